@@ -1,0 +1,13 @@
+import type { CheckOptions, Report } from './api.ts';
+import { runCheck } from './check.ts';
+import { toReport } from './report/json.ts';
+
+export type * from './api.ts';
+
+/**
+ * Checks charts and manifests against cluster profiles. A source that cannot be checked is listed in `failures`;
+ * the promise rejects only when the options, a profile, the config, the lock or a policy cannot be used.
+ */
+export async function check(options: CheckOptions = {}): Promise<Report> {
+  return toReport(await runCheck(options));
+}

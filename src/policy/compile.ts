@@ -1,0 +1,70 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { readTar } from '../support/archive.ts';
+import { InputError } from '../support/errors.ts';
+import { readText } from '../support/files.ts';
+import { displayPath } from '../support/paths.ts';
+import { runProgram } from '../support/process.ts';
+import { withScratch } from '../support/scratch.ts';
+import { WASM_BUILTINS } from './builtins.ts';
+import { ENTRYPOINTS } from './engine.ts';
+import type { RegoFile } from './metadata.ts';
+
+const COMPILE_SECONDS = 120;
+
+/** The Rego below `folder`, tests aside, named as from `name`. */
+export function regoFilesIn(folder: string, name: string): RegoFile[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.rego') && !file.endsWith('_test.rego'))
+    .map((file) => displayPath(folder, file))
+    .sort()
+    .map((file) => ({ name: path.posix.join(name, file), text: readText(path.join(folder, file)) }));
+}
+
+async function wasmCapabilities(opa: string): Promise<string> {
+  const { stdout } = await runProgram(opa, ['capabilities', '--current']);
+  const all = JSON.parse(stdout.toString()) as { builtins: { name: string }[] };
+  return JSON.stringify({
+    ...all,
+    builtins: all.builtins.filter(({ name }) => WASM_BUILTINS.has(name)),
+    allow_net: [],
+  });
+}
+
+function compileError(output: string, files: RegoFile[]): InputError {
+  const named = output
+    .replace(/\S*?(\d+)\.rego/g, (whole, index: string) => files[Number(index)]?.name ?? whole)
+    .trim();
+  const [, index, line] = /(\d+)\.rego:(\d+)/.exec(output) ?? [];
+  const file = files[Number(index)]?.name;
+  const missing = /undefined function (?!data\.)([\w.]+)/.exec(output)?.[1];
+  const remedy = missing
+    ? `${missing} is not a built-in that WASM supports; docs/custom-policies.md lists those that are.`
+    : 'Correct the Rego.';
+  const cause = named.replace(/^error: (load error: )?(\d+ errors? occurred( during loading)?:\s*)?/, '');
+  return new InputError(
+    `The policy does not compile: ${cause}\n${remedy}`,
+    file ? { file, line: Number(line) } : undefined,
+  );
+}
+
+/** Compiles with `opa build -t wasm`, allowing only the built-ins that WASM has. */
+export function compilePolicy(files: RegoFile[], opa: string): Promise<{ bundle: Buffer; wasm: Buffer }> {
+  return withScratch(async (scratch) => {
+    // Numbered names keep the machine's paths out of the module, so that every build gives the same bytes.
+    mkdirSync(path.join(scratch, 'rego'));
+    files.forEach(({ text }, index) => writeFileSync(path.join(scratch, 'rego', `${index}.rego`), text));
+    writeFileSync(path.join(scratch, 'capabilities.json'), await wasmCapabilities(opa));
+
+    const entrypoints = Object.values(ENTRYPOINTS).flatMap((name) => ['--entrypoint', name]);
+    const args = ['build', '--target', 'wasm', '--capabilities', 'capabilities.json', ...entrypoints, 'rego'];
+    const result = await runProgram(opa, args, { cwd: scratch, timeoutSeconds: COMPILE_SECONDS });
+    if (result.exceeded) throw new InputError(`The policy did not compile in ${COMPILE_SECONDS} s. Make it smaller.`);
+    if (!result.ok) throw compileError(result.stderr + result.stdout.toString(), files);
+
+    const bundle = readFileSync(path.join(scratch, 'bundle.tar.gz'));
+    const wasm = (await readTar(bundle, (name) => name === 'policy.wasm')).get('policy.wasm');
+    if (!wasm) throw new InputError('opa wrote a bundle with no policy.wasm. Use opa 1.0 or later.');
+    return { bundle, wasm };
+  });
+}

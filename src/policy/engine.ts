@@ -1,0 +1,35 @@
+import { loadPolicy } from '@open-policy-agent/opa-wasm';
+
+export const ENTRYPOINTS = {
+  object: 'archlint/main/object_result',
+  release: 'archlint/main/release_findings',
+  source: 'archlint/main/source_findings',
+};
+
+/** One loaded WASM module. Data stays set until it is set again, so do not await between the two. */
+export interface Engine {
+  setData(data: object): void;
+  evaluate(entrypoint: keyof typeof ENTRYPOINTS, input: object): unknown;
+}
+
+// Pages of 64 KiB. Untouched pages cost nothing, while growing page by page is slow.
+const MEMORY = { initial: 2048, maximum: 32768 };
+
+/** The runtime refuses the escape that JSON.stringify writes for half a surrogate pair. */
+function encode(value: object): ArrayBuffer {
+  const json = JSON.stringify(value);
+  const wellFormed = json.replace(/\\(?:\\|(ud[89a-f][\da-f]{2}))/g, (whole, half) => (half ? '\ufffd' : whole));
+  return new TextEncoder().encode(wellFormed).buffer;
+}
+
+export async function loadEngine(wasm: Uint8Array): Promise<Engine> {
+  const policy = await loadPolicy(wasm as BufferSource, MEMORY);
+  return {
+    setData: (data) => policy.setData(encode(data)),
+    evaluate(entrypoint, input) {
+      const [answer] = policy.evaluate(encode(input), ENTRYPOINTS[entrypoint]) as { result: unknown }[];
+      if (!answer) throw new Error(`${ENTRYPOINTS[entrypoint]} is undefined`);
+      return answer.result;
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import type { Level } from '../api.ts';
+import type { Platform } from '../image/types.ts';
+
+export interface Taint {
+  key: string;
+  value: string;
+  effect: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
+}
+
+/** What a label may be on a node that is made for the pod. `Exists`: whichever value the pod asks for. */
+export interface Requirement {
+  key: string;
+  operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist' | 'Gt' | 'Lt' | 'Gte' | 'Lte';
+  values: string[];
+}
+
+export interface Pool {
+  name: string;
+  /** A node of this pool may be any of these. */
+  platforms: Platform[];
+  /** Absent: there are some, and the count is unchecked. No max: no ceiling. */
+  nodes?: { min: number; max?: number };
+  zones: string[];
+  /** As declared. Policies add arch, os, hostname and zone. */
+  labels: Record<string, string>;
+  requirements: Requirement[];
+  otherLabels: 'none' | 'any';
+  taints: Taint[];
+  /** Quantities, as text. */
+  allocatable?: Record<string, string>;
+  reserved: boolean;
+  daemonSets: boolean;
+  /** Only pods whose selector or required affinity names this label are given these nodes. */
+  onlyForPodsSelecting?: string;
+}
+
+/** A profile with `extends` applied and defaults filled in. Policies see it as `data.profile`. */
+export interface Profile {
+  name: string;
+  kubernetesVersion?: string;
+  apiVersions: string[];
+  pools: Pool[];
+  priorityClasses?: string[];
+  runtimeClasses?: string[];
+  storageClasses?: string[];
+  /** `false`: the cluster has none. Absent: unchecked, unless `storageClasses` is empty. */
+  defaultStorageClass?: string | false;
+  rules: Record<string, Level | 'off'>;
+}

@@ -1,0 +1,28 @@
+import { InputError } from '../support/errors.ts';
+import { suggest } from '../support/words.ts';
+
+/** Bounds on untrusted input. Only a flag or an input raises them: a pull request controls the config. */
+export const DEFAULT_LIMITS = {
+  'render-seconds': 60,
+  'render-mib': 128,
+  'policy-seconds': 30,
+};
+
+export type Limits = typeof DEFAULT_LIMITS;
+
+/** The remedy to put at the end of a refusal. */
+export function howToRaise(name: keyof Limits, limits: Limits): string {
+  return `If that is intended, raise the limit with --limit ${name}=${limits[name] * 4}.`;
+}
+
+export function parseLimits(assignments: string[]): Limits {
+  const limits = { ...DEFAULT_LIMITS };
+  for (const assignment of assignments) {
+    const [name = '', value] = assignment.split('=').map((part) => part.trim());
+    if (!Object.hasOwn(limits, name))
+      throw new InputError(`Unknown limit "${name}". ${suggest(name, Object.keys(limits))}`);
+    if (!(Number(value) > 0)) throw new InputError(`The limit ${name} needs a number above 0, as in ${name}=300.`);
+    limits[name as keyof Limits] = Number(value);
+  }
+  return limits;
+}

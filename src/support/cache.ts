@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { writeAtomically } from './files.ts';
+
+const DIGEST_LENGTH = 64;
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+export function cacheFolder(...parts: string[]): string {
+  const { ARCH_LINT_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  const root =
+    ARCH_LINT_CACHE || path.join(XDG_CACHE_HOME || LOCALAPPDATA || path.join(homedir(), '.cache'), 'arch-lint');
+  return path.resolve(root, ...parts);
+}
+
+/** The stored bytes, or nothing if they are absent or damaged. */
+export function readCache(shelf: string, key: string): Buffer | undefined {
+  try {
+    const entry = readFileSync(cacheFolder(shelf, sha256(key)));
+    const content = entry.subarray(DIGEST_LENGTH);
+    return entry.toString('latin1', 0, DIGEST_LENGTH) === sha256(content) ? content : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeCache(shelf: string, key: string, content: string | Uint8Array): void {
+  try {
+    writeAtomically(
+      cacheFolder(shelf, sha256(key)),
+      Buffer.concat([Buffer.from(sha256(content)), Buffer.from(content)]),
+    );
+  } catch {
+    // A full or read-only cache costs only time.
+  }
+}

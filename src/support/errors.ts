@@ -1,0 +1,32 @@
+import type { Location } from '../api.ts';
+
+/** A fault in what the user gave, or in their machine. Its message says what is wrong and what to do. */
+export class InputError extends Error {
+  override name = 'InputError';
+  readonly location: Location | undefined;
+
+  constructor(message: string, location?: Location) {
+    super(message);
+    this.location = location;
+  }
+}
+
+/** The text of anything thrown; the WASM runtime throws strings and plain objects. */
+export function messageOf(error: unknown): string {
+  return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : undefined;
+}
+
+export function formatLocation({ file, line }: Location): string {
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+/** `file:line: message`, as far as the place is known. */
+export function describeError(error: unknown): string {
+  const location = error instanceof InputError ? error.location : undefined;
+  return location ? `${formatLocation(location)}: ${messageOf(error)}` : messageOf(error);
+}

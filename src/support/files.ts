@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { codeOf, InputError, messageOf } from './errors.ts';
+import { realPath } from './paths.ts';
+
+const REMEDIES: Record<string, string> = {
+  ENOENT: 'There is no such file. Check the path.',
+  ENOTDIR: 'There is no such file. Check the path.',
+  EISDIR: 'This is a folder. Name a file.',
+  EACCES: 'Permission to read this file is denied. Check its mode and owner.',
+};
+
+/** Text as editors and PowerShell save it: UTF-8 or UTF-16, with or without a byte order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {
+    return new TextDecoder('utf-16le').decode(bytes);
+  }
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) {
+    return new TextDecoder('utf-16be').decode(bytes);
+  }
+  return new TextDecoder().decode(bytes);
+}
+
+/** Reads a user's file; `name` is how errors spell it. */
+export function readText(file: string, name = file): string {
+  try {
+    return decodeText(readFileSync(file));
+  } catch (error) {
+    throw new InputError(REMEDIES[codeOf(error) ?? ''] ?? `Cannot read this file: ${messageOf(error)}`, { file: name });
+  }
+}
+
+/** Replaces the file in one step, keeping its mode and any link to it. Synchronous, so no signal falls in between. */
+export function writeAtomically(file: string, content: string | Uint8Array): void {
+  const target = realPath(file);
+  const draft = path.join(path.dirname(target), `.${randomUUID()}.tmp`);
+  mkdirSync(path.dirname(target), { recursive: true });
+  try {
+    writeFileSync(draft, content);
+    const existing = statSync(target, { throwIfNoEntry: false });
+    if (existing) chmodSync(draft, existing.mode);
+    renameSync(draft, target);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,38 @@
+import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+
+/** A path as reports spell it: relative to `cwd`, with forward slashes. */
+export function displayPath(cwd: string, file: string): string {
+  return path.relative(cwd, path.resolve(cwd, file)).split(path.sep).join('/') || '.';
+}
+
+export function isInside(folder: string, file: string): boolean {
+  const route = path.relative(folder, file);
+  return route !== '..' && !route.startsWith(`..${path.sep}`) && !path.isAbsolute(route);
+}
+
+/** `file` with its links followed, as far as it exists. */
+export function realPath(file: string): string {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    const parent = path.dirname(file);
+    return parent === file ? file : path.join(realPath(parent), path.basename(file));
+  }
+}
+
+/** Whether `file` lies in `root` once links are followed. */
+export function staysInside(root: string, file: string): boolean {
+  return isInside(realPath(root), realPath(file));
+}
+
+export function gitTopLevel(start: string): string | undefined {
+  if (existsSync(path.join(start, '.git'))) return start;
+  const parent = path.dirname(start);
+  return parent === start ? undefined : gitTopLevel(parent);
+}
+
+/** The folder outside which nothing that `target` points at may be read. */
+export function repositoryRoot(cwd: string, target: string): string {
+  return gitTopLevel(target) ?? (isInside(cwd, target) ? cwd : target);
+}

@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import { onExit } from './cleanup.ts';
+
+export interface RunOptions {
+  cwd?: string;
+  /** Added to this process's environment. */
+  env?: Record<string, string | undefined>;
+  input?: string | Uint8Array;
+  timeoutSeconds?: number;
+  maxOutputBytes?: number;
+}
+
+export interface RunResult {
+  ok: boolean;
+  stdout: Buffer;
+  stderr: string;
+  /** Set when the program was stopped for passing a bound. */
+  exceeded?: 'time' | 'output';
+}
+
+/** Runs a program without a shell. Rejects only if it cannot be started. */
+export function runProgram(program: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
+  return new Promise((resolve, reject) => {
+    const child = spawn(program, args, {
+      cwd: options.cwd,
+      env: { ...process.env, ...options.env },
+      windowsHide: true,
+    });
+    const withdraw = onExit(() => child.kill('SIGKILL'));
+    const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+    let exceeded: RunResult['exceeded'];
+    let bytes = 0;
+
+    const stop = (bound: RunResult['exceeded']) => {
+      exceeded ??= bound;
+      child.kill('SIGKILL');
+      // A grandchild may hold the pipes open.
+      child.stdout.destroy();
+      child.stderr.destroy();
+    };
+    const timer = options.timeoutSeconds ? setTimeout(() => stop('time'), options.timeoutSeconds * 1000) : undefined;
+    const release = () => {
+      clearTimeout(timer);
+      withdraw();
+    };
+
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream].on('data', (chunk: Buffer) => {
+        bytes += chunk.length;
+        if (bytes > (options.maxOutputBytes ?? Infinity)) stop('output');
+        else output[stream].push(chunk);
+      });
+    }
+    child.on('error', (error) => {
+      release();
+      reject(error);
+    });
+    child.on('close', (status) => {
+      release();
+      const stderr = Buffer.concat(output.stderr).toString();
+      resolve({ ok: status === 0 && !exceeded, stdout: Buffer.concat(output.stdout), stderr, exceeded });
+    });
+    // A program may exit without reading its input.
+    child.stdin.on('error', () => undefined).end(options.input);
+  });
+}

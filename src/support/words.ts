@@ -1,0 +1,21 @@
+import { distance } from 'fastest-levenshtein';
+
+/** "1 chart", "2 charts". */
+export function countOf(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** The candidate that `word` is most likely a slip for, if any is close. */
+export function nearest(word: string, candidates: readonly string[]): string | undefined {
+  const typed = word.toLowerCase();
+  const [best] = candidates
+    .map((candidate) => ({ candidate, edits: distance(typed, candidate.toLowerCase()) }))
+    .sort((a, b) => a.edits - b.edits);
+  return best && best.edits <= Math.max(2, word.length / 2) ? best.candidate : undefined;
+}
+
+/** The remedy for a word that is none of `candidates`. */
+export function suggest(word: string, candidates: readonly string[]): string {
+  const guess = nearest(word, candidates);
+  return guess === undefined ? `Use one of: ${candidates.join(', ')}.` : `Did you mean "${guess}"?`;
+}

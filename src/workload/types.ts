@@ -1,0 +1,68 @@
+import type { ObjectReference } from '../api.ts';
+import type { ImageAnswer } from '../image/types.ts';
+import type { RenderedObject } from '../source/types.ts';
+import type { KeyPath, Mapping } from '../support/data.ts';
+
+export interface Hook {
+  /** Such as pre-install or test. */
+  events: string[];
+  weight: number;
+}
+
+export interface ImageUse extends Partial<ImageAnswer> {
+  /** As the pod spells it. */
+  reference: string;
+  container: string;
+  /** Keys into the object. */
+  path: KeyPath;
+}
+
+/** A pod or sidecar that the workload creates later. */
+export interface SpawnedPod {
+  image: ImageUse;
+}
+
+export type PlacementField = 'nodeSelector' | 'tolerations' | 'affinity';
+
+/** Policies see this as `input.workload`. */
+export interface Workload extends ObjectReference {
+  /** Which of its pod templates, where an object holds several. */
+  part?: string;
+  /** `replicated`: Deployment, StatefulSet and the like. `daemon`: one pod on each node. */
+  controller: 'replicated' | 'daemon' | 'job' | 'pod';
+  /** The pod's spec is as rendered, so its fields may have any type. */
+  pod: { labels: Record<string, string>; annotations: Record<string, string>; spec: Mapping };
+  /** Keys into the object, to the pod's spec. */
+  path: KeyPath;
+  /** Fields of the spec that a custom resource keeps somewhere other than under `path`. */
+  fieldPaths: Record<string, KeyPath>;
+  /** True in a custom resource whose operator completes the pod: containers need no image. */
+  partial: boolean;
+  /** A Job's parallelism, an autoscaler's minimum. Absent for a daemon. */
+  replicas?: number;
+  hook?: Hook;
+  images: ImageUse[];
+  spawned: SpawnedPod[];
+  /** Where probes ran: for each field, the values that reach it, as dotted paths. */
+  knobs?: Record<PlacementField, string[]>;
+}
+
+/** A rendered object with the workloads that it holds; most hold none. */
+export interface Member {
+  rendered: RenderedObject;
+  hook?: Hook;
+  workloads: Workload[];
+}
+
+/** One render, normalised. */
+export interface Release {
+  members: Member[];
+  /** Policies see this as `data.release`. */
+  index: Mapping;
+}
+
+/** The config's additions to the tables of workload kinds and spawned pods. */
+export interface WorkloadSettings {
+  kinds: Mapping[];
+  spawned: Mapping[];
+}
