@@ -1,0 +1,59 @@
+import type { Fix, Level } from '../api.ts';
+import { groupBy, unique } from '../support/data.ts';
+import { formatLocation } from '../support/errors.ts';
+import { listSome, objectName } from './wording.ts';
+import type { DetailedFinding } from './types.ts';
+
+export const LEVELS: readonly Level[] = ['error', 'warning', 'notice'];
+
+/** Findings with one cause. */
+export interface Entry {
+  /** The finding whose words and place stand for all. */
+  lead: DetailedFinding;
+  findings: DetailedFinding[];
+  headline: string;
+  /** The rest of the lead's message, and then what else the entry covers. */
+  details: string[];
+  fixes: Fix[];
+}
+
+function causeOf({ rule, level, cause }: DetailedFinding): string {
+  // Where the platform starts a node for every workload, saying so once is enough.
+  const oncePerRun = rule === 'needs-scale-up' && level === 'notice';
+  return JSON.stringify([rule, level, oncePerRun ? '' : cause]);
+}
+
+function coverage(findings: DetailedFinding[]): string[] {
+  const facets = {
+    workloads: findings.map(({ object }) => object && objectName(object)),
+    images: findings.map(({ image }) => image),
+    profiles: findings.map(({ profile }) => profile),
+    places: findings.map(({ location }) => location && formatLocation(location)),
+  };
+  const lines = Object.entries(facets)
+    .map(([facet, values]) => ({ facet, values: unique(values).filter((value) => value !== undefined) }))
+    .filter(({ values }) => values.length > 1)
+    .map(({ facet, values }) => `${values.length} ${facet}: ${listSome(values, facet === 'places' ? 4 : 8)}`);
+  const scenarios = unique(findings.flatMap((finding) => finding.scenarios));
+  if (scenarios.length === 0 || scenarios.includes('default')) return lines;
+  return [...lines, `${scenarios.length === 1 ? 'scenario' : 'scenarios'}: ${listSome(scenarios)}`];
+}
+
+export function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entry {
+  const lead = findings.find(({ location }) => location?.line !== undefined) ?? findings[0];
+  const [headline = '', ...reasons] = lead.message.split('\n');
+  const fixes = [lead, ...findings].flatMap(({ fix }) => fix ?? []);
+  return {
+    lead,
+    findings,
+    headline,
+    details: [...reasons, ...coverage(findings)],
+    fixes: [...groupBy(fixes, (fix) => JSON.stringify(fix.edits)).values()].map(([fix]) => fix),
+  };
+}
+
+/** One entry for each cause, the worst first. */
+export function fold(findings: DetailedFinding[]): Entry[] {
+  const rank = ({ lead }: Entry) => LEVELS.indexOf(lead.level);
+  return [...groupBy(findings, causeOf).values()].map(entryOf).sort((a, b) => rank(a) - rank(b));
+}

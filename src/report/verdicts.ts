@@ -1,0 +1,94 @@
+import type { Change, Placement, Verdict } from '../api.ts';
+import { groupBy, unique } from '../support/data.ts';
+import type { Outcome } from './types.ts';
+import { listSome, objectName } from './wording.ts';
+
+const WORST_FIRST: readonly Verdict[] = [
+  'rejected',
+  'unschedulable',
+  'cannot-start',
+  'may-fail',
+  'unverified',
+  'needs-scale-up',
+  'fits',
+  'idle',
+];
+
+export type Tone = 'bad' | 'doubtful' | 'good';
+
+export function toneOf(verdict: Verdict): Tone {
+  if (verdict === 'fits' || verdict === 'idle') return 'good';
+  return verdict === 'unverified' || verdict === 'needs-scale-up' ? 'doubtful' : 'bad';
+}
+
+export function worstOf(verdicts: (Verdict | undefined)[]): Verdict | undefined {
+  return WORST_FIRST.find((verdict) => verdicts.includes(verdict));
+}
+
+export interface VerdictRow {
+  source: string;
+  workload: string;
+  /** One for each profile; absent where the workload is not rendered for it. */
+  verdicts: (Verdict | undefined)[];
+}
+
+/** A workload's scenarios share a row unless their verdicts differ. */
+function rowsOfWorkload(placements: [Placement, ...Placement[]], name: string, profiles: string[]): VerdictRow[] {
+  const scenarios = [...groupBy(placements, ({ scenario }) => scenario)].map(([scenario, own]) => ({
+    scenario,
+    verdicts: profiles.map((profile) => worstOf(own.filter((p) => p.profile === profile).map((p) => p.verdict))),
+  }));
+  const alike = [...groupBy(scenarios, ({ verdicts }) => verdicts.join()).values()];
+  return alike.map((group) => {
+    const names = group.map(({ scenario }) => scenario);
+    const workload = alike.length > 1 ? `${name} [${listSome(names, 2)}]` : name;
+    return { source: placements[0].source, workload, verdicts: group[0].verdicts };
+  });
+}
+
+export function verdictRows({ placements, profiles }: Outcome): VerdictRow[] {
+  const nameOf = ({ object, part }: Placement) => `${objectName(object)}${part ? ` (${part})` : ''}`;
+  const namesakes = groupBy(placements, (placement) => JSON.stringify([placement.source, nameOf(placement)]));
+  return [...namesakes.values()].flatMap((group) => {
+    const byNamespace = groupBy(group, ({ object }) => object.namespace);
+    return [...byNamespace].flatMap(([namespace, own]) =>
+      rowsOfWorkload(own, `${nameOf(own[0])}${byNamespace.size > 1 ? ` in ${namespace}` : ''}`, profiles),
+    );
+  });
+}
+
+/** Orders by the worst verdict in each list. */
+export function compareVerdicts(a: (Verdict | undefined)[], b: (Verdict | undefined)[]): number {
+  const rank = (verdicts: (Verdict | undefined)[]) => WORST_FIRST.indexOf(worstOf(verdicts) ?? 'idle');
+  return rank(a) - rank(b);
+}
+
+/** The `most` worst rows in their own order, and a sentence on the others. */
+export function worstRows(rows: VerdictRow[], most: number): { shown: VerdictRow[]; omitted?: string } {
+  if (rows.length <= most) return { shown: rows };
+  const troubled = rows.filter(({ verdicts }) => toneOf(worstOf(verdicts) ?? 'idle') !== 'good');
+  const kept = new Set(troubled.sort((a, b) => compareVerdicts(a.verdicts, b.verdicts)).slice(0, most));
+  const others = groupBy(
+    rows.filter((row) => !kept.has(row)),
+    ({ verdicts }) => worstOf(verdicts),
+  );
+  const counts = WORST_FIRST.flatMap((verdict) => {
+    const count = others.get(verdict)?.length;
+    return count ? [`${verdict}: ${count}`] : [];
+  });
+  return { shown: rows.filter((row) => kept.has(row)), omitted: `Workloads not listed (${counts.join(', ')})` };
+}
+
+/** "Deployment web: fits → may-fail on arm64 (charts/web)", the worst first. */
+export function describeChanges(changes: Change[]): string[] {
+  const alike = groupBy(changes, ({ source, object, before, after }) =>
+    JSON.stringify([source, object, before, after]),
+  );
+  return [...alike.values()]
+    .sort(([a], [b]) => compareVerdicts([a.after], [b.after]))
+    .map((group) => {
+      const [{ source, object, before = 'new', after = 'removed' }] = group;
+      const profiles = unique(group.map(({ profile }) => profile));
+      return `${objectName(object)}: ${before} → ${after} on ${listSome(profiles)} (${source})`;
+    });
+}

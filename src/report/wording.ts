@@ -1,0 +1,56 @@
+import type { Failure, Note, ObjectReference } from '../api.ts';
+import { formatLocation } from '../support/errors.ts';
+import { countOf } from '../support/words.ts';
+import type { Outcome } from './types.ts';
+
+/** At most `length` UTF-16 units, with no character cut in half. */
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** "a, b, c and 4 more" */
+export function listSome(items: string[], most = 8): string {
+  const shown = items.slice(0, most).join(', ');
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+export function objectName({ kind, name }: ObjectReference): string {
+  return `${kind} ${name}`;
+}
+
+/** A failure or note after its place, or else its source. */
+export function placedMessage({ message, source, location }: Failure | Note): string {
+  const place = location ? formatLocation(location) : source;
+  return place && !message.startsWith(place) ? `${place}: ${message}` : message;
+}
+
+const ifAny = (count: number, phrase: string) => (count > 0 ? [phrase] : []);
+
+/** "2 errors, 1 warning" */
+export function findingCounts({ summary: { errors, warnings, notices } }: Outcome): string {
+  return [
+    ...ifAny(errors, countOf(errors, 'error')),
+    ...ifAny(warnings, countOf(warnings, 'warning')),
+    ...ifAny(notices, countOf(notices, 'notice')),
+  ].join(', ');
+}
+
+/** What was checked, what was found, and what is not shown. */
+export function tally(outcome: Outcome): string {
+  const { summary, sources, profiles, ignored, failures } = outcome;
+  const checked = sources.filter((source) => source.checked).length;
+  const unchecked = sources.length - checked;
+  const scope = [
+    `${countOf(summary.workloads, 'workload')} and ${countOf(summary.images, 'image')}`,
+    `(${summary.unverifiedImages} unverified) from ${countOf(checked, 'source')}`,
+    `on ${countOf(profiles.length, 'profile')}`,
+  ];
+  const results = [
+    findingCounts(outcome) || (outcome.changes ? 'no new findings' : 'no findings'),
+    ...ifAny(ignored.length, `${ignored.length} ignored`),
+    ...ifAny(summary.preexisting, `${summary.preexisting} already in the base`),
+    ...ifAny(unchecked, `${countOf(unchecked, 'source')} not checked`),
+    ...ifAny(unchecked === 0 ? failures.length : 0, countOf(failures.length, 'failure')),
+  ];
+  return `Checked ${scope.join(' ')}: ${results.join('; ')}.`;
+}
