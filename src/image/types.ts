@@ -7,14 +7,39 @@ export interface Platform {
   osVersion?: string;
 }
 
+/** A node picks from an index, or fails to pull; a single manifest is pulled whatever it was built for. */
+export type ImageKind = 'index' | 'manifest';
+
+/** The program that one build of an image starts. */
+export interface Executable {
+  platform: Platform;
+  path: string;
+  /** From its ELF header. */
+  arch: string;
+}
+
 /** What is known of an image. Policies see it merged into each image of a workload. */
 export interface ImageAnswer {
   status: 'known' | 'not-found' | 'unverified';
   /** Empty unless the image is known. */
   platforms: Platform[];
+  /** Empty when the reference is malformed. */
   registry: string;
-  /** Why it is unverified. */
+  /** The full name, without tag or digest. */
+  repository: string;
+  /** Absent where the platforms were declared rather than looked up. */
+  kind?: ImageKind;
+  /** Why it is unverified; for a known image, why `--deep` could not read it. */
   reason?: string;
+  /** With `--deep`. */
+  executables?: Executable[];
+}
+
+/** What a registry, or the lock in its place, says of an image. */
+export interface Listing {
+  platforms: Platform[];
+  kind?: ImageKind;
+  digest?: string;
 }
 
 export interface ImageSettings {
@@ -28,5 +53,8 @@ export interface ImageSettings {
   deep: boolean;
 }
 
-/** Answers for an image as a pod spells it; each distinct image is looked up once. Never rejects. */
-export type ImageResolver = (reference: string) => Promise<ImageAnswer>;
+/**
+ * Answers for an image as a pod spells it; each distinct image is looked up once. Never rejects.
+ * `program` is the first word of the container's `command`, which `--deep` reads in place of the entrypoint.
+ */
+export type ImageResolver = (reference: string, program?: string) => Promise<ImageAnswer>;

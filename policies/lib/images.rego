@@ -1,0 +1,62 @@
+# METADATA
+# description: Whether the workload's images start on the nodes that it can reach.
+package archlint.lib.images
+
+import data.archlint.lib.placement
+import data.archlint.lib.platforms
+
+# METADATA
+# description: The workload's images whose platforms are known.
+known := [image | some image in input.workload.images; image.status == "known"]
+
+# METADATA
+# description: |
+#   What becomes of a known image on a node: "native", "fallback", "none" or, with --deep, "wrong-binary".
+outcome(node, image) := "wrong-binary" if {
+	wrong_binary(node, image)
+} else := platforms.support(node, _builds(image))
+
+# METADATA
+# description: The executable in the build that the node pulls, if the node's CPU cannot run it.
+wrong_binary(node, image) := executable if {
+	some executable in image.executables
+	executable.platform == platforms.chosen(node, _builds(image))
+	not executable.arch in {node.arch, object.get({"amd64": "386", "arm64": "arm"}, node.arch, "")}
+}
+
+# METADATA
+# description: The reachable node shapes on which the image has this outcome.
+nodes_where(image, wanted) := [node | some node in placement.reachable; outcome(node, image) == wanted]
+
+# METADATA
+# description: Holds when every known image runs natively on the node.
+all_run_on(node) if {
+	every image in known {
+		outcome(node, image) == "native"
+	}
+}
+
+# METADATA
+# description: The images' part of the workload's verdict; undefined when they are no obstacle.
+verdict := "cannot-start" if {
+	count(placement.reachable) > 0
+	every node in placement.reachable {
+		_one_fails_on(node)
+	}
+} else := "may-fail" if {
+	some node in placement.reachable
+	not all_run_on(node)
+} else := "unverified" if {
+	count(known) < count(input.workload.images)
+}
+
+_one_fails_on(node) if {
+	some image in known
+	outcome(node, image) in {"none", "wrong-binary"}
+}
+
+# No variant is compared when a single manifest is pulled, and 64-bit variants are a matter of the CPU's age.
+_builds(image) := [object.remove(build, ["variant"]) | some build in image.platforms] if {
+	image.kind == "manifest"
+	image.platforms[0].arch != "arm"
+} else := image.platforms

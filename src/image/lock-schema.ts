@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import { parsePlatform } from './platform.ts';
+import { DIGEST } from './reference.ts';
+
+/** For the lock, and for the config's declared images. */
+export const platformSchema = z.string().refine((text) => parsePlatform(text) !== undefined, {
+  error: ({ input }) =>
+    `"${String(input)}" is not a platform. Write it like linux/arm64, linux/arm/v7 or windows/amd64:10.0.20348.`,
+});
+
+const entrySchema = z
+  .strictObject({
+    platforms: z.array(platformSchema).describe('The platforms for which the image is published.'),
+    digest: z.string().regex(DIGEST, 'Write sha256: and 64 hexadecimal digits, or leave it out.').optional(),
+    resolved: z
+      .enum(['index', 'manifest'])
+      .optional()
+      .describe('What the registry served. `arch-lint lock` refreshes only the entries that have this key.'),
+  })
+  .refine(({ platforms, resolved }) => platforms.length > 0 || resolved, {
+    path: ['platforms'],
+    error: 'List at least one, such as linux/amd64.',
+  });
+
+export const lockSchema = z.strictObject({
+  version: z.literal(1, 'This release reads version 1. Set it to 1, or upgrade arch-lint.').optional(),
+  images: z.record(z.string(), entrySchema).nullish().describe('By image reference, spelled as in a pod.'),
+});

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import type { Settings } from '../settings/types.ts';
+import { mistakeAt, parseUserDocument } from '../support/document.ts';
+import { readText } from '../support/files.ts';
+import { displayPath } from '../support/paths.ts';
+import { lockSchema } from './lock-schema.ts';
+import { distinctPlatforms, formatPlatform, parsePlatform } from './platform.ts';
+import { canonicalName, parseReference } from './reference.ts';
+import type { Listing } from './types.ts';
+
+export interface LockEntry extends Listing {
+  /** As the file spells it. */
+  key: string;
+}
+
+/** By canonical name. */
+export type Lock = Map<string, LockEntry>;
+
+export function parseLock(text: string, file: string): Lock {
+  const lock: Lock = new Map();
+  const spelled = (entry: LockEntry) => entry.platforms.map(formatPlatform).join();
+  for (const [key, given] of Object.entries(parseUserDocument(text, file, lockSchema).images ?? {})) {
+    const mistake = (message: string) => mistakeAt(text, file, ['images', key], message);
+    const image = parseReference(key);
+    if (!image) {
+      throw mistake(`"${key}" is not an image reference. Spell it as in a pod; patterns belong in the config.`);
+    }
+    const platforms = distinctPlatforms(given.platforms.map(parsePlatform));
+    const entry = { key, platforms, kind: given.resolved, digest: given.digest };
+    const twin = lock.get(canonicalName(image));
+    if (twin && spelled(twin) !== spelled(entry)) {
+      throw mistake(`"${key}" is the same image as "${twin.key}", but lists other platforms. Remove one of them.`);
+    }
+    lock.set(canonicalName(image), twin ?? entry);
+  }
+  return lock;
+}
+
+export function readLock({ cwd, images: { lockFile, lockRequired } }: Settings): Lock {
+  if (!lockRequired && !existsSync(lockFile)) return new Map();
+  const name = displayPath(cwd, lockFile);
+  return parseLock(readText(lockFile, name), name);
+}
