@@ -14,7 +14,10 @@ const ENCODINGS: [label: string, encode: EncodedText['encode']][] = [
 
 /** Decodes a file so that it can be written back byte for byte, even if it is not valid UTF-8. */
 export function decodeForEditing(bytes: Buffer): EncodedText {
-  const [label, encode] = ENCODINGS.find(([name]) => startsAsText(bytes, name)) ?? ['utf-8', (text) => Buffer.from(text)];
+  const [label, encode] = ENCODINGS.find(([name]) => startsAsText(bytes, name)) ?? [
+    'utf-8',
+    (text) => Buffer.from(text),
+  ];
   const whole = new TextDecoder(label, { ignoreBOM: true }).decode(bytes);
   if (!encode(whole).equals(bytes)) {
     return { text: bytes.toString('latin1'), encode: (text) => Buffer.from(text, 'latin1') };

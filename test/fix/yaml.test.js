@@ -33,7 +33,12 @@ test.each([
   ['a list keeps the column of its dashes', 'a:\n- x\nb: 1\n', [append('a', 'z')], 'a:\n- x\n- z\nb: 1\n'],
   ['a flow list stays one', 'a: [x] # why\n', [append('a', { k: 'v' })], 'a: [x, {k: v}] # why\n'],
   ['a deleted key takes only its lines', 'a: 1\n# b\nb:\n  c: 1\n# d\nd: 2\n', [remove('b')], 'a: 1\n# b\n# d\nd: 2\n'],
-  ['an emptied map is {}, never null', 'a: # why\n  # b\n  b: 1\nc: 1\n', [remove('a.b')], 'a: {} # why\n  # b\nc: 1\n'],
+  [
+    'an emptied map is {}, never null',
+    'a: # why\n  # b\n  b: 1\nc: 1\n',
+    [remove('a.b')],
+    'a: {} # why\n  # b\nc: 1\n',
+  ],
   ['an emptied list is []', 'a:\n  - x\n', [remove('a.0')], 'a: []\n'],
   ['the key beside a dash makes room', 'a:\n  - b: 1\n    c: 2\n', [remove('a.0.b')], 'a:\n  - c: 2\n'],
   ['every copy of a duplicate key goes', 'a: 1\nb: 2\na: 3\n', [remove('a')], 'b: 2\n'],
@@ -105,7 +110,9 @@ describe('on any document', () => {
       const item = draw(() => value);
       entries.push(['new', item]);
       changes.push(
-        Array.isArray(node) ? { op: 'append', path, items: [item] } : { op: 'set', path: [...path, 'new'], value: item },
+        Array.isArray(node)
+          ? { op: 'append', path, items: [item] }
+          : { op: 'set', path: [...path, 'new'], value: item },
       );
     }
     return Array.isArray(node) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
@@ -120,14 +127,15 @@ describe('on any document', () => {
   });
 
   test('the text says what was asked, and its edits say the same', () => {
-    const property = fc.property(data, style, fc.gen(), (root, how, draw) => {
+    const property = fc.property(data, style, fc.gen(), fc.context(), (root, how, draw, log) => {
       const text = spell(root, how);
       const changes = [];
       const wanted = changeSome(root, [], draw, changes);
       fc.pre(reads(text, root));
       const splices = new YamlEditor(text).splices(changes);
       const result = applySplices(text, splices);
-      expect([text, result, (how.json ? JSON.parse : parseYaml)(result)]).toEqual([text, result, wanted]);
+      log.log(`${text}\n${JSON.stringify(changes)}\n${result}`);
+      expect((how.json ? JSON.parse : parseYaml)(result)).toEqual(wanted);
       expect(parseYaml(withEdits(text, editsOf('f', text, splices)))).toEqual(wanted);
       if (how.crlf && text.includes('\r\n')) expect(result).not.toMatch(/[^\r]\n/);
     });

@@ -55,5 +55,7 @@ export function patched(original: unknown, patch: Patch): unknown {
   const own = isMapping(value) ? value : {};
   const added = [...patch.children].filter(([key, child]) => !Object.hasOwn(own, key) && creates(child));
   if (!isMapping(value) && added.length === 0) return value;
-  return Object.fromEntries(survivors([...Object.entries(own), ...added.map(([key]): [string, unknown] => [key, null])]));
+  return Object.fromEntries(
+    survivors([...Object.entries(own), ...added.map(([key]): [string, unknown] => [key, null])]),
+  );
 }

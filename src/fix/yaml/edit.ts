@@ -29,10 +29,7 @@ export class YamlEditor {
     const root = this.tree.contents;
     if (isWritten(root)) return this.patchEntry(root, patch, false);
     const value = patched(undefined, patch);
-    if (!hasEntries(value)) return [];
-    const { text, lineBreak } = this.layout;
-    const block = this.layout.block(value, 0);
-    return [insert(text.length, /[^\n]$/.test(text) ? block : block.slice(lineBreak.length) + lineBreak)];
+    return hasEntries(value) ? [this.layout.blockBelow(this.layout.text.length, value, 0)] : [];
   }
 
   private patchEntry(entry: Entry, patch: Patch, inFlow: boolean): Splice[] {
@@ -91,9 +88,8 @@ export class YamlEditor {
       const removal = isOldBlock ? this.cutFromBlock(old, old.items as Entry[]) : [];
       return [insert(start, `${colon} ${layout.inline(value)}`), ...removal];
     }
-    const block = layout.nestedBlock(value, pair);
-    if (isOldBlock) return [insert(layout.lineEnd(start), block), ...this.cutFromBlock(old, old.items as Entry[])];
-    return [cut(start, end), insert(layout.lineEnd(end), block)];
+    const block = layout.blockBelow(isOldBlock ? start : end, value, layout.column(layout.start(pair)) + layout.indent);
+    return [...(isOldBlock ? this.cutFromBlock(old, old.items as Entry[]) : [cut(start, end)]), block];
   }
 
   private cutFromBlock(node: Collection, gone: Entry[]): Splice[] {
@@ -128,7 +124,7 @@ export class YamlEditor {
 
   private addToBlock(node: Collection, last: Entry, added: object): Splice {
     const { layout } = this;
-    return insert(layout.lineEnd(layout.end(last)), layout.block(added, layout.column(this.blockStart(node, last))));
+    return layout.blockBelow(layout.end(last), added, layout.column(this.blockStart(node, last)));
   }
 
   private addToFlow(last: Entry, added: object): Splice {

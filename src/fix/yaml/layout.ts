@@ -1,19 +1,19 @@
 import { isCollection, isNode, isPair, isScalar, type Node, type Pair, stringify } from 'yaml';
 import { isMapping } from '../../support/data.ts';
+import type { Splice } from './splices.ts';
 
 /** An entry of a mapping, or an item of a list. */
 export type Entry = Pair | Node;
 
 const COLON = /\s*:(?:[ \t]+[&!]\S*)*/y;
 const COMMA = /(?:\s|#.*)*,/y;
-const REST_OF_LINE = /[^\r\n]*/y;
 
 /** Where the nodes of one document lie in its text, and how that text spells new ones. */
 export class Layout {
   readonly text: string;
   readonly lineBreak: string;
   readonly isJson: boolean;
-  private readonly indent: number;
+  readonly indent: number;
 
   constructor(text: string) {
     this.text = text;
@@ -30,10 +30,6 @@ export class Layout {
 
   lineStart(offset: number): number {
     return offset === 0 ? 0 : this.text.lastIndexOf('\n', offset - 1) + 1;
-  }
-
-  lineEnd(offset: number): number {
-    return this.after(REST_OF_LINE, offset) ?? offset;
   }
 
   nextLineStart(offset: number): number {
@@ -101,16 +97,12 @@ export class Layout {
     );
   }
 
-  /** A collection in block style, each line led by a line break. */
-  block(collection: object, column: number): string {
-    return this.blockLines(collection)
-      .map((line) => this.lineBreak + ' '.repeat(column) + line)
-      .join('');
-  }
-
-  /** The block that stands under a key. */
-  nestedBlock(collection: object, pair: Pair): string {
-    return this.block(collection, this.column(this.start(pair)) + this.indent);
+  /** Puts a collection, in block style, below the line that holds `offset`. */
+  blockBelow(offset: number, collection: object, column: number): Splice {
+    const start = this.nextLineStart(offset);
+    const lines = this.blockLines(collection).map((line) => ' '.repeat(column) + line);
+    const isLineOpen = start > 0 && this.text[start - 1] !== '\n';
+    return { start, end: start, text: (isLineOpen ? ['', ...lines] : [...lines, '']).join(this.lineBreak) };
   }
 
   private blockLines(collection: object): string[] {

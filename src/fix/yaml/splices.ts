@@ -41,13 +41,15 @@ function lineOf(starts: number[], offset: number): number {
   return low;
 }
 
+const isLineStart = (text: string, offset: number) => offset === 0 || text[offset - 1] === '\n';
+
 /** The splices as edits of whole lines. Each replaces at least one line, as a review's suggestion must. */
 export function editsOf(file: string, text: string, splices: Splice[], starts = lineStartsOf(text)): Edit[] {
   const runs: { line: number; endLine: number; splices: Splice[] }[] = [];
   for (const splice of inOrder(splices)) {
-    const line = lineOf(starts, splice.start);
-    const takesWholeLines = splice.text === '' && splice.end > splice.start && starts[line - 1] === splice.start;
-    const endLine = lineOf(starts, takesWholeLines ? splice.end - 1 : splice.end);
+    const isWholeLines = isLineStart(text, splice.start) && isLineStart(text, splice.end);
+    const endLine = lineOf(starts, isWholeLines ? splice.end - 1 : splice.end);
+    const line = Math.min(lineOf(starts, splice.start), endLine);
     const run = runs.at(-1);
     if (run && line <= run.endLine + 1) {
       run.endLine = Math.max(run.endLine, endLine);
