@@ -1,58 +1,20 @@
 import type { RenderedObject, Scenario } from '../source/types.ts';
-import { type KeyPath, type Mapping, valueAt } from '../support/data.ts';
-import type { Member, Release, Workload, WorkloadSettings } from './types.ts';
+import { hookOf } from './hooks.ts';
+import { kindTable } from './kinds.ts';
+import { workloadsOf } from './pods.ts';
+import { qualifiedKindOf } from './read.ts';
+import { indexRelease } from './release-index.ts';
+import { scalingsOf } from './replicas.ts';
+import type { Release, WorkloadSettings } from './types.ts';
 
-const TEMPLATE = ['spec', 'template'];
-const KINDS: Record<string, [Workload['controller'], KeyPath]> = {
-  Pod: ['pod', []],
-  Deployment: ['replicated', TEMPLATE],
-  StatefulSet: ['replicated', TEMPLATE],
-  DaemonSet: ['daemon', TEMPLATE],
-  Job: ['job', TEMPLATE],
-  CronJob: ['job', ['spec', 'jobTemplate', ...TEMPLATE]],
-};
-
-function memberOf(rendered: RenderedObject): Member {
-  const at = <Value>(...path: KeyPath) => valueAt(rendered.object, path) as Value | undefined;
-  const events = at<string>('metadata', 'annotations', 'helm.sh/hook')?.split(',');
-  const hook = events && { events, weight: 0 };
-  const [controller, template] = KINDS[rendered.reference.kind] ?? [];
-  if (!controller || !template) return { rendered, hook, workloads: [] };
-  const path = [...template, 'spec'];
-  const images = ['initContainers', 'containers'].flatMap((list) =>
-    (at<{ name: string; image: string }[]>(...path, list) ?? []).map(({ name, image }, index) => ({
-      reference: image,
-      container: name,
-      path: [...path, list, index, 'image'],
-    })),
-  );
-  const pod = {
-    labels: at<Record<string, string>>(...template, 'metadata', 'labels') ?? {},
-    annotations: {},
-    spec: at<Mapping>(...path) ?? {},
-  };
-  const replicas = controller === 'daemon' ? undefined : (at<number>('spec', 'replicas') ?? 1);
-  return {
-    rendered,
-    hook,
-    workloads: [
-      {
-        ...rendered.reference,
-        controller,
-        pod,
-        path,
-        fieldPaths: {},
-        partial: false,
-        replicas,
-        hook,
-        images,
-        spawned: [],
-      },
-    ],
-  };
-}
-
+/** Finds the workloads in a render, and indexes what their rules look up. */
 export function normaliseRelease(objects: RenderedObject[], scenario: Scenario, settings: WorkloadSettings): Release {
-  void settings;
-  return { members: objects.map(memberOf), index: { namespace: scenario.namespace, ci: scenario.ci } };
+  const kinds = kindTable(settings.kinds);
+  const scalings = scalingsOf(objects);
+  const members = objects.map((rendered) => {
+    const hook = hookOf(rendered.object);
+    const rows = kinds.get(qualifiedKindOf(rendered.reference)) ?? [];
+    return { rendered, hook, workloads: rows.flatMap((row) => workloadsOf(rendered, row, hook, scalings)) };
+  });
+  return { members, index: indexRelease(members, scenario) };
 }

@@ -2,6 +2,7 @@ import type { ObjectReference } from '../api.ts';
 import type { ImageAnswer } from '../image/types.ts';
 import type { RenderedObject } from '../source/types.ts';
 import type { KeyPath, Mapping } from '../support/data.ts';
+import type { SpawnedPodKind, WorkloadKind } from './schema.ts';
 
 export interface Hook {
   /** Such as pre-install or test. */
@@ -22,6 +23,15 @@ export interface SpawnedPod {
   image: ImageUse;
 }
 
+/** How a Deployment is updated. A bound is a count, or a percentage such as `25%`. */
+export interface Rollout {
+  type: 'RollingUpdate' | 'Recreate';
+  maxSurge: number | string;
+  maxUnavailable: number | string;
+  /** Keys into the object, to the strategy. */
+  path: KeyPath;
+}
+
 export type PlacementField = 'nodeSelector' | 'tolerations' | 'affinity';
 
 /** Policies see this as `input.workload`. */
@@ -40,6 +50,7 @@ export interface Workload extends ObjectReference {
   partial: boolean;
   /** A Job's parallelism, an autoscaler's minimum. Absent for a daemon. */
   replicas?: number;
+  rollout?: Rollout;
   hook?: Hook;
   images: ImageUse[];
   spawned: SpawnedPod[];
@@ -63,6 +74,6 @@ export interface Release {
 
 /** The config's additions to the tables of workload kinds and spawned pods. */
 export interface WorkloadSettings {
-  kinds: Mapping[];
-  spawned: Mapping[];
+  kinds: WorkloadKind[];
+  spawned: SpawnedPodKind[];
 }

@@ -1,0 +1,15 @@
+import { type Mapping, unique } from '../support/data.ts';
+import { labelsAt } from './read.ts';
+import type { Hook } from './types.ts';
+
+export function hookOf(object: Mapping): Hook | undefined {
+  const annotations = labelsAt(object, ['metadata', 'annotations']);
+  const events = (annotations['helm.sh/hook'] ?? '')
+    .split(',')
+    .map((event) => event.trim().toLowerCase())
+    .map((event) => (event === 'test-success' ? 'test' : event))
+    .filter(Boolean);
+  if (events.length === 0) return undefined;
+  const weight = annotations['helm.sh/hook-weight'] ?? '';
+  return { events: unique(events), weight: /^[+-]?\d+$/.test(weight) ? Number(weight) : 0 };
+}
