@@ -1,0 +1,122 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { OpenSource } from '../source/types.ts';
+import { isMapping, type Mapping, unique, valueAt } from '../support/data.ts';
+import { decodeText } from '../support/files.ts';
+import { staysInside } from '../support/paths.ts';
+import { lineOfPath, parseYaml, parseYamlTree } from '../support/yaml.ts';
+import { type FileSet, filesUnder, readFolder, readPackage } from './files.ts';
+import type { Chart, ChartFile, ChartTree, Place } from './types.ts';
+
+/** A chart's files before its parent has given it a name. */
+interface Bundle {
+  files: FileSet;
+  /** Its folder in a copy of the tree. */
+  prefix: string;
+  /** The folder in the checkout that it may have come from. */
+  home?: string;
+  /** Whether `files` were read from `home` itself. */
+  atHome: boolean;
+}
+
+interface Dependency {
+  entry: Mapping;
+  place?: Place;
+}
+
+const SUBCHART = /^charts\/([^_./][^/]*(?=\/)|[^_./][^/]*\.tgz$)/;
+
+export function textOf(file: ChartFile): string {
+  return decodeText(file.read());
+}
+
+function nameOf(files: FileSet): string {
+  return String(valueAt(parseYaml(decodeText(files.get('Chart.yaml')?.() ?? Buffer.of())), ['name']));
+}
+
+function ownFiles({ files, prefix, home, atHome }: Bundle, root: string): Map<string, ChartFile> {
+  const holdsSame = (file: string, read: () => Buffer) =>
+    staysInside(root, file) && existsSync(file) && statSync(file).isFile() && readFileSync(file).equals(read());
+  const own = [...files].filter(([name]) => !SUBCHART.test(name));
+  return new Map(
+    own.map(([name, read]) => {
+      const file = home && path.join(home, name);
+      return [name, { name: prefix + name, read, path: file && (atHome || holdsSame(file, read)) ? file : undefined }];
+    }),
+  );
+}
+
+function dependenciesOf(chart: Chart): Dependency[] {
+  return ['Chart.yaml', 'requirements.yaml'].flatMap((name) => {
+    const file = chart.files.get(name);
+    if (!file) return [];
+    const text = textOf(file);
+    const entries = valueAt(parseYaml(text), ['dependencies']);
+    if (!Array.isArray(entries)) return [];
+    const document = parseYamlTree(text);
+    return entries.filter(isMapping).map((entry, index) => ({
+      entry,
+      place: file.path ? { file: file.path, line: lineOfPath(document, ['dependencies', index]) } : undefined,
+    }));
+  });
+}
+
+function homeOf(parent: Bundle, entryName: string, dependency?: Dependency): string | undefined {
+  if (!parent.home) return undefined;
+  const vendored = path.join(parent.home, 'charts', entryName);
+  if (existsSync(path.join(vendored, 'Chart.yaml'))) return vendored;
+  const local = /^file:\/\/(.+)/.exec(String(dependency?.entry.repository))?.[1];
+  return local && path.resolve(parent.home, local);
+}
+
+/** The chart in `bundle`, then its subcharts at every depth. */
+async function readCharts(bundle: Bundle, identity: Omit<Chart, 'files'>, root: string): Promise<ChartTree['charts']> {
+  const chart: Chart = { ...identity, files: ownFiles(bundle, root) };
+  const charts: ChartTree['charts'] = [chart];
+  const dependencies = dependenciesOf(chart);
+  for (const entryName of unique([...bundle.files.keys()].flatMap((name) => SUBCHART.exec(name)?.[1] ?? []))) {
+    const archive = bundle.files.get(`charts/${entryName}`);
+    const files = archive ? await readPackage(archive()) : filesUnder(bundle.files, `charts/${entryName}/`);
+    if (!files.has('Chart.yaml')) continue;
+    const name = nameOf(files);
+    const prefix = `${bundle.prefix}charts/${entryName.replace(/\.tgz$/, '-tgz')}/`;
+    const onDisk = bundle.home && path.join(bundle.home, 'charts', entryName);
+    const vendored = onDisk && existsSync(onDisk) ? { file: onDisk } : undefined;
+    const uses = dependencies.filter(({ entry }) => entry.name === name);
+    for (const use of uses.length > 0 ? uses : [undefined]) {
+      const key = typeof use?.entry.alias === 'string' ? use.entry.alias : name;
+      const inner = { files, prefix, home: homeOf(bundle, entryName, use), atHome: bundle.atHome && !archive };
+      const standIn = use?.place ?? vendored ?? chart.standIn;
+      charts.push(
+        ...(await readCharts(inner, { id: `${chart.id}/charts/${key}`, scope: [...chart.scope, key], standIn }, root)),
+      );
+    }
+  }
+  return charts;
+}
+
+async function readTree(source: OpenSource): Promise<ChartTree> {
+  const folder = source.folder ?? source.path;
+  const isPackage = (file: string) => statSync(file, { throwIfNoEntry: false })?.isFile();
+  const files = isPackage(folder) ? await readPackage(readFileSync(folder)) : readFolder(folder, source.root);
+  const isLocal = path.isAbsolute(source.path);
+  const standIn = isLocal && isPackage(source.path) ? { file: source.path } : undefined;
+  const home = isLocal && !standIn ? source.path : undefined;
+  const bundle = { files, prefix: '', home, atHome: folder === home };
+  return { source, charts: await readCharts(bundle, { id: nameOf(files), scope: [], standIn }, source.root) };
+}
+
+const trees = new WeakMap<OpenSource, Promise<ChartTree>>();
+
+/** A chart with its subcharts. Read once for each source. */
+export function loadChartTree(source: OpenSource): Promise<ChartTree> {
+  const tree = trees.get(source) ?? readTree(source);
+  trees.set(source, tree);
+  return tree;
+}
+
+/** The chart and file behind a template as Helm names it, such as web/charts/db/templates/a.yaml. */
+export function findTemplate({ charts }: ChartTree, template = ''): { chart: Chart; file?: ChartFile } {
+  const chart = charts.findLast(({ id }) => template.startsWith(`${id}/`)) ?? charts[0];
+  return { chart, file: chart.files.get(template.slice(chart.id.length + 1)) };
+}

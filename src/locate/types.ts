@@ -1,0 +1,29 @@
+import type { Place } from '../chart/types.ts';
+import type { RenderedObject } from '../source/types.ts';
+import type { KeyPath } from '../support/data.ts';
+
+/** A field of a rendered object. */
+export interface Target {
+  rendered: RenderedObject;
+  path: KeyPath;
+}
+
+/** A link from a value to a rendered field, proven by a render. */
+export interface Feed {
+  /** Keys into the object. */
+  path: KeyPath;
+  /** Keys among the top chart's values. */
+  valuePath: KeyPath;
+  /** `whole`: the field is that value, scalar or not. `part`: the value is a piece of its text, or the reverse. `switch`: the value turns the field on. */
+  how: 'whole' | 'part' | 'switch';
+  /** Where the value is a text of several lines: the one that feeds the field, from 0. */
+  lineInValue?: number;
+}
+
+/** Where a detection's field came from. */
+export interface Origin {
+  /** The template line that renders the field, or its nearest parent. */
+  template?: Place;
+  /** What feeds the detection's `path` and its remedies' paths, and the scalars below them. */
+  feeds: Feed[];
+}
