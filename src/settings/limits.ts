@@ -1,10 +1,18 @@
 import { InputError } from '../support/errors.ts';
 import { suggest } from '../support/words.ts';
 
+export const MIB = 1024 * 1024;
+
 /** Bounds on untrusted input. Only a flag or an input raises them: a pull request controls the config. */
 export const DEFAULT_LIMITS = {
-  'render-seconds': 60,
-  'render-mib': 128,
+  'render-seconds': 30,
+  'render-mib': 64,
+  'memory-mib': 2048,
+  'download-seconds': 300,
+  'source-mib': 100,
+  'source-files': 50_000,
+  'yaml-depth': 200,
+  'alias-mib': 16,
   'policy-seconds': 30,
 };
 

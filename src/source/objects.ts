@@ -1,27 +1,103 @@
-import { isMapping, type Mapping, valueAt } from '../support/data.ts';
-import { parseYaml } from '../support/yaml.ts';
+import { DEFAULT_LIMITS, type Limits } from '../settings/limits.ts';
+import { isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
+import { createYamlReader, type YamlReader } from '../support/yaml.ts';
+import { type DocumentText, splitDocuments } from './documents.ts';
 import type { RenderedObject } from './types.ts';
 
-/** The Kubernetes objects in a stream of YAML documents. */
-export function readObjects(stream: string, defaultNamespace: string, file: string): RenderedObject[] {
-  let next = 1;
-  return stream.split(/^---.*\n/m).flatMap((text) => {
-    const line = next;
-    next += text.split('\n').length;
-    const object = parseYaml(text, { file, line });
-    if (!isMapping(object)) return [];
-    const field = (...path: string[]) => (valueAt(object, path) as string | undefined) ?? '';
-    const reference = {
-      apiVersion: field('apiVersion'),
-      kind: field('kind'),
-      namespace: field('metadata', 'namespace') || defaultNamespace,
-      name: field('metadata', 'name'),
-    };
-    return { reference, object, text, line, pathInDocument: [], template: /^# Source: (.*)/m.exec(text)?.[1] };
+/** These make up most of a render's bytes, and no built-in rule reads more than their head. */
+const BULKY_KINDS = new Set([
+  'CustomResourceDefinition',
+  'ConfigMap',
+  'Secret',
+  'PrometheusRule',
+  'VMRule',
+  'GrafanaDashboard',
+]);
+
+/** For each object that was cut down to its head, how to get the whole. */
+const wholeReaders = new WeakMap<Mapping, () => Mapping>();
+
+type Found = Pick<RenderedObject, 'object' | 'pathInDocument'>;
+
+const isBulky = (value: unknown): value is Mapping => isMapping(value) && BULKY_KINDS.has(String(value.kind));
+
+function headOf({ apiVersion, kind, metadata }: Mapping, readWhole: () => Mapping): Mapping {
+  const head = { apiVersion, kind, metadata };
+  wholeReaders.set(head, readWhole);
+  return head;
+}
+
+/** The head of a bulky object, without parsing its body. Only for text that Helm has found to be valid. */
+function skimHead(text: string, read: YamlReader): Mapping | undefined {
+  if (!BULKY_KINDS.has(/^kind: *["']?(\w+)/m.exec(text)?.[1] ?? '')) return undefined;
+  const fields = text.split(/\n(?=[^\s#])/).filter((field) => /^(?:apiVersion|kind|metadata):/.test(field));
+  try {
+    const head = read(fields.join('\n'));
+    if (!isBulky(head) || !head.apiVersion || !head.metadata) return undefined;
+    let whole: Mapping | undefined;
+    return headOf(head, () => (whole ??= read(text) as Mapping));
+  } catch {
+    // Such as an alias to an anchor in the body.
+    return undefined;
+  }
+}
+
+/** The object itself, or the items of a list. Those of a PodList and the like may leave their kind unsaid. */
+function objectsIn(value: unknown, pathInDocument: KeyPath): Found[] {
+  if (!isMapping(value) || typeof value.kind !== 'string') return [];
+  const { apiVersion, kind, items } = value;
+  if (!kind.endsWith('List') || !Array.isArray(items)) {
+    return [
+      { object: isBulky(value) && !wholeReaders.has(value) ? headOf(value, () => value) : value, pathInDocument },
+    ];
+  }
+  const implied = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
+  return items.flatMap((item, index) =>
+    isMapping(item) ? objectsIn({ ...implied, ...item }, [...pathInDocument, 'items', index]) : [],
+  );
+}
+
+function describe(found: Found, document: DocumentText, defaultNamespace: string): RenderedObject {
+  const field = (...path: string[]) => {
+    const value = valueAt(found.object, path);
+    return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+  };
+  const reference = {
+    apiVersion: field('apiVersion'),
+    kind: field('kind'),
+    namespace: field('metadata', 'namespace') || defaultNamespace,
+    name: field('metadata', 'name') || field('metadata', 'generateName'),
+  };
+  return { ...found, ...document, reference };
+}
+
+/** The Kubernetes objects in a stream of YAML or JSON documents. `file` names it in errors. */
+export function readObjects(
+  stream: string,
+  defaultNamespace: string,
+  file: string,
+  limits: Limits = DEFAULT_LIMITS,
+): RenderedObject[] {
+  const read = createYamlReader(limits);
+  return splitDocuments(stream).flatMap((document) =>
+    objectsIn(read(document.text, { file, line: document.line }), []).map((found) =>
+      describe(found, document, defaultNamespace),
+    ),
+  );
+}
+
+/** The objects that `helm template` printed, each with its template. */
+export function readHelmOutput(stream: string, defaultNamespace: string, limits: Limits): RenderedObject[] {
+  const read = createYamlReader(limits);
+  let template = '';
+  return splitDocuments(stream).flatMap((document) => {
+    template = /^# Source: (.*)/.exec(document.text)?.[1] ?? template;
+    const value = skimHead(document.text, read) ?? read(document.text, { file: template });
+    return objectsIn(value, []).map((found) => ({ ...describe(found, document, defaultNamespace), template }));
   });
 }
 
 /** The object with its body, even if it is of a kind whose body was left unparsed. */
-export function wholeObject(rendered: RenderedObject): Mapping {
-  return rendered.object;
+export function wholeObject({ object }: RenderedObject): Mapping {
+  return wholeReaders.get(object)?.() ?? object;
 }

@@ -26,6 +26,11 @@ export interface Source {
 export interface OpenSource extends Source {
   /** Chart or kustomization: the folder to render, dependencies in place. `path` or a scratch copy; never written to. */
   folder?: string;
+  /**
+   * Where `folder` is a scratch copy: for each chart in it that came from the checkout, its subfolder (`''` for
+   * the chart itself, `charts/db` for a file:// dependency; forward slashes) and the absolute folder that it came from.
+   */
+  origins?: Record<string, string>;
   /** Manifest or arch table: its text. */
   text?: string;
 }

@@ -1,5 +1,9 @@
 import { spawn } from 'node:child_process';
 import { onExit } from './cleanup.ts';
+import { watchMemory } from './memory.ts';
+
+/** A longer timer would fire at once. */
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 export interface RunOptions {
   cwd?: string;
@@ -8,6 +12,7 @@ export interface RunOptions {
   input?: string | Uint8Array;
   timeoutSeconds?: number;
   maxOutputBytes?: number;
+  maxMemoryBytes?: number;
 }
 
 export interface RunResult {
@@ -15,7 +20,7 @@ export interface RunResult {
   stdout: Buffer;
   stderr: string;
   /** Set when the program was stopped for passing a bound. */
-  exceeded?: 'time' | 'output';
+  exceeded?: 'time' | 'output' | 'memory';
 }
 
 /** Runs a program without a shell. Rejects only if it cannot be started. */
@@ -38,9 +43,12 @@ export function runProgram(program: string, args: string[], options: RunOptions 
       child.stdout.destroy();
       child.stderr.destroy();
     };
-    const timer = options.timeoutSeconds ? setTimeout(() => stop('time'), options.timeoutSeconds * 1000) : undefined;
+    const { timeoutSeconds, maxMemoryBytes } = options;
+    const timer = timeoutSeconds && setTimeout(() => stop('time'), Math.min(timeoutSeconds * 1000, LONGEST_TIMER));
+    const watch = maxMemoryBytes && child.pid && watchMemory(child.pid, maxMemoryBytes, () => stop('memory'));
     const release = () => {
       clearTimeout(timer);
+      clearInterval(watch);
       withdraw();
     };
 

@@ -1,46 +1,49 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { YAMLException } from 'js-yaml';
 import type { Location } from '../api.ts';
-import type { KeyPath } from './data.ts';
-import { InputError } from './errors.ts';
+import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from '../settings/limits.ts';
+import { expand } from './yaml/expand.ts';
+import { readQuickly } from './yaml/quick.ts';
+import { faultAt, parseYamlTree } from './yaml/tree.ts';
 
-export interface YamlDocument {
-  /** The syntax tree, with a range on each node. */
-  tree: Document.Parsed;
-  /** The line, from 1, of an offset into the text. */
-  lineAt: (offset: number) => number;
+export { lineOfPath, parseYamlTree, type YamlDocument } from './yaml/tree.ts';
+
+export type YamlReader = (text: string, origin?: Location) => unknown;
+
+/** A `parseYaml` for the documents of one stream, which share one allowance for aliases. */
+export function createYamlReader(limits: Limits): YamlReader {
+  const tooDeep = () => `This YAML nests more than ${limits['yaml-depth']} deep. ${howToRaise('yaml-depth', limits)}`;
+  const tooLarge = () =>
+    `The YAML aliases here expand to more than ${limits['alias-mib']} MiB. ${howToRaise('alias-mib', limits)}`;
+  let aliased = 0;
+
+  const readThroughTree: YamlReader = (text, origin) => {
+    const { tree, lineAt } = parseYamlTree(text, origin);
+    return expand(tree.contents, {
+      alias(offset, size) {
+        if (size === undefined)
+          throw faultAt('This alias has no anchor before it. Add one, or quote the value.', lineAt(offset), origin);
+        aliased += size;
+        if (aliased > limits['alias-mib'] * MIB) throw faultAt(tooLarge(), lineAt(offset), origin);
+      },
+      depth(offset, depth) {
+        if (depth > limits['yaml-depth']) throw faultAt(tooDeep(), lineAt(offset), origin);
+      },
+    });
+  };
+
+  return (text, origin) => {
+    try {
+      const [first = null, ...others] = readQuickly(text, limits['yaml-depth']);
+      if (others.every((document) => document === null)) return first;
+    } catch (error) {
+      if (error instanceof YAMLException && error.reason.includes('maxDepth'))
+        throw faultAt(tooDeep(), (error.mark?.line ?? 0) + 1, origin);
+    }
+    return readThroughTree(text, origin);
+  };
 }
 
-/** Parses one document for its positions. `origin` is where the text starts, for errors. */
-export function parseYamlTree(text: string, origin?: Location): YamlDocument {
-  const lineCounter = new LineCounter();
-  const tree = parseDocument(text, { merge: true, uniqueKeys: false, prettyErrors: false, lineCounter });
-  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
-  const [fault] = tree.errors;
-  if (fault) {
-    const location = origin && { file: origin.file, line: (origin.line ?? 1) + lineAt(fault.pos[0]) - 1 };
-    throw new InputError(`This is not valid YAML: ${fault.message}. Check the indentation and quotes.`, location);
-  }
-  return { tree, lineAt };
-}
-
-/** The value of one document, as Kubernetes reads it. */
-export function parseYaml(text: string, origin?: Location): unknown {
-  return parseYamlTree(text, origin).tree.toJS();
-}
-
-/** The line of the key or item at `path`, else of its nearest parent that is there. */
-export function lineOfPath({ tree, lineAt }: YamlDocument, path: KeyPath): number {
-  let node: unknown = tree.contents;
-  let offset = tree.contents?.range[0] ?? 0;
-  for (const key of path) {
-    if (isAlias(node)) node = node.resolve(tree);
-    const pair = isMap(node)
-      ? node.items.findLast((item) => isScalar(item.key) && String(item.key.value) === String(key))
-      : undefined;
-    const start = pair ? pair.key : isSeq(node) ? node.items[Number(key)] : undefined;
-    if (!isNode(start) || !start.range) break;
-    offset = start.range[0];
-    node = pair ? pair.value : start;
-  }
-  return lineAt(offset);
+/** The value of one document, as Kubernetes reads it. `origin` is where the text starts, for errors. */
+export function parseYaml(text: string, origin?: Location, limits: Limits = DEFAULT_LIMITS): unknown {
+  return createYamlReader(limits)(text, origin);
 }

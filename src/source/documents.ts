@@ -1,0 +1,37 @@
+export interface DocumentText {
+  text: string;
+  /** The line of the stream, from 1, on which `text` starts. */
+  line: number;
+}
+
+/** A `---` or `...` line, with its directives and comment. Before content, the marker stays with the document. */
+const YAML_BOUNDARY =
+  /(?<![^\n])(?:(?:%.*\r?\n){0,8}\uFEFF?(?:---|\.\.\.)(?:[ \t]+(?:#.*)?)?\r?(?:\n|$)|(?=---[ \t]))/g;
+
+/** Between the objects that jq, or several runs of kubectl, print in a row. */
+const JSON_BOUNDARY = /(?<=\}\r?\n)\s*(?=\{)/g;
+
+function countLines(text: string): number {
+  let lines = 0;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
+  return lines;
+}
+
+/** The documents of a YAML or JSON stream, unparsed. Blank ones are left out. */
+export function splitDocuments(stream: string): DocumentText[] {
+  const isJson = /^\s*\{\s*"/.test(stream) && !stream.includes('\n---');
+  const documents: DocumentText[] = [];
+  let start = 0;
+  let line = 1;
+  const take = (end: number, next: number) => {
+    const text = stream.slice(start, end);
+    if (/\S/.test(text)) documents.push({ text, line });
+    line += countLines(stream.slice(start, next));
+    start = next;
+  };
+  for (const boundary of stream.matchAll(isJson ? JSON_BOUNDARY : YAML_BOUNDARY)) {
+    take(boundary.index, boundary.index + boundary[0].length);
+  }
+  take(stream.length, stream.length);
+  return documents;
+}

@@ -1,0 +1,46 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import { howToRaise, type Limits, MIB } from '../settings/limits.ts';
+import type { Settings } from '../settings/types.ts';
+import { InputError, messageOf } from '../support/errors.ts';
+import { type RunOptions, type RunResult, runProgram } from '../support/process.ts';
+import type { Tool } from '../tools/catalog.ts';
+import { findTool } from '../tools/find.ts';
+
+/** Shared by every run in this process: more programs than cores only slow each other down. */
+const onFreeCore = pLimit(availableParallelism());
+
+interface ToolOptions extends Pick<RunOptions, 'cwd' | 'env'> {
+  /** The limit on its time. */
+  clock?: 'render-seconds' | 'download-seconds';
+}
+
+function refusal(exceeded: NonNullable<RunResult['exceeded']>, clock: keyof Limits, limits: Limits): string {
+  const [name, excess] = {
+    time: [clock, `ran for more than ${limits[clock]} seconds`] as const,
+    output: ['render-mib', `printed more than ${limits['render-mib']} MiB`] as const,
+    memory: ['memory-mib', `took more than ${limits['memory-mib']} MiB of memory`] as const,
+  }[exceeded];
+  return `${excess}, and was stopped. ${howToRaise(name, limits)}`;
+}
+
+/** Runs Helm or Kustomize on untrusted input, within the limits. */
+export async function runTool(
+  tool: Tool,
+  args: string[],
+  settings: Settings,
+  { clock = 'render-seconds', ...options }: ToolOptions = {},
+): Promise<RunResult> {
+  const { limits } = settings;
+  const program = await findTool(tool, settings);
+  const bounds = {
+    timeoutSeconds: limits[clock],
+    maxOutputBytes: limits['render-mib'] * MIB,
+    maxMemoryBytes: limits['memory-mib'] * MIB,
+  };
+  const result = await onFreeCore(() => runProgram(program, args, { ...options, ...bounds })).catch((error) => {
+    throw new InputError(`Cannot run ${program}: ${messageOf(error)}. Check that it is installed properly.`);
+  });
+  if (result.exceeded) throw new InputError(`${tool.program} ${args[0]} ${refusal(result.exceeded, clock, limits)}`);
+  return result;
+}

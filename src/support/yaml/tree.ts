@@ -1,0 +1,88 @@
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Pair,
+  parseDocument,
+  type ScalarTag,
+} from 'yaml';
+import type { Location } from '../../api.ts';
+import type { KeyPath } from '../data.ts';
+import { InputError } from '../errors.ts';
+import { MAYBE_TYPED, readPlainScalar } from './dialect.ts';
+
+export interface YamlDocument {
+  /** The syntax tree, with a range on each node. */
+  tree: Document.Parsed;
+  /** The line, from 1, of an offset into the text. */
+  lineAt: (offset: number) => number;
+}
+
+const plainTag: ScalarTag = { tag: '!plain', default: true, test: MAYBE_TYPED, resolve: readPlainScalar };
+
+/** An error on `line` of a text that starts at `origin`. */
+export function faultAt(message: string, line: number, origin?: Location): InputError {
+  return new InputError(message, origin && { file: origin.file, line: (origin.line ?? 1) + line - 1 });
+}
+
+/** Parses one document for its positions. `origin` is where the text starts, for errors. */
+export function parseYamlTree(text: string, origin?: Location): YamlDocument {
+  const lineCounter = new LineCounter();
+  const tree = parseDocument(text, {
+    customTags: (tags) => [plainTag, ...tags],
+    merge: true,
+    uniqueKeys: false,
+    strict: false,
+    resolveKnownTags: false,
+    prettyErrors: false,
+    lineCounter,
+  });
+  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
+  const [fault] = tree.errors;
+  if (!fault) return { tree, lineAt };
+  const message =
+    fault.code === 'MULTIPLE_DOCS'
+      ? 'A second YAML document starts here. Keep one document in this file.'
+      : `This is not valid YAML: ${fault.message}. Check the indentation and quotes.`;
+  throw faultAt(message, lineAt(fault.pos[0]), origin);
+}
+
+export function isMergeKey(key: unknown): boolean {
+  return isScalar(key) && typeof key.value === 'symbol';
+}
+
+/** The pair that gives a mapping its `key`: the last one, be it written out or merged in. */
+function pairOf(node: unknown, key: string, tree: Document, seen = new Set<unknown>()): Pair | undefined {
+  if (seen.has(node)) return undefined;
+  seen.add(node);
+  if (isAlias(node)) return pairOf(node.resolve(tree), key, tree, seen);
+  if (!isMap(node)) return undefined;
+  for (const pair of node.items.toReversed()) {
+    if (isScalar(pair.key) && String(pair.key.value) === key) return pair;
+    if (!isMergeKey(pair.key)) continue;
+    for (const merged of isSeq(pair.value) ? pair.value.items : [pair.value]) {
+      const found = pairOf(merged, key, tree, seen);
+      if (found) return found;
+    }
+  }
+  return undefined;
+}
+
+/** The line of the key or item at `path`, else of its nearest parent that is there. */
+export function lineOfPath({ tree, lineAt }: YamlDocument, path: KeyPath): number {
+  let node: unknown = tree.contents;
+  let offset = tree.contents?.range[0] ?? 0;
+  for (const key of path) {
+    if (isAlias(node)) node = node.resolve(tree);
+    const pair = pairOf(node, String(key), tree);
+    const start = pair ? pair.key : isSeq(node) ? node.items[Number(key)] : undefined;
+    if (!isNode(start) || !start.range) break;
+    offset = start.range[0];
+    node = pair ? pair.value : start;
+  }
+  return lineAt(offset);
+}
