@@ -1,7 +1,11 @@
 import path from 'node:path';
-import { readText } from '../support/files.ts';
-import { parseYaml } from '../support/yaml.ts';
-import type { Pool, Profile } from './types.ts';
+import { groupBy, unique } from '../support/data.ts';
+import { InputError } from '../support/errors.ts';
+import { apiVersionsFor } from './apis.ts';
+import { isPreset, unknownProfile } from './catalog.ts';
+import { completeProfile } from './complete.ts';
+import { parseArch, parseKubernetesVersion } from './spelling.ts';
+import type { Profile } from './types.ts';
 
 export interface ProfileChoice {
   /** Preset names, or files relative to `cwd`. */
@@ -12,40 +16,40 @@ export interface ProfileChoice {
   cwd: string;
 }
 
-type Written = Omit<Partial<Pool>, 'nodes' | 'taints'> & {
-  name: string;
-  arch: string | string[];
-  os?: string;
-  nodes?: number | Pool['nodes'];
-  taints?: string[];
-};
-
-function poolOf({ arch, os = 'linux', nodes, taints = [], ...rest }: Written): Pool {
-  return {
-    zones: [],
-    labels: {},
-    requirements: [],
-    otherLabels: 'none',
-    reserved: false,
-    daemonSets: true,
-    ...rest,
-    platforms: [arch].flat().map((name) => ({ os, arch: name.split('/')[0] ?? name, variant: name.split('/')[1] })),
-    nodes: typeof nodes === 'number' ? { min: nodes, max: nodes } : nodes,
-    taints: taints.map((taint) => {
-      const [, key = '', value = '', effect] = /^([^=:]+)=?([^:]*):(\w+)$/.exec(taint) ?? [];
-      return { key, value, effect: effect as 'NoSchedule' };
-    }),
-  };
+async function loadProfile(reference: string, cwd: string): Promise<Profile> {
+  if (isPreset(reference)) return (await import('./presets.ts')).resolvePreset(reference);
+  const problem = unknownProfile(reference, cwd);
+  if (problem) throw new InputError(problem);
+  const { written, ruleLocations } = (await import('./read.ts')).readProfileFile(reference, cwd);
+  return { ...completeProfile(written), ruleLocations };
 }
 
-export function loadProfiles({ profiles, arches, taints, cwd }: ProfileChoice): Promise<Profile[]> {
-  const written = profiles.map((file) => ({
-    name: path.parse(file).name,
-    ...(parseYaml(readText(path.resolve(cwd, file))) as { pools: Written[] }),
-  }));
-  if (arches.length > 0)
-    written.push({ name: 'custom', pools: arches.map((arch) => ({ name: arch, arch, taints, otherLabels: 'any' })) });
-  return Promise.resolve(
-    written.map((profile) => ({ apiVersions: [], rules: {}, ...profile, pools: profile.pools.map(poolOf) })),
-  );
+function customProfile(arches: string[], taints: string[]): Profile {
+  const names = arches.length > 0 ? unique(arches.map(parseArch)) : ['amd64'];
+  const pools = names.map((arch) => ({ name: arch, arch, taints, otherLabels: 'any' as const }));
+  return completeProfile({ name: 'custom', pools });
+}
+
+function refuseNamesakes(loaded: { origin: string; profile: Profile }[]): void {
+  for (const [name, [first, second]] of groupBy(loaded, ({ profile }) => profile.name)) {
+    if (!second) continue;
+    const remedy = 'Findings are told apart by it, so give one file another "name".';
+    throw new InputError(`Two profiles have the name "${name}": ${first.origin} and ${second.origin}. ${remedy}`);
+  }
+}
+
+/** The profiles of a run, in the order given, and then the one that `arches` and `taints` describe. */
+export async function loadProfiles({ profiles, arches, taints, kubeVersion, cwd }: ProfileChoice): Promise<Profile[]> {
+  const override = kubeVersion === undefined ? undefined : parseKubernetesVersion(kubeVersion);
+  const distinct = groupBy(profiles, (reference) => (isPreset(reference) ? reference : path.resolve(cwd, reference)));
+  const loaded = [];
+  for (const [origin] of distinct.values()) loaded.push({ origin, profile: await loadProfile(origin, cwd) });
+  if (arches.length + taints.length > 0) {
+    loaded.push({ origin: 'the one from --arch and --taint', profile: customProfile(arches, taints) });
+  }
+  refuseNamesakes(loaded);
+  return loaded.map(({ profile }) => {
+    const kubernetesVersion = override ?? profile.kubernetesVersion;
+    return { ...profile, kubernetesVersion, apiVersions: apiVersionsFor(kubernetesVersion, profile.apiVersions) };
+  });
 }

@@ -1,5 +1,6 @@
-import type { Level } from '../api.ts';
+import type { Level, Location } from '../api.ts';
 import type { Platform } from '../image/types.ts';
+import type { WrittenProfile } from './schema.ts';
 
 export interface Taint {
   key: string;
@@ -34,6 +35,13 @@ export interface Pool {
   onlyForPodsSelecting?: string;
 }
 
+/** What the platform adds to a pod. */
+interface Mutation {
+  tolerations: { whenSelecting: Record<string, string>; tolerate: Taint }[];
+  extendedResourceTolerations: boolean;
+  requests: { kinds?: string[]; default?: Record<string, string>; minimum?: Record<string, string> }[];
+}
+
 /** A profile with `extends` applied and defaults filled in. Policies see it as `data.profile`. */
 export interface Profile {
   name: string;
@@ -45,5 +53,10 @@ export interface Profile {
   storageClasses?: string[];
   /** `false`: the cluster has none. Absent: unchecked, unless `storageClasses` is empty. */
   defaultStorageClass?: string | false;
+  /** As written: policies know the defaults of a refusal. */
+  admission: NonNullable<WrittenProfile['admission']>;
+  mutation: Mutation;
   rules: Record<string, Level | 'off'>;
+  /** Where a user's file names each of `rules`, for the error if there is no such rule. */
+  ruleLocations?: Record<string, Location>;
 }

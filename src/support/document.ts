@@ -1,17 +1,60 @@
+import type { Document } from 'yaml';
 import type { core, ZodType } from 'zod';
-import { type KeyPath, valueAt } from './data.ts';
+import { isMapping, type KeyPath, valueAt } from './data.ts';
 import { InputError } from './errors.ts';
 import { suggest } from './words.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from './yaml.ts';
 
-interface Mistake {
+export interface Mistake {
   path: KeyPath;
   message: string;
 }
 
+const TYPE_NAMES: Record<string, string> = {
+  array: 'a list',
+  object: 'a mapping',
+  record: 'a mapping',
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+};
+
 /** An error on the line of `path` in a user's YAML file. */
 export function mistakeAt(text: string, file: string, path: KeyPath, message: string): InputError {
   return new InputError(message, { file, line: lineOfPath(parseYamlTree(text), path) });
+}
+
+/** Replaces each union's issue with those of its branches, and each key's with the reason. */
+function flatten(issues: core.$ZodIssue[], prefix: PropertyKey[] = []): core.$ZodIssue[] {
+  return issues.flatMap((issue) => {
+    const path = [...prefix, ...issue.path];
+    if (issue.code === 'invalid_key') return flatten(issue.issues, path);
+    if (issue.code === 'invalid_union' && issue.errors.length > 0) return flatten(issue.errors.flat(), path);
+    return [{ ...issue, path }];
+  });
+}
+
+/** Whether the value is of another type than this branch of its schema takes. */
+function isWrongBranch(issue: core.$ZodIssue, value: unknown): boolean {
+  const given = valueAt(value, issue.path as KeyPath);
+  return issue.code === 'invalid_type' || (issue.code === 'invalid_value' && typeof given === 'object');
+}
+
+/** A misspelt key also leaves the right one missing, and says more. So does the branch of a union that got furthest. */
+function mostTelling(issues: core.$ZodIssue[], value: unknown): core.$ZodIssue | undefined {
+  const unknownKey = issues.find(({ code }) => code === 'unrecognized_keys');
+  const [first] = issues;
+  if (unknownKey || !first) return unknownKey;
+  const below = issues.filter(({ path }) => first.path.every((key, index) => path[index] === key));
+  const deeper = below.filter(({ path }) => path.length > first.path.length);
+  return mostTelling(deeper, value) ?? below.find((issue) => !isWrongBranch(issue, value)) ?? first;
+}
+
+function describeValue(given: unknown): string {
+  if (Array.isArray(given)) return 'a list';
+  if (isMapping(given)) return 'a mapping';
+  return given === null ? 'empty' : JSON.stringify(given).slice(0, 60);
 }
 
 function describeIssue(issue: core.$ZodIssue, value: unknown): Mistake {
@@ -20,8 +63,14 @@ function describeIssue(issue: core.$ZodIssue, value: unknown): Mistake {
   const given = valueAt(value, path);
   if (issue.code === 'unrecognized_keys') return { path: [...path, ...issue.keys.slice(0, 1)], message: issue.message };
   if (given === undefined) return { path, message: `"${field}" is missing. Add it.` };
-  if (issue.code === 'invalid_value' && typeof given === 'string') {
-    return { path, message: `${field} cannot be "${given}". ${suggest(given, issue.values.map(String))}` };
+  if (issue.code === 'invalid_value') {
+    const remedy = suggest(typeof given === 'string' ? given : '', issue.values.map(String));
+    return { path, message: `${field} cannot be ${describeValue(given)}. ${remedy}` };
+  }
+  if (issue.code === 'invalid_type' && issue.message.startsWith('Invalid input')) {
+    const subject = typeof path.at(-1) === 'number' ? `This item of ${field}` : field;
+    const expected = TYPE_NAMES[issue.expected] ?? issue.expected;
+    return { path, message: `${subject} is ${describeValue(given)}. It must be ${expected}.` };
   }
   return { path, message: `${field}: ${issue.message}` };
 }
@@ -33,14 +82,26 @@ function wordUnknownKey(issue: core.$ZodRawIssue): string | undefined {
   return `Unknown key "${key}". ${suggest(key, known)}`;
 }
 
-/** Parses a profile, config or lock. A mistake is reported on its line, with the nearest valid key or value. */
-export function parseUserDocument<Value>(text: string, file: string, schema: ZodType<Value>): Value {
-  const value = parseYaml(text, { file }) ?? {};
+/**
+ * Parses a profile, config or lock. A mistake is reported on its line, with the nearest valid key or value.
+ * `adjust` may change the syntax tree before it becomes a value.
+ */
+export function parseUserDocument<Value>(
+  text: string,
+  file: string,
+  schema: ZodType<Value>,
+  adjust?: (tree: Document) => void,
+): Value {
+  // This refuses faulty and runaway aliases, which the tree alone does not.
+  let value = parseYaml(text, { file }) ?? {};
+  if (adjust) {
+    const { tree } = parseYamlTree(text);
+    adjust(tree);
+    value = (tree.toJS({ maxAliasCount: -1 }) as unknown) ?? {};
+  }
   const result = schema.safeParse(value, { error: wordUnknownKey });
   if (result.success) return result.data;
-  // A misspelt key also leaves the right one missing, and is the more useful of the two to hear about.
-  const { issues } = result.error;
-  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const issue = mostTelling(flatten(result.error.issues), value);
   const { path, message } = issue ? describeIssue(issue, value) : { path: [], message: result.error.message };
   throw mistakeAt(text, file, path, message);
 }

@@ -1,0 +1,71 @@
+description: AKS Automatic with a system pool in your subscription, as older clusters have
+asOf: 2026-08-21
+sources:
+  - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/automatic/quick-automatic-managed-network.md
+  - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/node-auto-provisioning-node-pools.md
+  - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/deployment-safeguards.md
+  - https://github.com/Azure/AKS/blob/master/CHANGELOG.md
+kubernetesVersion: '1.36'
+pools:
+  # AKS picks the size. From September 2024 to August 2025 its first choice was an arm64 one.
+  - name: system
+    arch: [amd64, arm64]
+    nodes: { min: 3 }
+    reserved: true
+    labels:
+      kubernetes.azure.com/mode: system
+      kubernetes.azure.com/role: agent
+      kubernetes.azure.com/os-sku: AzureLinux
+    requirements:
+      - { key: agentpool, operator: Exists }
+      - { key: kubernetes.azure.com/agentpool, operator: Exists }
+      - { key: topology.kubernetes.io/zone, operator: Exists }
+      - { key: topology.kubernetes.io/region, operator: Exists }
+      - { key: node.kubernetes.io/instance-type, operator: Exists }
+      - { key: kubernetes.azure.com/cluster, operator: Exists }
+    taints: ['CriticalAddonsOnly=true:NoSchedule']
+    allocatable: { cpu: 3860m }
+  # Node auto-provisioning makes these nodes for pending pods, in whichever D-family size fits.
+  - name: default
+    arch: amd64
+    nodes: { min: 0 }
+    karpenter: azure
+    labels:
+      karpenter.sh/nodepool: default
+      karpenter.sh/capacity-type: on-demand
+      karpenter.azure.com/sku-family: D
+      kubernetes.azure.com/mode: user
+      kubernetes.azure.com/ebpf-dataplane: cilium
+    allocatable: {} # any size, but no GPU
+admission:
+  excludedNamespaces:
+    - kube-system
+    - gatekeeper-system
+    - azure-arc
+    - azappconfig-system
+    - azureml
+    - dapr-system
+    - dataprotection-microsoft
+    - flux-system
+    - acstor
+    - sc-system
+    - azure-extensions-usage-system
+  podSecurity:
+    enforce: baseline
+    policy: aks-managed-baseline
+    allowReadOnlyHostPaths: [/var/log, /hostfs]
+  latestTags: { policy: Deployment Safeguards }
+  sharedServiceSelectors: { policy: Deployment Safeguards }
+  storageProvisioners:
+    policy: Deployment Safeguards
+    names: [kubernetes.io/azure-disk, kubernetes.io/azure-file]
+  # Which kinds and keys this covers is unconfirmed.
+  reservedLabels: { policy: Deployment Safeguards, level: notice, domains: [kubernetes.azure.com] }
+  roleGrants: { policy: aks-managed-block-nodes-proxy-rbac, whenExcluded: error, resources: [nodes/proxy] }
+  externalIPs: { policy: AKS Automatic security restrictions, whenExcluded: error, fromVersion: '1.36' }
+mutation:
+  extendedResourceTolerations: true
+  requests:
+    - kinds: [Deployment, StatefulSet, DaemonSet, Job]
+      default: { cpu: 500m, memory: 2048Mi }
+      minimum: { cpu: 100m, memory: 100Mi }

@@ -1,0 +1,129 @@
+description: AKS Automatic with managed system pools, as all new clusters have
+asOf: 2026-08-21
+sources:
+  - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/automatic/aks-automatic-managed-system-node-pools-about.md
+  - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/node-auto-provisioning-node-pools.md
+  - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/deployment-safeguards.md
+  - https://github.com/Azure/AKS/blob/master/CHANGELOG.md
+  - https://github.com/Azure/prometheus-collector/blob/11bb952d7b1a16d0b40a21582070dc8b01bd49d8/custom-ns/doc/automatic-investigation/aks-automatic-msnp-kube-system-findings.md
+kubernetesVersion: '1.36'
+pools:
+  - name: hostedpool
+    arch: amd64
+    nodes: { min: 3 }
+    reserved: true
+    labels:
+      agentpool: hostedpool
+      kubernetes.azure.com/agentpool: hostedpool
+      kubernetes.azure.com/mode: system
+      kubernetes.azure.com/hostedvm: 'true'
+    requirements:
+      - { key: topology.kubernetes.io/zone, operator: Exists }
+      - { key: topology.kubernetes.io/region, operator: Exists }
+      - { key: node.kubernetes.io/instance-type, operator: Exists }
+      - { key: kubernetes.azure.com/cluster, operator: Exists }
+    taints:
+      - CriticalAddonsOnly=true:NoSchedule
+      - CriticalAddonsOnly=true:NoExecute
+      - kubernetes.azure.com/hostedvm=true:NoSchedule
+    allocatable: { cpu: 3860m }
+  - name: system-surge
+    arch: amd64
+    reserved: true
+    karpenter: azure
+    labels:
+      karpenter.sh/nodepool: system-surge
+      karpenter.sh/capacity-type: on-demand
+      karpenter.azure.com/sku-family: D
+      kubernetes.azure.com/mode: system
+    taints: ['CriticalAddonsOnly=true:NoSchedule']
+    allocatable: {}
+  # Node auto-provisioning makes these nodes for pending pods, in whichever D-family size fits.
+  - name: default
+    arch: amd64
+    nodes: { min: 0 }
+    karpenter: azure
+    labels:
+      karpenter.sh/nodepool: default
+      karpenter.sh/capacity-type: on-demand
+      karpenter.azure.com/sku-family: D
+      kubernetes.azure.com/mode: user
+      kubernetes.azure.com/ebpf-dataplane: cilium
+    allocatable: {} # any size, but no GPU
+admission:
+  excludedNamespaces:
+    - kube-system
+    - gatekeeper-system
+    - azure-arc
+    - azappconfig-system
+    - azureml
+    - dapr-system
+    - dataprotection-microsoft
+    - flux-system
+    - acstor
+    - sc-system
+    - azure-extensions-usage-system
+  podSecurity:
+    enforce: baseline
+    policy: aks-managed-baseline
+    allowReadOnlyHostPaths: [/var/log, /hostfs]
+  latestTags: { policy: Deployment Safeguards }
+  sharedServiceSelectors: { policy: Deployment Safeguards }
+  storageProvisioners:
+    policy: Deployment Safeguards
+    names: [kubernetes.io/azure-disk, kubernetes.io/azure-file]
+  # Which kinds and keys this covers is unconfirmed.
+  reservedLabels: { policy: Deployment Safeguards, level: notice, domains: [kubernetes.azure.com] }
+  roleGrants: { policy: aks-managed-block-nodes-proxy-rbac, whenExcluded: error, resources: [nodes/proxy] }
+  forbiddenTolerations:
+    policy: aks-managed-critical-addons-only
+    whenExcluded: warning # whether an exclusion lifts it is unconfirmed
+    keys: [CriticalAddonsOnly]
+    unconfirmedKeys: [kubernetes.azure.com/hostedvm]
+    wildcard: true
+  protectedNamespaces:
+    policy: aks-managed-protect-system-namespaces
+    whenExcluded: error
+    names:
+      - acstor
+      - aks-command
+      - aks-istio-egress
+      - aks-istio-ingress
+      - aks-istio-system
+      - aks-periscope
+      - aks-static-egress-gateway
+      - app-routing-system
+      - azappconfig-system
+      - azure-extensions-usage-system
+      - azureml
+      - azuresecuritylinuxagent
+      - calico-system
+      - dapr-system
+      - dataprotection-microsoft
+      - flux-system
+      - gatekeeper-system
+      - kube-system
+      - sc-system
+      - tigera-system
+  customSchedulers: { policy: aks-managed-custom-scheduler, whenExcluded: error }
+  externalIPs: { policy: AKS Automatic security restrictions, whenExcluded: error }
+  mutatingAdmission: { policy: AKS Automatic security restrictions, whenExcluded: error, beforeVersion: '1.36' }
+  mutatingTargets:
+    policy: AKS Automatic security restrictions
+    whenExcluded: error
+    fromVersion: '1.36'
+    resources:
+      - nodes
+      - persistentvolumes
+      - certificatesigningrequests.certificates.k8s.io
+      - tokenreviews.authentication.k8s.io
+  # Bindings to some privileged roles are refused; which roles is unconfirmed.
+  clusterRoleBindings: { policy: AKS Automatic security restrictions, level: notice, roles: [cluster-admin] }
+mutation:
+  extendedResourceTolerations: true
+  requests:
+    - kinds: [Deployment, StatefulSet, DaemonSet, Job]
+      default: { cpu: 500m, memory: 2048Mi }
+      minimum: { cpu: 100m, memory: 100Mi }
+rules:
+  needs-scale-up: notice # every workload waits for a node here

@@ -1,0 +1,13 @@
+description: AKS Standard with a Linux and a Windows user pool
+asOf: 2026-08-21
+sources:
+  - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/use-system-pools.md
+  - https://github.com/MicrosoftDocs/azure-docs/issues/52226
+extends: aks-standard
+pools:
+  # AKS does not taint Windows nodes, so a pod that selects no OS may land here.
+  - name: windows
+    arch: amd64
+    os: windows
+    labels: { kubernetes.azure.com/mode: user }
+    otherLabels: any

@@ -1,0 +1,35 @@
+description: EKS Auto Mode with its two built-in NodePools
+asOf: 2024-12
+sources:
+  - https://github.com/awsdocs/amazon-eks-user-guide/tree/mainline/latest/ug/automode
+  - https://docs.aws.amazon.com/eks/latest/userguide/create-node-pool.html
+kubernetesVersion: '1.36'
+pools:
+  - name: system
+    arch: [amd64, arm64]
+    nodes: { min: 0 }
+    reserved: true
+    karpenter: eks-auto-mode
+    labels:
+      karpenter.sh/nodepool: system
+      karpenter.sh/capacity-type: on-demand
+      eks.amazonaws.com/compute-type: auto
+    requirements:
+      - { key: eks.amazonaws.com/instance-category, operator: In, values: [c, m, r] }
+      - { key: eks.amazonaws.com/instance-generation, operator: Gt, values: [4] }
+    taints: ['CriticalAddonsOnly:NoSchedule'] # the key is documented; the empty value and the effect are assumed
+    allocatable: { pods: 110 } # any size, but no GPU
+  - name: general-purpose
+    arch: amd64
+    nodes: { min: 0 }
+    karpenter: eks-auto-mode
+    labels:
+      karpenter.sh/nodepool: general-purpose
+      karpenter.sh/capacity-type: on-demand
+      eks.amazonaws.com/compute-type: auto
+    requirements:
+      - { key: eks.amazonaws.com/instance-category, operator: In, values: [c, m, r] }
+      - { key: eks.amazonaws.com/instance-generation, operator: Gt, values: [4] }
+    allocatable: { pods: 110 }
+rules:
+  needs-scale-up: notice # every workload waits for a node here

@@ -1,0 +1,7 @@
+description: EKS with one managed node group of Graviton instances
+asOf: 2024-12
+sources:
+  - https://github.com/awsdocs/amazon-eks-user-guide/tree/mainline/latest/ug/nodes
+kubernetesVersion: '1.36'
+pools:
+  - { name: graviton, arch: arm64, otherLabels: any }

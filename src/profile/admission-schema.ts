@@ -1,0 +1,120 @@
+// What a platform refuses, and what it adds to a pod.
+import * as z from 'zod';
+import { flag, labelKey, labels, level, name, names, resources, taint, version } from './fields.ts';
+
+/** Every field is optional, so that a profile can change one field of a refusal that it inherits. */
+function refusal<Shape extends z.ZodRawShape>(description: string, shape: Shape) {
+  return z
+    .strictObject({
+      policy: name.describe("The platform's own name for this refusal, for messages."),
+      level: level.describe('error (default): refused. warning: there may be an exemption. notice: unconfirmed.'),
+      whenExcluded: level.describe('The level in an excluded namespace. Default: off.'),
+      fromVersion: version.describe('The first Kubernetes version that refuses it.'),
+      beforeVersion: version.describe('The first Kubernetes version that no longer refuses it.'),
+      ...shape,
+    })
+    .partial()
+    .describe(description);
+}
+
+const labelKeys = z.array(labelKey);
+const apiResources = names.describe('RESOURCE[.GROUP][/SUBRESOURCE], such as nodes/proxy or deployments.apps.');
+const standard = z.enum(['privileged', 'baseline', 'restricted']);
+
+const CONTROLS = [
+  'appArmor',
+  'capabilities',
+  'hostNamespaces',
+  'hostPathVolumes',
+  'hostPorts',
+  'hostProbes',
+  'hostProcess',
+  'privileged',
+  'privilegeEscalation',
+  'procMount',
+  'runAsNonRoot',
+  'runAsUser',
+  'seccomp',
+  'seLinux',
+  'sysctls',
+  'volumeTypes',
+] as const;
+
+const podSecurity = refusal('The Pod Security Standard, with the exceptions that the platform makes.', {
+  enforce: standard.describe('The standard. Default: baseline.'),
+  skipControls: z.array(z.enum(CONTROLS)).describe('Controls of the standard that the platform does not enforce.'),
+  allowCapabilities: names.describe('Capabilities that a container may add besides those of the standard.'),
+  allowReadOnlyHostPaths: names.describe('Host folders that may be mounted read-only, with all that they hold.'),
+});
+
+export const admissionSchema = z
+  .strictObject({
+    excludedNamespaces: names.describe('Namespaces where refusals take their whenExcluded level and requests stay.'),
+    podSecurity: z
+      .union([standard.transform((enforce) => ({ enforce })), podSecurity])
+      .describe('The Pod Security Standard that is enforced: its name, or a mapping with exceptions.'),
+    forbiddenTolerations: refusal('Tolerations that are refused.', {
+      keys: labelKeys.describe('Taint keys that a pod may not tolerate.'),
+      unconfirmedKeys: labelKeys.describe('Taint keys whose toleration may be refused.'),
+      wildcard: flag.describe('Whether a toleration of every taint is refused.'),
+    }),
+    protectedNamespaces: refusal('Namespaces that a chart may not write to.', {
+      names: names.describe('The namespaces.'),
+      workloadsOnly: flag.describe('Whether objects that hold no pod are admitted there.'),
+    }),
+    latestTags: refusal('Images that are tagged latest, or have neither tag nor digest.', {}),
+    customSchedulers: refusal('A schedulerName other than default-scheduler.', {}),
+    externalIPs: refusal('Services with spec.externalIPs.', {}),
+    sharedServiceSelectors: refusal('Two Services of one namespace with the same selector.', {}),
+    mutatingAdmission: refusal('Every mutating webhook, mutating admission policy and binding of one.', {}),
+    mutatingTargets: refusal('Mutating webhooks and policies on certain resources.', { resources: apiResources }),
+    roleGrants: refusal('Roles and ClusterRoles that grant certain resources.', { resources: apiResources }),
+    clusterRoleBindings: refusal('ClusterRoleBindings to certain roles.', { roles: names.describe('The roles.') }),
+    storageProvisioners: refusal('StorageClasses with certain provisioners.', {
+      names: names.describe('The provisioners.'),
+    }),
+    reservedLabels: refusal("Labels of the platform's own on an object.", {
+      domains: names.describe('The part of the key before the slash.'),
+    }),
+    nodeSelectors: refusal('Node labels that a selector or a required affinity may not name.', {
+      keys: labelKeys.describe('Keys that are refused.'),
+      knownKeys: labelKeys.describe('Keys that are admitted. If given, a key on neither list gets an advisory.'),
+    }),
+    maximumRequests: refusal('Pods that request too much.', {
+      resources: resources.describe('The most that one pod may request.'),
+      unlessSelecting: labelKeys.describe('Node labels whose selection lifts the maximum.'),
+    }),
+    antiAffinityMinimum: refusal('Pods with pod anti-affinity that request too little.', {
+      resources: resources.describe('The least that such a pod may request.'),
+    }),
+    accelerators: refusal('A request for an accelerator that selects none, and its toleration with no request.', {
+      resources: labelKeys.describe('The extended resources, such as nvidia.com/gpu.'),
+      selectors: labelKeys.describe('Node labels, one of which the pod must select.'),
+    }),
+  })
+  .partial();
+
+export const mutationSchema = z
+  .strictObject({
+    tolerations: z
+      .array(
+        z.strictObject({
+          whenSelecting: labels.describe('Node labels that the pod asks for by selector or required affinity.'),
+          tolerate: taint.describe('The taint that it then tolerates.'),
+        }),
+      )
+      .describe('Tolerations that the platform adds.'),
+    extendedResourceTolerations: flag.describe('Whether a pod tolerates taints keyed by a resource that it requests.'),
+    requests: z
+      .array(
+        z
+          .strictObject({
+            kinds: names.describe('The workload kinds that this entry is for. Default: all.'),
+            default: resources.describe('The request of a container that has neither request nor limit.'),
+            minimum: resources.describe('What lower requests are raised to.'),
+          })
+          .partial(),
+      )
+      .describe("How the platform changes each container's requests. The first entry for the kind applies."),
+  })
+  .partial();
