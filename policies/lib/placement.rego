@@ -1,10 +1,138 @@
+# METADATA
+# description: Where the workload's pods can go, and its verdict.
 package archlint.lib.placement
 
-reachable := [object.union(platform, {"pool": pool.name, "certain": true}) |
-	some pool in data.profile.pools
-	some platform in pool.platforms
-]
+import data.archlint.lib.filters
+import data.archlint.lib.images
+import data.archlint.lib.labels
+import data.archlint.lib.nodes
+import data.archlint.lib.pod
+import data.archlint.lib.replicas
+import data.archlint.lib.selection
+import data.archlint.lib.validity
 
-result := {"pools": [pool.name | some pool in data.profile.pools], "verdict": "unverified"}
+# METADATA
+# description: |
+#   The nodes that would take one pod, each `{pool, os, arch, variant?, osVersion?, certain}`. `certain` is false
+#   when reaching the node hangs on a label that the profile leaves open.
+reachable := _shapes(filters.judged, filters.needs.terms)
+
+# METADATA
+# description: The same for any other pod's spec.
+reachable_for(spec) := _reachable_with(filters.needs_of(pod.admitted(spec)))
+
+# METADATA
+# description: The names of the pools that would take one pod, in the profile's order.
+pools := [pool.name | some pool in data.profile.pools; pool.name in {shape.pool | some shape in reachable}]
+
+# METADATA
+# description: The pod's constraints on the arch label.
+arch_constraints := {rule | some term in filters.needs.terms; some rule in term; rule.key == labels.arch}
+
+# METADATA
+# description: Their keys into the object.
+arch_pins := sort({pod.path_to(rule.path) | some rule in arch_constraints})
+
+# METADATA
+# description: The nodes that only those constraints keep the pod from.
+default kept_off_by_arch := []
+
+kept_off_by_arch := [shape |
+	some shape in _reachable_with(object.union(filters.needs, {"terms": unpinned}))
+	not object.remove(shape, ["certain"]) in {object.remove(own, ["certain"]) | some own in reachable}
+] if {
+	count(arch_constraints) > 0
+	unpinned := selection.without(filters.needs.terms, labels.arch)
+}
+
+# METADATA
+# description: Holds when the workload rightly has no pods on this cluster.
+idle if input.workload.replicas == 0
+
+idle if {
+	pod.is_daemon
+	selection.ruled_out_by(filters.needs.terms, labels.os)
+}
+
+idle if {
+	pod.is_daemon
+	selection.ruled_out_by(filters.needs.terms, labels.arch)
+	some sibling in data.release.daemonSets
+	_made_for_this_cluster(selection.terms(sibling))
+}
+
+# METADATA
+# description: Holds when there is a point in reporting how the workload schedules.
+active if {
+	input.workload
+	not idle
+	not validity.placement_invalid
+}
+
+# METADATA
+# description: Why no pool takes the pod; "arch", or the obstacle at the pool that came closest.
+obstacle := _obstacle if {
+	active
+	count(reachable) == 0
+}
+
+# METADATA
+# description: Holds when one pod fits, but not all replicas do.
+overflows if {
+	active
+	count(reachable) > 0
+	replicas.at_most.fit < replicas.wanted
+}
+
+# METADATA
+# description: Holds when all replicas fit, but only once a pool has grown.
+waits_for_a_node if {
+	active
+	replicas.at_first.fit < replicas.wanted
+	replicas.at_most.fit >= replicas.wanted
+}
+
+# METADATA
+# description: The workload's entry among the report's placements.
+result := object.union({"pools": pools, "verdict": _verdict}, _replicas)
 
 summary := {}
+
+_verdict := "idle" if {
+	idle
+} else := "unschedulable" if {
+	count(reachable) == 0
+} else := "unschedulable" if {
+	replicas.at_most.fit < replicas.wanted
+} else := images.verdict if {
+	images.verdict
+} else := "needs-scale-up" if {
+	waits_for_a_node
+} else := "fits"
+
+default _replicas := {}
+
+_replicas := {"replicas": {"wanted": replicas.wanted, "fit": min({replicas.wanted, replicas.at_most.fit})}}
+
+_obstacle := "arch" if {
+	selection.ruled_out_by(filters.needs.terms, labels.arch)
+} else := filters.closest(filters.judged)[0].obstacle if {
+	count(nodes.all) > 0
+} else := "selector"
+
+_made_for_this_cluster(terms) if {
+	some term in selection.only(terms, labels.arch)
+	count(term) > 0
+	not selection.ruled_out_by([term], labels.arch)
+	not selection.ruled_out_by(terms, labels.os)
+}
+
+_reachable_with(needs) := _shapes(filters.judge(needs), needs.terms)
+
+_shapes(judged, terms) := [object.union(platform, {"pool": pool.name, "certain": count(known) > 0}) |
+	some pool in data.profile.pools
+	some platform in pool.platforms
+	taking := [node | some node in judged; [node.obstacle, node.pool.name, node.platform] == ["none", pool.name, platform]]
+	count(taking) > 0
+	known := [node | some node in taking; selection.selects_by_known_labels(node, terms)]
+]

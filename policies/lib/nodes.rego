@@ -1,0 +1,80 @@
+# METADATA
+# description: The nodes that a profile describes, and what their labels may be.
+package archlint.lib.nodes
+
+import data.archlint.lib.labels
+import data.archlint.lib.quantity
+
+# METADATA
+# description: One entry for each kind of node; that is, for each pool, zone (`slot` is its index) and platform.
+all := [{"pool": pool, "slot": slot, "platform": platform, "labels": _labels(pool, zone, platform)} |
+	some pool in data.profile.pools
+	some slot, zone in _zones(pool)
+	not _never_filled(pool, slot)
+	some platform in pool.platforms
+]
+
+# METADATA
+# description: How many of a pool's nodes lie in one of its zones, when it has `total` of them.
+share(pool, slot, total) := total if count(pool.zones) < 2
+
+else := quantity.quotient_up(total - slot, count(pool.zones))
+
+# METADATA
+# description: Holds when the pool has a node in this zone even at its smallest.
+always_present(pool, slot) if slot < object.get(pool, ["nodes", "min"], 1)
+
+# METADATA
+# description: What the profile says of one label of a node, as constraints. None at all leave it open.
+limits(node, key) := [labels.equals(key, node.labels[key])] if {
+	node.labels[key]
+} else := [{"operator": "Exists"}, {"operator": "NotIn", "values": _declared_hostnames}] if {
+	key == labels.hostname
+} else := [requirement | some requirement in stated; requirement.operator != "Exists"] if {
+	stated := _requirements(node, key)
+	count(stated) > 0
+} else := [] if {
+	_left_open(node, key)
+} else := [{"operator": "DoesNotExist"}]
+
+# METADATA
+# description: The values that one label of a node may have.
+values(node, key) := {node.labels[key]} if node.labels[key]
+
+else := labels.solutions(limits(node, key))
+
+_labels(pool, zone, platform) := object.union_n([
+	pool.labels,
+	{labels.zone: zone | zone != null},
+	{_windows_build: build | build := concat(".", array.slice(split(platform.osVersion, "."), 0, 3))},
+	{labels.arch: platform.arch, labels.os: platform.os},
+])
+
+_windows_build := "node.kubernetes.io/windows-build"
+
+_zones(pool) := pool.zones if count(pool.zones) > 0
+
+else := [null]
+
+_never_filled(pool, slot) if slot >= pool.nodes.max
+
+_declared_hostnames := [pool.labels[labels.hostname] | some pool in data.profile.pools]
+
+_left_open(node, _) if node.pool.otherLabels == "any"
+
+_left_open(node, key) if [node.platform.os, key] == ["windows", _windows_build]
+
+# A provisioner reads these beta keys as their stable twins.
+_provisioner_aliases := {
+	"beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
+	"failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
+	"failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
+}
+
+_requirements(node, key) := [labels.equals(key, node.labels[_provisioner_aliases[key]])] if {
+	count(node.pool.requirements) > 0
+	node.labels[_provisioner_aliases[key]]
+} else := [requirement |
+	some requirement in node.pool.requirements
+	requirement.key in {key, object.get(_provisioner_aliases, key, key)}
+]

@@ -1,0 +1,56 @@
+# METADATA
+# description: The workload's pod, as the scheduler will see it.
+package archlint.lib.pod
+
+import data.archlint.lib.fields
+
+# METADATA
+# description: The spec after what Kubernetes and the platform add to it.
+spec := admitted(_from_controller)
+
+# METADATA
+# description: Any pod's spec after admission. Additions follow what was rendered, so indexes stay true.
+admitted(rendered) := _tolerating(_with_runtime_class(rendered), _default_tolerations)
+
+# METADATA
+# description: The containers as rendered, init containers first, each with its keys into the object.
+containers := [{"container": container, "path": path_to([field, i]), "init": field == "initContainers"} |
+	some field in ["initContainers", "containers"]
+	some i, container in fields.list(input.workload.pod.spec, field)
+	is_object(container)
+]
+
+# METADATA
+# description: Turns keys into the pod's spec into keys into the object.
+path_to(keys) := array.concat(input.workload.fieldPaths[keys[0]], array.slice(keys, 1, count(keys))) if {
+	input.workload.fieldPaths[keys[0]]
+} else := array.concat(input.workload.path, keys)
+
+is_daemon if input.workload.controller == "daemon"
+
+_from_controller := _tolerating(input.workload.pod.spec, _daemon_tolerations) if is_daemon
+
+else := input.workload.pod.spec
+
+_default_tolerations := [
+	{"key": "node.kubernetes.io/not-ready", "operator": "Exists", "effect": "NoExecute"},
+	{"key": "node.kubernetes.io/unreachable", "operator": "Exists", "effect": "NoExecute"},
+]
+
+_daemon_tolerations := [{"key": $"node.kubernetes.io/{condition}", "operator": "Exists", "effect": "NoSchedule"} |
+	some condition in array.concat(
+		["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"],
+		["network-unavailable" | input.workload.pod.spec.hostNetwork == true],
+	)
+]
+
+_tolerating(base, more) := object.union(base, {"tolerations": array.concat(fields.list(base, "tolerations"), more)})
+
+_with_runtime_class(base) := object.union(tolerant, additions) if {
+	class := data.release.runtimeClasses[base.runtimeClassName]
+	tolerant := _tolerating(base, fields.list(class, ["scheduling", "tolerations"]))
+	additions := {
+		"nodeSelector": fields.map(class, ["scheduling", "nodeSelector"]),
+		"overhead": fields.map(class, ["overhead", "podFixed"]),
+	}
+} else := base

@@ -1,0 +1,67 @@
+# METADATA
+# description: Kubernetes quantities as whole thousandths, so that sums and comparisons are exact.
+package archlint.lib.quantity
+
+_pattern := `^([+-]?)(\d*)\.?(\d*)([KMGTPE]i|[numkMGTPE]?|[eE][+-]?\d{1,3})$`
+
+_powers_of_ten := {"n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
+
+_binary := {
+	"Ki": 1024,
+	"Mi": 1048576,
+	"Gi": 1073741824,
+	"Ti": 1099511627776,
+	"Pi": 1125899906842624,
+	"Ei": 1152921504606846976,
+}
+
+# METADATA
+# description: |
+#   A quantity, given as text or a number, in thousandths: 1500 for "1.5". Anything finer is rounded up, as the
+#   API server does. Undefined for what is not a quantity.
+milli(value) := signed if {
+	[[_, sign, whole, fraction, suffix]] := regex.find_all_string_submatch_n(_pattern, trim_space($"{value}"), 1)
+	digits := integer(concat("", [whole, fraction]))
+	size := _shifted(digits * object.get(_binary, suffix, 1), (_exponent(suffix) + 3) - count(fraction))
+	signed := size * object.get({"-": -1}, sign, 1)
+}
+
+# METADATA
+# description: Negative, zero or positive as the first quantity is less than, equal to or more than the second.
+compare(a, b) := milli(a) - milli(b)
+
+# METADATA
+# description: The integer that the text spells, leading zeros allowed.
+integer(text) := to_number(concat("", [trim_left(sign, "+"), digits])) if {
+	[[_, sign, digits]] := regex.find_all_string_submatch_n(`^([+-]?)0*(\d+)$`, text, 1)
+}
+
+# METADATA
+# description: Division of whole numbers, rounded down. Plain division would round long quotients.
+quotient(dividend, divisor) := round((dividend - (dividend % divisor)) / divisor)
+
+quotient_up(dividend, divisor) := quotient((dividend + divisor) - 1, divisor)
+
+# METADATA
+# description: Thousandths as a quantity, in the largest unit that spells them exactly.
+text(thousandths) := $"{format_int(thousandths, 10)}m" if {
+	thousandths % 1000 != 0
+} else := $"{format_int(quotient(thousandths, size * 1000), 10)}{suffix}" if {
+	[size, suffix] := max({[size, suffix] |
+		some suffix, size in object.union(_binary, {"": 1, "M": 1000000, "G": 1000000000})
+		thousandths % (size * 1000) == 0
+		thousandths >= size * 1000
+	})
+} else := "0"
+
+_exponent(suffix) := integer(substring(suffix, 1, -1)) if regex.match(`\d$`, suffix)
+
+else := object.get(_powers_of_ten, suffix, 0)
+
+_shifted(number, 0) := number
+
+_shifted(number, places) := number * _ten_to(places) if places > 0
+
+_shifted(number, places) := quotient_up(number, _ten_to(0 - places)) if places < 0
+
+_ten_to(power) := to_number(concat("", array.concat(["1"], ["0" | some _ in numbers.range(1, power)])))

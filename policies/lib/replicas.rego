@@ -1,0 +1,118 @@
+# METADATA
+# description: |
+#   How many of the workload's pods the cluster holds. Each limit is an upper bound, taken with every open choice
+#   made in the pods' favour, so that a shortfall is a proof.
+package archlint.lib.replicas
+
+import data.archlint.lib.domains
+import data.archlint.lib.filters
+import data.archlint.lib.labels
+import data.archlint.lib.nodes
+import data.archlint.lib.pod
+import data.archlint.lib.quantity
+import data.archlint.lib.resources
+import data.archlint.lib.selection
+import data.archlint.lib.topology
+
+wanted := input.workload.replicas
+
+# METADATA
+# description: The tightest limit with pools at their largest, as `{kind, fit}` and what a finding needs to name it.
+at_most := _tightest("max", _own)
+
+# METADATA
+# description: The same with pools at their smallest.
+at_first := _tightest("min", _own) if {
+	some pool in data.profile.pools
+	pool.nodes.min != object.get(pool.nodes, "max", null)
+} else := at_most
+
+# METADATA
+# description: The tightest limit on old and new pods together, during a rolling update.
+while_updating := _tightest("max", lasting) if {
+	lasting := [entry | some entry in _own; not topology.ignores_old_pods(entry)]
+	count(lasting) < count(_own)
+} else := at_most
+
+# METADATA
+# description: The limits that allow one pod on a node.
+exclusive := _exclusive(_own)
+
+# METADATA
+# description: How many of the pods one node of the pool has the resources for, and which resource runs out first.
+room(pool) := min({[quantity.quotient(resources.offered(pool, name), amount), name] |
+	some name, amount in filters.needs.requests
+} | {[_plenty, ""]})
+
+# More than any question needs: a rolling update asks for one pod beyond the replicas.
+_plenty := object.get(input.workload, "replicas", 1) + 1
+
+_host_ports := resources.host_ports(pod.spec)
+
+_own := [object.union(entry, {"kind": kind}) |
+	some [kind, entries] in [
+		["anti-affinity", topology.terms(pod.spec, "podAntiAffinity")],
+		["spread", topology.spreads(pod.spec)],
+		["affinity", _self_affinity],
+	]
+	some entry in entries
+	topology.counts_own_pods(entry)
+]
+
+# Pods of other workloads would open more domains, so only terms that can match no others limit the count.
+_self_affinity := [entry |
+	some entry in topology.terms(pod.spec, "podAffinity")
+	identity := labels.selector(input.object.spec.selector)
+	every rule in identity {
+		rule in labels.selector(entry.rendered.labelSelector)
+	}
+]
+
+_exclusive(entries) := array.concat(
+	[entry | some entry in entries; entry.kind == "anti-affinity"; entry.key == labels.hostname],
+	[object.union(port, {"kind": "host-port"}) | some port in array.slice(_host_ports, 0, 1)],
+)
+
+_tightest(bound, entries) := limits[min({[limit.fit, i] | some i, limit in limits})[1]] if {
+	alone := _exclusive(entries)
+	sized := _groups(bound)
+	groups := [object.union(group, {"room": min({group.room} | {1 | count(alone) > 0})}) | some group in sized]
+	limits := array.flatten([
+		[object.union(limit, {"fit": _total(groups)}) | some limit in alone],
+		[{"kind": "size", "fit": _total(sized)}],
+		[object.union(entry, domains.limit(entry, groups)) | some entry in entries],
+	])
+}
+
+# The nodes of one pool in one zone: their `kinds`, how many there are, and the `room` on each for these pods.
+_groups(bound) := [{"kinds": kinds, "nodes": _node_count(kinds[0], bound), "room": _group_room(kinds)} |
+	some kinds in _kinds_by_group
+]
+
+_kinds_by_group := [[node | some node in filters.judged; [node.pool.name, node.slot] == [first.pool.name, first.slot]] |
+	some first in filters.judged
+	first.platform == first.pool.platforms[0]
+]
+
+_node_count(node, bound) := nodes.share(node.pool, node.slot, node.pool.nodes[bound]) if {
+	node.pool.nodes[bound]
+} else := _plenty
+
+_group_room(kinds) := room(kinds[0].pool)[0] if {
+	"none" in {node.obstacle | some node in kinds}
+} else := 0
+
+_total(groups) := min({domains.capacity(groups)} | {(count(_named_hosts) * group_room) |
+	group_room := max({group.room | some group in groups})
+})
+
+# A pod that names its hosts can use no more nodes than it names.
+_named_hosts := names if {
+	labels.hostname in {rule.key | some rule in filters.needs.terms[0]}
+	names := {name |
+		some node in filters.judged
+		node.obstacle == "none"
+		some name in selection.values(node, filters.needs.terms, labels.hostname)
+	}
+	not labels.unnamed in names
+}
