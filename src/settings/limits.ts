@@ -14,6 +14,9 @@ export const DEFAULT_LIMITS = {
   'yaml-depth': 200,
   'alias-mib': 16,
   'policy-seconds': 30,
+  'registry-seconds': 8,
+  'deep-mib': 1024,
+  'deep-seconds': 120,
 };
 
 export type Limits = typeof DEFAULT_LIMITS;
