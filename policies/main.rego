@@ -30,7 +30,12 @@ source_findings contains _named(name, finding) if {
 	some finding in data.archlint.rules[group][name].source_findings
 }
 
-_named(name, finding) := object.union(finding, {"rule": replace(name, "_", "-")})
+_named(name, finding) := object.union(_fields(finding), {"rule": replace(name, "_", "-")})
+
+# A bare message is a finding too; object.union would drop it silently.
+_fields(finding) := finding if is_object(finding)
+
+_fields(finding) := {"message": finding} if not is_object(finding)
 
 default _outcome := {}
 

@@ -58,9 +58,7 @@ export async function assess(source: OpenSource, run: Run): Promise<Assessment> 
     for (const profile of result.profiles) {
       const { detections, placements } = evaluateRendering(result, profile, policy, settings);
       assessment.detections = assessment.detections.concat(detections);
-      assessment.placements = assessment.placements.concat(
-        placements.map((placement) => ({ ...placement, source: source.name })),
-      );
+      assessment.placements = assessment.placements.concat(placements);
     }
   }
 

@@ -9,5 +9,6 @@ export type * from './api.ts';
  * the promise rejects only when the options, a profile, the config, the lock or a policy cannot be used.
  */
 export async function check(options: CheckOptions = {}): Promise<Report> {
-  return toReport(await runCheck(options));
+  // Through JSON, so that the library's report is the command's: no key holds undefined, and no object is shared.
+  return JSON.parse(JSON.stringify(toReport(await runCheck(options)))) as Report;
 }

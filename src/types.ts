@@ -1,7 +1,9 @@
-import type { Failure, Fix, Location, Note, Placement, RelatedLocation, Level } from './api.ts';
+import type { Failure, Fix, Location, Note, RelatedLocation, Level } from './api.ts';
+import type { ResultKey } from './cache/key.ts';
 import type { ImageResolver } from './image/types.ts';
+import type { Origin } from './locate/types.ts';
 import type { Policy } from './policy/load.ts';
-import type { Violation } from './policy/types.ts';
+import type { PlacementResult, Violation } from './policy/types.ts';
 import type { Profile } from './profile/types.ts';
 import type { Ignore, Settings } from './settings/types.ts';
 import type { OpenSource, RenderTarget, Scenario } from './source/types.ts';
@@ -13,6 +15,7 @@ export interface Run {
   /** Loads on first use, while Helm renders. */
   policy: () => Promise<Policy>;
   resolveImage: ImageResolver;
+  resultKey: ResultKey;
 }
 
 /** One scenario, rendered once for the profiles that tell Helm the same. */
@@ -31,17 +34,26 @@ export interface Detection extends Violation {
   member?: Member;
   workload?: Workload;
   /** Set when the user silenced it: by an entry of the config, or by the object's annotation. */
-  ignored?: { reason: string; entry?: Ignore };
+  ignored?: { reason: string; entries: Ignore[] };
   location?: Location;
   related?: RelatedLocation[];
+  origin?: Origin;
   fix?: Fix;
+}
+
+/** Where one workload can run on one profile in one scenario. */
+export interface Placed extends PlacementResult {
+  profile: string;
+  rendering: Rendering;
+  member: Member;
+  workload: Workload;
 }
 
 export interface Assessment {
   source: OpenSource;
   renderings: Rendering[];
   detections: Detection[];
-  placements: Placement[];
+  placements: Placed[];
   failures: Failure[];
   notes: Note[];
 }

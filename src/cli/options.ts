@@ -6,7 +6,7 @@ import { decodeText } from '../support/files.ts';
 export type CheckFlags = Omit<CheckOptions, 'profiles' | 'arches' | 'taints' | 'archTables' | 'policies' | 'limits'> &
   Partial<Record<'profile' | 'arch' | 'taint' | 'archTable' | 'policy' | 'limit', string[]>>;
 
-const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
+export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
 const commaSeparated = (value: string, earlier: string[] = []) => [
   ...earlier,
   ...value.split(',').map((item) => item.trim()),

@@ -1,27 +1,16 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readTar } from '../support/archive.ts';
 import { InputError } from '../support/errors.ts';
-import { readText } from '../support/files.ts';
-import { displayPath } from '../support/paths.ts';
 import { runProgram } from '../support/process.ts';
 import { withScratch } from '../support/scratch.ts';
 import { WASM_BUILTINS } from './builtins.ts';
 import { ENTRYPOINTS } from './engine.ts';
-import type { RegoFile } from './metadata.ts';
+import type { RegoFile } from './types.ts';
 
 const COMPILE_SECONDS = 120;
 
-/** The Rego below `folder`, tests aside, named as from `name`. */
-export function regoFilesIn(folder: string, name: string): RegoFile[] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('.rego') && !file.endsWith('_test.rego'))
-    .map((file) => displayPath(folder, file))
-    .sort()
-    .map((file) => ({ name: path.posix.join(name, file), text: readText(path.join(folder, file)) }));
-}
-
-async function wasmCapabilities(opa: string): Promise<string> {
+export async function wasmCapabilities(opa: string): Promise<string> {
   const { stdout } = await runProgram(opa, ['capabilities', '--current']);
   const all = JSON.parse(stdout.toString()) as { builtins: { name: string }[] };
   return JSON.stringify({

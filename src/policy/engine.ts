@@ -6,10 +6,10 @@ export const ENTRYPOINTS = {
   source: 'archlint/main/source_findings',
 };
 
-/** One loaded WASM module. Data stays set until it is set again, so do not await between the two. */
+/** One loaded WASM module. */
 export interface Engine {
-  setData(data: object): void;
-  evaluate(entrypoint: keyof typeof ENTRYPOINTS, input: object): unknown;
+  /** The entrypoint's value for each input, on the same data. */
+  evaluate(entrypoint: keyof typeof ENTRYPOINTS, data: object, inputs: object[]): unknown[];
 }
 
 // Pages of 64 KiB. Untouched pages cost nothing, while growing page by page is slow.
@@ -24,12 +24,19 @@ function encode(value: object): ArrayBuffer {
 
 export async function loadEngine(wasm: Uint8Array): Promise<Engine> {
   const policy = await loadPolicy(wasm as BufferSource, MEMORY);
+  for (const name of Object.values(ENTRYPOINTS)) {
+    if (!Object.hasOwn(policy.entrypoints as object, name)) throw new Error(`it lacks the entrypoint ${name}`);
+  }
+  let loadedData: object | undefined;
   return {
-    setData: (data) => policy.setData(encode(data)),
-    evaluate(entrypoint, input) {
-      const [answer] = policy.evaluate(encode(input), ENTRYPOINTS[entrypoint]) as { result: unknown }[];
-      if (!answer) throw new Error(`${ENTRYPOINTS[entrypoint]} is undefined`);
-      return answer.result;
+    evaluate(entrypoint, data, inputs) {
+      if (data !== loadedData) policy.setData(encode(data));
+      loadedData = data;
+      return inputs.map((input) => {
+        const [answer] = policy.evaluate(encode(input), ENTRYPOINTS[entrypoint]) as { result: unknown }[];
+        if (!answer) throw new Error(`${ENTRYPOINTS[entrypoint]} is undefined`);
+        return answer.result;
+      });
     },
   };
 }

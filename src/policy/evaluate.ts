@@ -1,48 +1,81 @@
-import type { Placement } from '../api.ts';
 import type { Profile } from '../profile/types.ts';
 import type { Settings } from '../settings/types.ts';
-import { compareText, type Mapping } from '../support/data.ts';
-import type { Detection, Rendering } from '../types.ts';
+import { wholeObject } from '../source/objects.ts';
+import { compareText, groupBy, type Mapping } from '../support/data.ts';
+import { InputError } from '../support/errors.ts';
+import type { Detection, Placed, Rendering } from '../types.ts';
 import type { Member, Workload } from '../workload/types.ts';
-import { milder } from './levels.ts';
+import type { Engine } from './engine.ts';
 import type { Policy } from './load.ts';
-import type { PlacementResult, Violation } from './types.ts';
+import type { PlacementResult } from './types.ts';
+import { builtInElement, customElement, type Element } from './violation.ts';
+import { type Setting, weigh } from './weigh.ts';
 
-type Element = Violation & { object?: Mapping };
-type Context = Pick<Detection, 'rendering' | 'member' | 'workload'>;
+const INPUT_VERSION = 1;
+
+/** What one call is about: an object, or one of the workloads in it. */
+interface Subject {
+  member: Member;
+  workload?: Workload;
+}
+
+interface ObjectResult {
+  findings: unknown[];
+  placement?: PlacementResult;
+  summary?: Mapping;
+}
 
 export interface Evaluation {
   detections: Detection[];
-  placements: Omit<Placement, 'source'>[];
+  placements: Placed[];
 }
 
-function detect(
-  elements: Element[],
-  context: Context,
-  profile: Profile,
-  policy: Policy,
-  settings: Settings,
-): Detection[] {
-  return elements
-    .flatMap((element) => {
-      const rule = policy.rules.find(({ id }) => id === element.rule);
-      const level = settings.levels[element.rule] ?? profile.rules[element.rule] ?? rule?.level ?? 'error';
-      if (level === 'off') return [];
-      const isTest = context.member?.hook?.events.every((event) => event.startsWith('test'));
-      const { path = [], details = [], remedies = [] } = element as Partial<Element>;
-      const capped = milder(milder(level, element.level), isTest ? 'warning' : undefined);
-      const note = isTest ? ['Only `helm test` breaks.'] : [];
-      return {
-        ...element,
-        ...context,
-        path,
-        details: [...details, ...note],
-        remedies,
-        level: capped,
-        profile: profile.name,
-      };
-    })
-    .sort((a, b) => compareText(a.rule + a.message, b.rule + b.message));
+// Sets come out of WASM in no particular order.
+const inStableOrder = (elements: Element[]) =>
+  elements.sort((a, b) => compareText(a.rule + a.message, b.rule + b.message));
+
+function objectInput({ member, workload }: Subject, object: Mapping): object {
+  return {
+    version: INPUT_VERSION,
+    object,
+    namespace: member.rendered.reference.namespace,
+    hook: member.hook,
+    workload,
+  };
+}
+
+function summarise(workload: Workload, { placement, summary }: Partial<ObjectResult>): Mapping {
+  const { apiVersion, kind, namespace, name, part, controller, hook, replicas, path, pod } = workload;
+  return {
+    apiVersion,
+    kind,
+    namespace,
+    name,
+    part,
+    controller,
+    hook,
+    replicas,
+    path,
+    labels: pod.labels,
+    placement,
+    ...summary,
+  };
+}
+
+/** Finds the object that an element of `release_findings` names. */
+function subjectFinder(subjects: Subject[]): (element: Element) => Subject | undefined {
+  const byName = groupBy(subjects, ({ member }) => member.rendered.reference.name);
+  return ({ rule, object }) => {
+    if (!object) return undefined;
+    const subject = byName.get(object.name as string)?.find(({ member: { rendered }, workload }) => {
+      const known: Mapping = { ...rendered.reference, part: workload?.part };
+      return ['kind', 'namespace', 'part'].every((key) => (object[key] ?? known[key]) === known[key]);
+    });
+    if (subject) return subject;
+    throw new InputError(
+      `The rule ${rule} names an object that the release does not hold. Give its kind, namespace and name.`,
+    );
+  };
 }
 
 /** Evaluates one render on one profile: each object, then the release. */
@@ -52,65 +85,59 @@ export function evaluateRendering(
   policy: Policy,
   settings: Settings,
 ): Evaluation {
-  const engine = policy.builtIn;
-  engine.setData({ profile, release: rendering.index });
-  const evaluation: Evaluation = { detections: [], placements: [] };
-  const workloads: Mapping[] = [];
-  for (const member of rendering.members) {
-    const { object, reference } = member.rendered;
-    const parts: (Workload | undefined)[] = member.workloads.length > 0 ? member.workloads : [undefined];
-    for (const workload of parts) {
-      const input = { version: 1, object, namespace: reference.namespace, hook: member.hook, workload };
-      const result = engine.evaluate('object', input) as {
-        findings: Element[];
-        placement?: PlacementResult;
-        summary?: Mapping;
-      };
-      evaluation.detections.push(
-        ...detect(result.findings, { rendering, member, workload }, profile, policy, settings),
-      );
-      if (!workload || !result.placement) continue;
-      const { part, controller, hook, replicas, path, pod } = workload;
-      evaluation.placements.push({
-        profile: profile.name,
-        scenario: rendering.scenario.name,
-        object: reference,
-        part,
-        ...result.placement,
-      });
-      workloads.push({
-        ...reference,
-        part,
-        controller,
-        hook,
-        replicas,
-        path,
-        labels: pod.labels,
-        placement: result.placement,
-        ...result.summary,
-      });
-    }
-  }
-  const objects = rendering.members.map(({ rendered }) => rendered.reference);
-  for (const element of engine.evaluate('release', { version: 1, workloads, objects }) as Element[]) {
-    const named = ({ rendered: { reference } }: Member) =>
-      (['kind', 'name', 'namespace'] as const).every((key) => reference[key] === element.object?.[key]);
-    const member = rendering.members.find(named);
-    evaluation.detections.push(
-      ...detect([element], { rendering, member, workload: member?.workloads[0] }, profile, policy, settings),
-    );
-  }
-  return evaluation;
+  const data = { profile, release: rendering.index };
+  const subjects = rendering.members.flatMap((member): Subject[] =>
+    member.workloads.length > 0 ? member.workloads.map((workload) => ({ member, workload })) : [{ member }],
+  );
+  const evaluateObjects = (engine: Engine, objectOf: typeof wholeObject) =>
+    engine.evaluate(
+      'object',
+      data,
+      subjects.map((subject) => objectInput(subject, objectOf(subject.member.rendered))),
+    ) as ObjectResult[];
+
+  const results = evaluateObjects(policy.builtIn, ({ object }) => object);
+  const placed = subjects.flatMap(({ member, workload }, index) => {
+    const { placement, summary } = results[index] ?? {};
+    return workload && placement ? { member, workload, placement, summary } : [];
+  });
+  const release = {
+    version: INPUT_VERSION,
+    workloads: placed.map(({ workload, ...result }) => summarise(workload, result)),
+    objects: rendering.members.map(({ rendered }) => rendered.reference),
+  };
+
+  const subjectOf = subjectFinder(subjects);
+  const detect = (element: Element, setting?: Setting) =>
+    weigh(element, { rendering, ...setting }, profile, settings) ?? [];
+  const detectionsOf = (engine: Engine, objectResults: ObjectResult[], read: typeof builtInElement) => [
+    ...objectResults.flatMap(({ findings }, index) =>
+      inStableOrder(findings.map(read)).flatMap((element) => detect(element, subjects[index])),
+    ),
+    ...inStableOrder(engine.evaluate('release', data, [release]).flat().map(read)).flatMap((element) =>
+      detect(element, subjectOf(element)),
+    ),
+  ];
+
+  return {
+    detections: [
+      ...detectionsOf(policy.builtIn, results, builtInElement),
+      ...policy.custom.flatMap((engine) => detectionsOf(engine, evaluateObjects(engine, wholeObject), customElement)),
+    ],
+    placements: placed.map(({ member, workload, placement }) => ({
+      ...placement,
+      profile: profile.name,
+      rendering,
+      member,
+      workload,
+    })),
+  };
 }
 
-/** Evaluates facts about a source as a whole; policies see them as `input.source`. */
-export function evaluateSource(facts: Mapping, profile: Profile, policy: Policy, settings: Settings): Detection[] {
-  policy.builtIn.setData({ profile });
-  return detect(
-    policy.builtIn.evaluate('source', { version: 1, source: facts }) as Element[],
-    {},
-    profile,
-    policy,
-    settings,
+/** Evaluates facts about a source as a whole, which our own rules see as `input.source`. */
+export function evaluateSource(source: Mapping, profile: Profile, policy: Policy, settings: Settings): Detection[] {
+  const elements = policy.builtIn.evaluate('source', { profile }, [{ version: INPUT_VERSION, source }]);
+  return inStableOrder(elements.flat().map(builtInElement)).flatMap(
+    (element) => weigh(element, {}, profile, settings) ?? [],
   );
 }

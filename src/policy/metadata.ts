@@ -3,11 +3,10 @@ import { valueAt } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
 import { parseYaml } from '../support/yaml.ts';
 import { LEVELS } from './levels.ts';
-import type { Rule } from './types.ts';
+import type { RegoFile, Rule } from './types.ts';
 
-export interface RegoFile {
-  name: string;
-  text: string;
+export function isRuleSource(file: string): boolean {
+  return file.endsWith('.rego') && !file.endsWith('_test.rego');
 }
 
 const RULES_PACKAGE = /^package\s+archlint\.rules\b(\S*)/;

@@ -12,6 +12,19 @@ export interface Rule {
   builtIn: boolean;
 }
 
+export interface RegoFile {
+  name: string;
+  text: string;
+}
+
+/** A user's rules: loose Rego, or a bundle that brings its own WASM. */
+export interface CustomPolicy {
+  name: string;
+  files: RegoFile[];
+  wasm?: Uint8Array;
+  rules: Rule[];
+}
+
 /** An element of a rule's set. Only `message` is required. */
 export interface Violation {
   rule: string;

@@ -1,60 +1,90 @@
-import type { Rule } from '../policy/types.ts';
+import type { Change, Failure, IgnoredFinding, Level, Note, Summary } from '../api.ts';
+import { compareLevels } from '../policy/levels.ts';
 import type { Settings } from '../settings/types.ts';
-import type { Discovery } from '../source/discover.ts';
-import { sha256 } from '../support/cache.ts';
-import type { Assessment } from '../types.ts';
+import { compareText, unique } from '../support/data.ts';
+import type { SourceResult } from './result.ts';
 import type { DetailedFinding, Outcome } from './types.ts';
 
-export function assembleOutcome(
-  assessments: Assessment[],
-  discovery: Discovery,
-  settings: Settings,
-  rules: Rule[],
-): Outcome {
-  const findings = assessments.flatMap(({ source, detections }) =>
-    detections.map((d): DetailedFinding => ({
-      rule: d.rule,
-      level: d.level,
-      profile: d.profile,
-      source: source.name,
-      scenarios: [d.rendering?.scenario.name ?? 'default'],
-      object: d.member?.rendered.reference,
-      message: [d.message, ...d.details, ...(d.advice ? [d.advice] : [])].join('\n'),
-      location: d.location,
-      related: d.related ?? [],
-      fix: d.fix,
-      label: d.label,
-      image: d.image,
-      fingerprint: sha256(JSON.stringify([d.rule, d.profile, source.name, d.member?.rendered.reference, d.key])).slice(
-        0,
-        32,
-      ),
-      cause: d.cause ?? JSON.stringify([source.name, d.location, d.key]),
-    })),
+/** The sources' results, and what belongs to none of them. */
+export interface Results {
+  sources: SourceResult[];
+  failures: Failure[];
+  notes: Note[];
+  /** Set once they have been compared with a base. */
+  comparison?: { changes: Change[]; preexisting: number };
+}
+
+function worstFirst(a: DetailedFinding, b: DetailedFinding): number {
+  return (
+    compareLevels(a.level, b.level) ||
+    compareText(a.source, b.source) ||
+    compareText(a.location?.file ?? '', b.location?.file ?? '') ||
+    (a.location?.line ?? 0) - (b.location?.line ?? 0)
   );
-  const failures = [...discovery.failures, ...assessments.flatMap((a) => a.failures)];
-  const placements = assessments.flatMap((a) => a.placements);
-  const count = (level: string) => findings.filter((finding) => finding.level === level).length;
+}
+
+function requiredImageFailures({ name, unverifiedImages }: SourceResult): Failure[] {
+  const missing = unverifiedImages.filter(({ ignored }) => !ignored).map(({ reference }) => reference);
+  if (missing.length === 0) return [];
+  const remedy = 'Log in to the registry, or add the platforms to the image lock.';
+  return [{ source: name, message: `Images are required, but these are unverified: ${missing.join(', ')}. ${remedy}` }];
+}
+
+function unusedIgnores(sources: SourceResult[], { ignores, shard }: Settings): Note[] {
+  // Another shard may be the one that uses an entry.
+  if (shard && shard.count > 1) return [];
+  const used = new Set(sources.flatMap(({ usedIgnores }) => usedIgnores));
+  return ignores
+    .filter((entry) => !used.has(JSON.stringify(entry)))
+    .map(({ reason, location }) => ({
+      message: `Unused ignore: it matched no finding of this run (${reason}).`,
+      location,
+    }));
+}
+
+function exitCodeOf(findings: DetailedFinding[], failures: Failure[], { failOn }: Settings): Summary['exitCode'] {
+  if (failures.length > 0) return 2;
+  return failOn !== 'never' && findings.some(({ level }) => compareLevels(level, failOn) <= 0) ? 1 : 0;
+}
+
+export function assembleOutcome(results: Results, settings: Settings): Outcome {
+  const { sources, comparison } = results;
+  const all = sources.flatMap((source) => source.findings).sort(worstFirst);
+  const findings = all.filter(({ reason }) => reason === undefined);
+  const failures = [
+    ...results.failures,
+    ...sources.flatMap((source) => source.failures),
+    ...(settings.requireImages ? sources.flatMap(requiredImageFailures) : []),
+  ];
+  const count = (level: Level) => findings.filter((finding) => finding.level === level).length;
   return {
     version: 1,
     profiles: settings.profiles.map(({ name }) => name),
+    sources: sources.map(({ name, checked }) => ({ name, checked })),
     findings,
-    placements,
+    placements: sources.flatMap((source) => source.placements),
     failures,
-    ignored: [],
-    cwd: settings.cwd,
-    rules,
-    sources: assessments.map((a) => ({ name: a.source.name, checked: a.failures.length === 0 })),
-    notes: [...settings.notes, ...discovery.notes, ...assessments.flatMap((a) => a.notes)],
+    notes: [
+      ...settings.notes,
+      ...results.notes,
+      ...sources.flatMap((source) => source.notes),
+      ...unusedIgnores(sources, settings),
+    ],
+    ignored: all.filter((finding): finding is DetailedFinding & IgnoredFinding => finding.reason !== undefined),
+    changes: comparison?.changes,
     summary: {
       errors: count('error'),
       warnings: count('warning'),
       notices: count('notice'),
-      workloads: placements.length,
-      images: 0,
-      unverifiedImages: 0,
-      preexisting: 0,
-      exitCode: failures.length > 0 ? 2 : count('error') > 0 ? 1 : 0,
+      workloads: sources.reduce((sum, source) => sum + source.workloads, 0),
+      images: unique(sources.flatMap((source) => source.images)).length,
+      unverifiedImages: unique(sources.flatMap((source) => source.unverifiedImages.map(({ reference }) => reference)))
+        .length,
+      preexisting: comparison?.preexisting ?? 0,
+      exitCode: exitCodeOf(findings, failures, settings),
     },
+    cwd: settings.cwd,
+    rules: settings.rules,
+    failOn: settings.failOn,
   };
 }

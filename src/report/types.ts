@@ -1,4 +1,4 @@
-import type { Finding, Report } from '../api.ts';
+import type { Finding, Level, Report } from '../api.ts';
 import type { Rule } from '../policy/types.ts';
 
 /** A finding with what the formats need beyond the public fields. */
@@ -16,4 +16,5 @@ export interface Outcome extends Report {
   /** What locations are relative to. */
   cwd: string;
   rules: Rule[];
+  failOn: Level | 'never';
 }

@@ -1,52 +1,113 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { CheckOptions } from '../api.ts';
+import type { CheckOptions, Location, Note } from '../api.ts';
+import { LEVELS } from '../policy/levels.ts';
+import { builtInRules } from '../policy/rules.ts';
+import type { Rule } from '../policy/types.ts';
 import { loadProfiles } from '../profile/load.ts';
+import { InputError } from '../support/errors.ts';
+import { repositoryRoot, staysInside } from '../support/paths.ts';
+import { suggest } from '../support/words.ts';
+import type { Config } from './config.ts';
 import { parseLimits } from './limits.ts';
+import { parseShard } from './shard.ts';
 import type { Settings } from './types.ts';
 
+export const CONFIG_FILES = ['.arch-lint.yaml', '.arch-lint.yml'] as const;
+const LOCK_FILE = 'arch-lint.lock.yaml';
+const FAIL_ON = [...LEVELS, 'never'];
+const CHOOSE_A_PROFILE: Note = {
+  message:
+    'No profile was chosen, so multi-arch was used. Choose one with --profile; `arch-lint profile list` shows the presets.',
+};
+
+const given = <Item>(list: Item[] | undefined) => (list?.length ? list : undefined);
+
+/** A file that is read without being named, and so must not be a link that a pull request aimed elsewhere. */
+function defaultFile(cwd: string, name: string): string {
+  const file = path.join(cwd, name);
+  if (staysInside(repositoryRoot(cwd, cwd), file)) return file;
+  throw new InputError('This link leads out of the repository. Replace it with the file itself.', { file: name });
+}
+
+async function loadConfig(named: string | undefined, cwd: string): Promise<Partial<Config>> {
+  const found = CONFIG_FILES.find((name) => existsSync(path.join(cwd, name)));
+  const file = named === undefined ? found && defaultFile(cwd, found) : path.resolve(cwd, named);
+  return file ? (await import('./config.ts')).readConfig(file, cwd) : {};
+}
+
+async function chooseProfiles(options: CheckOptions, config: Partial<Config>, cwd: string) {
+  const { arches = [], taints = [], kubeVersion } = options;
+  const named = given(options.profiles) ?? (arches.length + taints.length > 0 ? [] : given(config.profiles));
+  const profiles = await loadProfiles({ profiles: named ?? ['multi-arch'], arches, taints, kubeVersion, cwd });
+  return { profiles, notes: named ? [] : [CHOOSE_A_PROFILE] };
+}
+
+function assertRuleExists(id: string, rules: Rule[], location?: Location): void {
+  const ids = rules.map((rule) => rule.id);
+  if (!ids.includes(id)) throw new InputError(`There is no rule "${id}". ${suggest(id, ids)}`, location);
+}
+
+/** Merges the options with the config file, and reads the profiles and policies that they name. */
 export async function resolveSettings(options: CheckOptions): Promise<Settings> {
   const cwd = path.resolve(options.cwd ?? '.');
-  const absolute = (files: string[] = []) =>
-    files.map((file) => (file === '-' || file.startsWith('oci://') ? file : path.resolve(cwd, file)));
-  const {
-    profiles = ['multi-arch'].slice(options.arches || options.taints ? 1 : 0),
-    arches = [],
-    taints = [],
-    kubeVersion,
-  } = options;
+  const absolute = (files: string[] | undefined) => given(files)?.map((file) => path.resolve(cwd, file));
+  const limits = parseLimits(options.limits ?? []);
+  const config = await loadConfig(options.config, cwd);
+  const { profiles, notes } = await chooseProfiles(options, config, cwd);
+
+  const failOn = options.failOn ?? config.failOn ?? 'error';
+  if (!FAIL_ON.includes(failOn)) throw new InputError(`fail-on cannot be "${failOn}". ${suggest(failOn, FAIL_ON)}`);
+
+  const policyPaths = absolute(options.policies) ?? given(config.policies);
+  const policies = policyPaths ? await (await import('../policy/custom.ts')).readCustomPolicies(policyPaths, cwd) : [];
+  const rules = [...builtInRules(), ...policies.flatMap((policy) => policy.rules)];
+  for (const { id, location } of config.ruleMentions ?? []) assertRuleExists(id, rules, location);
+  for (const { ruleLocations = {} } of profiles) {
+    for (const [id, location] of Object.entries(ruleLocations)) assertRuleExists(id, rules, location);
+  }
+
+  const named = given(options.paths)?.map((item) =>
+    item === '-' || item.startsWith('oci://') ? item : path.resolve(cwd, item),
+  );
+  const configured = given(config.sources)?.map((source) => source.path);
   return {
     cwd,
-    paths: absolute(options.paths ?? (options.archTables ? [] : ['.'])),
+    paths: named ?? (given(options.archTables) ? [] : (configured ?? [cwd])),
     stdin: options.stdin,
-    configuredSources: [],
-    exclude: { root: cwd, patterns: [] },
+    configuredSources: config.sources ?? [],
+    exclude: { root: config.folder ?? cwd, patterns: config.exclude ?? [] },
     helm: {
-      valueFiles: absolute(options.values),
+      valueFiles: absolute(options.values) ?? [],
       set: options.set ?? [],
       setString: options.setString ?? [],
       namespace: options.namespace,
       releaseName: options.releaseName,
     },
-    archTables: absolute(options.archTables),
-    profiles: await loadProfiles({ profiles, arches, taints, kubeVersion, cwd }),
+    archTables: absolute(options.archTables) ?? (named ? [] : (config.archTables ?? [])),
+    profiles,
     images: {
-      lockFile: path.resolve(cwd, options.images ?? 'arch-lint.lock.yaml'),
-      lockRequired: !!options.images,
-      declared: [],
-      mirrors: {},
-      deep: !!options.deep,
+      lockFile: options.images ? path.resolve(cwd, options.images) : (config.imageLock ?? defaultFile(cwd, LOCK_FILE)),
+      lockRequired: Boolean(options.images ?? config.imageLock),
+      declared: config.images ?? [],
+      mirrors: config.mirrors ?? {},
+      deep: options.deep ?? false,
     },
-    workloads: { kinds: [], spawned: [] },
-    policies: absolute(options.policies),
-    levels: {},
-    tests: 'warning',
-    ignores: [],
-    failOn: options.failOn ?? 'error',
-    requireImages: !!options.requireImages,
-    offline: !!options.offline,
+    workloads: { kinds: config.workloadKinds ?? [], spawned: config.spawnedPods ?? [] },
+    policies,
+    rules,
+    levels: config.rules ?? {},
+    tests: config.tests ?? 'warning',
+    ignores: config.ignores ?? [],
+    failOn,
+    requireImages: options.requireImages ?? config.requireImages ?? false,
+    offline: options.offline ?? false,
     fixes: options.fixes ?? true,
     cache: options.cache ?? true,
-    limits: parseLimits(options.limits ?? []),
-    notes: [],
+    base: options.base,
+    shard: options.shard === undefined ? undefined : parseShard(options.shard),
+    limits,
+    notes: [...notes, ...(config.notes ?? [])],
+    onProgress: options.onProgress,
   };
 }

@@ -1,8 +1,10 @@
 import type { Level, Location, Note, Progress } from '../api.ts';
 import type { ImageSettings } from '../image/types.ts';
+import type { CustomPolicy, Rule } from '../policy/types.ts';
 import type { Profile } from '../profile/types.ts';
 import type { WorkloadSettings } from '../workload/types.ts';
 import type { Limits } from './limits.ts';
+import type { Shard } from './shard.ts';
 
 /** What Helm is told. Files are absolute. */
 export interface HelmValues {
@@ -47,7 +49,9 @@ export interface Settings {
   profiles: Profile[];
   images: ImageSettings;
   workloads: WorkloadSettings;
-  policies: string[];
+  policies: CustomPolicy[];
+  /** Ours and the policies'. */
+  rules: Rule[];
   levels: Record<string, Level | 'off'>;
   tests: 'error' | 'warning' | 'skip';
   ignores: Ignore[];
@@ -57,7 +61,7 @@ export interface Settings {
   fixes: boolean;
   cache: boolean;
   base?: string;
-  shard?: { index: number; count: number };
+  shard?: Shard;
   limits: Limits;
   /** What the user should hear about how the settings were read. */
   notes: Note[];

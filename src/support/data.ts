@@ -44,3 +44,9 @@ export function memoize<Key, Value>(make: (key: Key) => Value): (key: Key) => Va
     return made.get(key) as Value;
   };
 }
+
+/** Makes the value on first use. */
+export function once<Value>(make: () => Value): () => Value {
+  const made = memoize(make);
+  return () => made(undefined);
+}

@@ -19,3 +19,17 @@ export function suggest(word: string, candidates: readonly string[]): string {
   const guess = nearest(word, candidates);
   return guess === undefined ? `Use one of: ${candidates.join(', ')}.` : `Did you mean "${guess}"?`;
 }
+
+/** Whether `text` is `pattern`, in which `*` stands for anything. Linear, since patterns come from pull requests. */
+export function matchesPattern(pattern: string, text: string): boolean {
+  const [first = '', ...middle] = pattern.split('*');
+  const last = middle.pop();
+  if (last === undefined) return text === first;
+  let position = first.length;
+  for (const part of middle) {
+    const found = text.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return text.startsWith(first) && text.endsWith(last) && position <= text.length - last.length;
+}

@@ -1,0 +1,56 @@
+import { writeFileSync } from 'node:fs';
+import type { Command } from 'commander';
+import { createProgram } from '../../src/cli/main.ts';
+
+const INTRODUCTION = `<!-- Generated from src/cli by \`npm run generate\`. -->
+
+# Command line
+
+With no command, \`arch-lint\` runs \`check\`. Options win over [the config](config.md). The report goes to standard
+output; progress and failures go to standard error.
+
+| Exit status | Meaning |
+| --- | --- |
+| 0 | Nothing at or above \`--fail-on\` |
+| 1 | Findings |
+| 2 | Something could not be checked. This wins over 1; the other sources are still checked and reported |
+
+| Environment variable | Effect |
+| --- | --- |
+| \`ARCH_LINT_CACHE\` | Moves [the cache](performance.md#the-cache) |
+| \`ARCH_LINT_DEBUG\` | Prints the stack of an unexpected error |
+| \`NO_COLOR\`, \`FORCE_COLOR\` | Turn colour off or on |
+| \`HTTPS_PROXY\`, \`HTTP_PROXY\`, \`NO_PROXY\` | Apply to registries and to the download of tools |
+
+Helm 3 or 4, Kustomize and (for your own Rego) opa are taken from \`PATH\`, else from the cache. A missing one is installed
+there at a pinned version: from conda-forge if micromamba is on \`PATH\`, otherwise from its official release, checked
+against the published SHA-256. \`--offline\` installs nothing.
+`;
+
+const row = (term: string, meaning: string) => `| \`${term.replaceAll('|', '\\|')}\` | ${meaning} |`;
+
+function sectionsOf(command: Command, name: string, checkFlags: string[]): string[] {
+  if (command.commands.length > 0)
+    return command.commands.flatMap((sub) => sectionsOf(sub, `${name} ${sub.name()}`, checkFlags));
+  const help = command.createHelp();
+  const isLikeCheck = command.name() !== 'check' && command.options.some(({ long }) => long === '--shard');
+  const rows = [
+    ...(isLikeCheck ? [] : command.registeredArguments.map((argument) => row(argument.name(), argument.description))),
+    ...command.options
+      .filter(({ flags }) => !isLikeCheck || !checkFlags.includes(flags))
+      .map((option) => row(option.flags, help.optionDescription(option))),
+  ];
+  const purpose = command.description().replace(/^./, (first) => first.toUpperCase());
+  const paragraphs = [
+    `## ${name}`,
+    `${purpose}.${isLikeCheck ? ' Takes the paths and options of `check`, but for `--format` and `--output`.' : ''}`,
+    ...(rows.length > 0 ? [['| Argument | Meaning |', '| --- | --- |', ...rows].join('\n')] : []),
+  ];
+  return [`${paragraphs.join('\n\n')}\n`];
+}
+
+export function writeCliReference(): void {
+  const program = createProgram();
+  const checkFlags = program.commands[0]?.options.map(({ flags }) => flags) ?? [];
+  writeFileSync('docs/cli.md', [INTRODUCTION, ...sectionsOf(program, 'arch-lint', checkFlags)].join('\n'));
+}

@@ -1,0 +1,22 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { compilePolicy } from '../../src/policy/compile.ts';
+import { readRego } from '../../src/policy/custom.ts';
+import { readRules } from '../../src/policy/metadata.ts';
+import type { Rule } from '../../src/policy/types.ts';
+import { readCache, writeCache } from '../../src/support/cache.ts';
+import { OPA } from '../../src/tools/catalog.ts';
+import { pinnedTool } from '../../src/tools/find.ts';
+import { WASM_BUILTINS } from '../../src/policy/builtins.ts';
+
+/** Writes the policy as WASM, and its rules' metadata. */
+export async function buildPolicy(): Promise<Rule[]> {
+  const rego = readRego(path.resolve('policies'), process.cwd());
+  const key = JSON.stringify([OPA.version, [...WASM_BUILTINS], rego]);
+  const wasm = readCache('build', key) ?? (await compilePolicy(rego, await pinnedTool(OPA))).wasm;
+  writeCache('build', key, wasm);
+  const rules = readRules(rego, true);
+  writeFileSync('dist/policy.wasm', wasm);
+  writeFileSync('dist/rules.json', JSON.stringify(rules));
+  return rules;
+}

@@ -1,0 +1,68 @@
+import { readFileSync, statSync } from 'node:fs';
+import type { Settings } from '../settings/types.ts';
+import type { OpenSource, Scenario } from '../source/types.ts';
+import { assetPath } from '../support/assets.ts';
+import { sha256 } from '../support/cache.ts';
+import { once } from '../support/data.ts';
+import { displayPath } from '../support/paths.ts';
+import { HELM } from '../tools/catalog.ts';
+import { findTool } from '../tools/find.ts';
+import { programIdentity } from './program.ts';
+
+/** Everything but image answers that a source's result depends on; nothing if some of it cannot be known. */
+export type ResultKey = (source: OpenSource) => Promise<string | undefined>;
+
+function settingsDigest({
+  profiles,
+  policies,
+  workloads,
+  levels,
+  tests,
+  ignores,
+  fixes,
+  limits,
+  images,
+  base,
+}: Settings): string {
+  const build = readFileSync(assetPath('dist/build-id'), 'utf8');
+  const code = policies.map(({ files, wasm }) => [files, wasm && sha256(wasm)]);
+  return sha256(
+    JSON.stringify([
+      build,
+      profiles,
+      code,
+      workloads,
+      levels,
+      tests,
+      ignores,
+      fixes,
+      limits,
+      images.deep,
+      base !== undefined,
+    ]),
+  );
+}
+
+function withContents(scenario: Scenario, cwd: string): object {
+  return {
+    ...scenario,
+    valueFiles: scenario.valueFiles.map((file) => [displayPath(cwd, file), sha256(readFileSync(file))]),
+  };
+}
+
+// Reading a pipe, as in -f <(...), would use it up.
+const isPlainFile = (file: string) => statSync(file, { throwIfNoEntry: false })?.isFile();
+
+export function resultKeys(settings: Settings): ResultKey {
+  const shared = once(() => settingsDigest(settings));
+  const helm = once(async () => programIdentity(await findTool(HELM, settings)));
+  return async (source) => {
+    if (!settings.cache || source.kind === 'kustomization') return undefined;
+    if (!source.scenarios.every(({ valueFiles }) => valueFiles.every(isPlainFile))) return undefined;
+    const content = source.text && sha256(source.text);
+    if (content === undefined) return undefined;
+    const place = [source.kind, source.name, displayPath(settings.cwd, source.root)];
+    const scenarios = source.scenarios.map((scenario) => withContents(scenario, settings.cwd));
+    return JSON.stringify([shared(), place, content, scenarios, source.kind === 'chart' && (await helm())]);
+  };
+}

@@ -1,0 +1,53 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ImageAnswer, ImageResolver } from '../image/types.ts';
+import type { SourceResult } from '../report/result.ts';
+import type { OpenSource } from '../source/types.ts';
+import { readCache, writeCache } from '../support/cache.ts';
+import type { Run } from '../types.ts';
+
+const SHELF = 'results';
+
+interface Entry {
+  result: SourceResult;
+  /** Which images matter is known only after rendering, so their answers are stored rather than keyed on. */
+  answers: [Parameters<ImageResolver>, ImageAnswer][];
+}
+
+const asStored = <Value>(value: Value) => JSON.parse(JSON.stringify(value)) as Value;
+
+async function stillHolds({ answers }: Entry, run: Run): Promise<boolean> {
+  const now = await Promise.all(answers.map(async ([question]) => [question, await run.resolveImage(...question)]));
+  return isDeepStrictEqual(asStored(now), answers);
+}
+
+/** A failure may pass, and Helm's errors or a rule's words about a Secret may quote one. */
+function mayBeStored({ failures, findings }: SourceResult): boolean {
+  return failures.length === 0 && !findings.some(({ object }) => object?.kind === 'Secret');
+}
+
+/** The result of `examine`, from the cache when nothing that it depends on has changed. */
+export async function withResultCache(
+  source: OpenSource,
+  run: Run,
+  examine: (source: OpenSource, run: Run) => Promise<SourceResult>,
+): Promise<SourceResult> {
+  const key = await run.resultKey(source);
+  if (key === undefined) return examine(source, run);
+
+  const stored = readCache(SHELF, key);
+  const entry = stored && (JSON.parse(stored.toString()) as Entry);
+  if (entry && (await stillHolds(entry, run))) return entry.result;
+
+  const answers = new Map<string, Entry['answers'][number]>();
+  const resolveImage: ImageResolver = async (...asked) => {
+    // The rest of the question is the container's command, which matters only to --deep.
+    const question: typeof asked = run.settings.images.deep ? asked : [asked[0]];
+    const answer = await run.resolveImage(...question);
+    answers.set(JSON.stringify(question), [question, answer]);
+    return answer;
+  };
+  const result = await examine(source, { ...run, resolveImage });
+  if (mayBeStored(result))
+    writeCache(SHELF, key, JSON.stringify({ result, answers: [...answers.values()] } satisfies Entry));
+  return result;
+}

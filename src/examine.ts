@@ -1,0 +1,56 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import { assess, failureOf } from './assess.ts';
+import { withResultCache } from './cache/results.ts';
+import { resultOf, type SourceResult } from './report/result.ts';
+import { runFor } from './run.ts';
+import { withOpenSource } from './source/open.ts';
+import type { OpenSource, Source } from './source/types.ts';
+import { InputError } from './support/errors.ts';
+import type { Run } from './types.ts';
+
+// Helm is held to one process a core elsewhere; the rest of these wait for registries.
+const SOURCES_AT_ONCE = Math.max(12, 2 * availableParallelism());
+
+/** assess → locate → fix */
+async function examineOpen(source: OpenSource, run: Run): Promise<SourceResult> {
+  const assessed = await assess(source, run);
+  const { locate } = await import('./locate/locate.ts');
+  if (!run.settings.fixes) return resultOf(await locate(assessed, run), run.settings);
+  const [{ probeKnobs }, { attachFixes }] = await Promise.all([import('./fix/probe.ts'), import('./fix/attach.ts')]);
+  return resultOf(await attachFixes(await locate(await probeKnobs(assessed, run), run), run), run.settings);
+}
+
+async function examine(source: Source, run: Run): Promise<SourceResult> {
+  try {
+    return await withOpenSource(source, run.settings, (open) =>
+      withResultCache(open, runFor(source, run), examineOpen),
+    );
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return resultOf(
+      { source, renderings: [], detections: [], placements: [], notes: [], failures: [failureOf(source.name, error)] },
+      run.settings,
+    );
+  }
+}
+
+/** Each source's result, in the sources' order. The urgent ones are started first. */
+export async function examineAll(
+  sources: Source[],
+  run: Run,
+  isUrgent?: (source: Source) => boolean,
+): Promise<SourceResult[]> {
+  const limit = pLimit(SOURCES_AT_ONCE);
+  const results: SourceResult[] = [];
+  const queue = sources.map((source, index) => ({ source, index, rank: isUrgent?.(source) ? 0 : 1 }));
+  let done = 0;
+  await limit.map(
+    queue.sort((a, b) => a.rank - b.rank),
+    async ({ source, index }) => {
+      results[index] = await examine(source, run);
+      run.settings.onProgress?.({ done: ++done, total: sources.length, source: source.name });
+    },
+  );
+  return results;
+}

@@ -1,0 +1,79 @@
+import type { Failure, Note, Placement } from '../api.ts';
+import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../policy/ignore.ts';
+import type { Settings } from '../settings/types.ts';
+import { groupBy, unique } from '../support/data.ts';
+import { matchesPattern } from '../support/words.ts';
+import type { Assessment } from '../types.ts';
+import { type MergedFinding, mergeFindings } from './findings.ts';
+import { identityFinder } from './identity.ts';
+
+/** All that a report needs of one source. Plain JSON that holds no rendered object, so it can be cached. */
+export interface SourceResult {
+  name: string;
+  checked: boolean;
+  findings: MergedFinding[];
+  /** `identity` pairs a workload with itself at the base; it is set only when there is one. */
+  placements: (Placement & { identity?: string })[];
+  failures: Failure[];
+  notes: Note[];
+  /** The most that one scenario renders. */
+  workloads: number;
+  images: string[];
+  /** Those whose platforms are unknown, and whether the user accepted that. */
+  unverifiedImages: { reference: string; ignored: boolean }[];
+  /** The config's ignores that hid something, as JSON. */
+  usedIgnores: string[];
+}
+
+function distinct<Item>(items: Item[]): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+function unusedAnnotations({ source, renderings, detections }: Assessment): Note[] {
+  const label = ({ kind, name }: { kind: string; name: string }) => `${kind} ${name}`;
+  const byObject = groupBy(detections, ({ member }) => member && label(member.rendered.reference));
+  return renderings.flatMap(({ members }) =>
+    members.flatMap((member) => {
+      const object = label(member.rendered.reference);
+      return rulesIgnoredBy(member)
+        .filter((pattern) => !byObject.get(object)?.some(({ rule }) => matchesPattern(pattern, rule)))
+        .map((rule) => ({
+          source: source.name,
+          message: `Unused ignore: ${object} names ${rule} in ${IGNORE_ANNOTATION}, but has no such finding.`,
+        }));
+    }),
+  );
+}
+
+export function resultOf(assessment: Assessment, { base }: Pick<Settings, 'base'>): SourceResult {
+  const { source, renderings, detections, placements, failures, notes } = assessment;
+  const identify = identityFinder(source);
+  const workloadsByRendering = renderings.map(({ members }) => members.flatMap(({ workloads }) => workloads));
+  const images = workloadsByRendering.flat().flatMap((workload) => workload.images);
+  const accepted = new Set(detections.filter(({ ignored }) => ignored).map(({ image }) => image));
+  const unverified = unique(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
+  return {
+    name: source.name,
+    checked: failures.length === 0 && !detections.some(({ rule }) => rule === 'nothing-rendered'),
+    findings: mergeFindings(assessment, identify),
+    placements: placements.map(({ profile, rendering, member, workload, pools, replicas, verdict }) => ({
+      profile,
+      source: source.name,
+      scenario: rendering.scenario.name,
+      object: member.rendered.reference,
+      part: workload.part,
+      pools,
+      replicas,
+      verdict,
+      identity: base === undefined ? undefined : identify(rendering, member),
+    })),
+    failures: distinct(failures),
+    notes: distinct([...notes, ...unusedAnnotations(assessment)]),
+    workloads: Math.max(0, ...workloadsByRendering.map(({ length }) => length)),
+    images: unique(images.map(({ reference }) => reference)),
+    unverifiedImages: unverified.map((reference) => ({ reference, ignored: accepted.has(reference) })),
+    usedIgnores: unique(
+      detections.flatMap(({ ignored }) => ignored?.entries.map((entry) => JSON.stringify(entry)) ?? []),
+    ),
+  };
+}
