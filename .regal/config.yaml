@@ -1,0 +1,14 @@
+rules:
+  idiomatic:
+    # A rule's folder is named after its id, with hyphens.
+    directory-package-mismatch:
+      level: ignore
+  imports:
+    unresolved-reference:
+      # The host supplies these.
+      excepted_export_patterns: []
+      except-paths:
+        - data.profile
+        - data.profile.*
+        - data.release
+        - data.release.*
