@@ -1,29 +1,17 @@
 import { wholeObject } from '../source/objects.ts';
 import type { RenderedObject } from '../source/types.ts';
 import { type KeyPath, type Mapping, valueAt } from '../support/data.ts';
+import { containersOf } from './containers.ts';
 import type { KindRow } from './kinds.ts';
 import { beside, expand } from './pattern.ts';
-import { labelsAt, listAt, mappingAt, textAt } from './read.ts';
+import { labelsAt, mappingAt, textAt } from './read.ts';
 import { rolloutOf, type Scalings, wantedReplicas } from './replicas.ts';
 import type { Hook, ImageUse, Workload } from './types.ts';
 
 /** Istio's webhook replaces this with the proxy's image. */
-const ISTIO_PLACEHOLDER = 'auto';
+export const ISTIO_PLACEHOLDER = 'auto';
 
-type Layout = Pick<Workload, 'path' | 'fieldPaths'>;
-
-/** The containers of a pod, init containers first, each with its path in the object. */
-export function containersOf({ pod, path, fieldPaths }: Layout & Pick<Workload, 'pod'>) {
-  return ['initContainers', 'containers'].flatMap((list) =>
-    listAt(pod.spec, [list]).map((container, index) => ({
-      container,
-      name: textAt(container, ['name']) ?? `${list}[${index}]`,
-      path: [...(fieldPaths[list] ?? [...path, list]), index],
-    })),
-  );
-}
-
-function podOf(object: Mapping, row: KindRow, place: KeyPath): Layout & Pick<Workload, 'pod'> {
+function podOf(object: Mapping, row: KindRow, place: KeyPath): Pick<Workload, 'pod' | 'path' | 'fieldPaths'> {
   const path = beside(place, row.podSpec);
   const fields = Object.entries(row.fields ?? {}).map(([field, pattern]) => [field, beside(place, pattern)] as const);
   const spec = row.fields
