@@ -13,16 +13,17 @@ known := [image | some image in input.workload.images; image.status == "known"]
 # description: |
 #   What becomes of a known image on a node: "native", "fallback", "none" or, with --deep, "wrong-binary".
 outcome(node, image) := "wrong-binary" if {
+	image.executables
 	wrong_binary(node, image)
 } else := platforms.support(node, _builds(image))
 
 # METADATA
 # description: The executable in the build that the node pulls, if the node's CPU cannot run it.
-wrong_binary(node, image) := executable if {
+wrong_binary(node, image) := [executable |
 	some executable in image.executables
-	executable.platform == platforms.chosen(node, _builds(image))
+	executable.platform == platforms.chosen(node, image.platforms)
 	not executable.arch in {node.arch, object.get({"amd64": "386", "arm64": "arm"}, node.arch, "")}
-}
+][0]
 
 # METADATA
 # description: The reachable node shapes on which the image has this outcome.

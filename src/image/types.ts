@@ -53,8 +53,14 @@ export interface ImageSettings {
   deep: boolean;
 }
 
+/** The first words of a container's `command` and `args`, which take the place of the image's own. */
+export interface Launch {
+  command?: string;
+  args?: string;
+}
+
 /**
  * Answers for an image as a pod spells it; each distinct image is looked up once. Never rejects.
- * `program` is the first word of the container's `command`, which `--deep` reads in place of the entrypoint.
+ * Only `--deep` reads `launch`.
  */
-export type ImageResolver = (reference: string, program?: string) => Promise<ImageAnswer>;
+export type ImageResolver = (reference: string, launch?: Launch) => Promise<ImageAnswer>;

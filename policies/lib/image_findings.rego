@@ -1,0 +1,77 @@
+# METADATA
+# description: What the findings of the image rules have in common.
+package archlint.lib.image_findings
+
+import data.archlint.lib.images
+import data.archlint.lib.labels
+import data.archlint.lib.placement
+import data.archlint.lib.platforms
+import data.archlint.lib.words
+
+# METADATA
+# description: A finding on the line of an image. Its key leaves the tag out, so that it survives an upgrade.
+about(image, fields) := object.union(
+	{"path": image.path, "image": image.reference, "key": $"{image.container} {image.repository}"},
+	fields,
+)
+
+# METADATA
+# description: A finding that an image does not start on some reachable nodes, with the selectors that would avoid them.
+failing(image, nodes, fields) := about(image, object.union(
+	{"level": _certainty(nodes), "remedies": [{"action": "select", "labels": pairs} | some pairs in _selectors]},
+	fields,
+))
+
+# METADATA
+# description: Such as "Job db cannot start on prod", or "... fails on the linux/arm64 nodes of prod".
+breakage(nodes) := $"{words.subject} cannot start on {data.profile.name}{words.consequence}" if {
+	count(nodes) == count(placement.reachable)
+} else := $"{words.subject} fails whenever it lands on {names(nodes)} in {data.profile.name}"
+
+# METADATA
+# description: The platforms of nodes or builds, in words.
+names(items) := words.list({platforms.name(item) | some item in items})
+
+# METADATA
+# description: Such as "workers (linux/arm64)".
+place(node) := $"{node.pool} ({platforms.name(node)})" if node.certain
+
+else := $"{node.pool} ({platforms.name(node)}, if it has the labels that the pod selects)"
+
+# METADATA
+# description: Ends the advice with the selector that would do, if there is one.
+or_select(advice) := $"{advice}, or keep the pod off those nodes with the nodeSelector {concat(", ", pairs)}." if {
+	selector := _selectors[0]
+	pairs := [$"{key}: {selector[key]}" | some key in sort(object.keys(selector))]
+} else := $"{advice}."
+
+# METADATA
+# description: An image that nobody may have pushed yet is no reason for a warning.
+default unpublished_level(_) := "error"
+
+unpublished_level(_) := "notice" if data.release.ci
+
+unpublished_level(image) := "notice" if regex.match(`:v?0\.0\.0([-_][\w.-]*)?$`, image.reference)
+
+# The failure is a proof unless the pod might well never reach those nodes.
+_certainty(nodes) := "warning" if {
+	images.verdict != "cannot-start"
+	every node in nodes {
+		not node.certain
+	}
+} else := "error"
+
+_selectors := _safe(["os"]) if {
+	count(_safe(["os"])) > 0
+} else := _safe(["arch"]) if {
+	count(_safe(["arch"])) > 0
+} else := _safe(["os", "arch"])
+
+# The selectors on these fields that leave some reachable node, and only nodes that run every image.
+_safe(fields) := sort({selector |
+	some node in placement.reachable
+	every twin in [other | some other in placement.reachable; object.filter(other, fields) == object.filter(node, fields)] {
+		images.all_run_on(twin)
+	}
+	selector := {{"os": labels.os, "arch": labels.arch}[field]: node[field] | some field in fields}
+})

@@ -1,0 +1,58 @@
+# METADATA
+# title: An image has no build for a node that the pod can reach
+# description: >-
+#   The scheduler never looks at images, so a pod lands on any node that its selectors and tolerations allow. If the
+#   image is an index without that platform, the pull fails with "no match for platform in manifest". If it is a single
+#   manifest, the pull succeeds and the container dies with "exec format error". It is a warning where reaching the
+#   node hangs on a label that the profile leaves open.
+# custom:
+#   level: error
+#   advice: Publish the image for that platform, or keep the pod off those nodes with a nodeSelector.
+package archlint.rules.images.image_platform_mismatch
+
+import data.archlint.lib.image_findings
+import data.archlint.lib.images
+import data.archlint.lib.placement
+
+findings contains image_findings.failing(image, nodes, fields) if {
+	images.verdict
+	not placement.idle
+	some image in images.known
+	nodes := images.nodes_where(image, "none")
+	count(nodes) > 0
+	lacking := image_findings.names(nodes)
+	fields := {
+		"message": $"{image_findings.breakage(nodes)}: {image.reference} has no build for {lacking}",
+		"label": _published(image),
+		"details": array.concat(
+			[$"{image_findings.place(node)}: {_symptom(image, node)}" | some node in nodes],
+			[$"the image is {_published(image)}"],
+		),
+		"advice": image_findings.or_select(_remedy(image, lacking)),
+	}
+}
+
+_published(image) := "published for no platform" if count(image.platforms) == 0
+
+else := $"published only for {image_findings.names(image.platforms)}"
+
+_symptom(image, node) := `the pull fails with "no match for platform in manifest" (ImagePullBackOff)` if {
+	_is_index(image)
+} else := `the runtime refuses an image for another operating system or Windows build` if {
+	_needs_other_system(image, node)
+} else := `the pull succeeds, and the container dies with "exec format error" (CrashLoopBackOff)` if {
+	image.kind == "manifest"
+} else := `expect "exec format error", or "no match for platform in manifest" if the image is an index`
+
+_is_index(image) if image.kind == "index"
+
+_is_index(image) if count(image.platforms) > 1
+
+_needs_other_system(image, node) if image.platforms[0].os != node.os
+
+_needs_other_system(image, node) if [node.os, node.arch] == ["windows", image.platforms[0].arch]
+
+_remedy(image, lacking) := $"Pin the digest of an index that has {lacking}, not that of one build" if {
+	image.kind == "manifest"
+	contains(image.reference, "@")
+} else := $"Use an image that is published for {lacking}"

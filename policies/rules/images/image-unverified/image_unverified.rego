@@ -1,0 +1,44 @@
+# METADATA
+# title: An image's platforms could not be learnt
+# description: >-
+#   The registry refused access, limited requests or could not be reached, or the run is offline and the lock lacks the
+#   image. Nothing is claimed about where the image runs. It also fires when --deep could not read an image's layers.
+#   It is a notice for a 0.0.0 tag, and for an image that only a chart's ci/ values name.
+# custom:
+#   level: warning
+#   advice: Log in with docker login, commit a lock written by arch-lint lock, or declare the platforms in the config.
+package archlint.rules.images.image_unverified
+
+import data.archlint.lib.image_findings
+import data.archlint.lib.placement
+import data.archlint.lib.words
+
+findings contains image_findings.about(image, fields) if {
+	some image in input.workload.images
+	image.reason
+	not placement.idle
+	fields := {
+		"message": $"{words.subject} is unverified on {data.profile.name}: {_gap(image)}",
+		"label": "unverified",
+		"details": [_why(image)],
+		"advice": _advice(image),
+		"cause": $"{image.status} {_why(image)}",
+		"level": image_findings.unpublished_level(image),
+	}
+}
+
+_gap(image) := $"--deep could not read the executables of {image.reference}" if image.status == "known"
+
+else := $"the platforms of {image.reference} are unknown"
+
+_why(image) := image.reason if image.registry == ""
+
+else := $"{image.registry}: {image.reason}"
+
+_advice(image) := "Correct the image's name. A node refuses it as it stands (InvalidImageName)." if {
+	image.registry == ""
+} else := "Its listed platforms were still checked. Remove the obstacle, or check it without --deep." if {
+	image.status == "known"
+} else := $"Run docker login {image.registry} before the check, or declare the platforms under images in the config." if {
+	startswith(image.reason, "access was denied")
+} else := "Commit a lock written by arch-lint lock, or declare the platforms under images in the config."
