@@ -67,6 +67,7 @@ admission:
     enforce: baseline
     policy: aks-managed-baseline
     allowReadOnlyHostPaths: [/var/log, /hostfs]
+    refuseSysctls: [net.ipv4.tcp_rmem, net.ipv4.tcp_wmem]
   latestTags: { policy: Deployment Safeguards }
   sharedServiceSelectors: { policy: Deployment Safeguards }
   storageProvisioners:

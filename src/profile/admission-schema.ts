@@ -44,6 +44,7 @@ const podSecurity = refusal('The Pod Security Standard, with the exceptions that
   enforce: standard.describe('The standard. Default: baseline.'),
   skipControls: z.array(z.enum(CONTROLS)).describe('Controls of the standard that the platform does not enforce.'),
   allowCapabilities: names.describe('Capabilities that a container may add besides those of the standard.'),
+  refuseSysctls: names.describe('Sysctls that the standard counts as safe and the platform does not.'),
   allowReadOnlyHostPaths: names.describe('Host folders that may be mounted read-only, with all that they hold.'),
 });
 

@@ -1,0 +1,103 @@
+# METADATA
+# description: |
+#   What the profile's platform refuses. A rule notes a refusal as `{by, key, reason, path}`, where `by` names the
+#   entry of the profile's `admission`; `unsure: true` makes it an advisory and `level` caps it. The other fields
+#   of a finding pass through.
+package archlint.lib.admission
+
+import data.archlint.lib.fields
+import data.archlint.lib.quantity
+import data.archlint.lib.words
+
+# METADATA
+# description: The entries of `admission` that hold on the profile's Kubernetes version.
+active[name] := entry if {
+	some name, entry in data.profile.admission
+	is_object(entry)
+	not entry.level == "off"
+	_from(entry)
+	_before(entry)
+}
+
+# METADATA
+# description: Holds when the object lies in a namespace that the profile excludes.
+excluded if {
+	input.namespace in data.profile.admission.excludedNamespaces
+	not cluster_scoped
+}
+
+# METADATA
+# description: The object's API group, which is empty for the core group.
+group := regex.find_all_string_submatch_n(`^(?:(.*)/)?`, fields.text(input.object, "apiVersion"), 1)[0][1]
+
+# METADATA
+# description: Holds for the kinds that lie in no namespace. A custom kind is judged by its name.
+cluster_scoped if {
+	not input.workload
+	regex.match(_cluster_kinds, input.object.kind)
+}
+
+# METADATA
+# description: Taint keys whose toleration the platform refuses, or may. No advice should suggest one.
+risky_toleration_keys contains key if {
+	some field in ["keys", "unconfirmedKeys"]
+	some key in active.forbiddenTolerations[field]
+}
+
+# METADATA
+# description: The findings for those refusals that are confirmed.
+confirmed(refusals) := {_finding(refusal, level) |
+	some refusal in refusals
+	level := _level(refusal)
+	level in {"error", "warning"}
+}
+
+# METADATA
+# description: The findings for those refusals that are not.
+advisories(refusals) := {_finding(refusal, "notice") | some refusal in refusals; _level(refusal) == "notice"}
+
+_cluster_kinds := concat("|", [
+	`^Cluster|Class$|(WebhookConfiguration|AdmissionPolicy|AdmissionPolicyBinding)$`,
+	`^(APIService|CertificateSigningRequest|CSIDriver|CSINode|CustomResourceDefinition|FlowSchema|IPAddress)$`,
+	`^(Namespace|Node|PersistentVolume|PodSecurityPolicy|PriorityLevelConfiguration|ResourceSlice|ServiceCIDR)$`,
+	`^(StorageVersionMigration|VolumeAttachment|VolumeSnapshotContent)$`,
+])
+
+_minor(version) := quantity.integer(split(version, ".")[1])
+
+_from(entry) if not entry.fromVersion
+
+_from(entry) if _minor(data.profile.kubernetesVersion) >= _minor(entry.fromVersion)
+
+_before(entry) if not entry.beforeVersion
+
+_before(entry) if _minor(data.profile.kubernetesVersion) < _minor(entry.beforeVersion)
+
+_levels := ["error", "warning", "notice", "off"]
+
+_level(refusal) := _levels[max({index | some index, level in _levels; level in caps})] if {
+	entry := active[refusal.by]
+	caps := array.flatten([
+		[object.get(entry, "level", "error"), object.get(refusal, "level", "error")],
+		[object.get(entry, "whenExcluded", "off") | excluded],
+		["notice" | refusal.unsure == true],
+	])
+}
+
+_finding(refusal, level) := object.union(object.remove(refusal, ["by", "reason", "unsure"]), {
+	"message": $"{data.profile.name} {verb} {words.subject}{_consequence(level)}: {refusal.reason}",
+	"details": array.concat(fields.list(refusal, "details"), _provenance(active[refusal.by], level)),
+	"level": level,
+	"rejects": level == "error",
+}) if {
+	verb := object.get({"error": "refuses"}, level, "may refuse")
+}
+
+_consequence(level) := replace(words.consequence, "times out", object.get({"error": "fails"}, level, "may fail"))
+
+_provenance(entry, level) := array.flatten([
+	[$"Policy: {policy}." | policy := entry.policy],
+	["The platform may exempt this installer." | level == "warning"; entry.level == "warning"],
+	[$"The namespace {input.namespace} is excluded, which may not lift this." | excluded; entry.whenExcluded == "warning"],
+	["This is unconfirmed: try an install to be sure." | level == "notice"],
+])

@@ -1,0 +1,73 @@
+# METADATA
+# description: What the platform adds to a pod before the scheduler sees it.
+package archlint.lib.mutation
+
+import data.archlint.lib.admission
+import data.archlint.lib.fields
+import data.archlint.lib.quantity
+import data.archlint.lib.selection
+
+# METADATA
+# description: The spec with the platform's requests and tolerations. Additions follow what was rendered.
+apply(spec) := _with_tolerations(_with_requests(spec))
+
+_with_tolerations(spec) := object.union(spec, {"tolerations": tolerations}) if {
+	added := array.concat(_for_selection(spec), _for_extended_resources(spec))
+	count(added) > 0
+	tolerations := array.concat(fields.list(spec, "tolerations"), added)
+} else := spec
+
+_for_selection(spec) := [object.union(entry.tolerate, {"operator": "Equal"}) |
+	some entry in data.profile.mutation.tolerations
+	_asks_for(spec, entry.whenSelecting)
+]
+
+# A list that allows other values too is not known to count as asking.
+_asks_for(spec, wanted) if {
+	some term in selection.terms(spec)
+	every key, value in wanted {
+		some constraint in term
+		[constraint.key, constraint.operator, constraint.values] == [key, "In", [value]]
+	}
+}
+
+_for_extended_resources(spec) := [{"key": name, "operator": "Exists", "effect": "NoSchedule"} |
+	data.profile.mutation.extendedResourceTolerations
+	some field in ["containers", "initContainers"]
+	some container in fields.list(spec, field)
+	some kind in ["requests", "limits"]
+	some name, _ in fields.map(container, ["resources", kind])
+	contains(name, "/")
+	not contains(name, "kubernetes.io/")
+]
+
+_policy := entries[0] if {
+	entries := [entry |
+		some entry in data.profile.mutation.requests
+		input.object.kind in object.get(entry, "kinds", [input.object.kind])
+	]
+	not admission.excluded
+}
+
+# How platforms treat init containers is unconfirmed, so those stay as rendered.
+_with_requests(spec) := object.union(spec, {"containers": containers}) if {
+	names := object.keys(fields.map(_policy, "default")) | object.keys(fields.map(_policy, "minimum"))
+	containers := [_sized(container, names) | some container in fields.list(spec, "containers")]
+} else := spec
+
+_sized(container, names) := object.union(container, {"resources": {"requests": requests}}) if {
+	requests := {name: _request(container, name) | some name in names}
+} else := container
+
+_request(container, name) := _policy.minimum[name] if {
+	quantity.compare(_stated(container, name), _policy.minimum[name]) < 0
+} else := _stated(container, name)
+
+_stated(container, name) := amounts[0] if {
+	amounts := [amount |
+		some kind in ["requests", "limits"]
+		amount := object.get(container, ["resources", kind, name], null)
+		amount != null
+	]
+	count(amounts) > 0
+} else := _policy["default"][name]

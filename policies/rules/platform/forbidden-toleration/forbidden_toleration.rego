@@ -1,0 +1,49 @@
+# METADATA
+# title: The platform refuses this toleration
+# description: |
+#   The pod tolerates a taint with which the platform keeps its own nodes to itself, or it tolerates every taint. The
+#   platform refuses the object, so the install fails. A profile lists these under `admission.forbiddenTolerations`.
+# custom:
+#   level: error
+#   advice: Remove the toleration, and let the pod run on the user nodes.
+package archlint.rules.platform.forbidden_toleration
+
+import data.archlint.lib.admission
+import data.archlint.lib.fields
+import data.archlint.lib.pod
+
+findings := admission.confirmed(refusals)
+
+refusals contains object.union(common, _objection(fields.text(toleration, "key"), toleration)) if {
+	data.profile.admission.forbiddenTolerations
+	some i, toleration in fields.list(input.workload.pod.spec, "tolerations")
+	path := pod.path_to(["tolerations", i])
+	common := {
+		"by": "forbiddenTolerations",
+		"key": concat(":", [fields.text(toleration, "key"), fields.text(toleration, "effect")]),
+		"path": path,
+		"label": "this toleration",
+		"advice": "Remove the toleration, and let the pod run on the user nodes.",
+		"remedies": [{"action": "remove", "path": path}],
+	}
+}
+
+_forbidden := data.profile.admission.forbiddenTolerations
+
+_objection(key, _) := {"reason": $"it tolerates {key}", "unsure": not_listed} if {
+	key in admission.risky_toleration_keys
+	not_listed := count([key | key in _forbidden.keys]) == 0
+}
+
+_objection("", toleration) := _wildcard(fields.text(toleration, "effect")) if {
+	_forbidden.wildcard
+	toleration.operator == "Exists"
+}
+
+_wildcard("") := {"reason": "it tolerates every taint", "advice": _narrow}
+
+_wildcard(effect) := {"reason": $"it tolerates every {effect} taint", "advice": _narrow, "unsure": true} if {
+	effect in {"NoSchedule", "NoExecute"}
+}
+
+_narrow := "Remove the toleration, or name the key of each taint that the pod must tolerate."

@@ -1,0 +1,118 @@
+package archlint.rules.platform.platform_restriction
+
+import data.archlint.lib.fields
+import data.archlint.lib.words
+
+refusals contains refusal if {
+	data.profile.admission.mutatingAdmission
+	_is(_admission_group, {"MutatingWebhookConfiguration", "MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"})
+	refusal := {
+		"by": "mutatingAdmission",
+		"key": "mutating",
+		"reason": $"no {input.object.kind} is allowed{_until}",
+		"path": ["kind"],
+		"advice": "Turn this object off for this platform.",
+	}
+}
+
+refusals contains refusal if {
+	targets := data.profile.admission.mutatingTargets.resources
+	some entry in _mutating_rules
+	entry.rule.scope != "Namespaced"
+	hit := [target | some target in targets; _covers(entry.rule, target, {"*", "*/*"})]
+	count(hit) > 0
+	refusal := {
+		"by": "mutatingTargets",
+		"key": $"mutates:{concat(",", hit)}",
+		"reason": $"it would mutate {words.list(hit)}",
+		"path": array.concat(entry.path, ["resources"]),
+		"advice": "Name only the resources that it must change, and leave these out.",
+	}
+}
+
+refusals contains refusal if {
+	some target in data.profile.admission.roleGrants.resources
+	_is(_rbac_group, {"Role", "ClusterRole"})
+	grant := _grant(target)
+	refusal := {
+		"by": "roleGrants",
+		"key": $"grants:{target}",
+		"reason": concat(" ", array.concat(["it grants", target], ["through a wildcard" | grant.wildcard])),
+		"path": ["rules", grant.index, "resources"],
+		"advice": $"Leave {target} out of the role, and turn off what needs it.",
+		"unsure": grant.wildcard,
+	}
+}
+
+refusals contains refusal if {
+	input.object.roleRef.name in data.profile.admission.clusterRoleBindings.roles
+	_is(_rbac_group, {"ClusterRoleBinding"})
+	refusal := {
+		"by": "clusterRoleBindings",
+		"key": "binding",
+		"reason": $"it binds the privileged role {input.object.roleRef.name}",
+		"path": ["roleRef", "name"],
+		"advice": "Bind a ClusterRole that grants only what the workload needs.",
+	}
+}
+
+refusals contains refusal if {
+	input.object.provisioner in data.profile.admission.storageProvisioners.names
+	_is("storage.k8s.io", {"StorageClass"})
+	refusal := {
+		"by": "storageProvisioners",
+		"key": "provisioner",
+		"reason": $"it uses the provisioner {input.object.provisioner}",
+		"path": ["provisioner"],
+		"advice": "Use the platform's CSI driver as the provisioner.",
+	}
+}
+
+refusals contains refusal if {
+	some domain in data.profile.admission.reservedLabels.domains
+	some key, _ in input.object.metadata.labels
+	startswith(key, $"{domain}/")
+	refusal := {
+		"by": "reservedLabels",
+		"key": $"label:{key}",
+		"reason": $"its label {key} is reserved for the platform",
+		"path": ["metadata", "labels", key],
+		"advice": "Use a label under a domain of your own.",
+	}
+}
+
+_admission_group := "admissionregistration.k8s.io"
+
+_rbac_group := "rbac.authorization.k8s.io"
+
+_until := $" before Kubernetes {version}" if {
+	version := data.profile.admission.mutatingAdmission.beforeVersion
+} else := ""
+
+_mutating_rules contains {"rule": object.union({"scope": "*"}, rule), "path": ["webhooks", i, "rules", j]} if {
+	_is(_admission_group, {"MutatingWebhookConfiguration"})
+	some i, webhook in input.object.webhooks
+	some j, rule in webhook.rules
+}
+
+_mutating_rules contains {"rule": object.union({"scope": "*"}, rule), "path": array.concat(path, [i])} if {
+	_is(_admission_group, {"MutatingAdmissionPolicy"})
+	path := ["spec", "matchConstraints", "resourceRules"]
+	some i, rule in fields.list(input.object, path)
+}
+
+# The first rule that names the target, else the first whose wildcard covers it.
+_grant(target) := {"index": index, "wildcard": false} if {
+	index := min({i | some i, rule in input.object.rules; _covers(rule, target, set())})
+} else := {"index": index, "wildcard": true} if {
+	index := min({i | some i, rule in input.object.rules; _covers(rule, target, {"*"})})
+}
+
+# The target is RESOURCE[.GROUP][/SUBRESOURCE].
+_covers(rule, target, wildcards) if {
+	[[_, resource, group, subresource]] := regex.find_all_string_submatch_n(`^([^./]+)\.?([^/]*)(.*)$`, target, 1)
+	some stated_group in rule.apiGroups
+	fields.as_text(stated_group) in {group, "*"}
+	some stated in rule.resources
+	stated in (wildcards | {concat("", [resource, subresource])})
+}

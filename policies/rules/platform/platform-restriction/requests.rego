@@ -1,0 +1,97 @@
+package archlint.rules.platform.platform_restriction
+
+import data.archlint.lib.fields
+import data.archlint.lib.mutation
+import data.archlint.lib.pod
+import data.archlint.lib.quantity
+import data.archlint.lib.resources
+import data.archlint.lib.words
+
+refusals contains refusal if {
+	settings := data.profile.admission.maximumRequests
+	some name, most in settings.resources
+	_requested(name) > quantity.milli(most)
+	not _selects_any(fields.list(settings, "unlessSelecting"))
+	refusal := {
+		"by": "maximumRequests",
+		"key": $"maximum:{name}",
+		"reason": $"it requests {quantity.text(_requested(name))} of {name}, and the most for a pod is {most}",
+		"path": _request_path(name),
+		"advice": _request_less(settings),
+	}
+}
+
+refusals contains refusal if {
+	least := data.profile.admission.antiAffinityMinimum.resources
+	_anti_affinity
+	not input.workload.partial
+	not _sized_as_a_whole
+	short := [name | some name in sort(object.keys(least)); _requested(name) < quantity.milli(least[name])]
+	refusal := {
+		"by": "antiAffinityMinimum",
+		"key": "anti-affinity",
+		"reason": $"a pod with pod anti-affinity must request at least {words.list([$"{least[n]} of {n}" | some n in short])}",
+		"details": [$"It requests {quantity.text(_requested(name))} of {name}." | some name in short],
+		"path": _request_path(short[0]),
+		"advice": "Raise the requests, or spread the pods with topologySpreadConstraints.",
+		"unsure": _anti_affinity == "preferred",
+	}
+}
+
+refusals contains refusal if {
+	settings := data.profile.admission.accelerators
+	some name in settings.resources
+	_requested(name) > 0
+	not _selects_any(settings.selectors)
+	refusal := {
+		"by": "accelerators",
+		"key": $"accelerator:{name}",
+		"reason": $"it requests {name} and selects no kind of accelerator",
+		"path": _request_path(name),
+		"advice": $"Select nodes by {words.either(settings.selectors)}.",
+	}
+}
+
+refusals contains refusal if {
+	some name in data.profile.admission.accelerators.resources
+	some i, toleration in input.workload.pod.spec.tolerations
+	[toleration.key, toleration.operator] == [name, "Exists"]
+	not input.workload.partial
+	count({entry | some entry in pod.containers; resources.request(entry.container, name) > 0}) == 0
+	path := pod.path_to(["tolerations", i])
+	refusal := {
+		"by": "accelerators",
+		"key": $"toleration:{name}",
+		"reason": $"it tolerates {name} and requests none",
+		"path": path,
+		"advice": "Remove the toleration.",
+		"remedies": [{"action": "remove", "path": path}],
+	}
+}
+
+_mutated := mutation.apply(input.workload.pod.spec)
+
+_running := array.concat(
+	fields.list(_mutated, "containers"),
+	[init | some init in fields.list(_mutated, "initContainers"); init.restartPolicy == "Always"],
+)
+
+_requested(name) := sum([resources.request(container, name) | some container in _running]) if input.workload
+
+_request_path(name) := pod.path_to(resources.largest_path(input.workload.pod.spec, name)) if {
+	resources.largest_path(input.workload.pod.spec, name)
+} else := pod.path_to(["containers"])
+
+_sized_as_a_whole if count(fields.map(input.workload.pod.spec, "resources")) > 0
+
+_anti_affinity := kinds[0] if {
+	rendered := input.workload.pod.spec.affinity.podAntiAffinity
+	kinds := [kind |
+		some kind in ["required", "preferred"]
+		count(fields.list(rendered, $"{kind}DuringSchedulingIgnoredDuringExecution")) > 0
+	]
+}
+
+_request_less(settings) := $"Request less, or select nodes by {words.either(settings.unlessSelecting)}." if {
+	count(settings.unlessSelecting) > 0
+} else := "Request less."

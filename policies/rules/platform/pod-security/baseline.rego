@@ -1,0 +1,150 @@
+package archlint.rules.platform.pod_security
+
+import data.archlint.lib.fields
+import data.archlint.lib.pod
+
+_breaches.hostNamespaces contains {"what": field, "path": pod.path_to([field])} if {
+	some field in ["hostNetwork", "hostPID", "hostIPC"]
+	_spec[field] == true
+}
+
+_breaches.privileged contains _breach("privileged containers", context, ["privileged"]) if {
+	some context in _container_contexts
+	context.value.privileged == true
+}
+
+_breaches.hostProcess contains _breach("hostProcess", context, ["windowsOptions", "hostProcess"]) if {
+	some context in _contexts
+	context.value.windowsOptions.hostProcess == true
+}
+
+_breaches.hostPorts contains _breach($"hostPort {port.hostPort}", container, ["ports", i, "hostPort"]) if {
+	some container in _containers
+	some i, port in container.value.ports
+	is_number(port.hostPort)
+	port.hostPort != 0
+}
+
+_breaches.hostPathVolumes contains breach if {
+	some i, volume in _spec.volumes
+	is_object(volume.hostPath)
+	not _allowed_host_path(volume)
+	breach := {"what": $"hostPath {fields.text(volume.hostPath, "path")}", "path": pod.path_to(["volumes", i, "hostPath"])}
+}
+
+_breaches.capabilities contains _breach($"adding {name}", context, ["capabilities", "add", i]) if {
+	some context in _container_contexts
+	some i, name in context.value.capabilities.add
+	not name in _capabilities
+	not name in fields.list(_settings, "allowCapabilities")
+}
+
+_breaches.seccomp contains _breach($"seccomp {type}", context, ["seccompProfile", "type"]) if {
+	some context in _contexts
+	type := context.value.seccompProfile.type
+	not type in _confining
+}
+
+_breaches.appArmor contains _breach($"AppArmor {type}", context, ["appArmorProfile", "type"]) if {
+	some context in _contexts
+	type := context.value.appArmorProfile.type
+	not type in _confining
+}
+
+_breaches.appArmor contains {"what": $"AppArmor {value}", "path": path} if {
+	some key, value in input.workload.pod.annotations
+	startswith(key, "container.apparmor.security.beta.kubernetes.io/")
+	not regex.match(`^$|^runtime/default$|^localhost/`, value)
+	template := array.slice(input.workload.path, 0, count(input.workload.path) - 1)
+	path := array.concat(template, ["metadata", "annotations", key])
+}
+
+_breaches.seLinux contains _breach($"the SELinux {field} {value}", context, ["seLinuxOptions", field]) if {
+	some context in _contexts
+	some field, value in context.value.seLinuxOptions
+	field in {"user", "role", "type"}
+	not value in {"", null}
+	not _allowed_selinux(field, value)
+}
+
+_breaches.procMount contains _breach($"procMount {context.value.procMount}", context, ["procMount"]) if {
+	some context in _container_contexts
+	not object.get(context.value, "procMount", null) in {"Default", null}
+	not _may_unmask
+}
+
+_breaches.sysctls contains breach if {
+	some i, sysctl in _spec.securityContext.sysctls
+	not _allowed_sysctl(sysctl.name)
+	breach := {"what": $"the sysctl {sysctl.name}", "path": pod.path_to(["securityContext", "sysctls", i])}
+}
+
+_breaches.hostProbes contains _breach($"the probe or hook host {host}", container, keys) if {
+	some container in _containers
+	some route in [["livenessProbe"], ["readinessProbe"], ["startupProbe"], ["lifecycle", "postStart"], ["lifecycle", "preStop"]]
+	some action, target in fields.map(container.value, route)
+	action in {"httpGet", "tcpSocket"}
+	host := target.host
+	not host in {"", null}
+	_checks_probe_hosts
+	keys := array.concat(route, [action, "host"])
+}
+
+_container_contexts := [context | some context in _contexts; context.path != pod.path_to(["securityContext"])]
+
+_confining := {"RuntimeDefault", "Localhost"}
+
+_capabilities := {"NET_BIND_SERVICE"} if _standard == "restricted"
+
+else := {
+	"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "MKNOD",
+	"NET_BIND_SERVICE", "SETFCAP", "SETGID", "SETPCAP", "SETUID", "SYS_CHROOT",
+}
+
+_allowed_host_path(volume) if {
+	some folder in _settings.allowReadOnlyHostPaths
+	startswith($"{volume.hostPath.path}/", $"{trim_right(folder, "/")}/")
+	not _mounted_writable(volume.name)
+}
+
+_mounted_writable(name) if {
+	some container in _containers
+	some mount in container.value.volumeMounts
+	mount.name == name
+	not mount.readOnly == true
+}
+
+_allowed_selinux("type", type) if type in {"container_t", "container_init_t", "container_kvm_t"}
+
+_allowed_selinux("type", "container_engine_t") if _since(31)
+
+_may_unmask if {
+	_standard == "baseline"
+	_in_user_namespace
+}
+
+# Each safe sysctl, and the first 1.x that allows it.
+_sysctls := {
+	"kernel.shm_rmid_forced": 0,
+	"net.ipv4.ip_local_port_range": 0,
+	"net.ipv4.ip_unprivileged_port_start": 0,
+	"net.ipv4.ping_group_range": 0,
+	"net.ipv4.tcp_syncookies": 0,
+	"net.ipv4.ip_local_reserved_ports": 27,
+	"net.ipv4.tcp_fin_timeout": 29,
+	"net.ipv4.tcp_keepalive_intvl": 29,
+	"net.ipv4.tcp_keepalive_probes": 29,
+	"net.ipv4.tcp_keepalive_time": 29,
+	"net.ipv4.tcp_rmem": 32,
+	"net.ipv4.tcp_wmem": 32,
+}
+
+_allowed_sysctl(name) if {
+	_since(_sysctls[name])
+	not name in fields.list(_settings, "refuseSysctls")
+}
+
+# A platform's own policy does not wait for Kubernetes to have the control.
+_checks_probe_hosts if _settings.policy
+
+_checks_probe_hosts if _since(34)
