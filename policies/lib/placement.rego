@@ -2,6 +2,7 @@
 # description: Where the workload's pods can go, and its verdict.
 package archlint.lib.placement
 
+import data.archlint.lib.claims
 import data.archlint.lib.filters
 import data.archlint.lib.images
 import data.archlint.lib.labels
@@ -9,6 +10,7 @@ import data.archlint.lib.nodes
 import data.archlint.lib.pod
 import data.archlint.lib.replicas
 import data.archlint.lib.selection
+import data.archlint.lib.topology
 import data.archlint.lib.validity
 
 # METADATA
@@ -96,7 +98,37 @@ waits_for_a_node if {
 # description: The workload's entry among the report's placements.
 result := object.union({"pools": pools, "verdict": _verdict}, _replicas)
 
-summary := {}
+# METADATA
+# description: What release rules need to know of the workload. Most have nothing to tell.
+summary := object.union_n([_claims, _affinities, {"partial": true | input.workload.partial}])
+
+default _claims := {}
+
+_claims := {"claims": {"amounts": claims.amounts, "pools": _claimed_pools}} if {
+	count(claims.amounts) > 0
+	claims.lasting
+	_schedules
+}
+
+_claimed_pools := claims.covered if pod.is_daemon
+
+else := pools
+
+default _affinities := {}
+
+_affinities := {"affinities": terms} if {
+	terms := [object.union(entry.rendered, {"path": pod.path_to(entry.path)}) |
+		some entry in topology.terms(pod.spec, "podAffinity")
+	]
+	count(terms) > 0
+	_schedules
+}
+
+_schedules if {
+	active
+	count(reachable) > 0
+	not overflows
+}
 
 _verdict := "idle" if {
 	idle

@@ -29,14 +29,13 @@ at_first := _tightest("min", _own) if {
 
 # METADATA
 # description: The tightest limit on old and new pods together, during a rolling update.
-while_updating := _tightest("max", lasting) if {
-	lasting := [entry | some entry in _own; not topology.ignores_old_pods(entry)]
-	count(lasting) < count(_own)
-} else := at_most
+while_updating := _tightest("max", _lasting) if count(_lasting) < count(_own)
+
+else := at_most
 
 # METADATA
-# description: The limits that allow one pod on a node.
-exclusive := _exclusive(_own)
+# description: The limits that allow one pod on a node, whichever revision it is of.
+lasting_exclusive := _exclusive(_lasting)
 
 # METADATA
 # description: How many of the pods one node of the pool has the resources for, and which resource runs out first.
@@ -58,6 +57,8 @@ _own := [object.union(entry, {"kind": kind}) |
 	some entry in entries
 	topology.counts_own_pods(entry)
 ]
+
+_lasting := [entry | some entry in _own; not topology.ignores_old_pods(entry)]
 
 # Pods of other workloads would open more domains, so only terms that can match no others limit the count.
 _self_affinity := [entry |

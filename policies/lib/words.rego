@@ -36,6 +36,15 @@ platform(node) := concat("/", [node[field] | some field in ["os", "arch", "varia
 # description: Such as "workers (2 nodes)".
 pool(declared) := concat("", [declared.name, _size(declared)])
 
+# METADATA
+# description: Holds for two keys that differ only in case, in their prefix, or in an old and a new name.
+confusable(a, b) if {
+	a != b
+	_stem(a) == _stem(b)
+}
+
+_stem(key) := replace(parts[count(parts) - 1], "master", "control-plane") if parts := split(lower(key), "/")
+
 _size(declared) := "" if {
 	not declared.nodes
 } else := $" ({declared.nodes.min} or more nodes)" if {

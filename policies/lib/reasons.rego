@@ -1,0 +1,97 @@
+# METADATA
+# description: Says in words what keeps the workload's pod off each pool.
+package archlint.lib.reasons
+
+import data.archlint.lib.filters
+import data.archlint.lib.labels
+import data.archlint.lib.nodes
+import data.archlint.lib.pod
+import data.archlint.lib.quantity
+import data.archlint.lib.resources
+import data.archlint.lib.selection
+import data.archlint.lib.taints
+import data.archlint.lib.words
+
+# METADATA
+# description: The start of a finding on a pod that no pool takes.
+stuck := $"{words.subject} runs on no node of {data.profile.name}" if pod.is_daemon
+
+else := $"{words.subject} stays Pending on {data.profile.name}{words.consequence}"
+
+# METADATA
+# description: One line for each pool that does not take the pod.
+pool_by_pool := [line(pool) | some pool in data.profile.pools]
+
+# METADATA
+# description: Such as "arm (1 node), tainted arch=arm64:NoSchedule". Undefined for a pool that takes the pod.
+line(pool) := $"{words.pool(pool)}: {reason}" if reason := against(pool)
+
+against(pool) := "has no nodes" if {
+	pool.nodes.max == 0
+} else := _reason(closest[0].obstacle, closest) if {
+	closest := filters.closest([node | some node in filters.judged; node.pool.name == pool.name])
+}
+
+# METADATA
+# description: What a constraint asks of its label, such as "selects amd64 or arm64".
+demand(rule) := concat("", [_verbs[rule.operator], words.either([_shown(value) | some value in rule.values])])
+
+# METADATA
+# description: Of these nodes and the pod's terms, the pairs that fail on the fewest labels, with the `rules` that fail.
+nearest_misses(candidates) := [miss | some miss in misses; miss.distance == least] if {
+	misses := [{"node": node, "term": term, "distance": count(keys), "rules": rules} |
+		some node in candidates
+		some term in filters.needs.terms
+		keys := selection.unmet(node, term)
+		rules := [rule | some rule in term; rule.key in keys]
+	]
+	least := min({miss.distance | some miss in misses})
+} else := []
+
+_verbs := {
+	"In": "selects ",
+	"NotIn": "excludes ",
+	"Exists": "needs it set",
+	"DoesNotExist": "needs it unset",
+	"Gt": "needs more than ",
+	"Lt": "needs less than ",
+}
+
+_reason("selector", closest) := "the pod's node affinity has only empty terms, which match no node" if {
+	count(filters.needs.terms) == 0
+} else := concat("; ", [_mismatch(closest, miss, key) | some key in sort({rule.key | some rule in miss.rules})]) if {
+	miss := nearest_misses(closest)[0]
+	miss.distance > 0
+} else := $"only for pods that select {closest[0].pool.onlyForPodsSelecting}"
+
+_reason("taint", closest) := $"tainted {words.list(texts)}" if {
+	texts := [taints.text(taint) | some taint in taints.untolerated(closest[0].pool, pod.spec)]
+}
+
+_reason("size", closest) := concat("; ", [_shortage(closest[0].pool, name) | some name in names]) if {
+	names := sort(resources.lacking(closest[0].pool, filters.needs.requests))
+}
+
+_reason("topology", closest) := $"has no {words.either(keys)} label" if {
+	keys := {entry.key | some entry in filters.missing_keys(closest[0], filters.needs)}
+}
+
+_shortage(pool, name) := $"a node has {offered} {name}, and the pod requests {requested}" if {
+	offered := quantity.text(resources.offered(pool, name))
+	requested := quantity.text(filters.needs.requests[name])
+}
+
+_mismatch(closest, miss, key) := $"{key} {_state(values)}, and the pod {words.list(demands)}" if {
+	values := {value | some node in closest; some value in nodes.values(node, key)}
+	demands := [demand(rule) | some rule in miss.rules; rule.key == key]
+}
+
+_state(values) := "cannot be that" if {
+	labels.unnamed in values
+} else := "is not set" if {
+	count(values - {null}) == 0
+} else := $"is {words.either({_shown(value) | some value in values - {null}})}"
+
+_shown(value) := json.marshal(value) if value in {"", "true", "false"}
+
+else := value

@@ -1,0 +1,67 @@
+# METADATA
+# title: A rolling update can never place its first new pod
+# description: >-
+#   The workload installs, and fills every place that it can use. Its update strategy takes no old pod away until a
+#   new one is ready, so the first upgrade hangs. With the default of 25%, maxUnavailable is 0 up to three replicas.
+# custom:
+#   level: warning
+#   advice: Set maxUnavailable to 1, or use the Recreate strategy.
+package archlint.rules.capacity.rollout_deadlock
+
+import data.archlint.lib.crowding
+import data.archlint.lib.placement
+import data.archlint.lib.pod
+import data.archlint.lib.quantity
+import data.archlint.lib.replicas
+import data.archlint.lib.words
+
+findings contains finding if {
+	_rollout.type == "RollingUpdate"
+	_only_surges
+	placement.active
+	finding := {
+		"message": $"{words.subject} installs on {data.profile.name}, but an update never places its first new pod",
+		"path": array.concat(_rollout.path, ["rollingUpdate", "maxUnavailable"]),
+		"label": "no old pod may stop before a new one is ready",
+		"details": [$"There is no place for one more pod: {crowding.reason(_limit)}.", _unavailable],
+		"advice": _advice,
+		"remedies": _remedies,
+	}
+}
+
+_rollout := input.workload.rollout
+
+_limit := replicas.while_updating if {
+	replicas.at_most.fit >= replicas.wanted
+	replicas.while_updating.fit == replicas.wanted
+}
+
+# A DaemonSet's new pod must go onto the node of the old one.
+_limit := replicas.lasting_exclusive[0] if {
+	pod.is_daemon
+	count(placement.reachable) > 0
+}
+
+# With neither a surge nor an unavailable pod allowed, the controller allows one to be unavailable.
+_only_surges if {
+	not _rollout.maxSurge in {0, "0%"}
+	_rounds_to_zero(_rollout.maxUnavailable)
+}
+
+_rounds_to_zero(bound) if bound in {0, "0%"}
+
+_rounds_to_zero(bound) if quantity.integer(trim_suffix(bound, "%")) * replicas.wanted < 100
+
+_unavailable := "maxUnavailable is 0." if _rollout.maxUnavailable in {0, "0%"}
+
+else := $"maxUnavailable is {_rollout.maxUnavailable} of {words.counted(replicas.wanted, "pod")}, which rounds down to 0."
+
+_advice := "Set maxSurge: 0 and maxUnavailable: 1." if pod.is_daemon
+
+else := "Set rollingUpdate.maxUnavailable: 1, or type: Recreate, in its strategy."
+
+_remedies := [_set(["rollingUpdate"], {"maxSurge": 0, "maxUnavailable": 1})] if pod.is_daemon
+
+else := [_set(["rollingUpdate", "maxUnavailable"], 1), _set([], {"type": "Recreate"})]
+
+_set(keys, value) := {"action": "set", "path": array.concat(_rollout.path, keys), "value": value}

@@ -1,0 +1,66 @@
+# METADATA
+# title: The pod is pinned to an architecture that the cluster lacks
+# description: >-
+#   The pod's nodeSelector or required node affinity on kubernetes.io/arch, or its beta twin, alone rules out every
+#   pool. A DaemonSet for another architecture is left alone when the same source has one for this cluster's.
+# custom:
+#   level: error
+#   advice: If the images are published for the cluster's architecture, lift the pin or add that architecture to it.
+package archlint.rules.placement.arch_mismatch
+
+import data.archlint.lib.filters
+import data.archlint.lib.images
+import data.archlint.lib.labels
+import data.archlint.lib.nodes
+import data.archlint.lib.pins
+import data.archlint.lib.placement
+import data.archlint.lib.platforms
+import data.archlint.lib.reasons
+import data.archlint.lib.words
+
+findings contains finding if {
+	placement.obstacle == "arch"
+	finding := {
+		"message": reasons.stuck,
+		"path": pins.path(_pins[0]),
+		"label": $"{reasons.demand(_pins[0])}, but the nodes are {words.either(_arches)}",
+		"details": reasons.pool_by_pool,
+		"advice": _advice,
+		"remedies": _remedies,
+	}
+}
+
+_arches := {node.platform.arch | some node in nodes.all}
+
+# Where a pod has several, one that no node meets is to blame before one that only contradicts another.
+_pins := array.concat([rule | some rule in all; not _met(rule)], [rule | some rule in all; _met(rule)]) if {
+	all := [rule | some term in filters.needs.terms; some rule in term; rule.key == labels.arch]
+}
+
+_met(rule) if {
+	some arch in _arches
+	labels.accepts(rule, arch)
+}
+
+_runnable_arches := sort({node.platform.arch | some node in nodes.all; images.all_run_on(node.platform)})
+
+_remedies := pins.distinct(array.flatten([_loosen(rule) | some rule in _pins; count(_runnable_arches) > 0]))
+
+_loosen(rule) := array.concat(pins.removal(rule), _widen(rule)) if rule.path[0] == "nodeSelector"
+
+else := array.concat(_widen(rule), pins.removal(rule))
+
+_widen(rule) := array.flatten([pins.accepting(rule, arch) | some arch in _runnable_arches])
+
+_advice := $"The pin is needed: {words.list(_lacking)}. Publish builds for {words.either(_arches)}, or add a pool." if {
+	count(_runnable_arches) == 0
+} else := $"Once you know that its images are published for {words.either(_runnable_arches)}, lift or widen the pin." if {
+	count(images.known) < count(input.workload.images)
+} else := $"Lift the pin, or let it accept {words.either(_runnable_arches)}."
+
+_lacking contains $"{image.reference} has only {builds}" if {
+	some image in images.known
+	some node in nodes.all
+	images.outcome(node.platform, image) != "native"
+	builds := words.list({platforms.name(build) | some build in image.platforms})
+}

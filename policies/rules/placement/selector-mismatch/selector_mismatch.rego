@@ -1,0 +1,19 @@
+# METADATA
+# title: No pool has the labels that the pod selects
+# description: >-
+#   The pod's nodeSelector, nodeName and required node affinity, taken together, rule out every pool. Labels that the
+#   profile leaves open are taken to match.
+# custom:
+#   level: error
+#   advice: Correct or remove the selector. If the nodes do have the label, add it to the pool in the profile.
+package archlint.rules.placement.selector_mismatch
+
+import data.archlint.lib.placement
+import data.archlint.lib.pod
+import data.archlint.lib.reasons
+import data.archlint.lib.unselected
+
+findings contains object.union(unselected.finding, {"message": reasons.stuck}) if {
+	placement.obstacle == "selector"
+	not pod.is_daemon
+}
