@@ -19,6 +19,7 @@ findings contains finding if {
 	_rollout.type == "RollingUpdate"
 	_only_surges
 	placement.active
+	_limit
 	finding := {
 		"message": $"{words.subject} installs on {data.profile.name}, but an update never places its first new pod",
 		"path": array.concat(_rollout.path, ["rollingUpdate", "maxUnavailable"]),
