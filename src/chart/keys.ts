@@ -1,4 +1,4 @@
-import { isMapping, type KeyPath, type Mapping } from '../support/data.ts';
+import { isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
 
 export interface Leaf {
   path: KeyPath;
@@ -36,4 +36,15 @@ export function endsWithKeys(path: KeyPath, suffix: KeyPath): boolean {
 export function keysAboveList(path: KeyPath): KeyPath {
   const index = path.findIndex((key) => typeof key === 'number');
   return index < 0 ? path : path.slice(0, index);
+}
+
+/** Values that make these changes, and no other, when laid over `below`: a changed list is there whole. */
+export function overlay(below: Mapping, changes: { path: KeyPath; value: unknown }[]): Mapping {
+  let values: unknown = {};
+  for (const { path, value } of changes) {
+    const list = keysAboveList(path);
+    values = withValueAt(values, list, valueAt(values, list) ?? valueAt(below, list));
+    values = withValueAt(values, path, value);
+  }
+  return values as Mapping;
 }

@@ -3,7 +3,7 @@ import { isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.
 import { readText } from '../support/files.ts';
 import { lineOfPath, parseYaml, parseYamlTree, type YamlDocument } from '../support/yaml.ts';
 import { parseAssignments } from './assignments.ts';
-import { keysAboveList, startsWithKeys, withValueAt } from './keys.ts';
+import { overlay, startsWithKeys, withValueAt } from './keys.ts';
 import { textOf } from './tree.ts';
 import type { Chart, ChartTree, Layer, Values } from './types.ts';
 
@@ -49,16 +49,10 @@ function mergeLayers(layers: Layer[]): Mapping {
 
 /** An index in --set changes one item of a list from the -f files, so the layer holds that list with the change. */
 function setLayer(scenario: Scenario, files: Layer[]): Layer {
-  const below = mergeLayers(files);
-  let values: unknown = {};
-  for (const flag of ['set', 'setString'] as const) {
-    for (const { path, value } of scenario[flag].flatMap((argument) => parseAssignments(argument, flag))) {
-      const list = keysAboveList(path);
-      values = withValueAt(values, list, valueAt(values, list) ?? valueAt(below, list));
-      values = withValueAt(values, path, value);
-    }
-  }
-  return { kind: 'set', scope: [], values: values as Mapping, text: '' };
+  const assignments = (['set', 'setString'] as const).flatMap((flag) =>
+    scenario[flag].flatMap((argument) => parseAssignments(argument, flag)),
+  );
+  return { kind: 'set', scope: [], values: overlay(mergeLayers(files), assignments), text: '' };
 }
 
 export function loadValues(tree: ChartTree, scenario: Scenario): Values {

@@ -27,3 +27,10 @@ export interface Origin {
   /** What feeds the detection's `path` and its remedies' paths, and the scalars below them. */
   feeds: Feed[];
 }
+
+export interface Located {
+  /** The line to edit. */
+  place?: Place;
+  related?: (Place & { message: string })[];
+  origin?: Origin;
+}

@@ -1,0 +1,43 @@
+import { startsWithKeys } from '../chart/keys.ts';
+import type { Place, Values } from '../chart/types.ts';
+import { lineIn, winnerOf } from '../chart/values.ts';
+import { type KeyPath, valueAt } from '../support/data.ts';
+import { type Field, isScalar, samePath } from './field.ts';
+import type { Feed } from './types.ts';
+
+const NAMES_AN_ARCH = /amd64|x86[_-]64|arm(64|v\d|hf)|aarch64|ppc64le|s390x/i;
+
+/** Where the value that won Helm's merge is written. Nowhere, if it came from --set. */
+export function valuePlace(values: Values, valuePath: KeyPath, lineInValue?: number): Place | undefined {
+  const layer = winnerOf(values, valuePath);
+  if (!layer?.file) return layer?.chart?.standIn;
+  const line = lineIn(layer, valuePath);
+  // Only a literal block keeps its lines as they are in the file.
+  const opensBlock = lineInValue !== undefined && /\|[-+\d]*\s*(#.*)?\r?$/.test(layer.text.split('\n', line).at(-1) ?? '');
+  return { file: layer.file, line: opensBlock ? line + 1 + lineInValue : line };
+}
+
+/**
+ * Of the pieces of a text such as an image: one that names an architecture, else the one set in the highest layer, else
+ * the longest. A registry alone does not decide which image it is.
+ */
+function decisivePiece(text: string, feeds: Feed[], values: Values): Feed | undefined {
+  const pieces = feeds.map((feed) => {
+    const winner = winnerOf(values, feed.valuePath);
+    const piece = String(valueAt(values.merged, feed.valuePath));
+    return { feed, piece, arch: Number(NAMES_AN_ARCH.test(piece)), layer: winner ? values.layers.indexOf(winner) : 0 };
+  });
+  return pieces
+    .filter(({ piece, arch }) => arch || !text.includes(`${piece.replace(/\/$/, '')}/`))
+    .sort((a, b) => b.arch - a.arch || b.layer - a.layer || b.piece.length - a.piece.length)[0]?.feed;
+}
+
+/** The feed whose value is the one to edit; none where the template wrote the offending part. */
+export function decisiveFeed(field: Field, feeds: Feed[], values: Values): Feed | undefined {
+  const own = feeds.filter(({ path }) => samePath(path, field.path));
+  if (isScalar(field.value)) return own.find(({ how }) => how !== 'part') ?? decisivePiece(String(field.value), own, values);
+  if (own.length > 0 || field.missing) return own[0];
+  // One constraint that the template spells around a value, as in `values: [{{ .Values.arch }}]`.
+  const isOneConstraint = typeof field.path.at(-1) === 'number' || (Array.isArray(field.value) && field.value.every(isScalar));
+  return isOneConstraint ? feeds.findLast(({ path }) => startsWithKeys(path, field.path)) : undefined;
+}
