@@ -1,3 +1,4 @@
+import type { DocumentText } from '../source/documents.ts';
 import type { OpenSource } from '../source/types.ts';
 import type { Mapping } from '../support/data.ts';
 
@@ -44,7 +45,10 @@ export interface Layer {
   chart?: Chart;
   /** Absolute. Absent for --set, and where the chart is not in the checkout. */
   file?: string;
+  /** Of the whole file. */
   text: string;
+  /** The part of it that holds `values`. */
+  document?: DocumentText;
 }
 
 export interface Values {

@@ -1,3 +1,5 @@
+import { DEFAULT_LIMITS, type Limits } from '../settings/limits.ts';
+import { splitDocuments } from '../source/documents.ts';
 import type { Scenario } from '../source/types.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
 import { readText } from '../support/files.ts';
@@ -7,29 +9,27 @@ import { overlay, startsWithKeys, withValueAt } from './keys.ts';
 import { textOf } from './tree.ts';
 import type { Chart, ChartTree, Layer, Values } from './types.ts';
 
-const defaults = new WeakMap<Chart, Layer>();
-const documents = new WeakMap<Layer, YamlDocument>();
+const defaultsByChart = new WeakMap<Chart, Layer[]>();
+const trees = new WeakMap<Layer, YamlDocument>();
 
-function parseValues(text: string): Mapping {
-  const values = parseYaml(text);
-  return isMapping(values) ? values : {};
+/** Helm 4 merges the documents of a values file in order, so each is a layer. An empty file is one too. */
+function layersIn(base: Omit<Layer, 'values' | 'document'>, limits: Limits): Layer[] {
+  const layers = splitDocuments(base.text).flatMap((document) => {
+    const values = parseYaml(document.text, undefined, limits);
+    return isMapping(values) ? { ...base, values, document } : [];
+  });
+  return layers.length > 0 ? layers : [{ ...base, values: {} }];
 }
 
-function readDefaults(chart: Chart): Layer {
+function defaultLayers(chart: Chart, limits: Limits): Layer[] {
   const file = chart.files.get('values.yaml');
-  const text = file ? textOf(file) : '';
-  return { kind: 'defaults', scope: chart.scope, values: parseValues(text), chart, file: file?.path, text };
+  const layers = defaultsByChart.get(chart) ?? layersIn({ kind: 'defaults', scope: chart.scope, chart, file: file?.path, text: file ? textOf(file) : '' }, limits);
+  defaultsByChart.set(chart, layers);
+  return layers;
 }
 
-function defaultsOf(chart: Chart): Layer {
-  const layer = defaults.get(chart) ?? readDefaults(chart);
-  defaults.set(chart, layer);
-  return layer;
-}
-
-function fileLayer(file: string): Layer {
-  const text = readText(file);
-  return { kind: 'file', scope: [], values: parseValues(text), file, text };
+function fileLayers({ valueFiles }: Scenario, limits: Limits): Layer[] {
+  return valueFiles.flatMap((file) => layersIn({ kind: 'file', scope: [], file, text: readText(file) }, limits));
 }
 
 /** Mappings merge; anything else replaces. A null removes what lies below it. */
@@ -55,9 +55,10 @@ function setLayer(scenario: Scenario, files: Layer[]): Layer {
   return { kind: 'set', scope: [], values: overlay(mergeLayers(files), assignments), text: '' };
 }
 
-export function loadValues(tree: ChartTree, scenario: Scenario): Values {
-  const files = scenario.valueFiles.map(fileLayer);
-  const layers = [...tree.charts.map(defaultsOf).reverse(), ...files, setLayer(scenario, files)];
+export function loadValues(tree: ChartTree, scenario: Scenario, limits = DEFAULT_LIMITS): Values {
+  const defaults = tree.charts.toReversed().flatMap((chart) => defaultLayers(chart, limits));
+  const files = fileLayers(scenario, limits);
+  const layers = [...defaults, ...files, setLayer(scenario, files)];
   return { layers, merged: mergeLayers(layers) };
 }
 
@@ -73,7 +74,8 @@ export function winnerOf({ layers }: Values, path: KeyPath): Layer | undefined {
 
 /** The line in a layer's text of a path among the top chart's values, else of its nearest parent. */
 export function lineIn(layer: Layer, path: KeyPath): number {
-  const document = documents.get(layer) ?? parseYamlTree(layer.text);
-  documents.set(layer, document);
-  return lineOfPath(document, path.slice(layer.scope.length));
+  const { text, line } = layer.document ?? { text: '', line: 1 };
+  const tree = trees.get(layer) ?? parseYamlTree(text);
+  trees.set(layer, tree);
+  return line + lineOfPath(tree, path.slice(layer.scope.length)) - 1;
 }

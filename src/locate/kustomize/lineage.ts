@@ -1,0 +1,122 @@
+// Follows a kustomization far enough to know which resource each object began as, and what was applied to it.
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { Place } from '../../chart/types.ts';
+import { splitDocuments } from '../../source/documents.ts';
+import { KUSTOMIZATION_FILES } from '../../source/kustomize.ts';
+import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { readText } from '../../support/files.ts';
+import { staysInside } from '../../support/paths.ts';
+import { lineOfPath, parseYaml, parseYamlTree } from '../../support/yaml.ts';
+import { imageWriter, itemsOf, mountWriter, operationWriter, partOf, shapeWriter, type Writer, type Written } from './writers.ts';
+
+export interface Lineage {
+  kind: string;
+  /** Every name that it has had; the last is the built object's. */
+  names: string[];
+  namespace: string;
+  resource: Written;
+  /** In the order in which they were applied. */
+  changes: Writer[];
+}
+
+function textAt({ value }: Written, ...keys: KeyPath): string {
+  const text = valueAt(value, keys);
+  return typeof text === 'string' ? text : '';
+}
+
+function documentsIn(text: string, placeOfLine: (line: number) => Place): Written[] {
+  return splitDocuments(text).map((document) => ({
+    value: parseYaml(document.text),
+    placeOf: (keys) => placeOfLine(document.line + lineOfPath(parseYamlTree(document.text), keys) - 1),
+  }));
+}
+
+function documentsOf(file: string, root: string): Written[] {
+  const isReadable = staysInside(root, file) && statSync(file, { throwIfNoEntry: false })?.isFile();
+  return isReadable ? documentsIn(readText(file), (line) => ({ file, line })) : [];
+}
+
+/** A patch kept as a string has lines of its own only in a literal block. */
+function inlineDocuments(patch: Written): Written[] {
+  return documentsIn(textAt(patch), (line) => {
+    const { file, line: opening = 1 } = patch.placeOf([]);
+    const isBlock = /\|[-+\d]*\s*(#.*)?\r?$/.test(readText(file).split('\n')[opening - 1] ?? '');
+    return { file, line: isBlock ? opening + line : opening };
+  });
+}
+
+function lineagesOf(resource: Written): Lineage[] {
+  const kind = textAt(resource, 'kind');
+  if (kind.endsWith('List')) return itemsOf(resource, 'items').flatMap(lineagesOf);
+  const names = [textAt(resource, 'metadata', 'name')];
+  return [{ kind, names, namespace: textAt(resource, 'metadata', 'namespace'), resource, changes: [] }];
+}
+
+/** Only the wildcard `.*` of Kustomize's patterns is understood: a pull request's own expressions are not run. */
+function matches(pattern: string, text: string): boolean {
+  if (pattern === '' || pattern === text) return true;
+  const [head = '', tail, ...more] = pattern.split('.*');
+  return tail !== undefined && more.length === 0 && text.startsWith(head) && text.endsWith(tail);
+}
+
+function isSelected(selector: Written, { kind, names }: Lineage): boolean {
+  const name = textAt(selector, 'name') || textAt(selector, 'metadata', 'name');
+  return matches(textAt(selector, 'kind'), kind) && names.some((own) => matches(name, own));
+}
+
+/** The parts of a patch's target that are checked on the built object. A term other than key=value never holds. */
+function holdsFor(target: Written, object: Mapping): boolean {
+  const terms = (field: string, selector: string) =>
+    textAt(target, selector).split(',').filter(Boolean).map((term) => [field, ...term.trim().split(/\s*==?\s*/)]);
+  return [...terms('labels', 'labelSelector'), ...terms('annotations', 'annotationSelector')].every(
+    ([field = '', key = '', value]) => value !== undefined && valueAt(object, ['metadata', field, key]) === value,
+  );
+}
+
+function applyPatch(entry: Written, lineages: Lineage[], load: (file: string) => Written[]): void {
+  const inline = typeof entry.value === 'string' ? entry : partOf(entry, 'patch');
+  const file = textAt(entry, 'path') || (/\n|: /.test(textAt(entry)) ? '' : textAt(entry));
+  const target = partOf(entry, 'target');
+  for (const patch of file ? load(file) : inlineDocuments(inline)) {
+    const writers = Array.isArray(patch.value) ? itemsOf(patch).map(operationWriter) : [shapeWriter(patch)];
+    // A patch's own head only says where it applies.
+    const changes = writers.map((writer): Writer => (object, keys) => keys.length > 1 && holdsFor(target, object) ? writer(object, keys) : undefined);
+    for (const lineage of lineages) if (isSelected(target.value ? target : patch, lineage)) lineage.changes.push(...changes);
+  }
+}
+
+function transform(kustomization: Written, lineages: Lineage[], load: (file: string) => Written[]): void {
+  for (const field of ['patchesStrategicMerge', 'patches', 'patchesJson6902']) {
+    for (const entry of itemsOf(kustomization, field)) applyPatch(entry, lineages, load);
+  }
+  for (const lineage of lineages) {
+    const { names, changes } = lineage;
+    names.push(textAt(kustomization, 'namePrefix') + names.at(-1) + textAt(kustomization, 'nameSuffix'));
+    lineage.namespace = textAt(kustomization, 'namespace') || lineage.namespace;
+    const counts = itemsOf(kustomization, 'replicas').filter((entry) => names.includes(textAt(entry, 'name')));
+    changes.push(
+      mountWriter(['metadata', 'namespace'], partOf(kustomization, 'namespace')),
+      ...counts.map((entry) => mountWriter(['spec', 'replicas'], partOf(entry, 'count'))),
+      ...itemsOf(kustomization, 'images').map(imageWriter),
+    );
+  }
+}
+
+export function kustomizationFile(folder: string): string | undefined {
+  return KUSTOMIZATION_FILES.map((name) => path.join(folder, name)).find((file) => existsSync(file));
+}
+
+/** The objects of a kustomization that Kustomize has built. A component is given those that it applies to. */
+export function readLineages(folder: string, root: string, inherited: Lineage[] = []): Lineage[] {
+  const file = kustomizationFile(folder);
+  const kustomization = file && documentsOf(file, root).find(({ value }) => value !== null);
+  if (!kustomization) return inherited;
+  const entries = (field: string) => itemsOf(kustomization, field).map((entry) => path.resolve(folder, textAt(entry)));
+  const resources = [...entries('resources'), ...entries('bases')].flatMap((entry) =>
+    kustomizationFile(entry) ? readLineages(entry, root) : documentsOf(entry, root).flatMap(lineagesOf),
+  );
+  const lineages = entries('components').reduce((so, entry) => readLineages(entry, root, so), [...inherited, ...resources]);
+  transform(kustomization, lineages, (patch) => documentsOf(path.resolve(folder, patch), root));
+  return lineages;
+}
