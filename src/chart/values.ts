@@ -23,7 +23,9 @@ function layersIn(base: Omit<Layer, 'values' | 'document'>, limits: Limits): Lay
 
 function defaultLayers(chart: Chart, limits: Limits): Layer[] {
   const file = chart.files.get('values.yaml');
-  const layers = defaultsByChart.get(chart) ?? layersIn({ kind: 'defaults', scope: chart.scope, chart, file: file?.path, text: file ? textOf(file) : '' }, limits);
+  const layers =
+    defaultsByChart.get(chart) ??
+    layersIn({ kind: 'defaults', scope: chart.scope, chart, file: file?.path, text: file ? textOf(file) : '' }, limits);
   defaultsByChart.set(chart, layers);
   return layers;
 }

@@ -1,7 +1,7 @@
 import { codeOf, InputError } from '../support/errors.ts';
 
 /** A file that cannot be read or parsed costs the detail that was sought in it, never the verdict. */
-export async function orElse<Result>(fallback: Result, attempt: () => Promise<Result>): Promise<Result> {
+export async function orElse<Result>(fallback: Result, attempt: () => Result | Promise<Result>): Promise<Result> {
   try {
     return await attempt();
   } catch (error) {

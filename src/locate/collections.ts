@@ -50,10 +50,12 @@ export function collectionFeed(field: Field, feeds: Feed[], merged: Mapping): Fe
     const found = holderOf(field, feed.path, feed.valuePath, merged);
     return found ? [found] : [];
   });
-  if (holder) return others.every((other) => samePath(other, holder)) ? { path, valuePath: holder, how: 'whole' } : undefined;
+  if (holder)
+    return others.every((other) => samePath(other, holder)) ? { path, valuePath: holder, how: 'whole' } : undefined;
 
   const [first] = feeds;
-  if (first?.lineInValue === undefined || feeds.some(({ valuePath }) => !samePath(valuePath, first.valuePath))) return undefined;
+  if (first?.lineInValue === undefined || feeds.some(({ valuePath }) => !samePath(valuePath, first.valuePath)))
+    return undefined;
   const ofKey = lineOfKey(field, valueAt(merged, first.valuePath), first.lineInValue);
   const lineInValue = typeof path.at(-1) === 'number' ? first.lineInValue : ofKey;
   return { path, valuePath: first.valuePath, how: 'part', lineInValue };

@@ -54,7 +54,10 @@ function subjectPlace({ subject }: Detection, source: OpenSource, cwd: string): 
 export async function locate(assessment: Assessment, { settings }: Run): Promise<Assessment> {
   if (assessment.detections.length === 0) return assessment;
   const located = await orElse<Locations>(new Map(), () => locateInSource(assessment, settings));
-  const display = ({ file, line }: Place): Location => ({ file: displayPath(settings.cwd, file), ...(line && { line }) });
+  const display = ({ file, line }: Place): Location => ({
+    file: displayPath(settings.cwd, file),
+    ...(line && { line }),
+  });
 
   const detections = assessment.detections.map((detection): Detection => {
     const { place: found, related = [], origin } = located.get(detection) ?? {};

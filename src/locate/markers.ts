@@ -31,14 +31,26 @@ function layoutAt(text: string, masked: string, offset: number): Layout | undefi
   const followsFlow = /[{,]/.test(masked.charAt(previousLiteral(masked, offset)));
   if (!/^ *(- +)*$/.test(lead)) {
     if (followsFlow) return { kind: 'flow' };
-    return /^[\s-]*$/.test(lead.replaceAll(MASK, '')) || lead.trimEnd().endsWith(MASK) ? { kind: 'unknown' } : undefined;
+    return /^[\s-]*$/.test(lead.replaceAll(MASK, '')) || lead.trimEnd().endsWith(MASK)
+      ? { kind: 'unknown' }
+      : undefined;
   }
-  const losesIndent = lead.startsWith(' ') && text.slice(Math.max(0, lineStart - 200), lineStart).trimEnd().endsWith('-}}');
+  const losesIndent =
+    lead.startsWith(' ') &&
+    text
+      .slice(Math.max(0, lineStart - 200), lineStart)
+      .trimEnd()
+      .endsWith('-}}');
   return followsFlow || losesIndent ? { kind: 'unknown' } : { kind: 'block', indent: lead.length };
 }
 
 /** Marks each of `keys` in a template. `register` is told its offset, and returns the marker's id: m and a number. */
-export function markKeys(text: string, keys: string[], style: MarkerStyle, register: (offset: number) => string): string {
+export function markKeys(
+  text: string,
+  keys: string[],
+  style: MarkerStyle,
+  register: (offset: number) => string,
+): string {
   const masked = maskActions(text);
   const names = keys.map(escapeRegExp).join('|');
   const pattern = new RegExp(String.raw`(?<![^\s{,\0])(?:(["'])(${names})\1(?= *:)|(${names})(?= *:(?![^\s\0])))`, 'g');
@@ -53,7 +65,8 @@ export function markKeys(text: string, keys: string[], style: MarkerStyle, regis
     const sibling = `${quote}${SIBLING}${key}${quote}: ${quote}${id}${quote}`;
     marked += text.slice(copied, index);
     copied = index + written.length;
-    if (layout.kind === 'unknown' || (style === 'suffix' && mayRename)) marked += `${quote}${key}${SIBLING}${id}${quote}`;
+    if (layout.kind === 'unknown' || (style === 'suffix' && mayRename))
+      marked += `${quote}${key}${SIBLING}${id}${quote}`;
     else marked += `${sibling}${layout.kind === 'flow' ? ', ' : `\n${' '.repeat(layout.indent)}`}${written}`;
   }
   return marked + text.slice(copied);

@@ -49,7 +49,10 @@ function planted(sentinels: [Sentinel, ...Sentinel[]]): unknown {
 
 export function plant(merged: Mapping, sentinels: Sentinel[]): Mapping {
   const byValue = groupBy(sentinels, ({ path }) => JSON.stringify(path));
-  return overlay(merged, [...byValue.values()].map((group) => ({ path: group[0].path, value: planted(group) })));
+  return overlay(
+    merged,
+    [...byValue.values()].map((group) => ({ path: group[0].path, value: planted(group) })),
+  );
 }
 
 /** The sentinels in a probed scalar. Undefined unless they are all that sets it apart from the original. */
@@ -57,7 +60,9 @@ export function landedIn(probed: string, original: string, sentinels: Sentinel[]
   if (probed === original) return [];
   const patternOf = (sentinel: Sentinel) =>
     new RegExp(isNumber(sentinel) ? `(?<!\\d)${sentinel.token}(?!\\d)` : escapeRegExp(sentinel.token), 'gi');
-  const landed = sentinels.filter((sentinel) => probed.toLowerCase().includes(sentinel.token) && patternOf(sentinel).test(probed));
+  const landed = sentinels.filter(
+    (sentinel) => probed.toLowerCase().includes(sentinel.token) && patternOf(sentinel).test(probed),
+  );
   const restored = landed.reduce(
     (text, sentinel) => text.replace(patternOf(sentinel), sentinel.offset === undefined ? String(sentinel.value) : ''),
     probed,

@@ -1,12 +1,10 @@
 import { findTemplate, textOf } from '../chart/tree.ts';
 import type { Chart, ChartFile, ChartTree, Place } from '../chart/types.ts';
-import type { Workbench } from '../chart/workbench.ts';
 import { wholeObject } from '../source/objects.ts';
 import { isMapping, type KeyPath, unique } from '../support/data.ts';
-import type { Rendering } from '../types.ts';
 import { type Field, lineIndexAt, renderedField } from './field.ts';
 import { markersAlong, markKeys, type MarkerStyle } from './markers.ts';
-import type { Target } from './types.ts';
+import type { Specimen, Target } from './types.ts';
 
 /** Where a key stands in a template. */
 export interface Mark {
@@ -31,7 +29,10 @@ function markableTexts(chart: Chart): [ChartFile, string][] {
   const isTemplate = (name: string) => name.startsWith('templates/');
   const templates = read(isTemplate);
   if (!templates.some(([, text]) => text.includes('.Files'))) return templates;
-  return [...templates, ...read((name) => !isTemplate(name) && /\.(ya?ml|tpl)$/.test(name) && !NEVER_INCLUDED.test(name))];
+  return [
+    ...templates,
+    ...read((name) => !isTemplate(name) && /\.(ya?ml|tpl)$/.test(name) && !NEVER_INCLUDED.test(name)),
+  ];
 }
 
 function markChart(tree: ChartTree, keys: string[], style: MarkerStyle) {
@@ -70,7 +71,9 @@ function distanceToItem({ text, offset }: Mark, value: unknown): number {
   const [, ...below] = linesFrom(text, offset);
   const end = below.findIndex((line) => !/^\s*(- (?![\w-]+:\s)|#|\{\{|$)/.test(line));
   const items = below.slice(0, end < 0 ? undefined : end).map((line) => /^\s*- +(.*?)( +#.*)?\s*$/.exec(line)?.[1]);
-  const writers = items.flatMap((item, index) => (item?.replace(/^(["'])(.*)\1$/, '$2') === String(value) ? index + 1 : []));
+  const writers = items.flatMap((item, index) =>
+    item?.replace(/^(["'])(.*)\1$/, '$2') === String(value) ? index + 1 : [],
+  );
   return writers.length === 1 ? (writers[0] ?? 0) : 0;
 }
 
@@ -85,17 +88,26 @@ function nearestLine(field: Field, along: (Mark | undefined)[]): TemplateLine {
   return { mark, place: { file: nearest.file.path, line } };
 }
 
-async function linesByMarkers(bench: Workbench, tree: ChartTree, rendering: Rendering, targets: Target[], style: MarkerStyle) {
+async function linesByMarkers({ tree, probe }: Specimen, targets: Target[], style: MarkerStyle) {
   const lines = new Map<Target, TemplateLine>();
   if (targets.length === 0) return lines;
-  const keys = unique(targets.flatMap((target) => pathToKey(renderedField(target)))).filter((key) => typeof key === 'string');
+  const keys = unique(targets.flatMap((target) => pathToKey(renderedField(target)))).filter(
+    (key) => typeof key === 'string',
+  );
   const { marks, files } = markChart(tree, keys, style);
-  const counterparts = await bench.probe(rendering, { files });
+  const counterparts = await probe({ files });
   for (const target of targets) {
     const field = renderedField(target);
     const marked = counterparts?.get(target.rendered);
     const ids = marked && markersAlong(wholeObject(marked), pathToKey(field));
-    if (ids) lines.set(target, nearestLine(field, ids.map((id) => marks.get(id))));
+    if (ids)
+      lines.set(
+        target,
+        nearestLine(
+          field,
+          ids.map((id) => marks.get(id)),
+        ),
+      );
   }
   return lines;
 }
@@ -107,13 +119,8 @@ export function templatePlace(tree: ChartTree, { rendered }: Target): Place | un
 }
 
 /** The template line of each target, from one render; from a second for the fields that the first markers disturbed. */
-export async function findTemplateLines(
-  bench: Workbench,
-  tree: ChartTree,
-  rendering: Rendering,
-  targets: Target[],
-): Promise<Map<Target, TemplateLine>> {
-  const found = await linesByMarkers(bench, tree, rendering, targets, 'sibling');
+export async function findTemplateLines(specimen: Specimen, targets: Target[]): Promise<Map<Target, TemplateLine>> {
+  const found = await linesByMarkers(specimen, targets, 'sibling');
   const disturbed = targets.filter((target) => !found.has(target));
-  return new Map([...found, ...(await linesByMarkers(bench, tree, rendering, disturbed, 'suffix'))]);
+  return new Map([...found, ...(await linesByMarkers(specimen, disturbed, 'suffix'))]);
 }

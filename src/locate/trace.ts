@@ -1,17 +1,13 @@
 import { type Leaf, leavesOf, startsWithKeys } from '../chart/keys.ts';
 import { findTemplate } from '../chart/tree.ts';
-import type { ChartTree } from '../chart/types.ts';
-import { loadValues } from '../chart/values.ts';
-import type { Workbench } from '../chart/workbench.ts';
 import { wholeObject } from '../source/objects.ts';
 import type { RenderedObject } from '../source/types.ts';
 import { type KeyPath, type Mapping, memoize, unique, valueAt } from '../support/data.ts';
-import type { Rendering } from '../types.ts';
 import { collectionFeed, couldHold, scalarsToTrace } from './collections.ts';
 import { isScalar, lineIndexAt, renderedField } from './field.ts';
 import { landedIn, plant, type Sentinel, sentinelRegistry } from './sentinels.ts';
 import { recalls, suspectsIn } from './suspects.ts';
-import type { Feed, Target } from './types.ts';
+import type { Feed, Specimen, Target } from './types.ts';
 
 /** Which values wrote this rendered scalar? */
 interface Question {
@@ -50,13 +46,13 @@ function split(batch: Sentinel[], questions: Question[]): Sentinel[][] {
 }
 
 /** Fills in `proven`, with one render if all goes well. */
-async function answer(questions: Question[], merged: Mapping, probe: (values: Mapping) => ReturnType<Workbench['probe']>) {
+async function answer(questions: Question[], merged: Mapping, probe: Specimen['probe']) {
   const attempt = async (asked: Question[], offered: Sentinel[], splitsLeft: number): Promise<void> => {
     const open = asked.filter(({ proven, scalar }) => !proven.some((sentinel) => isWhole(sentinel, scalar)));
     const wanted = new Set(open.flatMap(({ suspects }) => suspects));
     const batch = new Set(offered.filter((sentinel) => wanted.has(sentinel)));
     if (batch.size === 0) return;
-    const counterparts = await probe(plant(merged, [...batch]));
+    const counterparts = await probe({ values: plant(merged, [...batch]) });
     const spoilt: Question[] = [];
     for (const question of open) {
       const { rendered, scalar, suspects } = question;
@@ -74,13 +70,8 @@ async function answer(questions: Question[], merged: Mapping, probe: (values: Ma
 }
 
 /** For each target, the values that a render proves to feed it and the scalars below it. */
-export async function traceValues(
-  bench: Workbench,
-  tree: ChartTree,
-  rendering: Rendering,
-  targets: Target[],
-): Promise<Map<Target, Feed[]>> {
-  const { merged } = loadValues(tree, rendering.scenario);
+export async function traceValues({ tree, values, probe }: Specimen, targets: Target[]): Promise<Map<Target, Feed[]>> {
+  const { merged } = values();
   const leaves = leavesOf(merged);
   const sentinelFor = sentinelRegistry();
   // Many workloads share a scalar, and only its last keys bear on who is suspected.
@@ -101,7 +92,7 @@ export async function traceValues(
   };
 
   const questions = new Map(targets.map((target) => [target, questionsOf(target)]));
-  await answer([...questions.values()].flat(), merged, (values) => bench.probe(rendering, { values }));
+  await answer([...questions.values()].flat(), merged, probe);
   return new Map(
     [...questions].map(([target, own]) => {
       const feeds = own.flatMap(({ proven, scalar }) => proven.map((sentinel) => feedOf(sentinel, scalar)));

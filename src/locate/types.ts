@@ -1,4 +1,5 @@
-import type { Place } from '../chart/types.ts';
+import type { ChartTree, Place, Values } from '../chart/types.ts';
+import type { Counterparts, Probe } from '../chart/workbench.ts';
 import type { RenderedObject } from '../source/types.ts';
 import type { KeyPath } from '../support/data.ts';
 
@@ -6,6 +7,14 @@ import type { KeyPath } from '../support/data.ts';
 export interface Target {
   rendered: RenderedObject;
   path: KeyPath;
+}
+
+/** One render of a chart, with the means to render it again changed. */
+export interface Specimen {
+  tree: ChartTree;
+  /** Read on first use. */
+  values: () => Values;
+  probe: (probe: Probe) => Promise<Counterparts | undefined>;
 }
 
 /** A link from a value to a rendered field, proven by a render. */

@@ -1,19 +1,23 @@
 import { startsWithKeys } from '../chart/keys.ts';
 import type { Place, Values } from '../chart/types.ts';
 import { lineIn, winnerOf } from '../chart/values.ts';
-import { type KeyPath, valueAt } from '../support/data.ts';
+import { valueAt } from '../support/data.ts';
 import { type Field, isScalar, samePath } from './field.ts';
 import type { Feed } from './types.ts';
 
 const NAMES_AN_ARCH = /amd64|x86[_-]64|arm(64|v\d|hf)|aarch64|ppc64le|s390x/i;
 
 /** Where the value that won Helm's merge is written. Nowhere, if it came from --set. */
-export function valuePlace(values: Values, valuePath: KeyPath, lineInValue?: number): Place | undefined {
+export function valuePlace(
+  values: Values,
+  { valuePath, lineInValue }: Pick<Feed, 'valuePath' | 'lineInValue'>,
+): Place | undefined {
   const layer = winnerOf(values, valuePath);
   if (!layer?.file) return layer?.chart?.standIn;
   const line = lineIn(layer, valuePath);
   // Only a literal block keeps its lines as they are in the file.
-  const opensBlock = lineInValue !== undefined && /\|[-+\d]*\s*(#.*)?\r?$/.test(layer.text.split('\n', line).at(-1) ?? '');
+  const opensBlock =
+    lineInValue !== undefined && /\|[-+\d]*\s*(#.*)?\r?$/.test(layer.text.split('\n', line).at(-1) ?? '');
   return { file: layer.file, line: opensBlock ? line + 1 + lineInValue : line };
 }
 
@@ -35,9 +39,11 @@ function decisivePiece(text: string, feeds: Feed[], values: Values): Feed | unde
 /** The feed whose value is the one to edit; none where the template wrote the offending part. */
 export function decisiveFeed(field: Field, feeds: Feed[], values: Values): Feed | undefined {
   const own = feeds.filter(({ path }) => samePath(path, field.path));
-  if (isScalar(field.value)) return own.find(({ how }) => how !== 'part') ?? decisivePiece(String(field.value), own, values);
+  if (isScalar(field.value))
+    return own.find(({ how }) => how !== 'part') ?? decisivePiece(String(field.value), own, values);
   if (own.length > 0 || field.missing) return own[0];
   // One constraint that the template spells around a value, as in `values: [{{ .Values.arch }}]`.
-  const isOneConstraint = typeof field.path.at(-1) === 'number' || (Array.isArray(field.value) && field.value.every(isScalar));
+  const isOneConstraint =
+    typeof field.path.at(-1) === 'number' || (Array.isArray(field.value) && field.value.every(isScalar));
   return isOneConstraint ? feeds.findLast(({ path }) => startsWithKeys(path, field.path)) : undefined;
 }

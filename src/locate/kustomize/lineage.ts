@@ -3,12 +3,22 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Place } from '../../chart/types.ts';
 import { splitDocuments } from '../../source/documents.ts';
-import { KUSTOMIZATION_FILES } from '../../source/kustomize.ts';
 import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { readText } from '../../support/files.ts';
 import { staysInside } from '../../support/paths.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from '../../support/yaml.ts';
-import { imageWriter, itemsOf, mountWriter, operationWriter, partOf, shapeWriter, type Writer, type Written } from './writers.ts';
+import {
+  imageWriter,
+  itemsOf,
+  mountWriter,
+  operationWriter,
+  partOf,
+  shapeWriter,
+  type Writer,
+  type Written,
+} from './writers.ts';
+
+const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export interface Lineage {
   kind: string;
@@ -68,7 +78,10 @@ function isSelected(selector: Written, { kind, names }: Lineage): boolean {
 /** The parts of a patch's target that are checked on the built object. A term other than key=value never holds. */
 function holdsFor(target: Written, object: Mapping): boolean {
   const terms = (field: string, selector: string) =>
-    textAt(target, selector).split(',').filter(Boolean).map((term) => [field, ...term.trim().split(/\s*==?\s*/)]);
+    textAt(target, selector)
+      .split(',')
+      .filter(Boolean)
+      .map((term) => [field, ...term.trim().split(/\s*==?\s*/)]);
   return [...terms('labels', 'labelSelector'), ...terms('annotations', 'annotationSelector')].every(
     ([field = '', key = '', value]) => value !== undefined && valueAt(object, ['metadata', field, key]) === value,
   );
@@ -81,8 +94,13 @@ function applyPatch(entry: Written, lineages: Lineage[], load: (file: string) =>
   for (const patch of file ? load(file) : inlineDocuments(inline)) {
     const writers = Array.isArray(patch.value) ? itemsOf(patch).map(operationWriter) : [shapeWriter(patch)];
     // A patch's own head only says where it applies.
-    const changes = writers.map((writer): Writer => (object, keys) => keys.length > 1 && holdsFor(target, object) ? writer(object, keys) : undefined);
-    for (const lineage of lineages) if (isSelected(target.value ? target : patch, lineage)) lineage.changes.push(...changes);
+    const changes = writers.map(
+      (writer): Writer =>
+        (object, keys) =>
+          keys.length > 1 && holdsFor(target, object) ? writer(object, keys) : undefined,
+    );
+    for (const lineage of lineages)
+      if (isSelected(target.value ? target : patch, lineage)) lineage.changes.push(...changes);
   }
 }
 
@@ -116,7 +134,10 @@ export function readLineages(folder: string, root: string, inherited: Lineage[] 
   const resources = [...entries('resources'), ...entries('bases')].flatMap((entry) =>
     kustomizationFile(entry) ? readLineages(entry, root) : documentsOf(entry, root).flatMap(lineagesOf),
   );
-  const lineages = entries('components').reduce((so, entry) => readLineages(entry, root, so), [...inherited, ...resources]);
+  const lineages = entries('components').reduce(
+    (so, entry) => readLineages(entry, root, so),
+    [...inherited, ...resources],
+  );
   transform(kustomization, lineages, (patch) => documentsOf(path.resolve(folder, patch), root));
   return lineages;
 }

@@ -25,7 +25,11 @@ function locateField(lineage: Lineage, target: Target): Located {
   const isBuilt = (statement?: { value: unknown }) => isDeepStrictEqual(statement?.value, value);
   // A list or mapping that several of them add to is the resource's, if it has it.
   const change = changes.find(isBuilt) ?? (original || isScalar(value) ? undefined : changes[0]);
-  if (change) return { place: change.place(), related: [{ ...nearestInResource(lineage, object, path), message: 'applied to this' }] };
+  if (change)
+    return {
+      place: change.place(),
+      related: [{ ...nearestInResource(lineage, object, path), message: 'applied to this' }],
+    };
   return { place: original && isBuilt(original) ? original.place() : nearestInResource(lineage, object, path) };
 }
 

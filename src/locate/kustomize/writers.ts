@@ -29,7 +29,9 @@ export function itemsOf(written: Written, ...keys: KeyPath): Written[] {
 /** Patches reorder lists, so an item is known by its name or its content. */
 function indexOfItem(items: unknown[], built: unknown): number {
   const name = valueAt(built, ['name']);
-  return items.findIndex((item) => (name === undefined ? isDeepStrictEqual(item, built) : valueAt(item, ['name']) === name));
+  return items.findIndex((item) =>
+    name === undefined ? isDeepStrictEqual(item, built) : valueAt(item, ['name']) === name,
+  );
 }
 
 /** A resource or a strategic merge patch: it has the object's own shape. */
@@ -46,7 +48,8 @@ export function shapeWriter(written: Written): (built: unknown, path: KeyPath) =
 
 /** Something that puts `written` at `mount`. Indexes there are not compared, since later changes shift them. */
 export function mountWriter(mount: string[], written: Written): Writer {
-  const fits = (token: string, key: string | number | undefined) => token === key || (typeof key === 'number' && /^(-|\d+)$/.test(token));
+  const fits = (token: string, key: string | number | undefined) =>
+    token === key || (typeof key === 'number' && /^(-|\d+)$/.test(token));
   return (object, path) =>
     mount.every((token, depth) => fits(token, path[depth]))
       ? shapeWriter(written)(valueAt(object, path.slice(0, mount.length)), path.slice(mount.length))
@@ -63,12 +66,15 @@ export function operationWriter(operation: Written): Writer {
 /** An entry of `images`. */
 export function imageWriter(entry: Written): Writer {
   const fields = isMapping(entry.value) ? entry.value : {};
-  const [name, newName, newTag, digest] = ['name', 'newName', 'newTag', 'digest'].map((key) => fields[key] as string | undefined);
+  const [name, newName, newTag, digest] = ['name', 'newName', 'newTag', 'digest'].map(
+    (key) => fields[key] as string | undefined,
+  );
   return (object, path) => {
     const value = valueAt(object, path);
     if (path.at(-1) !== 'image' || typeof value !== 'string') return undefined;
     const [, builtName, builtTag, builtDigest] = /^(.*?)(?::([^:/@]+))?(?:@(.+))?$/.exec(value) ?? [];
-    const applied = builtName === (newName ?? name) && builtTag === (newTag ?? builtTag) && builtDigest === (digest ?? builtDigest);
+    const applied =
+      builtName === (newName ?? name) && builtTag === (newTag ?? builtTag) && builtDigest === (digest ?? builtDigest);
     const key = ['newName', 'newTag', 'digest'].find((own) => fields[own] !== undefined);
     return applied && key ? { value, place: () => entry.placeOf([key]) } : undefined;
   };
