@@ -13,6 +13,10 @@ function visible(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, unicodeEscape);
 }
 
+export function isPrintable(text: string): boolean {
+  return visible(text) === text;
+}
+
 /** Text that neither a terminal nor a workflow's log takes for a command. */
 export function plainText(text: string): string {
   return visible(text).replace(COMMAND_START, '$& ');

@@ -16,7 +16,7 @@ export function lineReader(cwd: string): LineReader {
   });
 }
 
-export function splitLines(text: string): string[] {
+function splitLines(text: string): string[] {
   return text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
 }
 
@@ -25,15 +25,33 @@ function commonLength(a: string[], b: string[]): number {
   return firstDifference === -1 ? a.length : firstDifference;
 }
 
-/** An edit as the lines of a diff. The line before the change is kept, to show where it goes. */
-export function diffLines({ file, line, endLine, text }: Edit, linesOf: LineReader): string[] {
+/** Lines `before`, the first of which is `line`, become `after`. Either may be empty. */
+export interface Replacement {
+  line: number;
+  before: string[];
+  after: string[];
+}
+
+/** An edit without the lines that it leaves as they are. */
+export function narrow({ file, line, endLine, text }: Edit, linesOf: LineReader): Replacement {
   const before = linesOf(file).slice(line - 1, endLine);
   const after = splitLines(text);
   const start = commonLength(before, after);
   const end = commonLength(before.slice(start).reverse(), after.slice(start).reverse());
+  return {
+    line: line + start,
+    before: before.slice(start, before.length - end),
+    after: after.slice(start, after.length - end),
+  };
+}
+
+/** An edit as the lines of a diff. The line above it is kept, to show where it goes. */
+export function diffLines(edit: Edit, linesOf: LineReader): string[] {
+  const { line, before, after } = narrow(edit, linesOf);
+  const above = linesOf(edit.file)[line - 2];
   return [
-    ...before.slice(Math.max(start - 1, 0), start).map((kept) => `  ${kept}`),
-    ...before.slice(start, before.length - end).map((removed) => `- ${removed}`),
-    ...after.slice(start, after.length - end).map((added) => `+ ${added}`),
+    ...(above?.trim() ? [`  ${above}`] : []),
+    ...before.map((removed) => `- ${removed}`),
+    ...after.map((added) => `+ ${added}`),
   ];
 }

@@ -5,6 +5,7 @@ import { listSome, objectName } from './wording.ts';
 import type { DetailedFinding } from './types.ts';
 
 export const LEVELS: readonly Level[] = ['error', 'warning', 'notice'];
+const MOST_RELATED = 5;
 
 /** Findings with one cause. */
 export interface Entry {
@@ -39,7 +40,7 @@ function coverage(findings: DetailedFinding[]): string[] {
   return [...lines, `${scenarios.length === 1 ? 'scenario' : 'scenarios'}: ${listSome(scenarios)}`];
 }
 
-export function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entry {
+function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entry {
   const lead = findings.find(({ location }) => location?.line !== undefined) ?? findings[0];
   const [headline = '', ...reasons] = lead.message.split('\n');
   const fixes = [lead, ...findings].flatMap(({ fix }) => fix ?? []);
@@ -56,4 +57,12 @@ export function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entr
 export function fold(findings: DetailedFinding[]): Entry[] {
   const rank = ({ lead }: Entry) => LEVELS.indexOf(lead.level);
   return [...groupBy(findings, causeOf).values()].map(entryOf).sort((a, b) => rank(a) - rank(b));
+}
+
+/** An entry's details, and then its related places. */
+export function remarksOf({ details, lead }: Entry): string[] {
+  return [
+    ...details,
+    ...lead.related.slice(0, MOST_RELATED).map((place) => `${place.message}: ${formatLocation(place)}`),
+  ];
 }

@@ -7,8 +7,20 @@ export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'junit', 'github'] 
 export type Format = (typeof FORMATS)[number];
 
 export async function formatOutcome(outcome: Outcome, format: Format, { color }: { color: boolean }): Promise<string> {
-  if (format === 'json') return jsonText(toReport(outcome));
-  return (await import('./text.ts')).formatText(outcome, color);
+  switch (format) {
+    case 'text':
+      return (await import('./text.ts')).formatText(outcome, color);
+    case 'json':
+      return jsonText(toReport(outcome));
+    case 'sarif':
+      return (await import('./sarif.ts')).formatSarif(outcome);
+    case 'markdown':
+      return (await import('./markdown.ts')).formatMarkdown(outcome);
+    case 'junit':
+      return (await import('./junit.ts')).formatJunit(outcome);
+    case 'github':
+      return (await import('./annotations.ts')).formatGithub(outcome);
+  }
 }
 
 /** What could not be checked, for standard error. Empty when everything was. */

@@ -3,13 +3,12 @@ import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
 import { plainLine } from './escape.ts';
 import { diffLines, type LineReader } from './excerpt.ts';
-import type { Entry } from './fold.ts';
+import { type Entry, remarksOf } from './fold.ts';
 import type { Paint, Style } from './paint.ts';
 import { shorten } from './wording.ts';
 
 const LEVEL_STYLES: Record<Level, Style> = { error: 'red', warning: 'yellow', notice: 'cyan' };
 const MOST_FIXES = 3;
-const MOST_RELATED = 5;
 const LONGEST_EXCERPT = 200;
 
 export interface Page {
@@ -34,17 +33,13 @@ function excerpt({ lead }: Entry, { file, line }: Location, margin: string, { pa
 }
 
 /** Everything under an entry's headline but its fixes. */
-export function explanation(entry: Entry, page: Page): string[] {
-  const { location, related, source } = entry.lead;
+function explanation(entry: Entry, page: Page): string[] {
+  const { location, source } = entry.lead;
   const margin = ' '.repeat(Math.max(String(location?.line ?? '').length, 2));
-  const remarks = [
-    ...entry.details,
-    ...related.slice(0, MOST_RELATED).map((place) => `${place.message}: ${formatLocation(place)}`),
-  ];
   return [
     `${margin}${page.paint('-->', 'blue')} ${plainLine(location ? formatLocation(location) : source)}`,
     ...(location ? excerpt(entry, location, margin, page) : []),
-    ...remarks.map((remark) => `${margin} ${page.paint('=', 'blue')} ${plainLine(remark)}`),
+    ...remarksOf(entry).map((remark) => `${margin} ${page.paint('=', 'blue')} ${plainLine(remark)}`),
   ];
 }
 

@@ -8,6 +8,10 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+export function firstLine(text: string): string {
+  return text.split('\n', 1).join('');
+}
+
 /** "a, b, c and 4 more" */
 export function listSome(items: string[], most = 8): string {
   const shown = items.slice(0, most).join(', ');
@@ -27,12 +31,18 @@ export function placedMessage({ message, source, location }: Failure | Note): st
 const ifAny = (count: number, phrase: string) => (count > 0 ? [phrase] : []);
 
 /** "2 errors, 1 warning" */
-export function findingCounts({ summary: { errors, warnings, notices } }: Outcome): string {
-  return [
+function findingCounts({ summary: { errors, warnings, notices }, changes }: Outcome): string {
+  const counts = [
     ...ifAny(errors, countOf(errors, 'error')),
     ...ifAny(warnings, countOf(warnings, 'warning')),
     ...ifAny(notices, countOf(notices, 'notice')),
-  ].join(', ');
+  ];
+  return counts.join(', ') || (changes ? 'no new findings' : 'no findings');
+}
+
+/** The answer in a few words. */
+export function resultOf(outcome: Outcome): string {
+  return `${outcome.summary.exitCode === 2 ? 'not everything was checked; ' : ''}${findingCounts(outcome)}`;
 }
 
 /** What was checked, what was found, and what is not shown. */
@@ -46,7 +56,7 @@ export function tally(outcome: Outcome): string {
     `on ${countOf(profiles.length, 'profile')}`,
   ];
   const results = [
-    findingCounts(outcome) || (outcome.changes ? 'no new findings' : 'no findings'),
+    findingCounts(outcome),
     ...ifAny(ignored.length, `${ignored.length} ignored`),
     ...ifAny(summary.preexisting, `${summary.preexisting} already in the base`),
     ...ifAny(unchecked, `${countOf(unchecked, 'source')} not checked`),

@@ -1,0 +1,78 @@
+name: arch-lint
+description: Finds what would keep a Helm chart from scheduling or starting on your cluster, and annotates the line to edit
+branding:
+  icon: cpu
+  color: blue
+
+# The inputs that mirror the command's options have no defaults here: a default would override .arch-lint.yaml.
+inputs:
+  paths:
+    description: Charts, Kustomize folders, manifests or folders to search, by line or comma. Without it, the workspace.
+  profiles:
+    description: Presets or profile files, by line or comma.
+  arches:
+    description: A cluster without a file, with one pool for each of these architectures.
+  taints:
+    description: Taints on every pool of that cluster, as KEY[=VALUE]:EFFECT.
+  values:
+    description: Values files, as in Helm.
+  set:
+    description: Values as KEY=VALUE, one on each line.
+  set-string:
+    description: String values as KEY=VALUE, one on each line.
+  namespace:
+    description: The release's namespace.
+  release-name:
+    description: The release's name.
+  kube-version:
+    description: Overrides the profiles' Kubernetes version.
+  images:
+    description: The image lock. Without it, arch-lint.lock.yaml if there is one.
+  offline:
+    description: If true, the check asks no registry and downloads nothing. GitHub itself is still used.
+  require-images:
+    description: If true, an unverified image fails the step.
+  deep:
+    description: If true, each entrypoint's executable is also read from the image's layers.
+  arch-tables:
+    description: YAML files in which to look for per-architecture tables.
+  policy:
+    description: Folders or files of your own Rego, or bundles built from them.
+  base:
+    description: Report only what is new since this git ref, which is fetched if need be.
+  fail-on:
+    description: The mildest level that fails the step, of error, warning, notice and never. Without it, error.
+  config:
+    description: The config file. Without it, .arch-lint.yaml if there is one.
+  fixes:
+    description: If false, no fix is tried or suggested.
+  shard:
+    description: As I/N, checks only the Ith of N shares of the sources.
+  cache:
+    description: If false, cached answers are neither read nor written.
+  limits:
+    description: Raised limits on input, as NAME=NUMBER.
+  only-new:
+    description: If true, only findings that the pull request, merge group or push adds are reported.
+  comment:
+    description: If true, one comment on the pull request is kept up to date.
+  sarif-file:
+    description: Where to write a SARIF report.
+  github-token:
+    description: For the check run, the comment, suggestions and fetching the base. If empty, the API is not used.
+    default: ${{ github.token }}
+  name:
+    description: Tells this run's check and comment from those of other runs of the same step.
+    default: ${{ toJSON(matrix) }}
+
+outputs:
+  errors:
+    description: The number of errors.
+  warnings:
+    description: The number of warnings.
+  report:
+    description: The path of the JSON report.
+
+runs:
+  using: node24
+  main: dist/action.js

@@ -1,0 +1,3 @@
+import { runAction } from './github/run.ts';
+
+process.exitCode = await runAction();

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { setSecret } from '@actions/core';
+import { context } from '@actions/github';
+import { gitTopLevel } from '../support/paths.ts';
+import { type RunOptions, runProgram } from '../support/process.ts';
+import type { Inputs } from './inputs.ts';
+
+const GIT_SECONDS = 300;
+
+export interface Checkout {
+  root: string;
+  commit: string;
+  parents: string[];
+  token?: string;
+}
+
+/** What git prints, or nothing if it fails or is not installed. */
+export async function git(root: string, args: string[], env?: RunOptions['env']): Promise<string | undefined> {
+  // In a container job the runner's user owns the checkout, which git otherwise refuses.
+  const result = await runProgram('git', ['-c', `safe.directory=${root}`, ...args], {
+    cwd: root,
+    env: { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', ...env },
+    timeoutSeconds: GIT_SECONDS,
+  }).catch(() => undefined);
+  return result?.ok ? result.stdout.toString().trimEnd() : undefined;
+}
+
+const commitOf = (root: string, ref: string) => git(root, ['rev-parse', '--quiet', '--verify', `${ref}^{commit}`]);
+
+/** The repository in the workspace or, if it was checked out into a folder, the one that holds the first path. */
+export async function openCheckout(workspace: string, { check, token }: Inputs): Promise<Checkout | undefined> {
+  const root = gitTopLevel(workspace) ?? gitTopLevel(path.resolve(workspace, check.paths?.[0] ?? '.'));
+  const commit = root && (await commitOf(root, 'HEAD'));
+  if (!root || !commit) return undefined;
+  // A shallow clone hides the parents from every command but this one.
+  const [header = ''] = (await git(root, ['cat-file', 'commit', commit]))?.split('\n\n') ?? [];
+  return { root, commit, parents: header.match(/(?<=^parent )\w+$/gm) ?? [], token };
+}
+
+/** Gives git the token for this server alone, in neither a file nor an argument. */
+function credentials(token: string): RunOptions['env'] {
+  const secret = Buffer.from(`x-access-token:${token}`).toString('base64');
+  setSecret(secret);
+  const key = `http.${new URL(context.serverUrl).origin}/.extraheader`;
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  return {
+    GIT_CONFIG_COUNT: String(first + 2),
+    // The empty value drops a header that is already configured; GitHub refuses two.
+    [`GIT_CONFIG_KEY_${first}`]: key,
+    [`GIT_CONFIG_VALUE_${first}`]: '',
+    [`GIT_CONFIG_KEY_${first + 1}`]: key,
+    [`GIT_CONFIG_VALUE_${first + 1}`]: `Authorization: basic ${secret}`,
+  };
+}
+
+/** The commit that `ref` names, fetched from origin if the checkout lacks it. No branch or tag is written. */
+export async function obtainCommit({ root, token }: Checkout, ref: string): Promise<string | undefined> {
+  if (/^[-+]|[:*]/.test(ref)) return undefined;
+  const present = (await commitOf(root, ref)) ?? (await commitOf(root, `origin/${ref}`));
+  if (present) return present;
+
+  // A depth would cut the history of a full clone, which later steps may need.
+  const shallow = (await git(root, ['rev-parse', '--is-shallow-repository'])) === 'true';
+  const fetch = [
+    ...['-c', 'gc.auto=0', 'fetch', '--no-tags', '--no-recurse-submodules', '--refmap='],
+    ...(shallow ? ['--depth=1'] : []),
+    ...['origin', ref.replace(/^origin\//, '')],
+  ];
+  const fetched = (await git(root, fetch)) ?? (token && (await git(root, fetch, credentials(token))));
+  return fetched === undefined ? undefined : commitOf(root, 'FETCH_HEAD');
+}
+
+/** Whether the checkout is GitHub's test merge of the pull request with this head. */
+export function isMergeOf({ parents }: Checkout, head: string): boolean {
+  return parents.length === 2 && parents[1] === head;
+}

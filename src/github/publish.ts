@@ -1,0 +1,99 @@
+import { context } from '@actions/github';
+import type { Location } from '../api.ts';
+import { type Annotation, annotation, annotationsOf, workflowCommands } from '../report/annotations.ts';
+import { markdownText } from '../report/escape.ts';
+import { formatMarkdown } from '../report/markdown.ts';
+import { encodePath, repositoryPath } from '../report/repository-path.ts';
+import type { Outcome } from '../report/types.ts';
+import { resultOf, tally } from '../report/wording.ts';
+import { memoize } from '../support/data.ts';
+import { type Api, MAX_BODY_BYTES } from './api.ts';
+import { publishCheckRun } from './check-run.ts';
+import { type Checkout, isMergeOf } from './checkout.ts';
+import { publishComment } from './comment.ts';
+import { pageUrl, type PullRequest } from './event.ts';
+import { mapToHead, type ToHead } from './head-lines.ts';
+import { MAX_SUMMARY_BYTES, writeSummary } from './outputs.ts';
+import { publishReview } from './review.ts';
+
+/** Room for a comment's marker and last line. */
+const COMMENT_FRAME_BYTES = 1024;
+
+/** Where a run's results go. */
+export interface Audience {
+  name: string;
+  comment: boolean;
+  checkout?: Checkout;
+  pull?: PullRequest;
+  api?: Api;
+  /** What the run has to warn of, besides the API's failures. */
+  warnings: string[];
+}
+
+function markdown(outcome: Outcome, { name, checkout }: Audience, maxBytes: number): string {
+  const pathOf = memoize((file: string) => repositoryPath(outcome.cwd, file));
+  const link = ({ file, line }: Location) =>
+    checkout && !pathOf(file).startsWith('../')
+      ? pageUrl(`blob/${checkout.commit}/${encodePath(pathOf(file))}${line ? `#L${line}` : ''}`)
+      : undefined;
+  return formatMarkdown(outcome, { title: name, maxBytes, link });
+}
+
+async function headLines(outcome: Outcome, { checkout, pull, warnings }: Audience): Promise<ToHead> {
+  const edits = outcome.findings.flatMap(({ fix }) => fix?.edits ?? []);
+  const places = [...outcome.failures, ...outcome.findings].flatMap(({ location }) => location ?? []);
+  if (!checkout || !pull || !isMergeOf(checkout, pull.head) || places.length === 0) return (location) => location;
+
+  const files = [...new Set([...places, ...edits].map(({ file }) => file))];
+  const toHead = await mapToHead(
+    checkout,
+    pull.head,
+    files.map((file) => repositoryPath(outcome.cwd, file)),
+  );
+  if (toHead) return toHead;
+  warnings.push(
+    "Could not fetch the pull request's head commit, so annotations name files but no lines. " +
+      'Give the token "contents: read", or check out with "fetch-depth: 2".',
+  );
+  return ({ file }) => ({ file });
+}
+
+function commentOn(outcome: Outcome, audience: Audience, head: string) {
+  const { errors, warnings, exitCode } = outcome.summary;
+  const clean = exitCode === 0 && errors + warnings === 0;
+  const report = clean
+    ? `## ✅ ${markdownText(audience.name)}: resolved\n\n${tally(outcome)}\n`
+    : markdown(outcome, audience, MAX_BODY_BYTES - COMMENT_FRAME_BYTES);
+  const footer = `<sub>For commit ${head} · [job summary](${pageUrl(`actions/runs/${context.runId}`)})</sub>`;
+  return { name: audience.name, clean, body: `${report}\n${footer}` };
+}
+
+/** Returns the annotations that are left for the log to carry. */
+async function publishThroughApi(api: Api, outcome: Outcome, audience: Audience, toHead: ToHead, all: Annotation[]) {
+  const { name, pull, comment } = audience;
+  const left = await publishCheckRun(api, {
+    name,
+    // A check on the test merge would never show on the pull request.
+    commit: pull?.head ?? context.sha,
+    passed: outcome.summary.exitCode === 0,
+    title: resultOf(outcome),
+    summary: markdown(outcome, audience, MAX_BODY_BYTES),
+    annotations: all,
+  });
+  if (pull && comment) await publishComment(api, pull.number, commentOn(outcome, audience, pull.head));
+  if (pull) await publishReview(api, pull, outcome, toHead);
+  return left;
+}
+
+/** Shows each annotation once: in the check run where that works, and else through the log. */
+export async function publish(outcome: Outcome, audience: Audience): Promise<void> {
+  writeSummary(markdown(outcome, audience, MAX_SUMMARY_BYTES));
+  const { api } = audience;
+  const toHead = await headLines(outcome, audience);
+  const all = annotationsOf(outcome).map((one) => ({ ...one, location: one.location && toHead(one.location) }));
+  const left = api ? await publishThroughApi(api, outcome, audience, toHead, all) : all;
+
+  const warnings = [...audience.warnings, ...(api?.warnings() ?? [])];
+  const annotations = [...warnings.map((warning) => annotation('warning', 'arch-lint', warning)), ...left];
+  process.stdout.write(workflowCommands(annotations, 'The job summary and the log have them.'));
+}

@@ -1,0 +1,83 @@
+import type { Fix, Level, Location } from '../api.ts';
+import { unique } from '../support/data.ts';
+import { formatLocation } from '../support/errors.ts';
+import { fenced, markdownText, plainText } from './escape.ts';
+import { diffLines, type LineReader } from './excerpt.ts';
+import type { Entry } from './fold.ts';
+import type { DetailedFinding } from './types.ts';
+import { firstLine, shorten } from './wording.ts';
+
+export const ICONS: Record<Level, string> = { error: '❌', warning: '⚠️', notice: 'ℹ️' };
+
+const LONGEST_LINE = 1000;
+const MOST_FIXES = 10;
+
+export interface Page {
+  linesOf: LineReader;
+  /** The address at which a place can be seen. */
+  link?: (location: Location) => string | undefined;
+}
+
+export const inline = (text: string) => markdownText(shorten(text, LONGEST_LINE));
+
+export function codeBlock(language: string, lines: string[]): string {
+  return fenced(language, plainText(lines.map((line) => shorten(line, LONGEST_LINE)).join('\n')));
+}
+
+export function folded(summary: string, body: string): string {
+  return `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
+}
+
+function place(location: Location, { link }: Page): string {
+  const text = inline(formatLocation(location));
+  const address = link?.(location);
+  return address ? `[${text}](<${address}>)` : text;
+}
+
+function placeOf({ location, source }: DetailedFinding, page: Page): string {
+  return location ? place(location, page) : inline(source);
+}
+
+/** One line of a list. */
+function findingItem(finding: DetailedFinding, page: Page): string {
+  return `- ${inline(firstLine(finding.message))} (${placeOf(finding, page)})`;
+}
+
+function excerpt({ location, label }: DetailedFinding, { linesOf }: Page): string[] {
+  const source = location?.line === undefined ? undefined : linesOf(location.file)[location.line - 1]?.trim();
+  return source ? [codeBlock('yaml', [label ? `${source}  # ← ${label}` : source])] : [];
+}
+
+function fixBlocks({ description, edits }: Fix, page: Page): string[] {
+  return [
+    `**Verified fix:** ${inline(description)}`,
+    ...edits.flatMap((edit) => [place(edit, page), codeBlock('diff', diffLines(edit, page.linesOf))]),
+  ];
+}
+
+function title({ lead, headline, findings }: Entry): string {
+  const others = findings.length > 1 ? ` <i>(+${findings.length - 1} alike)</i>` : '';
+  return `${ICONS[lead.level]} <b>${inline(lead.rule)}</b>: ${inline(headline)}${others}`;
+}
+
+export function briefEntry(entry: Entry, page: Page): string {
+  return `- ${title(entry)} (${placeOf(entry.lead, page)})`;
+}
+
+/** An entry with every one of its findings, folded under its headline. */
+export function fullEntry(entry: Entry, page: Page): string {
+  const { lead, details, findings, fixes } = entry;
+  const remarks = [
+    ...details.map((detail) => `- ${inline(detail)}`),
+    ...lead.related.map((other) => `- ${inline(other.message)}: ${place(other, page)}`),
+  ];
+  const others = unique(findings.filter((finding) => finding !== lead).map((finding) => findingItem(finding, page)));
+  const blocks = [
+    placeOf(lead, page),
+    ...excerpt(lead, page),
+    remarks.join('\n'),
+    ...fixes.slice(0, MOST_FIXES).flatMap((fix) => fixBlocks(fix, page)),
+    ...(others.length > 0 ? ['**With the same cause:**', others.join('\n')] : []),
+  ];
+  return folded(title(entry), blocks.filter(Boolean).join('\n\n'));
+}

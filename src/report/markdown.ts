@@ -1,0 +1,100 @@
+import type { Summary } from '../api.ts';
+import { countOf } from '../support/words.ts';
+import { lineReader } from './excerpt.ts';
+import { fold } from './fold.ts';
+import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } from './markdown-entry.ts';
+import { NOT_CHECKED, PASSED, sourceTable, type Table, workloadTable } from './markdown-tables.ts';
+import type { Outcome } from './types.ts';
+import { describeChanges, verdictRows } from './verdicts.ts';
+import { firstLine, placedMessage, resultOf, shorten, tally } from './wording.ts';
+
+/** Kept free for headings, the last line and the remarks on what is left out. */
+const RESERVED_BYTES = 4096;
+const LONGEST_FAILURE = 2000;
+
+export interface MarkdownOptions {
+  title?: string;
+  /** The text is cut to this size, the mildest parts first. */
+  maxBytes?: number;
+  link?: Page['link'];
+}
+
+const sizeOf = (blocks: string[]) => blocks.reduce((sum, block) => sum + Buffer.byteLength(block) + 2, 0);
+
+function firstThatFit(blocks: string[], bytes: number): string[] {
+  let used = 0;
+  const count = blocks.findIndex((block) => (used += sizeOf([block])) > bytes);
+  return count === -1 ? blocks : blocks.slice(0, count);
+}
+
+const leftOut = (count: number) => (count > 0 ? `\n\n_${count} more left out for size; the JSON report has all._` : '');
+
+function within(bytes: number, blocks: string[], separator = '\n'): string {
+  const shown = firstThatFit(blocks, bytes);
+  return shown.join(separator) + leftOut(blocks.length - shown.length);
+}
+
+const table = (bytes: number, { head, rows }: Table) => (rows.length > 0 ? within(bytes, [head, ...rows]) : '');
+const list = (bytes: number, items: string[]) =>
+  within(
+    bytes,
+    items.map((item) => `- ${inline(item)}`),
+  );
+const section = (heading: string, body: string) => body && `### ${heading}\n\n${body}`;
+const appendix = (summary: string, body: string) => body && folded(summary, body);
+
+function iconOf({ exitCode, errors, warnings }: Summary): string {
+  if (exitCode !== 0) return exitCode === 2 ? NOT_CHECKED : ICONS.error;
+  return errors + warnings > 0 ? ICONS.warning : PASSED;
+}
+
+function changeList({ changes }: Outcome, bytes: number): string {
+  return changes?.length === 0 ? 'No verdict differs from the base.' : list(bytes, describeChanges(changes ?? []));
+}
+
+function failureBlock(message: string): string {
+  return codeBlock('text', shorten(message.trim(), LONGEST_FAILURE).split('\n'));
+}
+
+/** Where not all fit in full, the worst do, and the others get a line each. */
+function findingList({ findings }: Outcome, bytes: number, page: Page): string {
+  const entries = fold(findings);
+  const all = entries.map((entry) => fullEntry(entry, page));
+  if (sizeOf(all) <= bytes) return all.join('\n\n');
+  const full = firstThatFit(all, bytes / 4);
+  const brief = entries.slice(full.length).map((entry) => briefEntry(entry, page));
+  return [...full, within(bytes - sizeOf(full), brief)].join('\n\n');
+}
+
+/** The answer first, then what changed, then the details, folded. */
+export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}): string {
+  const { title = 'arch-lint', maxBytes = Infinity, link } = options;
+  const room = maxBytes - RESERVED_BYTES;
+  const workloads = verdictRows(outcome);
+  const failures = outcome.failures.map((failure) => failureBlock(placedMessage(failure)));
+  const ignored = outcome.ignored.map(
+    ({ rule, message, reason }) => `${rule}: ${firstLine(message)} Reason: ${reason}`,
+  );
+
+  const opening = [
+    `## ${iconOf(outcome.summary)} ${inline(title)}: ${resultOf(outcome)}`,
+    table(room * 0.2, sourceTable(outcome, workloads)),
+    section('What this changes', changeList(outcome, room * 0.1)),
+    section('Not checked', within(room * 0.1, failures, '\n\n')),
+  ];
+  const closing = [
+    section('Notes', list(room * 0.05, outcome.notes.map(placedMessage))),
+    '---',
+    appendix('Verdicts by workload', table(room * 0.1, workloadTable(outcome, workloads))),
+    appendix(countOf(ignored.length, 'ignored finding'), list(room * 0.05, ignored)),
+    tally(outcome),
+  ];
+  const page = { linesOf: lineReader(outcome.cwd), link };
+  const findings = section('Findings', findingList(outcome, room - sizeOf([...opening, ...closing]), page));
+  return `${[...opening, findings, ...closing].filter(Boolean).join('\n\n')}\n`;
+}
+
+/** For a run that stopped at an error. */
+export function formatRefusal(message: string): string {
+  return `## ${NOT_CHECKED} arch-lint stopped\n\n${failureBlock(message)}\n`;
+}

@@ -1,0 +1,110 @@
+import type * as Sarif from 'sarif';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Edit, Fix, Level, Location } from '../api.ts';
+import type { Rule } from '../policy/types.ts';
+import { groupBy, memoize } from '../support/data.ts';
+import { jsonText, plainText } from './escape.ts';
+import { LEVELS } from './fold.ts';
+import { encodePath, repositoryPath } from './repository-path.ts';
+import type { DetailedFinding, Outcome } from './types.ts';
+import { placedMessage, shorten } from './wording.ts';
+
+const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+const SARIF_LEVELS = { error: 'error', warning: 'warning', notice: 'note' } as const satisfies Record<Level, string>;
+
+// GitHub refuses a file that passes one of these.
+const MOST_RESULTS = 25_000;
+const MOST_RELATED = 100;
+const LONGEST_DESCRIPTION = 1024;
+
+const LONGEST_MESSAGE = 4096;
+
+type UriOf = (file: string) => string;
+
+/** In a SARIF message, brackets make a link and braces a placeholder. */
+function message(text: string): Sarif.Message {
+  const plain = plainText(shorten(text, LONGEST_MESSAGE));
+  return { text: plain.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') || '(no message)' };
+}
+
+function descriptor({ id, group, title, description, advice, level }: Rule): Sarif.ReportingDescriptor {
+  const summary = title || id;
+  const explanation = description.trim() || summary;
+  return {
+    id,
+    shortDescription: { text: shorten(summary, LONGEST_DESCRIPTION) },
+    fullDescription: { text: shorten(explanation, LONGEST_DESCRIPTION) },
+    help: { text: [explanation, advice].filter(Boolean).join('\n\n') },
+    defaultConfiguration: { level: SARIF_LEVELS[level] },
+    properties: { tags: [group] },
+  };
+}
+
+/** GitHub requires a region, so the first line stands for a whole file. */
+function place({ file, line = 1 }: Location, uriOf: UriOf): Sarif.Location {
+  return { physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line, endLine: line } } };
+}
+
+function replacement({ line, endLine, text }: Edit): Sarif.Replacement {
+  // Without columns a region stops short of its last line break, which a deletion must take along.
+  if (text === '') return { deletedRegion: { startLine: line, startColumn: 1, endLine: endLine + 1, endColumn: 1 } };
+  return { deletedRegion: { startLine: line, endLine }, insertedContent: { text: text.replace(/\r?\n$/, '') } };
+}
+
+function sarifFix({ description, edits }: Fix, uriOf: UriOf): Sarif.Fix {
+  const artifactChanges = [...groupBy(edits, ({ file }) => file)].map(([file, own]) => ({
+    artifactLocation: { uri: uriOf(file) },
+    replacements: own.map(replacement),
+  }));
+  return { description: message(description), artifactChanges };
+}
+
+function result(finding: DetailedFinding, hash: string, uriOf: UriOf): Sarif.Result {
+  const { rule, level, location, related, fix, profile, source, scenarios, object } = finding;
+  return {
+    ruleId: rule,
+    level: SARIF_LEVELS[level],
+    message: message(finding.message),
+    // One result without a location would make GitHub refuse the file.
+    locations: [location ? place(location, uriOf) : place({ file: source }, encodeURIComponent)],
+    relatedLocations: related
+      .slice(0, MOST_RELATED)
+      .map((other, index) => ({ id: index + 1, ...place(other, uriOf), message: message(other.message) })),
+    partialFingerprints: { primaryLocationLineHash: hash },
+    fixes: fix && [sarifFix(fix, uriOf)],
+    properties: { profile, source, scenarios, object },
+  };
+}
+
+function results({ findings, cwd }: Outcome): Sarif.Result[] {
+  const uriOf = memoize((file: string) => encodePath(repositoryPath(cwd, file)));
+  const worstFirst = LEVELS.flatMap((level) => findings.filter((finding) => finding.level === level));
+  const twins = groupBy(worstFirst.slice(0, MOST_RESULTS), ({ fingerprint }) => fingerprint);
+  return [...twins].flatMap(([fingerprint, own]) =>
+    own.map((finding, index) => result(finding, `${fingerprint}:${index + 1}`, uriOf)),
+  );
+}
+
+function invocation({ failures, notes, findings, summary }: Outcome): Sarif.Invocation {
+  const omitted = findings.length - MOST_RESULTS;
+  const notification = (level: Sarif.Notification.level, text: string) => ({ level, message: message(text) });
+  return {
+    executionSuccessful: summary.exitCode !== 2,
+    exitCode: summary.exitCode,
+    toolExecutionNotifications: [
+      ...failures.map((failure) => notification('error', placedMessage(failure))),
+      ...(omitted > 0 ? [notification('warning', `The mildest findings (${omitted}) are left out, for size.`)] : []),
+      ...notes.map((note) => notification('note', placedMessage(note))),
+    ],
+  };
+}
+
+export function formatSarif(outcome: Outcome): string {
+  const driver = { name: 'arch-lint', semanticVersion: manifest.version, rules: outcome.rules.map(descriptor) };
+  const log: Sarif.Log = {
+    $schema: SCHEMA,
+    version: '2.1.0',
+    runs: [{ tool: { driver }, invocations: [invocation(outcome)], results: results(outcome) }],
+  };
+  return jsonText(log);
+}
