@@ -1,0 +1,32 @@
+import { chartYaml } from './project.js';
+
+export const ARM_CLUSTER = { name: 'pi', pools: [{ name: 'pi', arch: 'arm64', nodes: 3 }] };
+export const PINNED = { nodeSelector: { 'kubernetes.io/arch': 'amd64' } };
+
+/** A Pod template whose selector and image come from values. `name` may be a template. */
+export const podTemplate = (name = 'web') => `apiVersion: v1
+kind: Pod
+metadata:
+  name: ${name}
+spec:
+  containers:
+    - name: main
+      image: {{ .Values.image | default "example.com/app:1" }}
+  {{- with .Values.nodeSelector }}
+  nodeSelector: {{- toYaml . | nindent 4 }}
+  {{- end }}
+`;
+
+/** The files of a chart of one Pod in `folder`. */
+export function podChart(folder, values = { nodeSelector: {} }, name = 'web') {
+  return {
+    [`${folder}/Chart.yaml`]: chartYaml(),
+    [`${folder}/values.yaml`]: values,
+    [`${folder}/templates/pod.yaml`]: podTemplate(name),
+  };
+}
+
+/** "rule level name" for each error and warning, which is what most tests compare. */
+export function headlines({ findings }) {
+  return findings.filter(({ level }) => level !== 'notice').map(({ rule, level, object }) => `${rule} ${level} ${object?.name}`);
+}
