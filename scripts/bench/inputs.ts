@@ -1,0 +1,46 @@
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { stringify } from 'yaml';
+import { examineAll } from '../../src/examine.ts';
+import type { SourceResult } from '../../src/report/result.ts';
+import { startRun } from '../../src/run.ts';
+import { resolveSettings } from '../../src/settings/resolve.ts';
+import { discover } from '../../src/source/discover.ts';
+import type { Source } from '../../src/source/types.ts';
+
+const PLATFORMS = ['linux/amd64', 'linux/arm64'];
+
+/** Copies of the example chart without its arch pins. Returns their folder. */
+export function generateCharts(scratch: string, count: number): string {
+  const folder = path.join(scratch, 'generated');
+  const values = readFileSync('examples/shop/values.yaml', 'utf8').replace(/kubernetes\.io\/arch: \w+/g, 'tier: apps');
+  for (let index = 0; index < count; index++) {
+    const chart = path.join(folder, `chart-${index}`);
+    cpSync('examples/shop', chart, { recursive: true });
+    writeFileSync(path.join(chart, 'values.yaml'), `${values}copy: ${index}\n`);
+  }
+  return folder;
+}
+
+export function copyInto(scratch: string, folder: string, name: string): string {
+  mkdirSync(path.dirname(path.join(scratch, name)), { recursive: true });
+  cpSync(folder, path.join(scratch, name), { recursive: true, dereference: true, filter: (file) => path.basename(file) !== '.git' });
+  return name;
+}
+
+/** Checks the paths on amd64 as if every image were multi-arch, and writes a lock that says so. */
+export async function lockImages(cwd: string, paths: string[]): Promise<{ source: Source; result: SourceResult }[]> {
+  const settings = await resolveSettings({ cwd, paths, profiles: ['amd64'], offline: true, fixes: false, cache: false });
+  const run = startRun({ ...settings, images: { ...settings.images, declared: [{ pattern: '*', platforms: PLATFORMS }] } });
+  const images = new Set<string>();
+  const resolveImage = async (reference: string) => {
+    const answer = await run.resolveImage(reference);
+    if (answer.status === 'known') images.add(reference);
+    return answer;
+  };
+  const { sources } = await discover(settings);
+  const results = await examineAll(sources, { ...run, resolveImage });
+  const lock = { version: 1, images: Object.fromEntries([...images].sort().map((image) => [image, { platforms: [...PLATFORMS] }])) };
+  writeFileSync(path.join(cwd, 'arch-lint.lock.yaml'), stringify(lock));
+  return results.flatMap((result, index) => (sources[index] ? { source: sources[index], result } : []));
+}

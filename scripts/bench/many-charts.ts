@@ -1,0 +1,35 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { copyInto, lockImages } from './inputs.ts';
+import { archLint, emptyCache, measure, printFigures } from './measure.ts';
+
+export async function benchManyCharts(folders: string[], runs: number, scratch: string): Promise<void> {
+  const all = await lockImages(scratch, folders.map((folder, index) => copyInto(scratch, folder, `charts/${index}`)));
+  const clean = all.filter(({ result }) => result.checked && result.findings.length + result.notes.length === 0).map(({ source }) => source);
+  const [first] = clean;
+  if (!first) throw new Error('None of these charts is clean on amd64.');
+
+  // Helm renders what arch-lint does: every scenario of every chart.
+  const renders = clean.flatMap(({ name, scenarios }) =>
+    scenarios.map(({ valueFiles }) => [name, ...valueFiles.flatMap((file) => ['-f', file])].map((word) => `"${word}"`).join(' ')),
+  );
+  writeFileSync(path.join(scratch, 'renders'), `${renders.join('\n')}\n`);
+  const cores = availableParallelism();
+  const command = archLint('-p', 'amd64', ...clean.map(({ name }) => name));
+  const editOne = () => appendFileSync(path.join(first.path, 'Chart.yaml'), '\n# edited\n');
+
+  const figures = measure(
+    {
+      helm: { name: `helm template on ${cores} cores`, command: ['sh', '-c', `xargs -P ${cores} -L 1 helm template < renders`] },
+      cold: { name: 'cold', command, prepare: emptyCache(scratch) },
+      warm: { name: 'warm, one chart edited', command, prepare: editOne },
+    },
+    runs,
+    scratch,
+  );
+  printFigures(`${clean.length} clean charts of ${all.length}, ${renders.length} renders, median of ${runs}`, figures, [
+    [figures.cold, figures.helm, 1.25],
+    [figures.warm, figures.helm, 0.15],
+  ]);
+}
