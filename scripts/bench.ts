@@ -25,7 +25,12 @@ process.env.PATH = [...tools.map((tool) => path.dirname(tool)), process.env.PATH
 
 const parts: Record<string, (scratch: string) => Promise<void>> = {
   one: (scratch) => benchOneChart(chart ?? path.join(generateCharts(scratch, 1), 'chart-0'), Number(runs), scratch),
-  many: (scratch) => benchManyCharts(program.args.length > 0 ? program.args : [generateCharts(scratch, GENERATED_CHARTS)], fewerRuns, scratch),
+  many: (scratch) =>
+    benchManyCharts(
+      program.args.length > 0 ? program.args : [generateCharts(scratch, GENERATED_CHARTS)],
+      fewerRuns,
+      scratch,
+    ),
   workloads: (scratch) => benchWorkloads(fewerRuns, scratch),
 };
 for (const [name, part] of Object.entries(parts)) if ((only ?? name) === name) await withScratch(part);

@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { assess, failureOf } from './assess.ts';
 import { withResultCache } from './cache/results.ts';
+import { locateAndFix } from './fix/stage.ts';
+import { locate } from './locate/locate.ts';
 import { resultOf, type SourceResult } from './report/result.ts';
 import { runFor } from './run.ts';
 import { withOpenSource } from './source/open.ts';
@@ -15,10 +17,8 @@ const SOURCES_AT_ONCE = Math.max(12, 2 * availableParallelism());
 /** assess → locate → fix */
 async function examineOpen(source: OpenSource, run: Run): Promise<SourceResult> {
   const assessed = await assess(source, run);
-  const { locate } = await import('./locate/locate.ts');
-  if (!run.settings.fixes) return resultOf(await locate(assessed, run), run.settings);
-  const [{ probeKnobs }, { attachFixes }] = await Promise.all([import('./fix/probe.ts'), import('./fix/attach.ts')]);
-  return resultOf(await attachFixes(await locate(await probeKnobs(assessed, run), run), run), run.settings);
+  if (run.settings.fixes) return resultOf(await locateAndFix(assessed, run), run.settings);
+  return resultOf(await locate(assessed, run), run.settings);
 }
 
 async function examine(source: Source, run: Run): Promise<SourceResult> {

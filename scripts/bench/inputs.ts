@@ -24,14 +24,28 @@ export function generateCharts(scratch: string, count: number): string {
 
 export function copyInto(scratch: string, folder: string, name: string): string {
   mkdirSync(path.dirname(path.join(scratch, name)), { recursive: true });
-  cpSync(folder, path.join(scratch, name), { recursive: true, dereference: true, filter: (file) => path.basename(file) !== '.git' });
+  cpSync(folder, path.join(scratch, name), {
+    recursive: true,
+    dereference: true,
+    filter: (file) => path.basename(file) !== '.git',
+  });
   return name;
 }
 
 /** Checks the paths on amd64 as if every image were multi-arch, and writes a lock that says so. */
 export async function lockImages(cwd: string, paths: string[]): Promise<{ source: Source; result: SourceResult }[]> {
-  const settings = await resolveSettings({ cwd, paths, profiles: ['amd64'], offline: true, fixes: false, cache: false });
-  const run = startRun({ ...settings, images: { ...settings.images, declared: [{ pattern: '*', platforms: PLATFORMS }] } });
+  const settings = await resolveSettings({
+    cwd,
+    paths,
+    profiles: ['amd64'],
+    offline: true,
+    fixes: false,
+    cache: false,
+  });
+  const run = startRun({
+    ...settings,
+    images: { ...settings.images, declared: [{ pattern: '*', platforms: PLATFORMS }] },
+  });
   const images = new Set<string>();
   const resolveImage = async (reference: string) => {
     const answer = await run.resolveImage(reference);
@@ -40,7 +54,10 @@ export async function lockImages(cwd: string, paths: string[]): Promise<{ source
   };
   const { sources } = await discover(settings);
   const results = await examineAll(sources, { ...run, resolveImage });
-  const lock = { version: 1, images: Object.fromEntries([...images].sort().map((image) => [image, { platforms: [...PLATFORMS] }])) };
+  const lock = {
+    version: 1,
+    images: Object.fromEntries([...images].sort().map((image) => [image, { platforms: [...PLATFORMS] }])),
+  };
   writeFileSync(path.join(cwd, 'arch-lint.lock.yaml'), stringify(lock));
   return results.flatMap((result, index) => (sources[index] ? { source: sources[index], result } : []));
 }

@@ -5,14 +5,21 @@ import { copyInto, lockImages } from './inputs.ts';
 import { archLint, emptyCache, measure, printFigures } from './measure.ts';
 
 export async function benchManyCharts(folders: string[], runs: number, scratch: string): Promise<void> {
-  const all = await lockImages(scratch, folders.map((folder, index) => copyInto(scratch, folder, `charts/${index}`)));
-  const clean = all.filter(({ result }) => result.checked && result.findings.length + result.notes.length === 0).map(({ source }) => source);
+  const all = await lockImages(
+    scratch,
+    folders.map((folder, index) => copyInto(scratch, folder, `charts/${index}`)),
+  );
+  const clean = all
+    .filter(({ result }) => result.checked && result.findings.length + result.notes.length === 0)
+    .map(({ source }) => source);
   const [first] = clean;
   if (!first) throw new Error('None of these charts is clean on amd64.');
 
   // Helm renders what arch-lint does: every scenario of every chart.
   const renders = clean.flatMap(({ name, scenarios }) =>
-    scenarios.map(({ valueFiles }) => [name, ...valueFiles.flatMap((file) => ['-f', file])].map((word) => `"${word}"`).join(' ')),
+    scenarios.map(({ valueFiles }) =>
+      [name, ...valueFiles.flatMap((file) => ['-f', file])].map((word) => `"${word}"`).join(' '),
+    ),
   );
   writeFileSync(path.join(scratch, 'renders'), `${renders.join('\n')}\n`);
   const cores = availableParallelism();
@@ -21,7 +28,10 @@ export async function benchManyCharts(folders: string[], runs: number, scratch: 
 
   const figures = measure(
     {
-      helm: { name: `helm template on ${cores} cores`, command: ['sh', '-c', `xargs -P ${cores} -L 1 helm template < renders`] },
+      helm: {
+        name: `helm template on ${cores} cores`,
+        command: ['sh', '-c', `xargs -P ${cores} -L 1 helm template < renders`],
+      },
       cold: { name: 'cold', command, prepare: emptyCache(scratch) },
       warm: { name: 'warm, one chart edited', command, prepare: editOne },
     },

@@ -23,7 +23,8 @@ export interface Figure {
 
 export const archLint = (...args: string[]) => [process.execPath, CLI, '--offline', ...args];
 
-export const emptyCache = (folder: string) => () => rmSync(path.join(folder, 'cache'), { recursive: true, force: true });
+export const emptyCache = (folder: string) => () =>
+  rmSync(path.join(folder, 'cache'), { recursive: true, force: true });
 
 function runOnce({ name, command, prepare, status = 0 }: Contender, cwd: string, wrapper: string[] = []): number {
   prepare?.();
@@ -31,7 +32,8 @@ function runOnce({ name, command, prepare, status = 0 }: Contender, cwd: string,
   const env = { ...process.env, ARCH_LINT_CACHE: path.join(cwd, 'cache') };
   const start = performance.now();
   const result = spawnSync(program, args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'], maxBuffer: Infinity });
-  if (result.status !== status) throw new Error(`${name} exited with ${result.status}, not ${status}: ${String(result.stderr)}`);
+  if (result.status !== status)
+    throw new Error(`${name} exited with ${result.status}, not ${status}: ${String(result.stderr)}`);
   return performance.now() - start;
 }
 
@@ -44,7 +46,11 @@ function peakMemory(contender: Contender, cwd: string): number | undefined {
 }
 
 /** Runs the contenders in turn, round after round, so that a slow spell hits all alike. Gives each one's median. */
-export function measure<Key extends string>(contenders: Record<Key, Contender>, runs: number, cwd: string): Record<Key, Figure> {
+export function measure<Key extends string>(
+  contenders: Record<Key, Contender>,
+  runs: number,
+  cwd: string,
+): Record<Key, Figure> {
   const rows = Object.entries<Contender>(contenders).map(([key, contender]) => ({
     key,
     contender,
@@ -53,14 +59,23 @@ export function measure<Key extends string>(contenders: Record<Key, Contender>, 
   }));
   for (let round = 0; round < runs; round++) for (const row of rows) row.times.push(runOnce(row.contender, cwd));
   const median = (times: number[]) => times.sort((a, b) => a - b)[Math.floor(times.length / 2)] ?? NaN;
-  const figures = rows.map(({ key, contender, peakMiB, times }) => [key, { name: contender.name, milliseconds: median(times), peakMiB }]);
+  const figures = rows.map(({ key, contender, peakMiB, times }) => [
+    key,
+    { name: contender.name, milliseconds: median(times), peakMiB },
+  ]);
   return Object.fromEntries(figures) as Record<Key, Figure>;
 }
 
-export function printFigures(title: string, figures: Record<string, Figure>, ratios: [Figure, Figure, target?: number][]): void {
+export function printFigures(
+  title: string,
+  figures: Record<string, Figure>,
+  ratios: [Figure, Figure, target?: number][],
+): void {
   console.log(`\n${title}`);
   for (const { name, milliseconds, peakMiB } of Object.values(figures)) {
-    console.log(`  ${name.padEnd(44)}${milliseconds.toFixed(0).padStart(7)} ms${(peakMiB?.toFixed(0) ?? '?').padStart(7)} MiB`);
+    console.log(
+      `  ${name.padEnd(44)}${milliseconds.toFixed(0).padStart(7)} ms${(peakMiB?.toFixed(0) ?? '?').padStart(7)} MiB`,
+    );
   }
   for (const [figure, floor, target] of ratios) {
     const ratio = figure.milliseconds / floor.milliseconds;

@@ -5,7 +5,8 @@ import { archLint, emptyCache, measure, printFigures } from './measure.ts';
 
 const ONLY_HELM = `require('node:child_process').execFileSync('helm', ['template', 'chart'], { maxBuffer: Infinity });`;
 const ONE_RULE = 'package main\n\ndeny contains "no namespaces" if input.kind == "NoSuchKind"\n';
-const TRIVY = 'trivy config --quiet --skip-check-update --skip-version-check --disable-telemetry --cache-dir trivy-cache chart';
+const TRIVY =
+  'trivy config --quiet --skip-check-update --skip-version-check --disable-telemetry --cache-dir trivy-cache chart';
 
 // All of one Kubernetes version, and none gives a multi-arch chart a finding.
 const CLEAN_PROFILES = ['aks-standard', 'aks-arm64', 'eks-graviton', 'raspberry-pi', 'typhoon-arm64'];
@@ -24,14 +25,22 @@ export async function benchOneChart(chart: string, runs: number, scratch: string
     {
       helm: { name: 'helm template', command: ['helm', 'template', 'chart'] },
       script: { name: 'a Node script that runs it', command: [process.execPath, 'only-helm.cjs'] },
-      conftest: { name: 'helm template | conftest test', command: ['sh', '-c', 'helm template chart | conftest test -'] },
+      conftest: {
+        name: 'helm template | conftest test',
+        command: ['sh', '-c', 'helm template chart | conftest test -'],
+      },
       trivy: { name: 'trivy config', command: TRIVY.split(' ') },
       cold: { name: 'clean, cold', command: on(CLEAN_PROFILES.slice(0, 1)), prepare },
       // The run before this one leaves the cache warm.
       warm: { name: 'clean, warm', command: on(CLEAN_PROFILES.slice(0, 1)) },
       five: { name: 'clean, cold, five profiles', command: on(CLEAN_PROFILES), prepare },
       fixes: { name: 'findings and fixes, cold', command: on([TAINTED_PROFILE]), prepare, status: 1 },
-      fiveFixes: { name: 'findings and fixes, cold, five profiles', command: on([TAINTED_PROFILE, ...CLEAN_PROFILES.slice(1)]), prepare, status: 1 },
+      fiveFixes: {
+        name: 'findings and fixes, cold, five profiles',
+        command: on([TAINTED_PROFILE, ...CLEAN_PROFILES.slice(1)]),
+        prepare,
+        status: 1,
+      },
     },
     runs,
     scratch,

@@ -26,8 +26,15 @@ spec:
 
 export async function benchWorkloads(runs: number, scratch: string): Promise<void> {
   const contender = (count: number) => {
-    writeFileSync(path.join(scratch, `${count}.yaml`), Array.from({ length: count }, (_, index) => deployment(index)).join(''));
-    return { name: `${count} workloads`, command: archLint(`${count}.yaml`, '-p', 'multi-arch'), prepare: emptyCache(scratch) };
+    writeFileSync(
+      path.join(scratch, `${count}.yaml`),
+      Array.from({ length: count }, (_, index) => deployment(index)).join(''),
+    );
+    return {
+      name: `${count} workloads`,
+      command: archLint(`${count}.yaml`, '-p', 'multi-arch'),
+      prepare: emptyCache(scratch),
+    };
   };
   const contenders = { small: contender(1000), large: contender(10_000) };
   await lockImages(scratch, ['1000.yaml']);

@@ -14,15 +14,20 @@ function repository(files) {
   return folder;
 }
 
-const since = (folder, options) => check({ cwd: folder.dir, profiles: ['pi.yaml'], base: 'HEAD', offline: true, fixes: false, ...options });
+const since = (folder, options) =>
+  check({ cwd: folder.dir, profiles: ['pi.yaml'], base: 'HEAD', offline: true, fixes: false, ...options });
 
 test('a values edit that breaks an untouched template is new; an old finding is only counted', async () => {
-  const folder = repository({ ...podChart('old', PINNED, 'old'), ...podChart('web') }).write({ 'web/values.yaml': PINNED });
+  const folder = repository({ ...podChart('old', PINNED, 'old'), ...podChart('web') }).write({
+    'web/values.yaml': PINNED,
+  });
   const before = folder.git('status', '--porcelain', '--ignored');
   const report = await since(folder);
   expect(headlines(report)).toEqual(['arch-mismatch error web']);
   expect(report.summary).toMatchObject({ preexisting: 1, exitCode: 1 });
-  expect(report.changes).toMatchObject([{ source: 'web', profile: 'pi', object: { name: 'web' }, before: 'fits', after: 'unschedulable' }]);
+  expect(report.changes).toMatchObject([
+    { source: 'web', profile: 'pi', object: { name: 'web' }, before: 'fits', after: 'unschedulable' },
+  ]);
   expect(folder.git('status', '--porcelain', '--ignored')).toBe(before);
 });
 
@@ -30,7 +35,11 @@ test.each([
   ['moved lines', 'web', { 'web/templates/pod.yaml': `# one\n# two\n${podTemplate()}` }],
   ['a renamed template', 'web', { 'web/templates/pod.yaml': '', 'web/templates/web.yaml': podTemplate() }],
   ['a random name', 'job-{{ randAlpha 8 | lower }}', { 'web/templates/extra.yaml': '# nothing\n' }],
-  ['a versioned name', 'job-{{ .Chart.Version | replace "." "-" }}', { 'web/Chart.yaml': { apiVersion: 'v2', name: 'demo', version: '1.10.0-rc.1' } }],
+  [
+    'a versioned name',
+    'job-{{ .Chart.Version | replace "." "-" }}',
+    { 'web/Chart.yaml': { apiVersion: 'v2', name: 'demo', version: '1.10.0-rc.1' } },
+  ],
   ['a hashed name', 'job-{{ toJson .Values | sha256sum | trunc 10 }}', { 'web/values.yaml': { ...PINNED, other: 1 } }],
 ])('an old finding stays old across %s', async (_, name, edit) => {
   const report = await since(repository(podChart('web', PINNED, name)).write(edit), { cache: false });
@@ -44,12 +53,25 @@ test('a second object with the same fault is new, though its name differs only b
 });
 
 test.each([
-  ['the profile', { 'pi.yaml': { ...ARM_CLUSTER, pools: [{ name: 'pi', arch: 'arm64', taints: ['a=b:NoSchedule'] }] } }, {}, 'untolerated-taint'],
+  [
+    'the profile',
+    { 'pi.yaml': { ...ARM_CLUSTER, pools: [{ name: 'pi', arch: 'arm64', taints: ['a=b:NoSchedule'] }] } },
+    {},
+    'untolerated-taint',
+  ],
   ['the lock', { 'arch-lint.lock.yaml': lock({ [APP_IMAGE]: ['linux/amd64'] }) }, {}, 'image-platform-mismatch'],
   ['a -f file', { 'prod.yaml': PINNED }, { values: ['prod.yaml'] }, 'arch-mismatch'],
   ['a new -f file', { 'new.yaml': PINNED }, { values: ['new.yaml'] }, 'arch-mismatch'],
   ['a new chart', podChart('other', PINNED), {}, 'arch-mismatch'],
-  ['a new scenario', { '.arch-lint.yaml': { sources: [{ path: 'web', scenarios: [{ name: 'a', values: 'new.yaml' }] }] }, 'new.yaml': PINNED }, {}, 'arch-mismatch'],
+  [
+    'a new scenario',
+    {
+      '.arch-lint.yaml': { sources: [{ path: 'web', scenarios: [{ name: 'a', values: 'new.yaml' }] }] },
+      'new.yaml': PINNED,
+    },
+    {},
+    'arch-mismatch',
+  ],
 ])('what %s breaks is new', async (_, edit, options, rule) => {
   const folder = repository({ ...podChart('web'), 'prod.yaml': {} }).write(edit);
   folder.git('add', '--all');
@@ -59,12 +81,20 @@ test.each([
 test('adopting arch-lint, with a new config and profile, blocks on nothing old', async () => {
   const folder = repository(podChart('web', PINNED));
   folder.write({ '.arch-lint.yaml': { profiles: ['new.yaml'] }, 'new.yaml': { ...ARM_CLUSTER, name: 'new' } });
-  expect(await since(folder, { profiles: [] })).toMatchObject({ profiles: ['new'], findings: [], summary: { preexisting: 1 } });
+  expect(await since(folder, { profiles: [] })).toMatchObject({
+    profiles: ['new'],
+    findings: [],
+    summary: { preexisting: 1 },
+  });
 });
 
 test('it works from a subfolder, and on files that git archive would drop', async () => {
   const folder = repository({ ...podChart('deploy/web', PINNED), '.gitattributes': 'deploy export-ignore\n' });
-  const report = await since(folder, { cwd: folder.path('deploy'), profiles: ['../pi.yaml'], images: '../arch-lint.lock.yaml' });
+  const report = await since(folder, {
+    cwd: folder.path('deploy'),
+    profiles: ['../pi.yaml'],
+    images: '../arch-lint.lock.yaml',
+  });
   expect(report).toMatchObject({ findings: [], summary: { preexisting: 1 } });
 });
 
@@ -73,7 +103,11 @@ describe('a chart that does not render', () => {
 
   test('is not checked, and no failure, if it is unchanged and failed at the base too', async () => {
     const report = await since(repository(files));
-    expect(report).toMatchObject({ failures: [], sources: [{ name: 'db', checked: false }, { checked: true }], summary: { exitCode: 0 } });
+    expect(report).toMatchObject({
+      failures: [],
+      sources: [{ name: 'db', checked: false }, { checked: true }],
+      summary: { exitCode: 0 },
+    });
     expect(report.notes).toMatchObject([{ source: 'db', message: expect.stringContaining('needs a licence') }]);
   });
 
@@ -88,8 +122,11 @@ describe('a chart that does not render', () => {
   });
 });
 
-test.each(['no-such-branch', '--output=x'])('with the base %s, which cannot be had, everything is reported', async (base) => {
-  const report = await since(repository(podChart('web', PINNED)), { base });
-  expect(headlines(report)).toEqual(['arch-mismatch error web']);
-  expect(report.notes).toMatchObject([{ message: expect.stringContaining('every finding is reported') }]);
-});
+test.each(['no-such-branch', '--output=x'])(
+  'with the base %s, which cannot be had, everything is reported',
+  async (base) => {
+    const report = await since(repository(podChart('web', PINNED)), { base });
+    expect(headlines(report)).toEqual(['arch-mismatch error web']);
+    expect(report.notes).toMatchObject([{ message: expect.stringContaining('every finding is reported') }]);
+  },
+);

@@ -29,15 +29,30 @@ function setUp(files) {
     'helm-version': HELM_4,
     ...files,
   });
-  folder.write({ 'bin/helm': `#!/bin/sh\necho "$1" >> "${folder.path('calls')}"\nexec "$(cat "${folder.path('helm-version')}")" "$@"\n` });
+  folder.write({
+    'bin/helm': `#!/bin/sh\necho "$1" >> "${folder.path('calls')}"\nexec "$(cat "${folder.path('helm-version')}")" "$@"\n`,
+  });
   chmodSync(folder.path('bin/helm'), 0o755);
   symlinkSync('../../linked.yaml', folder.path('chart/templates/linked.yaml'));
   process.env.PATH = `${folder.path('bin')}${path.delimiter}${process.env.PATH}`;
   process.env.ARCH_LINT_CACHE = folder.path('cache');
   return {
     ...folder,
-    check: (options) => check({ cwd: folder.dir, paths: ['chart'], profiles: ['pi.yaml'], values: ['prod.yaml'], offline: true, fixes: false, ...options }),
-    renders: () => folder.read('calls').split('\n').filter((call) => call === 'template').length,
+    check: (options) =>
+      check({
+        cwd: folder.dir,
+        paths: ['chart'],
+        profiles: ['pi.yaml'],
+        values: ['prod.yaml'],
+        offline: true,
+        fixes: false,
+        ...options,
+      }),
+    renders: () =>
+      folder
+        .read('calls')
+        .split('\n')
+        .filter((call) => call === 'template').length,
     entries: () => readdirSync(folder.path('cache/results')).map((name) => folder.path(`cache/results/${name}`)),
   };
 }
@@ -58,7 +73,8 @@ test('findings, lines and fixes come back as they were', async () => {
   expect(folder.renders()).toBe(renders);
 });
 
-const RULE = (message) => `# METADATA\n# custom: {level: error}\npackage archlint.rules.a.b\nfindings contains "${message}" if input.workload\n`;
+const RULE = (message) =>
+  `# METADATA\n# custom: {level: error}\npackage archlint.rules.a.b\nfindings contains "${message}" if input.workload\n`;
 const pinned = { 'prod.yaml': PINNED };
 
 test.each([
@@ -80,9 +96,15 @@ test.each([
   ["an image's platforms", { edit: { 'arch-lint.lock.yaml': lock({ [APP_IMAGE]: ['linux/amd64'] }) } }],
   ["Helm's version", { edit: { 'helm-version': HELM_3 } }],
   ['a level', { before: pinned, edit: { '.arch-lint.yaml': { rules: { 'arch-mismatch': 'notice' } } } }],
-  ['an ignore', { before: pinned, edit: { '.arch-lint.yaml': { ignore: [{ rule: 'arch-mismatch', reason: 'known' }] } } }],
+  [
+    'an ignore',
+    { before: pinned, edit: { '.arch-lint.yaml': { ignore: [{ rule: 'arch-mismatch', reason: 'known' }] } } },
+  ],
   ['fixes', { before: pinned, options: { fixes: true } }],
-  ['a policy', { before: { '.arch-lint.yaml': { policies: 'a.rego' }, 'a.rego': RULE('one') }, edit: { 'a.rego': RULE('two') } }],
+  [
+    'a policy',
+    { before: { '.arch-lint.yaml': { policies: 'a.rego' }, 'a.rego': RULE('one') }, edit: { 'a.rego': RULE('two') } },
+  ],
 ])('a change to %s changes the answer', async (_, { before, edit = {}, options }) => {
   const folder = setUp(before);
   const first = await folder.check();
@@ -98,13 +120,17 @@ test('real Helm binaries of two versions do not share results', async () => {
     process.env.PATH = path.dirname(helm);
     return (await folder.check()).placements[0].object.name;
   };
-  expect([await nameWith(HELM_4), await nameWith(HELM_3)]).toEqual([expect.stringMatching(/v4$/), expect.stringMatching(/v3$/)]);
+  expect([await nameWith(HELM_4), await nameWith(HELM_3)]).toEqual([
+    expect.stringMatching(/v4$/),
+    expect.stringMatching(/v3$/),
+  ]);
 });
 
 test('a damaged entry is made again', async () => {
   const folder = setUp({ 'prod.yaml': PINNED });
   const first = await folder.check();
-  for (const entry of folder.entries()) writeFileSync(entry, readFileSync(entry, 'utf8').replace('"error"', '"notice"'));
+  for (const entry of folder.entries())
+    writeFileSync(entry, readFileSync(entry, 'utf8').replace('"error"', '"notice"'));
   expect(await folder.check()).toEqual(first);
 });
 

@@ -13,12 +13,18 @@ const pinned = () => project({ 'app.yaml': workload({ pod: PINNED }) });
 test("the library exports check alone, and its report is the command's", async () => {
   const folder = project(podChart('chart', PINNED));
   expect(Object.keys(library)).toEqual(['check']);
-  expect(await library.check({ cwd: folder.dir, arches: ['arm64'], offline: true })).toEqual(await folder.check('--arch', 'arm64'));
+  expect(await library.check({ cwd: folder.dir, arches: ['arm64'], offline: true })).toEqual(
+    await folder.check('--arch', 'arm64'),
+  );
 });
 
 test("the README's example shows its three mistakes", async () => {
   const report = await library.check({ cwd: PROJECT, config: 'examples/.arch-lint.yaml', offline: true });
-  expect(headlines(report).filter((line) => line.includes(' error ')).sort()).toEqual([
+  expect(
+    headlines(report)
+      .filter((line) => line.includes(' error '))
+      .sort(),
+  ).toEqual([
     'arch-mismatch error shop-log-agent',
     'image-platform-mismatch error shop-migrate',
     'untolerated-taint error shop-worker',
@@ -26,18 +32,26 @@ test("the README's example shows its three mistakes", async () => {
 });
 
 test('standard input is checked, and its findings have no location', async () => {
-  const { status, stdout } = await project().run(['-', ...ARM, '--format', 'json'], { input: toYaml(workload({ pod: PINNED })) });
+  const { status, stdout } = await project().run(['-', ...ARM, '--format', 'json'], {
+    input: toYaml(workload({ pod: PINNED })),
+  });
   const [finding] = JSON.parse(stdout).findings;
   expect([status, finding.rule, finding.location]).toEqual([1, 'arch-mismatch', undefined]);
 });
 
 test('with no profile, multi-arch is used, with a hint to choose', async () => {
-  expect(await pinned().check('app.yaml')).toMatchObject({ profiles: ['multi-arch'], notes: [{ message: expect.stringContaining('--profile') }] });
+  expect(await pinned().check('app.yaml')).toMatchObject({
+    profiles: ['multi-arch'],
+    notes: [{ message: expect.stringContaining('--profile') }],
+  });
 });
 
 test('--output writes the report there, and --fail-on never passes', async () => {
   const folder = pinned();
-  expect(await folder.run(['check', 'app.yaml', ...ARM, '--fail-on', 'never', '-o', 'out/report.txt'])).toMatchObject({ status: 0, stdout: '' });
+  expect(await folder.run(['check', 'app.yaml', ...ARM, '--fail-on', 'never', '-o', 'out/report.txt'])).toMatchObject({
+    status: 0,
+    stdout: '',
+  });
   expect(folder.read('out/report.txt')).toContain('error[arch-mismatch]');
 });
 
@@ -72,7 +86,11 @@ test('a closed pipe changes neither the status nor standard error', async () => 
 test('progress is told for each source', async () => {
   const folder = project({ ...podChart('a'), ...podChart('b') });
   const told = [];
-  await library.check({ cwd: folder.dir, offline: true, onProgress: ({ done, total }) => told.push(`${done}/${total}`) });
+  await library.check({
+    cwd: folder.dir,
+    offline: true,
+    onProgress: ({ done, total }) => told.push(`${done}/${total}`),
+  });
   expect(told).toEqual(['1/2', '2/2']);
 });
 
@@ -82,12 +100,19 @@ describe('explain', () => {
     const { stdout } = await project().run(['explain', 'untolerated-taint']);
     expect(stdout).toContain(description);
     expect(stdout).toContain(advice);
-    expect(await project().run(['explain', 'untolerated-taints'])).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean') });
+    expect(await project().run(['explain', 'untolerated-taints'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Did you mean'),
+    });
   });
 });
 
 describe('init', () => {
-  const files = { ...podChart('charts/web'), ...podChart('charts/on: off'), 'charts/on: off/templates/a.yaml': '{{ required "set the licence" .Values.licence }}\n' };
+  const files = {
+    ...podChart('charts/web'),
+    ...podChart('charts/on: off'),
+    'charts/on: off/templates/a.yaml': '{{ required "set the licence" .Values.licence }}\n',
+  };
 
   test('writes a config that loads, with a stub for the chart that needs values, and a workflow', async () => {
     const folder = project(files);
@@ -96,8 +121,13 @@ describe('init', () => {
       profiles: ['raspberry-pi'],
       sources: [{ path: 'charts/on: off', scenarios: [{ values: [], set: [] }] }, 'charts/web', '.'],
     });
-    expect(parse(folder.read('.github/workflows/arch-lint.yml')).jobs['arch-lint'].steps[1].uses).toBe('org/arch-lint@v1');
-    expect((await folder.check()).sources).toEqual([{ name: 'charts/on: off', checked: false }, { name: 'charts/web', checked: true }]);
+    expect(parse(folder.read('.github/workflows/arch-lint.yml')).jobs['arch-lint'].steps[1].uses).toBe(
+      'org/arch-lint@v1',
+    );
+    expect((await folder.check()).sources).toEqual([
+      { name: 'charts/on: off', checked: false },
+      { name: 'charts/web', checked: true },
+    ]);
   });
 
   test('leaves existing files alone', async () => {

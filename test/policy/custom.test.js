@@ -15,7 +15,8 @@ package archlint.rules.team.${name}
 ${body}
 `;
 
-const run = (folder, args = [], options = {}) => folder.run(['app.yaml', '--arch', 'arm64', '--offline', '--policy', 'rules', ...args], options);
+const run = (folder, args = [], options = {}) =>
+  folder.run(['app.yaml', '--arch', 'arm64', '--offline', '--policy', 'rules', ...args], options);
 
 describe('the example policies', () => {
   const cluster = {
@@ -29,7 +30,12 @@ describe('the example policies', () => {
     'cluster.yaml': cluster,
     'app.yaml': [
       workload({ kind: 'StatefulSet', name: 'db', pod: on('arm64') }),
-      workload({ kind: 'Job', name: 'migrate', metadata: { annotations: { 'helm.sh/hook': 'pre-upgrade' } }, pod: on('amd64') }),
+      workload({
+        kind: 'Job',
+        name: 'migrate',
+        metadata: { annotations: { 'helm.sh/hook': 'pre-upgrade' } },
+        pod: on('amd64'),
+      }),
     ],
   };
   const EXPECTED = ['stateful-on-spot error db', 'hook-needs-new-node warning migrate'];
@@ -39,23 +45,38 @@ describe('the example policies', () => {
     const args = ['app.yaml', '-p', 'cluster.yaml', '--policy', EXAMPLES];
     const report = await folder.check(...args);
     expect(headlines(report)).toEqual(EXPECTED);
-    expect(report.findings.slice(0, 2).map(({ location }) => folder.lineAt(location).trim())).toEqual(['spec:', 'nodeSelector:']);
+    expect(report.findings.slice(0, 2).map(({ location }) => folder.lineAt(location).trim())).toEqual([
+      'spec:',
+      'nodeSelector:',
+    ]);
     expect((await folder.run([...args, '--offline', '--no-fixes'], WITHOUT_OPA)).status).toBe(1);
   });
 
   test('run from a prebuilt bundle with no opa, under the levels and ignores of the config', async () => {
-    const config = { rules: { 'hook-needs-new-node': 'error' }, ignore: [{ rule: 'stateful-on-spot', reason: 'a cache' }] };
+    const config = {
+      rules: { 'hook-needs-new-node': 'error' },
+      ignore: [{ rule: 'stateful-on-spot', reason: 'a cache' }],
+    };
     const folder = project(files);
     expect((await folder.run(['policy', 'build', EXAMPLES, '-o', 'team.tar.gz'])).status).toBe(0);
     folder.write({ '.arch-lint.yaml': { ...config, policies: ['team.tar.gz'] } });
-    const { stdout } = await folder.run(['app.yaml', '-p', 'cluster.yaml', '--offline', '--no-cache', '--format', 'json'], WITHOUT_OPA);
+    const { stdout } = await folder.run(
+      ['app.yaml', '-p', 'cluster.yaml', '--offline', '--no-cache', '--format', 'json'],
+      WITHOUT_OPA,
+    );
     expect(headlines(JSON.parse(stdout))).toEqual(['hook-needs-new-node error migrate']);
     expect((await folder.run(['explain', 'stateful-on-spot'])).stdout).toContain('Spot nodes are taken away');
   });
 
   test('pass their own tests, and a failing test fails', async () => {
-    const folder = project({ 'rules/a.rego': rule('findings contains "x" if false'), 'rules/a_test.rego': 'package a_test\ntest_wrong if 1 == 2\n' });
-    expect(await folder.run(['policy', 'test', EXAMPLES])).toMatchObject({ status: 0, stdout: expect.stringContaining('PASS: 4/4') });
+    const folder = project({
+      'rules/a.rego': rule('findings contains "x" if false'),
+      'rules/a_test.rego': 'package a_test\ntest_wrong if 1 == 2\n',
+    });
+    expect(await folder.run(['policy', 'test', EXAMPLES])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('PASS: 4/4'),
+    });
     expect((await folder.run(['policy', 'test', 'rules'])).status).toBe(1);
   });
 });
@@ -65,7 +86,8 @@ test('a rule is given the documented input, on the line that it names', async ()
 release_findings contains {"message": json.marshal({"release": input})}`;
   const folder = project({
     ...podChart('chart'),
-    'chart/templates/settings.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata: {mode: fast}\n',
+    'chart/templates/settings.yaml':
+      'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata: {mode: fast}\n',
     'rules/echo.rego': rule(echo),
     'pi.yaml': ARM_CLUSTER,
   });
@@ -75,7 +97,11 @@ release_findings contains {"message": json.marshal({"release": input})}`;
   const platforms = expect.arrayContaining([{ os: 'linux', arch: 'arm64' }]);
 
   expect(folder.lineAt(about('Pod').location)).toBe('  name: web');
-  expect(JSON.parse(about('ConfigMap').message).input).toMatchObject({ version: 1, namespace: 'default', object: { data: { mode: 'fast' } } });
+  expect(JSON.parse(about('ConfigMap').message).input).toMatchObject({
+    version: 1,
+    namespace: 'default',
+    object: { data: { mode: 'fast' } },
+  });
   expect(JSON.parse(about('Pod').message)).toMatchObject({
     input: {
       version: 1,
@@ -86,33 +112,66 @@ release_findings contains {"message": json.marshal({"release": input})}`;
         replicas: 1,
         path: ['spec'],
         pod: { labels: {}, annotations: {}, spec: { containers: [{ name: 'main' }] } },
-        images: [{ reference: APP_IMAGE, container: 'main', path: ['spec', 'containers', 0, 'image'], status: 'known', platforms }],
+        images: [
+          {
+            reference: APP_IMAGE,
+            container: 'main',
+            path: ['spec', 'containers', 0, 'image'],
+            status: 'known',
+            platforms,
+          },
+        ],
       },
     },
-    profile: { name: 'pi', pools: [{ name: 'pi', platforms, nodes: { min: 3, max: 3 }, labels: {}, taints: [], zones: [] }] },
+    profile: {
+      name: 'pi',
+      pools: [{ name: 'pi', platforms, nodes: { min: 3, max: 3 }, labels: {}, taints: [], zones: [] }],
+    },
   });
   expect(JSON.parse(about(undefined).message).release).toMatchObject({
     version: 1,
     objects: [{ kind: 'ConfigMap', name: 'settings' }, reference],
-    workloads: [{ ...reference, controller: 'pod', replicas: 1, path: ['spec'], labels: {}, placement: { pools: ['pi'], verdict: 'fits' } }],
+    workloads: [
+      {
+        ...reference,
+        controller: 'pod',
+        replicas: 1,
+        path: ['spec'],
+        labels: {},
+        placement: { pools: ['pi'], verdict: 'fits' },
+      },
+    ],
   });
 });
 
 test.each([
   ['a syntax error', rule('findings contains x if {\n  x := ]\n}'), /rules\/mine\.rego:8: The policy does not compile/],
-  ['a built-in that WASM lacks', rule('findings contains "x" if time.now_ns() > 0'), /rules\/mine\.rego:7:.*time\.now_ns is not a built-in that WASM supports/s],
+  [
+    'a built-in that WASM lacks',
+    rule('findings contains "x" if time.now_ns() > 0'),
+    /rules\/mine\.rego:7:.*time\.now_ns is not a built-in that WASM supports/s,
+  ],
   ['no level', 'package archlint.rules.team.mine\n', /rules\/mine\.rego:1: The rule mine has no valid level/],
   ['another package', 'package main\n', /No rule is defined here/],
   ['the id of a built-in rule', rule('', 'arch_mismatch'), /There already is a rule arch-mismatch/],
   ['a malformed finding', rule('findings contains {"msg": "x"}'), /gave a malformed finding/],
-  ['a conflict', rule('kind := "a" if input.object\nkind := "b" if input.object\nfindings contains kind'), /The policy failed: .*conflict/],
+  [
+    'a conflict',
+    rule('kind := "a" if input.object\nkind := "b" if input.object\nfindings contains kind'),
+    /The policy failed: .*conflict/,
+  ],
   [
     'no end',
-    rule('r := numbers.range(1, 5000)\nfindings contains "x" if {\n  some a in r\n  some b in r\n  some c in r\n  some d in r\n  [a, b] == [d, null]\n  c == d\n}'),
+    rule(
+      'r := numbers.range(1, 5000)\nfindings contains "x" if {\n  some a in r\n  some b in r\n  some c in r\n  some d in r\n  [a, b] == [d, null]\n  c == d\n}',
+    ),
     /did not end within 1 s.*--limit policy-seconds|ran out of memory/,
   ],
 ])('a policy with %s is exit 2 with the cause', async (_, text, cause) => {
-  const { status, stderr } = await run(project({ 'app.yaml': workload(), 'rules/mine.rego': text }), ['--limit', 'policy-seconds=1']);
+  const { status, stderr } = await run(project({ 'app.yaml': workload(), 'rules/mine.rego': text }), [
+    '--limit',
+    'policy-seconds=1',
+  ]);
   expect(stderr).toMatch(cause);
   expect(status).toBe(2);
 });

@@ -16,7 +16,12 @@ const OBJECTS = [
 const BOTH = ['arch-mismatch error pinned', 'image-platform-mismatch error legacy'];
 
 function checkWith(config, files, options) {
-  const folder = project({ 'app.yaml': OBJECTS, 'pi.yaml': ARM_CLUSTER, '.arch-lint.yaml': { profiles: ['pi.yaml'], sources: ['app.yaml'], ...config }, ...files });
+  const folder = project({
+    'app.yaml': OBJECTS,
+    'pi.yaml': ARM_CLUSTER,
+    '.arch-lint.yaml': { profiles: ['pi.yaml'], sources: ['app.yaml'], ...config },
+    ...files,
+  });
   return check({ cwd: folder.dir, offline: true, fixes: false, ...options });
 }
 
@@ -33,13 +38,19 @@ describe('what is checked', () => {
       { name: 'pinned-too', values: ['pin.yaml'], set: ['unused=1'] },
       { name: 'elsewhere', namespace: 'shop' },
     ];
-    const report = await checkWith({ sources: [{ path: 'chart', scenarios }] }, { ...podChart('chart'), 'pin.yaml': PINNED });
+    const report = await checkWith(
+      { sources: [{ path: 'chart', scenarios }] },
+      { ...podChart('chart'), 'pin.yaml': PINNED },
+    );
     expect(report.findings).toMatchObject([{ rule: 'arch-mismatch', scenarios: ['pinned', 'pinned-too'] }]);
     expect(report.placements.map(({ object }) => object.namespace)).toEqual(['default', 'default', 'default', 'shop']);
   });
 
   test('excluded paths are passed over', async () => {
-    const report = await checkWith({ sources: ['.'], exclude: ['old/'] }, { ...podChart('old/a', PINNED), ...podChart('b') });
+    const report = await checkWith(
+      { sources: ['.'], exclude: ['old/'] },
+      { ...podChart('old/a', PINNED), ...podChart('b') },
+    );
     expect(report.sources).toEqual([{ name: 'b', checked: true }]);
   });
 });
@@ -60,7 +71,12 @@ describe('levels', () => {
     ['error', ['arch-mismatch error probe']],
     ['skip', []],
   ])('with tests: %s, a test hook gives %j', async (tests, expected) => {
-    const hook = workload({ kind: 'Pod', name: 'probe', metadata: { annotations: { 'helm.sh/hook': 'test' } }, pod: PINNED });
+    const hook = workload({
+      kind: 'Pod',
+      name: 'probe',
+      metadata: { annotations: { 'helm.sh/hook': 'test' } },
+      pod: PINNED,
+    });
     const report = await checkWith({ tests }, { 'app.yaml': hook });
     expect(headlines(report)).toEqual(expected);
     expect(report.findings.every(({ message }) => message.includes('helm test'))).toBe(true);
@@ -100,11 +116,16 @@ describe('ignores', () => {
   ])('%j hides nothing, and is reported on its line', async (entry, message) => {
     const report = await checkWith({ ignore: [{ ...entry, reason: 'known' }] });
     expect(headlines(report)).toEqual(BOTH);
-    expect(report.notes).toEqual([{ message: expect.stringMatching(message), location: { file: '.arch-lint.yaml', line: 6 } }]);
+    expect(report.notes).toEqual([
+      { message: expect.stringMatching(message), location: { file: '.arch-lint.yaml', line: 6 } },
+    ]);
   });
 
   test('an annotation hides the rules that it names, and one that it names in vain is reported', async () => {
-    const annotations = { 'arch-lint.io/ignore': 'arch-mismatch, untolerated-taint', 'arch-lint.io/ignore-reason': 'x86 shops only' };
+    const annotations = {
+      'arch-lint.io/ignore': 'arch-mismatch, untolerated-taint',
+      'arch-lint.io/ignore-reason': 'x86 shops only',
+    };
     const report = await checkWith({}, { 'app.yaml': workload({ metadata: { annotations }, pod: PINNED }) });
     expect(report).toMatchObject({ findings: [], ignored: [{ rule: 'arch-mismatch', reason: 'x86 shops only' }] });
     expect(report.notes).toMatchObject([{ message: expect.stringContaining('untolerated-taint') }]);
@@ -121,7 +142,11 @@ describe('mistakes', () => {
     ['ignore:\n  - reason: all\n', 2, /would hide everything/],
     ['ignore:\n  - rule: arch-mismatch\n    reason: soon\n    expires: 31/12/2027\n', 4, /date such as/],
     ['sources:\n  - absent\n', 2, /does not exist/],
-    ['sources:\n  - path: .\n    scenarios:\n      - name: a\n        values: [../outside.yaml]\n', 5, /out of the repository/],
+    [
+      'sources:\n  - path: .\n    scenarios:\n      - name: a\n        values: [../outside.yaml]\n',
+      5,
+      /out of the repository/,
+    ],
     ['sources:\n  - path: .\n    scenarios:\n      - name: a\n      - name: a\n', 5, /Rename one/],
     ['policies: [../rules]\n', 1, /out of the repository/],
     ['limits: {render-seconds: 9999}\n', 1, /Unknown key "limits"/],
@@ -150,11 +175,31 @@ describe('a config that uses all of version 1', () => {
       paths: [folder.path('charts'), folder.path('charts/web')],
       configuredSources: [
         { scenarios: [] },
-        { scenarios: [{ name: 'prod', valueFiles: [folder.path('prod.yaml')], set: ['a=1'], setString: ['b=2'], namespace: 'shop', releaseName: 'web' }] },
+        {
+          scenarios: [
+            {
+              name: 'prod',
+              valueFiles: [folder.path('prod.yaml')],
+              set: ['a=1'],
+              setString: ['b=2'],
+              namespace: 'shop',
+              releaseName: 'web',
+            },
+          ],
+        },
       ],
       exclude: { patterns: ['charts/old'] },
       levels: { 'needs-scale-up': 'notice', 'stateful-on-spot': 'off' },
-      ignores: [{ rule: 'arch-mismatch', workload: 'Job/*', image: 'example.com/*', profile: 'pi', source: 'charts/*', reason: 'Accepted' }],
+      ignores: [
+        {
+          rule: 'arch-mismatch',
+          workload: 'Job/*',
+          image: 'example.com/*',
+          profile: 'pi',
+          source: 'charts/*',
+          reason: 'Accepted',
+        },
+      ],
       tests: 'skip',
       failOn: 'warning',
       policies: [{ name: 'policies' }],

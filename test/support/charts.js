@@ -28,5 +28,7 @@ export function podChart(folder, values = { nodeSelector: {} }, name = 'web') {
 
 /** "rule level name" for each error and warning, which is what most tests compare. */
 export function headlines({ findings }) {
-  return findings.filter(({ level }) => level !== 'notice').map(({ rule, level, object }) => `${rule} ${level} ${object?.name}`);
+  return findings
+    .filter(({ level }) => level !== 'notice')
+    .map(({ rule, level, object }) => `${rule} ${level} ${object?.name}`);
 }

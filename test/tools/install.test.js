@@ -41,7 +41,11 @@ const tool = {
   program: 'tool',
   version: '1.0.0',
   condaPackage: 'tool',
-  release: () => ({ url: `${origin}/tool.tar.gz`, checksumUrl: `${origin}/tool.tar.gz.sha256`, member: 'linux-amd64/tool' }),
+  release: () => ({
+    url: `${origin}/tool.tar.gz`,
+    checksumUrl: `${origin}/tool.tar.gz.sha256`,
+    member: 'linux-amd64/tool',
+  }),
 };
 
 test('a release is downloaded once, however many ask for it, and runs', async () => {
