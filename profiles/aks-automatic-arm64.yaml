@@ -9,7 +9,7 @@ pools:
   - name: arm64
     arch: arm64
     nodes: { min: 0 }
-    karpenter: azure
+    wellKnownLabels: karpenter-azure
     labels:
       karpenter.azure.com/sku-family: D
       kubernetes.azure.com/mode: user

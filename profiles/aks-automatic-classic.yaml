@@ -14,22 +14,15 @@ pools:
     reserved: true
     labels:
       kubernetes.azure.com/mode: system
-      kubernetes.azure.com/role: agent
       kubernetes.azure.com/os-sku: AzureLinux
-    requirements:
-      - { key: agentpool, operator: Exists }
-      - { key: kubernetes.azure.com/agentpool, operator: Exists }
-      - { key: topology.kubernetes.io/zone, operator: Exists }
-      - { key: topology.kubernetes.io/region, operator: Exists }
-      - { key: node.kubernetes.io/instance-type, operator: Exists }
-      - { key: kubernetes.azure.com/cluster, operator: Exists }
+    wellKnownLabels: aks
     taints: ['CriticalAddonsOnly=true:NoSchedule']
     allocatable: { cpu: 3860m }
   # Node auto-provisioning makes these nodes for pending pods, in whichever D-family size fits.
   - name: default
     arch: amd64
     nodes: { min: 0 }
-    karpenter: azure
+    wellKnownLabels: karpenter-azure
     labels:
       karpenter.sh/nodepool: default
       karpenter.sh/capacity-type: on-demand

@@ -17,11 +17,7 @@ pools:
       kubernetes.azure.com/agentpool: hostedpool
       kubernetes.azure.com/mode: system
       kubernetes.azure.com/hostedvm: 'true'
-    requirements:
-      - { key: topology.kubernetes.io/zone, operator: Exists }
-      - { key: topology.kubernetes.io/region, operator: Exists }
-      - { key: node.kubernetes.io/instance-type, operator: Exists }
-      - { key: kubernetes.azure.com/cluster, operator: Exists }
+    wellKnownLabels: aks
     taints:
       - CriticalAddonsOnly=true:NoSchedule
       - CriticalAddonsOnly=true:NoExecute
@@ -30,7 +26,7 @@ pools:
   - name: system-surge
     arch: amd64
     reserved: true
-    karpenter: azure
+    wellKnownLabels: karpenter-azure
     labels:
       karpenter.sh/nodepool: system-surge
       karpenter.sh/capacity-type: on-demand
@@ -42,7 +38,7 @@ pools:
   - name: default
     arch: amd64
     nodes: { min: 0 }
-    karpenter: azure
+    wellKnownLabels: karpenter-azure
     labels:
       karpenter.sh/nodepool: default
       karpenter.sh/capacity-type: on-demand

@@ -9,7 +9,7 @@ pools:
     arch: [amd64, arm64]
     nodes: { min: 0 }
     reserved: true
-    karpenter: eks-auto-mode
+    wellKnownLabels: eks-auto-mode
     labels:
       karpenter.sh/nodepool: system
       karpenter.sh/capacity-type: on-demand
@@ -22,7 +22,7 @@ pools:
   - name: general-purpose
     arch: amd64
     nodes: { min: 0 }
-    karpenter: eks-auto-mode
+    wellKnownLabels: eks-auto-mode
     labels:
       karpenter.sh/nodepool: general-purpose
       karpenter.sh/capacity-type: on-demand

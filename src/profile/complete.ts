@@ -1,17 +1,14 @@
 import { unique } from '../support/data.ts';
-import { wellKnownLabels } from './karpenter.ts';
 import type { WrittenPool, WrittenProfile } from './schema.ts';
 import { platformOf } from './spelling.ts';
 import { parseTaint } from './taint.ts';
 import type { Pool, Profile, Requirement } from './types.ts';
+import { labelsOf, ZONE_LABEL } from './well-known.ts';
 
-export const ZONE_LABEL = 'topology.kubernetes.io/zone';
-export const WINDOWS_BUILD_LABEL = 'node.kubernetes.io/windows-build';
-
-function requirementsOf({ requirements = [], karpenter, labels = {}, zones = [] }: WrittenPool): Requirement[] {
+function requirementsOf({ requirements = [], wellKnownLabels, labels = {}, zones = [] }: WrittenPool): Requirement[] {
   const stated = new Set([...Object.keys(labels), ...requirements.map(({ key }) => key)]);
   if (zones.length > 0) stated.add(ZONE_LABEL).add('failure-domain.beta.kubernetes.io/zone');
-  const open = (karpenter ? wellKnownLabels(karpenter) : []).filter((key) => !stated.has(key));
+  const open = (wellKnownLabels ? labelsOf(wellKnownLabels) : []).filter((key) => !stated.has(key));
   return [
     ...requirements.map(({ key, operator, values = [] }) => ({ key, operator, values })),
     ...open.map((key) => ({ key, operator: 'Exists' as const, values: [] })),
@@ -26,7 +23,7 @@ function completePool(pool: WrittenPool): Pool {
     platforms: unique([os].flat()).flatMap((system) => unique([arch].flat()).map((cpu) => platformOf(system, cpu, build))),
     nodes: typeof nodes === 'number' ? { min: nodes, max: nodes } : nodes && { min: nodes.min ?? 0, max: nodes.max },
     zones: unique(pool.zones ?? []),
-    labels: { ...(build && { [WINDOWS_BUILD_LABEL]: build }), ...pool.labels },
+    labels: pool.labels ?? {},
     requirements: requirementsOf(pool),
     otherLabels: pool.otherLabels ?? 'none',
     taints: unique(pool.taints ?? []).map(parseTaint),

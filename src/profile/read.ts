@@ -33,13 +33,13 @@ type Refuse = (keys: KeyPath, message: string) => InputError;
 function keepAsTyped(tree: Document): void {
   visit(tree, {
     Pair(_, { value }, ancestors) {
-      if (value !== null && !(isScalar(value) && value.value === null)) return undefined;
+      if (value !== null && !(isScalar(value) && value.value === null && !value.anchor)) return undefined;
       const owner = ancestors.at(-2);
       const isLabel = isPair(owner) && String(owner.key) === 'labels';
       return isLabel ? undefined : visit.REMOVE;
     },
-    Scalar(key, scalar) {
-      if (scalar.source === undefined || typeof scalar.value === 'symbol' || key === null) return;
+    Scalar(_, scalar) {
+      if (scalar.source === undefined || typeof scalar.value === 'symbol') return;
       if (String(scalar.value) !== scalar.source) scalar.value = scalar.source;
     },
   });

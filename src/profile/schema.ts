@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { admissionSchema, mutationSchema } from './admission-schema.ts';
 import * as field from './fields.ts';
-import { KARPENTER_PROVIDERS } from './karpenter.ts';
 import { parseArch, parseOs } from './spelling.ts';
+import { PROVIDERS } from './well-known.ts';
 
 function oneOrMore(item: z.ZodType<string>) {
   return z.union([item, z.array(item).min(1, 'the list is empty. Name at least one.')]);
@@ -48,7 +48,7 @@ const optionalPoolFields = z
     labels: field.labels.describe('Labels on every node. Arch, os, hostname and zone labels are added.'),
     otherLabels: z.enum(['none', 'any']).describe('any: labels that are not listed may have any value. Default: none.'),
     requirements: z.array(requirement).describe('Labels whose value is chosen for the pod, as Karpenter does.'),
-    karpenter: z.enum(KARPENTER_PROVIDERS).describe("A pod may choose among this provider's well-known labels."),
+    wellKnownLabels: z.enum(PROVIDERS).describe("This provider's own labels may have any value that a pod asks for."),
     onlyForPodsSelecting: field.labelKey.describe('Only pods that select this label are given these nodes.'),
     taints: z.array(field.taint).describe('KEY[=VALUE]:EFFECT, or {key, value, effect}.'),
     allocatable: field.resources.describe('Per node. Absent: unchecked. Present: an unlisted extended resource is 0.'),
