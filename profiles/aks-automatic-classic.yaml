@@ -56,7 +56,7 @@ admission:
   # Which kinds and keys this covers is unconfirmed.
   reservedLabels: { policy: Deployment Safeguards, level: notice, domains: [kubernetes.azure.com] }
   roleGrants: { policy: aks-managed-block-nodes-proxy-rbac, whenExcluded: error, resources: [nodes/proxy] }
-  externalIPs: { policy: AKS Automatic security restrictions, whenExcluded: error, fromVersion: '1.36' }
+  externalIPs: { policy: AKS-managed admission policies, whenExcluded: error, fromVersion: '1.36' }
 mutation:
   extendedResourceTolerations: true
   requests:

@@ -103,10 +103,10 @@ admission:
       - sc-system
       - tigera-system
   customSchedulers: { policy: aks-managed-custom-scheduler, whenExcluded: error }
-  externalIPs: { policy: AKS Automatic security restrictions, whenExcluded: error }
-  mutatingAdmission: { policy: AKS Automatic security restrictions, whenExcluded: error, beforeVersion: '1.36' }
+  externalIPs: { policy: AKS-managed admission policies, whenExcluded: error }
+  mutatingAdmission: { policy: AKS-managed admission policies, whenExcluded: error, beforeVersion: '1.36' }
   mutatingTargets:
-    policy: AKS Automatic security restrictions
+    policy: AKS-managed admission policies
     whenExcluded: error
     fromVersion: '1.36'
     resources:
@@ -115,7 +115,7 @@ admission:
       - certificatesigningrequests.certificates.k8s.io
       - tokenreviews.authentication.k8s.io
   # Bindings to some privileged roles are refused; which roles is unconfirmed.
-  clusterRoleBindings: { policy: AKS Automatic security restrictions, level: notice, roles: [cluster-admin] }
+  clusterRoleBindings: { policy: AKS-managed admission policies, level: notice, roles: [cluster-admin] }
 mutation:
   extendedResourceTolerations: true
   requests:

@@ -20,7 +20,9 @@ function completePool(pool: WrittenPool): Pool {
   const build = pool.osVersion?.split('.').slice(0, 3).join('.');
   return {
     name: pool.name,
-    platforms: unique([os].flat()).flatMap((system) => unique([arch].flat()).map((cpu) => platformOf(system, cpu, build))),
+    platforms: unique([os].flat()).flatMap((system) =>
+      unique([arch].flat()).map((cpu) => platformOf(system, cpu, build)),
+    ),
     nodes: typeof nodes === 'number' ? { min: nodes, max: nodes } : nodes && { min: nodes.min ?? 0, max: nodes.max },
     zones: unique(pool.zones ?? []),
     labels: pool.labels ?? {},
@@ -48,7 +50,10 @@ export function completeProfile(written: WrittenProfile & { name: string }): Pro
     defaultStorageClass: written.defaultStorageClass,
     admission: written.admission ?? {},
     mutation: {
-      tolerations: tolerations.map(({ whenSelecting, tolerate }) => ({ whenSelecting, tolerate: parseTaint(tolerate) })),
+      tolerations: tolerations.map(({ whenSelecting, tolerate }) => ({
+        whenSelecting,
+        tolerate: parseTaint(tolerate),
+      })),
       extendedResourceTolerations,
       requests,
     },

@@ -9,9 +9,9 @@ import { EFFECTS, formatTaint, parseEffect, parseKey, parseTaint, parseValue } f
 /** YAML makes numbers and booleans of unquoted text. */
 export const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
-/** Text that `parse` accepts; its InputError becomes the field's. */
-export function parsed<Value>(parse: (given: string) => Value) {
-  return text.transform((given, context) => {
+/** Makes a transform of a parser, whose InputError becomes the field's. */
+function reporting<Value>(parse: (given: string) => Value) {
+  return (given: string, context: z.RefinementCtx) => {
     try {
       return parse(given);
     } catch (error) {
@@ -19,7 +19,11 @@ export function parsed<Value>(parse: (given: string) => Value) {
       context.addIssue({ code: 'custom', message: error.message });
       return z.NEVER;
     }
-  });
+  };
+}
+
+export function parsed<Value>(parse: (given: string) => Value) {
+  return text.transform(reporting(parse));
 }
 
 export function matching(pattern: RegExp, expected: string) {
@@ -33,7 +37,7 @@ export const name = matching(/^\S(.*\S)?$/, 'a name. Write one line of text');
 export const names = z.array(name);
 export const labelKey = parsed(parseKey);
 export const labelValue = parsed(parseValue);
-export const labels = z.record(z.string().pipe(labelKey), labelValue);
+export const labels = z.record(z.string().transform(reporting(parseKey)), labelValue);
 export const version = parsed(parseKubernetesVersion);
 export const count = matching(/^\d{1,9}$/, 'a number of nodes. Write a whole number, such as 3').transform(Number);
 export const level = z.enum([...LEVELS, 'off']);
@@ -45,7 +49,7 @@ export const flag = z.preprocess(
 );
 
 export const taint = z.union([
-  z.string().pipe(parsed((given) => formatTaint(parseTaint(given)))),
+  z.string().transform(reporting((given) => formatTaint(parseTaint(given)))),
   z
     .strictObject({
       key: labelKey,
@@ -64,6 +68,6 @@ function parseResourceName(given: string): string {
 }
 
 export const resources = z.record(
-  z.string().pipe(parsed(parseResourceName)),
+  z.string().transform(reporting(parseResourceName)),
   matching(/^(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$/, 'a quantity. Write it as 4, 3860m or 12Gi'),
 );

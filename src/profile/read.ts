@@ -53,7 +53,8 @@ function readParent(reference: string, folder: string, reading: Reading, refuse:
     ? `${reference} lies outside the repository. Copy it in, and extend the copy.`
     : reading.chain.includes(realPath(file))
       ? `${shown} comes to extend itself. Remove one "extends" from the circle.`
-      : (unknownProfile(reference, folder) ?? (existsSync(file) ? undefined : `There is no file ${shown}. Check the path.`));
+      : (unknownProfile(reference, folder) ??
+        (existsSync(file) ? undefined : `There is no file ${shown}. Check the path.`));
   if (problem) throw refuse(['extends'], problem);
   return readLayers(file, reading);
 }

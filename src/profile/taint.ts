@@ -17,7 +17,9 @@ export function parseKey(key: string): string {
 /** The value of a label or a taint. */
 export function parseValue(value: string): string {
   if (value === '' || NAME.test(value)) return value;
-  throw new InputError(`"${value}" is not a valid value. Use up to 63 letters and digits, with -, _ or . between them.`);
+  throw new InputError(
+    `"${value}" is not a valid value. Use up to 63 letters and digits, with -, _ or . between them.`,
+  );
 }
 
 /** Also reads NO_SCHEDULE, as EKS and GKE spell it. */

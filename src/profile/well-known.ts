@@ -4,7 +4,15 @@ export const ZONE_LABEL = 'topology.kubernetes.io/zone';
 export const INSTANCE_TYPE_LABEL = 'node.kubernetes.io/instance-type';
 export const NODE_POOL_LABEL = 'karpenter.sh/nodepool';
 
-export const PROVIDERS = ['aks', 'eks', 'gke', 'karpenter', 'karpenter-aws', 'karpenter-azure', 'eks-auto-mode'] as const;
+export const PROVIDERS = [
+  'aks',
+  'eks',
+  'gke',
+  'karpenter',
+  'karpenter-aws',
+  'karpenter-azure',
+  'eks-auto-mode',
+] as const;
 
 export type Provider = (typeof PROVIDERS)[number];
 

@@ -69,7 +69,9 @@ function poolOf(pool: Mapping, location?: string): ImportedPool {
 }
 
 export function isAksOutput(value: Mapping): boolean {
-  return 'vmSize' in value || 'agentPoolProfiles' in value || isMapping(value.properties) && 'vmSize' in value.properties;
+  return (
+    'vmSize' in value || 'agentPoolProfiles' in value || (isMapping(value.properties) && 'vmSize' in value.properties)
+  );
 }
 
 /** One pool of `az aks nodepool list`, or the cluster of `az aks show`. */
@@ -79,7 +81,9 @@ export function importAks(value: Mapping): Imported {
   return {
     cloud: 'aks',
     pools: pools.map((pool) => poolOf(pool, textAt(value, ['location']))),
-    versions: pools.map((pool) => textAt(pool, ['currentOrchestratorVersion']) ?? textAt(pool, ['orchestratorVersion'])),
+    versions: pools.map(
+      (pool) => textAt(pool, ['currentOrchestratorVersion']) ?? textAt(pool, ['orchestratorVersion']),
+    ),
   };
 }
 
@@ -92,7 +96,10 @@ function asCliPrintsIt(values: unknown): Mapping {
 export function importAksCluster(values: Mapping): Imported {
   const pools = listAt(values, ['default_node_pool']).map((pool) => {
     const forAddOns = valueAt(pool, ['only_critical_addons_enabled']) === true;
-    const nodeTaints = [...textsAt(pool, ['node_taints']), ...(forAddOns ? ['CriticalAddonsOnly=true:NoSchedule'] : [])];
+    const nodeTaints = [
+      ...textsAt(pool, ['node_taints']),
+      ...(forAddOns ? ['CriticalAddonsOnly=true:NoSchedule'] : []),
+    ];
     return poolOf({ ...asCliPrintsIt(pool), mode: 'System', nodeTaints }, textAt(values, ['location']));
   });
   return { cloud: 'aks', pools, versions: [textAt(values, ['kubernetes_version'])] };

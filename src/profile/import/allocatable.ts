@@ -18,7 +18,9 @@ function offered(allocatable: Allocatable): [string, string][] {
 
 /** Equal for nodes of one pool. The memory of like machines differs a little, and a named pool may mix sizes. */
 export function sizeOf(allocatable: Allocatable, byCpuAndMemory: boolean): unknown {
-  const extended = offered(allocatable).filter(([name]) => name.includes('/') && !name.startsWith('vpc.amazonaws.com/'));
+  const extended = offered(allocatable).filter(
+    ([name]) => name.includes('/') && !name.startsWith('vpc.amazonaws.com/'),
+  );
   const { cpu = '0', memory = '0' } = allocatable;
   return [extended.sort(), byCpuAndMemory && [magnitude(cpu), Math.round(magnitude(memory) / GIB)]];
 }

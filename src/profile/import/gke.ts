@@ -66,7 +66,11 @@ function within(cluster: Mapping | undefined, pool: unknown): Mapping {
 }
 
 export function importGkePool(values: Mapping, resourceName: string, cluster: Mapping | undefined): Imported {
-  return { cloud: 'gke', pools: [poolOf(within(cluster, values), resourceName)], versions: [textAt(values, ['version'])] };
+  return {
+    cloud: 'gke',
+    pools: [poolOf(within(cluster, values), resourceName)],
+    versions: [textAt(values, ['version'])],
+  };
 }
 
 /** `declared` names the pools that have a resource of their own; a cluster's state lists those too. */

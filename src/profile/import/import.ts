@@ -48,7 +48,9 @@ function withDistinctNames(pools: ImportedPool[]): ImportedPool[] {
 
 /** A control plane is never older than its newest node. */
 function newestVersion(parts: Imported[]): string | undefined {
-  const minors = parts.flatMap(({ versions = [] }) => versions.flatMap((text) => /^v?1\.(\d+)/.exec(text ?? '')?.[1] ?? []));
+  const minors = parts.flatMap(({ versions = [] }) =>
+    versions.flatMap((text) => /^v?1\.(\d+)/.exec(text ?? '')?.[1] ?? []),
+  );
   return minors.length > 0 ? `1.${Math.max(...unique(minors).map(Number))}` : undefined;
 }
 
@@ -62,7 +64,12 @@ function mutationOf(parts: Imported[]): WrittenProfile['mutation'] {
 function validated(pool: ImportedPool): ImportedPool {
   const { remarks, os, ...fields } = pool;
   const allocatable = Object.keys(pool.allocatable ?? {}).length > 0 ? pool.allocatable : undefined;
-  const written = { ...fields, os: os === 'linux' ? undefined : os, allocatable, reserved: isReserved(pool) || undefined };
+  const written = {
+    ...fields,
+    os: os === 'linux' ? undefined : os,
+    allocatable,
+    reserved: isReserved(pool) || undefined,
+  };
   const { data, error } = profileSchema.safeParse({ pools: [written] });
   const [valid] = data?.pools ?? [];
   if (valid) return { ...valid, remarks };
@@ -103,5 +110,7 @@ export function importProfile(inputs: ImportInput[]): string {
 /** An import knows nothing of what it leaves empty. */
 function withoutEmpties(profile: WrittenProfile): WrittenProfile {
   const isEmpty = (value: unknown) => typeof value === 'object' && value !== null && Object.keys(value).length === 0;
-  return JSON.parse(JSON.stringify(profile, (_, value: unknown) => (isEmpty(value) ? undefined : value))) as WrittenProfile;
+  return JSON.parse(
+    JSON.stringify(profile, (_, value: unknown) => (isEmpty(value) ? undefined : value)),
+  ) as WrittenProfile;
 }

@@ -23,7 +23,10 @@ function requirementsOf(template: unknown): Requirement[] {
       operator: textAt(requirement, ['operator']) as Requirement['operator'],
       values: textsAt(requirement, ['values']),
     })),
-  ].map((requirement) => ({ ...requirement, key: requirement.key.replace(/^beta\.(?=kubernetes\.io\/(arch|os)$)/, '') }));
+  ].map((requirement) => ({
+    ...requirement,
+    key: requirement.key.replace(/^beta\.(?=kubernetes\.io\/(arch|os)$)/, ''),
+  }));
 }
 
 /** What the requirements leave of a label that would otherwise be one of `usual`. */
@@ -63,7 +66,9 @@ export function importNodePool(object: Mapping): Imported {
     requirements: others.filter((requirement) => !isFixed(requirement)),
     taints: lastingTaintsAt(template, ['spec', 'taints']),
     remarks: [
-      ...(all.some(({ key }) => key === ARCH_LABEL) ? [] : ['This NodePool requires no arch, so a node may be either.']),
+      ...(all.some(({ key }) => key === ARCH_LABEL)
+        ? []
+        : ['This NodePool requires no arch, so a node may be either.']),
       ...(limits.length > 0 ? [`Its limits on ${limits.join(', ')} are not checked.`] : []),
     ],
   };

@@ -81,7 +81,15 @@ function serialKeys(nodes: Node[]): string[] {
 }
 
 function hardwareOf({ pool, arch, os, osVersion, zone, taints, allocatable }: Node): string {
-  return JSON.stringify([pool, arch, os, osVersion, zone === undefined, taints, sizeOf(allocatable, pool === undefined)]);
+  return JSON.stringify([
+    pool,
+    arch,
+    os,
+    osVersion,
+    zone === undefined,
+    taints,
+    sizeOf(allocatable, pool === undefined),
+  ]);
 }
 
 function nameOf({ pool, labels, arch = 'amd64', os }: Node): string {

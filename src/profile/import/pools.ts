@@ -20,7 +20,9 @@ const PASSING_TAINT = new RegExp(
 const RESERVING_TAINT = /^(CriticalAddonsOnly|node-role\.kubernetes\.io\/(control-plane|master|controller|etcd))[=:]/;
 
 export function textsAt(root: unknown, path: KeyPath): string[] {
-  return listAt(root, path).flatMap((item) => (typeof item === 'string' || typeof item === 'number' ? String(item) : []));
+  return listAt(root, path).flatMap((item) =>
+    typeof item === 'string' || typeof item === 'number' ? String(item) : [],
+  );
 }
 
 /** A list of `{key, value, effect}`, less the taints that pass. */

@@ -23,7 +23,9 @@ export function inputsOf(call: unknown, variables: Mapping): Mapping {
 }
 
 function unknownInputs(inputs: Mapping): string[] {
-  const names = Object.keys(inputs).filter((name) => /arch$|_taints$|_labels$/.test(name) && inputs[name] === undefined);
+  const names = Object.keys(inputs).filter(
+    (name) => /arch$|_taints$|_labels$/.test(name) && inputs[name] === undefined,
+  );
   return names.length > 0 ? [`The plan does not show the value of ${names.join(', ')}. Check this pool.`] : [];
 }
 
@@ -62,7 +64,9 @@ function kubeletFlags(config: string, flag: string): string[] {
 /** One module of a state: its kubelets' flags are in the Butane config, and its arch shows in the machine type. */
 export function importTyphoonState(name: string, resources: Mapping[]): Imported[] {
   const values = resources.map((resource) => resource.values);
-  const configs = resources.filter(({ type }) => type === 'ct_config').map((each) => textAt(each, ['values', 'content']));
+  const configs = resources
+    .filter(({ type }) => type === 'ct_config')
+    .map((each) => textAt(each, ['values', 'content']));
   const labels = kubeletFlags(configs[0] ?? '', 'node-labels');
   if (!labels.includes(WORKER_LABEL) && !labels.includes(CONTROLLER_LABEL)) return [];
   const first = <Value>(read: (root: unknown, path: string[]) => Value, ...fields: string[]) =>
