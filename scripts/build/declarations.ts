@@ -1,8 +1,10 @@
-import { writeFileSync } from 'node:fs';
-import { generateDtsBundle } from 'dts-bundle-generator';
+import { readFileSync, writeFileSync } from 'node:fs';
+import ts from 'typescript';
 
+/** The library's types. The entry point's signature uses only api.ts, so these two files are all that it needs. */
 export function writeDeclarations(): void {
-  const entry = { filePath: 'src/index.ts', output: { noBanner: true, exportReferencedTypes: false } };
-  const [declarations = ''] = generateDtsBundle([entry], { preferredConfigPath: 'tsconfig.json' });
-  writeFileSync('dist/index.d.ts', declarations);
+  for (const name of ['index', 'api']) {
+    const { outputText } = ts.transpileDeclaration(readFileSync(`src/${name}.ts`, 'utf8'), { fileName: `${name}.ts` });
+    writeFileSync(`dist/${name}.d.ts`, outputText.replaceAll('./api.ts', './api.js'));
+  }
 }

@@ -50,7 +50,11 @@ const ignore = z
   });
 
 export const configSchema = z.strictObject({
-  version: z.literal(1, 'this release reads version 1. Upgrade arch-lint, or correct the number.').optional(),
+  version: z
+    .unknown()
+    .refine((version) => version === 1 || version === '1', 'this release reads version 1. Upgrade arch-lint, or correct the number.')
+    .meta({ const: 1 })
+    .optional(),
   profiles: texts('Preset names or profile files'),
   sources: section(z.array(source), 'What to check when no path is given, and the scenarios of each'),
   exclude: texts('Paths that a search passes over, written as in .gitignore'),

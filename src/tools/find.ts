@@ -37,7 +37,7 @@ export async function pinnedTool(tool: Tool, { offline = false } = {}): Promise<
     const micromamba = findOnPath('micromamba');
     const install = installing.get(home) ?? import('./install.ts').then((m) => m.installTool(tool, home, micromamba));
     installing.set(home, install);
-    await install;
+    await install.finally(() => installing.delete(home));
   }
   const program = installed();
   if (program) return program;
