@@ -11,6 +11,8 @@ export const DEFAULT_LIMITS = {
   'download-seconds': 300,
   'source-mib': 100,
   'source-files': 50_000,
+  documents: 200_000,
+  'document-mib': 16,
   'yaml-depth': 200,
   'alias-mib': 16,
   'policy-seconds': 30,

@@ -1,3 +1,6 @@
+import { DEFAULT_LIMITS, howToRaise, type Limits } from '../settings/limits.ts';
+import { InputError } from '../support/errors.ts';
+
 export interface DocumentText {
   text: string;
   /** The line of the stream, from 1, on which `text` starts. */
@@ -18,7 +21,7 @@ function countLines(text: string): number {
 }
 
 /** The documents of a YAML or JSON stream, unparsed. Blank ones are left out. */
-export function splitDocuments(stream: string): DocumentText[] {
+export function splitDocuments(stream: string, limits: Limits = DEFAULT_LIMITS): DocumentText[] {
   const isJson = /^\s*\{\s*"/.test(stream) && !stream.includes('\n---');
   const documents: DocumentText[] = [];
   let start = 0;
@@ -26,6 +29,9 @@ export function splitDocuments(stream: string): DocumentText[] {
   const take = (end: number, next: number) => {
     const text = stream.slice(start, end);
     if (/\S/.test(text)) documents.push({ text, line });
+    if (documents.length > limits.documents) {
+      throw new InputError(`There are more than ${limits.documents} documents. ${howToRaise('documents', limits)}`);
+    }
     line += countLines(stream.slice(start, next));
     start = next;
   };

@@ -21,7 +21,7 @@ export function helmMessage(stderr: string): string {
 }
 
 /** The file in the checkout that a template came from, if there is one. */
-export function templateFile(source: OpenSource, template: string): string | undefined {
+function templateFile(source: OpenSource, template: string): string | undefined {
   const inChart = template.slice(template.indexOf('/') + 1);
   const candidates = Object.entries(source.origins ?? { '': source.path }).flatMap(([subfolder, origin]) =>
     subfolder === '' || inChart.startsWith(`${subfolder}/`) ? [path.join(origin, inChart.slice(subfolder.length))] : [],
@@ -85,4 +85,11 @@ export function helmError(stderr: string, source: OpenSource, scenario: Scenario
   const reason = (location ? message.replace(/^(?:execution|parse) error at \(.*?\): /, '') : message).trim();
   const subject = scenario.name === 'default' ? 'The chart' : `Scenario ${scenario.name}`;
   return new InputError(`${subject} does not render: ${reason}\n${remedyFor(message, value)}`, location);
+}
+
+/** A fault in what a template printed. Its line is the output's, which is none of the template's. */
+export function outputError({ message, location }: InputError, source: OpenSource, cwd: string): InputError {
+  const file = location && templateFile(source, location.file);
+  const reason = `Cannot read what ${location?.file ?? 'Helm'} prints. ${message}`;
+  return new InputError(reason, file ? { file: displayPath(cwd, file) } : undefined);
 }

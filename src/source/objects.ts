@@ -79,7 +79,7 @@ export function readObjects(
   limits: Limits = DEFAULT_LIMITS,
 ): RenderedObject[] {
   const read = createYamlReader(limits);
-  return splitDocuments(stream).flatMap((document) =>
+  return splitDocuments(stream, limits).flatMap((document) =>
     objectsIn(read(document.text, { file, line: document.line }), []).map((found) =>
       describe(found, document, defaultNamespace),
     ),
@@ -90,7 +90,7 @@ export function readObjects(
 export function readHelmOutput(stream: string, defaultNamespace: string, limits: Limits): RenderedObject[] {
   const read = createYamlReader(limits);
   let template = '';
-  return splitDocuments(stream).flatMap((document) => {
+  return splitDocuments(stream, limits).flatMap((document) => {
     template = /^# Source: (.*)/.exec(document.text)?.[1] ?? template;
     const value = skimHead(document.text, read) ?? read(document.text, { file: template });
     return objectsIn(value, []).map((found) => ({ ...describe(found, document, defaultNamespace), template }));

@@ -10,7 +10,7 @@ import { findTool } from '../tools/find.ts';
 /** Shared by every run in this process: more programs than cores only slow each other down. */
 const onFreeCore = pLimit(availableParallelism());
 
-interface ToolOptions extends Pick<RunOptions, 'cwd' | 'env'> {
+interface ToolOptions extends Pick<RunOptions, 'cwd' | 'env' | 'ownGroup'> {
   /** The limit on its time. */
   clock?: 'render-seconds' | 'download-seconds';
 }

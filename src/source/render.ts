@@ -1,8 +1,13 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import type { Settings } from '../settings/types.ts';
-import { formatLocation, InputError } from '../support/errors.ts';
+import { InputError } from '../support/errors.ts';
+import { readBytes, readText } from '../support/files.ts';
 import { displayPath } from '../support/paths.ts';
+import { withScratch } from '../support/scratch.ts';
 import { HELM } from '../tools/catalog.ts';
-import { helmError, templateFile } from './helm-error.ts';
+import { offCheckout } from './confine.ts';
+import { helmError, outputError } from './helm-error.ts';
 import { readHelmOutput, readObjects } from './objects.ts';
 import { runTool } from './programs.ts';
 import type { OpenSource, RenderedObject, RenderTarget, Scenario } from './types.ts';
@@ -15,45 +20,61 @@ export interface RenderOptions {
 /** Helm reads the value of --values as a line of CSV. */
 const asCsvField = (text: string) => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
 
+function flagsFor({ kubeVersion, apiVersions }: RenderTarget, { skipSchema }: RenderOptions): string[] {
+  return [
+    `--kube-version=${kubeVersion}`,
+    ...(apiVersions.length > 0 ? [`--api-versions=${apiVersions.map(asCsvField).join(',')}`] : []),
+    ...(skipSchema ? ['--skip-schema-validation'] : []),
+  ];
+}
+
 /** Every value is joined to its flag or follows `--`, so none can pass for a flag. */
-function templateArguments(folder: string, scenario: Scenario, target: RenderTarget, options: RenderOptions) {
+function templateArguments(folder: string, scenario: Scenario, flags: string[]): string[] {
   return [
     'template',
+    ...flags,
     `--namespace=${scenario.namespace}`,
-    `--kube-version=${target.kubeVersion}`,
-    ...(target.apiVersions.length > 0 ? [`--api-versions=${target.apiVersions.map(asCsvField).join(',')}`] : []),
     ...scenario.valueFiles.map((file) => `--values=${asCsvField(file)}`),
     ...scenario.set.map((value) => `--set=${value}`),
     ...scenario.setString.map((value) => `--set-string=${value}`),
-    ...(options.skipSchema ? ['--skip-schema-validation'] : []),
     '--',
     scenario.releaseName,
     folder,
   ];
 }
 
-/** Rewords a fault in text that is no file of the user's, since a location must exist. */
-function reading<Result>(read: () => Result, fileOf: (name: string) => string | undefined): Result {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof InputError) || !error.location) throw error;
-    const file = fileOf(error.location.file);
-    if (file) throw new InputError(`In what this template prints: ${error.message}`, { file });
-    throw new InputError(`${formatLocation(error.location)}: ${error.message}`);
-  }
+/** Helm takes a values file's path for a URL, and Helm 4 cannot read UTF-16. */
+function troublesHelm(file: string, name: string): boolean {
+  return file.includes('%') || readBytes(file, name).subarray(0, 4).includes(0);
 }
 
-function readManifest(source: OpenSource, { namespace }: Scenario, { limits }: Settings): RenderedObject[] {
-  const isFile = source.path !== '-';
-  const read = () => readObjects(source.text ?? '', namespace, isFile ? source.name : 'standard input', limits);
-  const objects = isFile ? read() : reading(read, () => undefined);
+async function runTemplate(folder: string, scenario: Scenario, flags: string[], settings: Settings) {
+  const run = (valueFiles: string[]) =>
+    runTool(HELM, templateArguments(folder, { ...scenario, valueFiles }, flags), settings, {
+      env: { HELM_DEBUG: undefined },
+    });
+  const { valueFiles } = scenario;
+  if (!valueFiles.some((file) => troublesHelm(file, displayPath(settings.cwd, file)))) return run(valueFiles);
+  return withScratch((scratch) =>
+    run(
+      valueFiles.map((file, index) => {
+        const copy = path.join(scratch, `${index}.yaml`);
+        writeFileSync(copy, readText(file, displayPath(settings.cwd, file), settings.limits));
+        return copy;
+      }),
+    ),
+  );
+}
+
+async function readManifest(source: OpenSource, { namespace }: Scenario, { limits }: Settings) {
+  const read = (name: string) => readObjects(source.text ?? '', namespace, name, limits);
+  if (source.kind === 'kustomization') return offCheckout(() => read("Kustomize's output"));
+  const isPiped = source.path === '-';
+  const objects = isPiped ? await offCheckout(() => read('standard input')) : read(source.name);
   if (objects.length > 0) return objects;
-  throw isFile
-    ? new InputError('This file holds no Kubernetes object. Name a manifest, a chart or a folder.', {
-        file: source.name,
-      })
-    : new InputError('Standard input holds no Kubernetes object. Check the command that feeds it.');
+  if (isPiped) throw new InputError('Standard input holds no Kubernetes object. Check the command that feeds it.');
+  const remedy = 'Name a manifest, a chart or a folder to search.';
+  throw new InputError(`This file holds no Kubernetes object. ${remedy}`, { file: source.name });
 }
 
 /** The objects of one scenario. Throws an InputError if it does not render. */
@@ -65,14 +86,11 @@ export async function render(
   options: RenderOptions = {},
 ): Promise<RenderedObject[]> {
   if (source.folder === undefined) return readManifest(source, scenario, settings);
-  const args = templateArguments(source.folder, scenario, target, options);
-  const { ok, stdout, stderr } = await runTool(HELM, args, settings, { env: { HELM_DEBUG: undefined } });
+  const { ok, stdout, stderr } = await runTemplate(source.folder, scenario, flagsFor(target, options), settings);
   if (!ok) throw helmError(stderr, source, scenario, settings);
-  return reading(
-    () => readHelmOutput(stdout.toString(), scenario.namespace, settings.limits),
-    (template) => {
-      const file = templateFile(source, template);
-      return file && displayPath(settings.cwd, file);
-    },
-  );
+  try {
+    return readHelmOutput(stdout.toString(), scenario.namespace, settings.limits);
+  } catch (error) {
+    throw error instanceof InputError ? outputError(error, source, settings.cwd) : error;
+  }
 }

@@ -1,6 +1,7 @@
 import type { ObjectReference } from '../api.ts';
 import type { HelmValues } from '../settings/types.ts';
 import type { KeyPath, Mapping } from '../support/data.ts';
+import type { Contents } from './chart/contents.ts';
 
 /** One way to install a source. */
 export interface Scenario extends Required<HelmValues> {
@@ -22,16 +23,21 @@ export interface Source {
   scenarios: Scenario[];
 }
 
+/** A source before its scenarios are known. */
+export type Candidate = Pick<Source, 'kind' | 'path' | 'root'>;
+
 /** A source that is ready to render. To try a change, render a copy with another `folder` or `text`. */
 export interface OpenSource extends Source {
-  /** Chart or kustomization: the folder to render, dependencies in place. `path` or a scratch copy; never written to. */
+  /** Chart: the folder to render, dependencies in place. `path` or a scratch copy; never written to. */
   folder?: string;
   /**
    * Where `folder` is a scratch copy: for each chart in it that came from the checkout, its subfolder (`''` for
    * the chart itself, `charts/db` for a file:// dependency; forward slashes) and the absolute folder that it came from.
    */
   origins?: Record<string, string>;
-  /** Manifest or arch table: its text. */
+  /** Chart: the files that Helm loads from the `folder` that was opened. */
+  contents?: Contents;
+  /** Manifest or arch table: its text. Kustomization: what it builds. */
   text?: string;
 }
 

@@ -1,12 +1,22 @@
 import { Parser, type ReadEntry } from 'tar';
 
-/** The wanted files of a tar archive, gzipped or not, by name without a leading slash. Nothing is written out. */
-export function readTar(archive: Buffer, wanted: (name: string) => boolean): Promise<Map<string, Buffer>> {
+/**
+ * The wanted files of a tar archive, gzipped or not, by name without a leading slash. Nothing is written out.
+ * `wanted` sees every entry, links and folders too, and may throw to refuse the archive.
+ */
+export function readTar(
+  archive: Buffer,
+  wanted: (name: string, entry: ReadEntry) => boolean,
+): Promise<Map<string, Buffer>> {
   return new Promise((resolve, reject) => {
     const files = new Map<string, Buffer>();
-    const onReadEntry = (entry: ReadEntry) => {
+    const onReadEntry = (entry: ReadEntry): void => {
       const name = entry.path.replace(/^\.?\//, '');
-      if (entry.type !== 'File' || !wanted(name)) return void entry.resume();
+      try {
+        if (!wanted(name, entry) || entry.type !== 'File') return void entry.resume();
+      } catch (error) {
+        return parser.abort(error as Error);
+      }
       const chunks: Buffer[] = [];
       entry.on('data', (chunk) => chunks.push(chunk)).on('end', () => files.set(name, Buffer.concat(chunks)));
     };

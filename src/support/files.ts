@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from '../settings/limits.ts';
 import { codeOf, InputError, messageOf } from './errors.ts';
 import { realPath } from './paths.ts';
 
@@ -24,12 +25,18 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** Reads a user's file; `name` is how errors spell it. */
-export function readText(file: string, name = file): string {
+export function readBytes(file: string, name = file, limits?: Limits): Buffer {
   try {
-    return decodeText(readFileSync(file));
+    if (!limits || statSync(file).size <= limits['source-mib'] * MIB) return readFileSync(file);
   } catch (error) {
     throw new InputError(REMEDIES[codeOf(error) ?? ''] ?? `Cannot read this file: ${messageOf(error)}`, { file: name });
   }
+  const excess = `This file is larger than ${limits['source-mib']} MiB.`;
+  throw new InputError(`${excess} ${howToRaise('source-mib', limits)}`, { file: name });
+}
+
+export function readText(file: string, name = file, limits: Limits = DEFAULT_LIMITS): string {
+  return decodeText(readBytes(file, name, limits));
 }
 
 /** Replaces the file in one step, keeping its mode and any link to it. Synchronous, so no signal falls in between. */

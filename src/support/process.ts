@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { onExit } from './cleanup.ts';
 import { watchMemory } from './memory.ts';
 
@@ -13,6 +13,8 @@ export interface RunOptions {
   timeoutSeconds?: number;
   maxOutputBytes?: number;
   maxMemoryBytes?: number;
+  /** For a program that starts others, such as git: they are stopped with it. */
+  ownGroup?: boolean;
 }
 
 export interface RunResult {
@@ -23,22 +25,33 @@ export interface RunResult {
   exceeded?: 'time' | 'output' | 'memory';
 }
 
+function kill(child: ChildProcess, withGroup: boolean): void {
+  try {
+    if (withGroup && child.pid) process.kill(-child.pid, 'SIGKILL');
+    else child.kill('SIGKILL');
+  } catch {
+    // It has ended.
+  }
+}
+
 /** Runs a program without a shell. Rejects only if it cannot be started. */
 export function runProgram(program: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
   return new Promise((resolve, reject) => {
+    const detached = options.ownGroup === true && process.platform !== 'win32';
     const child = spawn(program, args, {
       cwd: options.cwd,
       env: { ...process.env, ...options.env },
       windowsHide: true,
+      detached,
     });
-    const withdraw = onExit(() => child.kill('SIGKILL'));
+    const withdraw = onExit(() => kill(child, detached));
     const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
     let exceeded: RunResult['exceeded'];
     let bytes = 0;
 
     const stop = (bound: RunResult['exceeded']) => {
       exceeded ??= bound;
-      child.kill('SIGKILL');
+      kill(child, detached);
       // A grandchild may hold the pipes open.
       child.stdout.destroy();
       child.stderr.destroy();

@@ -14,6 +14,7 @@ import type { Location } from '../../api.ts';
 import type { KeyPath } from '../data.ts';
 import { InputError } from '../errors.ts';
 import { MAYBE_TYPED, readPlainScalar } from './dialect.ts';
+import { reindent, restoreRanges } from './reindent.ts';
 
 export interface YamlDocument {
   /** The syntax tree, with a range on each node. */
@@ -22,6 +23,9 @@ export interface YamlDocument {
   lineAt: (offset: number) => number;
 }
 
+/** Each string or collection to indent takes another parse. This many characters are parsed at most. */
+const REINDENTING_WORK = 2_000_000;
+
 const plainTag: ScalarTag = { tag: '!plain', default: true, test: MAYBE_TYPED, resolve: readPlainScalar };
 
 /** An error on `line` of a text that starts at `origin`. */
@@ -29,8 +33,7 @@ export function faultAt(message: string, line: number, origin?: Location): Input
   return new InputError(message, origin && { file: origin.file, line: (origin.line ?? 1) + line - 1 });
 }
 
-/** Parses one document for its positions. `origin` is where the text starts, for errors. */
-export function parseYamlTree(text: string, origin?: Location): YamlDocument {
+function parse(text: string) {
   const lineCounter = new LineCounter();
   const tree = parseDocument(text, {
     customTags: (tags) => [plainTag, ...tags],
@@ -41,14 +44,37 @@ export function parseYamlTree(text: string, origin?: Location): YamlDocument {
     prettyErrors: false,
     lineCounter,
   });
-  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
-  const [fault] = tree.errors;
-  if (!fault) return { tree, lineAt };
+  return { tree, lineCounter, lineAt: (offset: number) => lineCounter.linePos(offset).line };
+}
+
+/** The tree of a text whose only faults are lines that Kubernetes takes at any indentation. */
+function parseReindented(written: string, refused: Document): YamlDocument | undefined {
+  let [text, tree] = [written, refused];
+  for (let work = 0; work < REINDENTING_WORK; work += text.length) {
+    const [fault] = tree.errors;
+    const indented = fault && fault.code !== 'RESOURCE_EXHAUSTION' && reindent(text, tree, fault.pos[0]);
+    if (!indented) break;
+    const parsed = parse(indented);
+    [text, tree] = [indented, parsed.tree];
+    if (tree.errors.length > 0) continue;
+    restoreRanges(tree, text, written, parsed.lineCounter);
+    return parsed;
+  }
+  return undefined;
+}
+
+/** Parses one document for its positions. `origin` is where the text starts, for errors. */
+export function parseYamlTree(text: string, origin?: Location): YamlDocument {
+  const document = parse(text);
+  const [fault] = document.tree.errors;
+  if (!fault) return document;
+  const reindented = parseReindented(text, document.tree);
+  if (reindented) return reindented;
   const message =
     fault.code === 'MULTIPLE_DOCS'
       ? 'A second YAML document starts here. Keep one document in this file.'
       : `This is not valid YAML: ${fault.message}. Check the indentation and quotes.`;
-  throw faultAt(message, lineAt(fault.pos[0]), origin);
+  throw faultAt(message, document.lineAt(fault.pos[0]), origin);
 }
 
 export function isMergeKey(key: unknown): boolean {

@@ -1,0 +1,27 @@
+# METADATA
+# title: No scenario renders the chart's workloads
+# description: |
+#   The chart's own templates hold a workload, but neither its defaults nor any other scenario renders one, so
+#   nothing was placed on the cluster. Test pods do not count. The chart shows as not checked.
+# custom:
+#   level: warning
+#   advice: >-
+#     Supply the values that switch the workloads on: with --values FILE or --set, in a ci/*-values.yaml file
+#     in the chart, or as a scenario in .arch-lint.yaml.
+package archlint.rules.sources.nothing_rendered
+
+source_findings contains finding if {
+	input.source.rendersWorkloads == false
+	first := input.source.workloadTemplates[0]
+
+	finding := {
+		"message": $"Chart {input.source.name} renders none of its workloads, so they were not checked",
+		"details": [_describe(template) | some template in array.slice(input.source.workloadTemplates, 0, 5)],
+		"label": "never rendered",
+		"subject": object.filter(first, ["file", "line"]),
+	}
+}
+
+_describe(template) := $"{template.template} hangs on {concat(", ", template.switches)}" if {
+	count(template.switches) > 0
+} else := $"{template.template} renders no workload"

@@ -1,0 +1,60 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import type { HelmValues, Settings } from '../settings/types.ts';
+import { compareText } from '../support/data.ts';
+import { isInside, repositoryRoot } from '../support/paths.ts';
+import { confine } from './confine.ts';
+import type { Candidate, Scenario } from './types.ts';
+
+type Layer = HelmValues & Pick<Scenario, 'name'> & Partial<Pick<Scenario, 'ci' | 'optional'>>;
+
+const DEFAULTS: Layer = { name: 'default', valueFiles: [], set: [], setString: [] };
+const CI_SUFFIX = '-values.yaml';
+
+function ciFilesOf(chart: string): string[] {
+  try {
+    const names = readdirSync(path.join(chart, 'ci')).filter((name) => name.endsWith(CI_SUFFIX));
+    return names.sort(compareText).map((name) => path.join(chart, 'ci', name));
+  } catch {
+    return [];
+  }
+}
+
+function configuredFor(source: string, { configuredSources }: Settings): Layer[] {
+  return configuredSources.filter((configured) => configured.path === source).flatMap(({ scenarios }) => scenarios);
+}
+
+export function hasOwnScenarios(chart: string, settings: Settings): boolean {
+  return ciFilesOf(chart).length > 0 || settings.configuredSources.some((configured) => configured.path === chart);
+}
+
+function ciLayers({ kind, path: chart, root }: Candidate, { cwd, helm }: Settings): Layer[] {
+  const files = kind === 'chart' && path.isAbsolute(chart) ? ciFilesOf(chart) : [];
+  const layers = files.map((file): Layer => {
+    confine(file, root, cwd);
+    return { ...DEFAULTS, name: `ci/${path.basename(file)}`, valueFiles: [file], ci: true };
+  });
+  const areBare = [helm.valueFiles, helm.set, helm.setString].every(({ length }) => length === 0);
+  return [{ ...DEFAULTS, optional: layers.length > 0 && areBare }, ...layers];
+}
+
+/** The config's scenarios for a source, else its defaults and its ci/ values; each with the options on top. */
+export function scenariosOf(candidate: Candidate, settings: Settings): Scenario[] {
+  const { cwd, helm } = settings;
+  const configured = configuredFor(candidate.path, settings);
+  // The user may name a file elsewhere, but a pull request can turn one in the repository into a link.
+  for (const file of [...configured, helm].flatMap(({ valueFiles }) => valueFiles)) {
+    const root = [candidate.root, repositoryRoot(cwd, cwd)].find((folder) => isInside(folder, file));
+    if (root) confine(file, root, cwd);
+  }
+  return (configured.length > 0 ? configured : ciLayers(candidate, settings)).map((layer) => ({
+    name: layer.name,
+    valueFiles: [...layer.valueFiles, ...helm.valueFiles],
+    set: [...layer.set, ...helm.set],
+    setString: [...layer.setString, ...helm.setString],
+    namespace: helm.namespace ?? layer.namespace ?? 'default',
+    releaseName: helm.releaseName ?? layer.releaseName ?? 'release-name',
+    ci: layer.ci ?? false,
+    optional: layer.optional ?? false,
+  }));
+}

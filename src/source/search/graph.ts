@@ -1,0 +1,18 @@
+type Next = (node: string) => string[];
+
+/** What `starts` lead to in one step or more. */
+export function reachedFrom(starts: string[], next: Next): Set<string> {
+  const reached = new Set(starts.flatMap(next));
+  for (const node of reached) for (const other of next(node)) reached.add(other);
+  return reached;
+}
+
+/** The nodes that no other leads to. Those in a cycle of their own are kept, so that the cycle gets reported. */
+export function tops(nodes: string[], next: Next): string[] {
+  const used = new Set(nodes.flatMap(next));
+  const covered = reachedFrom(
+    nodes.filter((node) => !used.has(node)),
+    next,
+  );
+  return nodes.filter((node) => !covered.has(node));
+}
