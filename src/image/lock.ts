@@ -5,12 +5,13 @@ import { readText } from '../support/files.ts';
 import { displayPath } from '../support/paths.ts';
 import { lockSchema } from './lock-schema.ts';
 import { distinctPlatforms, formatPlatform, parsePlatform } from './platform.ts';
-import { canonicalName, parseReference } from './reference.ts';
+import { canonicalName, type ImageReference, parseReference } from './reference.ts';
 import type { Listing } from './types.ts';
 
 export interface LockEntry extends Listing {
   /** As the file spells it. */
   key: string;
+  image: ImageReference;
 }
 
 /** By canonical name. */
@@ -26,7 +27,7 @@ export function parseLock(text: string, file: string): Lock {
       throw mistake(`"${key}" is not an image reference. Spell it as in a pod; patterns belong in the config.`);
     }
     const platforms = distinctPlatforms(given.platforms.map(parsePlatform));
-    const entry = { key, platforms, kind: given.resolved, digest: given.digest };
+    const entry = { key, image, platforms, kind: given.resolved, digest: given.digest };
     const twin = lock.get(canonicalName(image));
     if (twin && spelled(twin) !== spelled(entry)) {
       throw mistake(`"${key}" is the same image as "${twin.key}", but lists other platforms. Remove one of them.`);
@@ -36,8 +37,13 @@ export function parseLock(text: string, file: string): Lock {
   return lock;
 }
 
+/** The lock as a check uses it: a tag's entry also answers for a pod that pins the entry's digest. */
 export function readLock({ cwd, images: { lockFile, lockRequired } }: Settings): Lock {
   if (!lockRequired && !existsSync(lockFile)) return new Map();
   const name = displayPath(cwd, lockFile);
-  return parseLock(readText(lockFile, name), name);
+  const lock = parseLock(readText(lockFile, name), name);
+  const byDigest = [...lock.values()].flatMap((entry): [string, LockEntry][] =>
+    entry.digest ? [[canonicalName({ ...entry.image, digest: entry.digest }), entry]] : [],
+  );
+  return new Map([...byDigest, ...lock]);
 }

@@ -19,7 +19,8 @@ const MAX_LENGTH = 1024;
 
 /** One spelling for each registry. */
 export function normaliseRegistry(host: string): string {
-  const name = host.toLowerCase();
+  // In a name with no dot or port, a capital letter is all that marks it as a host.
+  const name = /[.:]/.test(host) ? host.toLowerCase() : host;
   return name === 'index.docker.io' || name === 'registry-1.docker.io' ? DOCKER_HUB : name;
 }
 

@@ -53,10 +53,15 @@ export function proxyFor(url: URL, env = process.env): string | undefined {
   return address;
 }
 
-/** Gives each address its connection pool, direct or by proxy. The client is loaded on first use. */
+/** Most runs need no client. Once bundled, this CommonJS package has only a default export. */
+async function loadClient() {
+  return (await import('undici')).default;
+}
+
+/** Gives each address its connection pool, direct or by proxy. */
 export function createRouter(lookup?: LookupFunction): (url: URL) => Promise<Dispatcher> {
   const dispatcherVia = memoize(async (proxy: string | undefined) => {
-    const { Agent, Pool, ProxyAgent } = await import('undici');
+    const { Agent, Pool, ProxyAgent } = await loadClient();
     const timeout = CONNECT_TIMEOUT_MS;
     if (!proxy) return new Agent({ connect: { timeout, lookup, autoSelectFamily: true } });
     return new ProxyAgent({
@@ -73,7 +78,7 @@ let route: ReturnType<typeof createRouter> | undefined;
 
 /** `fetch` that honours HTTPS_PROXY, HTTP_PROXY and NO_PROXY. */
 export async function proxiedFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
-  const { fetch } = await import('undici');
+  const { fetch } = await loadClient();
   route ??= createRouter();
   return fetch(url, { dispatcher: await route(new URL(url)), ...init });
 }

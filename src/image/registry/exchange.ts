@@ -44,14 +44,15 @@ const UNREACHABLE: [RegExp, string][] = [
   [/EPROTO|ERR_SSL|ERR_TLS/, 'does not speak HTTPS'],
 ];
 
-function failureOf(error: unknown, { host }: URL): LookupFailure {
-  if (error instanceof LookupFailure) return error;
+/** A network error in our own words. Any other error passes through. */
+function failureOf(error: unknown, { host }: URL): unknown {
   if (error instanceof InputError) return new LookupFailure(error.message.replace(/\.$/, ''));
   const proxyStatus = /^Proxy response \((\d+)\)/.exec(messageOf(error))?.[1];
   if (proxyStatus) return new NetworkFailure('unreachable', `the proxy answered ${proxyStatus} for ${host}`);
   const known = UNREACHABLE.find(([codes]) => codes.test(codeOf(error) ?? ''));
   if (known) return new NetworkFailure('unreachable', `${host} ${known[1]}`);
-  return new NetworkFailure('cut', `the reply from ${host} was cut off`);
+  const isCut = codeOf(error) !== undefined || (error instanceof Error && error.name === 'HTTPParserError');
+  return isCut ? new NetworkFailure('cut', `the reply from ${host} was cut off`) : error;
 }
 
 /** A reader that keeps at most `maxBytes`. */
