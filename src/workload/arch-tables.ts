@@ -1,9 +1,70 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import type { Settings } from '../settings/types.ts';
+import { splitDocuments } from '../source/documents.ts';
 import type { OpenSource } from '../source/types.ts';
-import type { Mapping } from '../support/data.ts';
+import { groupBy, type KeyPath, type Mapping, memoize } from '../support/data.ts';
+import { readText } from '../support/files.ts';
+import { displayPath } from '../support/paths.ts';
+import { lineOfPath, parseYaml, parseYamlTree } from '../support/yaml.ts';
+import { candidatesIn, dummyIn, hasFallback, isTable, mayHoldTable, platformOfKey } from './arch-entries.ts';
+import { mappingAt } from './read.ts';
+
+/** A YAML document; `file` is absent where the user has none to open. */
+interface Layer {
+  value: unknown;
+  placeOf: (keys: KeyPath) => { file?: string; line?: number };
+}
+
+function layersIn(text: string, file: string | undefined, settings: Settings): Layer[] {
+  return splitDocuments(text).map((document) => {
+    const origin = file === undefined ? undefined : { file, line: document.line };
+    const tree = memoize(() => parseYamlTree(document.text, origin));
+    return {
+      value: parseYaml(document.text, origin, settings.limits),
+      placeOf: (keys) => (origin ? { file, line: origin.line + lineOfPath(tree(file), keys) - 1 } : {}),
+    };
+  });
+}
+
+/** The table at `keys` once the layers are merged as Helm merges values, if it is one. */
+function tableAt(keys: KeyPath, layers: Layer[]): Mapping | undefined {
+  const holders = layers.filter(({ value }) => mappingAt(value, keys));
+  const table = holders.reduce<Mapping>((merged, { value }) => ({ ...merged, ...mappingAt(value, keys) }), {});
+  if (!isTable(table)) return undefined;
+  const entries = Object.keys(table).flatMap((key) => {
+    const platform = platformOfKey(key);
+    const dummy = platform && dummyIn(table, key);
+    const holder = holders.findLast(({ value }) => Object.hasOwn(mappingAt(value, keys) ?? {}, key));
+    return platform ? { key, ...platform, dummy: dummy && holder?.placeOf([...keys, key, ...dummy]) } : [];
+  });
+  return { name: keys.join('.') || 'The table', ...holders[0]?.placeOf(keys), fallback: hasFallback(table), entries };
+}
+
+function distinct<Item>(items: Item[]): Item[] {
+  return [...groupBy(items, (item) => JSON.stringify(item)).values()].map(([first]) => first);
+}
+
+function tablesIn(layers: Layer[]): Mapping[] {
+  return distinct(layers.flatMap(({ value }) => candidatesIn(value))).flatMap((keys) => tableAt(keys, layers) ?? []);
+}
+
+function tablesInValues({ folder, origins, scenarios }: OpenSource, settings: Settings): Mapping[] {
+  if (!folder) return [];
+  const defaults = path.join(folder, 'values.yaml');
+  const home = origins ? origins[''] : folder;
+  const layersOf = memoize((file: string) => {
+    const original = file === defaults ? home && path.join(home, 'values.yaml') : file;
+    const shown = original && displayPath(settings.cwd, original);
+    const text = existsSync(file) ? readText(file, shown) : '';
+    return mayHoldTable(text) ? layersIn(text, shown, settings) : [];
+  });
+  return distinct(scenarios.flatMap(({ valueFiles }) => tablesIn([defaults, ...valueFiles].flatMap(layersOf))));
+}
 
 /** The tables keyed by architecture in a chart's values or an --arch-table file. */
 export function archTablesOf(source: OpenSource, settings: Settings): Mapping[] {
-  void [source, settings];
-  return [];
+  if (source.kind === 'chart') return tablesInValues(source, settings);
+  if (source.kind !== 'arch-table') return [];
+  return layersIn(source.text ?? '', source.name, settings).flatMap((document) => tablesIn([document]));
 }

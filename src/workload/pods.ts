@@ -61,7 +61,19 @@ export function workloadsOf(
     ]);
     const replicas = wantedReplicas({ ...reference, controller }, object, count, scalings);
     const rollout = rolloutOf(reference, object);
-    const workload = { ...reference, ...pod, part, controller, partial, replicas, rollout, hook, images, spawned: [] };
+    const workload = {
+      ...reference,
+      ...pod,
+      part,
+      controller,
+      partial,
+      replicas,
+      rollout,
+      hook,
+      images,
+      spawned: [],
+      downloads: [],
+    };
     return row.adjust?.(workload, object, place) ?? workload;
   };
 

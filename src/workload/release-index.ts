@@ -1,6 +1,7 @@
 import { wholeObject } from '../source/objects.ts';
 import type { Scenario } from '../source/types.ts';
 import { groupBy, type Mapping, unique, valueAt } from '../support/data.ts';
+import { isAcmeIssuer, SOLVER_ADVICE, solversOf } from './issuers.ts';
 import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from './read.ts';
 import type { Member } from './types.ts';
 
@@ -56,6 +57,25 @@ function daemonSelections(members: Member[]): Mapping[] {
   return [...groupBy(selections, (selection) => JSON.stringify(selection)).values()].map(([first]) => first);
 }
 
+/** When Helm creates a class, and whether it deletes it again once the other hooks of that event have run. */
+function timingOf({ hook, rendered }: Member): Mapping {
+  const policy = textAt(rendered.object, ['metadata', 'annotations', 'helm.sh/hook-delete-policy']);
+  return { hook, transient: hook && policy?.includes('hook-succeeded') };
+}
+
+/** The solvers of each ACME Issuer. A controller in the release answers for them itself, since it knows their image. */
+function issuerIndex(members: Member[]): Mapping {
+  const answered = members.some(({ workloads }) =>
+    workloads.some(({ spawned }) => spawned.some(({ advice }) => advice === SOLVER_ADVICE)),
+  );
+  return Object.fromEntries(
+    (answered ? [] : members.filter(isAcmeIssuer)).map((issuer) => {
+      const { kind, namespace, name } = issuer.rendered.reference;
+      return [`${kind}/${namespace}/${name}`, solversOf(issuer)];
+    }),
+  );
+}
+
 function isDefaultClass({ rendered }: Member): boolean {
   const annotations = labelsAt(rendered.object, ['metadata', 'annotations']);
   return DEFAULT_CLASS_ANNOTATIONS.some((key) => annotations[key] === 'true');
@@ -72,17 +92,19 @@ export function indexRelease(members: Member[], scenario: Scenario): Mapping {
   return {
     namespace: scenario.namespace,
     ci: scenario.ci,
+    helm: members.some(({ rendered }) => rendered.template !== undefined),
     namespaces: byName(all('Namespace'), (object) => ({ labels: labelsAt(object, ['metadata', 'labels']) })),
-    priorityClasses: byName(all('PriorityClass.scheduling.k8s.io'), (_, { hook }) => ({ hook })),
-    runtimeClasses: byName(all('RuntimeClass.node.k8s.io'), (object, { hook }) => ({
-      hook,
+    priorityClasses: byName(all('PriorityClass.scheduling.k8s.io'), (_, member) => timingOf(member)),
+    runtimeClasses: byName(all('RuntimeClass.node.k8s.io'), (object, member) => ({
+      ...timingOf(member),
       scheduling: mappingAt(object, ['scheduling']),
       overhead: mappingAt(object, ['overhead']),
     })),
-    storageClasses: byName(storageClasses, (_, { hook }) => ({ hook })),
+    storageClasses: byName(storageClasses, (_, member) => timingOf(member)),
     defaultStorageClass: storageClasses.find(isDefaultClass)?.rendered.reference.name,
     volumeClasses: Object.fromEntries(unique(volumeClasses).map((name) => [name, true])),
     services: serviceIndex(all('Service')),
+    issuers: issuerIndex(members),
     daemonSets: daemonSelections(members),
   };
 }

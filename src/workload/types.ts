@@ -3,6 +3,7 @@ import type { ImageAnswer } from '../image/types.ts';
 import type { RenderedObject } from '../source/types.ts';
 import type { KeyPath, Mapping } from '../support/data.ts';
 import type { SpawnedPodKind, WorkloadKind } from './schema.ts';
+import type { ArchFile } from './scripts.ts';
 
 export interface Hook {
   /** Such as pre-install or test. */
@@ -18,9 +19,24 @@ export interface ImageUse extends Partial<ImageAnswer> {
   path: KeyPath;
 }
 
-/** A pod or sidecar that the workload creates later. */
+/** A pod that the workload creates later, or a sidecar that its pods are given. */
 export interface SpawnedPod {
+  /** With its article: "the Dapr sidecar". */
+  name: string;
+  /** In the workload's own pods; in a pod placed like them; in one placed by `spec`; or who knows where. */
+  runs: 'sidecar' | 'alike' | 'apart' | 'unknown';
+  spec?: Mapping;
   image: ImageUse;
+  advice?: string;
+}
+
+/** A file for one architecture that a container fetches. */
+export interface Download extends ArchFile {
+  container: string;
+  /** Keys into the object, to the command, the variable or the script's mount. */
+  path: KeyPath;
+  /** The mounted script that fetches it. */
+  script?: string;
 }
 
 /** How a Deployment is updated. A bound is a count, or a percentage such as `25%`. */
@@ -54,6 +70,7 @@ export interface Workload extends ObjectReference {
   hook?: Hook;
   images: ImageUse[];
   spawned: SpawnedPod[];
+  downloads: Download[];
   /** Where probes ran: for each field, the values that reach it, as dotted paths. */
   knobs?: Record<PlacementField, string[]>;
 }

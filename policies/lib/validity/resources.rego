@@ -1,0 +1,117 @@
+package archlint.lib.validity
+
+import data.archlint.lib.fields
+import data.archlint.lib.quantity
+
+# Each request and limit that parses, in thousandths, by its keys.
+_amounts := {node.keys: quantity.milli(node.value) | some node in _all("Quantity")}
+
+_faults contains _refusal(node, [], $"is {_quoted(node.value)}, which is not a quantity", advice) if {
+	some node in _all("Quantity")
+	not _amounts[node.keys]
+	advice := "Write a number with one of Kubernetes' suffixes, such as 250m, 512Mi or 2G."
+}
+
+_faults contains _fault("refused", keys, "is negative", "Write zero or more.") if {
+	some keys, amount in _amounts
+	amount < 0
+}
+
+_faults contains _replacing(_fault("fails", node.keys, problem, $"Write {meant}."), meant) if {
+	some node in _all("Quantity")
+	endswith(node.value, "m")
+	array.slice(node.keys, count(node.keys) - 2, count(node.keys)) == ["limits", "memory"]
+	_amounts[node.keys] > 0
+	_amounts[node.keys] < 1048576000
+	problem := $"is {node.value}, and m means thousandths of a byte"
+	meant := $"{trim_right(node.value, "m")}Mi"
+}
+
+# {keys, name, request?, limit?} for each resource of a container or of the pod.
+_demands contains object.union({"keys": node.keys, "name": name}, amounts) if {
+	some node in _all("Resources")
+	some list in ["limits", "requests"]
+	some name, _ in fields.map(node.value, list)
+	amounts := {kind: _amounts[array.concat(node.keys, [field, name])] |
+		some kind, field in {"limit": "limits", "request": "requests"}
+	}
+}
+
+_faults contains _refusal(demand, ["requests", demand.name], problem, "Lower the request, or raise the limit.") if {
+	some demand in _demands
+	demand.request > demand.limit
+	problem := $"is {quantity.text(demand.request)}, above its limit of {quantity.text(demand.limit)}"
+}
+
+_faults contains _refusal(demand, ["requests", demand.name], problem, "Give it a limit that equals the request.") if {
+	some demand in _demands
+	_is_reserved_whole(demand.name)
+	demand.request != object.get(demand, "limit", -1)
+	not demand.request > demand.limit
+	problem := "has no equal limit, and this resource cannot be overcommitted"
+}
+
+_is_reserved_whole(name) if _is_extended(name)
+
+_is_reserved_whole(name) if startswith(name, "hugepages-")
+
+_is_extended(name) if {
+	contains(name, "/")
+	not contains(name, "kubernetes.io/")
+}
+
+_faults contains _fault("refused", keys, "is a fraction of a resource that comes whole", "Write a whole number.") if {
+	some keys, amount in _amounts
+	_is_extended(_last(keys))
+	amount % 1000 != 0
+}
+
+_faults contains _fault("refused", keys, "is not a whole number of pages", "Write a multiple of the page size.") if {
+	some keys, amount in _amounts
+	startswith(_last(keys), "hugepages-")
+	not _fills_pages(amount, trim_left(_last(keys), "hugepas-"))
+}
+
+_fills_pages(amount, size) if amount % quantity.milli(size) == 0
+
+_faults contains _refusal(demand, [], "asks for huge pages, which needs cpu or memory too", "Add either.") if {
+	some demand in _demands
+	startswith(demand.name, "hugepages-")
+	not input.workload.partial
+	count({other | some other in _demands; other.keys == demand.keys; other.name in {"cpu", "memory"}}) == 0
+}
+
+_faults contains _fault("refused", keys, "is not a resource that can be asked for here", advice) if {
+	some keys, _ in _amounts
+	not _is_resource(_last(keys), _is_pod_level(keys))
+	advice := "Use cpu, memory or hugepages-<size>; in a container also ephemeral-storage, or a name with a domain."
+}
+
+_is_resource(name, _) if name in {"cpu", "memory"}
+
+_is_resource(name, _) if startswith(name, "hugepages-")
+
+_is_resource("ephemeral-storage", false)
+
+_is_resource(name, false) if contains(name, "/")
+
+# At the top of a custom resource, `resources` are those of the operator's main container.
+_is_pod_level(keys) := [keys[0], input.workload.partial] == ["resources", false]
+
+_faults contains _refusal(demand, ["limits", demand.name], "is above the pod's own limit", advice) if {
+	not input.workload.partial
+	some demand in _demands
+	demand.keys[0] == "containers"
+	demand.limit > _amounts[["resources", "limits", demand.name]]
+	advice := "Lower it, or raise the pod's."
+}
+
+_faults contains _fault("refused", keys, "is below what the containers request together", advice) if {
+	not input.workload.partial
+	some keys, amount in _amounts
+	["resources", "requests", name] = keys
+	amount < sum([demand.request | some demand in _demands; demand.keys[0] == "containers"; demand.name == name])
+	advice := "Raise it, or lower theirs."
+}
+
+_last(keys) := keys[count(keys) - 1]

@@ -1,0 +1,33 @@
+# METADATA
+# title: A deprecated node label is selected
+# description: |
+#   Fires when a selector, an affinity or a topology key names a `beta.kubernetes.io` or
+#   `failure-domain.beta.kubernetes.io` label. Nodes may stop carrying these, and some already have.
+# custom:
+#   level: notice
+#   advice: Use the stable label, which has the same values.
+package archlint.rules.fields.deprecated_label
+
+import data.archlint.lib.validity
+import data.archlint.lib.words
+
+findings contains finding if {
+	some label in validity.node_labels
+	stable := _stable[label.key]
+	finding := {
+		"message": $"{words.subject} relies on the deprecated label {label.key}, which nodes on {data.profile.name} may stop carrying",
+		"path": label.path,
+		"label": "deprecated",
+		"advice": $"Use {stable}.",
+		"key": label.key,
+		"remedies": [{"action": "set", "path": label.path, "value": stable} | not "nodeSelector" in label.path],
+	}
+}
+
+_stable := {
+	"beta.kubernetes.io/arch": "kubernetes.io/arch",
+	"beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
+	"beta.kubernetes.io/os": "kubernetes.io/os",
+	"failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
+	"failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
+}

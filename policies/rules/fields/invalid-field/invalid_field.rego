@@ -1,0 +1,52 @@
+# METADATA
+# title: A placement, image or resource field is misplaced, mistyped or invalid
+# description: |
+#   Fires on what the API server refuses among a pod's scheduling fields, images, requests and limits, and on keys
+#   that it does not know where they stand, which it drops. It also fires on two values that the server accepts and
+#   no container can start with: an image that is no reference, and a memory limit below 1Mi written with `m`.
+#   Null and empty fields are fine.
+# custom:
+#   level: error
+#   advice: Correct the field's name, indentation, type or value. In a template, `quote` and `nindent` usually do it.
+package archlint.rules.fields.invalid_field
+
+import data.archlint.lib.validity
+import data.archlint.lib.words
+
+findings contains finding if {
+	some fault in validity.faults
+	field := _dotted(fault.keys)
+	finding := {
+		"message": $"{words.subject} {_outcome(fault.effect)}: {field} {fault.problem}",
+		"path": fault.path,
+		"label": fault.problem,
+		"advice": fault.advice,
+		"key": _key(fault),
+		"rejects": fault.effect in {"refused", "pods-refused"},
+		"remedies": [{"action": "set", "path": fault.path, "value": value} | value := fault.replacement],
+	}
+}
+
+_outcome("dropped") := $"loses a setting on {data.profile.name}, as Kubernetes drops fields that it does not know"
+
+_outcome("fails") := $"cannot start on {data.profile.name}{words.consequence}"
+
+_outcome("pods-refused") := $"has its pod refused on {data.profile.name}{words.consequence}"
+
+_outcome("refused") := $"is refused on {data.profile.name}" if {
+	not contains(split(input.workload.apiVersion, "/")[0], ".")
+} else := _outcome("pods-refused")
+
+_dotted(keys) := trim_left(concat("", [_step(key) | some key in keys]), ".")
+
+_step(key) := $"[{key}]" if is_number(key)
+
+_step(key) := $".{key}" if is_string(key)
+
+# A list item goes by its name or key where it has one, so that the fingerprint outlives a reordering.
+_key(fault) := concat(".", [_identity(array.slice(fault.path, 0, depth + 1), key) | some depth, key in fault.path])
+
+_identity(path, key) := name if {
+	is_number(key)
+	name := [name | some field in ["name", "key"]; name := object.get(input.object, array.concat(path, [field]), null); is_string(name)][0]
+} else := $"{key}"

@@ -1,0 +1,110 @@
+# METADATA
+# title: A PriorityClass, RuntimeClass or StorageClass does not exist when it is needed
+# description: |
+#   Fires when the profile lists its classes of a kind, and a pod or a claim names one that is not among them and that
+#   the release does not create in time, given the order of Helm's hooks and kinds. It also fires on a claim that
+#   names no class where the cluster has no default. A claim that a PersistentVolume of the release can serve is fine.
+# custom:
+#   level: error
+#   advice: Name a class that the cluster has, or create it in the chart before it is used.
+package archlint.rules.fields.missing_class
+
+import data.archlint.lib.placement
+import data.archlint.lib.pod
+import data.archlint.lib.words
+
+findings contains finding if {
+	some use in _uses
+	listed := data.profile[use.list]
+	not use.name in listed
+	not _created_in_time(use)
+	not placement.idle
+	cause := _cause(use, listed)
+	finding := {
+		"message": $"{words.subject} {use.outcome} on {data.profile.name}{words.consequence}: {use.kind} {use.name} {cause.problem}",
+		"path": use.path,
+		"label": cause.problem,
+		"details": cause.details,
+		"advice": cause.advice,
+		"key": $"{use.kind}/{use.name}",
+		"rejects": use.kind != "StorageClass",
+		"remedies": _remedies(use),
+	}
+}
+
+findings contains finding if {
+	_has_no_default
+	not data.release.defaultStorageClass
+	not data.release.volumeClasses[""]
+	some claim in _claims
+	claim.class == null
+	not placement.idle
+	finding := {
+		"message": $"{words.subject} stays Pending on {data.profile.name}{words.consequence}: the claim names no StorageClass, and the cluster has no default",
+		"path": claim.path,
+		"label": "no storageClassName",
+		"details": [_offered("StorageClass", listed) | listed := data.profile.storageClasses],
+		"advice": "Set storageClassName, or give the cluster a default class.",
+		"key": $"claim/{claim.name}",
+		"remedies": _to_only_class(claim.path),
+	}
+}
+
+_has_no_default if data.profile.defaultStorageClass == false
+
+_has_no_default if {
+	data.profile.storageClasses == []
+	not data.profile.defaultStorageClass
+}
+
+_uses contains {"kind": kind, "list": list, "name": name, "path": pod.path_to([field]), "outcome": "gets no pod"} if {
+	some [field, kind, list] in [
+		["priorityClassName", "PriorityClass", "priorityClasses"],
+		["runtimeClassName", "RuntimeClass", "runtimeClasses"],
+	]
+	name := input.workload.pod.spec[field]
+	is_string(name)
+	name != ""
+	not [kind, name] in {["PriorityClass", "system-cluster-critical"], ["PriorityClass", "system-node-critical"]}
+}
+
+_uses contains use if {
+	some claim in _claims
+	is_string(claim.class)
+	not claim.class in {"", object.get(data.profile, "defaultStorageClass", "")}
+	not data.release.volumeClasses[claim.class]
+	use := {
+		"kind": "StorageClass",
+		"list": "storageClasses",
+		"name": claim.class,
+		"path": claim.path,
+		"outcome": "stays Pending",
+	}
+}
+
+_cause(use, listed) := _too_late(use, data.release[use.list][use.name]) if {
+	data.release[use.list][use.name]
+} else := {
+	"problem": "does not exist",
+	"details": [_offered(use.kind, listed)],
+	"advice": $"Name another, create the {use.kind} in the chart, or add it to the profile's {use.list} if the cluster has it.",
+}
+
+_offered(kind, listed) := $"the cluster has no {kind} of its own" if {
+	listed == []
+} else := $"the cluster has {words.list(listed)}"
+
+# Without its RuntimeClass a pod might leave a sandbox, so that name is never offered for removal.
+_remedies(use) := _to_only_class(use.path) if {
+	use.kind == "StorageClass"
+} else := [{"action": "remove", "path": use.path} | use.kind == "PriorityClass"]
+
+_to_only_class(path) := [{"action": "set", "path": path, "value": name} |
+	some name in {_preferred_class}
+]
+
+_preferred_class := data.profile.defaultStorageClass if {
+	data.profile.defaultStorageClass
+} else := only if {
+	[only] := data.profile.storageClasses
+}

@@ -1,0 +1,52 @@
+# METADATA
+# title: An architecture is spelled as no kubelet reports it
+# description: |
+#   Kubelets label nodes with Go's names for architectures. Fires when a selector or node affinity compares the arch
+#   label with another name, such as `x86_64`, `aarch64` or `armhf`, which matches no node.
+# custom:
+#   level: warning
+#   advice: Write `amd64`, `arm64`, `arm`, `ppc64le`, `s390x` or `riscv64`.
+package archlint.rules.fields.unknown_arch
+
+import data.archlint.lib.validity
+import data.archlint.lib.words
+
+findings contains finding if {
+	some label in validity.node_labels
+	label.key in {"kubernetes.io/arch", "beta.kubernetes.io/arch"}
+	some use in label.values
+	is_string(use.value)
+	not use.value in _reported
+	finding := object.union(_correction(use), {
+		"message": $"{words.subject} names the architecture {use.value}, which matches no node on {data.profile.name} or any other cluster",
+		"path": use.path,
+		"label": "no kubelet reports this",
+		"key": use.value,
+	})
+}
+
+# The empty value is a mismatch like any other, and no slip of spelling.
+_reported := {
+	"", "386", "amd64", "arm", "arm64", "loong64", "mips", "mips64", "mips64le", "mipsle", "ppc64", "ppc64le",
+	"riscv64", "s390x", "wasm", "wasm32-wasi",
+} | {platform.arch | some pool in data.profile.pools; some platform in pool.platforms}
+
+_correction(use) := {"advice": $"Write {arch}.", "remedies": [{"action": "set", "path": use.path, "value": arch}]} if {
+	arch := _meant(trim_left(replace(lower(use.value), "linux", ""), "-_/"))
+} else := {"advice": "Write the name that `kubectl get nodes -L kubernetes.io/arch` shows."}
+
+_meant(spelling) := spelling if {
+	spelling != ""
+	spelling in _reported
+} else := arch if {
+	some arch, others in {
+		"386": ["i386", "i686"],
+		"amd64": ["amd", "amd-64", "amd_64", "intel", "x64", "x86", "x86-64", "x86_64"],
+		"arm": ["aarch32", "arm32", "arm32v7", "arm/v6", "arm/v7", "armel", "armhf", "armv6", "armv6l", "armv7", "armv7l"],
+		"arm64": ["aarch64", "arm-64", "arm64/v8", "arm64v8", "arm_64", "armv8", "graviton"],
+		"loong64": ["loongarch64"],
+		"ppc64le": ["powerpc64le", "ppc64el"],
+		"s390x": ["s390"],
+	}
+	spelling in others
+}

@@ -1,0 +1,91 @@
+import { ARCH_NAME, archNamed } from './arch-names.ts';
+
+/** A file for one architecture. */
+export interface ArchFile {
+  url: string;
+  arch: string;
+  /** The address without its architecture and versions: the same for every build of one file. */
+  file: string;
+}
+
+const URL_IN_TEXT = /\b(?:https?|ftp|s3|gs):\/\/[^\s"'`<>|;)\\]+/g;
+const ARCH_IN_PATH = new RegExp(`(?<![a-z\\d])${ARCH_NAME}(?![a-z\\d])`, 'gi');
+/** These are also ordinary words and numbers, so they count only beside an operating system. */
+const AMBIGUOUS = /^(?:arm|386)$/i;
+const NOT_A_BINARY =
+  /(?:\.(?:asc|sig|pem|gpg|key|sha\d*(?:sum)?|md5|txt|md|html?|json|ya?ml|repo|iso|img|qcow2|raw)(?:\.[gx]z)?|sums|\/)$/i;
+const ARCHIVE = /\.(?:tar(?:\.\w+)?|t[gx]z|[gx]z|bz2|zip|deb|rpm|apk|whl|so|bin|run|exe|sh)$/i;
+
+const FETCHES =
+  /(?<![\w-])(?:curl|wget|aria2c|axel|fetch|download\w*|urlretrieve|Invoke-WebRequest|iwr|gsutil|s3 +cp|rpm|(?:apk +add|install))(?![\w.-])/i;
+const ONLY_PRINTS = /^\s*(?:(?:then|else|do)\s+)?(?:echo|printf|log\w*)\s(?!.*(?:\$\(|`))/;
+const ASSIGNS = /^\s*(?:(?:export|local|readonly)\s+)?(\w+)=(.*?)\s*$/;
+const VARIABLE = /\$(?:(\w+)|\{(\w+)(?::?[-=]([^{}]*))?\})/g;
+const BRANCHES = /(?:^|[\s;&|(])(?:if|case|test|\[\[?)\s/;
+const ASKS_FOR_ARCH =
+  /uname|--print-arch|\$\(arch\)|`arch`|platform\.machine|process\.arch|\$\{?\w*(?:arch|machine|hosttype|platform)\w*|\/proc\/cpuinfo/i;
+/** Variables can name each other, so a short script could otherwise expand without end. */
+const MAX_EXPANDED_LENGTH = 4096;
+
+export function mentionsArch(text: string): boolean {
+  return text.search(ARCH_IN_PATH) >= 0;
+}
+
+function archFileAt(address: string): ArchFile | undefined {
+  const url = address
+    .replace(/[?#].*/, '')
+    .replace(/[.,\]}]+$/, '')
+    .replace(/\/\/[^/]*@/, '//');
+  const path = url.replace(/^\w+:\/\/[^/]*/, '');
+  const names = [...path.matchAll(ARCH_IN_PATH)].filter(
+    ({ 0: name, index }) => !AMBIGUOUS.test(name) || /linux[/_-]$/i.test(path.slice(Math.max(0, index - 6), index)),
+  );
+  const name = names.at(-1)?.[0];
+  if (!name || NOT_A_BINARY.test(path)) return undefined;
+  return { url, arch: archNamed(name), file: url.replace(ARCH_IN_PATH, '').replace(/\d+(?:\.\d+)*/g, '') };
+}
+
+function archFilesIn(text: string): ArchFile[] {
+  return (text.match(URL_IN_TEXT) ?? []).flatMap((url) => archFileAt(url) ?? []);
+}
+
+/** The files that a setting names, where the program in the image is the one to fetch them. */
+export function binariesNamedIn(setting: string): ArchFile[] {
+  return archFilesIn(setting).filter(({ url }) => {
+    const [folder = '', name = ''] = url.split('/').slice(-2);
+    return ARCHIVE.test(name) || mentionsArch(name) || (mentionsArch(folder) && /linux/i.test(url));
+  });
+}
+
+export function variablesReadBy(script: string): string[] {
+  return [...script.matchAll(VARIABLE)].map(([, plain, braced]) => plain ?? braced ?? '');
+}
+
+function withoutComments(script: string): string {
+  return script.replace(/\\\r?\n/g, ' ').replace(/(^|\s)#.*/g, '$1');
+}
+
+export function choosesByArch(script: string): boolean {
+  const code = withoutComments(script);
+  return BRANCHES.test(code) && ASKS_FOR_ARCH.test(code.replace(/\w:\/\/\S+/g, ''));
+}
+
+/** The files for one architecture that a shell script fetches, as far as its variables can be followed. */
+export function fetchedBy(script: string, environment: Map<string, string>): ArchFile[] {
+  const variables = new Map(environment);
+  const expand = (text: string) =>
+    text.replace(VARIABLE, (reference, plain?: string, braced?: string, fallback?: string) => {
+      const value = variables.get(plain ?? braced ?? '') ?? fallback ?? reference;
+      return value.length + text.length > MAX_EXPANDED_LENGTH ? reference : value;
+    });
+
+  return withoutComments(script)
+    .split(/\n|;|&&|\|\|/)
+    .flatMap((command) => {
+      const [, name, value = ''] = ASSIGNS.exec(command) ?? [];
+      if (name) variables.set(name, /\$\(|`/.test(value) ? `\${${name}}` : expand(value).replace(/["']/g, ''));
+      const fetches = FETCHES.test(command.replace(URL_IN_TEXT, '').replace(VARIABLE, '').replace(/\w+=/g, ''));
+      const prints = ONLY_PRINTS.test(command) && !/\|\s*(?:xargs|wget)/.test(command);
+      return fetches && !prints ? archFilesIn(expand(command).replace(/(?<=\S)["'](?=\S)/g, '')) : [];
+    });
+}

@@ -1,0 +1,100 @@
+import { groupBy } from '../support/data.ts';
+import type { ConfigMaps } from './containers.ts';
+import { isAcmeIssuer, solversOf } from './issuers.ts';
+import { followsConvention, isEvidentlyImage, istioProxyImage, type Mention, mentionsIn } from './mentions.ts';
+import { labelsAt, qualifiedKindOf } from './read.ts';
+import type { SpawnedPodKind } from './schema.ts';
+import { sidecarOf } from './sidecars.ts';
+import { ISTIO_SIDECAR, SPAWNED_KINDS, type SpawnedRow } from './spawned-kinds.ts';
+import type { Member, SpawnedPod, Workload } from './types.ts';
+
+/** An image that an operator is told to use, with the row that describes its pod, if any does. */
+interface Naming extends Mention {
+  operator: Workload;
+  row?: SpawnedRow;
+}
+
+const isSidecar = (row: SpawnedRow) => row.sidecarOf !== undefined || row.sidecarOfGroup !== undefined;
+
+function isOperatorOf({ operator = '*' }: SpawnedRow, { name }: Workload): boolean {
+  const pieces = operator.split('*');
+  const first = pieces.shift() ?? '';
+  const last = pieces.pop();
+  if (last === undefined) return name === first;
+  let position = first.length;
+  for (const piece of pieces) {
+    const found = name.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return name.startsWith(first) && name.slice(position).endsWith(last);
+}
+
+/** For an image that no field of the workload holds. */
+function builtInto(operator: Workload, row: SpawnedRow, reference: string): Naming {
+  return { operator, row, setting: row.name, image: { reference, container: row.name, path: operator.path } };
+}
+
+function namingsIn(operator: Workload, table: SpawnedRow[], configMaps: ConfigMaps): Naming[] {
+  const rows = table.filter((row) => isOperatorOf(row, operator));
+  const rowOf = (setting: string) => rows.find(({ flag, env }) => setting === flag || setting === env);
+  const mentions = mentionsIn(operator, configMaps, (setting) => followsConvention(setting) || !!rowOf(setting));
+  return [
+    ...mentions
+      .map((mention) => ({ ...mention, operator, row: rowOf(mention.setting) }))
+      .filter((naming) => naming.row ?? isEvidentlyImage(naming)),
+    ...rows.flatMap((row) => (row.image ? builtInto(operator, row, row.image) : [])),
+  ];
+}
+
+function podsFor({ row, setting, image }: Naming, issuers: Member[]): SpawnedPod[] {
+  // The pods that will get a sidecar are in other releases, and may be anywhere.
+  if (!row || isSidecar(row)) return [{ name: `a container from ${setting}`, runs: 'unknown', image }];
+  if (row.placedByIssuers && issuers.length > 0) {
+    const solvers = groupBy(issuers.flatMap(solversOf), ({ spec }) => JSON.stringify(spec));
+    return [...solvers.values()].map(([{ name, spec, advice }]) => ({ name, runs: 'apart', spec, advice, image }));
+  }
+  const { nodeSelector, tolerations, affinity, advice } = row;
+  const name = `the ${row.name}`;
+  if (row.inherits) return [{ name, runs: 'alike', advice, image }];
+  return [{ name, runs: 'apart', spec: { nodeSelector, tolerations, affinity }, advice, image }];
+}
+
+function namespaceLabels(members: Member[]): Map<string, Record<string, string>> {
+  return new Map(
+    members
+      .filter(({ rendered }) => qualifiedKindOf(rendered.reference) === 'Namespace')
+      .map(({ rendered }) => [rendered.reference.name, labelsAt(rendered.object, ['metadata', 'labels'])]),
+  );
+}
+
+/** The pods and sidecars that each workload creates or is given. A user's row comes before ours. */
+export function spawnedPodsOf(
+  members: Member[],
+  own: SpawnedPodKind[],
+  configMaps: ConfigMaps,
+): Map<Workload, SpawnedPod[]> {
+  const table: SpawnedRow[] = [...own, ...SPAWNED_KINDS];
+  const workloads = members.flatMap((member) => member.workloads);
+  const namings = workloads.flatMap((workload) => namingsIn(workload, table, configMaps));
+  const [proxy] = members.flatMap((member) => istioProxyImage(member, configMaps) ?? []);
+  const istiod = workloads.find(({ name }) => name.startsWith('istiod'));
+  if (proxy && istiod) namings.push(builtInto(istiod, ISTIO_SIDECAR, proxy));
+
+  const namespaces = namespaceLabels(members);
+  const sidecars = table.filter(isSidecar).flatMap((row) => {
+    const injected = row === ISTIO_SIDECAR ? proxy : namings.find((naming) => naming.row === row)?.image.reference;
+    return workloads.flatMap((workload) => {
+      const pod = sidecarOf(row, workload, namespaces.get(workload.namespace) ?? {}, injected);
+      return pod ? { workload, pod, row } : [];
+    });
+  });
+
+  const placedRows = new Set<SpawnedRow | undefined>(sidecars.map(({ row }) => row));
+  const issuers = members.filter(isAcmeIssuer);
+  const created = namings
+    .filter(({ row }) => !placedRows.has(row))
+    .flatMap((naming) => podsFor(naming, issuers).map((pod) => ({ workload: naming.operator, pod })));
+  const byWorkload = groupBy([...created, ...sidecars], ({ workload }) => workload);
+  return new Map([...byWorkload].map(([workload, found]) => [workload, found.map(({ pod }) => pod)]));
+}
