@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Settings } from '../settings/types.ts';
 import { splitDocuments } from '../source/documents.ts';
 import type { OpenSource } from '../source/types.ts';
-import { groupBy, type KeyPath, type Mapping, memoize } from '../support/data.ts';
+import { groupBy, type KeyPath, type Mapping, memoize, once } from '../support/data.ts';
 import { readText } from '../support/files.ts';
 import { displayPath } from '../support/paths.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from '../support/yaml.ts';
@@ -19,10 +19,10 @@ interface Layer {
 function layersIn(text: string, file: string | undefined, settings: Settings): Layer[] {
   return splitDocuments(text).map((document) => {
     const origin = file === undefined ? undefined : { file, line: document.line };
-    const tree = memoize(() => parseYamlTree(document.text, origin));
+    const tree = once(() => parseYamlTree(document.text, origin));
     return {
       value: parseYaml(document.text, origin, settings.limits),
-      placeOf: (keys) => (origin ? { file, line: origin.line + lineOfPath(tree(file), keys) - 1 } : {}),
+      placeOf: (keys) => (origin ? { file, line: origin.line + lineOfPath(tree(), keys) - 1 } : {}),
     };
   });
 }
@@ -46,7 +46,7 @@ function distinct<Item>(items: Item[]): Item[] {
 }
 
 function tablesIn(layers: Layer[]): Mapping[] {
-  return distinct(layers.flatMap(({ value }) => candidatesIn(value))).flatMap((keys) => tableAt(keys, layers) ?? []);
+  return distinct(layers.flatMap(({ value }) => candidatesIn(value))).map((keys) => tableAt(keys, layers)).filter((table) => table !== undefined);
 }
 
 function tablesInValues({ folder, origins, scenarios }: OpenSource, settings: Settings): Mapping[] {

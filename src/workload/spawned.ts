@@ -1,4 +1,5 @@
 import { groupBy } from '../support/data.ts';
+import { matchesPattern } from '../support/words.ts';
 import type { ConfigMaps } from './containers.ts';
 import { isAcmeIssuer, solversOf } from './issuers.ts';
 import { followsConvention, isEvidentlyImage, istioProxyImage, type Mention, mentionsIn } from './mentions.ts';
@@ -16,27 +17,13 @@ interface Naming extends Mention {
 
 const isSidecar = (row: SpawnedRow) => row.sidecarOf !== undefined || row.sidecarOfGroup !== undefined;
 
-function isOperatorOf({ operator = '*' }: SpawnedRow, { name }: Workload): boolean {
-  const pieces = operator.split('*');
-  const first = pieces.shift() ?? '';
-  const last = pieces.pop();
-  if (last === undefined) return name === first;
-  let position = first.length;
-  for (const piece of pieces) {
-    const found = name.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return name.startsWith(first) && name.slice(position).endsWith(last);
-}
-
 /** For an image that no field of the workload holds. */
 function builtInto(operator: Workload, row: SpawnedRow, reference: string): Naming {
   return { operator, row, setting: row.name, image: { reference, container: row.name, path: operator.path } };
 }
 
 function namingsIn(operator: Workload, table: SpawnedRow[], configMaps: ConfigMaps): Naming[] {
-  const rows = table.filter((row) => isOperatorOf(row, operator));
+  const rows = table.filter((row) => matchesPattern(row.operator ?? '*', operator.name));
   const rowOf = (setting: string) => rows.find(({ flag, env }) => setting === flag || setting === env);
   const mentions = mentionsIn(operator, configMaps, (setting) => followsConvention(setting) || !!rowOf(setting));
   return [

@@ -17,7 +17,7 @@ findings contains finding if {
 	some fault in validity.faults
 	field := _dotted(fault.keys)
 	finding := {
-		"message": $"{words.subject} {_outcome(fault.effect)}: {field} {fault.problem}",
+		"message": $"{words.subject} {_outcome(_effect(fault))}: {field} {fault.problem}",
 		"path": fault.path,
 		"label": fault.problem,
 		"advice": fault.advice,
@@ -33,9 +33,15 @@ _outcome("fails") := $"cannot start on {data.profile.name}{words.consequence}"
 
 _outcome("pods-refused") := $"has its pod refused on {data.profile.name}{words.consequence}"
 
-_outcome("refused") := $"is refused on {data.profile.name}" if {
-	not contains(split(input.workload.apiVersion, "/")[0], ".")
-} else := _outcome("pods-refused")
+_outcome("refused") := $"is refused on {data.profile.name}"
+
+# A custom resource may well be stored, and fail only when its operator creates the pod.
+_effect(fault) := "pods-refused" if {
+	fault.effect == "refused"
+	contains(split(input.workload.apiVersion, "/")[0], ".")
+} else := "refused" if {
+	[fault.effect, input.workload.controller] == ["pods-refused", "pod"]
+} else := fault.effect
 
 _dotted(keys) := trim_left(concat("", [_step(key) | some key in keys]), ".")
 

@@ -11,6 +11,7 @@ package archlint.rules.operators.spawned_pod_mismatch
 
 import data.archlint.lib.images
 import data.archlint.lib.placement
+import data.archlint.lib.taints
 import data.archlint.lib.words
 
 findings contains finding if {
@@ -59,7 +60,7 @@ _pending(spawned) := finding if {
 _pool(pool) := concat("", [
 	words.pool(pool), ": ",
 	words.either([words.platform(platform) | some platform in pool.platforms]),
-	concat("", [$", tainted {trim_suffix($"{taint.key}={taint.value}", "=")}:{taint.effect}" | some taint in pool.taints]),
+	concat("", [$", tainted {taints.text(taint)}" | some taint in pool.taints]),
 ])
 
 _constraints(spec) := concat("", [
