@@ -46,7 +46,7 @@ function ruleSays({ findings, placements }, name) {
 }
 
 async function compare(deployments, profile) {
-  const report = await checkObjects(profile, deployments.map((object) => JSON.stringify(object)).join('\n---\n'));
+  const report = await checkObjects(profile, deployments.map((object) => JSON.stringify(object, null, 1)).join('\n---\n'));
   return pLimit(4).map(deployments, async (deployment) => ({
     spec: JSON.stringify(deployment.spec.template.spec),
     server: await serverSays(deployment),

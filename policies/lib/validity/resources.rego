@@ -46,8 +46,7 @@ _faults contains _refusal(demand, ["requests", demand.name], problem, "Lower the
 _faults contains _refusal(demand, ["requests", demand.name], problem, "Give it a limit that equals the request.") if {
 	some demand in _demands
 	_is_reserved_whole(demand.name)
-	demand.request != object.get(demand, "limit", -1)
-	not demand.request > demand.limit
+	demand.request < object.get(demand, "limit", demand.request + 1)
 	problem := "has no equal limit, and this resource cannot be overcommitted"
 }
 
@@ -93,7 +92,10 @@ _is_resource(name, _) if startswith(name, "hugepages-")
 
 _is_resource("ephemeral-storage", false)
 
-_is_resource(name, false) if contains(name, "/")
+_is_resource(name, false) if {
+	contains(name, "/")
+	not startswith(name, "requests.")
+}
 
 # At the top of a custom resource, `resources` are those of the operator's main container.
 _is_pod_level(keys) := [keys[0], input.workload.partial] == ["resources", false]
@@ -106,12 +108,15 @@ _faults contains _refusal(demand, ["limits", demand.name], "is above the pod's o
 	advice := "Lower it, or raise the pod's."
 }
 
-_faults contains _fault("refused", keys, "is below what the containers request together", advice) if {
+# A pod with a limit and no request of its own is given its containers' sum, and a container its limit.
+_faults contains _fault("pods-refused", keys, "is below what the containers request together", advice) if {
 	not input.workload.partial
 	some keys, amount in _amounts
-	["resources", "requests", name] = keys
-	amount < sum([demand.request | some demand in _demands; demand.keys[0] == "containers"; demand.name == name])
+	["resources", _, name] = keys
+	amount < sum([_requested(demand) | some demand in _demands; demand.keys[0] == "containers"; demand.name == name])
 	advice := "Raise it, or lower theirs."
 }
+
+_requested(demand) := object.get(demand, "request", object.get(demand, "limit", 0))
 
 _last(keys) := keys[count(keys) - 1]

@@ -113,10 +113,3 @@ _selected_keys(selector) := object.keys(fields.map(selector, "matchLabels")) | {
 	some expression in fields.list(selector, "matchExpressions")
 }
 
-_faults contains _fault("pods-refused", array.concat(node.keys, ["hostPort"]), problem, "Make them equal.") if {
-	input.workload.pod.spec.hostNetwork == true
-	some node in _all("Port")
-	node.keys[0] == "containers"
-	not node.value.hostPort in {null, 0, node.value.containerPort}
-	problem := "differs from containerPort, which hostNetwork forbids"
-}

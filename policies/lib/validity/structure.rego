@@ -121,7 +121,9 @@ _faults contains _refusal(node, [field], "is missing or empty, and Kubernetes re
 	_is_empty(object.get(node.value, field, null))
 }
 
-_is_empty(value) if value in {null, "", [], {}}
+_is_empty(null)
+
+_is_empty(value) if count(value) == 0
 
 _faults contains _recased(node, choices, _refusal(node, [], problem, $"Use {words.either(choices)}.")) if {
 	some node in _sound

@@ -70,6 +70,7 @@ _maps := {"Labels": "LabelValue", "Quantities": "Quantity"}
 
 # A struct is refused when one of these is missing, null or empty.
 _required := {
+	"Port": ["containerPort"],
 	"NodeSelector": ["nodeSelectorTerms"],
 	"NodePreference": ["weight"],
 	"NodeExpression": ["key", "operator"],
