@@ -1,0 +1,68 @@
+import { stringify } from 'yaml';
+import { keysAboveList, withValueAt } from '../../chart/keys.ts';
+import type { Counterparts, Workbench } from '../../chart/workbench.ts';
+import { type Mapping, valueAt } from '../../support/data.ts';
+import type { Rendering } from '../../types.ts';
+import type { Candidate } from '../types.ts';
+import { asList, asMapping, termsWithin } from './fields.ts';
+
+/** Enough halvings to single out one bad value among a dozen. */
+const RENDERS_PER_BATCH = 9;
+
+const SENTINEL = /arch-lint-knob-(\d+)/g;
+
+/** One render in which each candidate held a sentinel of its own. */
+export interface Marked {
+  counterparts: Counterparts;
+  /** The candidates whose sentinels are in a text. */
+  foundIn: (text: string) => Candidate[];
+}
+
+/** A text of YAML with more items or entries at its end. */
+export function extendedText(text: unknown, addition: unknown): string {
+  const kept = typeof text === 'string' && text.trim() ? `${text.trimEnd()}\n` : '';
+  return kept + stringify(addition, { version: '1.1' });
+}
+
+/** The sentinel is added to what is there, so that only what the value displaces goes missing. */
+function withSentinel({ field, path, asText }: Candidate, current: unknown, key: string): unknown {
+  const kept = asText ? undefined : current;
+  const marked = {
+    tolerations: () => [...asList(kept), { key, operator: 'Equal', value: 'x', effect: 'NoSchedule' }],
+    affinity: () => withValueAt(kept, termsWithin(path), [{ matchExpressions: [{ key, operator: 'Exists' }] }]),
+    nodeSelector: () => ({ ...asMapping(kept), [key]: 'x' }),
+    strategy: () => ({ ...asMapping(kept), [key]: 'x' }),
+  }[field]();
+  return asText ? extendedText(field === 'affinity' ? '' : current, marked) : marked;
+}
+
+function sentinelValues(candidates: Candidate[], merged: Mapping): Mapping {
+  let values: unknown = {};
+  candidates.forEach((candidate, index) => {
+    const list = keysAboveList(candidate.path);
+    if (valueAt(values, list) === undefined) values = withValueAt(values, list, valueAt(merged, list));
+    const marked = withSentinel(candidate, valueAt(merged, candidate.path), `arch-lint-knob-${index}`);
+    values = withValueAt(values, candidate.path, marked);
+  });
+  return values as Mapping;
+}
+
+/** Renders all candidates at once, and halves a batch that Helm refuses. Undefined stands for those left untried. */
+export async function renderMarked(
+  bench: Workbench,
+  rendering: Rendering,
+  merged: Mapping,
+  candidates: Candidate[],
+): Promise<(Marked | undefined)[]> {
+  let renders = 0;
+  const attempt = async (batch: Candidate[]): Promise<(Marked | undefined)[]> => {
+    if (++renders > RENDERS_PER_BATCH) return [undefined];
+    const counterparts = await bench.probe(rendering, { values: sentinelValues(batch, merged) });
+    const foundIn = (text: string) => [...text.matchAll(SENTINEL)].flatMap(([, index]) => batch[Number(index)] ?? []);
+    if (counterparts) return [{ counterparts, foundIn }];
+    if (batch.length === 1) return [undefined];
+    const middle = Math.ceil(batch.length / 2);
+    return (await Promise.all([attempt(batch.slice(0, middle)), attempt(batch.slice(middle))])).flat();
+  };
+  return candidates.length === 0 ? [] : attempt(candidates);
+}

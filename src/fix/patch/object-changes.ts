@@ -1,0 +1,35 @@
+import { startsWithKeys } from '../../chart/keys.ts';
+import type { Remedy } from '../../policy/types.ts';
+import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import type { Detection } from '../../types.ts';
+import { pathOfField, PLACEMENT_FIELDS } from '../knobs/fields.ts';
+import type { Change } from '../yaml/changes.ts';
+
+/** The path and the parents, within a placement field, that would be empty without it; the outermost first. */
+export function emptiedBy(path: KeyPath, detection: Detection): KeyPath[] {
+  const { member, workload } = detection;
+  const parent = path.slice(0, -1);
+  const isWithinField =
+    workload && PLACEMENT_FIELDS.some((field) => startsWithKeys(parent, pathOfField(workload, field)));
+  const siblings = valueAt(member?.rendered.object, parent);
+  return isWithinField && Object.keys(siblings ?? {}).length === 1 ? [...emptiedBy(parent, detection), path] : [path];
+}
+
+/** Sets keys of a mapping one by one, so that its other keys stay as they are written. */
+export function setEntries(path: KeyPath, entries: Mapping, current: unknown): Change[] {
+  if (current != null && !isMapping(current)) return [{ op: 'set', path, value: entries }];
+  return Object.entries(entries).map(([key, value]) => ({ op: 'set', path: [...path, key], value }));
+}
+
+/** A remedy as changes to the rendered object. */
+export function objectChanges(remedy: Remedy, detection: Detection): Change[] {
+  const { member, workload } = detection;
+  if (remedy.action === 'set') return [{ op: 'set', path: remedy.path, value: remedy.value }];
+  if (remedy.action === 'remove') return [{ op: 'delete', path: emptiedBy(remedy.path, detection)[0] ?? remedy.path }];
+  if (!workload) return [];
+  if (remedy.action === 'tolerate') {
+    return [{ op: 'append', path: pathOfField(workload, 'tolerations'), items: remedy.tolerations }];
+  }
+  const path = pathOfField(workload, 'nodeSelector');
+  return setEntries(path, remedy.labels, valueAt(member?.rendered.object, path));
+}

@@ -1,0 +1,111 @@
+import { loadChartTree } from '../../chart/tree.ts';
+import type { Values } from '../../chart/types.ts';
+import { loadValues, winnerOf } from '../../chart/values.ts';
+import type { Remedy } from '../../policy/types.ts';
+import type { OpenSource, Scenario } from '../../source/types.ts';
+import { groupBy, memoize } from '../../support/data.ts';
+import type { Detection } from '../../types.ts';
+import { constraintsAt } from '../trial/constraints.ts';
+import type { FileChange, Patch, Probes, Refusal } from '../types.ts';
+import { describeChanges } from '../wording.ts';
+import type { Change } from '../yaml/changes.ts';
+import { additionChanges } from './additions.ts';
+import { EditableFile } from './documents.ts';
+import { fileOf, layerChanges, targetOf } from './layers.ts';
+import { objectChanges } from './object-changes.ts';
+import { removalChanges, settingChanges } from './replacements.ts';
+
+/** The patches that might clear a detection, the best first. */
+export type OptionsOf = (detection: Detection) => (Patch | Refusal)[];
+
+/** Each remedy alone; then all removals at once, for a pin that is written in several places. */
+function attemptsAt({ remedies }: Detection): Remedy[][] {
+  const removals = remedies.filter(({ action }) => action === 'remove');
+  return [...remedies.map((remedy) => [remedy]), ...(removals.length > 1 ? [removals] : [])];
+}
+
+function patchFrom(changes: FileChange[], remedies: Remedy[], detection: Detection): Patch {
+  return {
+    id: JSON.stringify(changes.map(({ document, change }) => [document.file.path, document.offset, change])),
+    description: describeChanges(changes.map(({ change }) => change)),
+    changes,
+    releases: remedies.flatMap((remedy) => constraintsAt(remedy, detection)),
+  };
+}
+
+function manifestOptions(source: OpenSource): OptionsOf {
+  const file = new EditableFile(source.path, source.text ?? '');
+  return (detection) => {
+    if (!detection.member) return [];
+    const { text, line, pathInDocument } = detection.member.rendered;
+    const document = file.document(text, line);
+    return attemptsAt(detection).map((remedies) => {
+      const changes = remedies
+        .flatMap((remedy) => objectChanges(remedy, detection))
+        .map((change) => ({ document, change: { ...change, path: [...pathInDocument, ...change.path] } }));
+      return patchFrom(changes, remedies, detection);
+    });
+  };
+}
+
+/** Whether the changes take out something that the user gave, rather than a default that they may not know of. */
+function undoesUser(changes: Change[], values: Values): boolean {
+  return changes.some(({ op, path }) => op === 'delete' && winnerOf(values, path)?.kind !== 'defaults');
+}
+
+async function chartOptions(source: OpenSource, detections: Detection[], probes: Probes): Promise<OptionsOf> {
+  const tree = await loadChartTree(source);
+  const valuesOf = memoize((scenario: Scenario) => loadValues(tree, scenario));
+  const files = new Map<string, EditableFile>();
+  const documentOf = (path: string, text: string) => {
+    const file = files.get(path) ?? new EditableFile(path, text);
+    files.set(path, file);
+    return file.document();
+  };
+  const needs = groupBy(
+    detections.flatMap(({ remedies, workload }) => remedies.map((remedy) => ({ remedy, workload }))),
+    ({ remedy }) => JSON.stringify(remedy),
+  );
+  const peersOf = memoize((id: string) => new Set(needs.get(id)?.flatMap(({ workload }) => workload ?? [])));
+
+  return (detection) => {
+    const { rendering } = detection;
+    if (!rendering) return [];
+    const values = valuesOf(rendering.scenario);
+    const context = { probed: probes.get(rendering), merged: values.merged };
+    const waysTo = (remedy: Remedy): Change[][] => {
+      if (remedy.action === 'remove') return removalChanges(remedy.path, detection, values.merged);
+      if (remedy.action === 'set') return settingChanges(remedy, detection, context);
+      return additionChanges(remedy, detection, { ...context, peers: peersOf(JSON.stringify(remedy)) });
+    };
+    const attempts = attemptsAt(detection).flatMap((remedies) => {
+      const ways = remedies.map(waysTo);
+      const combined = ways.length === 1 ? ways.flat() : [ways.flatMap(([best = []]) => best)];
+      return combined.filter((changes) => changes.length > 0).map((changes) => ({ changes, remedies }));
+    });
+    if (detection.remedies.every(({ action }) => action === 'remove')) {
+      attempts.sort((a, b) => Number(undoesUser(a.changes, values)) - Number(undoesUser(b.changes, values)));
+    }
+
+    const target = targetOf(source, rendering.scenario, values);
+    return attempts.map(({ changes, remedies }) => {
+      const placed = 'reason' in target ? target : layerChanges(changes, values, target);
+      if ('reason' in placed) return placed;
+      const inFiles = placed.map(({ layer, change }) => ({
+        document: documentOf(fileOf(source, layer), layer.text),
+        change,
+      }));
+      return patchFrom(inFiles, remedies, detection);
+    });
+  };
+}
+
+/** Undefined for a source that has no file to hold a fix. */
+export async function optionsFor(
+  source: OpenSource,
+  detections: Detection[],
+  probes: Probes,
+): Promise<OptionsOf | undefined> {
+  if (source.kind === 'chart') return chartOptions(source, detections, probes);
+  return source.kind === 'manifest' && source.path !== '-' ? manifestOptions(source) : undefined;
+}

@@ -1,0 +1,87 @@
+import { isDeepStrictEqual } from 'node:util';
+import { endsWithKeys, startsWithKeys } from '../../chart/keys.ts';
+import type { Feed } from '../../locate/types.ts';
+import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import type { Detection } from '../../types.ts';
+import { pathOfField } from '../knobs/fields.ts';
+import { knobsFor } from '../knobs/probe.ts';
+import type { Probed } from '../types.ts';
+import type { Change } from '../yaml/changes.ts';
+import { emptiedBy } from './object-changes.ts';
+
+/** The value that a part of the object is a copy of, going by a feed to that part, to a parent or to a child. */
+function mirrorOf(path: KeyPath, feed: Feed): KeyPath | undefined {
+  if (feed.how !== 'whole') return undefined;
+  if (startsWithKeys(path, feed.path)) return [...feed.valuePath, ...path.slice(feed.path.length)];
+  const below = feed.path.slice(path.length);
+  return startsWithKeys(feed.path, path) && endsWithKeys(feed.valuePath, below)
+    ? feed.valuePath.slice(0, -below.length)
+    : undefined;
+}
+
+const feedsOf = (detection: Detection) => detection.origin?.feeds ?? [];
+
+function withoutPiece({ valuePath: path, how, lineInValue }: Feed, current: unknown): Change[] {
+  if (typeof current === 'string' && lineInValue !== undefined) {
+    return [{ op: 'set', path, value: current.split('\n').toSpliced(lineInValue, 1).join('\n') }];
+  }
+  if (typeof current === 'boolean') return how === 'switch' ? [{ op: 'set', path, value: !current }] : [];
+  return [
+    { op: 'delete', path },
+    { op: 'set', path, value: '' },
+  ];
+}
+
+/** The ways to take a part out of the object: delete the value that it is a copy of, else empty one that feeds it. */
+export function removalChanges(path: KeyPath, detection: Detection, merged: Mapping): Change[][] {
+  const feeds = feedsOf(detection);
+  const object = detection.member?.rendered.object;
+  // An empty selector or list of tolerations is harmless and shows where values go; an empty term matches no node.
+  const parts = path.includes('affinity') ? emptiedBy(path, detection) : [path];
+  for (const part of parts) {
+    const copies = feeds.flatMap((feed) => [mirrorOf(part, feed) ?? []]).filter((keys) => keys.length > 0);
+    const copy = copies.find((keys) => isDeepStrictEqual(valueAt(merged, keys), valueAt(object, part)));
+    if (!copy || (part.at(-1) === 'affinity' && parts.length > 1)) continue;
+    const isEntry = copy.at(-1) === part.at(-1) || typeof copy.at(-1) === 'number';
+    if (isEntry) return [[{ op: 'delete', path: copy }]];
+  }
+  return feeds
+    .filter((feed) => startsWithKeys(feed.path, path) || (feed.how === 'switch' && startsWithKeys(path, feed.path)))
+    .flatMap((feed) => withoutPiece(feed, valueAt(merged, feed.valuePath)))
+    .map((change) => [change]);
+}
+
+/** The ways to give a field a value, whether or not the field is rendered yet. */
+export function settingChanges(
+  { path, value }: { path: KeyPath; value: unknown },
+  detection: Detection,
+  { probed, merged }: { probed?: Probed; merged: Mapping },
+): Change[][] {
+  const before = valueAt(detection.member?.rendered.object, path);
+  const copies = feedsOf(detection).flatMap((feed) => [mirrorOf(path, feed) ?? []]);
+  const strategy = detection.workload && pathOfField(detection.workload, 'strategy');
+  const knobs = strategy && startsWithKeys(path, strategy) ? knobsFor(probed, detection, 'strategy') : [];
+  const narrowestFirst = knobs.toSorted((a, b) => a.reaches.size - b.reaches.size);
+  const places = [...copies, ...narrowestFirst.map((knob) => [...knob.path, ...path.slice(strategy?.length)])];
+  const inText = feedsOf(detection).flatMap((feed): Change[] => {
+    const text = valueAt(merged, feed.valuePath);
+    const holdsIt = typeof text === 'string' && typeof before === 'string' && text.includes(before);
+    if (feed.how !== 'part' || !holdsIt || !isDeepStrictEqual(feed.path, path)) return [];
+    return [{ op: 'set', path: feed.valuePath, value: text.replaceAll(before, () => String(value)) }];
+  });
+  return [
+    ...places.filter((keys) => keys.length > 0).map((keys) => assigning(keys, value, valueAt(merged, keys))),
+    ...inText.map((change) => [change]),
+  ];
+}
+
+/** Helm merges mappings, so a key that the new value lacks has to be deleted. */
+function assigning(path: KeyPath, value: unknown, current: unknown): Change[] {
+  if (!isMapping(value) || !isMapping(current))
+    return isDeepStrictEqual(value, current) ? [] : [{ op: 'set', path, value }];
+  return Object.keys({ ...current, ...value }).flatMap((key): Change[] =>
+    Object.hasOwn(value, key)
+      ? assigning([...path, key], value[key], current[key])
+      : [{ op: 'delete', path: [...path, key] }],
+  );
+}

@@ -1,0 +1,111 @@
+import { groupBy } from '../../support/data.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Assessment, Detection, Run } from '../../types.ts';
+import { textsAfter } from '../patch/documents.ts';
+import type { OptionsOf } from '../patch/options.ts';
+import type { Patch, Proposal, Refusal } from '../types.ts';
+import { type Harm, subjectOf, type Trial, tryTexts } from './trial.ts';
+
+/** Bounds the renders of one source, however many findings it has. */
+const MAX_ROUNDS = 10;
+
+/** What became of each detection: the patch that cleared it, else why the best one would not do. */
+export type Answers = Map<Detection, Patch | Refusal>;
+
+const subjectsOf = ({ detections }: Proposal) =>
+  detections.map((own) => subjectOf(own.rendering, own.member?.rendered));
+
+/** As many as share no object and set no value twice, so that what one does to an object is its own doing. */
+export function independent(proposals: Proposal[]): Proposal[] {
+  const taken = new Set<string | undefined>();
+  return proposals.filter((proposal) => {
+    const places = proposal.patch.changes
+      .filter(({ change }) => change.op === 'set')
+      .map(({ document, change }) => JSON.stringify([document.file.path, document.offset, change.path]));
+    const claims = [...subjectsOf(proposal), ...places];
+    if (claims.some((claim) => taken.has(claim))) return false;
+    for (const claim of claims) taken.add(claim);
+    return true;
+  });
+}
+
+/** Detections that want the same change share one proposal. */
+export function proposalsFrom(wishes: [Detection, Patch][]): Proposal[] {
+  return [...groupBy(wishes, ([, patch]) => patch.id).values()].map((alike) => ({
+    patch: { ...alike[0][1], releases: alike.flatMap(([, patch]) => patch.releases) },
+    detections: alike.map(([detection]) => detection),
+  }));
+}
+
+export async function tryTogether(assessment: Assessment, proposals: Proposal[], run: Run): Promise<Trial> {
+  try {
+    const texts = textsAfter(proposals.flatMap(({ patch }) => patch.changes));
+    return await tryTexts(
+      assessment,
+      texts,
+      proposals.flatMap(({ patch }) => patch.releases),
+      run,
+    );
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { harms: [{ reason: `the change could not be tried (${error.message})` }], clears: () => false };
+  }
+}
+
+/** For each proposal that must have done harm, what it did. */
+function culprits(batch: Proposal[], harms: Harm[]): Map<Proposal, Harm> {
+  const bySubject = groupBy(harms, ({ subject }) => subject);
+  return new Map(
+    batch.flatMap((proposal): [Proposal, Harm][] => {
+      const own = subjectsOf(proposal).flatMap((subject) => bySubject.get(subject) ?? []);
+      const harm = own[0] ?? (batch.length === 1 ? harms[0] : undefined);
+      return harm ? [[proposal, harm]] : [];
+    }),
+  );
+}
+
+/**
+ * Tries every detection's best patch in one assessment. A patch counts only in a round that harms nothing; after any
+ * other, the culprits make way for their next best, or the batch is halved if none can be named.
+ */
+export async function searchFixes(
+  assessment: Assessment,
+  wanted: Detection[],
+  optionsOf: OptionsOf,
+  run: Run,
+): Promise<Answers> {
+  const answers: Answers = new Map();
+  const untried = new Map<Detection, Patch[]>();
+  for (const detection of wanted) {
+    const options = optionsOf(detection);
+    const patches = new Map(options.flatMap((option) => ('id' in option ? [[option.id, option]] : [])));
+    const refusal = options.find((option) => 'reason' in option);
+    if (refusal) answers.set(detection, refusal);
+    untried.set(detection, [...patches.values()]);
+  }
+  const refuse = (detection: Detection, refusal: Refusal) => {
+    untried.get(detection)?.shift();
+    if (!answers.has(detection)) answers.set(detection, refusal);
+  };
+
+  const halves: Proposal[][] = [];
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const wishes = [...untried].flatMap(([detection, [best]]): [Detection, Patch][] =>
+      best ? [[detection, best]] : [],
+    );
+    const batch = halves.pop() ?? independent(proposalsFrom(wishes));
+    if (batch.length === 0) break;
+    const { harms, clears } = await tryTogether(assessment, batch, run);
+    const guilty = culprits(batch, harms);
+    for (const [{ detections }, harm] of guilty) for (const detection of detections) refuse(detection, harm);
+    if (harms.length > 0 && guilty.size === 0) halves.push(batch.splice(batch.length >> 1), batch);
+    if (harms.length > 0) continue;
+    for (const { patch, detections } of batch) {
+      for (const detection of detections) {
+        if (clears(detection) && untried.delete(detection)) answers.set(detection, patch);
+        else refuse(detection, { reason: `the finding stays after this change: ${patch.description}` });
+      }
+    }
+  }
+  return answers;
+}

@@ -1,0 +1,20 @@
+import type { KeyPath } from '../support/data.ts';
+import type { Change } from './yaml/changes.ts';
+import { Layout } from './yaml/layout.ts';
+
+/** A path as --set spells it. */
+export function dotted(path: KeyPath): string {
+  const spell = (key: KeyPath[number]) => (typeof key === 'number' ? `[${key}]` : `.${key.replaceAll('.', '\\.')}`);
+  return path.map(spell).join('').replace(/^\./, '');
+}
+
+export function describeChanges(changes: Change[]): string {
+  const layout = new Layout('');
+  const phrases = changes.map((change) => {
+    const path = dotted(change.path);
+    if (change.op === 'delete') return `remove ${path}`;
+    if (change.op === 'set') return `set ${path} to ${layout.inline(change.value)}`;
+    return `add ${layout.inlineEntries(change.items).join(', ')} to ${path}`;
+  });
+  return phrases.join(', and ').replace(/^./, (first) => first.toUpperCase());
+}
