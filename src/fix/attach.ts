@@ -5,6 +5,7 @@ import { optionsFor } from './patch/options.ts';
 import { type Answers, searchFixes } from './trial/rounds.ts';
 import type { Patch, Probes } from './types.ts';
 import { wantsFix } from './wanted.ts';
+import { NO_FIX } from './wording.ts';
 
 /** Looks for a patch for each detection. Where a scenario does not render, none can be verified. */
 export async function findFixes(assessment: Assessment, probes: Probes, run: Run): Promise<Answers> {
@@ -22,7 +23,7 @@ export function attachFixes(assessment: Assessment, answers: Answers, cwd: strin
     if ('id' in answer) return { ...detection, fix: fixOf(answer) };
     return {
       ...detection,
-      details: [...detection.details, `No fix is offered: ${answer.reason}.`],
+      details: [...detection.details, `${NO_FIX} ${answer.reason}.`],
       advice: answer.isHarmful ? undefined : detection.advice,
     };
   };

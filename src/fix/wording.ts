@@ -2,6 +2,8 @@ import type { KeyPath } from '../support/data.ts';
 import type { Change } from './yaml/changes.ts';
 import { Layout } from './yaml/layout.ts';
 
+export const NO_FIX = 'No fix is offered:';
+
 /** A path as --set spells it. */
 export function dotted(path: KeyPath): string {
   const spell = (key: KeyPath[number]) => (typeof key === 'number' ? `[${key}]` : `.${key.replaceAll('.', '\\.')}`);

@@ -91,19 +91,24 @@ export async function givenValueFindings({ source, renderings }: Assessment, run
   const tree = await loadChartTree(source);
   const given = (await Promise.all(renderings.map((rendering) => examineGiven(tree, rendering, run)))).flat();
   const groups = [...groupBy(given, ({ layer, path }) => JSON.stringify([layer.file, path])).values()];
-  const values = groups
-    .filter((uses) => uses.every(({ read, rendered }) => !read && !rendered))
-    .map(([first]) => {
-      const { layer, path, field } = first;
-      const file = layer.file && displayPath(settings.cwd, layer.file);
-      const line = file && lineIn(layer, path);
-      return { name: dotted(path), path, field, file, line, alternatives: nearestRead(tree, first) };
-    });
-  if (values.length === 0) return [];
+  const placementValues = groups.map((uses) => {
+    const [{ layer, path, field }] = uses;
+    const facts = {
+      name: dotted(path),
+      path,
+      field,
+      read: uses.some(({ read }) => read),
+      rendered: uses.some(({ rendered }) => rendered),
+    };
+    // The line costs a full parse of the file.
+    if (facts.rendered) return facts;
+    const place = layer.file && { file: displayPath(settings.cwd, layer.file), line: lineIn(layer, path) };
+    return { ...facts, ...place, alternatives: nearestRead(tree, uses[0]) };
+  });
 
   const policy = await run.policy();
   return settings.profiles
-    .flatMap((profile) => evaluateSource({ unreadValues: values }, profile, policy, settings))
+    .flatMap((profile) => evaluateSource({ placementValues }, profile, policy, settings))
     .filter(({ subject }) => subject?.valuePath)
     .map(({ subject, ...detection }) => ({
       ...detection,

@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { startsWithKeys } from '../../chart/keys.ts';
 import type { Remedy } from '../../policy/types.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Detection } from '../../types.ts';
-import { pathOfField, PLACEMENT_FIELDS } from '../knobs/fields.ts';
+import { isEmpty, pathOfField, PLACEMENT_FIELDS } from '../knobs/fields.ts';
 import type { Change } from '../yaml/changes.ts';
 
 /** The path and the parents, within a placement field, that would be empty without it; the outermost first. */
@@ -21,10 +22,28 @@ export function setEntries(path: KeyPath, entries: Mapping, current: unknown): C
   return Object.entries(entries).map(([key, value]) => ({ op: 'set', path: [...path, key], value }));
 }
 
+/** The least that turns one value into another. */
+function difference(path: KeyPath, before: unknown, after: unknown): Change[] {
+  if (isDeepStrictEqual(before, after)) return [];
+  if (isMapping(after) && (isMapping(before) || before === undefined) && !isEmpty(after)) {
+    return Object.keys({ ...before, ...after }).flatMap((key): Change[] =>
+      Object.hasOwn(after, key)
+        ? difference([...path, key], before?.[key], after[key])
+        : [{ op: 'delete', path: [...path, key] }],
+    );
+  }
+  if (!Array.isArray(before) || !Array.isArray(after) || after.length < before.length)
+    return [{ op: 'set', path, value: after }];
+  const items = after.slice(before.length);
+  const changed = before.flatMap((item, index) => difference([...path, index], item, after[index]));
+  return items.length > 0 ? [...changed, { op: 'append', path, items }] : changed;
+}
+
 /** A remedy as changes to the rendered object. */
 export function objectChanges(remedy: Remedy, detection: Detection): Change[] {
   const { member, workload } = detection;
-  if (remedy.action === 'set') return [{ op: 'set', path: remedy.path, value: remedy.value }];
+  if (remedy.action === 'set')
+    return difference(remedy.path, valueAt(member?.rendered.object, remedy.path), remedy.value);
   if (remedy.action === 'remove') return [{ op: 'delete', path: emptiedBy(remedy.path, detection)[0] ?? remedy.path }];
   if (!workload) return [];
   if (remedy.action === 'tolerate') {

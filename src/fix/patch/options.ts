@@ -75,7 +75,7 @@ async function chartOptions(source: OpenSource, detections: Detection[], probes:
     const context = { probed: probes.get(rendering), merged: values.merged };
     const waysTo = (remedy: Remedy): Change[][] => {
       if (remedy.action === 'remove') return removalChanges(remedy.path, detection, values.merged);
-      if (remedy.action === 'set') return settingChanges(remedy, detection, context);
+      if (remedy.action === 'set') return settingChanges(objectChanges(remedy, detection), detection, context);
       return additionChanges(remedy, detection, { ...context, peers: peersOf(JSON.stringify(remedy)) });
     };
     const attempts = attemptsAt(detection).flatMap((remedies) => {

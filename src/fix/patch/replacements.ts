@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { endsWithKeys, startsWithKeys } from '../../chart/keys.ts';
 import type { Feed } from '../../locate/types.ts';
-import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Detection } from '../../types.ts';
 import { pathOfField } from '../knobs/fields.ts';
 import { knobsFor } from '../knobs/probe.ts';
@@ -51,37 +51,39 @@ export function removalChanges(path: KeyPath, detection: Detection, merged: Mapp
     .map((change) => [change]);
 }
 
-/** The ways to give a field a value, whether or not the field is rendered yet. */
+/** For a field that is a piece of a value's text. */
+function replacementInText(change: Change, detection: Detection, merged: Mapping): Change | undefined {
+  const before = valueAt(detection.member?.rendered.object, change.path);
+  const feed = feedsOf(detection).find(({ how, path }) => how === 'part' && isDeepStrictEqual(path, change.path));
+  const text = feed && valueAt(merged, feed.valuePath);
+  if (!feed || change.op !== 'set' || typeof text !== 'string' || typeof before !== 'string') return undefined;
+  const value = text.replaceAll(before, () => String(change.value));
+  return value === text ? undefined : { op: 'set', path: feed.valuePath, value };
+}
+
+/** The ways to make changes to the object through values: those that feed the fields, else a knob for the strategy. */
 export function settingChanges(
-  { path, value }: { path: KeyPath; value: unknown },
+  changes: Change[],
   detection: Detection,
   { probed, merged }: { probed?: Probed; merged: Mapping },
 ): Change[][] {
-  const before = valueAt(detection.member?.rendered.object, path);
-  const copies = feedsOf(detection).flatMap((feed) => [mirrorOf(path, feed) ?? []]);
-  const strategy = detection.workload && pathOfField(detection.workload, 'strategy');
-  const knobs = strategy && startsWithKeys(path, strategy) ? knobsFor(probed, detection, 'strategy') : [];
-  const narrowestFirst = knobs.toSorted((a, b) => a.reaches.size - b.reaches.size);
-  const places = [...copies, ...narrowestFirst.map((knob) => [...knob.path, ...path.slice(strategy?.length)])];
-  const inText = feedsOf(detection).flatMap((feed): Change[] => {
-    const text = valueAt(merged, feed.valuePath);
-    const holdsIt = typeof text === 'string' && typeof before === 'string' && text.includes(before);
-    if (feed.how !== 'part' || !holdsIt || !isDeepStrictEqual(feed.path, path)) return [];
-    return [{ op: 'set', path: feed.valuePath, value: text.replaceAll(before, () => String(value)) }];
-  });
-  return [
-    ...places.filter((keys) => keys.length > 0).map((keys) => assigning(keys, value, valueAt(merged, keys))),
-    ...inText.map((change) => [change]),
-  ];
-}
-
-/** Helm merges mappings, so a key that the new value lacks has to be deleted. */
-function assigning(path: KeyPath, value: unknown, current: unknown): Change[] {
-  if (!isMapping(value) || !isMapping(current))
-    return isDeepStrictEqual(value, current) ? [] : [{ op: 'set', path, value }];
-  return Object.keys({ ...current, ...value }).flatMap((key): Change[] =>
-    Object.hasOwn(value, key)
-      ? assigning([...path, key], value[key], current[key])
-      : [{ op: 'delete', path: [...path, key] }],
-  );
+  const throughFeed = (change: Change): Change | undefined => {
+    const path = feedsOf(detection)
+      .map((feed) => mirrorOf(change.path, feed))
+      .find((keys) => keys?.length);
+    return path ? { ...change, path } : replacementInText(change, detection, merged);
+  };
+  const strategy = detection.workload ? pathOfField(detection.workload, 'strategy') : [];
+  const throughKnobs = knobsFor(probed, detection, 'strategy')
+    .sort((a, b) => a.reaches.size - b.reaches.size)
+    .map(
+      (knob) =>
+        (change: Change): Change | undefined =>
+          startsWithKeys(change.path, strategy)
+            ? { ...change, path: [...knob.path, ...change.path.slice(strategy.length)] }
+            : undefined,
+    );
+  return [throughFeed, ...throughKnobs]
+    .map((translate) => changes.flatMap((change) => translate(change) ?? []))
+    .filter((translated) => translated.length === changes.length);
 }

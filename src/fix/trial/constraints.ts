@@ -1,6 +1,7 @@
 import { startsWithKeys } from '../../chart/keys.ts';
+import { normalisePlatform } from '../../image/platform.ts';
 import type { Remedy } from '../../policy/types.ts';
-import { compareText, isMapping, type KeyPath, valueAt } from '../../support/data.ts';
+import { compareText, isMapping, type KeyPath, unique, valueAt } from '../../support/data.ts';
 import type { Detection } from '../../types.ts';
 import type { Workload } from '../../workload/types.ts';
 import { asList, asMapping, pathOfField, PLACEMENT_FIELDS, REQUIRED_TERMS } from '../knobs/fields.ts';
@@ -13,9 +14,6 @@ interface Constraint {
   id: string;
   value: unknown;
 }
-
-const PLATFORM_LABEL = /^(?:beta\.)?kubernetes\.io\/(?:arch|os)$/;
-const PLATFORM_NAME = /^(?:amd64|arm64|arm|386|ppc64le|s390x|riscv64|loong64|linux|windows)$/;
 
 function constraint(path: KeyPath, value: unknown): Constraint {
   const sorted = (_: string, item: unknown) =>
@@ -54,17 +52,19 @@ export function constraintsAt(remedy: Remedy, { workload }: Detection): string[]
     .map(({ id }) => id);
 }
 
-function pinsOf(workload: Workload): string[] {
-  return constraintsOf(workload).flatMap(({ path, value }) => {
-    const isPin = path[0] !== 'tolerations' && PLATFORM_LABEL.test(String(valueAt(value, ['key'])));
-    return isPin ? asList(valueAt(value, ['values'])).map(String) : [];
-  });
+/** The arches, or the systems, that a pod names, in their proper spelling. */
+function pinsOf(workload: Workload, kind: 'arch' | 'os'): string {
+  const labels = [`kubernetes.io/${kind}`, `beta.kubernetes.io/${kind}`];
+  const names = constraintsOf(workload)
+    .filter(({ path, value }) => path[0] !== 'tolerations' && labels.includes(String(valueAt(value, ['key']))))
+    .flatMap(({ value }) => asList(valueAt(value, ['values'])))
+    .map((name) => String(name).toLowerCase());
+  return unique(names.map((name) => (kind === 'arch' ? normalisePlatform({ os: 'linux', arch: name }).arch : name)))
+    .sort()
+    .join();
 }
 
-/** Whether a pod has lost an arch or OS that it named. Correcting a spelling, as of x86_64, loses none. */
+/** Whether a pod's pin to an arch or OS was dropped, moved or widened. Correcting a spelling is none of these. */
 export function liftsPin(before: Workload, after: Workload): boolean {
-  const [had, has] = [pinsOf(before), pinsOf(after)];
-  const lost = had.filter((name) => !has.includes(name));
-  const gained = has.filter((name) => !had.includes(name));
-  return lost.length > 0 && (gained.length === 0 || lost.some((name) => PLATFORM_NAME.test(name)));
+  return (['arch', 'os'] as const).some((kind) => ![pinsOf(after, kind), ''].includes(pinsOf(before, kind)));
 }
