@@ -1,6 +1,6 @@
+import { orElse } from '../locate/attempt.ts';
 import { locate } from '../locate/locate.ts';
 import type { Scenario } from '../source/types.ts';
-import { InputError } from '../support/errors.ts';
 import { readText } from '../support/files.ts';
 import type { Assessment, Detection, Run } from '../types.ts';
 import type { Answers } from './trial/rounds.ts';
@@ -8,14 +8,6 @@ import type { Probes } from './types.ts';
 import { isProblem, wantsFix } from './wanted.ts';
 
 const PLACEMENT_WORD = /node[_-]?selector|toleration|affinity/i;
-
-/** A chart that cannot be probed loses the detail, never the verdict. */
-function orElse<Result>(fallback: Result): (error: unknown) => Result {
-  return (error) => {
-    if (error instanceof InputError) return fallback;
-    throw error;
-  };
-}
 
 function givesPlacement({ valueFiles, set, setString }: Scenario): boolean {
   return [...set, ...setString, ...valueFiles.map((file) => readText(file))].some((text) => PLACEMENT_WORD.test(text));
@@ -36,9 +28,9 @@ export async function investigate(assessment: Assessment, run: Run) {
   ]);
   const [located, probes] = await Promise.all([
     screenAdvice(assessment, run).then((screened) => locate(screened, run)),
-    probeKnobs(assessment, run).catch(orElse<Probes>(new Map())),
+    orElse<Probes>(new Map(), () => probeKnobs(assessment, run)),
   ]);
-  return { located, probes, answers: await findFixes(located, probes, run).catch(orElse<Answers>(new Map())) };
+  return { located, probes, answers: await orElse<Answers>(new Map(), () => findFixes(located, probes, run)) };
 }
 
 async function withFixes(assessment: Assessment, run: Run): Promise<Assessment> {
@@ -54,7 +46,7 @@ async function withFixes(assessment: Assessment, run: Run): Promise<Assessment> 
 export async function locateAndFix(assessment: Assessment, run: Run): Promise<Assessment> {
   const [fixed, ignored] = await Promise.all([
     withFixes(assessment, run),
-    ignoredValues(assessment, run).catch(orElse([])),
+    orElse([], () => ignoredValues(assessment, run)),
   ]);
   return { ...fixed, detections: fixed.detections.concat(ignored) };
 }

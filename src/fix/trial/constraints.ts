@@ -1,5 +1,5 @@
 import { startsWithKeys } from '../../chart/keys.ts';
-import { normalisePlatform } from '../../image/platform.ts';
+import { parsePlatform } from '../../image/platform.ts';
 import type { Remedy } from '../../policy/types.ts';
 import { compareText, isMapping, type KeyPath, unique, valueAt } from '../../support/data.ts';
 import type { Detection } from '../../types.ts';
@@ -59,7 +59,7 @@ function pinsOf(workload: Workload, kind: 'arch' | 'os'): string {
     .filter(({ path, value }) => path[0] !== 'tolerations' && labels.includes(String(valueAt(value, ['key']))))
     .flatMap(({ value }) => asList(valueAt(value, ['values'])))
     .map((name) => String(name).toLowerCase());
-  return unique(names.map((name) => (kind === 'arch' ? normalisePlatform({ os: 'linux', arch: name }).arch : name)))
+  return unique(names.map((name) => (kind === 'arch' ? (parsePlatform(name)?.arch ?? name) : name)))
     .sort()
     .join();
 }

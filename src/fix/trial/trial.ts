@@ -1,6 +1,7 @@
 import { assess } from '../../assess.ts';
 import { loadChartTree } from '../../chart/tree.ts';
 import { pairObjects, withWorkbench } from '../../chart/workbench.ts';
+import { formatPlatform } from '../../image/platform.ts';
 import { compareLevels } from '../../policy/levels.ts';
 import type { OpenSource, RenderedObject } from '../../source/types.ts';
 import { groupBy } from '../../support/data.ts';
@@ -67,8 +68,8 @@ function harmToObject(before: Member, after: Member | undefined, released: Set<s
 
 function explain({ rule, profile, message, image, workload }: Detection, releasesAny: boolean): string {
   const use = releasesAny ? workload?.images.find(({ reference }) => reference === image) : undefined;
-  const platforms = use?.platforms?.map(({ os, arch, variant }) => [os, arch, variant].filter(Boolean).join('/'));
-  if (platforms?.length) return `the pin is needed: ${image} has only ${platforms.join(', ')}`;
+  if (use?.platforms?.length)
+    return `the pin is needed: ${image} has only ${use.platforms.map(formatPlatform).join(', ')}`;
   return `the change would bring ${rule} on ${profile} (${message.replace(/\.$/, '')})`;
 }
 
