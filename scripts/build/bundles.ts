@@ -1,24 +1,28 @@
-import { existsSync } from 'node:fs';
-import { build } from 'esbuild';
+import { chmodSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { build } from 'rolldown';
 
-// Bundled CommonJS libraries call require for Node's own modules.
-const REQUIRE =
-  "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
-
-/** Bundles the three doors, which share chunks and load each on first use. Returns the files that went in. */
+/**
+ * Bundles the three doors, which share chunks and load each on first use. Returns the files that went in.
+ * The output is CommonJS, since Node starts it and loads its chunks much sooner than it does ES modules.
+ */
 export async function buildBundles(): Promise<string[]> {
-  const { metafile } = await build({
-    entryPoints: ['src/cli.ts', 'src/index.ts', 'src/action.ts'].filter((file) => existsSync(file)),
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
+  const { output } = await build({
+    input: ['src/cli.ts', 'src/index.ts', 'src/action.ts'],
     platform: 'node',
-    target: 'node20',
-    preserveSymlinks: true,
-    metafile: true,
-    banner: { js: REQUIRE },
+    transform: { target: 'node20' },
+    // Unlike its CommonJS build, this one can be cut down to what is used.
+    resolve: { alias: { yaml: path.resolve('node_modules/yaml/browser/index.js') }, symlinks: false },
+    output: {
+      dir: 'dist',
+      format: 'cjs',
+      chunkFileNames: 'chunks/[name].js',
+      dynamicImportInCjs: false,
+      minify: true,
+      strict: true,
+    },
   });
-  return Object.keys(metafile.inputs);
+  writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+  chmodSync('dist/cli.js', 0o755);
+  return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
 }

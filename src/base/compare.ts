@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Change, Placement, Verdict } from '../api.ts';
 import { examineAll } from '../examine.ts';
 import { compareLevels } from '../policy/levels.ts';
@@ -5,9 +6,9 @@ import type { Results } from '../report/outcome.ts';
 import type { SourceResult } from '../report/result.ts';
 import { discover } from '../source/discover.ts';
 import { groupBy, unique } from '../support/data.ts';
-import { gitTopLevel } from '../support/paths.ts';
+import { isInside } from '../support/paths.ts';
 import { withScratch } from '../support/scratch.ts';
-import { exportCommit, filesChangedSince, resolveCommit, touches, untrackedFiles } from './git.ts';
+import { checkoutOf, exportCommit, filesChangedSince, resolveCommit, touches, untrackedFiles } from './git.ts';
 import { baseRun, type BaseTree, type Head } from './run.ts';
 
 const WORST_FIRST: Verdict[] = [
@@ -80,11 +81,15 @@ async function compare(results: Results, base: BaseTree, head: Head): Promise<Re
 /** Checks the same sources at `ref`, and keeps what is new. If the base cannot be had, keeps everything. */
 export function compareWithBase(results: Results, ref: string, head: Head): Promise<Results> {
   return withScratch(async (scratch) => {
-    const root = gitTopLevel(head.run.settings.cwd);
+    const { settings } = head.run;
+    const root = checkoutOf(settings);
     const commit = root && (await resolveCommit(root, ref));
-    const tree = root && commit && (await exportCommit(root, commit, scratch));
-    if (root && commit && tree)
-      return compare(results, { root, tree, changed: await filesChangedSince(root, commit) }, head);
+    if (root && commit) {
+      // The base keeps the checkout's place relative to the working directory, and so every source keeps its name.
+      const tree = path.join(scratch, isInside(settings.cwd, root) ? path.relative(settings.cwd, root) : '');
+      const base = { root, tree, changed: await filesChangedSince(root, commit) };
+      if (await exportCommit(root, commit, tree)) return compare(results, base, head);
+    }
     const message = `The base ${ref} is not in this checkout, so every finding is reported. Fetch it first.`;
     return { ...results, notes: [...results.notes, { message }] };
   });

@@ -21,6 +21,11 @@ async function git(root: string, args: string[], env: Record<string, string> = {
   return ok ? stdout.toString() : undefined;
 }
 
+/** The checkout that the run is about; in a workflow it may lie below the working directory. */
+export function checkoutOf({ cwd, paths }: Settings): string | undefined {
+  return [cwd, ...paths.filter((item) => path.isAbsolute(item))].map(gitTopLevel).find(Boolean);
+}
+
 export async function resolveCommit(root: string, ref: string): Promise<string | undefined> {
   return (await git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]))?.trim();
 }
@@ -44,16 +49,15 @@ export async function untrackedFiles(root: string): Promise<string[]> {
   return filesIn(root, await git(root, ['ls-files', '--others', '--exclude-standard', '-z']));
 }
 
-/** Writes a commit's files into `scratch`, through an index of its own. Unlike `git archive`, it drops none. */
-export async function exportCommit(root: string, commit: string, scratch: string): Promise<string | undefined> {
-  const tree = path.join(scratch, 'tree');
-  // The empty .git marks the top of the repository, beyond which nothing is read.
+/** Writes a commit's files into `tree`, through an index of its own. Unlike `git archive`, it drops none. */
+export async function exportCommit(root: string, commit: string, tree: string): Promise<boolean> {
+  // This .git marks the top of the repository, beyond which nothing is read.
   mkdirSync(path.join(tree, '.git'), { recursive: true });
-  const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
+  const env = { GIT_INDEX_FILE: path.join(tree, '.git', 'index') };
   const whole = ['-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false'];
-  if ((await git(root, [...whole, 'read-tree', commit], env)) === undefined) return undefined;
+  if ((await git(root, [...whole, 'read-tree', commit], env)) === undefined) return false;
   const written = await git(root, [...whole, 'checkout-index', '--all', `--prefix=${tree}${path.sep}`], env);
-  return written === undefined ? undefined : tree;
+  return written !== undefined;
 }
 
 export function touches(changedFiles: string[], source: Source): boolean {
@@ -62,8 +66,10 @@ export function touches(changedFiles: string[], source: Source): boolean {
 }
 
 /** Tells the sources changed since the base or, with none, by the last commit and since. */
-export async function recentlyChanged({ cwd, base = 'HEAD~1' }: Settings): Promise<(source: Source) => boolean> {
-  const root = gitTopLevel(cwd);
-  const changed = root ? await filesChangedSince(root, (await resolveCommit(root, base)) ?? 'HEAD') : [];
+export async function recentlyChanged(settings: Settings): Promise<(source: Source) => boolean> {
+  const root = checkoutOf(settings);
+  const changed = root
+    ? await filesChangedSince(root, (await resolveCommit(root, settings.base ?? 'HEAD~1')) ?? 'HEAD')
+    : [];
   return (source) => touches(changed, source);
 }

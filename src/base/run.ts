@@ -65,7 +65,7 @@ function ownSettings(base: BaseTree, { run, options }: Head, cwd: string): Promi
  */
 export async function baseRun(base: BaseTree, head: Head): Promise<Run> {
   const { settings } = head.run;
-  const cwd = moved(base, settings.cwd) ?? base.tree;
+  const cwd = path.join(base.tree, path.relative(base.root, settings.cwd));
   const own = await ownSettings(base, head, cwd);
   const pathsOf = (tables: boolean) =>
     head.sources.flatMap((source) =>

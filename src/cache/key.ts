@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { Settings } from '../settings/types.ts';
+import { contentDigest } from '../source/digest.ts';
 import type { OpenSource, Scenario } from '../source/types.ts';
 import { assetPath } from '../support/assets.ts';
 import { sha256 } from '../support/cache.ts';
@@ -43,11 +44,8 @@ function settingsDigest({
   );
 }
 
-function withContents(scenario: Scenario, cwd: string): object {
-  return {
-    ...scenario,
-    valueFiles: scenario.valueFiles.map((file) => [displayPath(cwd, file), sha256(readFileSync(file))]),
-  };
+function withRelativePaths(scenario: Scenario, cwd: string): Scenario {
+  return { ...scenario, valueFiles: scenario.valueFiles.map((file) => displayPath(cwd, file)) };
 }
 
 // Reading a pipe, as in -f <(...), would use it up.
@@ -59,10 +57,10 @@ export function resultKeys(settings: Settings): ResultKey {
   return async (source) => {
     if (!settings.cache || source.kind === 'kustomization') return undefined;
     if (!source.scenarios.every(({ valueFiles }) => valueFiles.every(isPlainFile))) return undefined;
-    const content = source.text && sha256(source.text);
+    const content = contentDigest(source);
     if (content === undefined) return undefined;
     const place = [source.kind, source.name, displayPath(settings.cwd, source.root)];
-    const scenarios = source.scenarios.map((scenario) => withContents(scenario, settings.cwd));
+    const scenarios = source.scenarios.map((scenario) => withRelativePaths(scenario, settings.cwd));
     return JSON.stringify([shared(), place, content, scenarios, source.kind === 'chart' && (await helm())]);
   };
 }

@@ -52,7 +52,10 @@ const ignore = z
 export const configSchema = z.strictObject({
   version: z
     .unknown()
-    .refine((version) => version === 1 || version === '1', 'this release reads version 1. Upgrade arch-lint, or correct the number.')
+    .refine(
+      (version) => version === 1 || version === '1',
+      'this release reads version 1. Upgrade arch-lint, or correct the number.',
+    )
     .meta({ const: 1 })
     .optional(),
   profiles: texts('Preset names or profile files'),

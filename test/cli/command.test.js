@@ -12,7 +12,7 @@ const pinned = () => project({ 'app.yaml': workload({ pod: PINNED }) });
 
 test("the library exports check alone, and its report is the command's", async () => {
   const folder = project(podChart('chart', PINNED));
-  expect(Object.keys(library)).toEqual(['check']);
+  expect(Object.keys(library.default)).toEqual(['check']);
   expect(await library.check({ cwd: folder.dir, arches: ['arm64'], offline: true })).toEqual(
     await folder.check('--arch', 'arm64'),
   );
