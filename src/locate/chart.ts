@@ -8,14 +8,14 @@ import { groupBy, memoize, unique } from '../support/data.ts';
 import type { Assessment, Detection } from '../types.ts';
 import { orElse } from './attempt.ts';
 import { renderedField, samePath } from './field.ts';
+import { traceIndirect } from './indirect.ts';
 import { type Inquiry, inquiriesOf } from './inquiries.ts';
-import { traceSwitches } from './switches.ts';
 import { findTemplateLines, type TemplateLine, templatePlace } from './template-lines.ts';
 import { traceValues } from './trace.ts';
 import type { Feed, Located, Origin, Specimen, Target } from './types.ts';
 import { decisiveFeed, valuePlace } from './value-lines.ts';
 
-/** Markers and sentinels are rendered side by side. Only a boolean that neither explains costs one more render. */
+/** Markers and sentinels are rendered side by side. Only a field that neither explains may cost one more render. */
 async function traceOrigins(specimen: Specimen, inquiries: Inquiry[], withValues: boolean) {
   const targets = unique(inquiries.map(({ target }) => target));
   const traced = unique([...targets, ...inquiries.flatMap(({ remedied }) => remedied)]);
@@ -26,9 +26,9 @@ async function traceOrigins(specimen: Specimen, inquiries: Inquiry[], withValues
   ]);
 
   const unexplained = [...lines].flatMap(([target, { mark }]) =>
-    mark && feeds.get(target)?.length === 0 && typeof renderedField(target).value === 'boolean' ? { target, mark } : [],
+    feeds.get(target)?.length === 0 ? { target, mark } : [],
   );
-  for (const [target, feed] of await traceSwitches(specimen, unexplained)) feeds.set(target, [feed]);
+  for (const [target, own] of await traceIndirect(specimen, unexplained)) feeds.set(target, own);
 
   return ({ target, remedied }: Inquiry): Origin => {
     const all = [target, ...remedied].flatMap((own) => feeds.get(own) ?? []);

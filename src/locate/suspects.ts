@@ -1,5 +1,5 @@
 // Comparing text only narrows the search: a suspect counts once a render has shown its sentinel in the field.
-import { endsWithKeys, type Leaf } from '../chart/keys.ts';
+import { endsWithKeys, type Leaf, startsWithKeys } from '../chart/keys.ts';
 import type { KeyPath } from '../support/data.ts';
 import { MASK, maskActions } from './actions.ts';
 
@@ -55,6 +55,11 @@ function offsetsInString(value: string, field: Leaf): number[] {
   const masked = maskActions(value);
   const whole = endsInLongerText(masked, field);
   return whole.length > 0 ? whole : endOfSharedLiteral(masked, text);
+}
+
+/** A subchart sees its own values and the globals. */
+export function isVisible(valuePath: KeyPath, scope: string[]): boolean {
+  return startsWithKeys(valuePath, scope) || valuePath.includes('global');
 }
 
 /** Whether the last keys of a value's path recall a field's name, as replicaCount recalls replicas. */

@@ -1,12 +1,12 @@
-import { type Leaf, leavesOf, startsWithKeys } from '../chart/keys.ts';
+import { type Leaf, leavesOf } from '../chart/keys.ts';
 import { findTemplate } from '../chart/tree.ts';
 import { wholeObject } from '../source/objects.ts';
 import type { RenderedObject } from '../source/types.ts';
-import { type KeyPath, type Mapping, memoize, unique, valueAt } from '../support/data.ts';
+import { type Mapping, memoize, unique, valueAt } from '../support/data.ts';
 import { collectionFeed, couldHold, scalarsToTrace } from './collections.ts';
 import { isScalar, lineIndexAt, renderedField } from './field.ts';
 import { landedIn, plant, type Sentinel, sentinelRegistry } from './sentinels.ts';
-import { recalls, suspectsIn } from './suspects.ts';
+import { isVisible, recalls, suspectsIn } from './suspects.ts';
 import type { Feed, Specimen, Target } from './types.ts';
 
 /** Which values wrote this rendered scalar? */
@@ -19,11 +19,6 @@ interface Question {
 
 /** How often a batch that Helm refuses, or that changes the field itself, is split in two. */
 const MAX_SPLITS = 4;
-
-/** A subchart sees its own values and the globals. */
-export function isVisible(valuePath: KeyPath, scope: string[]): boolean {
-  return startsWithKeys(valuePath, scope) || valuePath.includes('global');
-}
 
 function isWhole({ value, offset }: Sentinel, scalar: Leaf): boolean {
   return String(value) === String(scalar.value) && (offset === undefined || offset === String(value).length);

@@ -23,8 +23,11 @@ export interface Feed {
   path: KeyPath;
   /** Keys among the top chart's values. */
   valuePath: KeyPath;
-  /** `whole`: the field is that value, scalar or not. `part`: the value is a piece of its text, or the reverse. `switch`: the value turns the field on. */
-  how: 'whole' | 'part' | 'switch';
+  /**
+   * `whole`: the field is that value, scalar or not. `part`: the value is a piece of its text, or the reverse.
+   * `switch`: the value turns the field on. `key`: the value is the field's name.
+   */
+  how: 'whole' | 'part' | 'switch' | 'key';
   /** Where the value is a text of several lines: the one that feeds the field, from 0. */
   lineInValue?: number;
 }

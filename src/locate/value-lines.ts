@@ -1,7 +1,7 @@
 import { startsWithKeys } from '../chart/keys.ts';
 import type { Place, Values } from '../chart/types.ts';
 import { lineIn, winnerOf } from '../chart/values.ts';
-import { valueAt } from '../support/data.ts';
+import { isMapping, valueAt } from '../support/data.ts';
 import { type Field, isScalar, samePath } from './field.ts';
 import type { Feed } from './types.ts';
 
@@ -23,7 +23,7 @@ export function valuePlace(
 
 /**
  * Of the pieces of a text such as an image: one that names an architecture, else the one set in the highest layer, else
- * the longest. A registry alone does not decide which image it is.
+ * the first. A registry alone does not decide which image it is.
  */
 function decisivePiece(text: string, feeds: Feed[], values: Values): Feed | undefined {
   const pieces = feeds.map((feed) => {
@@ -33,7 +33,22 @@ function decisivePiece(text: string, feeds: Feed[], values: Values): Feed | unde
   });
   return pieces
     .filter(({ piece, arch }) => arch || !text.includes(`${piece.replace(/\/$/, '')}/`))
-    .sort((a, b) => b.arch - a.arch || b.layer - a.layer || b.piece.length - a.piece.length)[0]?.feed;
+    .sort((a, b) => b.arch - a.arch || b.layer - a.layer || text.indexOf(a.piece) - text.indexOf(b.piece))[0]?.feed;
+}
+
+/** A short list, or one item such as a toleration or a match expression: whatever feeds it is the thing to edit. */
+function isOneConstraint({ path, value }: Field): boolean {
+  const isFlat = (part: unknown) => [part].flat().every(isScalar);
+  if (!isMapping(value)) return isFlat(value);
+  return typeof path.at(-1) === 'number' && !('image' in value) && Object.values(value).every(isFlat);
+}
+
+/** The last feed below a field; the list itself, where several of its items are fed. */
+function lastFeedBelow(field: Field, feeds: Feed[]): Feed | undefined {
+  const [last, previous] = feeds.filter(({ path }) => startsWithKeys(path, field.path)).reverse();
+  if (!last || !previous || typeof last.valuePath.at(-1) !== 'number') return last;
+  const list = last.valuePath.slice(0, -1);
+  return startsWithKeys(previous.valuePath, list) ? { ...last, valuePath: list } : last;
 }
 
 /** The feed whose value is the one to edit; none where the template wrote the offending part. */
@@ -42,8 +57,5 @@ export function decisiveFeed(field: Field, feeds: Feed[], values: Values): Feed 
   if (isScalar(field.value))
     return own.find(({ how }) => how !== 'part') ?? decisivePiece(String(field.value), own, values);
   if (own.length > 0 || field.missing) return own[0];
-  // One constraint that the template spells around a value, as in `values: [{{ .Values.arch }}]`.
-  const isOneConstraint =
-    typeof field.path.at(-1) === 'number' || (Array.isArray(field.value) && field.value.every(isScalar));
-  return isOneConstraint ? feeds.findLast(({ path }) => startsWithKeys(path, field.path)) : undefined;
+  return isOneConstraint(field) ? lastFeedBelow(field, feeds) : undefined;
 }
