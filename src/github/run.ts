@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setSecret } from '@actions/core';
 import { context } from '@actions/github';
 import { runCheck } from '../check.ts';
 import { annotationsOf, workflowCommands } from '../report/annotations.ts';
@@ -6,6 +7,7 @@ import { formatRefusal } from '../report/markdown.ts';
 import { formatFailures, formatOutcome } from '../report/print.ts';
 import { exitOnSignals } from '../support/cleanup.ts';
 import { describeError, InputError } from '../support/errors.ts';
+import { onSecret } from '../support/secrets.ts';
 import { createApi } from './api.ts';
 import { findBase } from './base.ts';
 import { isMergeOf, openCheckout } from './checkout.ts';
@@ -57,6 +59,7 @@ function refuse(error: unknown, workspace: string): void {
 /** Runs the action and returns its exit status, which is the command's. */
 export async function runAction(): Promise<number> {
   exitOnSignals();
+  onSecret(setSecret);
   const workspace = path.resolve(process.env.GITHUB_WORKSPACE ?? '.');
   try {
     return await checkAndPublish(workspace);

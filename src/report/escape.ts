@@ -37,15 +37,19 @@ export function xmlText(text: string): string {
 }
 
 /** GitHub finds mentions, references, addresses and emoji after parsing, so only a zero-width space stops it. */
-const LINK_START = /@|#(?=\d)|\bGH-(?=\d)|:(?=\/\/|[\w+-]{1,40}:)|\bwww(?=\.)/gi;
+const LINK_START = /@|#(?=\d)|GH-(?=\d)|:(?=\/\/|[\w+-]{1,40}:)|www(?=\.)/gi;
+
+/** A pair of bare dollar signs would enclose a formula. */
+const NO_FORMULA = '<span>$</span>';
 
 /** One line that reads the same in a paragraph, a list item, a table cell and an HTML element. */
 export function markdownText(text: string): string {
   return plainLine(text)
     .trim()
     .replace(LINK_START, '$&\u200b')
-    .replace(/[&<>|\\`*_~$[\]]|^[-+#=]|(?<=^\d+)[.)]/g, entity)
-    .replaceAll('\u200b', '&#8203;');
+    .replace(/[&<>|\\`*_~[\]]|^[-+#=]|(?<=^\d+)[.)]/g, entity)
+    .replaceAll('\u200b', '&#8203;')
+    .replaceAll('$', () => NO_FORMULA);
 }
 
 /** A fenced block that `content` cannot close. */

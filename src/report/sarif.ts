@@ -66,7 +66,7 @@ function result(finding: DetailedFinding, hash: string, uriOf: UriOf): Sarif.Res
     level: SARIF_LEVELS[level],
     message: message(finding.message),
     // One result without a location would make GitHub refuse the file.
-    locations: [location ? place(location, uriOf) : place({ file: source }, encodeURIComponent)],
+    locations: [location ? place(location, uriOf) : place({ file: source }, encodePath)],
     relatedLocations: related
       .slice(0, MOST_RELATED)
       .map((other, index) => ({ id: index + 1, ...place(other, uriOf), message: message(other.message) })),

@@ -65,12 +65,12 @@ test('no text of a chart breaks the XML', () =>
 
 test('no text of a chart adds an element, a cell or a mention to the Markdown', async () => {
   const html = async (text) => marked.parse(await printed(`a${text}`, 'markdown'));
-  const frame = (page) => page.match(/<\/?(?!li|ul|p>|pre|code)[\w!]+/g);
+  const frame = (page) => page.match(/<\/?(?!li|ul|p>|pre|code|span)[\w!]+/g);
   const harmless = frame(await html(''));
   await forAnyText(async (text) => {
     const page = await html(text);
     expect(frame(page)).toEqual(harmless);
-    expect(page.replace(/<pre>.*?<\/pre>/gs, '')).not.toMatch(/@\w|(?<!&)#\d|GH-\d|:smile:|\$/);
+    expect(page.replace(/<pre>.*?<\/pre>/gs, '')).not.toMatch(/@\w|(?<!&)#\d|GH-\d|:smile:|\$(?!<\/span>)/);
   });
 });
 
@@ -80,7 +80,7 @@ test.each(['# a', '- a', '+ a', '1. a', '> a', '    a', '---', '===', '*a*', '`a
 
 test('a fence outlasts every run of backticks in it', () => {
   const content = 'a\n```\n`````\nb';
-  expect(marked.lexer(fenced('suggestion', content))).toMatchObject([{ type: 'code', text: content }]);
+  expect([...marked.lexer(fenced('suggestion', content))]).toMatchObject([{ type: 'code', text: content }]);
 });
 
 test('JSON keeps every value', () => forAnyText(async (text) => expect(JSON.parse(jsonText([text]))).toEqual([text])));

@@ -54,7 +54,7 @@ test('findings without a place or line, twins, failures and odd rules are accept
   expect(run.results.map((result) => [result.level, uriOf(result)])).toEqual([
     ['error', 'a%20b/c%231.yaml'],
     ['error', 'chart/values.yaml'],
-    ['note', 'oci%3A%2F%2Fexample.com%2Fchart'],
+    ['note', 'oci%3A//example.com/chart'],
   ]);
   expect(run.invocations).toMatchObject([
     { executionSuccessful: false, toolExecutionNotifications: [{ message: { text: 'db: Helm failed' } }] },
