@@ -52,7 +52,9 @@ function reasonFor(error: unknown, permission: string): string {
   const said = shorten(messageOf(error), 300);
   if (isRateLimit(error)) return "GitHub's rate limit was reached. Run the job again later.";
   if (status === 401) return 'GitHub does not accept the token. Check the github-token input.';
-  if (status === 403 || status === 404) return `the token lacks the permission "${permission}" (${said}).`;
+  if (status === 403 || status === 404) {
+    return `the token lacks "${permission}" (${said}). Add that to the workflow's permissions.`;
+  }
   if (status < 500) return `GitHub refused the request (${status}: ${said}).`;
   return `GitHub is unavailable (${said}).`;
 }

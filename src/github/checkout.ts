@@ -16,8 +16,7 @@ export interface Checkout {
 
 /** What git prints, or nothing if it fails or is not installed. */
 export async function git(root: string, args: string[], env?: RunOptions['env']): Promise<string | undefined> {
-  // In a container job the runner's user owns the checkout, which git otherwise refuses.
-  const result = await runProgram('git', ['-c', `safe.directory=${root}`, ...args], {
+  const result = await runProgram('git', args, {
     cwd: root,
     env: { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', ...env },
     timeoutSeconds: GIT_SECONDS,
@@ -27,11 +26,25 @@ export async function git(root: string, args: string[], env?: RunOptions['env'])
 
 const commitOf = (root: string, ref: string) => git(root, ['rev-parse', '--quiet', '--verify', `${ref}^{commit}`]);
 
+/** The environment that adds these values to git's configuration. */
+function configuration(key: string, values: string[]): Record<string, string> {
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const env: Record<string, string> = { GIT_CONFIG_COUNT: String(first + values.length) };
+  for (const [offset, value] of values.entries()) {
+    env[`GIT_CONFIG_KEY_${first + offset}`] = key;
+    env[`GIT_CONFIG_VALUE_${first + offset}`] = value;
+  }
+  return env;
+}
+
 /** The repository in the workspace or, if it was checked out into a folder, the one that holds the first path. */
 export async function openCheckout(workspace: string, { check, token }: Inputs): Promise<Checkout | undefined> {
   const root = gitTopLevel(workspace) ?? gitTopLevel(path.resolve(workspace, check.paths?.[0] ?? '.'));
-  const commit = root && (await commitOf(root, 'HEAD'));
-  if (!root || !commit) return undefined;
+  if (!root) return undefined;
+  // In a container job another user owns the checkout, which git would refuse, here and when the base is read.
+  Object.assign(process.env, configuration('safe.directory', [root]));
+  const commit = await commitOf(root, 'HEAD');
+  if (!commit) return undefined;
   // A shallow clone hides the parents from every command but this one.
   const [header = ''] = (await git(root, ['cat-file', 'commit', commit]))?.split('\n\n') ?? [];
   return { root, commit, parents: header.match(/(?<=^parent )\w+$/gm) ?? [], token };
@@ -42,15 +55,8 @@ function credentials(token: string): RunOptions['env'] {
   const secret = Buffer.from(`x-access-token:${token}`).toString('base64');
   setSecret(secret);
   const key = `http.${new URL(context.serverUrl).origin}/.extraheader`;
-  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  return {
-    GIT_CONFIG_COUNT: String(first + 2),
-    // The empty value drops a header that is already configured; GitHub refuses two.
-    [`GIT_CONFIG_KEY_${first}`]: key,
-    [`GIT_CONFIG_VALUE_${first}`]: '',
-    [`GIT_CONFIG_KEY_${first + 1}`]: key,
-    [`GIT_CONFIG_VALUE_${first + 1}`]: `Authorization: basic ${secret}`,
-  };
+  // The empty value drops a header that is already configured; GitHub refuses two.
+  return configuration(key, ['', `Authorization: basic ${secret}`]);
 }
 
 /** The commit that `ref` names, fetched from origin if the checkout lacks it. No branch or tag is written. */

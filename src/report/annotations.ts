@@ -1,7 +1,8 @@
 import type { Level, Location } from '../api.ts';
+import { LEVELS } from '../policy/levels.ts';
 import { countOf } from '../support/words.ts';
 import { plainLine, plainText } from './escape.ts';
-import { type Entry, fold, LEVELS, remarksOf } from './fold.ts';
+import { type Entry, fold, remarksOf } from './fold.ts';
 import { repositoryPath } from './repository-path.ts';
 import type { Outcome } from './types.ts';
 import { placedMessage, shorten, tally } from './wording.ts';

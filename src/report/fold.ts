@@ -1,10 +1,10 @@
-import type { Fix, Level } from '../api.ts';
+import type { Fix } from '../api.ts';
+import { compareLevels } from '../policy/levels.ts';
 import { groupBy, unique } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { listSome, objectName } from './wording.ts';
 import type { DetailedFinding } from './types.ts';
 
-export const LEVELS: readonly Level[] = ['error', 'warning', 'notice'];
 const MOST_RELATED = 5;
 
 /** Findings with one cause. */
@@ -55,8 +55,9 @@ function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entry {
 
 /** One entry for each cause, the worst first. */
 export function fold(findings: DetailedFinding[]): Entry[] {
-  const rank = ({ lead }: Entry) => LEVELS.indexOf(lead.level);
-  return [...groupBy(findings, causeOf).values()].map(entryOf).sort((a, b) => rank(a) - rank(b));
+  return [...groupBy(findings, causeOf).values()]
+    .map(entryOf)
+    .sort((a, b) => compareLevels(a.lead.level, b.lead.level));
 }
 
 /** An entry's details, and then its related places. */

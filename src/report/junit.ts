@@ -1,8 +1,8 @@
 import type { Finding, Placement } from '../api.ts';
+import { compareLevels } from '../policy/levels.ts';
 import { groupBy, unique } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { xmlText } from './escape.ts';
-import { LEVELS } from './fold.ts';
 import type { Outcome } from './types.ts';
 import { firstLine, objectName, placedMessage } from './wording.ts';
 
@@ -40,18 +40,18 @@ function describe(findings: Finding[]): string {
 
 /** A case for each object and profile, which fails by the same measure as the run. */
 function objectCases({ placements, findings, failOn }: Outcome): TestCase[] {
-  const failing = failOn === 'never' ? [] : LEVELS.slice(0, LEVELS.indexOf(failOn) + 1);
+  const fails = ({ level }: Finding) => failOn !== 'never' && compareLevels(level, failOn) <= 0;
   const byCase = groupBy([...placements, ...findings], (item) => JSON.stringify([item.source, caseName(item)]));
   return [...byCase.values()].map((items) => {
     const own = items.filter((item) => 'rule' in item);
-    const faults = own.filter(({ level }) => failing.includes(level));
+    const faults = own.filter(fails);
     const verdicts = unique(items.flatMap((item) => ('verdict' in item ? [`verdict: ${item.verdict}`] : [])));
     const [fault] = faults;
     return {
       source: items[0].source,
       name: caseName(items[0]),
       problem: fault && { tag: 'failure', type: fault.rule, message: firstLine(fault.message), text: describe(faults) },
-      output: [...verdicts, describe(own.filter(({ level }) => !failing.includes(level)))].join('\n').trim(),
+      output: [...verdicts, describe(own.filter((finding) => !fails(finding)))].join('\n').trim(),
     };
   });
 }

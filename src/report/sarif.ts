@@ -1,10 +1,10 @@
 import type * as Sarif from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Edit, Fix, Level, Location } from '../api.ts';
+import { compareLevels } from '../policy/levels.ts';
 import type { Rule } from '../policy/types.ts';
 import { groupBy, memoize } from '../support/data.ts';
 import { jsonText, plainText } from './escape.ts';
-import { LEVELS } from './fold.ts';
 import { encodePath, repositoryPath } from './repository-path.ts';
 import type { DetailedFinding, Outcome } from './types.ts';
 import { placedMessage, shorten } from './wording.ts';
@@ -78,7 +78,7 @@ function result(finding: DetailedFinding, hash: string, uriOf: UriOf): Sarif.Res
 
 function results({ findings, cwd }: Outcome): Sarif.Result[] {
   const uriOf = memoize((file: string) => encodePath(repositoryPath(cwd, file)));
-  const worstFirst = LEVELS.flatMap((level) => findings.filter((finding) => finding.level === level));
+  const worstFirst = findings.toSorted((a, b) => compareLevels(a.level, b.level));
   const twins = groupBy(worstFirst.slice(0, MOST_RESULTS), ({ fingerprint }) => fingerprint);
   return [...twins].flatMap(([fingerprint, own]) =>
     own.map((finding, index) => result(finding, `${fingerprint}:${index + 1}`, uriOf)),

@@ -102,6 +102,7 @@ export function createApi(github, origin, { token, repository }) {
   return (request, url, bytes) => {
     const route = `${request.method} ${url.pathname.replace('/api/v3', '').replace(`/repos/${repository}`, '')}`;
     github.requests.push(route);
+    github.userAgents.add(request.headers['user-agent']);
     const intercepted = github.intercept(route);
     if (intercepted) return intercepted;
     if (request.headers.authorization !== `token ${token}`) return reply(401, { message: 'Bad credentials' });

@@ -44,6 +44,7 @@ export async function startGitHub(origin) {
     /** May return a reply in place of the API's. */
     intercept: () => undefined,
     requests: [],
+    userAgents: new Set(),
     refusals: [],
     checkRuns: [],
     comments: [],
