@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
 import { parse } from 'yaml';
@@ -114,10 +114,10 @@ describe('sarif-file', () => {
 
   test("does not follow a pull request's link", async () => {
     const { origin, push, run } = await pullRequest();
-    symlinkSync('.git/planted', origin.path('a.sarif'));
+    symlinkSync('.git/config', origin.path('a.sarif'));
     push({});
     const { workspace, status } = await run({ ...NO_TOKEN, 'sarif-file': 'a.sarif' });
-    expect([status, existsSync(workspace.path('.git/planted'))]).toEqual([2, false]);
+    expect([status, workspace.read('.git/config')]).toEqual([2, expect.stringContaining('[core]')]);
   });
 });
 
