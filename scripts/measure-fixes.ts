@@ -2,11 +2,10 @@
 // Run `npm run bundle` first. Each chart's dependencies must be in its charts/ folder.
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import type { Report } from '../src/api.ts';
-import { runProgram } from '../src/support/process.ts';
+import type * as Library from '../src/index.ts';
 
-const CLI = path.join(import.meta.dirname, '../dist/cli.js');
-const CLUSTER = ['--arch=amd64', '--taint=dedicated=infra:NoSchedule'];
+const { check } = (await import(new URL('../dist/index.js', import.meta.url).href)) as typeof Library;
+const OPTIONS = { arches: ['amd64'], taints: ['dedicated=infra:NoSchedule'], offline: true, cache: false };
 
 function chartsIn(folder: string): string[] {
   const charts = readdirSync(folder).map((name) => path.resolve(folder, name));
@@ -15,15 +14,10 @@ function chartsIn(folder: string): string[] {
 
 const total = { charts: 0, unchecked: 0, affected: 0, errors: 0, fixed: 0 };
 for (const chart of process.argv.slice(2).flatMap(chartsIn)) {
-  const args = [CLI, chart, ...CLUSTER, '--offline', '--no-cache', '--format=json'];
-  const { stdout, stderr } = await runProgram(process.execPath, args, { cwd: path.dirname(chart) });
-  const report = stdout.length > 0 ? (JSON.parse(stdout.toString()) as Report) : undefined;
-  total.charts++;
-  if (!report || report.failures.length > 0) {
-    total.unchecked++;
-    console.log(`unchecked\t${path.basename(chart)}\t${stderr.split('\n')[0]}`);
-  }
-  const findings = report?.findings ?? [];
+  const { findings, failures } = await check({ ...OPTIONS, cwd: path.dirname(chart), paths: [chart] });
+  console.error(`${++total.charts} ${path.basename(chart)}`);
+  total.unchecked += Number(failures.length > 0);
+  for (const { source, message } of failures) console.log(`unchecked\t${source}\t${message.split('\n')[0]}`);
   const errors = findings.filter(({ rule, level }) => rule === 'untolerated-taint' && level === 'error');
   total.affected += Number(errors.length > 0);
   total.errors += errors.length;

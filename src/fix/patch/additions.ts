@@ -8,7 +8,7 @@ import { knobsFor } from '../knobs/probe.ts';
 import { extendedText } from '../knobs/sentinels.ts';
 import type { Knob, Probed } from '../types.ts';
 import type { Change } from '../yaml/changes.ts';
-import { setEntries } from './object-changes.ts';
+import { setEntries, tolerationsOf } from './object-changes.ts';
 
 export type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
 
@@ -58,7 +58,7 @@ export function additionChanges(
 
   if (remedy.action === 'tolerate') {
     const knobs = ranked(knobsFor(probed, detection, 'tolerations'));
-    return knobs.map((knob) => tolerating(knob, remedy.tolerations, valueAt(merged, knob.path)));
+    return knobs.map((knob) => tolerating(knob, tolerationsOf(remedy), valueAt(merged, knob.path)));
   }
   const hasTerms = valueAt(detection.workload?.pod.spec, ['affinity', ...REQUIRED_TERMS]) !== undefined;
   const affinities = knobsFor(probed, detection, 'affinity').filter((knob) => !hasTerms && knob.displaces.length === 0);

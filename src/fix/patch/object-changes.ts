@@ -39,6 +39,12 @@ function difference(path: KeyPath, before: unknown, after: unknown): Change[] {
   return items.length > 0 ? [...changed, { op: 'append', path, items }] : changed;
 }
 
+/** With their keys in the usual order, which the policies do not keep. */
+export function tolerationsOf({ tolerations }: { tolerations: Mapping[] }): Mapping[] {
+  const rank = (key: string) => ['key', 'operator', 'value', 'effect'].indexOf(key);
+  return tolerations.map((item) => Object.fromEntries(Object.entries(item).sort(([a], [b]) => rank(a) - rank(b))));
+}
+
 /** A remedy as changes to the rendered object. */
 export function objectChanges(remedy: Remedy, detection: Detection): Change[] {
   const { member, workload } = detection;
@@ -47,7 +53,7 @@ export function objectChanges(remedy: Remedy, detection: Detection): Change[] {
   if (remedy.action === 'remove') return [{ op: 'delete', path: emptiedBy(remedy.path, detection)[0] ?? remedy.path }];
   if (!workload) return [];
   if (remedy.action === 'tolerate') {
-    return [{ op: 'append', path: pathOfField(workload, 'tolerations'), items: remedy.tolerations }];
+    return [{ op: 'append', path: pathOfField(workload, 'tolerations'), items: tolerationsOf(remedy) }];
   }
   const path = pathOfField(workload, 'nodeSelector');
   return setEntries(path, remedy.labels, valueAt(member?.rendered.object, path));

@@ -52,16 +52,14 @@ export async function tryTogether(assessment: Assessment, proposals: Proposal[],
   }
 }
 
-/** For each proposal that must have done harm, what it did. */
-function culprits(batch: Proposal[], harms: Harm[]): Map<Proposal, Harm> {
+/** The detections whose patch must have done harm, each with the harm that is nearest to it. */
+function blame(batch: Proposal[], harms: Harm[]): [Detection, Harm][] {
   const bySubject = groupBy(harms, ({ subject }) => subject);
-  return new Map(
-    batch.flatMap((proposal): [Proposal, Harm][] => {
-      const own = subjectsOf(proposal).flatMap((subject) => bySubject.get(subject) ?? []);
-      const harm = own[0] ?? (batch.length === 1 ? harms[0] : undefined);
-      return harm ? [[proposal, harm]] : [];
-    }),
-  );
+  return batch.flatMap((proposal) => {
+    const own = subjectsOf(proposal).map((subject) => bySubject.get(subject)?.[0]);
+    const harm = own.find(Boolean) ?? (batch.length === 1 ? harms[0] : undefined);
+    return harm ? proposal.detections.map((detection, index): [Detection, Harm] => [detection, own[index] ?? harm]) : [];
+  });
 }
 
 /**
@@ -96,9 +94,9 @@ export async function searchFixes(
     const batch = halves.pop() ?? independent(proposalsFrom(wishes));
     if (batch.length === 0) break;
     const { harms, clears } = await tryTogether(assessment, batch, run);
-    const guilty = culprits(batch, harms);
-    for (const [{ detections }, harm] of guilty) for (const detection of detections) refuse(detection, harm);
-    if (harms.length > 0 && guilty.size === 0) halves.push(batch.splice(batch.length >> 1), batch);
+    const blamed = blame(batch, harms);
+    for (const [detection, harm] of blamed) refuse(detection, harm);
+    if (harms.length > 0 && blamed.length === 0) halves.push(batch.splice(batch.length >> 1), batch);
     if (harms.length > 0) continue;
     for (const { patch, detections } of batch) {
       for (const detection of detections) {

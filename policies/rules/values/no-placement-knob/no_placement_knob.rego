@@ -28,13 +28,13 @@ findings contains finding if {
 		"key": field,
 		"path": pod.path_to([field]),
 		"label": $"no value sets {field}",
-		"advice": concat("\n", [
+		"details": [
 			_opening(field),
 			concat("", ["  {{- with .Values.", field, " }}"]),
 			$"  {field}:",
 			concat("", ["    {{- toYaml . | nindent ", format_int(_indent, 10), " }}"]),
 			"  {{- end }}",
-		]),
+		],
 	}
 }
 
