@@ -3,6 +3,7 @@
 package archlint.lib.pod
 
 import data.archlint.lib.fields
+import data.archlint.lib.mutation
 
 # METADATA
 # description: The spec after what Kubernetes and the platform add to it.
@@ -10,7 +11,7 @@ spec := admitted(_from_controller)
 
 # METADATA
 # description: Any pod's spec after admission. Additions follow what was rendered, so indexes stay true.
-admitted(rendered) := _tolerating(_with_runtime_class(rendered), _default_tolerations)
+admitted(rendered) := mutation.apply(_tolerating(_with_runtime_class(rendered), _default_tolerations))
 
 # METADATA
 # description: The containers as rendered, init containers first, each with its keys into the object.

@@ -2,6 +2,7 @@
 # description: The tolerations that would let the workload's pod onto a pool, and those of its own that nearly do.
 package archlint.lib.tolerating
 
+import data.archlint.lib.admission
 import data.archlint.lib.fields
 import data.archlint.lib.filters
 import data.archlint.lib.pins
@@ -24,7 +25,7 @@ needed(pool) := [taints.narrowest(taint) | some taint in blocking(pool)]
 
 # METADATA
 # description: Holds unless the platform refuses, or may refuse, a toleration that the pool calls for.
-allowed(pool) if count({taint.key | some taint in blocking(pool)} & _forbidden_keys) == 0
+allowed(pool) if count({taint.key | some taint in blocking(pool)} & admission.risky_toleration_keys) == 0
 
 # METADATA
 # description: One remedy for each of these pools that the pod may tolerate.
@@ -45,11 +46,6 @@ near_misses(candidates) := sort({_near_miss(_as_text(toleration), taint) |
 	some taint in blocking(pool)
 	some toleration in fields.list(input.workload.pod.spec, "tolerations")
 })
-
-_forbidden_keys := {key |
-	some field in ["keys", "unconfirmedKeys"]
-	some key in data.profile.admission.forbiddenTolerations[field]
-}
 
 _flow(toleration) := concat("", ["{", concat(", ", entries), "}"]) if {
 	entries := [$"{field}: {_scalar(field, toleration[field])}" | some field in _fields; toleration[field]]

@@ -22,7 +22,7 @@ release_findings contains finding if {
 	workloads := [input.workloads[rank[1]] | some rank in ranked]
 	finding := {
 		"message": $"{_names(workloads)} fit on {data.profile.name} one by one, but not together",
-		"object": object.filter(workloads[0], ["kind", "name", "namespace"]),
+		"object": object.filter(workloads[0], ["kind", "name", "namespace", "part"]),
 		"path": workloads[0].path,
 		"key": name,
 		"label": $"competes for {claims.noun(name)}",

@@ -22,7 +22,7 @@ release_findings contains finding if {
 	_need(workload) in _unmet
 	finding := {
 		"message": $"{workload.kind} {workload.name} stays Pending on {data.profile.name} unless a pod that it requires already runs",
-		"object": object.filter(workload, ["kind", "name", "namespace"]),
+		"object": object.filter(workload, ["kind", "name", "namespace", "part"]),
 		"path": workload.affinities[0].path,
 		"label": "no pod of the release matches",
 		"details": [_describe(term) | some term in workload.affinities],
