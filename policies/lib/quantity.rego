@@ -44,9 +44,9 @@ quotient_up(dividend, divisor) := quotient((dividend + divisor) - 1, divisor)
 
 # METADATA
 # description: Thousandths as a quantity, in the largest unit that spells them exactly.
-text(thousandths) := $"{format_int(thousandths, 10)}m" if {
+text(thousandths) := $"{thousandths}m" if {
 	thousandths % 1000 != 0
-} else := $"{format_int(quotient(thousandths, size * 1000), 10)}{suffix}" if {
+} else := $"{quotient(thousandths, size * 1000)}{suffix}" if {
 	[size, suffix] := max({[size, suffix] |
 		some suffix, size in object.union(_binary, {"": 1, "M": 1000000, "G": 1000000000})
 		thousandths % (size * 1000) == 0

@@ -4,6 +4,7 @@ package archlint.lib.resources
 
 import data.archlint.lib.fields
 import data.archlint.lib.quantity
+import data.archlint.lib.version
 
 # METADATA
 # description: The pod's request for each resource that it needs some of. Empty when no pool states a size.
@@ -62,7 +63,7 @@ _allocatable[pool.name] := amounts if {
 # The scheduler counts CPU in thousandths, and all else in whole units.
 _rounded(name, amount) := amount if name == "cpu"
 
-else := quantity.quotient_up(amount, 1000) * 1000
+else := (amount + 999) - ((amount + 999) % 1000)
 
 _amount(parent, keys) := amount if {
 	amount := quantity.milli(object.get(parent, keys, null))
@@ -109,7 +110,7 @@ _defaults_to_containers(spec, [_, "limits", name]) if {
 	_request_keys(container, name)
 }
 
-_drops_pod_level_resources if quantity.integer(split(data.profile.kubernetesVersion, ".")[1]) < 34
+_drops_pod_level_resources if version.minor < 34
 
 _keeps_running("containers", _)
 
