@@ -30,7 +30,7 @@ function compileError(output: string, files: RegoFile[]): InputError {
   const remedy = missing
     ? `${missing} is not a built-in that WASM supports; docs/custom-policies.md lists those that are.`
     : 'Correct the Rego.';
-  const cause = named.replace(/^error: (load error: )?(\d+ errors? occurred( during loading)?:\s*)?/, '');
+  const cause = named.replace(/^.*?\.rego:\d+: /s, '');
   return new InputError(
     `The policy does not compile: ${cause}\n${remedy}`,
     file ? { file, line: Number(line) } : undefined,

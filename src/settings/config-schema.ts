@@ -8,7 +8,9 @@ const text = z.string().min(1);
 /** A list, of which a lone item may stand bare. */
 const texts = (description: string) =>
   z
-    .preprocess((value) => (typeof value === 'string' ? [value] : (value ?? undefined)), z.array(text).optional())
+    .union([z.array(text), text])
+    .nullable()
+    .transform((given) => (given === null ? undefined : [given].flat()))
     .optional()
     .describe(description);
 
@@ -24,13 +26,14 @@ const helmValues = {
   releaseName: text.optional().describe("The release's name"),
 };
 
-const source = z.preprocess(
-  (value) => (typeof value === 'string' ? { path: value } : value),
-  z.strictObject({
-    path: text.describe('A chart, Kustomize folder, manifest, or folder to search'),
-    scenarios: section(z.array(z.strictObject({ name: text, ...helmValues })), 'The ways in which it is installed'),
-  }),
-);
+const fullSource = z.strictObject({
+  path: text.describe('A chart, Kustomize folder, manifest, or folder to search'),
+  scenarios: section(z.array(z.strictObject({ name: text, ...helmValues })), 'The ways in which it is installed'),
+});
+
+const source = z
+  .union([fullSource, text])
+  .transform((given): z.output<typeof fullSource> => (typeof given === 'string' ? { path: given } : given));
 
 const ignore = z
   .strictObject({

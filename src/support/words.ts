@@ -8,6 +8,8 @@ export function countOf(count: number, noun: string, plural = `${noun}s`): strin
 /** The candidate that `word` is most likely a slip for, if any is close. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   const typed = word.toLowerCase();
+  const completed = candidates.filter((candidate) => typed.length >= 3 && candidate.toLowerCase().startsWith(typed));
+  if (completed.length === 1) return completed[0];
   const [best] = candidates
     .map((candidate) => ({ candidate, edits: distance(typed, candidate.toLowerCase()) }))
     .sort((a, b) => a.edits - b.edits);

@@ -163,9 +163,9 @@ test.each([
   [
     'no end',
     rule(
-      'r := numbers.range(1, 5000)\nfindings contains "x" if {\n  some a in r\n  some b in r\n  some c in r\n  some d in r\n  [a, b] == [d, null]\n  c == d\n}',
+      'r := numbers.range(1, 5000)\nfindings contains "x" if {\n  some a in r\n  some b in r\n  some c in r\n  some d in r\n  a > b\n  c > d\n  d > 5000\n}',
     ),
-    /did not end within 1 s.*--limit policy-seconds|ran out of memory/,
+    /did not end within 1 s.*--limit policy-seconds/,
   ],
 ])('a policy with %s is exit 2 with the cause', async (_, text, cause) => {
   const { status, stderr } = await run(project({ 'app.yaml': workload(), 'rules/mine.rego': text }), [
