@@ -9,6 +9,14 @@ import data.archlint.lib.platforms
 import data.archlint.lib.words
 
 # METADATA
+# description: Undefined when the images are no obstacle.
+verdict := images.verdict_on(placement.reachable)
+
+# METADATA
+# description: The reachable node shapes on which the image has this outcome.
+nodes_where(image, wanted) := [node | some node in placement.reachable; images.outcome(node, image) == wanted]
+
+# METADATA
 # description: A finding on the line of an image. Its key leaves the tag out, so that it survives an upgrade.
 about(image, fields) := object.union(
 	{"path": image.path, "image": image.reference, "key": $"{image.container} {image.repository}"},
@@ -23,10 +31,12 @@ failing(image, nodes, fields) := about(image, object.union(
 ))
 
 # METADATA
-# description: Such as "Job db cannot start on prod", or "... fails on the linux/arm64 nodes of prod".
-breakage(nodes) := $"{words.subject} cannot start on {data.profile.name}{words.consequence}" if {
-	count(nodes) == count(placement.reachable)
-} else := $"{words.subject} fails whenever it lands on {names(nodes)} in {data.profile.name}"
+# description: Such as "Job db cannot start on prod", or "Job db fails whenever it lands on linux/arm64 in prod".
+breakage(nodes) := cannot_start if count(nodes) == count(placement.reachable)
+
+else := $"{words.subject} fails whenever it lands on {names(nodes)} in {data.profile.name}"
+
+cannot_start := $"{words.subject} cannot start on {data.profile.name}{words.consequence}"
 
 # METADATA
 # description: The platforms of nodes or builds, in words.
@@ -41,21 +51,21 @@ else := $"{node.pool} ({platforms.name(node)}, if it has the labels that the pod
 # METADATA
 # description: Ends the advice with the selector that would do, if there is one.
 or_select(advice) := $"{advice}, or keep the pod off those nodes with the nodeSelector {concat(", ", pairs)}." if {
-	selector := _selectors[0]
-	pairs := [$"{key}: {selector[key]}" | some key in sort(object.keys(selector))]
+	count(_selectors) > 0
+	pairs := sort([$"{key}: {value}" | some key, value in _selectors[0]])
 } else := $"{advice}."
 
 # METADATA
-# description: An image that nobody may have pushed yet is no reason for a warning.
-default unpublished_level(_) := "error"
-
-unpublished_level(_) := "notice" if data.release.ci
-
-unpublished_level(image) := "notice" if regex.match(`:v?0\.0\.0([-_][\w.-]*)?$`, image.reference)
+# description: The cap on a finding's level. An image that may not be pushed yet is only a notice.
+unpublished_level(image) := "notice" if {
+	data.release.ci
+} else := "notice" if {
+	regex.match(`:v?0\.0\.0([-_][\w.-]*)?$`, image.reference)
+} else := "error"
 
 # The failure is a proof unless the pod might well never reach those nodes.
 _certainty(nodes) := "warning" if {
-	images.verdict != "cannot-start"
+	verdict != "cannot-start"
 	every node in nodes {
 		not node.certain
 	}
@@ -70,7 +80,8 @@ _selectors := _safe(["os"]) if {
 # The selectors on these fields that leave some reachable node, and only nodes that run every image.
 _safe(fields) := sort({selector |
 	some node in placement.reachable
-	every twin in [other | some other in placement.reachable; object.filter(other, fields) == object.filter(node, fields)] {
+	shared := object.filter(node, fields)
+	every twin in [other | some other in placement.reachable; object.filter(other, fields) == shared] {
 		images.all_run_on(twin)
 	}
 	selector := {{"os": labels.os, "arch": labels.arch}[field]: node[field] | some field in fields}

@@ -1,5 +1,5 @@
 # METADATA
-# description: Whether the workload's images start on the nodes that it can reach.
+# description: Whether the workload's images start on a node.
 package archlint.lib.images
 
 import data.archlint.lib.placement
@@ -26,8 +26,8 @@ wrong_binary(node, image) := [executable |
 ][0]
 
 # METADATA
-# description: The reachable node shapes on which the image has this outcome.
-nodes_where(image, wanted) := [node | some node in placement.reachable; outcome(node, image) == wanted]
+# description: Holds for an image whose reference no runtime would accept.
+malformed(image) if image.registry == ""
 
 # METADATA
 # description: Holds when every known image runs natively on the node.
@@ -38,17 +38,24 @@ all_run_on(node) if {
 }
 
 # METADATA
-# description: The images' part of the workload's verdict; undefined when they are no obstacle.
-verdict := "cannot-start" if {
-	count(placement.reachable) > 0
-	every node in placement.reachable {
+# description: The images' part of the verdict for a pod that can reach these nodes; undefined if they are no obstacle.
+verdict_on(nodes) := "cannot-start" if {
+	count(nodes) > 0
+	every node in nodes {
 		_one_fails_on(node)
 	}
 } else := "may-fail" if {
-	some node in placement.reachable
+	some node in nodes
 	not all_run_on(node)
 } else := "unverified" if {
 	count(known) < count(input.workload.images)
+}
+
+verdict := verdict_on(placement.reachable)
+
+_one_fails_on(_) if {
+	some image in input.workload.images
+	malformed(image)
 }
 
 _one_fails_on(node) if {

@@ -10,7 +10,7 @@ import { locateEndpoint } from './endpoint.ts';
 import { type Repository, Session } from './session.ts';
 import { createTransport } from './transport.ts';
 
-const LOOKUPS_PER_HOST = 16;
+const LOOKUPS_PER_HOST = 24;
 const TAG_LIFETIME_MS = 60 * 60 * 1000;
 /** Named for the shape of its entries. */
 const SHELF = 'images-1';

@@ -13,7 +13,7 @@ export interface Endpoint {
   prefix: string;
 }
 
-const HANDSHAKE_MS = 1000;
+const HANDSHAKE_MS = 3000;
 
 /** Tries a handshake and sends nothing more. An untrusted certificate is left for the real request to report. */
 function speaksTls(url: URL): Promise<boolean> {

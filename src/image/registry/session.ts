@@ -42,11 +42,7 @@ export class Session {
   }
 
   async #sendAuthorised<Body>(request: Request<Body>, name: string): Promise<Reply<Body>> {
-    // Meeting the last challenge unasked saves a round trip for each repository.
-    const seen = this.#lastChallenge;
-    const known = this.#authorizations.get(name) ?? (seen && this.#authorise(name, challengeFor(name, seen)));
-    let reply = await this.#send({ ...request, authorization: await known });
-
+    let reply = await this.#sendUnchallenged(request, name);
     const challenge = challengeIn(reply, name);
     if (challenge && reply.url.origin === request.url.origin) {
       this.#lastChallenge = challenge;
@@ -56,6 +52,16 @@ export class Session {
     if (reply.url.origin !== request.url.origin) reply = await this.#meetAnonymously(request, reply, name);
     if (DENIALS.includes(reply.status)) throw this.#refusal(reply, await this.#login);
     return reply;
+  }
+
+  /** Reusing a token, or meeting the last challenge unasked, saves a round trip. If that guess fails, it costs one. */
+  async #sendUnchallenged<Body>(request: Request<Body>, name: string): Promise<Reply<Body>> {
+    const seen = this.#lastChallenge;
+    const guess = this.#authorizations.get(name) ?? (seen && this.#authorise(name, challengeFor(name, seen)));
+    const authorization = await guess?.catch(() => undefined);
+    const reply = await this.#send({ ...request, authorization });
+    const needsChallenge = authorization && DENIALS.includes(reply.status) && !challengeIn(reply, name);
+    return needsChallenge ? this.#send(request) : reply;
   }
 
   /** A stale login can fail where none would do. */

@@ -14,10 +14,10 @@ import data.archlint.lib.placement
 import data.archlint.lib.words
 
 findings contains image_findings.failing(image, nodes, fields) if {
-	images.verdict
+	image_findings.verdict
 	not placement.idle
 	some image in images.known
-	nodes := images.nodes_where(image, "fallback")
+	nodes := image_findings.nodes_where(image, "fallback")
 	count(nodes) > 0
 	narrow := image_findings.names([build | some build in image.platforms; build.arch == "arm"])
 	fields := {

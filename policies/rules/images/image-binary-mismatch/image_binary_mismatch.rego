@@ -14,10 +14,10 @@ import data.archlint.lib.images
 import data.archlint.lib.placement
 
 findings contains image_findings.failing(image, nodes, fields) if {
+	not placement.idle
 	some image in images.known
 	image.executables
-	not placement.idle
-	nodes := images.nodes_where(image, "wrong-binary")
+	nodes := image_findings.nodes_where(image, "wrong-binary")
 	count(nodes) > 0
 	first := images.wrong_binary(nodes[0], image)
 	fields := {

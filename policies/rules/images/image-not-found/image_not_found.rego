@@ -10,17 +10,16 @@ package archlint.rules.images.image_not_found
 
 import data.archlint.lib.image_findings
 import data.archlint.lib.placement
-import data.archlint.lib.words
 
 findings contains image_findings.about(image, fields) if {
+	not placement.idle
 	some image in input.workload.images
 	image.status == "not-found"
-	not placement.idle
 	fields := {
-		"message": $"{words.subject} cannot start on {data.profile.name}{words.consequence}: {image.reference} does not exist",
+		"message": $"{image_findings.cannot_start}: {image.reference} does not exist",
 		"label": $"not found at {image.registry}",
 		"details": [$"{image.registry} has no such tag or digest, so the pull fails (ImagePullBackOff)"],
-		"advice": "Correct the tag. If the image is built after the merge, declare its platforms under images in the config.",
+		"advice": "Correct the tag. If it is pushed later, declare its platforms under images in the config.",
 		"level": image_findings.unpublished_level(image),
 	}
 }

@@ -4,7 +4,7 @@
 #   The scheduler never looks at images, so a pod lands on any node that its selectors and tolerations allow. If the
 #   image is an index without that platform, the pull fails with "no match for platform in manifest". If it is a single
 #   manifest, the pull succeeds and the container dies with "exec format error". It is a warning where reaching the
-#   node hangs on a label that the profile leaves open.
+#   node hangs on a label that the profile leaves open, or where the image's only arm64 builds are for later variants.
 # custom:
 #   level: error
 #   advice: Publish the image for that platform, or keep the pod off those nodes with a nodeSelector.
@@ -14,11 +14,11 @@ import data.archlint.lib.image_findings
 import data.archlint.lib.images
 import data.archlint.lib.placement
 
-findings contains image_findings.failing(image, nodes, fields) if {
-	images.verdict
+findings contains image_findings.failing(image, nodes, object.union(fields, _doubt(image, nodes))) if {
+	image_findings.verdict
 	not placement.idle
 	some image in images.known
-	nodes := images.nodes_where(image, "none")
+	nodes := image_findings.nodes_where(image, "none")
 	count(nodes) > 0
 	lacking := image_findings.names(nodes)
 	fields := {
@@ -31,6 +31,14 @@ findings contains image_findings.failing(image, nodes, fields) if {
 		"advice": image_findings.or_select(_remedy(image, lacking)),
 	}
 }
+
+# arm64 nodes are thought all to report v8, and so to pass over a v8.2 or v9 build, but that is no proof.
+_doubt(image, nodes) := {"level": "warning"} if {
+	{node.arch | some node in nodes} == {"arm64"}
+	some build in image.platforms
+	[build.os, build.arch] == [nodes[0].os, "arm64"]
+	build.variant
+} else := {}
 
 _published(image) := "published for no platform" if count(image.platforms) == 0
 

@@ -10,13 +10,15 @@
 package archlint.rules.images.image_unverified
 
 import data.archlint.lib.image_findings
+import data.archlint.lib.images
 import data.archlint.lib.placement
 import data.archlint.lib.words
 
 findings contains image_findings.about(image, fields) if {
+	not placement.idle
 	some image in input.workload.images
 	image.reason
-	not placement.idle
+	not images.malformed(image)
 	fields := {
 		"message": $"{words.subject} is unverified on {data.profile.name}: {_gap(image)}",
 		"label": "unverified",
@@ -31,14 +33,12 @@ _gap(image) := $"--deep could not read the executables of {image.reference}" if 
 
 else := $"the platforms of {image.reference} are unknown"
 
-_why(image) := image.reason if image.registry == ""
+_why(image) := image.reason if contains(image.reason, image.registry)
 
 else := $"{image.registry}: {image.reason}"
 
-_advice(image) := "Correct the image's name. A node refuses it as it stands (InvalidImageName)." if {
-	image.registry == ""
-} else := "Its listed platforms were still checked. Remove the obstacle, or check it without --deep." if {
+_advice(image) := "Its listed platforms were still checked. Remove the obstacle, or check it without --deep." if {
 	image.status == "known"
-} else := $"Run docker login {image.registry} before the check, or declare the platforms under images in the config." if {
+} else := $"Run docker login {image.registry} first, or declare the platforms under images in the config." if {
 	startswith(image.reason, "access was denied")
 } else := "Commit a lock written by arch-lint lock, or declare the platforms under images in the config."

@@ -1,29 +1,30 @@
 # METADATA
 # title: An arch pin keeps the pod off nodes that could run it
 # description: >-
-#   A nodeSelector or required affinity on the arch label keeps the pod off a pool that would otherwise take it, although
-#   every one of its images is published for that pool. It stays quiet while any image is unverified, and for a DaemonSet
-#   that has a sibling for other nodes.
+#   A nodeSelector or required affinity on the arch label keeps the pod off a pool that would otherwise take it,
+#   although every one of its images is published for that pool. It stays quiet while any image is unverified, where
+#   the pod downloads a binary for one arch, and for a DaemonSet that has a sibling for the other nodes.
 # custom:
 #   level: notice
-#   advice: Remove the pin, unless it is there for cost, speed or something that the pod downloads.
+#   advice: Remove the pin, unless it is there for cost or speed.
 package archlint.rules.images.needless_arch_pin
 
 import data.archlint.lib.image_findings
 import data.archlint.lib.images
 import data.archlint.lib.labels
+import data.archlint.lib.pins
 import data.archlint.lib.placement
 import data.archlint.lib.pod
 import data.archlint.lib.selection
 import data.archlint.lib.words
 
 findings contains finding if {
-	count(placement.arch_pins) > 0
+	count(placement.arch_constraints) > 0
 	placement.active
 	count(placement.reachable) > 0
 	_all_images_known
 	count(_usable) > 0
-	not _one_of_a_set
+	not _has_another_reason
 	finding := {
 		"message": concat("", [
 			$"{words.subject} is pinned off {words.list({node.pool | some node in _usable})} on {data.profile.name}, ",
@@ -32,7 +33,7 @@ findings contains finding if {
 		"path": placement.arch_pins[0],
 		"label": "the images do not need this pin",
 		"advice": _advice,
-		"remedies": [{"action": "remove", "path": path} | _removable; some path in placement.arch_pins],
+		"remedies": [remedy | _removable; some remedy in _removals],
 	}
 }
 
@@ -54,6 +55,8 @@ _usable := [node |
 	}
 ]
 
+_removals := sort({remedy | some rule in placement.arch_constraints; some remedy in pins.removal(rule)})
+
 _removable if count(_usable) == count(placement.kept_off_by_arch)
 
 _advice := "Remove the pin, unless it is there for cost or speed." if _removable
@@ -63,8 +66,15 @@ else := concat("", [
 	"Do not remove it: it keeps the pod off other nodes that its images cannot run on.",
 ])
 
+_has_another_reason if count(input.workload.downloads) > 0
+
+_has_another_reason if {
+	some rule in placement.arch_constraints
+	pins.inherited(rule)
+}
+
 # Without its pin, one DaemonSet of a set with one for each arch would run beside the others.
-_one_of_a_set if {
+_has_another_reason if {
 	pod.is_daemon
 	some sibling in data.release.daemonSets
 	some term in selection.only(selection.terms(sibling), labels.arch)
