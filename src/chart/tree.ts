@@ -1,16 +1,18 @@
+import { constants } from 'node:buffer';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { DEFAULT_LIMITS, MIB } from '../settings/limits.ts';
+import { Allowance, type Contents } from '../source/chart/contents.ts';
 import type { OpenSource } from '../source/types.ts';
 import { isMapping, type Mapping, unique, valueAt } from '../support/data.ts';
 import { decodeText } from '../support/files.ts';
 import { staysInside } from '../support/paths.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from '../support/yaml.ts';
-import { type FileSet, filesUnder, readFolder, readPackage } from './files.ts';
 import type { Chart, ChartFile, ChartTree, Place } from './types.ts';
 
 /** A chart's files before its parent has given it a name. */
 interface Bundle {
-  files: FileSet;
+  files: Contents;
   /** Its folder in a copy of the tree. */
   prefix: string;
   /** The folder in the checkout that it may have come from. */
@@ -30,8 +32,23 @@ export function textOf(file: ChartFile): string {
   return decodeText(file.read());
 }
 
-function nameOf(files: FileSet): string {
+function nameOf(files: Contents): string {
   return String(valueAt(parseYaml(decodeText(files.get('Chart.yaml')?.() ?? Buffer.of())), ['name']));
+}
+
+/** Opening the source has already held its archives to the run's limits. */
+async function readPackage(archive: Buffer, name: string): Promise<Contents> {
+  const { unpack } = await import('../source/chart/package.ts');
+  return unpack(
+    archive,
+    name,
+    new Allowance({ ...DEFAULT_LIMITS, 'source-mib': constants.MAX_LENGTH / MIB, 'source-files': Infinity }),
+  );
+}
+
+function filesUnder(files: Contents, prefix: string): Contents {
+  const inside = [...files].filter(([name]) => name.startsWith(prefix));
+  return new Map(inside.map(([name, read]) => [name.slice(prefix.length), read]));
 }
 
 function ownFiles({ files, prefix, home, atHome }: Bundle, root: string): Map<string, ChartFile> {
@@ -76,7 +93,7 @@ async function readCharts(bundle: Bundle, identity: Omit<Chart, 'files'>, root: 
   const dependencies = dependenciesOf(chart);
   for (const entryName of unique([...bundle.files.keys()].flatMap((name) => SUBCHART.exec(name)?.[1] ?? []))) {
     const archive = bundle.files.get(`charts/${entryName}`);
-    const files = archive ? await readPackage(archive()) : filesUnder(bundle.files, `charts/${entryName}/`);
+    const files = archive ? await readPackage(archive(), entryName) : filesUnder(bundle.files, `charts/${entryName}/`);
     if (!files.has('Chart.yaml')) continue;
     const name = nameOf(files);
     const prefix = `${bundle.prefix}charts/${entryName.replace(/\.tgz$/, '-tgz')}/`;
@@ -96,13 +113,11 @@ async function readCharts(bundle: Bundle, identity: Omit<Chart, 'files'>, root: 
 }
 
 async function readTree(source: OpenSource): Promise<ChartTree> {
-  const folder = source.folder ?? source.path;
-  const isPackage = (file: string) => statSync(file, { throwIfNoEntry: false })?.isFile();
-  const files = isPackage(folder) ? await readPackage(readFileSync(folder)) : readFolder(folder, source.root);
+  const files: Contents = source.contents ?? new Map<string, never>();
   const isLocal = path.isAbsolute(source.path);
-  const standIn = isLocal && isPackage(source.path) ? { file: source.path } : undefined;
+  const standIn = isLocal && statSync(source.path).isFile() ? { file: source.path } : undefined;
   const home = isLocal && !standIn ? source.path : undefined;
-  const bundle = { files, prefix: '', home, atHome: folder === home };
+  const bundle = { files, prefix: '', home, atHome: home !== undefined && source.folder === home };
   return { source, charts: await readCharts(bundle, { id: nameOf(files), scope: [], standIn }, source.root) };
 }
 

@@ -1,6 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../settings/types.ts';
+import { type Contents, writeContents } from '../source/chart/contents.ts';
 import { render } from '../source/render.ts';
 import type { OpenSource, RenderedObject, Scenario } from '../source/types.ts';
 import { groupBy, type Mapping, memoize, valueAt } from '../support/data.ts';
@@ -37,21 +38,23 @@ const UNCHANGED: Replacements = new Map();
 /** These may refuse a probe's values, and add nothing to the objects. */
 const GUARDS = /(^|\/)(templates\/NOTES\.txt|values\.schema\.json)$/;
 
-function write(file: string, content: string | Buffer): string {
-  mkdirSync(path.dirname(file), { recursive: true });
+function write(file: string, content: string): string {
   writeFileSync(file, content);
   return file;
 }
 
 function writeChart({ charts, source }: ChartTree, folder: string, files: Replacements, omit?: RegExp): string {
-  for (const file of new Map(
-    charts.flatMap((chart) => [...chart.files.values()].map((own) => [own.name, own])),
-  ).values()) {
-    if (omit?.test(file.name)) continue;
-    write(path.join(folder, file.name), files.get(file.name) ?? files.get(file.path ?? '') ?? file.read());
+  const contents: Contents = new Map();
+  const textOr = (text: string | undefined, read: () => Buffer) =>
+    text === undefined ? read : () => Buffer.from(text);
+  for (const { name, path: inCheckout = '', read } of charts.flatMap((chart) => [...chart.files.values()])) {
+    if (!omit?.test(name)) contents.set(name, textOr(files.get(name) ?? files.get(inCheckout), read));
   }
   const values = files.get(path.join(source.path, 'values.yaml'));
-  if (values !== undefined) write(path.join(folder, 'values.yaml'), values);
+  if (values !== undefined) contents.set('values.yaml', () => Buffer.from(values));
+  // It has been applied, and must not reach the packages that are folders here.
+  contents.delete('.helmignore');
+  writeContents(contents, folder);
   return folder;
 }
 

@@ -1,24 +1,12 @@
 import { type Leaf, leavesOf } from '../chart/keys.ts';
 import { findTemplate } from '../chart/tree.ts';
-import { wholeObject } from '../source/objects.ts';
-import type { RenderedObject } from '../source/types.ts';
-import { type Mapping, memoize, unique, valueAt } from '../support/data.ts';
+import { memoize } from '../support/data.ts';
 import { collectionFeed, couldHold, scalarsToTrace } from './collections.ts';
-import { isScalar, lineIndexAt, renderedField } from './field.ts';
-import { landedIn, plant, type Sentinel, sentinelRegistry } from './sentinels.ts';
-import { isVisible, recalls, suspectsIn } from './suspects.ts';
+import { lineIndexAt, renderedField } from './field.ts';
+import { answer, type Question } from './questions.ts';
+import { type Sentinel, sentinelRegistry } from './sentinels.ts';
+import { isVisible, suspectsIn } from './suspects.ts';
 import type { Feed, Specimen, Target } from './types.ts';
-
-/** Which values wrote this rendered scalar? */
-interface Question {
-  rendered: RenderedObject;
-  scalar: Leaf;
-  suspects: Sentinel[];
-  proven: Sentinel[];
-}
-
-/** How often a batch that Helm refuses, or that changes the field itself, is split in two. */
-const MAX_SPLITS = 4;
 
 function isWhole({ value, offset }: Sentinel, scalar: Leaf): boolean {
   return String(value) === String(scalar.value) && (offset === undefined || offset === String(value).length);
@@ -30,43 +18,9 @@ function feedOf(sentinel: Sentinel, scalar: Leaf): Feed {
   return String(value).includes('\n') ? { ...feed, lineInValue: lineIndexAt(String(value), offset ?? 0) } : feed;
 }
 
-/** Parts the suspects whose names fit their fields from the rest, which are likelier to have spoilt the batch. */
-function split(batch: Sentinel[], questions: Question[]): Sentinel[][] {
-  const fits = ({ scalar, suspects }: Question) =>
-    suspects.filter(({ path }) => scalar.path.slice(-2).some((key) => recalls(path, key)));
-  const likely = new Set(questions.flatMap(fits));
-  const byName = [true, false].map((side) => batch.filter((sentinel) => likely.has(sentinel) === side));
-  if (byName.every((part) => part.length > 0)) return byName;
-  return [batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1)];
-}
-
-/** Fills in `proven`, with one render if all goes well. */
-async function answer(questions: Question[], merged: Mapping, probe: Specimen['probe']) {
-  const attempt = async (asked: Question[], offered: Sentinel[], splitsLeft: number): Promise<void> => {
-    const open = asked.filter(({ proven, scalar }) => !proven.some((sentinel) => isWhole(sentinel, scalar)));
-    const wanted = new Set(open.flatMap(({ suspects }) => suspects));
-    const batch = new Set(offered.filter((sentinel) => wanted.has(sentinel)));
-    if (batch.size === 0) return;
-    const counterparts = await probe({ values: plant(merged, [...batch]) });
-    const spoilt: Question[] = [];
-    for (const question of open) {
-      const { rendered, scalar, suspects } = question;
-      const counterpart = counterparts?.get(rendered);
-      const probed = counterpart && valueAt(wholeObject(counterpart), scalar.path);
-      const planted = suspects.filter((sentinel) => batch.has(sentinel));
-      const landed = isScalar(probed) ? landedIn(String(probed), String(scalar.value), planted) : undefined;
-      if (landed) question.proven.push(...landed);
-      else if (planted.length > 0) spoilt.push(question);
-    }
-    if (splitsLeft === 0 || batch.size === 1) return;
-    for (const part of split([...batch], spoilt)) await attempt(spoilt, part, splitsLeft - 1);
-  };
-  await attempt(questions, unique(questions.flatMap(({ suspects }) => suspects)), MAX_SPLITS);
-}
-
 /** For each target, the values that a render proves to feed it and the scalars below it. */
-export async function traceValues({ tree, values, probe }: Specimen, targets: Target[]): Promise<Map<Target, Feed[]>> {
-  const { merged } = values();
+export async function traceValues(specimen: Specimen, targets: Target[]): Promise<Map<Target, Feed[]>> {
+  const { merged } = specimen.values();
   const leaves = leavesOf(merged);
   const sentinelFor = sentinelRegistry();
   // Many workloads share a scalar, and only its last keys bear on who is suspected.
@@ -76,7 +30,7 @@ export async function traceValues({ tree, values, probe }: Specimen, targets: Ta
   });
   const questionsOf = (target: Target): Question[] => {
     const field = renderedField(target);
-    const { scope } = findTemplate(tree, target.rendered.template).chart;
+    const { scope } = findTemplate(specimen.tree, target.rendered.template).chart;
     const { scalars, onlyAsWhole } = scalarsToTrace(field);
     return scalars.map((scalar) => {
       const suspects = suspectsByKey(JSON.stringify({ path: scalar.path.slice(-2), value: scalar.value }))
@@ -87,7 +41,7 @@ export async function traceValues({ tree, values, probe }: Specimen, targets: Ta
   };
 
   const questions = new Map(targets.map((target) => [target, questionsOf(target)]));
-  await answer([...questions.values()].flat(), merged, probe);
+  await answer(specimen, [...questions.values()].flat());
   return new Map(
     [...questions].map(([target, own]) => {
       const feeds = own.flatMap(({ proven, scalar }) => proven.map((sentinel) => feedOf(sentinel, scalar)));

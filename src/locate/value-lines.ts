@@ -1,6 +1,6 @@
 import { startsWithKeys } from '../chart/keys.ts';
 import type { Place, Values } from '../chart/types.ts';
-import { lineIn, winnerOf } from '../chart/values.ts';
+import { lineIn, valueIn, winnerOf } from '../chart/values.ts';
 import { isMapping, valueAt } from '../support/data.ts';
 import { type Field, isScalar, samePath } from './field.ts';
 import type { Feed } from './types.ts';
@@ -22,18 +22,24 @@ export function valuePlace(
 }
 
 /**
- * Of the pieces of a text such as an image: one that names an architecture, else the one set in the highest layer, else
+ * Of the pieces of a text such as an image: one that names an architecture, else one that overrides a default, else
  * the first. A registry alone does not decide which image it is.
  */
 function decisivePiece(text: string, feeds: Feed[], values: Values): Feed | undefined {
   const pieces = feeds.map((feed) => {
-    const winner = winnerOf(values, feed.valuePath);
+    const [lowest, higher] = values.layers.filter((layer) => valueIn(layer, feed.valuePath) !== undefined);
     const piece = String(valueAt(values.merged, feed.valuePath));
-    return { feed, piece, arch: Number(NAMES_AN_ARCH.test(piece)), layer: winner ? values.layers.indexOf(winner) : 0 };
+    return {
+      feed,
+      piece,
+      arch: Number(NAMES_AN_ARCH.test(piece)),
+      overrides: Number(higher !== undefined || lowest?.kind !== 'defaults'),
+    };
   });
   return pieces
     .filter(({ piece, arch }) => arch || !text.includes(`${piece.replace(/\/$/, '')}/`))
-    .sort((a, b) => b.arch - a.arch || b.layer - a.layer || text.indexOf(a.piece) - text.indexOf(b.piece))[0]?.feed;
+    .sort((a, b) => b.arch - a.arch || b.overrides - a.overrides || text.indexOf(a.piece) - text.indexOf(b.piece))[0]
+    ?.feed;
 }
 
 /** A short list, or one item such as a toleration or a match expression: whatever feeds it is the thing to edit. */

@@ -85,7 +85,7 @@ describe('kustomizations', () => {
     ],
     [
       'no line, where a patch renamed the object',
-      `patches:\n  - target: {kind: Pod}\n    patch: '[{op: replace, path: /metadata/name, value: other}]'\n`,
+      `patches:\n  - target: {kind: Pod}\n    patch: '[{"op": "replace", "path": "/metadata/name", "value": "other"}]'\n`,
       pod(PIN),
       OVERLAY,
     ],

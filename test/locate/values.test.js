@@ -284,7 +284,13 @@ describe('other fields', () => {
       tainted,
       'tolerations: |',
     ],
-    ['a null selector', SELECTOR, 'nodeSelector:\n  disk:\n', { rule: 'selector-mismatch' }, 'disk:'],
+    [
+      'an empty selector',
+      SELECTOR,
+      'other: ""\nnodeSelector:\n  disk: ""\n',
+      { rule: 'selector-mismatch' },
+      'disk: ""',
+    ],
     [
       'the name of a label',
       'nodeSelector:\n  {{ .Values.label }}: "yes"',
@@ -331,10 +337,14 @@ describe('other fields', () => {
 
   test('a namespace is traced', async () => {
     const files = {
-      [WEB]: 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: lock\n  namespace: {{ .Values.lockIn }}\n',
+      [WEB]:
+        'apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata:\n  name: lock\n  namespace: {{ .Values.lockIn }}\n',
       [VALUES]: 'other: kube-system\nlockIn: kube-system\n',
     };
-    const places = await placesIn(files, { rule: 'protected-namespace', profiles: ['gke-autopilot'] });
+    const places = await placesIn(files, {
+      rule: 'protected-namespace',
+      cluster: { ...ARM, admission: { protectedNamespaces: { policy: 'Guard', names: ['kube-system'] } } },
+    });
     expect(places).toEqual([[`${VALUES}: lockIn: kube-system`, `${WEB}: namespace: {{ .Values.lockIn }}`]]);
   });
 

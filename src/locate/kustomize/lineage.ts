@@ -1,8 +1,9 @@
 // Follows a kustomization far enough to know which resource each object began as, and what was applied to it.
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Place } from '../../chart/types.ts';
 import { splitDocuments } from '../../source/documents.ts';
+import { kustomizationIn } from '../../source/kustomize/references.ts';
 import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { readText } from '../../support/files.ts';
 import { staysInside } from '../../support/paths.ts';
@@ -17,8 +18,6 @@ import {
   type Writer,
   type Written,
 } from './writers.ts';
-
-const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export interface Lineage {
   kind: string;
@@ -121,18 +120,14 @@ function transform(kustomization: Written, lineages: Lineage[], load: (file: str
   }
 }
 
-export function kustomizationFile(folder: string): string | undefined {
-  return KUSTOMIZATION_FILES.map((name) => path.join(folder, name)).find((file) => existsSync(file));
-}
-
 /** The objects of a kustomization that Kustomize has built. A component is given those that it applies to. */
 export function readLineages(folder: string, root: string, inherited: Lineage[] = []): Lineage[] {
-  const file = kustomizationFile(folder);
+  const file = kustomizationIn(folder);
   const kustomization = file && documentsOf(file, root).find(({ value }) => value !== null);
   if (!kustomization) return inherited;
   const entries = (field: string) => itemsOf(kustomization, field).map((entry) => path.resolve(folder, textAt(entry)));
   const resources = [...entries('resources'), ...entries('bases')].flatMap((entry) =>
-    kustomizationFile(entry) ? readLineages(entry, root) : documentsOf(entry, root).flatMap(lineagesOf),
+    kustomizationIn(entry) ? readLineages(entry, root) : documentsOf(entry, root).flatMap(lineagesOf),
   );
   const lineages = entries('components').reduce(
     (so, entry) => readLineages(entry, root, so),

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Place } from '../../chart/types.ts';
+import { kustomizationIn } from '../../source/kustomize/references.ts';
 import { wholeObject } from '../../source/objects.ts';
 import type { OpenSource } from '../../source/types.ts';
 import { groupBy, type KeyPath, type Mapping } from '../../support/data.ts';
 import { isScalar, renderedField } from '../field.ts';
 import type { Located, Target } from '../types.ts';
-import { kustomizationFile, type Lineage, readLineages } from './lineage.ts';
+import { type Lineage, readLineages } from './lineage.ts';
 import { shapeWriter } from './writers.ts';
 
 function nearestInResource({ resource }: Lineage, object: Mapping, path: KeyPath): Place {
@@ -35,7 +36,7 @@ function locateField(lineage: Lineage, target: Target): Located {
 
 /** Objects from generators, remote bases and renaming patches get the kustomization, without a line. */
 export function kustomizationLocator(source: OpenSource): (target: Target) => Located {
-  const file = kustomizationFile(source.path);
+  const file = kustomizationIn(source.path);
   const lineages = groupBy(readLineages(source.path, source.root), ({ kind, names }) => `${kind}/${names.at(-1)}`);
   return (target) => {
     const { kind, name, namespace } = target.rendered.reference;
