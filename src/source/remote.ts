@@ -10,7 +10,7 @@ export function withoutCredentials(text: string): string {
 
 /** The host of a chart repository or a remote base, whatever its scheme, with addresses in their plain form. */
 export function hostOf(address: string): URL {
-  const authority = /^(?:[a-z][a-z\d+.-]*:\/\/)?(?:[^\s/?#\\]*@)?(\[[\da-f:.]+\]|[\w.-]+)(?::\d*)?(?:[/?#]|$)/i;
+  const authority = /^[a-z][a-z\d+.-]*:\/\/(?:[^\s/?#\\]*@)?(\[[\da-f:.]+\]|[\w.-]+)(?::\d*)?(?:[/?#]|$)/i;
   const url = `https://${authority.exec(address)?.[1] ?? ''}`;
   if (URL.canParse(url)) return new URL(url);
   throw new InputError(`${withoutCredentials(address)} is not a valid address. Correct it.`);

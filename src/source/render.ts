@@ -87,10 +87,10 @@ export async function render(
 ): Promise<RenderedObject[]> {
   if (source.folder === undefined) return readManifest(source, scenario, settings);
   const { ok, stdout, stderr } = await runTemplate(source.folder, scenario, flagsFor(target, options), settings);
-  if (!ok) throw helmError(stderr, source, scenario, settings);
+  if (!ok) throw await helmError(stderr, source, scenario, settings);
   try {
     return readHelmOutput(stdout.toString(), scenario.namespace, settings.limits);
   } catch (error) {
-    throw error instanceof InputError ? outputError(error, source, settings.cwd) : error;
+    throw error instanceof InputError ? await outputError(error, source, settings.cwd) : error;
   }
 }

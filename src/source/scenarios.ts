@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { HelmValues, Settings } from '../settings/types.ts';
 import { compareText } from '../support/data.ts';
+import { InputError } from '../support/errors.ts';
 import { isInside, repositoryRoot } from '../support/paths.ts';
 import { confine } from './confine.ts';
 import type { Candidate, Scenario } from './types.ts';
@@ -10,6 +11,11 @@ type Layer = HelmValues & Pick<Scenario, 'name'> & Partial<Pick<Scenario, 'ci' |
 
 const DEFAULTS: Layer = { name: 'default', valueFiles: [], set: [], setString: [] };
 const CI_SUFFIX = '-values.yaml';
+
+function checkedNamespace(namespace: string): string {
+  if (/^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/.test(namespace)) return namespace;
+  throw new InputError(`"${namespace}" cannot be a namespace. Use up to 63 lower-case letters, digits and hyphens.`);
+}
 
 function ciFilesOf(chart: string): string[] {
   try {
@@ -52,8 +58,8 @@ export function scenariosOf(candidate: Candidate, settings: Settings): Scenario[
     valueFiles: [...layer.valueFiles, ...helm.valueFiles],
     set: [...layer.set, ...helm.set],
     setString: [...layer.setString, ...helm.setString],
-    namespace: helm.namespace ?? layer.namespace ?? 'default',
-    releaseName: helm.releaseName ?? layer.releaseName ?? 'release-name',
+    namespace: checkedNamespace(helm.namespace || layer.namespace || 'default'),
+    releaseName: helm.releaseName || layer.releaseName || 'release-name',
     ci: layer.ci ?? false,
     optional: layer.optional ?? false,
   }));

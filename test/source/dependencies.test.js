@@ -33,27 +33,41 @@ describe('a file:// dependency', () => {
   });
 
   test('may be listed in requirements.yaml', async () => {
-    const folder = project(chartAt('web', { apiVersion: 'v1' }, { 'requirements.yaml': { dependencies: [local('db')] } }));
+    const folder = project(
+      chartAt('web', { apiVersion: 'v1' }, { 'requirements.yaml': { dependencies: [local('db')] } }),
+    );
     expect(podsOf(await checkWeb(folder.write(chartAt('db'))))).toEqual(['db', 'web']);
   });
 
   test.each([
     ['is not there', () => local('absent'), 'holds no chart'],
     ['has another version', () => local('db', { version: '^2.0.0' }), 'holds db 1.0.0'],
-    ['lies outside the repository', () => local('db', { repository: `file://${project(chartAt('db')).path('db')}` }), 'outside the repository'],
+    [
+      'lies outside the repository',
+      () => local('db', { repository: `file://${project(chartAt('db')).path('db')}` }),
+      'outside the repository',
+    ],
     ['is the chart itself', () => local('web'), 'depends on this chart in turn'],
     ['is named like a flag', () => local('--untar'), 'no name for a chart'],
     ['has no repository', () => ({ name: 'db', version: '1.0.0' }), 'not in charts/'],
   ])('that %s fails on its line', async (_, dependency, words) => {
     const failure = failureOf(await checkWeb(webWith([dependency()]).write(chartAt('db'))));
-    expect(failure).toMatchObject({ location: { file: 'web/Chart.yaml', line: 5 }, message: expect.stringContaining(words) });
+    expect(failure).toMatchObject({
+      location: { file: 'web/Chart.yaml', line: 5 },
+      message: expect.stringContaining(words),
+    });
   });
 });
 
 /** A user with a Helm and a cache of their own. */
 function newUser() {
   const { path: at } = project();
-  const env = { ARCH_LINT_CACHE: at('cache'), HELM_CONFIG_HOME: at('config'), HELM_CACHE_HOME: at('helm'), HELM_DATA_HOME: at('data') };
+  const env = {
+    ARCH_LINT_CACHE: at('cache'),
+    HELM_CONFIG_HOME: at('config'),
+    HELM_CACHE_HOME: at('helm'),
+    HELM_DATA_HOME: at('data'),
+  };
   return {
     env,
     helm: (args, cwd) => promisify(execFile)('helm', args, { cwd, env: { ...process.env, ...env } }),
@@ -84,11 +98,14 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
       else response.writeHead(404).end();
     });
 
-    registryProcess = spawn('crane', ['registry', 'serve', '--address=127.0.0.1:0'], { stdio: ['ignore', 'ignore', 'pipe'] });
+    registryProcess = spawn('crane', ['registry', 'serve', '--address=127.0.0.1:0'], {
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
     const [banner] = await once(registryProcess.stderr, 'data');
     registryProcess.stderr.resume();
     registry = `oci://127.0.0.1:${/port (\d+)/.exec(banner)[1]}/charts`;
-    for (const version of ['1.0.0', '1.1.0']) await helm(['push', `db-${version}.tgz`, registry, '--plain-http'], shelf.dir);
+    for (const version of ['1.0.0', '1.1.0'])
+      await helm(['push', `db-${version}.tgz`, registry, '--plain-http'], shelf.dir);
   });
 
   beforeEach(() => {
@@ -126,7 +143,9 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
 
   test('an oci:// chart is checked, and its findings have no file', async () => {
     const { findings } = await user.check(project(), `${registry}/db:1.0.0`);
-    expect(findings).toMatchObject([{ rule: 'arch-mismatch', source: `${registry}/db:1.0.0`, object: { name: 'db-1.0.0' } }]);
+    expect(findings).toMatchObject([
+      { rule: 'arch-mismatch', source: `${registry}/db:1.0.0`, object: { name: 'db-1.0.0' } },
+    ]);
     expect(findings[0].location).toBeUndefined();
     expect(failureOf(await user.check(project(), `${registry}/db:9.0.0`)).message).toContain('Cannot pull this chart');
   });

@@ -15,7 +15,13 @@ function digestWith(changes) {
     ...changes,
   });
   symlinkSync('../linked.txt', path('web/link.txt'));
-  const source = { kind: 'chart', name: 'web', path: path('web'), root: dir, scenarios: [{ valueFiles: [path('mine.yaml')] }] };
+  const source = {
+    kind: 'chart',
+    name: 'web',
+    path: path('web'),
+    root: dir,
+    scenarios: [{ valueFiles: [path('mine.yaml')] }],
+  };
   return withOpenSource(source, { cwd: dir, limits: DEFAULT_LIMITS }, async (open) => contentDigest(open));
 }
 

@@ -4,15 +4,25 @@ import { chartAt, checkIn, failureOf, notesOf, pinnedPod, podsOf, sourcesOf } fr
 
 const pod = pinnedPod();
 const library = (folder) => chartAt(folder, { type: 'library' }, { 'templates/pod.yaml': undefined });
-const needs = (name, more) => ({ dependencies: [{ name, version: '1.0.0', repository: `file://../${name}`, ...more }] });
+const needs = (name, more) => ({
+  dependencies: [{ name, version: '1.0.0', repository: `file://../${name}`, ...more }],
+});
 const overlay = (...resources) => ({ resources });
 
 describe('a search', () => {
   test.each([
-    ['finds charts at any depth', { ...chartAt('a/b/c/web'), ...chartAt('My Chart', { name: 'other' }) }, ['My Chart', 'a/b/c/web']],
+    [
+      'finds charts at any depth',
+      { ...chartAt('a/b/c/web'), ...chartAt('My Chart', { name: 'other' }) },
+      ['My Chart', 'a/b/c/web'],
+    ],
     ['checks only charts, if there are any', { ...chartAt('web'), 'k8s/pod.yaml': pod }, ['web']],
     ['passes over charts that are fixtures', { ...chartAt('web'), ...chartAt('pkg/testdata/bad') }, ['web']],
-    ['takes a chart called docs for a chart', { ...chartAt('charts/docs'), ...chartAt('charts/web') }, ['charts/docs', 'charts/web']],
+    [
+      'takes a chart called docs for a chart',
+      { ...chartAt('charts/docs'), ...chartAt('charts/web') },
+      ['charts/docs', 'charts/web'],
+    ],
     ['takes an example chart if there is nothing else', chartAt('examples/web'), ['examples/web']],
     ['prefers manifests to a chart that is a fixture', { ...chartAt('test/web'), 'pod.yaml': pod }, ['pod.yaml']],
     ['looks past a library chart', { ...library('lib'), 'pod.yaml': pod }, ['pod.yaml']],
@@ -20,7 +30,10 @@ describe('a search', () => {
     ['leaves a file:// dependency to its parent', { ...chartAt('web', needs('db')), ...chartAt('db') }, ['web']],
     [
       'checks a dependency that its parent switches off',
-      { ...chartAt('web', needs('db', { condition: 'db.on2' }), { 'values.yaml': 'db: {on2: false}' }), ...chartAt('db') },
+      {
+        ...chartAt('web', needs('db', { condition: 'db.on2' }), { 'values.yaml': 'db: {on2: false}' }),
+        ...chartAt('db'),
+      },
       ['db', 'web'],
     ],
     [
@@ -31,9 +44,19 @@ describe('a search', () => {
     [
       'passes over folders for tests, docs and the like',
       Object.fromEntries(
-        ['deploy', 'test', 'a/tests', 'testdata', 'e2e', 'docs', 'examples', 'hack', 'vendor', '.github', 'node_modules/x'].map(
-          (folder) => [`${folder}/pod.yaml`, pod],
-        ),
+        [
+          'deploy',
+          'test',
+          'a/tests',
+          'testdata',
+          'e2e',
+          'docs',
+          'examples',
+          'hack',
+          'vendor',
+          '.github',
+          'node_modules/x',
+        ].map((folder) => [`${folder}/pod.yaml`, pod]),
       ),
       ['deploy/pod.yaml'],
     ],
@@ -50,10 +73,20 @@ describe('a search', () => {
     ],
     [
       'honours .gitignore at every level',
-      { '.gitignore': 'out/\n*.gen.yaml', 'a/.gitignore': '!keep.gen.yaml', 'out/a.yaml': pod, 'a/b.gen.yaml': pod, 'a/keep.gen.yaml': pod },
+      {
+        '.gitignore': 'out/\n*.gen.yaml',
+        'a/.gitignore': '!keep.gen.yaml',
+        'out/a.yaml': pod,
+        'a/b.gen.yaml': pod,
+        'a/keep.gen.yaml': pod,
+      },
       ['a/keep.gen.yaml'],
     ],
-    ["honours the config's exclude", { '.arch-lint.yaml': 'exclude: [old]', ...chartAt('x/old'), ...chartAt('web') }, ['web']],
+    [
+      "honours the config's exclude",
+      { '.arch-lint.yaml': 'exclude: [old]', ...chartAt('x/old'), ...chartAt('web') },
+      ['web'],
+    ],
     [
       'builds only the topmost kustomizations',
       {
@@ -72,7 +105,13 @@ describe('a search', () => {
   });
 
   test('counts what it skipped', async () => {
-    const files = { ...chartAt('web'), ...chartAt('test/fake'), 'k8s/a.yaml': pod, 'k8s/b.yaml': pod, 'other.yaml': 'a: 1' };
+    const files = {
+      ...chartAt('web'),
+      ...chartAt('test/fake'),
+      'k8s/a.yaml': pod,
+      'k8s/b.yaml': pod,
+      'other.yaml': 'a: 1',
+    };
     expect(notesOf(await checkIn(project(files)))).toContain('Skipped 1 chart and 2 manifests (k8s, test)');
   });
 
@@ -85,7 +124,12 @@ describe('a search', () => {
   });
 
   test('from a subfolder minds the .gitignore above it, unless that ignores the folder itself', async () => {
-    const folder = project({ '.gitignore': 'old.yaml\nout\n', 'a/old.yaml': pod, 'a/new.yaml': pod, 'out/b.yaml': pod });
+    const folder = project({
+      '.gitignore': 'old.yaml\nout\n',
+      'a/old.yaml': pod,
+      'a/new.yaml': pod,
+      'out/b.yaml': pod,
+    });
     expect(sourcesOf(await checkIn(folder, { paths: ['a', 'out'] }))).toEqual(['a/new.yaml', 'out/b.yaml']);
   });
 
@@ -133,7 +177,13 @@ describe('a found file', () => {
 });
 
 describe('a named path', () => {
-  const files = { '.gitignore': 'test\n', ...chartAt('web', {}, { 'values.yaml': '' }), ...library('lib'), 'test/pod.yaml': pod, 'empty/README.md': '' };
+  const files = {
+    '.gitignore': 'test\n',
+    ...chartAt('web', {}, { 'values.yaml': '' }),
+    ...library('lib'),
+    'test/pod.yaml': pod,
+    'empty/README.md': '',
+  };
 
   test.each([
     ['is checked even if a search would skip it', ['test/pod.yaml'], ['test/pod.yaml']],

@@ -1,9 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { DEFAULT_LIMITS } from '../../src/settings/limits.ts';
 import { refuseLinkLocal } from '../../src/source/remote.ts';
 import { CLI, project } from '../support/project.js';
+import { PROJECT } from '../support/tools.js';
 import { archive, chartAt, checkIn, failureOf, pinnedPod, podsOf, serve, until } from './support.js';
 
 const SECRET = 'hunter2';
@@ -25,7 +27,10 @@ describe('a link', () => {
     const folder = chartWith({ 'templates/leak.yaml': leak, 'ci/README': '', 'charts/.keep': '' });
     symlinkSync(outside().path(target), folder.path(link));
     const report = await checkIn(folder);
-    expect(failureOf(report)).toMatchObject({ location: { file: link }, message: expect.stringContaining('outside the repository') });
+    expect(failureOf(report)).toMatchObject({
+      location: { file: link },
+      message: expect.stringContaining('outside the repository'),
+    });
     expect(JSON.stringify(report)).not.toContain(SECRET);
   });
 
@@ -44,8 +49,14 @@ describe('a link', () => {
     symlinkSync('../.git/config', folder.path('web/data'));
     expect((await refusalOf(folder)).message).toContain("git's own files");
 
-    const top = project({ '.git/config': SECRET, ...chartAt('.', { name: 'top' }, { 'templates/a.yaml': '{{ fail (print "<" (.Files.Get ".git/config") ">") }}' }) });
-    expect(failureOf(await checkIn(top))).toMatchObject({ location: { file: 'templates/a.yaml' }, message: expect.stringContaining('<>') });
+    const top = project({
+      '.git/config': SECRET,
+      ...chartAt('.', { name: 'top' }, { 'templates/a.yaml': '{{ fail (print "<" (.Files.Get ".git/config") ">") }}' }),
+    });
+    expect(failureOf(await checkIn(top))).toMatchObject({
+      location: { file: 'templates/a.yaml' },
+      message: expect.stringContaining('<>'),
+    });
   });
 
   test('back to its own folder is refused', async () => {
@@ -55,7 +66,9 @@ describe('a link', () => {
   });
 
   test('within the repository is followed, and one that Helm ignores is left alone', async () => {
-    const folder = chartWith({ '.helmignore': '# tools\r\n.venv/\r\n', '.venv/keep': '' }).write({ 'shared.yaml': pinnedPod('shared') });
+    const folder = chartWith({ '.helmignore': '# tools\r\n.venv/\r\n', '.venv/keep': '' }).write({
+      'shared.yaml': pinnedPod('shared'),
+    });
     symlinkSync('../../shared.yaml', folder.path('web/templates/shared.yaml'));
     symlinkSync(outside().path('secret'), folder.path('web/.venv/python'));
     expect(podsOf(await checkIn(folder))).toEqual(['shared', 'web']);
@@ -73,7 +86,10 @@ describe('a schema', () => {
     ['hides the key in an escape', (url) => ({ 'values.schema.json': `{"\\u0024ref": "${url}"}` })],
     ['names a URL as its dialect', (url) => ({ 'values.schema.json': `{"$schema": "${url}"}` })],
     ["is a subchart's", (url) => chartAt('charts/db', {}, { 'values.schema.json': `{"$ref": "${url}"}` })],
-    ["is a packaged subchart's", (url) => ({ 'charts/db.tgz': archive(chartAt('db', {}, { 'values.schema.json': `{"$ref": "${url}"}` })) })],
+    [
+      "is a packaged subchart's",
+      (url) => ({ 'charts/db.tgz': archive(chartAt('db', {}, { 'values.schema.json': `{"$ref": "${url}"}` })) }),
+    ],
   ])('that %s is refused', async (_, filesFor) => {
     const { message } = await refusalOf(chartWith(filesFor(`${server.url}/schema.json`)), { offline: false });
     expect(message).toContain('The schema refers to');
@@ -134,7 +150,13 @@ describe('a limit', () => {
   test.each([
     ['a template', chartAt('web', {}, { 'templates/a.yaml': deep }), 'web', 'yaml-depth=100', 'yaml-depth=400'],
     ['a manifest', { 'a.yaml': `${pinnedPod()}---\n${deep}` }, 'a.yaml', 'yaml-depth=100', 'yaml-depth=400'],
-    ['a long stream', { 'a.yaml': `${pinnedPod()}${'---\na: 1\n'.repeat(9)}` }, 'a.yaml', 'documents=5', 'documents=20'],
+    [
+      'a long stream',
+      { 'a.yaml': `${pinnedPod()}${'---\na: 1\n'.repeat(9)}` },
+      'a.yaml',
+      'documents=5',
+      'documents=20',
+    ],
     ['a large file', { 'a.yaml': `${pinnedPod()}#${'x'.repeat(2 << 20)}` }, 'a.yaml', 'source-mib=1', 'source-mib=4'],
   ])('refuses %s until it is raised as the refusal says', async (_, files, path, limit, raised) => {
     const folder = project(files);
@@ -145,7 +167,11 @@ describe('a limit', () => {
 
 describe('what looks like a flag', () => {
   test('is a path all the same', async () => {
-    const folder = project({ ...chartAt('--help', { name: 'web' }), '-o/kustomization.yaml': { resources: ['a.yaml'] }, '-o/a.yaml': pinnedPod('k') });
+    const folder = project({
+      ...chartAt('--help', { name: 'web' }),
+      '-o/kustomization.yaml': { resources: ['a.yaml'] },
+      '-o/a.yaml': pinnedPod('k'),
+    });
     expect(podsOf(await checkIn(folder, { paths: ['--help', '-o'] }))).toEqual(['k', 'web']);
   });
 
@@ -175,9 +201,12 @@ describe("a repository's address", () => {
     await expect(refuseLinkLocal(address, resolvingTo('192.0.2.1'))).rejects.toThrow(/^(?!.*password).*link-local/);
   });
 
-  test.each(['http://a\\@169.254.169.254/', 'http://[fe80::1%25eth0]/'])('is refused if unclear: %s', async (address) => {
-    await expect(refuseLinkLocal(address, resolvingTo('192.0.2.1'))).rejects.toThrow('not a valid address');
-  });
+  test.each(['http://a\\@169.254.169.254/', 'http://[fe80::1%25eth0]/'])(
+    'is refused if unclear: %s',
+    async (address) => {
+      await expect(refuseLinkLocal(address, resolvingTo('192.0.2.1'))).rejects.toThrow('not a valid address');
+    },
+  );
 
   test('is judged by what its name resolves to', async () => {
     await expect(refuseLinkLocal('https://charts.example', resolvingTo('169.254.1.1'))).rejects.toThrow('link-local');
@@ -202,4 +231,9 @@ test.each(['SIGINT', 'SIGTERM'])('%s leaves no Helm, no scratch folder and no re
   expect(readdirSync(scratch)).toEqual([]);
   expect(readdirSync(folder.dir)).toEqual(before);
   await until(() => !isRendering());
+});
+
+test('docs/limits.md lists every limit with its default', () => {
+  const rows = readFileSync(`${PROJECT}/docs/limits.md`, 'utf8').matchAll(/^\| `([\w-]+)` \| (\d+) \|/gm);
+  expect(Object.fromEntries([...rows].map(([, name, value]) => [name, Number(value)]))).toEqual(DEFAULT_LIMITS);
 });

@@ -22,7 +22,10 @@ test.each(['app', 'app/kustomization.yaml'])("an overlay's patch is applied, nam
 
 test("Kustomize's error is passed on", async () => {
   const failure = failureOf(await build({ 'app/kustomization.yaml': { resources: ['absent.yaml'] } }));
-  expect(failure).toMatchObject({ location: { file: 'app/kustomization.yaml' }, message: expect.stringContaining('absent.yaml') });
+  expect(failure).toMatchObject({
+    location: { file: 'app/kustomization.yaml' },
+    message: expect.stringContaining('absent.yaml'),
+  });
 });
 
 test('a remote resource is fetched', async () => {
@@ -35,14 +38,23 @@ const patcher = (path) => ({ apiVersion: 'builtin', kind: 'PatchTransformer', me
 test.each([
   ['a resource', (url) => ({ 'app/kustomization.yaml': { resources: [url] } })],
   ['a field in other capitals', (url) => ({ 'app/kustomization.yaml': { Resources: [url] } })],
-  ['a base', (url) => ({ 'app/kustomization.yaml': { bases: ['../b'] }, 'b/kustomization.yaml': { resources: [url] } })],
+  [
+    'a base',
+    (url) => ({ 'app/kustomization.yaml': { bases: ['../b'] }, 'b/kustomization.yaml': { resources: [url] } }),
+  ],
   ['a patch', (url) => ({ 'app/kustomization.yaml': { patches: [{ path: url }] } })],
-  ['a generator', (url) => ({ 'app/kustomization.yaml': { configMapGenerator: [{ name: 'c', files: [`key=${url}`] }] } })],
+  [
+    'a generator',
+    (url) => ({ 'app/kustomization.yaml': { configMapGenerator: [{ name: 'c', files: [`key=${url}`] }] } }),
+  ],
   ['a transformer', (url) => ({ 'app/kustomization.yaml': { transformers: ['t.yaml'] }, 'app/t.yaml': patcher(url) })],
   ['an inline transformer', (url) => ({ 'app/kustomization.yaml': { transformers: [toYaml(patcher(url))] } })],
 ])('offline, a URL in %s is refused and never called', async (_, filesFor) => {
   const failure = failureOf(await build(filesFor(`${server.url}/pod.yaml`)));
-  expect(failure).toMatchObject({ location: { line: expect.any(Number) }, message: expect.stringContaining('--offline') });
+  expect(failure).toMatchObject({
+    location: { line: expect.any(Number) },
+    message: expect.stringContaining('--offline'),
+  });
   expect(server.requests).toEqual([]);
 });
 
@@ -55,7 +67,10 @@ test.each([
   const folder = project({ 'app/kustomization.yaml': { resources: [baseOf(outside)] } });
   symlinkSync(outside.dir, folder.path('app/link'));
   const failure = failureOf(await checkIn(folder, { paths: ['app'], offline: false }));
-  expect(failure).toMatchObject({ location: { file: 'app/kustomization.yaml', line: 2 }, message: expect.stringContaining(words) });
+  expect(failure).toMatchObject({
+    location: { file: 'app/kustomization.yaml', line: 2 },
+    message: expect.stringContaining(words),
+  });
 });
 
 test.each([

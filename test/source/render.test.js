@@ -26,7 +26,13 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
   });
 
   test.each([
-    ['a required value', '# one\na: {{ required "name the cluster" .Values.cluster.name }}', 'pod.yaml', 2, /name the cluster\n.*--set cluster\.name=VALUE/],
+    [
+      'a required value',
+      '# one\na: {{ required "name the cluster" .Values.cluster.name }}',
+      'pod.yaml',
+      2,
+      /name the cluster\n.*--set cluster\.name=VALUE/,
+    ],
     ['a nil pointer in a helper', '{{ include "host" . }}', '_helpers.tpl', 2, /nil pointer[^]*--set db\.host=VALUE/],
     ['a syntax error', '\n\n{{ if }}', 'pod.yaml', 3, /missing value for if\nMend the template/],
     ['output that is not YAML', 'a: b: c', 'pod.yaml', undefined, /prints invalid YAML/],
@@ -66,12 +72,18 @@ test('an error in a subchart under an alias is reported in its folder', async ()
 
 test('a values file that is not there is named', async () => {
   const failure = failureOf(await checkIn(chartWith(''), { values: ['absent.yaml'] }));
-  expect(failure).toMatchObject({ location: { file: 'absent.yaml' }, message: expect.stringContaining('no such file') });
+  expect(failure).toMatchObject({
+    location: { file: 'absent.yaml' },
+    message: expect.stringContaining('no such file'),
+  });
 });
 
 describe('a manifest', () => {
   test.each([
-    ['with a byte order mark and CRLF', Buffer.from(`\uFEFF---\n# none\n---\n${pinnedPod()}---\n`.replaceAll('\n', '\r\n'))],
+    [
+      'with a byte order mark and CRLF',
+      Buffer.from(`\uFEFF---\n# none\n---\n${pinnedPod()}---\n`.replaceAll('\n', '\r\n')),
+    ],
     ['in UTF-16', utf16(pinnedPod())],
     ['in big-endian UTF-16', utf16(pinnedPod()).swap16()],
   ])('%s is read, named or found', async (_, bytes) => {
@@ -140,7 +152,9 @@ describe('scenarios', () => {
   test("from the config replace the chart's own, with the options on top", async () => {
     const folder = chartWith(podNamed('{{ .Values.a }}-{{ .Values.b }}'), { 'ci/a-values.yaml': '' }).write({
       'prod.yaml': 'a: prod\nb: prod\n',
-      '.arch-lint.yaml': { sources: [{ path: 'web', scenarios: [{ name: 'prod', values: ['prod.yaml'], namespace: 'live' }] }] },
+      '.arch-lint.yaml': {
+        sources: [{ path: 'web', scenarios: [{ name: 'prod', values: ['prod.yaml'], namespace: 'live' }] }],
+      },
     });
     const { placements } = await checkIn(folder, { paths: ['.'], set: ['b=flag'] });
     expect(placements).toMatchObject([{ scenario: 'prod', object: { name: 'prod-flag', namespace: 'live' } }]);
@@ -156,7 +170,10 @@ describe('nothing-rendered', () => {
 
   test.each([
     ['a workload behind a condition', { 'templates/a.yaml': gated(deployment) }],
-    ['one whose kind is computed', { 'templates/a.yaml': gated(deployment.replace('Deployment', '{{ .Values.kind }}')) }],
+    [
+      'one whose kind is computed',
+      { 'templates/a.yaml': gated(deployment.replace('Deployment', '{{ .Values.kind }}')) },
+    ],
     ['one beside a test pod', { 'templates/a.yaml': gated(deployment), 'templates/test.yaml': testPod }],
   ])('fires for %s, and the chart is not checked', async (_, files) => {
     const report = await check(files);
@@ -172,7 +189,10 @@ describe('nothing-rendered', () => {
     ['only a test pod is left out', { 'templates/a.yaml': gated(testPod) }],
     ['the kind is only referred to', { 'templates/a.yaml': 'apiVersion: x/v1\nkind: A\nspec:\n  kind: Deployment\n' }],
     ["the kind is another group's", { 'templates/a.yaml': gated('apiVersion: example.com/v1\nkind: Job\n') }],
-    ["the workload is a subchart's", chartAt('charts/db', {}, { 'templates/pod.yaml': `{{ if false }}\n${deployment}{{ end }}` })],
+    [
+      "the workload is a subchart's",
+      chartAt('charts/db', {}, { 'templates/pod.yaml': `{{ if false }}\n${deployment}{{ end }}` }),
+    ],
   ])('stays quiet when %s', async (_, files) => {
     const report = await check(files);
     expect(report.findings).toEqual([]);

@@ -19,7 +19,7 @@ const DIALECT = {
   'a quoted merge key': '{"<<": {a: 1}}',
   tags: '[!!str 5, !!int "5", !custom word]',
   'a key that JavaScript treats specially': '{__proto__: {a: 1}, constructor: 2}',
-  'a string that goes on without indentation': '\n  a: "one\ntwo"\n  b: \'it\'\'s\n  three\'',
+  'a string that goes on without indentation': "\n  a: \"one\ntwo\"\n  b: 'it''s\n  three'",
   'a list that goes on without indentation': '[\n"a]", # it\'s [\n{b: 1,\nc: don\'t}\n]',
   'a comment with no space before it': '"a"#b',
 };
@@ -127,13 +127,20 @@ describe('a stream', () => {
     ['joined from files that each had a byte order mark', `${pod('a')}\uFEFF---\n${pod('b')}`, ['a:1', 'b:5']],
     ['of JSON objects in a row', `${json('a')}\n${json('b')}\n`, ['a:1', 'b:8']],
     ['of JSON objects between separators', `${json('a')}\n---\n${json('b')}\n`, ['a:1', 'b:9']],
-    ['with a number for a name, or a generated one', `${pod(7)}---\nkind: Job\nmetadata: {generateName: j-}`, ['7:1', 'j-:5']],
+    [
+      'with a number for a name, or a generated one',
+      `${pod(7)}---\nkind: Job\nmetadata: {generateName: j-}`,
+      ['7:1', 'j-:5'],
+    ],
   ])('%s', (_, stream, expected) => expect(namesAndLines(stream)).toEqual(expected));
 
   test('gives the items of nested and typed lists', () => {
     const list = 'kind: List\nitems:\n- null\n- {apiVersion: v1, kind: PodList, items: [{metadata: {name: a}}]}\n';
     expect(readObjects(list, 'apps', 'f.yaml')).toMatchObject([
-      { reference: { apiVersion: 'v1', kind: 'Pod', namespace: 'apps', name: 'a' }, pathInDocument: ['items', 1, 'items', 0] },
+      {
+        reference: { apiVersion: 'v1', kind: 'Pod', namespace: 'apps', name: 'a' },
+        pathInDocument: ['items', 1, 'items', 0],
+      },
     ]);
   });
 

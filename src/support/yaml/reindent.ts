@@ -8,7 +8,7 @@ const FLOW_TOKEN = /(?<![^\s,:[{])(?:"[^"\\]*(?:\\.[^"\\]*)*"?|'[^']*(?:''[^']*)
 const DEEPEST_INDENT = 80;
 
 /** Where the last quoted string or outermost flow collection before `offset` opens. */
-function lastOpening(tree: Document, offset: number): number | undefined {
+export function lastOpening(tree: Document, offset: number): number | undefined {
   let opening: number | undefined;
   visit(tree, {
     Value(_, node) {

@@ -14,7 +14,7 @@ import type { Location } from '../../api.ts';
 import type { KeyPath } from '../data.ts';
 import { InputError } from '../errors.ts';
 import { MAYBE_TYPED, readPlainScalar } from './dialect.ts';
-import { reindent, restoreRanges } from './reindent.ts';
+import { lastOpening, reindent, restoreRanges } from './reindent.ts';
 
 export interface YamlDocument {
   /** The syntax tree, with a range on each node. */
@@ -74,7 +74,11 @@ export function parseYamlTree(text: string, origin?: Location): YamlDocument {
     fault.code === 'MULTIPLE_DOCS'
       ? 'A second YAML document starts here. Keep one document in this file.'
       : `This is not valid YAML: ${fault.message}. Check the indentation and quotes.`;
-  throw faultAt(message, document.lineAt(fault.pos[0]), origin);
+  // What was never closed is noticed further down than where it opens.
+  const opening = /Missing closing|end with a/.test(fault.message)
+    ? lastOpening(document.tree, fault.pos[0])
+    : undefined;
+  throw faultAt(message, document.lineAt(opening ?? fault.pos[0]), origin);
 }
 
 export function isMergeKey(key: unknown): boolean {

@@ -15,13 +15,14 @@ source_findings contains finding if {
 	first := input.source.workloadTemplates[0]
 
 	finding := {
-		"message": $"Chart {input.source.name} renders none of its workloads, so they were not checked",
+		"message": $"No scenario renders the chart's workloads, so they were not checked",
 		"details": [_describe(template) | some template in array.slice(input.source.workloadTemplates, 0, 5)],
+		"advice": "Supply values that switch them on: with --values or --set, or in a ci/*-values.yaml file in the chart.",
 		"label": "never rendered",
 		"subject": object.filter(first, ["file", "line"]),
 	}
 }
 
-_describe(template) := $"{template.template} hangs on {concat(", ", template.switches)}" if {
+_describe(template) := $"{template.template} depends on {concat(", ", template.switches)}" if {
 	count(template.switches) > 0
 } else := $"{template.template} renders no workload"

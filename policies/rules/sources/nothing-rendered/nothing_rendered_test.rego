@@ -8,7 +8,7 @@ test_names_the_value_that_switches_the_workload_on if {
 	source := {"name": "web", "rendersWorkloads": false, "workloadTemplates": [_template]}
 	some finding in rule.source_findings with input as {"source": source}
 
-	finding.details == ["templates/web.yaml hangs on db.url"]
+	finding.details == ["templates/web.yaml depends on db.url"]
 	finding.subject == {"file": "/web/templates/web.yaml", "line": 3}
 }
 
