@@ -25,7 +25,8 @@ export function codeBlock(language: string, lines: string[]): string {
 }
 
 export function folded(summary: string, body: string): string {
-  return `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
+  // A definition is the one indent that GitHub allows and does not grey out.
+  return `<details><summary>${summary}</summary><dl><dd>\n\n${body}\n\n</dd></dl></details>`;
 }
 
 function place(location: Location, { link }: Page): string {
@@ -55,9 +56,9 @@ function fixBlocks({ description, edits }: Fix, page: Page): string[] {
   ];
 }
 
-function title({ lead, headline, findings }: Entry): string {
+function title({ lead, headline, findings, fixes }: Entry): string {
   const others = findings.length > 1 ? ` <i>(+${findings.length - 1} alike)</i>` : '';
-  return `${ICONS[lead.level]} <b>${inline(lead.rule)}</b>: ${inline(headline)}${others}`;
+  return `${ICONS[lead.level]} <b>${inline(lead.rule)}</b>: ${inline(headline)}${others}${fixes.length > 0 ? ' · 🔧 <i>has a fix</i>' : ''}`;
 }
 
 export function briefEntry(entry: Entry, page: Page): string {

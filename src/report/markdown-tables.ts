@@ -3,12 +3,12 @@ import { groupBy } from '../support/data.ts';
 import { countOf } from '../support/words.ts';
 import { ICONS, inline } from './markdown-entry.ts';
 import type { Outcome } from './types.ts';
-import { compareVerdicts, type Tone, toneOf, type VerdictRow, worstOf } from './verdicts.ts';
+import { compareVerdicts, countVerdicts, type Tone, toneOf, type VerdictRow, worstOf } from './verdicts.ts';
 
 export const PASSED = '✅';
 export const NOT_CHECKED = '🚫';
 
-const TONE_ICONS: Record<Tone, string> = { bad: ICONS.error, doubtful: ICONS.warning, good: PASSED };
+export const TONE_ICONS: Record<Tone, string> = { bad: ICONS.error, doubtful: ICONS.warning, good: PASSED };
 const ICONS_WORST_FIRST = [NOT_CHECKED, ICONS.error, ICONS.warning, PASSED];
 
 export interface Table {
@@ -22,13 +22,10 @@ const head = (titles: string[]) => `${row(titles.map(inline))}\n${row(titles.map
 
 /** One source on one profile. The icon follows the findings, since those decide whether the run passes. */
 function sourceCell(verdicts: Verdict[], findings: Finding[]): { icon: string; text: string } {
-  const worst = worstOf(verdicts);
   const level = (['error', 'warning'] as const).find((one) => findings.some((finding) => finding.level === one));
-  if (worst && toneOf(worst) !== 'good') {
-    const share = `${verdicts.filter((verdict) => verdict === worst).length} of ${verdicts.length}`;
-    return { icon: ICONS[level ?? 'warning'], text: verdicts.length > 1 ? `${worst} (${share})` : worst };
-  }
-  if (!level) return { icon: PASSED, text: worst ?? 'no workloads' };
+  const troubles = countVerdicts(verdicts.filter((verdict) => toneOf(verdict) !== 'good'));
+  if (troubles) return { icon: ICONS[level ?? 'warning'], text: troubles };
+  if (!level) return { icon: PASSED, text: worstOf(verdicts) ?? 'no workloads' };
   return { icon: ICONS[level], text: countOf(findings.filter((finding) => finding.level === level).length, level) };
 }
 

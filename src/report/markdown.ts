@@ -3,7 +3,7 @@ import { countOf } from '../support/words.ts';
 import { lineReader } from './excerpt.ts';
 import { fold } from './fold.ts';
 import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } from './markdown-entry.ts';
-import { NOT_CHECKED, PASSED, sourceTable, type Table, workloadTable } from './markdown-tables.ts';
+import { NOT_CHECKED, PASSED, sourceTable, type Table, TONE_ICONS, workloadTable } from './markdown-tables.ts';
 import type { Outcome } from './types.ts';
 import { describeChanges, verdictRows } from './verdicts.ts';
 import { firstLine, placedMessage, resultOf, shorten, tally } from './wording.ts';
@@ -48,8 +48,9 @@ function iconOf({ exitCode, errors, warnings }: Summary): string {
   return errors + warnings > 0 ? ICONS.warning : PASSED;
 }
 
-function changeList({ changes }: Outcome, bytes: number): string {
-  return changes?.length === 0 ? 'No verdict differs from the base.' : list(bytes, describeChanges(changes ?? []));
+function changeList(outcome: Outcome, bytes: number): string {
+  if (outcome.changes?.length === 0) return 'No verdict differs from the base.';
+  return list(bytes, describeChanges(outcome).map(({ text, tone }) => `${TONE_ICONS[tone]} ${text}`));
 }
 
 function failureBlock(message: string): string {

@@ -39,12 +39,12 @@ function verdictTable(outcome: Outcome, paint: Paint): string[] {
   ];
 }
 
-function changeLines({ changes = [] }: Outcome, paint: Paint): string[] {
-  const lines = describeChanges(changes);
+function changeLines(outcome: Outcome, paint: Paint): string[] {
+  const lines = describeChanges(outcome);
   if (lines.length === 0) return [];
   return [
     paint('Changes since the base', 'bold'),
-    ...lines.slice(0, MOST_ROWS).map((line) => `  ${plainLine(line)}`),
+    ...lines.slice(0, MOST_ROWS).map(({ text, tone }) => `  ${paint(plainLine(text), TONE_STYLES[tone])}`),
     ...(lines.length > MOST_ROWS ? [`  and ${lines.length - MOST_ROWS} more`] : []),
   ];
 }

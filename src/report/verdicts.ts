@@ -25,6 +25,13 @@ export function worstOf(verdicts: (Verdict | undefined)[]): Verdict | undefined 
   return WORST_FIRST.find((verdict) => verdicts.includes(verdict));
 }
 
+/** "1 unschedulable, 2 may-fail" */
+export function countVerdicts(verdicts: Verdict[]): string {
+  return WORST_FIRST.filter((verdict) => verdicts.includes(verdict))
+    .map((verdict) => `${verdicts.filter((other) => other === verdict).length} ${verdict}`)
+    .join(', ');
+}
+
 export interface VerdictRow {
   source: string;
   workload: string;
@@ -68,27 +75,19 @@ export function worstRows(rows: VerdictRow[], most: number): { shown: VerdictRow
   if (rows.length <= most) return { shown: rows };
   const troubled = rows.filter(({ verdicts }) => toneOf(worstOf(verdicts) ?? 'idle') !== 'good');
   const kept = new Set(troubled.sort((a, b) => compareVerdicts(a.verdicts, b.verdicts)).slice(0, most));
-  const others = groupBy(
-    rows.filter((row) => !kept.has(row)),
-    ({ verdicts }) => worstOf(verdicts),
-  );
-  const counts = WORST_FIRST.flatMap((verdict) => {
-    const count = others.get(verdict)?.length;
-    return count ? [`${verdict}: ${count}`] : [];
-  });
-  return { shown: rows.filter((row) => kept.has(row)), omitted: `Workloads not listed (${counts.join(', ')})` };
+  const others = rows.filter((row) => !kept.has(row)).flatMap(({ verdicts }) => worstOf(verdicts) ?? []);
+  return { shown: rows.filter((row) => kept.has(row)), omitted: `Workloads not listed: ${countVerdicts(others)}` };
 }
 
-/** "Deployment web: fits → may-fail on arm64 (charts/web)", the worst first. */
-export function describeChanges(changes: Change[]): string[] {
-  const alike = groupBy(changes, ({ source, object, before, after }) =>
-    JSON.stringify([source, object, before, after]),
-  );
+/** "Deployment web: fits → may-fail on arm64", the worst first. The source is named where there are several. */
+export function describeChanges({ changes = [], sources }: Outcome): { text: string; tone: Tone }[] {
+  const alike = groupBy(changes, ({ source, object, before, after }) => JSON.stringify([source, object, before, after]));
   return [...alike.values()]
     .sort(([a], [b]) => compareVerdicts([a.after], [b.after]))
     .map((group) => {
-      const [{ source, object, before = 'new', after = 'removed' }] = group;
-      const profiles = unique(group.map(({ profile }) => profile));
-      return `${objectName(object)}: ${before} → ${after} on ${listSome(profiles)} (${source})`;
+      const [{ source, object, before, after }] = group;
+      const profiles = listSome(unique(group.map(({ profile }) => profile)));
+      const text = `${objectName(object)}: ${before ?? 'new'} → ${after ?? 'removed'} on ${profiles}`;
+      return { text: sources.length > 1 ? `${text} (${source})` : text, tone: after ? toneOf(after) : 'good' };
     });
 }

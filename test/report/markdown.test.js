@@ -11,16 +11,16 @@ test('the answer comes first, then what changed, then the details, folded', asyn
   });
   const [heading, table, , changes, , details] = text.split('\n\n');
   expect(heading).toBe('## ❌ arch-lint: 1 error');
-  expect(table).toContain('| **chart** | ✅ fits | ❌ may-fail (1 of 2) |');
-  expect(changes).toBe('- Deployment web: fits → may-fail on arm64 (chart)');
-  expect(details).toBe('<details><summary>❌ <b>arch-mismatch</b>: Deployment web stays Pending</summary>');
+  expect(table).toContain('| **chart** | ✅ fits | ❌ 1 may-fail |');
+  expect(changes).toBe('- ❌ Deployment web: fits → may-fail on arm64');
+  expect(details).toContain('<details><summary>❌ <b>arch-mismatch</b>: Deployment web stays Pending · 🔧');
   expect(text).toContain('```diff\n  nodeSelector:\n-   kubernetes.io/arch: amd64\n```');
 });
 
 test.each([
   ['has no workloads', {}, '✅ no workloads'],
   ['fits, but has a finding', { placements: [placement()], findings: [finding()] }, '❌ 1 error'],
-  ['has only an old fault', { placements: [placement({ verdict: 'unschedulable' })] }, '⚠️ unschedulable'],
+  ['has only an old fault', { placements: [placement({ verdict: 'unschedulable' })] }, '⚠️ 1 unschedulable'],
   ['was not checked', { sources: [{ name: 'chart', checked: false }] }, '🚫 not checked'],
 ])('the table shows a source that %s', async (_, parts, cell) => {
   expect(await print('markdown', parts)).toContain(`| **chart** | ${cell} |`);

@@ -133,7 +133,7 @@ describe('the verdict table', () => {
     const lines = await table({ placements: times(500, (i) => placement({ name: `w${i}`, verdict: verdictOf(i) })) });
     expect(lines).toHaveLength(43);
     expect(lines.at(-2)).toMatch(/w499 +rejected/);
-    expect(lines.at(-1)).toContain('unverified: 61, fits: 399');
+    expect(lines.at(-1)).toContain('61 unverified, 399 fits');
   });
 });
 
