@@ -9,15 +9,13 @@ export type LineReader = (file: string) => string[];
 export function lineReader(cwd: string): LineReader {
   return memoize((file: string) => {
     try {
-      return splitLines(readText(path.resolve(cwd, file)));
+      return readText(path.resolve(cwd, file))
+        .replace(/\r?\n$/, '')
+        .split(/\r?\n/);
     } catch {
       return [];
     }
   });
-}
-
-function splitLines(text: string): string[] {
-  return text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
 }
 
 function commonLength(a: string[], b: string[]): number {
@@ -35,7 +33,7 @@ export interface Replacement {
 /** An edit without the lines that it leaves as they are. */
 export function narrow({ file, line, endLine, text }: Edit, linesOf: LineReader): Replacement {
   const before = linesOf(file).slice(line - 1, endLine);
-  const after = splitLines(text);
+  const after = text === '' ? [] : text.split(/\r?\n/);
   const start = commonLength(before, after);
   const end = commonLength(before.slice(start).reverse(), after.slice(start).reverse());
   return {

@@ -2,10 +2,12 @@ import type { Fix } from '../api.ts';
 import { compareLevels } from '../policy/levels.ts';
 import { groupBy, unique } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
+import { countOf } from '../support/words.ts';
 import { listSome, objectName } from './wording.ts';
 import type { DetailedFinding } from './types.ts';
 
 const MOST_RELATED = 5;
+const MOST_OTHER_PLACES = 4;
 
 /** Findings with one cause. */
 export interface Entry {
@@ -13,8 +15,10 @@ export interface Entry {
   lead: DetailedFinding;
   findings: DetailedFinding[];
   headline: string;
-  /** The rest of the lead's message, and then what else the entry covers. */
-  details: string[];
+  /** The rest of the lead's message. */
+  reasons: string[];
+  /** The workloads, images, profiles and scenarios, where the headline does not name them all. */
+  coverage: string[];
   fixes: Fix[];
 }
 
@@ -24,17 +28,16 @@ function causeOf({ rule, level, cause }: DetailedFinding): string {
   return JSON.stringify([rule, level, oncePerRun ? '' : cause]);
 }
 
-function coverage(findings: DetailedFinding[]): string[] {
+function coverageOf(findings: DetailedFinding[]): string[] {
   const facets = {
     workloads: findings.map(({ object }) => object && objectName(object)),
     images: findings.map(({ image }) => image),
     profiles: findings.map(({ profile }) => profile),
-    places: findings.map(({ location }) => location && formatLocation(location)),
   };
   const lines = Object.entries(facets)
     .map(([facet, values]) => ({ facet, values: unique(values).filter((value) => value !== undefined) }))
     .filter(({ values }) => values.length > 1)
-    .map(({ facet, values }) => `${values.length} ${facet}: ${listSome(values, facet === 'places' ? 4 : 8)}`);
+    .map(({ facet, values }) => `${values.length} ${facet}: ${listSome(values)}`);
   const scenarios = unique(findings.flatMap((finding) => finding.scenarios));
   if (scenarios.length === 0 || scenarios.includes('default')) return lines;
   return [...lines, `${scenarios.length === 1 ? 'scenario' : 'scenarios'}: ${listSome(scenarios)}`];
@@ -48,7 +51,8 @@ function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entry {
     lead,
     findings,
     headline,
-    details: [...reasons, ...coverage(findings)],
+    reasons,
+    coverage: coverageOf(findings),
     fixes: [...groupBy(fixes, (fix) => JSON.stringify(fix.edits)).values()].map(([fix]) => fix),
   };
 }
@@ -60,10 +64,21 @@ export function fold(findings: DetailedFinding[]): Entry[] {
     .sort((a, b) => compareLevels(a.lead.level, b.lead.level));
 }
 
-/** An entry's details, and then its related places. */
-export function remarksOf({ details, lead }: Entry): string[] {
+function otherPlaces({ lead, findings }: Entry): string[] {
+  const [, ...others] = unique(
+    [lead, ...findings].flatMap(({ location }) => (location ? formatLocation(location) : [])),
+  );
+  const unlisted = others.length - MOST_OTHER_PLACES;
   return [
-    ...details,
-    ...lead.related.slice(0, MOST_RELATED).map((place) => `${place.message}: ${formatLocation(place)}`),
+    ...others.slice(0, MOST_OTHER_PLACES).map((place) => `also at ${place}`),
+    ...(unlisted > 0 ? [`and at ${countOf(unlisted, 'more place')}`] : []),
   ];
+}
+
+/** All that goes under an entry's headline in plain text, but its fixes. */
+export function remarksOf(entry: Entry): string[] {
+  const related = entry.lead.related
+    .slice(0, MOST_RELATED)
+    .map((place) => `${place.message}: ${formatLocation(place)}`);
+  return [...entry.reasons, ...related, ...entry.coverage, ...otherPlaces(entry)];
 }

@@ -67,10 +67,11 @@ export function briefEntry(entry: Entry, page: Page): string {
 
 /** An entry with every one of its findings, folded under its headline. */
 export function fullEntry(entry: Entry, page: Page): string {
-  const { lead, details, findings, fixes } = entry;
+  const { lead, reasons, coverage, findings, fixes } = entry;
   const remarks = [
-    ...details.map((detail) => `- ${inline(detail)}`),
+    ...reasons.map((reason) => `- ${inline(reason)}`),
     ...lead.related.map((other) => `- ${inline(other.message)}: ${place(other, page)}`),
+    ...coverage.map((covered) => `- ${inline(covered)}`),
   ];
   const others = unique(findings.filter((finding) => finding !== lead).map((finding) => findingItem(finding, page)));
   const blocks = [

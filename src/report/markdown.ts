@@ -50,7 +50,10 @@ function iconOf({ exitCode, errors, warnings }: Summary): string {
 
 function changeList(outcome: Outcome, bytes: number): string {
   if (outcome.changes?.length === 0) return 'No verdict differs from the base.';
-  return list(bytes, describeChanges(outcome).map(({ text, tone }) => `${TONE_ICONS[tone]} ${text}`));
+  return list(
+    bytes,
+    describeChanges(outcome).map(({ text, tone }) => `${TONE_ICONS[tone]} ${text}`),
+  );
 }
 
 function failureBlock(message: string): string {

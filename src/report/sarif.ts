@@ -48,7 +48,7 @@ function place({ file, line = 1 }: Location, uriOf: UriOf): Sarif.Location {
 function replacement({ line, endLine, text }: Edit): Sarif.Replacement {
   // Without columns a region stops short of its last line break, which a deletion must take along.
   if (text === '') return { deletedRegion: { startLine: line, startColumn: 1, endLine: endLine + 1, endColumn: 1 } };
-  return { deletedRegion: { startLine: line, endLine }, insertedContent: { text: text.replace(/\r?\n$/, '') } };
+  return { deletedRegion: { startLine: line, endLine }, insertedContent: { text } };
 }
 
 function sarifFix({ description, edits }: Fix, uriOf: UriOf): Sarif.Fix {

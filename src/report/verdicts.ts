@@ -81,7 +81,9 @@ export function worstRows(rows: VerdictRow[], most: number): { shown: VerdictRow
 
 /** "Deployment web: fits → may-fail on arm64", the worst first. The source is named where there are several. */
 export function describeChanges({ changes = [], sources }: Outcome): { text: string; tone: Tone }[] {
-  const alike = groupBy(changes, ({ source, object, before, after }) => JSON.stringify([source, object, before, after]));
+  const alike = groupBy(changes, ({ source, object, before, after }) =>
+    JSON.stringify([source, object, before, after]),
+  );
   return [...alike.values()]
     .sort(([a], [b]) => compareVerdicts([a.after], [b.after]))
     .map((group) => {

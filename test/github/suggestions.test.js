@@ -2,7 +2,7 @@ import { parseHunks } from '../../src/github/hunks.ts';
 import { suggestionsFor } from '../../src/github/suggestions.ts';
 import { chartYaml, toYaml, workload } from '../support/project.js';
 import { stopServers } from './support/github.js';
-import { pullRequest } from './support/runner.js';
+import { pinned, pullRequest } from './support/runner.js';
 
 afterAll(stopServers);
 
@@ -39,6 +39,15 @@ describe('on a pull request', () => {
     expect(await run(FIXES)).toMatchObject({ status: 0, warnings: [] });
   });
 
+  test('a review holds 30 suggestions, and the next run posts the others', async () => {
+    const head = { 'app.yaml': Array.from({ length: 32 }, (_, index) => pinned(`app-${index}`)) };
+    const { github, run } = await pullRequest({ base: {}, head });
+    await run({ fixes: true });
+    await run({ fixes: true });
+    expect(github.reviews.map(({ comments }) => comments.length)).toEqual([30, 2]);
+    expect(github.reviews[0].body).toContain('2 more');
+  });
+
   test('a fix outside the diff is left to the summary', async () => {
     const { github, run } = await pullRequest({ base: { ...chart, ...values(PIN) }, head: values(PIN, '# one\n') });
     expect(await run(FIXES)).toMatchObject({ warnings: [], summary: expect.stringContaining('Verified fix') });
@@ -67,7 +76,7 @@ describe('an edit', () => {
   test.each([
     ['of one line has no start', [[3, 3, 'C']], [[undefined, 3, ['C']]]],
     ['of two lines spans them', [[2, 3, 'B\nC']], [[2, 3, ['B', 'C']]]],
-    ['is narrowed to what it changes', [[1, 5, 'a\nb\nC\nd\ne\n']], [[undefined, 3, ['C']]]],
+    ['is narrowed to what it changes', [[1, 5, 'a\nb\nC\nd\ne']], [[undefined, 3, ['C']]]],
     ['that deletes suggests no line', [[6, 6, '']], [[undefined, 6, []]]],
     ['that inserts takes in the line above', [[4, 4, 'd\nnew']], [[undefined, 4, ['d', 'new']]]],
     ['that inserts at the top of a hunk takes in the line below', [[1, 1, 'a\nnew']], [[undefined, 2, ['new', 'b']]]],

@@ -62,7 +62,7 @@ test('findings without a place or line, twins, failures and odd rules are accept
 });
 
 test('a fix replaces or deletes whole lines', async () => {
-  const findings = [finding({ fix: fix({ line: 2, text: 'nodeSelector: {}\n' }, { line: 3, text: '' }) })];
+  const findings = [finding({ fix: fix({ line: 2, text: 'nodeSelector: {}' }, { line: 3, text: '' }) })];
   expect(accepted(await print('sarif', { findings })).results[0].fixes[0].artifactChanges[0].replacements).toEqual([
     { deletedRegion: { startLine: 2, endLine: 2 }, insertedContent: { text: 'nodeSelector: {}' } },
     { deletedRegion: { startLine: 3, startColumn: 1, endLine: 4, endColumn: 1 } },

@@ -76,6 +76,11 @@ describe('folding', () => {
     expect(text).toContain('= 2 workloads: Deployment web, Deployment api\n   = 2 profiles: arm64, pi');
   });
 
+  test('names the first few other places of a cause', async () => {
+    const findings = times(7, (index) => finding({ cause: 'pin', location: { file: `${index}.yaml`, line: 1 } }));
+    expect(await print('text', { findings })).toContain('= also at 4.yaml:1\n   = and at 2 more places');
+  });
+
   test('keeps rules and levels apart, the worst first', async () => {
     const findings = [finding({ level: 'notice' }), finding({ level: 'warning' }), finding(), finding({ rule: 'b' })];
     expect(headlines(await print('text', { findings })).map((line) => line.split(':')[0])).toEqual([
