@@ -1,7 +1,10 @@
 import { context } from '@actions/github';
-import { isMapping, type KeyPath, unique, valueAt } from '../support/data.ts';
 import { shorten } from '../report/wording.ts';
+import { sha256 } from '../support/cache.ts';
+import { isMapping, type KeyPath, valueAt } from '../support/data.ts';
 import type { Inputs } from './inputs.ts';
+
+const LONGEST_LABEL = 100;
 
 export interface PullRequest {
   number: number;
@@ -52,8 +55,10 @@ function nameParts(name = ''): string[] {
 export function runName({ name, check }: Inputs): string {
   // The runner calls a step without an id __owner_repo, and its second use in a job __owner_repo_2.
   const step = process.env.GITHUB_ACTION?.replace(/^__.*?(?:_(\d+))?$/, '$1');
-  const parts = unique([context.job, step, ...nameParts(name), check.shard]).filter(Boolean);
-  return parts.length > 0 ? `arch-lint (${shorten(parts.join(', '), 200)})` : 'arch-lint';
+  const parts = [context.job, step, ...nameParts(name)];
+  const label = [...parts, parts.includes(check.shard) ? '' : check.shard].filter(Boolean).join(', ');
+  const fitted = label.length > LONGEST_LABEL ? shorten(label, LONGEST_LABEL) + sha256(label).slice(0, 8) : label;
+  return fitted ? `arch-lint (${fitted})` : 'arch-lint';
 }
 
 /** The address of a page of this repository. */

@@ -17,8 +17,12 @@ const MOST_COMMENTS = 30;
 function offers({ findings }: Outcome, diff: Diff): Suggestion[][] {
   const fixes = fold(findings).flatMap((entry) => entry.fixes);
   const distinct = [...groupBy(fixes, ({ edits }) => JSON.stringify(edits)).values()].map(([fix]) => fix);
-  return [...groupBy(distinct, ({ description }) => description)]
-    .flatMap(([description, alike]) => alike.map((fix, index) => suggestionsFor(fix, [description, index], diff)))
+  // Lines move between pushes, so only their order tells apart fixes that read the same.
+  const twins = groupBy(distinct, ({ description, edits }) =>
+    JSON.stringify([description, edits.map(({ file, text }) => [file, text])]),
+  );
+  return [...twins.values()]
+    .flatMap((alike) => alike.map((fix, index) => suggestionsFor(fix, [fix.description, index], diff)))
     .filter((suggestions) => suggestions.length > 0);
 }
 

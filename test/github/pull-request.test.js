@@ -73,7 +73,7 @@ describe('the comment', () => {
 
   test.each([
     ['shard', [{ shard: '1/2' }], [{ shard: '2/2' }], ['charts, 1/2', 'charts, 2/2']],
-    ['matrix job', [{ name: '{"on": "pi"}' }], [{ name: '{"on": "aks"}' }], ['charts, pi', 'charts, aks']],
+    ['matrix job', [{ name: '{"a": 1, "b": 1}' }], [{ name: '{"a": 1, "b": 2}' }], ['charts, 1, 1', 'charts, 1, 2']],
     ['step', [{}], [{}, { env: { GITHUB_ACTION: '__org_arch-lint_2' } }], ['charts', 'charts, 2']],
   ])('and the check run are separate for each %s', async (_, first, second, names) => {
     const { github, run } = await pullRequest({ head: { ...BROKEN, 'other.yaml': pinned('other') } });
@@ -97,6 +97,7 @@ describe('when the API fails', () => {
     ['a refusal', reply(422, { message: 'No commit found\n::error::x' }), 'No commit found'],
     ['an outage', reply(502, { message: 'Bad Gateway' }), 'unavailable'],
     ['a dropped connection', { hangUp: true }, 'unavailable'],
+    ['no answer', { silent: true }, 'timeout'],
   ])('%s is a warning, the request is not repeated, and the log takes over', async (_, answer, says) => {
     const { github, run } = await pullRequest();
     github.intercept = () => answer;

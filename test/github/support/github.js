@@ -56,7 +56,7 @@ export async function startGitHub(origin) {
     const body = Buffer.concat(await request.toArray());
     const reply = url.pathname.startsWith('/api/v3/') ? api(request, url, body) : serveGit(origin, request, url, body);
     if (reply.hangUp) response.destroy();
-    else response.writeHead(reply.status, reply.headers).end(reply.body);
+    else if (!reply.silent) response.writeHead(reply.status, reply.headers).end(reply.body);
   });
   servers.push(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
