@@ -46,7 +46,9 @@ function distinct<Item>(items: Item[]): Item[] {
 }
 
 function tablesIn(layers: Layer[]): Mapping[] {
-  return distinct(layers.flatMap(({ value }) => candidatesIn(value))).map((keys) => tableAt(keys, layers)).filter((table) => table !== undefined);
+  return distinct(layers.flatMap(({ value }) => candidatesIn(value)))
+    .map((keys) => tableAt(keys, layers))
+    .filter((table) => table !== undefined);
 }
 
 function tablesInValues({ folder, origins, scenarios }: OpenSource, settings: Settings): Mapping[] {

@@ -33,7 +33,9 @@ const nodeName = mostly(['node-1', 'a.b'], ['Node', 'a_b', '', 'n'.repeat(254)])
 
 const nodeTerm = fc.record({
   matchExpressions: often(few(expression(labelKey, labelValue, { ...SET_OPERATORS, Gt: 1, Lt: 1 }))),
-  matchFields: seldom(few(expression(mostly(['metadata.name'], ['spec.unschedulable', '']), nodeName, { In: 1, NotIn: 1 }))),
+  matchFields: seldom(
+    few(expression(mostly(['metadata.name'], ['spec.unschedulable', '']), nodeName, { In: 1, NotIn: 1 })),
+  ),
 });
 
 const labelSelector = fc.record({
@@ -81,7 +83,10 @@ const spread = fc.record({
 });
 
 const NOT_QUANTITIES = ['', '1GB', '1gi', '1 Gi', '1K', '1,5', 'one', '1e', '1.2.3', '-1', '1Kib', '0x10'];
-const quantity = mostly(['0', 1, 2, '2', 0.5, '100m', '.5', '2.', '+1', '4Mi', '1.5Gi', '2G', '1e3', '12E-1', '5u', ' 1 '], NOT_QUANTITIES);
+const quantity = mostly(
+  ['0', 1, 2, '2', 0.5, '100m', '.5', '2.', '+1', '4Mi', '1.5Gi', '2G', '1e3', '12E-1', '5u', ' 1 '],
+  NOT_QUANTITIES,
+);
 const resourceName = weighted(
   [6, oneOf('cpu', 'memory')],
   [2, oneOf('ephemeral-storage', 'nvidia.com/gpu', 'hugepages-2Mi', 'kubernetes.io/batteries')],
@@ -131,7 +136,12 @@ function pathsIn(value, path = []) {
 }
 
 const WRONG_VALUES = [null, true, 7, 1.5, '', 'text', [], {}, ['text'], [null], [{}], 2 ** 31];
-const STRAYS = { nodeSelector: { tier: 'a' }, tolerations: [{ operator: 'Exists' }], limits: { cpu: 1 }, podAffinity: { a: 1 } };
+const STRAYS = {
+  nodeSelector: { tier: 'a' },
+  tolerations: [{ operator: 'Exists' }],
+  limits: { cpu: 1 },
+  podAffinity: { a: 1 },
+};
 const NAMED_CLASSES = ['priorityClassName', 'runtimeClassName'];
 
 /** The slips of a template: another type, a key with a letter too many, or a field at the wrong depth. */
@@ -160,7 +170,10 @@ export const podSpecs = fc
       if (fields[list]) spec[list] = spec[list].map((own) => ({ image: APP_IMAGE, ...own }));
     const paths = pathsIn(spec);
     const path = paths[choice % paths.length];
-    change?.(path.slice(0, -1).reduce((parent, key) => parent[key], spec), path.at(-1));
+    change?.(
+      path.slice(0, -1).reduce((parent, key) => parent[key], spec),
+      path.at(-1),
+    );
     return withNames(spec);
   });
 

@@ -21,12 +21,18 @@ afterAll(() => api?.stop());
 
 function deploymentOf(spec, name) {
   const template = { metadata: { labels: LABELS }, spec };
-  return { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name }, spec: { selector: { matchLabels: LABELS }, template } };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name },
+    spec: { selector: { matchLabels: LABELS }, template },
+  };
 }
 
 /** What the server makes of a Deployment and of its pod: "refused", "dropped" (only when strict) or "valid". */
 async function serverSays(deployment) {
-  const dryRun = (url, validation, body) => api.request('POST', `${url}?dryRun=All&fieldValidation=${validation}`, body);
+  const dryRun = (url, validation, body) =>
+    api.request('POST', `${url}?dryRun=All&fieldValidation=${validation}`, body);
   const deployments = '/apis/apps/v1/namespaces/default/deployments';
   const pod = { metadata: { name: 'pod', labels: LABELS }, spec: deployment.spec.template.spec };
   const strict = await dryRun(deployments, 'Strict', deployment);
@@ -39,14 +45,19 @@ async function serverSays(deployment) {
 /** The same from the rule. The server accepts a memory limit in thousandths, so that finding is left aside. */
 function ruleSays({ findings, placements }, name) {
   const messages = findings
-    .filter(({ rule, object, message }) => rule === 'invalid-field' && object.name === name && !/cannot start/.test(message))
+    .filter(
+      ({ rule, object, message }) => rule === 'invalid-field' && object.name === name && !/cannot start/.test(message),
+    )
     .map(({ message }) => message);
   const isRejected = placements.find(({ object }) => object.name === name).verdict === 'rejected';
   return { answer: isRejected ? 'refused' : messages.length > 0 ? 'dropped' : 'valid', messages };
 }
 
 async function compare(deployments, profile) {
-  const report = await checkObjects(profile, deployments.map((object) => JSON.stringify(object, null, 1)).join('\n---\n'));
+  const report = await checkObjects(
+    profile,
+    deployments.map((object) => JSON.stringify(object, null, 1)).join('\n---\n'),
+  );
   return pLimit(4).map(deployments, async (deployment) => ({
     spec: JSON.stringify(deployment.spec.template.spec),
     server: await serverSays(deployment),
@@ -70,7 +81,9 @@ test(
     const disagreements = results.filter(({ server, rule }) => server.answer !== rule.answer);
     const tally = { valid: 0, dropped: 0, refused: 0 };
     for (const { server } of results) tally[server.answer]++;
-    process.stdout.write(`Kubernetes ${major}.${minor}: ${JSON.stringify(tally)}, ${disagreements.length} disagreements\n`);
+    process.stdout.write(
+      `Kubernetes ${major}.${minor}: ${JSON.stringify(tally)}, ${disagreements.length} disagreements\n`,
+    );
     expect(disagreements.slice(0, 20)).toEqual([]);
     expect(Math.min(...Object.values(tally))).toBeGreaterThan(0);
   },
