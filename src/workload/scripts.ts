@@ -8,7 +8,7 @@ export interface ArchFile {
   file: string;
 }
 
-const URL_IN_TEXT = /\b(?:https?|ftp|s3|gs):\/\/[^\s"'`<>|;)\\]+/g;
+const URL_IN_TEXT = /\b(?:https?|ftp|s3|gs):\/\/[^\s"'`<>|;)\\]{1,2048}/g;
 const ARCH_IN_PATH = new RegExp(`(?<![a-z\\d])${ARCH_NAME}(?![a-z\\d])`, 'gi');
 /** These are also ordinary words and numbers, so they count only beside an operating system. */
 const AMBIGUOUS = /^(?:arm|386)$/i;
@@ -17,15 +17,17 @@ const NOT_A_BINARY =
 const ARCHIVE = /\.(?:tar(?:\.\w+)?|t[gx]z|[gx]z|bz2|zip|deb|rpm|apk|whl|so|bin|run|exe|sh)$/i;
 
 const FETCHES =
-  /(?<![\w-])(?:curl|wget|aria2c|axel|fetch|download\w*|urlretrieve|Invoke-WebRequest|iwr|gsutil|s3 +cp|rpm|(?:apk +add|install))(?![\w.-])/i;
-const ONLY_PRINTS = /^\s*(?:(?:then|else|do)\s+)?(?:echo|printf|log\w*)\s(?!.*(?:\$\(|`))/;
-const ASSIGNS = /^\s*(?:(?:export|local|readonly)\s+)?(\w+)=(.*?)\s*$/;
+  /(?<![\w-])(?:curl|wget|aria2c|axel|fetch|download\w*|urlretrieve|Invoke-WebRequest|iwr|gsutil|s3 +cp|rpm|apk +add|install)(?![\w.-])/i;
+const ONLY_PRINTS = /^\s*(?:(?:then|else|do)\s+)?(?:echo|printf|log\w*)\s(?!.*(?:\$\(|`|\| *(?:xargs|wget|(?:ba)?sh\b)))/;
+const ASSIGNS = /^(?:(?:export|local|readonly)\s+)?(\w+)=(.*)/;
+const SUBSTITUTION_IN_WORD = /(?<=[/_.v-])(?:\$\([^()\n]*\)|`[^`\n]*`)/g;
+const QUOTE_IN_WORD = /(?<=\S)["'](?=\S)/g;
 const VARIABLE = /\$(?:(\w+)|\{(\w+)(?::?[-=]([^{}]*))?\})/g;
 const BRANCHES = /(?:^|[\s;&|(])(?:if|case|test|\[\[?)\s/;
 const ASKS_FOR_ARCH =
   /uname|--print-arch|\$\(arch\)|`arch`|platform\.machine|process\.arch|\$\{?\w*(?:arch|machine|hosttype|platform)\w*|\/proc\/cpuinfo/i;
 /** Variables can name each other, so a short script could otherwise expand without end. */
-const MAX_EXPANDED_LENGTH = 4096;
+const MAX_EXPANSION = 4096;
 
 export function mentionsArch(text: string): boolean {
   return text.search(ARCH_IN_PATH) >= 0;
@@ -34,7 +36,7 @@ export function mentionsArch(text: string): boolean {
 function archFileAt(address: string): ArchFile | undefined {
   const url = address
     .replace(/[?#].*/, '')
-    .replace(/[.,\]}]+$/, '')
+    .replace(/[.,\]]+$/, '')
     .replace(/\/\/[^/]*@/, '//');
   const path = url.replace(/^\w+:\/\/[^/]*/, '');
   const names = [...path.matchAll(ARCH_IN_PATH)].filter(
@@ -70,22 +72,28 @@ export function choosesByArch(script: string): boolean {
   return BRANCHES.test(code) && ASKS_FOR_ARCH.test(code.replace(/\w:\/\/\S+/g, ''));
 }
 
+function expand(text: string, variables: Map<string, string>): string {
+  let added = 0;
+  return text.replace(VARIABLE, (reference, plain?: string, braced?: string, fallback?: string) => {
+    const value = variables.get(plain ?? braced ?? '') ?? fallback ?? reference;
+    added += value.length;
+    return added > MAX_EXPANSION ? reference : value;
+  });
+}
+
+function fetches(command: string): boolean {
+  const programs = command.replace(URL_IN_TEXT, '').replace(VARIABLE, '').replace(/\b\w+=/g, '');
+  return FETCHES.test(programs) && !ONLY_PRINTS.test(command);
+}
+
 /** The files for one architecture that a shell script fetches, as far as its variables can be followed. */
 export function fetchedBy(script: string, environment: Map<string, string>): ArchFile[] {
   const variables = new Map(environment);
-  const expand = (text: string) =>
-    text.replace(VARIABLE, (reference, plain?: string, braced?: string, fallback?: string) => {
-      const value = variables.get(plain ?? braced ?? '') ?? fallback ?? reference;
-      return value.length + text.length > MAX_EXPANDED_LENGTH ? reference : value;
-    });
-
-  return withoutComments(script)
-    .split(/\n|;|&&|\|\|/)
-    .flatMap((command) => {
-      const [, name, value = ''] = ASSIGNS.exec(command) ?? [];
-      if (name) variables.set(name, /\$\(|`/.test(value) ? `\${${name}}` : expand(value).replace(/["']/g, ''));
-      const fetches = FETCHES.test(command.replace(URL_IN_TEXT, '').replace(VARIABLE, '').replace(/\w+=/g, ''));
-      const prints = ONLY_PRINTS.test(command) && !/\|\s*(?:xargs|wget)/.test(command);
-      return fetches && !prints ? archFilesIn(expand(command).replace(/(?<=\S)["'](?=\S)/g, '')) : [];
-    });
+  const commands = withoutComments(script).replace(SUBSTITUTION_IN_WORD, '…').split(/\n|;|&&|\|\|/);
+  return commands.flatMap((command) => {
+    const expanded = expand(command, variables).replace(QUOTE_IN_WORD, '').trim();
+    const [, name, value = ''] = ASSIGNS.exec(expanded) ?? [];
+    if (name) variables.set(name, /\$\(|`/.test(value) ? '…' : value.replace(/["']/g, ''));
+    return fetches(command) ? archFilesIn(expanded) : [];
+  });
 }
