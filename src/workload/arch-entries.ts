@@ -61,12 +61,8 @@ export function dummyIn(table: Mapping, key: string): KeyPath | undefined {
   const others = Object.keys(table).filter((other) => other !== key && platformOfKey(other));
   const isRealElsewhere = (path: KeyPath) => others.some((other) => holdsRealText(valueAt(table[other], path)));
   const leaves = leavesOf(table[key]);
-  const isWhollyDummy = leaves.length > 0 && leaves.every(({ value }) => isPlaceholder(value) || isBlank(value));
-  if (
-    isWhollyDummy &&
-    (leaves.some(({ path }) => isRealElsewhere(path)) ||
-      leaves.every(({ value }) => isPlaceholder(value) && isRealElsewhere([])))
-  )
-    return [];
+  if (leaves.length > 0 && leaves.every(({ value }) => isPlaceholder(value) || isBlank(value))) {
+    return leaves.some(({ path }) => isRealElsewhere(path)) ? [] : undefined;
+  }
   return leaves.find(({ path, value }) => isPlaceholder(value) && isRealElsewhere(path))?.path;
 }

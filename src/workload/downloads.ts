@@ -18,6 +18,7 @@ interface Script extends Sourced {
 }
 
 const NOT_A_SCRIPT = /\.(?:md|txt|html?|json|rst)$/i;
+const PRINTER = /^(?:echo|printf)$/;
 const SETTING = /^(?:--?[\w.-]+=)?\w+:\/\/\S+$/;
 
 /** The files of the release's ConfigMaps that a volume holds. */
@@ -56,7 +57,7 @@ function scriptsRun(mounted: Script[], inline: Script[]): Script[] {
 function inlineScripts(words: Sourced[]): Script[] {
   const program = words[0]?.text ?? '';
   return words.map((word) =>
-    /\s/.test(word.text) && !/^(?:echo|printf)$/.test(program) ? word : { ...word, text: `${program} ${word.text}` },
+    /\s/.test(word.text) && !PRINTER.test(program) ? word : { ...word, text: `${program} ${word.text}` },
   );
 }
 
@@ -78,7 +79,7 @@ function downloadsIn(container: Container, workload: Workload, configMaps: Confi
   const values = new Map([...environment].map(([name, { text }]) => [name, text]));
   const read = new Set(scripts.flatMap(({ text }) => variablesReadBy(text)));
   const unread = [...environment].filter(([name]) => !read.has(name)).map(([, variable]) => variable);
-  const settings = /^(?:echo|printf)$/.test(words[0]?.text ?? '') ? [] : words.filter(({ text }) => SETTING.test(text));
+  const settings = PRINTER.test(words[0]?.text ?? '') ? [] : words.filter(({ text }) => SETTING.test(text));
 
   const from = ({ path, origin }: Script, files: ArchFile[]) =>
     files.map((file) => {

@@ -18,7 +18,8 @@ const ARCHIVE = /\.(?:tar(?:\.\w+)?|t[gx]z|[gx]z|bz2|zip|deb|rpm|apk|whl|so|bin|
 
 const FETCHES =
   /(?<![\w-])(?:curl|wget|aria2c|axel|fetch|download\w*|urlretrieve|Invoke-WebRequest|iwr|gsutil|s3 +cp|rpm|apk +add|install)(?![\w.-])/i;
-const ONLY_PRINTS = /^\s*(?:(?:then|else|do)\s+)?(?:echo|printf|log\w*)\s(?!.*(?:\$\(|`|\| *(?:xargs|wget|(?:ba)?sh\b)))/;
+const ONLY_PRINTS =
+  /^\s*(?:(?:then|else|do)\s+)?(?:echo|printf|log\w*)\s(?!.*(?:\$\(|`|\| *(?:xargs|wget|(?:ba)?sh\b)))/;
 const ASSIGNS = /^(?:(?:export|local|readonly)\s+)?(\w+)=(.*)/;
 const SUBSTITUTION_IN_WORD = /(?<=[/_.v-])(?:\$\([^()\n]*\)|`[^`\n]*`)/g;
 const QUOTE_IN_WORD = /(?<=\S)["'](?=\S)/g;
@@ -82,14 +83,19 @@ function expand(text: string, variables: Map<string, string>): string {
 }
 
 function fetches(command: string): boolean {
-  const programs = command.replace(URL_IN_TEXT, '').replace(VARIABLE, '').replace(/\b\w+=/g, '');
+  const programs = command
+    .replace(URL_IN_TEXT, '')
+    .replace(VARIABLE, '')
+    .replace(/\b\w+=/g, '');
   return FETCHES.test(programs) && !ONLY_PRINTS.test(command);
 }
 
 /** The files for one architecture that a shell script fetches, as far as its variables can be followed. */
 export function fetchedBy(script: string, environment: Map<string, string>): ArchFile[] {
   const variables = new Map(environment);
-  const commands = withoutComments(script).replace(SUBSTITUTION_IN_WORD, '…').split(/\n|;|&&|\|\|/);
+  const commands = withoutComments(script)
+    .replace(SUBSTITUTION_IN_WORD, '…')
+    .split(/\n|;|&&|\|\|/);
   return commands.flatMap((command) => {
     const expanded = expand(command, variables).replace(QUOTE_IN_WORD, '').trim();
     const [, name, value = ''] = ASSIGNS.exec(expanded) ?? [];

@@ -21,6 +21,15 @@ _faults contains object.union(_image_fault(image.reference, keys), {"path": imag
 	keys := array.slice(image.path, _shared_depth(image.path), count(image.path))
 }
 
+_faults contains object.union(_retyped(node, _refusal(node, [], problem, "Write a whole number.")), {"path": path}) if {
+	input.workload.controller == "replicated"
+	_group in {"v1", "apps", "extensions"}
+	path := ["spec", "replicas"]
+	node := {"keys": path, "type": "int32", "value": input.object.spec.replicas}
+	not _is_count(node)
+	problem := $"is {_described(node.value)}, which is not a number of pods"
+}
+
 _shared_depth(path) := depth if {
 	depth := count(input.workload.path)
 	array.slice(path, 0, depth) == input.workload.path
@@ -30,17 +39,9 @@ _image_fault(reference, keys) := _replacing(_fault("pods-refused", keys, problem
 	trimmed := trim_space(reference)
 	trimmed != reference
 	problem := $"is {_quoted(reference)}, with white space at an end"
-} else := _fault("fails", keys, $"is {_quoted(reference)}, which is not an image reference (InvalidImageName)", advice) if {
-	advice := "Write repository:tag, with the repository in lower case. Look for an empty value, or a tag that needs quotes."
-}
-
-_faults contains object.union(_retyped(node, _refusal(node, [], problem, "Write a whole number.")), {"path": path}) if {
-	input.workload.controller == "replicated"
-	_group in {"v1", "apps", "extensions"}
-	path := ["spec", "replicas"]
-	node := {"keys": path, "type": "int32", "value": input.object.spec.replicas}
-	not _is_count(node)
-	problem := $"is {_described(node.value)}, which is not a number of pods"
+} else := _fault("fails", keys, problem, advice) if {
+	problem := $"is {_quoted(reference)}, which is not an image reference (InvalidImageName)"
+	advice := "Write repository:tag, in lower case but for the tag. Look for an empty value, or a tag that needs quotes."
 }
 
 _is_count(node) if node.value == null

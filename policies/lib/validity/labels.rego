@@ -4,6 +4,7 @@ import data.archlint.lib.fields
 import data.archlint.lib.pod
 
 # METADATA
+# scope: document
 # description: |
 #   Each node label that the pod names, as {key, path, values}, where `values` are {value, path}. Preferences and
 #   topology keys count. The path leads to the key's own field, or in a nodeSelector to the entry.

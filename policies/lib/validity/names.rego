@@ -32,7 +32,7 @@ _name_syntax := {"noun": "name", "rule": "up to 253 lower-case letters, digits, 
 
 _syntax := {
 	"LabelKey": {"noun": "key", "rule": "an optional domain and a slash, then up to 63 letters, digits, -, _ and ."},
-	"LabelValue": {"noun": "label value", "rule": "up to 63 letters, digits, -, _ and ., with none of these three at an end"},
+	"LabelValue": {"noun": "label value", "rule": "up to 63 letters and digits, with -, _ or . only between them"},
 	"Name": _name_syntax,
 	"Namespace": {"noun": "namespace", "rule": "up to 63 lower-case letters, digits and hyphens"},
 	"RequiredName": _name_syntax,

@@ -3,9 +3,6 @@ package archlint.lib.validity
 import data.archlint.lib.fields
 import data.archlint.lib.quantity
 
-# Each request and limit that parses, in thousandths, by its keys.
-_amounts := {node.keys: quantity.milli(node.value) | some node in _all("Quantity")}
-
 _faults contains _refusal(node, [], $"is {_quoted(node.value)}, which is not a quantity", advice) if {
 	some node in _all("Quantity")
 	not _amounts[node.keys]
@@ -27,16 +24,6 @@ _faults contains _replacing(_fault("fails", node.keys, problem, $"Write {meant}.
 	meant := $"{trim_right(node.value, "m")}Mi"
 }
 
-# {keys, name, request?, limit?} for each resource of a container or of the pod.
-_demands contains object.union({"keys": node.keys, "name": name}, amounts) if {
-	some node in _all("Resources")
-	some list in ["limits", "requests"]
-	some name, _ in fields.map(node.value, list)
-	amounts := {kind: _amounts[array.concat(node.keys, [field, name])] |
-		some kind, field in {"limit": "limits", "request": "requests"}
-	}
-}
-
 _faults contains _refusal(demand, ["requests", demand.name], problem, "Lower the request, or raise the limit.") if {
 	some demand in _demands
 	demand.request > demand.limit
@@ -50,15 +37,6 @@ _faults contains _refusal(demand, ["requests", demand.name], problem, "Give it a
 	problem := "has no equal limit, and this resource cannot be overcommitted"
 }
 
-_is_reserved_whole(name) if _is_extended(name)
-
-_is_reserved_whole(name) if startswith(name, "hugepages-")
-
-_is_extended(name) if {
-	contains(name, "/")
-	not contains(name, "kubernetes.io/")
-}
-
 _faults contains _fault("refused", keys, "is a fraction of a resource that comes whole", "Write a whole number.") if {
 	some keys, amount in _amounts
 	_is_extended(_last(keys))
@@ -68,37 +46,21 @@ _faults contains _fault("refused", keys, "is a fraction of a resource that comes
 _faults contains _fault("refused", keys, "is not a whole number of pages", "Write a multiple of the page size.") if {
 	some keys, amount in _amounts
 	startswith(_last(keys), "hugepages-")
-	not _fills_pages(amount, trim_left(_last(keys), "hugepas-"))
+	not _fills_pages(amount, substring(_last(keys), count("hugepages-"), -1))
 }
 
-_fills_pages(amount, size) if amount % quantity.milli(size) == 0
-
 _faults contains _refusal(demand, [], "asks for huge pages, which needs cpu or memory too", "Add either.") if {
+	not input.workload.partial
 	some demand in _demands
 	startswith(demand.name, "hugepages-")
-	not input.workload.partial
 	count({other | some other in _demands; other.keys == demand.keys; other.name in {"cpu", "memory"}}) == 0
 }
 
 _faults contains _fault("refused", keys, "is not a resource that can be asked for here", advice) if {
 	some keys, _ in _amounts
-	not _is_resource(_last(keys), _is_pod_level(keys))
+	not _is_resource(keys)
 	advice := "Use cpu, memory or hugepages-<size>; in a container also ephemeral-storage, or a name with a domain."
 }
-
-_is_resource(name, _) if name in {"cpu", "memory"}
-
-_is_resource(name, _) if startswith(name, "hugepages-")
-
-_is_resource("ephemeral-storage", false)
-
-_is_resource(name, false) if {
-	contains(name, "/")
-	not startswith(name, "requests.")
-}
-
-# At the top of a custom resource, `resources` are those of the operator's main container.
-_is_pod_level(keys) := [keys[0], input.workload.partial] == ["resources", false]
 
 _faults contains _refusal(demand, ["limits", demand.name], "is above the pod's own limit", advice) if {
 	not input.workload.partial
@@ -116,6 +78,51 @@ _faults contains _fault("pods-refused", keys, "is below what the containers requ
 	amount < sum([_requested(demand) | some demand in _demands; demand.keys[0] == "containers"; demand.name == name])
 	advice := "Raise it, or lower theirs."
 }
+
+# Each request and limit that parses, in thousandths, by its keys.
+_amounts[node.keys] := quantity.milli(node.value) if some node in _all("Quantity")
+
+# {keys, name, request?, limit?} for each resource of a container or of the pod.
+_demands contains object.union({"keys": node.keys, "name": name}, amounts) if {
+	some node in _all("Resources")
+	some list in ["limits", "requests"]
+	some name, _ in fields.map(node.value, list)
+	amounts := {kind: _amounts[array.concat(node.keys, [field, name])] |
+		some kind, field in {"limit": "limits", "request": "requests"}
+	}
+}
+
+_is_reserved_whole(name) if _is_extended(name)
+
+_is_reserved_whole(name) if startswith(name, "hugepages-")
+
+_is_extended(name) if {
+	contains(name, "/")
+	not contains(name, "kubernetes.io/")
+}
+
+_fills_pages(amount, size) if amount % quantity.milli(size) == 0
+
+_is_resource(keys) if _last(keys) in {"cpu", "memory"}
+
+_is_resource(keys) if startswith(_last(keys), "hugepages-")
+
+_is_resource(keys) if {
+	_is_in_container(keys)
+	_is_container_resource(_last(keys))
+}
+
+_is_container_resource("ephemeral-storage")
+
+_is_container_resource(name) if {
+	contains(name, "/")
+	not startswith(name, "requests.")
+}
+
+_is_in_container(keys) if keys[0] != "resources"
+
+# At the top of a custom resource, `resources` are those of the operator's main container.
+_is_in_container(_) if input.workload.partial
 
 _requested(demand) := object.get(demand, "request", object.get(demand, "limit", 0))
 

@@ -35,14 +35,6 @@ _faults contains _refusal(node, ["values"], problem, $"Give {wanted}, or use ano
 	problem := $"holds {given}, and operator {node.value.operator} takes {wanted}"
 }
 
-_values_wanted(node) := "exactly one" if {
-	node.type == "FieldExpression"
-} else := "at least one" if {
-	node.value.operator in {"In", "NotIn"}
-} else := "exactly one" if {
-	node.value.operator in {"Gt", "Lt"}
-} else := "none"
-
 # A preference may name a value that no label can have.
 _faults contains _misspelled(node, ["values", i], value, "LabelValue") if {
 	some node in _all("NodeExpression")
@@ -61,13 +53,6 @@ _faults contains _refusal(node, [field], $"is {value}, which is out of range", $
 	min([value - low, high - value]) < 0
 }
 
-_ranges := {
-	"NodePreference": {"weight": [1, 100]},
-	"PodPreference": {"weight": [1, 100]},
-	"Port": {"containerPort": [1, 65535], "hostPort": [0, 65535]},
-	"Spread": {"maxSkew": [1, 2147483647], "minDomains": [1, 2147483647]},
-}
-
 _faults contains _refusal(node, ["minDomains"], "is set, which needs DoNotSchedule", "Remove minDomains.") if {
 	some node in _all("Spread")
 	node.value.whenUnsatisfiable == "ScheduleAnyway"
@@ -83,8 +68,6 @@ _faults contains _refusal(later, ["topologyKey"], problem, "Keep one of the two 
 	earlier.value.whenUnsatisfiable == later.value.whenUnsatisfiable
 	problem := "repeats an earlier constraint with the same whenUnsatisfiable"
 }
-
-_selecting := array.concat(_all("PodTerm"), _all("Spread"))
 
 _faults contains _refusal(node, [field], "is set, which needs a labelSelector", "Add a labelSelector.") if {
 	some node in _selecting
@@ -109,7 +92,23 @@ _faults contains _fault("pods-refused", keys, "is also in the labelSelector", "K
 	keys := array.concat(node.keys, ["matchLabelKeys", i])
 }
 
+_values_wanted(node) := "exactly one" if {
+	node.type == "FieldExpression"
+} else := "at least one" if {
+	node.value.operator in {"In", "NotIn"}
+} else := "exactly one" if {
+	node.value.operator in {"Gt", "Lt"}
+} else := "none"
+
+_ranges := {
+	"NodePreference": {"weight": [1, 100]},
+	"PodPreference": {"weight": [1, 100]},
+	"Port": {"containerPort": [1, 65535], "hostPort": [0, 65535]},
+	"Spread": {"maxSkew": [1, 2147483647], "minDomains": [1, 2147483647]},
+}
+
+_selecting := array.concat(_all("PodTerm"), _all("Spread"))
+
 _selected_keys(selector) := object.keys(fields.map(selector, "matchLabels")) | {expression.key |
 	some expression in fields.list(selector, "matchExpressions")
 }
-

@@ -8,12 +8,56 @@ import data.archlint.lib.words
 
 _faults contains _stray(node, key) if {
 	some node in _nodes
-	known := _structs[node.type]
-	is_object(node.value)
+	_structs[node.type]
 	some key, value in node.value
-	not known[key]
+	is_string(key)
+	not _structs[node.type][key]
 	not _unchecked[node.type][key]
 	not _is_empty(value)
+}
+
+# Indented too far, a field joins the mapping above it, or the last item of the list above it.
+_faults contains _misplaced(array.flatten([node.keys, [field], inner.keys, [key]]), key) if {
+	some node in _nodes
+	unchecked := _unchecked[node.type]
+	some field, value in node.value
+	field in unchecked
+	inner := _last_mapping(value)
+	some key in ["affinity", "nodeSelector", "resources", "tolerations", "topologySpreadConstraints"]
+	not _is_empty(object.get(inner.value, key, null))
+}
+
+# Indented too little, it joins one of the objects around the pod's spec.
+_faults contains object.union(_misplaced(path, key), {"path": path}) if {
+	some outer in _surroundings
+	some key, value in fields.map(input.object, outer)
+	_homes[key]
+	not _is_empty(value)
+	path := array.concat(outer, [key])
+}
+
+# Some operators take a pod's fields from a place of their own, and ignore the usual one.
+_faults contains object.union(_fault("dropped", [field], problem, $"Move it to {home}."), {"path": path}) if {
+	input.workload.partial
+	some field, _ in input.workload.fieldPaths
+	path := array.concat(input.workload.path, [field])
+	not _is_empty(object.get(input.object, path, null))
+	home := concat(".", [$"{key}" | some key in pod.path_to([field])])
+	problem := $"belongs at {home}"
+}
+
+_faults contains object.union(_fault("dropped", ["nodeSelector"], problem, advice), {"path": path}) if {
+	_group == "kafka.strimzi.io"
+	path := array.concat(input.workload.path, ["nodeSelector"])
+	not _is_empty(object.get(input.object, path, null))
+	problem := "is not a field of Strimzi's pod template"
+	advice := "Select the nodes with affinity.nodeAffinity."
+}
+
+_faults contains _fault("dropped", ["resources"], problem, "Move it to a container.") if {
+	not _is_empty(object.get(input.workload.pod.spec, "resources", null))
+	_drops_pod_resources
+	problem := "is a field of the pod only from Kubernetes 1.34"
 }
 
 _stray(node, key) := _misplaced(array.concat(node.keys, [key]), key) if {
@@ -42,32 +86,11 @@ _resembles(typed, field) if concat("", [typed, "name"]) == field
 
 _letters(word) := {letter | some letter in split(word, "")}
 
-# Indented too far, a field joins the mapping above it, or the last item of the list above it.
-_faults contains _misplaced(array.flatten([node.keys, [field], inner.keys, [key]]), key) if {
-	some node in _nodes
-	unchecked := _unchecked[node.type]
-	some field, value in node.value
-	field in unchecked
-	inner := _last_mapping(value)
-	some key in ["affinity", "nodeSelector", "resources", "tolerations", "topologySpreadConstraints"]
-	not _is_empty(object.get(inner.value, key, null))
-}
-
 _last_mapping(value) := {"keys": [], "value": value} if {
 	is_object(value)
-} else := {"keys": [last], "value": value[last]} if {
+} else := {"keys": [count(value) - 1], "value": _last(value)} if {
 	is_array(value)
-	last := count(value) - 1
-	is_object(value[last])
-}
-
-# Indented too little, it joins one of the objects around the pod's spec.
-_faults contains object.union(_misplaced(path, key), {"path": path}) if {
-	some outer in _surroundings
-	some key, value in fields.map(input.object, outer)
-	_homes[key]
-	not _is_empty(value)
-	path := array.concat(outer, [key])
+	is_object(_last(value))
 }
 
 # Other custom resources may have such a field of their own.
@@ -78,27 +101,3 @@ _surroundings contains array.concat(array.slice(input.workload.path, 0, depth), 
 }
 
 _group := split(input.workload.apiVersion, "/")[0]
-
-# Some operators take a pod's fields from a place of their own, and ignore the usual one.
-_faults contains object.union(_fault("dropped", [field], problem, $"Move it to {home}."), {"path": path}) if {
-	input.workload.partial
-	some field, _ in input.workload.fieldPaths
-	path := array.concat(input.workload.path, [field])
-	not _is_empty(object.get(input.object, path, null))
-	home := concat(".", [$"{key}" | some key in pod.path_to([field])])
-	problem := $"belongs at {home}"
-}
-
-_faults contains object.union(_fault("dropped", ["nodeSelector"], problem, advice), {"path": path}) if {
-	_group == "kafka.strimzi.io"
-	path := array.concat(input.workload.path, ["nodeSelector"])
-	not _is_empty(object.get(input.object, path, null))
-	problem := "is not a field of Strimzi's pod template"
-	advice := "Select the nodes with affinity.nodeAffinity."
-}
-
-_faults contains _fault("dropped", ["resources"], problem, "Move it to a container.") if {
-	not _is_empty(object.get(input.workload.pod.spec, "resources", null))
-	_drops_pod_resources
-	problem := "is a field of the pod only from Kubernetes 1.34"
-}

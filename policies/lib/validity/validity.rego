@@ -5,6 +5,7 @@ package archlint.lib.validity
 import data.archlint.lib.pod
 
 # METADATA
+# scope: document
 # description: Holds when a placement field is invalid, so that where the pod would go is not worth judging.
 default placement_invalid := false
 

@@ -15,7 +15,7 @@ findings contains finding if {
 	some label in validity.node_labels
 	stable := _stable[label.key]
 	finding := {
-		"message": $"{words.subject} relies on the deprecated label {label.key}, which nodes on {data.profile.name} may stop carrying",
+		"message": $"{words.subject} relies on {label.key}, a deprecated label that {data.profile.name} may drop",
 		"path": label.path,
 		"label": "deprecated",
 		"advice": $"Use {stable}.",

@@ -54,5 +54,7 @@ _key(fault) := concat(".", [_identity(array.slice(fault.path, 0, depth + 1), key
 
 _identity(path, key) := name if {
 	is_number(key)
-	name := [name | some field in ["name", "key"]; name := object.get(input.object, array.concat(path, [field]), null); is_string(name)][0]
+	item := object.get(input.object, path, {})
+	name := object.get(item, "name", object.get(item, "key", null))
+	is_string(name)
 } else := $"{key}"

@@ -14,14 +14,15 @@ import data.archlint.lib.pod
 import data.archlint.lib.words
 
 findings contains finding if {
+	count(_uses) > 0
+	not placement.idle
 	some use in _uses
 	listed := data.profile[use.list]
 	not use.name in listed
 	not _created_in_time(use)
-	not placement.idle
 	cause := _cause(use, listed)
 	finding := {
-		"message": $"{words.subject} {use.outcome} on {data.profile.name}{words.consequence}: {use.kind} {use.name} {cause.problem}",
+		"message": $"{words.subject} {use.outcome} {_where}: {use.kind} {use.name} {cause.problem}",
 		"path": use.path,
 		"label": cause.problem,
 		"details": cause.details,
@@ -36,19 +37,21 @@ findings contains finding if {
 	_has_no_default
 	not data.release.defaultStorageClass
 	not data.release.volumeClasses[""]
+	not placement.idle
 	some claim in _claims
 	claim.class == null
-	not placement.idle
 	finding := {
-		"message": $"{words.subject} stays Pending on {data.profile.name}{words.consequence}: the claim names no StorageClass, and the cluster has no default",
+		"message": $"{words.subject} stays Pending {_where}: it names no StorageClass, and there is no default",
 		"path": claim.path,
 		"label": "no storageClassName",
 		"details": [_offered("StorageClass", listed) | listed := data.profile.storageClasses],
 		"advice": "Set storageClassName, or give the cluster a default class.",
 		"key": $"claim/{claim.name}",
-		"remedies": _to_only_class(claim.path),
+		"remedies": _to_preferred_class(claim.path),
 	}
 }
+
+_where := $"on {data.profile.name}{words.consequence}"
 
 _has_no_default if data.profile.defaultStorageClass == false
 
@@ -87,7 +90,7 @@ _cause(use, listed) := _too_late(use, data.release[use.list][use.name]) if {
 } else := {
 	"problem": "does not exist",
 	"details": [_offered(use.kind, listed)],
-	"advice": $"Name another, create the {use.kind} in the chart, or add it to the profile's {use.list} if the cluster has it.",
+	"advice": $"Name another or create it in the chart. If the cluster does have it, add it to the profile's {use.list}.",
 }
 
 _offered(kind, listed) := $"the cluster has no {kind} of its own" if {
@@ -95,16 +98,14 @@ _offered(kind, listed) := $"the cluster has no {kind} of its own" if {
 } else := $"the cluster has {words.list(listed)}"
 
 # Without its RuntimeClass a pod might leave a sandbox, so that name is never offered for removal.
-_remedies(use) := _to_only_class(use.path) if {
+_remedies(use) := _to_preferred_class(use.path) if {
 	use.kind == "StorageClass"
 } else := [{"action": "remove", "path": use.path} | use.kind == "PriorityClass"]
 
-_to_only_class(path) := [{"action": "set", "path": path, "value": name} |
-	some name in {_preferred_class}
-]
+_to_preferred_class(path) := [{"action": "set", "path": path, "value": _preferred_class} | _preferred_class]
 
 _preferred_class := data.profile.defaultStorageClass if {
-	data.profile.defaultStorageClass
+	is_string(data.profile.defaultStorageClass)
 } else := only if {
 	[only] := data.profile.storageClasses
 }

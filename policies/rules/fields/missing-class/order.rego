@@ -9,6 +9,9 @@ _stage(owner) := 1 if {
 
 _own_stage := _stage(input)
 
+# Hooks of one event run by weight, then by name.
+_own_turn := [input.hook.weight, object.get(input.object, ["metadata", "name"], "")]
+
 # A bare Pod is tried once, and Helm waits for a hook's Job. Anything else gets its pods when the class arrives.
 _needs_it_at_once if input.workload.controller == "pod"
 
@@ -38,7 +41,7 @@ _in_time(use, class) if {
 _in_time(use, class) if {
 	_stage(class) <= _own_stage
 	_shares_event(class)
-	[class.hook.weight, use.name] <= [input.hook.weight, input.object.metadata.name]
+	[class.hook.weight, use.name] <= _own_turn
 }
 
 # The order of upgrades, rollbacks and tests is the user's.

@@ -15,8 +15,9 @@ findings contains finding if {
 	contains(input.object.apiVersion, "beta")
 	[removed, successor] := _removal
 	version.minor >= removed
+	why := $"it runs Kubernetes 1.{version.minor}, and {input.object.apiVersion} lost this kind in 1.{removed}"
 	finding := {
-		"message": $"{words.subject} is refused on {data.profile.name}, which runs Kubernetes {data.profile.kubernetesVersion}: {input.object.apiVersion} lost this kind in 1.{removed}",
+		"message": $"{words.subject} is refused on {data.profile.name}: {why}",
 		"path": ["apiVersion"],
 		"label": $"removed in 1.{removed}",
 		"advice": _advice(successor),

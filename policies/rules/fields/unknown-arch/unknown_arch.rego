@@ -18,7 +18,7 @@ findings contains finding if {
 	is_string(use.value)
 	not use.value in _reported
 	finding := object.union(_correction(use), {
-		"message": $"{words.subject} names the architecture {use.value}, which matches no node on {data.profile.name} or any other cluster",
+		"message": $"{words.subject} names the architecture {use.value}, which no node of {data.profile.name} reports",
 		"path": use.path,
 		"label": "no kubelet reports this",
 		"key": use.value,

@@ -13,13 +13,15 @@ import data.archlint.lib.placement
 import data.archlint.lib.words
 
 findings contains finding if {
-	some download in input.workload.downloads
+	count(input.workload.downloads) > 0
 	not placement.idle
+	some download in input.workload.downloads
 	nodes := [node | some node in placement.reachable; not _is_served(node, download)]
 	arches := {node.arch | some node in nodes}
 	count(arches) > 0
+	where := $"the {words.either(arches)} nodes that it can reach on {data.profile.name}"
 	finding := {
-		"message": $"{words.subject} downloads {download.url} for {download.arch}, which cannot run on the {words.either(arches)} nodes that it can reach on {data.profile.name}",
+		"message": $"{words.subject} downloads {download.url}, which cannot run on {where}",
 		"path": download.path,
 		"label": $"for {download.arch} only",
 		"details": array.concat(

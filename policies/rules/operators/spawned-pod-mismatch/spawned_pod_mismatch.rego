@@ -15,14 +15,14 @@ import data.archlint.lib.taints
 import data.archlint.lib.words
 
 findings contains finding if {
-	some spawned in input.workload.spawned
+	some spawned in _spawned
 	spawned.image.status == "known"
-	not placement.idle
 	nodes := [node | some node in _nodes(spawned); images.outcome(node, spawned.image) in {"none", "wrong-binary"}]
 	count(nodes) > 0
 	lacking := words.either({words.platform(node) | some node in nodes})
+	why := $"{spawned.image.reference} has no {lacking} build"
 	finding := {
-		"message": $"{words.subject} {_verb(spawned)} {spawned.name} whose image {spawned.image.reference} has no {lacking} build, so it can fail to start on {data.profile.name}",
+		"message": $"{words.subject} {_verb(spawned)} {spawned.name}, which can fail to start on {data.profile.name}: {why}",
 		"path": spawned.image.path,
 		"image": spawned.image.reference,
 		"label": $"no {lacking} build",
@@ -34,9 +34,8 @@ findings contains finding if {
 }
 
 findings contains finding if {
-	some spawned in input.workload.spawned
+	some spawned in _spawned
 	spawned.spec
-	not placement.idle
 	finding := object.union(_pending(spawned), {"path": spawned.image.path})
 }
 
@@ -46,10 +45,15 @@ findings contains object.union(_pending(solver), {"path": solver.path}) if {
 	some solver in data.release.issuers[$"{input.object.kind}/{input.namespace}/{input.object.metadata.name}"]
 }
 
+_spawned := input.workload.spawned if {
+	count(input.workload.spawned) > 0
+	not placement.idle
+}
+
 _pending(spawned) := finding if {
 	count(placement.reachable_for(spawned.spec)) == 0
 	finding := {
-		"message": $"{words.subject} leads to {spawned.name} that stays Pending on {data.profile.name}",
+		"message": $"{words.subject} leads to {spawned.name}, which stays Pending on {data.profile.name}",
 		"label": "no pool takes this pod",
 		"details": array.concat([_pool(pool) | some pool in data.profile.pools], [_constraints(spawned.spec)]),
 		"advice": object.get(spawned, "advice", "Give the pod a selector and tolerations that suit one of the pools."),
