@@ -18,7 +18,8 @@ const SOURCES_AT_ONCE = Math.max(12, 2 * availableParallelism());
 async function examineOpen(source: OpenSource, run: Run): Promise<SourceResult> {
   const assessed = await assess(source, run);
   if (run.settings.fixes) return resultOf(await locateAndFix(assessed, run), run.settings);
-  return resultOf(await locate(assessed, run), run.settings);
+  const { screenAdvice } = await import('./fix/advice.ts');
+  return resultOf(await locate(await screenAdvice(assessed, run), run), run.settings);
 }
 
 async function examine(source: Source, run: Run): Promise<SourceResult> {

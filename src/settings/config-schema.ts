@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { platformSchema } from '../image/lock-schema.ts';
+import { mirrorsSchema } from '../image/mirror-schema.ts';
 import { LEVELS } from '../policy/levels.ts';
 import { spawnedPodSchema, workloadKindSchema } from '../workload/schema.ts';
 
@@ -85,7 +86,7 @@ export const configSchema = z.strictObject({
     z.array(z.strictObject({ pattern: text, platforms: z.array(platformSchema).min(1) })),
     'Platforms of images that cannot be looked up',
   ),
-  mirrors: section(z.record(text, z.array(text)), "For a registry's host, the addresses to try before it"),
+  mirrors: section(mirrorsSchema, "For a registry's host, the addresses to try before it"),
   workloadKinds: section(z.array(workloadKindSchema), 'Further custom resources that hold pods'),
   spawnedPods: section(z.array(spawnedPodSchema), 'Further pods that an operator creates'),
 });
