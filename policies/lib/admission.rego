@@ -98,6 +98,6 @@ _consequence(level) := replace(words.consequence, "times out", object.get({"erro
 _provenance(entry, level) := array.flatten([
 	[$"Policy: {policy}." | policy := entry.policy],
 	["The platform may exempt this installer." | level == "warning"; entry.level == "warning"],
-	[$"The namespace {input.namespace} is excluded, which may not lift this." | excluded; entry.whenExcluded == "warning"],
+	["Its namespace is excluded, which may not lift this." | excluded; entry.whenExcluded == "warning"],
 	["This is unconfirmed: try an install to be sure." | level == "notice"],
 ])

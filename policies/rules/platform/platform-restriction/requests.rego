@@ -27,10 +27,11 @@ refusals contains refusal if {
 	not input.workload.partial
 	not _sized_as_a_whole
 	short := [name | some name in sort(object.keys(least)); _requested(name) < quantity.milli(least[name])]
+	needed := words.list([$"{least[name]} of {name}" | some name in short])
 	refusal := {
 		"by": "antiAffinityMinimum",
 		"key": "anti-affinity",
-		"reason": $"a pod with pod anti-affinity must request at least {words.list([$"{least[n]} of {n}" | some n in short])}",
+		"reason": $"a pod with pod anti-affinity must request at least {needed}",
 		"details": [$"It requests {quantity.text(_requested(name))} of {name}." | some name in short],
 		"path": _request_path(short[0]),
 		"advice": "Raise the requests, or spread the pods with topologySpreadConstraints.",

@@ -18,7 +18,7 @@ _breaches.hostProcess contains _breach("hostProcess", context, ["windowsOptions"
 	context.value.windowsOptions.hostProcess == true
 }
 
-_breaches.hostPorts contains _breach($"hostPort {port.hostPort}", container, ["ports", i, "hostPort"]) if {
+_breaches.hostPorts contains _breach($"{port.hostPort}", container, ["ports", i, "hostPort"]) if {
 	some container in _containers
 	some i, port in container.value.ports
 	is_number(port.hostPort)
@@ -29,10 +29,10 @@ _breaches.hostPathVolumes contains breach if {
 	some i, volume in _spec.volumes
 	is_object(volume.hostPath)
 	not _allowed_host_path(volume)
-	breach := {"what": $"hostPath {fields.text(volume.hostPath, "path")}", "path": pod.path_to(["volumes", i, "hostPath"])}
+	breach := {"what": fields.text(volume.hostPath, "path"), "path": pod.path_to(["volumes", i, "hostPath"])}
 }
 
-_breaches.capabilities contains _breach($"adding {name}", context, ["capabilities", "add", i]) if {
+_breaches.capabilities contains _breach(fields.as_text(name), context, ["capabilities", "add", i]) if {
 	some context in _container_contexts
 	some i, name in context.value.capabilities.add
 	not name in _capabilities
@@ -76,12 +76,12 @@ _breaches.procMount contains _breach($"procMount {context.value.procMount}", con
 _breaches.sysctls contains breach if {
 	some i, sysctl in _spec.securityContext.sysctls
 	not _allowed_sysctl(sysctl.name)
-	breach := {"what": $"the sysctl {sysctl.name}", "path": pod.path_to(["securityContext", "sysctls", i])}
+	breach := {"what": fields.text(sysctl, "name"), "path": pod.path_to(["securityContext", "sysctls", i])}
 }
 
-_breaches.hostProbes contains _breach($"the probe or hook host {host}", container, keys) if {
+_breaches.hostProbes contains _breach(fields.as_text(host), container, keys) if {
 	some container in _containers
-	some route in [["livenessProbe"], ["readinessProbe"], ["startupProbe"], ["lifecycle", "postStart"], ["lifecycle", "preStop"]]
+	some route in _handlers
 	some action, target in fields.map(container.value, route)
 	action in {"httpGet", "tcpSocket"}
 	host := target.host
@@ -91,6 +91,11 @@ _breaches.hostProbes contains _breach($"the probe or hook host {host}", containe
 }
 
 _container_contexts := [context | some context in _contexts; context.path != pod.path_to(["securityContext"])]
+
+_handlers := [
+	["livenessProbe"], ["readinessProbe"], ["startupProbe"],
+	["lifecycle", "postStart"], ["lifecycle", "preStop"],
+]
 
 _confining := {"RuntimeDefault", "Localhost"}
 

@@ -21,10 +21,11 @@ refusals contains refusal if {
 	_standard in {"baseline", "restricted"}
 	some control, breaches in _breaches
 	not control in fields.list(_settings, "skipControls")
+	listed := words.list({breach.what | some breach in breaches})
 	refusal := {
 		"by": "podSecurity",
 		"key": control,
-		"reason": $"{_standard} Pod Security forbids {words.list({breach.what | some breach in breaches})}",
+		"reason": $"{_standard} Pod Security forbids {object.get(_lead_ins, control, "")}{listed}",
 		"path": min({breach.path | some breach in breaches}),
 		"label": $"not allowed at {_standard}",
 	}
@@ -44,6 +45,14 @@ refusals contains refusal if {
 		"label": "incomplete securityContext",
 		"advice": "Add these to the securityContext, and make sure that the image runs with them.",
 	}
+}
+
+_lead_ins := {
+	"capabilities": "adding ",
+	"hostPathVolumes": "hostPath ",
+	"hostPorts": "hostPort ",
+	"hostProbes": "probes and hooks that name the host ",
+	"sysctls": "setting ",
 }
 
 _account(holder, lacks) := $"container {fields.text(holder.value, "name")} lacks {words.list(missing)}" if {

@@ -1,0 +1,234 @@
+import { parse } from 'yaml';
+import { importProfile } from '../../src/profile/import/import.ts';
+import { project, toYaml, workload } from '../support/project.js';
+
+const importText = (...inputs) =>
+  importProfile(inputs.map((input) => ({ name: 'in', text: typeof input === 'string' ? input : JSON.stringify(input) })));
+const imported = (...inputs) => parse(importText(...inputs));
+const list = (...items) => ({ apiVersion: 'v1', kind: 'List', items });
+
+function node(name, { labels, taints, allocatable, arch = 'amd64', zone } = {}) {
+  const own = { 'kubernetes.io/hostname': name, 'kubernetes.io/arch': arch, 'topology.kubernetes.io/zone': zone };
+  return {
+    apiVersion: 'v1',
+    kind: 'Node',
+    metadata: { name, labels: { ...own, 'kubernetes.io/os': 'linux', ...labels } },
+    spec: { taints },
+    status: { allocatable: { cpu: '4', memory: '8000000Ki', ...allocatable }, nodeInfo: { kubeletVersion: 'v1.30.4+k3s1' } },
+  };
+}
+
+function nodePool(name, spec, more) {
+  const template = { metadata: { labels: { team: 'data' } }, spec: { nodeClassRef: { kind: 'EC2NodeClass' }, ...spec } };
+  return { apiVersion: 'karpenter.sh/v1', kind: 'NodePool', metadata: { name }, spec: { template, ...more } };
+}
+
+describe('nodes', () => {
+  test('alike but for their own labels, passing taints and a little memory make one pool', () => {
+    const taints = [
+      { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' },
+      { key: 'ToBeDeletedByClusterAutoscaler', value: '1700000000', effect: 'NoSchedule' },
+    ];
+    const nodes = list(
+      node('a', { zone: 'west', labels: { tier: 'on', 'k3s.io/hostname': 'a' }, taints }),
+      node('b', { zone: 'east', labels: { tier: 'on' }, allocatable: { memory: '8000100Ki', 'hugepages-1Gi': '0' } }),
+      node('c', { zone: 'west', labels: { tier: 'on' } }),
+    );
+    const allocatable = { cpu: '4', memory: '8000100Ki' };
+    expect(imported(nodes)).toEqual({
+      version: 1,
+      kubernetesVersion: '1.30',
+      pools: [{ name: 'amd64', arch: 'amd64', nodes: 3, zones: ['west', 'east'], labels: { tier: 'on' }, allocatable }],
+    });
+    expect(importText(toYaml(nodes.items))).toBe(importText(nodes));
+  });
+
+  test('that differ in arch, size, label or taint make pools with names of their own', () => {
+    const key = 'node-role.kubernetes.io/control-plane';
+    const { pools } = imported(
+      list(
+        node('a', { labels: { [key]: '' }, taints: [{ key, effect: 'NoSchedule' }] }),
+        node('b', { arch: 'arm' }),
+        node('c', { labels: { disk: 'ssd' } }),
+        node('d', { labels: { disk: 'hdd' } }),
+        node('e', { allocatable: { cpu: '16' } }),
+      ),
+    );
+    expect(pools).toMatchObject([
+      { name: 'control-plane', taints: [`${key}:NoSchedule`], reserved: true },
+      { name: 'arm', arch: 'arm/v7' },
+      { name: 'amd64-1', labels: { disk: 'ssd' } },
+      { name: 'amd64-2', labels: { disk: 'hdd' } },
+      { name: 'amd64-3', allocatable: { cpu: '16' } },
+    ]);
+  });
+
+  test("of a provider's pool keep its name, and the labels that vary in it become requirements", () => {
+    const gke = (index) => {
+      const labels = { 'cloud.google.com/gke-nodepool': 'web', 'topology.gke.io/zone': `z${index % 2}`, asset: `n${index}` };
+      return node(`n${index}`, { labels });
+    };
+    const { pools, mutation } = imported(list(...[1, 2, 3, 4, 5].map(gke)));
+    expect(pools).toMatchObject([{ name: 'web', nodes: 5 }]);
+    expect(pools[0].requirements).toEqual([
+      { key: 'asset', operator: 'Exists' },
+      { key: 'topology.gke.io/zone', operator: 'In', values: ['z0', 'z1'] },
+    ]);
+    expect(mutation.tolerations).toHaveLength(1);
+  });
+});
+
+describe('a Karpenter NodePool', () => {
+  test('keeps its requirements, labels and taints, but not its start-up taints', () => {
+    const generation = { key: 'karpenter.k8s.aws/instance-generation', operator: 'Gte', values: ['6'] };
+    const pool = nodePool('data', {
+      requirements: [{ key: 'kubernetes.io/arch', operator: 'NotIn', values: ['amd64'] }, { ...generation, minValues: 1 }],
+      taints: [{ key: 'team', value: 'data', effect: 'NoSchedule' }],
+      startupTaints: [{ key: 'example.com/warming', effect: 'NoExecute' }],
+    });
+    expect(imported(pool).pools).toEqual([
+      {
+        name: 'data',
+        arch: 'arm64',
+        nodes: { min: 0 },
+        labels: { 'karpenter.sh/nodepool': 'data', team: 'data' },
+        requirements: [generation],
+        wellKnownLabels: 'karpenter-aws',
+        taints: ['team=data:NoSchedule'],
+      },
+    ]);
+  });
+
+  test('may be either arch unless it says, and has a fixed size where it has replicas', () => {
+    expect(imported(nodePool('any', {}, { replicas: 2 })).pools).toMatchObject([{ arch: ['amd64', 'arm64'], nodes: 2 }]);
+  });
+
+  test('stands for the nodes that it has made, which give its minimum', () => {
+    const made = node('a', { labels: { 'karpenter.sh/nodepool': 'data' } });
+    expect(imported(nodePool('data'), list(made)).pools).toMatchObject([{ arch: ['amd64', 'arm64'], nodes: { min: 1 } }]);
+  });
+});
+
+test('az aks nodepool list gives the arch of each size, the range, and what AKS adds to a spot pool', () => {
+  const common = { osType: 'Linux', mode: 'User', count: 2, nodeLabels: null, currentOrchestratorVersion: '1.33.2' };
+  const { pools, kubernetesVersion } = imported([
+    { ...common, name: 'sys', mode: 'System', vmSize: 'Standard_DS2_v2', nodeTaints: ['CriticalAddonsOnly=true:NoSchedule'] },
+    { ...common, name: 'arm', vmSize: 'Standard_D4plds_v5', enableAutoScaling: true, minCount: 0, maxCount: 5 },
+    { ...common, name: 'win', vmSize: 'Standard_NP10s', osType: 'Windows', scaleSetPriority: 'Spot' },
+  ]);
+  expect(kubernetesVersion).toBe('1.33');
+  expect(pools).toMatchObject([
+    { arch: 'amd64', nodes: 2, reserved: true, labels: { 'kubernetes.azure.com/mode': 'system' } },
+    { arch: 'arm64', nodes: { min: 0, max: 5 }, labels: { agentpool: 'arm' } },
+    { arch: 'amd64', os: 'windows', taints: ['kubernetes.azure.com/scalesetpriority=spot:NoSchedule'] },
+  ]);
+});
+
+describe('terraform show -json', () => {
+  const resource = (type, values) => ({ mode: 'managed', type, name: 'this', values });
+  const state = (...resources) => ({
+    format_version: '1.0',
+    values: { root_module: { child_modules: [{ address: 'module.cluster', resources }] } },
+  });
+
+  test('of AKS', () => {
+    const first = { name: 'sys', vm_size: 'Standard_D4ds_v5', node_count: 3, only_critical_addons_enabled: true };
+    const second = { name: 'arm', vm_size: 'Standard_D2pds_v5', auto_scaling_enabled: true, min_count: 1, max_count: 4 };
+    const { pools } = imported(
+      state(
+        resource('azurerm_kubernetes_cluster', { location: 'West US 2', default_node_pool: [first] }),
+        resource('azurerm_kubernetes_cluster_node_pool', { ...second, zones: ['2', '1'] }),
+      ),
+    );
+    expect(pools).toMatchObject([
+      { name: 'sys', nodes: 3, taints: ['CriticalAddonsOnly=true:NoSchedule'] },
+      { arch: 'arm64', nodes: { min: 1, max: 4 }, zones: ['westus2-1', 'westus2-2'] },
+    ]);
+  });
+
+  test('of EKS', () => {
+    const group = (name, values) =>
+      resource('aws_eks_node_group', { node_group_name: name, scaling_config: [{ min_size: 1, max_size: 3 }], ...values });
+    const { pools, kubernetesVersion } = imported(
+      state(
+        resource('aws_eks_cluster', { version: '1.30' }),
+        group('a', { ami_type: 'AL2023_ARM_64_STANDARD', taint: [{ key: 'arm', value: null, effect: 'NO_SCHEDULE' }] }),
+        group('b', { ami_type: 'CUSTOM', instance_types: ['m7gd.large'] }),
+        group('c', { instance_types: ['g4dn.xlarge'] }),
+      ),
+    );
+    expect(kubernetesVersion).toBe('1.30');
+    expect(pools).toMatchObject([
+      { arch: 'arm64', taints: ['arm:NoSchedule'], nodes: { min: 1, max: 3 } },
+      { arch: 'arm64' },
+      { arch: 'amd64' },
+    ]);
+  });
+
+  test('of GKE, whose counts are per zone and whose Arm nodes are tainted', () => {
+    const arm = { name: 'arm', node_count: 2, node_config: [{ machine_type: 't2a-standard-4' }] };
+    const cluster = { location: 'us-central1', node_locations: ['us-central1-a', 'us-central1-b'], node_pool: [arm] };
+    const { pools } = imported(state(resource('google_container_cluster', cluster), resource('google_container_node_pool', arm)));
+    expect(pools).toMatchObject([{ arch: 'arm64', nodes: 4, taints: ['kubernetes.io/arch=arm64:NoSchedule'] }]);
+  });
+
+  test('of Autopilot, which is a preset', () => {
+    expect(imported(state(resource('google_container_cluster', { enable_autopilot: true }))).extends).toBe('gke-autopilot');
+  });
+
+  test("of a Typhoon plan, from the modules' inputs", () => {
+    const source = 'git::https://github.com/poseidon/typhoon//aws/fedora-coreos/kubernetes';
+    const extra = { arch: { references: ['var.arch'] }, node_taints: { constant_value: ['arch=arm64:NoSchedule'] } };
+    const calls = {
+      cluster: { source: `${source}?ref=v1.36.1`, expressions: { worker_count: { constant_value: 2 } } },
+      graviton: { source: `${source}/workers?ref=v1.36.1`, expressions: extra },
+    };
+    const plan = { format_version: '1.2', variables: { arch: { value: 'arm64' } } };
+    expect(imported({ ...plan, configuration: { root_module: { module_calls: calls } } })).toMatchObject({
+      kubernetesVersion: '1.36',
+      pools: [
+        { name: 'controllers', arch: 'amd64', reserved: true },
+        { name: 'workers', arch: 'amd64', nodes: 2 },
+        { name: 'graviton', arch: 'arm64', nodes: 1, taints: ['arch=arm64:NoSchedule'] },
+      ],
+    });
+  });
+
+  test("of a Typhoon state, from the kubelet's flags and the machine type", () => {
+    const content = '--node-labels=node.kubernetes.io/node \\\n --register-with-taints=arch=arm64:NoSchedule \\\n';
+    const { pools } = imported(
+      state(
+        { ...resource('ct_config', { content }), mode: 'data' },
+        resource('aws_launch_template', { instance_type: 't4g.small' }),
+        resource('aws_autoscaling_group', { desired_capacity: 2 }),
+      ),
+    );
+    expect(pools).toMatchObject([{ name: 'cluster', arch: 'arm64', nodes: 2, taints: ['arch=arm64:NoSchedule'] }]);
+  });
+});
+
+test.each([
+  ['an empty list', list(), /holds no nodes/],
+  ["kubectl's table", 'NAME   STATUS\na      Ready\n', /kubectl get nodes -o json/],
+  ['Terraform output with no cluster', { format_version: '1.0' }, /no AKS, EKS, GKE or Typhoon pool/],
+  ['a cut-off file', '{"kind": "List", "items": [', /not valid YAML/],
+  ['a node of no known arch', node('a', { arch: 'z80' }), /"z80".*arch/],
+])('%s is refused', (_, input, expected) => expect(() => importText(input)).toThrow(expected));
+
+describe('the command', () => {
+  test('imports standard input into a commented profile that a check takes', async () => {
+    const folder = project({ 'app.yaml': workload({ pod: { nodeSelector: { 'kubernetes.io/arch': 'amd64' } } }) });
+    const { stdout } = await folder.run(['profile', 'import'], { input: toYaml(node('a', { arch: 'arm64' })) });
+    expect(stdout).toMatch(/^# /);
+    const { findings } = await folder.write({ 'pi.yaml': stdout }).check('app.yaml', '-p', 'pi.yaml');
+    expect(findings).toMatchObject([{ rule: 'arch-mismatch', profile: 'pi' }]);
+  });
+
+  test('lists presets, shows one, and exits 2 for one that is not there', async () => {
+    const commands = [['list'], ['show', 'typhoon-hybrid'], ['show', 'typhon-hybrid']];
+    const [listed, shown, unknown] = await Promise.all(commands.map((args) => project().run(['profile', ...args])));
+    expect(listed.stdout).toMatch(/^raspberry-pi +k3s/m);
+    expect(parse(shown.stdout).pools.map(({ name }) => name)).toEqual(['controllers', 'workers', 'arm64']);
+    expect(unknown).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('"typhoon-hybrid"') });
+  });
+});
