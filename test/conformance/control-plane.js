@@ -25,7 +25,9 @@ async function freePorts(count) {
 
 function launch(name, flags) {
   const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-  const child = spawn(toolPath(name), args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  // These programs live briefly, so memory is better spent than time on collecting garbage.
+  const env = { ...process.env, GOGC: '300' };
+  const child = spawn(toolPath(name), args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
   const closed = once(child, 'close');
   let log = '';
   child.stderr.on('data', (chunk) => (log = (log + chunk).slice(-LOG_TAIL)));

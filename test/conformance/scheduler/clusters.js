@@ -33,12 +33,12 @@ const pool = fc.record({
   arch: anyOf(ARCHES),
   os: anyOf(['linux', 'linux', 'linux', 'linux', 'windows']),
   nodes: anyOf([1, 1, 2, 2, 3, 4]),
-  zones: sometimes(70, fc.shuffledSubarray(ZONES, { minLength: 1 })),
+  zones: sometimes(60, fc.shuffledSubarray(ZONES, { minLength: 1 })),
   labels: fc.record({
     ...Object.fromEntries(Object.entries(LABELS).map(([key, values]) => [key, sometimes(65, anyOf(values))])),
     sandbox: sometimes(60, fc.constant('true')),
   }),
-  taints: sometimes(45, fc.uniqueArray(taint, { minLength: 1, maxLength: 2, selector: (t) => t.key + t.effect })),
+  taints: sometimes(55, fc.uniqueArray(taint, { minLength: 1, maxLength: 2, selector: (t) => t.key + t.effect })),
   allocatable: fc.record({
     cpu: anyOf(['1', '1500m', '2', '4']),
     memory: anyOf(['1Gi', '2G', '3221225472', '4Gi']),

@@ -44,6 +44,8 @@ export async function startOracle() {
     if (refused || object.spec?.nodeName) decisions.emit(object.metadata.name, !refused);
   });
 
+  const remove = (pods) => Promise.all(pods.map(({ name }) => api.call('DELETE', `${PODS}/${name}?gracePeriodSeconds=0`)));
+
   /** Creates a pod for each revision given, until one stays Pending; then removes them all. */
   async function place(spec, revisions) {
     const pods = [];
@@ -58,8 +60,10 @@ export async function startOracle() {
     }
     const nodes = feasible.get(pods[0].name) ?? [];
     // The Pending pod goes first, or it would take a place as soon as one is free.
-    for (const { name } of pods.toReversed()) await api.call('DELETE', `${PODS}/${name}?gracePeriodSeconds=0`);
-    return { nodes: nodes.toSorted(), bound: pods.filter(({ bound }) => bound).length };
+    const placed = pods.filter(({ bound }) => bound);
+    await remove(pods.slice(placed.length));
+    await remove(placed);
+    return { nodes: nodes.toSorted(), bound: placed.length };
   }
 
   let nodeNames = [];

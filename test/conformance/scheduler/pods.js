@@ -163,7 +163,7 @@ export const workloadsOn = ({ pools }) =>
     .record({
       replicas: anyOf([1, 2, 3, 3, 4, 5, 6]),
       ...nodeSelection(pools.flatMap(({ labels }) => labels[HOSTNAME] ?? [])),
-      tolerations: sometimes(55, upTo(2, toleration)),
+      tolerations: sometimes(45, upTo(2, toleration)),
       runtimeClassName: sometimes(8, fc.constant(RUNTIME_CLASS.metadata.name)),
       containers: upTo(2, container()),
       initContainers: sometimes(25, upTo(3, container({ restartPolicy: sometimes(45, fc.constant('Always')) }))),

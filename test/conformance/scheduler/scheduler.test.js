@@ -7,7 +7,7 @@ import { APP_LABELS, RUNTIME_CLASS, workloadsOn } from './pods.js';
 
 const COUNT = Number(process.env.CONFORMANCE_COUNT ?? 600);
 const SEED = Number(process.env.CONFORMANCE_SEED ?? 1);
-const PER_CLUSTER = 15;
+const PER_CLUSTER = 30;
 const SETTLE_MS = 500;
 
 function deploymentOf({ replicas, pod }, index) {

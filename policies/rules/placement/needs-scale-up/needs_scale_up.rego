@@ -21,7 +21,7 @@ findings contains object.union(finding, _why) if {
 	placement.waits_for_a_node
 	finding := {
 		"message": $"{words.subject} waits for a new node on {data.profile.name}, and so does {_operation}",
-		"details": array.flatten([_kept_off, _growing, tolerating.near_misses(_tainted)]),
+		"details": array.flatten([_kept_off, _growing, _full, tolerating.near_misses(_tainted)]),
 		"advice": _advice,
 		"remedies": tolerating.remedies(_tainted),
 	}
@@ -48,11 +48,15 @@ _growing := [$"{words.pool(pool)}: takes it, once it has grown" |
 	pool.nodes.min != object.get(pool.nodes, "max", null)
 ]
 
+_full := [$"The nodes that exist hold {pods}: {crowding.reason(replicas.at_first)}." |
+	replicas.at_first.fit > 0
+	pods := words.counted(replicas.at_first.fit, "pod")
+]
+
 # No cause names the workload, so that all those that wait for the same reason are shown as one.
-_why := {"path": crowding.path(limit), "label": label, "cause": $"{data.profile.name}: {label}"} if {
+_why := {"path": crowding.path(limit), "label": crowding.reason(limit), "cause": $"{data.profile.name}: {_full[0]}"} if {
 	limit := replicas.at_first
 	limit.fit > 0
-	label := $"the nodes that exist hold {words.counted(limit.fit, "pod")}: {crowding.reason(limit)}"
 } else := {"path": pod.path_to(["tolerations"]), "label": label, "cause": $"{data.profile.name}: {label}"} if {
 	blocking := {taints.text(taint) | some pool in _tainted; some taint in tolerating.blocking(pool)}
 	count(blocking) > 0
