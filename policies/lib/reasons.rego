@@ -90,7 +90,7 @@ _state(values) := "cannot be that" if {
 	labels.unnamed in values
 } else := "is not set" if {
 	count(values - {null}) == 0
-} else := $"is {words.either({_shown(value) | some value in values - {null}})}"
+} else := $"is {words.either({_shown(value) | some value in (values - {null})})}"
 
 _shown(value) := json.marshal(value) if value in {"", "true", "false"}
 

@@ -15,9 +15,24 @@ describe('five replicas', () => {
     ['apart from other pods', TWO, apart(HOSTNAME, { labelSelector: { matchLabels: { app: 'db' } } }), all],
     ['apart on uncounted nodes', [pool('main', { nodes: undefined })], apart(HOSTNAME), all],
     ['apart by an open label', [pool('main', { otherLabels: 'any' })], apart(ZONE), all],
-    ['apart within the one zone they select', [pool('main', { otherLabels: 'any' })], { ...apart(ZONE), nodeSelector: { [ZONE]: 'z1' } }, short(1, ZONE)],
-    ['apart on a pool that must grow', [pool('main', { nodes: { min: 4, max: 9 } })], apart(HOSTNAME), { fit: 5, verdict: 'needs-scale-up', message: saying('anti-affinity') }],
-    ['apart on a pool that cannot grow enough', [pool('main', { nodes: { min: 1, max: 4 } })], apart(HOSTNAME), short(4, '1 to 4 nodes')],
+    [
+      'apart within the one zone they select',
+      [pool('main', { otherLabels: 'any' })],
+      { ...apart(ZONE), nodeSelector: { [ZONE]: 'z1' } },
+      short(1, ZONE),
+    ],
+    [
+      'apart on a pool that must grow',
+      [pool('main', { nodes: { min: 4, max: 9 } })],
+      apart(HOSTNAME),
+      { fit: 5, verdict: 'needs-scale-up', message: saying('anti-affinity') },
+    ],
+    [
+      'apart on a pool that cannot grow enough',
+      [pool('main', { nodes: { min: 1, max: 4 } })],
+      apart(HOSTNAME),
+      short(4, '1 to 4 nodes'),
+    ],
     ['with a host port', TWO, HOST_PORT, short(2, 'host port 80/TCP')],
     ['with a host port on one named node', TWO, { ...HOST_PORT, nodeName: 'n1' }, short(1, 'host port')],
     ['too large to share a node', ZONED, requesting({ cpu: 1.5 }), short(4, '1 pod on each node, at 1500m of 2 cpu')],
@@ -27,8 +42,18 @@ describe('five replicas', () => {
     ['spread honouring taints', controlPlane(), spread(HOSTNAME, { nodeTaintsPolicy: 'Honor' }), all],
     ['spread where the tainted pool may be empty', controlPlane({ nodes: { min: 0, max: 1 } }), spread(HOSTNAME), all],
     ['spread over too few domains', ZONED, spread(ZONE, { minDomains: 3 }), short(2, 'minDomains')],
-    ['spread ignoring their own selector', ZONED, { ...spread(ZONE, { nodeAffinityPolicy: 'Ignore' }), nodeSelector: { [ZONE]: 'z1' } }, short(1, 'nodeAffinityPolicy')],
-    ['spread over zones that do not exist', TWO, spread(ZONE), { pools: [], fit: 0, rules: ['topology-key-missing'], line: saying(ZONE) }],
+    [
+      'spread ignoring their own selector',
+      ZONED,
+      { ...spread(ZONE, { nodeAffinityPolicy: 'Ignore' }), nodeSelector: { [ZONE]: 'z1' } },
+      short(1, 'nodeAffinityPolicy'),
+    ],
+    [
+      'spread over zones that do not exist',
+      TWO,
+      spread(ZONE),
+      { pools: [], fit: 0, rules: ['topology-key-missing'], line: saying(ZONE) },
+    ],
     ['spread as a preference', TWO, spread(ZONE, { whenUnsatisfiable: 'ScheduleAnyway' }), all],
   ])('%s', async (_, pools, pod, expected) => {
     expect(await place(pools, { replicas: 5, pod })).toMatchObject(expected);
@@ -46,8 +71,18 @@ describe('an update of a workload that fills its nodes', () => {
     ['proceeds with no surge', 3, rolling({ maxSurge: 0 }), false],
     ['proceeds under Recreate', 3, { strategy: { type: 'Recreate' } }, false],
     ['proceeds in a StatefulSet', 3, { kind: 'StatefulSet' }, false],
-    ['proceeds if only its own revision repels', 3, { pod: apart(HOSTNAME, { matchLabelKeys: ['pod-template-hash'] }) }, false],
-    ['hangs on a port of the host network', 1, { pod: { hostNetwork: true, containers: [{ ports: [{ containerPort: 9100 }] }] } }, true],
+    [
+      'proceeds if only its own revision repels',
+      3,
+      { pod: apart(HOSTNAME, { matchLabelKeys: ['pod-template-hash'] }) },
+      false,
+    ],
+    [
+      'hangs on a port of the host network',
+      1,
+      { pod: { hostNetwork: true, containers: [{ ports: [{ containerPort: 9100 }] }] } },
+      true,
+    ],
   ])('%s', async (_, nodes, fields, hangs) => {
     const result = await place([pool('main', { nodes })], { replicas: nodes, pod: apart(HOSTNAME), ...fields });
     const warned = { rules: ['rollout-deadlock'], message: saying('maxUnavailable') };

@@ -15,12 +15,24 @@ test.each([
   ['but not beside one', { containers: [{ resources: { requests: { cpu: 0 }, limits: { cpu: 8 } } }] }, fits],
   ['containers add up', { containers: [cpu('1'), cpu('1001m')] }, tooLarge('requests 2001m')],
   ['init containers take turns', { initContainers: [cpu(2), cpu(2)], containers: [cpu(2)] }, fits],
-  ['a sidecar runs beside the containers', { initContainers: [cpu(1.5, SIDECAR)], containers: [cpu(1)] }, tooLarge('2500m')],
+  [
+    'a sidecar runs beside the containers',
+    { initContainers: [cpu(1.5, SIDECAR)], containers: [cpu(1)] },
+    tooLarge('2500m'),
+  ],
   ['and beside later init containers', { initContainers: [cpu(1, SIDECAR), cpu(1.5)] }, tooLarge('2500m')],
   ['but not beside earlier ones', { initContainers: [cpu(1.5), cpu(1, SIDECAR)] }, fits],
   ["the pod's own request replaces the sum", { ...cpu(3), containers: [cpu(1)] }, tooLarge('requests 3')],
-  ["the pod's limit yields to its containers' requests", { resources: { limits: { cpu: 3 } }, containers: [cpu(1)] }, fits],
-  ['an unlisted extended resource is absent', { containers: [{ resources: { limits: { 'nvidia.com/gpu': 1 } } }] }, tooLarge('0 nvidia.com/gpu')],
+  [
+    "the pod's limit yields to its containers' requests",
+    { resources: { limits: { cpu: 3 } }, containers: [cpu(1)] },
+    fits,
+  ],
+  [
+    'an unlisted extended resource is absent',
+    { containers: [{ resources: { limits: { 'nvidia.com/gpu': 1 } } }] },
+    tooLarge('0 nvidia.com/gpu'),
+  ],
   ['unlisted storage is unchecked', requesting({ 'ephemeral-storage': '7Ei' }), fits],
 ])('%s', async (_, pod, expected) => {
   expect(await place(SMALL, { pod })).toMatchObject(expected);

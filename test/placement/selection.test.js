@@ -83,16 +83,36 @@ test.each([
     requiring([expression('cores', 'Gt', '4'), expression('cores', 'Lt', '5')]),
     refused,
   ],
-  ['a requirement includes its Gte bound', provisioned(expression('cpu', 'Gte', '8')), { nodeSelector: { cpu: '8' } }, taken],
-  ['a requirement bounds the choice', provisioned(expression('sku', 'In', 'D', 'E')), { nodeSelector: { sku: 'N' } }, refused],
-  ['a well-known label may be absent', provisioned(expression('gpu', 'Exists')), requiring([expression('gpu', 'DoesNotExist')]), taken],
+  [
+    'a requirement includes its Gte bound',
+    provisioned(expression('cpu', 'Gte', '8')),
+    { nodeSelector: { cpu: '8' } },
+    taken,
+  ],
+  [
+    'a requirement bounds the choice',
+    provisioned(expression('sku', 'In', 'D', 'E')),
+    { nodeSelector: { sku: 'N' } },
+    refused,
+  ],
+  [
+    'a well-known label may be absent',
+    provisioned(expression('gpu', 'Exists')),
+    requiring([expression('gpu', 'DoesNotExist')]),
+    taken,
+  ],
   [
     'a provisioner understands the beta zone label',
     provisioned(expression('topology.kubernetes.io/zone', 'In', 'z1')),
     { nodeSelector: { 'failure-domain.beta.kubernetes.io/zone': 'z1' } },
     taken,
   ],
-  ['host names that the profile leaves unsaid are unchecked', labelled({}), { nodeSelector: { [HOSTNAME]: 'n7' } }, taken],
+  [
+    'host names that the profile leaves unsaid are unchecked',
+    labelled({}),
+    { nodeSelector: { [HOSTNAME]: 'n7' } },
+    taken,
+  ],
   [
     'a host name belongs to the pool that states it',
     [pool('main', { nodes: 1, labels: { [HOSTNAME]: 'n7' } }), pool('other')],
@@ -106,9 +126,19 @@ test.each([
     refused,
   ],
   ['a pool with no nodes takes nothing', [pool('main'), pool('off', { nodes: 0 })], {}, taken],
-  ['an opt-in pool ignores other pods', 'gke-autopilot', { tolerations: [{ operator: 'Exists' }] }, { pools: ['default'] }],
+  [
+    'an opt-in pool ignores other pods',
+    'gke-autopilot',
+    { tolerations: [{ operator: 'Exists' }] },
+    { pools: ['default'] },
+  ],
   ['an opt-in pool takes those that ask', 'gke-autopilot', { nodeSelector: { [ARCH]: 'arm64' } }, { pools: ['arm'] }],
-  ['an invalid field is not also a mismatch', MIXED, requiring([expression(ARCH, 'in', 'amd64')]), { rules: ['invalid-field'] }],
+  [
+    'an invalid field is not also a mismatch',
+    MIXED,
+    requiring([expression(ARCH, 'in', 'amd64')]),
+    { rules: ['invalid-field'] },
+  ],
 ])('%s', async (_, pools, pod, expected) => {
   expect(await place(pools, { pod })).toMatchObject(expected);
 });

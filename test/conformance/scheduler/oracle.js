@@ -44,7 +44,8 @@ export async function startOracle() {
     if (refused || object.spec?.nodeName) decisions.emit(object.metadata.name, !refused);
   });
 
-  const remove = (pods) => Promise.all(pods.map(({ name }) => api.call('DELETE', `${PODS}/${name}?gracePeriodSeconds=0`)));
+  const remove = (pods) =>
+    Promise.all(pods.map(({ name }) => api.call('DELETE', `${PODS}/${name}?gracePeriodSeconds=0`)));
 
   /** Creates a pod for each revision given, until one stays Pending; then removes them all. */
   async function place(spec, revisions) {

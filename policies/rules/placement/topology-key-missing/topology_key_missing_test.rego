@@ -12,10 +12,13 @@ test_accepts_zoned_nodes if _findings(["z1"]) == set()
 
 _findings(zones) := found if {
 	profile := fixtures.profile([{"zones": zones}])
-	call := fixtures.workload({"topologySpreadConstraints": [{
-		"topologyKey": "topology.kubernetes.io/zone",
-		"whenUnsatisfiable": "DoNotSchedule",
-		"maxSkew": 1,
-	}]}, {})
+	call := fixtures.workload(
+		{"topologySpreadConstraints": [{
+			"topologyKey": "topology.kubernetes.io/zone",
+			"whenUnsatisfiable": "DoNotSchedule",
+			"maxSkew": 1,
+		}]},
+		{},
+	)
 	found := rule.findings with input as call with data.profile as profile
 }
