@@ -43,6 +43,7 @@ is_exclusive(name) if startswith(name, host_port)
 is_exclusive(name) if startswith(name, _apart)
 
 # METADATA
+# scope: document
 # description: What one node of the pool has of a claim. Undefined where the profile leaves it unchecked.
 offered(_, name) := 1 if is_exclusive(name)
 

@@ -11,6 +11,7 @@ import data.archlint.lib.resources
 import data.archlint.lib.words
 
 # METADATA
+# scope: document
 # description: Such as "anti-affinity allows one pod for each kubernetes.io/hostname".
 reason(limit) := $"anti-affinity allows one pod for each {limit.key}" if limit.kind == "anti-affinity"
 
@@ -36,11 +37,11 @@ pool_by_pool(limit) := [$"{words.pool(pool)}: {_room(pool, limit)}" | some pool 
 
 _taking := [pool | some pool in data.profile.pools; pool.name in placement.pools]
 
-_scarce := sort({replicas.room(pool)[1] | some pool in _taking} - {""})
+_scarce := sort({replicas.room[pool.name][1] | some pool in _taking} - {""})
 
 _room(pool, limit) := $"{words.counted(pods, "pod")} on each node, at {requested} of {offered} {name}" if {
 	limit.kind == "size"
-	[pods, name] := replicas.room(pool)
+	[pods, name] := replicas.room[pool.name]
 	requested := quantity.text(filters.needs.requests[name])
 	offered := quantity.text(resources.offered(pool, name))
 } else := "takes the pod"

@@ -14,8 +14,7 @@ import data.archlint.lib.topology
 
 capacity(groups) := sum([(group.nodes * group.room) | some group in groups])
 
-# METADATA
-# description: Anti-affinity admits one pod to a domain, and does not bind a node that lacks the key.
+# Anti-affinity admits one pod to a domain, and does not bind a node that lacks the key.
 limit(entry, groups) := {"fit": (capacity(unbound) + _node_total(separate)) + shared} if {
 	entry.kind == "anti-affinity"
 	usable := _usable(groups, entry.key)
@@ -120,7 +119,7 @@ _always_counts(entry, group) if {
 }
 
 # A node counts towards a spread constraint only if it has the keys of all of them.
-_spread_keys := {entry.key | some entry in topology.spreads(pod.spec)}
+_spread_keys contains entry.key if some entry in topology.spreads(pod.spec)
 
 _left_out_by_taints(entry, node) if {
 	entry.rendered.nodeTaintsPolicy == "Honor"

@@ -28,7 +28,7 @@ needs_of(spec) := {
 	"topology": topology.needing_a_key(spec),
 }
 
-judge(wants) := [object.union(node, {"obstacle": _obstacle(node, wants)}) | some node in nodes.all]
+judge(wants) := [object.union(node, {"obstacle": _obstacle(node, wants)}) | some node in nodes.kinds]
 
 # METADATA
 # description: Of the judged nodes, those that came closest to taking the pod.

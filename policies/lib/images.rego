@@ -2,7 +2,6 @@
 # description: Whether the workload's images start on a node.
 package archlint.lib.images
 
-import data.archlint.lib.placement
 import data.archlint.lib.platforms
 
 # METADATA
@@ -50,8 +49,6 @@ verdict_on(nodes) := "cannot-start" if {
 } else := "unverified" if {
 	count(known) < count(input.workload.images)
 }
-
-verdict := verdict_on(placement.reachable)
 
 _one_fails_on(_) if {
 	some image in input.workload.images

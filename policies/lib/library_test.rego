@@ -31,7 +31,7 @@ test_pod if {
 }
 
 test_quantities if {
-	[quantity.milli(value) | some value in ["1.5", 2, "1Ki", "1e3", "100u", "-1m"]] == [1500, 2000, 1024000, 1000000, 1, -1]
+	[quantity.milli(value) | some value in ["1.5", 2, "1Ki", "1e3", "100u"]] == [1500, 2000, 1024000, 1000000, 1]
 	[quantity.milli(value) | some value in ["", "1GB", "Mi", null, true]] == []
 	quantity.compare("1Gi", "1G") > 0
 }

@@ -7,7 +7,7 @@ import data.archlint.lib.quantity
 
 # METADATA
 # description: One entry for each kind of node; that is, for each pool, zone (`slot` is its index) and platform.
-all := [{"pool": pool, "slot": slot, "platform": platform, "labels": _labels(pool, zone, platform)} |
+kinds := [{"pool": pool, "slot": slot, "platform": platform, "labels": _labels(pool, zone, platform)} |
 	some pool in data.profile.pools
 	some slot, zone in _zones(pool)
 	not _never_filled(pool, slot)
@@ -28,7 +28,7 @@ always_present(pool, slot) if slot < object.get(pool, ["nodes", "min"], 1)
 # description: What the profile says of one label of a node, as constraints. None at all leave it open.
 limits(node, key) := [labels.equals(key, node.labels[key])] if {
 	node.labels[key]
-} else := [{"operator": "Exists"}, {"operator": "NotIn", "values": _declared_hostnames}] if {
+} else := _unstated_hostname if {
 	key == labels.hostname
 } else := [requirement | some requirement in stated; requirement.operator != "Exists"] if {
 	stated := _requirements(node, key)
@@ -45,10 +45,18 @@ else := labels.solutions(limits(node, key))
 
 _labels(pool, zone, platform) := object.union_n([
 	pool.labels,
-	{labels.zone: zone | zone != null},
-	{_windows_build: build | build := concat(".", array.slice(split(platform.osVersion, "."), 0, 3))},
-	{labels.arch: platform.arch, labels.os: platform.os},
+	_zone_label(zone),
+	_build_label(platform),
+	_platform_labels(platform),
 ])
+
+_zone_label(zone) := {labels.zone: zone | zone != null}
+
+_build_label(platform) := {_windows_build: build |
+	build := concat(".", array.slice(split(platform.osVersion, "."), 0, 3))
+}
+
+_platform_labels(platform) := {labels.arch: platform.arch, labels.os: platform.os}
 
 _windows_build := "node.kubernetes.io/windows-build"
 
@@ -58,23 +66,26 @@ else := [null]
 
 _never_filled(pool, slot) if slot >= pool.nodes.max
 
-_declared_hostnames := [pool.labels[labels.hostname] | some pool in data.profile.pools]
+# Every node has a name, and none has that of a node in another pool.
+_unstated_hostname := [
+	{"operator": "Exists"},
+	{"operator": "NotIn", "values": [pool.labels[labels.hostname] | some pool in data.profile.pools]},
+]
 
 _left_open(node, _) if node.pool.otherLabels == "any"
 
 _left_open(node, key) if [node.platform.os, key] == ["windows", _windows_build]
 
 # A provisioner reads these beta keys as their stable twins.
-_provisioner_aliases := {
+_aliases := {
 	"beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
 	"failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
 	"failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
 }
 
-_requirements(node, key) := [labels.equals(key, node.labels[_provisioner_aliases[key]])] if {
+_stable(key) := object.get(_aliases, key, key)
+
+_requirements(node, key) := [labels.equals(key, value)] if {
 	count(node.pool.requirements) > 0
-	node.labels[_provisioner_aliases[key]]
-} else := [requirement |
-	some requirement in node.pool.requirements
-	requirement.key in {key, object.get(_provisioner_aliases, key, key)}
-]
+	value := node.labels[_stable(key)]
+} else := [requirement | some requirement in node.pool.requirements; requirement.key in {key, _stable(key)}]

@@ -8,9 +8,11 @@ import data.archlint.lib.claims
 import data.archlint.lib.quantity
 
 # METADATA
-# description: The first proof found, as `{claims, pools, needed, room}`. With `size`, it counts pods of that size or more.
-shortage(name, all) := _among_daemons(name, daemons)[0] if {
-	daemons := [claim | some claim in all; claim.daemon]
+# description: |
+#   The first proof found, as `{claims, pools, needed, room}`.
+#   With `size`, it counts pods of that size or more.
+shortage(name, claimants) := _among_daemons(name, daemons)[0] if {
+	daemons := [claim | some claim in claimants; claim.daemon]
 	count(_among_daemons(name, daemons)) > 0
 } else := [object.union(proof, {"claims": array.concat(rivals, _on(daemons, names)), "pools": pools}) |
 	some names in _pool_sets(others)
@@ -20,8 +22,8 @@ shortage(name, all) := _among_daemons(name, daemons)[0] if {
 	rivals := [claim | some claim in others; count(claim.pools - names) == 0]
 	some proof in array.concat(_by_size(rivals, spaces), _by_total(rivals, spaces))
 ][0] if {
-	daemons := [claim | some claim in all; claim.daemon]
-	others := [claim | some claim in all; not claim.daemon]
+	daemons := [claim | some claim in claimants; claim.daemon]
+	others := [claim | some claim in claimants; not claim.daemon]
 }
 
 # Stands in for the size of a pool that has no ceiling.
@@ -30,12 +32,13 @@ _endless := 1000000000000
 # Trying every size of pod would be quadratic, and the largest are those that pack badly.
 _sizes_tried := 8
 
-_among_daemons(name, daemons) := [{"claims": present, "pools": [pool], "needed": needed, "room": room, "perNode": true} |
+_among_daemons(name, daemons) := [proof |
 	some pool in data.profile.pools
 	present := _on(daemons, {pool.name})
 	needed := sum([claim.amount | some claim in present])
 	room := claims.offered(pool, name)
 	needed > room
+	proof := {"claims": present, "pools": [pool], "needed": needed, "room": room, "perNode": true}
 ]
 
 _on(daemons, names) := [claim | some claim in daemons; count(claim.pools & names) > 0]

@@ -42,12 +42,16 @@ accepting(rule, value) := [{"action": "set", "path": pod.path_to(rule.path), "va
 } else := []
 
 # METADATA
+# description: The remedy that sets one field below these keys into the spec.
+setting(keys, field, value) := {"action": "set", "path": pod.path_to(array.concat(keys, [field])), "value": value}
+
+# METADATA
 # description: The remedies without repeats, in their order.
 distinct(remedies) := [remedy | some i, remedy in remedies; not remedy in array.slice(remedies, 0, i)]
 
 _in_affinity(rule) if rule.path[0] == "affinity"
 
-_set_values(rule, values) := {"action": "set", "path": pod.path_to(array.concat(rule.path, ["values"])), "value": values}
+_set_values(rule, values) := setting(rule.path, "values", values)
 
 # A term left empty would match no node, so its last expression takes the whole requirement with it.
 _removable(rule) := selection.required_path if {

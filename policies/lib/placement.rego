@@ -6,7 +6,6 @@ import data.archlint.lib.claims
 import data.archlint.lib.filters
 import data.archlint.lib.images
 import data.archlint.lib.labels
-import data.archlint.lib.nodes
 import data.archlint.lib.pod
 import data.archlint.lib.replicas
 import data.archlint.lib.selection
@@ -25,17 +24,24 @@ reachable_for(spec) := _reachable_with(filters.needs_of(pod.admitted(spec)))
 
 # METADATA
 # description: The names of the pools that would take one pod, in the profile's order.
-pools := [pool.name | some pool in data.profile.pools; pool.name in {shape.pool | some shape in reachable}]
+pools := [pool.name | some pool in data.profile.pools; pool.name in names] if {
+	names := {shape.pool | some shape in reachable}
+}
 
 # METADATA
 # description: The pod's constraints on the arch label.
-arch_constraints := {rule | some term in filters.needs.terms; some rule in term; rule.key == labels.arch}
+arch_constraints contains rule if {
+	some term in filters.needs.terms
+	some rule in term
+	rule.key == labels.arch
+}
 
 # METADATA
 # description: Their keys into the object.
 arch_pins := sort({pod.path_to(rule.path) | some rule in arch_constraints})
 
 # METADATA
+# scope: document
 # description: The nodes that only those constraints keep the pod from.
 default kept_off_by_arch := []
 
@@ -48,6 +54,7 @@ kept_off_by_arch := [shape |
 }
 
 # METADATA
+# scope: document
 # description: Holds when the workload rightly has no pods on this cluster.
 idle if input.workload.replicas == 0
 
@@ -130,41 +137,45 @@ _schedules if {
 	not overflows
 }
 
+default _verdict := "fits"
+
 _verdict := "idle" if {
 	idle
 } else := "unschedulable" if {
 	count(reachable) == 0
 } else := "unschedulable" if {
 	replicas.at_most.fit < replicas.wanted
-} else := images.verdict if {
-	images.verdict
+} else := verdict if {
+	verdict := images.verdict_on(reachable)
 } else := "needs-scale-up" if {
 	waits_for_a_node
-} else := "fits"
+}
 
 default _replicas := {}
 
 _replicas := {"replicas": {"wanted": replicas.wanted, "fit": min({replicas.wanted, replicas.at_most.fit})}}
 
+default _obstacle := "selector"
+
 _obstacle := "arch" if {
 	selection.ruled_out_by(filters.needs.terms, labels.arch)
-} else := filters.closest(filters.judged)[0].obstacle if {
-	count(nodes.all) > 0
-} else := "selector"
+} else := filters.closest(filters.judged)[0].obstacle
 
 _made_for_this_cluster(terms) if {
+	not selection.ruled_out_by(terms, labels.os)
 	some term in selection.only(terms, labels.arch)
 	count(term) > 0
 	not selection.ruled_out_by([term], labels.arch)
-	not selection.ruled_out_by(terms, labels.os)
 }
 
 _reachable_with(needs) := _shapes(filters.judge(needs), needs.terms)
 
-_shapes(judged, terms) := [object.union(platform, {"pool": pool.name, "certain": count(known) > 0}) |
+_shapes(judged, terms) := [object.union(platform, {"pool": pool.name, "certain": [pool.name, platform] in known}) |
 	some pool in data.profile.pools
 	some platform in pool.platforms
-	taking := [node | some node in judged; [node.obstacle, node.pool.name, node.platform] == ["none", pool.name, platform]]
-	count(taking) > 0
-	known := [node | some node in taking; selection.selects_by_known_labels(node, terms)]
-]
+	[pool.name, platform] in reached
+] if {
+	taking := [node | some node in judged; node.obstacle == "none"]
+	reached := {[node.pool.name, node.platform] | some node in taking}
+	known := {[node.pool.name, node.platform] | some node in taking; selection.selects_by_known_labels(node, terms)}
+}

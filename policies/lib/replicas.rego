@@ -38,10 +38,13 @@ else := at_most
 lasting_exclusive := _exclusive(_lasting)
 
 # METADATA
-# description: How many of the pods one node of the pool has the resources for, and which resource runs out first.
-room(pool) := min({[quantity.quotient(resources.offered(pool, name), amount), name] |
-	some name, amount in filters.needs.requests
-} | {[_plenty, ""]})
+# description: By pool, how many of the pods one node has the resources for, and which resource runs out first.
+room[pool.name] := min(limits | {[_plenty, ""]}) if {
+	some pool in data.profile.pools
+	limits := {[quantity.quotient(resources.offered(pool, name), amount), name] |
+		some name, amount in filters.needs.requests
+	}
+}
 
 # More than any question needs: a rolling update asks for one pod beyond the replicas.
 _plenty := object.get(input.workload, "replicas", 1) + 1
@@ -90,8 +93,9 @@ _groups(bound) := [{"kinds": kinds, "nodes": _node_count(kinds[0], bound), "room
 	some kinds in _kinds_by_group
 ]
 
-_kinds_by_group := [[node | some node in filters.judged; [node.pool.name, node.slot] == [first.pool.name, first.slot]] |
-	some first in filters.judged
+# A group's kinds differ only in platform, and lie side by side.
+_kinds_by_group := [array.slice(filters.judged, i, i + count(first.pool.platforms)) |
+	some i, first in filters.judged
 	first.platform == first.pool.platforms[0]
 ]
 
@@ -99,7 +103,7 @@ _node_count(node, bound) := nodes.share(node.pool, node.slot, node.pool.nodes[bo
 	node.pool.nodes[bound]
 } else := _plenty
 
-_group_room(kinds) := room(kinds[0].pool)[0] if {
+_group_room(kinds) := room[kinds[0].pool.name][0] if {
 	"none" in {node.obstacle | some node in kinds}
 } else := 0
 

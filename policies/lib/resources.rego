@@ -96,9 +96,10 @@ else := max(array.concat([running], starting)) if {
 _sidecars(inits, name) := sum([request(init, name) | some init in inits; init.restartPolicy == "Always"])
 
 _set_for_the_pod(spec, name) if {
-	keys := _request_keys(spec, name)
+	spec.resources
 	regex.match(`^(cpu|memory|hugepages-.+)$`, name)
 	not _drops_pod_level_resources
+	keys := _request_keys(spec, name)
 	not _defaults_to_containers(spec, keys)
 }
 

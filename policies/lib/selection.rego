@@ -61,9 +61,9 @@ always_selects(node, alternatives) if {
 # description: Holds when the constraints on one label, taken alone, leave no node.
 ruled_out_by(alternatives, key) if {
 	count(alternatives) > 0
-	count(nodes.all) > 0
+	count(nodes.kinds) > 0
 	every term in alternatives {
-		every node in nodes.all {
+		every node in nodes.kinds {
 			not _meets(node, term, key)
 		}
 	}
@@ -74,6 +74,7 @@ ruled_out_by(alternatives, key) if {
 unmet(node, term) := {rule.key | some rule in term; not _meets(node, term, rule.key)}
 
 # METADATA
+# scope: document
 # description: The values that a label may have on a selected node of this kind.
 values(node, _, key) := {node.labels[key]} if node.labels[key]
 
@@ -86,6 +87,7 @@ values(node, alternatives, key) := {value |
 }
 
 # METADATA
+# scope: document
 # description: Fails where a pool is only for pods that name a label, and the term does not.
 asks_for(pool, _) if not pool.onlyForPodsSelecting
 

@@ -11,7 +11,7 @@ tolerates(toleration, taint) if {
 }
 
 # METADATA
-# description: The taints of a pool that keep a pod off it. A pod with a nodeName skips the scheduler, and so NoSchedule.
+# description: The taints of a pool that keep a pod off it.
 untolerated(pool, spec) := [taint |
 	some taint in pool.taints
 	taint.effect in _effects(spec)
@@ -30,6 +30,7 @@ narrowest(taint) := {"key": taint.key, "operator": "Exists", "effect": taint.eff
 
 else := {"key": taint.key, "operator": "Equal", "value": taint.value, "effect": taint.effect}
 
+# A pod with a nodeName skips the scheduler, and the kubelet minds only NoExecute.
 _effects(spec) := {"NoSchedule", "NoExecute"} if fields.text(spec, "nodeName") == ""
 
 else := {"NoExecute"}

@@ -39,6 +39,10 @@ remedies(candidates) := pins.distinct([{"action": "tolerate", "tolerations": nee
 snippet(tolerations) := concat(", ", [_flow(toleration) | some toleration in tolerations])
 
 # METADATA
+# description: What to add for a pool, as part of a sentence.
+instruction(pool) := $"tolerate {snippet(needed(pool))}"
+
+# METADATA
 # description: Sentences on the pod's tolerations that look meant for a taint of these pools, but miss it.
 near_misses(candidates) := sort({_near_miss(_as_text(toleration), taint) |
 	some pool in candidates
@@ -59,7 +63,7 @@ else := text
 
 _as_text(toleration) := {field: fields.text(toleration, field) | some field in _fields}
 
-_near_miss(own, taint) := $"The toleration for {name} covers only {own.effect}, and the taint's effect is {taint.effect}." if {
+_near_miss(own, taint) := $"The toleration for {name} covers only {own.effect}, not {taint.effect}." if {
 	taints.tolerates(object.remove(own, ["effect"]), taint)
 	name := object.get({"": "every key"}, own.key, own.key)
 } else := concat(" ", [

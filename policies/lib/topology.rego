@@ -35,10 +35,12 @@ counts_own_pods(entry) if {
 ignores_old_pods(entry) if count(_label_keys(entry, "matchLabelKeys") & _revision_keys) > 0
 
 # METADATA
+# scope: document
 # description: Holds when a term of a pod in the namespace `home` surely looks at pods in `namespace`.
 covers_namespace(term, _, namespace) if namespace in fields.list(term, "namespaces")
 
-covers_namespace(term, home, home) if {
+covers_namespace(term, home, namespace) if {
+	namespace == home
 	count(fields.list(term, "namespaces")) == 0
 	not is_object(object.get(term, "namespaceSelector", null))
 }

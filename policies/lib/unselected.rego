@@ -34,7 +34,10 @@ _culprits := array.concat(
 	[culprit | some culprit in _failing; _pins_a_platform(culprit.rule)],
 )
 
-_failing := [{"node": miss.node, "rule": rule} | some miss in reasons.nearest_misses(nodes.all); some rule in miss.rules]
+_failing := [{"node": miss.node, "rule": rule} |
+	some miss in reasons.nearest_misses(nodes.kinds)
+	some rule in miss.rules
+]
 
 _pins_a_platform(rule) if rule.key in {labels.arch, labels.os}
 

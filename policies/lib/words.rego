@@ -9,6 +9,7 @@ import data.archlint.lib.fields
 subject := concat("", [fields.text(input.object, "kind"), " ", _name, _part, _hook])
 
 # METADATA
+# scope: document
 # description: For a hook, the operation that it breaks, as the end of a sentence. Otherwise empty.
 default consequence := ""
 
@@ -77,8 +78,10 @@ default _hook := ""
 
 _hook := $" ({concat(", ", input.hook.events)} hook)" if input.hook.events
 
+_operation_by_suffix := {"-install": "install", "-upgrade": "upgrade", "-rollback": "rollback", "-delete": "uninstall"}
+
 _operations contains operation if {
 	some event in input.hook.events
-	some suffix, operation in {"-install": "install", "-upgrade": "upgrade", "-rollback": "rollback", "-delete": "uninstall"}
+	some suffix, operation in _operation_by_suffix
 	endswith(event, suffix)
 }

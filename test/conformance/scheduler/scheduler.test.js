@@ -1,12 +1,14 @@
 // Holds the built WASM against the real kube-scheduler. CONFORMANCE_COUNT and CONFORMANCE_SEED choose another run.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkObjects, workload } from '../../support/project.js';
+import { BRANCHES } from './branches.js';
 import { clusters, draw, nodesOf, vagueProfiles } from './clusters.js';
 import { startOracle } from './oracle.js';
 import { APP_LABELS, RUNTIME_CLASS, workloadsOn } from './pods.js';
 
-const COUNT = Number(process.env.CONFORMANCE_COUNT ?? 600);
-const SEED = Number(process.env.CONFORMANCE_SEED ?? 1);
+const STANDARD = { count: 600, seed: 1 };
+const COUNT = Number(process.env.CONFORMANCE_COUNT ?? STANDARD.count);
+const SEED = Number(process.env.CONFORMANCE_SEED ?? STANDARD.seed);
 const PER_CLUSTER = 30;
 const SETTLE_MS = 500;
 
@@ -99,6 +101,13 @@ beforeAll(
 test.each(Object.entries(CLAIMS))('%s', (_, holds) => {
   const broken = trials.filter((trial) => !holds(trial));
   expect({ count: broken.length, first: JSON.stringify(broken[0]) }).toEqual({ count: 0 });
+});
+
+// Another seed, or a shorter run, may miss a rare branch by chance.
+const testStandardRun = SEED === STANDARD.seed && COUNT >= STANDARD.count ? test : test.skip;
+
+testStandardRun('the generator reaches every branch', () => {
+  expect(Object.keys(BRANCHES).filter((name) => !trials.some(BRANCHES[name]))).toEqual([]);
 });
 
 test('every finding is worded in full', () => {

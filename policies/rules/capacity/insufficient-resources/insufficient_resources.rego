@@ -26,7 +26,7 @@ findings contains finding if {
 	}
 }
 
-_pools := {node.pool | some node in filters.closest(filters.judged)}
+_pools contains node.pool if some node in filters.closest(filters.judged)
 
 # Of the pool that lacks the fewest resources, the first that it lacks.
 _name := min({[count(lacking), min(lacking)] |
@@ -43,7 +43,7 @@ else := input.workload.path
 _hints contains "No request stands beside this limit, so the limit is the request." if "limits" in _keys
 
 _hints contains "The pod's overhead, or what the platform adds to its requests, is included." if {
-	filters.needs.requests[_name] > resources.requests(input.workload.pod.spec)[_name]
+	filters.needs.requests[_name] > object.get(resources.requests(input.workload.pod.spec), _name, 0)
 }
 
 _advice := $"Request at most {quantity.text(most)} {_name} for the whole pod, or add a pool with larger nodes." if {

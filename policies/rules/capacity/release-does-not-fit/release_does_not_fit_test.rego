@@ -4,17 +4,17 @@ import data.archlint.lib.fixtures_test as fixtures
 import data.archlint.rules.capacity.release_does_not_fit as rule
 
 test_blames_the_largest_claimant if {
-	some finding in _findings(2)
+	some finding in rule.release_findings with input.workloads as _input(2) with data.profile as _profile
 	finding.object.name == "large"
 }
 
-test_accepts_one_port_on_each_node if _findings(1) == set()
-
-_findings(replicas) := found if {
-	profile := fixtures.profile([{}])
-	workloads := [_listening("large", replicas), _listening("small", 1)]
-	found := rule.release_findings with input.workloads as workloads with data.profile as profile
+test_accepts_one_port_on_each_node if {
+	rule.release_findings == set() with input.workloads as _input(1) with data.profile as _profile
 }
+
+_input(replicas) := [_listening("large", replicas), _listening("small", 1)]
+
+_profile := fixtures.profile([{}])
 
 _listening(name, replicas) := {
 	"kind": "Deployment",

@@ -9,8 +9,8 @@
 package archlint.rules.capacity.replicas_do_not_fit
 
 import data.archlint.lib.crowding
+import data.archlint.lib.pins
 import data.archlint.lib.placement
-import data.archlint.lib.pod
 import data.archlint.lib.reasons
 import data.archlint.lib.replicas
 import data.archlint.lib.words
@@ -33,9 +33,12 @@ findings contains finding if {
 _limit := replicas.at_most
 
 # The policy under which nodes that the pod cannot use still count as a domain.
-_policy := {"taint": "nodeTaintsPolicy", "selector": "nodeAffinityPolicy"}[_limit.emptiest.obstacle] if _limit.floor == 0
+_policy := policies[_limit.emptiest.obstacle] if {
+	_limit.floor == 0
+	policies := {"taint": "nodeTaintsPolicy", "selector": "nodeAffinityPolicy"}
+}
 
-_explanation := $"The nodes of {_limit.emptiest.pool.name} take no pod, yet count as a domain under {_policy}: Ignore" if {
+_explanation := $"Under {_policy}: Ignore, {_limit.emptiest.pool.name} counts as a domain but takes no pod" if {
 	_policy
 } else := $"With {words.counted(_limit.domains, "domain")}, fewer than minDomains, each holds only maxSkew pods" if {
 	_limit.domains
@@ -68,4 +71,4 @@ _remedies := array.flatten([
 	_limit.kind == "spread"
 }
 
-_set(field, value) := {"action": "set", "path": pod.path_to(array.concat(_limit.path, [field])), "value": value}
+_set(field, value) := pins.setting(_limit.path, field, value)

@@ -53,13 +53,16 @@ _rounds_to_zero(bound) if bound in {0, "0%"}
 
 _rounds_to_zero(bound) if quantity.integer(trim_suffix(bound, "%")) * replicas.wanted < 100
 
-_unavailable := "maxUnavailable is 0." if _rollout.maxUnavailable in {0, "0%"}
+default _unavailable := "maxUnavailable is 0."
 
-else := $"maxUnavailable is {_rollout.maxUnavailable} of {words.counted(replicas.wanted, "pod")}, which rounds down to 0."
+_unavailable := $"maxUnavailable is {_rollout.maxUnavailable} of {pods}, which rounds down to 0." if {
+	not _rollout.maxUnavailable in {0, "0%"}
+	pods := words.counted(replicas.wanted, "pod")
+}
+
+default _advice := "Set rollingUpdate.maxUnavailable: 1, or type: Recreate, in its strategy."
 
 _advice := "Set maxSurge: 0 and maxUnavailable: 1." if pod.is_daemon
-
-else := "Set rollingUpdate.maxUnavailable: 1, or type: Recreate, in its strategy."
 
 _remedies := [_set(["rollingUpdate"], {"maxSurge": 0, "maxUnavailable": 1})] if pod.is_daemon
 

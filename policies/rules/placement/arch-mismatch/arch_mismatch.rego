@@ -30,11 +30,11 @@ findings contains finding if {
 	}
 }
 
-_arches := {node.platform.arch | some node in nodes.all}
+_arches contains node.platform.arch if some node in nodes.kinds
 
 # Where a pod has several, one that no node meets is to blame before one that only contradicts another.
-_pins := array.concat([rule | some rule in all; not _met(rule)], [rule | some rule in all; _met(rule)]) if {
-	all := [rule | some term in filters.needs.terms; some rule in term; rule.key == labels.arch]
+_pins := array.concat([rule | some rule in every_pin; not _met(rule)], [rule | some rule in every_pin; _met(rule)]) if {
+	every_pin := [rule | some term in filters.needs.terms; some rule in term; rule.key == labels.arch]
 }
 
 _met(rule) if {
@@ -42,7 +42,7 @@ _met(rule) if {
 	labels.accepts(rule, arch)
 }
 
-_runnable_arches := sort({node.platform.arch | some node in nodes.all; images.all_run_on(node.platform)})
+_runnable_arches := sort({node.platform.arch | some node in nodes.kinds; images.all_run_on(node.platform)})
 
 _remedies := pins.distinct(array.flatten([_loosen(rule) | some rule in _pins; count(_runnable_arches) > 0]))
 
@@ -54,13 +54,13 @@ _widen(rule) := array.flatten([pins.accepting(rule, arch) | some arch in _runnab
 
 _advice := $"The pin is needed: {words.list(_lacking)}. Publish builds for {words.either(_arches)}, or add a pool." if {
 	count(_runnable_arches) == 0
-} else := $"Once you know that its images are published for {words.either(_runnable_arches)}, lift or widen the pin." if {
+} else := $"If its images are published for {words.either(_runnable_arches)}, lift or widen the pin." if {
 	count(images.known) < count(input.workload.images)
 } else := $"Lift the pin, or let it accept {words.either(_runnable_arches)}."
 
 _lacking contains $"{image.reference} has only {builds}" if {
 	some image in images.known
-	some node in nodes.all
+	some node in nodes.kinds
 	images.outcome(node.platform, image) != "native"
 	builds := words.list({platforms.name(build) | some build in image.platforms})
 }

@@ -63,7 +63,10 @@ _selected := [node |
 	selection.selects(object.union(node, {"pool": {"otherLabels": "none"}}), filters.needs.terms)
 ]
 
-_landed := {node.pool.name | some node in _selected; node.obstacle == "none"}
+_landed contains node.pool.name if {
+	some node in _selected
+	node.obstacle == "none"
+}
 
 _missed := [pool |
 	some pool in data.profile.pools

@@ -54,9 +54,10 @@ _full := [$"The nodes that exist hold {pods}: {crowding.reason(replicas.at_first
 ]
 
 # No cause names the workload, so that all those that wait for the same reason are shown as one.
-_why := {"path": crowding.path(limit), "label": crowding.reason(limit), "cause": $"{data.profile.name}: {_full[0]}"} if {
+_why := {"path": crowding.path(limit), "label": label, "cause": $"{data.profile.name}: {_full[0]}"} if {
 	limit := replicas.at_first
 	limit.fit > 0
+	label := crowding.reason(limit)
 } else := {"path": pod.path_to(["tolerations"]), "label": label, "cause": $"{data.profile.name}: {label}"} if {
 	blocking := {taints.text(taint) | some pool in _tainted; some taint in tolerating.blocking(pool)}
 	count(blocking) > 0
@@ -67,10 +68,10 @@ _why := {"path": crowding.path(limit), "label": crowding.reason(limit), "cause":
 	"cause": concat("; ", array.concat([data.profile.name], _kept_off)),
 }
 
-_advice := $"If it is a cluster add-on, tolerate {tolerating.snippet(tolerating.needed(pool))}. Otherwise {_longer_timeout}" if {
+_advice := $"If it is a cluster add-on, {tolerating.instruction(pool)}. Otherwise {_longer_timeout}" if {
 	pool := [pool | some pool in _tainted; tolerating.allowed(pool)][0]
 	pool.reserved
-} else := $"To start on {pool.name}, tolerate {tolerating.snippet(tolerating.needed(pool))}. Otherwise {_longer_timeout}" if {
+} else := $"To start on {pool.name}, {tolerating.instruction(pool)}. Otherwise {_longer_timeout}" if {
 	pool := [pool | some pool in _tainted; tolerating.allowed(pool)][0]
 } else := $"Nothing in the pod needs to change, but {_longer_timeout}"
 

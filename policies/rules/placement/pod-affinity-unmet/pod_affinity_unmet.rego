@@ -6,7 +6,7 @@
 #   an operator makes some of the release's pods, since their labels are unknown.
 # custom:
 #   level: warning
-#   advice: Correct the selector, or make the affinity a preference. If the other pod is installed separately, ignore this.
+#   advice: Correct the selector, or make the affinity a preference. If that pod is installed apart, ignore this.
 package archlint.rules.placement.pod_affinity_unmet
 
 import data.archlint.lib.fields
@@ -16,17 +16,17 @@ import data.archlint.lib.topology
 import data.archlint.lib.words
 
 release_findings contains finding if {
+	not _labels_unknown
 	some workload in input.workloads
 	workload.affinities
-	not _labels_unknown
 	_need(workload) in _unmet
 	finding := {
-		"message": $"{workload.kind} {workload.name} stays Pending on {data.profile.name} unless a pod that it requires already runs",
+		"message": $"{workload.kind} {workload.name} stays Pending on {data.profile.name} until a pod that it needs runs",
 		"object": object.filter(workload, ["kind", "name", "namespace", "part"]),
 		"path": workload.affinities[0].path,
 		"label": "no pod of the release matches",
 		"details": [_describe(term) | some term in workload.affinities],
-		"advice": "Correct the selector, or make the affinity a preference. If that pod is installed separately, ignore this.",
+		"advice": "Correct the selector, or make the affinity a preference. If that pod is installed apart, ignore this.",
 	}
 }
 
@@ -83,7 +83,7 @@ _candidates(term) := union({_carrying(rarest, value) | some value in rarest.valu
 	rules := [rule | some rule in _rules(term); rule.operator == "In"]
 	sizes := {[sum([count(_carrying(rule, value)) | some value in rule.values]), i] | some i, rule in rules}
 	rarest := rules[min(sizes)[1]]
-} else := {i | some i, _ in input.workloads}
+} else := numbers.range(0, count(input.workloads) - 1)
 
 _carrying(rule, value) := object.get(_carriers, $"{rule.key}={value}", set())
 

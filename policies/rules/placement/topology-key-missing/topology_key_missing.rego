@@ -5,10 +5,11 @@
 #   can otherwise use. The scheduler passes over such nodes, even for the first pod.
 # custom:
 #   level: error
-#   advice: Make the constraint a preference, or use a key that the nodes have. If they do have it, add it to the profile.
+#   advice: Make the constraint a preference, or use another key. If the nodes do have this one, add it to the profile.
 package archlint.rules.placement.topology_key_missing
 
 import data.archlint.lib.filters
+import data.archlint.lib.pins
 import data.archlint.lib.placement
 import data.archlint.lib.pod
 import data.archlint.lib.reasons
@@ -22,9 +23,8 @@ findings contains finding if {
 		"label": "no node that the pod can use has this label",
 		"details": reasons.pool_by_pool,
 		"advice": $"{_advice[missing[0].path[0]]} If the nodes do have {missing[0].key}, add it to the profile.",
-		"remedies": [{"action": "set", "path": path, "value": "ScheduleAnyway"} |
+		"remedies": [pins.setting(missing[0].path, "whenUnsatisfiable", "ScheduleAnyway") |
 			missing[0].path[0] == "topologySpreadConstraints"
-			path := pod.path_to(array.concat(missing[0].path, ["whenUnsatisfiable"]))
 		],
 	}
 }

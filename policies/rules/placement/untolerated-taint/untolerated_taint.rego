@@ -31,9 +31,9 @@ findings contains finding if {
 
 _likeliest := array.concat([pool | some pool in tolerating.pools; tolerating.allowed(pool)], tolerating.pools)[0]
 
-_advice := $"To run on {_likeliest.name}, tolerate {tolerating.snippet(tolerating.needed(_likeliest))}." if tolerating.allowed(_likeliest)
+default _advice := "The platform keeps these pools to itself, so select another."
 
-else := "The platform keeps these pools to itself, so select another."
+_advice := $"To run on {_likeliest.name}, {tolerating.instruction(_likeliest)}." if tolerating.allowed(_likeliest)
 
 _unseen_class := [$"The RuntimeClass {name} is not in this release, so any tolerations that it adds were not seen." |
 	name := fields.text(pod.spec, "runtimeClassName")
