@@ -9,17 +9,19 @@ const MAX_SCALARS = 32;
 /** Of a large collection, or the parent of a missing field, one scalar shows whether all of it is one value. */
 export function scalarsToTrace({ path, value, missing }: Field): { scalars: Leaf[]; onlyAsWhole: boolean } {
   const scalars = leavesOf(value, path);
-  if (!missing && scalars.length <= MAX_SCALARS) return { scalars, onlyAsWhole: false };
+  // A boolean's sentinel is a string, which a template may refuse: it is not risked for one scalar among others.
+  const safe = isScalar(value) ? scalars : scalars.filter((scalar) => typeof scalar.value !== 'boolean');
+  if (!missing && safe.length > 0 && safe.length <= MAX_SCALARS) return { scalars: safe, onlyAsWhole: false };
   const witness = scalars.find((scalar) => typeof scalar.value === 'string' && scalar.value !== '') ?? scalars[0];
   return { scalars: witness ? [witness] : [], onlyAsWhole: true };
 }
 
-/** Templates often drop one key, such as `enabled`, on the way. */
+/** Templates often drop a few keys, such as `enabled`, on the way. */
 function hasShapeOf(value: unknown, rendered: unknown): boolean {
   if (Array.isArray(rendered)) return Array.isArray(value) && value.length === rendered.length;
   if (!isMapping(value) || !isMapping(rendered)) return false;
   const keys = Object.keys(rendered);
-  return keys.every((key) => Object.hasOwn(value, key)) && Object.keys(value).length <= keys.length + 1;
+  return keys.every((key) => Object.hasOwn(value, key)) && Object.keys(value).length <= 2 * keys.length;
 }
 
 /** The value that the collection is a copy of, if the one at `valuePath` wrote its scalar at `scalarPath`. */

@@ -22,6 +22,8 @@ export interface TemplateLine {
 
 const NEVER_INCLUDED = /^(crds\/|ci\/|(Chart|values|requirements)\.yaml$)/;
 
+const PRINTING_ACTION = /^\s*\{\{(?!-?\s*(?:(?:if|else|end|range|with)\b|\/\*|\$\w+ *:?=))/;
+
 /** Templates, and the files that they may bring in with .Files. */
 function markableTexts(chart: Chart): [ChartFile, string][] {
   const read = (wanted: (name: string) => boolean) =>
@@ -70,11 +72,14 @@ function linesFrom(text: string, offset: number): string[] {
 function distanceToItem({ text, offset }: Mark, value: unknown): number {
   const [, ...below] = linesFrom(text, offset);
   const end = below.findIndex((line) => !/^\s*(- (?![\w-]+:\s)|#|\{\{|$)/.test(line));
-  const items = below.slice(0, end < 0 ? undefined : end).map((line) => /^\s*- +(.*?)( +#.*)?\s*$/.exec(line)?.[1]);
-  const writers = items.flatMap((item, index) =>
-    item?.replace(/^(["'])(.*)\1$/, '$2') === String(value) ? index + 1 : [],
-  );
-  return writers.length === 1 ? (writers[0] ?? 0) : 0;
+  const mayWrite = (line: string) => {
+    const item = /^\s*- +["']?(.*?)["']?( +#.*)?\s*$/.exec(line)?.[1];
+    return item === undefined ? PRINTING_ACTION.test(line) : item === String(value) || item.includes('{{');
+  };
+  const [writer = 0, rival] = below
+    .slice(0, end < 0 ? undefined : end)
+    .flatMap((line, index) => (mayWrite(line) ? index + 1 : []));
+  return rival === undefined ? writer : 0;
 }
 
 function nearestLine(field: Field, along: (Mark | undefined)[]): TemplateLine {

@@ -103,6 +103,20 @@ test.each([
     `${WEB}: - amd64`,
   ],
   [
+    'on the item that an action prints',
+    { [WEB]: pod(requiring('values:\n                - {{ "amd64" }}')) },
+    `${WEB}: - {{ "amd64" }}`,
+  ],
+  [
+    'on the list, where two lines could have written the item',
+    {
+      [WEB]: pod(
+        requiring('values:\n{{- if false }}\n                - amd64\n{{- end }}\n                - {{ "amd64" }}'),
+      ),
+    },
+    `${WEB}: values:`,
+  ],
+  [
     'on the expression, where it lists several',
     { [WEB]: pod(requiring('values: [amd64, s390x]')) },
     `${WEB}: - key: kubernetes.io/arch # item`,
