@@ -43,6 +43,11 @@ function templateArguments(folder: string, scenario: Scenario, flags: string[]):
   ];
 }
 
+/** A short-lived Helm spends much of its time collecting garbage, so let it wait until memory gets tight. */
+function helmEnvironment({ limits }: Settings) {
+  return { HELM_DEBUG: undefined, GOGC: '400', GOMEMLIMIT: `${Math.ceil(limits['memory-mib'] / 4)}MiB` };
+}
+
 /** Helm takes a values file's path for a URL, and Helm 4 cannot read UTF-16. */
 function troublesHelm(file: string, name: string): boolean {
   return file.includes('%') || readBytes(file, name).subarray(0, 4).includes(0);
@@ -51,7 +56,7 @@ function troublesHelm(file: string, name: string): boolean {
 async function runTemplate(folder: string, scenario: Scenario, flags: string[], settings: Settings) {
   const run = (valueFiles: string[]) =>
     runTool(HELM, templateArguments(folder, { ...scenario, valueFiles }, flags), settings, {
-      env: { HELM_DEBUG: undefined },
+      env: helmEnvironment(settings),
     });
   const { valueFiles } = scenario;
   if (!valueFiles.some((file) => troublesHelm(file, displayPath(settings.cwd, file)))) return run(valueFiles);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from '../settings/limits.ts';
 import { codeOf, InputError, messageOf } from './errors.ts';
@@ -22,6 +22,15 @@ export function decodeText(bytes: Uint8Array): string {
     return new TextDecoder('utf-16be').decode(bytes);
   }
   return new TextDecoder().decode(bytes);
+}
+
+/** What `file` is once links are followed; nothing if it is absent, out of reach or a link in a circle. */
+export function statOf(file: string): Stats | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }
 
 /** Reads a user's file; `name` is how errors spell it. */

@@ -34,5 +34,8 @@ export function gitTopLevel(start: string): string | undefined {
 
 /** The folder outside which nothing that `target` points at may be read. */
 export function repositoryRoot(cwd: string, target: string): string {
+  const checkout = gitTopLevel(cwd);
+  // A link in the checkout must not make another repository the root.
+  if (checkout && isInside(checkout, target) && !staysInside(checkout, target)) return checkout;
   return gitTopLevel(target) ?? (isInside(cwd, target) ? cwd : target);
 }

@@ -59,6 +59,13 @@ describe('a link', () => {
     });
   });
 
+  test('to another repository does not make that one the root', async () => {
+    const [folder, other] = [project(), project(chartAt('.', { name: 'other' }))];
+    for (const repository of [folder, other]) repository.git('init');
+    symlinkSync(other.dir, folder.path('web'));
+    expect((await refusalOf(folder)).message).toContain('outside the repository');
+  });
+
   test('back to its own folder is refused', async () => {
     const folder = chartWith();
     symlinkSync('..', folder.path('web/templates/up'));
@@ -115,6 +122,18 @@ describe('an archive', () => {
   test('is checked', async () => {
     const report = await checkIn(project({ 'db-1.0.0.tgz': archive(chartAt('db')) }), { paths: ['db-1.0.0.tgz'] });
     expect(report.findings).toMatchObject([{ rule: 'arch-mismatch', source: 'db-1.0.0.tgz' }]);
+  });
+
+  test('is rendered whole, whatever its .helmignore says', async () => {
+    const folder = project({ 'db.tgz': archive(chartAt('db', {}, { '.helmignore': 'pod.yaml' })) });
+    expect(podsOf(await checkIn(folder, { paths: ['db.tgz'] }))).toEqual(['db']);
+  });
+
+  test('that Helm ignores is never opened, not even to find a line or a fix', async () => {
+    const folder = chartWith({ '.helmignore': 'db.tgz', 'charts/db.tgz': 'no archive' });
+    const { findings } = await checkIn(folder, { fixes: true });
+    const pin = findings.find(({ rule }) => rule === 'arch-mismatch');
+    expect(folder.lineAt(pin.location)).toContain('kubernetes.io/arch');
   });
 
   test.each([

@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../../settings/types.ts';
-import { readText } from '../../support/files.ts';
+import { readText, statOf } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
 import { confine } from '../confine.ts';
 import { type ChartMetadata, type ChartReader, readMetadata } from './metadata.ts';
@@ -10,7 +9,7 @@ import { type ChartMetadata, type ChartReader, readMetadata } from './metadata.t
 export function checkoutReader(folder: string, root: string, { cwd, limits }: Settings): ChartReader {
   return (name) => {
     const file = path.join(folder, name);
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+    if (!statOf(file)?.isFile()) return undefined;
     confine(file, root, cwd);
     return { text: readText(file, displayPath(cwd, file), limits), file: displayPath(cwd, file) };
   };

@@ -1,8 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { howToRaise, type Limits, MIB } from '../../settings/limits.ts';
 import { InputError } from '../../support/errors.ts';
-import { decodeText, readBytes } from '../../support/files.ts';
+import { decodeText, readBytes, statOf } from '../../support/files.ts';
 import { displayPath, isInside, realPath } from '../../support/paths.ts';
 import { confine } from '../confine.ts';
 import { type HelmIgnore, parseHelmignore } from './helmignore.ts';
@@ -53,7 +53,7 @@ export interface Survey {
 
 function helmignoreOf(folder: string, { cwd, root }: Bounds): HelmIgnore {
   const file = path.join(folder, '.helmignore');
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return () => false;
+  if (!statOf(file)?.isFile()) return () => false;
   confine(file, root, cwd);
   return parseHelmignore(readFileSync(file, 'utf8'));
 }
@@ -63,12 +63,14 @@ export function surveyFolder(folder: string, bounds: Bounds): Survey {
   const { cwd, root, allowance } = bounds;
   const survey: Survey = { contents: new Map(), exposesGit: false };
   const ignores = helmignoreOf(folder, bounds);
+  // Later stages read this one even if .helmignore lists it.
+  confine(path.join(folder, 'values.yaml'), root, cwd);
 
   const visit = (prefix: string, linkedFrom: string[]) => {
     for (const entry of readdirSync(path.join(folder, prefix), { withFileTypes: true })) {
       const name = prefix + entry.name;
       const file = path.join(folder, name);
-      const stats = statTarget(file);
+      const stats = statOf(file);
       if (!stats || ignores(name, stats.isDirectory())) continue;
       if (entry.name === '.git') {
         survey.exposesGit = true;
@@ -92,15 +94,6 @@ export function surveyFolder(folder: string, bounds: Bounds): Survey {
 
   visit('', []);
   return survey;
-}
-
-/** Nothing for a link that is broken or circular, which Helm reports. */
-function statTarget(file: string) {
-  try {
-    return statSync(file);
-  } catch {
-    return undefined;
-  }
 }
 
 /** `label` is the chart's folder as reports spell it. */

@@ -62,6 +62,7 @@ function helmIn(scratch: string, settings: Settings) {
     HELM_REPOSITORY_CACHE: scratch,
     HELM_CONTENT_CACHE: scratch,
     TMPDIR: scratch,
+    TMP: scratch,
   };
   const options = { cwd: scratch, env, clock: 'download-seconds', ownGroup: true } as const;
   return (...args: string[]) => runTool(HELM, args, settings, options);

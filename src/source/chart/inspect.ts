@@ -4,10 +4,10 @@ import { offCheckout } from '../confine.ts';
 import { type Allowance, type Contents, readerOf } from './contents.ts';
 import { outsideReference } from './schema.ts';
 
-/** The folders in which Helm looks for a chart or subchart. */
+/** The folders in which Helm looks for a chart or subchart. In any case, as macOS and Windows match names. */
 const CHART_FOLDER = String.raw`^(?:charts/[^_./][^/]*/)*`;
-const SCHEMA = new RegExp(String.raw`${CHART_FOLDER}values\.schema\.json$`);
-const PACKAGED_SUBCHART = new RegExp(String.raw`${CHART_FOLDER}charts/[^_./][^/]*\.tgz$`);
+const SCHEMA = new RegExp(String.raw`${CHART_FOLDER}values\.schema\.json$`, 'i');
+const PACKAGED_SUBCHART = new RegExp(String.raw`${CHART_FOLDER}charts/[^_./][^/]*\.tgz$`, 'i');
 
 /** Only an archive that holds itself nests deeper. */
 const DEEPEST_ARCHIVE = 20;

@@ -52,5 +52,7 @@ export async function unpack(archive: Buffer, label: string, allowance: Allowanc
     throw new InputError(`${label} is not a chart archive (${messageOf(error)}). ${REPACKAGE}`);
   }
   if (!contents.has('Chart.yaml')) throw new InputError(`${label} holds no Chart.yaml. ${REPACKAGE}`);
+  // Helm applies it to a folder, but not to an archive.
+  contents.delete('.helmignore');
   return contents;
 }

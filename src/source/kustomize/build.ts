@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../../settings/types.ts';
 import { InputError } from '../../support/errors.ts';
+import { statOf } from '../../support/files.ts';
 import { displayPath, realPath } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { KUSTOMIZE } from '../../tools/catalog.ts';
@@ -22,7 +22,7 @@ function remoteReferences({ path: start, root }: Source, settings: Settings): Re
   const visit = (target: string, user?: string) => {
     const kustomization = kustomizationIn(target);
     const visited = `${realPath(target)}\0${user}`;
-    if (seen.has(visited) || !statSync(kustomization ?? target, { throwIfNoEntry: false })?.isFile()) return;
+    if (seen.has(visited) || !statOf(kustomization ?? target)?.isFile()) return;
     seen.add(visited);
     const folder = kustomization ? realPath(target) : user;
     if (folder === undefined) return;

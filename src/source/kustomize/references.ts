@@ -1,9 +1,8 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Location } from '../../api.ts';
 import type { Settings } from '../../settings/types.ts';
 import { isMapping, type KeyPath, valueAt } from '../../support/data.ts';
-import { readText } from '../../support/files.ts';
+import { readText, statOf } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
 import { createYamlReader, lineOfPath, parseYamlTree } from '../../support/yaml.ts';
 import { confine } from '../confine.ts';
@@ -37,10 +36,8 @@ const NESTING_FIELDS = /^(?:patches|patchesjson6902|replacements|openapi|configm
 const REMOTE = /^(?:git::)?(?:[a-z][a-z\d+.-]+:\/\/|[\w.-]+@[\w.-]+[:/]|github\.com[:/])/i;
 
 export function kustomizationIn(folder: string): string | undefined {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return undefined;
-  return KUSTOMIZATION_FILES.map((name) => path.join(folder, name)).find((file) =>
-    statSync(file, { throwIfNoEntry: false })?.isFile(),
-  );
+  if (!statOf(folder)?.isDirectory()) return undefined;
+  return KUSTOMIZATION_FILES.map((name) => path.join(folder, name)).find((file) => statOf(file)?.isFile());
 }
 
 interface Mention {

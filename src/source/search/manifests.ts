@@ -1,8 +1,7 @@
-import { statSync } from 'node:fs';
 import type { Location, Note } from '../../api.ts';
 import type { Settings } from '../../settings/types.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
-import { readText } from '../../support/files.ts';
+import { readText, statOf } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
 import { lineOfPath, parseYamlTree } from '../../support/yaml.ts';
 import { trespass } from '../confine.ts';
@@ -21,7 +20,7 @@ function glanceAt(file: string, root: string, { cwd, limits }: Settings): string
   const name = displayPath(cwd, file);
   const reason = trespass(file, root);
   if (reason) throw new InputError(`This link ${reason}.`, { file: name });
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+  if (!statOf(file)?.isFile()) return undefined;
   const text = readText(file, name, limits);
   return API_VERSION.test(text) && KIND.test(text) ? text : undefined;
 }
