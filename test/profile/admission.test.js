@@ -37,7 +37,7 @@ async function refusals(profile, objects, options) {
 }
 
 function onPlatform(profile, cases) {
-  test.each(cases)('%s', async (_, objects, expected, options) => {
+  test.each(cases)('%s', async (_, ...[objects, expected, options]) => {
     const { findings } = await refusals(profile, objects, options);
     expect(findings.map(({ level, rule }) => `${level} ${rule}`).sort()).toEqual([expected].flat());
   });
