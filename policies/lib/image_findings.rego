@@ -34,7 +34,9 @@ failing(image, nodes, fields) := about(image, object.union(
 # description: Such as "Job db cannot start on prod", or "Job db fails whenever it lands on linux/arm64 in prod".
 breakage(nodes) := cannot_start if count(nodes) == count(placement.reachable)
 
-else := $"{words.subject} fails whenever it lands on {names(nodes)} in {data.profile.name}"
+else := _fails_on(nodes)
+
+_fails_on(nodes) := $"{words.subject} fails whenever it lands on {names(nodes)} in {data.profile.name}"
 
 cannot_start := $"{words.subject} cannot start on {data.profile.name}{words.consequence}"
 

@@ -23,6 +23,6 @@ const entrySchema = z
   });
 
 export const lockSchema = z.strictObject({
-  version: z.literal(1, 'This release reads version 1. Set it to 1, or upgrade arch-lint.').optional(),
+  version: z.literal([1, '1']).optional(),
   images: z.record(z.string(), entrySchema).nullish().describe('By image reference, spelled as in a pod.'),
 });

@@ -1,5 +1,6 @@
 import { Alias, type Document, isMap, isNode, type Node, parseDocument, Scalar, visit, YAMLMap } from 'yaml';
 import { compareText } from '../support/data.ts';
+import { InputError } from '../support/errors.ts';
 import { formatPlatform } from './platform.ts';
 import type { Listing } from './types.ts';
 
@@ -54,8 +55,14 @@ function keepingAliasesValid(document: Document, edit: () => void): void {
 }
 
 /** The lock's text with the changes made and its entries sorted. Comments move with their entries. */
-export function editLock(text: string | undefined, { resolved, removed }: LockChanges): string {
-  const document: Document = parseDocument(text?.trim() ? text : NEW_LOCK, { compat: 'yaml-1.1', uniqueKeys: false });
+export function editLock(text: string | undefined, file: string, { resolved, removed }: LockChanges): string {
+  const document: Document = parseDocument(text?.trim() ? text : NEW_LOCK, { compat: 'yaml-1.1' });
+  const [fault] = document.errors;
+  if (fault) {
+    const cause =
+      fault.code === 'DUPLICATE_KEY' ? 'This key appears twice. Remove one.' : 'This is not plain YAML. Simplify it.';
+    throw new InputError(cause, { file, line: fault.linePos?.[0].line });
+  }
   if (!isMap(document.contents)) document.contents = document.createNode({ version: 1 });
   const images = imagesOf(document);
   images.flow = false;

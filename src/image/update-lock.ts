@@ -74,7 +74,7 @@ export async function updateLock(options: CheckOptions, prune: boolean): Promise
   const unused = prune && failures.length === 0 ? [...lock].filter(([name, { kind }]) => kind && !named.has(name)) : [];
   const removed = unused.map(([, { key }]) => key);
 
-  const after = editLock(before, { resolved, removed });
+  const after = editLock(before, file, { resolved, removed });
   const isFruitless = resolved.size + removed.length === 0 && failures.length + missed.length > 0;
   const written = after !== before && !isFruitless;
   if (written) writeLock(lockFile, file, after);

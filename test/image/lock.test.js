@@ -69,7 +69,7 @@ describe('reading', () => {
 
 describe('editing', () => {
   const listing = { platforms: [{ os: 'linux', arch: 'arm64' }], digest: DIGEST, kind: 'index' };
-  const withEntry = (text) => editLock(text, { resolved: new Map([['m:1', listing]]), removed: [] });
+  const withEntry = (text) => editLock(text, LOCK, { resolved: new Map([['m:1', listing]]), removed: [] });
 
   test('comments travel with their entries', () => {
     const text =
@@ -96,6 +96,10 @@ describe('editing', () => {
       expect(withEntry(edited)).toBe(edited);
     },
   );
+
+  test('an entry that a merge left twice is refused', () => {
+    expect(() => withEntry('images:\n  m:1: {platforms: [amd64]}\n  m:1: {platforms: [arm64]}\n')).toThrow(/twice/);
+  });
 
   test('Windows line ends stay', () => {
     expect(withEntry('version: 1\r\n')).not.toMatch(/[^\r]\n/);
