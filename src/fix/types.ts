@@ -19,7 +19,7 @@ export interface Candidate {
 /** A value that a render has shown to reach a field. */
 export interface Knob extends Candidate {
   reaches: Set<Workload>;
-  /** The items or entries that those workloads lose once it is set, such as what they inherit from a global. */
+  /** What those workloads lose once it is set, such as an inherited global. A list's items have an empty key. */
   displaces: [key: string, value: unknown][];
 }
 

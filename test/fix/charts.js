@@ -10,7 +10,8 @@ export const TOLERATION = { key: 'dedicated', operator: 'Equal', value: 'infra',
 export const knob = (field, value = `.Values.${field}`) =>
   `{{- with ${value} }}\n  ${field}: {{- toYaml . | nindent 4 }}\n{{- end }}\n`;
 
-export const knobsUnder = (values) => ['nodeSelector', 'tolerations'].map((field) => knob(field, `${values}.${field}`)).join('');
+export const knobsUnder = (values) =>
+  ['nodeSelector', 'tolerations'].map((field) => knob(field, `${values}.${field}`)).join('');
 
 /** The template of a Pod, whose spec ends with `lines`. */
 export function pod(name, lines = knobsUnder('.Values'), { image = 'example.com/app:1', metadata = '' } = {}) {

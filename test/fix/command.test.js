@@ -14,7 +14,10 @@ const fix = (folder, ...args) => folder.run(['fix', '-p', 'cluster.yaml', '--off
 test('it changes only the bytes of the fix, keeps the mode, and changes nothing the second time', async () => {
   const folder = chartProject(TAINTED, pod('a'), `\uFEFF${BEFORE}`);
   chmodSync(folder.path(VALUES), 0o640);
-  expect(await fix(folder, 'chart')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Changed chart\/values.yaml:\n {2}Add /) });
+  expect(await fix(folder, 'chart')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Changed chart\/values.yaml:\n {2}Add /),
+  });
   expect(folder.read(VALUES)).toBe(`\uFEFF${AFTER}`);
   const written = statSync(folder.path(VALUES));
   expect(written.mode & 0o777).toBe(0o640);
@@ -33,7 +36,12 @@ test('--dry-run writes nothing, and prints a diff that git applies', async () =>
 
 test('a fix that another one opens the way to is written in the same run', async () => {
   const pools = MIXED.pools.map((pool) => ({ ...pool, taints: TAINTED.pools[0].taints }));
-  const folder = chartProject({ pools }, pod('a'), {}, { 'mine.yaml': { nodeSelector: { 'kubernetes.io/arch': 'amd64' } } });
+  const folder = chartProject(
+    { pools },
+    pod('a'),
+    {},
+    { 'mine.yaml': { nodeSelector: { 'kubernetes.io/arch': 'amd64' } } },
+  );
   await fix(folder, 'chart', '-f', 'mine.yaml');
   expect(parse(folder.read('mine.yaml'))).toEqual({ nodeSelector: {}, tolerations: [TOLERATION] });
   expect(folder.read(VALUES)).toBe('{}\n');
@@ -43,13 +51,20 @@ test('a chart without values.yaml gets one, and what is left is said', async () 
   const templates = pod('a', knobsUnder('((.Values.parts).a)')) + pod('b') + pod('c', '');
   const folder = chartProject(TAINTED, templates, undefined);
   const { status, stdout } = await fix(folder, 'chart');
-  expect(parse(folder.read(VALUES))).toEqual({ parts: { a: { tolerations: [TOLERATION] } }, tolerations: [TOLERATION] });
-  expect([status, stdout]).toEqual([1, expect.stringMatching(/1 finding left.*\n {2}error\[untolerated-taint\]: Pod c /)]);
+  expect(parse(folder.read(VALUES))).toEqual({
+    parts: { a: { tolerations: [TOLERATION] } },
+    tolerations: [TOLERATION],
+  });
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringMatching(/1 finding left.*\n {2}error\[untolerated-taint\]: Pod c /),
+  ]);
 });
 
 test('a UTF-16 manifest of several documents is fixed in place, but for the ignored one', async () => {
   const pinned = '  nodeSelector: # old\n    kubernetes.io/arch: amd64\n';
-  const bytesOf = (lines) => Buffer.from(`\uFEFF# Apps.\n${pod('a', lines)}${pod('b', pinned)}${pod('c', lines)}`, 'utf16le');
+  const bytesOf = (lines) =>
+    Buffer.from(`\uFEFF# Apps.\n${pod('a', lines)}${pod('b', pinned)}${pod('c', lines)}`, 'utf16le');
   const config = { ignore: [{ workload: 'b', reason: 'for another cluster' }] };
   const folder = project({ 'cluster.yaml': ARM, 'app.yaml': bytesOf(pinned), '.arch-lint.yaml': config });
   expect(await fix(folder, 'app.yaml')).toMatchObject({ status: 0 });
@@ -58,7 +73,10 @@ test('a UTF-16 manifest of several documents is fixed in place, but for the igno
 
 test('a values file that two charts share is not changed to the harm of one', async () => {
   const mine = 'nodeSelector:\n  kubernetes.io/arch: amd64\n';
-  const other = { 'other/Chart.yaml': chartYaml('other'), 'other/templates/a.yaml': pod('b', undefined, { image: X86_IMAGE }) };
+  const other = {
+    'other/Chart.yaml': chartYaml('other'),
+    'other/templates/a.yaml': pod('b', undefined, { image: X86_IMAGE }),
+  };
   const folder = chartProject(MIXED, pod('a'), {}, { 'mine.yaml': mine, ...other });
   expect(await findingsIn(folder, { values: ['mine.yaml'] })).toMatchObject([{ fix: {} }]);
   await fix(folder, 'chart', 'other', '-f', 'mine.yaml');
@@ -76,7 +94,10 @@ test('nothing is written through a link out of the repository', async () => {
   const elsewhere = project({ 'real.yaml': BEFORE });
   const folder = chartProject(TAINTED, pod('a'), {});
   symlinkSync(elsewhere.path('real.yaml'), folder.path('mine.yaml'));
-  expect(await fix(folder, 'chart', '-f', 'mine.yaml')).toMatchObject({ status: 2, stderr: expect.stringMatching(/mine.yaml.*link/) });
+  expect(await fix(folder, 'chart', '-f', 'mine.yaml')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/mine.yaml.*link/),
+  });
   expect(elsewhere.read('real.yaml')).toBe(BEFORE);
 });
 
@@ -88,5 +109,8 @@ test('a chart with a scenario that does not render is left alone', async () => {
 });
 
 test('--base is refused', async () => {
-  expect(await fix(project(), '--base', 'main')).toMatchObject({ status: 2, stderr: expect.stringContaining('Leave out --base') });
+  expect(await fix(project(), '--base', 'main')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Leave out --base'),
+  });
 });

@@ -1,6 +1,18 @@
 import { parse } from 'yaml';
 import { chartYaml, project, workload, X86_IMAGE } from '../support/project.js';
-import { ARM, chartProject, filesAfter, findingsIn, knob, knobsUnder, MIXED, pod, TAINTED, TOLERATION, X86 } from './charts.js';
+import {
+  ARM,
+  chartProject,
+  filesAfter,
+  findingsIn,
+  knob,
+  knobsUnder,
+  MIXED,
+  pod,
+  TAINTED,
+  TOLERATION,
+  X86,
+} from './charts.js';
 
 const VALUES = 'chart/values.yaml';
 const ARCH = 'kubernetes.io/arch';
@@ -14,7 +26,8 @@ const terms = (...values) => ({
     },
   },
 });
-const inheriting = (name) => pod(name, knob('tolerations', `.Values.${name}.tolerations | default .Values.global.tolerations`));
+const inheriting = (name) =>
+  pod(name, knob('tolerations', `.Values.${name}.tolerations | default .Values.global.tolerations`));
 const ARCH_IN_AFFINITY = `{{- with .Values.arch }}\n  affinity: ${JSON.stringify(terms('{{ . }}'))}\n{{- end }}\n`;
 
 async function fixesOf(rule, folder, options) {
@@ -39,7 +52,8 @@ describe('a toleration', () => {
     ],
     [
       'takes along what the component inherited',
-      inheriting('a'),
+      inheriting('a') +
+        pod('b', `  tolerations: {{ append .Values.global.tolerations (dict "operator" "Exists") | toJson }}\n`),
       { global: { tolerations: [OTHER] }, a: {} },
       [{ global: { tolerations: [OTHER] }, a: { tolerations: [OTHER, TOLERATION] } }],
     ],
@@ -63,7 +77,10 @@ describe('a toleration', () => {
     ],
     [
       'is a text where the chart wants one',
-      pod('a', '{{- if .Values.tolerations }}\n  tolerations: {{- tpl .Values.tolerations . | nindent 4 }}\n{{- end }}\n'),
+      pod(
+        'a',
+        '{{- if .Values.tolerations }}\n  tolerations: {{- tpl .Values.tolerations . | nindent 4 }}\n{{- end }}\n',
+      ),
       { tolerations: '' },
       [{ tolerations: '- key: dedicated\n  operator: Equal\n  value: infra\n  effect: NoSchedule\n' }],
     ],
@@ -73,7 +90,12 @@ describe('a toleration', () => {
       { oldTolerations: [] },
       [{ oldTolerations: [], tolerations: [TOLERATION] }],
     ],
-    ['is found for a pod with a random name', pod('a{{ randAlpha 5 | lower }}'), { x: 1 }, [{ x: 1, tolerations: [TOLERATION] }]],
+    [
+      'is found for a pod with a random name',
+      pod('a{{ randAlpha 5 | lower }}'),
+      { x: 1 },
+      [{ x: 1, tolerations: [TOLERATION] }],
+    ],
   ])('%s', async (_, templates, values, wanted) => {
     const fixes = await fixesOf('untolerated-taint', chartProject(TAINTED, templates, values));
     expect(fixes).toEqual(wanted.map((after) => ({ [VALUES]: after })));
@@ -88,8 +110,15 @@ describe('a toleration', () => {
   });
 
   test('goes in the ci file that would hide it', async () => {
-    const folder = chartProject(TAINTED, pod('a'), { tolerations: [TOLERATION] }, { 'chart/ci/a-values.yaml': { tolerations: [OTHER] } });
-    expect(await fixesOf('untolerated-taint', folder)).toEqual([{ 'chart/ci/a-values.yaml': { tolerations: [OTHER, TOLERATION] } }]);
+    const folder = chartProject(
+      TAINTED,
+      pod('a'),
+      { tolerations: [TOLERATION] },
+      { 'chart/ci/a-values.yaml': { tolerations: [OTHER] } },
+    );
+    expect(await fixesOf('untolerated-taint', folder)).toEqual([
+      { 'chart/ci/a-values.yaml': { tolerations: [OTHER, TOLERATION] } },
+    ]);
   });
 });
 
@@ -111,8 +140,27 @@ describe('a pin', () => {
       { 'mine.yaml': { x: 1 } },
       { 'mine.yaml': { x: 1, nodeSelector: { [ARCH]: null } } },
     ],
-    ['is hidden by null in a subchart', '', { x: 1 }, subchart, { [VALUES]: { x: 1, front: { nodeSelector: { [ARCH]: null } } } }],
-    ['goes with the scalar that feeds it', pod('a', ARCH_IN_AFFINITY), { arch: 'amd64', x: 1 }, {}, { [VALUES]: { x: 1 } }],
+    [
+      'is hidden by null where it is a subchart’s default',
+      '',
+      {},
+      { ...subchart, 'mine.yaml': { x: 1 } },
+      { 'mine.yaml': { x: 1, front: { nodeSelector: { [ARCH]: null } } } },
+    ],
+    [
+      'is deleted from a subchart, as Helm 4 ignores a parent’s null',
+      '',
+      {},
+      subchart,
+      { 'chart/charts/inner/values.yaml': { nodeSelector: {} } },
+    ],
+    [
+      'goes with the scalar that feeds it',
+      pod('a', ARCH_IN_AFFINITY),
+      { arch: 'amd64', x: 1 },
+      {},
+      { [VALUES]: { x: 1 } },
+    ],
     [
       'is widened in an affinity',
       pod('a', knob('affinity')),
@@ -138,7 +186,9 @@ describe('a pin', () => {
   });
 
   test('is spelled as the kubelet does, even over an unknown image', async () => {
-    const folder = chartProject(X86, pod('a', undefined, { image: 'example.com/new:1' }), { nodeSelector: { [ARCH]: 'x86_64' } });
+    const folder = chartProject(X86, pod('a', undefined, { image: 'example.com/new:1' }), {
+      nodeSelector: { [ARCH]: 'x86_64' },
+    });
     expect(await fixesOf('unknown-arch', folder)).toEqual([{ [VALUES]: PINNED }]);
   });
 
@@ -161,8 +211,15 @@ describe('a pin', () => {
 
 test('of two selectors that clash, the chart’s default gives way to the user’s', async () => {
   const pools = ['old', 'new'].map((name) => ({ name, arch: 'amd64', labels: { [name]: 'x' } }));
-  const folder = chartProject({ pools }, pod('a'), { nodeSelector: { old: 'x' } }, { 'mine.yaml': { nodeSelector: { new: 'x' } } });
-  expect(await fixesOf('selector-mismatch', folder, WITH_MINE)).toEqual([{ 'mine.yaml': { nodeSelector: { new: 'x', old: null } } }]);
+  const folder = chartProject(
+    { pools },
+    pod('a'),
+    { nodeSelector: { old: 'x' } },
+    { 'mine.yaml': { nodeSelector: { new: 'x' } } },
+  );
+  expect(await fixesOf('selector-mismatch', folder, WITH_MINE)).toEqual([
+    { 'mine.yaml': { nodeSelector: { new: 'x', old: null } } },
+  ]);
 });
 
 test('a rollout is unblocked through a strategy that is not rendered yet', async () => {
@@ -171,7 +228,9 @@ test('a rollout is unblocked through a strategy that is not rendered yet', async
   const folder = chartProject(X86, workload({ replicas: 3, pod: { affinity } }), { updateStrategy: {} });
   const template = 'chart/templates/all.yaml';
   folder.write({ [template]: folder.read(template) + knob('strategy', '.Values.updateStrategy') });
-  expect(await fixesOf('rollout-deadlock', folder)).toEqual([{ [VALUES]: { updateStrategy: { rollingUpdate: { maxUnavailable: 1 } } } }]);
+  expect(await fixesOf('rollout-deadlock', folder)).toEqual([
+    { [VALUES]: { updateStrategy: { rollingUpdate: { maxUnavailable: 1 } } } },
+  ]);
 });
 
 test('objects leave a protected namespace by the one value that puts them there', async () => {
@@ -183,7 +242,11 @@ test('objects leave a protected namespace by the one value that puts them there'
 });
 
 test('a manifest is fixed in the item that is at fault', async () => {
-  const list = (spec) => ({ apiVersion: 'v1', kind: 'List', items: [workload({ name: 'a' }), workload({ name: 'b', pod: spec })] });
+  const list = (spec) => ({
+    apiVersion: 'v1',
+    kind: 'List',
+    items: [workload({ name: 'a' }), workload({ name: 'b', pod: spec })],
+  });
   const folder = project({ 'cluster.yaml': ARM, 'app.yaml': list(PINNED) });
   expect(await fixesOf('arch-mismatch', folder, { paths: ['app.yaml'] })).toEqual([{ 'app.yaml': list({}) }]);
 });
@@ -193,10 +256,42 @@ describe('there is no fix, and the finding says why', () => {
   const shared = pod('a') + pod('b', undefined, { image: X86_IMAGE });
 
   test.each([
-    ['when the image’s platforms are unknown', ARM, pod('a', undefined, { image: 'example.com/new:1' }), PINNED, {}, {}, /platforms of example.com\/new:1 are unknown/],
-    ['when another pod needs the same pin', MIXED, shared, PINNED, {}, {}, /pin is needed: example.com\/x86:1 has only linux\/amd64/],
-    ['when the value comes from --set', ARM, pod('a'), {}, {}, { set: ['nodeSelector.kubernetes\\.io/arch=amd64'] }, /given with --set/],
-    ['when the chart’s schema refuses it', TAINTED, pod('a'), {}, { 'chart/values.schema.json': JSON.stringify(strict) }, {}, /would no longer render/],
+    [
+      'when the image’s platforms are unknown',
+      ARM,
+      pod('a', undefined, { image: 'example.com/new:1' }),
+      PINNED,
+      {},
+      {},
+      /platforms of example.com\/new:1 are unknown/,
+    ],
+    [
+      'when another pod needs the same pin',
+      MIXED,
+      shared,
+      PINNED,
+      {},
+      {},
+      /pin is needed: example.com\/x86:1 has only linux\/amd64/,
+    ],
+    [
+      'when the value comes from --set',
+      ARM,
+      pod('a'),
+      {},
+      {},
+      { set: ['nodeSelector.kubernetes\\.io/arch=amd64'] },
+      /given with --set/,
+    ],
+    [
+      'when the chart’s schema refuses it',
+      TAINTED,
+      pod('a'),
+      {},
+      { 'chart/values.schema.json': JSON.stringify(strict) },
+      {},
+      /would no longer render/,
+    ],
     [
       'when it would bring another error',
       { pools: [{ ...TAINTED.pools[0], arch: 'arm64' }] },
@@ -209,7 +304,10 @@ describe('there is no fix, and the finding says why', () => {
     [
       'when the pod would lose a selector',
       TAINTED,
-      pod('a', `${knob('tolerations')}{{- if not .Values.tolerations }}\n  nodeSelector: {kubernetes.io/os: linux}\n{{- end }}\n`),
+      pod(
+        'a',
+        `${knob('tolerations')}{{- if not .Values.tolerations }}\n  nodeSelector: {kubernetes.io/os: linux}\n{{- end }}\n`,
+      ),
       {},
       {},
       {},
@@ -225,7 +323,9 @@ describe('there is no fix, and the finding says why', () => {
     ['with a knob', pod('a')],
     ['without one', pod('a', '')],
   ])('when another profile refuses the toleration, which is then not advised %s', async (_, templates) => {
-    const findings = await findingsIn(chartProject(X86, templates, {}), { profiles: ['aks-system-only', 'aks-automatic'] });
+    const findings = await findingsIn(chartProject(X86, templates, {}), {
+      profiles: ['aks-system-only', 'aks-automatic'],
+    });
     const { fix, message } = findings.find(({ rule }) => rule === 'untolerated-taint');
     expect(fix).toBeUndefined();
     expect(message).toContain('aks-automatic refuses the toleration');
@@ -237,12 +337,25 @@ test('one pod’s harmful fix does not cost the others theirs', async () => {
   const trap = '{{- if .Values.b.tolerations }}\n  nodeSelector: {disk: none}\n{{- end }}\n';
   const templates = pod('a', knobsUnder('.Values.a')) + pod('b', knob('tolerations', '.Values.b.tolerations') + trap);
   const findings = await findingsIn(chartProject(TAINTED, templates, { a: {}, b: {} }));
-  expect(findings.map(({ object, fix }) => [object.name, !!fix]).sort()).toEqual([['a', true], ['b', false]]);
+  expect(findings.map(({ object, fix }) => [object.name, !!fix]).sort()).toEqual([
+    ['a', true],
+    ['b', false],
+  ]);
 });
 
 test('a fix that breaks the render is singled out', async () => {
   const schema = { properties: { b: { additionalProperties: false } } };
   const templates = ['a', 'b', 'c'].map((name) => pod(name, knobsUnder(`.Values.${name}`))).join('');
-  const folder = chartProject(TAINTED, templates, { a: {}, b: {}, c: {} }, { 'chart/values.schema.json': JSON.stringify(schema) });
-  expect((await findingsIn(folder)).filter(({ fix }) => fix).map(({ object }) => object.name).sort()).toEqual(['a', 'c']);
+  const folder = chartProject(
+    TAINTED,
+    templates,
+    { a: {}, b: {}, c: {} },
+    { 'chart/values.schema.json': JSON.stringify(schema) },
+  );
+  expect(
+    (await findingsIn(folder))
+      .filter(({ fix }) => fix)
+      .map(({ object }) => object.name)
+      .sort(),
+  ).toEqual(['a', 'c']);
 });

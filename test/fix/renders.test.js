@@ -21,9 +21,12 @@ async function renders(cluster, pods, ...args) {
   );
   folder.write({ 'bin/helm': `#!/bin/sh\necho "$1" >> '${folder.path('calls.log')}'\nexec '${helm}' "$@"\n` });
   chmodSync(folder.path('bin/helm'), 0o755);
-  const { stdout } = await folder.run(['chart', '-p', 'cluster.yaml', '--offline', '--no-cache', '--format=json', ...args], {
-    env: { PATH: folder.path('bin') + path.delimiter + process.env.PATH },
-  });
+  const { stdout } = await folder.run(
+    ['chart', '-p', 'cluster.yaml', '--offline', '--no-cache', '--format=json', ...args],
+    {
+      env: { PATH: folder.path('bin') + path.delimiter + process.env.PATH },
+    },
+  );
   const fixes = JSON.parse(stdout).findings.filter(({ fix }) => fix).length;
   return { fixes, renders: folder.read('calls.log').match(/^template$/gm).length };
 }
@@ -33,7 +36,11 @@ test('a clean chart costs one render, even with placement values', async () => {
 });
 
 test('thirty fixes cost as many renders as two, and --no-fixes saves the probe and the trial', async () => {
-  const [few, many, none] = await Promise.all([renders(TAINTED, 2), renders(TAINTED, 30), renders(TAINTED, 30, '--no-fixes')]);
+  const [few, many, none] = await Promise.all([
+    renders(TAINTED, 2),
+    renders(TAINTED, 30),
+    renders(TAINTED, 30, '--no-fixes'),
+  ]);
   expect([few.fixes, many.fixes, none.fixes]).toEqual([2, 30, 0]);
   expect([few.renders, many.renders]).toEqual([none.renders + 2, none.renders + 2]);
 });

@@ -11,7 +11,11 @@ describe('no-placement-knob', () => {
     const [{ level, message, location }] = await only('no-placement-knob', folder);
     expect([level, folder.lineAt(location)]).toEqual(['warning', 'spec:']);
 
-    const lines = message.split('\n').slice(2).join('\n');
+    const lines = message
+      .split('\n')
+      .slice(2)
+      .map((line) => `  ${line}\n`)
+      .join('');
     folder.write({ 'chart/templates/all.yaml': pod('a', lines) });
     expect(await findingsIn(folder)).toMatchObject([{ rule: 'untolerated-taint', fix: {} }]);
   });
@@ -35,7 +39,12 @@ describe('no-placement-knob', () => {
     ['the pod schedules', X86, pod('a', ''), {}],
     ['it is a test hook', TAINTED, pod('a', '', { metadata: 'annotations: {helm.sh/hook: test}' }), {}],
     ['the image needs the pin anyway', ARM, pod('a', PIN, { image: X86_IMAGE }), {}],
-    ['a scalar feeds the pin', ARM, pod('a', PIN.replace('amd64', '{{ .Values.arch }}'), { image: 'example.com/new:1' }), {}],
+    [
+      'a scalar feeds the pin',
+      ARM,
+      pod('a', PIN.replace('amd64', '{{ .Values.arch }}'), { image: 'example.com/new:1' }),
+      {},
+    ],
     ['the probe does not render', TAINTED, pod('a', '{{ if .Values.tolerations }}{{ fail "no" }}{{ end }}'), {}],
     ['probes are off', TAINTED, pod('a', ''), { fixes: false }],
   ])('is quiet when %s', async (_, cluster, templates, options) => {
@@ -47,10 +56,14 @@ describe('ignored-value', () => {
   const TOLERANT = { tolerations: [TOLERATION] };
   const WEB = pod('a', knobsUnder('.Values.web'));
   const check = (templates, mine, files, options) =>
-    only('ignored-value', chartProject(X86, templates, { web: {}, job: { enabled: false } }, { 'mine.yaml': mine, ...files }), {
-      values: ['mine.yaml'],
-      ...options,
-    });
+    only(
+      'ignored-value',
+      chartProject(X86, templates, { web: {}, job: { enabled: false } }, { 'mine.yaml': mine, ...files }),
+      {
+        values: ['mine.yaml'],
+        ...options,
+      },
+    );
 
   test('points at the value, and names a key that the chart does read', async () => {
     const [finding] = await check(WEB, 'x: 1\nwebb:\n  tolerations: [{operator: Exists}]\n');
@@ -69,7 +82,9 @@ describe('ignored-value', () => {
 
   test('fires on --set', async () => {
     const findings = await check(WEB, {}, {}, { set: ['nodeSelector.disk=ssd'] });
-    expect(findings.map(({ message }) => message.split('\n')[0])).toEqual(['nodeSelector from --set has no effect: no template reads it']);
+    expect(findings.map(({ message }) => message.split('\n')[0])).toEqual([
+      'nodeSelector from --set has no effect: no template reads it',
+    ]);
   });
 
   const subchart = { 'chart/charts/db/Chart.yaml': chartYaml('db'), 'chart/charts/db/templates/a.yaml': pod('db') };

@@ -10,6 +10,8 @@ import { dotted } from '../wording.ts';
 import { pathOfField } from './fields.ts';
 import { fieldsAtStake, knobsFor } from './probe.ts';
 
+const isOpen = (detection: Detection) => isProblem(detection) && !detection.fix && fieldsAtStake(detection).length > 0;
+
 /** Beside the knobs, the values that feed a piece of a field, such as the arch in an affinity. */
 function withKnobs(workload: Workload, probed: Probed, detections: Detection[]): Workload {
   const feeds = detections.flatMap(({ origin }) => origin?.feeds ?? []);
@@ -45,7 +47,7 @@ async function judge(rendering: Rendering, probed: Probed, detections: Detection
   return again.flatMap((detection) => {
     const workload = originals.get(detection.workload);
     const earlier = (workload && known.get(workload))?.filter(({ profile }) => profile === detection.profile) ?? [];
-    const open = earlier.filter((cause) => isProblem(cause) && !cause.fix && fieldsAtStake(cause).length > 0);
+    const open = earlier.filter(isOpen);
     const cause = open.find(({ path }) => startsWithKeys(path, detection.path)) ?? open[0];
     if (!cause || earlier.some(({ rule, key }) => rule === detection.rule && key === detection.key)) return [];
     const place = cause.origin?.template;
@@ -58,10 +60,7 @@ async function judge(rendering: Rendering, probed: Probed, detections: Detection
 export async function knobFindings({ detections }: Assessment, probes: Probes, run: Run): Promise<Detection[]> {
   const found = [...groupBy(detections, ({ rendering }) => rendering)].map(async ([rendering, own]) => {
     const probed = rendering && probes.get(rendering);
-    const isOpen = own.some(
-      (detection) => isProblem(detection) && !detection.fix && fieldsAtStake(detection).length > 0,
-    );
-    return rendering && probed?.complete && isOpen ? judge(rendering, probed, own, run) : [];
+    return rendering && probed?.complete && own.some(isOpen) ? judge(rendering, probed, own, run) : [];
   });
   return (await Promise.all(found)).flat();
 }

@@ -35,9 +35,8 @@ function breadthOf({ path }: Candidate, { charts }: ChartTree): 'global' | 'char
 
 function lostFrom(before: unknown, after: unknown): Knob['displaces'] {
   if (isMapping(before)) return Object.entries(before).filter(([key]) => !Object.hasOwn(asMapping(after), key));
-  return Object.entries(asList(before)).filter(
-    ([, item]) => !asList(after).some((kept) => isDeepStrictEqual(kept, item)),
-  );
+  const lost = asList(before).filter((item) => !asList(after).some((kept) => isDeepStrictEqual(kept, item)));
+  return lost.map((item) => ['', item]);
 }
 
 function knobsShown({ counterparts, foundIn }: Marked, { members }: Rendering, fields: KnobField[]): Knob[] {
@@ -58,7 +57,7 @@ function knobsShown({ counterparts, foundIn }: Marked, { members }: Rendering, f
   return [...groupBy(sightings, ({ candidate }) => candidate)].map(([candidate, seen]) => ({
     ...candidate,
     reaches: new Set(seen.map(({ workload }) => workload)),
-    displaces: seen.flatMap(({ lost }) => lost),
+    displaces: [...new Map(seen.flatMap(({ lost }) => lost.map((entry) => [JSON.stringify(entry), entry]))).values()],
   }));
 }
 

@@ -1,20 +1,19 @@
 import { withValueAt } from '../../chart/keys.ts';
 import type { Remedy } from '../../policy/types.ts';
-import { type Mapping, valueAt } from '../../support/data.ts';
+import { compareText, groupBy, type Mapping, memoize, valueAt } from '../../support/data.ts';
 import type { Detection } from '../../types.ts';
-import type { Workload } from '../../workload/types.ts';
 import { REQUIRED_TERMS, termsWithin } from '../knobs/fields.ts';
 import { knobsFor } from '../knobs/probe.ts';
 import { extendedText } from '../knobs/sentinels.ts';
 import type { Knob, Probed } from '../types.ts';
+import { dotted } from '../wording.ts';
 import type { Change } from '../yaml/changes.ts';
 import { setEntries, tolerationsOf } from './object-changes.ts';
 
-export type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
+type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
 
 function tolerating({ path, asText, displaces }: Knob, tolerations: Mapping[], current: unknown): Change[] {
-  const inherited = new Map(displaces.map(([, item]) => [JSON.stringify(item), item]));
-  const items = [...inherited.values(), ...tolerations];
+  const items = [...displaces.map(([, item]) => item), ...tolerations];
   return [asText ? { op: 'set', path, value: extendedText(current, items) } : { op: 'append', path, items }];
 }
 
@@ -34,27 +33,35 @@ function selecting(
   ];
 }
 
+/** For a remedy, as JSON, and a knob: how many of the workloads that the knob reaches need that remedy. */
+export function demandFor(detections: Detection[]): (remedy: string) => (knob: Knob) => number {
+  const wishes = detections.flatMap(({ remedies, workload }) => remedies.map((remedy) => ({ remedy, workload })));
+  const byRemedy = groupBy(wishes, ({ remedy }) => JSON.stringify(remedy));
+  return memoize((remedy: string) => {
+    const needy = new Set(byRemedy.get(remedy)?.map(({ workload }) => workload));
+    return memoize(({ reaches }: Knob) => [...reaches].filter((workload) => needy.has(workload)).length);
+  });
+}
+
 /**
- * The ways to add a toleration or a selector through a knob, the best first: the knob that serves most of `peers`,
- * the workloads that need the same. A selector would pin any other workload too, so it spares them if it can.
+ * The ways to add a toleration or a selector through a knob, the best first: the knob that serves most workloads,
+ * then the one that touches fewest others. A selector would pin those others too, so sparing them comes first.
  */
 export function additionChanges(
   remedy: Addition,
   detection: Detection,
-  { probed, merged, peers }: { probed?: Probed; merged: Mapping; peers: Set<Workload> },
+  { probed, merged, served }: { probed?: Probed; merged: Mapping; served: (knob: Knob) => number },
 ): Change[][] {
+  const others = (knob: Knob) => knob.reaches.size - served(knob);
+  const pinned = (knob: Knob) => (remedy.action === 'select' ? others(knob) : 0);
   const ranked = (knobs: Knob[]) =>
-    knobs
-      .map((knob) => {
-        const served = knob.reaches.size < 2 ? 1 : [...knob.reaches].filter((workload) => peers.has(workload)).length;
-        const others = knob.reaches.size - served;
-        return { knob, served, others, pinned: remedy.action === 'select' ? others : 0 };
-      })
-      .sort(
-        (a, b) =>
-          a.pinned - b.pinned || b.served - a.served || a.others - b.others || b.knob.path.length - a.knob.path.length,
-      )
-      .map(({ knob }) => knob);
+    knobs.sort(
+      (a, b) =>
+        pinned(a) - pinned(b) ||
+        served(b) - served(a) ||
+        others(a) - others(b) ||
+        compareText(dotted(a.path), dotted(b.path)),
+    );
 
   if (remedy.action === 'tolerate') {
     const knobs = ranked(knobsFor(probed, detection, 'tolerations'));

@@ -5,6 +5,7 @@ import type { Layer, Values } from '../../chart/types.ts';
 import { valueIn, winnerOf } from '../../chart/values.ts';
 import type { OpenSource, Scenario } from '../../source/types.ts';
 import { groupBy, type KeyPath, valueAt } from '../../support/data.ts';
+import { isInside } from '../../support/paths.ts';
 import { asList } from '../knobs/fields.ts';
 import type { Refusal } from '../types.ts';
 import { dotted } from '../wording.ts';
@@ -16,13 +17,26 @@ export interface LayerChange {
 }
 
 /** Where fixes go: the last -f file, else the chart's values.yaml, which need not exist yet. */
-export function targetOf(source: OpenSource, scenario: Scenario, { layers }: Values): Layer | Refusal {
+function targetOf(source: OpenSource, scenario: Scenario, { layers }: Values): Layer | Refusal {
   const given = layers.filter(({ kind }) => kind === 'file').slice(scenario.ci ? 1 : 0);
   const target = given.at(-1) ?? layers.findLast(({ kind }) => kind === 'defaults');
   const isFolder = statSync(source.path, { throwIfNoEntry: false })?.isDirectory();
   return target && (target.kind === 'file' || isFolder)
     ? target
     : { reason: 'the chart is packaged, so give a values file with -f to hold the change' };
+}
+
+/** The target; then, for a deletion, the vendored subchart that holds the key, as Helm 4 ignores a parent's null. */
+export function targetsFor(
+  [first]: Change[],
+  source: OpenSource,
+  scenario: Scenario,
+  values: Values,
+): (Layer | Refusal)[] {
+  const target = targetOf(source, scenario, values);
+  const holder = first?.op === 'delete' ? winnerOf(values, first.path) : undefined;
+  const isVendored = holder?.file !== undefined && holder.scope.length > 0 && isInside(source.path, holder.file);
+  return isVendored && 'kind' in target && target.kind === 'defaults' ? [target, holder] : [target];
 }
 
 export function fileOf(source: OpenSource, layer: Layer): string {

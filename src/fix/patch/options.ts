@@ -3,15 +3,15 @@ import type { Values } from '../../chart/types.ts';
 import { loadValues, winnerOf } from '../../chart/values.ts';
 import type { Remedy } from '../../policy/types.ts';
 import type { OpenSource, Scenario } from '../../source/types.ts';
-import { groupBy, memoize } from '../../support/data.ts';
+import { memoize } from '../../support/data.ts';
 import type { Detection } from '../../types.ts';
 import { constraintsAt } from '../trial/constraints.ts';
 import type { FileChange, Patch, Probes, Refusal } from '../types.ts';
 import { describeChanges } from '../wording.ts';
 import type { Change } from '../yaml/changes.ts';
-import { additionChanges } from './additions.ts';
+import { additionChanges, demandFor } from './additions.ts';
 import { EditableFile } from './documents.ts';
-import { fileOf, layerChanges, targetOf } from './layers.ts';
+import { fileOf, type LayerChange, layerChanges, targetsFor } from './layers.ts';
 import { objectChanges } from './object-changes.ts';
 import { removalChanges, settingChanges } from './replacements.ts';
 
@@ -53,20 +53,22 @@ function undoesUser(changes: Change[], values: Values): boolean {
   return changes.some(({ op, path }) => op === 'delete' && winnerOf(values, path)?.kind !== 'defaults');
 }
 
+/** Finds the file for a change to a layer. Each is parsed once, whichever scenarios use it. */
+function layerFiles(source: OpenSource): (placed: LayerChange) => FileChange {
+  const files = new Map<string, EditableFile>();
+  return ({ layer, change }) => {
+    const path = fileOf(source, layer);
+    const file = files.get(path) ?? new EditableFile(path, layer.text);
+    files.set(path, file);
+    return { document: file.document(), change: { ...change, path: change.path.slice(layer.scope.length) } };
+  };
+}
+
 async function chartOptions(source: OpenSource, detections: Detection[], probes: Probes): Promise<OptionsOf> {
   const tree = await loadChartTree(source);
   const valuesOf = memoize((scenario: Scenario) => loadValues(tree, scenario));
-  const files = new Map<string, EditableFile>();
-  const documentOf = (path: string, text: string) => {
-    const file = files.get(path) ?? new EditableFile(path, text);
-    files.set(path, file);
-    return file.document();
-  };
-  const needs = groupBy(
-    detections.flatMap(({ remedies, workload }) => remedies.map((remedy) => ({ remedy, workload }))),
-    ({ remedy }) => JSON.stringify(remedy),
-  );
-  const peersOf = memoize((id: string) => new Set(needs.get(id)?.flatMap(({ workload }) => workload ?? [])));
+  const inFile = layerFiles(source);
+  const servedBy = demandFor(detections);
 
   return (detection) => {
     const { rendering } = detection;
@@ -76,7 +78,7 @@ async function chartOptions(source: OpenSource, detections: Detection[], probes:
     const waysTo = (remedy: Remedy): Change[][] => {
       if (remedy.action === 'remove') return removalChanges(remedy.path, detection, values.merged);
       if (remedy.action === 'set') return settingChanges(objectChanges(remedy, detection), detection, context);
-      return additionChanges(remedy, detection, { ...context, peers: peersOf(JSON.stringify(remedy)) });
+      return additionChanges(remedy, detection, { ...context, served: servedBy(JSON.stringify(remedy)) });
     };
     const attempts = attemptsAt(detection).flatMap((remedies) => {
       const ways = remedies.map(waysTo);
@@ -87,16 +89,12 @@ async function chartOptions(source: OpenSource, detections: Detection[], probes:
       attempts.sort((a, b) => Number(undoesUser(a.changes, values)) - Number(undoesUser(b.changes, values)));
     }
 
-    const target = targetOf(source, rendering.scenario, values);
-    return attempts.map(({ changes, remedies }) => {
-      const placed = 'reason' in target ? target : layerChanges(changes, values, target);
-      if ('reason' in placed) return placed;
-      const inFiles = placed.map(({ layer, change }) => ({
-        document: documentOf(fileOf(source, layer), layer.text),
-        change,
-      }));
-      return patchFrom(inFiles, remedies, detection);
-    });
+    return attempts.flatMap(({ changes, remedies }) =>
+      targetsFor(changes, source, rendering.scenario, values).map((target) => {
+        const placed = 'reason' in target ? target : layerChanges(changes, values, target);
+        return 'reason' in placed ? placed : patchFrom(placed.map(inFile), remedies, detection);
+      }),
+    );
   };
 }
 

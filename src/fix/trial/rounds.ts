@@ -58,7 +58,9 @@ function blame(batch: Proposal[], harms: Harm[]): [Detection, Harm][] {
   return batch.flatMap((proposal) => {
     const own = subjectsOf(proposal).map((subject) => bySubject.get(subject)?.[0]);
     const harm = own.find(Boolean) ?? (batch.length === 1 ? harms[0] : undefined);
-    return harm ? proposal.detections.map((detection, index): [Detection, Harm] => [detection, own[index] ?? harm]) : [];
+    return harm
+      ? proposal.detections.map((detection, index): [Detection, Harm] => [detection, own[index] ?? harm])
+      : [];
   });
 }
 

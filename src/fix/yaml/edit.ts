@@ -48,6 +48,13 @@ export class YamlEditor {
   /** Undefined when none of its entries stays, so that it has to be written anew. */
   private patchCollection(node: Collection, patch: Patch, inFlow: boolean): Splice[] | undefined {
     const entries = node.items as Entry[];
+    // A List may hold thousands of objects, each with a fix of its own.
+    if (!isMap(node) && patch.appended.length === 0 && ![...patch.children.values()].some(({ deleted }) => deleted)) {
+      return [...patch.children].flatMap(([index, child]) => {
+        const item = entries[Number(index)];
+        return item ? this.patchEntry(item, child, inFlow) : [];
+      });
+    }
     const keys = entries.map((entry, index) => (isMap(node) ? keyOf(entry) : String(index)));
     const patchAt = (index: number) => patch.children.get(keys[index] ?? '');
     const kept = entries.filter((_, index) => !patchAt(index)?.deleted);

@@ -30,10 +30,9 @@ findings contains finding if {
 		"label": $"no value sets {field}",
 		"details": [
 			_opening(field),
-			concat("", ["  {{- with .Values.", field, " }}"]),
-			$"  {field}:",
-			concat("", ["    {{- toYaml . | nindent ", format_int(_indent, 10), " }}"]),
-			"  {{- end }}",
+			concat("", ["{{- with .Values.", field, " }}"]),
+			concat("", [field, ": {{- toYaml . | nindent ", format_int(_indent, 10), " }}"]),
+			"{{- end }}",
 		],
 	}
 }
