@@ -32,8 +32,8 @@ export function textOf(file: ChartFile): string {
   return decodeText(file.read());
 }
 
-function nameOf(files: Contents): string {
-  return String(valueAt(parseYaml(decodeText(files.get('Chart.yaml')?.() ?? Buffer.of())), ['name']));
+function metadataOf(files: Contents, field: 'name' | 'version'): string {
+  return String(valueAt(parseYaml(decodeText(files.get('Chart.yaml')?.() ?? Buffer.of())), [field]));
 }
 
 /** Opening the source has already held its archives to the run's limits. */
@@ -86,6 +86,19 @@ function homeOf(parent: Bundle, entryName: string, dependency?: Dependency): str
   return local && path.resolve(parent.home, local);
 }
 
+/** The names that a subchart goes by. Helm ignores an alias whose version does not fit, and keeps the chart's own name. */
+async function usesOf(files: Contents, dependencies: Dependency[]): Promise<Map<string, Dependency | undefined>> {
+  const name = metadataOf(files, 'name');
+  const named = dependencies.filter(({ entry }) => entry.name === name);
+  const uses = new Map(named.map((use) => [typeof use.entry.alias === 'string' ? use.entry.alias : name, use]));
+  if (uses.has(name)) return uses;
+  if (uses.size === 0) return new Map([[name, undefined]]);
+  const { default: satisfies } = await import('semver/functions/satisfies.js');
+  const fits = ({ entry }: Dependency) =>
+    satisfies(metadataOf(files, 'version'), String(entry.version).replaceAll(',', ' '));
+  return named.some(fits) ? uses : new Map([...uses, [name, named[0]]]);
+}
+
 /** The chart in `bundle`, then its subcharts at every depth. */
 async function readCharts(bundle: Bundle, identity: Omit<Chart, 'files'>, root: string): Promise<ChartTree['charts']> {
   const chart: Chart = { ...identity, files: ownFiles(bundle, root) };
@@ -95,13 +108,10 @@ async function readCharts(bundle: Bundle, identity: Omit<Chart, 'files'>, root: 
     const archive = bundle.files.get(`charts/${entryName}`);
     const files = archive ? await readPackage(archive(), entryName) : filesUnder(bundle.files, `charts/${entryName}/`);
     if (!files.has('Chart.yaml')) continue;
-    const name = nameOf(files);
     const prefix = `${bundle.prefix}charts/${entryName.replace(/\.tgz$/, '-tgz')}/`;
     const onDisk = bundle.home && path.join(bundle.home, 'charts', entryName);
     const vendored = onDisk && existsSync(onDisk) ? { file: onDisk } : undefined;
-    const uses = dependencies.filter(({ entry }) => entry.name === name);
-    for (const use of uses.length > 0 ? uses : [undefined]) {
-      const key = typeof use?.entry.alias === 'string' ? use.entry.alias : name;
+    for (const [key, use] of await usesOf(files, dependencies)) {
       const inner = { files, prefix, home: homeOf(bundle, entryName, use), atHome: bundle.atHome && !archive };
       const standIn = use?.place ?? vendored ?? chart.standIn;
       charts.push(
@@ -118,7 +128,10 @@ async function readTree(source: OpenSource): Promise<ChartTree> {
   const standIn = isLocal && statSync(source.path).isFile() ? { file: source.path } : undefined;
   const home = isLocal && !standIn ? source.path : undefined;
   const bundle = { files, prefix: '', home, atHome: home !== undefined && source.folder === home };
-  return { source, charts: await readCharts(bundle, { id: nameOf(files), scope: [], standIn }, source.root) };
+  return {
+    source,
+    charts: await readCharts(bundle, { id: metadataOf(files, 'name'), scope: [], standIn }, source.root),
+  };
 }
 
 const trees = new WeakMap<OpenSource, Promise<ChartTree>>();

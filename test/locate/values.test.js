@@ -166,6 +166,16 @@ describe('subcharts', () => {
     expect(await lineToEdit(files)).toEqual([`${INNER}/values.yaml: ${HERE}`, `${VALUES}: ${HERE}`]);
   });
 
+  test('an alias for another version is not in force, so the values go by the name of the chart', async () => {
+    const files = {
+      ...inFolder,
+      'chart/Chart.yaml': aliases('front'),
+      [`${INNER}/Chart.yaml`]: chartYaml('inner', { version: '2.0.0' }),
+      [VALUES]: under('front', PIN),
+    };
+    expect(await lineToEdit(files)).toEqual([`${INNER}/values.yaml: ${HERE}`]);
+  });
+
   test("a package's default leads to its dependency entry, and an override to the parent's values", async () => {
     const files = {
       'chart/charts/inner-1.0.0.tgz': packaged('inner', inner),
