@@ -81,7 +81,7 @@ _shortage(pool, name) := $"a node has {offered} {name}, and the pod requests {re
 	requested := quantity.text(filters.needs.requests[name])
 }
 
-_mismatch(closest, miss, key) := $"{key} {_state(values)}, and the pod {words.list(demands)}" if {
+_mismatch(closest, miss, key) := $"{key} {_state(values)}, and the pod {concat(", but also ", demands)}" if {
 	values := {value | some node in closest; some value in nodes.values(node, key)}
 	demands := [demand(rule) | some rule in miss.rules; rule.key == key]
 }

@@ -59,3 +59,11 @@ test.each([
 ])('%s', async (_, pools, workloads, expected) => {
   expect(await place(pools, ...workloads)).toMatchObject(expected);
 });
+
+test.each([
+  ['hangs if it surges', { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }, ['rollout-deadlock']],
+  ['proceeds by default', undefined, []],
+])('the update of a DaemonSet with a host port %s', async (_, updateStrategy, rules) => {
+  const pod = { containers: [{ ports: [{ containerPort: 53, hostPort: 53 }] }] };
+  expect(await place(ARM, { ...daemon(pod), updateStrategy })).toMatchObject({ rules });
+});

@@ -47,7 +47,7 @@ _explanation := $"Under {_policy}: Ignore, {_limit.emptiest.pool.name} counts as
 	$"and {crowding.reason(_limit)}",
 ]) if {
 	_limit.emptiest
-} else := $"In all, {crowding.reason(_limit)}"
+} else := $"There is no place for more: {crowding.reason(_limit)}"
 
 _advice := $"Set {_policy}: Honor" if {
 	_policy

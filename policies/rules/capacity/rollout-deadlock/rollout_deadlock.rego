@@ -9,6 +9,7 @@
 package archlint.rules.capacity.rollout_deadlock
 
 import data.archlint.lib.crowding
+import data.archlint.lib.fields
 import data.archlint.lib.placement
 import data.archlint.lib.pod
 import data.archlint.lib.quantity
@@ -30,7 +31,14 @@ findings contains finding if {
 	}
 }
 
-_rollout := input.workload.rollout
+_rollout := input.workload.rollout if not pod.is_daemon
+
+_rollout := object.union(defaults, fields.map(input.object, ["spec", "updateStrategy", "rollingUpdate"])) if {
+	pod.is_daemon
+	input.object.apiVersion == "apps/v1"
+	fields.text(input.object, ["spec", "updateStrategy", "type"]) != "OnDelete"
+	defaults := {"type": "RollingUpdate", "maxSurge": 0, "maxUnavailable": 1, "path": ["spec", "updateStrategy"]}
+}
 
 _limit := replicas.while_updating if {
 	replicas.at_most.fit >= replicas.wanted

@@ -52,8 +52,9 @@ else := array.concat(_widen(rule), pins.removal(rule))
 
 _widen(rule) := array.flatten([pins.accepting(rule, arch) | some arch in _runnable_arches])
 
-_advice := $"The pin is needed: {words.list(_lacking)}. Publish builds for {words.either(_arches)}, or add a pool." if {
+_advice := $"The pin is needed: {words.list(_lacking)}. Publish builds for {wanted}, or add a pool." if {
 	count(_runnable_arches) == 0
+	wanted := words.either({words.platform(node.platform) | some node in nodes.kinds})
 } else := $"If its images are published for {words.either(_runnable_arches)}, lift or widen the pin." if {
 	count(images.known) < count(input.workload.images)
 } else := $"Lift the pin, or let it accept {words.either(_runnable_arches)}."
