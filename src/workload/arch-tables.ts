@@ -3,11 +3,12 @@ import path from 'node:path';
 import type { Settings } from '../settings/types.ts';
 import { splitDocuments } from '../source/documents.ts';
 import type { OpenSource } from '../source/types.ts';
-import { groupBy, type KeyPath, type Mapping, memoize, once } from '../support/data.ts';
+import { type KeyPath, type Mapping, memoize, once, valueAt } from '../support/data.ts';
 import { readText } from '../support/files.ts';
 import { displayPath } from '../support/paths.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from '../support/yaml.ts';
 import { candidatesIn, dummyIn, hasFallback, isTable, mayHoldTable, platformOfKey } from './arch-entries.ts';
+import { distinct } from './distinct.ts';
 import { mappingAt } from './read.ts';
 
 /** A YAML document; `file` is absent where the user has none to open. */
@@ -29,7 +30,10 @@ function layersIn(text: string, file: string | undefined, settings: Settings): L
 
 /** The table at `keys` once the layers are merged as Helm merges values, if it is one. */
 function tableAt(keys: KeyPath, layers: Layer[]): Mapping | undefined {
-  const holders = layers.filter(({ value }) => mappingAt(value, keys));
+  const removal = layers.findLastIndex(({ value }) =>
+    keys.some((_, depth) => valueAt(value, keys.slice(0, depth + 1)) === null),
+  );
+  const holders = layers.slice(removal + 1).filter(({ value }) => mappingAt(value, keys));
   const table = holders.reduce<Mapping>((merged, { value }) => ({ ...merged, ...mappingAt(value, keys) }), {});
   if (!isTable(table)) return undefined;
   const entries = Object.keys(table).flatMap((key) => {
@@ -39,10 +43,6 @@ function tableAt(keys: KeyPath, layers: Layer[]): Mapping | undefined {
     return platform ? { key, ...platform, dummy: dummy && holder?.placeOf([...keys, key, ...dummy]) } : [];
   });
   return { name: keys.join('.') || 'The table', ...holders[0]?.placeOf(keys), fallback: hasFallback(table), entries };
-}
-
-function distinct<Item>(items: Item[]): Item[] {
-  return [...groupBy(items, (item) => JSON.stringify(item)).values()].map(([first]) => first);
 }
 
 function tablesIn(layers: Layer[]): Mapping[] {
@@ -55,13 +55,15 @@ function tablesInValues({ folder, origins, scenarios }: OpenSource, settings: Se
   if (!folder) return [];
   const defaults = path.join(folder, 'values.yaml');
   const home = origins ? origins[''] : folder;
-  const layersOf = memoize((file: string) => {
+  const nameOf = (file: string) => {
     const original = file === defaults ? home && path.join(home, 'values.yaml') : file;
-    const shown = original && displayPath(settings.cwd, original);
-    const text = existsSync(file) ? readText(file, shown) : '';
-    return mayHoldTable(text) ? layersIn(text, shown, settings) : [];
-  });
-  return distinct(scenarios.flatMap(({ valueFiles }) => tablesIn([defaults, ...valueFiles].flatMap(layersOf))));
+    return original && displayPath(settings.cwd, original);
+  };
+  const textOf = memoize((file: string) => (existsSync(file) ? readText(file, nameOf(file)) : ''));
+  const layersOf = memoize((file: string) => layersIn(textOf(file), nameOf(file), settings));
+  const stacks = scenarios.map(({ valueFiles }) => [defaults, ...valueFiles]);
+  const worthParsing = stacks.filter((files) => files.map(textOf).some(mayHoldTable));
+  return distinct(worthParsing.flatMap((files) => tablesIn(files.flatMap(layersOf))));
 }
 
 /** The tables keyed by architecture in a chart's values or an --arch-table file. */

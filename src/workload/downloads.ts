@@ -1,4 +1,3 @@
-import { groupBy } from '../support/data.ts';
 import {
   commandLineOf,
   type ConfigMaps,
@@ -7,6 +6,7 @@ import {
   environmentOf,
   type Sourced,
 } from './containers.ts';
+import { distinct } from './distinct.ts';
 import { listAt, mappingAt, textAt } from './read.ts';
 import { type ArchFile, binariesNamedIn, choosesByArch, fetchedBy, mentionsArch, variablesReadBy } from './scripts.ts';
 import type { Download, Workload } from './types.ts';
@@ -99,5 +99,5 @@ function downloadsIn(container: Container, workload: Workload, configMaps: Confi
 /** The files for one architecture that the workload's containers fetch. */
 export function downloadsOf(workload: Workload, configMaps: ConfigMaps): Download[] {
   const downloads = containersOf(workload).flatMap((container) => downloadsIn(container, workload, configMaps));
-  return [...groupBy(downloads, ({ container, url }) => `${container} ${url}`).values()].map(([first]) => first);
+  return distinct(downloads, ({ container, url }) => [container, url]);
 }

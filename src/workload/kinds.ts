@@ -1,12 +1,18 @@
 import { groupBy, type KeyPath, type Mapping } from '../support/data.ts';
-import { addInstanceAntiAffinity, addSubsetPlacement, runAsDaemonIfAsked } from './operators.ts';
+import {
+  addInstanceAntiAffinity,
+  addSubsetPlacement,
+  runAsDaemonIfAsked,
+  unlessBorrowing,
+  withoutTemplatedImages,
+} from './operators.ts';
 import { qualifiedKind } from './read.ts';
 import type { WorkloadKind } from './schema.ts';
 import type { Workload } from './types.ts';
 
 export interface KindRow extends WorkloadKind {
-  /** What the operator does that paths cannot say. `place` is the path that `each` matched. */
-  adjust?: (workload: Workload, object: Mapping, place: KeyPath) => Workload;
+  /** What the operator does that paths cannot say; nothing if it makes no such pod. `place` is what `each` matched. */
+  adjust?: (workload: Workload, object: Mapping, place: KeyPath) => Workload | undefined;
 }
 
 type Shape = Omit<KindRow, 'group' | 'kind'>;
@@ -65,7 +71,7 @@ const subsets = (template: string): Shape => ({
 });
 
 function builtInKinds(): KindRow[] {
-  const analysis = job('spec.metrics[].provider.job.spec');
+  const analysis = { ...job('spec.metrics[].provider.job.spec'), adjust: withoutTemplatedImages };
   return [
     ...rows('', ['Pod'], core({ podSpec: 'spec', controller: 'pod' })),
     ...rows('', ['ReplicationController'], core(REPLICATED)),
@@ -76,7 +82,7 @@ function builtInKinds(): KindRow[] {
     ...rows('batch', ['Job'], core(job('spec'))),
     ...rows('batch', ['CronJob'], core(job('spec.jobTemplate.spec'))),
 
-    ...rows('argoproj.io', ['Rollout'], REPLICATED),
+    ...rows('argoproj.io', ['Rollout'], { ...REPLICATED, adjust: unlessBorrowing }),
     ...rows('argoproj.io', ['Experiment'], {
       podSpec: 'spec.templates[].template.spec',
       replicas: 'spec.templates[].replicas',

@@ -8,6 +8,16 @@ function withFields(workload: Workload, fields: Mapping): Workload {
   return { ...workload, pod: { ...workload.pod, spec: { ...workload.pod.spec, ...fields } } };
 }
 
+/** A Rollout that takes another workload's template may carry an empty one of its own. */
+export function unlessBorrowing(workload: Workload, object: Mapping): Workload | undefined {
+  return textAt(object, ['spec', 'workloadRef', 'name']) ? undefined : workload;
+}
+
+/** An analysis fills in `{{args.name}}` when it runs. */
+export function withoutTemplatedImages(workload: Workload): Workload {
+  return { ...workload, images: workload.images.filter(({ reference }) => !reference.includes('{{')) };
+}
+
 /** A PrometheusAgent may run on every node. */
 export function runAsDaemonIfAsked(workload: Workload, object: Mapping): Workload {
   if (valueAt(object, ['spec', 'mode']) !== 'DaemonSet') return workload;

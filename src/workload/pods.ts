@@ -51,7 +51,7 @@ export function workloadsOf(
   const partial = row.partial ?? row.fields !== undefined;
   const controller = row.controller ?? 'replicated';
 
-  const workloadAt = (place: KeyPath): Workload => {
+  const workloadAt = (place: KeyPath): Workload | undefined => {
     const pod = podOf(object, row, place);
     const part = partOf(object, row, place);
     const count = row.replicas === undefined ? undefined : beside(place, row.replicas);
@@ -74,12 +74,12 @@ export function workloadsOf(
       spawned: [],
       downloads: [],
     };
-    return row.adjust?.(workload, object, place) ?? workload;
+    return row.adjust ? row.adjust(workload, object, place) : workload;
   };
 
   // Where `each` lists the parts of one template, the row applies only if that template is there.
   const hasPod = (place: KeyPath) => partial || place.length === 0 || mappingAt(object, beside(place, row.podSpec));
   return expand(object, row.each ?? row.podSpec)
     .filter((place) => mappingAt(object, place) && hasPod(place))
-    .map(workloadAt);
+    .flatMap((place) => workloadAt(place) ?? []);
 }

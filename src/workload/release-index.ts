@@ -1,6 +1,7 @@
 import { wholeObject } from '../source/objects.ts';
 import type { Scenario } from '../source/types.ts';
 import { groupBy, type Mapping, unique, valueAt } from '../support/data.ts';
+import { distinct } from './distinct.ts';
 import { isAcmeIssuer, SOLVER_ADVICE, solversOf } from './issuers.ts';
 import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from './read.ts';
 import type { Member } from './types.ts';
@@ -54,7 +55,7 @@ function daemonSelections(members: Member[]): Mapping[] {
       const nodeAffinity = mappingAt(spec, ['affinity', 'nodeAffinity']);
       return { nodeSelector: mappingAt(spec, ['nodeSelector']), affinity: nodeAffinity && { nodeAffinity } };
     });
-  return [...groupBy(selections, (selection) => JSON.stringify(selection)).values()].map(([first]) => first);
+  return distinct(selections);
 }
 
 /** When Helm creates a class, and whether it deletes it again once the other hooks of that event have run. */

@@ -3,6 +3,7 @@ import { configMapsOf } from './containers.ts';
 import { downloadsOf } from './downloads.ts';
 import { hookOf } from './hooks.ts';
 import { kindTable } from './kinds.ts';
+import { settleNodePools } from './node-pools.ts';
 import { workloadsOf } from './pods.ts';
 import { qualifiedKindOf } from './read.ts';
 import { indexRelease } from './release-index.ts';
@@ -23,7 +24,7 @@ function membersOf(objects: RenderedObject[], settings: WorkloadSettings): Membe
 /** Finds the workloads in a render, with what they create and fetch, and indexes what their rules look up. */
 export function normaliseRelease(objects: RenderedObject[], scenario: Scenario, settings: WorkloadSettings): Release {
   const configMaps = configMapsOf(objects);
-  const rendered = membersOf(objects, settings);
+  const rendered = settleNodePools(membersOf(objects, settings));
   const spawned = spawnedPodsOf(rendered, settings.spawned, configMaps);
   const members = rendered.map((member) => ({
     ...member,

@@ -1,6 +1,7 @@
 import { groupBy } from '../support/data.ts';
 import { matchesPattern } from '../support/words.ts';
 import type { ConfigMaps } from './containers.ts';
+import { distinct } from './distinct.ts';
 import { isAcmeIssuer, solversOf } from './issuers.ts';
 import { followsConvention, isEvidentlyImage, istioProxyImage, type Mention, mentionsIn } from './mentions.ts';
 import { labelsAt, qualifiedKindOf } from './read.ts';
@@ -38,8 +39,8 @@ function podsFor({ row, setting, image }: Naming, issuers: Member[]): SpawnedPod
   // The pods that will get a sidecar are in other releases, and may be anywhere.
   if (!row || isSidecar(row)) return [{ name: `a container from ${setting}`, runs: 'unknown', image }];
   if (row.placedByIssuers && issuers.length > 0) {
-    const solvers = groupBy(issuers.flatMap(solversOf), ({ spec }) => JSON.stringify(spec));
-    return [...solvers.values()].map(([{ name, spec, advice }]) => ({ name, runs: 'apart', spec, advice, image }));
+    const solvers = distinct(issuers.flatMap(solversOf), ({ spec }) => spec);
+    return solvers.map(({ name, spec, advice }) => ({ name, runs: 'apart', spec, advice, image }));
   }
   const { nodeSelector, tolerations, affinity, advice } = row;
   const name = `the ${row.name}`;

@@ -51,12 +51,14 @@ describe("a chart's values", () => {
     'chart/templates/app.yaml': workload(),
     'chart/values.yaml': { sums: { amd64: SUM, arm64: SUM } },
     'real.yaml': { sums: { arm: SUM } },
+    'off.yaml': { sums: null },
     'dummy.yaml': { sums: { arm: 0 } },
   };
 
   test.each([
     ['are searched', [], ['chart/values.yaml sums:']],
     ['are completed by a values file', ['real.yaml'], []],
+    ['lose a table to a null', ['off.yaml'], []],
     ['take a dummy from a values file', ['dummy.yaml'], ['dummy.yaml arm: 0']],
   ])('%s', async (_, values, expected) => {
     expect(await gaps(files, { paths: ['chart'], values })).toEqual(expected);

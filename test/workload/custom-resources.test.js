@@ -1,5 +1,5 @@
 import { APP_IMAGE, checkObjects, project, X86_IMAGE } from '../support/project.js';
-import { ARCH, ARM_ONLY, findingsOf, MIXED, requiredNodes, resource } from './support.js';
+import { ARCH, ARM_ONLY, findingsOf, MIXED, normalise, requiredNodes, resource } from './support.js';
 
 const nodeSelector = { [ARCH]: 'amd64' };
 const affinity = requiredNodes({ key: ARCH, operator: 'In', values: ['amd64'] });
@@ -87,6 +87,34 @@ test.each([
 ])('a nodeSelector that a %s %s ignores is an invalid field', async (apiVersion, kind, spec, advice) => {
   const findings = await findingsOf('invalid-field', MIXED, resource(apiVersion, kind, spec));
   expect(findings).toMatchObject([{ line: 'nodeSelector:', message: expect.stringContaining(advice) }]);
+});
+
+test("a Rollout's empty template is no workload beside a workloadRef", () => {
+  const spec = { workloadRef: { kind: 'Deployment', name: 'web' }, template: { spec: { containers: [] } } };
+  expect(normalise(resource('argoproj.io/v1alpha1', 'Rollout', spec)).workloads).toEqual([]);
+});
+
+test('an image that an analysis fills in later is not checked', () => {
+  const job = { spec: { template: { spec: { containers: [{ image: 'example.com/app:{{args.tag}}' }] } } } };
+  const analysis = resource('argoproj.io/v1alpha1', 'AnalysisTemplate', { metrics: [{ provider: { job } }] });
+  expect(normalise(analysis).workloads).toMatchObject([{ images: [] }]);
+});
+
+describe("Strimzi's brokers", () => {
+  const placed = { template: { pod: { affinity } } };
+  const kafka = (brokers) => resource('kafka.strimzi.io/v1', 'Kafka', { kafka: brokers });
+  const pool = (spec) =>
+    resource('kafka.strimzi.io/v1', 'KafkaNodePool', spec, { labels: { 'strimzi.io/cluster': 'app' } });
+
+  test.each([
+    ["follow their pool's template", [kafka(placed), pool(placed)], ['KafkaNodePool']],
+    ["follow the Kafka's where the pool has none", [kafka(placed), pool({})], ['Kafka']],
+    ["are the pool's where neither has one", [kafka({}), pool({})], ['KafkaNodePool']],
+    ['are unknown where the Kafka is elsewhere', [pool({})], []],
+    ['are unknown where the pools are elsewhere', [kafka({})], []],
+  ])('%s', (_, objects, kinds) => {
+    expect(normalise(objects).workloads.map(({ kind }) => kind)).toEqual(kinds);
+  });
 });
 
 describe("a row in the config's workloadKinds", () => {
