@@ -102,7 +102,7 @@ describe('ignored-value', () => {
       { db: TOLERANT, web: { tolerations: '{{ toJson .Values.db.tolerations }}' } },
       { 'chart/list': '{{ tpl .Values.web.tolerations . }}' },
     ],
-  ])('is quiet on a value that %s', async (_, templates, mine, files) => {
-    expect(await check(templates, mine, files)).toEqual([]);
+  ])('is quiet on a value that %s', async (_, ...given) => {
+    expect(await check(...given)).toEqual([]);
   });
 });
