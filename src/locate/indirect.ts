@@ -10,7 +10,7 @@ import type { Mark } from './template-lines.ts';
 import type { Feed, Specimen, Target } from './types.ts';
 
 /** A field that no sentinel reached, with its key's mark if the template spells the key out. */
-export interface Unexplained {
+interface Unexplained {
   target: Target;
   mark?: Mark;
 }

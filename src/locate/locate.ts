@@ -15,7 +15,7 @@ type Locations = Map<Detection, Located>;
 /** Each document is parsed once, and dropped before the next. */
 function locateInManifest({ source, detections }: Assessment): Locations {
   const located: Locations = new Map();
-  for (const [, own] of groupBy(detections, ({ member }) => `${member?.rendered.line} ${member?.rendered.text}`)) {
+  for (const [, own] of groupBy(detections, ({ member }) => member?.rendered.line)) {
     const first = own[0].member?.rendered;
     if (!first) continue;
     const document = parseYamlTree(first.text);

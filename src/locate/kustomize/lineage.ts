@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Place } from '../../chart/types.ts';
 import { splitDocuments } from '../../source/documents.ts';
 import { kustomizationIn } from '../../source/kustomize/references.ts';
-import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { type KeyPath, type Mapping, memoize, valueAt } from '../../support/data.ts';
 import { readText } from '../../support/files.ts';
 import { staysInside } from '../../support/paths.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from '../../support/yaml.ts';
@@ -35,9 +35,10 @@ function textAt({ value }: Written, ...keys: KeyPath): string {
 }
 
 function documentsIn(text: string, placeOfLine: (line: number) => Place): Written[] {
+  const treeOf = memoize((document: string) => parseYamlTree(document));
   return splitDocuments(text).map((document) => ({
     value: parseYaml(document.text),
-    placeOf: (keys) => placeOfLine(document.line + lineOfPath(parseYamlTree(document.text), keys) - 1),
+    placeOf: (keys) => placeOfLine(document.line + lineOfPath(treeOf(document.text), keys) - 1),
   }));
 }
 
