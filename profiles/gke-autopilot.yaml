@@ -19,7 +19,7 @@ admission:
     enforce: baseline
     policy: GKE Warden
     # Autopilot allows unconfined seccomp, and its list of refusals does not name the other three.
-    skipControls: [seccomp, appArmor, seLinux, hostProbes]
+    skipControls: [seccomp, apparmor, selinux, host-probes]
     allowCapabilities: [NET_RAW, SYS_PTRACE]
     allowReadOnlyHostPaths: [/var/log]
   protectedNamespaces: { policy: GKE Warden, names: [kube-system], workloadsOnly: true }

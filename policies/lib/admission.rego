@@ -1,8 +1,7 @@
 # METADATA
 # description: |
 #   What the profile's platform refuses. A rule notes a refusal as `{by, key, reason, path}`, where `by` names the
-#   entry of the profile's `admission`; `unsure: true` makes it an advisory and `level` caps it. The other fields
-#   of a finding pass through.
+#   entry of the profile's `admission`; `unsure: true` makes it an advisory. A finding's other fields pass through.
 package archlint.lib.admission
 
 import data.archlint.lib.fields
@@ -73,16 +72,15 @@ _before(entry) if not entry.beforeVersion
 
 _before(entry) if _minor(data.profile.kubernetesVersion) < _minor(entry.beforeVersion)
 
-_levels := ["error", "warning", "notice", "off"]
-
-_level(refusal) := _levels[max({index | some index, level in _levels; level in caps})] if {
+_level(refusal) := _mildest(array.flatten([
+	[object.get(entry, "level", "error")],
+	[object.get(entry, "whenExcluded", "off") | excluded],
+	["notice" | refusal.unsure == true],
+])) if {
 	entry := active[refusal.by]
-	caps := array.flatten([
-		[object.get(entry, "level", "error"), object.get(refusal, "level", "error")],
-		[object.get(entry, "whenExcluded", "off") | excluded],
-		["notice" | refusal.unsure == true],
-	])
 }
+
+_mildest(levels) := [level | some level in ["off", "notice", "warning", "error"]; level in levels][0]
 
 _finding(refusal, level) := object.union(object.remove(refusal, ["by", "reason", "unsure"]), {
 	"message": $"{data.profile.name} {verb} {words.subject}{_consequence(level)}: {refusal.reason}",

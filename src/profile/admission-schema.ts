@@ -22,22 +22,22 @@ const apiResources = names.describe('RESOURCE[.GROUP][/SUBRESOURCE], such as nod
 const standard = z.enum(['privileged', 'baseline', 'restricted']);
 
 const CONTROLS = [
-  'appArmor',
+  'apparmor',
   'capabilities',
-  'hostNamespaces',
-  'hostPathVolumes',
-  'hostPorts',
-  'hostProbes',
-  'hostProcess',
+  'host-namespaces',
+  'host-path-volumes',
+  'host-ports',
+  'host-probes',
+  'host-process',
   'privileged',
-  'privilegeEscalation',
-  'procMount',
-  'runAsNonRoot',
-  'runAsUser',
+  'privilege-escalation',
+  'proc-mount',
+  'run-as-non-root',
+  'run-as-user',
   'seccomp',
-  'seLinux',
+  'selinux',
   'sysctls',
-  'volumeTypes',
+  'volume-types',
 ] as const;
 
 const podSecurity = refusal('The Pod Security Standard, with the exceptions that the platform makes.', {

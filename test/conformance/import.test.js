@@ -34,12 +34,20 @@ const group = fc.record({
   zones: fc.subarray(LABELS['topology.kubernetes.io/zone']),
   labels: fc.record({ tier: sometimes(LABELS.tier), 'example.com/disk': sometimes(LABELS['example.com/disk']) }),
   taints: fc.subarray(TAINTS, { maxLength: 1 }),
-  size: fc.record({ cpu: oneOf(['1900m', '4']), memory: oneOf(['3Gi', '12Gi']), 'nvidia.com/gpu': sometimes(['0', '1']) }),
+  size: fc.record({
+    cpu: oneOf(['1900m', '4']),
+    memory: oneOf(['3Gi', '12Gi']),
+    'nvidia.com/gpu': sometimes(['0', '1']),
+  }),
 });
 
 const expression = oneOf(Object.keys(LABELS)).chain((key) =>
   fc.oneof(
-    fc.record({ key: oneOf([key]), operator: oneOf(['In', 'NotIn']), values: fc.subarray(LABELS[key], { minLength: 1 }) }),
+    fc.record({
+      key: oneOf([key]),
+      operator: oneOf(['In', 'NotIn']),
+      values: fc.subarray(LABELS[key], { minLength: 1 }),
+    }),
     fc.record({ key: oneOf([key]), operator: oneOf(['Exists', 'DoesNotExist']) }),
   ),
 );
@@ -123,12 +131,18 @@ test(
       for (const object of objects) {
         const scheduled = await isScheduled(object);
         const { verdict } = placements.find((placement) => placement.object.name === object.metadata.name);
-        expect({ profile, object, verdict }).toEqual({ profile, object, verdict: scheduled ? 'fits' : 'unschedulable' });
+        expect({ profile, object, verdict }).toEqual({
+          profile,
+          object,
+          verdict: scheduled ? 'fits' : 'unschedulable',
+        });
         tally[scheduled]++;
       }
     }
     expect(Math.min(tally.true, tally.false)).toBeGreaterThan(COUNT / 10);
-    process.stdout.write(`${clusters.length} imported clusters: ${tally.true} bound and ${tally.false} Pending pods agree\n`);
+    process.stdout.write(
+      `${clusters.length} imported clusters: ${tally.true} bound and ${tally.false} Pending pods agree\n`,
+    );
   },
   COUNT * 500 + 60_000,
 );

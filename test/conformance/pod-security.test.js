@@ -13,7 +13,9 @@ const VERSIONS = ['1.34', '1.30'];
 const profileOf = (type) => ({ type, ...(type === 'Localhost' && { localhostProfile: 'own' }) });
 const CONFINEMENTS = ['RuntimeDefault', 'Localhost', 'Unconfined'].map(profileOf);
 const SELINUX = [
-  ...['container_t', 'container_init_t', 'container_kvm_t', 'container_engine_t', 'spc_t', ''].map((type) => ({ type })),
+  ...['container_t', 'container_init_t', 'container_kvm_t', 'container_engine_t', 'spc_t', ''].map((type) => ({
+    type,
+  })),
   ...[{ user: 'system_u' }, { role: 'system_r' }, { level: 's0:c1' }],
 ];
 const SHARED_CONTEXT = {
@@ -106,7 +108,9 @@ function podOf([style, changes], index) {
   return pod;
 }
 
-const change = fc.constantFrom(...PLACES).chain(([path, values]) => fc.tuple(fc.constant(path), fc.constantFrom(...values)));
+const change = fc
+  .constantFrom(...PLACES)
+  .chain(([path, values]) => fc.tuple(fc.constant(path), fc.constantFrom(...values)));
 const style = fc.constantFrom('set on the pod', 'set on each container', 'user namespace', 'windows');
 const recipe = fc.tuple(style, fc.array(change, { minLength: 1, maxLength: 3 }));
 const pods = fc.sample(recipe, { numRuns: COUNT, seed: SEED, unbiased: true }).map(podOf);
@@ -136,7 +140,11 @@ test.each(['baseline', 'restricted'].flatMap((standard) => VERSIONS.map((version
   'at %s on Kubernetes %s, a pod is refused exactly when the API server refuses it',
   async (standard, kubernetesVersion) => {
     const answers = await askServer(standard, kubernetesVersion);
-    const profile = { kubernetesVersion, pools: [{ name: 'main', arch: 'amd64' }], admission: { podSecurity: standard } };
+    const profile = {
+      kubernetesVersion,
+      pools: [{ name: 'main', arch: 'amd64' }],
+      admission: { podSecurity: standard },
+    };
     const { findings } = await checkObjects(profile, pods);
     const flagged = new Set(findings.filter(({ rule }) => rule === 'pod-security').map(({ object }) => object.name));
 

@@ -15,7 +15,8 @@ const pod = (spec, more) => workload({ pod: spec, ...more });
 const container = (fields, more) => pod({ containers: [fields] }, more);
 const tolerating = (toleration, more) => pod({ tolerations: [{ operator: 'Exists', ...toleration }] }, more);
 const within = (namespace) => ({ metadata: { namespace } });
-const role = (apiGroups, resources) => object(RBAC, 'ClusterRole', { rules: [{ apiGroups, resources, verbs: ['get'] }] });
+const role = (apiGroups, resources) =>
+  object(RBAC, 'ClusterRole', { rules: [{ apiGroups, resources, verbs: ['get'] }] });
 const service = (name, spec) =>
   object('v1', 'Service', { spec: { selector: { app: 'db' }, ports: [{ port: 5432 }], ...spec } }, { name });
 const webhook = (rule) =>
@@ -23,7 +24,10 @@ const webhook = (rule) =>
     webhooks: [{ rules: [{ apiGroups: [''], ...rule }] }],
   });
 const mounting = (path, readOnly) =>
-  pod({ volumes: [{ name: 'host', hostPath: { path } }], containers: [{ volumeMounts: [{ name: 'host', readOnly }] }] });
+  pod({
+    volumes: [{ name: 'host', hostPath: { path } }],
+    containers: [{ volumeMounts: [{ name: 'host', readOnly }] }],
+  });
 const apart = (kind, cpu) => {
   const term = { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: { app: 'app' } } };
   const terms = [kind === 'required' ? term : { weight: 1, podAffinityTerm: term }];
@@ -49,9 +53,23 @@ describe('managed AKS Automatic', () => {
     ['may refuse a wildcard for one effect', tolerating({ effect: 'NoSchedule' }), ADVISED],
     ['may refuse the hosted nodes key', tolerating({ key: 'kubernetes.azure.com/hostedvm' }), ADVISED],
     ['admits other tolerations', tolerating({ key: 'sku' }), []],
-    ['refuses a Role in kube-system', object(RBAC, 'Role', {}, { namespace: 'kube-system' }), 'error protected-namespace'],
-    ['refuses a release in dapr-system', object('v1', 'Secret'), 'error protected-namespace', { namespace: 'dapr-system' }],
-    ['admits its cluster-scoped objects', [role([''], ['pods']), object('v1', 'Namespace')], [], { namespace: 'dapr-system' }],
+    [
+      'refuses a Role in kube-system',
+      object(RBAC, 'Role', {}, { namespace: 'kube-system' }),
+      'error protected-namespace',
+    ],
+    [
+      'refuses a release in dapr-system',
+      object('v1', 'Secret'),
+      'error protected-namespace',
+      { namespace: 'dapr-system' },
+    ],
+    [
+      'admits its cluster-scoped objects',
+      [role([''], ['pods']), object('v1', 'Namespace')],
+      [],
+      { namespace: 'dapr-system' },
+    ],
     ['does not guess the scope of a custom kind', object('example.com/v1', 'Thing'), [], { namespace: 'kube-system' }],
     ['refuses an image with no tag', container({ image: 'localhost:5000/app' }), RESTRICTED],
     ['refuses latest in an init container', pod({ initContainers: [{ image: 'app:latest' }] }), RESTRICTED],
@@ -66,7 +84,11 @@ describe('managed AKS Automatic', () => {
     ['refuses externalIPs', service('db', { externalIPs: ['192.0.2.1'] }), RESTRICTED],
     ['refuses the second of two like Services', [service('a'), service('b')], RESTRICTED],
     ['may refuse a headless twin', [service('a'), service('b', { clusterIP: 'None' })], ADVISED],
-    ['may refuse a twin on another port', [service('a'), service('b', { ports: [{ port: 5432, protocol: 'UDP' }] })], ADVISED],
+    [
+      'may refuse a twin on another port',
+      [service('a'), service('b', { ports: [{ port: 5432, protocol: 'UDP' }] })],
+      ADVISED,
+    ],
     ['admits Services that select apart', [service('a'), service('b', { selector: { app: 'db', x: 'y' } })], []],
     ['refuses a grant of nodes/proxy', role([''], ['nodes', 'nodes/proxy']), RESTRICTED],
     ['may refuse a grant of everything', role(['*'], ['*']), ADVISED],
@@ -75,9 +97,17 @@ describe('managed AKS Automatic', () => {
     ['refuses a webhook on nodes', webhook({ resources: ['nodes'] }), RESTRICTED],
     ["admits one on another group's nodes", webhook({ apiGroups: ['longhorn.io'], resources: ['nodes'] }), []],
     ['admits one on all that is namespaced', webhook({ resources: ['*'], scope: 'Namespaced' }), []],
-    ['refuses an in-tree provisioner', object('storage.k8s.io/v1', 'StorageClass', { provisioner: 'kubernetes.io/azure-disk' }), RESTRICTED],
+    [
+      'refuses an in-tree provisioner',
+      object('storage.k8s.io/v1', 'StorageClass', { provisioner: 'kubernetes.io/azure-disk' }),
+      RESTRICTED,
+    ],
     ['may refuse its own labels', object('v1', 'Secret', {}, { labels: { 'kubernetes.azure.com/x': 'y' } }), ADVISED],
-    ['may refuse a binding to cluster-admin', object(RBAC, 'ClusterRoleBinding', { roleRef: { name: 'cluster-admin' } }), ADVISED],
+    [
+      'may refuse a binding to cluster-admin',
+      object(RBAC, 'ClusterRoleBinding', { roleRef: { name: 'cluster-admin' } }),
+      ADVISED,
+    ],
   ]);
 
   test('refuses the CriticalAddonsOnly toleration on its line, and says what breaks under which policy', async () => {
@@ -113,26 +143,43 @@ describe('a cluster extension on AKS Automatic', () => {
   ]);
 
   test('is not called rejected for what it may be exempt from', async () => {
-    const { findings, placements } = await refusals('aks-automatic-extension', tolerating({ key: 'CriticalAddonsOnly' }));
+    const { findings, placements } = await refusals(
+      'aks-automatic-extension',
+      tolerating({ key: 'CriticalAddonsOnly' }),
+    );
     expect(findings).toMatchObject([{ rule: 'forbidden-toleration', level: 'warning' }]);
     expect(placements[0].verdict).toBe('fits');
   });
 });
 
 describe('GKE Autopilot', () => {
-  const large = { containers: [{ resources: { limits: { cpu: 16 } } }, { resources: { requests: { cpu: '14001m' } } }] };
+  const large = {
+    containers: [{ resources: { limits: { cpu: 16 } } }, { resources: { requests: { cpu: '14001m' } } }],
+  };
   const gpu = { containers: [{ resources: { limits: { 'nvidia.com/gpu': 1 } } }] };
   onPlatform('gke-autopilot', [
     ['refuses a workload in kube-system', pod({}, within('kube-system')), 'error protected-namespace'],
     ['admits a Role there', object(RBAC, 'Role', {}, { namespace: 'kube-system' }), []],
     ['admits NET_RAW', container({ securityContext: { capabilities: { add: ['NET_RAW'] } } }), []],
-    ['refuses NET_ADMIN', container({ securityContext: { capabilities: { add: ['NET_ADMIN'] } } }), 'error pod-security'],
+    [
+      'refuses NET_ADMIN',
+      container({ securityContext: { capabilities: { add: ['NET_ADMIN'] } } }),
+      'error pod-security',
+    ],
     ['admits unconfined seccomp', container({ securityContext: { seccompProfile: { type: 'Unconfined' } } }), []],
     ['refuses the beta os label', pod({ nodeSelector: { 'beta.kubernetes.io/os': 'linux' } }), RESTRICTED],
     ['may refuse a label of your own', pod({ nodeSelector: { team: 'a' } }), ADVISED],
-    ['admits it with a toleration', pod({ nodeSelector: { team: 'a' }, tolerations: [{ key: 'team', value: 'a' }] }), []],
+    [
+      'admits it with a toleration',
+      pod({ nodeSelector: { team: 'a' }, tolerations: [{ key: 'team', value: 'a' }] }),
+      [],
+    ],
     ['refuses more than 30 CPUs', pod(large), RESTRICTED],
-    ['except in a compute class', pod({ ...large, nodeSelector: { 'cloud.google.com/compute-class': 'Balanced' } }), []],
+    [
+      'except in a compute class',
+      pod({ ...large, nodeSelector: { 'cloud.google.com/compute-class': 'Balanced' } }),
+      [],
+    ],
     ['refuses a small pod that must be apart', apart('required', '250m'), RESTRICTED],
     ['may refuse one that prefers to be', apart('preferred', '250m'), ADVISED],
     ['counts the default request towards that minimum', apart('required', undefined), []],
@@ -144,7 +191,12 @@ describe('GKE Autopilot', () => {
 
 describe("a user's profile", () => {
   const admission = { podSecurity: 'restricted', excludedNamespaces: ['tools'] };
-  const labelled = object('v1', 'Namespace', {}, { name: 'own', labels: { 'pod-security.kubernetes.io/enforce': 'privileged' } });
+  const labelled = object(
+    'v1',
+    'Namespace',
+    {},
+    { name: 'own', labels: { 'pod-security.kubernetes.io/enforce': 'privileged' } },
+  );
   const rootInUserNamespace = pod({
     hostUsers: false,
     securityContext: { runAsUser: 0, seccompProfile: { type: 'RuntimeDefault' } },

@@ -3,7 +3,9 @@ import { importProfile } from '../../src/profile/import/import.ts';
 import { project, toYaml, workload } from '../support/project.js';
 
 const importText = (...inputs) =>
-  importProfile(inputs.map((input) => ({ name: 'in', text: typeof input === 'string' ? input : JSON.stringify(input) })));
+  importProfile(
+    inputs.map((input) => ({ name: 'in', text: typeof input === 'string' ? input : JSON.stringify(input) })),
+  );
 const imported = (...inputs) => parse(importText(...inputs));
 const list = (...items) => ({ apiVersion: 'v1', kind: 'List', items });
 
@@ -14,12 +16,18 @@ function node(name, { labels, taints, allocatable, arch = 'amd64', zone } = {}) 
     kind: 'Node',
     metadata: { name, labels: { ...own, 'kubernetes.io/os': 'linux', ...labels } },
     spec: { taints },
-    status: { allocatable: { cpu: '4', memory: '8000000Ki', ...allocatable }, nodeInfo: { kubeletVersion: 'v1.30.4+k3s1' } },
+    status: {
+      allocatable: { cpu: '4', memory: '8000000Ki', ...allocatable },
+      nodeInfo: { kubeletVersion: 'v1.30.4+k3s1' },
+    },
   };
 }
 
 function nodePool(name, spec, more) {
-  const template = { metadata: { labels: { team: 'data' } }, spec: { nodeClassRef: { kind: 'EC2NodeClass' }, ...spec } };
+  const template = {
+    metadata: { labels: { team: 'data' } },
+    spec: { nodeClassRef: { kind: 'EC2NodeClass' }, ...spec },
+  };
   return { apiVersion: 'karpenter.sh/v1', kind: 'NodePool', metadata: { name }, spec: { template, ...more } };
 }
 
@@ -65,7 +73,11 @@ describe('nodes', () => {
 
   test("of a provider's pool keep its name, and the labels that vary in it become requirements", () => {
     const gke = (index) => {
-      const labels = { 'cloud.google.com/gke-nodepool': 'web', 'topology.gke.io/zone': `z${index % 2}`, asset: `n${index}` };
+      const labels = {
+        'cloud.google.com/gke-nodepool': 'web',
+        'topology.gke.io/zone': `z${index % 2}`,
+        asset: `n${index}`,
+      };
       return node(`n${index}`, { labels });
     };
     const { pools, mutation } = imported(list(...[1, 2, 3, 4, 5].map(gke)));
@@ -82,7 +94,10 @@ describe('a Karpenter NodePool', () => {
   test('keeps its requirements, labels and taints, but not its start-up taints', () => {
     const generation = { key: 'karpenter.k8s.aws/instance-generation', operator: 'Gte', values: ['6'] };
     const pool = nodePool('data', {
-      requirements: [{ key: 'kubernetes.io/arch', operator: 'NotIn', values: ['amd64'] }, { ...generation, minValues: 1 }],
+      requirements: [
+        { key: 'kubernetes.io/arch', operator: 'NotIn', values: ['amd64'] },
+        { ...generation, minValues: 1 },
+      ],
       taints: [{ key: 'team', value: 'data', effect: 'NoSchedule' }],
       startupTaints: [{ key: 'example.com/warming', effect: 'NoExecute' }],
     });
@@ -100,19 +115,29 @@ describe('a Karpenter NodePool', () => {
   });
 
   test('may be either arch unless it says, and has a fixed size where it has replicas', () => {
-    expect(imported(nodePool('any', {}, { replicas: 2 })).pools).toMatchObject([{ arch: ['amd64', 'arm64'], nodes: 2 }]);
+    expect(imported(nodePool('any', {}, { replicas: 2 })).pools).toMatchObject([
+      { arch: ['amd64', 'arm64'], nodes: 2 },
+    ]);
   });
 
   test('stands for the nodes that it has made, which give its minimum', () => {
     const made = node('a', { labels: { 'karpenter.sh/nodepool': 'data' } });
-    expect(imported(nodePool('data'), list(made)).pools).toMatchObject([{ arch: ['amd64', 'arm64'], nodes: { min: 1 } }]);
+    expect(imported(nodePool('data'), list(made)).pools).toMatchObject([
+      { arch: ['amd64', 'arm64'], nodes: { min: 1 } },
+    ]);
   });
 });
 
 test('az aks nodepool list gives the arch of each size, the range, and what AKS adds to a spot pool', () => {
   const common = { osType: 'Linux', mode: 'User', count: 2, nodeLabels: null, currentOrchestratorVersion: '1.33.2' };
   const { pools, kubernetesVersion } = imported([
-    { ...common, name: 'sys', mode: 'System', vmSize: 'Standard_DS2_v2', nodeTaints: ['CriticalAddonsOnly=true:NoSchedule'] },
+    {
+      ...common,
+      name: 'sys',
+      mode: 'System',
+      vmSize: 'Standard_DS2_v2',
+      nodeTaints: ['CriticalAddonsOnly=true:NoSchedule'],
+    },
     { ...common, name: 'arm', vmSize: 'Standard_D4plds_v5', enableAutoScaling: true, minCount: 0, maxCount: 5 },
     { ...common, name: 'win', vmSize: 'Standard_NP10s', osType: 'Windows', scaleSetPriority: 'Spot' },
   ]);
@@ -133,7 +158,13 @@ describe('terraform show -json', () => {
 
   test('of AKS', () => {
     const first = { name: 'sys', vm_size: 'Standard_D4ds_v5', node_count: 3, only_critical_addons_enabled: true };
-    const second = { name: 'arm', vm_size: 'Standard_D2pds_v5', auto_scaling_enabled: true, min_count: 1, max_count: 4 };
+    const second = {
+      name: 'arm',
+      vm_size: 'Standard_D2pds_v5',
+      auto_scaling_enabled: true,
+      min_count: 1,
+      max_count: 4,
+    };
     const { pools } = imported(
       state(
         resource('azurerm_kubernetes_cluster', { location: 'West US 2', default_node_pool: [first] }),
@@ -148,7 +179,11 @@ describe('terraform show -json', () => {
 
   test('of EKS', () => {
     const group = (name, values) =>
-      resource('aws_eks_node_group', { node_group_name: name, scaling_config: [{ min_size: 1, max_size: 3 }], ...values });
+      resource('aws_eks_node_group', {
+        node_group_name: name,
+        scaling_config: [{ min_size: 1, max_size: 3 }],
+        ...values,
+      });
     const { pools, kubernetesVersion } = imported(
       state(
         resource('aws_eks_cluster', { version: '1.30' }),
@@ -168,12 +203,16 @@ describe('terraform show -json', () => {
   test('of GKE, whose counts are per zone and whose Arm nodes are tainted', () => {
     const arm = { name: 'arm', node_count: 2, node_config: [{ machine_type: 't2a-standard-4' }] };
     const cluster = { location: 'us-central1', node_locations: ['us-central1-a', 'us-central1-b'], node_pool: [arm] };
-    const { pools } = imported(state(resource('google_container_cluster', cluster), resource('google_container_node_pool', arm)));
+    const { pools } = imported(
+      state(resource('google_container_cluster', cluster), resource('google_container_node_pool', arm)),
+    );
     expect(pools).toMatchObject([{ arch: 'arm64', nodes: 4, taints: ['kubernetes.io/arch=arm64:NoSchedule'] }]);
   });
 
   test('of Autopilot, which is a preset', () => {
-    expect(imported(state(resource('google_container_cluster', { enable_autopilot: true }))).extends).toBe('gke-autopilot');
+    expect(imported(state(resource('google_container_cluster', { enable_autopilot: true }))).extends).toBe(
+      'gke-autopilot',
+    );
   });
 
   test("of a Typhoon plan, from the modules' inputs", () => {

@@ -30,7 +30,13 @@ test.each([
   ['aks-automatic', 'a plain pod waits for a node, by design', {}, 'needs-scale-up', [WAITS]],
   ['aks-automatic', 'there is no arm64', ON_ARM, 'unschedulable', ['error arch-mismatch']],
   ['aks-automatic', 'a size may be chosen', selecting('karpenter.azure.com/sku-cpu', '8'), 'needs-scale-up', [WAITS]],
-  ['aks-automatic', 'no agent pool is made', selecting('agentpool', 'own'), 'unschedulable', ['error selector-mismatch']],
+  [
+    'aks-automatic',
+    'no agent pool is made',
+    selecting('agentpool', 'own'),
+    'unschedulable',
+    ['error selector-mismatch'],
+  ],
   ['aks-automatic', 'there is no GPU', GPU, 'unschedulable', ['error insufficient-resources']],
   ['aks-automatic-arm64', 'arm64 is there', ON_ARM, 'needs-scale-up', [WAITS]],
   ['aks-automatic-arm64', 'any pod may land on it', X86, 'may-fail', ['error image-platform-mismatch', WAITS]],
@@ -45,12 +51,20 @@ test.each([
   ['gke-autopilot', 'Arm is for pods that ask', ON_ARM, 'needs-scale-up', [WAITS]],
   ['gke-autopilot', 'and no others', { ...X86, tolerations: [{ operator: 'Exists' }] }, 'needs-scale-up', [WAITS]],
   ['eks-auto-mode', 'general nodes are amd64', X86, 'needs-scale-up', [WAITS]],
-  ['eks-auto-mode', 'system ones may not be', { ...ADD_ON, ...X86 }, 'may-fail', ['error image-platform-mismatch', WAITS]],
+  [
+    'eks-auto-mode',
+    'system ones may not be',
+    { ...ADD_ON, ...X86 },
+    'may-fail',
+    ['error image-platform-mismatch', WAITS],
+  ],
   ['typhoon-hybrid', 'nothing adds the toleration', ON_ARM, 'unschedulable', ['error untolerated-taint']],
   ['kubespray-armv7', 'arm64 is not 32-bit Arm', ON_ARM, 'unschedulable', ['error arch-mismatch']],
 ])('on %s, %s', async (preset, _, pod, verdict, expected) => {
   const { findings, placements } = await checkObjects(preset, [workload({ pod })]);
-  const found = findings.filter(({ rule }) => rule !== 'needless-arch-pin').map(({ level, rule }) => `${level} ${rule}`);
+  const found = findings
+    .filter(({ rule }) => rule !== 'needless-arch-pin')
+    .map(({ level, rule }) => `${level} ${rule}`);
   expect({ found: found.sort(), verdict: placements[0].verdict }).toEqual({ found: expected, verdict });
 });
 

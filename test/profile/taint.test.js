@@ -43,7 +43,12 @@ test('a stray separator or space inside a taint is refused, never absorbed', () 
   );
 });
 
-test.each(['', 'key', 'key=value', ':NoSchedule', '=value:NoSchedule', 'a/b/c:NoSchedule', `${'k'.repeat(64)}:NoExecute`])(
-  '"%s" is no taint',
-  (text) => expect(() => parseTaint(text)).toThrow(InputError),
-);
+test.each([
+  '',
+  'key',
+  'key=value',
+  ':NoSchedule',
+  '=value:NoSchedule',
+  'a/b/c:NoSchedule',
+  `${'k'.repeat(64)}:NoExecute`,
+])('"%s" is no taint', (text) => expect(() => parseTaint(text)).toThrow(InputError));

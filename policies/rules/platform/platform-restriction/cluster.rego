@@ -31,8 +31,8 @@ refusals contains refusal if {
 }
 
 refusals contains refusal if {
-	some target in data.profile.admission.roleGrants.resources
 	_is(_rbac_group, {"Role", "ClusterRole"})
+	some target in data.profile.admission.roleGrants.resources
 	grant := _grant(target)
 	refusal := {
 		"by": "roleGrants",
@@ -85,9 +85,11 @@ _admission_group := "admissionregistration.k8s.io"
 
 _rbac_group := "rbac.authorization.k8s.io"
 
+default _until := ""
+
 _until := $" before Kubernetes {version}" if {
 	version := data.profile.admission.mutatingAdmission.beforeVersion
-} else := ""
+}
 
 _mutating_rules contains {"rule": object.union({"scope": "*"}, rule), "path": ["webhooks", i, "rules", j]} if {
 	_is(_admission_group, {"MutatingWebhookConfiguration"})

@@ -9,9 +9,9 @@ import data.archlint.lib.words
 
 refusals contains refusal if {
 	settings := data.profile.admission.maximumRequests
+	not _selects_any(fields.list(settings, "unlessSelecting"))
 	some name, most in settings.resources
 	_requested(name) > quantity.milli(most)
-	not _selects_any(fields.list(settings, "unlessSelecting"))
 	refusal := {
 		"by": "maximumRequests",
 		"key": $"maximum:{name}",
@@ -41,9 +41,9 @@ refusals contains refusal if {
 
 refusals contains refusal if {
 	settings := data.profile.admission.accelerators
+	not _selects_any(settings.selectors)
 	some name in settings.resources
 	_requested(name) > 0
-	not _selects_any(settings.selectors)
 	refusal := {
 		"by": "accelerators",
 		"key": $"accelerator:{name}",
@@ -54,10 +54,10 @@ refusals contains refusal if {
 }
 
 refusals contains refusal if {
+	not input.workload.partial
 	some name in data.profile.admission.accelerators.resources
 	some i, toleration in input.workload.pod.spec.tolerations
 	[toleration.key, toleration.operator] == [name, "Exists"]
-	not input.workload.partial
 	count({entry | some entry in pod.containers; resources.request(entry.container, name) > 0}) == 0
 	path := pod.path_to(["tolerations", i])
 	refusal := {

@@ -3,7 +3,7 @@ package archlint.rules.platform.pod_security
 import data.archlint.lib.fields
 import data.archlint.lib.pod
 
-_breaches.hostNamespaces contains {"what": field, "path": pod.path_to([field])} if {
+_breaches["host-namespaces"] contains {"what": field, "path": pod.path_to([field])} if {
 	some field in ["hostNetwork", "hostPID", "hostIPC"]
 	_spec[field] == true
 }
@@ -13,19 +13,19 @@ _breaches.privileged contains _breach("privileged containers", context, ["privil
 	context.value.privileged == true
 }
 
-_breaches.hostProcess contains _breach("hostProcess", context, ["windowsOptions", "hostProcess"]) if {
+_breaches["host-process"] contains _breach("hostProcess", context, ["windowsOptions", "hostProcess"]) if {
 	some context in _contexts
 	context.value.windowsOptions.hostProcess == true
 }
 
-_breaches.hostPorts contains _breach($"{port.hostPort}", container, ["ports", i, "hostPort"]) if {
+_breaches["host-ports"] contains _breach($"{port.hostPort}", container, ["ports", i, "hostPort"]) if {
 	some container in _containers
 	some i, port in container.value.ports
 	is_number(port.hostPort)
 	port.hostPort != 0
 }
 
-_breaches.hostPathVolumes contains breach if {
+_breaches["host-path-volumes"] contains breach if {
 	some i, volume in _spec.volumes
 	is_object(volume.hostPath)
 	not _allowed_host_path(volume)
@@ -45,13 +45,13 @@ _breaches.seccomp contains _breach($"seccomp {type}", context, ["seccompProfile"
 	not type in _confining
 }
 
-_breaches.appArmor contains _breach($"AppArmor {type}", context, ["appArmorProfile", "type"]) if {
+_breaches.apparmor contains _breach($"AppArmor {type}", context, ["appArmorProfile", "type"]) if {
 	some context in _contexts
 	type := context.value.appArmorProfile.type
 	not type in _confining
 }
 
-_breaches.appArmor contains {"what": $"AppArmor {value}", "path": path} if {
+_breaches.apparmor contains {"what": $"AppArmor {value}", "path": path} if {
 	some key, value in input.workload.pod.annotations
 	startswith(key, "container.apparmor.security.beta.kubernetes.io/")
 	not regex.match(`^$|^runtime/default$|^localhost/`, value)
@@ -59,7 +59,7 @@ _breaches.appArmor contains {"what": $"AppArmor {value}", "path": path} if {
 	path := array.concat(template, ["metadata", "annotations", key])
 }
 
-_breaches.seLinux contains _breach($"the SELinux {field} {value}", context, ["seLinuxOptions", field]) if {
+_breaches.selinux contains _breach($"the SELinux {field} {value}", context, ["seLinuxOptions", field]) if {
 	some context in _contexts
 	some field, value in context.value.seLinuxOptions
 	field in {"user", "role", "type"}
@@ -67,10 +67,10 @@ _breaches.seLinux contains _breach($"the SELinux {field} {value}", context, ["se
 	not _allowed_selinux(field, value)
 }
 
-_breaches.procMount contains _breach($"procMount {context.value.procMount}", context, ["procMount"]) if {
+_breaches["proc-mount"] contains _breach($"procMount {context.value.procMount}", context, ["procMount"]) if {
+	not _may_unmask
 	some context in _container_contexts
 	not object.get(context.value, "procMount", null) in {"Default", null}
-	not _may_unmask
 }
 
 _breaches.sysctls contains breach if {
@@ -79,14 +79,14 @@ _breaches.sysctls contains breach if {
 	breach := {"what": fields.text(sysctl, "name"), "path": pod.path_to(["securityContext", "sysctls", i])}
 }
 
-_breaches.hostProbes contains _breach(fields.as_text(host), container, keys) if {
+_breaches["host-probes"] contains _breach(fields.as_text(host), container, keys) if {
+	_checks_probe_hosts
 	some container in _containers
 	some route in _handlers
 	some action, target in fields.map(container.value, route)
 	action in {"httpGet", "tcpSocket"}
 	host := target.host
 	not host in {"", null}
-	_checks_probe_hosts
 	keys := array.concat(route, [action, "host"])
 }
 
@@ -99,17 +99,17 @@ _handlers := [
 
 _confining := {"RuntimeDefault", "Localhost"}
 
-_capabilities := {"NET_BIND_SERVICE"} if _standard == "restricted"
-
-else := {
+default _capabilities := {
 	"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "MKNOD",
 	"NET_BIND_SERVICE", "SETFCAP", "SETGID", "SETPCAP", "SETUID", "SYS_CHROOT",
 }
 
+_capabilities := {"NET_BIND_SERVICE"} if _standard == "restricted"
+
 _allowed_host_path(volume) if {
+	not _mounted_writable(volume.name)
 	some folder in _settings.allowReadOnlyHostPaths
 	startswith($"{volume.hostPath.path}/", $"{trim_right(folder, "/")}/")
-	not _mounted_writable(volume.name)
 }
 
 _mounted_writable(name) if {

@@ -49,9 +49,9 @@ refusals contains refusal if {
 
 _lead_ins := {
 	"capabilities": "adding ",
-	"hostPathVolumes": "hostPath ",
-	"hostPorts": "hostPort ",
-	"hostProbes": "probes and hooks that name the host ",
+	"host-path-volumes": "hostPath ",
+	"host-ports": "hostPort ",
+	"host-probes": "probes and hooks that name the host ",
 	"sysctls": "setting ",
 }
 

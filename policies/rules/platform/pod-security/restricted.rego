@@ -3,7 +3,7 @@ package archlint.rules.platform.pod_security
 import data.archlint.lib.fields
 import data.archlint.lib.pod
 
-_breaches.volumeTypes contains {"what": $"{type} volumes", "path": pod.path_to(["volumes", i, type])} if {
+_breaches["volume-types"] contains {"what": $"{type} volumes", "path": pod.path_to(["volumes", i, type])} if {
 	_standard == "restricted"
 	some i, volume in _spec.volumes
 	some type, source in volume
@@ -11,25 +11,25 @@ _breaches.volumeTypes contains {"what": $"{type} volumes", "path": pod.path_to([
 	not type in _volume_types
 }
 
-_breaches.privilegeEscalation contains _breach("privilege escalation", context, ["allowPrivilegeEscalation"]) if {
+_breaches["privilege-escalation"] contains _breach("privilege escalation", context, ["allowPrivilegeEscalation"]) if {
 	_restricted_on_linux
 	some context in _container_contexts
 	context.value.allowPrivilegeEscalation == true
 }
 
-_breaches.runAsNonRoot contains _breach("runAsNonRoot: false", context, ["runAsNonRoot"]) if {
+_breaches["run-as-non-root"] contains _breach("runAsNonRoot: false", context, ["runAsNonRoot"]) if {
 	_must_not_be_root
 	some context in _contexts
 	context.value.runAsNonRoot == false
 }
 
-_breaches.runAsUser contains _breach("runAsUser: 0", context, ["runAsUser"]) if {
+_breaches["run-as-user"] contains _breach("runAsUser: 0", context, ["runAsUser"]) if {
 	_must_not_be_root
 	some context in _contexts
 	context.value.runAsUser == 0
 }
 
-_lacks contains {"control": "privilegeEscalation", "what": "allowPrivilegeEscalation: false", "holder": container} if {
+_lacks contains {"control": "privilege-escalation", "what": "allowPrivilegeEscalation: false", "holder": container} if {
 	_restricted_on_linux
 	some container in _containers
 	_unset(container.value, ["allowPrivilegeEscalation"])
@@ -42,7 +42,7 @@ _lacks contains {"control": "capabilities", "what": "capabilities.drop: [ALL]", 
 	not "ALL" in dropped
 }
 
-_lacks contains {"control": "runAsNonRoot", "what": "runAsNonRoot: true", "holder": container} if {
+_lacks contains {"control": "run-as-non-root", "what": "runAsNonRoot: true", "holder": container} if {
 	_must_not_be_root
 	_unset(_spec, ["runAsNonRoot"])
 	some container in _containers
