@@ -34,17 +34,14 @@ test('--dry-run writes nothing, and prints a diff that git applies', async () =>
   expect(folder.read(VALUES)).toBe(AFTER);
 });
 
-test('a fix that another one opens the way to is written in the same run', async () => {
+test.each([
+  [VALUES, []],
+  ['mine.yaml', ['-f', 'mine.yaml']],
+])('a fix that another one opens the way to is written to %s in the same run', async (file, args) => {
   const pools = MIXED.pools.map((pool) => ({ ...pool, taints: TAINTED.pools[0].taints }));
-  const folder = chartProject(
-    { pools },
-    pod('a'),
-    {},
-    { 'mine.yaml': { nodeSelector: { 'kubernetes.io/arch': 'amd64' } } },
-  );
-  await fix(folder, 'chart', '-f', 'mine.yaml');
-  expect(parse(folder.read('mine.yaml'))).toEqual({ nodeSelector: {}, tolerations: [TOLERATION] });
-  expect(folder.read(VALUES)).toBe('{}\n');
+  const folder = chartProject({ pools }, pod('a'), {}, { [file]: { nodeSelector: { 'kubernetes.io/arch': 'amd64' } } });
+  await fix(folder, 'chart', ...args);
+  expect(parse(folder.read(file))).toEqual({ nodeSelector: {}, tolerations: [TOLERATION] });
 });
 
 test('a chart without values.yaml gets one, and what is left is said', async () => {

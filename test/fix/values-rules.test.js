@@ -31,7 +31,14 @@ describe('no-placement-knob', () => {
   });
 
   test('fires only on the pod that lacks the knob', async () => {
-    const findings = await only('no-placement-knob', chartProject(TAINTED, pod('a') + pod('b', ''), {}));
+    const findings = await only(
+      'no-placement-knob',
+      chartProject(
+        TAINTED,
+        pod('a', `${knob('tolerations')}{{ if .Values.off }}{{ fail "off" }}{{ end }}\n`) + pod('b', ''),
+        {},
+      ),
+    );
     expect(findings.map(({ object }) => object.name)).toEqual(['b']);
   });
 

@@ -8,7 +8,7 @@ export interface Reference {
   path: string[];
   /** `iterated`: its entries are visited. `handed`: it goes whole to a block, variable or helper. */
   use: 'iterated' | 'handed' | 'printed' | 'text' | 'other';
-  /** The YAML key that was written last before it. */
+  /** The YAML key whose value it may be. */
   under?: string;
 }
 
@@ -41,11 +41,17 @@ function scan(template: string, scope: string[], mentions: Mentions): void {
     const [inside = '', after = ''] = piece.split('}}');
     // (.Values.a).b reads what .Values.a.b reads.
     const action = inside.replaceAll(').', '.');
+    if (/^-?\s*end\b/.test(action)) under = undefined;
+    const isCondition = /^-?\s*(?:if|else)\b/.test(action);
     for (const [, verb, chain = '', quoted = ''] of action.includes('.Values') ? action.matchAll(VALUES) : []) {
       const indexes = verb === 'index' || verb === 'get';
       const keys = [...keysOf(chain), ...(indexes ? (quoted.match(/(?<=\s")[^"]*/g) ?? []) : [])];
       const path = keys[0] === 'global' ? keys : [...scope, ...keys];
-      mentions.references.push({ path, use: useOf(action, verb, indexes && !quoted), under });
+      mentions.references.push({
+        path,
+        use: useOf(action, verb, indexes && !quoted),
+        under: isCondition ? undefined : under,
+      });
     }
     for (const chain of action.match(CHAIN) ?? []) if (!chain.includes('.Values')) mentions.chains.push(keysOf(chain));
     if (/[^\s-]/.test(after)) under = LAST_KEY.exec(after.slice(-80))?.[1];
