@@ -3,11 +3,11 @@ import path from 'node:path';
 import { type Document, isPair, isScalar, visit } from 'yaml';
 import type { Location } from '../api.ts';
 import type { KeyPath } from '../support/data.ts';
-import { mistakeAt, parseUserDocument } from '../support/document.ts';
+import { mistakeAt, parseUserDocument, treeOf } from '../support/document.ts';
 import type { InputError } from '../support/errors.ts';
 import { readText } from '../support/files.ts';
 import { displayPath, realPath, repositoryRoot, staysInside } from '../support/paths.ts';
-import { lineOfPath, parseYamlTree } from '../support/yaml.ts';
+import { lineOfPath } from '../support/yaml.ts';
 import { isPreset, presetFile, unknownProfile } from './catalog.ts';
 import { extend } from './merge.ts';
 import { poolMistake } from './pool-mistakes.ts';
@@ -75,7 +75,7 @@ function readLayers(file: string, reading: Reading): Layers {
   }
 
   const ruleLocations = { ...parent?.ruleLocations };
-  const tree = own.rules && parseYamlTree(text);
+  const tree = own.rules && treeOf(text, shown);
   for (const id of Object.keys(own.rules ?? {})) {
     ruleLocations[id] = { file: shown, line: tree && lineOfPath(tree, ['rules', id]) };
   }

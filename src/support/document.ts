@@ -3,7 +3,7 @@ import type { core, ZodType } from 'zod';
 import { isMapping, type KeyPath, valueAt } from './data.ts';
 import { InputError } from './errors.ts';
 import { suggest } from './words.ts';
-import { lineOfPath, parseYaml, parseYamlTree } from './yaml.ts';
+import { lineOfPath, parseYaml, parseYamlTree, type YamlDocument } from './yaml.ts';
 
 export interface Mistake {
   path: KeyPath;
@@ -20,9 +20,14 @@ const TYPE_NAMES: Record<string, string> = {
   boolean: 'true or false',
 };
 
+/** A lone carriage return ends a line too, which the tree's parser does not know. */
+export function treeOf(text: string, file: string): YamlDocument {
+  return parseYamlTree(text.replace(/\r(?!\n)/g, '\n'), { file });
+}
+
 /** An error on the line of `path` in a user's YAML file. */
 export function mistakeAt(text: string, file: string, path: KeyPath, message: string): InputError {
-  return new InputError(message, { file, line: lineOfPath(parseYamlTree(text), path) });
+  return new InputError(message, { file, line: lineOfPath(treeOf(text, file), path) });
 }
 
 /** Replaces each union's issue with those of its branches, and each key's with the reason. */
@@ -95,7 +100,7 @@ export function parseUserDocument<Value>(
   // This refuses faulty and runaway aliases, which the tree alone does not.
   let value = parseYaml(text, { file }) ?? {};
   if (adjust) {
-    const { tree } = parseYamlTree(text);
+    const { tree } = treeOf(text, file);
     adjust(tree);
     value = (tree.toJS({ maxAliasCount: -1 }) as unknown) ?? {};
   }

@@ -70,6 +70,7 @@ describe('a profile file', () => {
 
   test.each([
     ['a misspelt key', withPool('arch: amd64', 'taint: [a=b:NoSchedule]'), /^mine.yaml:4: .*Did you mean "taints"/],
+    ['a misspelt key among lone carriage returns', 'extends: amd64\rpols: []\r', /^mine.yaml:2: .*"pools"/],
     ['a misspelt key in a range', withPool('arch: amd64', 'nodes:', '  maxx: 3'), /^mine.yaml:5: .*"max"/],
     ['a misspelt arch', withPool('arch:', '  - amd64', '  - arm46'), /^mine.yaml:5: .*Did you mean "arm64"/],
     ['a misspelt effect', withPool('arch: amd64', 'taints: [a:NoShedule]'), /^mine.yaml:4: .*"NoSchedule"/],
