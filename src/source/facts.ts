@@ -19,18 +19,21 @@ interface WorkloadTemplate {
 const TEMPLATE = /^templates\/(?:.*\/)?[^_/][^/]*(?<!\.txt|\.md)$/;
 const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
 
+/** Assumed where the apiVersion names no group or is computed, so that a Service is not taken for Knative's. */
+const CORE_GROUPS = ['', 'apps', 'batch'];
+
 const isInstalledWorkload = ({ workloads, hook }: Member) =>
   workloads.length > 0 && !hook?.events.every((event) => event.startsWith('test'));
 
 /** Where a template declares a workload: a known kind, or a computed one above a pod's containers. */
-function workloadLine(lines: string[], kinds: string[]): number {
+function workloadLine(lines: string[], kinds: Set<string>): number {
   const hasContainers = lines.some((line) => /^\s+containers:/.test(line));
   return lines.findIndex((line, index) => {
     const kind = /^kind: *["']?(\w+|\{\{)/.exec(line)?.[1];
     if (kind === undefined || kind === '{{') return kind !== undefined && hasContainers;
     const apiVersion = lines.slice(Math.max(0, index - 1), index + 2).find((near) => near.startsWith('apiVersion:'));
     const group = /([\w.-]+)\/v\d/.exec(apiVersion ?? '')?.[1];
-    return group ? kinds.includes(qualifiedKind(kind, group)) : kinds.some((known) => known.split('.')[0] === kind);
+    return (group ? [group] : CORE_GROUPS).some((candidate) => kinds.has(qualifiedKind(kind, candidate)));
   });
 }
 
@@ -40,7 +43,7 @@ function switchesIn(lines: string[]): string[] {
 }
 
 function workloadTemplates({ contents, origins, path: folder }: OpenSource): WorkloadTemplate[] {
-  const kinds = [...kindTable([]).keys()];
+  const kinds = new Set(kindTable([]).keys());
   const isInCheckout = !origins || '' in origins;
   return [...(contents ?? [])].flatMap(([template, read]) => {
     const text = TEMPLATE.test(template) ? decodeText(read()) : '';

@@ -186,6 +186,7 @@ describe('nothing-rendered', () => {
 
   test.each([
     ['a scenario renders it', { 'templates/a.yaml': gated(deployment), 'ci/a-values.yaml': 'db: {url: x}' }],
+    ['the chart has only a Service', { 'templates/a.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: a}\n' }],
     ['only a test pod is left out', { 'templates/a.yaml': gated(testPod) }],
     ['the kind is only referred to', { 'templates/a.yaml': 'apiVersion: x/v1\nkind: A\nspec:\n  kind: Deployment\n' }],
     ["the kind is another group's", { 'templates/a.yaml': gated('apiVersion: example.com/v1\nkind: Job\n') }],
