@@ -139,7 +139,7 @@ describe('on any document', () => {
       expect(parseYaml(withEdits(text, editsOf('f', text, splices)))).toEqual(wanted);
       if (how.crlf && text.includes('\r\n')) expect(result).not.toMatch(/[^\r]\n/);
     });
-    fc.assert(property, { numRuns: Number(process.env.PROPERTY_RUNS ?? 1000) });
+    fc.assert(property, { numRuns: 1000 });
   });
 
   /** The library cannot read back every placing of comments that it writes. */

@@ -11,12 +11,13 @@ _value := {
 	"rendered": false,
 }
 
-_keys(facts) := {finding.key | some finding in findings} if {
+test_fires_only_on_a_value_that_nothing_reads[name] if {
+	some name, [facts, wanted] in {
+		"unread": [{}, {"job.tolerations"}],
+		"read by a template": [{"read": true}, set()],
+		"rendered": [{"rendered": true}, set()],
+	}
+
 	findings := rule.source_findings with input as {"source": {"placementValues": [object.union(_value, facts)]}}
+	{finding.key | some finding in findings} == wanted
 }
-
-test_fires_on_a_value_that_nothing_reads if _keys({}) == {"job.tolerations"}
-
-test_quiet_when_a_template_reads_it if _keys({"read": true}) == set()
-
-test_quiet_when_it_is_rendered if _keys({"rendered": true}) == set()

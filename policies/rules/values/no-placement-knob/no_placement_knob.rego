@@ -11,7 +11,11 @@ package archlint.rules.values.no_placement_knob
 
 import data.archlint.lib.pod
 import data.archlint.lib.words
-import data.archlint.rules
+import data.archlint.rules.images.image_platform_mismatch
+import data.archlint.rules.placement.arch_mismatch
+import data.archlint.rules.placement.daemonset_gap
+import data.archlint.rules.placement.selector_mismatch
+import data.archlint.rules.placement.untolerated_taint
 
 findings contains finding if {
 	input.workload.knobs
@@ -45,11 +49,11 @@ _is_test if {
 }
 
 _causes := union({
-	rules.placement.arch_mismatch.findings,
-	rules.placement.selector_mismatch.findings,
-	rules.placement.untolerated_taint.findings,
-	rules.placement.daemonset_gap.findings,
-	rules.images.image_platform_mismatch.findings,
+	arch_mismatch.findings,
+	selector_mismatch.findings,
+	untolerated_taint.findings,
+	daemonset_gap.findings,
+	image_platform_mismatch.findings,
 })
 
 _fields(remedy) := ["tolerations"] if {

@@ -13,16 +13,17 @@ _pod(tolerations) := {
 	},
 }
 
-_keys(given) := {finding.key | some finding in findings} if {
+test_fires_only_when_a_probe_found_no_value[name] if {
+	some name, [given, wanted] in {
+		"no value reaches the field": [_pod([]), {"tolerations"}],
+		"a value reaches it": [_pod(["tolerations"]), set()],
+		"a test hook": [object.union(_pod([]), {"hook": {"events": ["test"]}}), set()],
+		"no probe": [json.remove(_pod([]), ["workload/knobs"]), set()],
+	}
+
 	findings := rule.findings with input as given
 		with data.profile as {"name": "prod"}
 		with rule._causes as _taint
+
+	{finding.key | some finding in findings} == wanted
 }
-
-test_fires_when_no_value_reaches_the_field if _keys(_pod([])) == {"tolerations"}
-
-test_quiet_when_one_does if _keys(_pod(["tolerations"])) == set()
-
-test_quiet_on_a_test_hook if _keys(object.union(_pod([]), {"hook": {"events": ["test"]}})) == set()
-
-test_quiet_without_a_probe if _keys(json.remove(_pod([]), ["workload/knobs"])) == set()
