@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { runInNewContext } from 'node:vm';
+import type { Location } from '../api.ts';
 import { howToRaise } from '../settings/limits.ts';
 import type { Settings } from '../settings/types.ts';
 import { assetPath } from '../support/assets.ts';
@@ -39,16 +40,19 @@ function explainFault(error: unknown, { limits }: Settings): string {
   return `The policy failed: ${messageOf(error)}. Correct it, and try it with \`arch-lint policy test\`.`;
 }
 
+function load(wasm: Uint8Array, location: Location): Engine {
+  try {
+    return loadEngine(wasm);
+  } catch (error) {
+    const remedy = 'Build it with `arch-lint policy build`.';
+    throw new InputError(`The policy cannot be loaded: ${messageOf(error)}. ${remedy}`, location);
+  }
+}
+
 /** An engine for a user's policy, which may fail or never end. After one fault it repeats that fault at once. */
 export async function loadCustomEngine(policy: CustomPolicy, settings: Settings): Promise<Engine> {
   const location = { file: policy.name };
-  const engine = await loadEngine(policy.wasm ?? (await compiled(policy, settings))).catch((error: unknown) => {
-    if (error instanceof InputError) throw error;
-    throw new InputError(
-      `The policy cannot be loaded: ${messageOf(error)}. Build it with \`arch-lint policy build\`.`,
-      location,
-    );
-  });
+  const engine = load(policy.wasm ?? (await compiled(policy, settings)), location);
   let fault: InputError | undefined;
   return {
     evaluate(...args) {

@@ -1,4 +1,4 @@
-import { loadPolicy } from '@open-policy-agent/opa-wasm';
+import opa from '@open-policy-agent/opa-wasm';
 
 export const ENTRYPOINTS = {
   object: 'archlint/main/object_result',
@@ -22,8 +22,9 @@ function encode(value: object): ArrayBuffer {
   return new TextEncoder().encode(wellFormed).buffer;
 }
 
-export async function loadEngine(wasm: Uint8Array): Promise<Engine> {
-  const policy = await loadPolicy(wasm as BufferSource, MEMORY);
+export function loadEngine(wasm: Uint8Array): Engine {
+  // The asynchronous loader mentions Response, which makes Node load all of fetch.
+  const policy = opa.loadPolicySync(wasm as BufferSource, MEMORY);
   for (const name of Object.values(ENTRYPOINTS)) {
     if (!Object.hasOwn(policy.entrypoints as object, name)) throw new Error(`it lacks the entrypoint ${name}`);
   }

@@ -9,9 +9,8 @@ export interface Policy {
 }
 
 export async function loadPolicies(settings: Settings): Promise<Policy> {
-  const [builtIn, ...custom] = await Promise.all([
-    loadEngine(readFileSync(assetPath('dist/policy.wasm'))),
-    ...settings.policies.map(async (policy) => (await import('./custom-engine.ts')).loadCustomEngine(policy, settings)),
-  ]);
-  return { builtIn, custom };
+  const custom = settings.policies.map(async (policy) =>
+    (await import('./custom-engine.ts')).loadCustomEngine(policy, settings),
+  );
+  return { builtIn: loadEngine(readFileSync(assetPath('dist/policy.wasm'))), custom: await Promise.all(custom) };
 }
