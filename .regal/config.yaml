@@ -6,9 +6,8 @@ rules:
   imports:
     unresolved-reference:
       # The host supplies these.
-      excepted_export_patterns: []
       except-paths:
         - data.profile
-        - data.profile.*
+        - data.profile.**
         - data.release
-        - data.release.*
+        - data.release.**

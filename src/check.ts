@@ -9,8 +9,6 @@ import type { Settings } from './settings/types.ts';
 import { discover } from './source/discover.ts';
 import type { Source } from './source/types.ts';
 
-export { startRun };
-
 /** Registries ration lookups, so recently changed sources get theirs first. */
 async function urgency(sources: Source[], settings: Settings): Promise<((source: Source) => boolean) | undefined> {
   if (settings.offline || sources.length < 2) return undefined;
@@ -21,12 +19,13 @@ async function urgency(sources: Source[], settings: Settings): Promise<((source:
 export async function runCheck(options: CheckOptions): Promise<Outcome> {
   const settings = await resolveSettings(options);
   const run = startRun(settings);
-  // A policy that does not compile is the run's fault, not each source's.
-  if (settings.policies.length > 0) await run.policy();
 
   const { sources: found, failures, notes } = await discover(settings);
   const sources = settings.shard ? shareOf(found, settings.shard) : found;
-  let results: Results = { sources: await examineAll(sources, run, await urgency(sources, settings)), failures, notes };
+  // Only a lone source is worth starting before the run is known to be valid.
+  if (sources.length > 1) await run.validate();
+  const [examined] = await Promise.all([examineAll(sources, run, await urgency(sources, settings)), run.validate()]);
+  let results: Results = { sources: examined, failures, notes };
 
   if (settings.base !== undefined) {
     const { compareWithBase } = await import('./base/compare.ts');

@@ -16,6 +16,8 @@ export interface Run {
   policy: () => Promise<Policy>;
   resolveImage: ImageResolver;
   resultKey: ResultKey;
+  /** Rejects if the lock or a user's policy cannot be used, which is the run's fault rather than each source's. */
+  validate: () => Promise<void>;
 }
 
 /** One scenario, rendered once for the profiles that tell Helm the same. */

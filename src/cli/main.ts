@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { plainText } from '../report/escape.ts';
-import { exitOnSignals } from '../support/cleanup.ts';
+import { ownProcess } from '../support/own-process.ts';
 import { describeError, InputError } from '../support/errors.ts';
 import { addCheckCommand } from './check.ts';
 import { addExplainCommand } from './explain.ts';
@@ -41,7 +41,7 @@ export function createProgram(): Command {
 
 /** Runs the command line. Commands set `process.exitCode`. */
 export async function main(args: string[]): Promise<void> {
-  exitOnSignals();
+  ownProcess();
   tolerateClosedPipes();
   try {
     await createProgram().parseAsync(args, { from: 'user' });

@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../api.ts';
+import { DEFAULT_LIMITS, howToRaise, type Limits, MIB, parseLimits } from '../settings/limits.ts';
+import { InputError } from '../support/errors.ts';
 import { decodeText } from '../support/files.ts';
 
 /** What commander makes of the options below. */
@@ -47,8 +49,19 @@ export function addCheckOptions(command: Command): Command {
     .option('--limit <name=number>', 'raise a limit on input; repeatable', repeatable);
 }
 
-export async function readStandardInput(): Promise<string> {
-  return decodeText(Buffer.concat((await process.stdin.toArray()) as Buffer[]));
+export async function readStandardInput(limits: Limits = DEFAULT_LIMITS): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > limits['source-mib'] * MIB) {
+      throw new InputError(
+        `Standard input holds more than ${limits['source-mib']} MiB. ${howToRaise('source-mib', limits)}`,
+      );
+    }
+  }
+  return decodeText(Buffer.concat(chunks));
 }
 
 export async function toCheckOptions(paths: string[], flags: CheckFlags): Promise<CheckOptions> {
@@ -56,7 +69,7 @@ export async function toCheckOptions(paths: string[], flags: CheckFlags): Promis
   return {
     ...alike,
     paths: paths.length > 0 ? paths : undefined,
-    stdin: paths.includes('-') ? await readStandardInput() : undefined,
+    stdin: paths.includes('-') ? await readStandardInput(parseLimits(limit ?? [])) : undefined,
     profiles: profile,
     arches: arch,
     taints: taint,

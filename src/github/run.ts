@@ -5,7 +5,7 @@ import { runCheck } from '../check.ts';
 import { annotationsOf, workflowCommands } from '../report/annotations.ts';
 import { formatRefusal } from '../report/markdown.ts';
 import { formatFailures, formatOutcome } from '../report/print.ts';
-import { exitOnSignals } from '../support/cleanup.ts';
+import { ownProcess } from '../support/own-process.ts';
 import { describeError, InputError } from '../support/errors.ts';
 import { onSecret } from '../support/secrets.ts';
 import { createApi } from './api.ts';
@@ -58,7 +58,7 @@ function refuse(error: unknown, workspace: string): void {
 
 /** Runs the action and returns its exit status, which is the command's. */
 export async function runAction(): Promise<number> {
-  exitOnSignals();
+  ownProcess();
   onSecret(setSecret);
   const workspace = path.resolve(process.env.GITHUB_WORKSPACE ?? '.');
   try {

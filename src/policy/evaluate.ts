@@ -34,6 +34,9 @@ export interface Evaluation {
 const inStableOrder = (elements: Element[]) =>
   elements.sort((a, b) => compareText(a.rule + a.message, b.rule + b.message));
 
+/** The profile without what only Helm and error messages need. */
+const asData = (profile: Profile) => ({ ...profile, apiVersions: undefined, ruleLocations: undefined });
+
 function objectInput({ member, workload }: Subject, object: Mapping): object {
   return {
     version: INPUT_VERSION,
@@ -85,7 +88,7 @@ export function evaluateRendering(
   policy: Policy,
   settings: Settings,
 ): Evaluation {
-  const data = { profile, release: rendering.index };
+  const data = { profile: asData(profile), release: rendering.index };
   const subjects = rendering.members.flatMap((member): Subject[] =>
     member.workloads.length > 0 ? member.workloads.map((workload) => ({ member, workload })) : [{ member }],
   );
@@ -136,7 +139,9 @@ export function evaluateRendering(
 
 /** Evaluates facts about a source as a whole, which our own rules see as `input.source`. */
 export function evaluateSource(source: Mapping, profile: Profile, policy: Policy, settings: Settings): Detection[] {
-  const elements = policy.builtIn.evaluate('source', { profile }, [{ version: INPUT_VERSION, source }]);
+  const elements = policy.builtIn.evaluate('source', { profile: asData(profile) }, [
+    { version: INPUT_VERSION, source },
+  ]);
   return inStableOrder(elements.flat().map(builtInElement)).flatMap(
     (element) => weigh(element, {}, profile, settings) ?? [],
   );

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { assetPath } from '../support/assets.ts';
 import { groupBy, unique } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
 import { apiVersionsFor } from './apis.ts';
@@ -17,7 +19,8 @@ export interface ProfileChoice {
 }
 
 async function loadProfile(reference: string, cwd: string): Promise<Profile> {
-  if (isPreset(reference)) return (await import('./presets.ts')).resolvePreset(reference);
+  if (isPreset(reference))
+    return JSON.parse(readFileSync(assetPath(`dist/presets/${reference}.json`), 'utf8')) as Profile;
   const problem = unknownProfile(reference, cwd);
   if (problem) throw new InputError(problem);
   const { written, ruleLocations } = (await import('./read.ts')).readProfileFile(reference, cwd);

@@ -14,10 +14,3 @@ export function onExit(action: () => void): () => void {
     if (pending.size === 0) process.off('exit', cleanUp);
   };
 }
-
-/** For programs that own the process: turns signals into exits, so that clean-ups run. */
-export function exitOnSignals(): void {
-  for (const [signal, status] of Object.entries({ SIGHUP: 129, SIGINT: 130, SIGTERM: 143 })) {
-    process.once(signal, () => process.exit(status));
-  }
-}

@@ -46,6 +46,7 @@ export async function prepareFixes(options: CheckOptions): Promise<FixOutcome> {
   const since = Date.now();
   const settings = await resolveSettings(options);
   const run = startRun(settings);
+  await run.validate();
   const { sources, failures } = await discover(settings);
   const outcome: FixOutcome = { settings, rewrites: [], steps: [], left: [], failures };
   let draft: Draft = { texts: new Map(), released: [] };

@@ -1,0 +1,8 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { presetNames, resolvePreset } from '../../src/profile/presets.ts';
+
+/** Stores each preset resolved, so that using one needs neither the YAML parser nor the schema. */
+export function writePresets(): void {
+  mkdirSync('dist/presets');
+  for (const name of presetNames()) writeFileSync(`dist/presets/${name}.json`, JSON.stringify(resolvePreset(name)));
+}
