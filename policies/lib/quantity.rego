@@ -2,7 +2,8 @@
 # description: Kubernetes quantities as whole thousandths, so that sums and comparisons are exact.
 package archlint.lib.quantity
 
-_pattern := `^([+-]?)(\d*)\.?(\d*)([KMGTPE]i|[numkMGTPE]?|[eE][+-]?\d{1,3})$`
+# Nothing here is a regular expression, which WASM would compile anew for every object.
+_digits := "0123456789"
 
 _powers_of_ten := {"n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
 
@@ -20,7 +21,9 @@ _binary := {
 #   A quantity, given as text or a number, in thousandths: 1500 for "1.5". Anything finer is rounded up, as the
 #   API server does. Undefined for what is not a quantity.
 milli(value) := signed if {
-	[[_, sign, whole, fraction, suffix]] := regex.find_all_string_submatch_n(_pattern, trim_space($"{value}"), 1)
+	[sign, unsigned] := _signed(trim_space($"{value}"))
+	suffix := trim_left(unsigned, "0123456789.")
+	[whole, fraction] := _decimal(split(trim_suffix(unsigned, suffix), "."))
 	digits := integer(concat("", [whole, fraction]))
 	size := _shifted(digits * object.get(_binary, suffix, 1), (_exponent(suffix) + 3) - count(fraction))
 	signed := size * object.get({"-": -1}, sign, 1)
@@ -32,8 +35,10 @@ compare(a, b) := milli(a) - milli(b)
 
 # METADATA
 # description: The integer that the text spells, leading zeros allowed.
-integer(text) := to_number(concat("", [trim_left(sign, "+"), digits])) if {
-	[[_, sign, digits]] := regex.find_all_string_submatch_n(`^([+-]?)0*(\d+)$`, text, 1)
+integer(text) := to_number(concat("", [trim_left(sign, "+"), max({trim_left(digits, "0"), "0"})])) if {
+	[sign, digits] := _signed(text)
+	digits != ""
+	trim_left(digits, _digits) == ""
 }
 
 # METADATA
@@ -54,9 +59,25 @@ text(thousandths) := $"{thousandths}m" if {
 	})
 } else := "0"
 
-_exponent(suffix) := integer(substring(suffix, 1, -1)) if regex.match(`\d$`, suffix)
+_signed(text) := [substring(text, 0, 1), substring(text, 1, -1)] if substring(text, 0, 1) in {"+", "-"}
 
-else := object.get(_powers_of_ten, suffix, 0)
+else := ["", text]
+
+_decimal(parts) := [parts[0], ""] if count(parts) == 1
+
+_decimal(parts) := parts if count(parts) == 2
+
+_exponent(suffix) := _powers_of_ten[suffix] if {
+	_powers_of_ten[suffix]
+} else := 0 if {
+	suffix == ""
+} else := 0 if {
+	_binary[suffix]
+} else := integer(power) if {
+	lower(substring(suffix, 0, 1)) == "e"
+	power := substring(suffix, 1, -1)
+	count(trim_left(power, "+-")) <= 3
+}
 
 _shifted(number, 0) := number
 
