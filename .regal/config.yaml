@@ -11,3 +11,8 @@ rules:
         - data.profile.**
         - data.release
         - data.release.**
+  style:
+    # The router walks packages by reference, which evaluates only the set that it names.
+    mixed-iteration:
+      ignore:
+        files: [policies/main.rego]

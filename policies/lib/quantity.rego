@@ -5,7 +5,10 @@ package archlint.lib.quantity
 # Nothing here is a regular expression, which WASM would compile anew for every object.
 _digits := "0123456789"
 
-_powers_of_ten := {"n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
+_powers_of_ten := {
+	"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18,
+	"Ki": 0, "Mi": 0, "Gi": 0, "Ti": 0, "Pi": 0, "Ei": 0,
+}
 
 _binary := {
 	"Ki": 1024,
@@ -67,13 +70,9 @@ _decimal(parts) := [parts[0], ""] if count(parts) == 1
 
 _decimal(parts) := parts if count(parts) == 2
 
-_exponent(suffix) := _powers_of_ten[suffix] if {
-	_powers_of_ten[suffix]
-} else := 0 if {
-	suffix == ""
-} else := 0 if {
-	_binary[suffix]
-} else := integer(power) if {
+_exponent(suffix) := _powers_of_ten[suffix]
+
+_exponent(suffix) := integer(power) if {
 	lower(substring(suffix, 0, 1)) == "e"
 	power := substring(suffix, 1, -1)
 	count(trim_left(power, "+-")) <= 3

@@ -1,4 +1,7 @@
-import opa from '@open-policy-agent/opa-wasm';
+import * as runtime from '@open-policy-agent/opa-wasm';
+
+// Its types promise named exports, but as an ES module it has most of them only on the default one.
+const opa = (runtime as unknown as { default: typeof runtime }).default;
 
 export const ENTRYPOINTS = {
   object: 'archlint/main/object_result',

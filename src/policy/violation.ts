@@ -1,5 +1,5 @@
 import type { Level } from '../api.ts';
-import { isMapping, type KeyPath, type Mapping } from '../support/data.ts';
+import { isMapping, type Mapping } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
 import { LEVELS } from './levels.ts';
 import type { Violation } from './types.ts';
@@ -33,7 +33,7 @@ export function customElement(raw: unknown): Element {
   return {
     rule,
     message,
-    path: path as KeyPath,
+    path,
     details: details.map(String),
     advice: textOrNothing(advice),
     key: textOrNothing(key) ?? path.filter((step) => typeof step === 'string').join('.'),

@@ -1,7 +1,7 @@
 import type { Failure, Note, Placement } from '../api.ts';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../policy/ignore.ts';
 import type { Settings } from '../settings/types.ts';
-import { groupBy, unique } from '../support/data.ts';
+import { distinct, groupBy, unique } from '../support/data.ts';
 import { matchesPattern } from '../support/words.ts';
 import type { Assessment } from '../types.ts';
 import { type MergedFinding, mergeFindings } from './findings.ts';
@@ -23,10 +23,6 @@ export interface SourceResult {
   unverifiedImages: { reference: string; ignored: boolean }[];
   /** The config's ignores that hid something, as JSON. */
   usedIgnores: string[];
-}
-
-function distinct<Item>(items: Item[]): Item[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
 function unusedAnnotations({ source, renderings, detections }: Assessment): Note[] {

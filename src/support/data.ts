@@ -31,6 +31,11 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
+/** The first of the items that share a key, which by default is their content. */
+export function distinct<Item>(items: Item[], keyOf = (item: Item): unknown => item): Item[] {
+  return [...groupBy(items, (item) => JSON.stringify(keyOf(item))).values()].map(([first]) => first);
+}
+
 /** Orders by code unit, so that output is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

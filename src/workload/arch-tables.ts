@@ -3,12 +3,11 @@ import path from 'node:path';
 import type { Settings } from '../settings/types.ts';
 import { splitDocuments } from '../source/documents.ts';
 import type { OpenSource } from '../source/types.ts';
-import { type KeyPath, type Mapping, memoize, once, valueAt } from '../support/data.ts';
+import { distinct, type KeyPath, type Mapping, memoize, once, valueAt } from '../support/data.ts';
 import { readText } from '../support/files.ts';
 import { displayPath } from '../support/paths.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from '../support/yaml.ts';
 import { candidatesIn, dummyIn, hasFallback, isTable, mayHoldTable, platformOfKey } from './arch-entries.ts';
-import { distinct } from './distinct.ts';
 import { mappingAt } from './read.ts';
 
 /** A YAML document; `file` is absent where the user has none to open. */

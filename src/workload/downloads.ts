@@ -6,7 +6,7 @@ import {
   environmentOf,
   type Sourced,
 } from './containers.ts';
-import { distinct } from './distinct.ts';
+import { distinct } from '../support/data.ts';
 import { listAt, mappingAt, textAt } from './read.ts';
 import { type ArchFile, binariesNamedIn, choosesByArch, fetchedBy, mentionsArch, variablesReadBy } from './scripts.ts';
 import type { Download, Workload } from './types.ts';

@@ -15,7 +15,9 @@ function podOf(object: Mapping, row: KindRow, place: KeyPath): Pick<Workload, 'p
   const path = beside(place, row.podSpec);
   const fields = Object.entries(row.fields ?? {}).map(([field, pattern]) => [field, beside(place, pattern)] as const);
   const spec = row.fields
-    ? Object.fromEntries(fields.map(([field, at]) => [field, valueAt(object, at)]).filter(([, value]) => value != null))
+    ? Object.fromEntries(
+        fields.map(([field, at]) => [field, valueAt(object, at)] as const).filter(([, value]) => value != null),
+      )
     : (mappingAt(object, path) ?? {});
   const moved = fields.filter(([field, at]) => at.join() !== [...path, field].join());
   const metadata = row.fields

@@ -1,7 +1,6 @@
 import { wholeObject } from '../source/objects.ts';
 import type { Scenario } from '../source/types.ts';
-import { groupBy, type Mapping, unique, valueAt } from '../support/data.ts';
-import { distinct } from './distinct.ts';
+import { distinct, groupBy, type Mapping, unique, valueAt } from '../support/data.ts';
 import { isAcmeIssuer, SOLVER_ADVICE, solversOf } from './issuers.ts';
 import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from './read.ts';
 import type { Member } from './types.ts';

@@ -1,7 +1,6 @@
-import { groupBy } from '../support/data.ts';
+import { distinct, groupBy } from '../support/data.ts';
 import { matchesPattern } from '../support/words.ts';
 import type { ConfigMaps } from './containers.ts';
-import { distinct } from './distinct.ts';
 import { isAcmeIssuer, solversOf } from './issuers.ts';
 import { followsConvention, isEvidentlyImage, istioProxyImage, type Mention, mentionsIn } from './mentions.ts';
 import { labelsAt, qualifiedKindOf } from './read.ts';
