@@ -29,6 +29,9 @@ pools:
       karpenter.azure.com/sku-family: D
       kubernetes.azure.com/mode: user
       kubernetes.azure.com/ebpf-dataplane: cilium
+    requirements:
+      - { key: kubernetes.azure.com/priority, operator: NotIn, values: [spot] }
+      - { key: kubernetes.azure.com/scalesetpriority, operator: NotIn, values: [spot] }
     allocatable: {} # any size, but no GPU
 admission:
   excludedNamespaces:
@@ -63,3 +66,4 @@ mutation:
     - kinds: [Deployment, StatefulSet, DaemonSet, Job]
       default: { cpu: 500m, memory: 2048Mi }
       minimum: { cpu: 100m, memory: 100Mi }
+      lowerToLimit: [cpu, memory]

@@ -32,6 +32,9 @@ pools:
       karpenter.sh/capacity-type: on-demand
       karpenter.azure.com/sku-family: D
       kubernetes.azure.com/mode: system
+    requirements:
+      - { key: kubernetes.azure.com/priority, operator: NotIn, values: [spot] }
+      - { key: kubernetes.azure.com/scalesetpriority, operator: NotIn, values: [spot] }
     taints: ['CriticalAddonsOnly=true:NoSchedule']
     allocatable: {}
   # Node auto-provisioning makes these nodes for pending pods, in whichever D-family size fits.
@@ -45,6 +48,9 @@ pools:
       karpenter.azure.com/sku-family: D
       kubernetes.azure.com/mode: user
       kubernetes.azure.com/ebpf-dataplane: cilium
+    requirements:
+      - { key: kubernetes.azure.com/priority, operator: NotIn, values: [spot] }
+      - { key: kubernetes.azure.com/scalesetpriority, operator: NotIn, values: [spot] }
     allocatable: {} # any size, but no GPU
 admission:
   excludedNamespaces:
@@ -74,7 +80,7 @@ admission:
   roleGrants: { policy: aks-managed-block-nodes-proxy-rbac, whenExcluded: error, resources: [nodes/proxy] }
   forbiddenTolerations:
     policy: aks-managed-critical-addons-only
-    whenExcluded: warning # whether an exclusion lifts it is unconfirmed
+    whenExcluded: warning # whether a customer's exclusion lifts it is unconfirmed
     keys: [CriticalAddonsOnly]
     unconfirmedKeys: [kubernetes.azure.com/hostedvm]
     wildcard: true
@@ -122,5 +128,6 @@ mutation:
     - kinds: [Deployment, StatefulSet, DaemonSet, Job]
       default: { cpu: 500m, memory: 2048Mi }
       minimum: { cpu: 100m, memory: 100Mi }
+      lowerToLimit: [cpu, memory]
 rules:
   needs-scale-up: notice # every workload waits for a node here

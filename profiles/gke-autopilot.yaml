@@ -33,7 +33,7 @@ admission:
       - tokenreviews.authentication.k8s.io
   nodeSelectors:
     policy: autogke-node-affinity-selector-limitation
-    keys: [beta.kubernetes.io/arch, beta.kubernetes.io/os, cloud.google.com/gke-nodepool]
+    keys: [beta.kubernetes.io/arch, beta.kubernetes.io/os, cloud.google.com/gke-nodepool, type]
     knownKeys:
       - kubernetes.io/arch
       - kubernetes.io/os

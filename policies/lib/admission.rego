@@ -1,7 +1,8 @@
 # METADATA
 # description: |
 #   What the profile's platform refuses. A rule notes a refusal as `{by, key, reason, path}`, where `by` names the
-#   entry of the profile's `admission`; `unsure: true` makes it an advisory. A finding's other fields pass through.
+#   entry of the profile's `admission`; `unsure: true` makes it an advisory, and `firm: true` keeps its level in an
+#   excluded namespace. A finding's other fields pass through.
 package archlint.lib.admission
 
 import data.archlint.lib.fields
@@ -74,17 +75,22 @@ _before(entry) if _minor(data.profile.kubernetesVersion) < _minor(entry.beforeVe
 
 _level(refusal) := _mildest(array.flatten([
 	[object.get(entry, "level", "error")],
-	[object.get(entry, "whenExcluded", "off") | excluded],
+	[object.get(entry, "whenExcluded", "off") | _eased(refusal)],
 	["notice" | refusal.unsure == true],
 ])) if {
 	entry := active[refusal.by]
 }
 
+_eased(refusal) if {
+	excluded
+	not refusal.firm
+}
+
 _mildest(levels) := [level | some level in ["off", "notice", "warning", "error"]; level in levels][0]
 
-_finding(refusal, level) := object.union(object.remove(refusal, ["by", "reason", "unsure"]), {
+_finding(refusal, level) := object.union(object.remove(refusal, ["by", "reason", "unsure", "firm"]), {
 	"message": $"{data.profile.name} {verb} {words.subject}{_consequence(level)}: {refusal.reason}",
-	"details": array.concat(fields.list(refusal, "details"), _provenance(active[refusal.by], level)),
+	"details": array.concat(fields.list(refusal, "details"), _provenance(refusal, level)),
 	"level": level,
 	"rejects": level == "error",
 }) if {
@@ -93,9 +99,11 @@ _finding(refusal, level) := object.union(object.remove(refusal, ["by", "reason",
 
 _consequence(level) := replace(words.consequence, "times out", object.get({"error": "fails"}, level, "may fail"))
 
-_provenance(entry, level) := array.flatten([
+_provenance(refusal, level) := array.flatten([
 	[$"Policy: {policy}." | policy := entry.policy],
 	["The platform may exempt this installer." | level == "warning"; entry.level == "warning"],
-	["Its namespace is excluded, which may not lift this." | excluded; entry.whenExcluded == "warning"],
+	["Its namespace is excluded, which may not lift this." | _eased(refusal); entry.whenExcluded == "warning"],
 	["This is unconfirmed: try an install to be sure." | level == "notice"],
-])
+]) if {
+	entry := active[refusal.by]
+}

@@ -4,12 +4,17 @@ package archlint.lib.mutation
 
 import data.archlint.lib.admission
 import data.archlint.lib.fields
+import data.archlint.lib.nodes
 import data.archlint.lib.quantity
 import data.archlint.lib.selection
 
 # METADATA
 # description: The spec with the platform's requests and tolerations. Additions follow what was rendered.
 apply(spec) := _with_tolerations(_with_requests(spec))
+
+# METADATA
+# description: Holds when the platform lowers a regular container's request for this resource to its limit.
+lowers_to_limit(name) if name in _policy.lowerToLimit
 
 _with_tolerations(spec) := object.union(spec, {"tolerations": tolerations}) if {
 	added := array.concat(_for_selection(spec), _for_extended_resources(spec))
@@ -22,12 +27,14 @@ _for_selection(spec) := [object.union(entry.tolerate, {"operator": "Equal"}) |
 	_asks_for(spec, entry.whenSelecting)
 ]
 
-# A list that allows other values too is not known to count as asking.
+# A list that other nodes would satisfy too is not known to count as asking.
 _asks_for(spec, wanted) if {
 	some term in selection.terms(spec)
 	every key, value in wanted {
 		some constraint in term
-		[constraint.key, constraint.operator, constraint.values] == [key, "In", [value]]
+		[constraint.key, constraint.operator] == [key, "In"]
+		value in constraint.values
+		count({node | some node in nodes.kinds; node.labels[key] in constraint.values; node.labels[key] != value}) == 0
 	}
 }
 
@@ -51,7 +58,11 @@ _policy := entries[0] if {
 
 # How platforms treat init containers is unconfirmed, so those stay as rendered.
 _with_requests(spec) := object.union(spec, {"containers": containers}) if {
-	names := object.keys(fields.map(_policy, "default")) | object.keys(fields.map(_policy, "minimum"))
+	names := union({
+		object.keys(fields.map(_policy, "default")),
+		object.keys(fields.map(_policy, "minimum")),
+		{name | some name in _policy.lowerToLimit},
+	})
 	containers := [_sized(container, names) | some container in fields.list(spec, "containers")]
 } else := spec
 
@@ -63,7 +74,10 @@ _request(container, name) := _policy.minimum[name] if {
 	quantity.compare(_stated(container, name), _policy.minimum[name]) < 0
 } else := _stated(container, name)
 
-_stated(container, name) := amounts[0] if {
+_stated(container, name) := container.resources.limits[name] if {
+	lowers_to_limit(name)
+	quantity.compare(container.resources.requests[name], container.resources.limits[name]) > 0
+} else := amounts[0] if {
 	amounts := [amount |
 		some kind in ["requests", "limits"]
 		amount := object.get(container, ["resources", kind, name], null)

@@ -85,7 +85,7 @@ export const admissionSchema = z
       resources: resources.describe('The most that one pod may request.'),
       unlessSelecting: labelKeys.describe('Node labels whose selection lifts the maximum.'),
     }),
-    antiAffinityMinimum: refusal('Pods with pod anti-affinity that request too little.', {
+    antiAffinityMinimum: refusal('Pods with required pod anti-affinity that request too little.', {
       resources: resources.describe('The least that such a pod may request.'),
     }),
     accelerators: refusal('A request for an accelerator that selects none, and its toleration with no request.', {
@@ -113,6 +113,7 @@ export const mutationSchema = z
             kinds: names.describe('The workload kinds that this entry is for. Default: all.'),
             default: resources.describe('The request of a container that has neither request nor limit.'),
             minimum: resources.describe('What lower requests are raised to.'),
+            lowerToLimit: names.describe('Resources whose request is lowered to the limit, where it is above it.'),
           })
           .partial(),
       )

@@ -41,6 +41,7 @@ const SERVED: [api: string, kinds: string, from?: number, before?: number][] = [
   ['storage.k8s.io/v1', 'CSIDriver CSINode', 18],
   ['storage.k8s.io/v1', 'CSIStorageCapacity', 24],
   ['storage.k8s.io/v1', 'VolumeAttributesClass', 34],
+  ['storage.k8s.io/v1beta1', 'CSIStorageCapacity', 21, 27],
 ];
 
 function servedBy(kubernetesVersion: string): string[] {

@@ -28,6 +28,7 @@ const mounting = (path, readOnly) =>
     volumes: [{ name: 'host', hostPath: { path } }],
     containers: [{ volumeMounts: [{ name: 'host', readOnly }] }],
   });
+const unmasked = pod({ hostUsers: false, containers: [{ securityContext: { procMount: 'Unmasked' } }] });
 const apart = (kind, cpu) => {
   const term = { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: { app: 'app' } } };
   const terms = [kind === 'required' ? term : { weight: 1, podAffinityTerm: term }];
@@ -52,6 +53,12 @@ describe('managed AKS Automatic', () => {
     ['refuses a wildcard toleration', tolerating({}, { kind: 'DaemonSet' }), 'error forbidden-toleration'],
     ['may refuse a wildcard for one effect', tolerating({ effect: 'NoSchedule' }), ADVISED],
     ['may refuse the hosted nodes key', tolerating({ key: 'kubernetes.azure.com/hostedvm' }), ADVISED],
+    [
+      'refuses the toleration in kube-system, which only Safeguards exclude',
+      tolerating({ key: 'CriticalAddonsOnly' }, within('kube-system')),
+      ['error forbidden-toleration', 'error protected-namespace'],
+    ],
+    ['refuses an unmasked /proc, even in a user namespace', unmasked, 'error pod-security'],
     ['admits other tolerations', tolerating({ key: 'sku' }), []],
     [
       'refuses a Role in kube-system',
@@ -95,6 +102,7 @@ describe('managed AKS Automatic', () => {
     ['admits a webhook on pods', webhook({ resources: ['pods'] }), []],
     ['but not before 1.36', webhook({ resources: ['pods'] }), RESTRICTED, { kubeVersion: '1.35' }],
     ['refuses a webhook on nodes', webhook({ resources: ['nodes'] }), RESTRICTED],
+    ['and on nodes with their subresources', webhook({ resources: ['nodes/*'] }), RESTRICTED],
     ["admits one on another group's nodes", webhook({ apiGroups: ['longhorn.io'], resources: ['nodes'] }), []],
     ['admits one on all that is namespaced', webhook({ resources: ['*'], scope: 'Namespaced' }), []],
     [
@@ -118,6 +126,13 @@ describe('managed AKS Automatic', () => {
     expect(findings[0].message).toMatch(/every upgrade fails.*aks-managed-critical-addons-only/s);
     expect(lineAt(findings[0].location)).toContain('- operator: Exists');
     expect(placements[0].verdict).toBe('rejected');
+  });
+
+  test.each([
+    ['pod-security', pod({ hostPID: true }), /Do without this/],
+    ['protected-namespace', pod({}, within('kube-system')), /in the release's namespace/],
+  ])('says what to do about %s', async (_, refused, advice) => {
+    expect((await refusals('aks-automatic', refused)).findings[0].message).toMatch(advice);
   });
 
   test('copes with fields of the wrong type', async () => {
@@ -174,6 +189,14 @@ describe('GKE Autopilot', () => {
       pod({ nodeSelector: { team: 'a' }, tolerations: [{ key: 'team', value: 'a' }] }),
       [],
     ],
+    ['refuses a key of your own that has been seen refused', pod({ nodeSelector: { type: 'a' } }), RESTRICTED],
+    ['but may not with a toleration', pod({ nodeSelector: { type: 'a' }, tolerations: [{ key: 'type' }] }), ADVISED],
+    ['refuses an unmasked /proc', unmasked, 'error pod-security'],
+    [
+      'refuses an init container that is too large',
+      pod({ initContainers: [{ resources: { requests: { cpu: 31 } } }] }),
+      RESTRICTED,
+    ],
     ['refuses more than 30 CPUs', pod(large), RESTRICTED],
     [
       'except in a compute class',
@@ -181,7 +204,7 @@ describe('GKE Autopilot', () => {
       [],
     ],
     ['refuses a small pod that must be apart', apart('required', '250m'), RESTRICTED],
-    ['may refuse one that prefers to be', apart('preferred', '250m'), ADVISED],
+    ['admits one that prefers to be', apart('preferred', '250m'), []],
     ['counts the default request towards that minimum', apart('required', undefined), []],
     ['refuses a GPU of no kind', pod(gpu), RESTRICTED],
     ['admits a chosen GPU', pod({ ...gpu, nodeSelector: { 'cloud.google.com/gke-accelerator': 'nvidia-l4' } }), []],
@@ -208,6 +231,10 @@ describe("a user's profile", () => {
     ['follows the label of a Namespace in the chart', [labelled, pod({ hostPID: true }, within('own'))], []],
     ['admits root in a user namespace', rootInUserNamespace, [], { kubeVersion: '1.35' }],
     ['but not before 1.35', rootInUserNamespace, ['error pod-security', 'error pod-security'], { kubeVersion: '1.34' }],
+  ]);
+
+  onPlatform({ extends: 'amd64', admission: { podSecurity: 'baseline' } }, [
+    ['admits an unmasked /proc in a user namespace, as Kubernetes does', unmasked, []],
   ]);
 
   onPlatform({ extends: 'aks-automatic', admission: { latestTags: { level: 'off' }, excludedNamespaces: ['tools'] } }, [

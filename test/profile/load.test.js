@@ -210,7 +210,7 @@ test('a file that uses all of format 1 opens whole', async () => {
     mutation: {
       tolerations: [{ whenSelecting: { 'kubernetes.io/arch': 'arm64' }, tolerate: { key: 'arch', value: 'arm64' } }],
       extendedResourceTolerations: true,
-      requests: [{ kinds: ['Deployment'], default: { cpu: '500m' }, minimum: { cpu: '100m' } }],
+      requests: [{ kinds: ['Deployment'], default: { cpu: '500m' }, minimum: { cpu: '100m' }, lowerToLimit: ['cpu'] }],
     },
     rules: { 'needs-scale-up': 'notice', 'deprecated-label': 'off' },
   });

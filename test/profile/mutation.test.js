@@ -18,6 +18,11 @@ describe("fit is judged on what AKS Automatic's Safeguards make of the requests"
     ['a bare Pod is left alone', { kind: 'Pod' }, 'fits'],
     ['so is an excluded namespace', { metadata: { namespace: 'azure-arc' } }, 'fits'],
   ])('%s', async (_, description, verdict) => expect(await verdictOf(profile, description)).toBe(verdict));
+
+  test('a request above its limit is lowered to it', async () => {
+    const description = sized({ requests: { cpu: 2, memory: '1Gi' }, limits: { cpu: '200m' } });
+    expect((await checkObjects(profile, [workload(description)])).placements[0].pools).toEqual(['default']);
+  });
 });
 
 test.each([
@@ -31,6 +36,7 @@ test.each([
 
 test.each([
   [['arm64'], ['arm']],
+  [['arm', 'arm64'], ['arm']],
   [['amd64', 'arm64'], ['default']],
 ])('on gke-arm, a required affinity for %j reaches %j', async (values, pools) => {
   const nodeSelectorTerms = [{ matchExpressions: [{ key: 'kubernetes.io/arch', operator: 'In', values }] }];

@@ -37,6 +37,13 @@ test.each([
     'unschedulable',
     ['error selector-mismatch'],
   ],
+  [
+    'aks-automatic',
+    'no spot node is made',
+    selecting('kubernetes.azure.com/priority', 'spot'),
+    'unschedulable',
+    ['error selector-mismatch'],
+  ],
   ['aks-automatic', 'there is no GPU', GPU, 'unschedulable', ['error insufficient-resources']],
   ['aks-automatic-arm64', 'arm64 is there', ON_ARM, 'needs-scale-up', [WAITS]],
   ['aks-automatic-arm64', 'any pod may land on it', X86, 'may-fail', ['error image-platform-mismatch', WAITS]],

@@ -56,5 +56,5 @@ admission:
 mutation:
   tolerations: [{ whenSelecting: { kubernetes.io/arch: arm64 }, tolerate: 'arch=arm64:NoSchedule' }]
   extendedResourceTolerations: true
-  requests: [{ kinds: [Deployment], default: { cpu: 500m }, minimum: { cpu: 100m } }]
+  requests: [{ kinds: [Deployment], default: { cpu: 500m }, minimum: { cpu: 100m }, lowerToLimit: [cpu] }]
 rules: { needs-scale-up: notice, deprecated-label: off }

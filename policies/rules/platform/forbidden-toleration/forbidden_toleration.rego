@@ -21,6 +21,7 @@ refusals contains object.union(common, _objection(fields.text(toleration, "key")
 	common := {
 		"by": "forbiddenTolerations",
 		"key": concat(":", [fields.text(toleration, "key"), fields.text(toleration, "effect")]),
+		"firm": _in_protected_namespace,
 		"path": path,
 		"label": "this toleration",
 		"advice": "Remove the toleration, and let the pod run on the user nodes.",
@@ -29,6 +30,11 @@ refusals contains object.union(common, _objection(fields.text(toleration, "key")
 }
 
 _forbidden := data.profile.admission.forbiddenTolerations
+
+# The toleration has been seen refused in kube-system, although the platform excludes that from other policies.
+default _in_protected_namespace := false
+
+_in_protected_namespace if input.namespace in data.profile.admission.protectedNamespaces.names
 
 _objection(key, _) := {"reason": $"it tolerates {key}", "unsure": not_listed} if {
 	key in admission.risky_toleration_keys

@@ -19,7 +19,7 @@ refusals contains refusal if {
 	targets := data.profile.admission.mutatingTargets.resources
 	some entry in _mutating_rules
 	entry.rule.scope != "Namespaced"
-	hit := [target | some target in targets; _covers(entry.rule, target, {"*", "*/*"})]
+	hit := [target | some target in targets; _covers(entry.rule, target, _webhook_wildcards(target))]
 	count(hit) > 0
 	refusal := {
 		"by": "mutatingTargets",
@@ -102,6 +102,9 @@ _mutating_rules contains {"rule": object.union({"scope": "*"}, rule), "path": ar
 	path := ["spec", "matchConstraints", "resourceRules"]
 	some i, rule in fields.list(input.object, path)
 }
+
+# In a webhook's rule, unlike a role's, RESOURCE/* covers the resource itself.
+_webhook_wildcards(target) := {"*", "*/*", $"{split(target, ".")[0]}/*"}
 
 # The first rule that names the target, else the first whose wildcard covers it.
 _grant(target) := {"index": index, "wildcard": false} if {

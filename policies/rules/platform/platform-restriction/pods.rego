@@ -73,13 +73,14 @@ _selects_any(keys) if {
 	_selected_keys[key]
 }
 
-_selector_objection(settings, key) := {"advice": advice} if {
+_selector_objection(settings, key) := {"advice": advice, "unsure": unsure} if {
 	key in settings.keys
 	advice := object.get(_stable_twins, key, "Remove this constraint.")
+	unsure := key in _tolerated_keys
 } else := {"unsure": true, "advice": "Remove this constraint, or select by a label that the platform sets."} if {
 	known := settings.knownKeys
 	not key in known
-	not _tolerates(key)
+	not key in _tolerated_keys
 }
 
 _stable_twins := {
@@ -88,7 +89,4 @@ _stable_twins := {
 }
 
 # A selector with a toleration of the same key asks for nodes of the workload's own, which platforms allow.
-_tolerates(key) if {
-	some toleration in input.workload.pod.spec.tolerations
-	toleration.key == key
-}
+_tolerated_keys := {toleration.key | some toleration in input.workload.pod.spec.tolerations}

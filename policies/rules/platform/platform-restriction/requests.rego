@@ -23,7 +23,7 @@ refusals contains refusal if {
 
 refusals contains refusal if {
 	least := data.profile.admission.antiAffinityMinimum.resources
-	_anti_affinity
+	count(fields.list(input.workload.pod.spec, _required_anti_affinity)) > 0
 	not input.workload.partial
 	not _sized_as_a_whole
 	short := [name | some name in sort(object.keys(least)); _requested(name) < quantity.milli(least[name])]
@@ -31,11 +31,10 @@ refusals contains refusal if {
 	refusal := {
 		"by": "antiAffinityMinimum",
 		"key": "anti-affinity",
-		"reason": $"a pod with pod anti-affinity must request at least {needed}",
+		"reason": $"a pod with required pod anti-affinity must request at least {needed}",
 		"details": [$"It requests {quantity.text(_requested(name))} of {name}." | some name in short],
 		"path": _request_path(short[0]),
 		"advice": "Raise the requests, or spread the pods with topologySpreadConstraints.",
-		"unsure": _anti_affinity == "preferred",
 	}
 }
 
@@ -77,7 +76,11 @@ _running := array.concat(
 	[init | some init in fields.list(_mutated, "initContainers"); init.restartPolicy == "Always"],
 )
 
-_requested(name) := sum([resources.request(container, name) | some container in _running]) if input.workload
+_requested(name) := max(array.concat([running], starting)) if {
+	input.workload
+	running := sum([resources.request(container, name) | some container in _running])
+	starting := [resources.request(init, name) | some init in fields.list(_mutated, "initContainers")]
+}
 
 _request_path(name) := pod.path_to(resources.largest_path(input.workload.pod.spec, name)) if {
 	resources.largest_path(input.workload.pod.spec, name)
@@ -85,13 +88,7 @@ _request_path(name) := pod.path_to(resources.largest_path(input.workload.pod.spe
 
 _sized_as_a_whole if count(fields.map(input.workload.pod.spec, "resources")) > 0
 
-_anti_affinity := kinds[0] if {
-	rendered := input.workload.pod.spec.affinity.podAntiAffinity
-	kinds := [kind |
-		some kind in ["required", "preferred"]
-		count(fields.list(rendered, $"{kind}DuringSchedulingIgnoredDuringExecution")) > 0
-	]
-}
+_required_anti_affinity := ["affinity", "podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution"]
 
 _request_less(settings) := $"Request less, or select nodes by {words.either(settings.unlessSelecting)}." if {
 	count(settings.unlessSelecting) > 0

@@ -123,7 +123,9 @@ _allowed_selinux("type", type) if type in {"container_t", "container_init_t", "c
 
 _allowed_selinux("type", "container_engine_t") if _since(31)
 
+# Kubernetes' own admission relaxes this in a user namespace. No platform is known to.
 _may_unmask if {
+	not _settings.policy
 	_standard == "baseline"
 	_in_user_namespace
 }

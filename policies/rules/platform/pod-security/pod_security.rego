@@ -28,6 +28,7 @@ refusals contains refusal if {
 		"reason": $"{_standard} Pod Security forbids {object.get(_lead_ins, control, "")}{listed}",
 		"path": min({breach.path | some breach in breaches}),
 		"label": $"not allowed at {_standard}",
+		"advice": "Do without this if the workload can. If it cannot, it needs an exemption on this cluster.",
 	}
 }
 

@@ -41,13 +41,16 @@ _meant_for_a_namespace if fields.text(input.object, _path) != ""
 
 _meant_for_a_namespace if regex.match(`^[^.]*$|\.k8s\.io$`, admission.group)
 
-default _way_out := {}
+default _way_out := {"advice": "Put the object, and the release, in a namespace of your own."}
 
 _way_out := {"advice": "Install into a namespace of your own, with --namespace.", "cause": input.namespace} if {
 	data.release.namespace == input.namespace
 } else := {"advice": "Turn this object off for this platform. It would not work from another namespace."} if {
 	_tied_to_its_namespace
-} else := {"remedies": [{"action": "set", "path": _path, "value": data.release.namespace}]} if {
+} else := {
+	"advice": "Put the object in the release's namespace.",
+	"remedies": [{"action": "set", "path": _path, "value": data.release.namespace}],
+} if {
 	not data.release.namespace in _protected.names
 }
 
