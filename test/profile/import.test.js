@@ -86,8 +86,27 @@ describe('nodes', () => {
       { key: 'asset', operator: 'Exists' },
       { key: 'topology.gke.io/zone', operator: 'In', values: ['z0', 'z1'] },
     ]);
-    expect(mutation.tolerations).toHaveLength(1);
+    expect(mutation).toEqual({ extendedResourceTolerations: true });
   });
+
+  test('of Fargate make one pool of no count or size, which is tainted only beside others', () => {
+    const key = 'eks.amazonaws.com/compute-type';
+    const fargate = (cpu) =>
+      node(`f${cpu}`, {
+        labels: { [key]: 'fargate' },
+        taints: [{ key, value: 'fargate', effect: 'NoSchedule' }],
+        allocatable: { cpu },
+      });
+    expect(imported(list(fargate('1'), fargate('2'))).pools).toEqual([
+      { name: 'fargate', arch: 'amd64', labels: { [key]: 'fargate' }, wellKnownLabels: 'eks', daemonSets: false },
+    ]);
+    expect(imported(list(node('a'), fargate('1'))).pools[1].taints).toEqual([`${key}=fargate:NoSchedule`]);
+  });
+
+  test.each(['node.kubernetes.io/not-ready', 'cni.istio.io/not-ready', 'node.cluster.x-k8s.io/outdated-revision'])(
+    'lose the passing taint %s',
+    (key) => expect(imported(node('a', { taints: [{ key, effect: 'NoSchedule' }] })).pools[0].taints).toBeUndefined(),
+  );
 });
 
 describe('a Karpenter NodePool', () => {
@@ -120,6 +139,23 @@ describe('a Karpenter NodePool', () => {
     ]);
   });
 
+  test.each([
+    ['EC2NodeClass', 'karpenter.k8s.aws/instance-family', ['g4dn', 'g5'], 'amd64'],
+    ['EC2NodeClass', 'node.kubernetes.io/instance-type', ['m7g.large'], 'arm64'],
+    ['EC2NodeClass', 'node.kubernetes.io/instance-type', ['m7g.large', 'm7i.large'], ['amd64', 'arm64']],
+    ['AKSNodeClass', 'karpenter.azure.com/sku-name', ['Standard_D4pds_v5'], 'arm64'],
+    [undefined, 'karpenter.k8s.aws/instance-family', ['c7g'], 'arm64'],
+  ])('of %s with %s in %j has the arch %j', (kind, key, values, arch) => {
+    const pool = nodePool('it', { nodeClassRef: { kind }, requirements: [{ key, operator: 'In', values }] });
+    expect(imported(pool).pools[0].arch).toEqual(arch);
+  });
+
+  test('has its beta keys translated', () => {
+    const zone = { operator: 'In', values: ['a', 'b'] };
+    const pool = nodePool('it', { requirements: [{ key: 'failure-domain.beta.kubernetes.io/zone', ...zone }] });
+    expect(imported(pool).pools[0].requirements).toEqual([{ key: 'topology.kubernetes.io/zone', ...zone }]);
+  });
+
   test('stands for the nodes that it has made, which give its minimum', () => {
     const made = node('a', { labels: { 'karpenter.sh/nodepool': 'data' } });
     expect(imported(nodePool('data'), list(made)).pools).toMatchObject([
@@ -147,6 +183,38 @@ test('az aks nodepool list gives the arch of each size, the range, and what AKS 
     { arch: 'arm64', nodes: { min: 0, max: 5 }, labels: { agentpool: 'arm' } },
     { arch: 'amd64', os: 'windows', taints: ['kubernetes.azure.com/scalesetpriority=spot:NoSchedule'] },
   ]);
+});
+
+describe('an AKS pool', () => {
+  const system = { name: 'sys', vmSize: 'Standard_D4ds_v5', enableAutoScaling: true, minCount: 1, maxCount: 5 };
+
+  test('of the type VirtualMachines has the arch of its listed sizes', () => {
+    const manual = [{ count: 1, size: 'Standard_D2ps_v5' }];
+    const pool = {
+      name: 'vms',
+      vmSize: '',
+      count: null,
+      virtualMachinesProfile: { scale: { manual, autoscale: null } },
+    };
+    expect(imported([pool]).pools).toMatchObject([{ arch: 'arm64' }]);
+  });
+
+  test('keeps its range and takes its size from its nodes', () => {
+    expect(imported([system], node('a', { labels: { agentpool: 'sys' } })).pools).toMatchObject([
+      { nodes: { min: 1, max: 5 }, allocatable: { cpu: '4' } },
+    ]);
+  });
+
+  test.each([
+    ['is the only one, and reserved', [{ ...system, nodeTaints: ['CriticalAddonsOnly=true:NoSchedule'] }]],
+    [
+      'lies in a cluster that provisions nodes',
+      { agentPoolProfiles: [system], nodeProvisioningProfile: { mode: 'Auto' } },
+    ],
+  ])('that %s brings a hint to import the NodePools', (_, input) => {
+    expect(importText(input)).toContain('kubectl get nodepools');
+    expect(importText([system])).not.toContain('kubectl get nodepools');
+  });
 });
 
 describe('terraform show -json', () => {
@@ -207,6 +275,19 @@ describe('terraform show -json', () => {
       state(resource('google_container_cluster', cluster), resource('google_container_node_pool', arm)),
     );
     expect(pools).toMatchObject([{ arch: 'arm64', nodes: 4, taints: ['kubernetes.io/arch=arm64:NoSchedule'] }]);
+  });
+
+  test('of GKE, whose Windows nodes are tainted and whose Arm taint can be turned off', () => {
+    const pool = (name, config) => resource('google_container_node_pool', { name, node_config: [config] });
+    const { pools, mutation } = imported(
+      state(
+        pool('arm', { machine_type: 'c4a-standard-4', taint_config: [{ architecture_taint_behavior: 'NONE' }] }),
+        pool('win', { image_type: 'WINDOWS_LTSC_CONTAINERD' }),
+      ),
+    );
+    const taint = 'node.kubernetes.io/os=windows:NoSchedule';
+    expect(pools.map(({ taints }) => taints)).toEqual([undefined, [taint]]);
+    expect(mutation.tolerations).toEqual([{ whenSelecting: { 'kubernetes.io/os': 'windows' }, tolerate: taint }]);
   });
 
   test('of Autopilot, which is a preset', () => {

@@ -2,7 +2,7 @@
 import { isMapping, type Mapping, unique, valueAt } from '../../support/data.ts';
 import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../workload/read.ts';
 import { INSTANCE_TYPE_LABEL } from '../well-known.ts';
-import { ARCH_ASSUMED, archOfAzureSize, nodeRange, textsAt } from './pools.ts';
+import { ARCH_ASSUMED, archOfAzureSize, nodeRange, PROVISIONED_POOLS_MISSING, textsAt } from './pools.ts';
 import type { Imported, ImportedPool } from './types.ts';
 
 const SPOT_TAINT = 'kubernetes.azure.com/scalesetpriority=spot:NoSchedule';
@@ -24,6 +24,12 @@ const TERRAFORM_FIELDS = {
   node_taints: 'nodeTaints',
 };
 
+/** A pool of the type VirtualMachines may mix sizes, and lists them apart. */
+function sizesOf(pool: Mapping): string[] {
+  const scales = Object.values(mappingAt(pool, ['virtualMachinesProfile', 'scale']) ?? {}).flat();
+  return unique([textAt(pool, ['vmSize']) ?? [], ...scales.map((scale) => textAt(scale, ['size']) ?? [])].flat());
+}
+
 function nodesOf(pool: Mapping): ImportedPool['nodes'] {
   return pool.enableAutoScaling === true
     ? nodeRange(countAt(pool, ['minCount']), countAt(pool, ['maxCount']))
@@ -43,7 +49,7 @@ function zonesOf(pool: Mapping, location: string | undefined): Pick<ImportedPool
 function poolOf(pool: Mapping, location?: string): ImportedPool {
   const lowered = (field: string) => textAt(pool, [field])?.toLowerCase();
   const name = textAt(pool, ['name']) ?? 'default';
-  const size = textAt(pool, ['vmSize']);
+  const [size, ...otherSizes] = sizesOf(pool);
   const isSpot = lowered('scaleSetPriority') === 'spot';
   const { zones, remarks = [] } = zonesOf(pool, location);
   return {
@@ -58,7 +64,7 @@ function poolOf(pool: Mapping, location?: string): ImportedPool {
       'kubernetes.azure.com/agentpool': name,
       'kubernetes.azure.com/mode': lowered('mode') ?? 'user',
       'kubernetes.azure.com/priority': 'regular',
-      ...(size && { [INSTANCE_TYPE_LABEL]: size }),
+      ...(size && otherSizes.length === 0 && { [INSTANCE_TYPE_LABEL]: size }),
       ...(isSpot && SPOT_LABELS),
       ...(/^standard_n/i.test(size ?? '') && GPU_LABELS),
       ...labelsAt(pool, ['nodeLabels']),
@@ -81,6 +87,7 @@ export function importAks(value: Mapping): Imported {
   return {
     cloud: 'aks',
     pools: pools.map((pool) => poolOf(pool, textAt(value, ['location']))),
+    remarks: textAt(value, ['nodeProvisioningProfile', 'mode']) === 'Auto' ? [PROVISIONED_POOLS_MISSING] : [],
     versions: pools.map(
       (pool) => textAt(pool, ['currentOrchestratorVersion']) ?? textAt(pool, ['orchestratorVersion']),
     ),

@@ -2,7 +2,14 @@
 import { type Mapping, valueAt } from '../../support/data.ts';
 import { countAt, labelsAt, textAt } from '../../workload/read.ts';
 import { INSTANCE_TYPE_LABEL } from '../well-known.ts';
-import { ARCH_ASSUMED, archOfAwsType, lastingTaintsAt, nodeRange, textsAt } from './pools.ts';
+import {
+  ARCH_ASSUMED,
+  archOfAwsType,
+  lastingTaintsAt,
+  nodeRange,
+  PROVISIONED_POOLS_MISSING,
+  textsAt,
+} from './pools.ts';
 import type { Imported, ImportedPool } from './types.ts';
 
 function archOf(image: string, [type]: string[]): string | undefined {
@@ -43,6 +50,6 @@ export function importEksCluster(values: Mapping): Imported {
     pools: [],
     versions: [textAt(values, ['version'])],
     preset: isAutoMode && hasBothPools ? 'eks-auto-mode' : undefined,
-    remarks: isAutoMode && !hasBothPools ? ["Auto Mode's pools are missing: also import `kubectl get nodepools`."] : [],
+    remarks: isAutoMode && !hasBothPools ? [PROVISIONED_POOLS_MISSING] : [],
   };
 }

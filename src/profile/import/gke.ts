@@ -1,15 +1,26 @@
 // Terraform's resources for GKE
 import { type Mapping, unique, valueAt } from '../../support/data.ts';
 import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../workload/read.ts';
-import { INSTANCE_TYPE_LABEL } from '../well-known.ts';
+import type { WrittenProfile } from '../schema.ts';
+import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL } from '../well-known.ts';
 import { lastingTaintsAt, nodeRange, textsAt } from './pools.ts';
 import type { Imported, ImportedPool } from './types.ts';
 
-export const GKE_ARM_TAINT = 'kubernetes.io/arch=arm64:NoSchedule';
+const ARM_TAINT = 'kubernetes.io/arch=arm64:NoSchedule';
+const WINDOWS_TAINT = 'node.kubernetes.io/os=windows:NoSchedule';
 
 const ARM_MACHINE = /^(t2a|c4a|n4a|a4x)-/;
 const ZONE_NAME = /\d-[a-z]$/;
 const ZONES_OF_A_REGION = 3;
+
+/** GKE adds the toleration for its own taints to a pod that asks for such nodes. */
+export function gkeTolerations(pools: ImportedPool[]): NonNullable<WrittenProfile['mutation']>['tolerations'] {
+  const additions: { whenSelecting: Record<string, string>; tolerate: string }[] = [
+    { whenSelecting: { [ARCH_LABEL]: 'arm64' }, tolerate: ARM_TAINT },
+    { whenSelecting: { [OS_LABEL]: 'windows' }, tolerate: WINDOWS_TAINT },
+  ];
+  return additions.filter(({ tolerate }) => pools.some(({ taints }) => taints?.includes(tolerate)));
+}
 
 function zonesOf(values: unknown): string[] {
   const location = textAt(values, ['location']) ?? '';
@@ -32,11 +43,13 @@ function poolOf(values: unknown, fallbackName: string): ImportedPool {
   const machine = textAt(config, ['machine_type']) ?? 'e2-medium';
   const accelerator = textAt(config, ['guest_accelerator', 0, 'type']);
   const isArm = ARM_MACHINE.test(machine);
+  const isWindows = /^windows/i.test(textAt(config, ['image_type']) ?? '');
+  const taintsArm = textAt(config, ['taint_config', 0, 'architecture_taint_behavior']) !== 'NONE';
   const zones = zonesOf(values);
   return {
     name: name ?? fallbackName,
     arch: isArm ? 'arm64' : 'amd64',
-    os: /^windows/i.test(textAt(config, ['image_type']) ?? '') ? 'windows' : 'linux',
+    os: isWindows ? 'windows' : 'linux',
     nodes: nodesOf(values, zones.length || ZONES_OF_A_REGION),
     zones,
     wellKnownLabels: 'gke',
@@ -51,7 +64,8 @@ function poolOf(values: unknown, fallbackName: string): ImportedPool {
     taints: unique([
       ...lastingTaintsAt(config, ['taint']),
       ...lastingTaintsAt(config, ['effective_taints']),
-      ...(isArm ? [GKE_ARM_TAINT] : []),
+      ...(isArm && taintsArm ? [ARM_TAINT] : []),
+      ...(isWindows ? [WINDOWS_TAINT] : []),
     ]),
   };
 }

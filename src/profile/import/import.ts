@@ -2,26 +2,32 @@ import { groupBy, unique } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { printProfile } from '../print.ts';
 import { profileSchema, type WrittenProfile } from '../schema.ts';
-import { ARCH_LABEL, NODE_POOL_LABEL } from '../well-known.ts';
-import { GKE_ARM_TAINT } from './gke.ts';
+import { INSTANCE_TYPE_LABEL, NODE_POOL_LABEL } from '../well-known.ts';
+import { largestAllocatable } from './allocatable.ts';
+import { gkeTolerations } from './gke.ts';
 import { importNodes } from './nodes.ts';
-import { isReserved } from './pools.ts';
+import { isReserved, PROVISIONED_POOLS_MISSING } from './pools.ts';
 import { type ImportInput, recognise } from './recognise.ts';
 import type { Imported, ImportedPool } from './types.ts';
 
 const EDIT_HINT = 'Imported by arch-lint. Save it, edit what you know better, and pass it to --profile.';
 const SIZE_HINT = 'Node sizes are not checked. To check them, give each pool allocatable: {cpu: 3860m, memory: 12Gi}.';
 
-/** A declared pool says more than the nodes that it has now, which only add their number. */
+/** A declared pool says more than the nodes that it has now. They add a provisioner's count, or a fixed size. */
+function informedBy(running: ImportedPool[], pool: ImportedPool): ImportedPool {
+  const { nodes, labels = {} } = pool;
+  if (NODE_POOL_LABEL in labels) {
+    if (typeof nodes !== 'object') return pool;
+    const min = running.reduce((sum, each) => sum + (typeof each.nodes === 'object' ? (each.nodes.min ?? 0) : 0), 0);
+    return { ...pool, nodes: { ...nodes, min: Math.min(min, nodes.max ?? min) } };
+  }
+  if (!(INSTANCE_TYPE_LABEL in labels)) return pool;
+  return { ...pool, allocatable: largestAllocatable(running.map(({ allocatable = {} }) => allocatable)) };
+}
+
 function combine(declared: ImportedPool[], observed: ImportedPool[]): ImportedPool[] {
   const running = groupBy(observed, ({ name }) => name);
-  const pools = declared.map((pool) => {
-    const { nodes, labels = {} } = pool;
-    if (!(NODE_POOL_LABEL in labels) || typeof nodes !== 'object') return pool;
-    const counts = running.get(pool.name)?.map((each) => (typeof each.nodes === 'object' ? each.nodes.min : 0)) ?? [];
-    const min = counts.reduce<number>((sum, count = 0) => sum + count, 0);
-    return { ...pool, nodes: { ...nodes, min: Math.min(min, nodes.max ?? min) } };
-  });
+  const pools = declared.map((pool) => informedBy(running.get(pool.name) ?? [], pool));
   const names = new Set(declared.map(({ name }) => name));
   const distinct = new Map(pools.map((pool) => [JSON.stringify(pool), pool]));
   return [...distinct.values(), ...observed.filter(({ name }) => !names.has(name))];
@@ -54,11 +60,10 @@ function newestVersion(parts: Imported[]): string | undefined {
   return minors.length > 0 ? `1.${Math.max(...unique(minors).map(Number))}` : undefined;
 }
 
-function mutationOf(parts: Imported[]): WrittenProfile['mutation'] {
+function mutationOf(parts: Imported[], pools: ImportedPool[]): WrittenProfile['mutation'] {
   const clouds = parts.flatMap(({ cloud }) => cloud ?? []);
   if (clouds.length === 0) return undefined;
-  const forArm = { whenSelecting: { [ARCH_LABEL]: 'arm64' }, tolerate: GKE_ARM_TAINT };
-  return { extendedResourceTolerations: true, tolerations: clouds.includes('gke') ? [forArm] : undefined };
+  return { extendedResourceTolerations: true, tolerations: clouds.includes('gke') ? gkeTolerations(pools) : undefined };
 }
 
 function validated(pool: ImportedPool): ImportedPool {
@@ -75,6 +80,12 @@ function validated(pool: ImportedPool): ImportedPool {
   if (valid) return { ...valid, remarks };
   const faults = error?.issues.map(({ path }) => path.slice(2).join('.')).join(', ');
   throw new InputError(`The pool "${pool.name}" has values that no cluster would, under: ${faults}. Export it again.`);
+}
+
+function gapsIn(pools: ImportedPool[]): string[] {
+  const lacksSizes = pools.some((pool) => !pool.allocatable && !pool.labels?.[NODE_POOL_LABEL]);
+  const allReserved = pools.length > 0 && pools.every(isReserved);
+  return [...(allReserved ? [PROVISIONED_POOLS_MISSING] : []), ...(lacksSizes ? [SIZE_HINT] : [])];
 }
 
 function recogniseOrBlame(input: ImportInput): ReturnType<typeof recognise> {
@@ -100,10 +111,9 @@ export function importProfile(inputs: ImportInput[]): string {
     extends: parts.find(({ preset }) => preset)?.preset,
     kubernetesVersion: newestVersion(parts),
     pools: pools.map((pool) => ({ ...pool, remarks: undefined })),
-    mutation: mutationOf(parts),
+    mutation: mutationOf(parts, pools),
   };
-  const lacksSizes = pools.some((pool) => !pool.allocatable && !pool.labels?.[NODE_POOL_LABEL]);
-  const top = unique([EDIT_HINT, ...parts.flatMap(({ remarks = [] }) => remarks), ...(lacksSizes ? [SIZE_HINT] : [])]);
+  const top = unique([EDIT_HINT, ...parts.flatMap(({ remarks = [] }) => remarks), ...gapsIn(pools)]);
   return printProfile(withoutEmpties(profile), { top, pools: pools.map(({ remarks = [] }) => remarks) });
 }
 

@@ -1,16 +1,27 @@
 // Karpenter's NodePools
-import { type Mapping, valueAt } from '../../support/data.ts';
+import { type Mapping, unique, valueAt } from '../../support/data.ts';
 import { countAt, labelsAt, listAt, textAt } from '../../workload/read.ts';
 import type { Requirement } from '../types.ts';
 import { ARCH_LABEL, NODE_POOL_LABEL, OS_LABEL, type Provider } from '../well-known.ts';
-import { lastingTaintsAt, textsAt } from './pools.ts';
+import { archOfAwsType, archOfAzureSize, lastingTaintsAt, textsAt } from './pools.ts';
 import type { Imported, ImportedPool } from './types.ts';
 
-const NODE_CLASSES = new Map<unknown, [Provider, Imported['cloud']]>([
-  ['AKSNodeClass', ['karpenter-azure', 'aks']],
-  ['EC2NodeClass', ['karpenter-aws', 'eks']],
-  ['NodeClass', ['eks-auto-mode', 'eks']],
-]);
+/** Each provider's kind of node class, and the domain of its labels. */
+const PROVIDERS: { provider: Provider; cloud: Imported['cloud']; kind: string; domain: string }[] = [
+  { provider: 'karpenter-azure', cloud: 'aks', kind: 'AKSNodeClass', domain: 'karpenter.azure.com/' },
+  { provider: 'karpenter-aws', cloud: 'eks', kind: 'EC2NodeClass', domain: 'karpenter.k8s.aws/' },
+  { provider: 'eks-auto-mode', cloud: 'eks', kind: 'NodeClass', domain: 'eks.amazonaws.com/' },
+];
+
+const MACHINE_LABEL = /\/(instance-type|instance-family|sku-name)$/;
+
+/** Karpenter reads these beta keys as their stable twins. */
+function stableKey(key: string): string {
+  return key
+    .replace(/^beta\.(?=kubernetes\.io\/(arch|os)$)/, '')
+    .replace(/^beta(?=\.kubernetes\.io\/instance-type$)/, 'node')
+    .replace(/^failure-domain\.beta(?=\.kubernetes\.io\/(zone|region)$)/, 'topology');
+}
 
 /** A template's label acts as a requirement with one value. */
 function requirementsOf(template: unknown): Requirement[] {
@@ -23,10 +34,7 @@ function requirementsOf(template: unknown): Requirement[] {
       operator: textAt(requirement, ['operator']) as Requirement['operator'],
       values: textsAt(requirement, ['values']),
     })),
-  ].map((requirement) => ({
-    ...requirement,
-    key: requirement.key.replace(/^beta\.(?=kubernetes\.io\/(arch|os)$)/, ''),
-  }));
+  ].map((requirement) => ({ ...requirement, key: stableKey(requirement.key) }));
 }
 
 /** What the requirements leave of a label that would otherwise be one of `usual`. */
@@ -39,6 +47,21 @@ function allowed(requirements: Requirement[], key: string, usual: string[]): str
   return left.length === 1 ? left.join() : left;
 }
 
+/** A v1beta1 NodePool need not state its node class's kind. */
+function providerOf(template: unknown, requirements: Requirement[]) {
+  return (
+    PROVIDERS.find(({ kind }) => kind === valueAt(template, ['spec', 'nodeClassRef', 'kind'])) ??
+    PROVIDERS.find(({ domain }) => requirements.some(({ key }) => key.startsWith(domain)))
+  );
+}
+
+/** A pool that names its machines can have only their arches. */
+function archesOfMachines(requirements: Requirement[], cloud: Imported['cloud']): string[] {
+  const machines = requirements.find(({ key, operator }) => operator === 'In' && MACHINE_LABEL.test(key))?.values;
+  if (!machines || !cloud) return ['amd64', 'arm64'];
+  return unique(machines.map(cloud === 'aks' ? archOfAzureSize : archOfAwsType)).sort();
+}
+
 function nodesOf(spec: unknown): ImportedPool['nodes'] {
   const { nodes, cpu, memory } = labelsAt(spec, ['limits']);
   const max = cpu === '0' || memory === '0' ? 0 : nodes === undefined ? undefined : Number(nodes);
@@ -49,13 +72,14 @@ export function importNodePool(object: Mapping): Imported {
   const name = textAt(object, ['metadata', 'name']) ?? 'default';
   const template = valueAt(object, ['spec', 'template']);
   const all = requirementsOf(template);
-  const [provider = 'karpenter', cloud] = NODE_CLASSES.get(valueAt(template, ['spec', 'nodeClassRef', 'kind'])) ?? [];
+  const { provider = 'karpenter', cloud } = providerOf(template, all) ?? {};
+  const arch = allowed(all, ARCH_LABEL, archesOfMachines(all, cloud));
   const others = all.filter(({ key }) => key !== ARCH_LABEL && key !== OS_LABEL);
   const isFixed = ({ operator, values }: Requirement) => operator === 'In' && values.length === 1;
   const limits = Object.keys(labelsAt(object, ['spec', 'limits'])).filter((resource) => resource !== 'nodes');
   const pool: ImportedPool = {
     name,
-    arch: allowed(all, ARCH_LABEL, ['amd64', 'arm64']),
+    arch,
     os: allowed(all, OS_LABEL, ['linux']),
     nodes: nodesOf(object.spec),
     wellKnownLabels: provider,
@@ -66,7 +90,7 @@ export function importNodePool(object: Mapping): Imported {
     requirements: others.filter((requirement) => !isFixed(requirement)),
     taints: lastingTaintsAt(template, ['spec', 'taints']),
     remarks: [
-      ...(all.some(({ key }) => key === ARCH_LABEL)
+      ...(typeof arch === 'string' || all.some(({ key }) => key === ARCH_LABEL)
         ? []
         : ['This NodePool requires no arch, so a node may be either.']),
       ...(limits.length > 0 ? [`Its limits on ${limits.join(', ')} are not checked.`] : []),

@@ -3,6 +3,7 @@ import { compareText, groupBy, type Mapping, unique } from '../../support/data.t
 import { labelsAt, textAt } from '../../workload/read.ts';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, NODE_POOL_LABEL, OS_LABEL, ZONE_LABEL } from '../well-known.ts';
 import { largestAllocatable, sizeOf } from './allocatable.ts';
+import { fargatePool, isFargate } from './fargate.ts';
 import { ARCH_ASSUMED, lastingTaintsAt } from './pools.ts';
 import type { Imported, ImportedPool } from './types.ts';
 
@@ -121,7 +122,6 @@ function poolOf(nodes: [Node, ...Node[]], serials: string[]): ImportedPool {
     else if (values.length > 1) requirements.push({ key, operator: 'In', values });
     else labels[key] = values.join();
   }
-  const isVirtual = labels['eks.amazonaws.com/compute-type'] === 'fargate' || labels.type === 'virtual-kubelet';
   return {
     name: nameOf(first),
     arch: first.arch ?? 'amd64',
@@ -133,7 +133,7 @@ function poolOf(nodes: [Node, ...Node[]], serials: string[]): ImportedPool {
     requirements,
     taints: first.taints,
     allocatable: largestAllocatable(nodes.map(({ allocatable }) => allocatable)),
-    ...(isVirtual && { daemonSets: false }),
+    ...(labels.type === 'virtual-kubelet' && { daemonSets: false }),
     remarks: first.arch === undefined ? [ARCH_ASSUMED, ...remarks] : remarks,
   };
 }
@@ -148,9 +148,11 @@ function poolsOf(alike: Node[]): ImportedPool[] {
 export function importNodes(objects: Mapping[]): Imported {
   // The same node may come in two files.
   const distinct = [...groupBy(objects, (object) => textAt(object, ['metadata', 'name']) ?? object).values()];
-  const nodes = distinct.map(([object]) => readNode(object));
+  const all = distinct.map(([object]) => readNode(object));
+  const nodes = all.filter(({ labels }) => !isFargate(labels));
+  const pools = [...groupBy(nodes, hardwareOf).values()].flatMap(poolsOf);
   return {
-    pools: [...groupBy(nodes, hardwareOf).values()].flatMap(poolsOf),
+    pools: nodes.length < all.length ? [...pools, fargatePool(nodes.length === 0)] : pools,
     versions: objects.map((object) => textAt(object, ['status', 'nodeInfo', 'kubeletVersion'])),
     cloud: keysOf(nodes)
       .map((key) => POOL_LABELS[key])

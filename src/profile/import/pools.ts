@@ -7,13 +7,15 @@ import { formatTaint, parseEffect } from '../taint.ts';
 /** Taints that come and go as a node starts, ails or is drained. */
 const PASSING_TAINT = new RegExp(
   [
-    '^node\\.kubernetes\\.io/(not-ready|unreachable|unschedulable|out-of-service|network-unavailable|\\w+-pressure)$',
+    '^node\\.kubernetes\\.io/(unreachable|unschedulable|out-of-service|network-unavailable|\\w+-pressure)$',
     '^node\\.cloudprovider\\.kubernetes\\.io/',
+    '^node\\.cluster\\.x-k8s\\.io/(uninitialized|outdated-revision)$',
+    '^remediator\\.kubernetes\\.azure\\.com/',
     '^karpenter\\.sh/(disrupted|disruption|unregistered)$',
     '^(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$',
     '^(startup|status|ignore)-taint\\.cluster-autoscaler\\.kubernetes\\.io/',
     '^aws-node-termination-handler/',
-    '/(agent-not-ready|impending-node-termination|kured-node-reboot)$',
+    '/((agent-)?not-ready|impending-node-termination|kured-node-reboot)$',
   ].join('|'),
 );
 
@@ -52,9 +54,11 @@ export function archOfAzureSize(size: string): string {
   return /^standard_[a-z]+\d+(-\d+)?[a-z]*p[a-z]*_/i.test(size) ? 'arm64' : 'amd64';
 }
 
-/** AWS marks Graviton with a g after the generation, as in m7gd.large. */
+/** AWS marks Graviton with a g after the generation, as in m7gd.large or its family, m7gd. */
 export function archOfAwsType(type: string): string {
-  return /^(a1|[a-z]+\d+g[a-z]*)\./.test(type) ? 'arm64' : 'amd64';
+  return /^(a1|[a-z]+\d+g[a-z]*)(\.|$)/.test(type) ? 'arm64' : 'amd64';
 }
 
 export const ARCH_ASSUMED = 'The input does not say which arch this is. Check it.';
+export const PROVISIONED_POOLS_MISSING =
+  'If this cluster makes nodes on demand, also import `kubectl get nodepools -o json`, or those pools are missing.';
