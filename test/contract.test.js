@@ -1,0 +1,71 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { createProgram } from '../src/cli/main.ts';
+import { builtInRules } from '../src/policy/rules.ts';
+import { PROJECT } from './support/tools.js';
+
+// Users' configs and scripts name these. Add to the lists; never take from them.
+const RELEASED_RULES = {
+  error: `arch-mismatch selector-mismatch untolerated-taint insufficient-resources topology-key-missing
+    replicas-do-not-fit release-does-not-fit invalid-field removed-api missing-class image-platform-mismatch
+    image-binary-mismatch forbidden-toleration protected-namespace pod-security platform-restriction`,
+  warning: `rollout-deadlock pod-affinity-unmet needs-scale-up daemonset-gap unknown-arch image-arm32-only
+    image-not-found image-unverified spawned-pod-mismatch arch-specific-download arch-table-gap nothing-rendered
+    no-placement-knob ignored-value`,
+  notice: 'deprecated-label needless-arch-pin platform-advisory',
+};
+const RELEASED_COMMANDS = 'check fix lock profile policy explain init';
+const RELEASED_FLAGS = `--profile --arch --taint --values --set --set-string --namespace --release-name --kube-version
+  --images --offline --require-images --deep --arch-table --policy --base --fail-on --config --no-fixes --shard
+  --no-cache --limit --format --output -p -f -n -o`;
+
+const words = (text) => text.split(/\s+/);
+const read = (file) => readFileSync(path.join(PROJECT, file), 'utf8');
+
+test.each(Object.entries(RELEASED_RULES))('the rules of level %s are the released ones', (level, ids) => {
+  const built = builtInRules().filter((rule) => rule.level === level);
+  expect(built.map(({ id }) => id).sort()).toEqual(words(ids).sort());
+});
+
+test('every released command and flag is still there', () => {
+  const { commands } = createProgram();
+  expect(commands.map((command) => command.name())).toEqual(expect.arrayContaining(words(RELEASED_COMMANDS)));
+  expect(commands[0].options.flatMap(({ long, short }) => [long, short])).toEqual(
+    expect.arrayContaining(words(RELEASED_FLAGS)),
+  );
+});
+
+test('every rule has advice, and a Rego test in its folder', () => {
+  const lacking = builtInRules().filter(({ id, group, advice }) => {
+    const files = readdirSync(path.join(PROJECT, 'policies/rules', group, id));
+    return !advice || !files.some((file) => file.endsWith('_test.rego'));
+  });
+  expect(lacking).toEqual([]);
+});
+
+test('every link between the pages leads to a file and a heading', () => {
+  const pages = [
+    'README.md',
+    'CONTRIBUTING.md',
+    'SECURITY.md',
+    ...readdirSync(path.join(PROJECT, 'docs')).map((name) => `docs/${name}`),
+  ];
+  const anchorsOf = (file) =>
+    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = pages
+    .filter((page) => page.endsWith('.md'))
+    .flatMap((page) =>
+      [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)/g)].flatMap(([link, target, anchor]) => {
+        const file = target ? path.join(path.dirname(page), target) : page;
+        return existsSync(path.join(PROJECT, file)) && (!anchor || anchorsOf(file).includes(anchor))
+          ? []
+          : `${page}: ${link}`;
+      }),
+    );
+  expect(broken).toEqual([]);
+});
