@@ -4,7 +4,7 @@ import path from 'node:path';
 import { DEFAULT_LIMITS, MIB } from '../settings/limits.ts';
 import { Allowance, type Contents } from '../source/chart/contents.ts';
 import type { OpenSource } from '../source/types.ts';
-import { isMapping, type Mapping, unique, valueAt } from '../support/data.ts';
+import { isMapping, type Mapping, once, unique, valueAt } from '../support/data.ts';
 import { decodeText } from '../support/files.ts';
 import { staysInside } from '../support/paths.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from '../support/yaml.ts';
@@ -23,7 +23,7 @@ interface Bundle {
 
 interface Dependency {
   entry: Mapping;
-  place?: Place;
+  place: () => Place | undefined;
 }
 
 const SUBCHART = /^charts\/([^_./][^/]*(?=\/)|[^_./][^/]*\.tgz$)/;
@@ -58,7 +58,10 @@ function ownFiles({ files, prefix, home, atHome }: Bundle, root: string): Map<st
   return new Map(
     own.map(([name, read]) => {
       const file = home && path.join(home, name);
-      return [name, { name: prefix + name, read, path: file && (atHome || holdsSame(file, read)) ? file : undefined }];
+      return [
+        name,
+        { name: prefix + name, read: once(read), path: file && (atHome || holdsSame(file, read)) ? file : undefined },
+      ];
     }),
   );
 }
@@ -70,10 +73,10 @@ function dependenciesOf(chart: Chart): Dependency[] {
     const text = textOf(file);
     const entries = valueAt(parseYaml(text), ['dependencies']);
     if (!Array.isArray(entries)) return [];
-    const document = parseYamlTree(text);
+    const document = once(() => parseYamlTree(text));
     return entries.filter(isMapping).map((entry, index) => ({
       entry,
-      place: file.path ? { file: file.path, line: lineOfPath(document, ['dependencies', index]) } : undefined,
+      place: () => (file.path ? { file: file.path, line: lineOfPath(document(), ['dependencies', index]) } : undefined),
     }));
   });
 }
@@ -113,7 +116,7 @@ async function readCharts(bundle: Bundle, identity: Omit<Chart, 'files'>, root: 
     const vendored = onDisk && existsSync(onDisk) ? { file: onDisk } : undefined;
     for (const [key, use] of await usesOf(files, dependencies)) {
       const inner = { files, prefix, home: homeOf(bundle, entryName, use), atHome: bundle.atHome && !archive };
-      const standIn = use?.place ?? vendored ?? chart.standIn;
+      const standIn = () => use?.place() ?? vendored ?? chart.standIn();
       charts.push(
         ...(await readCharts(inner, { id: `${chart.id}/charts/${key}`, scope: [...chart.scope, key], standIn }, root)),
       );
@@ -130,7 +133,7 @@ async function readTree(source: OpenSource): Promise<ChartTree> {
   const bundle = { files, prefix: '', home, atHome: home !== undefined && source.folder === home };
   return {
     source,
-    charts: await readCharts(bundle, { id: metadataOf(files, 'name'), scope: [], standIn }, source.root),
+    charts: await readCharts(bundle, { id: metadataOf(files, 'name'), scope: [], standIn: () => standIn }, source.root),
   };
 }
 

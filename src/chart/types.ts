@@ -26,7 +26,7 @@ export interface Chart {
   /** Its own files, by their path in the chart, such as templates/a.yaml. */
   files: Map<string, ChartFile>;
   /** What stands for its files where they are not in the checkout: the dependency entry, else the archive. */
-  standIn?: Place;
+  standIn: () => Place | undefined;
 }
 
 export interface ChartTree {

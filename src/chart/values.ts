@@ -1,4 +1,4 @@
-import { DEFAULT_LIMITS, type Limits } from '../settings/limits.ts';
+import type { Limits } from '../settings/limits.ts';
 import { splitDocuments } from '../source/documents.ts';
 import type { Scenario } from '../source/types.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
@@ -10,6 +10,7 @@ import { textOf } from './tree.ts';
 import type { Chart, ChartTree, Layer, Values } from './types.ts';
 
 const defaultsByChart = new WeakMap<Chart, Layer[]>();
+const valuesByScenario = new WeakMap<ChartTree, Map<Scenario, Values>>();
 const trees = new WeakMap<Layer, YamlDocument>();
 
 /** Helm 4 merges the documents of a values file in order, so each is a layer. An empty file is one too. */
@@ -57,11 +58,19 @@ function setLayer(scenario: Scenario, files: Layer[]): Layer {
   return { kind: 'set', scope: [], values: overlay(mergeLayers(files), assignments), text: '' };
 }
 
-export function loadValues(tree: ChartTree, scenario: Scenario, limits = DEFAULT_LIMITS): Values {
+function readValues(tree: ChartTree, scenario: Scenario, limits: Limits): Values {
   const defaults = tree.charts.toReversed().flatMap((chart) => defaultLayers(chart, limits));
   const files = fileLayers(scenario, limits);
   const layers = [...defaults, ...files, setLayer(scenario, files)];
   return { layers, merged: mergeLayers(layers) };
+}
+
+/** Read once for each scenario. */
+export function loadValues(tree: ChartTree, scenario: Scenario, limits: Limits): Values {
+  const known = valuesByScenario.get(tree) ?? new Map<Scenario, Values>();
+  const values = known.get(scenario) ?? readValues(tree, scenario, limits);
+  valuesByScenario.set(tree, known.set(scenario, values));
+  return values;
 }
 
 /** What a layer itself holds at a path among the top chart's values. */
@@ -74,10 +83,14 @@ export function winnerOf({ layers }: Values, path: KeyPath): Layer | undefined {
   return layers.findLast((layer) => valueIn(layer, path) !== undefined);
 }
 
+/** Of the layer's own document. Parsed once, for its lines and its edits. */
+export function syntaxOf(layer: Layer): YamlDocument {
+  const tree = trees.get(layer) ?? parseYamlTree(layer.document?.text ?? '');
+  trees.set(layer, tree);
+  return tree;
+}
+
 /** The line in a layer's text of a path among the top chart's values, else of its nearest parent. */
 export function lineIn(layer: Layer, path: KeyPath): number {
-  const { text, line } = layer.document ?? { text: '', line: 1 };
-  const tree = trees.get(layer) ?? parseYamlTree(text);
-  trees.set(layer, tree);
-  return line + lineOfPath(tree, path.slice(layer.scope.length)) - 1;
+  return (layer.document?.line ?? 1) + lineOfPath(syntaxOf(layer), path.slice(layer.scope.length)) - 1;
 }

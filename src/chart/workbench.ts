@@ -1,61 +1,79 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../settings/types.ts';
-import { type Contents, writeContents } from '../source/chart/contents.ts';
+import type { Contents } from '../source/chart/contents.ts';
 import { render } from '../source/render.ts';
 import type { OpenSource, RenderedObject, Scenario } from '../source/types.ts';
-import { groupBy, type Mapping, memoize, valueAt } from '../support/data.ts';
+import { type Mapping, memoize, once, valueAt } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
+import { displayPath, isInside } from '../support/paths.ts';
 import { withScratch } from '../support/scratch.ts';
 import type { Rendering } from '../types.ts';
+import { actionsIn } from './actions.ts';
 import { parseAssignments } from './assignments.ts';
+import { copyPool } from './copies.ts';
+import { type Counterparts, pairObjects } from './counterparts.ts';
 import { keysAboveList } from './keys.ts';
-import type { ChartTree } from './types.ts';
+import { textOf } from './tree.ts';
+import type { ChartFile, ChartTree } from './types.ts';
 
 /** New texts, by a chart file's `name`, or by the absolute path of a chart file or -f file, which need not exist yet. */
 export type Replacements = ReadonlyMap<string, string>;
 
 export interface Probe {
-  /** Probes that pass the same map, or none, share one copy. */
   files?: Replacements;
   /** Laid over every other layer, --set included. */
   values?: Mapping;
+  /** The objects to look for; by default, all. */
+  objects?: RenderedObject[];
 }
-
-/** For each object of the original render, what became of it. */
-export type Counterparts = Map<RenderedObject, RenderedObject>;
 
 /** Changed copies of one chart. */
 export interface Workbench {
-  /** The source as it would be with these files written, ready to be assessed. */
-  copy: (files: Replacements) => OpenSource;
-  /** Renders a copy without its NOTES.txt files and schemas. Undefined if Helm refuses it. */
+  /** Lends `use` the source as it would be with these files written, ready to be assessed. */
+  withCopy: <Result>(files: Replacements, use: (copy: OpenSource) => Promise<Result>) => Promise<Result>;
+  /** Renders the chart without the files that guard its values. Undefined if Helm refuses it. */
   probe: (rendering: Rendering, probe: Probe) => Promise<Counterparts | undefined>;
 }
 
 const UNCHANGED: Replacements = new Map();
 
-/** These may refuse a probe's values, and add nothing to the objects. */
-const GUARDS = /(^|\/)(templates\/NOTES\.txt|values\.schema\.json)$/;
+const MAY_FAIL = /\b(fail|required|include|template|tpl|semver\w*)\b/;
+
+/** Such a file may refuse a probe's values, and adds nothing to the objects. */
+function isGuard(file: ChartFile): boolean {
+  if (/(^|\/)values\.schema\.json$/.test(file.name)) return true;
+  return (
+    /(^|\/)templates\/NOTES\.txt$/.test(file.name) && actionsIn(textOf(file)).some((action) => MAY_FAIL.test(action))
+  );
+}
 
 function write(file: string, content: string): string {
   writeFileSync(file, content);
   return file;
 }
 
-function writeChart({ charts, source }: ChartTree, folder: string, files: Replacements, omit?: RegExp): string {
+/** The chart's files, with each package as a folder. */
+function treeWith({ source }: ChartTree, own: ChartFile[], files: Replacements): Contents {
   const contents: Contents = new Map();
-  const textOr = (text: string | undefined, read: () => Buffer) =>
-    text === undefined ? read : () => Buffer.from(text);
-  for (const { name, path: inCheckout = '', read } of charts.flatMap((chart) => [...chart.files.values()])) {
-    if (!omit?.test(name)) contents.set(name, textOr(files.get(name) ?? files.get(inCheckout), read));
+  for (const { name, path: inCheckout = '', read } of own) {
+    const text = files.get(name) ?? files.get(inCheckout);
+    contents.set(name, text === undefined ? read : () => Buffer.from(text));
   }
   const values = files.get(path.join(source.path, 'values.yaml'));
   if (values !== undefined) contents.set('values.yaml', () => Buffer.from(values));
   // It has been applied, and must not reach the packages that are folders here.
   contents.delete('.helmignore');
-  writeContents(contents, folder);
-  return folder;
+  return contents;
+}
+
+/** A changed chart may be probed and changed in its turn, which reads these rather than its folder. */
+function contentsWith(source: OpenSource, files: Replacements): Contents {
+  const contents = new Map(source.contents);
+  for (const [file, text] of files) {
+    if (isInside(source.path, file)) contents.set(displayPath(source.path, file), () => Buffer.from(text));
+  }
+  return contents;
 }
 
 /** Helm puts --set above every file, so the assignments that `values` replace have to go. */
@@ -69,31 +87,14 @@ function withValuesOnTop(scenario: Scenario, values: Mapping, file: string): Sce
   return { ...scenario, valueFiles, set: kept('set'), setString: kept('setString') };
 }
 
-/** Pairs objects of one template and kind by name; where names are random or changed, by their order. */
-export function pairObjects(originals: RenderedObject[], changed: RenderedObject[]): Counterparts {
-  const origin = ({ template, reference }: RenderedObject) => `${template} ${reference.kind}`;
-  const name = ({ reference }: RenderedObject) => `${reference.namespace}/${reference.name}`;
-  const pairs: Counterparts = new Map();
-  const changedByOrigin = groupBy(changed, origin);
-  for (const [key, before] of groupBy(originals, origin)) {
-    const after: RenderedObject[] = changedByOrigin.get(key) ?? [];
-    const byName: Map<string, RenderedObject[]> = groupBy(after, name);
-    const namesakes = before.map((object) => byName.get(name(object))?.shift());
-    const claimed = new Set(namesakes);
-    const spare = after.length === before.length ? after.filter((object) => !claimed.has(object)) : [];
-    before.forEach((object, index) => {
-      const counterpart = namesakes[index] ?? spare.shift();
-      if (counterpart) pairs.set(object, counterpart);
-    });
-  }
-  return pairs;
-}
-
 function createWorkbench(tree: ChartTree, settings: Settings, scratch: string): Workbench {
   const { source } = tree;
   let made = 0;
   const fresh = () => path.join(scratch, String(made++));
-  const probeFolder = memoize((files: Replacements) => writeChart(tree, fresh(), files, GUARDS));
+  const lendCopy = copyPool(fresh);
+  const allFiles = tree.charts.flatMap((chart) => [...chart.files.values()]);
+  const unguarded = once(() => allFiles.filter((file) => !isGuard(file)));
+  const probeContents = memoize((files: Replacements) => treeWith(tree, unguarded(), files));
   const withFiles = (scenario: Scenario, files: Replacements): Scenario => ({
     ...scenario,
     valueFiles: scenario.valueFiles.map((file) => {
@@ -102,23 +103,24 @@ function createWorkbench(tree: ChartTree, settings: Settings, scratch: string): 
     }),
   });
   return {
-    copy(files) {
+    withCopy(files, use) {
       const valueFiles = new Set(source.scenarios.flatMap((scenario) => scenario.valueFiles));
       const changesChart = [...files.keys()].some(
         (file) => !valueFiles.has(file) || path.basename(file) === 'values.yaml',
       );
-      const folder = changesChart ? writeChart(tree, fresh(), files) : source.folder;
-      return { ...source, folder, scenarios: source.scenarios.map((scenario) => withFiles(scenario, files)) };
+      const scenarios = source.scenarios.map((scenario) => withFiles(scenario, files));
+      const copy = { ...source, scenarios, contents: contentsWith(source, files) };
+      return changesChart ? lendCopy(treeWith(tree, allFiles, files), (folder) => use({ ...copy, folder })) : use(copy);
     },
-    async probe({ scenario, target, members }, { files = UNCHANGED, values }) {
-      const changed = withFiles(scenario, files);
-      const probed = values ? withValuesOnTop(changed, values, `${fresh()}.yaml`) : changed;
+    async probe({ scenario, target, members }, { files = UNCHANGED, values, objects }) {
+      const probed = values ? withValuesOnTop(scenario, values, `${fresh()}.yaml`) : scenario;
+      const templates = objects && new Set(objects.map(({ template }) => template));
+      const renderIn = (folder?: string) => render({ ...source, folder }, probed, target, settings, { templates });
+      const needsCopy = files.size > 0 || unguarded().length < allFiles.length;
       try {
-        const objects = await render({ ...source, folder: probeFolder(files) }, probed, target, settings);
-        return pairObjects(
-          members.map(({ rendered }) => rendered),
-          objects,
-        );
+        const changed = await (needsCopy ? lendCopy(probeContents(files), renderIn) : renderIn(source.folder));
+        const originals = members.map(({ rendered }) => rendered);
+        return pairObjects(originals, changed);
       } catch (error) {
         if (error instanceof InputError) return undefined;
         throw error;
@@ -127,11 +129,28 @@ function createWorkbench(tree: ChartTree, settings: Settings, scratch: string): 
   };
 }
 
-/** Lends `use` a workbench, whose copies are made when first needed and removed afterwards. */
+const openBenches = new WeakMap<ChartTree, { bench: Workbench; loans: Promise<unknown>[] }>();
+
+/** Lends `use` the chart's workbench. Callers that overlap share one, whose copies are removed after the last. */
 export function withWorkbench<Result>(
   tree: ChartTree,
   settings: Settings,
   use: (bench: Workbench) => Promise<Result>,
 ): Promise<Result> {
-  return withScratch((scratch) => use(createWorkbench(tree, settings, scratch)));
+  const open = openBenches.get(tree);
+  if (open) {
+    const loan = use(open.bench);
+    open.loans.push(loan);
+    return loan;
+  }
+  return withScratch(async (scratch) => {
+    const own = { bench: createWorkbench(tree, settings, scratch), loans: [] };
+    openBenches.set(tree, own);
+    try {
+      return await use(own.bench);
+    } finally {
+      openBenches.delete(tree);
+      await Promise.allSettled(own.loans);
+    }
+  });
 }

@@ -10,7 +10,8 @@ import { NO_FIX } from './wording.ts';
 /** Looks for a patch for each detection. Where a scenario does not render, none can be verified. */
 export async function findFixes(assessment: Assessment, probes: Probes, run: Run): Promise<Answers> {
   const wanted = assessment.failures.length > 0 ? [] : assessment.detections.filter(wantsFix);
-  const optionsOf = wanted.length > 0 ? await optionsFor(assessment.source, wanted, probes) : undefined;
+  const optionsOf =
+    wanted.length > 0 ? await optionsFor(assessment.source, wanted, probes, run.settings.limits) : undefined;
   return optionsOf ? searchFixes(assessment, wanted, optionsOf, run) : new Map();
 }
 

@@ -1,10 +1,10 @@
 import { loadChartTree } from '../chart/tree.ts';
 import type { Values } from '../chart/types.ts';
 import { loadValues, winnerOf } from '../chart/values.ts';
-import { withWorkbench } from '../chart/workbench.ts';
+import { type Probe, withWorkbench } from '../chart/workbench.ts';
 import type { Settings } from '../settings/types.ts';
 import type { Scenario } from '../source/types.ts';
-import { groupBy, memoize, unique } from '../support/data.ts';
+import { groupBy, unique } from '../support/data.ts';
 import type { Assessment, Detection } from '../types.ts';
 import { orElse } from './attempt.ts';
 import { renderedField, samePath } from './field.ts';
@@ -69,7 +69,7 @@ async function locateInRender(specimen: Specimen, inquiries: Inquiry[], withValu
 
 export async function locateInChart({ source, detections }: Assessment, settings: Settings) {
   const tree = await loadChartTree(source);
-  const valuesOf = memoize((scenario: Scenario) => loadValues(tree, scenario, settings.limits));
+  const valuesOf = (scenario: Scenario) => loadValues(tree, scenario, settings.limits);
 
   const aboutValues = detections.flatMap((detection): [Detection, Located][] => {
     const valuePath = detection.subject?.valuePath;
@@ -85,7 +85,9 @@ export async function locateInChart({ source, detections }: Assessment, settings
     Promise.all(
       [...groupBy(inquiries, ({ rendering }) => rendering)].map(([rendering, own]) => {
         const values = () => valuesOf(rendering.scenario);
-        return locateInRender({ tree, values, probe: (probe) => bench.probe(rendering, probe) }, own, settings.fixes);
+        const objects = own.map(({ target }) => target.rendered);
+        const probe = (change: Probe) => bench.probe(rendering, { ...change, objects });
+        return locateInRender({ tree, values, probe }, own, settings.fixes);
       }),
     ),
   );

@@ -3,7 +3,7 @@ import { endsWithKeys, type Leaf, leavesOf, overlay } from '../chart/keys.ts';
 import { findTemplate } from '../chart/tree.ts';
 import { wholeObject } from '../source/objects.ts';
 import { type KeyPath, type Mapping, valueAt } from '../support/data.ts';
-import { actionsIn, enclosingAction } from './actions.ts';
+import { actionsIn, enclosingAction } from '../chart/actions.ts';
 import { isScalar, renderedField } from './field.ts';
 import { isVisible, recalls } from './suspects.ts';
 import type { Mark } from './template-lines.ts';

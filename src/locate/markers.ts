@@ -1,7 +1,7 @@
 // A marker ties a key of the rendered object to the template line that wrote it. It is part of the data, so unlike a
 // comment it survives include, fromYaml, merge and toYaml.
 import { isMapping, type KeyPath, type Mapping } from '../support/data.ts';
-import { MASK, maskActions } from './actions.ts';
+import { MASK, maskActions } from '../chart/actions.ts';
 import { escapeRegExp } from './field.ts';
 
 /**

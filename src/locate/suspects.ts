@@ -1,7 +1,7 @@
 // Comparing text only narrows the search: a suspect counts once a render has shown its sentinel in the field.
 import { endsWithKeys, type Leaf, startsWithKeys } from '../chart/keys.ts';
 import type { KeyPath } from '../support/data.ts';
-import { MASK, maskActions } from './actions.ts';
+import { MASK, maskActions } from '../chart/actions.ts';
 
 /** A place in the values that may have written a rendered scalar. */
 export interface Suspect extends Leaf {

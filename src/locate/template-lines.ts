@@ -47,7 +47,8 @@ function markChart(tree: ChartTree, keys: string[], style: MarkerStyle) {
       marks.set(id, { file, text, offset });
       return id;
     };
-    files.set(file.name, markKeys(text, keys, style, register));
+    const marked = markKeys(text, keys, style, register);
+    if (marked !== text) files.set(file.name, marked);
   }
   return { marks, files };
 }
@@ -120,7 +121,7 @@ async function linesByMarkers({ tree, probe }: Specimen, targets: Target[], styl
 /** Where a rendered object comes from when no line is certain. */
 export function templatePlace(tree: ChartTree, { rendered }: Target): Place | undefined {
   const { chart, file } = findTemplate(tree, rendered.template);
-  return file?.path ? { file: file.path } : chart.standIn;
+  return file?.path ? { file: file.path } : chart.standIn();
 }
 
 /** The template line of each target, from one render; from a second for the fields that the first markers disturbed. */

@@ -1,5 +1,6 @@
+import type { Counterparts } from '../chart/counterparts.ts';
 import type { ChartTree, Place, Values } from '../chart/types.ts';
-import type { Counterparts, Probe } from '../chart/workbench.ts';
+import type { Probe } from '../chart/workbench.ts';
 import type { RenderedObject } from '../source/types.ts';
 import type { KeyPath } from '../support/data.ts';
 

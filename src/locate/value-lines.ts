@@ -13,7 +13,7 @@ export function valuePlace(
   { valuePath, lineInValue }: Pick<Feed, 'valuePath' | 'lineInValue'>,
 ): Place | undefined {
   const layer = winnerOf(values, valuePath);
-  if (!layer?.file) return layer?.chart?.standIn;
+  if (!layer?.file) return layer?.chart?.standIn();
   const line = lineIn(layer, valuePath);
   // Only a literal block keeps its lines as they are in the file.
   const opensBlock =

@@ -87,11 +87,17 @@ export function readObjects(
 }
 
 /** The objects that `helm template` printed, each with its template. */
-export function readHelmOutput(stream: string, defaultNamespace: string, limits: Limits): RenderedObject[] {
+export function readHelmOutput(
+  stream: string,
+  defaultNamespace: string,
+  limits: Limits,
+  templates?: Set<string | undefined>,
+): RenderedObject[] {
   const read = createYamlReader(limits);
   let template = '';
   return splitDocuments(stream, limits).flatMap((document) => {
     template = /^# Source: (.*)/.exec(document.text)?.[1] ?? template;
+    if (templates && !templates.has(template)) return [];
     const value = skimHead(document.text, read) ?? read(document.text, { file: template });
     return objectsIn(value, []).map((found) => ({ ...describe(found, document, defaultNamespace), template }));
   });

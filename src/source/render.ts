@@ -13,18 +13,17 @@ import { runTool } from './programs.ts';
 import type { OpenSource, RenderedObject, RenderTarget, Scenario } from './types.ts';
 
 export interface RenderOptions {
-  /** For probes, whose values a schema would refuse. */
-  skipSchema?: boolean;
+  /** For probes: the output of other templates is left unparsed. */
+  templates?: Set<string | undefined>;
 }
 
 /** Helm reads the value of --values as a line of CSV. */
 const asCsvField = (text: string) => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
 
-function flagsFor({ kubeVersion, apiVersions }: RenderTarget, { skipSchema }: RenderOptions): string[] {
+function flagsFor({ kubeVersion, apiVersions }: RenderTarget): string[] {
   return [
     `--kube-version=${kubeVersion}`,
     ...(apiVersions.length > 0 ? [`--api-versions=${apiVersions.map(asCsvField).join(',')}`] : []),
-    ...(skipSchema ? ['--skip-schema-validation'] : []),
   ];
 }
 
@@ -91,10 +90,10 @@ export async function render(
   options: RenderOptions = {},
 ): Promise<RenderedObject[]> {
   if (source.folder === undefined) return readManifest(source, scenario, settings);
-  const { ok, stdout, stderr } = await runTemplate(source.folder, scenario, flagsFor(target, options), settings);
+  const { ok, stdout, stderr } = await runTemplate(source.folder, scenario, flagsFor(target), settings);
   if (!ok) throw await helmError(stderr, source, scenario, settings);
   try {
-    return readHelmOutput(stdout.toString(), scenario.namespace, settings.limits);
+    return readHelmOutput(stdout.toString(), scenario.namespace, settings.limits, options.templates);
   } catch (error) {
     throw error instanceof InputError ? await outputError(error, source, settings.cwd) : error;
   }

@@ -55,7 +55,7 @@ function plainlyShows({ path }: Lead, { merged }: Values, { members }: Rendering
 }
 
 async function examineGiven(tree: ChartTree, rendering: Rendering, run: Run): Promise<Given[]> {
-  const values = loadValues(tree, rendering.scenario);
+  const values = loadValues(tree, rendering.scenario, run.settings.limits);
   const defaults = values.layers.filter(({ kind }) => kind === 'defaults');
   const given = namedIn(values.merged, PLACEMENT_FIELDS).flatMap((lead): Given[] => {
     const layer = winnerOf(values, lead.path);
@@ -71,7 +71,7 @@ async function examineGiven(tree: ChartTree, rendering: Rendering, run: Run): Pr
     asText: typeof valueAt(values.merged, lead.path) === 'string',
   }));
   const renders = await withWorkbench(tree, run.settings, (bench) =>
-    renderMarked(bench, rendering, values.merged, candidates),
+    renderMarked((probe) => bench.probe(rendering, probe), values.merged, candidates),
   );
   if (renders.includes(undefined)) return given;
   const shown = renders.flatMap((marked) =>

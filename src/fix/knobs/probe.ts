@@ -3,7 +3,8 @@ import { startsWithKeys } from '../../chart/keys.ts';
 import { loadChartTree } from '../../chart/tree.ts';
 import type { ChartTree } from '../../chart/types.ts';
 import { loadValues } from '../../chart/values.ts';
-import { withWorkbench, type Workbench } from '../../chart/workbench.ts';
+import { type Probe, withWorkbench, type Workbench } from '../../chart/workbench.ts';
+import type { Limits } from '../../settings/limits.ts';
 import { groupBy, isMapping, unique, valueAt } from '../../support/data.ts';
 import type { Assessment, Detection, Rendering, Run } from '../../types.ts';
 import type { Candidate, Knob, KnobField, Probed, Probes } from '../types.ts';
@@ -61,15 +62,23 @@ function knobsShown({ counterparts, foundIn }: Marked, { members }: Rendering, f
   }));
 }
 
-async function probeRendering(tree: ChartTree, bench: Workbench, rendering: Rendering, detections: Detection[]) {
-  const { merged } = loadValues(tree, rendering.scenario);
+async function probeRendering(
+  tree: ChartTree,
+  bench: Workbench,
+  rendering: Rendering,
+  detections: Detection[],
+  limits: Limits,
+) {
+  const { merged } = loadValues(tree, rendering.scenario, limits);
+  const objects = rendering.members.flatMap(({ rendered, workloads }) => (workloads.length > 0 ? rendered : []));
+  const render = (probe: Probe) => bench.probe(rendering, { ...probe, objects });
   const mentions = mentionsIn(tree);
   const fields = unique([...PLACEMENT_FIELDS, ...detections.flatMap(fieldsAtStake)]);
   const holders = unique(detections.flatMap(({ member }) => member?.rendered ?? []));
   const probed: Probed = { knobs: [], complete: true };
   const probe = async (candidates: Candidate[]) => {
     const batches = [...groupBy(candidates, (candidate) => breadthOf(candidate, tree)).values()];
-    const renders = await Promise.all(batches.map((batch) => renderMarked(bench, rendering, merged, batch)));
+    const renders = await Promise.all(batches.map((batch) => renderMarked(render, merged, batch)));
     for (const marked of renders.flat()) {
       if (marked) probed.knobs.push(...knobsShown(marked, rendering, fields));
       probed.complete &&= !!marked && holders.every((object) => marked.counterparts.has(object));
@@ -100,7 +109,7 @@ export async function probeKnobs({ source, detections }: Assessment, run: Run): 
   await withWorkbench(tree, run.settings, (bench) =>
     Promise.all(
       [...groupBy(concerned, ({ rendering }) => rendering)].map(async ([rendering, own]) => {
-        if (rendering) probes.set(rendering, await probeRendering(tree, bench, rendering, own));
+        if (rendering) probes.set(rendering, await probeRendering(tree, bench, rendering, own, run.settings.limits));
       }),
     ),
   );

@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
+import type { Counterparts } from '../../chart/counterparts.ts';
 import { keysAboveList, withValueAt } from '../../chart/keys.ts';
-import type { Counterparts, Workbench } from '../../chart/workbench.ts';
+import type { Probe } from '../../chart/workbench.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
-import type { Rendering } from '../../types.ts';
 import type { Candidate } from '../types.ts';
 import { asList, asMapping, termsWithin } from './fields.ts';
 
@@ -49,15 +49,14 @@ function sentinelValues(candidates: Candidate[], merged: Mapping): Mapping {
 
 /** Renders all candidates at once, and halves a batch that Helm refuses. Undefined stands for those left untried. */
 export async function renderMarked(
-  bench: Workbench,
-  rendering: Rendering,
+  probe: (probe: Probe) => Promise<Counterparts | undefined>,
   merged: Mapping,
   candidates: Candidate[],
 ): Promise<(Marked | undefined)[]> {
   let renders = 0;
   const attempt = async (batch: Candidate[]): Promise<(Marked | undefined)[]> => {
     if (++renders > RENDERS_PER_BATCH) return [undefined];
-    const counterparts = await bench.probe(rendering, { values: sentinelValues(batch, merged) });
+    const counterparts = await probe({ values: sentinelValues(batch, merged) });
     const foundIn = (text: string) => [...text.matchAll(SENTINEL)].flatMap(([, index]) => batch[Number(index)] ?? []);
     if (counterparts) return [{ counterparts, foundIn }];
     if (batch.length === 1) return [undefined];

@@ -1,6 +1,7 @@
 import type { Edit } from '../../api.ts';
 import { groupBy } from '../../support/data.ts';
 import { displayPath } from '../../support/paths.ts';
+import type { YamlDocument } from '../../support/yaml.ts';
 import type { FileChange } from '../types.ts';
 import { YamlEditor } from '../yaml/edit.ts';
 import { applySplices, editsOf, lineStartsOf, type Splice } from '../yaml/splices.ts';
@@ -28,13 +29,13 @@ export class EditableFile {
   }
 
   /** The document with this text that starts on this line; by default, the whole file. */
-  document(text = this.text, line = 1): EditableDocument {
+  document(text = this.text, line = 1, syntax?: () => YamlDocument): EditableDocument {
     const offset = this.text.indexOf(text, this.lineStarts[line - 1]);
     let editor: YamlEditor | undefined;
     const document = this.documents.get(offset) ?? {
       file: this,
       offset,
-      editor: () => (editor ??= new YamlEditor(text)),
+      editor: () => (editor ??= new YamlEditor(text, syntax?.())),
     };
     this.documents.set(offset, document);
     return document;

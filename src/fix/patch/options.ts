@@ -1,9 +1,9 @@
 import { loadChartTree } from '../../chart/tree.ts';
 import type { Values } from '../../chart/types.ts';
-import { loadValues, winnerOf } from '../../chart/values.ts';
+import { loadValues, syntaxOf, winnerOf } from '../../chart/values.ts';
 import type { Remedy } from '../../policy/types.ts';
-import type { OpenSource, Scenario } from '../../source/types.ts';
-import { memoize } from '../../support/data.ts';
+import type { Limits } from '../../settings/limits.ts';
+import type { OpenSource } from '../../source/types.ts';
 import type { Detection } from '../../types.ts';
 import { constraintsAt } from '../trial/constraints.ts';
 import type { FileChange, Patch, Probes, Refusal } from '../types.ts';
@@ -60,20 +60,29 @@ function layerFiles(source: OpenSource): (placed: LayerChange) => FileChange {
     const path = fileOf(source, layer);
     const file = files.get(path) ?? new EditableFile(path, layer.text);
     files.set(path, file);
-    return { document: file.document(), change: { ...change, path: change.path.slice(layer.scope.length) } };
+    const document = file.document(
+      layer.document?.text,
+      layer.document?.line,
+      layer.document && (() => syntaxOf(layer)),
+    );
+    return { document, change: { ...change, path: change.path.slice(layer.scope.length) } };
   };
 }
 
-async function chartOptions(source: OpenSource, detections: Detection[], probes: Probes): Promise<OptionsOf> {
+async function chartOptions(
+  source: OpenSource,
+  detections: Detection[],
+  probes: Probes,
+  limits: Limits,
+): Promise<OptionsOf> {
   const tree = await loadChartTree(source);
-  const valuesOf = memoize((scenario: Scenario) => loadValues(tree, scenario));
   const inFile = layerFiles(source);
   const servedBy = demandFor(detections);
 
   return (detection) => {
     const { rendering } = detection;
     if (!rendering) return [];
-    const values = valuesOf(rendering.scenario);
+    const values = loadValues(tree, rendering.scenario, limits);
     const context = { probed: probes.get(rendering), merged: values.merged };
     const waysTo = (remedy: Remedy): Change[][] => {
       if (remedy.action === 'remove') return removalChanges(remedy.path, detection, values.merged);
@@ -103,7 +112,8 @@ export async function optionsFor(
   source: OpenSource,
   detections: Detection[],
   probes: Probes,
+  limits: Limits,
 ): Promise<OptionsOf | undefined> {
-  if (source.kind === 'chart') return chartOptions(source, detections, probes);
+  if (source.kind === 'chart') return chartOptions(source, detections, probes, limits);
   return source.kind === 'manifest' && source.path !== '-' ? manifestOptions(source) : undefined;
 }

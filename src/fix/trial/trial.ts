@@ -1,11 +1,11 @@
 import { assess } from '../../assess.ts';
+import { pairObjects } from '../../chart/counterparts.ts';
 import { loadChartTree } from '../../chart/tree.ts';
-import { pairObjects, withWorkbench } from '../../chart/workbench.ts';
+import { withWorkbench } from '../../chart/workbench.ts';
 import { formatPlatform } from '../../image/platform.ts';
 import { compareLevels } from '../../policy/levels.ts';
 import type { OpenSource, RenderedObject } from '../../source/types.ts';
 import { groupBy } from '../../support/data.ts';
-import { displayPath, isInside } from '../../support/paths.ts';
 import type { Assessment, Detection, Rendering, Run } from '../../types.ts';
 import type { Member, Workload } from '../../workload/types.ts';
 import type { Texts } from '../patch/documents.ts';
@@ -35,15 +35,6 @@ function identityOf({ rule, key, profile, rendering, workload }: Detection, obje
   return JSON.stringify([rule, key, profile, subjectOf(rendering, object), workload?.part]);
 }
 
-/** A changed chart may be probed and changed in its turn, which reads these rather than its folder. */
-function contentsWith(source: OpenSource, texts: Texts): OpenSource['contents'] {
-  const contents = new Map(source.contents);
-  for (const [file, text] of texts) {
-    if (isInside(source.path, file)) contents.set(displayPath(source.path, file), () => Buffer.from(text));
-  }
-  return contents;
-}
-
 /** Lends `use` the source as it would be with these files written. */
 export async function withTexts<Result>(
   source: OpenSource,
@@ -53,9 +44,7 @@ export async function withTexts<Result>(
 ): Promise<Result> {
   if (source.kind !== 'chart') return use({ ...source, text: texts.get(source.path) ?? source.text });
   if (texts.size === 0) return use(source);
-  return withWorkbench(await loadChartTree(source), run.settings, (bench) =>
-    use({ ...bench.copy(texts), contents: contentsWith(source, texts) }),
-  );
+  return withWorkbench(await loadChartTree(source), run.settings, (bench) => bench.withCopy(texts, use));
 }
 
 function harmToPod(before: Workload, after: Workload | undefined, released: Set<string>): string | undefined {

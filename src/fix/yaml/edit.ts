@@ -19,8 +19,8 @@ export class YamlEditor {
   private readonly tree: Document.Parsed;
   private readonly layout: Layout;
 
-  constructor(text: string) {
-    this.tree = parseYamlTree(text).tree;
+  constructor(text: string, { tree } = parseYamlTree(text)) {
+    this.tree = tree;
     this.layout = new Layout(text);
   }
 
