@@ -53,6 +53,7 @@ describe('finding the program', () => {
     ],
     ['in the upper of two layers', [{ app: X86 }, { app: ARM }], APP, ['/app arm64']],
     ['below an empty layer', [{ app: X86 }, {}], APP, ['/app amd64']],
+    ['behind a sparse file', [{ lastlog: Buffer.alloc(2e7), app: X86 }], APP, ['/app amd64']],
     ['in an uncompressed layer', [layer({ app: X86 }, (tar) => tar)], APP, ['/app amd64']],
   ])('%s', async (_, layers, config, found) => {
     const answer = await inspect(armImage(layers, config));
@@ -79,12 +80,17 @@ describe('finding the program', () => {
     expect([answer.found, answer.reason]).toEqual([found, undefined]);
   });
 
-  test('a zstd layer is read where Node can, and is explained where it cannot', async () => {
-    const zstd = zlib.zstdCompressSync ?? ((tar) => Buffer.concat([Buffer.from('28b52ffd', 'hex'), tar]));
-    const packed = { ...layer({ app: X86 }, zstd), mediaType: 'application/vnd.oci.image.layer.v1.tar+zstd' };
+  const zstd = zlib.zstdCompressSync ?? ((tar) => Buffer.concat([Buffer.from('28b52ffd', 'hex'), tar]));
+  const SKIPPABLE_FRAME = Buffer.from('502a4d18020000000000', 'hex');
+
+  test.each([
+    ['one frame', zstd],
+    ['several frames', (tar) => Buffer.concat([zstd(tar.subarray(0, 700)), zstd(tar.subarray(700)), SKIPPABLE_FRAME])],
+  ])('a zstd layer of %s is read where Node can, and is explained where it cannot', async (_, compress) => {
     const expected = zlib.zstdCompressSync
       ? { found: ['/app amd64'] }
       : { reason: expect.stringMatching(/needs Node/) };
+    const packed = layer({ padding: randomBytes(200_000), app: X86 }, compress);
     expect(await inspect(armImage([packed]))).toMatchObject(expected);
   });
 });
@@ -101,6 +107,12 @@ describe('what cannot be read is said, and the platforms still stand', () => {
     ['a layer longer than its size', [{ ...plain, size: 10 }], 'larger than its manifest says'],
     ['a large download', padded(randomBytes(20_000)), '--limit deep-mib', ['deep-mib=0.01']],
     ['a layer that unpacks to far more', padded(Buffer.alloc(100_000)), '--limit deep-mib', ['deep-mib=0.01']],
+    [
+      'padding after the end of the archive',
+      [layer({ app: X86 }, (tar) => zlib.gzipSync(Buffer.concat([tar, Buffer.alloc(100_000)])))],
+      '--limit deep-mib',
+      ['deep-mib=0.01'],
+    ],
     ['too little time', [plain], '--limit deep-seconds', ['deep-seconds=0.0001']],
   ])('%s', async (...[, layers, reason, limits]) => {
     expect(await inspect(armImage(layers), { limits })).toMatchObject({

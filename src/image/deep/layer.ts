@@ -3,6 +3,7 @@ import { Parser, type ReadEntry } from 'tar';
 import { LookupFailure } from '../failure.ts';
 import { type Descriptor, digestCheck } from '../registry/content.ts';
 import type { Allowance } from './allowance.ts';
+import { DAMAGED, decompress } from './decompress.ts';
 import { type Header, HEADER_BYTES, readHeader } from './header.ts';
 
 export type Entry =
@@ -58,24 +59,35 @@ function addWhiteout(layer: Layer, path: string): void {
   else if (own.type === 'folder') own.opaque = true;
 }
 
-function createParser(layer: Layer, allowance: Allowance): Parser {
-  let unpacked = 0;
+function createParser(layer: Layer): Parser {
   let entries = 0;
-  return new Parser({
+  const parser = new Parser({
     strict: true,
+    zstd: false,
     onReadEntry(entry) {
-      allowance.checkUnpacked((unpacked += entry.size));
       if (Math.max(++entries, layer.size) > MAX_ENTRIES)
         throw new LookupFailure(`a layer has over ${MAX_ENTRIES} files`);
       if (entry.path.length + (entry.linkpath?.length ?? 0) <= MAX_PATH_LENGTH) addEntry(layer, entry);
       entry.resume();
     },
   });
+  return parser.on('error', (error: Error) => {
+    // An archive with no entries, which builders write for a step that changes nothing, is "unrecognized".
+    if (!error.message.includes('Unrecognized archive')) throw new LookupFailure(DAMAGED);
+  });
 }
 
-function unreadable({ mediaType }: Descriptor): LookupFailure {
-  const hint = mediaType?.includes('zstd') ? '; zstd needs Node 22.15 or later' : '';
-  return new LookupFailure(`a layer could not be unpacked${hint}`);
+async function* verified(chunks: AsyncIterable<Buffer>, descriptor: Descriptor, allowance: Allowance) {
+  const digest = digestCheck(descriptor.digest);
+  let received = 0;
+  for await (const chunk of chunks) {
+    allowance.checkTime();
+    if ((received += chunk.length) > descriptor.size)
+      throw new LookupFailure('a layer is larger than its manifest says');
+    digest.update(chunk);
+    yield chunk;
+  }
+  digest.finish();
 }
 
 /** Indexes a layer as it streams by. */
@@ -85,28 +97,15 @@ export async function readLayer(
   allowance: Allowance,
 ): Promise<Layer> {
   const layer: Layer = new Map([['/', { type: 'folder' }]]);
-  const digest = digestCheck(descriptor.digest);
-  const parser = createParser(layer, allowance).on('error', (error: Error) => {
-    // An archive with no entries, which builders write for a step that changes nothing, is "unrecognized".
-    if (!error.message.includes('Unrecognized archive')) throw error;
-  });
-  const unpack = (step: () => unknown) => {
-    try {
-      step();
-    } catch (error) {
-      throw error instanceof LookupFailure ? error : unreadable(descriptor);
-    }
-  };
-
-  let received = 0;
-  for await (const chunk of chunks) {
+  let isPastEnd = false;
+  const parser = createParser(layer).on('eof', () => (isPastEnd = true));
+  let unpacked = 0;
+  await decompress(verified(chunks, descriptor, allowance), (piece) => {
     allowance.checkTime();
-    if ((received += chunk.length) > descriptor.size)
-      throw new LookupFailure('a layer is larger than its manifest says');
-    digest.update(chunk);
-    unpack(() => parser.write(chunk));
-  }
-  digest.finish();
-  unpack(() => parser.end());
+    allowance.checkUnpacked((unpacked += piece.length));
+    // The parser would hoard whatever follows the archive's end.
+    if (!isPastEnd) parser.write(piece);
+  });
+  parser.end();
   return layer;
 }
