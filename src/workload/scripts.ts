@@ -20,13 +20,21 @@ const FETCHES =
   /(?<![\w-])(?:curl|wget|aria2c|axel|fetch|download\w*|urlretrieve|Invoke-WebRequest|iwr|gsutil|s3 +cp|rpm|apk +add|install)(?![\w.-])/i;
 const ONLY_PRINTS =
   /^\s*(?:(?:then|else|do)\s+)?(?:echo|printf|log\w*)\s(?!.*(?:\$\(|`|\| *(?:xargs|wget|(?:ba)?sh\b)))/;
+/** A probe or an upload. */
+const FETCHES_NOTHING =
+  /\s--spider\b|\bcurl\b[^|]{0,200}\s(?:-[a-zA-Z]*I[a-zA-Z]*|--head|-T|--upload-file|-X *(?:POST|PUT|DELETE))\s/;
 const ASSIGNS = /^(?:(?:export|local|readonly)\s+)?(\w+)=(.*)/;
 const SUBSTITUTION_IN_WORD = /(?<=[/_.v-])(?:\$\([^()\n]*\)|`[^`\n]*`)/g;
 const QUOTE_IN_WORD = /(?<=\S)["'](?=\S)/g;
 const VARIABLE = /\$(?:(\w+)|\{(\w+)(?::?[-=]([^{}]*))?\})/g;
-const BRANCHES = /(?:^|[\s;&|(])(?:if|case|test|\[\[?)\s/;
+const BRANCHES = /(?:^|[\s;&|(])(?:if|case|test|\[\[?)\s|\bgrep\s[^\n;]{0,200}(?:&&|\|\|)/;
 const ASKS_FOR_ARCH =
-  /uname|--print-arch|\$\(arch\)|`arch`|platform\.machine|process\.arch|\$\{?\w*(?:arch|machine|hosttype|platform)\w*|\/proc\/cpuinfo/i;
+  /uname(?! +-[rsnov]+\b)|--print-arch|\$\(arch\)|`arch`|go env GOARCH|platform\.machine|process\.arch|\/proc\/cpuinfo/i;
+/** Not ARCHIVE or SEARCH. */
+const ARCH_VARIABLE = /(?<!se)arch(?!ive)|machine|hosttype|platform/i;
+/** curl and wget need no scheme. */
+const BARE_ADDRESS =
+  /(?<=\b(?:curl|wget)\s(?:[^|>]{0,200}\s)?["']?)(?<!\s-\w*o\s["']?)(?=(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?\/)/g;
 /** Variables can name each other, so a short script could otherwise expand without end. */
 const MAX_EXPANSION = 4096;
 
@@ -70,7 +78,9 @@ function withoutComments(script: string): string {
 
 export function choosesByArch(script: string): boolean {
   const code = withoutComments(script);
-  return BRANCHES.test(code) && ASKS_FOR_ARCH.test(code.replace(/\w:\/\/\S+/g, ''));
+  const logic = code.replace(/\w:\/\/\S+/g, '');
+  const readsArch = () => [...logic.matchAll(/\$\{?(\w+)/g)].some(([, name = '']) => ARCH_VARIABLE.test(name));
+  return BRANCHES.test(code) && (ASKS_FOR_ARCH.test(logic) || readsArch());
 }
 
 function expand(text: string, variables: Map<string, string>): string {
@@ -87,7 +97,7 @@ function fetches(command: string): boolean {
     .replace(URL_IN_TEXT, '')
     .replace(VARIABLE, '')
     .replace(/\b\w+=/g, '');
-  return FETCHES.test(programs) && !ONLY_PRINTS.test(command);
+  return FETCHES.test(programs) && !ONLY_PRINTS.test(command) && !FETCHES_NOTHING.test(`${command} `);
 }
 
 /** The files for one architecture that a shell script fetches, as far as its variables can be followed. */
@@ -100,6 +110,6 @@ export function fetchedBy(script: string, environment: Map<string, string>): Arc
     const expanded = expand(command, variables).replace(QUOTE_IN_WORD, '').trim();
     const [, name, value = ''] = ASSIGNS.exec(expanded) ?? [];
     if (name) variables.set(name, /\$\(|`/.test(value) ? '…' : value.replace(/["']/g, ''));
-    return fetches(command) ? archFilesIn(expanded) : [];
+    return fetches(command) ? archFilesIn(expanded.replace(BARE_ADDRESS, 'http://')) : [];
   });
 }

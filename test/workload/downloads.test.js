@@ -21,6 +21,10 @@ test.each([
   ['a flag', { args: [`--plugin=${X86}`] }, 'amd64'],
   ['a command substitution', shell(`body=$(curl ${X86})`), 'amd64'],
   ['a postStart hook', { lifecycle: { postStart: { exec: shell(`wget ${X86}`) } } }, 'amd64'],
+  ['an address with no scheme', shell('curl -sL get.example.com/tool-linux-amd64.tgz | tar xz'), 'amd64'],
+  ['a script that tests for its archive', shell(`if [ ! -f $ARCHIVE ]; then wget ${X86}; fi`), 'amd64'],
+  ['a script that tests a search service', shell(`[ -n "$ELASTICSEARCH_URL" ] && wget ${X86}`), 'amd64'],
+  ['a script that asks only for the system', shell(`if [ $(uname -s) = Linux ]; then wget ${X86}; fi`), 'amd64'],
   ['a script that only prints its arch', shell(`uname -m; wget ${X86}`), 'amd64'],
 ])('a download is found in %s', (_, container, arch) => {
   expect(archesIn(job(container))).toEqual([arch]);
@@ -33,6 +37,11 @@ test.each([
     shell(`A=$(uname -m | sed s/x86_64/amd64/); wget ${HOST}/tool-$A`, env('A', 'amd64')),
   ],
   ['the script branches on the arch', shell(`case $(uname -m) in\nx86_64) wget ${X86};;\nesac`)],
+  ['the script branches on a variable', shell(`if [ "\${NODE_ARCH}" = amd64 ]; then wget ${X86}; fi`)],
+  ['grep picks the arch', shell(`uname -m | grep -q x86_64 && wget ${X86}`)],
+  ['the address is only probed', shell(`wget --spider ${X86}; curl -sI ${X86}`)],
+  ['the file is uploaded', shell(`curl -T tool.tgz ${X86}`)],
+  ['the name is of the output', shell(`curl -o conf.d/tool-linux-amd64 ${HOST}/tool`)],
   ['the address is printed', shell(`echo "get it with curl ${X86}"`)],
   ['the address is an argument of echo', { command: ['echo', X86] }],
   ['the variable is only printed', shell('echo $URL', env('URL', X86))],
