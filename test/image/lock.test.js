@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { editLock } from '../../src/image/lock-writer.ts';
+import { parseLock } from '../../src/image/lock.ts';
 import { chartYaml, project, toYaml, workload } from '../support/project.js';
 import { image, index } from './support/content.js';
 import { crane, push, startCraneRegistry } from './support/crane.js';
@@ -38,6 +39,34 @@ describe('reading', () => {
       location: { file: LOCK, line },
       message: expect.stringMatching(message),
     });
+  });
+
+  test('an attestation in a pasted list is passed over', async () => {
+    const images = { 'app:1': { platforms: ['linux/amd64', 'unknown/unknown'] } };
+    expect((await lookUp('app:1', offline({ [LOCK]: { images } }))).platforms).toEqual(['linux/amd64']);
+  });
+
+  test('a stored lock of version 1 opens whole, and is written back unchanged', () => {
+    const text = readFileSync(new URL('samples/whole-v1.yaml', import.meta.url), 'utf8');
+    const linux = (arch, variant) => ({ os: 'linux', arch, variant });
+    const entries = [...parseLock(text, LOCK)].map(([name, { platforms, kind, digest }]) => [
+      name,
+      platforms,
+      kind,
+      digest,
+    ]);
+    expect(entries).toEqual([
+      [`example.com/pinned@${DIGEST}`, [linux('amd64', 'v3')], 'manifest', DIGEST],
+      ['example.com/unpushed:2', [linux('amd64'), linux('arm', 'v6'), linux('arm64')], undefined, undefined],
+      ['localhost:5000/empty:latest', [], 'index', DIGEST],
+      [
+        'docker.io/library/nginx:1.27',
+        [linux('arm', 'v7'), { os: 'windows', arch: 'amd64', osVersion: '10.0.20348' }],
+        'index',
+        DIGEST,
+      ],
+    ]);
+    expect(editLock(text, LOCK, { resolved: new Map(), removed: [] })).toBe(text);
   });
 
   test('a lock that was named must exist', async () => {
