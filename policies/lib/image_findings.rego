@@ -17,6 +17,10 @@ verdict := images.verdict_on(placement.reachable)
 nodes_where(image, wanted) := [node | some node in placement.reachable; images.outcome(node, image) == wanted]
 
 # METADATA
+# description: The images of the spawned pods that are sure to be created. One that is found by convention may never run.
+spawned_images := [spawned.image | some spawned in input.workload.spawned; spawned.runs != "unknown"]
+
+# METADATA
 # description: A finding on the line of an image. Its key leaves the tag out, so that it survives an upgrade.
 about(image, fields) := object.union(
 	{"path": image.path, "image": image.reference, "key": $"{image.container} {image.repository}"},

@@ -11,6 +11,8 @@ export interface Mention {
 }
 
 const CONVENTION = /^--?[\w.-]+-image$|_IMAGE(?:_NAME)?$|^RELATED_IMAGE_/;
+const TAGGED = /[:@][^/]+$/;
+const TAG_SETTING = /[_-]tag$/i;
 const PICTURE = /\.(?:png|jpe?g|gif|svg|webp|ico)$/i;
 
 /** Each flag with its value, written as one word or two, in a list of arguments or in a script. */
@@ -25,6 +27,15 @@ function flagsIn(commandLine: Sourced[]): [string, Sourced][] {
   });
 }
 
+/** WORKER_IMAGE_NAME may leave its tag to WORKER_IMAGE_TAG, and --worker-image to --worker-image-tag. */
+function withTagBeside(name: string, setting: string, settings: [string, Sourced][]): string {
+  if (TAGGED.test(name)) return name;
+  const stem = (own: string) => own.replace(/[_-]image(?:_name)?$/i, '');
+  const [, tag] =
+    settings.find(([other]) => TAG_SETTING.test(other) && stem(other.replace(TAG_SETTING, '')) === stem(setting)) ?? [];
+  return tag ? `${name}:${tag.text}` : name;
+}
+
 /** The workload's flags and variables that `isWanted` picks and that hold an image reference. */
 export function mentionsIn(
   workload: Workload,
@@ -33,9 +44,13 @@ export function mentionsIn(
 ): Mention[] {
   return containersOf(workload).flatMap((container) => {
     const environment = environmentOf(container, workload.namespace, configMaps);
-    return [...flagsIn(commandLineOf(container, environment)), ...environment]
-      .filter(([setting, { text }]) => isWanted(setting) && parseReference(text))
-      .map(([setting, { text, path }]) => ({ setting, image: { reference: text, container: container.name, path } }));
+    const settings = [...flagsIn(commandLineOf(container, environment)), ...environment];
+    return settings
+      .filter(([setting]) => isWanted(setting))
+      .flatMap(([setting, { text, path }]) => {
+        const reference = withTagBeside(text, setting, settings);
+        return parseReference(reference) ? { setting, image: { reference, container: container.name, path } } : [];
+      });
   });
 }
 
@@ -45,7 +60,7 @@ export function followsConvention(setting: string): boolean {
 
 /** `true` and `logo.png` are references too, and a base image is given its tag later. */
 export function isEvidentlyImage({ setting, image: { reference } }: Mention): boolean {
-  const isComplete = /[:@][^/]+$/.test(reference);
+  const isComplete = TAGGED.test(reference);
   return !PICTURE.test(reference) && (isComplete || (reference.includes('/') && !/base[_-]image/i.test(setting)));
 }
 

@@ -35,8 +35,12 @@ function namingsIn(operator: Workload, table: SpawnedRow[], configMaps: ConfigMa
 }
 
 function podsFor({ row, setting, image }: Naming, issuers: Member[]): SpawnedPod[] {
+  if (!row) return [{ name: `a container from ${setting}`, runs: 'unknown', image }];
   // The pods that will get a sidecar are in other releases, and may be anywhere.
-  if (!row || isSidecar(row)) return [{ name: `a container from ${setting}`, runs: 'unknown', image }];
+  if (isSidecar(row)) {
+    const name = setting === row.name ? `the ${row.name}` : `a sidecar from ${setting}`;
+    return [{ name, runs: 'unknown', image, advice: row.advice }];
+  }
   if (row.placedByIssuers && issuers.length > 0) {
     const solvers = distinct(issuers.flatMap(solversOf), ({ spec }) => spec);
     return solvers.map(({ name, spec, advice }) => ({ name, runs: 'apart', spec, advice, image }));

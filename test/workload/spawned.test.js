@@ -1,4 +1,5 @@
-import { APP_IMAGE, project, workload, X86_IMAGE } from '../support/project.js';
+import { APP_IMAGE, checkObjects, project, workload, X86_IMAGE } from '../support/project.js';
+import { holding, serve } from '../image/support/servers.js';
 import { ARCH, ARM_ONLY, configMap, findingsOf, MIXED, normalise, resource } from './support.js';
 
 const nodeSelector = { [ARCH]: 'amd64' };
@@ -39,6 +40,22 @@ describe("cert-manager's solver", () => {
     expect(await mismatches([controller(X86_IMAGE), ...issuers])).toHaveLength(count);
   });
 
+  test('is not passed in silence when its image is unknown', async () => {
+    const { findings } = await checkObjects(MIXED, controller('example.com/solver:1'));
+    expect(findings).toMatchObject([
+      { rule: 'image-unverified', level: 'notice', message: expect.stringContaining('solver:1') },
+    ]);
+  });
+
+  test.each([
+    ['1', 'warning'],
+    ['v0.0.0', 'notice'],
+  ])('with the missing tag %s is a %s', async (tag, level) => {
+    const { host } = await serve(holding({}));
+    const { findings } = await checkObjects(MIXED, controller(`${host}/solver:${tag}`), { offline: false });
+    expect(findings).toMatchObject([{ rule: 'image-not-found', level }]);
+  });
+
   test('is placed by an Issuer that comes without its controller', async () => {
     expect(await mismatches(placed({ nodeSelector }), ARM_ONLY)).toMatchObject([{ name: 'acme', line: 'spec:' }]);
     expect(await mismatches(placed({ tolerations }), TAINTED)).toEqual([]);
@@ -57,6 +74,11 @@ describe('conventions', () => {
     ['*_IMAGE', env('WORKER_IMAGE', X86_IMAGE)],
     ['*_IMAGE_NAME', env('WORKER_IMAGE_NAME', X86_IMAGE)],
     ['RELATED_IMAGE_*', env('RELATED_IMAGE_worker', X86_IMAGE)],
+    ['a flag with its tag in another', { args: ['--worker-image=example.com/x86', '--worker-image-tag', '1'] }],
+    [
+      'a variable with its tag in another',
+      { env: [...env('WORKER_IMAGE_NAME', 'example.com/x86').env, ...env('WORKER_IMAGE_TAG', '1').env] },
+    ],
     ['a variable from a ConfigMap', { envFrom: [{ configMapRef: { name: 'settings' } }] }],
   ])('%s names an image', (_, container) => {
     expect(imagesIn(container, configMap('settings', { WORKER_IMAGE: X86_IMAGE }))).toEqual([X86_IMAGE]);

@@ -10,16 +10,24 @@ package archlint.rules.images.image_not_found
 
 import data.archlint.lib.image_findings
 import data.archlint.lib.placement
+import data.archlint.lib.words
 
-findings contains image_findings.about(image, fields) if {
+findings contains _finding(image, image_findings.cannot_start) if {
 	not placement.idle
 	some image in input.workload.images
 	image.status == "not-found"
-	fields := {
-		"message": $"{image_findings.cannot_start}: {image.reference} does not exist",
-		"label": $"not found at {image.registry}",
-		"details": [$"{image.registry} has no such tag or digest, so the pull fails (ImagePullBackOff)"],
-		"advice": "Correct the tag. If it is pushed later, declare its platforms under images in the config.",
-		"level": image_findings.unpublished_level(image),
-	}
 }
+
+findings contains _finding(image, $"{words.subject} leads to pods that cannot start on {data.profile.name}") if {
+	some image in image_findings.spawned_images
+	image.status == "not-found"
+	not placement.idle
+}
+
+_finding(image, breakage) := image_findings.about(image, {
+	"message": $"{breakage}: {image.reference} does not exist",
+	"label": $"not found at {image.registry}",
+	"details": [$"{image.registry} has no such tag or digest, so the pull fails (ImagePullBackOff)"],
+	"advice": "Correct the tag. If it is pushed later, declare its platforms under images in the config.",
+	"level": image_findings.unpublished_level(image),
+})

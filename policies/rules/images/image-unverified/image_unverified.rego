@@ -3,7 +3,7 @@
 # description: >-
 #   The registry refused access, limited requests or could not be reached, or the run is offline and the lock lacks the
 #   image. Nothing is claimed about where the image runs. It also fires when --deep could not read an image's layers.
-#   It is a notice for a 0.0.0 tag, and for an image that only a chart's ci/ values name.
+#   It is a notice for a 0.0.0 tag, for an image that only a chart's ci/ values name, and for a spawned pod's.
 # custom:
 #   level: warning
 #   advice: Log in with docker login, commit a lock written by arch-lint lock, or declare the platforms in the config.
@@ -14,20 +14,28 @@ import data.archlint.lib.images
 import data.archlint.lib.placement
 import data.archlint.lib.words
 
-findings contains image_findings.about(image, fields) if {
+findings contains _finding(image, image_findings.unpublished_level(image)) if {
 	not placement.idle
 	some image in input.workload.images
 	image.reason
 	not images.malformed(image)
-	fields := {
-		"message": $"{words.subject} is unverified on {data.profile.name}: {_gap(image)}",
-		"label": "unverified",
-		"details": [_why(image)],
-		"advice": _advice(image),
-		"cause": $"{image.status} {_why(image)}",
-		"level": image_findings.unpublished_level(image),
-	}
 }
+
+findings contains _finding(image, "notice") if {
+	some image in image_findings.spawned_images
+	image.reason
+	not images.malformed(image)
+	not placement.idle
+}
+
+_finding(image, level) := image_findings.about(image, {
+	"message": $"{words.subject} is unverified on {data.profile.name}: {_gap(image)}",
+	"label": "unverified",
+	"details": [_why(image)],
+	"advice": _advice(image),
+	"cause": $"{image.status} {_why(image)}",
+	"level": level,
+})
 
 _gap(image) := $"--deep could not read the executables of {image.reference}" if image.status == "known"
 
