@@ -5,7 +5,7 @@ import { runProgram } from '../support/process.ts';
 import { withScratch } from '../support/scratch.ts';
 import { OPA } from '../tools/catalog.ts';
 import { findTool } from '../tools/find.ts';
-import { compilePolicy, wasmCapabilities } from './compile.ts';
+import { compilePolicy, crashOf, wasmCapabilities } from './compile.ts';
 import { withFramework } from './custom-engine.ts';
 import { readCustomPolicies } from './custom.ts';
 import type { CustomPolicy, Rule } from './types.ts';
@@ -52,6 +52,8 @@ export async function testPolicy(
       '--',
       ...folders,
     ]);
+    const crash = crashOf(stderr);
+    if (crash) throw crash;
     const output = stdout.toString() + stderr;
     if (ok && !output.includes('PASS'))
       throw new InputError('No test was found. Add test_ rules in a file named *_test.rego.');

@@ -20,6 +20,16 @@ export async function wasmCapabilities(opa: string): Promise<string> {
   });
 }
 
+/** A short error in place of Go's stack trace, if opa crashed. */
+export function crashOf(stderr: string): InputError | undefined {
+  const reason = /^(?:panic|fatal error): (.*)/m.exec(stderr)?.[1];
+  if (reason === undefined) return undefined;
+  const remedy = stderr.includes('ast/index.go')
+    ? 'It cannot index a test such as `x in {null, [], {}}`. Give the collection a name, and test against that.'
+    : 'Try another version of opa, or write the latest change to the Rego in another way.';
+  return new InputError(`opa crashed on this policy (${reason}). ${remedy}`);
+}
+
 function compileError(output: string, files: RegoFile[]): InputError {
   const named = output
     .replace(/\S*?(\d+)\.rego/g, (whole, index: string) => files[Number(index)]?.name ?? whole)
@@ -28,7 +38,7 @@ function compileError(output: string, files: RegoFile[]): InputError {
   const file = files[Number(index)]?.name;
   const missing = /undefined function (?!data\.)([\w.]+)/.exec(output)?.[1];
   const remedy = missing
-    ? `${missing} is not a built-in that WASM supports; docs/custom-policies.md lists those that are.`
+    ? `${missing} is not a built-in that WASM supports. See "Built-ins" in docs/custom-policies.md.`
     : 'Correct the Rego.';
   const cause = named.replace(/^.*?\.rego:\d+: /s, '');
   return new InputError(
@@ -49,7 +59,7 @@ export function compilePolicy(files: RegoFile[], opa: string): Promise<{ bundle:
     const args = ['build', '--target', 'wasm', '--capabilities', 'capabilities.json', ...entrypoints, 'rego'];
     const result = await runProgram(opa, args, { cwd: scratch, timeoutSeconds: COMPILE_SECONDS });
     if (result.exceeded) throw new InputError(`The policy did not compile in ${COMPILE_SECONDS} s. Make it smaller.`);
-    if (!result.ok) throw compileError(result.stderr + result.stdout.toString(), files);
+    if (!result.ok) throw crashOf(result.stderr) ?? compileError(result.stderr + result.stdout.toString(), files);
 
     const bundle = readFileSync(path.join(scratch, 'bundle.tar.gz'));
     const wasm = (await readTar(bundle, (name) => name === 'policy.wasm')).get('policy.wasm');

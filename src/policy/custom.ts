@@ -51,6 +51,20 @@ function assertRulesAreNew(policies: CustomPolicy[]): void {
   }
 }
 
+/** A rule whose set has another name, such as `deny`, would pass everything. */
+function assertRulesCanFire({ files, rules }: CustomPolicy): void {
+  for (const { id, group } of rules) {
+    const header = new RegExp(`^package\\s+archlint\\.rules\\.${group}\\.${id.replaceAll('-', '_')}\\b`, 'm');
+    const own = files.filter(({ text }) => header.test(text));
+    if (own.some(({ text }) => /^\s*(?:release_)?findings\b/m.test(text))) continue;
+    const remedy = 'Write it as `findings contains {"message": ...} if { ... }`.';
+    throw new InputError(
+      `The rule ${id} defines neither findings nor release_findings. ${remedy}`,
+      own[0] && { file: own[0].name },
+    );
+  }
+}
+
 /** Each bundle is one policy; all loose Rego makes another, so that its files can import one another. */
 export async function readCustomPolicies(targets: string[], cwd: string): Promise<CustomPolicy[]> {
   const policies: CustomPolicy[] = [];
@@ -70,5 +84,6 @@ export async function readCustomPolicies(targets: string[], cwd: string): Promis
   const files = [...loose.values()];
   if (firstLoose) policies.push({ name: firstLoose, files, rules: readRules(files, false) });
   assertRulesAreNew(policies);
+  policies.forEach(assertRulesCanFire);
   return policies;
 }

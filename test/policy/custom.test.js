@@ -82,10 +82,19 @@ describe('the example policies', () => {
 });
 
 test('a rule is given the documented input, on the line that it names', async () => {
-  const echo = `findings contains {"message": json.marshal({"input": input, "profile": data.profile}), "path": ["metadata", "name"]}
+  const echo = `findings contains {"message": json.marshal({"input": input, "profile": data.profile, "index": data.release}), "path": ["metadata", "name"]}
 release_findings contains {"message": json.marshal({"release": input})}`;
   const folder = project({
     ...podChart('chart'),
+    'chart/templates/index.yaml': [
+      { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name: 'high' }, value: 1 },
+      {
+        apiVersion: 'v1',
+        kind: 'Service',
+        metadata: { name: 'web' },
+        spec: { selector: { b: '2', a: '1' }, ports: [{ port: 80 }] },
+      },
+    ],
     'chart/templates/settings.yaml':
       'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata: {mode: fast}\n',
     'rules/echo.rego': rule(echo),
@@ -123,6 +132,17 @@ release_findings contains {"message": json.marshal({"release": input})}`;
         ],
       },
     },
+    index: {
+      namespace: 'default',
+      priorityClasses: { high: {} },
+      runtimeClasses: {},
+      storageClasses: {},
+      services: {
+        default: { 'a=1,b=2': [{ name: 'web', type: 'ClusterIP', headless: false, ports: [{ port: 80 }] }] },
+      },
+      issuers: {},
+      daemonSets: [],
+    },
     profile: {
       name: 'pi',
       pools: [{ name: 'pi', platforms, nodes: { min: 3, max: 3 }, labels: {}, taints: [], zones: [] }],
@@ -130,7 +150,7 @@ release_findings contains {"message": json.marshal({"release": input})}`;
   });
   expect(JSON.parse(about(undefined).message).release).toMatchObject({
     version: 1,
-    objects: [{ kind: 'ConfigMap', name: 'settings' }, reference],
+    objects: [{ kind: 'PriorityClass' }, { kind: 'ConfigMap', name: 'settings' }, { kind: 'Service' }, reference],
     workloads: [
       {
         ...reference,
@@ -154,6 +174,16 @@ test.each([
   ['no level', 'package archlint.rules.team.mine\n', /rules\/mine\.rego:1: The rule mine has no valid level/],
   ['another package', 'package main\n', /No rule is defined here/],
   ['the id of a built-in rule', rule('', 'arch_mismatch'), /There already is a rule arch-mismatch/],
+  [
+    'a set of another name',
+    rule('deny contains "x" if true'),
+    /rules\/mine\.rego: .*neither findings nor release_findings/,
+  ],
+  [
+    'a test on which opa crashes',
+    rule('empty(x) if x in {null, "", [], {}}\nfindings contains "x" if empty(input.object.a)'),
+    /^error: opa crashed on this policy .*Give the collection a name.*\n$/,
+  ],
   ['a malformed finding', rule('findings contains {"msg": "x"}'), /gave a malformed finding/],
   [
     'a conflict',
