@@ -54,6 +54,8 @@ export async function initialise(options: Pick<CheckOptions, 'profiles' | 'offli
     ...sources
       .filter(({ needsValues }) => needsValues)
       .map(({ name }) => `${name} needs values: fill in its scenario in the config.`),
-    'Next, name your clusters under `profiles` in the config, and run `arch-lint`.',
+    options.profiles
+      ? 'Next, run `arch-lint`.'
+      : 'Next, name your clusters under `profiles` in the config, and run `arch-lint`.',
   ];
 }

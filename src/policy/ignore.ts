@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Ignore } from '../settings/types.ts';
 import { valueAt } from '../support/data.ts';
 import { matchesPattern } from '../support/words.ts';
@@ -33,9 +34,14 @@ function covers(entry: Ignore, { rule, profile, member, image }: Detection): boo
   );
 }
 
-/** The entries that apply to one source. */
-export function ignoresForSource(ignores: Ignore[], source: string): Ignore[] {
-  return ignores.filter((entry) => entry.source === undefined || matchesPattern(entry.source, source));
+/** The entries that apply to one source, which they may name as reports do or from the config's folder. */
+export function ignoresForSource(ignores: Ignore[], name: string): Ignore[] {
+  return ignores.filter(
+    ({ source, location }) =>
+      source === undefined ||
+      matchesPattern(source, name) ||
+      matchesPattern(path.posix.join(path.posix.dirname(location.file), source), name),
+  );
 }
 
 export function ignoreFor(detection: Detection, ignores: Ignore[]): Detection['ignored'] {

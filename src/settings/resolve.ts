@@ -6,7 +6,7 @@ import { builtInRules } from '../policy/rules.ts';
 import type { Rule } from '../policy/types.ts';
 import { loadProfiles } from '../profile/load.ts';
 import { InputError } from '../support/errors.ts';
-import { repositoryRoot, staysInside } from '../support/paths.ts';
+import { displayPath, repositoryRoot, staysInside } from '../support/paths.ts';
 import { suggest } from '../support/words.ts';
 import type { Config } from './config.ts';
 import { parseLimits } from './limits.ts';
@@ -24,9 +24,9 @@ const CHOOSE_A_PROFILE: Note = {
 const given = <Item>(list: Item[] | undefined) => (list?.length ? list : undefined);
 
 /** A file that is read without being named, and so must not be a link that a pull request aimed elsewhere. */
-function defaultFile(cwd: string, name: string): string {
-  const file = path.join(cwd, name);
-  if (staysInside(repositoryRoot(cwd, cwd), file)) return file;
+function defaultFile(cwd: string, name: string, folder = cwd): string {
+  const file = path.resolve(cwd, name);
+  if (staysInside(repositoryRoot(cwd, folder), file)) return file;
   throw new InputError('This link leads out of the repository. Replace it with the file itself.', { file: name });
 }
 
@@ -34,6 +34,13 @@ async function loadConfig(named: string | undefined, cwd: string): Promise<Parti
   const found = CONFIG_FILES.find((name) => existsSync(path.join(cwd, name)));
   const file = named === undefined ? found && defaultFile(cwd, found) : path.resolve(cwd, named);
   return file ? (await import('./config.ts')).readConfig(file, cwd) : {};
+}
+
+/** The lock beside the config comes first, so that a run from its folder and one from the top read the same. */
+function defaultLock(cwd: string, { folder = cwd }: Partial<Config>): string {
+  const beside = path.join(folder, LOCK_FILE);
+  if (folder === cwd || !existsSync(beside)) return defaultFile(cwd, LOCK_FILE);
+  return defaultFile(cwd, displayPath(cwd, beside), folder);
 }
 
 async function chooseProfiles(options: CheckOptions, config: Partial<Config>, cwd: string) {
@@ -87,7 +94,7 @@ export async function resolveSettings(options: CheckOptions): Promise<Settings> 
     archTables: absolute(options.archTables) ?? (named ? [] : (config.archTables ?? [])),
     profiles,
     images: {
-      lockFile: options.images ? path.resolve(cwd, options.images) : (config.imageLock ?? defaultFile(cwd, LOCK_FILE)),
+      lockFile: options.images ? path.resolve(cwd, options.images) : (config.imageLock ?? defaultLock(cwd, config)),
       lockRequired: Boolean(options.images ?? config.imageLock),
       declared: config.images ?? [],
       mirrors: config.mirrors ?? {},
