@@ -1,52 +1,25 @@
 import path from 'node:path';
-import type { Change, Placement, Verdict } from '../api.ts';
 import { examineAll } from '../examine.ts';
-import { compareLevels } from '../policy/levels.ts';
 import type { Results } from '../report/outcome.ts';
 import type { SourceResult } from '../report/result.ts';
 import { discover } from '../source/discover.ts';
-import { groupBy, unique } from '../support/data.ts';
+import type { Source } from '../source/types.ts';
 import { isInside } from '../support/paths.ts';
 import { withScratch } from '../support/scratch.ts';
+import { blameFinder } from './blame.ts';
+import { lendDependencies } from './dependencies.ts';
+import { changesIn, newFindings } from './difference.ts';
 import { checkoutOf, exportCommit, filesChangedSince, resolveCommit, touches, untrackedFiles } from './git.ts';
 import { baseRun, type BaseTree, type Head } from './run.ts';
 
-const WORST_FIRST: Verdict[] = [
-  'rejected',
-  'unschedulable',
-  'cannot-start',
-  'may-fail',
-  'unverified',
-  'needs-scale-up',
-  'fits',
-  'idle',
-];
-
-function changesIn(now: SourceResult, then: SourceResult | undefined): Change[] {
-  const byWorkload = (result?: SourceResult) =>
-    groupBy(result?.placements ?? [], ({ profile, identity }) => `${profile}/${identity}`);
-  const worst = (placements: Placement[] = []) =>
-    WORST_FIRST.find((verdict) => placements.some((each) => each.verdict === verdict));
-  const [before, after] = [byWorkload(then), byWorkload(now)];
-  return unique([...after.keys(), ...before.keys()]).flatMap((key) => {
-    const [placement] = after.get(key) ?? before.get(key) ?? [];
-    const verdicts = { before: worst(before.get(key)), after: worst(after.get(key)) };
-    if (!placement || verdicts.before === verdicts.after) return [];
-    return { profile: placement.profile, source: placement.source, object: placement.object, ...verdicts };
-  });
-}
-
-/** Leaves out what the base has too. A finding whose level has risen is new. */
-function onlyNew(now: SourceResult, then: SourceResult | undefined, isUnchanged: boolean): SourceResult {
+/** Leaves out what the base has too. With `failedBefore`, the source's failures become notes. */
+function onlyNew(now: SourceResult, then: SourceResult | undefined, failedBefore: boolean): SourceResult {
   if (!then) return now;
-  const oldLevels = new Map(then.findings.map(({ fingerprint, level }) => [fingerprint, level]));
-  const findings = now.findings.filter(({ fingerprint, level, reason }) => {
-    const oldLevel = oldLevels.get(fingerprint);
-    return reason !== undefined || oldLevel === undefined || compareLevels(level, oldLevel) < 0;
-  });
+  const fresh = newFindings(now, then);
+  const findings = now.findings.filter((finding) => finding.reason !== undefined || fresh.has(finding));
   if (then.failures.length === 0) return { ...now, findings };
 
-  if (isUnchanged && now.failures.length > 0 && now.failures.length <= then.failures.length) {
+  if (failedBefore) {
     const excused = now.failures.map((failure) => ({
       ...failure,
       message: `Not checked, as at the base: ${failure.message}`,
@@ -60,21 +33,37 @@ function onlyNew(now: SourceResult, then: SourceResult | undefined, isUnchanged:
   return { ...now, findings, notes: findings.length > 0 ? [...now.notes, note] : now.notes };
 }
 
+/** A source's name and scenarios, as text that is the same in the checkout and in the base's folder. */
+function recipeOf({ name, scenarios }: Source): string {
+  const portable = scenarios.map((one) => ({ ...one, valueFiles: one.valueFiles.map((file) => path.basename(file)) }));
+  return JSON.stringify([name, portable]);
+}
+
 async function compare(results: Results, base: BaseTree, head: Head): Promise<Results> {
+  lendDependencies(base, head.sources);
   const run = await baseRun(base, head);
   const hasSources = run.settings.paths.length + run.settings.archTables.length > 0;
-  const earlier = await examineAll(hasSources ? (await discover(run.settings)).sources : [], run);
-  const byName = new Map(earlier.map((result) => [result.name, result]));
-  const edited = [...base.changed, ...(await untrackedFiles(base.root))];
-  const changedNames = new Set(head.sources.filter((source) => touches(edited, source)).map(({ name }) => name));
+  const oldSources = hasSources ? (await discover(run.settings)).sources : [];
+  const earlier = new Map((await examineAll(oldSources, run)).map((result) => [result.name, result]));
 
-  const sources = results.sources.map((now) => onlyNew(now, byName.get(now.name), !changedNames.has(now.name)));
+  const edited = [...base.changed, ...(await untrackedFiles(base.root))];
+  const oldRecipes = new Set(oldSources.map(recipeOf));
+  const isToBlame = blameFinder(head.run);
+  const failedBefore = async ({ name, failures }: SourceResult) => {
+    if (failures.length === 0 || failures.length > (earlier.get(name)?.failures.length ?? 0)) return false;
+    const source = head.sources.find((one) => one.name === name);
+    return source !== undefined && !touches(edited, source) && oldRecipes.has(recipeOf(source)) && isToBlame(source);
+  };
+  const sources = await Promise.all(
+    results.sources.map(async (now) => onlyNew(now, earlier.get(now.name), await failedBefore(now))),
+  );
+
   const count = (all: SourceResult[]) => all.reduce((sum, { findings }) => sum + findings.length, 0);
   // Where a side did not render, its missing workloads are no change.
   const comparable = results.sources.filter(
-    (now) => now.failures.length === 0 && !byName.get(now.name)?.failures.length,
+    (now) => now.failures.length === 0 && !earlier.get(now.name)?.failures.length,
   );
-  const changes = comparable.flatMap((now) => changesIn(now, byName.get(now.name)));
+  const changes = comparable.flatMap((now) => changesIn(now, earlier.get(now.name)));
   return { ...results, sources, comparison: { changes, preexisting: count(results.sources) - count(sources) } };
 }
 

@@ -3,22 +3,27 @@ import path from 'node:path';
 import type { Settings } from '../settings/types.ts';
 import type { Source } from '../source/types.ts';
 import { gitTopLevel, isInside } from '../support/paths.ts';
-import { runProgram } from '../support/process.ts';
+import { type RunOptions, runProgram } from '../support/process.ts';
 import { findOnPath } from '../tools/find.ts';
 
 const GIT_SECONDS = 300;
 
-/** Git's output, or nothing if it failed. It writes nothing into the checkout and fetches nothing. */
-async function git(root: string, args: string[], env: Record<string, string> = {}): Promise<string | undefined> {
+/** Git's output, or nothing if it failed. It never prompts. */
+export async function git(root: string, args: string[], env?: RunOptions['env']): Promise<string | undefined> {
   const program = findOnPath('git');
   if (!program) return undefined;
-  const quiet = { GIT_OPTIONAL_LOCKS: '0', GIT_LFS_SKIP_SMUDGE: '1', GIT_TERMINAL_PROMPT: '0' };
+  const quiet = {
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_LFS_SKIP_SMUDGE: '1',
+    GIT_TERMINAL_PROMPT: '0',
+    GCM_INTERACTIVE: 'never',
+  };
   const { ok, stdout } = await runProgram(program, args, {
     cwd: root,
     env: { ...quiet, ...env },
     timeoutSeconds: GIT_SECONDS,
   });
-  return ok ? stdout.toString() : undefined;
+  return ok ? stdout.toString().trimEnd() : undefined;
 }
 
 /** The checkout that the run is about; in a workflow it may lie below the working directory. */
@@ -26,8 +31,8 @@ export function checkoutOf({ cwd, paths }: Settings): string | undefined {
   return [cwd, ...paths.filter((item) => path.isAbsolute(item))].map(gitTopLevel).find(Boolean);
 }
 
-export async function resolveCommit(root: string, ref: string): Promise<string | undefined> {
-  return (await git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]))?.trim();
+export function resolveCommit(root: string, ref: string): Promise<string | undefined> {
+  return git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
 }
 
 const filesIn = (root: string, listing = '') =>
@@ -38,10 +43,9 @@ const filesIn = (root: string, listing = '') =>
 
 /** Tracked files that differ between a commit and the working tree. */
 export async function filesChangedSince(root: string, commit: string): Promise<string[]> {
-  return filesIn(
-    root,
-    await git(root, ['-c', 'diff.autoRefreshIndex=true', 'diff', '--name-only', '--no-renames', '-z', commit, '--']),
-  );
+  // Refreshing would rewrite the index. Without that, only a diff that counts lines passes over a file merely touched.
+  const diff = ['-c', 'diff.autoRefreshIndex=false', 'diff', '--numstat', '--no-renames', '-z', commit, '--'];
+  return filesIn(root, (await git(root, diff))?.replace(/(?<=^|\0)[\d-]+\t[\d-]+\t/g, ''));
 }
 
 /** Files that git neither tracks nor ignores. */

@@ -29,7 +29,7 @@ const moved = ({ root, tree }: BaseTree, file: string) =>
   path.isAbsolute(file) && isInside(root, file) ? path.join(tree, path.relative(root, file)) : undefined;
 
 /** The base's copy of a file, if it has one. */
-function atBase(base: BaseTree, file: string): string | undefined {
+export function atBase(base: BaseTree, file: string): string | undefined {
   const copy = moved(base, file);
   return copy && existsSync(copy) ? copy : undefined;
 }
@@ -67,10 +67,11 @@ export async function baseRun(base: BaseTree, head: Head): Promise<Run> {
   const { settings } = head.run;
   const cwd = path.join(base.tree, path.relative(base.root, settings.cwd));
   const own = await ownSettings(base, head, cwd);
+  // A chart in a registry is as old as its address.
+  const oldPathOf = (target: string) =>
+    target.startsWith('oci://') && own?.paths.includes(target) ? target : atBase(base, target);
   const pathsOf = (tables: boolean) =>
-    head.sources.flatMap((source) =>
-      (source.kind === 'arch-table') === tables ? (atBase(base, source.path) ?? []) : [],
-    );
+    head.sources.flatMap((source) => ((source.kind === 'arch-table') === tables ? (oldPathOf(source.path) ?? []) : []));
   const todaysSources = settings.configuredSources.map((source) => ({
     path: moved(base, source.path) ?? source.path,
     scenarios: source.scenarios.map((scenario) => valuesAtBase(base, scenario)),

@@ -1,6 +1,7 @@
 import { context } from '@actions/github';
+import { git } from '../base/git.ts';
 import type { Api } from './api.ts';
-import { type Checkout, git, isMergeOf, obtainCommit } from './checkout.ts';
+import { type Checkout, isMergeOf, obtainCommit } from './checkout.ts';
 import { payloadCommit, type PullRequest } from './event.ts';
 import type { Inputs } from './inputs.ts';
 

@@ -1,11 +1,9 @@
 import path from 'node:path';
 import { setSecret } from '@actions/core';
 import { context } from '@actions/github';
+import { git, resolveCommit } from '../base/git.ts';
 import { gitTopLevel } from '../support/paths.ts';
-import { type RunOptions, runProgram } from '../support/process.ts';
 import type { Inputs } from './inputs.ts';
-
-const GIT_SECONDS = 300;
 
 export interface Checkout {
   root: string;
@@ -13,18 +11,6 @@ export interface Checkout {
   parents: string[];
   token?: string;
 }
-
-/** What git prints, or nothing if it fails or is not installed. */
-export async function git(root: string, args: string[], env?: RunOptions['env']): Promise<string | undefined> {
-  const result = await runProgram('git', args, {
-    cwd: root,
-    env: { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', ...env },
-    timeoutSeconds: GIT_SECONDS,
-  }).catch(() => undefined);
-  return result?.ok ? result.stdout.toString().trimEnd() : undefined;
-}
-
-const commitOf = (root: string, ref: string) => git(root, ['rev-parse', '--quiet', '--verify', `${ref}^{commit}`]);
 
 /** The environment that adds these values to git's configuration. */
 function configuration(key: string, values: string[]): Record<string, string> {
@@ -37,13 +23,13 @@ function configuration(key: string, values: string[]): Record<string, string> {
   return env;
 }
 
-/** The repository in the workspace or, if it was checked out into a folder, the one that holds the first path. */
+/** The repository in the workspace or, if it was checked out into a folder, the one that holds the first path or the config. */
 export async function openCheckout(workspace: string, { check, token }: Inputs): Promise<Checkout | undefined> {
-  const root = gitTopLevel(workspace) ?? gitTopLevel(path.resolve(workspace, check.paths?.[0] ?? '.'));
+  const root = gitTopLevel(workspace) ?? gitTopLevel(path.resolve(workspace, check.paths?.[0] ?? check.config ?? '.'));
   if (!root) return undefined;
   // In a container job another user owns the checkout, which git would refuse, here and when the base is read.
   Object.assign(process.env, configuration('safe.directory', [root]));
-  const commit = await commitOf(root, 'HEAD');
+  const commit = await resolveCommit(root, 'HEAD');
   if (!commit) return undefined;
   // A shallow clone hides the parents from every command but this one.
   const [header = ''] = (await git(root, ['cat-file', 'commit', commit]))?.split('\n\n') ?? [];
@@ -51,7 +37,7 @@ export async function openCheckout(workspace: string, { check, token }: Inputs):
 }
 
 /** Gives git the token for this server alone, in neither a file nor an argument. */
-function credentials(token: string): RunOptions['env'] {
+function credentials(token: string): Record<string, string> {
   const secret = Buffer.from(`x-access-token:${token}`).toString('base64');
   setSecret(secret);
   const key = `http.${new URL(context.serverUrl).origin}/.extraheader`;
@@ -62,7 +48,7 @@ function credentials(token: string): RunOptions['env'] {
 /** The commit that `ref` names, fetched from origin if the checkout lacks it. No branch or tag is written. */
 export async function obtainCommit({ root, token }: Checkout, ref: string): Promise<string | undefined> {
   if (/^[-+]|[:*]/.test(ref)) return undefined;
-  const present = (await commitOf(root, ref)) ?? (await commitOf(root, `origin/${ref}`));
+  const present = (await resolveCommit(root, ref)) ?? (await resolveCommit(root, `origin/${ref}`));
   if (present) return present;
 
   // A depth would cut the history of a full clone, which later steps may need.
@@ -73,7 +59,7 @@ export async function obtainCommit({ root, token }: Checkout, ref: string): Prom
     ...['origin', ref.replace(/^origin\//, '')],
   ];
   const fetched = (await git(root, fetch)) ?? (token && (await git(root, fetch, credentials(token))));
-  return fetched === undefined ? undefined : commitOf(root, 'FETCH_HEAD');
+  return fetched === undefined ? undefined : resolveCommit(root, 'FETCH_HEAD');
 }
 
 /** Whether the checkout is GitHub's test merge of the pull request with this head. */

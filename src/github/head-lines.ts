@@ -1,5 +1,6 @@
 import type { Location } from '../api.ts';
-import { type Checkout, git, obtainCommit } from './checkout.ts';
+import { git } from '../base/git.ts';
+import { type Checkout, obtainCommit } from './checkout.ts';
 import { type Hunk, oldLineOf, parseHunks } from './hunks.ts';
 
 /** From a place in the checkout to the same place in the commit that GitHub shows; without a line if that has none. */

@@ -5,7 +5,7 @@ import { markdownText } from '../report/escape.ts';
 import { formatMarkdown } from '../report/markdown.ts';
 import { encodePath, repositoryPath } from '../report/repository-path.ts';
 import type { Outcome } from '../report/types.ts';
-import { resultOf, tally } from '../report/wording.ts';
+import { answerOf, tally } from '../report/wording.ts';
 import { memoize } from '../support/data.ts';
 import { type Api, MAX_BODY_BYTES } from './api.ts';
 import { publishCheckRun } from './check-run.ts';
@@ -19,6 +19,10 @@ import { publishReview } from './review.ts';
 /** Room for a comment's marker and last line. */
 const COMMENT_FRAME_BYTES = 1024;
 
+const NO_HEAD =
+  "Could not fetch the pull request's head commit, so annotations name files but no lines. " +
+  'Give the token "contents: read", or check out with "fetch-depth: 2".';
+
 /** Where a run's results go. */
 export interface Audience {
   name: string;
@@ -26,8 +30,6 @@ export interface Audience {
   checkout?: Checkout;
   pull?: PullRequest;
   api?: Api;
-  /** What the run has to warn of, besides the API's failures. */
-  warnings: string[];
 }
 
 function markdown(outcome: Outcome, { name, checkout }: Audience, maxBytes: number): string {
@@ -39,23 +41,18 @@ function markdown(outcome: Outcome, { name, checkout }: Audience, maxBytes: numb
   return formatMarkdown(outcome, { title: name, maxBytes, link });
 }
 
-async function headLines(outcome: Outcome, { checkout, pull, warnings }: Audience): Promise<ToHead> {
+/** Nothing if the head commit is needed and cannot be had. */
+async function headLines(outcome: Outcome, { checkout, pull }: Audience): Promise<ToHead | undefined> {
   const edits = outcome.findings.flatMap(({ fix }) => fix?.edits ?? []);
   const places = [...outcome.failures, ...outcome.findings].flatMap(({ location }) => location ?? []);
   if (!checkout || !pull || !isMergeOf(checkout, pull.head) || places.length === 0) return (location) => location;
 
   const files = [...new Set([...places, ...edits].map(({ file }) => file))];
-  const toHead = await mapToHead(
+  return mapToHead(
     checkout,
     pull.head,
     files.map((file) => repositoryPath(outcome.cwd, file)),
   );
-  if (toHead) return toHead;
-  warnings.push(
-    "Could not fetch the pull request's head commit, so annotations name files but no lines. " +
-      'Give the token "contents: read", or check out with "fetch-depth: 2".',
-  );
-  return ({ file }) => ({ file });
 }
 
 function commentOn(outcome: Outcome, audience: Audience, head: string) {
@@ -76,7 +73,7 @@ async function publishThroughApi(api: Api, outcome: Outcome, audience: Audience,
     // A check on the test merge would never show on the pull request.
     commit: pull?.head ?? context.sha,
     passed: outcome.summary.exitCode === 0,
-    title: resultOf(outcome),
+    title: answerOf(outcome),
     summary: markdown(outcome, audience, MAX_BODY_BYTES),
     annotations: all,
   });
@@ -89,11 +86,12 @@ async function publishThroughApi(api: Api, outcome: Outcome, audience: Audience,
 export async function publish(outcome: Outcome, audience: Audience): Promise<void> {
   writeSummary(markdown(outcome, audience, MAX_SUMMARY_BYTES));
   const { api } = audience;
-  const toHead = await headLines(outcome, audience);
+  const mapped = await headLines(outcome, audience);
+  const toHead: ToHead = mapped ?? (({ file }) => ({ file }));
   const all = annotationsOf(outcome).map((one) => ({ ...one, location: one.location && toHead(one.location) }));
   const left = api ? await publishThroughApi(api, outcome, audience, toHead, all) : all;
 
-  const warnings = [...audience.warnings, ...(api?.warnings() ?? [])];
+  const warnings = [...(mapped ? [] : [NO_HEAD]), ...(api?.warnings() ?? [])];
   const annotations = [...warnings.map((warning) => annotation('warning', 'arch-lint', warning)), ...left];
   process.stdout.write(workflowCommands(annotations, 'The job summary and the log have them.'));
 }

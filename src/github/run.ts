@@ -17,18 +17,16 @@ import { writeOutputs, writeSarif, writeSummary } from './outputs.ts';
 import { type Audience, publish } from './publish.ts';
 
 const NOT_THE_PULL_REQUEST =
-  'None of this pull request was checked: on pull_request_target the checkout is the default branch. ' +
-  'Run the workflow on pull_request instead.';
+  'The checkout is not this pull request, so none of it can be checked: on pull_request_target, ' +
+  'actions/checkout takes the default branch. Run the workflow on pull_request instead.';
 
 async function findAudience(workspace: string, inputs: Inputs): Promise<Audience> {
   const checkout = await openCheckout(workspace, inputs);
   const pull = pullRequestOfEvent();
-  const audience = { name: runName(inputs), comment: inputs.comment, checkout, warnings: [] };
   const holdsPull = checkout && pull && (checkout.commit === pull.head || isMergeOf(checkout, pull.head));
-  if (context.eventName === 'pull_request_target' && !holdsPull) {
-    return { ...audience, warnings: [NOT_THE_PULL_REQUEST] };
-  }
-  return { ...audience, pull, api: inputs.token ? createApi(inputs.token, pull?.untrusted ?? false) : undefined };
+  if (context.eventName === 'pull_request_target' && !holdsPull) throw new InputError(NOT_THE_PULL_REQUEST);
+  const api = inputs.token ? createApi(inputs.token, pull?.untrusted ?? false) : undefined;
+  return { name: runName(inputs), comment: inputs.comment, checkout, pull, api };
 }
 
 async function checkAndPublish(workspace: string): Promise<number> {
@@ -37,7 +35,6 @@ async function checkAndPublish(workspace: string): Promise<number> {
   const base = await findBase(inputs, audience.checkout, audience.pull, audience.api);
 
   const outcome = await runCheck({ ...inputs.check, cwd: workspace, base });
-  outcome.notes.push(...audience.warnings.map((message) => ({ message })));
   if (inputs.onlyNew && !base) {
     outcome.notes.push({ message: `This ${context.eventName} event has no base, so every finding is reported.` });
   }

@@ -1,3 +1,4 @@
+import type { Level } from '../api.ts';
 import { compareLevels } from '../policy/levels.ts';
 import { sha256 } from '../support/cache.ts';
 import { groupBy, unique } from '../support/data.ts';
@@ -7,8 +8,20 @@ import type { DetailedFinding } from './types.ts';
 
 const FINGERPRINT_LENGTH = 32;
 
-/** A finding, with the user's reason if they silenced it. */
-export type MergedFinding = DetailedFinding & { reason?: string };
+/** One violation in one scenario; in none, if it is about the source as a whole. */
+export interface Occurrence {
+  key: string;
+  scenario?: string;
+  level: Level;
+}
+
+export interface MergedFinding extends DetailedFinding {
+  /** The user's reason, if they silenced it. */
+  reason?: string;
+  /** Its object's masked name, and what it was merged from, for comparing with a base. */
+  identity?: string;
+  occurrences: Occurrence[];
+}
 
 function messageOf(detections: Detection[]): string {
   const lines = detections.flatMap(({ message, details, advice }) => [
@@ -22,12 +35,8 @@ function messageOf(detections: Detection[]): string {
 
 /** Merges a source's detections into one finding for each rule, object, profile and location. */
 export function mergeFindings({ source, renderings, detections }: Assessment, identify: Identify): MergedFinding[] {
-  const subjectOf = ({ rule, profile, rendering, member }: Detection) => [
-    rule,
-    profile,
-    source.name,
-    rendering && member && identify(rendering, member),
-  ];
+  const identityOf = ({ rendering, member }: Detection) => rendering && member && identify(rendering, member);
+  const subjectOf = (detection: Detection) => [detection.rule, detection.profile, source.name, identityOf(detection)];
   const keyOf = ({ workload, key }: Detection) => `${workload?.part ?? ''}:${key ?? ''}`;
   const groups = groupBy(detections, (detection) => {
     const { location, ignored, message } = detection;
@@ -52,9 +61,9 @@ export function mergeFindings({ source, renderings, detections }: Assessment, id
       here.some((each) => keyOf(each) === key) ? [] : (group.find((each) => keyOf(each) === key) ?? []),
     );
 
-    let identity = JSON.stringify([subjectOf(worst), keys]);
-    while (taken.has(identity)) identity += scenarios[0] ?? '+';
-    taken.add(identity);
+    let seed = JSON.stringify([subjectOf(worst), keys]);
+    while (taken.has(seed)) seed += scenarios[0] ?? '+';
+    taken.add(seed);
 
     return {
       rule,
@@ -67,12 +76,18 @@ export function mergeFindings({ source, renderings, detections }: Assessment, id
       location,
       related,
       fix,
-      fingerprint: sha256(identity).slice(0, FINGERPRINT_LENGTH),
+      fingerprint: sha256(seed).slice(0, FINGERPRINT_LENGTH),
       cause:
         worst.cause ?? JSON.stringify([source.name, location, location?.line ?? [member?.rendered.reference, keys]]),
       label,
       image,
       reason: worst.ignored?.reason,
+      identity: identityOf(worst),
+      occurrences: group.map((each) => ({
+        key: keyOf(each),
+        scenario: each.rendering?.scenario.name,
+        level: each.level,
+      })),
     };
   });
 }

@@ -1,52 +1,72 @@
-import { readdirSync } from 'node:fs';
-import path from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { MIB } from '../settings/limits.ts';
 import type { OpenSource } from '../source/types.ts';
-import { memoize } from '../support/data.ts';
-import { readText } from '../support/files.ts';
+import { memoize, once } from '../support/data.ts';
+import { readText, statOf } from '../support/files.ts';
 import type { Rendering } from '../types.ts';
 import type { Member } from '../workload/types.ts';
 
 export type Identify = (rendering: Rendering, member: Member) => string;
 
 const ANY = '#';
-const VERSION = /(?<![a-z\d])v?\d+(?:[.-]\d+)+(?:[.-](?:alpha|beta|rc|r|dev|pre)[.-]?\d*)?(?![a-z\d])/g;
+const UUID = /[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}/g;
+const VERSION = /(?<![a-z\d])(?:v?\d+(?:[.-]\d+)+|v\d+)(?:[.-](?:alpha|beta|rc|r|dev|pre)[.-]?\d*)?(?![a-z\d])/g;
 const HASH_OR_TIME = /^(?=.*\d)[a-f\d]{7,}$/;
-const MAKES_UP_TEXT = /\b(?:rand[A-Z]\w*|uuidv4|now|sha\w+sum|adler32sum|shuffle)\b/;
+/** As in web-1: a loop counts, so no file spells it, yet it is the same in every render. */
+const COUNTER = /^\d{1,2}$/;
+const LARGEST_DEPENDENCY = 16 * MIB;
 
-/** Everything that a name's words can come from, if the chart also makes text up; else nothing. */
-function vocabularyOf(source: OpenSource): string | undefined {
-  if (source.kind !== 'chart' || source.folder === undefined) return undefined;
-  const files = readdirSync(source.folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && /\.(?:ya?ml|tpl|json|tgz)$/.test(entry.name))
-    .map((entry) => path.join(entry.parentPath, entry.name));
-  const packaged = files.some((file) => file.endsWith('.tgz'));
-  const read = (names: string[]) => names.filter((file) => !file.endsWith('.tgz')).map((file) => readText(file));
-  const chart = read(files).join('\n');
-  if (!packaged && !MAKES_UP_TEXT.test(chart)) return undefined;
-  const given = source.scenarios.flatMap((s) => [
-    s.releaseName,
-    s.namespace,
-    ...s.set,
-    ...s.setString,
-    ...read(s.valueFiles),
-  ]);
-  return [chart, ...given].join('\n').toLowerCase();
+function textOfFile(name: string, read: () => Buffer): string {
+  if (/\.(?:ya?ml|tpl|json)$/.test(name)) return read().toString('latin1');
+  if (!name.startsWith('charts/') || !name.endsWith('.tgz')) return '';
+  try {
+    // A tar holds its files as they are.
+    return gunzipSync(read(), { maxOutputLength: LARGEST_DEPENDENCY }).toString('latin1');
+  } catch {
+    return '';
+  }
+}
+
+/** Tells the words that a chart makes up, since neither its files nor its scenarios spell them. */
+function madeUpWords({ contents, scenarios }: OpenSource): (word: string) => boolean {
+  if (!contents) return () => false;
+  const texts = [
+    ...scenarios.flatMap(({ releaseName, namespace, set, setString, valueFiles }) => [
+      () => [releaseName, namespace, ...set, ...setString].join('\n'),
+      // A pipe has been used up.
+      ...valueFiles.map((file) => () => (statOf(file)?.isFile() ? readText(file) : '')),
+    ]),
+    ...[...contents].map(
+      ([name, read]) =>
+        () =>
+          textOfFile(name, read),
+    ),
+  ].map(once);
+  return memoize((word: string) => {
+    const wholeWord = new RegExp(`(?<![a-z\\d])${word}(?![a-z\\d])`, 'i');
+    return !COUNTER.test(word) && !texts.some((text) => wholeWord.test(text()));
+  });
+}
+
+/** A Job cannot be changed, so charts end its name with a build number or with its image's tag. */
+function withoutJobSuffix({ rendered: { reference }, workloads }: Member): string {
+  const { name } = reference;
+  if (workloads[0]?.controller !== 'job') return name;
+  const tag = workloads[0].images
+    .flatMap((image) => /:([^/:@]*\d[^/:@]*)(?:@|$)/.exec(image.reference)?.[1] ?? [])
+    .map((text) => `-${text.toLowerCase().replace(/[^a-z\d]/g, '-')}`)
+    .find((suffix) => name.replaceAll('.', '-').endsWith(suffix));
+  return tag ? `${name.slice(0, -tag.length)}-${ANY}` : name;
 }
 
 /** A name with its versions, hashes and random words masked. */
-function stableName({ rendered, workloads }: Member, isMadeUp: (word: string) => boolean): string {
-  const tags = workloads.flatMap(({ images }) =>
-    images.flatMap(({ reference }) => /:([^/:@]*\d[^/:@]*)(?:@|$)/.exec(reference)?.[1] ?? []),
-  );
-  const { name } = rendered.reference;
-  // A bare number, as in web-1, tells objects apart unless it is also a Job's image tag.
-  const tag = tags
-    .map((text) => `-${text.toLowerCase().replace(/[^a-z\d]/g, '-')}`)
-    .find((suffix) => name.replaceAll('.', '-').endsWith(suffix));
-  const untagged = tag && workloads[0]?.controller === 'job' ? `${name.slice(0, -tag.length)}-${ANY}` : name;
-  return untagged
+function stableName(member: Member, isMadeUp: (word: string) => boolean): string {
+  const masked = withoutJobSuffix(member)
+    .replace(UUID, ANY)
     .replace(VERSION, ANY)
     .replace(/[a-z\d]+/gi, (word) => (HASH_OR_TIME.test(word) || isMadeUp(word) ? ANY : word));
+  const unnumbered = member.rendered.reference.kind === 'Job' ? masked.replace(/(?<=-)\d+$/, ANY) : masked;
+  return unnumbered.replace(/#(?:[.-]#)+/g, ANY);
 }
 
 /**
@@ -54,8 +74,7 @@ function stableName({ rendered, workloads }: Member, isMadeUp: (word: string) =>
  * Objects whose masked names are equal are told apart by their order.
  */
 export function identityFinder(source: OpenSource): Identify {
-  const vocabulary = memoize(vocabularyOf);
-  const isMadeUp = memoize((word: string) => vocabulary(source)?.includes(word.toLowerCase()) === false);
+  const isMadeUp = madeUpWords(source);
   const identities = memoize(({ members }: Rendering) => {
     const seen = new Map<string, number>();
     const identify = (member: Member) => {

@@ -6,7 +6,7 @@ import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } fr
 import { NOT_CHECKED, PASSED, sourceTable, type Table, TONE_ICONS, workloadTable } from './markdown-tables.ts';
 import type { Outcome } from './types.ts';
 import { describeChanges, verdictRows } from './verdicts.ts';
-import { firstLine, placedMessage, resultOf, shorten, tally } from './wording.ts';
+import { firstLine, placedMessage, answerOf, shorten, tally } from './wording.ts';
 
 /** Kept free for headings, the last line and the remarks on what is left out. */
 const RESERVED_BYTES = 4096;
@@ -81,7 +81,7 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
   );
 
   const opening = [
-    `## ${iconOf(outcome.summary)} ${inline(title)}: ${resultOf(outcome)}`,
+    `## ${iconOf(outcome.summary)} ${inline(title)}: ${answerOf(outcome)}`,
     table(room * 0.2, sourceTable(outcome, workloads)),
     section('What this changes', changeList(outcome, room * 0.1)),
     section('Not checked', within(room * 0.1, failures, '\n\n')),

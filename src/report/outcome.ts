@@ -70,7 +70,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
       ...sources.flatMap((source) => source.notes),
       ...unusedIgnores(sources, settings),
     ],
-    ignored: all.filter((finding): finding is DetailedFinding & IgnoredFinding => finding.reason !== undefined),
+    ignored: all.filter((finding): finding is typeof finding & IgnoredFinding => finding.reason !== undefined),
     changes: comparison?.changes,
     summary: {
       errors: count('error'),

@@ -11,6 +11,8 @@ import { identityFinder } from './identity.ts';
 export interface SourceResult {
   name: string;
   checked: boolean;
+  /** Those that rendered. */
+  scenarios: string[];
   findings: MergedFinding[];
   /** `identity` pairs a workload with itself at the base; it is set only when there is one. */
   placements: (Placement & { identity?: string })[];
@@ -51,6 +53,7 @@ export function resultOf(assessment: Assessment, { base }: Pick<Settings, 'base'
   return {
     name: source.name,
     checked: failures.length === 0 && !detections.some(({ rule }) => rule === 'nothing-rendered'),
+    scenarios: unique(renderings.map(({ scenario }) => scenario.name)),
     findings: mergeFindings(assessment, identify),
     placements: placements.map(({ profile, rendering, member, workload, pools, replicas, verdict }) => ({
       profile,

@@ -3,7 +3,7 @@ import { groupBy, unique } from '../support/data.ts';
 import type { Outcome } from './types.ts';
 import { listSome, objectName } from './wording.ts';
 
-export const WORST_FIRST: readonly Verdict[] = [
+const WORST_FIRST: readonly Verdict[] = [
   'rejected',
   'unschedulable',
   'cannot-start',

@@ -41,7 +41,7 @@ function findingCounts({ summary: { errors, warnings, notices }, changes }: Outc
 }
 
 /** The answer in a few words. */
-export function resultOf(outcome: Outcome): string {
+export function answerOf(outcome: Outcome): string {
   return `${outcome.summary.exitCode === 2 ? 'not everything was checked; ' : ''}${findingCounts(outcome)}`;
 }
 

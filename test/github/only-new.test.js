@@ -1,3 +1,7 @@
+import { execFileSync } from 'node:child_process';
+import { parse } from 'yaml';
+import { podChart } from '../support/charts.js';
+import { CLI, lock, project, X86_IMAGE } from '../support/project.js';
 import { stopServers, TOKEN } from './support/github.js';
 import { pinned, pullRequest } from './support/runner.js';
 
@@ -65,3 +69,32 @@ test.each([
   expect(names(result)).toEqual(['later', 'new', 'old']);
   expect(result.report.notes).toContainEqual({ message: expect.stringMatching(/base/i) });
 });
+
+test.each(['.', 'repo'])(
+  "init's workflow for a subfolder uses that folder's lock and ignores, checked out in %s",
+  async (folder) => {
+    const charts = { ...podChart('deploy/web'), ...podChart('deploy/db') };
+    const written = project(charts);
+    written.git('init', '-q');
+    execFileSync(process.execPath, [CLI, 'init', '--offline', '-p', 'arm64'], { cwd: written.path('deploy') });
+    const { config, ...inputs } = parse(written.read('.github/workflows/arch-lint.yml')).jobs['arch-lint'].steps[1]
+      .with;
+
+    const { github, run } = await pullRequest({
+      base: {
+        ...charts,
+        'arch-lint.lock.yaml': null,
+        'deploy/arch-lint.lock.yaml': lock(),
+        [config]: `${written.read(config)}ignore: [{source: db, reason: accepted}]\n`,
+      },
+      head: { 'deploy/web/values.yaml': { image: X86_IMAGE }, 'deploy/db/values.yaml': { image: X86_IMAGE } },
+    });
+    const { report } = await run({ ...inputs, profiles: '', config: `${folder}/${config}` }, { folder });
+    expect(report).toMatchObject({
+      findings: [{ rule: 'image-platform-mismatch' }],
+      ignored: [{ reason: 'accepted' }],
+      notes: [],
+    });
+    expect(github.checkRuns[0].annotations).toMatchObject([{ path: 'deploy/web/templates/pod.yaml', start_line: 8 }]);
+  },
+);

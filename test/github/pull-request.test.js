@@ -133,11 +133,11 @@ describe('when the API fails', () => {
 });
 
 describe('pull_request_target', () => {
-  test('with the default checkout warns that the pull request was not checked, and posts nothing on it', async () => {
+  test('with the default checkout is exit 2, though the default branch is clean, and posts nothing', async () => {
     const { github, run } = await pullRequest();
-    const { warnings, summary } = await run({ comment: true }, { event: 'pull_request_target', branch: 'main' });
-    expect(warnings).toEqual([expect.stringContaining('None of this pull request was checked')]);
-    expect(summary).toContain('None of this pull request was checked');
+    const result = await run({ comment: true }, { event: 'pull_request_target', branch: 'main' });
+    const says = expect.stringContaining('The checkout is not this pull request');
+    expect(result).toMatchObject({ status: 2, annotations: [{ command: 'error', message: says }], summary: says });
     expect(github.requests).toEqual([]);
   });
 
