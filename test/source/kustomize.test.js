@@ -1,4 +1,5 @@
-import { symlinkSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { project, toYaml, workload } from '../support/project.js';
 import { checkIn, failureOf, pinnedPod, podsOf, serve } from './support.js';
 
@@ -31,6 +32,30 @@ test("Kustomize's error is passed on", async () => {
 test('a remote resource is fetched', async () => {
   const files = { 'app/kustomization.yaml': { resources: [`${server.url}/pod.yaml`] } };
   expect(podsOf(await build(files, { offline: false }))).toEqual(['fetched']);
+});
+
+/** Git's smart HTTP protocol, version 2, for one repository. */
+function serveGit({ dir }) {
+  return serve((request, response) => {
+    const isGreeting = request.method === 'GET';
+    const args = ['upload-pack', '--stateless-rpc', ...(isGreeting ? ['--advertise-refs'] : []), dir];
+    const git = spawn('git', args, { env: { ...process.env, GIT_PROTOCOL: 'version=2' } });
+    response.setHeader('content-type', `application/x-git-upload-pack-${isGreeting ? 'advertisement' : 'result'}`);
+    request.pipe(git.stdin);
+    git.stdout.pipe(response);
+  });
+}
+
+test('a base in a git repository is fetched at its ref, and leaves no clone behind', async () => {
+  const remote = project({ 'base/kustomization.yaml': { resources: ['pod.yaml'] }, 'base/pod.yaml': pinnedPod('old') });
+  for (const command of ['init', 'add .', 'commit -m old', 'tag v1']) remote.git(...command.split(' '));
+  remote.write({ 'base/pod.yaml': pinnedPod('new') }).git('commit', '-am', 'new');
+  const { url, close } = await serveGit(remote);
+  const folder = project({ 'kustomization.yaml': { resources: [`${url}/team/app.git//base?ref=v1`] }, 'tmp/keep': '' });
+  const { stdout } = await folder.run(['--profile=arm64', '--format=json'], { env: { TMPDIR: folder.path('tmp') } });
+  await close();
+  expect(podsOf(JSON.parse(stdout))).toEqual(['old']);
+  expect(readdirSync(folder.path('tmp'))).toEqual(['keep']);
 });
 
 const patcher = (path) => ({ apiVersion: 'builtin', kind: 'PatchTransformer', metadata: { name: 'p' }, path });
