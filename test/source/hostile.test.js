@@ -1,11 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { DEFAULT_LIMITS } from '../../src/settings/limits.ts';
 import { refuseLinkLocal } from '../../src/source/remote.ts';
 import { CLI, project } from '../support/project.js';
-import { PROJECT } from '../support/tools.js';
+import { PROJECT, toolPath } from '../support/tools.js';
 import { archive, chartAt, checkIn, failureOf, pinnedPod, podsOf, serve, until } from './support.js';
 
 const SECRET = 'hunter2';
@@ -92,6 +93,18 @@ describe('a schema', () => {
     ['refers to a file', () => ({ 'values.schema.json': '{"properties": {"a": {"$ref": "other.json"}}}' })],
     ['hides the key in an escape', (url) => ({ 'values.schema.json': `{"\\u0024ref": "${url}"}` })],
     ['names a URL as its dialect', (url) => ({ 'values.schema.json': `{"$schema": "${url}"}` })],
+    [
+      'has it in a property called default',
+      (url) => ({ 'values.schema.json': `{"properties": {"default": {"$ref": "${url}"}}}` }),
+    ],
+    [
+      'points into a sample',
+      (url) => ({ 'values.schema.json': `{"$ref": "#/default", "default": {"$ref": "${url}"}}` }),
+    ],
+    [
+      'points to an id in a sample',
+      (url) => ({ 'values.schema.json': `{"$ref": "#", "default": {"$id": "#", "$ref": "${url}"}}` }),
+    ],
     ["is a subchart's", (url) => chartAt('charts/db', {}, { 'values.schema.json': `{"$ref": "${url}"}` })],
     [
       "is a packaged subchart's",
@@ -103,14 +116,22 @@ describe('a schema', () => {
     expect(server.requests).toEqual([]);
   });
 
-  test('may refer to itself, and speak of $ref', async () => {
+  test.each(['helm', 'helm3'])('may refer to itself, speak of $ref, and have samples with one: %s', async (tool) => {
+    const sample = { $schema: `${server.url}/a.json`, $ref: `${server.url}/b.json` };
     const schema = {
       $schema: 'http://json-schema.org/draft-07/schema#',
       description: 'Use "$ref": "file.json"',
       definitions: { any: {} },
-      properties: { a: { $ref: '#/definitions/any' }, $ref: { type: 'string' } },
+      properties: {
+        a: { $ref: '#/definitions/any' },
+        $ref: { type: 'string' },
+        b: { default: sample, examples: [sample] },
+      },
     };
-    expect(podsOf(await checkIn(chartWith({ 'values.schema.json': JSON.stringify(schema) })))).toEqual(['web']);
+    const folder = chartWith({ 'values.schema.json': JSON.stringify(schema), 'values.yaml': 'b: {}' });
+    const env = { PATH: dirname(toolPath(tool)) + delimiter + process.env.PATH };
+    const { stdout } = await folder.run(['--offline', '--no-fixes', '--format=json'], { env });
+    expect([podsOf(JSON.parse(stdout)), server.requests]).toEqual([['web'], []]);
   });
 });
 
