@@ -1,8 +1,9 @@
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { startCraneRegistry } from '../image/support/crane.js';
 import { project } from '../support/project.js';
 import { toolPath } from '../support/tools.js';
 import { archive, chartAt, checkIn, failureOf, pinnedPod, podsOf, serve } from './support.js';
@@ -30,6 +31,16 @@ describe('a file:// dependency', () => {
   test('is left alone where charts/ has it, under any file name', async () => {
     const files = { 'charts/x.tgz': archive(chartAt('db')), ...chartAt('charts/y', { name: 'disk' }) };
     expect(podsOf(await checkWeb(webWith([local('db'), local('disk')], files)))).toEqual(['db', 'disk', 'web']);
+  });
+
+  test("is out of reach of its parent's .helmignore", async () => {
+    const files = {
+      '.helmignore': '\uFEFFold2.yaml\ndb/\nol[d]1.yaml\n',
+      'templates/old2.yaml': pinnedPod('older'),
+      'templates/old1.yaml': pinnedPod('old'),
+      ...chartAt('db'),
+    };
+    expect(podsOf(await checkWeb(webWith([local('db', { repository: 'file://db' })], files)))).toEqual(['db', 'web']);
   });
 
   test('may be listed in requirements.yaml', async () => {
@@ -67,6 +78,7 @@ function newUser() {
     HELM_CONFIG_HOME: at('config'),
     HELM_CACHE_HOME: at('helm'),
     HELM_DATA_HOME: at('data'),
+    DOCKER_CONFIG: at('docker'),
   };
   return {
     env,
@@ -80,7 +92,7 @@ function newUser() {
 
 describe.each(['helm', 'helm3'])('with %s', (tool) => {
   const original = process.env.PATH;
-  let repository, registry, registryProcess, user;
+  let repository, registry, crane, user;
 
   beforeAll(async () => {
     process.env.PATH = path.dirname(toolPath(tool)) + path.delimiter + original;
@@ -98,12 +110,8 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
       else response.writeHead(404).end();
     });
 
-    registryProcess = spawn('crane', ['registry', 'serve', '--address=127.0.0.1:0'], {
-      stdio: ['ignore', 'ignore', 'pipe'],
-    });
-    const [banner] = await once(registryProcess.stderr, 'data');
-    registryProcess.stderr.resume();
-    registry = `oci://127.0.0.1:${/port (\d+)/.exec(banner)[1]}/charts`;
+    crane = await startCraneRegistry();
+    registry = `oci://${crane.host}/charts`;
     for (const version of ['1.0.0', '1.1.0'])
       await helm(['push', `db-${version}.tgz`, registry, '--plain-http'], shelf.dir);
   });
@@ -115,7 +123,7 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
 
   afterAll(async () => {
     process.env.PATH = original;
-    registryProcess.kill();
+    crane.stop();
     await repository.close();
   });
 
@@ -139,6 +147,26 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
     await user.helm(['repo', 'add', 'ours', address, '--username=reader', '--password=letmein']);
     expect(podsOf(await user.check(webWith([db('1.0.0', address)])))).toEqual(['db-1.0.0', 'web']);
     expect(podsOf(await user.check(webWith([db('1.1.0', '@ours')])))).toEqual(['db-1.1.0', 'web']);
+  });
+
+  test("a private registry is read with the user's login", async () => {
+    const gate = await serve((incoming, response) => {
+      const { url, method, headers } = incoming;
+      if (headers.authorization !== LOGIN) response.writeHead(401, { 'www-authenticate': 'Basic realm="tests"' }).end();
+      else
+        request(`http://${new URL(registry).host}${url}`, { method, headers }, (reply) =>
+          reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+        ).end();
+    });
+    try {
+      const { host } = new URL(gate.url);
+      const folder = webWith([db('1.0.0', `oci://${host}/charts`)]);
+      expect(failureOf(await user.check(folder)).message).toContain('helm registry login');
+      await user.helm(['registry', 'login', host, '--plain-http', '--username=reader', '--password=letmein']);
+      expect(podsOf(await user.check(folder))).toEqual(['db-1.0.0', 'web']);
+    } finally {
+      await gate.close();
+    }
   });
 
   test('an oci:// chart is checked, and its findings have no file', async () => {

@@ -8,6 +8,7 @@ import { trespass } from '../confine.ts';
 import type { Assembling, Assembly } from './assemble.ts';
 import { type Contents, readerOf } from './contents.ts';
 import { downloadChart } from './download.ts';
+import { unreadPatterns } from './helmignore.ts';
 import { openPackage } from './inspect.ts';
 import { type ChartMetadata, type Dependency, localPathOf, readLock } from './metadata.ts';
 
@@ -65,6 +66,9 @@ export async function addDependencies(
   const context = { ...outer, parents: [...outer.parents, realPath(folder)] };
   const lock = readLock(readerOf(own, displayPath(settings.cwd, folder)), settings.limits);
   const contents = new Map(own);
+  // Helm packages a file:// dependency, so that the parent's patterns never reach its files. Here it is a folder.
+  const helmignore = own.get('.helmignore');
+  if (helmignore) contents.set('.helmignore', () => Buffer.from(unreadPatterns(helmignore().toString())));
   const origins: Record<string, string> = { '': folder };
 
   const addLocal = async (dependency: Dependency, origin: string) => {

@@ -5,7 +5,7 @@ export type HelmIgnore = (name: string, isFolder: boolean) => boolean;
 const MOST_WILDCARDS = 2;
 
 function isPlainPattern(line: string): boolean {
-  return /^[^#!]/.test(line) && !/[[\\]|\*\*/.test(line) && line.split('*').length <= MOST_WILDCARDS + 1;
+  return /^[^#!]/.test(line) && !/[[\\]|\*\*|^\s|\s$/.test(line) && line.split('*').length <= MOST_WILDCARDS + 1;
 }
 
 function compile(line: string): HelmIgnore {
@@ -20,12 +20,20 @@ function compile(line: string): HelmIgnore {
   return (name, isFolder) => (isFolder || !foldersOnly) && pattern.test(name);
 }
 
+const linesOf = (text: string) => text.split('\n').map((line) => line.replace(/^[ \t]+|[ \t\r]$/g, ''));
+
 /**
  * Reads a .helmignore. What it ignores goes unguarded, so it must never ignore more than Helm does. Leaving out the
  * rarer patterns is safe, since in Helm no pattern, not even a negated one, takes another back.
  */
 export function parseHelmignore(text: string): HelmIgnore {
-  const lines = text.split('\n').map((line) => line.replace(/^[ \t]+|[ \t\r]$/g, ''));
-  const rules = lines.filter(isPlainPattern).map(compile);
+  const rules = linesOf(text).filter(isPlainPattern).map(compile);
   return (name, isFolder) => rules.some((rule) => rule(name, isFolder));
+}
+
+/** What is left for Helm to apply, once the files that `parseHelmignore` matches are gone. */
+export function unreadPatterns(text: string): string {
+  return linesOf(text)
+    .filter((line) => !isPlainPattern(line))
+    .join('\n');
 }
