@@ -23,6 +23,11 @@ describe('a search', () => {
       { ...chartAt('charts/docs'), ...chartAt('charts/web') },
       ['charts/docs', 'charts/web'],
     ],
+    [
+      'passes over examples and build tooling, even among charts',
+      { ...chartAt('charts/web'), ...chartAt('charts/examples/demo'), ...chartAt('make/config/helper') },
+      ['charts/web'],
+    ],
     ['takes an example chart if there is nothing else', chartAt('examples/web'), ['examples/web']],
     ['prefers manifests to a chart that is a fixture', { ...chartAt('test/web'), 'pod.yaml': pod }, ['pod.yaml']],
     ['looks past a library chart', { ...library('lib'), 'pod.yaml': pod }, ['pod.yaml']],
@@ -153,6 +158,7 @@ describe('a found file', () => {
     ['that does not parse', `${pod}  a: b: c\n`, 'not valid YAML'],
     ['that is a template', pod.replace('amd64', '{{ arch }}'), 'placeholder'],
     ['with a shell variable', pod.replace(APP_IMAGE, '${REGISTRY}/app:1'), 'placeholder'],
+    ['with a value for ytt', pod.replace(APP_IMAGE, '#@ data.values.image'), 'placeholder'],
     ['with words to replace', pod.replace(APP_IMAGE, '<your image>'), 'placeholder'],
   ])('%s is a note, and is checked when named', async (_, text, words) => {
     const folder = project({ 'good.yaml': pod, 'odd.yaml': text });
@@ -166,6 +172,26 @@ describe('a found file', () => {
   test('may have variables in its scripts', async () => {
     const text = pod.replace('name: main0', 'name: main0\n      args: ["echo ${HOME} $(POD) {{ x }}"]');
     expect(sourcesOf(await checkIn(project({ 'pod.yaml': text })))).toEqual(['pod.yaml']);
+  });
+
+  test('that is a patch is a note, unless it is whole', async () => {
+    const partial = pod.replace(/image: .*/, 'tty: true');
+    const report = await checkIn(
+      project({ 'patches/a.yaml': partial, 'patch-job.yaml': pod, 'dispatch.yaml': partial }),
+    );
+    expect(sourcesOf(report)).toEqual(['dispatch.yaml', 'patch-job.yaml']);
+    expect(report.notes).toMatchObject([{ source: 'patches/a.yaml' }]);
+  });
+
+  test.each([
+    ['new/Chart.yaml', 'apiVersion: v2\nname: {{ cookiecutter.name }}\nversion: 1.0.0\n'],
+    ['new/Chart.yaml', 'name: new # <b>\nversion: ${VERSION}\n'],
+    ['new/kustomization.yaml', 'images:\n- {name: app, newTag: "${TAG}"}\n'],
+    ['new/kustomization.yaml', 'resources: []\n{% if prod %}\n'],
+  ])('%s that is unfinished makes its folder a note: %j', async (file, text) => {
+    const report = await checkIn(project({ [file]: text, 'good.yaml': pod }));
+    expect([sourcesOf(report), report.failures]).toEqual([['good.yaml'], []]);
+    expect(report.notes).toMatchObject([{ source: 'new', location: { file, line: 2 } }]);
   });
 
   test("with one of Flux's variables makes its kustomization a note", async () => {

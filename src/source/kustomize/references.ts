@@ -91,7 +91,7 @@ export function readReferences(file: string, folder: string, root: string, { cwd
         locate: () => ({ file: name, line: line + lineOfPath(parseYamlTree(text), keys) - 1 }),
       })),
   );
-  return { references, isComponent: documents.some(({ value }) => valueAt(value, ['kind']) === 'Component') };
+  return { references, documents };
 }
 
 function mentionsInConfiguration(value: unknown): Mention[] {

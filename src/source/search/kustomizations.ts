@@ -1,20 +1,36 @@
 import type { Note } from '../../api.ts';
 import type { Settings } from '../../settings/types.ts';
-import { memoize } from '../../support/data.ts';
+import { memoize, valueAt } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath } from '../../support/paths.ts';
+import { lineOfPath, parseYamlTree } from '../../support/yaml.ts';
 import { kustomizationIn, readReferences } from '../kustomize/references.ts';
 import { reachedFrom, tops } from './graph.ts';
 import { awaitsSubstitution } from './manifests.ts';
+import { notChecked, placeholderAt, placeholderIn, VARIABLE } from './placeholders.ts';
 
-function loadsOf(folder: string, root: string, settings: Settings): { files: string[]; isComponent: boolean } {
+interface Loads {
+  files: string[];
+  isComponent?: boolean;
+  /** Why its kustomization file cannot be built as it is. */
+  unfinished?: Note;
+}
+
+function loadsOf(folder: string, root: string, settings: Settings): Loads {
+  const kustomization = kustomizationIn(folder) ?? folder;
+  const file = displayPath(settings.cwd, kustomization);
   try {
-    const { references, isComponent } = readReferences(kustomizationIn(folder) ?? folder, folder, root, settings);
-    return { files: references.flatMap(({ file }) => file ?? []), isComponent };
+    const { references, documents } = readReferences(kustomization, folder, root, settings);
+    const { value, text = '', line = 1 } = documents.find((document) => document.value) ?? {};
+    const keys = placeholderIn(value, VARIABLE);
+    return {
+      files: references.flatMap((reference) => reference.file ?? []),
+      isComponent: valueAt(value, ['kind']) === 'Component',
+      unfinished: keys && placeholderAt({ file, line: line + lineOfPath(parseYamlTree(text), keys) - 1 }),
+    };
   } catch (error) {
-    // Building it reports the fault.
-    if (error instanceof InputError) return { files: [], isComponent: false };
-    throw error;
+    if (!(error instanceof InputError)) throw error;
+    return { files: [], unfinished: notChecked(file, error.message, error.location) };
   }
 }
 
@@ -22,12 +38,13 @@ function loadsOf(folder: string, root: string, settings: Settings): { files: str
 export function kustomizeRoots(folders: string[], root: string, settings: Settings) {
   const loads = new Map(folders.map((folder) => [folder, loadsOf(folder, root, settings)]));
   const next = (folder: string) => loads.get(folder)?.files ?? [];
-  const vet = memoize((file: string) => awaitsSubstitution(file, root, settings));
+  const vet = memoize((file: string) =>
+    /\.(?:ya?ml|json)$/.test(file) ? awaitsSubstitution(file, root, settings) : loads.get(file)?.unfinished,
+  );
   const notes: Note[] = [];
   const roots = tops(folders, next).filter((folder) => {
     if (loads.get(folder)?.isComponent) return false;
-    const manifests = [...reachedFrom([folder], next)].filter((file) => /\.(?:ya?ml|json)$/.test(file));
-    const unfinished = manifests.map(vet).find(Boolean);
+    const unfinished = [folder, ...reachedFrom([folder], next)].map(vet).find(Boolean);
     if (unfinished) notes.push({ ...unfinished, source: displayPath(settings.cwd, folder) });
     return !unfinished;
   });

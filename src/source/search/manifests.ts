@@ -1,16 +1,20 @@
-import type { Location, Note } from '../../api.ts';
+import type { Note } from '../../api.ts';
 import type { Settings } from '../../settings/types.ts';
+import { valueAt } from '../../support/data.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
 import { readText, statOf } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
 import { lineOfPath, parseYamlTree } from '../../support/yaml.ts';
 import { trespass } from '../confine.ts';
-import { readObjects } from '../objects.ts';
+import { containersOf, readObjects } from '../objects.ts';
 import type { RenderedObject } from '../types.ts';
-import { ANY_PLACEHOLDER, placeholderIn, VARIABLE } from './placeholders.ts';
+import { ANY_PLACEHOLDER, notChecked, placeholderAt, placeholderIn, VARIABLE } from './placeholders.ts';
 
 /** Files in the form of an object that configure a tool, and are never sent to a cluster. */
 const TOOL_CONFIG = /^(?:kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io|eksctl\.io|k3d\.io|backstage\.io)\//;
+
+/** A value that ytt fills in. To YAML it is a comment. */
+const YTT_VALUE = /: +#@ /;
 
 const mentions = (key: string) => new RegExp(String.raw`(?:^|[{,])[ \t]*["']?${key}["']?[ \t]*:`, 'm');
 const [API_VERSION, KIND] = [mentions('apiVersion'), mentions('kind')];
@@ -33,28 +37,43 @@ export function looksLikeManifest(file: string, root: string, settings: Settings
   }
 }
 
-function notChecked(source: string, message: string, location?: Location): Note {
-  return { source, message: `Not checked. ${message}`, location };
-}
-
 function placeholderNote(objects: RenderedObject[], name: string, pattern: RegExp): Note | undefined {
   for (const { object, text, line, pathInDocument } of objects) {
     const keys = placeholderIn(object, pattern);
     if (!keys) continue;
-    const location = { file: name, line: line + lineOfPath(parseYamlTree(text), [...pathInDocument, ...keys]) - 1 };
-    const remedy = 'Fill it in first, and pipe the result to `arch-lint -`.';
-    return notChecked(name, `This holds a placeholder for another tool. ${remedy}`, location);
+    return placeholderAt({
+      file: name,
+      line: line + lineOfPath(parseYamlTree(text), [...pathInDocument, ...keys]) - 1,
+    });
   }
   return undefined;
 }
 
-/** Whether a found file is a manifest; or a note, if it would be one but for a fault or a placeholder. */
+function yttNote(text: string, name: string): Note | undefined {
+  const offset = text.search(YTT_VALUE);
+  return offset === -1 ? undefined : placeholderAt({ file: name, line: text.slice(0, offset).split('\n').length });
+}
+
+/** A file for `kubectl patch` has the form of an object, but only the fields that change. */
+function patchNote(objects: RenderedObject[], name: string): Note | undefined {
+  const lacksImage = ({ object }: RenderedObject) => containersOf(object)?.some((one) => !valueAt(one, ['image']));
+  const isPatch = /(?<![a-z])patch/i.test(name) && objects.some(lacksImage);
+  return isPatch
+    ? notChecked(name, 'This looks like a patch. Name it to check it as a whole object.', { file: name })
+    : undefined;
+}
+
+/** Whether a found file is a manifest; or a note, if it would be one but for a fault or a gap. */
 export function vetManifest(file: string, root: string, settings: Settings): boolean | Note {
   const name = displayPath(settings.cwd, file);
   try {
-    const objects = readObjects(glanceAt(file, root, settings) ?? '', '', name, settings.limits);
+    const text = glanceAt(file, root, settings) ?? '';
+    const objects = readObjects(text, '', name, settings.limits);
     const isManifest = objects.some(({ reference: { apiVersion } }) => apiVersion && !TOOL_CONFIG.test(apiVersion));
-    return isManifest && (placeholderNote(objects, name, ANY_PLACEHOLDER) ?? true);
+    return (
+      isManifest &&
+      (placeholderNote(objects, name, ANY_PLACEHOLDER) ?? yttNote(text, name) ?? patchNote(objects, name) ?? true)
+    );
   } catch (error) {
     return notChecked(name, messageOf(error), error instanceof InputError ? error.location : { file: name });
   }

@@ -1,8 +1,9 @@
+import type { Location, Note } from '../../api.ts';
 import { isMapping, type KeyPath } from '../../support/data.ts';
 
 /** A placeholder elsewhere, as in a script or an alert's text, is the object's own business. */
 const TELLING_KEY =
-  /^(?:image|replicas|namespace|nodeSelector|tolerations|affinity|resources|(?:priority|runtime|storage)ClassName)$/;
+  /^(?:images?|replicas|namespace|nodeSelector|tolerations|affinity|resources|(?:priority|runtime|storage)ClassName)$/;
 
 /** Templates, shell variables, <words to replace>, capitals as sed replaces them, and images that ko builds. */
 export const ANY_PLACEHOLDER =
@@ -24,4 +25,13 @@ export function placeholderIn(object: unknown, pattern: RegExp): KeyPath | undef
     return undefined;
   };
   return find(object, '', false);
+}
+
+export function notChecked(source: string, message: string, location?: Location): Note {
+  return { source, message: `Not checked. ${message}`, location };
+}
+
+export function placeholderAt(location: Location, source = location.file): Note {
+  const remedy = 'Fill it in first, and name the result or pipe it to `arch-lint -`.';
+  return notChecked(source, `This holds a placeholder for another tool. ${remedy}`, location);
 }

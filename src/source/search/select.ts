@@ -8,6 +8,7 @@ import { isLibraryChart } from '../chart/checkout.ts';
 import type { Candidate } from '../types.ts';
 import { kustomizeRoots } from './kustomizations.ts';
 import { looksLikeManifest, vetManifest } from './manifests.ts';
+import { scaffoldNote } from './scaffolds.ts';
 import { withoutSubcharts } from './subcharts.ts';
 import { type Sighting, walk } from './walk.ts';
 
@@ -21,8 +22,16 @@ const pathsOf = (sightings: Sighting[], kind: Sighting['kind']) =>
 
 function selectCharts(sightings: Sighting[], root: string, settings: Settings): Search {
   const installable = pathsOf(sightings, 'chart').filter((folder) => !isLibraryChart(folder, root, settings));
-  const { kept, notes } = withoutSubcharts(installable, root, settings);
-  return { candidates: kept.map((folder) => ({ kind: 'chart', path: folder, root })), notes };
+  const scaffolds = new Map(installable.map((folder) => [folder, scaffoldNote(folder, root, settings)]));
+  const { kept, notes } = withoutSubcharts(
+    installable.filter((folder) => !scaffolds.get(folder)),
+    root,
+    settings,
+  );
+  return {
+    candidates: kept.map((folder) => ({ kind: 'chart', path: folder, root })),
+    notes: [...[...scaffolds.values()].filter((note) => note !== undefined), ...notes],
+  };
 }
 
 function selectManifests(sightings: Sighting[], root: string, settings: Settings): Search {
@@ -71,7 +80,9 @@ export async function search(start: string, root: string, settings: Settings): P
   const manifests = selectManifests(shipped, root, settings);
   const lastResort = manifests.candidates.length > 0 ? undefined : selectCharts(sightings, root, settings);
   const why = 'a search passes over folders for tests, docs, examples and the like';
-  if (!lastResort?.candidates.length) return conclude(manifests, ({ aside }) => aside, why);
+  if (!lastResort?.candidates.length) {
+    return conclude({ ...manifests, notes: [...charts.notes, ...manifests.notes] }, ({ aside }) => aside, why);
+  }
   const notes = [...manifests.notes, ...lastResort.notes];
   return conclude({ ...lastResort, notes }, ({ kind, aside }) => aside && kind !== 'chart', why);
 }

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../../settings/types.ts';
 import { compareText } from '../../support/data.ts';
@@ -22,7 +22,8 @@ export interface Sighting {
 }
 
 const NEVER_SEARCHED = new Set(['.git', 'node_modules']);
-const ASIDE = /^(?:tests?|test-?data|__tests__|fixtures?|e2e|docs?|examples?|samples?|hack|vendor|\.(?!helm$).*)$/i;
+const ASIDE =
+  /^(?:tests?|test-?data|__tests__|fixtures?|e2e|docs?|examples?|samples?|hack|make|vendor|\.(?!helm$).*)$/i;
 
 /** Helm reads these as parts of the chart. */
 const CHART_PARTS = new Set(['charts', 'templates', 'crds', 'ci']);
@@ -40,6 +41,13 @@ function list(folder: string): Dirent[] | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A chart that stands in charts/ is shipped, even if it is called docs. */
+function isSetAside(folder: string): boolean {
+  if (!ASIDE.test(path.basename(folder))) return false;
+  const isAmongCharts = /^(?:charts|helm|helm-charts)$/.test(path.basename(path.dirname(folder)));
+  return !(isAmongCharts && existsSync(path.join(folder, 'Chart.yaml')));
 }
 
 /** Whatever under `start` may be a source, in a stable order. Links are not followed. */
@@ -67,9 +75,7 @@ export async function walk(start: string, root: string, { exclude }: Settings): 
       const file = path.join(folder, entry.name);
       if (NEVER_SEARCHED.has(entry.name) || (isChart && CHART_PARTS.has(entry.name))) continue;
       if (entry.isDirectory()) {
-        // What stands in charts/ is a chart, even if it is called docs.
-        const setsAside = ASIDE.test(entry.name) && !/^(?:charts|helm|helm-charts)$/.test(path.basename(folder));
-        const next = { folder: file, gitignores, aside: aside || setsAside, inChart };
+        const next = { folder: file, gitignores, aside: aside || isSetAside(file), inChart };
         if (!(await isPassedOver(file, true, gitignores))) await visit(next);
       } else if (!inChart && !isKustomization && /^[^.].*\.(?:ya?ml|json)$/i.test(entry.name)) {
         const isFile = entry.isFile() || entry.isSymbolicLink();
