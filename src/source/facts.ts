@@ -4,6 +4,7 @@ import { decodeText } from '../support/files.ts';
 import { kindTable } from '../workload/kinds.ts';
 import { qualifiedKind } from '../workload/read.ts';
 import type { Member, Release } from '../workload/types.ts';
+import { isPackaged } from './chart/assemble.ts';
 import type { OpenSource } from './types.ts';
 
 interface WorkloadTemplate {
@@ -16,7 +17,8 @@ interface WorkloadTemplate {
   switches: string[];
 }
 
-const TEMPLATE = /^templates\/(?:.*\/)?[^_/][^/]*(?<!\.txt|\.md)$/;
+const TEMPLATE = /^templates\/.*(?<!\.txt|\.md)$/;
+const PARTIAL = /\/_[^/]*$/;
 const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
 
 /** Assumed where the apiVersion names no group or is computed, so that a Service is not taken for Knative's. */
@@ -42,16 +44,24 @@ function switchesIn(lines: string[]): string[] {
   return unique([...conditions.matchAll(/\.Values\.([\w.]+)/g)].map(([, value = '']) => value));
 }
 
-function workloadTemplates({ contents, origins, path: folder }: OpenSource): WorkloadTemplate[] {
+/** A workload in a partial counts only if the chart calls it, rather than lends it to others. */
+function isCalled(linesAbove: string[], texts: Map<string, string>): boolean {
+  const name = [...linesAbove.join('\n').matchAll(/\bdefine ("[^"\n]+")/g)].at(-1)?.[1];
+  const calls = [`include ${name}`, `template ${name}`];
+  return [...texts.values()].some((text) => calls.some((call) => text.includes(call)));
+}
+
+function workloadTemplates({ contents, path: folder }: OpenSource): WorkloadTemplate[] {
   const kinds = new Set(kindTable([]).keys());
-  const isInCheckout = !origins || '' in origins;
-  return [...(contents ?? [])].flatMap(([template, read]) => {
-    const text = TEMPLATE.test(template) ? decodeText(read()) : '';
+  const templates = [...(contents ?? [])].filter(([template]) => TEMPLATE.test(template));
+  const texts = new Map(templates.map(([template, read]) => [template, decodeText(read())]));
+  return [...texts].flatMap(([template, text]) => {
     const lines = TEST_HOOK.test(text) ? [] : text.split('\n');
     const index = workloadLine(lines, kinds);
-    if (index === -1) return [];
-    const file = isInCheckout ? path.join(folder, template) : undefined;
-    return [{ template, file, line: index + 1, switches: switchesIn(lines.slice(0, index)) }];
+    const above = lines.slice(0, index);
+    if (index === -1 || (PARTIAL.test(template) && !isCalled(above, texts))) return [];
+    const file = isPackaged(folder) ? undefined : path.join(folder, template);
+    return [{ template, file, line: index + 1, switches: switchesIn(above) }];
   });
 }
 

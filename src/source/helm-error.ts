@@ -3,9 +3,10 @@ import path from 'node:path';
 import type { Location } from '../api.ts';
 import type { Settings } from '../settings/types.ts';
 import { InputError } from '../support/errors.ts';
-import { readText } from '../support/files.ts';
+import { encodingOf, readText } from '../support/files.ts';
 import { displayPath } from '../support/paths.ts';
 import { parseYaml } from '../support/yaml.ts';
+import { isPackaged } from './chart/assemble.ts';
 import type { OpenSource, Scenario } from './types.ts';
 
 /** A template as Helm names it, with its line. Only the last place in a chain of includes is at fault. */
@@ -60,6 +61,24 @@ function faultInValues(source: OpenSource, scenario: Scenario, settings: Setting
   return undefined;
 }
 
+/** Helm names no template for a fault in Chart.yaml, or for a values.yaml in UTF-16. */
+function faultInChartFile(
+  message: string,
+  { path: folder, contents }: OpenSource,
+  cwd: string,
+): InputError | undefined {
+  const at = (name: string) => (isPackaged(folder) ? undefined : { file: displayPath(cwd, path.join(folder, name)) });
+  const values = message.includes('load values.yaml') ? contents?.get('values.yaml')?.() : undefined;
+  if (values && encodingOf(values) !== 'utf-8') {
+    return new InputError("Helm cannot read a chart's values.yaml in UTF-16. Save it as UTF-8.", at('values.yaml'));
+  }
+  if (!/^(?:validation: |cannot load Chart\.yaml)/.test(message)) return undefined;
+  return new InputError(
+    `Helm refuses the chart's Chart.yaml: ${message}\nMend it until \`helm lint\` passes.`,
+    at('Chart.yaml'),
+  );
+}
+
 /** The value that a `required` or a nil pointer was after, where the message or the template's line names just one. */
 function missingValue(message: string, { text, scope }: Fault): string | undefined {
   const [only, ...others] = new Set([...text.matchAll(/\.Values\.([\w.]+)/g)].map(([, value]) => value));
@@ -85,7 +104,8 @@ export async function helmError(stderr: string, source: OpenSource, scenario: Sc
   const message = helmMessage(stderr);
   const [, template, line] = [...message.matchAll(TEMPLATE_LINE)].at(-1) ?? BAD_OUTPUT.exec(message) ?? [];
   const inValues = !template && /yaml/i.test(message) ? faultInValues(source, scenario, settings) : undefined;
-  if (inValues) return inValues;
+  const inFile = faultInChartFile(message, source, settings.cwd) ?? inValues;
+  if (inFile) return inFile;
 
   const fault = template ? await faultIn(template, Number(line) || undefined, source, settings.cwd) : UNKNOWN;
   const reason = (fault.isExact ? message.replace(/^(?:execution|parse) error at \(.*?\): /, '') : message).trim();
@@ -96,5 +116,5 @@ export async function helmError(stderr: string, source: OpenSource, scenario: Sc
 /** A fault in what a template printed. Its line is the output's, which is none of the template's. */
 export async function outputError({ message, location }: InputError, source: OpenSource, cwd: string) {
   const fault = location ? await faultIn(location.file, undefined, source, cwd) : UNKNOWN;
-  return new InputError(`Cannot read what ${location?.file ?? 'Helm'} prints. ${message}`, fault.location);
+  return new InputError(`Cannot check what ${location?.file ?? 'Helm'} prints. ${message}`, fault.location);
 }

@@ -1,5 +1,6 @@
 import { DEFAULT_LIMITS, type Limits } from '../settings/limits.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
+import { InputError } from '../support/errors.ts';
 import { createYamlReader, type YamlReader } from '../support/yaml.ts';
 import { type DocumentText, splitDocuments } from './documents.ts';
 import type { RenderedObject } from './types.ts';
@@ -42,10 +43,19 @@ function skimHead(text: string, read: YamlReader): Mapping | undefined {
   }
 }
 
+/** The containers of an object that is laid out like one of Kubernetes' own workloads, whatever its kind. */
+export function containersOf(object: unknown): unknown[] | undefined {
+  const controller = valueAt(object, ['spec', 'jobTemplate']) ?? object;
+  const containers = valueAt(valueAt(controller, ['spec', 'template']) ?? object, ['spec', 'containers']);
+  return Array.isArray(containers) ? containers : undefined;
+}
+
 /** The object itself, or the items of a list. Those of a PodList and the like may leave their kind unsaid. */
 function objectsIn(value: unknown, pathInDocument: KeyPath): Found[] {
-  if (!isMapping(value) || typeof value.kind !== 'string') return [];
+  if (!isMapping(value)) return [];
   const { apiVersion, kind, items } = value;
+  // A workload that lacks its kind is kept, to be refused.
+  if (typeof kind !== 'string') return apiVersion && containersOf(value) ? [{ object: value, pathInDocument }] : [];
   if (!kind.endsWith('List') || !Array.isArray(items)) {
     return [
       { object: isBulky(value) && !wholeReaders.has(value) ? headOf(value, () => value) : value, pathInDocument },
@@ -98,6 +108,9 @@ export function readHelmOutput(
   return splitDocuments(stream, limits).flatMap((document) => {
     template = /^# Source: (.*)/.exec(document.text)?.[1] ?? template;
     if (templates && !templates.has(template)) return [];
+    if (document.text.includes('\0')) {
+      throw new InputError('It has zero bytes, as a template in UTF-16 does. Save it as UTF-8.', { file: template });
+    }
     const value = skimHead(document.text, read) ?? read(document.text, { file: template });
     return objectsIn(value, []).map((found) => ({ ...describe(found, document, defaultNamespace), template }));
   });

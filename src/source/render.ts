@@ -2,12 +2,13 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../settings/types.ts';
 import { InputError } from '../support/errors.ts';
-import { readBytes, readText } from '../support/files.ts';
+import { encodingOf, readBytes, readText } from '../support/files.ts';
 import { displayPath } from '../support/paths.ts';
 import { withScratch } from '../support/scratch.ts';
 import { HELM } from '../tools/catalog.ts';
 import { offCheckout } from './confine.ts';
 import { helmError, outputError } from './helm-error.ts';
+import { refuseUnknownKinds } from './kinds.ts';
 import { readHelmOutput, readObjects } from './objects.ts';
 import { runTool } from './programs.ts';
 import type { OpenSource, RenderedObject, RenderTarget, Scenario } from './types.ts';
@@ -49,7 +50,7 @@ function helmEnvironment({ limits }: Settings) {
 
 /** Helm takes a values file's path for a URL, and Helm 4 cannot read UTF-16. */
 function troublesHelm(file: string, name: string): boolean {
-  return file.includes('%') || readBytes(file, name).subarray(0, 4).includes(0);
+  return file.includes('%') || encodingOf(readBytes(file, name)) !== 'utf-8';
 }
 
 async function runTemplate(folder: string, scenario: Scenario, flags: string[], settings: Settings) {
@@ -71,7 +72,7 @@ async function runTemplate(folder: string, scenario: Scenario, flags: string[], 
 }
 
 async function readManifest(source: OpenSource, { namespace }: Scenario, { limits }: Settings) {
-  const read = (name: string) => readObjects(source.text ?? '', namespace, name, limits);
+  const read = (name: string) => refuseUnknownKinds(readObjects(source.text ?? '', namespace, name, limits), name);
   if (source.kind === 'kustomization') return offCheckout(() => read("Kustomize's output"));
   const isPiped = source.path === '-';
   const objects = isPiped ? await offCheckout(() => read('standard input')) : read(source.name);
@@ -93,7 +94,9 @@ export async function render(
   const { ok, stdout, stderr } = await runTemplate(source.folder, scenario, flagsFor(target), settings);
   if (!ok) throw await helmError(stderr, source, scenario, settings);
   try {
-    return readHelmOutput(stdout.toString(), scenario.namespace, settings.limits, options.templates);
+    return refuseUnknownKinds(
+      readHelmOutput(stdout.toString(), scenario.namespace, settings.limits, options.templates),
+    );
   } catch (error) {
     throw error instanceof InputError ? await outputError(error, source, settings.cwd) : error;
   }

@@ -12,16 +12,16 @@ const REMEDIES: Record<string, string> = {
   EACCES: 'Permission to read this file is denied. Check its mode and owner.',
 };
 
-/** Text as editors and PowerShell save it: UTF-8 or UTF-16, with or without a byte order mark. */
+/** UTF-16 shows by its byte order mark, or by the zero byte in its first character. */
+export function encodingOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
+  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? 'utf-16be' : 'utf-8';
+}
+
+/** Text as editors and PowerShell save it. If its lines end in a lone carriage return, they get a line feed instead. */
 export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {
-    return new TextDecoder('utf-16le').decode(bytes);
-  }
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) {
-    return new TextDecoder('utf-16be').decode(bytes);
-  }
-  return new TextDecoder().decode(bytes);
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  return /^[^\r\n]*\r+[^\r\n]/.test(text) ? text.replace(/\r(?!\n)/g, '\n') : text;
 }
 
 /** What `file` is once links are followed; nothing if it is absent, out of reach or a link in a circle. */

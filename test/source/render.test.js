@@ -78,7 +78,46 @@ test('a values file that is not there is named', async () => {
   });
 });
 
+test.each([
+  ['Chart.yaml', toYaml(chartYaml('web', { version: 'latest' })), /version "latest" is invalid/],
+  ['values.yaml', utf16('a: 1\n'), /Save it as UTF-8/],
+  ['templates/pod.yaml', utf16(pinnedPod()), /Save it as UTF-8/],
+  ['templates/pod.yaml', pinnedPod().replace('Pod', 'pod'), /no kind pod in v1/],
+])('a fault for which Helm gives no place is reported on %s', async (file, content, message) => {
+  const failure = failureOf(await checkIn(chartWith('', { [file]: content })));
+  expect(failure.location).toEqual({ file: `web/${file}` });
+  expect(failure.message).toMatch(message);
+});
+
+describe('containers under a kind', () => {
+  const headed = (head, kind) => `${pinnedPod('first')}---\n${toYaml(workload({ kind })).replace(/.*\n.*\n/, head)}`;
+
+  test.each([
+    ['apiVersion: v1\nkind: POD\n', 'Pod', 'kind: POD', 'Write "apiVersion: v1" and "kind: Pod"'],
+    ['apiVersion: v1\nkind: Deployment\n', 'Deployment', 'kind: Deployment', 'Write "apiVersion: apps/v1"'],
+    ['apiVersion: batch/v1\nkind: Cronjob\n', 'CronJob', 'kind: Cronjob', '"kind: CronJob"'],
+    ['kind: Job\n', 'Job', 'kind: Job', 'without an apiVersion'],
+    ['apiVersion: apps/v1\n', 'Deployment', 'apiVersion: apps/v1', 'no kind'],
+  ])('that no cluster has are never green: %j', async (head, kind, line, words) => {
+    const folder = project({ 'app.yaml': headed(head, kind) });
+    const { location, message } = failureOf(await checkIn(folder));
+    expect(folder.lineAt(location)).toBe(line);
+    expect(message).toContain(words);
+  });
+
+  test("that may be an operator's are passed over", async () => {
+    const report = await checkIn(project({ 'app.yaml': headed('apiVersion: example.com/v1\nkind: App\n') }));
+    expect([podsOf(report), report.failures]).toEqual([['first'], []]);
+  });
+});
+
 describe('a manifest', () => {
+  test('whose lines end in a lone carriage return has its documents and lines', async () => {
+    const text = `${podNamed('a')}---\n${podNamed('b')}  nodeSelector: {kubernetes.io/arch: amd64}\n`;
+    const { findings } = await checkIn(project({ 'app.yaml': text.replaceAll('\n', '\r') }));
+    expect(findings).toMatchObject([{ object: { name: 'b' }, location: { file: 'app.yaml', line: 12 } }]);
+  });
+
   test.each([
     [
       'with a byte order mark and CRLF',
@@ -184,7 +223,15 @@ describe('nothing-rendered', () => {
     expect(report.sources).toEqual([{ name: '.', checked: false }]);
   });
 
+  const partial = { 'templates/_app.tpl': `{{ define "app" }}\n${deployment}{{ end }}` };
+
+  test('fires for a workload in a partial that the chart calls', async () => {
+    const { findings } = await check({ ...partial, 'templates/a.yaml': gated('{{ include "app" . }}') });
+    expect(findings).toMatchObject([{ rule: 'nothing-rendered', location: { file: 'templates/_app.tpl', line: 3 } }]);
+  });
+
   test.each([
+    ['the chart only lends the workload to others', partial],
     ['a scenario renders it', { 'templates/a.yaml': gated(deployment), 'ci/a-values.yaml': 'db: {url: x}' }],
     ['the chart has only a Service', { 'templates/a.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: a}\n' }],
     ['only a test pod is left out', { 'templates/a.yaml': gated(testPod) }],

@@ -57,7 +57,8 @@ function countSkipped(skipped: Sighting[], why: string, start: string, root: str
   const topOf = (file: string) => path.join(start, path.relative(start, file).split(path.sep)[0] ?? '');
   const places = unique(sources.map((sighting) => displayPath(settings.cwd, topOf(sighting.path))));
   const where = places.slice(0, 3).join(', ') + (places.length > 3 ? ', ...' : '');
-  return [{ message: `Skipped ${counts.join(' and ')} (${where}): ${why}. Name a path to check it.` }];
+  const what = [counts.slice(0, -1).join(', '), counts.at(-1)].filter(Boolean).join(' and ');
+  return [{ message: `Skipped ${what} (${where}): ${why}. Name a path to check it.` }];
 }
 
 /** What to check under `start`: its charts; else its kustomizations and manifests; else the charts set aside. */
