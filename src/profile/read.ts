@@ -11,6 +11,7 @@ import { lineOfPath } from '../support/yaml.ts';
 import { isPreset, presetFile, unknownProfile } from './catalog.ts';
 import { extend } from './merge.ts';
 import { poolMistake } from './pool-mistakes.ts';
+import { refuseRepeatedKeys } from './repeated-keys.ts';
 import { profileSchema, type WrittenProfile } from './schema.ts';
 
 /** A file with all that it extends. */
@@ -64,6 +65,8 @@ function readLayers(file: string, reading: Reading): Layers {
   const text = readText(file, shown);
   const refuse: Refuse = (keys, message) => mistakeAt(text, shown, keys, message);
   const own = parseUserDocument(text, shown, profileSchema, keepAsTyped);
+  const tree = treeOf(text, shown);
+  refuseRepeatedKeys(tree, shown);
   const onward = { ...reading, chain: [...reading.chain, realPath(file)] };
   const parent = own.extends === undefined ? undefined : readParent(own.extends, path.dirname(file), onward, refuse);
   const written = extend(parent?.written ?? {}, own);
@@ -75,9 +78,8 @@ function readLayers(file: string, reading: Reading): Layers {
   }
 
   const ruleLocations = { ...parent?.ruleLocations };
-  const tree = own.rules && treeOf(text, shown);
   for (const id of Object.keys(own.rules ?? {})) {
-    ruleLocations[id] = { file: shown, line: tree && lineOfPath(tree, ['rules', id]) };
+    ruleLocations[id] = { file: shown, line: lineOfPath(tree, ['rules', id]) };
   }
   return { written, ruleLocations };
 }

@@ -4,7 +4,7 @@ import { suggest } from '../support/words.ts';
 
 /** Each arch, and what uname, Debian and the clouds call it. */
 const ARCH_SPELLINGS: Record<string, string[]> = {
-  amd64: ['x86_64', 'x86-64', 'x64', 'amd64/v1'],
+  amd64: ['x86_64', 'x86-64', 'x64', 'x86', 'amd64/v1'],
   arm64: ['aarch64', 'armv8', 'arm64v8', 'arm64/v8'],
   'arm/v7': ['arm', 'arm32', 'arm32v7', 'armhf', 'armv7', 'armv7l'],
   'arm/v6': ['arm32v6', 'armel', 'armv6', 'armv6l'],

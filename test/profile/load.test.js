@@ -38,6 +38,7 @@ describe('a profile file', () => {
   test.each([
     ['uname', ['arch: AArch64', 'os: Linux'], { platforms: [{ os: 'linux', arch: 'arm64' }] }],
     ['Debian', ['arch: [armhf, x86_64]'], { platforms: [{ arch: 'arm', variant: 'v7' }, { arch: 'amd64' }] }],
+    ['x86, which no cluster means as 32-bit', ['arch: x86'], { platforms: [{ arch: 'amd64' }] }],
     ['Docker', ['arch: linux/arm64/v8'], { platforms: [{ os: 'linux', arch: 'arm64' }] }],
     ['a quoted count', ['arch: amd64', 'nodes: "3"'], { nodes: { min: 3, max: 3 } }],
     ['yes for true', ['arch: amd64', 'reserved: yes', 'daemonSets: False'], { reserved: true, daemonSets: false }],
@@ -72,6 +73,11 @@ describe('a profile file', () => {
     ['a misspelt key', withPool('arch: amd64', 'taint: [a=b:NoSchedule]'), /^mine.yaml:4: .*Did you mean "taints"/],
     ['a misspelt key among lone carriage returns', 'extends: amd64\rpols: []\r', /^mine.yaml:2: .*"pools"/],
     ['a misspelt key in a range', withPool('arch: amd64', 'nodes:', '  maxx: 3'), /^mine.yaml:5: .*"max"/],
+    [
+      'a key that is set twice',
+      withPool('taints: [a:NoSchedule]', 'arch: amd64', 'taints: []'),
+      /^mine.yaml:5: "taints" is already set on line 3/,
+    ],
     ['a misspelt arch', withPool('arch:', '  - amd64', '  - arm46'), /^mine.yaml:5: .*Did you mean "arm64"/],
     ['a misspelt effect', withPool('arch: amd64', 'taints: [a:NoShedule]'), /^mine.yaml:4: .*"NoSchedule"/],
     ['a taint with no effect', withPool('arch: amd64', 'taints: [{key: a}]'), /^mine.yaml:4: "effect" is missing/],
