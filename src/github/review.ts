@@ -3,7 +3,7 @@ import { lineReader } from '../report/excerpt.ts';
 import { fold } from '../report/fold.ts';
 import type { Outcome } from '../report/types.ts';
 import { firstLine } from '../report/wording.ts';
-import { groupBy, memoize } from '../support/data.ts';
+import { distinct, groupBy, memoize } from '../support/data.ts';
 import { type Api, ONCE } from './api.ts';
 import type { PullRequest } from './event.ts';
 import type { ToHead } from './head-lines.ts';
@@ -16,9 +16,9 @@ const MOST_COMMENTS = 30;
 /** The suggestions of each distinct fix that lies in the diff, the worst finding's first. */
 function offers({ findings }: Outcome, diff: Diff): Suggestion[][] {
   const fixes = fold(findings).flatMap((entry) => entry.fixes);
-  const distinct = [...groupBy(fixes, ({ edits }) => JSON.stringify(edits)).values()].map(([fix]) => fix);
+  const different = distinct(fixes, ({ edits }) => edits);
   // Lines move between pushes, so only their order tells apart fixes that read the same.
-  const twins = groupBy(distinct, ({ description, edits }) =>
+  const twins = groupBy(different, ({ description, edits }) =>
     JSON.stringify([description, edits.map(({ file, text }) => [file, text])]),
   );
   return [...twins.values()]

@@ -1,6 +1,6 @@
 import type { Fix } from '../api.ts';
 import { compareLevels } from '../policy/levels.ts';
-import { groupBy, unique } from '../support/data.ts';
+import { distinct, groupBy, unique } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
 import { listSome, objectName } from './wording.ts';
@@ -53,7 +53,7 @@ function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entry {
     headline,
     reasons,
     coverage: coverageOf(findings),
-    fixes: [...groupBy(fixes, (fix) => JSON.stringify(fix.edits)).values()].map(([fix]) => fix),
+    fixes: distinct(fixes, ({ edits }) => edits),
   };
 }
 

@@ -180,6 +180,16 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
 
   if (tool !== 'helm') return;
 
+  test('the findings of an oci:// chart are old if the base names the same address', async () => {
+    const config = (version) => ({ '.arch-lint.yaml': { sources: [`${registry}/db:${version}`] } });
+    const folder = project(config('1.0.0'));
+    folder.git('init', '--quiet');
+    folder.git('add', '--all');
+    folder.git('commit', '--quiet', '--message', 'Base');
+    expect((await user.check(folder, '--base=HEAD')).summary).toMatchObject({ errors: 0, preexisting: 1 });
+    expect((await user.check(folder.write(config('1.1.0')), '--base=HEAD')).summary).toMatchObject({ errors: 1 });
+  });
+
   test('a lock that the chart has outgrown is refused', async () => {
     const folder = webWith([db('1.1.0')], { 'Chart.lock': { dependencies: [db('1.0.0')] } });
     expect(failureOf(await user.check(folder)).message).toContain('helm dependency update');
