@@ -68,6 +68,11 @@ describe('positions', () => {
     expect([lineOfPath(document, ['a', 'list', 1]), lineOfPath(document, ['last'])]).toEqual([4, 7]);
   });
 
+  test('count the empty documents around the one that is read', () => {
+    const text = '---\n# licence\n---\na: &a 1\nb: *a\n---\n';
+    expect([parseYaml(text), lineOfPath(parseYamlTree(text), ['b'])]).toEqual([{ a: 1, b: 1 }, 5]);
+  });
+
   test('lead to the key that won, through merges', () => {
     const document = parseYamlTree('base: &a\n  x: 1\n  z: 1\nuse:\n  x: 0\n  <<: *a\n  z: 5\n');
     expect(['x', 'z', 'absent'].map((key) => lineOfPath(document, ['use', key]))).toEqual([2, 7, 4]);

@@ -1,5 +1,6 @@
 import {
   type Document,
+  type DocumentOptions,
   isAlias,
   isMap,
   isNode,
@@ -7,8 +8,11 @@ import {
   isSeq,
   LineCounter,
   type Pair,
+  parseAllDocuments,
   parseDocument,
+  type ParseOptions,
   type ScalarTag,
+  type SchemaOptions,
 } from 'yaml';
 import type { Location } from '../../api.ts';
 import type { KeyPath } from '../data.ts';
@@ -33,17 +37,32 @@ export function faultAt(message: string, line: number, origin?: Location): Input
   return new InputError(message, origin && { file: origin.file, line: (origin.line ?? 1) + line - 1 });
 }
 
-function parse(text: string) {
+const OPTIONS: DocumentOptions & ParseOptions & SchemaOptions = {
+  customTags: (tags) => [plainTag, ...tags],
+  merge: true,
+  uniqueKeys: false,
+  strict: false,
+  resolveKnownTags: false,
+  prettyErrors: false,
+};
+
+function isBlank({ contents, errors }: Document.Parsed): boolean {
+  return errors.length === 0 && (contents === null || (isScalar(contents) && contents.value === null));
+}
+
+/** The document of a text that has nothing but blank ones around it. */
+function parseAmongBlanks(text: string) {
   const lineCounter = new LineCounter();
-  const tree = parseDocument(text, {
-    customTags: (tags) => [plainTag, ...tags],
-    merge: true,
-    uniqueKeys: false,
-    strict: false,
-    resolveKnownTags: false,
-    prettyErrors: false,
-    lineCounter,
-  });
+  const documents = parseAllDocuments(text, { ...OPTIONS, lineCounter });
+  const [tree = documents[0], ...others] = documents.filter((document) => !isBlank(document));
+  return tree && others.length === 0 ? { tree, lineCounter } : undefined;
+}
+
+function parse(text: string) {
+  const counter = new LineCounter();
+  const first = { tree: parseDocument(text, { ...OPTIONS, lineCounter: counter }), lineCounter: counter };
+  const hasSeveral = first.tree.errors.some(({ code }) => code === 'MULTIPLE_DOCS');
+  const { tree, lineCounter } = (hasSeveral ? parseAmongBlanks(text) : undefined) ?? first;
   return { tree, lineCounter, lineAt: (offset: number) => lineCounter.linePos(offset).line };
 }
 
