@@ -4,6 +4,7 @@ import { groupBy, type Mapping } from '../support/data.ts';
 import type { Assessment, Detection, Rendering, Run } from '../types.ts';
 import { normaliseRelease } from '../workload/release.ts';
 import { objectChanges } from './patch/object-changes.ts';
+import { partProfiles } from './wording.ts';
 import { patched, patchOf } from './yaml/changes.ts';
 
 const REFUSED = { tolerate: 'toleration', select: 'selector', set: 'value', remove: 'removal' };
@@ -52,7 +53,7 @@ export async function screenAdvice(assessment: Assessment, run: Run): Promise<As
       ...detection,
       remedies: others,
       details: [...detection.details, `${profile} refuses the ${REFUSED[remedy.action]} that would help here.`],
-      advice: `Give ${detection.profile} and ${profile} values of their own, and check each with its own.`,
+      advice: partProfiles(detection.profile, profile),
     };
   });
   return { ...assessment, detections };

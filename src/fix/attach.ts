@@ -3,16 +3,25 @@ import type { Assessment, Detection, Run } from '../types.ts';
 import { editsFor } from './patch/documents.ts';
 import { optionsFor } from './patch/options.ts';
 import { type Answers, searchFixes } from './trial/rounds.ts';
-import type { Patch, Probes } from './types.ts';
+import type { Patch, Probes, Refusal } from './types.ts';
 import { wantsFix } from './wanted.ts';
-import { NO_FIX } from './wording.ts';
+import { NO_FIX, partProfiles } from './wording.ts';
 
-/** Looks for a patch for each detection. Where a scenario does not render, none can be verified. */
+const UNVERIFIABLE: Refusal = { reason: 'none can be verified until every scenario renders' };
+
+/** Looks for a patch for each detection. */
 export async function findFixes(assessment: Assessment, probes: Probes, run: Run): Promise<Answers> {
-  const wanted = assessment.failures.length > 0 ? [] : assessment.detections.filter(wantsFix);
-  const optionsOf =
-    wanted.length > 0 ? await optionsFor(assessment.source, wanted, probes, run.settings.limits) : undefined;
+  const { source, detections, failures } = assessment;
+  const wanted = detections.filter(wantsFix);
+  if (wanted.length === 0 || failures.length > 0) return new Map(wanted.map((detection) => [detection, UNVERIFIABLE]));
+  const optionsOf = await optionsFor(source, wanted, probes, run.settings.limits);
   return optionsOf ? searchFixes(assessment, wanted, optionsOf, run) : new Map();
+}
+
+/** Advice must not ask for the change that was just refused. */
+function adviceDespite({ isHarmful, profile }: Refusal, detection: Detection): string | undefined {
+  if (profile !== undefined && profile !== detection.profile) return partProfiles(detection.profile, profile);
+  return isHarmful ? undefined : detection.advice;
 }
 
 /** Gives each detection its verified fix, or says why there is none. */
@@ -25,7 +34,7 @@ export function attachFixes(assessment: Assessment, answers: Answers, cwd: strin
     return {
       ...detection,
       details: [...detection.details, `${NO_FIX} ${answer.reason}.`],
-      advice: answer.isHarmful ? undefined : detection.advice,
+      advice: adviceDespite(answer, detection),
     };
   };
   return { ...assessment, detections: assessment.detections.map(answered) };

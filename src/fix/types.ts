@@ -21,6 +21,8 @@ export interface Knob extends Candidate {
   reaches: Set<Workload>;
   /** What those workloads lose once it is set, such as an inherited global. A list's items have an empty key. */
   displaces: [key: string, value: unknown][];
+  /** Other values that have to be set for this one to be read. */
+  gates?: Candidate[];
 }
 
 export interface Probed {
@@ -51,6 +53,8 @@ export interface Refusal {
   reason: string;
   /** True when the change itself, rather than the way to make it, is at fault: so is the advice to make it. */
   isHarmful?: boolean;
+  /** The profile on which the change would bring the same object a new finding. */
+  profile?: string;
 }
 
 /** A patch with the detections that it is meant to clear. */

@@ -4,6 +4,11 @@ import { Layout } from './yaml/layout.ts';
 
 export const NO_FIX = 'No fix is offered:';
 
+/** The advice where one profile cannot take the change that another needs. */
+export function partProfiles(needing: string, refusing: string): string {
+  return `Give ${needing} and ${refusing} values of their own, and check each with its own.`;
+}
+
 /** A path as --set spells it. */
 export function dotted(path: KeyPath): string {
   const spell = (key: KeyPath[number]) => (typeof key === 'number' ? `[${key}]` : `.${key.replaceAll('.', '\\.')}`);

@@ -4,7 +4,7 @@ import { loadValues, winnerOf } from '../chart/values.ts';
 import { type Probe, withWorkbench } from '../chart/workbench.ts';
 import type { Settings } from '../settings/types.ts';
 import type { Scenario } from '../source/types.ts';
-import { groupBy, unique } from '../support/data.ts';
+import { distinct, groupBy, unique } from '../support/data.ts';
 import type { Assessment, Detection } from '../types.ts';
 import { orElse } from './attempt.ts';
 import { renderedField, samePath } from './field.ts';
@@ -34,7 +34,7 @@ async function traceOrigins(specimen: Specimen, inquiries: Inquiry[], withValues
     const all = [target, ...remedied].flatMap((own) => feeds.get(own) ?? []);
     return {
       template: lines.get(target)?.place ?? templatePlace(specimen.tree, target),
-      feeds: [...new Map(all.map((feed) => [JSON.stringify(feed), feed])).values()],
+      feeds: distinct(all),
     };
   };
 }

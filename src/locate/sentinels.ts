@@ -1,5 +1,5 @@
 import { overlay } from '../chart/keys.ts';
-import { groupBy, type Mapping, valueAt } from '../support/data.ts';
+import { groupBy, type Mapping } from '../support/data.ts';
 import { escapeRegExp } from './field.ts';
 import type { Suspect } from './suspects.ts';
 

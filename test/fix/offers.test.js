@@ -91,6 +91,12 @@ describe('a toleration', () => {
       [{ oldTolerations: [], tolerations: [TOLERATION] }],
     ],
     [
+      'also goes in the value that the template tests instead',
+      pod('a', '{{- if .Values.tolerations }}\n  tolerations: {{ toJson .Values.job.tolerations }}\n{{- end }}\n'),
+      { tolerations: [], job: { tolerations: [] } },
+      [{ tolerations: [TOLERATION], job: { tolerations: [TOLERATION] } }],
+    ],
+    [
       'is found for a pod with a random name',
       pod('a{{ randAlpha 5 | lower }}'),
       { x: 1 },
@@ -178,6 +184,16 @@ describe('a pin', () => {
   ])('%s', async (_, templates, values, files, wanted) => {
     const folder = chartProject(ARM, templates, values, files);
     expect(await fixesOf('arch-mismatch', folder, files['mine.yaml'] && WITH_MINE)).toEqual([wanted]);
+  });
+
+  test('that hides a taint goes together with each pod’s toleration', async () => {
+    const pinned = (name) => pod(name, knob('nodeSelector') + knob('tolerations', `.Values.${name}.tolerations`));
+    const cluster = { pools: [{ ...TAINTED.pools[0], arch: 'arm64' }] };
+    const folder = chartProject(cluster, pinned('a') + pinned('b'), { ...PINNED, a: {}, b: {} });
+    const tolerant = { tolerations: [TOLERATION] };
+    expect(await fixesOf('arch-mismatch', folder)).toEqual(
+      Array(2).fill({ [VALUES]: { nodeSelector: {}, a: tolerant, b: tolerant } }),
+    );
   });
 
   test('that is needless is lifted without leaving an empty term', async () => {
@@ -295,11 +311,30 @@ describe('there is no fix, and the finding says why', () => {
     [
       'when it would bring another error',
       { pools: [{ ...TAINTED.pools[0], arch: 'arm64' }] },
-      pod('a'),
+      pod('a', knob('nodeSelector')),
       PINNED,
       {},
       {},
       /would bring untolerated-taint on cluster/,
+    ],
+    ['when no value reaches the field', TAINTED, pod('a', ''), {}, {}, {}, /no value reaches the pod's tolerations/],
+    [
+      'when the template writes the pin',
+      ARM,
+      pod('a', `  nodeSelector: {${ARCH}: amd64}\n`),
+      {},
+      {},
+      {},
+      /no value was found that sets this field/,
+    ],
+    [
+      'when the only probe does not render',
+      TAINTED,
+      pod('a', '{{- if .Values.tolerations }}{{ fail "no" }}{{ end }}'),
+      {},
+      {},
+      {},
+      /a render with trial values failed/,
     ],
     [
       'when the pod would lose a selector',
@@ -331,6 +366,17 @@ describe('there is no fix, and the finding says why', () => {
     expect(message).toContain('aks-automatic refuses the toleration');
     expect(message).not.toMatch(/tolerate \{/);
   });
+});
+
+test('a change that would harm the object on another profile is not advised either', async () => {
+  const agent = workload({ kind: 'DaemonSet', pod: PINNED });
+  const hybrid = { pools: [...X86.pools, { ...TAINTED.pools[0], arch: 'arm64' }] };
+  const folder = project({ 'cluster.yaml': ARM, 'hybrid.yaml': hybrid, 'app.yaml': agent });
+  const findings = await findingsIn(folder, { paths: ['app.yaml'], profiles: ['cluster.yaml', 'hybrid.yaml'] });
+  const { message } = findings.find(({ rule }) => rule === 'arch-mismatch');
+  expect(message).toContain('would bring daemonset-gap on hybrid');
+  expect(message).toContain('Give cluster and hybrid values of their own');
+  expect(message).not.toContain('Lift the pin');
 });
 
 test('one pod’s harmful fix does not cost the others theirs', async () => {

@@ -1,4 +1,4 @@
-import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Candidate, KnobField } from '../types.ts';
 import { fieldNamed, isEmpty } from './fields.ts';
 import type { Mentions, Reference } from './references.ts';
@@ -49,8 +49,7 @@ function canHold(values: Mapping, { field, path }: Lead): boolean {
 function toCandidates(leads: Lead[], values: Mapping, { references }: Mentions): Candidate[] {
   const id = (path: KeyPath) => JSON.stringify(path);
   const texts = new Set(references.filter(({ use }) => use === 'text').map(({ path }) => id(path)));
-  const distinct = [...new Map(leads.map((lead) => [id(lead.path), lead])).values()];
-  return distinct
+  return distinct(leads, (lead) => lead.path)
     .filter((lead) => canHold(values, lead))
     .map((lead) => {
       const value = valueAt(values, lead.path);

@@ -5,12 +5,13 @@ import type { ChartTree } from '../../chart/types.ts';
 import { loadValues } from '../../chart/values.ts';
 import { type Probe, withWorkbench, type Workbench } from '../../chart/workbench.ts';
 import type { Limits } from '../../settings/limits.ts';
-import { groupBy, isMapping, unique, valueAt } from '../../support/data.ts';
+import { distinct, groupBy, isMapping, unique, valueAt } from '../../support/data.ts';
 import type { Assessment, Detection, Rendering, Run } from '../../types.ts';
 import type { Candidate, Knob, KnobField, Probed, Probes } from '../types.ts';
 import { isProblem } from '../wanted.ts';
 import { guessedCandidates, namedCandidates } from './candidates.ts';
 import { asList, asMapping, pathOfField, PLACEMENT_FIELDS } from './fields.ts';
+import { gatedKnobs } from './gates.ts';
 import { mentionsIn } from './references.ts';
 import { type Marked, renderMarked } from './sentinels.ts';
 
@@ -58,7 +59,7 @@ function knobsShown({ counterparts, foundIn }: Marked, { members }: Rendering, f
   return [...groupBy(sightings, ({ candidate }) => candidate)].map(([candidate, seen]) => ({
     ...candidate,
     reaches: new Set(seen.map(({ workload }) => workload)),
-    displaces: [...new Map(seen.flatMap(({ lost }) => lost.map((entry) => [JSON.stringify(entry), entry]))).values()],
+    displaces: distinct(seen.flatMap(({ lost }) => lost)),
   }));
 }
 
@@ -87,12 +88,21 @@ async function probeRendering(
 
   const named = namedCandidates(merged, mentions, fields);
   await probe(named);
-  const lacking = detections.flatMap((detection) =>
-    fieldsAtStake(detection).filter((field) => knobsFor(probed, detection, field).length === 0),
-  );
+  const lackedBy = (detection: Detection) =>
+    fieldsAtStake(detection).filter((field) => knobsFor(probed, detection, field).length === 0);
   const isNew = ({ path }: Candidate) =>
     !named.some((known) => startsWithKeys(path, known.path) || startsWithKeys(known.path, path));
-  await probe(guessedCandidates(merged, mentions, unique(lacking)).filter(isNew));
+  await probe(guessedCandidates(merged, mentions, unique(detections.flatMap(lackedBy))).filter(isNew));
+  const unreached = detections.filter((detection) => lackedBy(detection).includes('tolerations'));
+  if (unreached.length === 0) return probed;
+  const gated = await gatedKnobs(named, merged, async (candidates) =>
+    (await renderMarked(render, merged, candidates)).flatMap((marked) =>
+      marked ? knobsShown(marked, rendering, fields) : [],
+    ),
+  );
+  probed.knobs.push(
+    ...gated.filter(({ reaches }) => unreached.some(({ workload }) => workload && reaches.has(workload))),
+  );
   return probed;
 }
 

@@ -5,16 +5,18 @@ import type { Detection } from '../../types.ts';
 import { REQUIRED_TERMS, termsWithin } from '../knobs/fields.ts';
 import { knobsFor } from '../knobs/probe.ts';
 import { extendedText } from '../knobs/sentinels.ts';
-import type { Knob, Probed } from '../types.ts';
+import type { Candidate, Knob, Probed } from '../types.ts';
 import { dotted } from '../wording.ts';
 import type { Change } from '../yaml/changes.ts';
 import { setEntries, tolerationsOf } from './object-changes.ts';
 
 type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
 
-function tolerating({ path, asText, displaces }: Knob, tolerations: Mapping[], current: unknown): Change[] {
-  const items = [...displaces.map(([, item]) => item), ...tolerations];
-  return [asText ? { op: 'set', path, value: extendedText(current, items) } : { op: 'append', path, items }];
+function tolerating(knob: Knob, tolerations: Mapping[], merged: Mapping): Change[] {
+  const adding = ({ path, asText }: Candidate, items: unknown[]): Change =>
+    asText ? { op: 'set', path, value: extendedText(valueAt(merged, path), items) } : { op: 'append', path, items };
+  const inherited = knob.displaces.map(([, item]) => item);
+  return [adding(knob, [...inherited, ...tolerations]), ...(knob.gates ?? []).map((gate) => adding(gate, tolerations))];
 }
 
 function selecting(
@@ -65,7 +67,7 @@ export function additionChanges(
 
   if (remedy.action === 'tolerate') {
     const knobs = ranked(knobsFor(probed, detection, 'tolerations'));
-    return knobs.map((knob) => tolerating(knob, tolerationsOf(remedy), valueAt(merged, knob.path)));
+    return knobs.map((knob) => tolerating(knob, tolerationsOf(remedy), merged));
   }
   const hasTerms = valueAt(detection.workload?.pod.spec, ['affinity', ...REQUIRED_TERMS]) !== undefined;
   const affinities = knobsFor(probed, detection, 'affinity').filter((knob) => !hasTerms && knob.displaces.length === 0);

@@ -5,14 +5,13 @@ import type { Remedy } from '../../policy/types.ts';
 import type { Limits } from '../../settings/limits.ts';
 import type { OpenSource } from '../../source/types.ts';
 import type { Detection } from '../../types.ts';
-import { constraintsAt } from '../trial/constraints.ts';
-import type { FileChange, Patch, Probes, Refusal } from '../types.ts';
-import { describeChanges } from '../wording.ts';
+import type { FileChange, Patch, Probed, Probes, Refusal } from '../types.ts';
 import type { Change } from '../yaml/changes.ts';
 import { additionChanges, demandFor } from './additions.ts';
 import { EditableFile } from './documents.ts';
 import { fileOf, type LayerChange, layerChanges, targetsFor } from './layers.ts';
 import { objectChanges } from './object-changes.ts';
+import { patchFrom } from './patches.ts';
 import { removalChanges, settingChanges } from './replacements.ts';
 
 /** The patches that might clear a detection, the best first. */
@@ -22,15 +21,6 @@ export type OptionsOf = (detection: Detection) => (Patch | Refusal)[];
 function attemptsAt({ remedies }: Detection): Remedy[][] {
   const removals = remedies.filter(({ action }) => action === 'remove');
   return [...remedies.map((remedy) => [remedy]), ...(removals.length > 1 ? [removals] : [])];
-}
-
-function patchFrom(changes: FileChange[], remedies: Remedy[], detection: Detection): Patch {
-  return {
-    id: JSON.stringify(changes.map(({ document, change }) => [document.file.path, document.offset, change])),
-    description: describeChanges(changes.map(({ change }) => change)),
-    changes,
-    releases: remedies.flatMap((remedy) => constraintsAt(remedy, detection)),
-  };
 }
 
 function manifestOptions(source: OpenSource): OptionsOf {
@@ -51,6 +41,15 @@ function manifestOptions(source: OpenSource): OptionsOf {
 /** Whether the changes take out something that the user gave, rather than a default that they may not know of. */
 function undoesUser(changes: Change[], values: Values): boolean {
   return changes.some(({ op, path }) => op === 'delete' && winnerOf(values, path)?.kind !== 'defaults');
+}
+
+/** For a detection whose remedies lead to no value. */
+function deadEnd({ remedies }: Detection, probed?: Probed): Refusal {
+  if (remedies.some((remedy) => 'path' in remedy)) return { reason: 'no value was found that sets this field' };
+  const field = remedies.some(({ action }) => action === 'tolerate') ? 'tolerations' : 'nodeSelector';
+  return probed?.complete
+    ? { reason: `no value reaches the pod's ${field}` }
+    : { reason: `a render with trial values failed, so none is known to reach the pod's ${field}` };
 }
 
 /** Finds the file for a change to a layer. Each is parsed once, whichever scenarios use it. */
@@ -94,6 +93,7 @@ async function chartOptions(
       const combined = ways.length === 1 ? ways.flat() : [ways.flatMap(([best = []]) => best)];
       return combined.filter((changes) => changes.length > 0).map((changes) => ({ changes, remedies }));
     });
+    if (attempts.length === 0) return [deadEnd(detection, context.probed)];
     if (detection.remedies.every(({ action }) => action === 'remove')) {
       attempts.sort((a, b) => Number(undoesUser(a.changes, values)) - Number(undoesUser(b.changes, values)));
     }

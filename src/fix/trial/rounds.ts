@@ -3,6 +3,7 @@ import { InputError } from '../../support/errors.ts';
 import type { Assessment, Detection, Run } from '../../types.ts';
 import { textsAfter } from '../patch/documents.ts';
 import type { OptionsOf } from '../patch/options.ts';
+import { joined } from '../patch/patches.ts';
 import type { Patch, Proposal, Refusal } from '../types.ts';
 import { type Harm, subjectOf, type Trial, tryTexts } from './trial.ts';
 
@@ -12,8 +13,10 @@ const MAX_ROUNDS = 10;
 /** What became of each detection: the patch that cleared it, else why the best one would not do. */
 export type Answers = Map<Detection, Patch | Refusal>;
 
-const subjectsOf = ({ detections }: Proposal) =>
-  detections.map((own) => subjectOf(own.rendering, own.member?.rendered));
+type HarmsBySubject = Map<Harm['subject'], Harm[]>;
+
+const subjectOfDetection = ({ rendering, member }: Detection) => subjectOf(rendering, member?.rendered);
+const subjectsOf = ({ detections }: Proposal) => detections.map(subjectOfDetection);
 
 /** As many as share no object and set no value twice, so that what one does to an object is its own doing. */
 export function independent(proposals: Proposal[]): Proposal[] {
@@ -53,15 +56,27 @@ export async function tryTogether(assessment: Assessment, proposals: Proposal[],
 }
 
 /** The detections whose patch must have done harm, each with the harm that is nearest to it. */
-function blame(batch: Proposal[], harms: Harm[]): [Detection, Harm][] {
-  const bySubject = groupBy(harms, ({ subject }) => subject);
-  return batch.flatMap((proposal) => {
-    const own = subjectsOf(proposal).map((subject) => bySubject.get(subject)?.[0]);
-    const harm = own.find(Boolean) ?? (batch.length === 1 ? harms[0] : undefined);
-    return harm
-      ? proposal.detections.map((detection, index): [Detection, Harm] => [detection, own[index] ?? harm])
-      : [];
-  });
+function blame(proposal: Proposal, harmsBySubject: HarmsBySubject, ifAlone?: Harm): [Detection, Refusal][] {
+  const own = subjectsOf(proposal).map((subject) => harmsBySubject.get(subject)?.[0]);
+  const harm = own.find(Boolean) ?? ifAlone;
+  if (!harm) return [];
+  return proposal.detections.map((detection, index) => [detection, own[index] ?? { ...harm, profile: undefined }]);
+}
+
+/** A selector that matches no pool hides that pool's taints. This is the patch with the tolerations that it uncovers. */
+function withTolerations(proposal: Proposal, harmsBySubject: HarmsBySubject, optionsOf: OptionsOf): Patch | undefined {
+  const additions: Patch[] = [];
+  for (const [subject, detections] of groupBy(proposal.detections, subjectOfDetection)) {
+    for (const { profile, remedies = [] } of harmsBySubject.get(subject) ?? []) {
+      const detection = detections.find((own) => own.profile === profile);
+      const tolerating = remedies.filter(({ action }) => action === 'tolerate');
+      const addition = detection && optionsOf({ ...detection, remedies: tolerating }).find((option) => 'id' in option);
+      if (!addition) return undefined;
+      additions.push(addition);
+    }
+  }
+  const patch = joined([proposal.patch, ...additions]);
+  return patch.id === proposal.patch.id ? undefined : patch;
 }
 
 /**
@@ -87,6 +102,19 @@ export async function searchFixes(
     untried.get(detection)?.shift();
     if (!answers.has(detection)) answers.set(detection, refusal);
   };
+  const setAsideCulprits = (batch: Proposal[], harms: Harm[]): boolean => {
+    const bySubject = groupBy(harms, ({ subject }) => subject);
+    const blamed = batch.flatMap((proposal) => {
+      const own = blame(proposal, bySubject, batch.length === 1 ? harms[0] : undefined);
+      const fuller = withTolerations(proposal, bySubject, optionsOf);
+      for (const [detection, harm] of own) {
+        if (fuller) untried.get(detection)?.splice(0, 1, fuller);
+        else refuse(detection, harm);
+      }
+      return own;
+    });
+    return blamed.length > 0;
+  };
 
   const halves: Proposal[][] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -96,16 +124,20 @@ export async function searchFixes(
     const batch = halves.pop() ?? independent(proposalsFrom(wishes));
     if (batch.length === 0) break;
     const { harms, clears } = await tryTogether(assessment, batch, run);
-    const blamed = blame(batch, harms);
-    for (const [detection, harm] of blamed) refuse(detection, harm);
-    if (harms.length > 0 && blamed.length === 0) halves.push(batch.splice(batch.length >> 1), batch);
-    if (harms.length > 0) continue;
+    if (harms.length > 0) {
+      if (!setAsideCulprits(batch, harms)) halves.push(batch.splice(batch.length >> 1), batch);
+      continue;
+    }
     for (const { patch, detections } of batch) {
       for (const detection of detections) {
         if (clears(detection) && untried.delete(detection)) answers.set(detection, patch);
         else refuse(detection, { reason: `the finding stays after this change: ${patch.description}` });
       }
     }
+  }
+  for (const detection of wanted) {
+    if (!answers.has(detection))
+      answers.set(detection, { reason: `its turn did not come in ${MAX_ROUNDS} trial renders` });
   }
   return answers;
 }

@@ -4,6 +4,7 @@ import { loadChartTree } from '../../chart/tree.ts';
 import { withWorkbench } from '../../chart/workbench.ts';
 import { formatPlatform } from '../../image/platform.ts';
 import { compareLevels } from '../../policy/levels.ts';
+import type { Remedy } from '../../policy/types.ts';
 import type { OpenSource, RenderedObject } from '../../source/types.ts';
 import { groupBy } from '../../support/data.ts';
 import type { Assessment, Detection, Rendering, Run } from '../../types.ts';
@@ -17,6 +18,8 @@ import { constraintsOf, liftsPin } from './constraints.ts';
 export interface Harm extends Refusal {
   /** The object that suffers; absent when it is the source as a whole. */
   subject?: string;
+  /** Where it is a new finding: what would clear that. */
+  remedies?: Remedy[];
 }
 
 export interface Trial {
@@ -110,6 +113,8 @@ function compare(before: Assessment, after: Assessment, released: Set<string>): 
         subject: subjectOf(detection.rendering, object),
         reason,
         isHarmful: !!detection.image || 'rejects' in detection,
+        profile: detection.profile,
+        remedies: detection.remedies,
       });
     }
   }
