@@ -8,6 +8,7 @@ import type { OpenSource, RenderTarget, Scenario } from './source/types.ts';
 import { groupBy } from './support/data.ts';
 import { InputError } from './support/errors.ts';
 import type { Assessment, Rendering, Run } from './types.ts';
+import { attachApiGuards } from './workload/api-guards.ts';
 import { archTablesOf } from './workload/arch-tables.ts';
 import { normaliseRelease } from './workload/release.ts';
 
@@ -25,7 +26,8 @@ async function renderScenario(
 ): Promise<Rendering> {
   const target = targetOf(profiles[0]);
   const objects = await render(source, scenario, target, run.settings);
-  const release = await attachImages(normaliseRelease(objects, scenario, run.settings.workloads), run.resolveImage);
+  const normalised = normaliseRelease(objects, scenario, run.settings.workloads);
+  const release = await attachImages(await attachApiGuards(normalised, source, run.settings.limits), run.resolveImage);
   return { ...release, scenario, target, profiles };
 }
 

@@ -31,9 +31,10 @@ covered := [pool.name |
 ]
 
 # METADATA
-# description: Holds unless the pod ends, or lives only while a hook runs.
+# description: Holds unless the pod ends, or lives only while a hook runs or there is work for it.
 lasting if {
 	not input.workload.hook
+	not input.workload.onDemand
 	input.workload.controller != "job"
 	not object.get(pod.spec, "restartPolicy", "") in {"Never", "OnFailure"}
 }

@@ -1,7 +1,5 @@
 # METADATA
-# description: |
-#   How many pods a topology constraint admits. A group is the nodes of one pool in one zone: their `kinds`, how
-#   many `nodes` there are, and the `room` on each.
+# description: How many pods a topology constraint admits.
 package archlint.lib.domains
 
 import data.archlint.lib.filters
@@ -12,7 +10,11 @@ import data.archlint.lib.selection
 import data.archlint.lib.taints
 import data.archlint.lib.topology
 
-capacity(groups) := sum([(group.nodes * group.room) | some group in groups])
+# METADATA
+# description: The nodes of one pool in one zone; their `kinds`, how many there are, and the `room` on each.
+group_of(kinds, number, room) := {"kinds": kinds, "nodes": number, "room": room, "capacity": number * room}
+
+capacity(groups) := sum([group.capacity | some group in groups; group.capacity > 0])
 
 # Anti-affinity admits one pod to a domain, and does not bind a node that lacks the key.
 limit(entry, groups) := {"fit": (capacity(unbound) + _node_total(separate)) + shared} if {
@@ -27,7 +29,8 @@ limit(entry, groups) := {"fit": (capacity(unbound) + _node_total(separate)) + sh
 limit(entry, groups) := {"fit": max({0} | sizes)} if {
 	entry.kind == "affinity"
 	usable := _usable(groups, entry.key)
-	sizes := {_domain_size(entry, usable, group, value) | some group in usable; some value in group.values}
+	by_value := _sizes(usable, {value | some group in usable; some value in group.values})
+	sizes := {_domain_size(entry, by_value, group, value) | some group in usable; some value in group.values}
 }
 
 # Spread lets each domain rise `maxSkew` above the emptiest, which is at best the smallest one filled up.
@@ -49,27 +52,30 @@ _floor(entry, groups, usable) := {"floor": 0, "domains": found} if {
 }
 
 else := {"floor": size, "emptiest": node} if {
-	[size, i] := min({[_domain_size(entry, usable, group, value), i] |
+	counted := {i: value |
 		some i, group in groups
 		_always_counts(entry, group)
 		some value in _sole_value(group, entry.key)
-	})
+	}
+	by_value := _sizes(usable, {value | some value in counted})
+	[size, i] := min({[_domain_size(entry, by_value, groups[i], value), i] | some i, value in counted})
 	node := groups[i].kinds[0]
 }
 
 _domain_size(entry, _, group, _) := group.room if entry.key == labels.hostname
 
-_domain_size(entry, usable, _, value) := capacity([group |
-	some group in usable
-	count(group.values & {value, labels.unnamed}) > 0
-]) if {
-	entry.key != labels.hostname
+_domain_size(entry, by_value, _, value) := by_value[value] if entry.key != labels.hostname
+
+# For each of these values, the pods that fit on all the nodes that may have it.
+_sizes(usable, values) := {value: capacity(holders) |
+	some value in values
+	holders := [group | some group in usable; count(group.values & {value, labels.unnamed}) > 0]
 }
 
 # The groups that can take a pod, with the `values` that the key may have there.
 _usable(groups, key) := [object.union(group, {"values": values}) |
 	some group in groups
-	group.nodes * group.room > 0
+	group.capacity > 0
 	values := {_domain(key, value) |
 		some node in group.kinds
 		node.obstacle == "none"

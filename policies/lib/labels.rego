@@ -50,9 +50,15 @@ accepts(rule, value) if {
 
 accepts(rule, null) if rule.operator == "DoesNotExist"
 
-accepts(rule, value) if _lowest(rule) <= quantity.integer(value)
+accepts(rule, value) if {
+	lowest := _lowest(rule)
+	lowest <= quantity.integer(value)
+}
 
-accepts(rule, value) if _highest(rule) >= quantity.integer(value)
+accepts(rule, value) if {
+	highest := _highest(rule)
+	highest >= quantity.integer(value)
+}
 
 # METADATA
 # description: The values that meet all the constraints at once.
@@ -99,6 +105,6 @@ _bound(rule) := _lowest(rule)
 
 _bound(rule) := _highest(rule)
 
-_lowest(rule) := {"Gt": 1, "Gte": 0}[rule.operator] + quantity.integer(rule.values[0])
+_lowest(rule) := step + quantity.integer(rule.values[0]) if step := {"Gt": 1, "Gte": 0}[rule.operator]
 
-_highest(rule) := {"Lt": -1, "Lte": 0}[rule.operator] + quantity.integer(rule.values[0])
+_highest(rule) := step + quantity.integer(rule.values[0]) if step := {"Lt": -1, "Lte": 0}[rule.operator]

@@ -3,7 +3,6 @@
 package archlint.lib.nodes
 
 import data.archlint.lib.labels
-import data.archlint.lib.quantity
 
 # METADATA
 # description: One entry for each kind of node; that is, for each pool, zone (`slot` is its index) and platform.
@@ -18,7 +17,11 @@ kinds := [{"pool": pool, "slot": slot, "platform": platform, "labels": _labels(p
 # description: How many of a pool's nodes lie in one of its zones, when it has `total` of them.
 share(pool, slot, total) := total if count(pool.zones) < 2
 
-else := quantity.quotient_up(total - slot, count(pool.zones))
+else := 0 if total <= slot
+
+else := 1 if total <= count(pool.zones)
+
+else := ceil((total - slot) / count(pool.zones))
 
 # METADATA
 # description: Holds when the pool has a node in this zone even at its smallest.

@@ -11,6 +11,7 @@ import data.archlint.lib.replicas
 import data.archlint.lib.selection
 import data.archlint.lib.topology
 import data.archlint.lib.validity
+import data.archlint.lib.volumes
 
 # METADATA
 # description: |
@@ -56,7 +57,10 @@ kept_off_by_arch := [shape |
 # METADATA
 # scope: document
 # description: Holds when the workload rightly has no pods on this cluster.
-idle if input.workload.replicas == 0
+idle if {
+	input.workload.replicas == 0
+	not input.workload.onDemand
+}
 
 idle if {
 	pod.is_daemon
@@ -98,7 +102,7 @@ overflows if {
 waits_for_a_node if {
 	active
 	replicas.at_first.fit < replicas.wanted
-	replicas.at_most.fit >= replicas.wanted
+	_fit == replicas.wanted
 }
 
 # METADATA
@@ -144,16 +148,24 @@ _verdict := "idle" if {
 } else := "unschedulable" if {
 	count(reachable) == 0
 } else := "unschedulable" if {
-	replicas.at_most.fit < replicas.wanted
+	volumes.starved
+} else := "unschedulable" if {
+	_fit < replicas.wanted
 } else := verdict if {
 	verdict := images.verdict_on(reachable)
 } else := "needs-scale-up" if {
 	waits_for_a_node
+} else := "idle" if {
+	input.workload.onDemand
 }
+
+_fit := 0 if volumes.starved
+
+else := min({replicas.wanted, replicas.at_most.fit})
 
 default _replicas := {}
 
-_replicas := {"replicas": {"wanted": replicas.wanted, "fit": min({replicas.wanted, replicas.at_most.fit})}}
+_replicas := {"replicas": {"wanted": replicas.wanted, "fit": _fit}}
 
 default _obstacle := "selector"
 

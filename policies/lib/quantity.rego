@@ -5,6 +5,8 @@ package archlint.lib.quantity
 # Nothing here is a regular expression, which WASM would compile anew for every object.
 _digits := "0123456789"
 
+_usual_units := {"m": 1, "": 1000, "Ki": 1024000, "Mi": 1048576000, "Gi": 1073741824000}
+
 _powers_of_ten := {
 	"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18,
 	"Ki": 0, "Mi": 0, "Gi": 0, "Ti": 0, "Pi": 0, "Ei": 0,
@@ -23,7 +25,15 @@ _binary := {
 # description: |
 #   A quantity, given as text or a number, in thousandths: 1500 for "1.5". Anything finer is rounded up, as the
 #   API server does. Undefined for what is not a quantity.
-milli(value) := signed if {
+milli(value) := to_number(trim_suffix(spelling, suffix)) * unit if {
+	# Arithmetic is slow in WASM, so the usual spellings take a single step.
+	spelling := $"{value}"
+	suffix := trim_left(spelling, _digits)
+	unit := _usual_units[suffix]
+	suffix != spelling
+	not startswith(spelling, "0")
+} else := signed if {
+	value != null
 	[sign, unsigned] := _signed(trim_space($"{value}"))
 	suffix := trim_left(unsigned, "0123456789.")
 	[whole, fraction] := _decimal(split(trim_suffix(unsigned, suffix), "."))
@@ -47,8 +57,6 @@ integer(text) := to_number(concat("", [trim_left(sign, "+"), max({trim_left(digi
 # METADATA
 # description: Division of whole numbers, rounded down. Plain division would round long quotients.
 quotient(dividend, divisor) := round((dividend - (dividend % divisor)) / divisor)
-
-quotient_up(dividend, divisor) := quotient((dividend + divisor) - 1, divisor)
 
 # METADATA
 # description: Thousandths as a quantity, in the largest unit that spells them exactly.
@@ -82,6 +90,9 @@ _shifted(number, 0) := number
 
 _shifted(number, places) := number * _ten_to(places) if places > 0
 
-_shifted(number, places) := quotient_up(number, _ten_to(0 - places)) if places < 0
+_shifted(number, places) := quotient((number + divisor) - 1, divisor) if {
+	places < 0
+	divisor := _ten_to(0 - places)
+}
 
 _ten_to(power) := to_number(concat("", array.concat(["1"], ["0" | some _ in numbers.range(1, power)])))

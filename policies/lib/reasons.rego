@@ -62,7 +62,7 @@ _reason("selector", closest) := "the pod's node affinity has only empty terms, w
 } else := concat("; ", [_mismatch(closest, miss, key) | some key in sort({rule.key | some rule in miss.rules})]) if {
 	miss := nearest_misses(closest)[0]
 	miss.distance > 0
-} else := $"only for pods that select {closest[0].pool.onlyForPodsSelecting}"
+} else := $"only for pods that select {words.either(array.flatten([closest[0].pool.onlyForPodsSelecting]))}"
 
 _reason("taint", closest) := $"tainted {words.list(texts)}" if {
 	texts := [taints.text(taint) | some taint in taints.untolerated(closest[0].pool, pod.spec)]

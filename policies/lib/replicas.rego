@@ -17,15 +17,15 @@ import data.archlint.lib.topology
 wanted := input.workload.replicas
 
 # METADATA
-# description: The tightest limit with pools at their largest, as `{kind, fit}` and what a finding needs to name it.
-at_most := _tightest("max", _own)
+# description: The tightest limit with pools at their smallest, as `{kind, fit}` and what a finding needs to name it.
+at_first := _tightest("min", _own)
 
 # METADATA
-# description: The same with pools at their smallest.
-at_first := _tightest("min", _own) if {
-	some pool in data.profile.pools
-	pool.nodes.min != object.get(pool.nodes, "max", null)
-} else := at_most
+# description: The same with pools at their largest, unless there is room to spare before they grow.
+at_most := _tightest("max", _own) if {
+	at_first.fit <= wanted
+	_can_grow
+} else := at_first
 
 # METADATA
 # description: The tightest limit on old and new pods together, during a rolling update.
@@ -48,6 +48,11 @@ room[pool.name] := min(limits | {[_plenty, ""]}) if {
 
 # More than any question needs: a rolling update asks for one pod beyond the replicas.
 _plenty := object.get(input.workload, "replicas", 1) + 1
+
+_can_grow if {
+	some pool in data.profile.pools
+	pool.nodes.min != object.get(pool.nodes, "max", null)
+}
 
 _host_ports := resources.host_ports(pod.spec)
 
@@ -80,7 +85,7 @@ _exclusive(entries) := array.concat(
 _tightest(bound, entries) := limits[min({[limit.fit, i] | some i, limit in limits})[1]] if {
 	alone := _exclusive(entries)
 	sized := _groups(bound)
-	groups := [object.union(group, {"room": min({group.room} | {1 | count(alone) > 0})}) | some group in sized]
+	groups := _with_one_to_a_node(sized, alone)
 	limits := array.flatten([
 		[object.union(limit, {"fit": _total(groups)}) | some limit in alone],
 		[{"kind": "size", "fit": _total(sized)}],
@@ -88,10 +93,17 @@ _tightest(bound, entries) := limits[min({[limit.fit, i] | some i, limit in limit
 	])
 }
 
-# The nodes of one pool in one zone: their `kinds`, how many there are, and the `room` on each for these pods.
-_groups(bound) := [{"kinds": kinds, "nodes": _node_count(kinds[0], bound), "room": _group_room(kinds)} |
+_groups(bound) := [domains.group_of(kinds, _node_count(kinds[0], bound), _group_room(kinds)) |
 	some kinds in _kinds_by_group
 ]
+
+_with_one_to_a_node(groups, []) := groups
+
+_with_one_to_a_node(groups, limits) := [domains.group_of(group.kinds, group.nodes, min({group.room, 1})) |
+	some group in groups
+] if {
+	count(limits) > 0
+}
 
 # A group's kinds differ only in platform, and lie side by side.
 _kinds_by_group := [array.slice(filters.judged, i, i + count(first.pool.platforms)) |
@@ -107,7 +119,8 @@ _group_room(kinds) := room[kinds[0].pool.name][0] if {
 	"none" in {node.obstacle | some node in kinds}
 } else := 0
 
-_total(groups) := min({domains.capacity(groups)} | {(count(_named_hosts) * group_room) |
+_total(groups) := min({domains.capacity(groups)} | {(hosts * group_room) |
+	hosts := count(_named_hosts)
 	group_room := max({group.room | some group in groups})
 })
 

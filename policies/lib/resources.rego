@@ -63,6 +63,8 @@ _allocatable[pool.name] := amounts if {
 # The scheduler counts CPU in thousandths, and all else in whole units.
 _rounded(name, amount) := amount if name == "cpu"
 
+else := amount if amount % 1000 == 0
+
 else := (amount + 999) - ((amount + 999) % 1000)
 
 _amount(parent, keys) := amount if {

@@ -92,8 +92,9 @@ values(node, alternatives, key) := {value |
 asks_for(pool, _) if not pool.onlyForPodsSelecting
 
 asks_for(pool, term) if {
+	some key in array.flatten([pool.onlyForPodsSelecting])
 	some rule in term
-	rule.key == labels.canonical(pool.onlyForPodsSelecting)
+	rule.key == labels.canonical(key)
 }
 
 _admits(node, term) if {

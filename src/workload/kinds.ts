@@ -2,7 +2,9 @@ import { groupBy, type KeyPath, type Mapping } from '../support/data.ts';
 import {
   addInstanceAntiAffinity,
   addSubsetPlacement,
-  runAsDaemonIfAsked,
+  asPrometheusOperatorRuns,
+  atKnativeMinimum,
+  labelWithElasticCluster,
   unlessBorrowing,
   withoutTemplatedImages,
 } from './operators.ts';
@@ -44,6 +46,7 @@ const PROMETHEUS: Shape = {
   replicas: 'spec.replicas',
   images: ['spec.image', 'spec.thanos.image'],
   fields: under('spec', [...SCHEDULING, 'nodeSelector', 'resources', 'containers', 'initContainers', 'hostNetwork']),
+  adjust: asPrometheusOperatorRuns,
 };
 
 const elastic = (each: string, count?: string): Shape => ({
@@ -91,7 +94,11 @@ function builtInKinds(): KindRow[] {
 
     ...rows('keda.sh', ['ScaledJob'], job('spec.jobTargetRef')),
 
-    ...rows('serving.knative.dev', ['Service', 'Configuration'], { ...TEMPLATE, partial: true }),
+    ...rows('serving.knative.dev', ['Service', 'Configuration'], {
+      ...TEMPLATE,
+      partial: true,
+      adjust: atKnativeMinimum,
+    }),
 
     ...rows('apps.kruise.io', ['CloneSet', 'StatefulSet'], REPLICATED),
     ...rows('apps.kruise.io', ['DaemonSet', 'BroadcastJob'], DAEMON),
@@ -105,10 +112,12 @@ function builtInKinds(): KindRow[] {
       ...['deploymentTemplate', 'statefulSetTemplate', 'advancedStatefulSetTemplate', 'cloneSetTemplate'].map(subsets),
     ),
 
-    ...rows('monitoring.coreos.com', ['Prometheus', 'Alertmanager', 'ThanosRuler'], PROMETHEUS),
-    ...rows('monitoring.coreos.com', ['PrometheusAgent'], { ...PROMETHEUS, adjust: runAsDaemonIfAsked }),
+    ...rows('monitoring.coreos.com', ['Prometheus', 'PrometheusAgent', 'Alertmanager', 'ThanosRuler'], PROMETHEUS),
 
-    ...rows('elasticsearch.k8s.elastic.co', ['Elasticsearch'], elastic('spec.nodeSets[]', 'count')),
+    ...rows('elasticsearch.k8s.elastic.co', ['Elasticsearch'], {
+      ...elastic('spec.nodeSets[]', 'count'),
+      adjust: labelWithElasticCluster,
+    }),
     ...rows('kibana.k8s.elastic.co', ['Kibana'], elastic('spec', 'count')),
     ...rows('apm.k8s.elastic.co', ['ApmServer'], elastic('spec', 'count')),
     ...rows('logstash.k8s.elastic.co', ['Logstash'], elastic('spec', 'count')),

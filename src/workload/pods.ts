@@ -61,7 +61,7 @@ export function workloadsOf(
       ...(row.images ?? []).map((pattern) => ({ name: pattern, path: beside(place, pattern) })),
       ...containersOf(pod).map(({ name, path }) => ({ name, path: [...path, 'image'] })),
     ]);
-    const replicas = wantedReplicas({ ...reference, controller }, object, count, scalings);
+    const wanted = wantedReplicas({ ...reference, controller }, object, count, scalings);
     const rollout = rolloutOf(reference, object);
     const workload = {
       ...reference,
@@ -69,7 +69,7 @@ export function workloadsOf(
       part,
       controller,
       partial,
-      replicas,
+      ...wanted,
       rollout,
       hook,
       images,

@@ -45,6 +45,15 @@ function serviceIndex(members: Member[]): Mapping {
   );
 }
 
+/** namespace → name → claim. */
+function claimIndex(members: Member[]): Mapping {
+  return grouped(
+    members,
+    ({ rendered }) => rendered.reference.namespace,
+    (neighbours) => byName(neighbours, (claim) => claim),
+  );
+}
+
 /** The distinct node selections of the release's daemons, each in the shape of a pod spec. */
 function daemonSelections(members: Member[]): Mapping[] {
   const selections = members
@@ -103,6 +112,7 @@ export function indexRelease(members: Member[], scenario: Scenario): Mapping {
     storageClasses: byName(storageClasses, (_, member) => timingOf(member)),
     defaultStorageClass: storageClasses.find(isDefaultClass)?.rendered.reference.name,
     volumeClasses: Object.fromEntries(unique(volumeClasses).map((name) => [name, true])),
+    claims: claimIndex(all('PersistentVolumeClaim')),
     services: serviceIndex(all('Service')),
     issuers: issuerIndex(members),
     daemonSets: daemonSelections(members),

@@ -8,6 +8,7 @@ import { workloadsOf } from './pods.ts';
 import { qualifiedKindOf } from './read.ts';
 import { indexRelease } from './release-index.ts';
 import { scalingsOf } from './replicas.ts';
+import { injectedBy, isSidecarSet } from './sidecar-sets.ts';
 import { spawnedPodsOf } from './spawned.ts';
 import type { Member, Release, WorkloadSettings } from './types.ts';
 
@@ -26,11 +27,12 @@ export function normaliseRelease(objects: RenderedObject[], scenario: Scenario, 
   const configMaps = configMapsOf(objects);
   const rendered = settleNodePools(membersOf(objects, settings));
   const spawned = spawnedPodsOf(rendered, settings.spawned, configMaps);
+  const sidecarSets = rendered.filter(isSidecarSet);
   const members = rendered.map((member) => ({
     ...member,
     workloads: member.workloads.map((workload) => ({
       ...workload,
-      spawned: spawned.get(workload) ?? [],
+      spawned: [...(spawned.get(workload) ?? []), ...injectedBy(sidecarSets, workload)],
       downloads: downloadsOf(workload, configMaps),
     })),
   }));

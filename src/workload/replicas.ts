@@ -5,17 +5,32 @@ import { type KeyPath, type Mapping, valueAt } from '../support/data.ts';
 import { countAt, qualifiedKindOf, textAt } from './read.ts';
 import type { Rollout, Workload } from './types.ts';
 
-/** Objects that set another's number of pods: where they name it, and where they state the least. */
-const SCALERS = new Map([
-  ['HorizontalPodAutoscaler.autoscaling', { target: 'scaleTargetRef', least: 'minReplicas', wakes: false }],
-  ['ScaledObject.keda.sh', { target: 'scaleTargetRef', least: 'minReplicaCount', wakes: true }],
-  ['Rollout.argoproj.io', { target: 'workloadRef', least: 'replicas', wakes: true }],
+interface Scaler {
+  /** The fields that name the workload, and that state its least number of pods. */
+  target: string;
+  least: string;
+  byDefault: number;
+  /** It also scales a workload that has no replicas, which a HorizontalPodAutoscaler leaves alone. */
+  wakes: boolean;
+  followsLoad: boolean;
+}
+
+/** Objects that set another's number of pods. */
+const SCALERS = new Map<string, Scaler>([
+  [
+    'HorizontalPodAutoscaler.autoscaling',
+    { target: 'scaleTargetRef', least: 'minReplicas', byDefault: 1, wakes: false, followsLoad: true },
+  ],
+  [
+    'ScaledObject.keda.sh',
+    { target: 'scaleTargetRef', least: 'minReplicaCount', byDefault: 0, wakes: true, followsLoad: true },
+  ],
+  ['Rollout.argoproj.io', { target: 'workloadRef', least: 'replicas', byDefault: 1, wakes: true, followsLoad: false }],
 ]);
 
 interface Scaling {
   least: number;
-  /** It also scales a workload that has no replicas, which a HorizontalPodAutoscaler leaves alone. */
-  wakes: boolean;
+  scaler: Scaler;
 }
 
 export type Scalings = Map<string, Scaling>;
@@ -30,9 +45,8 @@ export function scalingsOf(objects: RenderedObject[]): Scalings {
     const { spec } = wholeObject(rendered);
     const name = textAt(spec, [scaler.target, 'name']);
     const kind = textAt(spec, [scaler.target, 'kind']) ?? 'Deployment';
-    // What scales to zero has a pod whenever there is work, and that pod must fit.
-    const least = Math.max(1, countAt(spec, [scaler.least]) ?? 1);
-    if (name) scalings.set(keyOf({ ...rendered.reference, kind, name }), { least, wakes: scaler.wakes });
+    const least = countAt(spec, [scaler.least]) ?? scaler.byDefault;
+    if (name) scalings.set(keyOf({ ...rendered.reference, kind, name }), { least, scaler });
   }
   return scalings;
 }
@@ -43,16 +57,17 @@ export function wantedReplicas(
   object: Mapping,
   count: KeyPath | undefined,
   scalings: Scalings,
-): number | undefined {
-  if (workload.controller === 'daemon') return undefined;
+): Pick<Workload, 'replicas' | 'onDemand'> {
+  if (workload.controller === 'daemon') return {};
   const stated = (count && countAt(object, count)) ?? 1;
   if (workload.controller === 'job') {
     const jobSpec = count?.slice(0, -1) ?? ['spec'];
     const suspended = [['spec'], jobSpec].some((spec) => valueAt(object, [...spec, 'suspend']) === true);
-    return suspended ? 0 : Math.min(stated, countAt(object, [...jobSpec, 'completions']) ?? stated);
+    return { replicas: suspended ? 0 : Math.min(stated, countAt(object, [...jobSpec, 'completions']) ?? stated) };
   }
   const scaling = scalings.get(keyOf(workload));
-  return scaling && (stated > 0 || scaling.wakes) ? scaling.least : stated;
+  if (!scaling || (stated === 0 && !scaling.scaler.wakes)) return { replicas: stated };
+  return { replicas: scaling.least, ...(scaling.least === 0 && scaling.scaler.followsLoad && { onDemand: true }) };
 }
 
 /** A Deployment's strategy, with the API server's defaults. */

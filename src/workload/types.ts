@@ -66,6 +66,8 @@ export interface Workload extends ObjectReference {
   partial: boolean;
   /** A Job's parallelism, an autoscaler's minimum. Absent for a daemon. */
   replicas?: number;
+  /** Its autoscaler may leave it without pods, and adds them when there is work. */
+  onDemand?: boolean;
   rollout?: Rollout;
   hook?: Hook;
   images: ImageUse[];

@@ -89,3 +89,32 @@ describe('an update of a workload that fills its nodes', () => {
     expect(result).toMatchObject({ verdict: 'fits', ...(hangs ? warned : { rules: [] }) });
   });
 });
+
+describe('a workload that scales to zero', () => {
+  const keda = (name = 'app') => ({
+    apiVersion: 'keda.sh/v1alpha1',
+    kind: 'ScaledObject',
+    metadata: { name },
+    spec: { scaleTargetRef: { name } },
+  });
+  const oneCpu = (nodes) => [pool('main', { nodes, allocatable: { cpu: 1 } })];
+  const pod = requesting({ cpu: 1 });
+
+  test.each([
+    ['makes no install wait for a node', oneCpu({ min: 0, max: 1 }), [{ pod }, keda()]],
+    ['takes no room from the others', oneCpu(1), [{ pod }, keda(), { name: 'other', pod }, keda('other')]],
+  ])('%s', async (_, pools, objects) => {
+    expect(await place(pools, ...objects)).toMatchObject({
+      rules: [],
+      verdict: 'idle',
+      replicas: { wanted: 0, fit: 0 },
+    });
+  });
+
+  test('must still have a place for its first pod', async () => {
+    expect(await place(oneCpu(1), { pod: requesting({ cpu: 2 }) }, keda())).toMatchObject({
+      rules: ['insufficient-resources'],
+      verdict: 'unschedulable',
+    });
+  });
+});

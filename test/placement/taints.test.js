@@ -84,3 +84,9 @@ describe('needs-scale-up', () => {
     expect(message).not.toMatch(/tolerate/);
   });
 });
+
+test('a RuntimeClass from elsewhere may add the toleration, so its lack is only a warning', async () => {
+  const pools = [pool('safe', { taints: ['sandbox:NoSchedule'] })];
+  const { report } = await place(pools, { pod: { runtimeClassName: 'safe' } });
+  expect(report.findings).toMatchObject([{ rule: 'untolerated-taint', level: 'warning' }]);
+});

@@ -1,4 +1,4 @@
-import { APP_IMAGE, checkObjects, project, X86_IMAGE } from '../support/project.js';
+import { APP_IMAGE, checkObjects, project, workload, X86_IMAGE } from '../support/project.js';
 import { ARCH, ARM_ONLY, findingsOf, MIXED, normalise, requiredNodes, resource } from './support.js';
 
 const nodeSelector = { [ARCH]: 'amd64' };
@@ -87,6 +87,44 @@ test.each([
 ])('a nodeSelector that a %s %s ignores is an invalid field', async (apiVersion, kind, spec, advice) => {
   const findings = await findingsOf('invalid-field', MIXED, resource(apiVersion, kind, spec));
   expect(findings).toMatchObject([{ line: 'nodeSelector:', message: expect.stringContaining(advice) }]);
+});
+
+describe('on two nodes', () => {
+  const TWO = { pools: [{ name: 'two', arch: 'amd64', nodes: 2 }] };
+  const topologyKey = 'kubernetes.io/hostname';
+  const apart = (matchLabels) => ({
+    podAntiAffinity: {
+      requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey, labelSelector: { matchLabels } }],
+    },
+  });
+  const elastic = { spec: { affinity: apart({ 'elasticsearch.k8s.elastic.co/cluster-name': 'app' }) } };
+  const scaled = { metadata: { annotations: { 'autoscaling.knative.dev/min-scale': '3' } }, ...template };
+
+  test.each([
+    ['monitoring.coreos.com', 'Prometheus', 4, 2, { replicas: 2, shards: 2, affinity: apart({ prometheus: 'app' }) }],
+    ['monitoring.coreos.com', 'Alertmanager', 3, 2, { replicas: 3, affinity: apart({ alertmanager: 'app' }) }],
+    ['elasticsearch.k8s.elastic.co', 'Elasticsearch', 3, 2, { nodeSets: [{ count: 3, podTemplate: elastic }] }],
+    ['serving.knative.dev', 'Service', 3, 3, { template: scaled }],
+  ])('%s %s wants %i pods, and %i fit', async (group, kind, wanted, fit, spec) => {
+    expect((await checkObjects(TWO, resource(`${group}/v1`, kind, spec))).placements[0].replicas).toEqual({
+      wanted,
+      fit,
+    });
+  });
+
+  test("prometheus-operator's own field in a spread constraint is valid", async () => {
+    const spread = { topologyKey, maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule', additionalLabelSelectors: 'OnShard' };
+    const prometheus = resource('monitoring.coreos.com/v1', 'Prometheus', { topologySpreadConstraints: [spread] });
+    expect((await checkObjects(TWO, prometheus)).findings).toEqual([]);
+  });
+});
+
+test("a SidecarSet's image is checked in the pods that it selects", async () => {
+  const spec = { selector: { matchLabels: { app: 'web' } }, containers: [{ name: 'logs', image: X86_IMAGE }] };
+  const objects = [resource('apps.kruise.io/v1alpha1', 'SidecarSet', spec), workload({ name: 'web' }), workload()];
+  expect(await findingsOf('spawned-pod-mismatch', ARM_ONLY, objects)).toMatchObject([
+    { name: 'web', message: expect.stringContaining('the logs sidecar of SidecarSet app') },
+  ]);
 });
 
 test("a Rollout's empty template is no workload beside a workloadRef", () => {

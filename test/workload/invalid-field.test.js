@@ -1,5 +1,5 @@
 import { APP_IMAGE, checkObjects, workload } from '../support/project.js';
-import { ARCH, ARM_ONLY, findingsOf, requiredNodes, X86_ONLY } from './support.js';
+import { ARCH, ARM_ONLY, findingsOf, requiredNodes, resource, X86_ONLY } from './support.js';
 
 const nodeSelector = { [ARCH]: 'amd64' };
 const container = (fields) => ({ containers: [fields] });
@@ -119,4 +119,29 @@ test('an invalid placement field stands in for the scheduling finding, and an in
     (await judge(workload({ pod: { nodeSelector, ...pod } }), ARM_ONLY)).found.map(({ rule }) => rule).sort();
   expect(await rulesFor({ tolerations: 'all' })).toEqual(['invalid-field']);
   expect(await rulesFor(container({ imagePullPolicy: 'Sometimes' }))).toEqual(['arch-mismatch', 'invalid-field']);
+});
+
+test.each([
+  ['v1', 'POD', 'kind: POD', 'v1 has no kind POD'],
+  ['apps/v1', 'Statefulset', 'kind: Statefulset', 'kind: StatefulSet'],
+  ['v1', 'Deployment', 'apiVersion: v1', 'apiVersion: apps/v1'],
+  ['apps/v1', 'Job', 'apiVersion: apps/v1', 'apiVersion: batch/v1'],
+])('%s %s is refused, and not passed over', async (apiVersion, kind, line, says) => {
+  const findings = await findingsOf('invalid-field', X86_ONLY, resource(apiVersion, kind, {}));
+  expect(findings).toMatchObject(oneFinding(line, says));
+});
+
+test("a custom resource may share a workload's kind", async () => {
+  expect(await findingsOf('invalid-field', X86_ONLY, resource('batch.volcano.sh/v1alpha1', 'Job', {}))).toEqual([]);
+});
+
+test("a selector that contradicts its RuntimeClass's is refused", async () => {
+  const runtime = { ...resource('node.k8s.io/v1', 'RuntimeClass'), scheduling: { nodeSelector } };
+  const object = workload({ pod: { runtimeClassName: 'app', nodeSelector: { [ARCH]: 'arm64' } } });
+  expect(await judge([object, runtime])).toEqual({ found: oneFinding('arm64', 'RuntimeClass app'), isRejected: true });
+});
+
+test('a request above its limit is valid where the platform lowers it first', async () => {
+  const object = workload({ pod: container({ resources: { requests: { cpu: 2 }, limits: { cpu: 1 } } }) });
+  expect(await findingsOf('invalid-field', 'aks-automatic', object)).toEqual([]);
 });

@@ -1,4 +1,5 @@
-import { checkObjects, project, workload } from '../support/project.js';
+import { create } from 'tar';
+import { chartYaml, checkObjects, project, workload } from '../support/project.js';
 import { ARCH, findingsOf, MIXED, requiredNodes, resource } from './support.js';
 
 describe('unknown-arch', () => {
@@ -67,6 +68,27 @@ describe('removed-api', () => {
     expect(await findingsOf('removed-api', { ...MIXED, kubernetesVersion }, resource(apiVersion, kind, {}))).toEqual(
       [],
     );
+  });
+
+  test('a template that asks for the version first is spared, and no other', async () => {
+    const asks = '.Capabilities.APIVersions.Has "policy/v1beta1"';
+    const budget = (name, apiVersion = 'policy/v1beta1') =>
+      `apiVersion: ${apiVersion}\nkind: PodDisruptionBudget\nmetadata: {name: ${name}}\n`;
+    const guarded = (name) => `{{ if ${asks} }}\n${budget(name)}{{ end }}\n`;
+    const folder = project({
+      'cluster.yaml': { ...MIXED, kubernetesVersion: '1.30' },
+      'chart/Chart.yaml': chartYaml(),
+      'chart/templates/_helpers.tpl': `{{ define "api" }}policy/v1{{ if ${asks} }}beta1{{ end }}{{ end }}`,
+      'chart/templates/asks.yaml': guarded('asks'),
+      'chart/templates/computes.yaml': budget('computes', '{{ include "api" . }}'),
+      'chart/templates/assumes.yaml': budget('assumes'),
+      'chart/charts/.keep': '',
+      'sub/Chart.yaml': chartYaml('sub'),
+      'sub/templates/packaged.yaml': guarded('packaged'),
+    });
+    await create({ gzip: true, cwd: folder.dir, file: folder.path('chart/charts/sub-1.0.0.tgz') }, ['sub']);
+    const { findings } = await folder.check('chart', '--profile', 'cluster.yaml', '--no-fixes');
+    expect(findings).toMatchObject([{ rule: 'removed-api', object: { name: 'assumes' } }]);
   });
 
   test('a workload of a removed version is rejected', async () => {

@@ -1,4 +1,4 @@
-import { chartYaml, project, workload } from '../support/project.js';
+import { chartYaml, checkObjects, project, workload } from '../support/project.js';
 import { findingsOf, resource, X86_ONLY } from './support.js';
 
 const BARE = { ...X86_ONLY, priorityClasses: [], runtimeClasses: [], storageClasses: [] };
@@ -70,6 +70,19 @@ describe('storage', () => {
   ])('%s needs its class', async (_, object) => {
     expect(await missing(object)).toMatchObject([{ level: 'error', line: 'storageClassName: fast' }]);
     expect(await missing([object, storageClass()])).toEqual([]);
+  });
+
+  const mounting = workload({ pod: { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'app' } }] } });
+  const templating = workload({ kind: 'StatefulSet', volumeClaimTemplates: [{ spec: fast }] });
+
+  test.each([
+    ['its own claim has no such class', [templating], 'unschedulable', 0],
+    ['it mounts a claim that has no such class', [mounting, claim(fast)], 'unschedulable', 0],
+    ['it mounts a claim that gets no default', [mounting, claim()], 'unschedulable', 0],
+    ['the release creates the class', [mounting, claim(fast), storageClass()], 'fits', 1],
+    ['it mounts a claim from elsewhere', [mounting], 'fits', 1],
+  ])('the verdict on a workload where %s', async (_, objects, verdict, fit) => {
+    expect((await checkObjects(BARE, objects)).placements).toMatchObject([{ verdict, replicas: { fit } }]);
   });
 
   test.each([

@@ -53,7 +53,7 @@ test.each([
   ['zero where that switches the autoscaler off', [workload({ replicas: 0 }), hpa({ minReplicas: 3 })], 0],
   ["untouched by another namespace's autoscaler", [workload(), hpa({ minReplicas: 3 }, { namespace: 'other' })], 1],
   ["KEDA's minimum", [workload(), keda({ minReplicaCount: 2 })], 2],
-  ['one where KEDA scales up from zero', [workload({ replicas: 0 }), keda({ minReplicaCount: 0 })], 1],
+  ["zero, which is KEDA's default minimum", [workload({ replicas: 2 }), keda()], 0],
   [
     'those of the Rollout that borrows the template',
     [

@@ -2,8 +2,8 @@ package archlint.lib.validity
 
 _faults contains _misspelled(node, [], node.value, node.type) if {
 	some node in _sound
-	not [node.type, node.value] in {["LabelValue", ""], ["Name", ""]}
 	_syntax[node.type]
+	not [node.type, node.value] in {["LabelValue", ""], ["Name", ""]}
 	not _spells(node.type, node.value)
 }
 

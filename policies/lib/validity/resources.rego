@@ -1,6 +1,7 @@
 package archlint.lib.validity
 
 import data.archlint.lib.fields
+import data.archlint.lib.mutation
 import data.archlint.lib.quantity
 
 _faults contains _refusal(node, [], $"is {_quoted(node.value)}, which is not a quantity", advice) if {
@@ -17,7 +18,7 @@ _faults contains _fault("refused", keys, "is negative", "Write zero or more.") i
 _faults contains _replacing(_fault("fails", node.keys, problem, $"Write {meant}."), meant) if {
 	some node in _all("Quantity")
 	endswith(node.value, "m")
-	array.slice(node.keys, count(node.keys) - 2, count(node.keys)) == ["limits", "memory"]
+	array.slice(array.reverse(node.keys), 0, 2) == ["memory", "limits"]
 	_amounts[node.keys] > 0
 	_amounts[node.keys] < 1048576000
 	problem := $"is {node.value}, and m means thousandths of a byte"
@@ -27,6 +28,7 @@ _faults contains _replacing(_fault("fails", node.keys, problem, $"Write {meant}.
 _faults contains _refusal(demand, ["requests", demand.name], problem, "Lower the request, or raise the limit.") if {
 	some demand in _demands
 	demand.request > demand.limit
+	not _is_lowered(demand)
 	problem := $"is {quantity.text(demand.request)}, above its limit of {quantity.text(demand.limit)}"
 }
 
@@ -92,6 +94,11 @@ _demands contains object.union({"keys": node.keys, "name": name}, amounts) if {
 	}
 }
 
+_is_lowered(demand) if {
+	demand.keys[0] == "containers"
+	mutation.lowers_to_limit(demand.name)
+}
+
 _is_reserved_whole(name) if _is_extended(name)
 
 _is_reserved_whole(name) if startswith(name, "hugepages-")
@@ -126,4 +133,4 @@ _is_in_container(_) if input.workload.partial
 
 _requested(demand) := object.get(demand, "request", object.get(demand, "limit", 0))
 
-_last(keys) := keys[count(keys) - 1]
+_last(keys) := array.reverse(keys)[0]

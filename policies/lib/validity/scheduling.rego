@@ -27,7 +27,7 @@ _faults contains _refusal(node, ["tolerationSeconds"], "is set, which needs effe
 
 _faults contains _refusal(node, ["values"], problem, $"Give {wanted}, or use another operator.") if {
 	some node in _sound
-	node.type in {"FieldExpression", "LabelExpression", "NodeExpression"}
+	endswith(node.type, "Expression")
 	node.value.operator in _enums[_structs[node.type].operator]
 	given := count(fields.list(node.value, "values"))
 	wanted := _values_wanted(node)
@@ -50,7 +50,7 @@ _faults contains _refusal(node, [field], $"is {value}, which is out of range", $
 	some field, [low, high] in _ranges[node.type]
 	value := node.value[field]
 	is_number(value)
-	min([value - low, high - value]) < 0
+	sort([low, value, high])[1] != value
 }
 
 _faults contains _refusal(node, ["minDomains"], "is set, which needs DoNotSchedule", "Remove minDomains.") if {
@@ -90,6 +90,13 @@ _faults contains _fault("pods-refused", keys, "is also in the labelSelector", "K
 	input.workload.pod.labels[key]
 	key in _selected_keys(node.value.labelSelector)
 	keys := array.concat(node.keys, ["matchLabelKeys", i])
+}
+
+_faults contains _fault("pods-refused", ["nodeSelector", key], problem, "Remove it, or use another class.") if {
+	spec := input.workload.pod.spec
+	some key, value in data.release.runtimeClasses[spec.runtimeClassName].scheduling.nodeSelector
+	fields.as_text(spec.nodeSelector[key]) != fields.as_text(value)
+	problem := $"conflicts with RuntimeClass {spec.runtimeClassName}, which selects {_quoted(value)}"
 }
 
 _values_wanted(node) := "exactly one" if {

@@ -72,7 +72,7 @@ _has_shape(node) if {
 }
 
 _has_shape(node) if {
-	_shape(node.type) == "integer"
+	is_number(node.value)
 	round(node.value) == node.value
 	abs(node.value) <= {"int32": 2147483647, "int64": 9223372036854775807}[node.type]
 }
@@ -85,6 +85,8 @@ _unsound contains keys if {
 	some keys in [node.keys, array.slice(node.keys, 0, count(node.keys) - 1)]
 }
 
-_sound := [node | some node in _nodes; not node.keys in _unsound]
+_sound := _nodes if count(_mistyped) == 0
+
+else := [node | some node in _nodes; not node.keys in _unsound]
 
 _all(type) := [node | some node in _sound; node.type == type]

@@ -41,6 +41,7 @@ _rollout := object.union(defaults, fields.map(input.object, ["spec", "updateStra
 }
 
 _limit := replicas.while_updating if {
+	replicas.wanted > 0
 	replicas.at_most.fit >= replicas.wanted
 	replicas.while_updating.fit == replicas.wanted
 }

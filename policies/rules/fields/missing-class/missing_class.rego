@@ -11,6 +11,7 @@ package archlint.rules.fields.missing_class
 
 import data.archlint.lib.placement
 import data.archlint.lib.pod
+import data.archlint.lib.volumes
 import data.archlint.lib.words
 
 findings contains finding if {
@@ -34,11 +35,9 @@ findings contains finding if {
 }
 
 findings contains finding if {
-	_has_no_default
-	not data.release.defaultStorageClass
-	not data.release.volumeClasses[""]
+	volumes.no_default
 	not placement.idle
-	some claim in _claims
+	some claim in volumes.declared
 	claim.class == null
 	finding := {
 		"message": $"{words.subject} stays Pending {_where}: it names no StorageClass, and there is no default",
@@ -53,13 +52,6 @@ findings contains finding if {
 
 _where := $"on {data.profile.name}{words.consequence}"
 
-_has_no_default if data.profile.defaultStorageClass == false
-
-_has_no_default if {
-	data.profile.storageClasses == []
-	not data.profile.defaultStorageClass
-}
-
 _uses contains {"kind": kind, "list": list, "name": name, "path": pod.path_to([field]), "outcome": "gets no pod"} if {
 	some [field, kind, list] in [
 		["priorityClassName", "PriorityClass", "priorityClasses"],
@@ -72,10 +64,8 @@ _uses contains {"kind": kind, "list": list, "name": name, "path": pod.path_to([f
 }
 
 _uses contains use if {
-	some claim in _claims
-	is_string(claim.class)
-	not claim.class in {"", object.get(data.profile, "defaultStorageClass", "")}
-	not data.release.volumeClasses[claim.class]
+	some claim in volumes.declared
+	volumes.needs_storage_class(claim.class)
 	use := {
 		"kind": "StorageClass",
 		"list": "storageClasses",

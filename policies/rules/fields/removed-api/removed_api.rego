@@ -2,7 +2,8 @@
 # title: The cluster no longer serves the object's apiVersion
 # description: |
 #   Fires when the profile states a Kubernetes version in which the object's kind has been removed from its
-#   apiVersion. A profile that states no version is not checked.
+#   apiVersion. A profile that states no version is not checked, nor is an object whose template asks
+#   `.Capabilities.APIVersions` for that apiVersion, which Helm affirms whenever it has no cluster to ask.
 # custom:
 #   level: error
 #   advice: Move to the current apiVersion and to its fields, or choose one with `.Capabilities.APIVersions.Has`.
@@ -15,6 +16,7 @@ findings contains finding if {
 	contains(input.object.apiVersion, "beta")
 	[removed, successor] := _removal
 	version.minor >= removed
+	not _guarded
 	why := $"it runs Kubernetes 1.{version.minor}, and {input.object.apiVersion} lost this kind in 1.{removed}"
 	finding := {
 		"message": $"{words.subject} is refused on {data.profile.name}: {why}",
@@ -25,6 +27,8 @@ findings contains finding if {
 		"remedies": [{"action": "set", "path": ["apiVersion"], "value": successor} | input.object.kind in _same_fields],
 	}
 }
+
+_guarded if data.release.guardedApis[$"{input.object.apiVersion}/{input.object.kind}/{input.object.metadata.name}"]
 
 _advice(null) := "Remove it, and label namespaces for Pod Security admission instead."
 

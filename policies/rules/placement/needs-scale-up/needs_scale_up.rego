@@ -33,7 +33,8 @@ _operation := "every operation that runs it" if input.hook
 
 _operation := "every run" if {
 	not input.hook
-	input.workload.kind == "CronJob"
+	input.workload.controller == "job"
+	input.workload.kind != "Job"
 }
 
 _standing := [pool | some pool in data.profile.pools; not pool.nodes.min == 0]

@@ -2,7 +2,8 @@
 # title: Every pool that the pod selects has a taint that it does not tolerate
 # description: >-
 #   Only NoSchedule and NoExecute taints count. Tolerations that Kubernetes or the platform adds count as the pod's
-#   own. A toleration that nearly matches is pointed out.
+#   own. A toleration that nearly matches is pointed out. It is only a warning where a RuntimeClass from outside the
+#   release may add the toleration.
 # custom:
 #   level: error
 #   advice: Add the narrowest toleration for the pool that the pod is meant for, or add a pool without the taint.
@@ -21,6 +22,7 @@ findings contains finding if {
 	missing := [taints.text(taint) | some taint in tolerating.blocking(_likeliest)]
 	finding := {
 		"message": reasons.stuck,
+		"level": _level,
 		"path": pod.path_to(["tolerations"]),
 		"label": $"no toleration for {words.list(missing)}",
 		"details": array.flatten([reasons.pool_by_pool, tolerating.near_misses(tolerating.pools), _unseen_class]),
@@ -28,6 +30,10 @@ findings contains finding if {
 		"remedies": tolerating.remedies(tolerating.pools),
 	}
 }
+
+default _level := "error"
+
+_level := "warning" if count(_unseen_class) > 0
 
 _likeliest := array.concat([pool | some pool in tolerating.pools; tolerating.allowed(pool)], tolerating.pools)[0]
 

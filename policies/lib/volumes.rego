@@ -1,0 +1,93 @@
+# METADATA
+# description: The claims that wait for a volume to be provisioned, and whether one ever is.
+package archlint.lib.volumes
+
+import data.archlint.lib.fields
+import data.archlint.lib.pod
+
+# METADATA
+# description: Those that the object declares, as `{name, class, path}`. With no class, that is null.
+declared contains claim if {
+	some [path, named] in _claim_paths
+	request := _request(fields.map(input.object, path))
+	claim := {"name": fields.text(input.object, named), "class": request.class, "path": array.concat(path, request.keys)}
+}
+
+# METADATA
+# scope: document
+# description: Holds when a claim of the workload's pod is never bound, which keeps the pod Pending.
+starved if {
+	some claim in declared
+	_never_served(claim.class)
+}
+
+starved if {
+	some volume in input.workload.pod.spec.volumes
+	claim := data.release.claims[input.workload.namespace][volume.persistentVolumeClaim.claimName]
+	_never_served(_request(claim).class)
+}
+
+# METADATA
+# description: Holds when nothing serves a claim that names no class.
+no_default if {
+	_profile_has_no_default
+	not data.release.defaultStorageClass
+	not data.release.volumeClasses[""]
+}
+
+# METADATA
+# description: Holds when a claim for this class is bound only if a StorageClass of that name exists.
+needs_storage_class(class) if {
+	is_string(class)
+	not class in {"", object.get(data.profile, "defaultStorageClass", "")}
+	not data.release.volumeClasses[class]
+}
+
+_profile_has_no_default if data.profile.defaultStorageClass == false
+
+_profile_has_no_default if {
+	data.profile.storageClasses == []
+	not data.profile.defaultStorageClass
+}
+
+_never_served(null) if no_default
+
+_never_served(class) if {
+	listed := data.profile.storageClasses
+	needs_storage_class(class)
+	not class in listed
+	not data.release.storageClasses[class]
+}
+
+# [the keys to a claim, the keys to its name]
+_claim_paths contains [[], ["metadata", "name"]] if {
+	input.object.kind == "PersistentVolumeClaim"
+	input.object.apiVersion == "v1"
+}
+
+_claim_paths contains [path, array.concat(path, ["metadata", "name"])] if {
+	input.workload
+	some i, _ in input.object.spec.volumeClaimTemplates
+	path := ["spec", "volumeClaimTemplates", i]
+}
+
+_claim_paths contains [array.concat(path, ["ephemeral", "volumeClaimTemplate"]), array.concat(path, ["name"])] if {
+	some i, volume in input.workload.pod.spec.volumes
+	volume.ephemeral
+	path := pod.path_to(["volumes", i])
+}
+
+# Undefined for a claim that picks a volume which exists already.
+_request(claim) := {"class": object.get(claim, keys, null), "keys": keys} if {
+	spec := fields.map(claim, "spec")
+	spec != {}
+	fields.text(spec, "volumeName") == ""
+	fields.map(spec, "selector") == {}
+	keys := _class_keys(claim)
+}
+
+# The old annotation wins over the field.
+_class_keys(claim) := keys if {
+	keys := ["metadata", "annotations", "volume.beta.kubernetes.io/storage-class"]
+	object.get(claim, keys, null) != null
+} else := ["spec", "storageClassName"]
