@@ -65,7 +65,10 @@ export async function assess(source: OpenSource, run: Run): Promise<Assessment> 
   }
 
   if (assessment.failures.length > 0) return assessment;
-  const facts = { ...sourceFacts(source, assessment.renderings), tables: archTablesOf(source, settings) };
+  const facts = {
+    ...sourceFacts(source, assessment.renderings),
+    tables: await archTablesOf(source, assessment.renderings, settings),
+  };
   for (const profile of settings.profiles)
     assessment.detections.push(...evaluateSource(facts, profile, policy, settings));
   return assessment;

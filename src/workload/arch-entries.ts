@@ -1,3 +1,5 @@
+import type { Location } from '../api.ts';
+import { leavesOf } from '../chart/keys.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
 import { ARCH_NAME, archNamed } from './arch-names.ts';
 
@@ -13,12 +15,12 @@ export function mayHoldTable(text: string): boolean {
   return KEY_IN_TEXT.test(text);
 }
 
-export function platformOfKey(key: string): { os?: string; arch: string } | undefined {
+function platformOfKey(key: string): { os?: string; arch: string } | undefined {
   const [, os, name] = ARCH_KEY.exec(key) ?? [];
   return name ? { os: os?.toLowerCase(), arch: archNamed(name) } : undefined;
 }
 
-export function hasFallback(table: Mapping): boolean {
+function hasFallback(table: Mapping): boolean {
   return Object.keys(table).some((key) => FALLBACK_KEY.test(key));
 }
 
@@ -31,17 +33,12 @@ export function candidatesIn(value: unknown, path: KeyPath = []): KeyPath[] {
 }
 
 /** A lone `arm64` is an override of something else, and switches say nothing of what exists. */
-export function isTable(mapping: Mapping): boolean {
+function isTable(mapping: Mapping): boolean {
   const keys = Object.keys(mapping).filter((key) => !FALLBACK_KEY.test(key));
   const arches = keys.flatMap((key) => platformOfKey(key)?.arch ?? []);
   const isKeyedByArch =
     arches.length > 1 ? arches.length * 2 > keys.length : keys.length === 1 && arches[0] === 'amd64';
   return isKeyedByArch && !keys.every((key) => typeof mapping[key] === 'boolean');
-}
-
-function leavesOf(value: unknown, path: KeyPath = []): { path: KeyPath; value: unknown }[] {
-  if (typeof value !== 'object' || value === null) return [{ path, value }];
-  return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...path, key]));
 }
 
 const isPlaceholder = (value: unknown) => value === 0 || (typeof value === 'string' && PLACEHOLDER.test(value));
@@ -57,7 +54,7 @@ function holdsRealText(value: unknown): boolean {
 }
 
 /** Where an entry holds a dummy: no keys if all of it is one, else the keys to the first within it. */
-export function dummyIn(table: Mapping, key: string): KeyPath | undefined {
+function dummyIn(table: Mapping, key: string): KeyPath | undefined {
   const others = Object.keys(table).filter((other) => other !== key && platformOfKey(other));
   const isRealElsewhere = (path: KeyPath) => others.some((other) => holdsRealText(valueAt(table[other], path)));
   const leaves = leavesOf(table[key]);
@@ -65,4 +62,20 @@ export function dummyIn(table: Mapping, key: string): KeyPath | undefined {
     return leaves.some(({ path }) => isRealElsewhere(path)) ? [] : undefined;
   }
   return leaves.find(({ path, value }) => isPlaceholder(value) && isRealElsewhere(path))?.path;
+}
+
+/** What policies see of the table at `keys`, if it is one. */
+export function tableAt(
+  root: unknown,
+  keys: KeyPath,
+  placeOf: (keys: KeyPath) => Partial<Location>,
+): Mapping | undefined {
+  const table = valueAt(root, keys);
+  if (!isMapping(table) || !isTable(table)) return undefined;
+  const entries = Object.keys(table).flatMap((key) => {
+    const platform = platformOfKey(key);
+    const dummy = platform && dummyIn(table, key);
+    return platform ? { key, ...platform, dummy: dummy && placeOf([...keys, key, ...dummy]) } : [];
+  });
+  return { name: keys.join('.') || 'The table', ...placeOf(keys), fallback: hasFallback(table), entries };
 }

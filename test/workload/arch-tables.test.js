@@ -64,3 +64,25 @@ describe("a chart's values", () => {
     expect(await gaps(files, { paths: ['chart'], values })).toEqual(expected);
   });
 });
+
+describe("a subchart's values", () => {
+  const dependency = { name: 'db', version: '1.0.0', alias: 'store', condition: 'store.enabled' };
+  const chart = (sums, values = {}) => ({
+    'chart/Chart.yaml': chartYaml('demo', { dependencies: [dependency] }),
+    'chart/templates/app.yaml': workload(),
+    'chart/values.yaml': values,
+    'chart/charts/db/Chart.yaml': chartYaml('db'),
+    'chart/charts/db/templates/db.yaml': workload({ name: 'db' }),
+    'chart/charts/db/values.yaml': { sums },
+  });
+
+  test.each([
+    ['are searched', chart({ amd64: SUM }), [], ['chart/charts/db/values.yaml sums:']],
+    ['are not while it is turned off', chart({ amd64: SUM }, { store: { enabled: false } }), [], []],
+    ['are completed by the parent', chart({ amd64: SUM }, { store: { sums: { arm: SUM } } }), [], []],
+    ['are completed by --set', chart({ amd64: SUM }), [`store.sums.arm=${SUM}`], []],
+    ["complete the parent's override", chart({ amd64: SUM, arm: SUM }, { store: { sums: { amd64: SUM } } }), [], []],
+  ])('%s', async (_, files, set, expected) => {
+    expect(await gaps(files, { paths: ['chart'], set })).toEqual(expected);
+  });
+});
