@@ -64,10 +64,21 @@ or_select(advice) := $"{advice}, or keep the pod off those nodes with the nodeSe
 # METADATA
 # description: The cap on a finding's level. An image that may not be pushed yet is only a notice.
 unpublished_level(image) := "notice" if {
-	data.release.ci
+	some word in data.release.ciWords
+	_is_part(word, image.reference)
 } else := "notice" if {
 	regex.match(`:v?0\.0\.0([-_][\w.-]*)?$`, image.reference)
 } else := "error"
+
+_is_part(word, reference) if contains(_delimited(reference), _delimited(word))
+
+# A template may put a prefix or a suffix around a version.
+_is_part(word, reference) if {
+	contains(word, ".")
+	contains(reference, word)
+}
+
+_delimited(text) := concat("", ["/", strings.replace_n({":": "/", "@": "/"}, text), "/"])
 
 # The failure is a proof unless the pod might well never reach those nodes.
 _certainty(nodes) := "warning" if {

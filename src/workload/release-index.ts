@@ -1,3 +1,4 @@
+import { ciWordsOf } from '../image/ci-words.ts';
 import { wholeObject } from '../source/objects.ts';
 import type { Scenario } from '../source/types.ts';
 import { distinct, groupBy, type Mapping, unique, valueAt } from '../support/data.ts';
@@ -100,7 +101,7 @@ export function indexRelease(members: Member[], scenario: Scenario): Mapping {
   );
   return {
     namespace: scenario.namespace,
-    ci: scenario.ci,
+    ciWords: ciWordsOf(scenario),
     helm: members.some(({ rendered }) => rendered.template !== undefined),
     namespaces: byName(all('Namespace'), (object) => ({ labels: labelsAt(object, ['metadata', 'labels']) })),
     priorityClasses: byName(all('PriorityClass.scheduling.k8s.io'), (_, member) => timingOf(member)),

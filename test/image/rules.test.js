@@ -160,20 +160,28 @@ describe('image-unverified', () => {
     expect(message).toContain('--deep could not read');
   });
 
-  test('it is a notice for an image that only ci/ values name', async () => {
+  test.each([
+    ['the image', { image: 'example.com/ci' }, 'notice'],
+    ['its tag', { tag: 'pr-7' }, 'notice'],
+    ['only a switch', {}, 'warning'],
+  ])('where ci/ values turn a workload on and name %s', async (_, values, level) => {
+    const template = toYaml(running('IMAGE')).replace('IMAGE', '{{ .Values.image }}:{{ .Values.tag }}');
     const { findings } = await project({
       'chart/Chart.yaml': chartYaml(),
-      'chart/values.yaml': { side: APP_IMAGE },
-      'chart/ci/a-values.yaml': { side: 'example.com/ci:1' },
-      'chart/templates/app.yaml': toYaml(running(UNKNOWN, { initContainers: [{ image: 'SIDE' }] })).replace(
-        'SIDE',
-        '{{ .Values.side }}',
-      ),
+      'chart/values.yaml': { image: 'example.com/private', tag: 'v1', enabled: false },
+      'chart/ci/a-values.yaml': { ...values, enabled: true },
+      'chart/templates/app.yaml': `{{ if .Values.enabled }}\n${template}{{ end }}\n`,
     }).check('chart', '--arch=arm64', '--no-fixes');
-    expect(findings.map(({ level, message }) => `${level} ${/example\S+/.exec(message)}`).sort()).toEqual([
-      'notice example.com/ci:1',
-      `warning ${UNKNOWN}`,
-    ]);
+    expect(findings).toMatchObject([{ rule: 'image-unverified', level }]);
+  });
+
+  test('an image that the defaults name too stays a warning', async () => {
+    const { findings } = await project({
+      'chart/Chart.yaml': chartYaml(),
+      'chart/ci/a-values.yaml': { image: UNKNOWN },
+      'chart/templates/app.yaml': running(UNKNOWN),
+    }).check('chart', '--arch=arm64', '--no-fixes');
+    expect(findings).toMatchObject([{ rule: 'image-unverified', level: 'warning' }]);
   });
 });
 
