@@ -8,6 +8,7 @@ import { resultOf, type SourceResult } from './report/result.ts';
 import { runFor } from './run.ts';
 import { withOpenSource } from './source/open.ts';
 import type { OpenSource, Source } from './source/types.ts';
+import { groupBy } from './support/data.ts';
 import { InputError } from './support/errors.ts';
 import type { Run } from './types.ts';
 import { warmUp } from './warm-up.ts';
@@ -37,22 +38,21 @@ async function examine(source: Source, run: Run): Promise<SourceResult> {
   }
 }
 
-/** Each source's result, in the sources' order. The urgent ones are started first. */
+/** Each source's result, in the sources' order. The urgent ones are finished before any other starts. */
 export async function examineAll(
   sources: Source[],
   run: Run,
-  isUrgent?: (source: Source) => boolean,
+  isUrgent: (source: Source) => boolean = () => false,
 ): Promise<SourceResult[]> {
   const limit = pLimit(SOURCES_AT_ONCE);
   const results: SourceResult[] = [];
-  const queue = sources.map((source, index) => ({ source, index, rank: isUrgent?.(source) ? 0 : 1 }));
+  const batches = groupBy(sources.entries(), ([, source]) => isUrgent(source));
   let done = 0;
-  await limit.map(
-    queue.sort((a, b) => a.rank - b.rank),
-    async ({ source, index }) => {
+  for (const urgent of [true, false]) {
+    await limit.map(batches.get(urgent) ?? [], async ([index, source]) => {
       results[index] = await examine(source, run);
       run.settings.onProgress?.({ done: ++done, total: sources.length, source: source.name });
-    },
-  );
+    });
+  }
   return results;
 }

@@ -13,18 +13,8 @@ import { programIdentity } from './program.ts';
 /** Everything but image answers that a source's result depends on; nothing if some of it cannot be known. */
 export type ResultKey = (source: OpenSource) => Promise<string | undefined>;
 
-function settingsDigest({
-  profiles,
-  policies,
-  workloads,
-  levels,
-  tests,
-  ignores,
-  fixes,
-  limits,
-  images,
-  base,
-}: Settings): string {
+function settingsDigest(settings: Settings): string {
+  const { profiles, policies, workloads, levels, tests, ignores, fixes, limits, images, base } = settings;
   const build = readFileSync(assetPath('dist/build-id'), 'utf8');
   const code = policies.map(({ files, wasm }) => [files, wasm && sha256(wasm)]);
   return sha256(

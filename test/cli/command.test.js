@@ -94,6 +94,18 @@ test('progress is told for each source', async () => {
   expect(told).toEqual(['1/2', '2/2']);
 });
 
+test('changed sources come first, since registries ration lookups', async () => {
+  const folder = project({ ...podChart('a'), ...podChart('b'), ...podChart('c') });
+  folder.git('init', '--quiet');
+  folder.git('add', '--all');
+  folder.git('commit', '--quiet', '--message', 'Base');
+  folder.write({ 'c/values.yaml': { edited: true } });
+  const finished = [];
+  // Not offline, but the lock answers for the only image.
+  await library.check({ cwd: folder.dir, onProgress: ({ source }) => finished.push(source) });
+  expect(finished[0]).toBe('c');
+});
+
 describe('explain', () => {
   test("shows a rule's page, and suggests the nearest id", async () => {
     const { description, advice } = builtInRules().find(({ id }) => id === 'untolerated-taint');
