@@ -34,10 +34,10 @@ export async function withOpenSource<Result>(
   if (path.isAbsolute(source.path)) confine(source.path, source.root, settings.cwd);
   if (source.kind !== 'chart') return use({ ...source, text: await onDisk(() => textOf(source, settings)) });
 
-  const { contents, origins } = await onDisk(() => assembleChart(source, settings));
-  if (!origins) return use({ ...source, folder: source.path, contents });
+  const { contents, needsCopy } = await onDisk(() => assembleChart(source, settings));
+  if (!needsCopy) return use({ ...source, folder: source.path, contents });
   return withScratch(async (folder) => {
     await onDisk(() => writeContents(contents, folder));
-    return use({ ...source, folder, origins, contents });
+    return use({ ...source, folder, contents });
   });
 }

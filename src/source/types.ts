@@ -30,11 +30,6 @@ export type Candidate = Pick<Source, 'kind' | 'path' | 'root'>;
 export interface OpenSource extends Source {
   /** Chart: the folder to render, dependencies in place. `path` or a scratch copy; never written to. */
   folder?: string;
-  /**
-   * Where `folder` is a scratch copy: for each chart in it that came from the checkout, its subfolder (`''` for
-   * the chart itself, `charts/db` for a file:// dependency; forward slashes) and the absolute folder that it came from.
-   */
-  origins?: Record<string, string>;
   /** Chart: the files that Helm loads from the `folder` that was opened. */
   contents?: Contents;
   /** Manifest or arch table: its text. Kustomization: what it builds. */

@@ -10,8 +10,8 @@ import { type ChartMetadata, type Dependency, readMetadata } from './metadata.ts
 /** A chart that has passed inspection, with its dependencies. */
 export interface Assembly {
   contents: Contents;
-  /** See `OpenSource.origins`. Absent when the checkout's folder can be rendered as it is. */
-  origins?: Record<string, string>;
+  /** No folder of the checkout holds just these contents, so Helm is given a scratch copy. */
+  needsCopy: boolean;
 }
 
 export interface Assembling extends Bounds {
@@ -50,10 +50,14 @@ async function assembleFolder(folder: string, context: Assembling): Promise<Asse
   const packages = await inspectChart(contents, label, allowance);
   const metadata = readMetadata(readerOf(contents, label), settings.limits);
   const missing = await missingDependencies(metadata, contents, packages, label, settings);
-  if (missing.length === 0) return { ...metadata, contents, origins: exposesGit ? { '': folder } : undefined };
+  if (missing.length === 0) return { ...metadata, contents, needsCopy: exposesGit };
 
   const { addDependencies } = await import('./dependencies.ts');
-  return { ...metadata, ...(await addDependencies(contents, missing, folder, context, assembleFolder)) };
+  return {
+    ...metadata,
+    contents: await addDependencies(contents, missing, folder, context, assembleFolder),
+    needsCopy: true,
+  };
 }
 
 async function readArchive({ path, name }: Source, settings: Settings): Promise<Buffer> {
@@ -70,7 +74,10 @@ export function isPackaged(path: string): boolean {
 export async function assembleChart(source: Source, settings: Settings): Promise<Assembly> {
   const allowance = new Allowance(settings.limits);
   if (isPackaged(source.path)) {
-    return { contents: await openPackage(await readArchive(source, settings), source.name, allowance), origins: {} };
+    return {
+      contents: await openPackage(await readArchive(source, settings), source.name, allowance),
+      needsCopy: true,
+    };
   }
   return assembleFolder(source.path, { cwd: settings.cwd, root: source.root, allowance, settings, parents: [] });
 }

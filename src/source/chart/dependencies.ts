@@ -54,14 +54,14 @@ function blame(dependency: Dependency, error: unknown): unknown {
   return new InputError(`Cannot build the dependency ${dependency.name}: ${error.message}`, dependency.locate());
 }
 
-/** What `helm dependency build` would add to the chart in `folder`, without writing anything. */
+/** The chart in `folder` with what `helm dependency build` would add. Nothing is written. */
 export async function addDependencies(
   own: Contents,
   missing: Dependency[],
   folder: string,
   outer: Assembling,
   assemble: AssembleFolder,
-): Promise<Assembly> {
+): Promise<Contents> {
   const { settings, allowance } = outer;
   const context = { ...outer, parents: [...outer.parents, realPath(folder)] };
   const lock = readLock(readerOf(own, displayPath(settings.cwd, folder)), settings.limits);
@@ -69,17 +69,16 @@ export async function addDependencies(
   // Helm packages a file:// dependency, so that the parent's patterns never reach its files. Here it is a folder.
   const helmignore = own.get('.helmignore');
   if (helmignore) contents.set('.helmignore', () => Buffer.from(unreadPatterns(helmignore().toString())));
-  const origins: Record<string, string> = { '': folder };
+  /** Where in `contents` each file:// folder went. Two aliases may share one. */
+  const places = new Map<string, string>();
 
   const addLocal = async (dependency: Dependency, origin: string) => {
     const chart = await localChart(dependency, origin, context, assemble);
     const plain = `charts/${chart.name}`;
-    const isTaken = contents.has(`${plain}/Chart.yaml`) && origins[plain] !== origin;
-    const place = isTaken ? `${plain}-${Object.keys(origins).length}` : plain;
+    const free = contents.has(`${plain}/Chart.yaml`) ? `${plain}-${places.size + 1}` : plain;
+    const place = places.get(origin) ?? free;
+    places.set(origin, place);
     for (const [name, read] of chart.contents) contents.set(`${place}/${name}`, read);
-    for (const [inner, from] of Object.entries(chart.origins ?? { '': origin })) {
-      origins[path.posix.join(place, inner)] = from;
-    }
   };
 
   const addRemote = async (dependency: Dependency) => {
@@ -100,5 +99,5 @@ export async function addDependencies(
       throw blame(dependency, error);
     }
   }
-  return { contents, origins };
+  return contents;
 }
