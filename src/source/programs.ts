@@ -35,6 +35,7 @@ export async function runTool(
   const program = await findTool(tool, settings);
   const bounds = {
     timeoutSeconds: limits[clock],
+    computes: clock === 'render-seconds',
     maxOutputBytes: limits['render-mib'] * MIB,
     maxMemoryBytes: limits['memory-mib'] * MIB,
   };

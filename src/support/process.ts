@@ -1,9 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { onExit } from './cleanup.ts';
+import { watchTime } from './clock.ts';
 import { watchMemory } from './memory.ts';
-
-/** A longer timer would fire at once. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 export interface RunOptions {
   cwd?: string;
@@ -11,6 +9,8 @@ export interface RunOptions {
   env?: Record<string, string | undefined>;
   input?: string | Uint8Array;
   timeoutSeconds?: number;
+  /** It only computes, so it gets longer when a busy machine keeps it waiting. */
+  computes?: boolean;
   maxOutputBytes?: number;
   maxMemoryBytes?: number;
   /** For a program that starts others, such as git: they are stopped with it. */
@@ -57,10 +57,11 @@ export function runProgram(program: string, args: string[], options: RunOptions 
       child.stderr.destroy();
     };
     const { timeoutSeconds, maxMemoryBytes } = options;
-    const timer = timeoutSeconds && setTimeout(() => stop('time'), Math.min(timeoutSeconds * 1000, LONGEST_TIMER));
+    const timer =
+      timeoutSeconds && watchTime(timeoutSeconds, options.computes ? child.pid : undefined, () => stop('time'));
     const watch = maxMemoryBytes && child.pid && watchMemory(child.pid, maxMemoryBytes, () => stop('memory'));
     const release = () => {
-      clearTimeout(timer);
+      clearInterval(timer);
       clearInterval(watch);
       withdraw();
     };
