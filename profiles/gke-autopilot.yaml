@@ -7,12 +7,20 @@ sources:
   - https://github.com/GoogleCloudPlatform/ai-on-gke/pull/983
 kubernetesVersion: '1.36'
 pools:
-  - { name: default, arch: amd64, nodes: { min: 0 }, otherLabels: any }
+  - name: default
+    arch: amd64
+    nodes: { min: 0 }
+    otherLabels: any
+    requirements:
+      # The Arm families, as nodes and as Google's pages spell them.
+      - { key: cloud.google.com/machine-family, operator: NotIn, values: &arm [c4a, n4a, t2a, C4A, N4A, T2A] }
   - name: arm
     arch: arm64
     nodes: { min: 0 }
     otherLabels: any
-    onlyForPodsSelecting: kubernetes.io/arch
+    requirements:
+      - { key: cloud.google.com/machine-family, operator: In, values: *arm }
+    onlyForPodsSelecting: [kubernetes.io/arch, cloud.google.com/machine-family]
     taints: ['kubernetes.io/arch=arm64:NoSchedule']
 admission:
   podSecurity:
@@ -67,8 +75,13 @@ admission:
 mutation:
   extendedResourceTolerations: true
   tolerations:
-    - whenSelecting: { kubernetes.io/arch: arm64 }
-      tolerate: kubernetes.io/arch=arm64:NoSchedule
+    - { whenSelecting: { kubernetes.io/arch: arm64 }, tolerate: &taint 'kubernetes.io/arch=arm64:NoSchedule' }
+    - { whenSelecting: { cloud.google.com/machine-family: c4a }, tolerate: *taint }
+    - { whenSelecting: { cloud.google.com/machine-family: n4a }, tolerate: *taint }
+    - { whenSelecting: { cloud.google.com/machine-family: t2a }, tolerate: *taint }
+    - { whenSelecting: { cloud.google.com/machine-family: C4A }, tolerate: *taint }
+    - { whenSelecting: { cloud.google.com/machine-family: N4A }, tolerate: *taint }
+    - { whenSelecting: { cloud.google.com/machine-family: T2A }, tolerate: *taint }
   requests:
     - kinds: [DaemonSet]
       default: { cpu: 50m, memory: 100Mi, ephemeral-storage: 100Mi }

@@ -49,7 +49,9 @@ const optionalPoolFields = z
     otherLabels: z.enum(['none', 'any']).describe('any: labels that are not listed may have any value. Default: none.'),
     requirements: z.array(requirement).describe('Labels whose value is chosen for the pod, as Karpenter does.'),
     wellKnownLabels: z.enum(PROVIDERS).describe("This provider's own labels may have any value that a pod asks for."),
-    onlyForPodsSelecting: field.labelKey.describe('Only pods that select this label are given these nodes.'),
+    onlyForPodsSelecting: oneOrMore(field.labelKey).describe(
+      'Only pods that select by such a label are given these nodes.',
+    ),
     taints: z.array(field.taint).describe('KEY[=VALUE]:EFFECT, or {key, value, effect}.'),
     allocatable: field.resources.describe('Per node. Absent: unchecked. Present: an unlisted extended resource is 0.'),
     reserved: field.flag.describe('Kept for the platform, so a DaemonSet need not cover it. Default: false.'),

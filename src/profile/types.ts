@@ -31,8 +31,8 @@ export interface Pool {
   allocatable?: Record<string, string>;
   reserved: boolean;
   daemonSets: boolean;
-  /** Only pods whose selector or required affinity names this label are given these nodes. */
-  onlyForPodsSelecting?: string;
+  /** Only pods whose selector or required affinity names this label, or one of these, are given these nodes. */
+  onlyForPodsSelecting?: string | string[];
 }
 
 /** What the platform adds to a pod. */

@@ -57,6 +57,20 @@ test.each([
   ['gke-arm', 'any other stays on x86', X86, 'fits', []],
   ['gke-autopilot', 'Arm is for pods that ask', ON_ARM, 'needs-scale-up', [WAITS]],
   ['gke-autopilot', 'and no others', { ...X86, tolerations: [{ operator: 'Exists' }] }, 'needs-scale-up', [WAITS]],
+  [
+    'gke-autopilot',
+    'an Arm machine family asks too',
+    { ...X86, ...selecting('cloud.google.com/machine-family', 'c4a') },
+    'cannot-start',
+    ['error image-platform-mismatch'],
+  ],
+  [
+    'gke-autopilot',
+    'another family does not',
+    { ...X86, ...selecting('cloud.google.com/machine-family', 'n4') },
+    'needs-scale-up',
+    [WAITS],
+  ],
   ['eks-auto-mode', 'general nodes are amd64', X86, 'needs-scale-up', [WAITS]],
   [
     'eks-auto-mode',
