@@ -21,7 +21,7 @@ describe("fit is judged on what AKS Automatic's Safeguards make of the requests"
 
   test('a request above its limit is lowered to it', async () => {
     const description = sized({ requests: { cpu: 2, memory: '1Gi' }, limits: { cpu: '200m' } });
-    expect((await checkObjects(profile, [workload(description)])).placements[0].pools).toEqual(['default']);
+    expect(await verdictOf(profile, description)).toBe('fits');
   });
 });
 

@@ -62,7 +62,7 @@ test.each([
     'an Arm machine family asks too',
     { ...X86, ...selecting('cloud.google.com/machine-family', 'c4a') },
     'cannot-start',
-    ['error image-platform-mismatch'],
+    ['error image-platform-mismatch', WAITS],
   ],
   [
     'gke-autopilot',

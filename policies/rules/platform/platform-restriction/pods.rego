@@ -73,14 +73,13 @@ _selects_any(keys) if {
 	_selected_keys[key]
 }
 
-_selector_objection(settings, key) := {"advice": advice, "unsure": unsure} if {
+_selector_objection(settings, key) := {"advice": advice, "unsure": _tolerates(key)} if {
 	key in settings.keys
 	advice := object.get(_stable_twins, key, "Remove this constraint.")
-	unsure := key in _tolerated_keys
 } else := {"unsure": true, "advice": "Remove this constraint, or select by a label that the platform sets."} if {
 	known := settings.knownKeys
 	not key in known
-	not key in _tolerated_keys
+	not _tolerates(key)
 }
 
 _stable_twins := {
@@ -89,4 +88,9 @@ _stable_twins := {
 }
 
 # A selector with a toleration of the same key asks for nodes of the workload's own, which platforms allow.
-_tolerated_keys := {toleration.key | some toleration in input.workload.pod.spec.tolerations}
+default _tolerates(_) := false
+
+_tolerates(key) if {
+	some toleration in input.workload.pod.spec.tolerations
+	toleration.key == key
+}

@@ -22,10 +22,11 @@ refusals contains refusal if {
 }
 
 refusals contains refusal if {
-	least := data.profile.admission.antiAffinityMinimum.resources
+	data.profile.admission.antiAffinityMinimum
 	count(fields.list(input.workload.pod.spec, _required_anti_affinity)) > 0
 	not input.workload.partial
 	not _sized_as_a_whole
+	least := data.profile.admission.antiAffinityMinimum.resources
 	short := [name | some name in sort(object.keys(least)); _requested(name) < quantity.milli(least[name])]
 	needed := words.list([$"{least[name]} of {name}" | some name in short])
 	refusal := {
