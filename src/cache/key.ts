@@ -17,21 +17,8 @@ function settingsDigest(settings: Settings): string {
   const { profiles, policies, workloads, levels, tests, ignores, fixes, limits, images, base } = settings;
   const build = readFileSync(assetPath('dist/build-id'), 'utf8');
   const code = policies.map(({ files, wasm }) => [files, wasm && sha256(wasm)]);
-  return sha256(
-    JSON.stringify([
-      build,
-      profiles,
-      code,
-      workloads,
-      levels,
-      tests,
-      ignores,
-      fixes,
-      limits,
-      images.deep,
-      base !== undefined,
-    ]),
-  );
+  const switches = [tests, fixes, images.deep, base !== undefined];
+  return sha256(JSON.stringify([build, profiles, code, workloads, levels, ignores, limits, switches]));
 }
 
 function withRelativePaths(scenario: Scenario, cwd: string): Scenario {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ImageAnswer, ImageResolver } from '../image/types.ts';
 import type { SourceResult } from '../report/result.ts';
+import { programsStopped } from '../source/programs.ts';
 import type { OpenSource } from '../source/types.ts';
 import { readCache, writeCache } from '../support/cache.ts';
 import type { Run } from '../types.ts';
@@ -46,8 +47,11 @@ export async function withResultCache(
     answers.set(JSON.stringify(question), [question, answer]);
     return answer;
   };
+  const stoppedBefore = programsStopped();
   const result = await examine(source, { ...run, resolveImage });
-  if (mayBeStored(result))
+  // A probe that was stopped cost the result a line or a fix, which a quieter machine would find.
+  if (mayBeStored(result) && programsStopped() === stoppedBefore) {
     writeCache(SHELF, key, JSON.stringify({ result, answers: [...answers.values()] } satisfies Entry));
+  }
   return result;
 }

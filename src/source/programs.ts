@@ -10,6 +10,11 @@ import { findTool } from '../tools/find.ts';
 /** Shared by every run in this process: more programs than cores only slow each other down. */
 const onFreeCore = pLimit(availableParallelism());
 
+let stopped = 0;
+
+/** How many programs this process has stopped at a limit. */
+export const programsStopped = () => stopped;
+
 interface ToolOptions extends Pick<RunOptions, 'cwd' | 'env' | 'ownGroup'> {
   /** The limit on its time. */
   clock?: 'render-seconds' | 'download-seconds';
@@ -42,6 +47,7 @@ export async function runTool(
   const result = await onFreeCore(() => runProgram(program, args, { ...options, ...bounds })).catch((error) => {
     throw new InputError(`Cannot run ${program}: ${messageOf(error)}. Check that it is installed properly.`);
   });
-  if (result.exceeded) throw new InputError(`${tool.program} ${args[0]} ${refusal(result.exceeded, clock, limits)}`);
-  return result;
+  if (!result.exceeded) return result;
+  stopped += 1;
+  throw new InputError(`${tool.program} ${args[0]} ${refusal(result.exceeded, clock, limits)}`);
 }

@@ -126,6 +126,19 @@ test('real Helm binaries of two versions do not share results', async () => {
   ]);
 });
 
+test('a result whose probe was stopped is not kept', async () => {
+  const folder = setUp({ 'prod.yaml': PINNED });
+  const helm = folder.read('bin/helm');
+  const options = { limits: ['render-mib=1'] };
+  // Only probes render a copy of the chart.
+  folder.write({
+    'bin/helm': helm.replace('exec', `case "$*" in version | *"${folder.path('chart')}") ;; *) exec yes ;; esac\nexec`),
+  });
+  expect((await folder.check(options)).findings[0].location.line).toBeUndefined();
+  folder.write({ 'bin/helm': helm });
+  expect(folder.lineAt((await folder.check(options)).findings[0].location)).toContain('nodeSelector');
+});
+
 test('a damaged entry is made again', async () => {
   const folder = setUp({ 'prod.yaml': PINNED });
   const first = await folder.check();
