@@ -2,6 +2,7 @@ import { memoize } from '../support/data.ts';
 import type { Assessment, Detection, Run } from '../types.ts';
 import { editsFor } from './patch/documents.ts';
 import { optionsFor } from './patch/options.ts';
+import { spellingFirst } from './patch/spelling.ts';
 import { type Answers, searchFixes } from './trial/rounds.ts';
 import type { Patch, Probes, Refusal } from './types.ts';
 import { wantsFix } from './wanted.ts';
@@ -15,7 +16,7 @@ export async function findFixes(assessment: Assessment, probes: Probes, run: Run
   const wanted = detections.filter(wantsFix);
   if (wanted.length === 0 || failures.length > 0) return new Map(wanted.map((detection) => [detection, UNVERIFIABLE]));
   const optionsOf = await optionsFor(source, wanted, probes, run.settings.limits);
-  return optionsOf ? searchFixes(assessment, wanted, optionsOf, run) : new Map();
+  return optionsOf ? searchFixes(assessment, wanted, spellingFirst(optionsOf, wanted), run) : new Map();
 }
 
 /** Advice must not ask for the change that was just refused. */

@@ -46,7 +46,11 @@ function placesOf(target: Target, origin: Origin, values: Values): Located {
   const decisive = decisiveFeed(field, feeds, values);
   const place = decisive && valuePlace(values, decisive);
   const otherPieces = feeds.flatMap((feed) => {
-    const isPiece = feed !== decisive && samePath(feed.path, field.path) && winnerOf(values, feed.valuePath)?.file;
+    const isPiece =
+      feed !== decisive &&
+      feed.how !== 'unset' &&
+      samePath(feed.path, field.path) &&
+      winnerOf(values, feed.valuePath)?.file;
     const other = isPiece ? valuePlace(values, feed) : undefined;
     return other ? { ...other, message: `${feed.valuePath.join('.')} is part of it` } : [];
   });

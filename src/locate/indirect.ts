@@ -1,4 +1,4 @@
-// Two kinds of value leave no text in the field: a boolean behind an `if`, and the name of a key.
+// Three kinds of value leave no text in the field: a boolean behind an `if`, the name of a key, and one that is unset.
 import { endsWithKeys, type Leaf, leavesOf, overlay } from '../chart/keys.ts';
 import { findTemplate } from '../chart/tree.ts';
 import { wholeObject } from '../source/objects.ts';
@@ -68,6 +68,17 @@ function keyTrials(target: Target, leaves: Leaf[], scope: string[]): Trial[] {
   });
 }
 
+/** Sets the first value that the marked line reads and that is absent or empty. */
+function unsetTrials(target: Target, { text, offset }: Mark, merged: Mapping, scope: string[]): Trial[] {
+  const code = actionsIn(text.slice(offset).split('\n', 1).join('')).join(' ');
+  const path = (code.match(/(?<=\.Values\.)\w+(\.\w+)*/g) ?? [])
+    .map((chain) => [...(chain.startsWith('global.') ? [] : scope), ...chain.split('.')])
+    .find((keys) => (valueAt(merged, keys) ?? '') === '');
+  if (!path) return [];
+  const value = `zq${path.join('').toLowerCase()}q`;
+  return [{ target, how: 'unset', path, value, isBorneOut: (probed) => valueAt(probed, target.path) === value }];
+}
+
 /** All trials share one render, and there is none unless a value is suspected. */
 export async function traceIndirect(
   { tree, values, probe }: Specimen,
@@ -81,7 +92,9 @@ export async function traceIndirect(
     const { scope } = findTemplate(tree, target.rendered.template).chart;
     if (missing || !isScalar(value)) return [];
     if (!mark) return keyTrials(target, leaves, scope);
-    return typeof value === 'boolean' ? switchTrials(target, mark, leaves, scope) : [];
+    if (typeof value === 'boolean') return switchTrials(target, mark, leaves, scope);
+    // No fix changes an image, so its unset values are not worth a render.
+    return typeof value === 'string' && target.path.at(-1) !== 'image' ? unsetTrials(target, mark, merged, scope) : [];
   });
   if (trials.length === 0) return new Map();
 

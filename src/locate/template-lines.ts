@@ -16,7 +16,7 @@ export interface Mark {
 export interface TemplateLine {
   /** The field's line, else its nearest parent's, else the template or what stands in for it. */
   place?: Place;
-  /** The field's own key, even in a file that is not in the checkout. */
+  /** The field's own key or item, even in a file that is not in the checkout. */
   mark?: Mark;
 }
 
@@ -83,6 +83,10 @@ function distanceToItem({ text, offset }: Mark, value: unknown): number {
   return rival === undefined ? writer : 0;
 }
 
+function linesBelow(mark: Mark, count: number): Mark {
+  return count === 0 ? mark : linesBelow({ ...mark, offset: mark.text.indexOf('\n', mark.offset) + 1 }, count - 1);
+}
+
 function nearestLine(field: Field, along: (Mark | undefined)[]): TemplateLine {
   const own = along.at(-1);
   const mark = own && writesAnother(own, field.value) ? undefined : own;
@@ -90,8 +94,9 @@ function nearestLine(field: Field, along: (Mark | undefined)[]): TemplateLine {
   const nearest = marks.findLast((candidate) => candidate?.file.path);
   if (!nearest?.file.path) return { mark };
   const isItsItem = typeof pathToKey(field).at(-1) === 'number' && nearest === marks.at(-2);
-  const line = lineIndexAt(nearest.text, nearest.offset) + 1 + (isItsItem ? distanceToItem(nearest, field.value) : 0);
-  return { mark, place: { file: nearest.file.path, line } };
+  const distance = isItsItem ? distanceToItem(nearest, field.value) : 0;
+  const place = { file: nearest.file.path, line: lineIndexAt(nearest.text, nearest.offset) + 1 + distance };
+  return { mark: isItsItem ? linesBelow(nearest, distance) : mark, place };
 }
 
 async function linesByMarkers({ tree, probe }: Specimen, targets: Target[], style: MarkerStyle) {

@@ -27,8 +27,9 @@ export interface Feed {
   /**
    * `whole`: the field is that value, scalar or not. `part`: the value is a piece of its text, or the reverse.
    * `switch`: the value turns the field on. `key`: the value is the field's name.
+   * `unset`: the field would be that value, but holds the template's default while the value is absent or empty.
    */
-  how: 'whole' | 'part' | 'switch' | 'key';
+  how: 'whole' | 'part' | 'switch' | 'key' | 'unset';
   /** Where the value is a text of several lines: the one that feeds the field, from 0. */
   lineInValue?: number;
 }

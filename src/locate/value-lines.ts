@@ -59,7 +59,7 @@ function lastFeedBelow(field: Field, feeds: Feed[]): Feed | undefined {
 
 /** The feed whose value is the one to edit; none where the template wrote the offending part. */
 export function decisiveFeed(field: Field, feeds: Feed[], values: Values): Feed | undefined {
-  const own = feeds.filter(({ path }) => samePath(path, field.path));
+  const own = feeds.filter(({ path, how }) => how !== 'unset' && samePath(path, field.path));
   if (isScalar(field.value))
     return own.find(({ how }) => how !== 'part') ?? decisivePiece(String(field.value), own, values);
   if (own.length > 0 || field.missing) return own[0];

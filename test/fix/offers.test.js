@@ -175,6 +175,34 @@ describe('a pin', () => {
       { [VALUES]: { affinity: terms('amd64', 'arm64') } },
     ],
     [
+      'is moved where a value is the one item of its list',
+      pod('a', `  affinity: ${JSON.stringify(terms('{{ .Values.arch }}'))}\n`),
+      { arch: 'amd64' },
+      {},
+      { [VALUES]: { arch: 'arm64' } },
+    ],
+    [
+      'is moved by a value that values.yaml omits',
+      pod('a', `  nodeSelector:\n    ${ARCH}: {{ .Values.arch | default "amd64" }}\n`),
+      { x: 1 },
+      {},
+      { [VALUES]: { x: 1, arch: 'arm64' } },
+    ],
+    [
+      'is overridden where it is the template’s default',
+      pod('a', `  nodeSelector: {{ .Values.nodeSelector | default (dict "${ARCH}" "amd64") | toJson }}\n`),
+      { nodeSelector: {} },
+      {},
+      { [VALUES]: { nodeSelector: { [ARCH]: 'arm64' } } },
+    ],
+    [
+      'is respelled where that is all that is wrong',
+      pod('a', knob('affinity')),
+      { affinity: terms('aarch64') },
+      {},
+      { [VALUES]: { affinity: terms('arm64') } },
+    ],
+    [
       'is moved where the template must have one',
       pod('a', `  nodeSelector:\n    ${ARCH}: {{ .Values.arch | default "amd64" }}\n`),
       { arch: 'amd64' },
@@ -194,6 +222,13 @@ describe('a pin', () => {
     expect(await fixesOf('arch-mismatch', folder)).toEqual(
       Array(2).fill({ [VALUES]: { nodeSelector: {}, a: tolerant, b: tolerant } }),
     );
+  });
+
+  test('that a pod has through a merge key gets a fix that holds without the anchor’s', async () => {
+    const templates = ['a', 'b'].map((name) => pod(name, knobsUnder(`.Values.${name}`))).join('');
+    const folder = chartProject(ARM, templates, `a: &a\n  nodeSelector: {${ARCH}: amd64}\nb:\n  <<: *a\n`);
+    const [, second] = await fixesOf('arch-mismatch', folder);
+    expect(second[VALUES].b.nodeSelector).toEqual({});
   });
 
   test('that is needless is lifted without leaving an empty term', async () => {
@@ -317,7 +352,15 @@ describe('there is no fix, and the finding says why', () => {
       {},
       /would bring untolerated-taint on cluster/,
     ],
-    ['when no value reaches the field', TAINTED, pod('a', ''), {}, {}, {}, /no value reaches the pod's tolerations/],
+    [
+      'when no value reaches the field',
+      TAINTED,
+      pod('a', ''),
+      {},
+      {},
+      {},
+      /no value was found that adds to the pod's tolerations/,
+    ],
     [
       'when the template writes the pin',
       ARM,

@@ -81,6 +81,12 @@ describe('ignored-value', () => {
   test.each([
     ['a misspelt key', WEB, { web: { toleration: [TOLERATION] } }, 'web.toleration '],
     ['a value whose twin is rendered', WEB, { web: TOLERANT, db: TOLERANT }, 'db.tolerations'],
+    [
+      'a value that the template spells out itself',
+      pod('a', '  nodeSelector: {kubernetes.io/os: linux}\n'),
+      { nodeSelector: { 'kubernetes.io/os': 'linux' } },
+      'nodeSelector',
+    ],
     ['a global that no chart reads', WEB, { global: TOLERANT }, 'global.tolerations'],
     ['a value that only a comment reads', `${WEB}{{/* {{ .Values.tolerations }} */}}`, TOLERANT, 'tolerations'],
   ])('fires on %s', async (_, templates, mine, name) => {

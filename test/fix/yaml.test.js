@@ -47,6 +47,12 @@ test.each([
   ['a comment in a flow map stays', 'a: {\n  b: 1, # b\n  c: 2\n}\n', [remove('a.c')], 'a: {\n  b: 1 # b\n}\n'],
   ['deleting what is absent does nothing', 'a: 1\n', [remove('b.c')], 'a: 1\n'],
   ['a block scalar stays whole', 'a: |+\n  x\n\n', [set('b', 1)], 'a: |+\n  x\n\nb: 1\n'],
+  [
+    'a literal block stays one',
+    'a: | # why\r\n   x\r\n\r\nb: 1\r\n',
+    [set('a', 'x\nz\n')],
+    'a: | # why\r\n   x\r\n   z\r\n\r\nb: 1\r\n',
+  ],
   ['an alias is expanded, not followed', 'a: &t [x]\nb: *t\n', [append('b', 'z')], 'a: &t [x]\nb:\n  - x\n  - z\n'],
   ['an anchor stays', 'a: &t\n  b: 1\nc: *t\n', [remove('a.b')], 'a: &t {}\nc: *t\n'],
   [

@@ -42,6 +42,13 @@ function mayRead({ references, chains }: Mentions, given: KeyPath, defaults: Lay
   });
 }
 
+/** Where no template does, what shows in the render is the template's own. */
+function namesKey({ references, chains }: Mentions, { path }: Lead): boolean {
+  return [...references.map((reference) => reference.path), ...chains].some((keys) =>
+    keys.includes(String(path.at(-1))),
+  );
+}
+
 /** A value that shows in the render needs no probe, unless an equal one elsewhere may be what shows. */
 function plainlyShows({ path }: Lead, { merged }: Values, { members }: Rendering): boolean {
   const value = valueAt(merged, path);
@@ -60,7 +67,9 @@ async function examineGiven(tree: ChartTree, rendering: Rendering, run: Run): Pr
   const given = namedIn(values.merged, PLACEMENT_FIELDS).flatMap((lead): Given[] => {
     const layer = winnerOf(values, lead.path);
     if (!layer || layer.kind === 'defaults' || isEmpty(valueAt(layer.values, lead.path))) return [];
-    const read = plainlyShows(lead, values, rendering) || mayRead(mentionsIn(tree), lead.path, defaults);
+    const mentions = mentionsIn(tree);
+    const read =
+      mayRead(mentions, lead.path, defaults) || (namesKey(mentions, lead) && plainlyShows(lead, values, rendering));
     return [{ ...lead, layer, rendering, read, rendered: true }];
   });
   const suspects = given.filter(({ read }) => !read);

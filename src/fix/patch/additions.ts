@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { withValueAt } from '../../chart/keys.ts';
 import type { Remedy } from '../../policy/types.ts';
 import { compareText, groupBy, type Mapping, memoize, valueAt } from '../../support/data.ts';
 import type { Detection } from '../../types.ts';
-import { REQUIRED_TERMS, termsWithin } from '../knobs/fields.ts';
+import { pathOfField, REQUIRED_TERMS, termsWithin } from '../knobs/fields.ts';
 import { knobsFor } from '../knobs/probe.ts';
 import { extendedText } from '../knobs/sentinels.ts';
 import type { Candidate, Knob, Probed } from '../types.ts';
@@ -11,6 +12,7 @@ import type { Change } from '../yaml/changes.ts';
 import { setEntries, tolerationsOf } from './object-changes.ts';
 
 type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
+type Setting = Extract<Remedy, { action: 'set' }>;
 
 function tolerating(knob: Knob, tolerations: Mapping[], merged: Mapping): Change[] {
   const adding = ({ path, asText }: Candidate, items: unknown[]): Change =>
@@ -33,6 +35,13 @@ function selecting(
   return [
     { op: 'set', path, value: extendedText(current, withValueAt({}, termsWithin(path), [{ matchExpressions }])) },
   ];
+}
+
+/** A label that the template selects by default may be overridden through a knob, as if it were added. */
+export function asSelection({ path, value }: Setting, { workload }: Detection): Addition | undefined {
+  if (!workload || typeof value !== 'string') return undefined;
+  const isLabel = isDeepStrictEqual(path.slice(0, -1), pathOfField(workload, 'nodeSelector'));
+  return isLabel ? { action: 'select', labels: { [String(path.at(-1))]: value } } : undefined;
 }
 
 /** For a remedy, as JSON, and a knob: how many of the workloads that the knob reaches need that remedy. */
@@ -69,8 +78,10 @@ export function additionChanges(
     const knobs = ranked(knobsFor(probed, detection, 'tolerations'));
     return knobs.map((knob) => tolerating(knob, tolerationsOf(remedy), merged));
   }
-  const hasTerms = valueAt(detection.workload?.pod.spec, ['affinity', ...REQUIRED_TERMS]) !== undefined;
-  const affinities = knobsFor(probed, detection, 'affinity').filter((knob) => !hasTerms && knob.displaces.length === 0);
+  const spec = detection.workload?.pod.spec;
+  const taken = [['affinity', ...REQUIRED_TERMS], ...Object.keys(remedy.labels).map((key) => ['nodeSelector', key])];
+  const isFree = taken.every((path) => valueAt(spec, path) === undefined);
+  const affinities = knobsFor(probed, detection, 'affinity').filter((knob) => isFree && knob.displaces.length === 0);
   const selectors = knobsFor(probed, detection, 'nodeSelector');
   const knobs = ranked(selectors.length > 0 ? selectors : affinities);
   return knobs.map((knob) => selecting(knob, remedy.labels, valueAt(merged, knob.path)));

@@ -53,6 +53,10 @@ function splicesByFile(changes: FileChange[]): [EditableFile, Splice[]][] {
   ]);
 }
 
+export function changesText(changes: FileChange[]): boolean {
+  return splicesByFile(changes).some(([, splices]) => splices.length > 0);
+}
+
 export function textsAfter(changes: FileChange[]): Texts {
   return new Map(splicesByFile(changes).map(([file, splices]) => [file.path, applySplices(file.text, splices)]));
 }

@@ -7,7 +7,7 @@ import type { OpenSource } from '../../source/types.ts';
 import type { Detection } from '../../types.ts';
 import type { FileChange, Patch, Probed, Probes, Refusal } from '../types.ts';
 import type { Change } from '../yaml/changes.ts';
-import { additionChanges, demandFor } from './additions.ts';
+import { additionChanges, asSelection, demandFor } from './additions.ts';
 import { EditableFile } from './documents.ts';
 import { fileOf, type LayerChange, layerChanges, targetsFor } from './layers.ts';
 import { objectChanges } from './object-changes.ts';
@@ -21,6 +21,18 @@ export type OptionsOf = (detection: Detection) => (Patch | Refusal)[];
 function attemptsAt({ remedies }: Detection): Remedy[][] {
   const removals = remedies.filter(({ action }) => action === 'remove');
   return [...remedies.map((remedy) => [remedy]), ...(removals.length > 1 ? [removals] : [])];
+}
+
+/** A list whose one item is a value cannot be widened, but that value can be changed. */
+function movesOf({ remedies }: Detection): Remedy[][] {
+  return remedies.flatMap((remedy) =>
+    remedy.action === 'set' &&
+    remedy.path.at(-1) === 'values' &&
+    Array.isArray(remedy.value) &&
+    remedy.value.length === 2
+      ? [[{ ...remedy, path: [...remedy.path, 0], value: remedy.value[1] as unknown }]]
+      : [],
+  );
 }
 
 function manifestOptions(source: OpenSource): OptionsOf {
@@ -48,7 +60,7 @@ function deadEnd({ remedies }: Detection, probed?: Probed): Refusal {
   if (remedies.some((remedy) => 'path' in remedy)) return { reason: 'no value was found that sets this field' };
   const field = remedies.some(({ action }) => action === 'tolerate') ? 'tolerations' : 'nodeSelector';
   return probed?.complete
-    ? { reason: `no value reaches the pod's ${field}` }
+    ? { reason: `no value was found that adds to the pod's ${field}` }
     : { reason: `a render with trial values failed, so none is known to reach the pod's ${field}` };
 }
 
@@ -85,10 +97,13 @@ async function chartOptions(
     const context = { probed: probes.get(rendering), merged: values.merged };
     const waysTo = (remedy: Remedy): Change[][] => {
       if (remedy.action === 'remove') return removalChanges(remedy.path, detection, values.merged);
-      if (remedy.action === 'set') return settingChanges(objectChanges(remedy, detection), detection, context);
-      return additionChanges(remedy, detection, { ...context, served: servedBy(JSON.stringify(remedy)) });
+      const served = servedBy(JSON.stringify(remedy));
+      if (remedy.action !== 'set') return additionChanges(remedy, detection, { ...context, served });
+      const ways = settingChanges(objectChanges(remedy, detection), detection, context);
+      const selection = ways.length === 0 && asSelection(remedy, detection);
+      return selection ? additionChanges(selection, detection, { ...context, served }) : ways;
     };
-    const attempts = attemptsAt(detection).flatMap((remedies) => {
+    const attempts = [...attemptsAt(detection), ...movesOf(detection)].flatMap((remedies) => {
       const ways = remedies.map(waysTo);
       const combined = ways.length === 1 ? ways.flat() : [ways.flatMap(([best = []]) => best)];
       return combined.filter((changes) => changes.length > 0).map((changes) => ({ changes, remedies }));

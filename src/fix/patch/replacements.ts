@@ -11,6 +11,7 @@ import { emptiedBy } from './object-changes.ts';
 
 /** The value that a part of the object is a copy of, going by a feed to that part, to a parent or to a child. */
 function mirrorOf(path: KeyPath, feed: Feed): KeyPath | undefined {
+  if (feed.how === 'unset') return isDeepStrictEqual(path, feed.path) ? feed.valuePath : undefined;
   if (feed.how !== 'whole') return undefined;
   if (startsWithKeys(path, feed.path)) return [...feed.valuePath, ...path.slice(feed.path.length)];
   const below = feed.path.slice(path.length);
@@ -34,7 +35,7 @@ function withoutPiece({ valuePath: path, how, lineInValue }: Feed, current: unkn
 
 /** The ways to take a part out of the object: delete the value that it is a copy of, else empty one that feeds it. */
 export function removalChanges(path: KeyPath, detection: Detection, merged: Mapping): Change[][] {
-  const feeds = feedsOf(detection);
+  const feeds = feedsOf(detection).filter(({ how }) => how !== 'unset');
   const object = detection.member?.rendered.object;
   // An empty selector or list of tolerations is harmless and shows where values go; an empty term matches no node.
   const parts = path.includes('affinity') ? emptiedBy(path, detection) : [path];

@@ -1,7 +1,7 @@
 import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Assessment, Detection, Run } from '../../types.ts';
-import { textsAfter } from '../patch/documents.ts';
+import { changesText, textsAfter } from '../patch/documents.ts';
 import type { OptionsOf } from '../patch/options.ts';
 import { joined } from '../patch/patches.ts';
 import type { Patch, Proposal, Refusal } from '../types.ts';
@@ -129,8 +129,10 @@ export async function searchFixes(
       continue;
     }
     for (const { patch, detections } of batch) {
+      // Another patch of the batch may have done the work, as through an anchor.
+      const takesEffect = changesText(patch.changes);
       for (const detection of detections) {
-        if (clears(detection) && untried.delete(detection)) answers.set(detection, patch);
+        if (takesEffect && clears(detection) && untried.delete(detection)) answers.set(detection, patch);
         else refuse(detection, { reason: `the finding stays after this change: ${patch.description}` });
       }
     }

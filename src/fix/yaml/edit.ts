@@ -77,8 +77,9 @@ export class YamlEditor {
   }
 
   private newEntries(node: Collection, keys: string[], patch: Patch): object {
-    const fresh = [...patch.children].filter(([key, child]) => !keys.includes(key) && creates(child));
-    const inherited = fresh.length > 0 && keys.includes('<<') ? this.valueOf(node) : undefined;
+    const absent = [...patch.children].filter(([key, child]) => !keys.includes(key) && !child.deleted);
+    const inherited = absent.length > 0 && keys.includes('<<') ? this.valueOf(node) : undefined;
+    const fresh = absent.filter(([key, child]) => creates(child) || valueAt(inherited, [key]) !== undefined);
     return Object.fromEntries(fresh.map(([key, child]) => [key, patched(valueAt(inherited, [key]), child)]));
   }
 
@@ -89,6 +90,8 @@ export class YamlEditor {
     const old = isWritten(pair.value) ? pair.value : undefined;
     const asBlock = !inFlow && hasEntries(value);
     const isOldBlock = isCollection(old) && !old.flow && !inFlow;
+    const inLiteral = layout.inLiteral(value, old);
+    if (inLiteral) return [inLiteral];
     if (old && !isOldBlock && !asBlock) return [{ start: layout.start(old), end, text: layout.inline(value, old) }];
     if (!asBlock) {
       const colon = layout.text.slice(layout.start(pair), start).includes(':') ? '' : ':';

@@ -91,6 +91,18 @@ export class Layout {
     return isPlain(value) ? value : JSON.stringify(value);
   }
 
+  /** Puts a text in place of the lines of `like`, if that is a literal block that can hold it. */
+  inLiteral(value: unknown, like: unknown): Splice | undefined {
+    if (!isScalar(like) || like.type !== 'BLOCK_LITERAL' || typeof value !== 'string' || !/^\S/.test(value))
+      return undefined;
+    const start = this.nextLineStart(this.start(like));
+    const old = this.text.slice(start, this.end(like)).trimEnd();
+    const indent = /^ +(?=\S)/.exec(old)?.[0];
+    if (indent === undefined) return undefined;
+    const lines = value.trimEnd().split('\n');
+    return { start, end: start + old.length, text: lines.map((line) => line && indent + line).join(this.lineBreak) };
+  }
+
   inlineEntries(collection: object): string[] {
     return Object.entries(collection).map(([key, item]) =>
       Array.isArray(collection) ? this.inline(item) : `${this.inline(key)}: ${this.inline(item)}`,
