@@ -34,6 +34,7 @@ export const DEV_TOOLS = {
   node24: fromConda('node', '24.16.0', 'nodejs'),
   etcd: fromConda('etcd', '3.4.16'),
   'kube-apiserver': fromConda('kube-apiserver', '1.34.3', 'kubernetes-server'),
+  'kube-controller-manager': fromConda('kube-controller-manager', '1.34.3', 'kubernetes-server'),
   'kube-scheduler': fromConda('kube-scheduler', '1.34.3', 'kubernetes-server'),
   conftest: fromConda('conftest', '0.68.0'),
   trivy: fromConda('trivy', '0.70.0'),

@@ -10,7 +10,8 @@ import data.archlint.lib.pod
 declared contains claim if {
 	some [path, named] in _claim_paths
 	request := _request(fields.map(input.object, path))
-	claim := {"name": fields.text(input.object, named), "class": request.class, "path": array.concat(path, request.keys)}
+	name := fields.text(input.object, named)
+	claim := {"name": name, "class": request.class, "path": array.concat(path, request.keys)}
 }
 
 # METADATA

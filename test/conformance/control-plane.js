@@ -1,4 +1,4 @@
-// A real control plane on loopback. It has no kubelet and no controllers, so objects stay as they were written.
+// A real control plane on loopback. It has no kubelet, and no controllers unless asked, so objects stay as written.
 import { spawn } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -122,7 +122,7 @@ function startApiServer(folder, port, etcdPort, token) {
   });
 }
 
-function startScheduler(folder, port, token, settings) {
+function writeKubeconfig(folder, port, token) {
   const kubeconfig = {
     apiVersion: 'v1',
     kind: 'Config',
@@ -131,11 +131,19 @@ function startScheduler(folder, port, token, settings) {
     contexts: [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
     'current-context': 'test',
   };
+  return writeIn(folder, 'kubeconfig', JSON.stringify(kubeconfig));
+}
+
+function startControllers(kubeconfig, controllers) {
+  return launch('kube-controller-manager', { kubeconfig, controllers, 'leader-elect': false, 'secure-port': 0 });
+}
+
+function startScheduler(folder, kubeconfig, settings) {
   const config = {
     apiVersion: 'kubescheduler.config.k8s.io/v1',
     kind: 'KubeSchedulerConfiguration',
     leaderElection: { leaderElect: false },
-    clientConnection: { kubeconfig: writeIn(folder, 'kubeconfig', JSON.stringify(kubeconfig)), qps: 5000, burst: 5000 },
+    clientConnection: { kubeconfig, qps: 5000, burst: 5000 },
     ...settings,
   };
   return launch('kube-scheduler', {
@@ -151,9 +159,9 @@ function writeIn(folder, name, content) {
 
 /**
  * Starts etcd and kube-apiserver, and resolves to `{request, call, watch, stop}`. Given `scheduler`, fields of a
- * KubeSchedulerConfiguration (`{}` will do), it also starts kube-scheduler.
+ * KubeSchedulerConfiguration (`{}` will do), it also starts kube-scheduler; given `controllers`, those by name.
  */
-export async function startControlPlane({ scheduler } = {}) {
+export async function startControlPlane({ scheduler, controllers } = {}) {
   const folder = mkdtempSync(path.join(process.env.TEST_SCRATCH, 'control-plane-'));
   const [etcdPort, peerPort, port] = await freePorts(3);
   const token = randomUUID();
@@ -167,7 +175,9 @@ export async function startControlPlane({ scheduler } = {}) {
     programs.push(startEtcd(folder, etcdPort, peerPort));
     programs.push(startApiServer(folder, port, etcdPort, token));
     await untilReady(api, programs);
-    if (scheduler) programs.push(startScheduler(folder, port, token, scheduler));
+    const kubeconfig = writeKubeconfig(folder, port, token);
+    if (scheduler) programs.push(startScheduler(folder, kubeconfig, scheduler));
+    if (controllers) programs.push(startControllers(kubeconfig, controllers));
   } catch (error) {
     await stop();
     throw error;

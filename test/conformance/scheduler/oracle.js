@@ -4,20 +4,29 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startControlPlane } from '../control-plane.js';
-import { poolOf } from './clusters.js';
+import { HOSTNAME, poolOf } from './clusters.js';
 import { APP_LABELS, REVISION, RUNTIME_CLASS } from './pods.js';
 
 const PODS = '/api/v1/namespaces/default/pods';
 const NODES = '/api/v1/nodes';
 const DECISION_SECONDS = 60;
-const GOES_ANYWHERE = { containers: [{ name: 'probe', image: 'probe' }], tolerations: [{ operator: 'Exists' }] };
+const PROBE = 'probe';
 
-/** An extender that rejects no node. The scheduler shows it those that passed all of its own filters. */
+/** Passes the scheduler's filters on exactly the nodes that it takes to be empty. */
+const SHUNS_EVERY_POD = {
+  containers: [{ name: 'probe', image: 'probe' }],
+  tolerations: [{ operator: 'Exists' }],
+  affinity: {
+    podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: HOSTNAME, labelSelector: {} }] },
+  },
+};
+
+/** The scheduler shows an extender the nodes that passed its own filters. This one only keeps probes from binding. */
 async function startExtender(feasible) {
   const server = http.createServer(async (request, response) => {
     const { Pod, NodeNames } = await json(request);
     feasible.set(Pod.metadata.name, NodeNames);
-    response.end(JSON.stringify({ NodeNames }));
+    response.end(JSON.stringify({ NodeNames: Pod.metadata.labels[REVISION] === PROBE ? [] : NodeNames }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return server;
@@ -68,25 +77,29 @@ export async function startOracle() {
   }
 
   let nodeNames = [];
+
+  /** The scheduler learns of nodes and of deleted pods a moment late. */
+  async function untilSeenEmpty() {
+    for (const deadline = Date.now() + DECISION_SECONDS * 1000; Date.now() < deadline; await sleep(20)) {
+      if (String((await place(SHUNS_EVERY_POD, [PROBE])).nodes) === String(nodeNames)) return;
+    }
+    throw new Error(`The scheduler did not see the nodes ${nodeNames} empty.`);
+  }
+
   return {
     /** Replaces the cluster's nodes, and waits until the scheduler knows the new ones. */
     async useNodes(nodes) {
-      const untilSeen = async () => {
-        for (const deadline = Date.now() + DECISION_SECONDS * 1000; Date.now() < deadline; await sleep(20)) {
-          if (String((await place(GOES_ANYWHERE, ['probe'])).nodes) === String(nodeNames)) return;
-        }
-        throw new Error(`The scheduler did not see the nodes ${nodeNames}.`);
-      };
       for (const name of nodeNames.splice(0)) await api.call('DELETE', `${NODES}/${name}`);
-      await untilSeen();
+      await untilSeenEmpty();
       for (const node of nodes) await api.call('POST', NODES, node);
       nodeNames = nodes.map(({ metadata }) => metadata.name).sort();
-      await untilSeen();
+      await untilSeenEmpty();
     },
     accepts: async (spec) => (await api.request('POST', `${PODS}?dryRun=All`, { metadata: { name: 'dry' }, spec })).ok,
     /** Installs the replicas, and then tries the first pod of an update. */
     async schedule(spec, replicas) {
       const { nodes, bound } = await place(spec, [...Array(replicas).fill('old'), 'new']);
+      if (bound > 0) await untilSeenEmpty();
       return { pools: [...new Set(nodes.map(poolOf))], fit: Math.min(bound, replicas), deadlock: bound === replicas };
     },
     async stop() {

@@ -1,5 +1,4 @@
 // Holds the built WASM against the real kube-scheduler. CONFORMANCE_COUNT and CONFORMANCE_SEED choose another run.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { checkObjects, workload } from '../../support/project.js';
 import { BRANCHES } from './branches.js';
 import { clusters, draw, nodesOf, vagueProfiles } from './clusters.js';
@@ -10,7 +9,6 @@ const STANDARD = { count: 600, seed: 1 };
 const COUNT = Number(process.env.CONFORMANCE_COUNT ?? STANDARD.count);
 const SEED = Number(process.env.CONFORMANCE_SEED ?? STANDARD.seed);
 const PER_CLUSTER = 30;
-const SETTLE_MS = 500;
 
 function deploymentOf({ replicas, pod }, index) {
   const strategy = { rollingUpdate: { maxUnavailable: 0 } };
@@ -62,13 +60,7 @@ async function tryCluster(oracle, seed, count) {
     // Only pod-level resources can be drawn invalid: below the sum of the containers'.
     if (spec.resources && !(await oracle.accepts(spec))) continue;
     const trial = { seed, profile, vagueProfile, spec, replicas, exact, full: full[index], vague: vague[index] };
-    trial.real = await oracle.schedule(spec, replicas);
-    if (!Object.values(CLAIMS).every((holds) => holds(trial))) {
-      // The scheduler learns of deletions a moment late, so it may still have counted the last workload's pods.
-      await sleep(SETTLE_MS);
-      trial.real = await oracle.schedule(spec, replicas);
-    }
-    trials.push(trial);
+    trials.push({ ...trial, real: await oracle.schedule(spec, replicas) });
   }
   return trials;
 }
