@@ -46,7 +46,7 @@ function keysAbove(lines: string[]): string[] {
   const keys: string[] = [];
   let depth = Infinity;
   for (const line of lines.toReversed()) {
-    const [, indent = '', key] = /^([ -]*)([\w./-]+):/.exec(line) ?? [];
+    const [, indent = '', key] = /^([ -]*)([a-z][\w./-]*):/.exec(line) ?? [];
     if (key === undefined || indent.length >= depth) continue;
     depth = indent.length;
     keys.unshift(key);

@@ -15,9 +15,11 @@ import { traceValues } from './trace.ts';
 import type { Feed, Located, Origin, Specimen, Target } from './types.ts';
 import { decisiveFeed, valuePlace } from './value-lines.ts';
 
+const targetsOf = ({ target, injector }: Inquiry) => (injector ? [target, injector] : [target]);
+
 /** Markers and sentinels are rendered side by side. Only a field that neither explains may cost one more render. */
 async function traceOrigins(specimen: Specimen, inquiries: Inquiry[], withValues: boolean) {
-  const targets = unique(inquiries.map(({ target }) => target));
+  const targets = unique(inquiries.flatMap(targetsOf));
   const traced = unique([...targets, ...inquiries.flatMap(({ remedied }) => remedied)]);
   const untraced = new Map<Target, Feed[]>();
   const [lines, feeds] = await Promise.all([
@@ -30,7 +32,7 @@ async function traceOrigins(specimen: Specimen, inquiries: Inquiry[], withValues
   );
   for (const [target, own] of await traceIndirect(specimen, unexplained)) feeds.set(target, own);
 
-  return ({ target, remedied }: Inquiry): Origin => {
+  return (target: Target, remedied: Target[] = []): Origin => {
     const all = [target, ...remedied].flatMap((own) => feeds.get(own) ?? []);
     return {
       template: lines.get(target)?.place ?? templatePlace(specimen.tree, target),
@@ -61,12 +63,20 @@ function placesOf(target: Target, origin: Origin, values: Values): Located {
 
 async function locateInRender(specimen: Specimen, inquiries: Inquiry[], withValues: boolean) {
   const originOf = await traceOrigins(specimen, inquiries, withValues);
+  const locateTarget = async (target: Target, remedied?: Target[]): Promise<Located> => {
+    const origin = originOf(target, remedied);
+    const inTemplate: Located = { place: origin.template, origin };
+    return origin.feeds.length === 0
+      ? inTemplate
+      : orElse(inTemplate, () => placesOf(target, origin, specimen.values()));
+  };
   return Promise.all(
-    inquiries.map(async (inquiry): Promise<[Detection, Located]> => {
-      const origin = originOf(inquiry);
-      const inTemplate: Located = { place: origin.template, origin };
-      if (origin.feeds.length === 0) return [inquiry.detection, inTemplate];
-      return [inquiry.detection, await orElse(inTemplate, () => placesOf(inquiry.target, origin, specimen.values()))];
+    inquiries.map(async ({ detection, target, remedied, injector }): Promise<[Detection, Located]> => {
+      const own = await locateTarget(target, remedied);
+      const image = injector && (await locateTarget(injector));
+      if (!image?.related?.length || !own.place) return [detection, own];
+      const related = [...image.related, { ...own.place, message: 'this pod is given the sidecar' }];
+      return [detection, { place: image.place, related, origin: own.origin }];
     }),
   );
 }
@@ -89,7 +99,7 @@ export async function locateInChart({ source, detections }: Assessment, settings
     Promise.all(
       [...groupBy(inquiries, ({ rendering }) => rendering)].map(([rendering, own]) => {
         const values = () => valuesOf(rendering.scenario);
-        const objects = own.map(({ target }) => target.rendered);
+        const objects = own.flatMap(targetsOf).map(({ rendered }) => rendered);
         const probe = (change: Probe) => bench.probe(rendering, { ...change, objects });
         return locateInRender({ tree, values, probe }, own, settings.fixes);
       }),

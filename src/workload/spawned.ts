@@ -74,10 +74,14 @@ export function spawnedPodsOf(
 
   const namespaces = namespaceLabels(members);
   const sidecars = table.filter(isSidecar).flatMap((row) => {
-    const injected = row === ISTIO_SIDECAR ? proxy : namings.find((naming) => naming.row === row)?.image.reference;
+    const naming = namings.find((own) => own.row === row);
+    const injected = row === ISTIO_SIDECAR ? proxy : naming?.image.reference;
     return workloads.flatMap((workload) => {
       const pod = sidecarOf(row, workload, namespaces.get(workload.namespace) ?? {}, injected);
-      return pod ? { workload, pod, row } : [];
+      if (!pod) return [];
+      if (naming?.image.reference !== pod.image.reference) return { workload, pod, row };
+      const { kind, name } = naming.operator;
+      return { workload, pod: { ...pod, namedBy: { kind, name, path: naming.image.path } }, row };
     });
   });
 

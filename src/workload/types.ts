@@ -27,6 +27,8 @@ export interface SpawnedPod {
   runs: 'sidecar' | 'alike' | 'apart' | 'unknown';
   spec?: Mapping;
   image: ImageUse;
+  /** For a sidecar: the operator whose field holds its image. */
+  namedBy?: { kind: string; name: string; path: KeyPath };
   advice?: string;
 }
 

@@ -1,4 +1,4 @@
-import { chartYaml } from '../support/project.js';
+import { chartYaml, X86_IMAGE } from '../support/project.js';
 import { ARM, packaged, placesIn, pod, TAINTED } from './support.js';
 
 const WEB = 'chart/templates/web.yaml';
@@ -16,6 +16,19 @@ const lineToEdit = async (files, options) => (await placesIn(files, options)).ma
 test('a value is the line to edit, with the template line as related', async () => {
   const places = await placesIn({ [WEB]: pod(SELECTOR), [VALUES]: DECOY + PIN });
   expect(places).toEqual([[`${VALUES}: ${HERE}`, `${WEB}: ${SELECTOR}`]]);
+});
+
+test('an injected sidecar is traced to the value that gives the operator its image', async () => {
+  const injector = `containers:\n  - name: main\n    image: example.com/app:1\n    env: [{name: SIDECAR_IMAGE, value: "{{ .Values.sidecar }}"}]`;
+  const web = pod('').replace('{name: web}', '{name: web, annotations: {dapr.io/enabled: "true"}}');
+  const files = {
+    [WEB]: web,
+    'chart/templates/injector.yaml': pod(injector, 'injector'),
+    [VALUES]: `sidecar: ${X86_IMAGE}\n`,
+  };
+  const [[location, ...related]] = await placesIn(files, { rule: 'spawned-pod-mismatch' });
+  expect(location).toBe(`${VALUES}: sidecar: ${X86_IMAGE}`);
+  expect(related).toEqual([expect.stringContaining('SIDECAR_IMAGE'), expect.stringContaining('dapr.io/enabled')]);
 });
 
 test('without fixes there is only the template line', async () => {
