@@ -17,7 +17,7 @@ verdict := images.verdict_on(placement.reachable)
 nodes_where(image, wanted) := [node | some node in placement.reachable; images.outcome(node, image) == wanted]
 
 # METADATA
-# description: The images of the spawned pods that are sure to be created. One that is found by convention may never run.
+# description: The images of the spawned pods that are sure to be created. One found by convention may never run.
 spawned_images := [spawned.image | some spawned in input.workload.spawned; spawned.runs != "unknown"]
 
 # METADATA

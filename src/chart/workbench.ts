@@ -144,7 +144,7 @@ export function withWorkbench<Result>(
     return loan;
   }
   return withScratch(async (scratch) => {
-    const own = { bench: createWorkbench(tree, settings, scratch), loans: [] };
+    const own = { bench: createWorkbench(tree, settings, scratch), loans: [] as Promise<unknown>[] };
     openBenches.set(tree, own);
     try {
       return await use(own.bench);

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
-import { isScalar, visit } from 'yaml';
 import type { Settings } from '../settings/types.ts';
 import { mistakeAt, parseUserDocument, treeOf } from '../support/document.ts';
-import { InputError } from '../support/errors.ts';
 import { readText } from '../support/files.ts';
 import { displayPath } from '../support/paths.ts';
+import { refuseRepeatedKeys } from '../support/repeated-keys.ts';
 import { lockSchema } from './lock-schema.ts';
 import { distinctPlatforms, formatPlatform, parsePlatform } from './platform.ts';
 import { canonicalName, type ImageReference, parseReference } from './reference.ts';
@@ -19,27 +18,12 @@ export interface LockEntry extends Listing {
 /** By canonical name. */
 export type Lock = Map<string, LockEntry>;
 
-/** A merge can leave a key twice, and the later would silently win. */
-function refuseDoubledKeys(text: string, file: string): void {
-  const { tree, lineAt } = treeOf(text, file);
-  visit(tree, {
-    Map(_, { items }) {
-      const seen = new Set<unknown>();
-      for (const key of items.map((pair) => pair.key).filter(isScalar)) {
-        const line = lineAt(key.range?.[0] ?? 0);
-        if (seen.has(key.value)) throw new InputError('This key appears twice. Remove one.', { file, line });
-        seen.add(key.value);
-      }
-    },
-  });
-}
-
 export function parseLock(text: string, file: string): Lock {
   const lock: Lock = new Map();
   const spelled = (entry: LockEntry) => entry.platforms.map(formatPlatform).join();
   const entries = Object.entries(parseUserDocument(text, file, lockSchema).images ?? {});
   // The search needs a slow second parse, so it waits for a sign that some platforms were lost.
-  if ((text.match(/\bplatforms["']? *:/g)?.length ?? 0) > entries.length) refuseDoubledKeys(text, file);
+  if ((text.match(/\bplatforms["']? *:/g)?.length ?? 0) > entries.length) refuseRepeatedKeys(treeOf(text, file), file);
   for (const [key, given] of entries) {
     const mistake = (message: string) => mistakeAt(text, file, ['images', key], message);
     const image = parseReference(key);

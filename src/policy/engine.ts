@@ -27,7 +27,7 @@ function encode(value: object): ArrayBuffer {
 
 export function loadEngine(wasm: Uint8Array): Engine {
   // The asynchronous loader mentions Response, which makes Node load all of fetch.
-  const policy = opa.loadPolicySync(wasm as BufferSource, MEMORY);
+  const policy = opa.loadPolicySync(wasm, MEMORY);
   for (const name of Object.values(ENTRYPOINTS)) {
     if (!Object.hasOwn(policy.entrypoints as object, name)) throw new Error(`it lacks the entrypoint ${name}`);
   }

@@ -7,11 +7,11 @@ import { mistakeAt, parseUserDocument, treeOf } from '../support/document.ts';
 import type { InputError } from '../support/errors.ts';
 import { readText } from '../support/files.ts';
 import { displayPath, realPath, repositoryRoot, staysInside } from '../support/paths.ts';
+import { refuseRepeatedKeys } from '../support/repeated-keys.ts';
 import { lineOfPath } from '../support/yaml.ts';
 import { isPreset, presetFile, unknownProfile } from './catalog.ts';
 import { extend } from './merge.ts';
 import { poolMistake } from './pool-mistakes.ts';
-import { refuseRepeatedKeys } from './repeated-keys.ts';
 import { profileSchema, type WrittenProfile } from './schema.ts';
 
 /** A file with all that it extends. */

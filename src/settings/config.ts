@@ -7,6 +7,7 @@ import { parseUserDocument } from '../support/document.ts';
 import { InputError } from '../support/errors.ts';
 import { readText } from '../support/files.ts';
 import { displayPath, repositoryRoot, staysInside } from '../support/paths.ts';
+import { refuseRepeatedKeys } from '../support/repeated-keys.ts';
 import { lineOfPath, parseYamlTree } from '../support/yaml.ts';
 import { configSchema, type WrittenConfig } from './config-schema.ts';
 import type { ConfiguredSource, Ignore } from './types.ts';
@@ -31,6 +32,7 @@ function readerFor(text: string, file: string, cwd: string): Reader {
   const folder = path.dirname(file);
   const root = repositoryRoot(cwd, folder);
   const tree = parseYamlTree(text);
+  refuseRepeatedKeys(tree, displayPath(cwd, file));
   const at = (keys: KeyPath) => ({ file: displayPath(cwd, file), line: lineOfPath(tree, keys) });
   return {
     folder,

@@ -38,7 +38,7 @@ async function faultIn(template: string, line: number | undefined, source: OpenS
   const tree = await loadChartTree(source).catch(() => undefined);
   if (!tree) return UNKNOWN;
   const { chart, file } = findTemplate(tree, template);
-  const place = file?.path ? { file: file.path, line } : chart.standIn;
+  const place = file?.path ? { file: file.path, line } : chart.standIn();
   return {
     location: place && { file: displayPath(cwd, place.file), line: place.line },
     isExact: file?.path !== undefined,

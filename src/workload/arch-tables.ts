@@ -14,7 +14,7 @@ function tablesInFile({ text = '', name: file }: OpenSource, settings: Settings)
     const origin = { file, line: document.line };
     const value = parseYaml(document.text, origin, settings.limits);
     const tree = once(() => parseYamlTree(document.text, origin));
-    return candidatesIn(value).flatMap(
+    return candidatesIn(value).flatMap<Mapping>(
       (keys) => tableAt(value, keys, (at) => ({ file, line: origin.line + lineOfPath(tree(), at) - 1 })) ?? [],
     );
   });

@@ -26,7 +26,7 @@ function tablesOf(tree: ChartTree, rendering: Rendering, { cwd, limits }: Settin
 
   return distinct(own.flatMap((layer) => candidatesIn(layer.values, layer.scope)))
     .filter((table) => !unused.some((scope) => startsWithKeys(table, scope)))
-    .flatMap((table) => {
+    .flatMap<Mapping>((table) => {
       const home = own.find((layer) => valueIn(layer, table) !== undefined);
       const placeOf = (keys: KeyPath) => placeIn(keys.length > table.length ? winnerOf(values, keys) : home, keys);
       return tableAt(values.merged, table, placeOf) ?? [];

@@ -33,8 +33,8 @@ describe('reading', () => {
     ['images:\n  app:1: {platforms: [arm64], digest: abc}\n', 2, /sha256/],
     ['images:\n  app:*: {platforms: [arm64]}\n', 2, /not an image reference/],
     ['images:\n  app: {platforms: [arm64]}\n  app:latest: {platforms: [amd64]}\n', 3, /same image as "app"/],
-    ['images:\n  app: {platforms: [arm64]}\n  app: {platforms: [amd64]}\n', 3, /appears twice/],
-    ['images:\n  app: {platforms: [arm64]}\nimages:\n  db: {platforms: [amd64]}\n', 3, /appears twice/],
+    ['images:\n  app: {platforms: [arm64]}\n  app: {platforms: [amd64]}\n', 3, /already set on line/],
+    ['images:\n  app: {platforms: [arm64]}\nimages:\n  db: {platforms: [amd64]}\n', 3, /already set on line/],
     ['version: 2\n', 1, /version/],
   ])('%j is refused on line %d', async (text, line, message) => {
     await expect(resolver(offline({ [LOCK]: text }))).rejects.toMatchObject({

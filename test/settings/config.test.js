@@ -150,6 +150,7 @@ describe('mistakes', () => {
     ['sources:\n  - path: .\n    scenarios:\n      - name: a\n      - name: a\n', 5, /Rename one/],
     ['policies: [../rules]\n', 1, /out of the repository/],
     ['limits: {render-seconds: 9999}\n', 1, /Unknown key "limits"/],
+    ['profiles: [amd64]\nprofiles: [arm64]\n', 2, /already set on line 1/],
     ['version: 2\n', 1, /Upgrade arch-lint/],
   ])('%j is refused on line %i', async (text, line, message) => {
     const refusal = { location: { file: '.arch-lint.yaml', line }, message: expect.stringMatching(message) };

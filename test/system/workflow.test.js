@@ -69,7 +69,9 @@ test("the README's workflow runs under act on Node 24, with no node_modules", as
   expect(log).toMatch(/error\[[\w-]+\].*charts\/shop\/.*Checked \d+ workloads/s);
   expect(log).toMatch(/::set-output:: errors=[1-9]/);
   expect(status).toBe(1);
-  expect(github.checkRuns).toMatchObject([{ name: expect.stringMatching(/^arch-lint \([\w-]+(, 1)?\)$/), head_sha: head }]);
+  expect(github.checkRuns).toMatchObject([
+    { name: expect.stringMatching(/^arch-lint \([\w-]+(, 1)?\)$/), head_sha: head },
+  ]);
   expect(github.checkRuns[0].annotations[0].path).toMatch(/^charts\/shop\//);
   expect([...github.userAgents]).toEqual([expect.stringContaining('Node.js/24')]);
 });

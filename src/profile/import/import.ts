@@ -79,7 +79,9 @@ function validated(pool: ImportedPool): ImportedPool {
   const [valid] = data?.pools ?? [];
   if (valid) return { ...valid, remarks };
   const faults = error?.issues.map(({ path }) => path.slice(2).join('.')).join(', ');
-  throw new InputError(`The pool ${JSON.stringify(pool.name)} has values that no cluster would, under: ${faults}. Export it again.`);
+  throw new InputError(
+    `The pool ${JSON.stringify(pool.name)} has values that no cluster would, under: ${faults}. Export it again.`,
+  );
 }
 
 function gapsIn(pools: ImportedPool[]): string[] {

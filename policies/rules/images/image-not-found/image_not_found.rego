@@ -19,9 +19,10 @@ findings contains _finding(image, image_findings.cannot_start) if {
 }
 
 findings contains _finding(image, $"{words.subject} leads to pods that cannot start on {data.profile.name}") if {
+	count(image_findings.spawned_images) > 0
+	not placement.idle
 	some image in image_findings.spawned_images
 	image.status == "not-found"
-	not placement.idle
 }
 
 _finding(image, breakage) := image_findings.about(image, {

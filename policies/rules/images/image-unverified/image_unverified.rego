@@ -22,10 +22,11 @@ findings contains _finding(image, image_findings.unpublished_level(image)) if {
 }
 
 findings contains _finding(image, "notice") if {
+	count(image_findings.spawned_images) > 0
+	not placement.idle
 	some image in image_findings.spawned_images
 	image.reason
 	not images.malformed(image)
-	not placement.idle
 }
 
 _finding(image, level) := image_findings.about(image, {

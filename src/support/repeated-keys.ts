@@ -1,8 +1,8 @@
 import { isScalar, visit } from 'yaml';
-import { InputError } from '../support/errors.ts';
-import type { YamlDocument } from '../support/yaml.ts';
+import { InputError } from './errors.ts';
+import type { YamlDocument } from './yaml.ts';
 
-/** The later of two keys would win silently, and with the earlier a pool could lose its taints. */
+/** A merge can leave a key twice in a user's file, and the later would win silently. */
 export function refuseRepeatedKeys({ tree, lineAt }: YamlDocument, file: string): void {
   visit(tree, {
     Map(_, { items }) {
