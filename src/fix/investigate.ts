@@ -7,7 +7,7 @@ import { screenAdvice } from './advice.ts';
 import { attachFixes, findFixes } from './attach.ts';
 import { knobFindings } from './knobs/missing.ts';
 import { probeKnobs } from './knobs/probe.ts';
-import type { Answers } from './trial/rounds.ts';
+import type { Answers } from './trial/shortlist.ts';
 import type { Probes } from './types.ts';
 import { wantsFix } from './wanted.ts';
 

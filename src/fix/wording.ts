@@ -1,4 +1,4 @@
-import type { KeyPath } from '../support/data.ts';
+import { type KeyPath, unique } from '../support/data.ts';
 import type { Change } from './yaml/changes.ts';
 import { Layout } from './yaml/layout.ts';
 
@@ -23,5 +23,7 @@ export function describeChanges(changes: Change[]): string {
     if (change.op === 'set') return `set ${path} to ${layout.inline(change.value)}`;
     return `add ${layout.inlineEntries(change.items).join(', ')} to ${path}`;
   });
-  return phrases.join(', and ').replace(/^./, (first) => first.toUpperCase());
+  return unique(phrases)
+    .join(', and ')
+    .replace(/^./, (first) => first.toUpperCase());
 }

@@ -1,6 +1,7 @@
 // Some templates test one value and print another: `if .Values.tolerations` around `.Values.job.tolerations`.
 import { startsWithKeys } from '../../chart/keys.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
+import type { Workload } from '../../workload/types.ts';
 import type { Candidate, Knob } from '../types.ts';
 import { isEmpty } from './fields.ts';
 
@@ -9,10 +10,11 @@ function isAbove(other: Candidate, { path }: Candidate): boolean {
 }
 
 /**
- * The values for tolerations that show once the empty ones above them are set too. Only tolerations, since a gate may
+ * The values for tolerations that reach the `unreached` once the empty ones above them are set too. Only tolerations, since a gate may
  * reach other pods, which a toleration keeps from no node.
  */
 export async function gatedKnobs(
+  unreached: Workload[],
   candidates: Candidate[],
   merged: Mapping,
   probeTogether: (candidates: Candidate[]) => Promise<Knob[]>,
@@ -20,6 +22,8 @@ export async function gatedKnobs(
   const tolerations = candidates.filter(({ field }) => field === 'tolerations');
   const gatesOf = (knob: Candidate) =>
     tolerations.filter((other) => isAbove(other, knob) && isEmpty(valueAt(merged, other.path)));
-  if (tolerations.every((candidate) => gatesOf(candidate).length === 0)) return [];
-  return (await probeTogether(tolerations)).map((knob) => ({ ...knob, gates: gatesOf(knob) }));
+  if (unreached.length === 0 || tolerations.every((candidate) => gatesOf(candidate).length === 0)) return [];
+  return (await probeTogether(tolerations))
+    .filter(({ reaches }) => unreached.some((workload) => reaches.has(workload)))
+    .map((knob) => ({ ...knob, gates: gatesOf(knob) }));
 }

@@ -77,13 +77,14 @@ async function probeRendering(
   const fields = unique([...PLACEMENT_FIELDS, ...detections.flatMap(fieldsAtStake)]);
   const holders = unique(detections.flatMap(({ member }) => member?.rendered ?? []));
   const probed: Probed = { knobs: [], complete: true };
+  const knobsAmong = async (batch: Candidate[]) => {
+    const renders = await renderMarked(render, merged, batch);
+    probed.complete &&= renders.every((marked) => marked && holders.every((object) => marked.counterparts.has(object)));
+    return renders.flatMap((marked) => (marked ? knobsShown(marked, rendering, fields) : []));
+  };
   const probe = async (candidates: Candidate[]) => {
     const batches = [...groupBy(candidates, (candidate) => breadthOf(candidate, tree)).values()];
-    const renders = await Promise.all(batches.map((batch) => renderMarked(render, merged, batch)));
-    for (const marked of renders.flat()) {
-      if (marked) probed.knobs.push(...knobsShown(marked, rendering, fields));
-      probed.complete &&= !!marked && holders.every((object) => marked.counterparts.has(object));
-    }
+    probed.knobs.push(...(await Promise.all(batches.map(knobsAmong))).flat());
   };
 
   const named = namedCandidates(merged, mentions, fields);
@@ -93,16 +94,8 @@ async function probeRendering(
   const isNew = ({ path }: Candidate) =>
     !named.some((known) => startsWithKeys(path, known.path) || startsWithKeys(known.path, path));
   await probe(guessedCandidates(merged, mentions, unique(detections.flatMap(lackedBy))).filter(isNew));
-  const unreached = detections.filter((detection) => lackedBy(detection).includes('tolerations'));
-  if (unreached.length === 0) return probed;
-  const gated = await gatedKnobs(named, merged, async (candidates) =>
-    (await renderMarked(render, merged, candidates)).flatMap((marked) =>
-      marked ? knobsShown(marked, rendering, fields) : [],
-    ),
-  );
-  probed.knobs.push(
-    ...gated.filter(({ reaches }) => unreached.some(({ workload }) => workload && reaches.has(workload))),
-  );
+  const unreached = detections.flatMap((own) => (lackedBy(own).includes('tolerations') && own.workload) || []);
+  probed.knobs.push(...(await gatedKnobs(unreached, named, merged, knobsAmong)));
   return probed;
 }
 

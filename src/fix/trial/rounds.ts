@@ -3,20 +3,13 @@ import { InputError } from '../../support/errors.ts';
 import type { Assessment, Detection, Run } from '../../types.ts';
 import { changesText, textsAfter } from '../patch/documents.ts';
 import type { OptionsOf } from '../patch/options.ts';
-import { joined } from '../patch/patches.ts';
-import type { Patch, Proposal, Refusal } from '../types.ts';
-import { type Harm, subjectOf, type Trial, tryTexts } from './trial.ts';
+import type { Patch, Proposal } from '../types.ts';
+import { culpritsIn, subjectsOf } from './culprits.ts';
+import { type Answers, Shortlist } from './shortlist.ts';
+import { type Trial, tryTexts } from './trial.ts';
 
 /** Bounds the renders of one source, however many findings it has. */
 const MAX_ROUNDS = 10;
-
-/** What became of each detection: the patch that cleared it, else why the best one would not do. */
-export type Answers = Map<Detection, Patch | Refusal>;
-
-type HarmsBySubject = Map<Harm['subject'], Harm[]>;
-
-const subjectOfDetection = ({ rendering, member }: Detection) => subjectOf(rendering, member?.rendered);
-const subjectsOf = ({ detections }: Proposal) => detections.map(subjectOfDetection);
 
 /** As many as share no object and set no value twice, so that what one does to an object is its own doing. */
 export function independent(proposals: Proposal[]): Proposal[] {
@@ -55,28 +48,13 @@ export async function tryTogether(assessment: Assessment, proposals: Proposal[],
   }
 }
 
-/** The detections whose patch must have done harm, each with the harm that is nearest to it. */
-function blame(proposal: Proposal, harmsBySubject: HarmsBySubject, ifAlone?: Harm): [Detection, Refusal][] {
-  const own = subjectsOf(proposal).map((subject) => harmsBySubject.get(subject)?.[0]);
-  const harm = own.find(Boolean) ?? ifAlone;
-  if (!harm) return [];
-  return proposal.detections.map((detection, index) => [detection, own[index] ?? { ...harm, profile: undefined }]);
-}
-
-/** A selector that matches no pool hides that pool's taints. This is the patch with the tolerations that it uncovers. */
-function withTolerations(proposal: Proposal, harmsBySubject: HarmsBySubject, optionsOf: OptionsOf): Patch | undefined {
-  const additions: Patch[] = [];
-  for (const [subject, detections] of groupBy(proposal.detections, subjectOfDetection)) {
-    for (const { profile, remedies = [] } of harmsBySubject.get(subject) ?? []) {
-      const detection = detections.find((own) => own.profile === profile);
-      const tolerating = remedies.filter(({ action }) => action === 'tolerate');
-      const addition = detection && optionsOf({ ...detection, remedies: tolerating }).find((option) => 'id' in option);
-      if (!addition) return undefined;
-      additions.push(addition);
-    }
+function settle(shortlist: Shortlist, { patch, detections }: Proposal, { clears }: Trial): void {
+  // Another patch of the batch may have done the work, as through an anchor.
+  const takesEffect = changesText(patch.changes);
+  for (const detection of detections) {
+    if (takesEffect && clears(detection)) shortlist.accept(detection, patch);
+    else shortlist.refuse(detection, { reason: `the finding stays after this change: ${patch.description}` });
   }
-  const patch = joined([proposal.patch, ...additions]);
-  return patch.id === proposal.patch.id ? undefined : patch;
 }
 
 /**
@@ -89,57 +67,21 @@ export async function searchFixes(
   optionsOf: OptionsOf,
   run: Run,
 ): Promise<Answers> {
-  const answers: Answers = new Map();
-  const untried = new Map<Detection, Patch[]>();
-  for (const detection of wanted) {
-    const options = optionsOf(detection);
-    const patches = new Map(options.flatMap((option) => ('id' in option ? [[option.id, option]] : [])));
-    const refusal = options.find((option) => 'reason' in option);
-    if (refusal) answers.set(detection, refusal);
-    untried.set(detection, [...patches.values()]);
-  }
-  const refuse = (detection: Detection, refusal: Refusal) => {
-    untried.get(detection)?.shift();
-    if (!answers.has(detection)) answers.set(detection, refusal);
-  };
-  const setAsideCulprits = (batch: Proposal[], harms: Harm[]): boolean => {
-    const bySubject = groupBy(harms, ({ subject }) => subject);
-    const blamed = batch.flatMap((proposal) => {
-      const own = blame(proposal, bySubject, batch.length === 1 ? harms[0] : undefined);
-      const fuller = withTolerations(proposal, bySubject, optionsOf);
-      for (const [detection, harm] of own) {
-        if (fuller) untried.get(detection)?.splice(0, 1, fuller);
-        else refuse(detection, harm);
-      }
-      return own;
-    });
-    return blamed.length > 0;
-  };
-
+  const shortlist = new Shortlist(wanted, optionsOf);
   const halves: Proposal[][] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const wishes = [...untried].flatMap(([detection, [best]]): [Detection, Patch][] =>
-      best ? [[detection, best]] : [],
-    );
-    const batch = halves.pop() ?? independent(proposalsFrom(wishes));
+    const batch = halves.pop() ?? independent(proposalsFrom(shortlist.best()));
     if (batch.length === 0) break;
-    const { harms, clears } = await tryTogether(assessment, batch, run);
-    if (harms.length > 0) {
-      if (!setAsideCulprits(batch, harms)) halves.push(batch.splice(batch.length >> 1), batch);
-      continue;
-    }
-    for (const { patch, detections } of batch) {
-      // Another patch of the batch may have done the work, as through an anchor.
-      const takesEffect = changesText(patch.changes);
-      for (const detection of detections) {
-        if (takesEffect && clears(detection) && untried.delete(detection)) answers.set(detection, patch);
-        else refuse(detection, { reason: `the finding stays after this change: ${patch.description}` });
-      }
+    const trial = await tryTogether(assessment, batch, run);
+    const culprits = culpritsIn(batch, trial.harms, optionsOf);
+    if (trial.harms.length === 0) for (const proposal of batch) settle(shortlist, proposal, trial);
+    else if (culprits.length === 0) halves.push(batch.splice(batch.length >> 1), batch);
+    for (const { detection, harm, amended } of culprits) {
+      if (amended) shortlist.replaceBest(detection, amended);
+      else shortlist.refuse(detection, harm);
     }
   }
-  for (const detection of wanted) {
-    if (!answers.has(detection))
-      answers.set(detection, { reason: `its turn did not come in ${MAX_ROUNDS} trial renders` });
-  }
-  return answers;
+  for (const [detection] of shortlist.best())
+    shortlist.refuse(detection, { reason: `its turn did not come in ${MAX_ROUNDS} trial renders` });
+  return shortlist.answers;
 }

@@ -6,7 +6,8 @@ import { attachFixes } from '../attach.ts';
 import { decodeForEditing } from '../encoding.ts';
 import { investigate } from '../investigate.ts';
 import { type Texts, textsAfter } from '../patch/documents.ts';
-import { type Answers, independent, proposalsFrom, tryTogether } from '../trial/rounds.ts';
+import { independent, proposalsFrom, tryTogether } from '../trial/rounds.ts';
+import type { Answers } from '../trial/shortlist.ts';
 import { withTexts } from '../trial/trial.ts';
 import type { Patch, Proposal } from '../types.ts';
 
