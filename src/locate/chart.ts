@@ -15,7 +15,7 @@ import { traceValues } from './trace.ts';
 import type { Feed, Located, Origin, Specimen, Target } from './types.ts';
 import { decisiveFeed, valuePlace } from './value-lines.ts';
 
-const targetsOf = ({ target, injector }: Inquiry) => (injector ? [target, injector] : [target]);
+const targetsOf = ({ target, imageHolder }: Inquiry) => (imageHolder ? [target, imageHolder] : [target]);
 
 /** Markers and sentinels are rendered side by side. Only a field that neither explains may cost one more render. */
 async function traceOrigins(specimen: Specimen, inquiries: Inquiry[], withValues: boolean) {
@@ -71,11 +71,11 @@ async function locateInRender(specimen: Specimen, inquiries: Inquiry[], withValu
       : orElse(inTemplate, () => placesOf(target, origin, specimen.values()));
   };
   return Promise.all(
-    inquiries.map(async ({ detection, target, remedied, injector }): Promise<[Detection, Located]> => {
+    inquiries.map(async ({ detection, target, remedied, imageHolder }): Promise<[Detection, Located]> => {
       const own = await locateTarget(target, remedied);
-      const image = injector && (await locateTarget(injector));
+      const image = imageHolder && (await locateTarget(imageHolder));
       if (!image?.related?.length || !own.place) return [detection, own];
-      const related = [...image.related, { ...own.place, message: 'this pod is given the sidecar' }];
+      const related = [...image.related, { ...own.place, message: 'used here' }];
       return [detection, { place: image.place, related, origin: own.origin }];
     }),
   );

@@ -1,7 +1,7 @@
 import type { RenderedObject } from '../source/types.ts';
 import { groupBy, type KeyPath, memoize } from '../support/data.ts';
 import type { Detection, Rendering } from '../types.ts';
-import type { Workload } from '../workload/types.ts';
+import { imageHolderOf } from './spawned.ts';
 import type { Target } from './types.ts';
 
 /** What is looked for on a detection's behalf. Detections about one field share its target. */
@@ -11,22 +11,13 @@ export interface Inquiry {
   target: Target;
   /** The fields that its remedies change. */
   remedied: Target[];
-  /** For an injected sidecar, the operator's field that holds its image. */
-  injector?: Target;
+  /** For a pod or sidecar that is created later, another object's field that holds its image. */
+  imageHolder?: Target;
 }
 
 /** Checksums of random secrets differ from render to render. */
 function identityOf({ text, pathInDocument }: RenderedObject): string {
   return pathInDocument.join() + text.replace(/\b[0-9a-f]{40,}\b/g, '');
-}
-
-function injectorOf({ workload, image }: Detection, { members }: Rendering): Target | undefined {
-  const isOwn = workload?.images.some(({ reference }) => reference === image);
-  const namedBy = isOwn ? undefined : workload?.spawned.find((pod) => pod.image.reference === image)?.namedBy;
-  if (!namedBy) return undefined;
-  const isOperator = ({ kind, name }: Workload) => kind === namedBy.kind && name === namedBy.name;
-  const operator = members.find(({ workloads }) => workloads.some(isOperator));
-  return operator && { rendered: operator.rendered, path: namedBy.path };
 }
 
 /** Profiles with different Kubernetes versions mostly render the same objects, which are then sought in one render. */
@@ -51,8 +42,8 @@ export function inquiriesOf(detections: Detection[]): Inquiry[] {
     const rendering = busiestFirst.find(twinIn) ?? own;
     const targetAt = (keys: KeyPath) => targetsOf(twinIn(rendering) ?? member.rendered)(JSON.stringify(keys));
     const remedied = remedies.flatMap((remedy) => ('path' in remedy ? targetAt(remedy.path) : []));
-    const named = injectorOf(detection, rendering);
-    const injector = named && targetsOf(named.rendered)(JSON.stringify(named.path));
-    return { detection, rendering, target: targetAt(path), remedied, injector };
+    const named = imageHolderOf(detection, rendering);
+    const imageHolder = named && targetsOf(named.rendered)(JSON.stringify(named.path));
+    return { detection, rendering, target: targetAt(path), remedied, imageHolder };
   });
 }

@@ -18,17 +18,21 @@ test('a value is the line to edit, with the template line as related', async () 
   expect(places).toEqual([[`${VALUES}: ${HERE}`, `${WEB}: ${SELECTOR}`]]);
 });
 
-test('an injected sidecar is traced to the value that gives the operator its image', async () => {
-  const injector = `containers:\n  - name: main\n    image: example.com/app:1\n    env: [{name: SIDECAR_IMAGE, value: "{{ .Values.sidecar }}"}]`;
-  const web = pod('').replace('{name: web}', '{name: web, annotations: {dapr.io/enabled: "true"}}');
+test.each([
+  ['its operator', 'value: "{{ .Values.sidecar }}"', 'SIDECAR_IMAGE'],
+  ['a ConfigMap', 'valueFrom: {configMapKeyRef: {name: images, key: proxy}}', 'proxy: {{'],
+])('the image of an injected sidecar is traced through %s', async (_, source, rendered) => {
+  const injector = `containers:\n  - name: main\n    image: example.com/app:1\n    env: [{name: SIDECAR_IMAGE, ${source}}]`;
   const files = {
-    [WEB]: web,
+    [WEB]: pod('').replace('{name: web}', '{name: web, annotations: {dapr.io/enabled: "true"}}'),
     'chart/templates/injector.yaml': pod(injector, 'injector'),
+    'chart/templates/images.yaml':
+      'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: images}\ndata:\n  proxy: {{ .Values.sidecar }}\n',
     [VALUES]: `sidecar: ${X86_IMAGE}\n`,
   };
   const [[location, ...related]] = await placesIn(files, { rule: 'spawned-pod-mismatch' });
   expect(location).toBe(`${VALUES}: sidecar: ${X86_IMAGE}`);
-  expect(related).toEqual([expect.stringContaining('SIDECAR_IMAGE'), expect.stringContaining('dapr.io/enabled')]);
+  expect(related).toEqual([expect.stringContaining(rendered), expect.stringContaining('dapr.io/enabled')]);
 });
 
 test('without fixes there is only the template line', async () => {
