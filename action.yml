@@ -7,7 +7,7 @@ branding:
 # The inputs that mirror the command's options have no defaults here: a default would override .arch-lint.yaml.
 inputs:
   paths:
-    description: Charts, Kustomize folders, manifests or folders to search, by line or comma. Without it, the workspace.
+    description: Charts, Kustomize folders, manifests or folders to search, by line or comma. Without it, the config's sources or the workspace.
   profiles:
     description: Presets or profile files, by line or comma.
   arches:
