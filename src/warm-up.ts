@@ -22,6 +22,13 @@ spec:
       containers:
         - name: sample
           image: "sample:1"
+          command: [sample]
+          args:
+            - "--sample"
+            - 'sample' # sample
+          env:
+            - name: SAMPLE
+              value: sample
           ports:
             - containerPort: 80
           resources:

@@ -28,7 +28,12 @@ excluded if {
 
 # METADATA
 # description: The object's API group, which is empty for the core group.
-group := regex.find_all_string_submatch_n(`^(?:(.*)/)?`, fields.text(input.object, "apiVersion"), 1)[0][1]
+default group := ""
+
+group := parts[0] if {
+	parts := split(fields.text(input.object, "apiVersion"), "/")
+	count(parts) > 1
+}
 
 # METADATA
 # description: Holds for the kinds that lie in no namespace. A custom kind is judged by its name.

@@ -1,6 +1,32 @@
 import { chmodSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { build } from 'rolldown';
+import { build, type Plugin } from 'rolldown';
+import * as yaml from 'yaml';
+
+// Unlike its CommonJS build, this one loads as a single small file.
+const YAML_SOURCE = 'node_modules/yaml/browser/index.js';
+
+/**
+ * `yaml` gives positions, which a clean run never asks for; but it is called synchronously, so the source cannot
+ * import it on demand. This stands in for it, and loads it when one of its exports is first read.
+ */
+const yamlOnDemand: Plugin = {
+  name: 'yaml-on-demand',
+  resolveId(id) {
+    if (id === 'yaml') return 'yaml-on-demand.cjs';
+    return id === './yaml-library.js' ? { id, external: true } : null;
+  },
+  load(id) {
+    if (id !== 'yaml-on-demand.cjs') return null;
+    return `let library;
+      for (const name of ${JSON.stringify(
+        Object.keys(yaml)
+          .filter((name) => /^\w+$/.test(name) && name !== 'default')
+          .sort(),
+      )}) {
+        Object.defineProperty(exports, name, { enumerable: true, get: () => (library ??= require('./yaml-library.js'))[name] });
+      }`;
+  },
+};
 
 /**
  * Bundles the three doors, which share chunks and load each on first use. Returns the files that went in.
@@ -8,16 +34,17 @@ import { build } from 'rolldown';
  */
 export async function buildBundles(): Promise<string[]> {
   const { output } = await build({
-    input: ['src/cli.ts', 'src/index.ts', 'src/action.ts'],
+    input: { cli: 'src/cli.ts', index: 'src/index.ts', action: 'src/action.ts', 'chunks/yaml-library': YAML_SOURCE },
     platform: 'node',
     transform: { target: 'node20' },
-    // Unlike its CommonJS build, this one can be cut down to what is used.
-    resolve: { alias: { yaml: path.resolve('node_modules/yaml/browser/index.js') }, symlinks: false },
+    resolve: { symlinks: false },
+    plugins: [yamlOnDemand],
     output: {
       dir: 'dist',
       format: 'cjs',
       chunkFileNames: 'chunks/[name].js',
       dynamicImportInCjs: false,
+      exports: 'named',
       minify: true,
       strict: true,
     },

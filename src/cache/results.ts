@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { ImageAnswer, ImageResolver } from '../image/types.ts';
 import type { SourceResult } from '../report/result.ts';
 import { programsStopped } from '../source/programs.ts';
 import type { OpenSource } from '../source/types.ts';
-import { readCache, writeCache } from '../support/cache.ts';
+import { cacheFolder, readCache, writeCache } from '../support/cache.ts';
 import type { Run } from '../types.ts';
 
 const SHELF = 'results';
@@ -16,9 +18,12 @@ interface Entry {
 
 const asStored = <Value>(value: Value) => JSON.parse(JSON.stringify(value)) as Value;
 
-async function stillHolds({ answers }: Entry, run: Run): Promise<boolean> {
+async function storedResult(key: string | undefined, run: Run): Promise<SourceResult | undefined> {
+  const stored = key === undefined ? undefined : readCache(SHELF, key);
+  if (!stored) return undefined;
+  const { result, answers } = JSON.parse(stored.toString()) as Entry;
   const now = await Promise.all(answers.map(async ([question]) => [question, await run.resolveImage(...question)]));
-  return isDeepStrictEqual(asStored(now), answers);
+  return isDeepStrictEqual(asStored(now), answers) ? result : undefined;
 }
 
 /** A failure may pass, and Helm's errors or a rule's words about a Secret may quote one. */
@@ -32,12 +37,11 @@ export async function withResultCache(
   run: Run,
   examine: (source: OpenSource, run: Run) => Promise<SourceResult>,
 ): Promise<SourceResult> {
-  const key = await run.resultKey(source);
-  if (key === undefined) return examine(source, run);
-
-  const stored = readCache(SHELF, key);
-  const entry = stored && (JSON.parse(stored.toString()) as Entry);
-  if (entry && (await stillHolds(entry, run))) return entry.result;
+  // With nothing to look up, as on a fresh runner, the key is worked out while Helm renders.
+  const mayBeThere = existsSync(cacheFolder(SHELF));
+  const keying = mayBeThere ? run.resultKey(source) : setImmediate().then(() => run.resultKey(source));
+  const stored = mayBeThere ? await storedResult(await keying, run) : undefined;
+  if (stored) return stored;
 
   const answers = new Map<string, Entry['answers'][number]>();
   const resolveImage: ImageResolver = async (...asked) => {
@@ -48,9 +52,9 @@ export async function withResultCache(
     return answer;
   };
   const stoppedBefore = programsStopped();
-  const result = await examine(source, { ...run, resolveImage });
+  const [result, key] = await Promise.all([examine(source, { ...run, resolveImage }), keying]);
   // A probe that was stopped cost the result a line or a fix, which a quieter machine would find.
-  if (mayBeStored(result) && programsStopped() === stoppedBefore) {
+  if (key !== undefined && mayBeStored(result) && programsStopped() === stoppedBefore) {
     writeCache(SHELF, key, JSON.stringify({ result, answers: [...answers.values()] } satisfies Entry));
   }
   return result;

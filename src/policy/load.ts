@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Settings } from '../settings/types.ts';
 import { assetPath } from '../support/assets.ts';
-import { optimiseOnlyHotWasm } from '../support/own-process.ts';
+import { optimiseOnlyHotCode } from '../support/own-process.ts';
 import { type Engine, loadEngine } from './engine.ts';
 
 export interface Policy {
@@ -10,7 +10,7 @@ export interface Policy {
 }
 
 export async function loadPolicies(settings: Settings): Promise<Policy> {
-  await optimiseOnlyHotWasm();
+  await optimiseOnlyHotCode();
   const custom = settings.policies.map(async (policy) =>
     (await import('./custom-engine.ts')).loadCustomEngine(policy, settings),
   );

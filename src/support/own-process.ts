@@ -8,7 +8,11 @@ export function ownProcess(): void {
   }
 }
 
-/** By default V8 optimises so much of the policy, so early, that a short run spends more on that than on evaluating. */
-export async function optimiseOnlyHotWasm(): Promise<void> {
-  if (isOwned) (await import('node:v8')).setFlagsFromString('--wasm-tiering-budget=100000000');
+/** By default V8 optimises so much, so early, that a short run spends more on that than it gains. */
+export async function optimiseOnlyHotCode(): Promise<void> {
+  if (!isOwned) return;
+  const { setFlagsFromString } = await import('node:v8');
+  setFlagsFromString('--wasm-tiering-budget=100000000 --semi-space-growth-factor=16');
+  // Later versions have no such flag, and are more patient by themselves.
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=2000000');
 }
