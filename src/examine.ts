@@ -10,18 +10,18 @@ import { withOpenSource } from './source/open.ts';
 import type { OpenSource, Source } from './source/types.ts';
 import { groupBy } from './support/data.ts';
 import { InputError } from './support/errors.ts';
-import type { Run } from './types.ts';
+import type { Assessment, Run } from './types.ts';
 import { warmUp } from './warm-up.ts';
 
 // Helm is held to one process a core elsewhere; the rest of these wait for registries.
 const SOURCES_AT_ONCE = Math.max(12, 2 * availableParallelism());
 
 /** assess → locate → fix */
-async function examineOpen(source: OpenSource, run: Run): Promise<SourceResult> {
+async function examineOpen(source: OpenSource, run: Run): Promise<Assessment> {
   const [assessed] = await Promise.all([assess(source, run), source.kind === 'chart' && warmUp(source, run)]);
-  if (run.settings.fixes) return resultOf(await locateAndFix(assessed, run), run.settings);
+  if (run.settings.fixes) return locateAndFix(assessed, run);
   const { screenAdvice } = await import('./fix/advice.ts');
-  return resultOf(await locate(await screenAdvice(assessed, run), run), run.settings);
+  return locate(await screenAdvice(assessed, run), run);
 }
 
 async function examine(source: Source, run: Run): Promise<SourceResult> {

@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { ImageAnswer, ImageResolver } from '../image/types.ts';
-import type { SourceResult } from '../report/result.ts';
+import { resultOf, type SourceResult } from '../report/result.ts';
 import { programsStopped } from '../source/programs.ts';
 import type { OpenSource } from '../source/types.ts';
 import { cacheFolder, readCache, writeCache } from '../support/cache.ts';
-import type { Run } from '../types.ts';
+import type { Assessment, Run } from '../types.ts';
+import { isStorable } from './storable.ts';
 
 const SHELF = 'results';
 
@@ -26,16 +27,11 @@ async function storedResult(key: string | undefined, run: Run): Promise<SourceRe
   return isDeepStrictEqual(asStored(now), answers) ? result : undefined;
 }
 
-/** A failure may pass, and Helm's errors or a rule's words about a Secret may quote one. */
-function mayBeStored({ failures, findings }: SourceResult): boolean {
-  return failures.length === 0 && !findings.some(({ object }) => object?.kind === 'Secret');
-}
-
 /** The result of `examine`, from the cache when nothing that it depends on has changed. */
 export async function withResultCache(
   source: OpenSource,
   run: Run,
-  examine: (source: OpenSource, run: Run) => Promise<SourceResult>,
+  examine: (source: OpenSource, run: Run) => Promise<Assessment>,
 ): Promise<SourceResult> {
   // With nothing to look up, as on a fresh runner, the key is worked out while Helm renders.
   const mayBeThere = existsSync(cacheFolder(SHELF));
@@ -52,9 +48,10 @@ export async function withResultCache(
     return answer;
   };
   const stoppedBefore = programsStopped();
-  const [result, key] = await Promise.all([examine(source, { ...run, resolveImage }), keying]);
+  const [assessment, key] = await Promise.all([examine(source, { ...run, resolveImage }), keying]);
+  const result = resultOf(assessment, run.settings);
   // A probe that was stopped cost the result a line or a fix, which a quieter machine would find.
-  if (key !== undefined && mayBeStored(result) && programsStopped() === stoppedBefore) {
+  if (key !== undefined && isStorable(result, assessment, run.settings.cwd) && programsStopped() === stoppedBefore) {
     writeCache(SHELF, key, JSON.stringify({ result, answers: [...answers.values()] } satisfies Entry));
   }
   return result;

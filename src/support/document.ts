@@ -1,6 +1,6 @@
 import type { Document } from 'yaml';
-import type { core, ZodType } from 'zod';
-import type { ZodMiniType } from 'zod/mini';
+import type { core } from 'zod';
+import { safeParse } from 'zod/mini';
 import { isMapping, type KeyPath, valueAt } from './data.ts';
 import { InputError } from './errors.ts';
 import { suggest } from './words.ts';
@@ -95,7 +95,7 @@ function wordUnknownKey(issue: core.$ZodRawIssue): string | undefined {
 export function parseUserDocument<Value>(
   text: string,
   file: string,
-  schema: ZodType<Value> | ZodMiniType<Value>,
+  schema: core.$ZodType<Value>,
   adjust?: (tree: Document) => void,
 ): Value {
   // This refuses faulty and runaway aliases, which the tree alone does not.
@@ -105,7 +105,7 @@ export function parseUserDocument<Value>(
     adjust(tree);
     value = (tree.toJS({ maxAliasCount: -1 }) as unknown) ?? {};
   }
-  const result = schema.safeParse(value, { error: wordUnknownKey, jitless: true });
+  const result = safeParse(schema, value, { error: wordUnknownKey, jitless: true });
   if (result.success) return result.data;
   const issue = mostTelling(flatten(result.error.issues), value);
   const { path, message } = issue ? describeIssue(issue, value) : { path: [], message: result.error.message };

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { ARM_CLUSTER, PINNED, podChart, podTemplate } from '../support/charts.js';
@@ -65,11 +66,11 @@ test('a clean chart costs one render, and then none', async () => {
 });
 
 test('findings, lines and fixes come back as they were', async () => {
-  const folder = setUp({ 'prod.yaml': PINNED });
-  const first = await folder.check({ fixes: true });
+  const folder = setUp({ 'chart/values.yaml': { word: 'a', ...PINNED } });
+  const first = await folder.check({ fixes: true, values: [] });
   const renders = folder.renders();
   expect(first.findings[0].fix).toBeDefined();
-  expect(await folder.check({ fixes: true })).toEqual(first);
+  expect(await folder.check({ fixes: true, values: [] })).toEqual(first);
   expect(folder.renders()).toBe(renders);
 });
 
@@ -153,4 +154,31 @@ test('no Secret is stored, and with the cache off nothing is', async () => {
   expect(existsSync(folder.path('cache'))).toBe(false);
   await folder.check({ set: [`password=${SECRET}`] });
   expect(folder.entries().map((entry) => readFileSync(entry, 'utf8'))).toEqual([expect.not.stringContaining(SECRET)]);
+});
+
+test.each([
+  ['a -f file', 'prod.yaml', ['prod.yaml']],
+  ["the chart's values", 'chart/values.yaml', []],
+])('a fix that repeats a password in %s is not stored', async (_, file, values) => {
+  const folder = setUp({ [file]: `word: a\nimage: example.com/x86:1\npassword: ${SECRET}\n` });
+  const { findings } = await folder.check({ fixes: true, values, profiles: ['multi-arch'] });
+  expect(findings[0].fix.edits[0].text).toContain(SECRET);
+  expect(existsSync(folder.path('cache/results'))).toBe(false);
+});
+
+test('lines in a vendored file:// dependency follow an edit to its own folder', async () => {
+  const inner = { 'Chart.yaml': chartYaml('sub'), 'templates/pod.yaml': podTemplate('sub'), 'values.yaml': PINNED };
+  const under = (prefix) => Object.entries(inner).map(([name, content]) => [`${prefix}/${name}`, content]);
+  const folder = setUp({
+    ...Object.fromEntries(under('sub')),
+    'chart/Chart.yaml': chartYaml('demo', {
+      dependencies: [{ name: 'sub', version: '1.0.0', repository: 'file://../sub' }],
+    }),
+  });
+  execFileSync(HELM_4, ['package', 'sub', '--destination', 'chart/charts'], { cwd: folder.dir });
+  const first = await folder.check();
+  folder.write({ 'sub/templates/pod.yaml': `# moved\n${podTemplate('sub')}` });
+  const second = await folder.check();
+  expect(second.findings[0].location).not.toEqual(first.findings[0].location);
+  expect(second).toEqual(await folder.check({ cache: false }));
 });
