@@ -15,8 +15,20 @@ export interface Engine {
   evaluate(entrypoint: keyof typeof ENTRYPOINTS, data: object, inputs: object[]): unknown[];
 }
 
-// Pages of 64 KiB. Untouched pages cost nothing, while growing page by page is slow.
-const MEMORY = { initial: 2048, maximum: 32768 };
+const PAGE_BYTES = 64 * 1024;
+
+// In pages. A large start sets off V8's full garbage collection, which a short run feels.
+const MEMORY = { initial: 128, maximum: 32768 };
+
+/** Parsed and worked on, JSON takes about this many times its size. */
+const EXPANSION = 32;
+
+/** Left to itself, the module grows one page at a time, which takes seconds for a large input. */
+function makeRoom(memory: WebAssembly.Memory, jsonBytes: number): void {
+  const wanted = Math.min(Math.ceil((jsonBytes * EXPANSION) / PAGE_BYTES), MEMORY.maximum);
+  const lacking = wanted - memory.buffer.byteLength / PAGE_BYTES;
+  if (lacking > 0) memory.grow(lacking);
+}
 
 /** The runtime refuses the escape that JSON.stringify writes for half a surrogate pair. */
 function encode(value: object): ArrayBuffer {
@@ -31,13 +43,19 @@ export function loadEngine(wasm: Uint8Array): Engine {
   for (const name of Object.values(ENTRYPOINTS)) {
     if (!Object.hasOwn(policy.entrypoints as object, name)) throw new Error(`it lacks the entrypoint ${name}`);
   }
-  let loadedData: object | undefined;
+  let loaded = { data: {}, bytes: 0 };
   return {
     evaluate(entrypoint, data, inputs) {
-      if (data !== loadedData) policy.setData(encode(data));
-      loadedData = data;
+      if (data !== loaded.data) {
+        const json = encode(data);
+        makeRoom(policy.mem, json.byteLength);
+        policy.setData(json);
+        loaded = { data, bytes: json.byteLength };
+      }
       return inputs.map((input) => {
-        const [answer] = policy.evaluate(encode(input), ENTRYPOINTS[entrypoint]) as { result: unknown }[];
+        const json = encode(input);
+        makeRoom(policy.mem, loaded.bytes + json.byteLength);
+        const [answer] = policy.evaluate(json, ENTRYPOINTS[entrypoint]) as { result: unknown }[];
         if (!answer) throw new Error(`${ENTRYPOINTS[entrypoint]} is undefined`);
         return answer.result;
       });

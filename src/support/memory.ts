@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFile } from 'node:fs/promises';
+import { promises as fs } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 
@@ -10,7 +10,7 @@ const POLL_MILLISECONDS = process.platform === 'linux' ? 100 : 1000;
 
 async function residentKib(pid: number): Promise<number> {
   if (process.platform === 'linux') {
-    return Number(/^VmRSS:\s*(\d+)/m.exec(await readFile(`/proc/${pid}/status`, 'utf8'))?.[1]);
+    return Number(/^VmRSS:\s*(\d+)/m.exec(await fs.readFile(`/proc/${pid}/status`, 'utf8'))?.[1]);
   }
   const run = promisify(execFile);
   if (process.platform !== 'win32') return Number((await run('/bin/ps', ['-o', 'rss=', '-p', String(pid)])).stdout);
