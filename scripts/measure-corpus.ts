@@ -1,6 +1,5 @@
 // Measures how many findings have a line and how many taint errors a verified fix, and prints a seeded sample to read.
 // See docs/lines.md and docs/fixes.md.
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
@@ -8,6 +7,7 @@ import { Command } from 'commander';
 import pLimit from 'p-limit';
 import type { Finding, Location, Report } from '../src/api.ts';
 import type * as Library from '../src/index.ts';
+import { sha256 } from '../src/support/cache.ts';
 import { compareText, groupBy } from '../src/support/data.ts';
 
 const SETTINGS = {
@@ -68,9 +68,7 @@ function describe({ rule, message, location, related }: Finding): string {
 /** Ordered by a hash of the seed and the fingerprint, so that a seed draws the same findings in every run. */
 function sampleOf(findings: Finding[], size: number, seed: string): Finding[] {
   const draw = ({ fingerprint }: Finding) =>
-    createHash('sha256')
-      .update(seed + fingerprint)
-      .digest('hex');
+    sha256(seed + fingerprint);
   return findings.toSorted((a, b) => compareText(draw(a), draw(b))).slice(0, size);
 }
 

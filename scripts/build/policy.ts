@@ -15,7 +15,7 @@ export async function buildPolicy(): Promise<Rule[]> {
   const key = JSON.stringify([OPA.version, [...WASM_BUILTINS], rego]);
   const wasm = readCache('build', key) ?? (await compilePolicy(rego, await pinnedTool(OPA))).wasm;
   writeCache('build', key, wasm);
-  const rules = readRules(rego, true);
+  const rules = readRules(rego);
   writeFileSync('dist/policy.wasm', wasm);
   writeFileSync('dist/rules.json', JSON.stringify(rules));
   return rules;

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
+import { ruleNamed } from '../policy/rules.ts';
 import { plainText } from '../report/escape.ts';
-import { InputError } from '../support/errors.ts';
-import { suggest } from '../support/words.ts';
 import { repeatable } from './options.ts';
 
 async function explain(id: string | undefined, { policy, config }: { policy?: string[]; config?: string }) {
@@ -17,15 +16,7 @@ async function explain(id: string | undefined, { policy, config }: { policy?: st
     );
     return;
   }
-  const rule = rules.find((each) => each.id === id);
-  if (!rule)
-    throw new InputError(
-      `There is no rule "${id}". ${suggest(
-        id,
-        rules.map((each) => each.id),
-      )}`,
-    );
-  process.stdout.write(plainText(rulePage(rule)));
+  process.stdout.write(plainText(rulePage(ruleNamed(id, rules))));
 }
 
 export function addExplainCommand(program: Command): void {

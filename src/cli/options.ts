@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../api.ts';
+import { FAIL_ON } from '../policy/levels.ts';
 import { DEFAULT_LIMITS, howToRaise, type Limits, MIB, parseLimits } from '../settings/limits.ts';
 import { InputError } from '../support/errors.ts';
 import { decodeText } from '../support/files.ts';
@@ -17,7 +18,7 @@ const commaSeparated = (value: string, earlier: string[] = []) => [
 /** The options that say what to check and against what, shared by check, fix and lock. */
 export function addCheckOptions(command: Command): Command {
   return command
-    .argument('[paths...]', 'chart folder or .tgz, oci:// chart, Kustomize folder, manifest, folder to search, or -')
+    .argument('[paths...]', 'chart folder or .tgz, oci:// chart, Kustomize folder, manifest, folder to search, or - for standard input')
     .option('-p, --profile <name|file>', 'a preset or a profile file; repeatable', repeatable)
     .option('--arch <list>', 'a cluster without a file: one pool for each arch', commaSeparated)
     .option('--taint <key[=value]:effect>', 'a taint on every pool of that cluster; repeatable', repeatable)
@@ -35,12 +36,7 @@ export function addCheckOptions(command: Command): Command {
     .option('--policy <dir|file>', 'your own Rego, or a bundle built from it; repeatable', repeatable)
     .option('--base <ref>', 'report only what is new since this git ref')
     .addOption(
-      new Option('--fail-on <level>', 'the mildest level that fails the run (default: error)').choices([
-        'error',
-        'warning',
-        'notice',
-        'never',
-      ]),
+      new Option('--fail-on <level>', 'the mildest level that fails the run (default: error)').choices(FAIL_ON),
     )
     .option('--config <file>', 'the config (default: .arch-lint.yaml, if there)')
     .option('--no-fixes', 'skip probes and fixes')
@@ -65,7 +61,7 @@ export async function readStandardInput(limits: Limits = DEFAULT_LIMITS): Promis
 }
 
 export async function toCheckOptions(paths: string[], flags: CheckFlags): Promise<CheckOptions> {
-  const { profile, arch, taint, archTable, policy, limit, fixes, ...alike } = flags;
+  const { profile, arch, taint, archTable, policy, limit, ...alike } = flags;
   return {
     ...alike,
     paths: paths.length > 0 ? paths : undefined,
@@ -76,7 +72,5 @@ export async function toCheckOptions(paths: string[], flags: CheckFlags): Promis
     archTables: archTable,
     policies: policy,
     limits: limit,
-    // Commander sets a negatable flag to true when it is absent, which would override the config.
-    fixes: fixes ? undefined : false,
   };
 }

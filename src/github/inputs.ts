@@ -1,5 +1,6 @@
 import { getInput } from '@actions/core';
 import type { CheckOptions } from '../api.ts';
+import { FAIL_ON } from '../policy/levels.ts';
 import { InputError } from '../support/errors.ts';
 import { suggest } from '../support/words.ts';
 
@@ -60,7 +61,7 @@ function checkOptions(): CheckOptions {
     archTables: list('arch-tables'),
     policies: list('policy'),
     base: text('base'),
-    failOn: choice('fail-on', ['error', 'warning', 'notice', 'never']),
+    failOn: choice('fail-on', FAIL_ON),
     config: text('config'),
     fixes: flag('fixes'),
     shard: text('shard'),

@@ -6,7 +6,7 @@ import { formatMarkdown } from '../report/markdown.ts';
 import { encodePath, repositoryPath } from '../report/repository-path.ts';
 import type { Outcome } from '../report/types.ts';
 import { answerOf, tally } from '../report/wording.ts';
-import { memoize } from '../support/data.ts';
+import { memoize, unique } from '../support/data.ts';
 import { type Api, MAX_BODY_BYTES } from './api.ts';
 import { publishCheckRun } from './check-run.ts';
 import { type Checkout, isMergeOf } from './checkout.ts';
@@ -47,7 +47,7 @@ async function headLines(outcome: Outcome, { checkout, pull }: Audience): Promis
   const places = [...outcome.failures, ...outcome.findings].flatMap(({ location }) => location ?? []);
   if (!checkout || !pull || !isMergeOf(checkout, pull.head) || places.length === 0) return (location) => location;
 
-  const files = [...new Set([...places, ...edits].map(({ file }) => file))];
+  const files = unique([...places, ...edits].map(({ file }) => file));
   return mapToHead(
     checkout,
     pull.head,

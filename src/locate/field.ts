@@ -29,7 +29,7 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
-/** The line, from 0, on which an offset lies. */
-export function lineIndexAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length - 1;
+/** Whether a line, from 1, opens a literal block: the only kind of string that keeps its lines as the file has them. */
+export function opensLiteralBlock(text: string, line: number): boolean {
+  return /\|[-+\d]*\s*(#.*)?\r?$/.test(text.split('\n', line)[line - 1] ?? '');
 }

@@ -24,10 +24,12 @@ interface Trial {
   isBorneOut: (probed: Mapping) => boolean;
 }
 
+const actionsOnLine = ({ text, offset }: Mark) => actionsIn(text.slice(offset).split('\n', 1).join(''));
+
 /** The chains of keys, such as .agent.hostNetwork, that the marked line reads; else those of the block around it. */
-function chainsAt({ text, offset }: Mark): string[][] {
-  const onLine = actionsIn(text.slice(offset).split('\n', 1).join(''));
-  const code = onLine.length > 0 ? onLine.join(' ') : (enclosingAction(text.slice(0, offset)) ?? '');
+function chainsAt(mark: Mark): string[][] {
+  const onLine = actionsOnLine(mark);
+  const code = onLine.length > 0 ? onLine.join(' ') : (enclosingAction(mark.text.slice(0, mark.offset)) ?? '');
   return (code.match(/(\.\w+)+/g) ?? [])
     .map((chain) =>
       chain
@@ -69,8 +71,8 @@ function keyTrials(target: Target, leaves: Leaf[], scope: string[]): Trial[] {
 }
 
 /** Sets the first value that the marked line reads and that is absent or empty. */
-function unsetTrials(target: Target, { text, offset }: Mark, merged: Mapping, scope: string[]): Trial[] {
-  const code = actionsIn(text.slice(offset).split('\n', 1).join('')).join(' ');
+function unsetTrials(target: Target, mark: Mark, merged: Mapping, scope: string[]): Trial[] {
+  const code = actionsOnLine(mark).join(' ');
   const path = (code.match(/(?<=\.Values\.)\w+(\.\w+)*/g) ?? [])
     .map((chain) => [...(chain.startsWith('global.') ? [] : scope), ...chain.split('.')])
     .find((keys) => (valueAt(merged, keys) ?? '') === '');

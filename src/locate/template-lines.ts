@@ -1,8 +1,9 @@
 import { findTemplate, textOf } from '../chart/tree.ts';
 import type { Chart, ChartFile, ChartTree, Place } from '../chart/types.ts';
+import { lineIndexAt } from '../source/documents.ts';
 import { wholeObject } from '../source/objects.ts';
 import { isMapping, type KeyPath, unique } from '../support/data.ts';
-import { type Field, lineIndexAt, renderedField } from './field.ts';
+import { type Field, renderedField } from './field.ts';
 import { markersAlong, markKeys, type MarkerStyle } from './markers.ts';
 import type { Specimen, Target } from './types.ts';
 

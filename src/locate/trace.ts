@@ -1,8 +1,9 @@
 import { type Leaf, leavesOf } from '../chart/keys.ts';
 import { findTemplate } from '../chart/tree.ts';
+import { lineIndexAt } from '../source/documents.ts';
 import { memoize } from '../support/data.ts';
 import { collectionFeed, couldHold, scalarsToTrace } from './collections.ts';
-import { lineIndexAt, renderedField } from './field.ts';
+import { renderedField } from './field.ts';
 import { answer, type Question } from './questions.ts';
 import { type Sentinel, sentinelRegistry } from './sentinels.ts';
 import { isVisible, suspectsIn } from './suspects.ts';

@@ -2,7 +2,7 @@ import { startsWithKeys } from '../chart/keys.ts';
 import type { Place, Values } from '../chart/types.ts';
 import { lineIn, valueIn, winnerOf } from '../chart/values.ts';
 import { isMapping, valueAt } from '../support/data.ts';
-import { type Field, isScalar, samePath } from './field.ts';
+import { type Field, isScalar, opensLiteralBlock, samePath } from './field.ts';
 import type { Feed } from './types.ts';
 
 const NAMES_AN_ARCH = /amd64|x86[_-]64|arm(64|v\d|hf)|aarch64|ppc64le|s390x/i;
@@ -15,9 +15,7 @@ export function valuePlace(
   const layer = winnerOf(values, valuePath);
   if (!layer?.file) return layer?.chart?.standIn();
   const line = lineIn(layer, valuePath);
-  // Only a literal block keeps its lines as they are in the file.
-  const opensBlock =
-    lineInValue !== undefined && /\|[-+\d]*\s*(#.*)?\r?$/.test(layer.text.split('\n', line).at(-1) ?? '');
+  const opensBlock = lineInValue !== undefined && opensLiteralBlock(layer.text, line);
   return { file: layer.file, line: opensBlock ? line + 1 + lineInValue : line };
 }
 

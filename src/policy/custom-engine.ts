@@ -14,7 +14,7 @@ import { type Engine, loadEngine } from './engine.ts';
 import type { CustomPolicy, RegoFile } from './types.ts';
 
 /** The router and the library, which every custom policy is compiled with. */
-export const FRAMEWORK = [assetPath('policies/main.rego'), assetPath('policies/lib')];
+const FRAMEWORK = [assetPath('policies/main.rego'), assetPath('policies/lib')];
 
 export function withFramework(files: RegoFile[]): RegoFile[] {
   return [...FRAMEWORK.flatMap((target) => readRego(target, path.resolve(assetPath('.')))), ...files];

@@ -36,7 +36,7 @@ async function readBundle(file: string, name: string): Promise<CustomPolicy> {
   if (!wasm) throw refuse('This bundle holds no policy.wasm.');
   entries.delete('policy.wasm');
   const files = [...entries.values()].map((bytes) => ({ name, text: decodeText(bytes) }));
-  return { name, files, wasm, rules: readRules(files, false) };
+  return { name, files, wasm, rules: readRules(files) };
 }
 
 function assertRulesAreNew(policies: CustomPolicy[]): void {
@@ -82,7 +82,7 @@ export async function readCustomPolicies(targets: string[], cwd: string): Promis
     for (const file of readRego(target, cwd)) loose.set(file.name, file);
   }
   const files = [...loose.values()];
-  if (firstLoose) policies.push({ name: firstLoose, files, rules: readRules(files, false) });
+  if (firstLoose) policies.push({ name: firstLoose, files, rules: readRules(files) });
   assertRulesAreNew(policies);
   policies.forEach(assertRulesCanFire);
   return policies;

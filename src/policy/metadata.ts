@@ -21,7 +21,7 @@ function metadataIn(lines: string[], file: string): unknown {
 }
 
 /** The rules that these files define, from each package's METADATA. */
-export function readRules(files: RegoFile[], builtIn: boolean): Rule[] {
+export function readRules(files: RegoFile[]): Rule[] {
   const rules = new Map<string, Rule>();
   const undescribed = new Map<string, InputError>();
   for (const { name: file, text } of files) {
@@ -47,7 +47,7 @@ export function readRules(files: RegoFile[], builtIn: boolean): Rule[] {
     if (rules.has(id)) throw new InputError(`Two rules are named ${id}. Rename this package.`, location);
     const title = textAt('title') ?? id;
     const description = textAt('description') ?? title;
-    rules.set(id, { id, group, title, description, level, advice: textAt('custom', 'advice'), builtIn });
+    rules.set(id, { id, group, title, description, level, advice: textAt('custom', 'advice') });
   }
   // A package may span files, of which only one carries the METADATA.
   for (const { group, id } of rules.values()) undescribed.delete(`${group}.${id}`);

@@ -9,7 +9,6 @@ export interface Rule {
   description: string;
   level: Level;
   advice?: string;
-  builtIn: boolean;
 }
 
 export interface RegoFile {

@@ -1,6 +1,7 @@
 import type { Profile } from '../profile/types.ts';
 import type { Settings } from '../settings/types.ts';
 import type { Detection } from '../types.ts';
+import { isTestHook } from '../workload/hooks.ts';
 import { ignoreFor } from './ignore.ts';
 import { milder } from './levels.ts';
 import type { Violation } from './types.ts';
@@ -25,8 +26,7 @@ export function weigh(
     profile: profile.name,
   };
 
-  const events = setting.member?.hook?.events ?? [];
-  if (events.length > 0 && events.every((event) => event.startsWith('test'))) {
+  if (isTestHook(setting.member?.hook)) {
     if (settings.tests === 'skip') return undefined;
     detection.level = milder(detection.level, settings.tests);
     if (!detection.message.includes('helm test'))

@@ -23,7 +23,7 @@ export interface MergedFinding extends DetailedFinding {
   occurrences: Occurrence[];
 }
 
-function messageOf(detections: Detection[]): string {
+function mergedMessage(detections: Detection[]): string {
   const lines = detections.flatMap(({ message, details, advice }) => [
     message,
     ...details,
@@ -72,7 +72,7 @@ export function mergeFindings({ source, renderings, detections }: Assessment, id
       source: source.name,
       scenarios,
       object: member?.rendered.reference,
-      message: messageOf([...here, ...elsewhere]),
+      message: mergedMessage([...here, ...elsewhere]),
       location,
       related,
       fix,

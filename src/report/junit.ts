@@ -1,5 +1,5 @@
 import type { Finding, Placement } from '../api.ts';
-import { compareLevels } from '../policy/levels.ts';
+import { failsRun } from '../policy/levels.ts';
 import { groupBy, unique } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { xmlText } from './escape.ts';
@@ -40,7 +40,7 @@ function describe(findings: Finding[]): string {
 
 /** A case for each object and profile, which fails by the same measure as the run. */
 function objectCases({ placements, findings, failOn }: Outcome): TestCase[] {
-  const fails = ({ level }: Finding) => failOn !== 'never' && compareLevels(level, failOn) <= 0;
+  const fails = ({ level }: Finding) => failsRun(level, failOn);
   const byCase = groupBy([...placements, ...findings], (item) => JSON.stringify([item.source, caseName(item)]));
   return [...byCase.values()].map((items) => {
     const own = items.filter((item) => 'rule' in item);

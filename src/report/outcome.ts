@@ -1,5 +1,5 @@
 import type { Change, Failure, IgnoredFinding, Level, Note, Summary } from '../api.ts';
-import { compareLevels } from '../policy/levels.ts';
+import { compareLevels, failsRun } from '../policy/levels.ts';
 import type { Settings } from '../settings/types.ts';
 import { compareText, unique } from '../support/data.ts';
 import type { SourceResult } from './result.ts';
@@ -44,7 +44,7 @@ function unusedIgnores(sources: SourceResult[], { ignores, shard }: Settings): N
 
 function exitCodeOf(findings: DetailedFinding[], failures: Failure[], { failOn }: Settings): Summary['exitCode'] {
   if (failures.length > 0) return 2;
-  return failOn !== 'never' && findings.some(({ level }) => compareLevels(level, failOn) <= 0) ? 1 : 0;
+  return findings.some(({ level }) => failsRun(level, failOn)) ? 1 : 0;
 }
 
 export function assembleOutcome(results: Results, settings: Settings): Outcome {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { platformSchema } from '../image/lock-schema.ts';
 import { mirrorsSchema } from '../image/mirror-schema.ts';
-import { LEVELS } from '../policy/levels.ts';
+import { FAIL_ON, LEVELS } from '../policy/levels.ts';
 import { spawnedPodSchema, workloadKindSchema } from '../workload/schema.ts';
 
 const text = z.string().min(1);
@@ -74,10 +74,7 @@ export const configSchema = z.strictObject({
   ),
   ignore: section(z.array(ignore), 'Findings that are accepted'),
   tests: z.enum(['error', 'warning', 'skip']).optional().describe('The worst level of a finding on a helm test hook'),
-  failOn: z
-    .enum([...LEVELS, 'never'])
-    .optional()
-    .describe('The mildest level that fails the run'),
+  failOn: z.enum(FAIL_ON).optional().describe('The mildest level that fails the run'),
   policies: texts('Folders or files of Rego, or bundles built from them'),
   archTables: texts('YAML files in which to look for per-architecture tables'),
   imageLock: text.optional().describe('The image lock'),

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { CheckOptions, Location, Note } from '../api.ts';
-import { LEVELS } from '../policy/levels.ts';
-import { builtInRules } from '../policy/rules.ts';
-import type { Rule } from '../policy/types.ts';
+import type { CheckOptions, Note } from '../api.ts';
+import { FAIL_ON } from '../policy/levels.ts';
+import { builtInRules, ruleNamed } from '../policy/rules.ts';
 import { loadProfiles } from '../profile/load.ts';
 import { InputError } from '../support/errors.ts';
 import { displayPath, repositoryRoot, staysInside } from '../support/paths.ts';
@@ -15,7 +14,6 @@ import type { Settings } from './types.ts';
 
 export const CONFIG_FILES = ['.arch-lint.yaml', '.arch-lint.yml'] as const;
 const LOCK_FILE = 'arch-lint.lock.yaml';
-const FAIL_ON = [...LEVELS, 'never'];
 const CHOOSE_A_PROFILE: Note = {
   message:
     'No profile was chosen, so multi-arch was used. Choose one with --profile; `arch-lint profile list` shows the presets.',
@@ -50,11 +48,6 @@ async function chooseProfiles(options: CheckOptions, config: Partial<Config>, cw
   return { profiles, notes: named ? [] : [CHOOSE_A_PROFILE] };
 }
 
-function assertRuleExists(id: string, rules: Rule[], location?: Location): void {
-  const ids = rules.map((rule) => rule.id);
-  if (!ids.includes(id)) throw new InputError(`There is no rule "${id}". ${suggest(id, ids)}`, location);
-}
-
 /** Merges the options with the config file, and reads the profiles and policies that they name. */
 export async function resolveSettings(options: CheckOptions): Promise<Settings> {
   const cwd = path.resolve(options.cwd ?? '.');
@@ -69,9 +62,9 @@ export async function resolveSettings(options: CheckOptions): Promise<Settings> 
   const policyPaths = absolute(options.policies) ?? given(config.policies);
   const policies = policyPaths ? await (await import('../policy/custom.ts')).readCustomPolicies(policyPaths, cwd) : [];
   const rules = [...builtInRules(), ...policies.flatMap((policy) => policy.rules)];
-  for (const { id, location } of config.ruleMentions ?? []) assertRuleExists(id, rules, location);
+  for (const { id, location } of config.ruleMentions ?? []) ruleNamed(id, rules, location);
   for (const { ruleLocations = {} } of profiles) {
-    for (const [id, location] of Object.entries(ruleLocations)) assertRuleExists(id, rules, location);
+    for (const [id, location] of Object.entries(ruleLocations)) ruleNamed(id, rules, location);
   }
 
   const named = given(options.paths)?.map((item) =>

@@ -1,5 +1,7 @@
 import { DEFAULT_LIMITS, howToRaise, type Limits } from '../settings/limits.ts';
+import type { KeyPath } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
+import { lineOfPath, parseYamlTree } from '../support/yaml.ts';
 
 export interface DocumentText {
   text: string;
@@ -18,6 +20,16 @@ function countLines(text: string): number {
   let lines = 0;
   for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
   return lines;
+}
+
+/** The line, from 0, on which an offset lies. */
+export function lineIndexAt(text: string, offset: number): number {
+  return countLines(text.slice(0, offset));
+}
+
+/** The line in the whole stream of these keys of one document, else of their nearest parent. */
+export function lineInStream({ text, line }: DocumentText, keys: KeyPath): number {
+  return line + lineOfPath(parseYamlTree(text), keys) - 1;
 }
 
 /** The documents of a YAML or JSON stream, unparsed. Blank ones are left out. */

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type Mapping, unique } from '../support/data.ts';
 import { decodeText } from '../support/files.ts';
+import { isTestHook } from '../workload/hooks.ts';
 import { kindTable } from '../workload/kinds.ts';
 import { qualifiedKind } from '../workload/read.ts';
 import type { Member, Release } from '../workload/types.ts';
@@ -24,8 +25,7 @@ const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
 /** Assumed where the apiVersion names no group or is computed, so that a Service is not taken for Knative's. */
 const CORE_GROUPS = ['', 'apps', 'batch'];
 
-const isInstalledWorkload = ({ workloads, hook }: Member) =>
-  workloads.length > 0 && !hook?.events.every((event) => event.startsWith('test'));
+const isInstalledWorkload = ({ workloads, hook }: Member) => workloads.length > 0 && !isTestHook(hook);
 
 /** Where a template declares a workload: a known kind, or a computed one above a pod's containers. */
 function workloadLine(lines: string[], kinds: Set<string>): number {

@@ -1,8 +1,8 @@
 import { InputError } from '../support/errors.ts';
 import { nearest } from '../support/words.ts';
-import { lineOfPath, parseYamlTree } from '../support/yaml.ts';
 import { kindTable } from '../workload/kinds.ts';
 import { qualifiedKindOf } from '../workload/read.ts';
+import { lineInStream } from './documents.ts';
 import { containersOf } from './objects.ts';
 import type { RenderedObject } from './types.ts';
 
@@ -36,6 +36,6 @@ export function refuseUnknownKinds(objects: RenderedObject[], file = ''): Render
     (found) => !known.has(qualifiedKindOf(found.reference)) && !mayBeCustom(found) && containersOf(found.object),
   );
   if (!slip) return objects;
-  const line = slip.line + lineOfPath(parseYamlTree(slip.text), [...slip.pathInDocument, 'kind']) - 1;
+  const line = lineInStream(slip, [...slip.pathInDocument, 'kind']);
   throw new InputError(describeSlip(slip), { file: slip.template ?? file, line });
 }

@@ -1,5 +1,5 @@
 import { DEFAULT_LIMITS, type Limits } from '../settings/limits.ts';
-import { isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
+import { asText, isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
 import { createYamlReader, type YamlReader } from '../support/yaml.ts';
 import { type DocumentText, splitDocuments } from './documents.ts';
@@ -68,10 +68,7 @@ function objectsIn(value: unknown, pathInDocument: KeyPath): Found[] {
 }
 
 function describe(found: Found, document: DocumentText, defaultNamespace: string): RenderedObject {
-  const field = (...path: string[]) => {
-    const value = valueAt(found.object, path);
-    return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
-  };
+  const field = (...path: string[]) => asText(valueAt(found.object, path));
   const reference = {
     apiVersion: field('apiVersion'),
     kind: field('kind'),

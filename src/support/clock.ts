@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 
 /** A longer timer would fire at once. */
-const LONGEST_TIMER = 2 ** 31 - 1;
+export const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** A program that is kept waiting gets at most this many times its limit by the clock. */
 const MOST_PATIENCE = 4;

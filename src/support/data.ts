@@ -16,6 +16,11 @@ export function valueAt(root: unknown, path: KeyPath): unknown {
   return value;
 }
 
+/** A string, or a number as written without quotes; empty for anything else. */
+export function asText(value: unknown): string {
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+}
+
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) {

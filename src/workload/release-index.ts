@@ -1,7 +1,7 @@
-import { ciWordsOf } from '../image/ci-words.ts';
 import { wholeObject } from '../source/objects.ts';
 import type { Scenario } from '../source/types.ts';
 import { distinct, groupBy, type Mapping, unique, valueAt } from '../support/data.ts';
+import { ciWordsOf } from './ci-words.ts';
 import { isAcmeIssuer, SOLVER_ADVICE, solversOf } from './issuers.ts';
 import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from './read.ts';
 import type { Member } from './types.ts';

@@ -10,8 +10,8 @@ function isAbove(other: Candidate, { path }: Candidate): boolean {
 }
 
 /**
- * The values for tolerations that reach the `unreached` once the empty ones above them are set too. Only tolerations, since a gate may
- * reach other pods, which a toleration keeps from no node.
+ * The values for tolerations that reach the `unreached` once the empty ones above them are set too. Only
+ * tolerations, since a gate may reach other pods, which a toleration keeps from no node.
  */
 export async function gatedKnobs(
   unreached: Workload[],

@@ -1,4 +1,4 @@
-import { compareLevels } from '../../policy/levels.ts';
+import { compareLevels, failsRun } from '../../policy/levels.ts';
 import { plainLine } from '../../report/escape.ts';
 import { groupBy, unique } from '../../support/data.ts';
 import { displayPath } from '../../support/paths.ts';
@@ -48,5 +48,5 @@ export function summaryOf({ settings, steps, left }: FixOutcome, isDryRun: boole
 /** As a check would exit once the files are written. */
 export function exitCodeOf({ settings: { failOn }, failures, left }: FixOutcome): number {
   if (failures.length > 0) return 2;
-  return failOn !== 'never' && left.some(({ level }) => compareLevels(level, failOn) <= 0) ? 1 : 0;
+  return left.some(({ level }) => failsRun(level, failOn)) ? 1 : 0;
 }

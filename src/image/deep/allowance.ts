@@ -1,4 +1,4 @@
-import { howToRaise, type Limits } from '../../settings/limits.ts';
+import { howToRaise, type Limits, MIB } from '../../settings/limits.ts';
 import { LookupFailure } from '../failure.ts';
 
 /** How much larger than the download limit a layer may be once unpacked. */
@@ -28,7 +28,7 @@ export class Allowance {
   }
 
   #checkSize(bytes: number): void {
-    if (bytes > this.#limits['deep-mib'] * 2 ** 20) throw this.#exceeded('deep-mib', 'its layers are too large');
+    if (bytes > this.#limits['deep-mib'] * MIB) throw this.#exceeded('deep-mib', 'its layers are too large');
   }
 
   #exceeded(limit: keyof Limits, trouble: string): LookupFailure {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MIB } from '../../settings/limits.ts';
 import { announceSecret } from '../../support/secrets.ts';
 import { LookupFailure } from '../failure.ts';
 import type { Login } from './credentials.ts';
@@ -18,7 +19,7 @@ export class Denied extends LookupFailure {
   }
 }
 
-const MAX_TOKEN_BYTES = 2 ** 20;
+const MAX_TOKEN_BYTES = MIB;
 const tokenSchema = z.object({ token: z.string().nullish(), access_token: z.string().nullish() });
 
 /** Reads WWW-Authenticate, whose values may be unquoted or hold commas. Bearer wins where both are offered. */

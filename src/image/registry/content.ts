@@ -1,6 +1,8 @@
 // The documents that a repository serves. Each is checked against the digest by which it was asked for.
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { MIB } from '../../settings/limits.ts';
+import { sha256 } from '../../support/cache.ts';
 import { ImageNotFound, LookupFailure } from '../failure.ts';
 import { DIGEST } from '../reference.ts';
 import { type Reply, upTo } from './exchange.ts';
@@ -18,7 +20,7 @@ export const MANIFEST_TYPES = [
 const CONFIG_TYPES = ['application/vnd.oci.image.config.v1+json', 'application/vnd.docker.container.image.v1+json'];
 
 // containerd accepts no larger manifest.
-const read = upTo(4 * 2 ** 20);
+const read = upTo(4 * MIB);
 const accept = [...INDEX_TYPES, ...MANIFEST_TYPES].join(', ');
 
 const text = z.string().nullish();
@@ -77,7 +79,7 @@ export async function fetchManifest(repository: Repository, name: string): Promi
   // A web page comes from something other than a registry, which knows nothing of the image.
   if (reply.status === 404 && !reply.header('content-type')?.includes('html')) throw new ImageNotFound();
   const bytes = bodyOf(reply);
-  const digest = DIGEST.test(name) ? name : `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
+  const digest = DIGEST.test(name) ? name : `sha256:${sha256(bytes)}`;
   const manifest = readJson(bytes, manifestSchema);
   if (manifest?.schemaVersion === 1) throw new LookupFailure('its manifest is of schema 1, which containerd 2 refuses');
   if (!manifest || (manifest.manifests === undefined && !manifest.config)) {

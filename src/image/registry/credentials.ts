@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
+import { MIB } from '../../settings/limits.ts';
 import { runProgram } from '../../support/process.ts';
 import { announceSecret } from '../../support/secrets.ts';
 import { DOCKER_HUB, normaliseRegistry } from '../reference.ts';
@@ -20,7 +21,7 @@ export interface Login {
 }
 
 const HUB_SERVER = 'https://index.docker.io/v1/';
-const HELPER_BOUNDS = { timeoutSeconds: 20, maxOutputBytes: 2 ** 20 };
+const HELPER_BOUNDS = { timeoutSeconds: 20, maxOutputBytes: MIB };
 
 const text = z.string().nullish();
 const authSchema = z.object({ auth: text, username: text, password: text, identitytoken: text, registrytoken: text });

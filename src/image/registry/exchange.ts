@@ -1,4 +1,6 @@
 import type { Dispatcher } from 'undici';
+import { MIB } from '../../settings/limits.ts';
+import { LONGEST_TIMER } from '../../support/clock.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import { LookupFailure } from '../failure.ts';
 
@@ -62,7 +64,7 @@ export function upTo(maxBytes: number): Request<Buffer>['read'] {
     let bytes = 0;
     for await (const chunk of chunks) {
       bytes += chunk.length;
-      if (bytes > maxBytes) throw new LookupFailure(`a reply is larger than ${maxBytes / 2 ** 20} MiB`);
+      if (bytes > maxBytes) throw new LookupFailure(`a reply is larger than ${maxBytes / MIB} MiB`);
       kept.push(chunk);
     }
     return Buffer.concat(kept);
@@ -83,7 +85,7 @@ export async function exchange<Body>(
   timeoutSeconds: number,
 ): Promise<Reply<Body>> {
   const stall = new AbortController();
-  const timer = setTimeout(() => stall.abort(), Math.min(timeoutSeconds * 1000, 2 ** 31 - 1));
+  const timer = setTimeout(() => stall.abort(), Math.min(timeoutSeconds * 1000, LONGEST_TIMER));
   try {
     const dispatcher = await route(url);
     timer.refresh();

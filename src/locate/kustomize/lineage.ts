@@ -8,6 +8,7 @@ import { type KeyPath, type Mapping, memoize, valueAt } from '../../support/data
 import { readText } from '../../support/files.ts';
 import { staysInside } from '../../support/paths.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from '../../support/yaml.ts';
+import { opensLiteralBlock } from '../field.ts';
 import {
   imageWriter,
   itemsOf,
@@ -51,8 +52,7 @@ function documentsOf(file: string, root: string): Written[] {
 function inlineDocuments(patch: Written): Written[] {
   return documentsIn(textAt(patch), (line) => {
     const { file, line: opening = 1 } = patch.placeOf([]);
-    const isBlock = /\|[-+\d]*\s*(#.*)?\r?$/.test(readText(file).split('\n')[opening - 1] ?? '');
-    return { file, line: isBlock ? opening + line : opening };
+    return { file, line: opensLiteralBlock(readText(file), opening) ? opening + line : opening };
   });
 }
 

@@ -31,7 +31,7 @@ const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
 /** Each run asks once for what its charts share. */
 const answers = new WeakMap<Settings, Map<string, Promise<unknown>>>();
 
-function once<Answer>(settings: Settings, question: string, ask: () => Promise<Answer>): Promise<Answer> {
+function askOnce<Answer>(settings: Settings, question: string, ask: () => Promise<Answer>): Promise<Answer> {
   const known = answers.get(settings) ?? new Map<string, Promise<unknown>>();
   answers.set(settings, known);
   if (!known.has(question)) known.set(question, ask());
@@ -41,7 +41,7 @@ function once<Answer>(settings: Settings, question: string, ask: () => Promise<A
 const withoutSlash = (url: string) => url.replace(/\/$/, '');
 
 function addedRepositories(settings: Settings): Promise<Added[]> {
-  return once(settings, 'repositories', async () => {
+  return askOnce(settings, 'repositories', async () => {
     const { ok, stdout } = await runTool(HELM, ['repo', 'list', '--output=json'], settings);
     return ok ? (JSON.parse(stdout.toString()) as Added[]) : [];
   });
@@ -104,7 +104,7 @@ async function pullChart(chart: RemoteChart, settings: Settings): Promise<Buffer
 export async function downloadChart(wanted: RemoteChart, settings: Settings): Promise<Buffer> {
   const chart = { ...wanted, repository: await addressOf(wanted.repository, settings) };
   const key = JSON.stringify([chart.repository, chart.name, chart.version]);
-  return once(settings, key, async () => {
+  return askOnce(settings, key, async () => {
     const isPinned = EXACT_VERSION.test(chart.version) || chart.name.includes('@sha256:');
     const kept = settings.cache && (isPinned || settings.offline) ? readCache(SHELF, key) : undefined;
     if (kept) return kept;

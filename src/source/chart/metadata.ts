@@ -1,6 +1,6 @@
 import type { Location } from '../../api.ts';
 import type { Limits } from '../../settings/limits.ts';
-import { isMapping, type Mapping } from '../../support/data.ts';
+import { asText, isMapping, type Mapping } from '../../support/data.ts';
 import { lineOfPath, parseYaml, parseYamlTree } from '../../support/yaml.ts';
 
 export interface Dependency {
@@ -23,18 +23,16 @@ export interface ChartMetadata {
 /** One of a chart's files, with its name as reports spell it; nothing if it is absent. */
 export type ChartReader = (name: string) => { text: string; file: string } | undefined;
 
-const textOf = (value: unknown) => (typeof value === 'string' || typeof value === 'number' ? String(value) : '');
-
 function readFields(read: ChartReader, name: string, limits: Limits): { fields: Mapping; listed: Dependency[] } {
   const { text, file } = read(name) ?? { text: '', file: name };
   const value = parseYaml(text, { file }, limits);
   const fields = isMapping(value) ? value : {};
   const entries = Array.isArray(fields.dependencies) ? fields.dependencies.filter(isMapping) : [];
   const listed = entries.map((entry, index) => ({
-    name: textOf(entry.name),
-    version: textOf(entry.version),
-    repository: textOf(entry.repository),
-    condition: textOf(entry.condition),
+    name: asText(entry.name),
+    version: asText(entry.version),
+    repository: asText(entry.repository),
+    condition: asText(entry.condition),
     tagged: Array.isArray(entry.tags) && entry.tags.length > 0,
     locate: () => ({ file, line: lineOfPath(parseYamlTree(text), ['dependencies', index]) }),
   }));
@@ -44,9 +42,9 @@ function readFields(read: ChartReader, name: string, limits: Limits): { fields: 
 export function readMetadata(read: ChartReader, limits: Limits): ChartMetadata {
   const { fields, listed } = readFields(read, 'Chart.yaml', limits);
   return {
-    name: textOf(fields.name),
-    version: textOf(fields.version),
-    isLibrary: textOf(fields.type).toLowerCase() === 'library',
+    name: asText(fields.name),
+    version: asText(fields.version),
+    isLibrary: asText(fields.type).toLowerCase() === 'library',
     dependencies: listed.length > 0 ? listed : readFields(read, 'requirements.yaml', limits).listed,
   };
 }

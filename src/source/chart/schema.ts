@@ -1,4 +1,5 @@
 import { isMapping, type Mapping } from '../../support/data.ts';
+import { lineIndexAt } from '../documents.ts';
 
 /** A JSON string and, if it is a key, its string value. Parsing would miss what Helm reads before a syntax error. */
 const STRING_PAIR = /"([^"\\]*(?:\\.[^"\\]*)*)"?(?:\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)"?)?/gs;
@@ -75,5 +76,5 @@ function areOnlySamples(json: string): boolean {
 export function outsideReference(schema: string): { address: string; line: number } | undefined {
   const first = referencesIn(schema).find(leadsOutside);
   if (!first || areOnlySamples(schema)) return undefined;
-  return { address: first.address, line: schema.slice(0, first.offset).split('\n').length };
+  return { address: first.address, line: lineIndexAt(schema, first.offset) + 1 };
 }

@@ -4,9 +4,9 @@ import type { Settings } from '../../settings/types.ts';
 import { isMapping, type KeyPath, valueAt } from '../../support/data.ts';
 import { readText, statOf } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
-import { createYamlReader, lineOfPath, parseYamlTree } from '../../support/yaml.ts';
+import { createYamlReader } from '../../support/yaml.ts';
 import { confine } from '../confine.ts';
-import { splitDocuments } from '../documents.ts';
+import { lineInStream, splitDocuments } from '../documents.ts';
 
 export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
@@ -81,14 +81,14 @@ export function readReferences(file: string, folder: string, root: string, { cwd
     ...document,
     value: read(document.text, { file: name, line: document.line }),
   }));
-  const references = documents.flatMap(({ text, line, value }) =>
-    mentionsInConfiguration(value)
+  const references = documents.flatMap((document) =>
+    mentionsInConfiguration(document.value)
       .flatMap(withInlinePlugins)
       .map(({ text: address, field, keys }): Reference => ({
         address,
         file: REMOTE.test(address) ? undefined : path.resolve(folder, address),
         configures: PLUGIN_FIELDS.has(field),
-        locate: () => ({ file: name, line: line + lineOfPath(parseYamlTree(text), keys) - 1 }),
+        locate: () => ({ file: name, line: lineInStream(document, keys) }),
       })),
   );
   return { references, documents };

@@ -3,7 +3,7 @@ import type { Settings } from '../../settings/types.ts';
 import { memoize, valueAt } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath } from '../../support/paths.ts';
-import { lineOfPath, parseYamlTree } from '../../support/yaml.ts';
+import { lineInStream } from '../documents.ts';
 import { kustomizationIn, readReferences } from '../kustomize/references.ts';
 import { reachedFrom, tops } from './graph.ts';
 import { awaitsSubstitution } from './manifests.ts';
@@ -26,7 +26,7 @@ function loadsOf(folder: string, root: string, settings: Settings): Loads {
     return {
       files: references.flatMap((reference) => reference.file ?? []),
       isComponent: valueAt(value, ['kind']) === 'Component',
-      unfinished: keys && placeholderAt({ file, line: line + lineOfPath(parseYamlTree(text), keys) - 1 }),
+      unfinished: keys && placeholderAt({ file, line: lineInStream({ text, line }, keys) }),
     };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

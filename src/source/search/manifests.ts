@@ -4,8 +4,8 @@ import { valueAt } from '../../support/data.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
 import { readText, statOf } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
-import { lineOfPath, parseYamlTree } from '../../support/yaml.ts';
 import { trespass } from '../confine.ts';
+import { lineIndexAt, lineInStream } from '../documents.ts';
 import { containersOf, readObjects } from '../objects.ts';
 import type { RenderedObject } from '../types.ts';
 import { ANY_PLACEHOLDER, notChecked, placeholderAt, placeholderIn, VARIABLE } from './placeholders.ts';
@@ -38,20 +38,16 @@ export function looksLikeManifest(file: string, root: string, settings: Settings
 }
 
 function placeholderNote(objects: RenderedObject[], name: string, pattern: RegExp): Note | undefined {
-  for (const { object, text, line, pathInDocument } of objects) {
-    const keys = placeholderIn(object, pattern);
-    if (!keys) continue;
-    return placeholderAt({
-      file: name,
-      line: line + lineOfPath(parseYamlTree(text), [...pathInDocument, ...keys]) - 1,
-    });
+  for (const found of objects) {
+    const keys = placeholderIn(found.object, pattern);
+    if (keys) return placeholderAt({ file: name, line: lineInStream(found, [...found.pathInDocument, ...keys]) });
   }
   return undefined;
 }
 
 function yttNote(text: string, name: string): Note | undefined {
   const offset = text.search(YTT_VALUE);
-  return offset === -1 ? undefined : placeholderAt({ file: name, line: text.slice(0, offset).split('\n').length });
+  return offset === -1 ? undefined : placeholderAt({ file: name, line: lineIndexAt(text, offset) + 1 });
 }
 
 /** A file for `kubectl patch` has the form of an object, but only the fields that change. */
