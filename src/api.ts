@@ -7,7 +7,7 @@ export type Verdict =
 
 /** The command line's options. Each wins over the config file. */
 export interface CheckOptions {
-  /** Charts, Kustomize folders, manifests, folders to search, or `-` for `stdin`. Default: `.` */
+  /** Charts, Kustomize folders, manifests, folders to search, or `-` for `stdin`. Default: the config's, else `.` */
   paths?: string[];
   /** What paths, given and reported, are relative to. Default: the working directory. */
   cwd?: string;

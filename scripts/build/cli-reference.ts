@@ -6,8 +6,9 @@ const INTRODUCTION = `<!-- Generated from src/cli by \`npm run generate\`. -->
 
 # Command line
 
-With no command, \`arch-lint\` runs \`check\`. Options win over [the config](config.md). The report goes to standard
-output; progress and failures go to standard error.
+With no command, \`arch-lint\` runs \`check\`. Options win over [the config](config.md). With no path it checks the
+config's \`sources\`, else [searches](sources.md#search) the working directory. With no profile it uses \`multi-arch\`. The
+report goes to standard output; progress and failures go to standard error.
 
 | Exit status | Meaning |
 | --- | --- |
@@ -21,11 +22,18 @@ output; progress and failures go to standard error.
 | \`ARCH_LINT_DEBUG\` | Prints the stack of an unexpected error |
 | \`NO_COLOR\`, \`FORCE_COLOR\` | Turn colour off or on |
 | \`HTTPS_PROXY\`, \`HTTP_PROXY\`, \`NO_PROXY\` | Apply to registries and to the download of tools |
+| \`DOCKER_CONFIG\`, \`DOCKER_AUTH_CONFIG\`, \`NODE_EXTRA_CA_CERTS\` | [Logins](images.md#credentials) and a private CA for registries |
 
 Helm 3 or 4, Kustomize and (for your own Rego) opa are taken from \`PATH\`, else from the cache. A missing one is installed
 there at a pinned version: from conda-forge if micromamba is on \`PATH\`, otherwise from its official release, checked
 against the published SHA-256. \`--offline\` installs nothing.
 `;
+
+/** Commands that take check's options, and those of them that each leaves out or refuses. */
+const LIKE_CHECK: Record<string, string> = {
+  fix: '`--base`, `--no-fixes`, `--format` and `--output`',
+  lock: '`--offline`, `--format` and `--output`',
+};
 
 const row = (term: string, meaning: string) => `| \`${term.replaceAll('|', '\\|')}\` | ${meaning} |`;
 
@@ -33,7 +41,8 @@ function sectionsOf(command: Command, name: string, checkFlags: string[]): strin
   if (command.commands.length > 0)
     return command.commands.flatMap((sub) => sectionsOf(sub, `${name} ${sub.name()}`, checkFlags));
   const help = command.createHelp();
-  const isLikeCheck = command.name() !== 'check' && command.options.some(({ long }) => long === '--shard');
+  const exceptions = LIKE_CHECK[command.name()];
+  const isLikeCheck = exceptions !== undefined;
   const rows = [
     ...(isLikeCheck ? [] : command.registeredArguments.map((argument) => row(argument.name(), argument.description))),
     ...command.options
@@ -43,7 +52,7 @@ function sectionsOf(command: Command, name: string, checkFlags: string[]): strin
   const purpose = command.description().replace(/^./, (first) => first.toUpperCase());
   const paragraphs = [
     `## ${name}`,
-    `${purpose}.${isLikeCheck ? ' Takes the paths and options of `check`, but for `--format` and `--output`.' : ''}`,
+    `${purpose}.${isLikeCheck ? ` Takes the paths and options of \`check\`, but for ${exceptions}.` : ''}`,
     ...(rows.length > 0 ? [['| Argument | Meaning |', '| --- | --- |', ...rows].join('\n')] : []),
   ];
   return [`${paragraphs.join('\n\n')}\n`];

@@ -3,7 +3,7 @@ package archlint.rules.fields.invalid_field
 import data.archlint.lib.fields
 import data.archlint.lib.words
 
-# A workload with a slip in its kind or group is not found as one, and would otherwise pass unchecked.
+# A workload with a slip in its kind or group is not found as one. With containers, it has already failed its source.
 findings contains finding if {
 	not input.workload
 	[kind, api_version] := _workload_kinds[lower(input.object.kind)]
