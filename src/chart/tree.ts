@@ -89,7 +89,10 @@ function homeOf(parent: Bundle, entryName: string, dependency?: Dependency): str
   return local && path.resolve(parent.home, local);
 }
 
-/** The names that a subchart goes by. Helm ignores an alias whose version does not fit, and keeps the chart's own name. */
+/**
+ * The names that a subchart goes by. Helm ignores an alias whose version does not fit, and keeps the
+ * chart's own name.
+ */
 async function usesOf(files: Contents, dependencies: Dependency[]): Promise<Map<string, Dependency | undefined>> {
   const name = metadataOf(files, 'name');
   const named = dependencies.filter(({ entry }) => entry.name === name);

@@ -17,7 +17,10 @@ import { keysAboveList } from './keys.ts';
 import { textOf } from './tree.ts';
 import type { ChartFile, ChartTree } from './types.ts';
 
-/** New texts, by a chart file's `name`, or by the absolute path of a chart file or -f file, which need not exist yet. */
+/**
+ * New texts, by a chart file's `name`, or by the absolute path of a chart file or -f file, which need
+ * not exist yet.
+ */
 export type Replacements = ReadonlyMap<string, string>;
 
 export interface Probe {

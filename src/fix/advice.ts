@@ -37,7 +37,10 @@ async function refusers(rendering: Rendering, detections: Detection[], assessmen
     });
 }
 
-/** Withdraws advice that another profile of the run would refuse. It changes the rendered objects, and so needs no Helm. */
+/**
+ * Withdraws advice that another profile of the run would refuse. It changes the rendered objects, and
+ * so needs no Helm.
+ */
 export async function screenAdvice(assessment: Assessment, run: Run): Promise<Assessment> {
   if (run.settings.profiles.length < 2) return assessment;
   const advised = assessment.detections.filter(({ remedies, ignored }) => remedies.length > 0 && !ignored);

@@ -23,7 +23,10 @@ function configuration(key: string, values: string[]): Record<string, string> {
   return env;
 }
 
-/** The repository in the workspace or, if it was checked out into a folder, the one that holds the first path or the config. */
+/**
+ * The repository in the workspace or, if it was checked out into a folder, the one that holds the
+ * first path or the config.
+ */
 export async function openCheckout(workspace: string, { check, token }: Inputs): Promise<Checkout | undefined> {
   const root = gitTopLevel(workspace) ?? gitTopLevel(path.resolve(workspace, check.paths?.[0] ?? check.config ?? '.'));
   if (!root) return undefined;

@@ -25,7 +25,10 @@ function unknown(error: unknown): Facts {
   return { status: 'unverified', platforms: [], reason: reasonOf(error) };
 }
 
-/** Asks the lock, then the config, then the registry. Reads the lock at once, and throws an InputError if it is malformed. */
+/**
+ * Asks the lock, then the config, then the registry. Reads the lock at once, and throws an InputError
+ * if it is malformed.
+ */
 export function createImageResolver(settings: Settings): ImageResolver {
   const { declared, deep } = settings.images;
   const lock = readLock(settings);

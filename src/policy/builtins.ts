@@ -1,6 +1,9 @@
 const words = (text: string) => text.trim().split(/\s+/);
 
-/** What OPA's WASM modules implement themselves, and what opa-wasm adds. Any other built-in would fail only when reached. */
+/**
+ * What OPA's WASM modules implement themselves, and what opa-wasm adds. Any other built-in would fail
+ * only when reached.
+ */
 export const WASM_BUILTINS = new Set(
   words(`
     assign eq equal neq gt gte lt lte plus minus mul div rem and or

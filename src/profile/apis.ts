@@ -51,7 +51,10 @@ function servedBy(kubernetesVersion: string): string[] {
   );
 }
 
-/** What `.Capabilities.APIVersions` holds on a cluster. Helm matches the text exactly, so each API comes in both forms. */
+/**
+ * What `.Capabilities.APIVersions` holds on a cluster. Helm matches the text exactly, so each API
+ * comes in both forms.
+ */
 export function apiVersionsFor(kubernetesVersion: string | undefined, further: string[]): string[] {
   const apis = [...(kubernetesVersion === undefined ? [] : servedBy(kubernetesVersion)), ...further];
   return unique(apis.flatMap((api) => [api.replace(/\/[A-Z]\w*$/, ''), api]));

@@ -26,7 +26,10 @@ function blame(proposal: Proposal, harmsBySubject: HarmsBySubject, ifAlone?: Har
   return proposal.detections.map((detection, index) => [detection, own[index] ?? { ...harm, profile: undefined }]);
 }
 
-/** A selector that matches no pool hides that pool's taints. This is the patch with the tolerations that it uncovers. */
+/**
+ * A selector that matches no pool hides that pool's taints. This is the patch with the tolerations
+ * that it uncovers.
+ */
 function withTolerations(proposal: Proposal, harmsBySubject: HarmsBySubject, optionsOf: OptionsOf): Patch | undefined {
   const additions: Patch[] = [];
   for (const [subject, detections] of groupBy(proposal.detections, subjectOfDetection)) {

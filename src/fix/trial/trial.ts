@@ -121,7 +121,10 @@ function compare(before: Assessment, after: Assessment, released: Set<string>): 
   return { harms, clears: (detection) => !remaining.has(identityOf(detection, detection.member?.rendered)) };
 }
 
-/** Assesses the source with these files, on every profile and scenario. Pods may lose only the `released` constraints. */
+/**
+ * Assesses the source with these files, on every profile and scenario. Pods may lose only the
+ * `released` constraints.
+ */
 export function tryTexts(before: Assessment, texts: Texts, released: string[], run: Run): Promise<Trial> {
   return withTexts(before.source, texts, run, async (changed) =>
     compare(before, await assess(changed, run), new Set(released)),

@@ -24,7 +24,10 @@ function isRenderedBy(parent: string, { name, condition, tagged }: Dependency, r
   }
 }
 
-/** Leaves out the charts that another one renders as its file:// dependency, unless they have scenarios of their own. */
+/**
+ * Leaves out the charts that another one renders as its file:// dependency, unless they have scenarios
+ * of their own.
+ */
 export function withoutSubcharts(folders: string[], root: string, settings: Settings) {
   const subchartsOf = memoize((parent: string) =>
     (peekAtMetadata(parent, root, settings)?.dependencies ?? []).flatMap((dependency) => {
