@@ -67,8 +67,7 @@ function describe({ rule, message, location, related }: Finding): string {
 
 /** Ordered by a hash of the seed and the fingerprint, so that a seed draws the same findings in every run. */
 function sampleOf(findings: Finding[], size: number, seed: string): Finding[] {
-  const draw = ({ fingerprint }: Finding) =>
-    sha256(seed + fingerprint);
+  const draw = ({ fingerprint }: Finding) => sha256(seed + fingerprint);
   return findings.toSorted((a, b) => compareText(draw(a), draw(b))).slice(0, size);
 }
 

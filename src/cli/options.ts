@@ -18,7 +18,10 @@ const commaSeparated = (value: string, earlier: string[] = []) => [
 /** The options that say what to check and against what, shared by check, fix and lock. */
 export function addCheckOptions(command: Command): Command {
   return command
-    .argument('[paths...]', 'chart folder or .tgz, oci:// chart, Kustomize folder, manifest, folder to search, or - for standard input')
+    .argument(
+      '[paths...]',
+      'chart folder or .tgz, oci:// chart, Kustomize folder, manifest, folder to search, or - for standard input',
+    )
     .option('-p, --profile <name|file>', 'a preset or a profile file; repeatable', repeatable)
     .option('--arch <list>', 'a cluster without a file: one pool for each arch', commaSeparated)
     .option('--taint <key[=value]:effect>', 'a taint on every pool of that cluster; repeatable', repeatable)
