@@ -45,8 +45,9 @@ export async function benchOneChart(chart: string, runs: number, scratch: string
     runs,
     scratch,
   );
-  const { script, conftest, trivy, cold, warm, five, fixes, fiveFixes } = figures;
+  const { helm, script, conftest, trivy, cold, warm, five, fixes, fiveFixes } = figures;
   printFigures(`One chart, median of ${runs}`, figures, [
+    [cold, helm],
     [cold, script, 1.75],
     [warm, conftest, 1],
     [fixes, script, 4.5],

@@ -3,6 +3,8 @@ import path from 'node:path';
 import { lockImages } from './inputs.ts';
 import { archLint, emptyCache, measure, printFigures } from './measure.ts';
 
+const PEAK_MIB = 500;
+
 const deployment = (index: number) => `---
 apiVersion: apps/v1
 kind: Deployment
@@ -40,4 +42,9 @@ export async function benchWorkloads(runs: number, scratch: string): Promise<voi
   await lockImages(scratch, ['1000.yaml']);
   const figures = measure(contenders, runs, scratch);
   printFigures(`One manifest, median of ${runs}`, figures, [[figures.large, figures.small, 11]]);
+  const { peakMiB } = figures.large;
+  if (peakMiB)
+    console.log(
+      `  ${peakMiB.toFixed(0).padStart(6)} MiB at its peak (target ${PEAK_MIB}: ${peakMiB < PEAK_MIB ? 'met' : 'MISSED'})`,
+    );
 }

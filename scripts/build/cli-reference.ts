@@ -32,7 +32,7 @@ against the published SHA-256. \`--offline\` installs nothing.
 /** Commands that take check's options, and those of them that each leaves out or refuses. */
 const LIKE_CHECK: Record<string, string> = {
   fix: '`--base`, `--no-fixes`, `--format` and `--output`',
-  lock: '`--offline`, `--format` and `--output`',
+  lock: '`--offline`, `--base`, `--shard`, `--format` and `--output`',
 };
 
 const row = (term: string, meaning: string) => `| \`${term.replaceAll('|', '\\|')}\` | ${meaning} |`;

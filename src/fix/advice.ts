@@ -32,7 +32,7 @@ async function refusers(rendering: Rendering, detections: Detection[], assessmen
     .flatMap((profile) => evaluateRendering({ ...rendering, members }, profile, policy, run.settings).detections)
     .flatMap((found): [Detection, string][] => {
       const cause = found.member && causes.get(found.member.rendered);
-      const isNewRefusal = 'rejects' in found && found.rejects && !found.ignored && !known.has(identity(found));
+      const isNewRefusal = found.rejects && !found.ignored && !known.has(identity(found));
       return cause && isNewRefusal && found.profile !== cause.profile ? [[cause, found.profile]] : [];
     });
 }

@@ -30,11 +30,15 @@ function makeRoom(memory: WebAssembly.Memory, jsonBytes: number): void {
   if (lacking > 0) memory.grow(lacking);
 }
 
+const utf8 = new TextEncoder();
+
 /** The runtime refuses the escape that JSON.stringify writes for half a surrogate pair. */
 function encode(value: object): ArrayBuffer {
   const json = JSON.stringify(value);
-  const wellFormed = json.replace(/\\(?:\\|(ud[89a-f][\da-f]{2}))/g, (whole, half) => (half ? '\ufffd' : whole));
-  return new TextEncoder().encode(wellFormed).buffer;
+  const wellFormed = json.includes('\\ud')
+    ? json.replace(/\\(?:\\|(ud[89a-f][\da-f]{2}))/g, (whole, half) => (half ? '\ufffd' : whole))
+    : json;
+  return utf8.encode(wellFormed).buffer;
 }
 
 export function loadEngine(wasm: Uint8Array): Engine {

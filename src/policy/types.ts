@@ -43,6 +43,8 @@ export interface Violation {
   key?: string;
   /** Findings of one rule with one cause are shown as one entry, wherever they lie. */
   cause?: string;
+  /** The API server or the platform's admission refuses the object. */
+  rejects?: boolean;
   /** The image that it is about. */
   image?: string;
   /** Changes to the object that might clear it, the smallest first. */

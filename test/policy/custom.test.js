@@ -206,6 +206,14 @@ test.each([
   expect(status).toBe(2);
 });
 
+test('half a surrogate pair in a manifest reaches the rules as a replacement character', async () => {
+  const folder = project({
+    'app.json': String.raw`{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "a", "labels": {"a": "\ud800 \\ud800"}}}`,
+    'rules/echo.rego': rule('findings contains input.object.metadata.labels.a'),
+  });
+  expect((await folder.check('app.json', '--policy', 'rules')).findings[0].message).toBe('\ufffd \\ud800');
+});
+
 test('a file that is no bundle is refused by name', async () => {
   const { status, stderr } = await run(project({ 'app.yaml': workload(), rules: 'plain text' }));
   expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: rules: .*arch-lint policy build/)]);

@@ -112,7 +112,7 @@ function compare(before: Assessment, after: Assessment, released: Set<string>): 
       harms.push({
         subject: subjectOf(detection.rendering, object),
         reason,
-        isHarmful: !!detection.image || 'rejects' in detection,
+        isHarmful: !!detection.image || !!detection.rejects,
         profile: detection.profile,
         remedies: detection.remedies,
       });
