@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { WASM_BUILTINS } from '../../src/policy/builtins.ts';
 import { compilePolicy } from '../../src/policy/compile.ts';
 import { readRego } from '../../src/policy/custom.ts';
 import { readRules } from '../../src/policy/metadata.ts';
@@ -7,13 +8,14 @@ import type { Rule } from '../../src/policy/types.ts';
 import { readCache, writeCache } from '../../src/support/cache.ts';
 import { OPA } from '../../src/tools/catalog.ts';
 import { pinnedTool } from '../../src/tools/find.ts';
-import { WASM_BUILTINS } from '../../src/policy/builtins.ts';
+import { mergePackages } from './merge-packages.ts';
 
 /** Writes the policy as WASM, and its rules' metadata. */
 export async function buildPolicy(): Promise<Rule[]> {
   const rego = readRego(path.resolve('policies'), process.cwd());
-  const key = JSON.stringify([OPA.version, [...WASM_BUILTINS], rego]);
-  const wasm = readCache('build', key) ?? (await compilePolicy(rego, await pinnedTool(OPA))).wasm;
+  const modules = mergePackages(rego);
+  const key = JSON.stringify([OPA.version, [...WASM_BUILTINS], modules]);
+  const wasm = readCache('build', key) ?? (await compilePolicy(modules, await pinnedTool(OPA))).wasm;
   writeCache('build', key, wasm);
   const rules = readRules(rego);
   writeFileSync('dist/policy.wasm', wasm);
