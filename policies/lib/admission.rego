@@ -27,6 +27,7 @@ excluded if {
 }
 
 # METADATA
+# scope: document
 # description: The object's API group, which is empty for the core group.
 default group := ""
 

@@ -54,8 +54,8 @@ _profile_has_no_default if {
 _never_served(null) if no_default
 
 _never_served(class) if {
-	listed := data.profile.storageClasses
 	needs_storage_class(class)
+	listed := data.profile.storageClasses
 	not class in listed
 	not data.release.storageClasses[class]
 }
