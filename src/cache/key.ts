@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { Settings } from '../settings/types.ts';
 import { contentDigest } from '../source/digest.ts';
 import type { OpenSource, Scenario } from '../source/types.ts';
@@ -25,15 +25,11 @@ function withRelativePaths(scenario: Scenario, cwd: string): Scenario {
   return { ...scenario, valueFiles: scenario.valueFiles.map((file) => displayPath(cwd, file)) };
 }
 
-// Reading a pipe, as in -f <(...), would use it up.
-const isPlainFile = (file: string) => statSync(file, { throwIfNoEntry: false })?.isFile();
-
 export function resultKeys(settings: Settings): ResultKey {
   const shared = once(() => settingsDigest(settings));
   const helm = once(async () => programIdentity(await findTool(HELM, settings)));
   return async (source) => {
     if (!settings.cache || source.kind === 'kustomization') return undefined;
-    if (!source.scenarios.every(({ valueFiles }) => valueFiles.every(isPlainFile))) return undefined;
     const content = contentDigest(source);
     if (content === undefined) return undefined;
     const place = [source.kind, source.name, displayPath(settings.cwd, source.root)];

@@ -2,7 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import { MIB } from '../settings/limits.ts';
 import type { OpenSource } from '../source/types.ts';
 import { memoize, once } from '../support/data.ts';
-import { readText, statOf } from '../support/files.ts';
+import { readText } from '../support/files.ts';
 import type { Rendering } from '../types.ts';
 import type { Member } from '../workload/types.ts';
 
@@ -33,8 +33,7 @@ function madeUpWords({ contents, scenarios }: OpenSource): (word: string) => boo
   const texts = [
     ...scenarios.flatMap(({ releaseName, namespace, set, setString, valueFiles }) => [
       () => [releaseName, namespace, ...set, ...setString].join('\n'),
-      // A pipe has been used up.
-      ...valueFiles.map((file) => () => (statOf(file)?.isFile() ? readText(file) : '')),
+      ...valueFiles.map((file) => () => readText(file)),
     ]),
     ...[...contents].map(
       ([name, read]) =>

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { HelmValues, Settings } from '../settings/types.ts';
 import { compareText } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
+import { statOf } from '../support/files.ts';
 import { isInside, repositoryRoot } from '../support/paths.ts';
 import { confine } from './confine.ts';
 import type { Candidate, Scenario } from './types.ts';
@@ -15,6 +16,13 @@ const CI_SUFFIX = '-values.yaml';
 function checkedNamespace(namespace: string): string {
   if (/^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/.test(namespace)) return namespace;
   throw new InputError(`"${namespace}" cannot be a namespace. Use up to 63 lower-case letters, digits and hyphens.`);
+}
+
+/** Values are read for each render, and a pipe would be empty from the second reading on. */
+function refusePipe(file: string): void {
+  const stats = statOf(file);
+  if (!stats?.isFIFO() && !stats?.isSocket()) return;
+  throw new InputError(`The values in ${file} come through a pipe, which can be read only once. Write them to a file.`);
 }
 
 function ciFilesOf(chart: string): string[] {
@@ -52,6 +60,7 @@ export function scenariosOf(candidate: Candidate, settings: Settings): Scenario[
   for (const file of [...configured, helm].flatMap(({ valueFiles }) => valueFiles)) {
     const root = [candidate.root, repositoryRoot(cwd, cwd)].find((folder) => isInside(folder, file));
     if (root) confine(file, root, cwd);
+    refusePipe(file);
   }
   return (configured.length > 0 ? configured : ciLayers(candidate, settings)).map((layer) => ({
     name: layer.name,

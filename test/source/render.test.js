@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { APP_IMAGE, chartYaml, project, toYaml, workload } from '../support/project.js';
 import { toolPath } from '../support/tools.js';
@@ -68,6 +69,13 @@ test('an error in a subchart under an alias is reported in its folder', async ()
   const failure = failureOf(await checkIn(folder, { paths: ['web'] }));
   expect(failure.location).toEqual({ file: 'db/templates/pod.yaml', line: 2 });
   expect(failure.message).toContain('--set store.password=VALUE');
+});
+
+test('values from a pipe are refused, not read as empty', async () => {
+  const folder = project(chartAt('web'));
+  execFileSync('mkfifo', [folder.path('piped')]);
+  const { failures } = await folder.check('web', '-f', 'piped');
+  expect(failures).toMatchObject([{ message: expect.stringContaining('Write them to a file') }]);
 });
 
 test('a values file that is not there is named', async () => {
