@@ -1,0 +1,158 @@
+export type Level = 'error' | 'warning' | 'notice';
+export type Verdict = 'rejected' | 'idle' | 'unschedulable' | 'cannot-start' | 'may-fail' | 'unverified' | 'needs-scale-up' | 'fits';
+/** The command line's options. Each wins over the config file. */
+export interface CheckOptions {
+    /** Charts, Kustomize folders, manifests, folders to search, or `-` for `stdin`. Default: the config's, else `.` */
+    paths?: string[];
+    /** What paths, given and reported, are relative to. Default: the working directory. */
+    cwd?: string;
+    /** The manifests that the path `-` stands for. */
+    stdin?: string;
+    /** Preset names or profile files. */
+    profiles?: string[];
+    /** A cluster without a file, with one pool for each of these. */
+    arches?: string[];
+    /** `KEY[=VALUE]:EFFECT`, on every pool of that cluster. */
+    taints?: string[];
+    values?: string[];
+    set?: string[];
+    setString?: string[];
+    namespace?: string;
+    releaseName?: string;
+    kubeVersion?: string;
+    /** The image lock. */
+    images?: string;
+    offline?: boolean;
+    requireImages?: boolean;
+    deep?: boolean;
+    archTables?: string[];
+    /** Folders or files of Rego, or bundles built from them. */
+    policies?: string[];
+    /** Report only what is new since this git ref. */
+    base?: string;
+    failOn?: Level | 'never';
+    config?: string;
+    /** `false` skips probes and fixes. */
+    fixes?: boolean;
+    /** `I/N`: check the Ith of N shares of the sources. */
+    shard?: string;
+    /** `false` neither reads nor writes cached answers. */
+    cache?: boolean;
+    /** `NAME=NUMBER`: raises a limit on input. */
+    limits?: string[];
+    onProgress?: (progress: Progress) => void;
+}
+export interface Progress {
+    done: number;
+    total: number;
+    /** The source that was finished last. */
+    source: string;
+}
+export interface Location {
+    /** Relative to `cwd`, with forward slashes. */
+    file: string;
+    /** From 1. Absent where no line is certain. */
+    line?: number;
+}
+export interface RelatedLocation extends Location {
+    message: string;
+}
+export interface ObjectReference {
+    apiVersion: string;
+    kind: string;
+    namespace: string;
+    name: string;
+}
+/** Lines `line` to `endLine` of `file` are replaced by `text`; an empty text deletes them. */
+export interface Edit {
+    file: string;
+    line: number;
+    endLine: number;
+    text: string;
+}
+export interface Fix {
+    description: string;
+    edits: Edit[];
+}
+export interface Finding {
+    rule: string;
+    level: Level;
+    profile: string;
+    source: string;
+    scenarios: string[];
+    /** Absent when the finding is about a file. */
+    object?: ObjectReference;
+    /** The first line says what breaks; further lines say why, and what to do. */
+    message: string;
+    /** The line to edit. */
+    location?: Location;
+    related: RelatedLocation[];
+    /** Present only when it was tried on every profile. */
+    fix?: Fix;
+    fingerprint: string;
+}
+export interface IgnoredFinding extends Finding {
+    reason: string;
+}
+export interface Placement {
+    profile: string;
+    source: string;
+    scenario: string;
+    object: ObjectReference;
+    /** Which of its pod templates, where an object holds several. */
+    part?: string;
+    pools: string[];
+    replicas?: {
+        wanted: number;
+        fit: number;
+    };
+    verdict: Verdict;
+}
+/** Something that could not be checked. */
+export interface Failure {
+    source: string;
+    message: string;
+    location?: Location;
+}
+export interface Note {
+    message: string;
+    source?: string;
+    location?: Location;
+}
+export interface SourceStatus {
+    name: string;
+    checked: boolean;
+}
+/** A workload whose verdict differs from the base's. A side is absent where the workload is. */
+export interface Change {
+    profile: string;
+    source: string;
+    object: ObjectReference;
+    before?: Verdict;
+    after?: Verdict;
+}
+export interface Summary {
+    errors: number;
+    warnings: number;
+    notices: number;
+    workloads: number;
+    images: number;
+    unverifiedImages: number;
+    /** Findings left out because the base has them too. */
+    preexisting: number;
+    /** 0: nothing at or above `failOn`. 1: findings. 2: something could not be checked. */
+    exitCode: 0 | 1 | 2;
+}
+export interface Report {
+    version: 1;
+    profiles: string[];
+    sources: SourceStatus[];
+    findings: Finding[];
+    placements: Placement[];
+    failures: Failure[];
+    notes: Note[];
+    ignored: IgnoredFinding[];
+    /** Present when the run was compared with a base. */
+    changes?: Change[];
+    summary: Summary;
+}

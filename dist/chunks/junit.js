@@ -1,0 +1,10 @@
+"use strict";const e=require("./core.js");function t(t,n,r=``){let i=Object.entries(n).filter(([,e])=>e!==void 0).map(([t,n])=>` ${t}="${e.sr(String(n)).replaceAll(`
+`,`&#10;`)}"`);return r?`<${t}${i.join(``)}>${r}</${t}>`:`<${t}${i.join(``)}/>`}const n=e=>e.length>0?`
+${e.join(`
+`)}
+`:``;function r({object:t,profile:n}){return t?`${e.Vn(t)}${t.namespace?` in ${t.namespace}`:``} on ${n}`:`files on ${n}`}function i(t){return t.map(({level:t,rule:n,message:r,location:i})=>`${i?`${e.$n(i)}: `:``}${t}[${n}]: ${r}`).join(`
+
+`)}function a({placements:t,findings:n,failOn:a}){let o=({level:t})=>e.Rn(t,a);return[...e.ln([...t,...n],e=>JSON.stringify([e.source,r(e)])).values()].map(t=>{let n=t.filter(e=>`rule`in e),a=n.filter(o),s=e.pn(t.flatMap(e=>`verdict`in e?[`verdict: ${e.verdict}`]:[])),[c]=a;return{source:t[0].source,name:r(t[0]),problem:c&&{tag:`failure`,type:c.rule,message:e.Bn(c.message),text:i(a)},output:[...s,i(n.filter(e=>!o(e)))].join(`
+`).trim()}})}function o({failures:t,sources:n},r){let i=new Set([...r,...t].map(({source:e})=>e));return[...t.map((t,n)=>{let r={tag:`error`,message:e.Bn(t.message),text:e.Hn(t)};return{source:t.source,name:`could not be checked (${n+1})`,problem:r}}),...n.filter(({name:e})=>!i.has(e)).map(({name:e,checked:t})=>t?{source:e,name:`no workloads`}:{source:e,name:`not checked`,problem:{tag:`skipped`,message:`not checked`}})]}function s({source:n,name:r,problem:i,output:a}){let o=[i&&t(i.tag,{type:i.type,message:i.message},e.sr(i.text??``)),a&&t(`system-out`,{},e.sr(a))];return t(`testcase`,{classname:n,name:r},o.join(``))}function c(e){let t=t=>e.filter(({problem:e})=>e?.tag===t).length;return{tests:e.length,failures:t(`failure`),errors:t(`error`),skipped:t(`skipped`)}}exports.formatJunit=function(r){let i=a(r),l=[...i,...o(r,i)],u=[...e.ln(l,({source:e})=>e)].map(([e,r])=>t(`testsuite`,{name:e,...c(r)},n(r.map(s))));return`<?xml version="1.0" encoding="UTF-8"?>
+${t(`testsuites`,{name:`arch-lint`,...c(l)},n(u))}
+`};

@@ -1,0 +1,1 @@
+"use strict";Object.defineProperty(exports,Symbol.toStringTag,{value:`Module`});const e=require("./chunks/core.js"),t=require("./chunks/json.js");exports.check=async function(n={}){return JSON.parse(JSON.stringify(t.t(await e.m(n))))};
