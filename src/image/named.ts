@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Failure } from '../api.ts';
 import { assess, failureOf } from '../assess.ts';
-import { startRun } from '../run.ts';
 import type { Settings } from '../settings/types.ts';
 import { discover } from '../source/discover.ts';
 import { withOpenSource } from '../source/open.ts';
@@ -11,7 +10,7 @@ import { compareText, groupBy } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
 import type { Run } from '../types.ts';
 import { canonicalName, type ImageReference, parseReference } from './reference.ts';
-import { createImageResolver } from './resolver.ts';
+import { startRunWithoutLookups } from './offline-run.ts';
 
 interface NamedImage {
   reference: string;
@@ -42,7 +41,7 @@ async function imagesIn(source: Source, run: Run): Promise<{ uses: NamedImage[];
 
 /** The very images that a check would ask about. None is looked up. */
 export async function imagesNamed(settings: Settings): Promise<{ named: NamedImages; failures: Failure[] }> {
-  const run = { ...startRun(settings), resolveImage: createImageResolver({ ...settings, offline: true }) };
+  const run = startRunWithoutLookups(settings);
   const { sources, failures } = await discover(settings);
   const results = await pLimit(availableParallelism()).map(sources, (source) => imagesIn(source, run));
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { CheckOptions } from '../api.ts';
 import { examineAll } from '../examine.ts';
-import { startRun } from '../run.ts';
+import { startRunWithoutLookups } from '../image/offline-run.ts';
 import { CONFIG_FILES, resolveSettings } from '../settings/resolve.ts';
 import { discover } from '../source/discover.ts';
 import { InputError } from '../support/errors.ts';
@@ -21,8 +21,7 @@ async function survey(options: CheckOptions): Promise<FoundSource[]> {
       'No chart, Kustomize folder or manifest is here. Run init at the top of a repository that has one.',
     );
   // Only whether each source renders matters here, so no registry is asked.
-  const { resolveImage } = startRun({ ...settings, offline: true });
-  const results = await examineAll(sources, { ...startRun(settings), resolveImage });
+  const results = await examineAll(sources, startRunWithoutLookups(settings));
   return results.map(({ name, checked, failures }, index) => ({
     name,
     needsValues:

@@ -142,6 +142,12 @@ describe('init', () => {
     ]);
   });
 
+  test('blames a malformed lock, not the charts', async () => {
+    const folder = project({ ...files, 'arch-lint.lock.yaml': 'version: 1\nimage: {}\n' });
+    const { status, stderr } = await folder.run(['init', '--offline']);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('arch-lint.lock.yaml:2')]);
+  });
+
   test('leaves existing files alone', async () => {
     const folder = project({ ...files, '.arch-lint.yaml': '# mine\n' });
     expect((await folder.run(['init', '--offline'])).stdout).toContain('Kept .arch-lint.yaml');
