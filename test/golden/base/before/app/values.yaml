@@ -1,0 +1,6 @@
+pods:
+  legacy:
+    nodeSelector:
+      kubernetes.io/arch: amd64
+  web:
+    nodeSelector: {}

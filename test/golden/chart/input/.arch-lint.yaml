@@ -1,0 +1,1 @@
+profiles: [hybrid.yaml, pi.yaml]

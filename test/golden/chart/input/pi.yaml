@@ -1,0 +1,3 @@
+name: pi
+pools:
+  - { name: pi, arch: arm64, nodes: 3 }

@@ -1,0 +1,2 @@
+reports:
+  enabled: true

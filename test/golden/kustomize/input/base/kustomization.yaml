@@ -1,0 +1,2 @@
+resources:
+  - workloads.yaml

@@ -1,0 +1,4 @@
+version: 1
+images:
+  example.com/app:1: { platforms: [linux/amd64, linux/arm64] }
+  example.com/app:latest: { platforms: [linux/amd64, linux/arm64] }

@@ -1,0 +1,1 @@
+{{ fail "The config excludes this chart" }}

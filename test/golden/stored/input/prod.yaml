@@ -1,0 +1,1 @@
+image: example.com/next/web:2
