@@ -12,7 +12,7 @@ rules:
         - data.release
         - data.release.**
   style:
-    # The router walks packages by reference, which evaluates only the set that it names.
+    # These walk packages by reference, which evaluates only the set that they name.
     mixed-iteration:
       ignore:
-        files: [policies/main.rego]
+        files: [policies/main.rego, policies/lib/all_rules.rego]

@@ -9,21 +9,22 @@
 package archlint.rules.capacity.insufficient_resources
 
 import data.archlint.lib.filters
+import data.archlint.lib.messages
 import data.archlint.lib.placement
 import data.archlint.lib.pod
 import data.archlint.lib.quantity
-import data.archlint.lib.reasons
+import data.archlint.lib.report
 import data.archlint.lib.resources
 
 findings contains finding if {
 	placement.obstacle == "size"
-	finding := {
-		"message": reasons.stuck,
+	finding := report.finding({
+		"message": messages.unschedulable,
 		"path": _path,
 		"label": $"the pod requests {quantity.text(filters.needs.requests[_name])} {_name} in all",
-		"details": array.concat(reasons.pool_by_pool, sort(_hints)),
+		"details": array.concat(messages.pool_rejections, sort(_hints)),
 		"advice": _advice,
-	}
+	})
 }
 
 _pools contains node.pool if some node in filters.closest(filters.judged)

@@ -12,6 +12,7 @@ package archlint.rules.capacity.release_does_not_fit
 import data.archlint.lib.claims
 import data.archlint.lib.packing
 import data.archlint.lib.quantity
+import data.archlint.lib.report
 import data.archlint.lib.words
 
 release_findings contains finding if {
@@ -20,9 +21,9 @@ release_findings contains finding if {
 	shortage := packing.shortage(name, claimants)
 	ranked := array.reverse(sort([[claim.amount * claim.pods, claim.index] | some claim in shortage.claims]))
 	workloads := [input.workloads[rank[1]] | some rank in ranked]
-	finding := {
+	finding := report.finding({
 		"message": $"{_names(workloads)} fit on {data.profile.name} one by one, but not together",
-		"object": object.filter(workloads[0], ["kind", "name", "namespace", "part"]),
+		"object": report.reference(workloads[0]),
 		"path": workloads[0].path,
 		"key": name,
 		"label": $"competes for {claims.noun(name)}",
@@ -31,7 +32,7 @@ release_findings contains finding if {
 			[_sentence(name, shortage)],
 		),
 		"advice": _advice(name),
-	}
+	})
 }
 
 _claimants[name] contains claim if {

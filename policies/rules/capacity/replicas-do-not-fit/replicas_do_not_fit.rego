@@ -8,26 +8,26 @@
 #   advice: Run fewer replicas, make the constraint a preference, or add nodes.
 package archlint.rules.capacity.replicas_do_not_fit
 
-import data.archlint.lib.crowding
-import data.archlint.lib.pins
+import data.archlint.lib.messages
 import data.archlint.lib.placement
-import data.archlint.lib.reasons
+import data.archlint.lib.remedies
 import data.archlint.lib.replicas
+import data.archlint.lib.report
 import data.archlint.lib.words
 
 findings contains finding if {
 	placement.overflows
-	finding := {
+	finding := report.finding({
 		"message": concat("", [
 			$"{words.subject} has room for {_limit.fit} of its {replicas.wanted} pods on {data.profile.name}, ",
 			$"and the rest stay Pending{words.consequence}",
 		]),
-		"path": crowding.path(_limit),
-		"label": crowding.reason(_limit),
-		"details": array.flatten([crowding.pool_by_pool(_limit), reasons.pool_by_pool, [$"{_explanation}."]]),
+		"path": messages.limit_path(_limit),
+		"label": messages.limit_reason(_limit),
+		"details": array.flatten([messages.room_by_pool(_limit), messages.pool_rejections, [$"{_explanation}."]]),
 		"advice": $"{_advice}, or run at most {words.counted(_limit.fit, "pod")}.",
 		"remedies": _remedies,
-	}
+	})
 }
 
 _limit := replicas.at_most
@@ -44,10 +44,10 @@ _explanation := $"Under {_policy}: Ignore, {_limit.emptiest.pool.name} counts as
 	_limit.domains
 } else := concat("", [
 	$"The domain of {_limit.emptiest.pool.name} is full at {words.counted(_limit.floor, "pod")}, ",
-	$"and {crowding.reason(_limit)}",
+	$"and {messages.limit_reason(_limit)}",
 ]) if {
 	_limit.emptiest
-} else := $"There is no place for more: {crowding.reason(_limit)}"
+} else := $"There is no place for more: {messages.limit_reason(_limit)}"
 
 _advice := $"Set {_policy}: Honor" if {
 	_policy
@@ -71,4 +71,4 @@ _remedies := array.flatten([
 	_limit.kind == "spread"
 }
 
-_set(field, value) := pins.setting(_limit.path, field, value)
+_set(field, value) := remedies.set_in_spec(_limit.path, field, value)

@@ -8,12 +8,14 @@
 #   advice: Set maxUnavailable to 1, or use the Recreate strategy.
 package archlint.rules.capacity.rollout_deadlock
 
-import data.archlint.lib.crowding
 import data.archlint.lib.fields
+import data.archlint.lib.messages
 import data.archlint.lib.placement
 import data.archlint.lib.pod
 import data.archlint.lib.quantity
+import data.archlint.lib.remedies
 import data.archlint.lib.replicas
+import data.archlint.lib.report
 import data.archlint.lib.words
 
 findings contains finding if {
@@ -21,14 +23,14 @@ findings contains finding if {
 	_only_surges
 	placement.active
 	_limit
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} installs on {data.profile.name}, but an update never places its first new pod",
 		"path": array.concat(_rollout.path, ["rollingUpdate", "maxUnavailable"]),
 		"label": "no old pod may stop before a new one is ready",
-		"details": [$"There is no place for one more pod: {crowding.reason(_limit)}.", _unavailable],
+		"details": [$"There is no place for one more pod: {messages.limit_reason(_limit)}.", _unavailable],
 		"advice": _advice,
 		"remedies": _remedies,
-	}
+	})
 }
 
 _rollout := input.workload.rollout if not pod.is_daemon
@@ -77,4 +79,4 @@ _remedies := [_set(["rollingUpdate"], {"maxSurge": 0, "maxUnavailable": 1})] if 
 
 else := [_set(["rollingUpdate", "maxUnavailable"], 1), _set([], {"type": "Recreate"})]
 
-_set(keys, value) := {"action": "set", "path": array.concat(_rollout.path, keys), "value": value}
+_set(keys, value) := remedies.set_field(array.concat(_rollout.path, keys), value)

@@ -8,20 +8,22 @@
 #   advice: Use the stable label, which has the same values.
 package archlint.rules.fields.deprecated_label
 
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.validity
 import data.archlint.lib.words
 
 findings contains finding if {
 	some label in validity.node_labels
 	stable := _stable[label.key]
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} relies on {label.key}, a deprecated label that {data.profile.name} may drop",
 		"path": label.path,
 		"label": "deprecated",
 		"advice": $"Use {stable}.",
 		"key": label.key,
-		"remedies": [{"action": "set", "path": label.path, "value": stable} | not "nodeSelector" in label.path],
-	}
+		"remedies": [remedies.set_field(label.path, stable) | not "nodeSelector" in label.path],
+	})
 }
 
 _stable := {

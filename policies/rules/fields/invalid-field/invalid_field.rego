@@ -11,21 +11,23 @@
 #   advice: Correct the field's name, indentation, type or value. In a template, `quote` and `nindent` usually do it.
 package archlint.rules.fields.invalid_field
 
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.validity
 import data.archlint.lib.words
 
 findings contains finding if {
 	some fault in validity.faults
 	field := _dotted(fault.keys)
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} {_outcome(_effect(fault))}: {field} {fault.problem}",
 		"path": fault.path,
 		"label": fault.problem,
 		"advice": fault.advice,
 		"key": _key(fault),
 		"rejects": fault.effect in {"refused", "pods-refused"},
-		"remedies": [{"action": "set", "path": fault.path, "value": value} | value := fault.replacement],
-	}
+		"remedies": [remedies.set_field(fault.path, value) | value := fault.replacement],
+	})
 }
 
 _outcome("dropped") := $"loses a setting on {data.profile.name}, as Kubernetes drops fields that it does not know"

@@ -1,6 +1,8 @@
 package archlint.rules.fields.invalid_field
 
 import data.archlint.lib.fields
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.words
 
 # A workload with a slip in its kind or group is not found as one. With containers, it has already failed its source.
@@ -12,14 +14,14 @@ findings contains finding if {
 	# The group of a custom resource has a dot.
 	not contains(stated, ".")
 	[field, meant] := _slip(kind, api_version)
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} is refused on {data.profile.name}: {_unserved(stated)}",
 		"path": [field],
 		"label": $"should be {meant}",
 		"advice": $"Write apiVersion: {api_version} and kind: {kind}.",
 		"key": "kind",
-		"remedies": [{"action": "set", "path": [field], "value": meant}],
-	}
+		"remedies": [remedies.set_field([field], meant)],
+	})
 }
 
 _slip(kind, _) := ["kind", kind] if input.object.kind != kind

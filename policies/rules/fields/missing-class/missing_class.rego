@@ -11,6 +11,8 @@ package archlint.rules.fields.missing_class
 
 import data.archlint.lib.placement
 import data.archlint.lib.pod
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.volumes
 import data.archlint.lib.words
 
@@ -22,7 +24,7 @@ findings contains finding if {
 	not use.name in listed
 	not _created_in_time(use)
 	cause := _cause(use, listed)
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} {use.outcome} {_where}: {use.kind} {use.name} {cause.problem}",
 		"path": use.path,
 		"label": cause.problem,
@@ -31,7 +33,7 @@ findings contains finding if {
 		"key": $"{use.kind}/{use.name}",
 		"rejects": use.kind != "StorageClass",
 		"remedies": _remedies(use),
-	}
+	})
 }
 
 findings contains finding if {
@@ -39,7 +41,7 @@ findings contains finding if {
 	not placement.idle
 	some claim in volumes.declared
 	claim.class == null
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} stays Pending {_where}: it names no StorageClass, and there is no default",
 		"path": claim.path,
 		"label": "no storageClassName",
@@ -47,7 +49,7 @@ findings contains finding if {
 		"advice": "Set storageClassName, or give the cluster a default class.",
 		"key": $"claim/{claim.name}",
 		"remedies": _to_preferred_class(claim.path),
-	}
+	})
 }
 
 _where := $"on {data.profile.name}{words.consequence}"
@@ -90,9 +92,9 @@ _offered(kind, listed) := $"the cluster has no {kind} of its own" if {
 # Without its RuntimeClass a pod might leave a sandbox, so that name is never offered for removal.
 _remedies(use) := _to_preferred_class(use.path) if {
 	use.kind == "StorageClass"
-} else := [{"action": "remove", "path": use.path} | use.kind == "PriorityClass"]
+} else := [remedies.remove_field(use.path) | use.kind == "PriorityClass"]
 
-_to_preferred_class(path) := [{"action": "set", "path": path, "value": _preferred_class} | _preferred_class]
+_to_preferred_class(path) := [remedies.set_field(path, _preferred_class) | _preferred_class]
 
 _preferred_class := data.profile.defaultStorageClass if {
 	is_string(data.profile.defaultStorageClass)

@@ -9,6 +9,8 @@
 #   advice: Move to the current apiVersion and to its fields, or choose one with `.Capabilities.APIVersions.Has`.
 package archlint.rules.fields.removed_api
 
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.version
 import data.archlint.lib.words
 
@@ -18,14 +20,14 @@ findings contains finding if {
 	version.minor >= removed
 	not _guarded
 	why := $"it runs Kubernetes 1.{version.minor}, and {input.object.apiVersion} lost this kind in 1.{removed}"
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} is refused on {data.profile.name}: {why}",
 		"path": ["apiVersion"],
 		"label": $"removed in 1.{removed}",
 		"advice": _advice(successor),
 		"rejects": true,
-		"remedies": [{"action": "set", "path": ["apiVersion"], "value": successor} | input.object.kind in _same_fields],
-	}
+		"remedies": [remedies.set_field(["apiVersion"], successor) | input.object.kind in _same_fields],
+	})
 }
 
 _guarded if data.release.guardedApis[$"{input.object.apiVersion}/{input.object.kind}/{input.object.metadata.name}"]

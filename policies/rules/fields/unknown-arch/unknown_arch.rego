@@ -8,6 +8,8 @@
 #   advice: Write `amd64`, `arm64`, `arm`, `ppc64le`, `s390x` or `riscv64`.
 package archlint.rules.fields.unknown_arch
 
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.validity
 import data.archlint.lib.words
 
@@ -17,12 +19,12 @@ findings contains finding if {
 	some use in label.values
 	is_string(use.value)
 	not use.value in _reported
-	finding := object.union(_correction(use), {
+	finding := report.finding(object.union(_correction(use), {
 		"message": $"{words.subject} names the architecture {use.value}, which no node of {data.profile.name} reports",
 		"path": use.path,
 		"label": "no kubelet reports this",
 		"key": use.value,
-	})
+	}))
 }
 
 # The empty value is a mismatch like any other, and no slip of spelling.
@@ -31,7 +33,7 @@ _reported := {
 	"riscv64", "s390x", "wasm", "wasm32-wasi",
 } | {platform.arch | some pool in data.profile.pools; some platform in pool.platforms}
 
-_correction(use) := {"advice": $"Write {arch}.", "remedies": [{"action": "set", "path": use.path, "value": arch}]} if {
+_correction(use) := {"advice": $"Write {arch}.", "remedies": [remedies.set_field(use.path, arch)]} if {
 	arch := _meant(trim_left(replace(lower(use.value), "linux", ""), "-_/"))
 } else := {"advice": "Write the name that `kubectl get nodes -L kubernetes.io/arch` shows."}
 

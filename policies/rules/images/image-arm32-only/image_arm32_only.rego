@@ -8,27 +8,28 @@
 #   advice: Publish the image for linux/arm64, or keep the pod off arm64 nodes.
 package archlint.rules.images.image_arm32_only
 
-import data.archlint.lib.image_findings
 import data.archlint.lib.images
+import data.archlint.lib.messages
 import data.archlint.lib.placement
+import data.archlint.lib.report
 import data.archlint.lib.words
 
-findings contains image_findings.failing(image, nodes, fields) if {
-	image_findings.verdict
+findings contains finding if {
+	placement.image_verdict
 	not placement.idle
 	some image in images.known
-	nodes := image_findings.nodes_where(image, "fallback")
+	nodes := placement.nodes_where(image, "fallback")
 	count(nodes) > 0
-	narrow := image_findings.names([build | some build in image.platforms; build.arch == "arm"])
-	fields := {
+	narrow := messages.platform_names([build | some build in image.platforms; build.arch == "arm"])
+	finding := report.failing_image_finding(image, nodes, {
 		"message": concat("", [
 			$"{words.subject} may not start on the arm64 nodes of {data.profile.name}: ",
 			$"for ARM, {image.reference} has only a 32-bit build ({narrow})",
 		]),
-		"label": $"no build for {image_findings.names(nodes)}",
-		"details": [$"{image_findings.place(node)}: {_symptom}" | some node in nodes],
-		"advice": image_findings.or_select($"Use an image that is published for {image_findings.names(nodes)}"),
-	}
+		"label": $"no build for {messages.platform_names(nodes)}",
+		"details": [$"{messages.node_name(node)}: {_symptom}" | some node in nodes],
+		"advice": messages.or_select_nodes($"Use an image that is published for {messages.platform_names(nodes)}"),
+	})
 }
 
 _symptom := `pulls the 32-bit build, which dies with "exec format error" on a CPU that runs only 64-bit code`

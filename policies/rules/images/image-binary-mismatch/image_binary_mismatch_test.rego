@@ -5,7 +5,7 @@ import data.archlint.rules.images.image_binary_mismatch as rule
 
 test_fires_on_an_x86_program_in_the_arm64_build if {
 	findings := rule.findings with input as given.pod(_holding("amd64"), {}) with data.profile as given.cluster
-	[finding.level | some finding in findings] == ["error"]
+	[object.get(finding, "level", "as the rule") | some finding in findings] == ["as the rule"]
 }
 
 test_is_quiet_on_the_right_program if {

@@ -8,27 +8,30 @@
 #   advice: Correct the tag. If the image is built after the merge, declare its platforms under images in the config.
 package archlint.rules.images.image_not_found
 
-import data.archlint.lib.image_findings
+import data.archlint.lib.images
+import data.archlint.lib.messages
 import data.archlint.lib.placement
+import data.archlint.lib.report
 import data.archlint.lib.words
 
-findings contains _finding(image, image_findings.cannot_start) if {
+findings contains report.image_finding(image, _wording(image, messages.cannot_start)) if {
 	not placement.idle
 	some image in input.workload.images
 	image.status == "not-found"
 }
 
-findings contains _finding(image, $"{words.subject} leads to pods that cannot start on {data.profile.name}") if {
-	count(image_findings.spawned_images) > 0
+findings contains report.image_finding(image, _wording(image, breakage)) if {
+	count(images.spawned) > 0
 	not placement.idle
-	some image in image_findings.spawned_images
+	some image in images.spawned
 	image.status == "not-found"
+	breakage := $"{words.subject} leads to pods that cannot start on {data.profile.name}"
 }
 
-_finding(image, breakage) := image_findings.about(image, {
+_wording(image, breakage) := {
 	"message": $"{breakage}: {image.reference} does not exist",
 	"label": $"not found at {image.registry}",
 	"details": [$"{image.registry} has no such tag or digest, so the pull fails (ImagePullBackOff)"],
 	"advice": "Correct the tag. If it is pushed later, declare its platforms under images in the config.",
-	"level": image_findings.unpublished_level(image),
-})
+	"level": report.unpublished_level(image),
+}

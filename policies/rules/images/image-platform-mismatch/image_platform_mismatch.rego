@@ -10,27 +10,31 @@
 #   advice: Publish the image for that platform, or keep the pod off those nodes with a nodeSelector.
 package archlint.rules.images.image_platform_mismatch
 
-import data.archlint.lib.image_findings
 import data.archlint.lib.images
+import data.archlint.lib.messages
 import data.archlint.lib.placement
+import data.archlint.lib.report
 
-findings contains image_findings.failing(image, nodes, object.union(fields, _doubt(image, nodes))) if {
-	image_findings.verdict
+findings contains finding if {
+	placement.image_verdict
 	not placement.idle
 	some image in images.known
-	nodes := image_findings.nodes_where(image, "none")
+	nodes := placement.nodes_where(image, "none")
 	count(nodes) > 0
-	lacking := image_findings.names(nodes)
-	fields := {
-		"message": $"{image_findings.breakage(nodes)}: {image.reference} has no build for {lacking}",
+	lacking := messages.platform_names(nodes)
+	finding := report.failing_image_finding(image, nodes, object.union(_doubt(image, nodes), {
+		"message": $"{messages.fails_to_start(nodes)}: {image.reference} has no build for {lacking}",
 		"label": _published(image),
 		"details": array.concat(
-			[$"{image_findings.place(node)}: {_symptom(image, node)}" | some node in nodes],
+			[$"{messages.node_name(node)}: {_symptom(image, node)}" | some node in nodes],
 			[$"the image is {_published(image)}"],
 		),
-		"advice": image_findings.or_select(_remedy(image, lacking)),
-	}
+		"advice": messages.or_select_nodes(_remedy(image, lacking)),
+	}))
 }
+
+# Only a value that places the pod can keep it off those nodes.
+placement_findings contains finding if some finding in findings
 
 # arm64 nodes are thought all to report v8, and so to pass over a v8.2 or v9 build, but that is no proof.
 _doubt(image, nodes) := {"level": "warning"} if {
@@ -42,7 +46,7 @@ _doubt(image, nodes) := {"level": "warning"} if {
 
 _published(image) := "published for no platform" if count(image.platforms) == 0
 
-else := $"published only for {image_findings.names(image.platforms)}"
+else := $"published only for {messages.platform_names(image.platforms)}"
 
 _symptom(image, node) := `the pull fails with "no match for platform in manifest" (ImagePullBackOff)` if {
 	_is_index(image)

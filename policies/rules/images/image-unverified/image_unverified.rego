@@ -9,34 +9,34 @@
 #   advice: Log in with docker login, commit a lock written by arch-lint lock, or declare the platforms in the config.
 package archlint.rules.images.image_unverified
 
-import data.archlint.lib.image_findings
 import data.archlint.lib.images
 import data.archlint.lib.placement
+import data.archlint.lib.report
 import data.archlint.lib.words
 
-findings contains _finding(image, image_findings.unpublished_level(image)) if {
+findings contains report.image_finding(image, _wording(image, report.unpublished_level(image))) if {
 	not placement.idle
 	some image in input.workload.images
 	image.reason
 	not images.malformed(image)
 }
 
-findings contains _finding(image, "notice") if {
-	count(image_findings.spawned_images) > 0
+findings contains report.image_finding(image, _wording(image, "notice")) if {
+	count(images.spawned) > 0
 	not placement.idle
-	some image in image_findings.spawned_images
+	some image in images.spawned
 	image.reason
 	not images.malformed(image)
 }
 
-_finding(image, level) := image_findings.about(image, {
+_wording(image, level) := {
 	"message": $"{words.subject} is unverified on {data.profile.name}: {_gap(image)}",
 	"label": "unverified",
 	"details": [_why(image)],
 	"advice": _advice(image),
 	"cause": $"{image.status} {_why(image)}",
 	"level": level,
-})
+}
 
 _gap(image) := $"--deep could not read the executables of {image.reference}" if image.status == "known"
 

@@ -9,32 +9,33 @@
 #   advice: Remove the pin, unless it is there for cost or speed.
 package archlint.rules.images.needless_arch_pin
 
-import data.archlint.lib.image_findings
 import data.archlint.lib.images
 import data.archlint.lib.labels
-import data.archlint.lib.pins
+import data.archlint.lib.messages
 import data.archlint.lib.placement
 import data.archlint.lib.pod
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.selection
 import data.archlint.lib.words
 
 findings contains finding if {
-	count(placement.arch_constraints) > 0
+	count(placement.arch_requirements) > 0
 	placement.active
 	count(placement.reachable) > 0
 	_all_images_known
 	count(_usable) > 0
 	not _has_another_reason
-	finding := {
+	finding := report.finding({
 		"message": concat("", [
 			$"{words.subject} is pinned off {words.list({node.pool | some node in _usable})} on {data.profile.name}, ",
-			$"although all its images are published for {image_findings.names(_usable)}",
+			$"although all its images are published for {messages.platform_names(_usable)}",
 		]),
 		"path": placement.arch_pins[0],
 		"label": "the images do not need this pin",
 		"advice": _advice,
 		"remedies": [remedy | _removable; some remedy in _removals],
-	}
+	})
 }
 
 _images := array.concat(input.workload.images, [spawned.image | some spawned in input.workload.spawned])
@@ -55,22 +56,22 @@ _usable := [node |
 	}
 ]
 
-_removals := sort({remedy | some rule in placement.arch_constraints; some remedy in pins.removal(rule)})
+_removals := sort({remedy | some pin in placement.arch_requirements; some remedy in remedies.drop_requirement(pin)})
 
 _removable if count(_usable) == count(placement.kept_off_by_arch)
 
 _advice := "Remove the pin, unless it is there for cost or speed." if _removable
 
 else := concat("", [
-	$"Widen the pin to allow {image_findings.names(_usable)}. ",
+	$"Widen the pin to allow {messages.platform_names(_usable)}. ",
 	"Do not remove it: it keeps the pod off other nodes that its images cannot run on.",
 ])
 
 _has_another_reason if count(input.workload.downloads) > 0
 
 _has_another_reason if {
-	some rule in placement.arch_constraints
-	pins.inherited(rule)
+	some requirement in placement.arch_requirements
+	pod.from_runtime_class(requirement)
 }
 
 # Without its pin, one DaemonSet of a set with one for each arch would run beside the others.

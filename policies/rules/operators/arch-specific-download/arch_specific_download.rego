@@ -10,6 +10,8 @@
 package archlint.rules.operators.arch_specific_download
 
 import data.archlint.lib.placement
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.words
 
 findings contains finding if {
@@ -20,7 +22,7 @@ findings contains finding if {
 	arches := {node.arch | some node in nodes}
 	count(arches) > 0
 	where := $"the {words.either(arches)} nodes that it can reach on {data.profile.name}"
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} downloads {download.url}, which cannot run on {where}",
 		"path": download.path,
 		"label": $"for {download.arch} only",
@@ -30,8 +32,8 @@ findings contains finding if {
 		),
 		"advice": "Build the address from `uname -m`, or put the tool in the image.",
 		"key": $"{download.container}/{download.file}",
-		"remedies": [{"action": "select", "labels": {"kubernetes.io/arch": download.arch}} | _can_reach(download.arch)],
-	}
+		"remedies": [remedies.select_nodes({"kubernetes.io/arch": download.arch}) | _can_reach(download.arch)],
+	})
 }
 
 # A container that also fetches this file for the node's architecture is taken to choose between them.

@@ -9,6 +9,7 @@
 #   advice: Add a real entry for the architecture, or keep what reads the table off those nodes.
 package archlint.rules.operators.arch_table_gap
 
+import data.archlint.lib.report
 import data.archlint.lib.words
 
 source_findings contains finding if {
@@ -16,11 +17,11 @@ source_findings contains finding if {
 	not table.fallback
 	some arch, pools in _pools_by_arch(table)
 	not arch in {entry.arch | some entry in table.entries; _is_for(entry, pools)}
-	finding := _gap(table, arch, pools, table, {
+	finding := report.finding(_gap(table, arch, pools, table, {
 		"message": $"{table.name} has no entry for {arch}, which {data.profile.name} runs",
 		"label": $"only {words.list({entry.key | some entry in table.entries})}",
 		"advice": $"Add an entry for {arch}, or keep what reads the table off those nodes.",
-	})
+	}))
 }
 
 source_findings contains finding if {
@@ -29,17 +30,17 @@ source_findings contains finding if {
 	entry.dummy
 	pools := _pools_by_arch(table)[entry.arch]
 	_is_for(entry, pools)
-	finding := _gap(table, entry.key, pools, entry.dummy, {
+	finding := report.finding(_gap(table, entry.key, pools, entry.dummy, {
 		"message": $"{table.name} holds a dummy for {entry.key}, which {data.profile.name} runs",
 		"label": "a placeholder",
 		"advice": "Put the real value here, or keep what reads the table off those nodes.",
-	})
+	}))
 }
 
 _gap(table, arch, pools, place, wording) := object.union(wording, {
 	"details": sort({$"{pool.name}: {words.platform(pool.platform)}" | some pool in pools}),
 	"key": $"{table.name}/{arch}",
-	"subject": object.filter(place, ["file", "line"]),
+	"subject": report.location(place),
 })
 
 # A table that names only other operating systems is not meant for the pool.

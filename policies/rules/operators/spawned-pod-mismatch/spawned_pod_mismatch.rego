@@ -11,6 +11,8 @@ package archlint.rules.operators.spawned_pod_mismatch
 
 import data.archlint.lib.images
 import data.archlint.lib.placement
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.taints
 import data.archlint.lib.words
 
@@ -21,7 +23,7 @@ findings contains finding if {
 	count(nodes) > 0
 	lacking := words.either({words.platform(node) | some node in nodes})
 	why := $"{spawned.image.reference} has no {lacking} build"
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} {_verb(spawned)} {spawned.name}, which can fail to start on {data.profile.name}: {why}",
 		"path": spawned.image.path,
 		"image": spawned.image.reference,
@@ -30,17 +32,16 @@ findings contains finding if {
 		"advice": object.get(spawned, "advice", _advice(spawned)),
 		"key": spawned.name,
 		"remedies": _remedies(spawned),
-	}
+	})
 }
 
-findings contains finding if {
+findings contains report.finding(_pending(spawned, spawned.image.path)) if {
 	some spawned in _spawned
 	spawned.spec
-	finding := object.union(_pending(spawned), {"path": spawned.image.path})
 }
 
 # With no controller in the release, the solver's image is unknown, but its placement is the Issuer's to set.
-findings contains object.union(_pending(solver), {"path": solver.path}) if {
+findings contains report.finding(_pending(solver, solver.path)) if {
 	input.object.kind in {"ClusterIssuer", "Issuer"}
 	some solver in data.release.issuers[$"{input.object.kind}/{input.namespace}/{input.object.metadata.name}"]
 }
@@ -50,10 +51,11 @@ _spawned := input.workload.spawned if {
 	not placement.idle
 }
 
-_pending(spawned) := finding if {
+_pending(spawned, path) := wording if {
 	count(placement.reachable_for(spawned.spec)) == 0
-	finding := {
+	wording := {
 		"message": $"{words.subject} leads to {spawned.name}, which stays Pending on {data.profile.name}",
+		"path": path,
 		"label": "no pool takes this pod",
 		"details": array.concat([_pool(pool) | some pool in data.profile.pools], [_constraints(spawned.spec)]),
 		"advice": object.get(spawned, "advice", "Give the pod a selector and tolerations that suit one of the pools."),
@@ -106,7 +108,7 @@ _advice(spawned) := "Use an image that is published for these nodes, or keep thi
 	"If the operator keeps the pod off them, say so under spawnedPods in the config.",
 ])
 
-_remedies(spawned) := [{"action": "select", "labels": {"kubernetes.io/arch": arch}} |
+_remedies(spawned) := [remedies.select_nodes({"kubernetes.io/arch": arch}) |
 	spawned.runs in {"sidecar", "alike"}
 	some arch in sort({node.arch | some node in placement.reachable; images.outcome(node, spawned.image) == "native"})
 ]

@@ -11,46 +11,48 @@ package archlint.rules.placement.arch_mismatch
 import data.archlint.lib.filters
 import data.archlint.lib.images
 import data.archlint.lib.labels
+import data.archlint.lib.messages
 import data.archlint.lib.nodes
-import data.archlint.lib.pins
 import data.archlint.lib.placement
 import data.archlint.lib.platforms
-import data.archlint.lib.reasons
+import data.archlint.lib.pod
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.words
 
 findings contains finding if {
 	placement.obstacle == "arch"
-	finding := {
-		"message": reasons.stuck,
-		"path": pins.path(_pins[0]),
-		"label": $"{reasons.demand(_pins[0])}, but the nodes are {words.either(_arches)}",
-		"details": reasons.pool_by_pool,
+	finding := report.finding({
+		"message": messages.unschedulable,
+		"path": pod.requirement_path(_pins[0]),
+		"label": $"{messages.demand(_pins[0])}, but the nodes are {words.either(_arches)}",
+		"details": messages.pool_rejections,
 		"advice": _advice,
 		"remedies": _remedies,
-	}
+	})
 }
 
 _arches contains node.platform.arch if some node in nodes.kinds
 
 # Where a pod has several, one that no node meets is to blame before one that only contradicts another.
-_pins := array.concat([rule | some rule in every_pin; not _met(rule)], [rule | some rule in every_pin; _met(rule)]) if {
-	every_pin := [rule | some term in filters.needs.terms; some rule in term; rule.key == labels.arch]
+_pins := array.concat([pin | some pin in every_pin; not _met(pin)], [pin | some pin in every_pin; _met(pin)]) if {
+	every_pin := [pin | some term in filters.needs.terms; some pin in term; pin.key == labels.arch]
 }
 
-_met(rule) if {
+_met(pin) if {
 	some arch in _arches
-	labels.accepts(rule, arch)
+	labels.accepts(pin, arch)
 }
 
 _runnable_arches := sort({node.platform.arch | some node in nodes.kinds; images.all_run_on(node.platform)})
 
-_remedies := pins.distinct(array.flatten([_loosen(rule) | some rule in _pins; count(_runnable_arches) > 0]))
+_remedies := remedies.distinct(array.flatten([_loosen(pin) | some pin in _pins; count(_runnable_arches) > 0]))
 
-_loosen(rule) := array.concat(pins.removal(rule), _widen(rule)) if rule.path[0] == "nodeSelector"
+_loosen(pin) := array.concat(remedies.drop_requirement(pin), _widen(pin)) if pin.path[0] == "nodeSelector"
 
-else := array.concat(_widen(rule), pins.removal(rule))
+else := array.concat(_widen(pin), remedies.drop_requirement(pin))
 
-_widen(rule) := array.flatten([pins.accepting(rule, arch) | some arch in _runnable_arches])
+_widen(pin) := array.flatten([remedies.accept_value(pin, arch) | some arch in _runnable_arches])
 
 _advice := $"The pin is needed: {words.list(_lacking)}. Publish builds for {wanted}, or add a pool." if {
 	count(_runnable_arches) == 0

@@ -9,16 +9,16 @@
 package archlint.rules.placement.daemonset_gap
 
 import data.archlint.lib.filters
+import data.archlint.lib.messages
 import data.archlint.lib.placement
 import data.archlint.lib.pod
-import data.archlint.lib.reasons
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 import data.archlint.lib.selection
 import data.archlint.lib.taints
-import data.archlint.lib.tolerating
-import data.archlint.lib.unselected
 import data.archlint.lib.words
 
-findings contains object.union(unselected.finding, {"message": reasons.stuck, "key": "unselected"}) if {
+findings contains report.selector_finding({"key": "unselected"}) if {
 	pod.is_daemon
 	placement.obstacle == "selector"
 }
@@ -26,29 +26,29 @@ findings contains object.union(unselected.finding, {"message": reasons.stuck, "k
 findings contains finding if {
 	_runs
 	count(_missed) > 0
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} has no pod on {_names(_missed)} of {data.profile.name}",
 		"key": "missed",
 		"path": _missed_path,
 		"label": $"leaves out {_names(_missed)}",
-		"details": array.concat([reasons.line(pool) | some pool in _missed], tolerating.near_misses(_missed)),
+		"details": array.concat([messages.pool_rejection(pool) | some pool in _missed], messages.toleration_hints(_missed)),
 		"advice": _missed_advice,
-		"remedies": [{"action": "tolerate", "tolerations": _tolerations} | count(_tolerations) > 0],
-	}
+		"remedies": [remedies.tolerate(_tolerations) | count(_tolerations) > 0],
+	})
 }
 
 findings contains finding if {
 	_runs
 	unfit := [pool | some pool in data.profile.pools; not pool.daemonSets; pool.name in _landed]
 	count(unfit) > 0
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} lands on {_names(unfit)} of {data.profile.name}, where its pods never start",
 		"key": "unfit",
 		"path": pod.path_to(["tolerations"]),
 		"label": $"nothing keeps it off {_names(unfit)}",
 		"details": [$"{words.pool(pool)}: cannot run DaemonSet pods" | some pool in unfit],
 		"advice": "Exclude these nodes by node affinity, or narrow the tolerations, so that its rollout can finish.",
-	}
+	})
 }
 
 _runs if {
@@ -78,15 +78,15 @@ _missed := [pool |
 
 _tolerations := sort({taints.narrowest(taint) |
 	some pool in _missed
-	tolerating.allowed(pool)
-	some taint in tolerating.blocking(pool)
+	remedies.may_tolerate(pool)
+	some taint in filters.blocking_taints(pool)
 })
 
 _missed_path := pod.path_to(["tolerations"]) if count(_tolerations) > 0
 
 else := input.workload.path
 
-_missed_advice := $"To cover them, tolerate {tolerating.snippet(_tolerations)}. Otherwise {_exclude}" if {
+_missed_advice := $"To cover them, tolerate {messages.toleration_yaml(_tolerations)}. Otherwise {_exclude}" if {
 	count(_tolerations) > 0
 } else := $"Make room for it there, or {_exclude}"
 

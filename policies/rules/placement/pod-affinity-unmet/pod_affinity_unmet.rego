@@ -11,7 +11,8 @@ package archlint.rules.placement.pod_affinity_unmet
 
 import data.archlint.lib.fields
 import data.archlint.lib.labels
-import data.archlint.lib.reasons
+import data.archlint.lib.messages
+import data.archlint.lib.report
 import data.archlint.lib.topology
 import data.archlint.lib.words
 
@@ -20,14 +21,14 @@ release_findings contains finding if {
 	some workload in input.workloads
 	workload.affinities
 	_need(workload) in _unmet
-	finding := {
+	finding := report.finding({
 		"message": $"{workload.kind} {workload.name} stays Pending on {data.profile.name} until a pod that it needs runs",
-		"object": object.filter(workload, ["kind", "name", "namespace", "part"]),
+		"object": report.reference(workload),
 		"path": workload.affinities[0].path,
 		"label": "no pod of the release matches",
 		"details": [_describe(term) | some term in workload.affinities],
 		"advice": "Correct the selector, or make the affinity a preference. If that pod is installed apart, ignore this.",
-	}
+	})
 }
 
 _labels_unknown if {
@@ -66,7 +67,7 @@ _too_late(target, need) if {
 }
 
 _matches(term, target, home) if {
-	labels.match(_rules(term), target.labels)
+	labels.match(_requirements(term), target.labels)
 	_may_cover(term, home, target.namespace)
 }
 
@@ -74,18 +75,20 @@ _may_cover(term, home, namespace) if topology.covers_namespace(term, home, names
 
 _may_cover(term, _, _) if is_object(term.namespaceSelector)
 
-_rules(term) := [rule | some rule in rules; not rule.key in topology.added_keys] if {
-	rules := labels.selector(term.labelSelector)
+_requirements(term) := [requirement | some requirement in requirements; not requirement.key in topology.added_keys] if {
+	requirements := labels.selector(term.labelSelector)
 }
 
 # Only the carriers of the term's rarest label need a look, which keeps a large release linear.
 _candidates(term) := union({_carrying(rarest, value) | some value in rarest.values}) if {
-	rules := [rule | some rule in _rules(term); rule.operator == "In"]
-	sizes := {[sum([count(_carrying(rule, value)) | some value in rule.values]), i] | some i, rule in rules}
-	rarest := rules[min(sizes)[1]]
+	requirements := [requirement | some requirement in _requirements(term); requirement.operator == "In"]
+	sizes := {[sum([count(_carrying(requirement, value)) | some value in requirement.values]), i] |
+		some i, requirement in requirements
+	}
+	rarest := requirements[min(sizes)[1]]
 } else := numbers.range(0, count(input.workloads) - 1)
 
-_carrying(rule, value) := object.get(_carriers, $"{rule.key}={value}", set())
+_carrying(requirement, value) := object.get(_carriers, $"{requirement.key}={value}", set())
 
 _carriers[pair] contains i if {
 	some i, workload in input.workloads
@@ -94,7 +97,8 @@ _carriers[pair] contains i if {
 }
 
 _describe(term) := $"Of a pod in {_namespaces(term)}, it {words.list(demands)}." if {
-	demands := [$"{reasons.demand(rule)} for {rule.key}" | some rule in labels.selector(term.labelSelector)]
+	requirements := labels.selector(term.labelSelector)
+	demands := [$"{messages.demand(requirement)} for {requirement.key}" | some requirement in requirements]
 	count(demands) > 0
 } else := "A term has no labelSelector, and so matches no pod." if {
 	not labels.selector(term.labelSelector)

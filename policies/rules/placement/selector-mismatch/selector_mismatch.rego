@@ -10,10 +10,9 @@ package archlint.rules.placement.selector_mismatch
 
 import data.archlint.lib.placement
 import data.archlint.lib.pod
-import data.archlint.lib.reasons
-import data.archlint.lib.unselected
+import data.archlint.lib.report
 
-findings contains object.union(unselected.finding, {"message": reasons.stuck}) if {
+findings contains report.selector_finding({}) if {
 	placement.obstacle == "selector"
 	not pod.is_daemon
 }

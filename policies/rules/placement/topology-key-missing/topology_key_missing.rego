@@ -9,24 +9,25 @@
 package archlint.rules.placement.topology_key_missing
 
 import data.archlint.lib.filters
-import data.archlint.lib.pins
+import data.archlint.lib.messages
 import data.archlint.lib.placement
 import data.archlint.lib.pod
-import data.archlint.lib.reasons
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 
 findings contains finding if {
 	placement.obstacle == "topology"
 	missing := filters.missing_keys(filters.closest(filters.judged)[0], filters.needs)
-	finding := {
-		"message": reasons.stuck,
+	finding := report.finding({
+		"message": messages.unschedulable,
 		"path": pod.path_to(array.concat(missing[0].path, ["topologyKey"])),
 		"label": "no node that the pod can use has this label",
-		"details": reasons.pool_by_pool,
+		"details": messages.pool_rejections,
 		"advice": $"{_advice[missing[0].path[0]]} If the nodes do have {missing[0].key}, add it to the profile.",
-		"remedies": [pins.setting(missing[0].path, "whenUnsatisfiable", "ScheduleAnyway") |
+		"remedies": [remedies.set_in_spec(missing[0].path, "whenUnsatisfiable", "ScheduleAnyway") |
 			missing[0].path[0] == "topologySpreadConstraints"
 		],
-	}
+	})
 }
 
 _advice := {

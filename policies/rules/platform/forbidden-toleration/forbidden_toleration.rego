@@ -11,8 +11,10 @@ package archlint.rules.platform.forbidden_toleration
 import data.archlint.lib.admission
 import data.archlint.lib.fields
 import data.archlint.lib.pod
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 
-findings := admission.confirmed(refusals)
+findings contains report.refusal_finding(refusal) if some refusal in refusals
 
 refusals contains object.union(common, _objection(fields.text(toleration, "key"), toleration)) if {
 	data.profile.admission.forbiddenTolerations
@@ -25,7 +27,7 @@ refusals contains object.union(common, _objection(fields.text(toleration, "key")
 		"path": path,
 		"label": "this toleration",
 		"advice": "Remove the toleration, and let the pod run on the user nodes.",
-		"remedies": [{"action": "remove", "path": path}],
+		"remedies": [remedies.remove_field(path)],
 	}
 }
 

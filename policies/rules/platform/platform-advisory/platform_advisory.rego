@@ -9,15 +9,7 @@
 #   advice: Try an install on the platform. If it passes, silence this finding.
 package archlint.rules.platform.platform_advisory
 
-import data.archlint.lib.admission
-import data.archlint.rules.platform.forbidden_toleration
-import data.archlint.rules.platform.platform_restriction
-import data.archlint.rules.platform.pod_security
-import data.archlint.rules.platform.protected_namespace
+import data.archlint.lib.all_rules
+import data.archlint.lib.report
 
-findings := admission.advisories(union({
-	forbidden_toleration.refusals,
-	platform_restriction.refusals,
-	pod_security.refusals,
-	protected_namespace.refusals,
-}))
+findings contains report.advisory_finding(refusal) if some refusal in all_rules.refusals

@@ -10,8 +10,9 @@
 package archlint.rules.platform.platform_restriction
 
 import data.archlint.lib.admission
+import data.archlint.lib.report
 
-findings := admission.confirmed(refusals)
+findings contains report.refusal_finding(refusal) if some refusal in refusals
 
 _is(group, kinds) if {
 	input.object.kind in kinds

@@ -2,6 +2,7 @@ package archlint.rules.platform.platform_restriction
 
 import data.archlint.lib.fields
 import data.archlint.lib.pod
+import data.archlint.lib.remedies
 import data.archlint.lib.selection
 
 refusals contains refusal if {
@@ -30,7 +31,7 @@ refusals contains refusal if {
 		"reason": $"it names the custom scheduler {name}",
 		"path": path,
 		"advice": "Remove schedulerName.",
-		"remedies": [{"action": "remove", "path": path}],
+		"remedies": [remedies.remove_field(path)],
 	}
 }
 

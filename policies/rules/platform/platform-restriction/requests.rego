@@ -4,6 +4,7 @@ import data.archlint.lib.fields
 import data.archlint.lib.mutation
 import data.archlint.lib.pod
 import data.archlint.lib.quantity
+import data.archlint.lib.remedies
 import data.archlint.lib.resources
 import data.archlint.lib.words
 
@@ -66,7 +67,7 @@ refusals contains refusal if {
 		"reason": $"it tolerates {name} and requests none",
 		"path": path,
 		"advice": "Remove the toleration.",
-		"remedies": [{"action": "remove", "path": path}],
+		"remedies": [remedies.remove_field(path)],
 	}
 }
 

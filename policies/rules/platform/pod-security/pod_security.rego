@@ -9,13 +9,13 @@
 #   advice: Change these settings if the workload can do without them. If it cannot, it needs an exempt namespace.
 package archlint.rules.platform.pod_security
 
-import data.archlint.lib.admission
 import data.archlint.lib.fields
 import data.archlint.lib.pod
 import data.archlint.lib.quantity
+import data.archlint.lib.report
 import data.archlint.lib.words
 
-findings := admission.confirmed(refusals)
+findings contains report.refusal_finding(refusal) if some refusal in refusals
 
 refusals contains refusal if {
 	_standard in {"baseline", "restricted"}

@@ -10,8 +10,10 @@ package archlint.rules.platform.protected_namespace
 
 import data.archlint.lib.admission
 import data.archlint.lib.fields
+import data.archlint.lib.remedies
+import data.archlint.lib.report
 
-findings := admission.confirmed(refusals)
+findings contains report.refusal_finding(refusal) if some refusal in refusals
 
 refusals contains object.union(refusal, _way_out) if {
 	input.namespace in _protected.names
@@ -49,7 +51,7 @@ _way_out := {"advice": "Install into a namespace of your own, with --namespace."
 	_tied_to_its_namespace
 } else := {
 	"advice": "Put the object in the release's namespace.",
-	"remedies": [{"action": "set", "path": _path, "value": data.release.namespace}],
+	"remedies": [remedies.set_field(_path, data.release.namespace)],
 } if {
 	not data.release.namespace in _protected.names
 }

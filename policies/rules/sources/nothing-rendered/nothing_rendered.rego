@@ -10,17 +10,19 @@
 #     in the chart, or as a scenario in .arch-lint.yaml.
 package archlint.rules.sources.nothing_rendered
 
+import data.archlint.lib.report
+
 source_findings contains finding if {
 	input.source.rendersWorkloads == false
 	first := input.source.workloadTemplates[0]
 
-	finding := {
-		"message": $"No scenario renders the chart's workloads, so they were not checked",
+	finding := report.finding({
+		"message": "No scenario renders the chart's workloads, so they were not checked",
 		"details": [_describe(template) | some template in array.slice(input.source.workloadTemplates, 0, 5)],
 		"advice": "Supply values that switch them on: with --values or --set, or in a ci/*-values.yaml file in the chart.",
 		"label": "never rendered",
-		"subject": object.filter(first, ["file", "line"]),
-	}
+		"subject": report.location(first),
+	})
 }
 
 _describe(template) := $"{template.template} depends on {concat(", ", template.switches)}" if {

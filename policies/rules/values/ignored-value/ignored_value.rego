@@ -9,19 +9,20 @@
 #   advice: Move the value to a key that the chart reads, or remove it.
 package archlint.rules.values.ignored_value
 
+import data.archlint.lib.report
 import data.archlint.lib.words
 
 source_findings contains finding if {
 	some value in input.source.placementValues
 	not value.read
 	not value.rendered
-	finding := {
+	finding := report.finding({
 		"message": $"{value.name} from {object.get(value, "file", "--set")} has no effect: no template reads it",
 		"key": value.name,
 		"label": "never read",
 		"advice": _advice(value),
-		"subject": object.union(object.filter(value, ["file", "line"]), {"valuePath": value.path}),
-	}
+		"subject": object.union(report.location(value), {"valuePath": value.path}),
+	})
 }
 
 _advice(value) := $"Move it to a key that the chart reads, such as {words.either(value.alternatives)}." if {

@@ -9,25 +9,22 @@
 #   advice: Let the template take the field from a value, with what it holds today as the default.
 package archlint.rules.values.no_placement_knob
 
+import data.archlint.lib.all_rules
 import data.archlint.lib.pod
+import data.archlint.lib.report
 import data.archlint.lib.words
-import data.archlint.rules.images.image_platform_mismatch
-import data.archlint.rules.placement.arch_mismatch
-import data.archlint.rules.placement.daemonset_gap
-import data.archlint.rules.placement.selector_mismatch
-import data.archlint.rules.placement.untolerated_taint
 
 findings contains finding if {
 	input.workload.knobs
 	not _is_test
-	some cause in _causes
+	some cause in all_rules.placement_findings
 	ways := [field | some remedy in cause.remedies; some field in _fields(remedy)]
 	every way in ways {
 		count(input.workload.knobs[way]) == 0
 	}
 
 	field := ways[0]
-	finding := {
+	finding := report.finding({
 		"message": $"{words.subject} cannot be fixed through values on {data.profile.name}: no value reaches its {field}",
 		"key": field,
 		"path": pod.path_to([field]),
@@ -38,7 +35,7 @@ findings contains finding if {
 			concat("", [field, ": {{- toYaml . | nindent ", format_int(_indent, 10), " }}"]),
 			"{{- end }}",
 		],
-	}
+	})
 }
 
 _is_test if {
@@ -47,14 +44,6 @@ _is_test if {
 		startswith(event, "test")
 	}
 }
-
-_causes := union({
-	arch_mismatch.findings,
-	selector_mismatch.findings,
-	untolerated_taint.findings,
-	daemonset_gap.findings,
-	image_platform_mismatch.findings,
-})
 
 _fields(remedy) := ["tolerations"] if {
 	remedy.action == "tolerate"

@@ -23,7 +23,7 @@ test_fires_only_when_a_probe_found_no_value[name] if {
 
 	findings := rule.findings with input as given
 		with data.profile as {"name": "prod"}
-		with rule._causes as _taint
+		with data.archlint.lib.all_rules.placement_findings as _taint
 
 	{finding.key | some finding in findings} == wanted
 }

@@ -1,7 +1,7 @@
 # METADATA
 # description: |
 #   Node selection. A pod's nodeSelector, nodeName and required node affinity become terms, each a list of
-#   constraints. A node is selected when it meets every constraint of some term.
+#   requirements. A node is selected when it meets every requirement of some term.
 package archlint.lib.selection
 
 import data.archlint.lib.fields
@@ -11,24 +11,24 @@ import data.archlint.lib.nodes
 required_path := ["affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"]
 
 # METADATA
-# description: Each constraint has `path`, its keys into the spec. An empty affinity term matches no node.
+# description: Each requirement has `path`, its keys into the spec. An empty affinity term matches no node.
 terms(spec) := [array.concat(common, own) |
 	some i, term in rendered
-	own := _affinity_constraints(term, array.concat(required_path, ["nodeSelectorTerms", i]))
+	own := _affinity_requirements(term, array.concat(required_path, ["nodeSelectorTerms", i]))
 	count(own) > 0
 ] if {
 	rendered := fields.list(fields.map(spec, required_path), "nodeSelectorTerms")
 	count(rendered) > 0
-	common := _common_constraints(spec)
-} else := [_common_constraints(spec)]
+	common := _common_requirements(spec)
+} else := [_common_requirements(spec)]
 
 # METADATA
-# description: The terms with only their constraints on one label.
+# description: The terms with only their requirements on one label.
 only(alternatives, key) := [_on(term, key) | some term in alternatives]
 
 # METADATA
-# description: The terms without their constraints on one label.
-without(alternatives, key) := [[rule | some rule in term; rule.key != key] | some term in alternatives]
+# description: The terms without their requirements on one label.
+without(alternatives, key) := [[other | some other in term; other.key != key] | some term in alternatives]
 
 # METADATA
 # description: Holds when a node of this kind can be one that the pod selects and is given.
@@ -42,8 +42,8 @@ selects(node, alternatives) if {
 selects_by_known_labels(node, alternatives) if {
 	some term in alternatives
 	_admits(node, term)
-	every rule in term {
-		not labels.unnamed in nodes.values(node, rule.key)
+	every requirement in term {
+		not labels.unnamed in nodes.values(node, requirement.key)
 	}
 }
 
@@ -52,13 +52,13 @@ selects_by_known_labels(node, alternatives) if {
 always_selects(node, alternatives) if {
 	some term in alternatives
 	asks_for(node.pool, term)
-	every rule in term {
-		_always_meets(node, rule)
+	every requirement in term {
+		_always_meets(node, requirement)
 	}
 }
 
 # METADATA
-# description: Holds when the constraints on one label, taken alone, leave no node.
+# description: Holds when the requirements on one label, taken alone, leave no node.
 ruled_out_by(alternatives, key) if {
 	count(alternatives) > 0
 	count(nodes.kinds) > 0
@@ -71,7 +71,7 @@ ruled_out_by(alternatives, key) if {
 
 # METADATA
 # description: The labels on which a node fails a term.
-unmet(node, term) := {rule.key | some rule in term; not _meets(node, term, rule.key)}
+unmet(node, term) := {requirement.key | some requirement in term; not _meets(node, term, requirement.key)}
 
 # METADATA
 # scope: document
@@ -93,49 +93,49 @@ asks_for(pool, _) if not pool.onlyForPodsSelecting
 
 asks_for(pool, term) if {
 	some key in array.flatten([pool.onlyForPodsSelecting])
-	some rule in term
-	rule.key == labels.canonical(key)
+	some requirement in term
+	requirement.key == labels.canonical(key)
 }
 
 _admits(node, term) if {
 	asks_for(node.pool, term)
-	every rule in term {
-		_meets(node, term, rule.key)
+	every requirement in term {
+		_meets(node, term, requirement.key)
 	}
 }
 
 _meets(node, term, key) if count(_solutions(node, term, key)) > 0
 
-_always_meets(node, rule) if {
-	rule.operator == "NotIn"
-	not _meets(node, [object.union(rule, {"operator": "In"})], rule.key)
+_always_meets(node, requirement) if {
+	requirement.operator == "NotIn"
+	not _meets(node, [object.union(requirement, {"operator": "In"})], requirement.key)
 }
 
-_always_meets(node, rule) if {
-	rule.operator != "NotIn"
-	every value in nodes.values(node, rule.key) {
-		labels.accepts(rule, value)
+_always_meets(node, requirement) if {
+	requirement.operator != "NotIn"
+	every value in nodes.values(node, requirement.key) {
+		labels.accepts(requirement, value)
 	}
 }
 
 _solutions(node, term, key) := labels.solutions(array.concat(nodes.limits(node, key), _on(term, key)))
 
-_on(term, key) := [rule | some rule in term; rule.key == key]
+_on(term, key) := [requirement | some requirement in term; requirement.key == key]
 
-_common_constraints(spec) := array.concat(
+_common_requirements(spec) := array.concat(
 	[_placed(labels.equals(key, pairs[key]), ["nodeSelector", key]) | some key in sort(object.keys(pairs))],
 	[_placed(labels.equals(labels.hostname, spec.nodeName), ["nodeName"]) | fields.text(spec, "nodeName") != ""],
 ) if {
 	pairs := fields.map(spec, "nodeSelector")
 }
 
-_affinity_constraints(term, path) := [_placed(rule, array.concat(path, [field, i])) |
+_affinity_requirements(term, path) := [_placed(requirement, array.concat(path, [field, i])) |
 	some field, override in {"matchExpressions": {}, "matchFields": _name_is_hostname}
 	some i, expression in fields.list(term, field)
-	rule := object.union(labels.constraint(expression), override)
+	requirement := object.union(labels.requirement(expression), override)
 ]
 
 # matchFields can only name the node, and a kubelet gives its node's name as the hostname label.
 _name_is_hostname := {"key": labels.hostname}
 
-_placed(rule, path) := object.union(rule, {"key": labels.canonical(rule.key), "path": path})
+_placed(requirement, path) := object.union(requirement, {"key": labels.canonical(requirement.key), "path": path})

@@ -72,8 +72,8 @@ _lasting := [entry | some entry in _own; not topology.ignores_old_pods(entry)]
 _self_affinity := [entry |
 	some entry in topology.terms(pod.spec, "podAffinity")
 	identity := labels.selector(input.object.spec.selector)
-	every rule in identity {
-		rule in labels.selector(entry.rendered.labelSelector)
+	every requirement in identity {
+		requirement in labels.selector(entry.rendered.labelSelector)
 	}
 ]
 
@@ -126,7 +126,7 @@ _total(groups) := min({domains.capacity(groups)} | {(hosts * group_room) |
 
 # A pod that names its hosts can use no more nodes than it names.
 _named_hosts := names if {
-	labels.hostname in {rule.key | some rule in filters.needs.terms[0]}
+	labels.hostname in {requirement.key | some requirement in filters.needs.terms[0]}
 	names := {name |
 		some node in filters.judged
 		node.obstacle == "none"

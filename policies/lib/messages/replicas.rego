@@ -1,6 +1,4 @@
-# METADATA
-# description: Says in words what limits the number of the workload's pods, given a limit from `replicas`.
-package archlint.lib.crowding
+package archlint.lib.messages
 
 import data.archlint.lib.filters
 import data.archlint.lib.placement
@@ -12,20 +10,20 @@ import data.archlint.lib.words
 
 # METADATA
 # scope: document
-# description: Such as "anti-affinity allows one pod for each kubernetes.io/hostname".
-reason(limit) := $"anti-affinity allows one pod for each {limit.key}" if limit.kind == "anti-affinity"
+# description: A limit from `replicas`, such as "anti-affinity allows one pod for each kubernetes.io/hostname".
+limit_reason(limit) := $"anti-affinity allows one pod for each {limit.key}" if limit.kind == "anti-affinity"
 
-reason(limit) := $"pod affinity keeps all pods within one {limit.key}" if limit.kind == "affinity"
+limit_reason(limit) := $"pod affinity keeps all pods within one {limit.key}" if limit.kind == "affinity"
 
-reason(limit) := $"host port {limit.name} allows one pod on each node" if limit.kind == "host-port"
+limit_reason(limit) := $"host port {limit.name} allows one pod on each node" if limit.kind == "host-port"
 
-reason(limit) := $"spread over {limit.key} allows a skew of {limit.rendered.maxSkew}" if limit.kind == "spread"
+limit_reason(limit) := $"spread over {limit.key} allows a skew of {limit.rendered.maxSkew}" if limit.kind == "spread"
 
-reason(limit) := $"the nodes run out of {words.either(_scarce)}" if limit.kind == "size"
+limit_reason(limit) := $"the nodes run out of {words.either(_scarce)}" if limit.kind == "size"
 
 # METADATA
 # description: Keys into the object, to the field that sets the limit.
-path(limit) := pod.path_to(limit.path) if {
+limit_path(limit) := pod.path_to(limit.path) if {
 	limit.path
 } else := pod.path_to(resources.largest_path(input.workload.pod.spec, _scarce[0])) if {
 	resources.largest_path(input.workload.pod.spec, _scarce[0])
@@ -33,7 +31,7 @@ path(limit) := pod.path_to(limit.path) if {
 
 # METADATA
 # description: One line for each pool that takes the pod.
-pool_by_pool(limit) := [$"{words.pool(pool)}: {_room(pool, limit)}" | some pool in _taking]
+room_by_pool(limit) := [$"{words.pool(pool)}: {_room(pool, limit)}" | some pool in _taking]
 
 _taking := [pool | some pool in data.profile.pools; pool.name in placement.pools]
 

@@ -27,6 +27,22 @@ path_to(keys) := array.concat(input.workload.fieldPaths[keys[0]], array.slice(ke
 	input.workload.fieldPaths[keys[0]]
 } else := array.concat(input.workload.path, keys)
 
+# METADATA
+# description: Keys into the object, to the value that a node requirement asks for.
+requirement_path(requirement) := path_to(["runtimeClassName"]) if {
+	from_runtime_class(requirement)
+} else := path_to(array.concat(requirement.path, ["values", 0])) if {
+	requirement.path[0] == "affinity"
+	count(requirement.values) == 1
+} else := path_to(requirement.path)
+
+# METADATA
+# description: Holds for a node requirement that the pod's RuntimeClass adds.
+from_runtime_class(requirement) if {
+	requirement.path[0] == "nodeSelector"
+	not requirement.path[1] in object.keys(fields.map(input.workload.pod.spec, "nodeSelector"))
+}
+
 is_daemon if input.workload.controller == "daemon"
 
 _from_controller := _tolerating(input.workload.pod.spec, _daemon_tolerations) if is_daemon

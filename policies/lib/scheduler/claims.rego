@@ -68,5 +68,7 @@ _exclusive contains $"{_apart}{json.marshal(selector)} in {input.workload.namesp
 	some limit in replicas.lasting_exclusive
 	limit.kind == "anti-affinity"
 	not limit.rendered.matchLabelKeys
-	selector := [[rule.key, rule.operator, rule.values] | some rule in labels.selector(limit.rendered.labelSelector)]
+	selector := [[requirement.key, requirement.operator, requirement.values] |
+		some requirement in labels.selector(limit.rendered.labelSelector)
+	]
 }

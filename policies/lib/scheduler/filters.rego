@@ -2,6 +2,7 @@
 # description: The scheduler's filters, run for one pod on empty nodes.
 package archlint.lib.filters
 
+import data.archlint.lib.labels
 import data.archlint.lib.nodes
 import data.archlint.lib.pod
 import data.archlint.lib.resources
@@ -42,6 +43,48 @@ missing_keys(node, wants) := [entry |
 	some entry in wants.topology
 	selection.values(node, wants.terms, entry.key) == {null}
 ]
+
+# METADATA
+# description: Of these nodes and the pod's terms, the pairs that fail on the fewest labels, with what is `unmet`.
+nearest_misses(candidates) := [miss | some miss in misses; miss.distance == least] if {
+	misses := [{"node": node, "term": term, "distance": count(keys), "unmet": unmet} |
+		some node in candidates
+		some term in needs.terms
+		keys := selection.unmet(node, term)
+		unmet := [requirement | some requirement in term; requirement.key in keys]
+	]
+	least := min({miss.distance | some miss in misses})
+} else := []
+
+# METADATA
+# description: |
+#   The requirements that the nearest nodes fail, each `{node, requirement}`. Those on the platform come last, since an
+#   image may need them.
+unmet_requirements := array.concat(
+	[miss | some miss in _unmet; not miss.requirement.key in _platform_keys],
+	[miss | some miss in _unmet; miss.requirement.key in _platform_keys],
+)
+
+# METADATA
+# description: The pools that the pod selects but does not tolerate, the likeliest to be meant for it first.
+tainted_pools := [data.profile.pools[rank[3]] | some rank in sort(ranks)] if {
+	ranks := {[too_small, pool.reserved, count(blocking_taints(pool)), i] |
+		some i, pool in data.profile.pools
+		pool.name in {node.pool.name | some node in judged; node.obstacle == "taint"}
+		too_small := count(resources.lacking(pool, needs.requests)) > 0
+	}
+}
+
+# METADATA
+# description: The taints that keep the workload's pod off a pool.
+blocking_taints(pool) := taints.untolerated(pool, pod.spec)
+
+_unmet := [{"node": miss.node, "requirement": requirement} |
+	some miss in nearest_misses(nodes.kinds)
+	some requirement in miss.unmet
+]
+
+_platform_keys := {labels.arch, labels.os}
 
 _obstacle(node, wants) := "selector" if {
 	not selection.selects(node, wants.terms)

@@ -1,6 +1,6 @@
 # METADATA
-# description: Says in words what keeps the workload's pod off each pool.
-package archlint.lib.reasons
+# description: The sentences that several rules share. The phrases that they are made of are in `words`.
+package archlint.lib.messages
 
 import data.archlint.lib.filters
 import data.archlint.lib.labels
@@ -8,45 +8,35 @@ import data.archlint.lib.nodes
 import data.archlint.lib.pod
 import data.archlint.lib.quantity
 import data.archlint.lib.resources
-import data.archlint.lib.selection
 import data.archlint.lib.taints
 import data.archlint.lib.words
 
 # METADATA
 # description: The start of a finding on a pod that no pool takes.
-stuck := $"{words.subject} runs on no node of {data.profile.name}" if pod.is_daemon
+unschedulable := $"{words.subject} runs on no node of {data.profile.name}" if pod.is_daemon
 
 else := $"{words.subject} stays Pending on {data.profile.name}{words.consequence}"
 
 # METADATA
 # description: One line for each pool that does not take the pod.
-pool_by_pool := [line(pool) | some pool in data.profile.pools]
+pool_rejections := [pool_rejection(pool) | some pool in data.profile.pools]
 
 # METADATA
 # description: Such as "arm (1 node), tainted arch=arm64:NoSchedule". Undefined for a pool that takes the pod.
-line(pool) := $"{words.pool(pool)}: {reason}" if reason := against(pool)
+pool_rejection(pool) := $"{words.pool(pool)}: {reason}" if reason := _against(pool)
 
-against(pool) := "has no nodes" if {
+# METADATA
+# description: What a requirement asks of its label, such as "selects amd64 or arm64".
+demand(requirement) := concat("", [
+	_verbs[requirement.operator],
+	words.either([_shown(value) | some value in requirement.values]),
+])
+
+_against(pool) := "has no nodes" if {
 	pool.nodes.max == 0
-} else := _reason(closest[0].obstacle, closest) if {
+} else := _rejection(closest[0].obstacle, closest) if {
 	closest := filters.closest([node | some node in filters.judged; node.pool.name == pool.name])
 }
-
-# METADATA
-# description: What a constraint asks of its label, such as "selects amd64 or arm64".
-demand(rule) := concat("", [_verbs[rule.operator], words.either([_shown(value) | some value in rule.values])])
-
-# METADATA
-# description: Of these nodes and the pod's terms, the pairs that fail on the fewest labels, with the `rules` that fail.
-nearest_misses(candidates) := [miss | some miss in misses; miss.distance == least] if {
-	misses := [{"node": node, "term": term, "distance": count(keys), "rules": rules} |
-		some node in candidates
-		some term in filters.needs.terms
-		keys := selection.unmet(node, term)
-		rules := [rule | some rule in term; rule.key in keys]
-	]
-	least := min({miss.distance | some miss in misses})
-} else := []
 
 _verbs := {
 	"In": "selects ",
@@ -57,22 +47,23 @@ _verbs := {
 	"Lt": "needs less than ",
 }
 
-_reason("selector", closest) := "the pod's node affinity has only empty terms, which match no node" if {
+_rejection("selector", closest) := "the pod's node affinity has only empty terms, which match no node" if {
 	count(filters.needs.terms) == 0
-} else := concat("; ", [_mismatch(closest, miss, key) | some key in sort({rule.key | some rule in miss.rules})]) if {
-	miss := nearest_misses(closest)[0]
+} else := concat("; ", [_mismatch(closest, miss, key) | some key in keys]) if {
+	miss := filters.nearest_misses(closest)[0]
 	miss.distance > 0
+	keys := sort({requirement.key | some requirement in miss.unmet})
 } else := $"only for pods that select {words.either(array.flatten([closest[0].pool.onlyForPodsSelecting]))}"
 
-_reason("taint", closest) := $"tainted {words.list(texts)}" if {
+_rejection("taint", closest) := $"tainted {words.list(texts)}" if {
 	texts := [taints.text(taint) | some taint in taints.untolerated(closest[0].pool, pod.spec)]
 }
 
-_reason("size", closest) := concat("; ", [_shortage(closest[0].pool, name) | some name in names]) if {
+_rejection("size", closest) := concat("; ", [_shortage(closest[0].pool, name) | some name in names]) if {
 	names := sort(resources.lacking(closest[0].pool, filters.needs.requests))
 }
 
-_reason("topology", closest) := $"has no {words.either(keys)} label" if {
+_rejection("topology", closest) := $"has no {words.either(keys)} label" if {
 	keys := {entry.key | some entry in filters.missing_keys(closest[0], filters.needs)}
 }
 
@@ -83,7 +74,7 @@ _shortage(pool, name) := $"a node has {offered} {name}, and the pod requests {re
 
 _mismatch(closest, miss, key) := $"{key} {_state(values)}, and the pod {concat(", but also ", demands)}" if {
 	values := {value | some node in closest; some value in nodes.values(node, key)}
-	demands := [demand(rule) | some rule in miss.rules; rule.key == key]
+	demands := [demand(requirement) | some requirement in miss.unmet; requirement.key == key]
 }
 
 _state(values) := "cannot be that" if {

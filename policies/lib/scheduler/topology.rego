@@ -47,10 +47,10 @@ covers_namespace(term, home, namespace) if {
 
 # Of a namespace's labels, only the one that holds its name is known.
 covers_namespace(term, _, namespace) if {
-	rules := labels.selector(term.namespaceSelector)
-	every rule in rules {
-		rule.key == "kubernetes.io/metadata.name"
-		labels.accepts(rule, namespace)
+	requirements := labels.selector(term.namespaceSelector)
+	every requirement in requirements {
+		requirement.key == "kubernetes.io/metadata.name"
+		labels.accepts(requirement, namespace)
 	}
 }
 

@@ -30,27 +30,35 @@ pools := [pool.name | some pool in data.profile.pools; pool.name in names] if {
 }
 
 # METADATA
-# description: The pod's constraints on the arch label.
-arch_constraints contains rule if {
+# description: The images' part of the verdict. Undefined when they are no obstacle.
+image_verdict := images.verdict_on(reachable)
+
+# METADATA
+# description: The reachable nodes on which an image has this outcome.
+nodes_where(image, outcome) := [node | some node in reachable; images.outcome(node, image) == outcome]
+
+# METADATA
+# description: The pod's requirements on the arch label.
+arch_requirements contains requirement if {
 	some term in filters.needs.terms
-	some rule in term
-	rule.key == labels.arch
+	some requirement in term
+	requirement.key == labels.arch
 }
 
 # METADATA
 # description: Their keys into the object.
-arch_pins := sort({pod.path_to(rule.path) | some rule in arch_constraints})
+arch_pins := sort({pod.path_to(requirement.path) | some requirement in arch_requirements})
 
 # METADATA
 # scope: document
-# description: The nodes that only those constraints keep the pod from.
+# description: The nodes that only those requirements keep the pod from.
 default kept_off_by_arch := []
 
 kept_off_by_arch := [shape |
 	some shape in _reachable_with(object.union(filters.needs, {"terms": unpinned}))
 	not object.remove(shape, ["certain"]) in {object.remove(own, ["certain"]) | some own in reachable}
 ] if {
-	count(arch_constraints) > 0
+	count(arch_requirements) > 0
 	unpinned := selection.without(filters.needs.terms, labels.arch)
 }
 
@@ -151,8 +159,8 @@ _verdict := "idle" if {
 	volumes.starved
 } else := "unschedulable" if {
 	_fit < replicas.wanted
-} else := verdict if {
-	verdict := images.verdict_on(reachable)
+} else := image_verdict if {
+	image_verdict
 } else := "needs-scale-up" if {
 	waits_for_a_node
 } else := "idle" if {

@@ -31,10 +31,10 @@ _for_selection(spec) := [object.union(entry.tolerate, {"operator": "Equal"}) |
 _asks_for(spec, wanted) if {
 	some term in selection.terms(spec)
 	every key, value in wanted {
-		some constraint in term
-		[constraint.key, constraint.operator] == [key, "In"]
-		value in constraint.values
-		count({node | some node in nodes.kinds; node.labels[key] in constraint.values; node.labels[key] != value}) == 0
+		some requirement in term
+		[requirement.key, requirement.operator] == [key, "In"]
+		value in requirement.values
+		count({node | some node in nodes.kinds; node.labels[key] in requirement.values; node.labels[key] != value}) == 0
 	}
 }
 

@@ -28,7 +28,7 @@ else := ceil((total - slot) / count(pool.zones))
 always_present(pool, slot) if slot < object.get(pool, ["nodes", "min"], 1)
 
 # METADATA
-# description: What the profile says of one label of a node, as constraints. None at all leave it open.
+# description: What the profile says of one label of a node, as requirements. None at all leave it open.
 limits(node, key) := [labels.equals(key, node.labels[key])] if {
 	node.labels[key]
 } else := _unstated_hostname if {

@@ -9,6 +9,10 @@ import data.archlint.lib.platforms
 known := [image | some image in input.workload.images; image.status == "known"]
 
 # METADATA
+# description: The images of the spawned pods that are sure to be created. One found by convention may never run.
+spawned := [pod.image | some pod in input.workload.spawned; pod.runs != "unknown"]
+
+# METADATA
 # description: |
 #   What becomes of a known image on a node: "native", "fallback", "none" or, with --deep, "wrong-binary".
 outcome(node, image) := "wrong-binary" if {

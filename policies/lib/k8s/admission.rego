@@ -7,7 +7,6 @@ package archlint.lib.admission
 
 import data.archlint.lib.fields
 import data.archlint.lib.quantity
-import data.archlint.lib.words
 
 # METADATA
 # description: The entries of `admission` that hold on the profile's Kubernetes version.
@@ -51,16 +50,21 @@ risky_toleration_keys contains key if {
 }
 
 # METADATA
-# description: The findings for those refusals that are confirmed.
-confirmed(refusals) := {_finding(refusal, level) |
-	some refusal in refusals
-	level := _level(refusal)
-	level in {"error", "warning"}
+# description: How sure a refusal is; "error" or "warning" if it is confirmed, "notice" if it is not, or "off".
+level(refusal) := _mildest(array.flatten([
+	[object.get(entry, "level", "error")],
+	[object.get(entry, "whenExcluded", "off") | eased(refusal)],
+	["notice" | refusal.unsure == true],
+])) if {
+	entry := active[refusal.by]
 }
 
 # METADATA
-# description: The findings for those refusals that are not.
-advisories(refusals) := {_finding(refusal, "notice") | some refusal in refusals; _level(refusal) == "notice"}
+# description: Holds when the exclusion of the namespace bears on a refusal.
+eased(refusal) if {
+	excluded
+	not refusal.firm
+}
 
 _cluster_kinds := concat("|", [
 	`^Cluster|Class$|(WebhookConfiguration|AdmissionPolicy|AdmissionPolicyBinding)$`,
@@ -79,37 +83,4 @@ _before(entry) if not entry.beforeVersion
 
 _before(entry) if _minor(data.profile.kubernetesVersion) < _minor(entry.beforeVersion)
 
-_level(refusal) := _mildest(array.flatten([
-	[object.get(entry, "level", "error")],
-	[object.get(entry, "whenExcluded", "off") | _eased(refusal)],
-	["notice" | refusal.unsure == true],
-])) if {
-	entry := active[refusal.by]
-}
-
-_eased(refusal) if {
-	excluded
-	not refusal.firm
-}
-
-_mildest(levels) := [level | some level in ["off", "notice", "warning", "error"]; level in levels][0]
-
-_finding(refusal, level) := object.union(object.remove(refusal, ["by", "reason", "unsure", "firm"]), {
-	"message": $"{data.profile.name} {verb} {words.subject}{_consequence(level)}: {refusal.reason}",
-	"details": array.concat(fields.list(refusal, "details"), _provenance(refusal, level)),
-	"level": level,
-	"rejects": level == "error",
-}) if {
-	verb := object.get({"error": "refuses"}, level, "may refuse")
-}
-
-_consequence(level) := replace(words.consequence, "times out", object.get({"error": "fails"}, level, "may fail"))
-
-_provenance(refusal, level) := array.flatten([
-	[$"Policy: {policy}." | policy := entry.policy],
-	["The platform may exempt this installer." | level == "warning"; entry.level == "warning"],
-	["Its namespace is excluded, which may not lift this." | _eased(refusal); entry.whenExcluded == "warning"],
-	["This is unconfirmed: try an install to be sure." | level == "notice"],
-]) if {
-	entry := active[refusal.by]
-}
+_mildest(levels) := [each | some each in ["off", "notice", "warning", "error"]; each in levels][0]

@@ -1,0 +1,20 @@
+package archlint.lib.remedies
+
+import data.archlint.lib.admission
+import data.archlint.lib.filters
+import data.archlint.lib.taints
+
+# METADATA
+# description: One remedy for each of these pools that the pod may tolerate.
+tolerate_pools(pools) := distinct([tolerate(tolerations_for(pool)) | some pool in pools; may_tolerate(pool)])
+
+# METADATA
+# description: The narrowest tolerations that would let the pod onto a pool.
+tolerations_for(pool) := [taints.narrowest(taint) | some taint in filters.blocking_taints(pool)]
+
+# METADATA
+# description: Holds unless the platform refuses, or may refuse, a toleration that the pool calls for.
+may_tolerate(pool) if {
+	keys := {taint.key | some taint in filters.blocking_taints(pool)}
+	count(keys & admission.risky_toleration_keys) == 0
+}
