@@ -1,5 +1,5 @@
 // Runs a pinned development tool, installing it first if need be: npm run tool -- regal lint policies
-// With --path NAME it prints where the tool is, and with --home where the cache is.
+// With --path NAME... it prints where each tool is, and with --home where the cache is.
 import { spawnSync } from 'node:child_process';
 import { cacheFolder } from '../src/support/cache.ts';
 import { pinnedTool } from '../src/tools/find.ts';
@@ -12,5 +12,5 @@ function pathOf(name = ''): Promise<string> {
 
 const [first, ...rest] = process.argv.slice(2);
 if (first === '--home') console.log(cacheFolder());
-else if (first === '--path') console.log(await pathOf(rest[0]));
+else if (first === '--path') for (const name of rest) console.log(await pathOf(name));
 else process.exitCode = spawnSync(await pathOf(first), rest, { stdio: 'inherit' }).status ?? 1;

@@ -1,14 +1,8 @@
-import { chmodSync } from 'node:fs';
-import path from 'node:path';
+import { countingHelm } from '../support/counting-helm.js';
 import { toolPath } from '../support/tools.js';
 import { chartProject, knobsUnder, pod, TAINTED, TOLERATION, X86 } from './charts.js';
 
 const namesUpTo = (count) => Array.from({ length: count }, (_, index) => `part${index}`);
-
-let helm;
-beforeAll(() => {
-  helm = toolPath('helm');
-});
 
 /** Checks a chart of that many pods, with a Helm on PATH that logs its calls. */
 async function renders(cluster, pods, ...args) {
@@ -17,18 +11,13 @@ async function renders(cluster, pods, ...args) {
     cluster,
     names.map((name) => pod(name, knobsUnder(`.Values.${name}`))).join(''),
     Object.fromEntries(names.map((name) => [name, {}])),
-    { 'mine.yaml': { part0: { tolerations: [TOLERATION] } }, 'calls.log': '' },
+    { 'mine.yaml': { part0: { tolerations: [TOLERATION] } } },
   );
-  folder.write({ 'bin/helm': `#!/bin/sh\necho "$1" >> '${folder.path('calls.log')}'\nexec '${helm}' "$@"\n` });
-  chmodSync(folder.path('bin/helm'), 0o755);
-  const { stdout } = await folder.run(
-    ['chart', '-p', 'cluster.yaml', '--offline', '--no-cache', '--format=json', ...args],
-    {
-      env: { PATH: folder.path('bin') + path.delimiter + process.env.PATH },
-    },
-  );
+  const helm = countingHelm(toolPath('helm'));
+  const command = ['chart', '-p', 'cluster.yaml', '--offline', '--no-cache', '--format=json', ...args];
+  const { stdout } = await folder.run(command, { env: helm.env });
   const fixes = JSON.parse(stdout).findings.filter(({ fix }) => fix).length;
-  return { fixes, renders: folder.read('calls.log').match(/^template$/gm).length };
+  return { fixes, renders: helm.renders() };
 }
 
 test('a clean chart costs one render, even with placement values', async () => {

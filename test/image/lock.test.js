@@ -133,7 +133,9 @@ describe('editing', () => {
   });
 
   test('Windows line ends stay', () => {
-    expect(withEntry('version: 1\r\n')).not.toMatch(/[^\r]\n/);
+    const edited = withEntry('version: 1\r\n');
+    expect(Object.keys(parse(edited).images)).toEqual(['m:1']);
+    expect(edited).toBe(withEntry('version: 1\n').replaceAll('\n', '\r\n'));
   });
 });
 

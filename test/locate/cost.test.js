@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
+import { countingHelm } from '../support/counting-helm.js';
 import { chartYaml, project } from '../support/project.js';
 import { toolPath } from '../support/tools.js';
-import { ARM, countingHelm, packaged, pod } from './support.js';
+import { ARM, packaged, pod } from './support.js';
 
 const SELECTOR = 'nodeSelector: {{ toJson $pod.nodeSelector }}';
 

@@ -1,5 +1,3 @@
-import { chmodSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
 import { create } from 'tar';
 import { chartYaml, project } from '../support/project.js';
 
@@ -30,20 +28,4 @@ export async function placesIn(files, { rule = 'arch-mismatch', cluster = ARM, .
   return report.findings
     .filter((finding) => finding.rule === rule)
     .map(({ location, related }) => [location, ...related].map(spell));
-}
-
-/** An environment in which `helm` is the given one, and its renders are counted. */
-export function countingHelm(helm) {
-  const folder = mkdtempSync(path.join(process.env.TEST_SCRATCH, 'helm-'));
-  const log = path.join(folder, 'log');
-  writeFileSync(log, '');
-  writeFileSync(path.join(folder, 'helm'), `#!/bin/sh\necho "$1" >> '${log}'\nexec '${helm}' "$@"\n`);
-  chmodSync(path.join(folder, 'helm'), 0o755);
-  return {
-    env: { PATH: `${folder}${path.delimiter}${process.env.PATH}` },
-    renders: () =>
-      readFileSync(log, 'utf8')
-        .split('\n')
-        .filter((command) => command === 'template').length,
-  };
 }

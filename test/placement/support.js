@@ -40,7 +40,6 @@ export const requesting = (requests) => ({ containers: [{ resources: { requests 
 export async function place(pools, ...workloads) {
   const objects = workloads.map((each) => (each.apiVersion ? each : workload(each)));
   const report = await checkObjects(Array.isArray(pools) ? { pools } : pools, JSON.parse(JSON.stringify(objects)));
-  for (const { message } of report.findings) expect(message).not.toContain('<undefined>');
   const findings = report.findings.filter(({ level }) => level !== 'notice');
   const [placement] = report.placements;
   return {

@@ -79,7 +79,10 @@ describe('levels', () => {
     });
     const report = await checkWith({ tests }, { 'app.yaml': hook });
     expect(headlines(report)).toEqual(expected);
-    expect(report.findings.every(({ message }) => message.includes('helm test'))).toBe(true);
+    expect(report.findings.map(({ message }) => message)).toEqual(
+      expected.map(() => expect.stringContaining('helm test')),
+    );
+    expect(report.placements).toMatchObject([{ object: { name: 'probe' }, verdict: 'unschedulable' }]);
   });
 
   test.each([

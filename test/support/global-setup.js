@@ -2,13 +2,15 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { toolPath } from './tools.js';
+import { findTools } from './tools.js';
 
 /** Puts the pinned tools first on PATH, and gives the run a cache and a temporary folder of its own. */
 export default function setUp() {
   const home = execFileSync(process.execPath, ['--import', 'tsx', 'scripts/tool.ts', '--home'], { encoding: 'utf8' });
   process.env.TEST_TOOLS_CACHE = home.trim();
-  const folders = ['helm', 'opa', 'kustomize', 'crane'].map((name) => path.dirname(toolPath(name)));
+  const tools = findTools(['helm', 'opa', 'kustomize', 'crane']);
+  process.env.TEST_TOOL_PATHS = JSON.stringify(tools);
+  const folders = Object.values(tools).map((file) => path.dirname(file));
   process.env.PATH = [...folders, process.env.PATH].join(path.delimiter);
 
   const scratch = mkdtempSync(path.join(tmpdir(), 'arch-lint-test-'));

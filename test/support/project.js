@@ -121,5 +121,7 @@ export async function checkObjects(profile, objects, { images, ...options } = {}
     ...options,
   });
   expect(report.failures).toEqual([]);
+  // Rego's $"..." prints this for a missing value.
+  expect(JSON.stringify(report)).not.toContain('<undefined>');
   return { ...report, lineAt: folder.lineAt };
 }
