@@ -1,4 +1,4 @@
-// Measures the built command beside helm template, Conftest and Trivy. See docs/performance.md.
+// Measures the built command beside helm template, Conftest and Trivy. See docs/accuracy.md.
 import path from 'node:path';
 import { Command, Option } from 'commander';
 import { withScratch } from '../src/support/scratch.ts';

@@ -1,5 +1,5 @@
 // Measures how many findings have a line and how many taint errors a verified fix, and prints a seeded sample to read.
-// See docs/lines.md and docs/fixes.md.
+// See docs/accuracy.md.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';

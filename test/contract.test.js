@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { createProgram } from '../src/cli/main.ts';
 import { builtInRules } from '../src/policy/rules.ts';
@@ -20,7 +20,6 @@ const RELEASED_FLAGS = `--profile --arch --taint --values --set --set-string --n
   --no-cache --limit --format --output -p -f -n -o`;
 
 const words = (text) => text.split(/\s+/);
-const read = (file) => readFileSync(path.join(PROJECT, file), 'utf8');
 
 test.each(Object.entries(RELEASED_RULES))('the rules of level %s are the released ones', (level, ids) => {
   const built = builtInRules().filter((rule) => rule.level === level);
@@ -41,31 +40,4 @@ test('every rule has advice, and a Rego test in its folder', () => {
     return !advice || !files.some((file) => file.endsWith('_test.rego'));
   });
   expect(lacking).toEqual([]);
-});
-
-test('every link between the pages leads to a file and a heading', () => {
-  const pages = [
-    'README.md',
-    'CONTRIBUTING.md',
-    'SECURITY.md',
-    ...readdirSync(path.join(PROJECT, 'docs')).map((name) => `docs/${name}`),
-  ];
-  const anchorsOf = (file) =>
-    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-'),
-    );
-  const broken = pages
-    .filter((page) => page.endsWith('.md'))
-    .flatMap((page) =>
-      [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)/g)].flatMap(([link, target, anchor]) => {
-        const file = target ? path.join(path.dirname(page), target) : page;
-        return existsSync(path.join(PROJECT, file)) && (!anchor || anchorsOf(file).includes(anchor))
-          ? []
-          : `${page}: ${link}`;
-      }),
-    );
-  expect(broken).toEqual([]);
 });

@@ -1,5 +1,5 @@
 # METADATA
-# description: What docs/policy-library.md promises to custom policies.
+# description: What docs/custom-policies.md promises to custom policies.
 package archlint.lib.library_test
 
 import data.archlint.lib.fixtures_test as fixtures

@@ -19,14 +19,14 @@ report goes to standard output; progress and failures go to standard error.
 | Environment variable | Effect |
 | --- | --- |
 | \`ARCH_LINT_CACHE\` | Moves [the cache](performance.md#the-cache) |
-| \`ARCH_LINT_DEBUG\` | Prints the stack of an unexpected error |
+| \`ARCH_LINT_DEBUG\` | Prints the stack of an unexpected error, and logs why a line or a fix was lost |
 | \`NO_COLOR\`, \`FORCE_COLOR\` | Turn colour off or on |
 | \`HTTPS_PROXY\`, \`HTTP_PROXY\`, \`NO_PROXY\` | Apply to registries and to the download of tools |
 | \`DOCKER_CONFIG\`, \`DOCKER_AUTH_CONFIG\`, \`NODE_EXTRA_CA_CERTS\` | [Logins](images.md#credentials) and a private CA for registries |
 
 Helm 3 or 4, Kustomize and (for your own Rego) opa are taken from \`PATH\`, else from the cache. A missing one is installed
-there at a pinned version: from conda-forge if micromamba is on \`PATH\`, otherwise from its official release, checked
-against the published SHA-256. \`--offline\` installs nothing.
+there from its official download. The version and its SHA-256 are pinned in arch-lint's source.
+\`--offline\` installs nothing.
 `;
 
 /** Commands that take check's options, and those of them that each leaves out or refuses. */
