@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
-import type { Report } from '../src/api.ts';
+import type { Report } from '../src/model/api.ts';
 import { assetPath } from '../src/support/assets.ts';
 import { sha256 } from '../src/support/cache.ts';
 import { runProgram } from '../src/support/process.ts';

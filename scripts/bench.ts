@@ -2,11 +2,11 @@
 import path from 'node:path';
 import { Command, Option } from 'commander';
 import { withScratch } from '../src/support/scratch.ts';
+import { pinnedTool } from '../src/support/tools/find.ts';
 import { generateCharts } from './bench/inputs.ts';
 import { benchManyCharts } from './bench/many-charts.ts';
 import { benchOneChart } from './bench/one-chart.ts';
 import { benchWorkloads } from './bench/workloads.ts';
-import { pinnedTool } from '../src/tools/find.ts';
 import { DEV_TOOLS } from './dev-tools.ts';
 
 const GENERATED_CHARTS = 150;

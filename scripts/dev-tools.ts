@@ -1,4 +1,4 @@
-import { HELM, KUSTOMIZE, OPA, type Tool } from '../src/tools/catalog.ts';
+import { HELM, KUSTOMIZE, OPA, type Tool } from '../src/support/tools/catalog.ts';
 
 const CRANE: Tool = {
   program: 'crane',

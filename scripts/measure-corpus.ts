@@ -5,8 +5,8 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { Command } from 'commander';
 import pLimit from 'p-limit';
-import type { Finding, Location, Report } from '../src/api.ts';
 import type * as Library from '../src/index.ts';
+import type { Finding, Location, Report } from '../src/model/api.ts';
 import { sha256 } from '../src/support/cache.ts';
 import { compareText, groupBy } from '../src/support/data.ts';
 
@@ -71,7 +71,7 @@ function sampleOf(findings: Finding[], size: number, seed: string): Finding[] {
   return findings.toSorted((a, b) => compareText(draw(a), draw(b))).slice(0, size);
 }
 
-function tally(findings: Finding[]) {
+function summaryLine(findings: Finding[]) {
   const lined = findings.filter(({ location }) => location?.line !== undefined);
   const inValues = lined.filter(({ location }) => /values\.yaml$/.test(location?.file ?? ''));
   const fixed = findings.filter(({ fix }) => fix);
@@ -106,4 +106,6 @@ for (const { rule, level, source, object, message, fix, location } of findings) 
 const checked = reports.filter(({ sources }) => sources.length > 0 && sources.every((source) => source.checked));
 console.log(`\n${checked.length} of ${reports.length} charts were checked.`);
 const byRule = [...groupBy(findings, ({ rule, level }) => `${rule} (${level})`)];
-console.table(Object.fromEntries([...byRule, ['all', findings] as const].map(([name, own]) => [name, tally(own)])));
+console.table(
+  Object.fromEntries([...byRule, ['all', findings] as const].map(([name, own]) => [name, summaryLine(own)])),
+);

@@ -2,7 +2,7 @@
 // With --path NAME... it prints where each tool is, and with --home where the cache is.
 import { spawnSync } from 'node:child_process';
 import { cacheFolder } from '../src/support/cache.ts';
-import { pinnedTool } from '../src/tools/find.ts';
+import { pinnedTool } from '../src/support/tools/find.ts';
 import { DEV_TOOLS } from './dev-tools.ts';
 
 function pathOf(name = ''): Promise<string> {

@@ -1,3 +1,3 @@
-import { runAction } from './github/run.ts';
+import { runAction } from './hosts/github/run.ts';
 
 void runAction().then((status) => (process.exitCode = status));

@@ -1,8 +1,8 @@
-import type { CheckOptions, Report } from './api.ts';
-import { runCheck } from './check.ts';
+import { runCheck } from './commands/check.ts';
+import type { CheckOptions, Report } from './model/api.ts';
 import { toReport } from './report/json.ts';
 
-export type * from './api.ts';
+export type * from './model/api.ts';
 
 /**
  * Checks charts and manifests against cluster profiles. A source that cannot be checked is listed in `failures`;

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { createProgram } from '../src/cli/main.ts';
-import { builtInRules } from '../src/policy/rules.ts';
+import { createProgram } from '../src/hosts/cli/main.ts';
+import { builtInRules } from '../src/config/policies/rules.ts';
 import { PROJECT } from './support/tools.js';
 
 // Users' configs and scripts name these. Add to the lists; never take from them.

@@ -1,12 +1,12 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { examineAll } from '../../src/examine.ts';
-import type { SourceResult } from '../../src/report/result.ts';
-import { startRun } from '../../src/run.ts';
-import { resolveSettings } from '../../src/settings/resolve.ts';
-import { discover } from '../../src/source/discover.ts';
-import type { Source } from '../../src/source/types.ts';
+import { checkSources } from '../../src/commands/examine.ts';
+import { createContext } from '../../src/commands/run/context.ts';
+import type { SourceResult } from '../../src/commands/run/result.ts';
+import { resolveSettings } from '../../src/config/resolve.ts';
+import type { Source } from '../../src/model/source.ts';
+import { discover } from '../../src/sources/discover.ts';
 
 const PLATFORMS = ['linux/amd64', 'linux/arm64'];
 
@@ -42,18 +42,18 @@ export async function lockImages(cwd: string, paths: string[]): Promise<{ source
     fixes: false,
     cache: false,
   });
-  const run = startRun({
+  const context = createContext({
     ...settings,
     images: { ...settings.images, declared: [{ pattern: '*', platforms: PLATFORMS }] },
   });
   const images = new Set<string>();
   const resolveImage = async (reference: string) => {
-    const answer = await run.resolveImage(reference);
+    const answer = await context.resolveImage(reference);
     if (answer.status === 'known') images.add(reference);
     return answer;
   };
   const { sources } = await discover(settings);
-  const results = await examineAll(sources, { ...run, resolveImage });
+  const results = await checkSources(sources, { ...context, resolveImage });
   const lock = {
     version: 1,
     images: Object.fromEntries([...images].sort().map((image) => [image, { platforms: [...PLATFORMS] }])),

@@ -44,7 +44,7 @@ export async function buildBundles(): Promise<string[]> {
       format: 'cjs',
       chunkFileNames: 'chunks/[name].js',
       // Every check loads all that check.ts imports, and one file loads sooner than twenty.
-      codeSplitting: { groups: [{ name: 'core', test: /src[\\/](?:check|report[\\/]text)\.ts$/ }] },
+      codeSplitting: { groups: [{ name: 'core', test: /src[\\/](?:commands[\\/]check|report[\\/]text)\.ts$/ }] },
       dynamicImportInCjs: false,
       exports: 'named',
       minify: true,

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import { createProgram } from '../../src/cli/main.ts';
+import { createProgram } from '../../src/hosts/cli/main.ts';
 
-const INTRODUCTION = `<!-- Generated from src/cli by \`npm run generate\`. -->
+const INTRODUCTION = `<!-- Generated from src/hosts/cli by \`npm run generate\`. -->
 
 # Command line
 

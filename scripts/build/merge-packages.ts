@@ -1,4 +1,4 @@
-import type { RegoFile } from '../../src/policy/types.ts';
+import type { RegoFile } from '../../src/model/rule.ts';
 import { groupBy, unique } from '../../src/support/data.ts';
 
 const PACKAGE = /^package .*\n/m;

@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { WASM_BUILTINS } from '../../src/policy/builtins.ts';
-import { compilePolicy } from '../../src/policy/compile.ts';
-import { readRego } from '../../src/policy/custom.ts';
-import { readRules } from '../../src/policy/metadata.ts';
-import type { Rule } from '../../src/policy/types.ts';
+import { WASM_BUILTINS } from '../../src/analysis/policy/builtins.ts';
+import { compilePolicy } from '../../src/analysis/policy/compile.ts';
+import { readRego } from '../../src/config/policies/custom.ts';
+import { readRules } from '../../src/config/policies/metadata.ts';
+import type { Rule } from '../../src/model/rule.ts';
 import { readCache, writeCache } from '../../src/support/cache.ts';
-import { OPA } from '../../src/tools/catalog.ts';
-import { pinnedTool } from '../../src/tools/find.ts';
+import { OPA } from '../../src/support/tools/catalog.ts';
+import { pinnedTool } from '../../src/support/tools/find.ts';
 import { mergePackages } from './merge-packages.ts';
 
 /** Writes the policy as WASM, and its rules' metadata. */

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { rulePage } from '../../src/policy/page.ts';
-import type { Rule } from '../../src/policy/types.ts';
+import type { Rule } from '../../src/model/rule.ts';
+import { rulePage } from '../../src/report/rule-page.ts';
 import { groupBy } from '../../src/support/data.ts';
 
 /** Writes docs/rules.md from the rules' METADATA. */

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { lockSchema } from '../../src/image/lock-schema.ts';
-import { profileSchema } from '../../src/profile/schema.ts';
-import { configSchema } from '../../src/settings/config-schema.ts';
+import { configSchema } from '../../src/config/config-schema.ts';
+import { profileSchema } from '../../src/config/profile/schema.ts';
+import { lockSchema } from '../../src/images/lock-schema.ts';
 
 /** JSON Schemas for editors, from the schemas that validate the files. */
 export function writeSchemas(): void {

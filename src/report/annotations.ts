@@ -1,11 +1,11 @@
-import type { Level, Location } from '../api.ts';
-import { LEVELS } from '../policy/levels.ts';
+import type { Level, Location } from '../model/api.ts';
+import { LEVELS } from '../model/levels.ts';
 import { countOf } from '../support/words.ts';
 import { plainLine, plainText } from './escape.ts';
 import { type Entry, fold, remarksOf } from './fold.ts';
 import { repositoryPath } from './repository-path.ts';
 import type { Outcome } from './types.ts';
-import { placedMessage, shorten, tally } from './wording.ts';
+import { placedMessage, shorten, summaryLine } from './wording.ts';
 
 /** The runner keeps this many of each level from one step, and drops the rest without a word. */
 const MOST_OF_A_LEVEL = 10;
@@ -83,5 +83,5 @@ export function workflowCommands(annotations: Annotation[], whereToLook: string)
 export function formatGithub(outcome: Outcome): string {
   const notes = outcome.notes.map((note) => plainText(`note: ${placedMessage(note)}\n`));
   const commands = workflowCommands(annotationsOf(outcome), 'Every other format lists them all.');
-  return `${commands}${notes.join('')}${tally(outcome)}\n`;
+  return `${commands}${notes.join('')}${summaryLine(outcome)}\n`;
 }

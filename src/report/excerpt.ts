@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Edit } from '../api.ts';
+import type { Edit } from '../model/api.ts';
 import { memoize } from '../support/data.ts';
 import { readText } from '../support/files.ts';
 

@@ -1,8 +1,8 @@
-import type { Level } from '../api.ts';
-import { compareLevels } from '../policy/levels.ts';
+import type { Analysis, Diagnostic } from '../model/analysis.ts';
+import type { Level } from '../model/api.ts';
+import { compareLevels } from '../model/levels.ts';
 import { sha256 } from '../support/cache.ts';
 import { groupBy, unique } from '../support/data.ts';
-import type { Assessment, Detection } from '../types.ts';
 import type { Identify } from './identity.ts';
 import type { DetailedFinding } from './types.ts';
 
@@ -23,8 +23,8 @@ export interface MergedFinding extends DetailedFinding {
   occurrences: Occurrence[];
 }
 
-function mergedMessage(detections: Detection[]): string {
-  const lines = detections.flatMap(({ message, details, advice }) => [
+function mergedMessage(diagnostics: Diagnostic[]): string {
+  const lines = diagnostics.flatMap(({ message, details, advice }) => [
     message,
     ...details,
     ...(advice ? [advice] : []),
@@ -33,18 +33,23 @@ function mergedMessage(detections: Detection[]): string {
   return unique(lines.map((line) => line.replace(/\s*[\r\n]\s*/g, ' ').trim())).join('\n');
 }
 
-/** Merges a source's detections into one finding for each rule, object, profile and location. */
-export function mergeFindings({ source, renderings, detections }: Assessment, identify: Identify): MergedFinding[] {
-  const identityOf = ({ rendering, member }: Detection) => rendering && member && identify(rendering, member);
-  const subjectOf = (detection: Detection) => [detection.rule, detection.profile, source.name, identityOf(detection)];
-  const keyOf = ({ workload, key }: Detection) => `${workload?.part ?? ''}:${key ?? ''}`;
-  const groups = groupBy(detections, (detection) => {
-    const { location, ignored, message } = detection;
+/** Merges a source's diagnostics into one finding for each rule, object, profile and location. */
+export function mergeFindings({ source, renderings, diagnostics }: Analysis, identify: Identify): MergedFinding[] {
+  const identityOf = ({ rendering, resource }: Diagnostic) => rendering && resource && identify(rendering, resource);
+  const subjectOf = (diagnostic: Diagnostic) => [
+    diagnostic.rule,
+    diagnostic.profile,
+    source.name,
+    identityOf(diagnostic),
+  ];
+  const keyOf = ({ workload, key }: Diagnostic) => `${workload?.part ?? ''}:${key ?? ''}`;
+  const groups = groupBy(diagnostics, (diagnostic) => {
+    const { location, ignored, message } = diagnostic;
     return JSON.stringify([
-      subjectOf(detection),
+      subjectOf(diagnostic),
       location,
       ignored?.reason,
-      location?.line ?? detection.key ?? message,
+      location?.line ?? diagnostic.key ?? message,
     ]);
   });
   const allScenarios = unique(renderings.map(({ scenario }) => scenario.name));
@@ -52,7 +57,7 @@ export function mergeFindings({ source, renderings, detections }: Assessment, id
 
   return [...groups.values()].map((group) => {
     const [worst] = group.sort((a, b) => compareLevels(a.level, b.level));
-    const { rule, level, profile, location, related = [], fix, label, image, rendering, member } = worst;
+    const { rule, level, profile, location, related = [], fix, label, image, rendering, resource } = worst;
     const scenarios = unique(group.flatMap((each) => each.rendering?.scenario.name ?? allScenarios));
     const keys = unique(group.map(keyOf)).sort();
     // Other scenarios say the same in other words, unless they hold a violation that this one lacks.
@@ -71,14 +76,14 @@ export function mergeFindings({ source, renderings, detections }: Assessment, id
       profile,
       source: source.name,
       scenarios,
-      object: member?.rendered.reference,
+      object: resource?.rendered.reference,
       message: mergedMessage([...here, ...elsewhere]),
       location,
       related,
       fix,
       fingerprint: sha256(seed).slice(0, FINGERPRINT_LENGTH),
       cause:
-        worst.cause ?? JSON.stringify([source.name, location, location?.line ?? [member?.rendered.reference, keys]]),
+        worst.cause ?? JSON.stringify([source.name, location, location?.line ?? [resource?.rendered.reference, keys]]),
       label,
       image,
       reason: worst.ignored?.reason,

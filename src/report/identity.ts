@@ -1,12 +1,12 @@
 import { gunzipSync } from 'node:zlib';
-import { MIB } from '../settings/limits.ts';
-import type { OpenSource } from '../source/types.ts';
+import type { RenderedRelease } from '../model/analysis.ts';
+import type { OpenSource } from '../model/source.ts';
+import type { Resource } from '../model/workload.ts';
 import { memoize, once } from '../support/data.ts';
 import { readText } from '../support/files.ts';
-import type { Rendering } from '../types.ts';
-import type { Member } from '../workload/types.ts';
+import { MIB } from '../support/limits.ts';
 
-export type Identify = (rendering: Rendering, member: Member) => string;
+export type Identify = (rendering: RenderedRelease, resource: Resource) => string;
 
 const ANY = '#';
 const UUID = /[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}/g;
@@ -48,7 +48,7 @@ function madeUpWords({ contents, scenarios }: OpenSource): (word: string) => boo
 }
 
 /** A Job cannot be changed, so charts end its name with a build number or with its image's tag. */
-function withoutJobSuffix({ rendered: { reference }, workloads }: Member): string {
+function withoutJobSuffix({ rendered: { reference }, workloads }: Resource): string {
   const { name } = reference;
   if (workloads[0]?.controller !== 'job') return name;
   const tag = workloads[0].images
@@ -59,12 +59,12 @@ function withoutJobSuffix({ rendered: { reference }, workloads }: Member): strin
 }
 
 /** A name with its versions, hashes and random words masked. */
-function stableName(member: Member, isMadeUp: (word: string) => boolean): string {
-  const masked = withoutJobSuffix(member)
+function stableName(resource: Resource, isMadeUp: (word: string) => boolean): string {
+  const masked = withoutJobSuffix(resource)
     .replace(UUID, ANY)
     .replace(VERSION, ANY)
     .replace(/[a-z\d]+/gi, (word) => (HASH_OR_TIME.test(word) || isMadeUp(word) ? ANY : word));
-  const unnumbered = member.rendered.reference.kind === 'Job' ? masked.replace(/(?<=-)\d+$/, ANY) : masked;
+  const unnumbered = resource.rendered.reference.kind === 'Job' ? masked.replace(/(?<=-)\d+$/, ANY) : masked;
   return unnumbered.replace(/#(?:[.-]#)+/g, ANY);
 }
 
@@ -74,17 +74,17 @@ function stableName(member: Member, isMadeUp: (word: string) => boolean): string
  */
 export function identityFinder(source: OpenSource): Identify {
   const isMadeUp = madeUpWords(source);
-  const identities = memoize(({ members }: Rendering) => {
+  const identities = memoize(({ resources }: RenderedRelease) => {
     const seen = new Map<string, number>();
-    const identify = (member: Member) => {
-      const { kind, namespace } = member.rendered.reference;
-      const masked = [kind, namespace, stableName(member, isMadeUp)].join('/');
+    const identify = (resource: Resource) => {
+      const { kind, namespace } = resource.rendered.reference;
+      const masked = [kind, namespace, stableName(resource, isMadeUp)].join('/');
       const earlier = seen.get(masked) ?? 0;
       seen.set(masked, earlier + 1);
       return `${masked}/${earlier}`;
     };
-    // Keyed by the rendered object, which stays the same when a later stage copies the member.
-    return new Map(members.map((member) => [member.rendered, identify(member)]));
+    // Keyed by the rendered object, which stays the same when a later stage copies the resource.
+    return new Map(resources.map((resource) => [resource.rendered, identify(resource)]));
   });
-  return (rendering, member) => identities(rendering).get(member.rendered) ?? member.rendered.reference.name;
+  return (rendering, resource) => identities(rendering).get(resource.rendered) ?? resource.rendered.reference.name;
 }

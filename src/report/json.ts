@@ -1,4 +1,4 @@
-import type { Finding, Placement, Report } from '../api.ts';
+import type { Finding, Placement, Report } from '../model/api.ts';
 import type { Outcome } from './types.ts';
 
 function publicFinding(finding: Finding): Finding {

@@ -1,5 +1,5 @@
-import type { Finding, Placement } from '../api.ts';
-import { failsRun } from '../policy/levels.ts';
+import type { Finding, Placement } from '../model/api.ts';
+import { failsRun } from '../model/levels.ts';
 import { groupBy, unique } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { xmlText } from './escape.ts';

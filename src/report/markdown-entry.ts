@@ -1,4 +1,4 @@
-import type { Fix, Level, Location } from '../api.ts';
+import type { Fix, Level, Location } from '../model/api.ts';
 import { unique } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { fenced, markdownText, plainText } from './escape.ts';

@@ -1,4 +1,4 @@
-import type { Finding, SourceStatus, Verdict } from '../api.ts';
+import type { Finding, SourceStatus, Verdict } from '../model/api.ts';
 import { groupBy } from '../support/data.ts';
 import { countOf } from '../support/words.ts';
 import { ICONS, inline } from './markdown-entry.ts';

@@ -1,4 +1,4 @@
-import type { Summary } from '../api.ts';
+import type { Summary } from '../model/api.ts';
 import { countOf } from '../support/words.ts';
 import { lineReader } from './excerpt.ts';
 import { fold } from './fold.ts';
@@ -6,7 +6,7 @@ import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } fr
 import { NOT_CHECKED, PASSED, sourceTable, type Table, TONE_ICONS, workloadTable } from './markdown-tables.ts';
 import type { Outcome } from './types.ts';
 import { describeChanges, verdictRows } from './verdicts.ts';
-import { firstLine, placedMessage, answerOf, shorten, tally } from './wording.ts';
+import { answerOf, firstLine, placedMessage, shorten, summaryLine } from './wording.ts';
 
 /** Kept free for headings, the last line and the remarks on what is left out. */
 const RESERVED_BYTES = 4096;
@@ -91,7 +91,7 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
     '---',
     appendix('Verdicts by workload', table(room * 0.1, workloadTable(outcome, workloads))),
     appendix(countOf(ignored.length, 'ignored finding'), list(room * 0.05, ignored)),
-    tally(outcome),
+    summaryLine(outcome),
   ];
   const page = { linesOf: lineReader(outcome.cwd), link };
   const findings = section('Findings', findingList(outcome, room - sizeOf([...opening, ...closing]), page));

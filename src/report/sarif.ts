@@ -1,8 +1,8 @@
 import type * as Sarif from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Edit, Fix, Level, Location } from '../api.ts';
-import { compareLevels } from '../policy/levels.ts';
-import type { Rule } from '../policy/types.ts';
+import type { Edit, Fix, Level, Location } from '../model/api.ts';
+import { compareLevels } from '../model/levels.ts';
+import type { Rule } from '../model/rule.ts';
 import { groupBy, memoize } from '../support/data.ts';
 import { jsonText, plainText } from './escape.ts';
 import { encodePath, repositoryPath } from './repository-path.ts';

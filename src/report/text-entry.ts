@@ -1,4 +1,4 @@
-import type { Fix, Level, Location } from '../api.ts';
+import type { Fix, Level, Location } from '../model/api.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
 import { plainLine } from './escape.ts';

@@ -1,4 +1,4 @@
-import type { Verdict } from '../api.ts';
+import type { Verdict } from '../model/api.ts';
 import { groupBy } from '../support/data.ts';
 import { plainLine, plainText } from './escape.ts';
 import { lineReader } from './excerpt.ts';
@@ -7,7 +7,7 @@ import { type Paint, painter, type Style } from './paint.ts';
 import { entryLines } from './text-entry.ts';
 import type { Outcome } from './types.ts';
 import { describeChanges, type Tone, toneOf, verdictRows, worstRows } from './verdicts.ts';
-import { placedMessage, shorten, tally } from './wording.ts';
+import { placedMessage, shorten, summaryLine } from './wording.ts';
 
 const MOST_ROWS = 40;
 const LONGEST_NAME = 80;
@@ -56,7 +56,7 @@ export function formatText(outcome: Outcome, color: boolean): string {
     verdictTable(outcome, page.paint),
     changeLines(outcome, page.paint),
     outcome.notes.map((note) => `${page.paint('note:', 'bold')} ${plainText(placedMessage(note))}`),
-    [page.paint(tally(outcome), 'bold')],
+    [page.paint(summaryLine(outcome), 'bold')],
   ];
   const text = blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
   return `${text.join('\n\n')}\n`;

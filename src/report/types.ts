@@ -1,5 +1,5 @@
-import type { Finding, Level, Report } from '../api.ts';
-import type { Rule } from '../policy/types.ts';
+import type { Finding, Level, Report } from '../model/api.ts';
+import type { Rule } from '../model/rule.ts';
 
 /** A finding with what the formats need beyond the public fields. */
 export interface DetailedFinding extends Finding {

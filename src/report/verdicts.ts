@@ -1,4 +1,4 @@
-import type { Placement, Verdict } from '../api.ts';
+import type { Placement, Verdict } from '../model/api.ts';
 import { groupBy, unique } from '../support/data.ts';
 import type { Outcome } from './types.ts';
 import { listSome, objectName } from './wording.ts';

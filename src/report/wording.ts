@@ -1,4 +1,4 @@
-import type { Failure, Note, ObjectReference } from '../api.ts';
+import type { Failure, Note, ObjectReference } from '../model/api.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
 import type { Outcome } from './types.ts';
@@ -46,7 +46,7 @@ export function answerOf(outcome: Outcome): string {
 }
 
 /** What was checked, what was found, and what is not shown. */
-export function tally(outcome: Outcome): string {
+export function summaryLine(outcome: Outcome): string {
   const { summary, sources, profiles, ignored, failures } = outcome;
   const checked = sources.filter((source) => source.checked).length;
   const unchecked = sources.length - checked;

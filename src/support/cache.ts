@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { writeAtomically } from './files.ts';
+import { writeAtomically } from './write.ts';
 
 const DIGEST_LENGTH = 64;
 
@@ -18,9 +18,9 @@ export function cacheFolder(...parts: string[]): string {
 }
 
 /** The stored bytes, or nothing if they are absent or damaged. */
-export function readCache(shelf: string, key: string): Buffer | undefined {
+export function readCache(namespace: string, key: string): Buffer | undefined {
   try {
-    const entry = readFileSync(cacheFolder(shelf, sha256(key)));
+    const entry = readFileSync(cacheFolder(namespace, sha256(key)));
     const content = entry.subarray(DIGEST_LENGTH);
     return entry.toString('latin1', 0, DIGEST_LENGTH) === sha256(content) ? content : undefined;
   } catch {
@@ -28,10 +28,10 @@ export function readCache(shelf: string, key: string): Buffer | undefined {
   }
 }
 
-export function writeCache(shelf: string, key: string, content: string | Uint8Array): void {
+export function writeCache(namespace: string, key: string, content: string | Uint8Array): void {
   try {
     writeAtomically(
-      cacheFolder(shelf, sha256(key)),
+      cacheFolder(namespace, sha256(key)),
       Buffer.concat([Buffer.from(sha256(content)), Buffer.from(content)]),
     );
   } catch {

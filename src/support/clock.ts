@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 export const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** A program that is kept waiting gets at most this many times its limit by the clock. */
-const MOST_PATIENCE = 4;
+const MOST_EXTENSIONS = 4;
 
 const TICKS_PER_SECOND = 100;
 
@@ -27,7 +27,7 @@ export function watchTime(seconds: number, pid: number | undefined, onExcess: ()
   let rounds = 0;
   const look = () => {
     const used = pid === undefined ? undefined : cpuSecondsOf(pid);
-    if (++rounds >= MOST_PATIENCE || used === undefined || used >= seconds / 2) onExcess();
+    if (++rounds >= MOST_EXTENSIONS || used === undefined || used >= seconds / 2) onExcess();
   };
   return setInterval(look, Math.min(seconds * 1000, LONGEST_TIMER));
 }

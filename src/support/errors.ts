@@ -1,11 +1,15 @@
-import type { Location } from '../api.ts';
+/** A line of a file. */
+export interface Place {
+  file: string;
+  line?: number;
+}
 
 /** A fault in what the user gave, or in their machine. Its message says what is wrong and what to do. */
 export class InputError extends Error {
   override name = 'InputError';
-  readonly location: Location | undefined;
+  readonly location: Place | undefined;
 
-  constructor(message: string, location?: Location) {
+  constructor(message: string, location?: Place) {
     super(message);
     this.location = location;
   }
@@ -21,7 +25,7 @@ export function codeOf(error: unknown): string | undefined {
   return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : undefined;
 }
 
-export function formatLocation({ file, line }: Location): string {
+export function formatLocation({ file, line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { parse } from 'yaml';
-import { builtInRules } from '../../src/policy/rules.ts';
+import { builtInRules } from '../../src/config/policies/rules.ts';
 import { headlines, PINNED, podChart } from '../support/charts.js';
 import { CLI, project, toYaml, workload } from '../support/project.js';
 import { PROJECT } from '../support/tools.js';

@@ -3,7 +3,7 @@
 import { EventEmitter, once } from 'node:events';
 import fc from 'fast-check';
 import { parse } from 'yaml';
-import { importProfile } from '../../src/profile/import/import.ts';
+import { importProfile } from '../../src/config/import/import.ts';
 import { checkObjects, workload } from '../support/project.js';
 import { startControlPlane } from './control-plane.js';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { Document, visit } from 'yaml';
-import { decodeForEditing } from '../../src/fix/encoding.ts';
-import { YamlEditor } from '../../src/fix/yaml/edit.ts';
-import { applySplices, editsOf } from '../../src/fix/yaml/splices.ts';
-import { parseYaml } from '../../src/support/yaml.ts';
+import { decodeForEditing } from '../../src/support/text.ts';
+import { YamlEditor } from '../../src/support/yaml/edit/edit.ts';
+import { applySplices, editsOf } from '../../src/support/yaml/edit/splices.ts';
+import { parseYaml } from '../../src/support/yaml/parse.ts';
 
 const keys = (path) => path.split('.');
 const set = (path, value) => ({ op: 'set', path: keys(path), value });

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import path from 'node:path';
-import { parseChallenge } from '../../src/image/registry/challenge.ts';
-import { findLogin } from '../../src/image/registry/credentials.ts';
+import { parseChallenge } from '../../src/images/registry/challenge.ts';
+import { findLogin } from '../../src/images/registry/credentials.ts';
 import { onSecret } from '../../src/support/secrets.ts';
 import { project } from '../support/project.js';
 import { image, index } from './support/content.js';

@@ -1,4 +1,4 @@
-import { formatPlatform, parsePlatform } from '../../src/image/platform.ts';
+import { formatPlatform, parsePlatform } from '../../src/model/platform.ts';
 import { project, workload } from '../support/project.js';
 import { DOCKER_TYPES, image, index, OCI_TYPES } from './support/content.js';
 import { crane, push, startCraneRegistry } from './support/crane.js';

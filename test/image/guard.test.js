@@ -1,6 +1,6 @@
 // These are decisions alone: nothing here opens a connection or asks DNS.
-import { guardedLookup, refusalOf } from '../../src/image/registry/guard.ts';
-import { proxyFor } from '../../src/support/http.ts';
+import { guardedLookup, refusalOf } from '../../src/support/network/guard.ts';
+import { proxyFor } from '../../src/support/network/http.ts';
 
 const PUBLIC = new URL('https://registry.example');
 const LOCAL = new URL('http://127.0.0.1:5000');

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { editLock } from '../../src/image/lock-writer.ts';
-import { parseLock } from '../../src/image/lock.ts';
+import { editLock } from '../../src/images/lock-writer.ts';
+import { parseLock } from '../../src/images/lock.ts';
 import { chartYaml, project, toYaml, workload } from '../support/project.js';
 import { image, index } from './support/content.js';
 import { crane, push, startCraneRegistry } from './support/crane.js';

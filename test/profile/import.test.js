@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { importProfile } from '../../src/profile/import/import.ts';
+import { importProfile } from '../../src/config/import/import.ts';
 import { project, toYaml, workload } from '../support/project.js';
 
 const importText = (...inputs) =>

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { presetNames, resolvePreset } from '../../src/profile/presets.ts';
-import { readPreset } from '../../src/profile/read.ts';
-import { showProfile } from '../../src/profile/describe.ts';
-import { loadProfiles } from '../../src/profile/load.ts';
+import { presetNames, resolvePreset } from '../../src/config/profile/presets.ts';
+import { readPreset } from '../../src/config/profile/read.ts';
+import { showProfile } from '../../src/config/profile/describe.ts';
+import { loadProfiles } from '../../src/config/profile/load.ts';
 import { checkObjects, project, workload, X86_IMAGE } from '../support/project.js';
 
 const ADD_ON = { tolerations: [{ key: 'CriticalAddonsOnly', operator: 'Exists' }] };

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import Ajv from 'ajv';
 import { parse } from 'yaml';
-import { resolveSettings } from '../../src/settings/resolve.ts';
+import { resolveSettings } from '../../src/config/resolve.ts';
 import { ARM_CLUSTER, headlines, PINNED, podChart } from '../support/charts.js';
 import { project, workload, X86_IMAGE } from '../support/project.js';
 import { PROJECT } from '../support/tools.js';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { parseShard, shareOf } from '../../src/settings/shard.ts';
+import { parseShard, shareOf } from '../../src/config/shard.ts';
 import { PINNED, podChart } from '../support/charts.js';
 import { project } from '../support/project.js';
 

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
-import { DEFAULT_LIMITS } from '../../src/settings/limits.ts';
-import { contentDigest } from '../../src/source/digest.ts';
-import { withOpenSource } from '../../src/source/open.ts';
+import { DEFAULT_LIMITS } from '../../src/support/limits.ts';
+import { contentDigest } from '../../src/commands/cache/digest.ts';
+import { withOpenSource } from '../../src/sources/open.ts';
 import { project } from '../support/project.js';
 import { chartAt } from './support.js';
 

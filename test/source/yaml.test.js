@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
-import { DEFAULT_LIMITS, parseLimits } from '../../src/settings/limits.ts';
-import { readHelmOutput, readObjects, wholeObject } from '../../src/source/objects.ts';
-import { lineOfPath, parseYaml, parseYamlTree } from '../../src/support/yaml.ts';
+import { DEFAULT_LIMITS, parseLimits } from '../../src/support/limits.ts';
+import { readHelmOutput, readObjects, wholeObject } from '../../src/render/objects/read.ts';
+import { parseYaml } from '../../src/support/yaml/parse.ts';
+import { lineOfPath, parseYamlTree } from '../../src/support/yaml/tree.ts';
 import { chartYaml, project } from '../support/project.js';
 
 const DIALECT = {

@@ -5,9 +5,9 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { zipSync } from 'fflate';
 import { create } from 'tar';
-import { HELM, KUSTOMIZE, OPA } from '../../src/tools/catalog.ts';
-import { downloadProgram } from '../../src/tools/download.ts';
-import { findTool, pinnedTool } from '../../src/tools/find.ts';
+import { HELM, KUSTOMIZE, OPA } from '../../src/support/tools/catalog.ts';
+import { downloadProgram } from '../../src/support/tools/download.ts';
+import { findTool, pinnedTool } from '../../src/support/tools/find.ts';
 import { podChart } from '../support/charts.js';
 import { project } from '../support/project.js';
 

@@ -1,5 +1,5 @@
-import { readObjects } from '../../src/source/objects.ts';
-import { normaliseRelease } from '../../src/workload/release.ts';
+import { readObjects } from '../../src/render/objects/read.ts';
+import { inventoryOf } from '../../src/analysis/workloads/inventory.ts';
 import { checkObjects, toYaml } from '../support/project.js';
 
 export const ARCH = 'kubernetes.io/arch';
@@ -23,12 +23,8 @@ export function requiredNodes(...matchExpressions) {
 
 export function normalise(objects, settings) {
   const rendered = readObjects(toYaml(objects), 'default', 'app.yaml');
-  const release = normaliseRelease(
-    rendered,
-    { namespace: 'default', ci: false },
-    { kinds: [], spawned: [], ...settings },
-  );
-  return { ...release, workloads: release.members.flatMap(({ workloads }) => workloads) };
+  const release = inventoryOf(rendered, { namespace: 'default', ci: false }, { kinds: [], spawned: [], ...settings });
+  return { ...release, workloads: release.resources.flatMap(({ workloads }) => workloads) };
 }
 
 /** One rule's findings, each with the text of its line. */

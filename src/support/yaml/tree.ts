@@ -14,13 +14,12 @@ import {
   type ScalarTag,
   type SchemaOptions,
 } from 'yaml';
-import type { Location } from '../../api.ts';
 import type { KeyPath } from '../data.ts';
-import { InputError } from '../errors.ts';
+import { InputError, type Place } from '../errors.ts';
 import { MAYBE_TYPED, readPlainScalar } from './dialect.ts';
 import { lastOpening, reindent, restoreRanges } from './reindent.ts';
 
-export interface YamlDocument {
+export interface YamlSyntax {
   /** The syntax tree, with a range on each node. */
   tree: Document.Parsed;
   /** The line, from 1, of an offset into the text. */
@@ -33,7 +32,7 @@ const REINDENTING_WORK = 2_000_000;
 const plainTag: ScalarTag = { tag: '!plain', default: true, test: MAYBE_TYPED, resolve: readPlainScalar };
 
 /** An error on `line` of a text that starts at `origin`. */
-export function faultAt(message: string, line: number, origin?: Location): InputError {
+export function faultAt(message: string, line: number, origin?: Place): InputError {
   return new InputError(message, origin && { file: origin.file, line: (origin.line ?? 1) + line - 1 });
 }
 
@@ -67,7 +66,7 @@ function parse(text: string) {
 }
 
 /** The tree of a text whose only faults are lines that Kubernetes takes at any indentation. */
-function parseReindented(written: string, refused: Document): YamlDocument | undefined {
+function parseReindented(written: string, refused: Document): YamlSyntax | undefined {
   let [text, tree] = [written, refused];
   for (let work = 0; work < REINDENTING_WORK; work += text.length) {
     const [fault] = tree.errors;
@@ -83,7 +82,7 @@ function parseReindented(written: string, refused: Document): YamlDocument | und
 }
 
 /** Parses one document for its positions. `origin` is where the text starts, for errors. */
-export function parseYamlTree(text: string, origin?: Location): YamlDocument {
+export function parseYamlTree(text: string, origin?: Place): YamlSyntax {
   const document = parse(text);
   const [fault] = document.tree.errors;
   if (!fault) return document;
@@ -122,7 +121,7 @@ function pairOf(node: unknown, key: string, tree: Document, seen = new Set<unkno
 }
 
 /** The line of the key or item at `path`, else of its nearest parent that is there. */
-export function lineOfPath({ tree, lineAt }: YamlDocument, path: KeyPath): number {
+export function lineOfPath({ tree, lineAt }: YamlSyntax, path: KeyPath): number {
   let node: unknown = tree.contents;
   let offset = tree.contents?.range[0] ?? 0;
   for (const key of path) {

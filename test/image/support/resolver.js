@@ -1,6 +1,6 @@
-import { formatPlatform } from '../../../src/image/platform.ts';
-import { createImageResolver } from '../../../src/image/resolver.ts';
-import { resolveSettings } from '../../../src/settings/resolve.ts';
+import { formatPlatform } from '../../../src/model/platform.ts';
+import { createImageResolver } from '../../../src/images/resolver.ts';
+import { resolveSettings } from '../../../src/config/resolve.ts';
 import { project } from '../../support/project.js';
 
 /** The resolver of a fresh run in a folder with these files. Platforms come back as text. */

@@ -1,0 +1,146 @@
+import type { Diagnostic, Placed, RenderedRelease } from '../../model/analysis.ts';
+import type { Profile } from '../../model/profile.ts';
+import type { PlacementResult } from '../../model/rule.ts';
+import type { Settings } from '../../model/settings.ts';
+import type { Resource, Workload } from '../../model/workload.ts';
+import { wholeObject } from '../../render/objects/read.ts';
+import { compareText, groupBy, type Mapping } from '../../support/data.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Engine } from './engine.ts';
+import { applyLevelAndIgnores, type Setting } from './levels.ts';
+import type { Policy } from './load.ts';
+import { builtInResult, customResult, type ReleaseResult } from './results.ts';
+
+const INPUT_VERSION = 1;
+
+/** What one call is about: an object, or one of the workloads in it. */
+interface Subject {
+  resource: Resource;
+  workload?: Workload;
+}
+
+interface ObjectResult {
+  findings: unknown[];
+  placement?: PlacementResult;
+  summary?: Mapping;
+}
+
+export interface Evaluation {
+  diagnostics: Diagnostic[];
+  placements: Placed[];
+}
+
+// Sets come out of WASM in no particular order.
+const inStableOrder = (results: ReleaseResult[]) =>
+  results.sort((a, b) => compareText(a.rule + a.message, b.rule + b.message));
+
+/** The profile without what only Helm and error messages need. */
+const asData = (profile: Profile) => ({ ...profile, apiVersions: undefined, ruleLocations: undefined });
+
+function objectInput({ resource, workload }: Subject, object: Mapping): object {
+  return {
+    version: INPUT_VERSION,
+    object,
+    namespace: resource.rendered.reference.namespace,
+    hook: resource.hook,
+    workload,
+  };
+}
+
+function summarise(workload: Workload, { placement, summary }: Partial<ObjectResult>): Mapping {
+  const { apiVersion, kind, namespace, name, part, controller, hook, replicas, path, pod } = workload;
+  return {
+    apiVersion,
+    kind,
+    namespace,
+    name,
+    part,
+    controller,
+    hook,
+    replicas,
+    path,
+    labels: pod.labels,
+    placement,
+    ...summary,
+  };
+}
+
+/** Finds the object that an element of `release_findings` names. */
+function subjectFinder(subjects: Subject[]): (result: ReleaseResult) => Subject | undefined {
+  const byName = groupBy(subjects, ({ resource }) => resource.rendered.reference.name);
+  return ({ rule, object }) => {
+    if (!object) return undefined;
+    const subject = byName.get(object.name as string)?.find(({ resource: { rendered }, workload }) => {
+      const known: Mapping = { ...rendered.reference, part: workload?.part };
+      return ['kind', 'namespace', 'part'].every((key) => (object[key] ?? known[key]) === known[key]);
+    });
+    if (subject) return subject;
+    throw new InputError(
+      `The rule ${rule} names an object that the release does not hold. Give its kind, namespace and name.`,
+    );
+  };
+}
+
+/** Evaluates one render on one profile: each object, then the release. */
+export function evaluateRendering(
+  rendering: RenderedRelease,
+  profile: Profile,
+  policy: Policy,
+  settings: Settings,
+): Evaluation {
+  const data = { profile: asData(profile), release: rendering.index };
+  const subjects = rendering.resources.flatMap((resource): Subject[] =>
+    resource.workloads.length > 0 ? resource.workloads.map((workload) => ({ resource, workload })) : [{ resource }],
+  );
+  const evaluateObjects = (engine: Engine, objectOf: typeof wholeObject) =>
+    engine.evaluate(
+      'object',
+      data,
+      subjects.map((subject) => objectInput(subject, objectOf(subject.resource.rendered))),
+    ) as ObjectResult[];
+
+  const results = evaluateObjects(policy.builtIn, ({ object }) => object);
+  const placed = subjects.flatMap(({ resource, workload }, index) => {
+    const { placement, summary } = results[index] ?? {};
+    return workload && placement ? { resource, workload, placement, summary } : [];
+  });
+  const release = {
+    version: INPUT_VERSION,
+    workloads: placed.map(({ workload, ...result }) => summarise(workload, result)),
+    objects: rendering.resources.map(({ rendered }) => rendered.reference),
+  };
+
+  const subjectOf = subjectFinder(subjects);
+  const detect = (result: ReleaseResult, setting?: Setting) =>
+    applyLevelAndIgnores(result, { rendering, ...setting }, profile, settings) ?? [];
+  const diagnosticsOf = (engine: Engine, objectResults: ObjectResult[], read: typeof builtInResult) => [
+    ...objectResults.flatMap(({ findings }, index) =>
+      inStableOrder(findings.map(read)).flatMap((result) => detect(result, subjects[index])),
+    ),
+    ...inStableOrder(engine.evaluate('release', data, [release]).flat().map(read)).flatMap((result) =>
+      detect(result, subjectOf(result)),
+    ),
+  ];
+
+  return {
+    diagnostics: [
+      ...diagnosticsOf(policy.builtIn, results, builtInResult),
+      ...policy.custom.flatMap((engine) => diagnosticsOf(engine, evaluateObjects(engine, wholeObject), customResult)),
+    ],
+    placements: placed.map(({ resource, workload, placement }) => ({
+      ...placement,
+      profile: profile.name,
+      rendering,
+      resource,
+      workload,
+    })),
+  };
+}
+
+/** Evaluates facts about a source as a whole, which our own rules see as `input.source`. */
+export function evaluateSource(source: Mapping, profile: Profile, policy: Policy, settings: Settings): Diagnostic[] {
+  const results = policy.builtIn.evaluate('source', { profile: asData(profile) }, [{ version: INPUT_VERSION, source }]);
+  return inStableOrder(results.flat().map(builtInResult)).flatMap(
+    (result) => applyLevelAndIgnores(result, {}, profile, settings) ?? [],
+  );
+}

@@ -1,0 +1,45 @@
+import type { Level } from '../../model/api.ts';
+import { LEVELS } from '../../model/levels.ts';
+import type { RuleResult } from '../../model/rule.ts';
+import { isMapping, type Mapping } from '../../support/data.ts';
+import { InputError } from '../../support/errors.ts';
+
+/** What a rule's set holds. An element of `release_findings` names its object. */
+export type ReleaseResult = RuleResult & { object?: Mapping };
+
+const isKey = (key: unknown) => typeof key === 'string' || typeof key === 'number';
+const textOrNothing = (value: unknown) => (typeof value === 'string' ? value : undefined);
+
+export function builtInResult(raw: unknown): ReleaseResult {
+  return { path: [], details: [], remedies: [], ...(raw as Pick<ReleaseResult, 'rule' | 'message'>) };
+}
+
+/** Takes only the documented fields from a user's rule, and refuses an element that it would have to guess at. */
+export function customResult(raw: unknown): ReleaseResult {
+  const {
+    rule,
+    message,
+    path = [],
+    details = [],
+    advice,
+    key,
+    image,
+    level,
+    object,
+  } = raw as Mapping & { rule: string };
+  if (typeof message !== 'string' || !Array.isArray(path) || !path.every(isKey) || !Array.isArray(details)) {
+    throw new InputError(`The rule ${rule} gave a malformed finding. Give {"message": TEXT, "path": [KEYS]}.`);
+  }
+  return {
+    rule,
+    message,
+    path,
+    details: details.map(String),
+    advice: textOrNothing(advice),
+    key: textOrNothing(key) ?? path.filter((step) => typeof step === 'string').join('.'),
+    image: textOrNothing(image),
+    level: LEVELS.includes(level as Level) ? (level as Level) : undefined,
+    object: isMapping(object) ? object : undefined,
+    remedies: [],
+  };
+}

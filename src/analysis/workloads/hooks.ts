@@ -1,0 +1,20 @@
+import { labelsAt } from '../../model/fields.ts';
+import type { Hook } from '../../model/workload.ts';
+import { type Mapping, unique } from '../../support/data.ts';
+
+export function hookOf(object: Mapping): Hook | undefined {
+  const annotations = labelsAt(object, ['metadata', 'annotations']);
+  const events = (annotations['helm.sh/hook'] ?? '')
+    .split(',')
+    .map((event) => event.trim().toLowerCase())
+    .map((event) => (event === 'test-success' ? 'test' : event))
+    .filter(Boolean);
+  if (events.length === 0) return undefined;
+  const weight = annotations['helm.sh/hook-weight'] ?? '';
+  return { events: unique(events), weight: /^[+-]?\d+$/.test(weight) ? Number(weight) : 0 };
+}
+
+/** Whether only `helm test` runs it. */
+export function isTestHook(hook: Hook | undefined): boolean {
+  return hook?.events.every((event) => event.startsWith('test')) ?? false;
+}

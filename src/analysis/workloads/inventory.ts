@@ -1,0 +1,40 @@
+import { qualifiedKindOf } from '../../model/fields.ts';
+import type { RenderedObject, Scenario } from '../../model/source.ts';
+import type { Inventory, Resource, WorkloadSettings } from '../../model/workload.ts';
+import { configMapsOf } from './containers.ts';
+import { downloadsOf } from './downloads.ts';
+import { hookOf } from './hooks.ts';
+import { kindTable } from './kinds.ts';
+import { settleNodePools } from './node-pools.ts';
+import { workloadsOf } from './pods.ts';
+import { indexRelease } from './release-index.ts';
+import { scalingsOf } from './replicas.ts';
+import { injectedBy, isSidecarSet } from './sidecar-sets.ts';
+import { spawnedPodsOf } from './spawned.ts';
+
+function resourcesOf(objects: RenderedObject[], settings: WorkloadSettings): Resource[] {
+  const kinds = kindTable(settings.kinds);
+  const scalings = scalingsOf(objects);
+  return objects.map((rendered) => {
+    const hook = hookOf(rendered.object);
+    const rows = kinds.get(qualifiedKindOf(rendered.reference)) ?? [];
+    return { rendered, hook, workloads: rows.flatMap((row) => workloadsOf(rendered, row, hook, scalings)) };
+  });
+}
+
+/** Finds the workloads in a render, with what they create and fetch, and indexes what their rules look up. */
+export function inventoryOf(objects: RenderedObject[], scenario: Scenario, settings: WorkloadSettings): Inventory {
+  const configMaps = configMapsOf(objects);
+  const rendered = settleNodePools(resourcesOf(objects, settings));
+  const spawned = spawnedPodsOf(rendered, settings.spawned, configMaps);
+  const sidecarSets = rendered.filter(isSidecarSet);
+  const resources = rendered.map((resource) => ({
+    ...resource,
+    workloads: resource.workloads.map((workload) => ({
+      ...workload,
+      spawned: [...(spawned.get(workload) ?? []), ...injectedBy(sidecarSets, workload)],
+      downloads: downloadsOf(workload, configMaps),
+    })),
+  }));
+  return { resources, index: indexRelease(resources, scenario) };
+}

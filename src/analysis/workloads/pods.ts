@@ -1,0 +1,87 @@
+import { labelsAt, mappingAt, textAt } from '../../model/fields.ts';
+import type { RenderedObject } from '../../model/source.ts';
+import type { Hook, ImageUse, Workload } from '../../model/workload.ts';
+import { wholeObject } from '../../render/objects/read.ts';
+import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { containersOf } from './containers.ts';
+import type { KindRow } from './kinds.ts';
+import { beside, expand } from './pattern.ts';
+import { rolloutOf, type Scalings, wantedReplicas } from './replicas.ts';
+
+/** Istio's webhook replaces this with the proxy's image. */
+export const ISTIO_PLACEHOLDER = 'auto';
+
+function podOf(object: Mapping, row: KindRow, place: KeyPath): Pick<Workload, 'pod' | 'path' | 'fieldPaths'> {
+  const path = beside(place, row.podSpec);
+  const fields = Object.entries(row.fields ?? {}).map(([field, pattern]) => [field, beside(place, pattern)] as const);
+  const spec = row.fields
+    ? Object.fromEntries(
+        fields.map(([field, at]) => [field, valueAt(object, at)] as const).filter(([, value]) => value != null),
+      )
+    : (mappingAt(object, path) ?? {});
+  const moved = fields.filter(([field, at]) => at.join() !== [...path, field].join());
+  const metadata = row.fields
+    ? (mappingAt(object, [...path, 'podMetadata']) ?? mappingAt(object, [...path, 'metadata']))
+    : mappingAt(object, [...path.slice(0, -1), 'metadata']);
+  const pod = { labels: labelsAt(metadata, ['labels']), annotations: labelsAt(metadata, ['annotations']), spec };
+  return { pod, path, fieldPaths: Object.fromEntries(moved) };
+}
+
+function imagesAt(object: Mapping, places: { name: string; path: KeyPath }[]): ImageUse[] {
+  return places.flatMap(({ name, path }) => {
+    const reference = textAt(object, path);
+    return reference && reference !== ISTIO_PLACEHOLDER ? [{ reference, container: name, path }] : [];
+  });
+}
+
+function partOf(object: Mapping, row: KindRow, place: KeyPath): string | undefined {
+  const items = place.flatMap((key, depth) =>
+    typeof key === 'number' ? (textAt(object, [...place.slice(0, depth + 1), 'name']) ?? String(key)) : [],
+  );
+  return [row.part ?? [], items].flat().join('/') || undefined;
+}
+
+/** The workloads that one row finds in an object. */
+export function workloadsOf(
+  rendered: RenderedObject,
+  row: KindRow,
+  hook: Hook | undefined,
+  scalings: Scalings,
+): Workload[] {
+  const { reference } = rendered;
+  const object = wholeObject(rendered);
+  const partial = row.partial ?? row.fields !== undefined;
+  const controller = row.controller ?? 'replicated';
+
+  const workloadAt = (place: KeyPath): Workload | undefined => {
+    const pod = podOf(object, row, place);
+    const part = partOf(object, row, place);
+    const count = row.replicas === undefined ? undefined : beside(place, row.replicas);
+    const images = imagesAt(object, [
+      ...(row.images ?? []).map((pattern) => ({ name: pattern, path: beside(place, pattern) })),
+      ...containersOf(pod).map(({ name, path }) => ({ name, path: [...path, 'image'] })),
+    ]);
+    const wanted = wantedReplicas({ ...reference, controller }, object, count, scalings);
+    const rollout = rolloutOf(reference, object);
+    const workload = {
+      ...reference,
+      ...pod,
+      part,
+      controller,
+      partial,
+      ...wanted,
+      rollout,
+      hook,
+      images,
+      spawned: [],
+      downloads: [],
+    };
+    return row.adjust ? row.adjust(workload, object, place) : workload;
+  };
+
+  // Where `each` lists the parts of one template, the row applies only if that template is there.
+  const hasPod = (place: KeyPath) => partial || place.length === 0 || mappingAt(object, beside(place, row.podSpec));
+  return expand(object, row.each ?? row.podSpec)
+    .filter((place) => mappingAt(object, place) && hasPod(place))
+    .flatMap((place) => workloadAt(place) ?? []);
+}

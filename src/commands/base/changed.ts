@@ -1,0 +1,24 @@
+import path from 'node:path';
+import type { Settings } from '../../model/settings.ts';
+import type { Source } from '../../model/source.ts';
+import { filesChangedSince, resolveCommit } from '../../support/git.ts';
+import { gitTopLevel, isInside } from '../../support/paths.ts';
+
+/** The checkout that the run is about; in a workflow it may lie below the working directory. */
+export function checkoutOf({ cwd, paths }: Settings): string | undefined {
+  return [cwd, ...paths.filter((item) => path.isAbsolute(item))].map(gitTopLevel).find(Boolean);
+}
+
+export function touches(changedFiles: string[], source: Source): boolean {
+  const inputs = [source.path, ...source.scenarios.flatMap(({ valueFiles }) => valueFiles)];
+  return changedFiles.some((file) => inputs.some((input) => file.startsWith(input) && isInside(input, file)));
+}
+
+/** Tells the sources changed since the base or, with none, by the last commit and since. */
+export async function recentlyChanged(settings: Settings): Promise<(source: Source) => boolean> {
+  const root = checkoutOf(settings);
+  const changed = root
+    ? await filesChangedSince(root, (await resolveCommit(root, settings.base ?? 'HEAD~1')) ?? 'HEAD')
+    : [];
+  return (source) => touches(changed, source);
+}

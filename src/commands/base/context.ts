@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { resolveSettings } from '../../config/resolve.ts';
+import { createImageResolver } from '../../images/resolver.ts';
+import type { Context } from '../../model/analysis.ts';
+import type { CheckOptions } from '../../model/api.ts';
+import type { HelmValues, Settings } from '../../model/settings.ts';
+import type { Source } from '../../model/source.ts';
+import { InputError } from '../../support/errors.ts';
+import { readText } from '../../support/files.ts';
+import { isInside } from '../../support/paths.ts';
+import { resultKeys } from '../cache/key.ts';
+
+export interface Head {
+  sources: Source[];
+  context: Context;
+  options: CheckOptions;
+}
+
+export interface BaseTree {
+  /** The checkout, and the folder that holds the base's files. */
+  root: string;
+  tree: string;
+  /** Tracked files that differ between the two. */
+  changed: string[];
+}
+
+const moved = ({ root, tree }: BaseTree, file: string) =>
+  path.isAbsolute(file) && isInside(root, file) ? path.join(tree, path.relative(root, file)) : undefined;
+
+/** The base's copy of a file, if it has one. */
+export function atBase(base: BaseTree, file: string): string | undefined {
+  const copy = moved(base, file);
+  return copy && existsSync(copy) ? copy : undefined;
+}
+
+/** A values file that the change adds is left out; one that git does not track is the same on both sides. */
+function valuesAtBase<Values extends HelmValues>(base: BaseTree, values: Values): Values {
+  const valueFiles = values.valueFiles.flatMap(
+    (file) => atBase(base, file) ?? (base.changed.includes(file) ? [] : file),
+  );
+  return { ...values, valueFiles };
+}
+
+function unlessBroken(error: unknown): undefined {
+  if (error instanceof InputError) return undefined;
+  throw error;
+}
+
+/** What the same options meant at the base, if they could be used there. */
+function ownSettings(base: BaseTree, { context, options }: Head, cwd: string): Promise<Settings | undefined> {
+  const move = (file: string) => {
+    const absolute = path.resolve(context.settings.cwd, file);
+    return existsSync(absolute) ? (atBase(base, absolute) ?? absolute) : file;
+  };
+  const [profiles, policies] = [options.profiles?.map(move), options.policies?.map(move)];
+  return resolveSettings({ ...options, cwd, profiles, policies, config: options.config && move(options.config) }).catch(
+    unlessBroken,
+  );
+}
+
+/**
+ * The run that checks the base. Sources, values, scenarios, profiles and the lock are the base's where it has them,
+ * so that an edit to any of them shows. Rules, levels and ignores are today's.
+ */
+export async function baseContext(base: BaseTree, head: Head): Promise<Context> {
+  const { settings } = head.context;
+  const cwd = path.join(base.tree, path.relative(base.root, settings.cwd));
+  const own = await ownSettings(base, head, cwd);
+  // A chart in a registry is as old as its address.
+  const oldPathOf = (target: string) =>
+    target.startsWith('oci://') && own?.paths.includes(target) ? target : atBase(base, target);
+  const pathsOf = (tables: boolean) =>
+    head.sources.flatMap((source) => ((source.kind === 'arch-table') === tables ? (oldPathOf(source.path) ?? []) : []));
+  const todaysSources = settings.configuredSources.map((source) => ({
+    path: moved(base, source.path) ?? source.path,
+    scenarios: source.scenarios.map((scenario) => valuesAtBase(base, scenario)),
+  }));
+  const then: Settings = {
+    ...settings,
+    cwd,
+    paths: pathsOf(false),
+    archTables: pathsOf(true),
+    helm: valuesAtBase(base, settings.helm),
+    configuredSources: own?.configuredSources.length ? own.configuredSources : todaysSources,
+    profiles: settings.profiles.map((profile) => own?.profiles.find(({ name }) => name === profile.name) ?? profile),
+    onProgress: undefined,
+  };
+
+  const { lockFile } = settings.images;
+  const oldLock = atBase(base, lockFile);
+  const context = { ...head.context, settings: then, resultKey: resultKeys(then) };
+  if (!oldLock || (existsSync(lockFile) && readText(oldLock) === readText(lockFile))) return context;
+  try {
+    return {
+      ...context,
+      resolveImage: createImageResolver({ ...then, images: { ...then.images, lockFile: oldLock } }),
+    };
+  } catch (error) {
+    return unlessBroken(error) ?? context;
+  }
+}

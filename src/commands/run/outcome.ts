@@ -1,0 +1,90 @@
+import type { Change, Failure, IgnoredFinding, Level, Note, Summary } from '../../model/api.ts';
+import { compareLevels, failsRun } from '../../model/levels.ts';
+import type { Settings } from '../../model/settings.ts';
+import type { DetailedFinding, Outcome } from '../../report/types.ts';
+import { compareText, unique } from '../../support/data.ts';
+import type { SourceResult } from './result.ts';
+
+/** The sources' results, and what belongs to none of them. */
+export interface Results {
+  sources: SourceResult[];
+  failures: Failure[];
+  notes: Note[];
+  /** Set once they have been compared with a base. */
+  comparison?: { changes: Change[]; preexisting: number };
+}
+
+function worstFirst(a: DetailedFinding, b: DetailedFinding): number {
+  return (
+    compareLevels(a.level, b.level) ||
+    compareText(a.source, b.source) ||
+    compareText(a.location?.file ?? '', b.location?.file ?? '') ||
+    (a.location?.line ?? 0) - (b.location?.line ?? 0)
+  );
+}
+
+function requiredImageFailures({ name, unverifiedImages }: SourceResult): Failure[] {
+  const missing = unverifiedImages.filter(({ ignored }) => !ignored).map(({ reference }) => reference);
+  if (missing.length === 0) return [];
+  const remedy = 'Log in to the registry, or add the platforms to the image lock.';
+  return [{ source: name, message: `Images are required, but these are unverified: ${missing.join(', ')}. ${remedy}` }];
+}
+
+function unusedIgnores(sources: SourceResult[], { ignores, shard }: Settings): Note[] {
+  // Another shard may be the one that uses an entry.
+  if (shard && shard.count > 1) return [];
+  const used = new Set(sources.flatMap(({ usedIgnores }) => usedIgnores));
+  return ignores
+    .filter((entry) => !used.has(JSON.stringify(entry)))
+    .map(({ reason, location }) => ({
+      message: `Unused ignore: it matched no finding of this run (${reason}).`,
+      location,
+    }));
+}
+
+function exitCodeOf(findings: DetailedFinding[], failures: Failure[], { failOn }: Settings): Summary['exitCode'] {
+  if (failures.length > 0) return 2;
+  return findings.some(({ level }) => failsRun(level, failOn)) ? 1 : 0;
+}
+
+export function assembleOutcome(results: Results, settings: Settings): Outcome {
+  const { sources, comparison } = results;
+  const all = sources.flatMap((source) => source.findings).sort(worstFirst);
+  const findings = all.filter(({ reason }) => reason === undefined);
+  const failures = [
+    ...results.failures,
+    ...sources.flatMap((source) => source.failures),
+    ...(settings.requireImages ? sources.flatMap(requiredImageFailures) : []),
+  ];
+  const count = (level: Level) => findings.filter((finding) => finding.level === level).length;
+  return {
+    version: 1,
+    profiles: settings.profiles.map(({ name }) => name),
+    sources: sources.map(({ name, checked }) => ({ name, checked })),
+    findings,
+    placements: sources.flatMap((source) => source.placements),
+    failures,
+    notes: [
+      ...settings.notes,
+      ...results.notes,
+      ...sources.flatMap((source) => source.notes),
+      ...unusedIgnores(sources, settings),
+    ],
+    ignored: all.filter((finding): finding is typeof finding & IgnoredFinding => finding.reason !== undefined),
+    changes: comparison?.changes,
+    summary: {
+      errors: count('error'),
+      warnings: count('warning'),
+      notices: count('notice'),
+      workloads: sources.reduce((sum, source) => sum + source.workloads, 0),
+      images: unique(sources.flatMap((source) => source.images)).length,
+      unverifiedImages: unique(sources.flatMap((source) => source.unverifiedImages.map(({ reference }) => reference)))
+        .length,
+      preexisting: comparison?.preexisting ?? 0,
+      exitCode: exitCodeOf(findings, failures, settings),
+    },
+    cwd: settings.cwd,
+    rules: settings.rules,
+    failOn: settings.failOn,
+  };
+}

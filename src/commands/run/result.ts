@@ -1,0 +1,78 @@
+import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
+import type { Analysis } from '../../model/analysis.ts';
+import type { Failure, Note, Placement } from '../../model/api.ts';
+import type { Settings } from '../../model/settings.ts';
+import { type MergedFinding, mergeFindings } from '../../report/findings.ts';
+import { identityFinder } from '../../report/identity.ts';
+import { distinct, groupBy, unique } from '../../support/data.ts';
+import { matchesPattern } from '../../support/words.ts';
+
+/** All that a report needs of one source. Plain JSON that holds no rendered object, so it can be cached. */
+export interface SourceResult {
+  name: string;
+  checked: boolean;
+  /** Those that rendered. */
+  scenarios: string[];
+  findings: MergedFinding[];
+  /** `identity` pairs a workload with itself at the base; it is set only when there is one. */
+  placements: (Placement & { identity?: string })[];
+  failures: Failure[];
+  notes: Note[];
+  /** The most that one scenario renders. */
+  workloads: number;
+  images: string[];
+  /** Those whose platforms are unknown, and whether the user accepted that. */
+  unverifiedImages: { reference: string; ignored: boolean }[];
+  /** The config's ignores that hid something, as JSON. */
+  usedIgnores: string[];
+}
+
+function unusedAnnotations({ source, renderings, diagnostics }: Analysis): Note[] {
+  const label = ({ kind, name }: { kind: string; name: string }) => `${kind} ${name}`;
+  const byObject = groupBy(diagnostics, ({ resource }) => resource && label(resource.rendered.reference));
+  return renderings.flatMap(({ resources }) =>
+    resources.flatMap((resource) => {
+      const object = label(resource.rendered.reference);
+      return rulesIgnoredBy(resource)
+        .filter((pattern) => !byObject.get(object)?.some(({ rule }) => matchesPattern(pattern, rule)))
+        .map((rule) => ({
+          source: source.name,
+          message: `Unused ignore: ${object} names ${rule} in ${IGNORE_ANNOTATION}, but has no such finding.`,
+        }));
+    }),
+  );
+}
+
+export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): SourceResult {
+  const { source, renderings, diagnostics, placements, failures, notes } = analysis;
+  const identify = identityFinder(source);
+  const workloadsByRendering = renderings.map(({ resources }) => resources.flatMap(({ workloads }) => workloads));
+  const images = workloadsByRendering.flat().flatMap((workload) => workload.images);
+  const accepted = new Set(diagnostics.filter(({ ignored }) => ignored).map(({ image }) => image));
+  const unverified = unique(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
+  return {
+    name: source.name,
+    checked: failures.length === 0 && !diagnostics.some(({ rule }) => rule === 'nothing-rendered'),
+    scenarios: unique(renderings.map(({ scenario }) => scenario.name)),
+    findings: mergeFindings(analysis, identify),
+    placements: placements.map(({ profile, rendering, resource, workload, pools, replicas, verdict }) => ({
+      profile,
+      source: source.name,
+      scenario: rendering.scenario.name,
+      object: resource.rendered.reference,
+      part: workload.part,
+      pools,
+      replicas,
+      verdict,
+      identity: base === undefined ? undefined : identify(rendering, resource),
+    })),
+    failures: distinct(failures),
+    notes: distinct([...notes, ...unusedAnnotations(analysis)]),
+    workloads: Math.max(0, ...workloadsByRendering.map(({ length }) => length)),
+    images: unique(images.map(({ reference }) => reference)),
+    unverifiedImages: unverified.map((reference) => ({ reference, ignored: accepted.has(reference) })),
+    usedIgnores: unique(
+      diagnostics.flatMap(({ ignored }) => ignored?.entries.map((entry) => JSON.stringify(entry)) ?? []),
+    ),
+  };
+}

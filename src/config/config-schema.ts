@@ -1,0 +1,91 @@
+import * as z from 'zod';
+import { FAIL_ON, LEVELS } from '../model/levels.ts';
+import { platformSchema } from '../model/platform-schema.ts';
+import { mirrorsSchema } from './mirror-schema.ts';
+import { spawnedPodSchema, workloadKindSchema } from './workload-schema.ts';
+
+const text = z.string().min(1);
+
+/** A list, of which a lone item may stand bare. */
+const texts = (description: string) =>
+  z
+    .union([z.array(text), text])
+    .nullable()
+    .transform((given) => (given === null ? undefined : [given].flat()))
+    .optional()
+    .describe(description);
+
+/** A key with nothing under it, as when its entries are commented out, counts as absent. */
+const section = <Schema extends z.ZodType>(schema: Schema, description: string) =>
+  schema.nullish().describe(description);
+
+const helmValues = {
+  values: texts('Values files, as for helm -f'),
+  set: texts('KEY=VALUE, as for helm --set'),
+  setString: texts('KEY=VALUE, as for helm --set-string'),
+  namespace: text.optional().describe("The release's namespace"),
+  releaseName: text.optional().describe("The release's name"),
+};
+
+const fullSource = z.strictObject({
+  path: text.describe('A chart, Kustomize folder, manifest, or folder to search'),
+  scenarios: section(z.array(z.strictObject({ name: text, ...helmValues })), 'The ways in which it is installed'),
+});
+
+const source = z
+  .union([fullSource, text])
+  .transform((given): z.output<typeof fullSource> => (typeof given === 'string' ? { path: given } : given));
+
+const ignore = z
+  .strictObject({
+    rule: text.optional().describe("A rule's id"),
+    workload: text.optional().describe('NAME or KIND/NAME; * stands for anything'),
+    image: text.optional().describe('An image as the pod spells it; * stands for anything, and no tag for every tag'),
+    profile: text.optional().describe("A profile's name; * stands for anything"),
+    source: text.optional().describe('A source as reports spell it; * stands for anything'),
+    reason: text.describe('Why the finding is accepted'),
+    expires: z.iso
+      .date('write a date such as 2027-03-31.')
+      .optional()
+      .describe('The last day, in UTC, on which it holds'),
+  })
+  .refine(({ rule, workload, image, profile, source }) => rule ?? workload ?? image ?? profile ?? source, {
+    message: 'this entry would hide everything. Add a rule, workload, image, profile or source.',
+  });
+
+export const configSchema = z.strictObject({
+  version: z
+    .unknown()
+    .refine(
+      (version) => version === 1 || version === '1',
+      'this release reads version 1. Upgrade arch-lint, or correct the number.',
+    )
+    .meta({ const: 1 })
+    .optional(),
+  profiles: texts('Preset names or profile files'),
+  sources: section(z.array(source), 'What to check when no path is given, and the scenarios of each'),
+  exclude: texts('Paths that a search passes over, written as in .gitignore'),
+  rules: section(
+    z.record(
+      text,
+      z.preprocess((level) => (level === false ? 'off' : level), z.enum([...LEVELS, 'off'])),
+    ),
+    'Levels by rule',
+  ),
+  ignore: section(z.array(ignore), 'Findings that are accepted'),
+  tests: z.enum(['error', 'warning', 'skip']).optional().describe('The worst level of a finding on a helm test hook'),
+  failOn: z.enum(FAIL_ON).optional().describe('The mildest level that fails the run'),
+  policies: texts('Folders or files of Rego, or bundles built from them'),
+  archTables: texts('YAML files in which to look for per-architecture tables'),
+  imageLock: text.optional().describe('The image lock'),
+  requireImages: z.boolean().optional().describe('An unverified image is exit 2'),
+  images: section(
+    z.array(z.strictObject({ pattern: text, platforms: z.array(platformSchema).min(1) })),
+    'Platforms of images that cannot be looked up',
+  ),
+  mirrors: section(mirrorsSchema, "For a registry's host, the addresses to try before it"),
+  workloadKinds: section(z.array(workloadKindSchema), 'Further custom resources that hold pods'),
+  spawnedPods: section(z.array(spawnedPodSchema), 'Further pods that an operator creates'),
+});
+
+export type WrittenConfig = z.output<typeof configSchema>;

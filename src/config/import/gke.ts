@@ -1,0 +1,100 @@
+// Terraform's resources for GKE
+import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
+import { type Mapping, unique, valueAt } from '../../support/data.ts';
+import type { WrittenProfile } from '../profile/schema.ts';
+import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL } from '../profile/well-known.ts';
+import { lastingTaintsAt, nodeRange, textsAt } from './pools.ts';
+import type { Imported, ImportedPool } from './types.ts';
+
+const ARM_TAINT = 'kubernetes.io/arch=arm64:NoSchedule';
+const WINDOWS_TAINT = 'node.kubernetes.io/os=windows:NoSchedule';
+
+const ARM_MACHINE = /^(t2a|c4a|n4a|a4x)-/;
+const ZONE_NAME = /\d-[a-z]$/;
+const ZONES_OF_A_REGION = 3;
+
+/** GKE adds the toleration for its own taints to a pod that asks for such nodes. */
+export function gkeTolerations(pools: ImportedPool[]): NonNullable<WrittenProfile['mutation']>['tolerations'] {
+  const additions: { whenSelecting: Record<string, string>; tolerate: string }[] = [
+    { whenSelecting: { [ARCH_LABEL]: 'arm64' }, tolerate: ARM_TAINT },
+    { whenSelecting: { [OS_LABEL]: 'windows' }, tolerate: WINDOWS_TAINT },
+  ];
+  return additions.filter(({ tolerate }) => pools.some(({ taints }) => taints?.includes(tolerate)));
+}
+
+function zonesOf(values: unknown): string[] {
+  const location = textAt(values, ['location']) ?? '';
+  const listed = textsAt(values, ['node_locations']).sort();
+  return listed.length === 0 && ZONE_NAME.test(location) ? [location] : listed;
+}
+
+/** GKE counts nodes per zone, except in the total_ fields. */
+function nodesOf(values: unknown, zones: number): ImportedPool['nodes'] {
+  const scaling = (field: string) => countAt(values, ['autoscaling', 0, `${field}_node_count`]) ?? 0;
+  if (scaling('total_max') > 0) return nodeRange(scaling('total_min'), scaling('total_max'));
+  if (scaling('max') > 0) return nodeRange(scaling('min') * zones, scaling('max') * zones);
+  const perZone = countAt(values, ['node_count']) ?? countAt(values, ['initial_node_count']);
+  return perZone === undefined ? undefined : perZone * zones;
+}
+
+function poolOf(values: unknown, fallbackName: string): ImportedPool {
+  const name = textAt(values, ['name']);
+  const config = mappingAt(values, ['node_config', 0]) ?? {};
+  const machine = textAt(config, ['machine_type']) ?? 'e2-medium';
+  const accelerator = textAt(config, ['guest_accelerator', 0, 'type']);
+  const isArm = ARM_MACHINE.test(machine);
+  const isWindows = /^windows/i.test(textAt(config, ['image_type']) ?? '');
+  const taintsArm = textAt(config, ['taint_config', 0, 'architecture_taint_behavior']) !== 'NONE';
+  const zones = zonesOf(values);
+  return {
+    name: name ?? fallbackName,
+    arch: isArm ? 'arm64' : 'amd64',
+    os: isWindows ? 'windows' : 'linux',
+    nodes: nodesOf(values, zones.length || ZONES_OF_A_REGION),
+    zones,
+    wellKnownLabels: 'gke',
+    labels: {
+      ...(name && { 'cloud.google.com/gke-nodepool': name }),
+      [INSTANCE_TYPE_LABEL]: machine,
+      ...(config.spot === true && { 'cloud.google.com/gke-spot': 'true' }),
+      ...(config.preemptible === true && { 'cloud.google.com/gke-preemptible': 'true' }),
+      ...(accelerator && { 'cloud.google.com/gke-accelerator': accelerator }),
+      ...labelsAt(config, ['labels']),
+    },
+    taints: unique([
+      ...lastingTaintsAt(config, ['taint']),
+      ...lastingTaintsAt(config, ['effective_taints']),
+      ...(isArm && taintsArm ? [ARM_TAINT] : []),
+      ...(isWindows ? [WINDOWS_TAINT] : []),
+    ]),
+  };
+}
+
+/** A pool lies where its cluster does, unless it says otherwise. */
+function within(cluster: Mapping | undefined, pool: unknown): Mapping {
+  const own = mappingAt(pool, []);
+  const location = textAt(own, ['location']) ?? textAt(cluster, ['location']);
+  const inherited = unique([...zonesOf({ location }), ...textsAt(cluster, ['node_locations'])]);
+  const listed = textsAt(own, ['node_locations']);
+  return { ...own, location, node_locations: listed.length > 0 ? listed : inherited };
+}
+
+export function importGkePool(values: Mapping, resourceName: string, cluster: Mapping | undefined): Imported {
+  return {
+    cloud: 'gke',
+    pools: [poolOf(within(cluster, values), resourceName)],
+    versions: [textAt(values, ['version'])],
+  };
+}
+
+/** `declared` names the pools that have a resource of their own; a cluster's state lists those too. */
+export function importGkeCluster(values: Mapping, declared: (string | undefined)[]): Imported {
+  const versions = [textAt(values, ['master_version']) ?? textAt(values, ['min_master_version'])];
+  if (valueAt(values, ['enable_autopilot']) === true) return { pools: [], versions, preset: 'gke-autopilot' };
+  const listed = listAt(values, ['node_pool']);
+  const hasDefaultPool = listed.length === 0 && values.remove_default_node_pool !== true;
+  const pools = (hasDefaultPool ? [{ ...values, name: 'default-pool', node_locations: [] }] : listed)
+    .filter((pool) => !declared.includes(textAt(pool, ['name'])))
+    .map((pool) => poolOf(within(values, pool), 'default-pool'));
+  return { cloud: 'gke', pools, versions };
+}

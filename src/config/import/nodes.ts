@@ -1,0 +1,162 @@
+// kubectl get nodes
+import { labelsAt, textAt } from '../../model/fields.ts';
+import { compareText, groupBy, type Mapping, unique } from '../../support/data.ts';
+import { ARCH_LABEL, INSTANCE_TYPE_LABEL, NODE_POOL_LABEL, OS_LABEL, ZONE_LABEL } from '../profile/well-known.ts';
+import { largestAllocatable, sizeOf } from './allocatable.ts';
+import { fargatePool, isFargate } from './fargate.ts';
+import { ARCH_ASSUMED, lastingTaintsAt } from './pools.ts';
+import type { Imported, ImportedPool } from './types.ts';
+
+interface Node {
+  /** The provider's name for the node's pool. */
+  pool?: string;
+  arch?: string;
+  os: string;
+  osVersion?: string;
+  zone?: string;
+  /** Less those that the profile has a field for, and those of this node alone. */
+  labels: Record<string, string>;
+  taints: string[];
+  allocatable: Record<string, string>;
+}
+
+const POOL_LABELS: Record<string, Imported['cloud']> = {
+  [NODE_POOL_LABEL]: undefined,
+  'kubernetes.azure.com/agentpool': 'aks',
+  agentpool: 'aks',
+  'eks.amazonaws.com/nodegroup': 'eks',
+  'alpha.eksctl.io/nodegroup-name': 'eks',
+  'cloud.google.com/gke-nodepool': 'gke',
+  'doks.digitalocean.com/node-pool': undefined,
+  'kops.k8s.io/instancegroup': undefined,
+};
+
+const WINDOWS_BUILD_LABEL = 'node.kubernetes.io/windows-build';
+const IMPLIED_LABEL = /^(beta\.)?kubernetes\.io\/(arch|os)$|^topology\.kubernetes\.io\/zone$|\/windows-build$/;
+const PER_NODE_LABEL = /(host|node)-?name$|(instance|node|machine|server)[-_]?id$|(in|ex)ternal-ip$|uuid$|nodeclaim$/i;
+const BOOKKEEPING_LABEL =
+  /image(-version)?$|launchtemplate|consolidated-additional|client-id$|^karpenter\.sh\/(initialized|registered)$/i;
+/** These may differ within a pool, whereas any other difference makes two pools. */
+const PROVIDER_LABEL =
+  /instance-type$|^(topology|failure-domain|karpenter)\.|^(kubernetes\.azure|eks\.amazonaws|cloud\.google)\.com\//;
+/** With fewer nodes than this, values that all differ are more likely to mean something. */
+const FEWEST_FOR_SERIALS = 5;
+
+function readNode(object: Mapping): Node {
+  const all = labelsAt(object, ['metadata', 'labels']);
+  const info = (field: string) => textAt(object, ['status', 'nodeInfo', field]);
+  const isKept = (key: string) => ![IMPLIED_LABEL, PER_NODE_LABEL, BOOKKEEPING_LABEL].some((kind) => kind.test(key));
+  return {
+    pool: Object.keys(POOL_LABELS)
+      .map((key) => all[key])
+      .find(Boolean),
+    arch: all[ARCH_LABEL] ?? all[`beta.${ARCH_LABEL}`] ?? info('architecture'),
+    os: all[OS_LABEL] ?? all[`beta.${OS_LABEL}`] ?? info('operatingSystem') ?? 'linux',
+    osVersion: all[WINDOWS_BUILD_LABEL],
+    zone: all[ZONE_LABEL],
+    labels: Object.fromEntries(
+      Object.entries(all)
+        .filter(([key]) => isKept(key))
+        .sort(([a], [b]) => compareText(a, b)),
+    ),
+    taints: lastingTaintsAt(object, ['spec', 'taints']),
+    allocatable: labelsAt(object, ['status', 'allocatable']),
+  };
+}
+
+function valuesOf(nodes: Node[], key: string): (string | undefined)[] {
+  return unique(nodes.map(({ labels }) => labels[key]));
+}
+
+function keysOf(nodes: Node[]): string[] {
+  return unique(nodes.flatMap(({ labels }) => Object.keys(labels)));
+}
+
+/** Labels whose value differs on every node, and so names the node. */
+function serialKeys(nodes: Node[]): string[] {
+  return keysOf(nodes).filter((key) => {
+    const values = valuesOf(nodes, key);
+    const looksGenerated = nodes.length > 1 && values.every((value) => /^(?=.*\d).{12,}$/.test(value ?? ''));
+    return values.length === nodes.length && (looksGenerated || nodes.length >= FEWEST_FOR_SERIALS);
+  });
+}
+
+function hardwareOf({ pool, arch, os, osVersion, zone, taints, allocatable }: Node): string {
+  return JSON.stringify([
+    pool,
+    arch,
+    os,
+    osVersion,
+    zone === undefined,
+    taints,
+    sizeOf(allocatable, pool === undefined),
+  ]);
+}
+
+function nameOf({ pool, labels, arch = 'amd64', os }: Node): string {
+  const role = Object.keys(labels).find((key) => key.startsWith('node-role.kubernetes.io/'));
+  return pool ?? role?.split('/')[1] ?? (os === 'linux' ? arch : os);
+}
+
+/** The fullest zone first, since a profile deals nodes to its zones in order. */
+function zonesOf(nodes: Node[]): Pick<ImportedPool, 'zones' | 'remarks'> {
+  const counts = [...groupBy(nodes, ({ zone }) => zone)]
+    .flatMap(([zone, { length }]) => (zone === undefined ? [] : { zone, length }))
+    .sort((a, b) => b.length - a.length || compareText(a.zone, b.zone));
+  const isEven = (counts[0]?.length ?? 0) - (counts.at(-1)?.length ?? 0) <= 1;
+  return {
+    zones: counts.map(({ zone }) => zone),
+    remarks: isEven ? [] : ['The nodes lie unevenly in these zones; the profile deals them evenly.'],
+  };
+}
+
+function poolOf(nodes: [Node, ...Node[]], serials: string[]): ImportedPool {
+  const [first] = nodes;
+  const { zones, remarks = [] } = zonesOf(nodes);
+  const labels: Record<string, string> = {};
+  const requirements: ImportedPool['requirements'] = [];
+  for (const key of keysOf(nodes)) {
+    const seen = valuesOf(nodes, key);
+    const values = seen.filter((value) => value !== undefined).sort();
+    if (serials.includes(key) || values.length < seen.length) requirements.push({ key, operator: 'Exists' });
+    else if (values.length > 1) requirements.push({ key, operator: 'In', values });
+    else labels[key] = values.join();
+  }
+  return {
+    name: nameOf(first),
+    arch: first.arch ?? 'amd64',
+    os: first.os,
+    osVersion: first.osVersion,
+    nodes: NODE_POOL_LABEL in labels ? { min: nodes.length } : nodes.length,
+    zones,
+    labels,
+    requirements,
+    taints: first.taints,
+    allocatable: largestAllocatable(nodes.map(({ allocatable }) => allocatable)),
+    ...(labels.type === 'virtual-kubelet' && { daemonSets: false }),
+    remarks: first.arch === undefined ? [ARCH_ASSUMED, ...remarks] : remarks,
+  };
+}
+
+function poolsOf(alike: Node[]): ImportedPool[] {
+  const serials = serialKeys(alike).filter((key) => key !== INSTANCE_TYPE_LABEL);
+  const ownLabels = ({ labels }: Node) =>
+    JSON.stringify(Object.entries(labels).filter(([key]) => !serials.includes(key) && !PROVIDER_LABEL.test(key)));
+  return [...groupBy(alike, ownLabels).values()].map((nodes) => poolOf(nodes, serials));
+}
+
+export function importNodes(objects: Mapping[]): Imported {
+  // The same node may come in two files.
+  const distinct = [...groupBy(objects, (object) => textAt(object, ['metadata', 'name']) ?? object).values()];
+  const all = distinct.map(([object]) => readNode(object));
+  const nodes = all.filter(({ labels }) => !isFargate(labels));
+  const pools = [...groupBy(nodes, hardwareOf).values()].flatMap(poolsOf);
+  return {
+    pools: nodes.length < all.length ? [...pools, fargatePool(nodes.length === 0)] : pools,
+    versions: objects.map((object) => textAt(object, ['status', 'nodeInfo', 'kubeletVersion'])),
+    cloud: keysOf(nodes)
+      .map((key) => POOL_LABELS[key])
+      .find(Boolean),
+    remarks: ['Node counts are those at the time of the listing. Where a pool scales, write nodes: {min: 1, max: 10}.'],
+  };
+}

@@ -1,0 +1,64 @@
+// What the importers share.
+import { listAt, textAt } from '../../model/fields.ts';
+import type { KeyPath } from '../../support/data.ts';
+import type { WrittenPool } from '../profile/schema.ts';
+import { formatTaint, parseEffect } from '../profile/taint.ts';
+
+/** Taints that come and go as a node starts, ails or is drained. */
+const PASSING_TAINT = new RegExp(
+  [
+    '^node\\.kubernetes\\.io/(unreachable|unschedulable|out-of-service|network-unavailable|\\w+-pressure)$',
+    '^node\\.cloudprovider\\.kubernetes\\.io/',
+    '^node\\.cluster\\.x-k8s\\.io/(uninitialized|outdated-revision)$',
+    '^remediator\\.kubernetes\\.azure\\.com/',
+    '^karpenter\\.sh/(disrupted|disruption|unregistered)$',
+    '^(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$',
+    '^(startup|status|ignore)-taint\\.cluster-autoscaler\\.kubernetes\\.io/',
+    '^aws-node-termination-handler/',
+    '/((agent-)?not-ready|impending-node-termination|kured-node-reboot)$',
+  ].join('|'),
+);
+
+const RESERVING_TAINT = /^(CriticalAddonsOnly|node-role\.kubernetes\.io\/(control-plane|master|controller|etcd))[=:]/;
+
+export function textsAt(root: unknown, path: KeyPath): string[] {
+  return listAt(root, path).flatMap((item) =>
+    typeof item === 'string' || typeof item === 'number' ? String(item) : [],
+  );
+}
+
+/** A list of `{key, value, effect}`, less the taints that pass. */
+export function lastingTaintsAt(root: unknown, path: KeyPath): string[] {
+  return listAt(root, path)
+    .map((taint) => ({
+      key: textAt(taint, ['key']) ?? '',
+      value: textAt(taint, ['value']) ?? '',
+      effect: parseEffect(textAt(taint, ['effect']) ?? ''),
+    }))
+    .filter(({ key }) => !PASSING_TAINT.test(key))
+    .map(formatTaint)
+    .sort();
+}
+
+/** Whether the pool's taints keep it for the platform. */
+export function isReserved({ taints = [] }: WrittenPool): boolean {
+  return taints.some((taint) => RESERVING_TAINT.test(taint) && !taint.endsWith(':PreferNoSchedule'));
+}
+
+export function nodeRange(min: number | undefined, max: number | undefined): WrittenPool['nodes'] {
+  return min === max ? min : { min: min ?? 0, max };
+}
+
+/** Azure marks its Arm sizes with a p, as in Standard_D4pds_v5. */
+export function archOfAzureSize(size: string): string {
+  return /^standard_[a-z]+\d+(-\d+)?[a-z]*p[a-z]*_/i.test(size) ? 'arm64' : 'amd64';
+}
+
+/** AWS marks Graviton with a g after the generation, as in m7gd.large or its family, m7gd. */
+export function archOfAwsType(type: string): string {
+  return /^(a1|[a-z]+\d+g[a-z]*)(\.|$)/.test(type) ? 'arm64' : 'amd64';
+}
+
+export const ARCH_ASSUMED = 'The input does not say which arch this is. Check it.';
+export const PROVISIONED_POOLS_MISSING =
+  'If this cluster makes nodes on demand, also import `kubectl get nodepools -o json`, or those pools are missing.';

@@ -1,0 +1,62 @@
+import type { Pool, Profile, Requirement } from '../../model/profile.ts';
+import { unique } from '../../support/data.ts';
+import type { WrittenPool, WrittenProfile } from './schema.ts';
+import { platformOf } from './spelling.ts';
+import { parseTaint } from './taint.ts';
+import { labelsOf, ZONE_LABEL } from './well-known.ts';
+
+function requirementsOf({ requirements = [], wellKnownLabels, labels = {}, zones = [] }: WrittenPool): Requirement[] {
+  const stated = new Set([...Object.keys(labels), ...requirements.map(({ key }) => key)]);
+  if (zones.length > 0) stated.add(ZONE_LABEL).add('failure-domain.beta.kubernetes.io/zone');
+  const open = (wellKnownLabels ? labelsOf(wellKnownLabels) : []).filter((key) => !stated.has(key));
+  return [
+    ...requirements.map(({ key, operator, values = [] }) => ({ key, operator, values })),
+    ...open.map((key) => ({ key, operator: 'Exists' as const, values: [] })),
+  ];
+}
+
+function completePool(pool: WrittenPool): Pool {
+  const { arch = [], os = 'linux', nodes } = pool;
+  const build = pool.osVersion?.split('.').slice(0, 3).join('.');
+  return {
+    name: pool.name,
+    platforms: unique([os].flat()).flatMap((system) =>
+      unique([arch].flat()).map((cpu) => platformOf(system, cpu, build)),
+    ),
+    nodes: typeof nodes === 'number' ? { min: nodes, max: nodes } : nodes && { min: nodes.min ?? 0, max: nodes.max },
+    zones: unique(pool.zones ?? []),
+    labels: pool.labels ?? {},
+    requirements: requirementsOf(pool),
+    otherLabels: pool.otherLabels ?? 'none',
+    taints: unique(pool.taints ?? []).map(parseTaint),
+    allocatable: pool.allocatable,
+    reserved: pool.reserved ?? false,
+    daemonSets: pool.daemonSets ?? true,
+    onlyForPodsSelecting: pool.onlyForPodsSelecting,
+  };
+}
+
+/** Fills in the defaults of a profile whose `extends` has been applied. */
+export function completeProfile(written: WrittenProfile & { name: string }): Profile {
+  const { tolerations = [], requests = [], extendedResourceTolerations = false } = written.mutation ?? {};
+  return {
+    name: written.name,
+    kubernetesVersion: written.kubernetesVersion,
+    apiVersions: written.apiVersions ?? [],
+    pools: (written.pools ?? []).map(completePool),
+    priorityClasses: written.priorityClasses,
+    runtimeClasses: written.runtimeClasses,
+    storageClasses: written.storageClasses,
+    defaultStorageClass: written.defaultStorageClass,
+    admission: written.admission ?? {},
+    mutation: {
+      tolerations: tolerations.map(({ whenSelecting, tolerate }) => ({
+        whenSelecting,
+        tolerate: parseTaint(tolerate),
+      })),
+      extendedResourceTolerations,
+      requests,
+    },
+    rules: written.rules ?? {},
+  };
+}

@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { CheckOptions, Note } from '../model/api.ts';
+import { FAIL_ON } from '../model/levels.ts';
+import type { Settings } from '../model/settings.ts';
+import { InputError } from '../support/errors.ts';
+import { parseLimits } from '../support/limits.ts';
+import { displayPath, repositoryRoot, staysInside } from '../support/paths.ts';
+import { suggest } from '../support/words.ts';
+import type { Config } from './config.ts';
+import { builtInRules, ruleNamed } from './policies/rules.ts';
+import { loadProfiles } from './profile/load.ts';
+import { parseShard } from './shard.ts';
+
+export const CONFIG_FILES = ['.arch-lint.yaml', '.arch-lint.yml'] as const;
+const LOCK_FILE = 'arch-lint.lock.yaml';
+const CHOOSE_A_PROFILE: Note = {
+  message:
+    'No profile was chosen, so multi-arch was used. Choose one with --profile; `arch-lint profile list` shows the presets.',
+};
+
+const given = <Item>(list: Item[] | undefined) => (list?.length ? list : undefined);
+
+/** A file that is read without being named, and so must not be a link that a pull request aimed elsewhere. */
+function defaultFile(cwd: string, name: string, folder = cwd): string {
+  const file = path.resolve(cwd, name);
+  if (staysInside(repositoryRoot(cwd, folder), file)) return file;
+  throw new InputError('This link leads out of the repository. Replace it with the file itself.', { file: name });
+}
+
+async function loadConfig(named: string | undefined, cwd: string): Promise<Partial<Config>> {
+  const found = CONFIG_FILES.find((name) => existsSync(path.join(cwd, name)));
+  const file = named === undefined ? found && defaultFile(cwd, found) : path.resolve(cwd, named);
+  return file ? (await import('./config.ts')).readConfig(file, cwd) : {};
+}
+
+/** The lock beside the config comes first, so that a run from its folder and one from the top read the same. */
+function defaultLock(cwd: string, { folder = cwd }: Partial<Config>): string {
+  const beside = path.join(folder, LOCK_FILE);
+  if (folder === cwd || !existsSync(beside)) return defaultFile(cwd, LOCK_FILE);
+  return defaultFile(cwd, displayPath(cwd, beside), folder);
+}
+
+async function chooseProfiles(options: CheckOptions, config: Partial<Config>, cwd: string) {
+  const { arches = [], taints = [], kubeVersion } = options;
+  const named = given(options.profiles) ?? (arches.length + taints.length > 0 ? [] : given(config.profiles));
+  const profiles = await loadProfiles({ profiles: named ?? ['multi-arch'], arches, taints, kubeVersion, cwd });
+  return { profiles, notes: named ? [] : [CHOOSE_A_PROFILE] };
+}
+
+/** Merges the options with the config file, and reads the profiles and policies that they name. */
+export async function resolveSettings(options: CheckOptions): Promise<Settings> {
+  const cwd = path.resolve(options.cwd ?? '.');
+  const absolute = (files: string[] | undefined) => given(files)?.map((file) => path.resolve(cwd, file));
+  const limits = parseLimits(options.limits ?? []);
+  const config = await loadConfig(options.config, cwd);
+  const { profiles, notes } = await chooseProfiles(options, config, cwd);
+
+  const failOn = options.failOn ?? config.failOn ?? 'error';
+  if (!FAIL_ON.includes(failOn)) throw new InputError(`fail-on cannot be "${failOn}". ${suggest(failOn, FAIL_ON)}`);
+
+  const policyPaths = absolute(options.policies) ?? given(config.policies);
+  const policies = policyPaths ? await (await import('./policies/custom.ts')).readCustomPolicies(policyPaths, cwd) : [];
+  const rules = [...builtInRules(), ...policies.flatMap((policy) => policy.rules)];
+  for (const { id, location } of config.ruleMentions ?? []) ruleNamed(id, rules, location);
+  for (const { ruleLocations = {} } of profiles) {
+    for (const [id, location] of Object.entries(ruleLocations)) ruleNamed(id, rules, location);
+  }
+
+  const named = given(options.paths)?.map((item) =>
+    item === '-' || item.startsWith('oci://') ? item : path.resolve(cwd, item),
+  );
+  const configured = given(config.sources)?.map((source) => source.path);
+  return {
+    cwd,
+    paths: named ?? (given(options.archTables) ? [] : (configured ?? [cwd])),
+    stdin: options.stdin,
+    configuredSources: config.sources ?? [],
+    exclude: { root: config.folder ?? cwd, patterns: config.exclude ?? [] },
+    helm: {
+      valueFiles: absolute(options.values) ?? [],
+      set: options.set ?? [],
+      setString: options.setString ?? [],
+      namespace: options.namespace,
+      releaseName: options.releaseName,
+    },
+    archTables: absolute(options.archTables) ?? (named ? [] : (config.archTables ?? [])),
+    profiles,
+    images: {
+      lockFile: options.images ? path.resolve(cwd, options.images) : (config.imageLock ?? defaultLock(cwd, config)),
+      lockRequired: Boolean(options.images ?? config.imageLock),
+      declared: config.images ?? [],
+      mirrors: config.mirrors ?? {},
+      deep: options.deep ?? false,
+    },
+    workloads: { kinds: config.workloadKinds ?? [], spawned: config.spawnedPods ?? [] },
+    policies,
+    rules,
+    levels: config.rules ?? {},
+    tests: config.tests ?? 'warning',
+    ignores: config.ignores ?? [],
+    failOn,
+    requireImages: options.requireImages ?? config.requireImages ?? false,
+    offline: options.offline ?? false,
+    fixes: options.fixes ?? true,
+    cache: options.cache ?? true,
+    base: options.base,
+    shard: options.shard === undefined ? undefined : parseShard(options.shard),
+    limits,
+    notes: [...notes, ...(config.notes ?? [])],
+    onProgress: options.onProgress,
+  };
+}

@@ -1,0 +1,95 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Diagnostic } from '../../../model/analysis.ts';
+import { pathOfField, REQUIRED_TERMS, termsWithin } from '../../../model/placement-fields.ts';
+import type { Remedy } from '../../../model/rule.ts';
+import { placementValuesFor } from '../../../probe/placement/reach.ts';
+import { extendedText } from '../../../probe/placement/tokens.ts';
+import { compareText, groupBy, type Mapping, memoize, valueAt } from '../../../support/data.ts';
+import { withValueAt } from '../../../support/keys.ts';
+import type { Change } from '../../../support/yaml/edit/changes.ts';
+import { setEntries, tolerationsOf } from '../../proposals/object-changes.ts';
+import type { PlacementCandidate, PlacementValue, Probed } from '../../proposals/types.ts';
+import { dotted } from '../../proposals/wording.ts';
+
+type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
+type Setting = Extract<Remedy, { action: 'set' }>;
+
+function tolerating(placementValue: PlacementValue, tolerations: Mapping[], merged: Mapping): Change[] {
+  const adding = ({ path, asText }: PlacementCandidate, items: unknown[]): Change =>
+    asText ? { op: 'set', path, value: extendedText(valueAt(merged, path), items) } : { op: 'append', path, items };
+  const inherited = placementValue.displaces.map(([, item]) => item);
+  return [
+    adding(placementValue, [...inherited, ...tolerations]),
+    ...(placementValue.enablingValues ?? []).map((enablingValue) => adding(enablingValue, tolerations)),
+  ];
+}
+
+function selecting(
+  { field, path, asText, displaces }: PlacementValue,
+  labels: Record<string, string>,
+  current: unknown,
+): Change[] {
+  if (field === 'nodeSelector') {
+    const entries = { ...Object.fromEntries(displaces), ...labels };
+    return asText ? [{ op: 'set', path, value: extendedText(current, entries) }] : setEntries(path, entries, current);
+  }
+  const matchExpressions = Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+  if (!asText) return [{ op: 'set', path: [...path, ...termsWithin(path)], value: [{ matchExpressions }] }];
+  return [
+    { op: 'set', path, value: extendedText(current, withValueAt({}, termsWithin(path), [{ matchExpressions }])) },
+  ];
+}
+
+/** A label that the template selects by default may be overridden through a placement value, as if it were added. */
+export function asSelection({ path, value }: Setting, { workload }: Diagnostic): Addition | undefined {
+  if (!workload || typeof value !== 'string') return undefined;
+  const isLabel = isDeepStrictEqual(path.slice(0, -1), pathOfField(workload, 'nodeSelector'));
+  return isLabel ? { action: 'select', labels: { [String(path.at(-1))]: value } } : undefined;
+}
+
+/** For a remedy, as JSON, and a placement value: how many of the workloads that the placement value reaches need that remedy. */
+export function demandFor(diagnostics: Diagnostic[]): (remedy: string) => (placementValue: PlacementValue) => number {
+  const wishes = diagnostics.flatMap(({ remedies, workload }) => remedies.map((remedy) => ({ remedy, workload })));
+  const byRemedy = groupBy(wishes, ({ remedy }) => JSON.stringify(remedy));
+  return memoize((remedy: string) => {
+    const needy = new Set(byRemedy.get(remedy)?.map(({ workload }) => workload));
+    return memoize(({ reaches }: PlacementValue) => [...reaches].filter((workload) => needy.has(workload)).length);
+  });
+}
+
+/**
+ * The ways to add a toleration or a selector through a placement value, the best first: the placement value that serves most workloads,
+ * then the one that touches fewest others. A selector would pin those others too, so sparing them comes first.
+ */
+export function additionChanges(
+  remedy: Addition,
+  diagnostic: Diagnostic,
+  { probed, merged, served }: { probed?: Probed; merged: Mapping; served: (placementValue: PlacementValue) => number },
+): Change[][] {
+  const others = (placementValue: PlacementValue) => placementValue.reaches.size - served(placementValue);
+  const pinned = (placementValue: PlacementValue) => (remedy.action === 'select' ? others(placementValue) : 0);
+  const ranked = (placementValues: PlacementValue[]) =>
+    placementValues.sort(
+      (a, b) =>
+        pinned(a) - pinned(b) ||
+        served(b) - served(a) ||
+        others(a) - others(b) ||
+        compareText(dotted(a.path), dotted(b.path)),
+    );
+
+  if (remedy.action === 'tolerate') {
+    const placementValues = ranked(placementValuesFor(probed, diagnostic, 'tolerations'));
+    return placementValues.map((placementValue) => tolerating(placementValue, tolerationsOf(remedy), merged));
+  }
+  const spec = diagnostic.workload?.pod.spec;
+  const taken = [['affinity', ...REQUIRED_TERMS], ...Object.keys(remedy.labels).map((key) => ['nodeSelector', key])];
+  const isFree = taken.every((path) => valueAt(spec, path) === undefined);
+  const affinities = placementValuesFor(probed, diagnostic, 'affinity').filter(
+    (placementValue) => isFree && placementValue.displaces.length === 0,
+  );
+  const selectors = placementValuesFor(probed, diagnostic, 'nodeSelector');
+  const placementValues = ranked(selectors.length > 0 ? selectors : affinities);
+  return placementValues.map((placementValue) =>
+    selecting(placementValue, remedy.labels, valueAt(merged, placementValue.path)),
+  );
+}

@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Diagnostic } from '../../../model/analysis.ts';
+import { pathOfField } from '../../../model/placement-fields.ts';
+import type { ValueLink } from '../../../probe/lines/types.ts';
+import { placementValuesFor } from '../../../probe/placement/reach.ts';
+import { type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
+import { endsWithKeys, startsWithKeys } from '../../../support/keys.ts';
+import type { Change } from '../../../support/yaml/edit/changes.ts';
+import { emptiedBy } from '../../proposals/object-changes.ts';
+import type { Probed } from '../../proposals/types.ts';
+
+/** The value that a part of the object is a copy of, going by a link to that part, to a parent or to a child. */
+function mirrorOf(path: KeyPath, link: ValueLink): KeyPath | undefined {
+  if (link.how === 'unset') return isDeepStrictEqual(path, link.path) ? link.valuePath : undefined;
+  if (link.how !== 'whole') return undefined;
+  if (startsWithKeys(path, link.path)) return [...link.valuePath, ...path.slice(link.path.length)];
+  const below = link.path.slice(path.length);
+  return startsWithKeys(link.path, path) && endsWithKeys(link.valuePath, below)
+    ? link.valuePath.slice(0, -below.length)
+    : undefined;
+}
+
+const linksOf = (diagnostic: Diagnostic) => diagnostic.origin?.links ?? [];
+
+function withoutPiece({ valuePath: path, how, lineInValue }: ValueLink, current: unknown): Change[] {
+  if (typeof current === 'string' && lineInValue !== undefined) {
+    return [{ op: 'set', path, value: current.split('\n').toSpliced(lineInValue, 1).join('\n') }];
+  }
+  if (typeof current === 'boolean') return how === 'switch' ? [{ op: 'set', path, value: !current }] : [];
+  return [
+    { op: 'delete', path },
+    { op: 'set', path, value: '' },
+  ];
+}
+
+/** The ways to take a part out of the object: delete the value that it is a copy of, else empty one that feeds it. */
+export function removalChanges(path: KeyPath, diagnostic: Diagnostic, merged: Mapping): Change[][] {
+  const links = linksOf(diagnostic).filter(({ how }) => how !== 'unset');
+  const object = diagnostic.resource?.rendered.object;
+  // An empty selector or list of tolerations is harmless and shows where values go; an empty term matches no node.
+  const parts = path.includes('affinity') ? emptiedBy(path, diagnostic) : [path];
+  for (const part of parts) {
+    const copies = links.flatMap((link) => [mirrorOf(part, link) ?? []]).filter((keys) => keys.length > 0);
+    const copy = copies.find((keys) => isDeepStrictEqual(valueAt(merged, keys), valueAt(object, part)));
+    if (!copy || (part.at(-1) === 'affinity' && parts.length > 1)) continue;
+    const isEntry = copy.at(-1) === part.at(-1) || typeof copy.at(-1) === 'number';
+    if (isEntry) return [[{ op: 'delete', path: copy }]];
+  }
+  return links
+    .filter((link) => startsWithKeys(link.path, path) || (link.how === 'switch' && startsWithKeys(path, link.path)))
+    .flatMap((link) => withoutPiece(link, valueAt(merged, link.valuePath)))
+    .map((change) => [change]);
+}
+
+/** For a field that is a piece of a value's text. */
+function replacementInText(change: Change, diagnostic: Diagnostic, merged: Mapping): Change | undefined {
+  const before = valueAt(diagnostic.resource?.rendered.object, change.path);
+  const link = linksOf(diagnostic).find(({ how, path }) => how === 'part' && isDeepStrictEqual(path, change.path));
+  const text = link && valueAt(merged, link.valuePath);
+  if (!link || change.op !== 'set' || typeof text !== 'string' || typeof before !== 'string') return undefined;
+  const value = text.replaceAll(before, () => String(change.value));
+  return value === text ? undefined : { op: 'set', path: link.valuePath, value };
+}
+
+/** The ways to make changes to the object through values: those that link the fields, else a placement value for the strategy. */
+export function settingChanges(
+  changes: Change[],
+  diagnostic: Diagnostic,
+  { probed, merged }: { probed?: Probed; merged: Mapping },
+): Change[][] {
+  const throughLink = (change: Change): Change | undefined => {
+    const path = linksOf(diagnostic)
+      .map((link) => mirrorOf(change.path, link))
+      .find((keys) => keys?.length);
+    return path ? { ...change, path } : replacementInText(change, diagnostic, merged);
+  };
+  const strategy = diagnostic.workload ? pathOfField(diagnostic.workload, 'strategy') : [];
+  const throughPlacementValues = placementValuesFor(probed, diagnostic, 'strategy')
+    .sort((a, b) => a.reaches.size - b.reaches.size)
+    .map(
+      (placementValue) =>
+        (change: Change): Change | undefined =>
+          startsWithKeys(change.path, strategy)
+            ? { ...change, path: [...placementValue.path, ...change.path.slice(strategy.length)] }
+            : undefined,
+    );
+  return [throughLink, ...throughPlacementValues]
+    .map((translate) => changes.flatMap((change) => translate(change) ?? []))
+    .filter((translated) => translated.length === changes.length);
+}

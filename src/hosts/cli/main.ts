@@ -1,0 +1,53 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { plainText } from '../../report/escape.ts';
+import { describeError, InputError } from '../../support/errors.ts';
+import { ownProcess } from '../../support/own-process.ts';
+import { addCheckCommand } from './check.ts';
+import { addExplainCommand } from './explain.ts';
+import { addFixCommand } from './fix.ts';
+import { addInitCommand } from './init.ts';
+import { addLockCommand } from './lock.ts';
+import { addPolicyCommand } from './policy.ts';
+import { addProfileCommand } from './profile.ts';
+import { tolerateClosedPipes } from './terminal.ts';
+
+const COMMANDS = [
+  addCheckCommand,
+  addFixCommand,
+  addLockCommand,
+  addProfileCommand,
+  addPolicyCommand,
+  addExplainCommand,
+  addInitCommand,
+];
+
+function explainFailure(error: unknown): string {
+  if (error instanceof InputError) return describeError(error);
+  if (process.env.ARCH_LINT_DEBUG && error instanceof Error) return String(error.stack);
+  return `${describeError(error)}\nThis may be a fault in arch-lint. Run again with ARCH_LINT_DEBUG=1, and report what it prints.`;
+}
+
+export function createProgram(): Command {
+  const program = new Command('arch-lint')
+    .description('Will this chart install and start on that cluster? With no command, runs check.')
+    .version(manifest.version)
+    .showHelpAfterError('Run `arch-lint --help` for the commands and options.')
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+  // check is the default command, so its options belong in the first help that a user sees.
+  return program.addHelpText('after', () => `\n${program.commands[0]?.helpInformation()}`);
+}
+
+/** Runs the command line. Commands set `process.exitCode`. */
+export async function main(args: string[]): Promise<void> {
+  ownProcess();
+  tolerateClosedPipes();
+  try {
+    await createProgram().parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    if (!(error instanceof CommanderError)) process.stderr.write(`error: ${plainText(explainFailure(error))}\n`);
+    process.exitCode = 2;
+  }
+}

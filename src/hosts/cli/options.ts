@@ -1,0 +1,79 @@
+import { type Command, Option } from 'commander';
+import type { CheckOptions } from '../../model/api.ts';
+import { FAIL_ON } from '../../model/levels.ts';
+import { InputError } from '../../support/errors.ts';
+import { DEFAULT_LIMITS, howToRaise, type Limits, MIB, parseLimits } from '../../support/limits.ts';
+import { decodeText } from '../../support/text.ts';
+
+/** What commander makes of the options below. */
+export type CheckFlags = Omit<CheckOptions, 'profiles' | 'arches' | 'taints' | 'archTables' | 'policies' | 'limits'> &
+  Partial<Record<'profile' | 'arch' | 'taint' | 'archTable' | 'policy' | 'limit', string[]>>;
+
+export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
+const commaSeparated = (value: string, earlier: string[] = []) => [
+  ...earlier,
+  ...value.split(',').map((item) => item.trim()),
+];
+
+/** The options that say what to check and against what, shared by check, fix and lock. */
+export function addCheckOptions(command: Command): Command {
+  return command
+    .argument(
+      '[paths...]',
+      'chart folder or .tgz, oci:// chart, Kustomize folder, manifest, folder to search, or - for standard input',
+    )
+    .option('-p, --profile <name|file>', 'a preset or a profile file; repeatable', repeatable)
+    .option('--arch <list>', 'a cluster without a file: one pool for each arch', commaSeparated)
+    .option('--taint <key[=value]:effect>', 'a taint on every pool of that cluster; repeatable', repeatable)
+    .option('-f, --values <file>', 'a values file, as in Helm; repeatable', commaSeparated)
+    .option('--set <key=value>', 'a value, as in Helm; repeatable', repeatable)
+    .option('--set-string <key=value>', 'a string value, as in Helm; repeatable', repeatable)
+    .option('-n, --namespace <name>', "the release's namespace (default: default)")
+    .option('--release-name <name>', "the release's name (default: release-name)")
+    .option('--kube-version <version>', "overrides the profiles' Kubernetes version")
+    .option('--images <file>', 'the image lock (default: arch-lint.lock.yaml, if there)')
+    .option('--offline', 'use no network at all')
+    .option('--require-images', 'an unverified image is exit 2')
+    .option('--deep', "also read each entrypoint's executable from the image's layers")
+    .option('--arch-table <file>', 'also look for per-architecture tables in this YAML file; repeatable', repeatable)
+    .option('--policy <dir|file>', 'your own Rego, or a bundle built from it; repeatable', repeatable)
+    .option('--base <ref>', 'report only what is new since this git ref')
+    .addOption(
+      new Option('--fail-on <level>', 'the mildest level that fails the run (default: error)').choices(FAIL_ON),
+    )
+    .option('--config <file>', 'the config (default: .arch-lint.yaml, if there)')
+    .option('--no-fixes', 'skip probes and fixes')
+    .option('--shard <i/n>', 'check only the Ith of N shares of the sources')
+    .option('--no-cache', 'neither read nor write cached answers')
+    .option('--limit <name=number>', 'raise a limit on input; repeatable', repeatable);
+}
+
+export async function readStandardInput(limits: Limits = DEFAULT_LIMITS): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > limits['source-mib'] * MIB) {
+      throw new InputError(
+        `Standard input holds more than ${limits['source-mib']} MiB. ${howToRaise('source-mib', limits)}`,
+      );
+    }
+  }
+  return decodeText(Buffer.concat(chunks));
+}
+
+export async function toCheckOptions(paths: string[], flags: CheckFlags): Promise<CheckOptions> {
+  const { profile, arch, taint, archTable, policy, limit, ...alike } = flags;
+  return {
+    ...alike,
+    paths: paths.length > 0 ? paths : undefined,
+    stdin: paths.includes('-') ? await readStandardInput(parseLimits(limit ?? [])) : undefined,
+    profiles: profile,
+    arches: arch,
+    taints: taint,
+    archTables: archTable,
+    policies: policy,
+    limits: limit,
+  };
+}

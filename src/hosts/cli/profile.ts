@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { InputError } from '../../support/errors.ts';
+import { readText } from '../../support/files.ts';
+import { readStandardInput } from './options.ts';
+
+async function readInputs(files: string[]): Promise<{ name: string; text: string }[]> {
+  if (files.length === 0 && process.stdin.isTTY) {
+    throw new InputError('Name a file, or pipe one in: kubectl get nodes -o json | arch-lint profile import');
+  }
+  const named = files.filter((file) => file !== '-').map((name) => ({ name, text: readText(name) }));
+  const wantsStandardInput = files.length === 0 || files.includes('-');
+  return wantsStandardInput ? [...named, { name: 'standard input', text: await readStandardInput() }] : named;
+}
+
+export function addProfileCommand(program: Command): void {
+  const profile = program.command('profile').description('list, show and import cluster profiles');
+  profile
+    .command('list')
+    .description('list the presets')
+    .action(async () => {
+      const { listPresets } = await import('../../config/profile/describe.ts');
+      process.stdout.write(listPresets());
+    });
+  profile
+    .command('show')
+    .description('print a preset or a profile file, with all that it extends')
+    .argument('<name|file>', 'a preset or a profile file')
+    .action(async (reference: string) => {
+      const { showProfile } = await import('../../config/profile/describe.ts');
+      process.stdout.write(showProfile(reference, process.cwd()));
+    });
+  profile
+    .command('import')
+    .description('print a profile made from nodes, Karpenter NodePools, AKS node pools or Terraform output')
+    .argument('[files...]', 'what kubectl, az or terraform printed; none or - reads standard input')
+    .action(async (files: string[]) => {
+      const { importProfile } = await import('../../config/import/import.ts');
+      process.stdout.write(importProfile(await readInputs(files)));
+    });
+}

@@ -1,0 +1,60 @@
+import { statSync, writeFileSync } from 'node:fs';
+import type { Progress } from '../../model/api.ts';
+import { plainText } from '../../report/escape.ts';
+import { onExit } from '../../support/cleanup.ts';
+import { codeOf, InputError, messageOf } from '../../support/errors.ts';
+import { writeAtomically } from '../../support/write.ts';
+
+const QUIET_MS = 1000;
+const CLEAR_LINE = '\r\x1b[K';
+
+export function wantsColor(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb';
+}
+
+/** A reader such as `head` may leave early; that is no reason to crash, or to change the exit status. */
+export function tolerateClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error) => {
+      if (codeOf(error) === 'EPIPE' || codeOf(error) === 'EOF') return;
+      if (stream === process.stdout) process.stderr.write(`error: Cannot write the report: ${messageOf(error)}\n`);
+      process.exitCode = 2;
+    });
+  }
+}
+
+/** Keeps one line up to date on a terminal, once the work has taken long enough to wonder about. */
+export async function withProgress<Result>(work: (onProgress?: (progress: Progress) => void) => Promise<Result>) {
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return work();
+  let line = 'Checking';
+  let shown = false;
+  const draw = () => process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+  const timer = setTimeout(() => {
+    shown = true;
+    draw();
+  }, QUIET_MS);
+  const clear = () => shown && process.stderr.write(CLEAR_LINE);
+  const withdraw = onExit(clear);
+  try {
+    return await work(({ done, total, source }) => {
+      line = `Checked ${done} of ${total}: ${plainText(source).replaceAll('\n', ' ')}`;
+      if (shown) draw();
+    });
+  } finally {
+    clearTimeout(timer);
+    withdraw();
+    clear();
+  }
+}
+
+export function writeOutputFile(file: string, content: string | Uint8Array): void {
+  try {
+    // A device or a pipe must be written to, not replaced.
+    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, content);
+    else writeAtomically(file, content);
+  } catch (error) {
+    throw new InputError(`Cannot write here (${codeOf(error) ?? messageOf(error)}). Choose another file.`, { file });
+  }
+}

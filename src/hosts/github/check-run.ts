@@ -1,0 +1,47 @@
+import { context } from '@actions/github';
+import type { Annotation } from '../../report/annotations.ts';
+import { type Api, ONCE } from './api.ts';
+
+const ANNOTATIONS_PER_REQUEST = 50;
+/** Writes go out one a second, and every workflow of a repository shares one hourly budget. */
+const MOST_REQUESTS = 40;
+const API_LEVELS = { error: 'failure', warning: 'warning', notice: 'notice' } as const;
+
+export interface CheckRun {
+  name: string;
+  commit: string;
+  passed: boolean;
+  title: string;
+  summary: string;
+  annotations: Annotation[];
+}
+
+/** The API requires a line, so the first stands for a whole file. */
+function toApi({ level, title, message, location }: Annotation) {
+  if (!location) return [];
+  const { file, line = 1 } = location;
+  return { path: file, start_line: line, end_line: line, annotation_level: API_LEVELS[level], title, message };
+}
+
+/** Publishes the check run, and returns the annotations that it does not carry. */
+export async function publishCheckRun(api: Api, run: CheckRun): Promise<Annotation[]> {
+  const waiting = run.annotations.filter(({ location }) => location).slice(0, ANNOTATIONS_PER_REQUEST * MOST_REQUESTS);
+  const carried = new Set<Annotation>();
+
+  await api.attempt('publish the check run', 'checks: write', async ({ rest: { checks } }) => {
+    let id: number | undefined;
+    do {
+      const batch = waiting.splice(0, ANNOTATIONS_PER_REQUEST);
+      const output = { title: run.title, summary: run.summary, annotations: batch.flatMap(toApi) };
+      const common = { ...context.repo, ...ONCE, output };
+      // Complete from the first request on, so that no later failure leaves it running for ever.
+      const verdict = { status: 'completed', conclusion: run.passed ? 'success' : 'failure' } as const;
+      const { data } = await (id === undefined
+        ? checks.create({ ...common, ...verdict, name: run.name, head_sha: run.commit })
+        : checks.update({ ...common, check_run_id: id }));
+      id = data.id;
+      for (const annotation of batch) carried.add(annotation);
+    } while (waiting.length > 0);
+  });
+  return run.annotations.filter((annotation) => !carried.has(annotation));
+}

@@ -1,0 +1,71 @@
+import path from 'node:path';
+import { setSecret } from '@actions/core';
+import { context } from '@actions/github';
+import { git, resolveCommit } from '../../support/git.ts';
+import { gitTopLevel } from '../../support/paths.ts';
+import type { Inputs } from './inputs.ts';
+
+export interface Checkout {
+  root: string;
+  commit: string;
+  parents: string[];
+  token?: string;
+}
+
+/** The environment that adds these values to git's configuration. */
+function configuration(key: string, values: string[]): Record<string, string> {
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const env: Record<string, string> = { GIT_CONFIG_COUNT: String(first + values.length) };
+  for (const [offset, value] of values.entries()) {
+    env[`GIT_CONFIG_KEY_${first + offset}`] = key;
+    env[`GIT_CONFIG_VALUE_${first + offset}`] = value;
+  }
+  return env;
+}
+
+/**
+ * The repository in the workspace or, if it was checked out into a folder, the one that holds the
+ * first path or the config.
+ */
+export async function openCheckout(workspace: string, { check, token }: Inputs): Promise<Checkout | undefined> {
+  const root = gitTopLevel(workspace) ?? gitTopLevel(path.resolve(workspace, check.paths?.[0] ?? check.config ?? '.'));
+  if (!root) return undefined;
+  // In a container job another user owns the checkout, which git would refuse, here and when the base is read.
+  Object.assign(process.env, configuration('safe.directory', [root]));
+  const commit = await resolveCommit(root, 'HEAD');
+  if (!commit) return undefined;
+  // A shallow clone hides the parents from every command but this one.
+  const [header = ''] = (await git(root, ['cat-file', 'commit', commit]))?.split('\n\n') ?? [];
+  return { root, commit, parents: header.match(/(?<=^parent )\w+$/gm) ?? [], token };
+}
+
+/** Gives git the token for this server alone, in neither a file nor an argument. */
+function credentials(token: string): Record<string, string> {
+  const secret = Buffer.from(`x-access-token:${token}`).toString('base64');
+  setSecret(secret);
+  const key = `http.${new URL(context.serverUrl).origin}/.extraheader`;
+  // The empty value drops a header that is already configured; GitHub refuses two.
+  return configuration(key, ['', `Authorization: basic ${secret}`]);
+}
+
+/** The commit that `ref` names, fetched from origin if the checkout lacks it. No branch or tag is written. */
+export async function obtainCommit({ root, token }: Checkout, ref: string): Promise<string | undefined> {
+  if (/^[-+]|[:*]/.test(ref)) return undefined;
+  const present = (await resolveCommit(root, ref)) ?? (await resolveCommit(root, `origin/${ref}`));
+  if (present) return present;
+
+  // A depth would cut the history of a full clone, which later steps may need.
+  const shallow = (await git(root, ['rev-parse', '--is-shallow-repository'])) === 'true';
+  const fetch = [
+    ...['-c', 'gc.auto=0', 'fetch', '--no-tags', '--no-recurse-submodules', '--refmap='],
+    ...(shallow ? ['--depth=1'] : []),
+    ...['origin', ref.replace(/^origin\//, '')],
+  ];
+  const fetched = (await git(root, fetch)) ?? (token && (await git(root, fetch, credentials(token))));
+  return fetched === undefined ? undefined : resolveCommit(root, 'FETCH_HEAD');
+}
+
+/** Whether the checkout is GitHub's test merge of the pull request with this head. */
+export function isMergeOf({ parents }: Checkout, head: string): boolean {
+  return parents.length === 2 && parents[1] === head;
+}

@@ -1,0 +1,44 @@
+import type { Location } from '../../model/api.ts';
+import { git } from '../../support/git.ts';
+import { type Checkout, obtainCommit } from './checkout.ts';
+import { type Hunk, oldLineOf, parseHunks } from './hunks.ts';
+
+/** From a place in the checkout to the same place in the commit that GitHub shows; without a line if that has none. */
+export type ToHead = (location: Location) => Location;
+
+const DIFF = ['diff', '--no-ext-diff', '--no-textconv', '--no-color'];
+
+/** For each file that the merge changed, its name in the head; none for a file that the base branch added. */
+function headNames(nameStatus: string): Map<string, string | undefined> {
+  const fields = nameStatus.split('\0');
+  const names = new Map<string, string | undefined>();
+  while (fields.length > 1) {
+    const [status = '', name = ''] = fields.splice(0, 2);
+    if (status.startsWith('R')) names.set(fields.shift() ?? '', name);
+    else names.set(name, status === 'A' ? undefined : name);
+  }
+  return names;
+}
+
+/** Maps the lines of `files` from a test merge to the pull request's head, if that commit can be had. */
+export async function mapToHead(checkout: Checkout, head: string, files: string[]): Promise<ToHead | undefined> {
+  const { root, commit } = checkout;
+  if (!(await obtainCommit(checkout, head))) return undefined;
+  const nameStatus = await git(root, [...DIFF, '--name-status', '--find-renames', '-z', head, commit]);
+  if (nameStatus === undefined) return undefined;
+
+  const names = headNames(nameStatus);
+  const diffs = new Map<string, Hunk[]>();
+  for (const file of new Set(files)) {
+    const name = names.get(file);
+    if (name === undefined) continue;
+    const blobs = [`${head}:${name}`, `${commit}:${file}`];
+    const patch = await git(root, [...DIFF, '--text', '--unified=0', '--inter-hunk-context=0', ...blobs]);
+    if (patch !== undefined) diffs.set(file, parseHunks(patch));
+  }
+  return ({ file, line }) => {
+    if (!names.has(file)) return { file, line };
+    const hunks = diffs.get(file);
+    return { file: names.get(file) ?? file, line: hunks && line && oldLineOf(hunks, line) };
+  };
+}

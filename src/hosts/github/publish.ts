@@ -1,0 +1,97 @@
+import { context } from '@actions/github';
+import type { Location } from '../../model/api.ts';
+import { type Annotation, annotation, annotationsOf, workflowCommands } from '../../report/annotations.ts';
+import { markdownText } from '../../report/escape.ts';
+import { formatMarkdown } from '../../report/markdown.ts';
+import { encodePath, repositoryPath } from '../../report/repository-path.ts';
+import type { Outcome } from '../../report/types.ts';
+import { answerOf, summaryLine } from '../../report/wording.ts';
+import { memoize, unique } from '../../support/data.ts';
+import { type Api, MAX_BODY_BYTES } from './api.ts';
+import { publishCheckRun } from './check-run.ts';
+import { type Checkout, isMergeOf } from './checkout.ts';
+import { publishComment } from './comment.ts';
+import { pageUrl, type PullRequest } from './event.ts';
+import { mapToHead, type ToHead } from './head-lines.ts';
+import { MAX_SUMMARY_BYTES, writeSummary } from './outputs.ts';
+import { publishReview } from './review.ts';
+
+/** Room for a comment's marker and last line. */
+const COMMENT_FRAME_BYTES = 1024;
+
+const NO_HEAD =
+  "Could not fetch the pull request's head commit, so annotations name files but no lines. " +
+  'Give the token "contents: read", or check out with "fetch-depth: 2".';
+
+/** Where a run's results go. */
+export interface PublishTarget {
+  name: string;
+  comment: boolean;
+  checkout?: Checkout;
+  pull?: PullRequest;
+  api?: Api;
+}
+
+function markdown(outcome: Outcome, { name, checkout }: PublishTarget, maxBytes: number): string {
+  const pathOf = memoize((file: string) => repositoryPath(outcome.cwd, file));
+  const link = ({ file, line }: Location) =>
+    checkout && !pathOf(file).startsWith('../')
+      ? pageUrl(`blob/${checkout.commit}/${encodePath(pathOf(file))}${line ? `#L${line}` : ''}`)
+      : undefined;
+  return formatMarkdown(outcome, { title: name, maxBytes, link });
+}
+
+/** Nothing if the head commit is needed and cannot be had. */
+async function headLines(outcome: Outcome, { checkout, pull }: PublishTarget): Promise<ToHead | undefined> {
+  const edits = outcome.findings.flatMap(({ fix }) => fix?.edits ?? []);
+  const places = [...outcome.failures, ...outcome.findings].flatMap(({ location }) => location ?? []);
+  if (!checkout || !pull || !isMergeOf(checkout, pull.head) || places.length === 0) return (location) => location;
+
+  const files = unique([...places, ...edits].map(({ file }) => file));
+  return mapToHead(
+    checkout,
+    pull.head,
+    files.map((file) => repositoryPath(outcome.cwd, file)),
+  );
+}
+
+function commentOn(outcome: Outcome, target: PublishTarget, head: string) {
+  const { errors, warnings, exitCode } = outcome.summary;
+  const clean = exitCode === 0 && errors + warnings === 0;
+  const report = clean
+    ? `## ✅ ${markdownText(target.name)}: resolved\n\n${summaryLine(outcome)}\n`
+    : markdown(outcome, target, MAX_BODY_BYTES - COMMENT_FRAME_BYTES);
+  const footer = `<sub>For commit ${head} · [job summary](${pageUrl(`actions/runs/${context.runId}`)})</sub>`;
+  return { name: target.name, clean, body: `${report}\n${footer}` };
+}
+
+/** Returns the annotations that are left for the log to carry. */
+async function publishThroughApi(api: Api, outcome: Outcome, target: PublishTarget, toHead: ToHead, all: Annotation[]) {
+  const { name, pull, comment } = target;
+  const left = await publishCheckRun(api, {
+    name,
+    // A check on the test merge would never show on the pull request.
+    commit: pull?.head ?? context.sha,
+    passed: outcome.summary.exitCode === 0,
+    title: answerOf(outcome),
+    summary: markdown(outcome, target, MAX_BODY_BYTES),
+    annotations: all,
+  });
+  if (pull && comment) await publishComment(api, pull.number, commentOn(outcome, target, pull.head));
+  if (pull) await publishReview(api, pull, outcome, toHead);
+  return left;
+}
+
+/** Shows each annotation once: in the check run where that works, and else through the log. */
+export async function publish(outcome: Outcome, target: PublishTarget): Promise<void> {
+  writeSummary(markdown(outcome, target, MAX_SUMMARY_BYTES));
+  const { api } = target;
+  const mapped = await headLines(outcome, target);
+  const toHead: ToHead = mapped ?? (({ file }) => ({ file }));
+  const all = annotationsOf(outcome).map((one) => ({ ...one, location: one.location && toHead(one.location) }));
+  const left = api ? await publishThroughApi(api, outcome, target, toHead, all) : all;
+
+  const warnings = [...(mapped ? [] : [NO_HEAD]), ...(api?.warnings() ?? [])];
+  const annotations = [...warnings.map((warning) => annotation('warning', 'arch-lint', warning)), ...left];
+  process.stdout.write(workflowCommands(annotations, 'The job summary and the log have them.'));
+}

@@ -1,0 +1,60 @@
+import { context } from '@actions/github';
+import { lineReader } from '../../report/excerpt.ts';
+import { fold } from '../../report/fold.ts';
+import type { Outcome } from '../../report/types.ts';
+import { firstLine } from '../../report/wording.ts';
+import { distinct, groupBy, memoize } from '../../support/data.ts';
+import { type Api, ONCE } from './api.ts';
+import type { PullRequest } from './event.ts';
+import type { ToHead } from './head-lines.ts';
+import { parseHunks } from './hunks.ts';
+import { type Diff, type Suggestion, suggestionsFor } from './suggestions.ts';
+
+/** Larger reviews run into GitHub's limits on creating content. */
+const MOST_COMMENTS = 30;
+
+/** The suggestions of each distinct fix that lies in the diff, the worst finding's first. */
+function offers({ findings }: Outcome, diff: Diff): Suggestion[][] {
+  const fixes = fold(findings).flatMap((entry) => entry.fixes);
+  const different = distinct(fixes, ({ edits }) => edits);
+  // Lines move between pushes, so only their order tells apart fixes that read the same.
+  const twins = groupBy(different, ({ description, edits }) =>
+    JSON.stringify([description, edits.map(({ file, text }) => [file, text])]),
+  );
+  return [...twins.values()]
+    .flatMap((alike) => alike.map((fix, index) => suggestionsFor(fix, [fix.description, index], diff)))
+    .filter((suggestions) => suggestions.length > 0);
+}
+
+function reviewOf(fresh: Suggestion[][]): { body: string; comments: Suggestion[] } {
+  const comments: Suggestion[] = [];
+  let omitted = 0;
+  for (const suggestions of fresh) {
+    if (comments.length + suggestions.length <= MOST_COMMENTS) comments.push(...suggestions);
+    else omitted += 1;
+  }
+  const more = omitted > 0 ? ` ${omitted} more did not fit in this review; \`arch-lint fix\` applies them all.` : '';
+  return { body: `arch-lint tried these fixes on every profile.${more}`, comments };
+}
+
+/** Posts one review with the verified fixes that lie in the diff and have not been suggested before. */
+export async function publishReview(api: Api, pull: PullRequest, outcome: Outcome, toHead: ToHead): Promise<void> {
+  if (!outcome.findings.some(({ fix }) => fix)) return;
+  const target = { ...context.repo, pull_number: pull.number };
+
+  await api.attempt('suggest fixes', 'pull-requests: write', async (octokit) => {
+    const { pulls } = octokit.rest;
+    const files = await octokit.paginate(pulls.listFiles, { ...target, per_page: 100 });
+    const patches = new Map(files.map(({ filename, patch }) => [filename, patch]));
+    const hunksOf = memoize((file: string) => parseHunks(patches.get(file) ?? ''));
+    const all = offers(outcome, { cwd: outcome.cwd, linesOf: lineReader(outcome.cwd), toHead, hunksOf });
+    if (all.length === 0) return;
+
+    const earlier = await octokit.paginate(pulls.listReviewComments, { ...target, per_page: 100 });
+    const markerOf = ({ body }: { body: string }) => firstLine(body).trim();
+    const posted = new Set(earlier.map(markerOf));
+    const review = reviewOf(all.map((offer) => offer.filter((one) => !posted.has(markerOf(one)))));
+    if (review.comments.length === 0) return;
+    await pulls.createReview({ ...target, ...ONCE, ...review, commit_id: pull.head, event: 'COMMENT' });
+  });
+}

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { canonicalName, type ImageReference, parseReference } from '../model/image-reference.ts';
+import type { Listing } from '../model/image.ts';
+import { distinctPlatforms, formatPlatform, parsePlatform } from '../model/platform.ts';
+import type { Settings } from '../model/settings.ts';
+import { readText } from '../support/files.ts';
+import { displayPath } from '../support/paths.ts';
+import { refuseRepeatedKeys } from '../support/yaml/repeated-keys.ts';
+import { mistakeAt, parseUserDocument, treeOf } from '../support/yaml/user-document.ts';
+import { lockSchema } from './lock-schema.ts';
+
+export interface LockEntry extends Listing {
+  /** As the file spells it. */
+  key: string;
+  image: ImageReference;
+}
+
+/** By canonical name. */
+export type Lock = Map<string, LockEntry>;
+
+export function parseLock(text: string, file: string): Lock {
+  const lock: Lock = new Map();
+  const spelled = (entry: LockEntry) => entry.platforms.map(formatPlatform).join();
+  const entries = Object.entries(parseUserDocument(text, file, lockSchema).images ?? {});
+  // The search needs a slow second parse, so it waits for a sign that some platforms were lost.
+  if ((text.match(/\bplatforms["']? *:/g)?.length ?? 0) > entries.length) refuseRepeatedKeys(treeOf(text, file), file);
+  for (const [key, given] of entries) {
+    const mistake = (message: string) => mistakeAt(text, file, ['images', key], message);
+    const image = parseReference(key);
+    if (!image) {
+      throw mistake(`"${key}" is not an image reference. Spell it as in a pod; patterns belong in the config.`);
+    }
+    const platforms = distinctPlatforms(given.platforms.map(parsePlatform));
+    const entry = { key, image, platforms, kind: given.resolved, digest: given.digest };
+    const twin = lock.get(canonicalName(image));
+    if (twin && spelled(twin) !== spelled(entry)) {
+      throw mistake(`"${key}" is the same image as "${twin.key}", but lists other platforms. Remove one of them.`);
+    }
+    lock.set(canonicalName(image), twin ?? entry);
+  }
+  return lock;
+}
+
+/** The lock as a check uses it: a tag's entry also answers for a pod that pins the entry's digest. */
+export function readLock({ cwd, images: { lockFile, lockRequired } }: Settings): Lock {
+  if (!lockRequired && !existsSync(lockFile)) return new Map();
+  const name = displayPath(cwd, lockFile);
+  const lock = parseLock(readText(lockFile, name), name);
+  const byDigest = [...lock.values()].flatMap((entry): [string, LockEntry][] =>
+    entry.digest ? [[canonicalName({ ...entry.image, digest: entry.digest }), entry]] : [],
+  );
+  return new Map([...byDigest, ...lock]);
+}

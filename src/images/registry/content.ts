@@ -1,0 +1,104 @@
+// The documents that a repository serves. Each is checked against the digest by which it was asked for.
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import { DIGEST } from '../../model/image-reference.ts';
+import { sha256 } from '../../support/cache.ts';
+import { MIB } from '../../support/limits.ts';
+import { LookupFailure } from '../../support/network/failure.ts';
+import { type Reply, upTo } from './exchange.ts';
+import { ImageNotFound } from './failure.ts';
+import { readJson } from './json.ts';
+import type { Repository } from './session.ts';
+
+export const INDEX_TYPES = [
+  'application/vnd.oci.image.index.v1+json',
+  'application/vnd.docker.distribution.manifest.list.v2+json',
+];
+export const MANIFEST_TYPES = [
+  'application/vnd.oci.image.manifest.v1+json',
+  'application/vnd.docker.distribution.manifest.v2+json',
+];
+const CONFIG_TYPES = ['application/vnd.oci.image.config.v1+json', 'application/vnd.docker.container.image.v1+json'];
+
+// containerd accepts no larger manifest.
+const read = upTo(4 * MIB);
+const accept = [...INDEX_TYPES, ...MANIFEST_TYPES].join(', ');
+
+const text = z.string().nullish();
+const words = z.array(z.string()).nullish();
+const platformSchema = z.object({ os: text, architecture: text, variant: text, 'os.version': text });
+const descriptorSchema = z.object({
+  mediaType: text,
+  digest: z.string().regex(DIGEST),
+  size: z.number().nonnegative().catch(0),
+  platform: platformSchema.nullish(),
+  annotations: z.record(z.string(), z.unknown()).nullish(),
+});
+const manifestSchema = z.object({
+  schemaVersion: z.number().optional(),
+  manifests: z.array(descriptorSchema).nullable().optional(),
+  config: descriptorSchema.optional(),
+  layers: z.array(descriptorSchema).nullish(),
+});
+const configSchema = platformSchema.extend({
+  config: z.object({ Entrypoint: words, Cmd: words, Env: words, WorkingDir: text }).nullish(),
+});
+
+export type PlatformFields = z.infer<typeof platformSchema>;
+export type Descriptor = z.infer<typeof descriptorSchema>;
+/** An index if it has `manifests`. */
+export type Manifest = z.infer<typeof manifestSchema> & { digest: string };
+export type ImageConfig = z.infer<typeof configSchema>;
+
+/** Hashes content as it arrives. */
+export function digestCheck(expected: string): { update: (chunk: Buffer) => void; finish: () => void } {
+  const [algorithm = '', hex] = expected.split(':');
+  const hash = createHash(algorithm);
+  return {
+    update: (chunk) => void hash.update(chunk),
+    finish() {
+      if (hash.digest('hex') !== hex) throw new LookupFailure('a reply does not match its digest');
+    },
+  };
+}
+
+export function bodyOf<Body>({ url, status, body }: Reply<Body>): Body {
+  if (body === undefined) throw new LookupFailure(`${url.host} answered ${status}`);
+  return body;
+}
+
+function verified(bytes: Buffer, digest: string): Buffer {
+  const check = digestCheck(digest);
+  check.update(bytes);
+  check.finish();
+  return bytes;
+}
+
+/** `name` is a tag or a digest. */
+export async function fetchManifest(repository: Repository, name: string): Promise<Manifest> {
+  const reply = await repository(`manifests/${name}`, { accept, read });
+  // A web page comes from something other than a registry, which knows nothing of the image.
+  if (reply.status === 404 && !reply.header('content-type')?.includes('html')) throw new ImageNotFound();
+  const bytes = bodyOf(reply);
+  const digest = DIGEST.test(name) ? name : `sha256:${sha256(bytes)}`;
+  const manifest = readJson(bytes, manifestSchema);
+  if (manifest?.schemaVersion === 1) throw new LookupFailure('its manifest is of schema 1, which containerd 2 refuses');
+  if (!manifest || (manifest.manifests === undefined && !manifest.config)) {
+    throw new LookupFailure('the reply is not an image manifest');
+  }
+  verified(bytes, digest);
+  return { ...manifest, digest };
+}
+
+/** What a tag points at now, if the registry says. Docker Hub does not count this request. */
+export async function fetchDigest(repository: Repository, tag: string): Promise<string | undefined> {
+  const { status, header } = await repository(`manifests/${tag}`, { method: 'HEAD', accept, read });
+  return status === 200 ? header('docker-content-digest') : undefined;
+}
+
+/** Nothing for a manifest that holds a chart, a signature or another artifact. */
+export async function fetchConfig(repository: Repository, { config }: Manifest): Promise<ImageConfig | undefined> {
+  if (!config || (config.mediaType && !CONFIG_TYPES.includes(config.mediaType))) return undefined;
+  const bytes = bodyOf(await repository(`blobs/${config.digest}`, { read }));
+  return readJson(verified(bytes, config.digest), configSchema);
+}

@@ -1,0 +1,42 @@
+import type { SettableField } from '../fix/proposals/types.ts';
+import { isMapping, type KeyPath, type Mapping } from '../support/data.ts';
+import type { PlacementField, Workload } from './workload.ts';
+
+export const PLACEMENT_FIELDS: PlacementField[] = ['nodeSelector', 'tolerations', 'affinity'];
+
+export const REQUIRED_TERMS = ['nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution', 'nodeSelectorTerms'];
+
+/** What charts call the values for each field, slips included. */
+const NAMES: Record<SettableField, RegExp> = {
+  nodeSelector: /node[_-]?selectors?$/i,
+  tolerations: /tolerations?$/i,
+  affinity: /(?<!session|anti|pod)affinity$/i,
+  strategy: /strategy$/i,
+};
+
+export function fieldNamed(key: KeyPath[number] | undefined, among: SettableField[]): SettableField | undefined {
+  return among.find((field) => NAMES[field].test(String(key)));
+}
+
+/** Keys into the object. */
+export function pathOfField(workload: Workload, field: SettableField): KeyPath {
+  if (field === 'strategy') return workload.rollout?.path ?? ['spec', 'strategy'];
+  return workload.fieldPaths[field] ?? [...workload.path, field];
+}
+
+/** The keys from a value for `affinity`, which may stand for the node affinity alone, to the required terms. */
+export function termsWithin(valuePath: KeyPath): string[] {
+  return /nodeAffinity$/i.test(String(valuePath.at(-1))) ? REQUIRED_TERMS.slice(1) : REQUIRED_TERMS;
+}
+
+export function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asMapping(value: unknown): Mapping {
+  return isMapping(value) ? value : {};
+}
+
+export function isEmpty(value: unknown): boolean {
+  return !value || (typeof value === 'object' && Object.keys(value).length === 0);
+}

@@ -1,0 +1,62 @@
+import type { Mapping } from '../support/data.ts';
+import type { Level, Location } from './api.ts';
+import type { Platform } from './image.ts';
+
+export interface Taint {
+  key: string;
+  value: string;
+  effect: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
+}
+
+/** What a label may be on a node that is made for the pod. `Exists`: whichever value the pod asks for. */
+export interface Requirement {
+  key: string;
+  operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist' | 'Gt' | 'Lt' | 'Gte' | 'Lte';
+  values: string[];
+}
+
+export interface Pool {
+  name: string;
+  /** A node of this pool may be any of these. */
+  platforms: Platform[];
+  /** Absent: there are some, and the count is unchecked. No max: no ceiling. */
+  nodes?: { min: number; max?: number };
+  zones: string[];
+  /** As declared. Policies add arch, os, hostname and zone. */
+  labels: Record<string, string>;
+  requirements: Requirement[];
+  otherLabels: 'none' | 'any';
+  taints: Taint[];
+  /** Quantities, as text. */
+  allocatable?: Record<string, string>;
+  reserved: boolean;
+  daemonSets: boolean;
+  /** Only pods whose selector or required affinity names this label, or one of these, are given these nodes. */
+  onlyForPodsSelecting?: string | string[];
+}
+
+/** What the platform adds to a pod. */
+interface Mutation {
+  tolerations: { whenSelecting: Record<string, string>; tolerate: Taint }[];
+  extendedResourceTolerations: boolean;
+  requests: { kinds?: string[]; default?: Record<string, string>; minimum?: Record<string, string> }[];
+}
+
+/** A profile with `extends` applied and defaults filled in. Policies see it as `data.profile`. */
+export interface Profile {
+  name: string;
+  kubernetesVersion?: string;
+  apiVersions: string[];
+  pools: Pool[];
+  priorityClasses?: string[];
+  runtimeClasses?: string[];
+  storageClasses?: string[];
+  /** `false`: the cluster has none. Absent: unchecked, unless `storageClasses` is empty. */
+  defaultStorageClass?: string | false;
+  /** As written: policies know the defaults of a refusal. */
+  admission: Mapping;
+  mutation: Mutation;
+  rules: Record<string, Level | 'off'>;
+  /** Where a user's file names each of `rules`, for the error if there is no such rule. */
+  ruleLocations?: Record<string, Location>;
+}

@@ -1,0 +1,63 @@
+import type { KeyPath, Mapping } from '../support/data.ts';
+import type { Level, Placement } from './api.ts';
+
+/** A rule's METADATA. */
+export interface Rule {
+  id: string;
+  group: string;
+  title: string;
+  description: string;
+  level: Level;
+  advice?: string;
+}
+
+export interface RegoFile {
+  name: string;
+  text: string;
+}
+
+/** A user's rules: loose Rego, or a bundle that brings its own WASM. */
+export interface CustomPolicy {
+  name: string;
+  files: RegoFile[];
+  wasm?: Uint8Array;
+  rules: Rule[];
+}
+
+/** An element of a rule's set. Only `message` is required. */
+export interface RuleResult {
+  rule: string;
+  /** One sentence: what breaks, and when. */
+  message: string;
+  /** Keys into the object, to the offending value or to where the missing one belongs. */
+  path: KeyPath;
+  /** Why: pool by pool, then the near miss. */
+  details: string[];
+  /** What to do. */
+  advice?: string;
+  /** A few words to print under the line. */
+  label?: string;
+  /** Caps the level that the rule and the user's settings give. */
+  level?: Level;
+  /** Tells apart one rule's findings on one object. Part of the fingerprint, so free of versions and indexes. */
+  key?: string;
+  /** Findings of one rule with one cause are shown as one entry, wherever they lie. */
+  cause?: string;
+  /** The API server or the platform's admission refuses the object. */
+  rejects?: boolean;
+  /** The image that it is about. */
+  image?: string;
+  /** Changes to the object that might clear it, the smallest first. */
+  remedies: Remedy[];
+  /** For a source's finding: the file's line, or the value, that it is about. */
+  subject?: { file?: string; line?: number; valuePath?: KeyPath };
+}
+
+/** Paths are keys into the object. The fix stage finds the values behind a remedy, and tries it. */
+export type Remedy =
+  | { action: 'remove'; path: KeyPath }
+  | { action: 'set'; path: KeyPath; value: unknown }
+  | { action: 'tolerate'; tolerations: Mapping[] }
+  | { action: 'select'; labels: Record<string, string> };
+
+export type PlacementResult = Pick<Placement, 'pools' | 'replicas' | 'verdict'>;

@@ -1,0 +1,74 @@
+import type { Limits } from '../support/limits.ts';
+import type { Level, Location, Note, Progress } from './api.ts';
+import type { ImageSettings } from './image.ts';
+import type { Profile } from './profile.ts';
+import type { CustomPolicy, Rule } from './rule.ts';
+import type { WorkloadSettings } from './workload.ts';
+
+/** What Helm is told. Files are absolute. */
+export interface HelmValues {
+  valueFiles: string[];
+  set: string[];
+  setString: string[];
+  namespace?: string;
+  releaseName?: string;
+}
+
+/** A source that the config lists. */
+export interface ConfiguredSource {
+  /** Absolute, or an oci:// address. */
+  path: string;
+  /** None: the chart's defaults and its ci/ values. */
+  scenarios: (HelmValues & { name: string })[];
+}
+
+export interface Ignore {
+  rule?: string;
+  workload?: string;
+  image?: string;
+  profile?: string;
+  source?: string;
+  reason: string;
+  location: Location;
+}
+
+/** Options and config, merged and checked. Paths are absolute. */
+export interface Settings {
+  cwd: string;
+  /** What to check or search; also `-` and oci:// addresses. Empty when only arch tables are checked. */
+  paths: string[];
+  stdin?: string;
+  /** Scenarios for the sources that have them, whether named in `paths` or found. */
+  configuredSources: ConfiguredSource[];
+  /** Patterns, as in .gitignore, that a search passes over; relative to `root`. */
+  exclude: { root: string; patterns: string[] };
+  /** From the options: applied on top of every scenario. */
+  helm: HelmValues;
+  archTables: string[];
+  profiles: Profile[];
+  images: ImageSettings;
+  workloads: WorkloadSettings;
+  policies: CustomPolicy[];
+  /** Ours and the policies'. */
+  rules: Rule[];
+  levels: Record<string, Level | 'off'>;
+  tests: 'error' | 'warning' | 'skip';
+  ignores: Ignore[];
+  failOn: Level | 'never';
+  requireImages: boolean;
+  offline: boolean;
+  fixes: boolean;
+  cache: boolean;
+  base?: string;
+  shard?: Shard;
+  limits: Limits;
+  /** What the user should hear about how the settings were read. */
+  notes: Note[];
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}

@@ -1,0 +1,109 @@
+import type { Analysis, Diagnostic } from '../../model/analysis.ts';
+import type { Values } from '../../model/chart.ts';
+import type { Settings } from '../../model/settings.ts';
+import type { Scenario } from '../../model/source.ts';
+import { loadChartTree } from '../../render/helm/tree.ts';
+import { loadValues, winnerOf } from '../../render/helm/values.ts';
+import { distinct, groupBy, unique } from '../../support/data.ts';
+import { orElse } from '../../support/debug.ts';
+import { type Probe, withWorkbench } from '../runner.ts';
+import { renderedField, samePath } from './field.ts';
+import { traceIndirect } from './indirect.ts';
+import { type LocationRequest, locationRequestsOf } from './requests.ts';
+import { findTemplateLines, type TemplateLine, templatePlace } from './template-lines.ts';
+import { traceValues } from './trace.ts';
+import type { ChartProbe, Located, Origin, Target, ValueLink } from './types.ts';
+import { decisiveLink, valuePlace } from './value-lines.ts';
+
+const targetsOf = ({ target, imageHolder }: LocationRequest) => (imageHolder ? [target, imageHolder] : [target]);
+
+/** Markers and tokens are rendered side by side. Only a field that neither explains may cost one more render. */
+async function traceOrigins(specimen: ChartProbe, requests: LocationRequest[], withValues: boolean) {
+  const targets = unique(requests.flatMap(targetsOf));
+  const traced = unique([...targets, ...requests.flatMap(({ remedied }) => remedied)]);
+  const untraced = new Map<Target, ValueLink[]>();
+  const [lines, links] = await Promise.all([
+    orElse(new Map<Target, TemplateLine>(), () => findTemplateLines(specimen, targets)),
+    withValues ? orElse(untraced, () => traceValues(specimen, traced)) : untraced,
+  ]);
+
+  const unexplained = [...lines].flatMap(([target, { mark }]) =>
+    links.get(target)?.length === 0 ? { target, mark } : [],
+  );
+  for (const [target, own] of await traceIndirect(specimen, unexplained)) links.set(target, own);
+
+  return (target: Target, remedied: Target[] = []): Origin => {
+    const all = [target, ...remedied].flatMap((own) => links.get(own) ?? []);
+    return {
+      template: lines.get(target)?.place ?? templatePlace(specimen.tree, target),
+      links: distinct(all),
+    };
+  };
+}
+
+/** The values line, with the template line as related; else the template line. */
+function placesOf(target: Target, origin: Origin, values: Values): Located {
+  const { template, links } = origin;
+  const field = renderedField(target);
+  const decisive = decisiveLink(field, links, values);
+  const place = decisive && valuePlace(values, decisive);
+  const otherPieces = links.flatMap((link) => {
+    const isPiece =
+      link !== decisive &&
+      link.how !== 'unset' &&
+      samePath(link.path, field.path) &&
+      winnerOf(values, link.valuePath)?.file;
+    const other = isPiece ? valuePlace(values, link) : undefined;
+    return other ? { ...other, message: `${link.valuePath.join('.')} is part of it` } : [];
+  });
+  const isElsewhere = place && template && (template.file !== place.file || template.line !== place.line);
+  const related = isElsewhere ? [{ ...template, message: 'rendered here' }, ...otherPieces] : otherPieces;
+  return { place: place ?? template, related, origin };
+}
+
+async function locateInRender(specimen: ChartProbe, requests: LocationRequest[], withValues: boolean) {
+  const originOf = await traceOrigins(specimen, requests, withValues);
+  const locateTarget = async (target: Target, remedied?: Target[]): Promise<Located> => {
+    const origin = originOf(target, remedied);
+    const inTemplate: Located = { place: origin.template, origin };
+    return origin.links.length === 0
+      ? inTemplate
+      : orElse(inTemplate, () => placesOf(target, origin, specimen.values()));
+  };
+  return Promise.all(
+    requests.map(async ({ diagnostic, target, remedied, imageHolder }): Promise<[Diagnostic, Located]> => {
+      const own = await locateTarget(target, remedied);
+      const image = imageHolder && (await locateTarget(imageHolder));
+      if (!image?.related?.length || !own.place) return [diagnostic, own];
+      const related = [...image.related, { ...own.place, message: 'used here' }];
+      return [diagnostic, { place: image.place, related, origin: own.origin }];
+    }),
+  );
+}
+
+export async function locateInChart({ source, diagnostics }: Analysis, settings: Settings) {
+  const tree = await loadChartTree(source);
+  const valuesOf = (scenario: Scenario) => loadValues(tree, scenario, settings.limits);
+
+  const aboutValues = diagnostics.flatMap((diagnostic): [Diagnostic, Located][] => {
+    const valuePath = diagnostic.subject?.valuePath;
+    if (!valuePath) return [];
+    const scenarios = diagnostic.rendering ? [diagnostic.rendering.scenario] : source.scenarios;
+    const places = scenarios.map((scenario) => valuePlace(valuesOf(scenario), { valuePath }));
+    return [[diagnostic, { place: places.find((place) => place) }]];
+  });
+
+  const requests = locationRequestsOf(diagnostics.filter(({ subject }) => !subject));
+  if (requests.length === 0) return new Map(aboutValues);
+  const aboutObjects = await withWorkbench(tree, settings, (bench) =>
+    Promise.all(
+      [...groupBy(requests, ({ rendering }) => rendering)].map(([rendering, own]) => {
+        const values = () => valuesOf(rendering.scenario);
+        const objects = own.flatMap(targetsOf).map(({ rendered }) => rendered);
+        const probe = (change: Probe) => bench.probe(rendering, { ...change, objects });
+        return locateInRender({ tree, values, probe }, own, settings.fixes);
+      }),
+    ),
+  );
+  return new Map([...aboutValues, ...aboutObjects.flat()]);
+}

@@ -1,0 +1,110 @@
+// Three kinds of value leave no text in the field: a boolean behind an `if`, the name of a key, and one that is unset.
+import { actionsIn, enclosingAction } from '../../render/helm/template.ts';
+import { findTemplate } from '../../render/helm/tree.ts';
+import { wholeObject } from '../../render/objects/read.ts';
+import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { endsWithKeys, type Leaf, leavesOf, overlay } from '../../support/keys.ts';
+import { isVisible, recalls } from './candidates.ts';
+import { isScalar, renderedField } from './field.ts';
+import type { Mark } from './template-lines.ts';
+import type { ChartProbe, Target, ValueLink } from './types.ts';
+
+/** A field that no token reached, with its key's mark if the template spells the key out. */
+interface Unexplained {
+  target: Target;
+  mark?: Mark;
+}
+
+/** A change to one value, and what a render shows if that value is behind the target. */
+interface ValueTrial {
+  target: Target;
+  how: ValueLink['how'];
+  path: KeyPath;
+  value: unknown;
+  isBorneOut: (probed: Mapping) => boolean;
+}
+
+const actionsOnLine = ({ text, offset }: Mark) => actionsIn(text.slice(offset).split('\n', 1).join(''));
+
+/** The chains of keys, such as .agent.hostNetwork, that the marked line reads; else those of the block around it. */
+function chainsAt(mark: Mark): string[][] {
+  const onLine = actionsOnLine(mark);
+  const code = onLine.length > 0 ? onLine.join(' ') : (enclosingAction(mark.text.slice(0, mark.offset)) ?? '');
+  return (code.match(/(\.\w+)+/g) ?? [])
+    .map((chain) =>
+      chain
+        .replace(/^.*\.Values\b/, '')
+        .split('.')
+        .slice(1),
+    )
+    .filter((chain) => chain.length > 0);
+}
+
+/** Flips the one boolean that best fits the template's words, the field's name and the object's name. */
+function switchTrials(target: Target, mark: Mark, leaves: Leaf[], scope: string[]): ValueTrial[] {
+  const chains = chainsAt(mark);
+  const { name } = target.rendered.reference;
+  const score = ({ path }: Leaf) =>
+    4 * Number(recalls(path, target.path.at(-1))) +
+    2 * Number(chains.some((chain) => path.length === scope.length + chain.length && endsWithKeys(path, chain))) +
+    Number(path.slice(scope.length, -1).some((key) => name.endsWith(String(key).toLowerCase())));
+  const [best, next] = leaves
+    .filter(
+      ({ path, value }) =>
+        typeof value === 'boolean' && isVisible(path, scope) && chains.some((chain) => endsWithKeys(path, chain)),
+    )
+    .sort((a, b) => score(b) - score(a));
+  if (!best || (next && score(next) === score(best))) return [];
+  const isBorneOut = (probed: Mapping) => valueAt(probed, target.path) !== renderedField(target).value;
+  return [{ target, how: 'switch', path: best.path, value: !best.value, isBorneOut }];
+}
+
+/** Renames the field's key through each value that spells it. */
+function keyTrials(target: Target, leaves: Leaf[], scope: string[]): ValueTrial[] {
+  const key = target.path.at(-1);
+  return leaves.flatMap(({ path, value }, index): ValueTrial[] => {
+    if (typeof key !== 'string' || value !== key || !isVisible(path, scope)) return [];
+    const renamed = `${key}zq${index}q`;
+    const isBorneOut = (probed: Mapping) => valueAt(probed, [...target.path.slice(0, -1), renamed]) !== undefined;
+    return [{ target, how: 'key', path, value: renamed, isBorneOut }];
+  });
+}
+
+/** Sets the first value that the marked line reads and that is absent or empty. */
+function unsetTrials(target: Target, mark: Mark, merged: Mapping, scope: string[]): ValueTrial[] {
+  const code = actionsOnLine(mark).join(' ');
+  const path = (code.match(/(?<=\.Values\.)\w+(\.\w+)*/g) ?? [])
+    .map((chain) => [...(chain.startsWith('global.') ? [] : scope), ...chain.split('.')])
+    .find((keys) => (valueAt(merged, keys) ?? '') === '');
+  if (!path) return [];
+  const value = `zq${path.join('').toLowerCase()}q`;
+  return [{ target, how: 'unset', path, value, isBorneOut: (probed) => valueAt(probed, target.path) === value }];
+}
+
+/** All trials share one render, and there is none unless a value is possible. */
+export async function traceIndirect(
+  { tree, values, probe }: ChartProbe,
+  unexplained: Unexplained[],
+): Promise<Map<Target, ValueLink[]>> {
+  if (unexplained.length === 0) return new Map();
+  const { merged } = values();
+  const leaves = leavesOf(merged);
+  const trials = unexplained.flatMap(({ target, mark }) => {
+    const { value, missing } = renderedField(target);
+    const { scope } = findTemplate(tree, target.rendered.template).chart;
+    if (missing || !isScalar(value)) return [];
+    if (!mark) return keyTrials(target, leaves, scope);
+    if (typeof value === 'boolean') return switchTrials(target, mark, leaves, scope);
+    // No fix changes an image, so its unset values are not worth a render.
+    return typeof value === 'string' && target.path.at(-1) !== 'image' ? unsetTrials(target, mark, merged, scope) : [];
+  });
+  if (trials.length === 0) return new Map();
+
+  const counterparts = await probe({ values: overlay(merged, trials) });
+  const proven = trials.filter(({ target, isBorneOut }) => {
+    // A value that takes the whole object away says nothing about this field.
+    const counterpart = counterparts?.get(target.rendered);
+    return counterpart && isBorneOut(wholeObject(counterpart));
+  });
+  return new Map(proven.map(({ target, how, path }) => [target, [{ path: target.path, valuePath: path, how }]]));
+}

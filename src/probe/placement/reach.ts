@@ -1,0 +1,133 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { PlacementCandidate, PlacementValue, Probed, Probes, SettableField } from '../../fix/proposals/types.ts';
+import type { Analysis, Context, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
+import type { ChartTree } from '../../model/chart.ts';
+import { isProblem } from '../../model/diagnostic.ts';
+import { asList, asMapping, pathOfField, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
+import { loadChartTree } from '../../render/helm/tree.ts';
+import { mentionsIn } from '../../render/helm/value-references.ts';
+import { loadValues } from '../../render/helm/values.ts';
+import { distinct, groupBy, isMapping, unique, valueAt } from '../../support/data.ts';
+import { startsWithKeys } from '../../support/keys.ts';
+import type { Limits } from '../../support/limits.ts';
+import { type Probe, withWorkbench, type Workbench } from '../runner.ts';
+import { guessedCandidates, namedCandidates } from './candidates.ts';
+import { enabledPlacementValues } from './enabling-values.ts';
+import { renderWithTokens, type TokenRender } from './tokens.ts';
+
+/** The fields that would have to change for a diagnostic to go. */
+export function fieldsAtStake({ workload, path, remedies }: Diagnostic): SettableField[] {
+  if (!workload) return [];
+  const paths = [path, ...remedies.flatMap((remedy) => ('path' in remedy ? [remedy.path] : []))];
+  const adds = (action: string) => remedies.some((remedy) => remedy.action === action);
+  return [...PLACEMENT_FIELDS, 'strategy' as const].filter(
+    (field) =>
+      paths.some((keys) => startsWithKeys(keys, pathOfField(workload, field))) ||
+      (field === 'tolerations' && adds('tolerate')) ||
+      (field === 'nodeSelector' && adds('select')),
+  );
+}
+
+/** A component's value hides the chart's, which hides a global, so each of these is probed apart. */
+function breadthOf({ path }: PlacementCandidate, { charts }: ChartTree): 'global' | 'chart' | 'component' {
+  if (path[0] === 'global') return 'global';
+  const depth = charts.findLast(({ scope }) => startsWithKeys(path, scope))?.scope.length ?? 0;
+  return path.length === depth + 1 || /^(?:default|common|shared)/i.test(String(path[depth])) ? 'chart' : 'component';
+}
+
+function lostFrom(before: unknown, after: unknown): PlacementValue['displaces'] {
+  if (isMapping(before)) return Object.entries(before).filter(([key]) => !Object.hasOwn(asMapping(after), key));
+  const lost = asList(before).filter((item) => !asList(after).some((kept) => isDeepStrictEqual(kept, item)));
+  return lost.map((item) => ['', item]);
+}
+
+function placementValuesShown(
+  { counterparts, foundIn }: TokenRender,
+  { resources }: RenderedRelease,
+  fields: SettableField[],
+): PlacementValue[] {
+  const foundPaths = resources.flatMap(({ rendered, workloads }) =>
+    workloads.flatMap((workload) =>
+      fields.flatMap((field) => {
+        const path = pathOfField(workload, field);
+        const after = valueAt(counterparts.get(rendered)?.object, path);
+        const shown = foundIn(JSON.stringify(after ?? null)).filter((candidate) => candidate.field === field);
+        return shown.map((candidate) => ({
+          candidate,
+          workload,
+          lost: lostFrom(valueAt(rendered.object, path), after),
+        }));
+      }),
+    ),
+  );
+  return [...groupBy(foundPaths, ({ candidate }) => candidate)].map(([candidate, seen]) => ({
+    ...candidate,
+    reaches: new Set(seen.map(({ workload }) => workload)),
+    displaces: distinct(seen.flatMap(({ lost }) => lost)),
+  }));
+}
+
+async function probeRendering(
+  tree: ChartTree,
+  bench: Workbench,
+  rendering: RenderedRelease,
+  diagnostics: Diagnostic[],
+  limits: Limits,
+) {
+  const { merged } = loadValues(tree, rendering.scenario, limits);
+  const objects = rendering.resources.flatMap(({ rendered, workloads }) => (workloads.length > 0 ? rendered : []));
+  const render = (probe: Probe) => bench.probe(rendering, { ...probe, objects });
+  const mentions = mentionsIn(tree);
+  const fields = unique([...PLACEMENT_FIELDS, ...diagnostics.flatMap(fieldsAtStake)]);
+  const holders = unique(diagnostics.flatMap(({ resource }) => resource?.rendered ?? []));
+  const probed: Probed = { placementValues: [], complete: true };
+  const placementValuesAmong = async (batch: PlacementCandidate[]) => {
+    const renders = await renderWithTokens(render, merged, batch);
+    probed.complete &&= renders.every((marked) => marked && holders.every((object) => marked.counterparts.has(object)));
+    return renders.flatMap((marked) => (marked ? placementValuesShown(marked, rendering, fields) : []));
+  };
+  const probe = async (candidates: PlacementCandidate[]) => {
+    const batches = [...groupBy(candidates, (candidate) => breadthOf(candidate, tree)).values()];
+    probed.placementValues.push(...(await Promise.all(batches.map(placementValuesAmong))).flat());
+  };
+
+  const named = namedCandidates(merged, mentions, fields);
+  await probe(named);
+  const lackedBy = (diagnostic: Diagnostic) =>
+    fieldsAtStake(diagnostic).filter((field) => placementValuesFor(probed, diagnostic, field).length === 0);
+  const isNew = ({ path }: PlacementCandidate) =>
+    !named.some((known) => startsWithKeys(path, known.path) || startsWithKeys(known.path, path));
+  await probe(guessedCandidates(merged, mentions, unique(diagnostics.flatMap(lackedBy))).filter(isNew));
+  const unreached = diagnostics.flatMap((own) => (lackedBy(own).includes('tolerations') && own.workload) || []);
+  probed.placementValues.push(...(await enabledPlacementValues(unreached, named, merged, placementValuesAmong)));
+  return probed;
+}
+
+export function placementValuesFor(
+  probed: Probed | undefined,
+  { workload }: Pick<Diagnostic, 'workload'>,
+  field: SettableField,
+) {
+  return (
+    probed?.placementValues.filter(
+      (placementValue) => placementValue.field === field && workload && placementValue.reaches.has(workload),
+    ) ?? []
+  );
+}
+
+/** Finds which values reach each workload's placement fields, in the renderings where a problem concerns one. */
+export async function probePlacementValues({ source, diagnostics }: Analysis, context: Context): Promise<Probes> {
+  const concerned = diagnostics.filter((diagnostic) => isProblem(diagnostic) && fieldsAtStake(diagnostic).length > 0);
+  const probes: Probes = new Map();
+  if (source.kind !== 'chart' || concerned.length === 0) return probes;
+  const tree = await loadChartTree(source);
+  await withWorkbench(tree, context.settings, (bench) =>
+    Promise.all(
+      [...groupBy(concerned, ({ rendering }) => rendering)].map(async ([rendering, own]) => {
+        if (rendering)
+          probes.set(rendering, await probeRendering(tree, bench, rendering, own, context.settings.limits));
+      }),
+    ),
+  );
+  return probes;
+}

@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
+import validRange from 'semver/ranges/valid.js';
+import { outsideReason } from '../../support/confine.ts';
+import { InputError } from '../../support/errors.ts';
+import { displayPath, realPath } from '../../support/paths.ts';
+import type { Assembling, Assembly } from './assemble.ts';
+import { type Contents, readerOf } from './contents.ts';
+import { downloadChart } from './download.ts';
+import { unreadPatterns } from './helmignore.ts';
+import { openPackage } from './inspect.ts';
+import { type ChartMetadata, type Dependency, localPathOf, readLock } from './metadata.ts';
+
+type AssembleFolder = (folder: string, context: Assembling) => Promise<Assembly & ChartMetadata>;
+
+/** It becomes a file name and an argument of Helm's. */
+const CHART_NAME = /^[a-z\d][\w.-]*$/i;
+
+/** Helm's ranges have a few forms that npm's lack. Those are given the benefit of the doubt. */
+function isWithin(version: string, range: string): boolean {
+  const options = { loose: true, includePrerelease: true };
+  const spaced = range.replaceAll(',', ' ');
+  return version === range || validRange(spaced, options) === null || satisfies(version, spaced, options);
+}
+
+function lockedVersion({ name, version }: Dependency, lock: Dependency[] | undefined): string {
+  if (!lock) return version;
+  const locked = lock.find((entry) => entry.name === name && isWithin(entry.version, version));
+  if (locked) return locked.version;
+  throw new InputError(
+    `the chart's lock file has no version of it within "${version}". Run \`helm dependency update\`.`,
+  );
+}
+
+async function localChart(dependency: Dependency, folder: string, context: Assembling, assemble: AssembleFolder) {
+  const { repository, name, version } = dependency;
+  const reason = outsideReason(folder, context.root);
+  if (reason)
+    throw new InputError(`${repository} ${reason}. Move that chart in, or run from a folder that holds both.`);
+  if (!existsSync(path.join(folder, 'Chart.yaml')))
+    throw new InputError(`${repository} holds no chart. Check the path.`);
+  if (context.parents.includes(realPath(folder))) {
+    throw new InputError(`${repository} depends on this chart in turn. Remove one of the two dependencies.`);
+  }
+  const chart = await assemble(folder, context);
+  if (chart.name === name && isWithin(chart.version, version)) return chart;
+  throw new InputError(`${repository} holds ${chart.name} ${chart.version}. Ask for that name and version here.`);
+}
+
+/** Puts a failure on the dependency's line, unless it has a place of its own. */
+function blame(dependency: Dependency, error: unknown): unknown {
+  if (!(error instanceof InputError) || error.location) return error;
+  return new InputError(`Cannot build the dependency ${dependency.name}: ${error.message}`, dependency.locate());
+}
+
+/** The chart in `folder` with what `helm dependency build` would add. Nothing is written. */
+export async function addDependencies(
+  own: Contents,
+  missing: Dependency[],
+  folder: string,
+  outer: Assembling,
+  assemble: AssembleFolder,
+): Promise<Contents> {
+  const { settings, budget } = outer;
+  const context = { ...outer, parents: [...outer.parents, realPath(folder)] };
+  const lock = readLock(readerOf(own, displayPath(settings.cwd, folder)), settings.limits);
+  const contents = new Map(own);
+  // Helm packages a file:// dependency, so that the parent's patterns never reach its files. Here it is a folder.
+  const helmignore = own.get('.helmignore');
+  if (helmignore) contents.set('.helmignore', () => Buffer.from(unreadPatterns(helmignore().toString())));
+  /** Where in `contents` each file:// folder went. Two aliases may share one. */
+  const places = new Map<string, string>();
+
+  const addLocal = async (dependency: Dependency, origin: string) => {
+    const chart = await localChart(dependency, origin, context, assemble);
+    const plain = `charts/${chart.name}`;
+    const free = contents.has(`${plain}/Chart.yaml`) ? `${plain}-${places.size + 1}` : plain;
+    const place = places.get(origin) ?? free;
+    places.set(origin, place);
+    for (const [name, read] of chart.contents) contents.set(`${place}/${name}`, read);
+  };
+
+  const addRemote = async (dependency: Dependency) => {
+    const { name, repository } = dependency;
+    const version = lockedVersion(dependency, lock);
+    const archive = await downloadChart({ name, version, repository }, settings);
+    await openPackage(archive, `${name} ${version}`, budget);
+    contents.set(`charts/${name}-${encodeURIComponent(version).replaceAll('*', 'x')}.tgz`, () => archive);
+  };
+
+  for (const dependency of missing) {
+    try {
+      if (!CHART_NAME.test(dependency.name)) throw new InputError('that is no name for a chart. Correct it.');
+      if (!dependency.repository) throw new InputError('it is not in charts/. Put it there, or give its repository.');
+      const local = localPathOf(dependency);
+      await (local === undefined ? addRemote(dependency) : addLocal(dependency, path.resolve(folder, local)));
+    } catch (error) {
+      throw blame(dependency, error);
+    }
+  }
+  return contents;
+}

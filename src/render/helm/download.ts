@@ -1,0 +1,128 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import type { Settings } from '../../model/settings.ts';
+import { readCache, writeCache } from '../../support/cache.ts';
+import { InputError } from '../../support/errors.ts';
+import { readBytes } from '../../support/files.ts';
+import { hostOf, refuseLinkLocal, withoutCredentials } from '../../support/network/address.ts';
+import { isLoopback } from '../../support/network/http.ts';
+import { withScratch } from '../../support/scratch.ts';
+import { HELM } from '../../support/tools/catalog.ts';
+import { runTool } from '../../support/tools/run.ts';
+import { helmMessage } from './errors.ts';
+
+export interface RemoteChart {
+  name: string;
+  /** A version or a range; empty for the latest. */
+  version: string;
+  /** A URL, or `@name` or `alias:name` for a repository that the user has added to Helm. */
+  repository: string;
+}
+
+/** A repository as `helm repo list` prints it. */
+interface Added {
+  name: string;
+  url: string;
+}
+
+const CACHE_NAMESPACE = 'charts';
+const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
+
+/** Each run asks once for what its charts share. */
+const answers = new WeakMap<Settings, Map<string, Promise<unknown>>>();
+
+function askOnce<Answer>(settings: Settings, question: string, ask: () => Promise<Answer>): Promise<Answer> {
+  const known = answers.get(settings) ?? new Map<string, Promise<unknown>>();
+  answers.set(settings, known);
+  if (!known.has(question)) known.set(question, ask());
+  return known.get(question) as Promise<Answer>;
+}
+
+const withoutSlash = (url: string) => url.replace(/\/$/, '');
+
+function addedRepositories(settings: Settings): Promise<Added[]> {
+  return askOnce(settings, 'repositories', async () => {
+    const { ok, stdout } = await runTool(HELM, ['repo', 'list', '--output=json'], settings);
+    return ok ? (JSON.parse(stdout.toString()) as Added[]) : [];
+  });
+}
+
+async function addressOf(repository: string, settings: Settings): Promise<string> {
+  const alias = /^(?:@|alias:)(.*)/.exec(repository)?.[1];
+  if (alias === undefined) return withoutSlash(repository);
+  const added = (await addedRepositories(settings)).find(({ name }) => name === alias);
+  if (added) return withoutSlash(added.url);
+  throw new InputError(`Helm knows no repository named ${alias}. Give its URL, or add it with \`helm repo add\`.`);
+}
+
+/** Runs Helm with the user's logins, and with its caches and downloads in `scratch`. */
+function helmIn(scratch: string, settings: Settings) {
+  const env = {
+    HELM_CACHE_HOME: scratch,
+    HELM_REPOSITORY_CACHE: scratch,
+    HELM_CONTENT_CACHE: scratch,
+    TMPDIR: scratch,
+    TMP: scratch,
+  };
+  const options = { cwd: scratch, env, clock: 'download-seconds', ownGroup: true } as const;
+  return (...args: string[]) => runTool(HELM, args, settings, options);
+}
+
+async function pullInto(scratch: string, { name, version, repository }: RemoteChart, settings: Settings) {
+  const helm = helmIn(scratch, settings);
+  const pull = (chart: string, ...flags: string[]) => helm('pull', `--version=${version}`, ...flags, '--', chart);
+  if (repository.startsWith('oci://')) {
+    const result = await pull(`${repository}/${name}`);
+    const speaksHttp = !result.ok && isLoopback(hostOf(repository)) && result.stderr.includes('HTTP response to HTTPS');
+    return speaksHttp ? pull(`${repository}/${name}`, '--plain-http') : result;
+  }
+  // Helm uses a repository's login only when it is called by the name under which it was added.
+  const added = (await addedRepositories(settings)).find(({ url }) => withoutSlash(url) === repository);
+  if (added) {
+    const update = await helm('repo', 'update', '--', added.name);
+    return update.ok ? pull(`${added.name}/${name}`) : update;
+  }
+  if (/^https?:\/\//.test(repository)) return pull(name, `--repo=${repository}`);
+  throw new InputError(
+    `its repository must start with https://, oci:// or file://, or be added with \`helm repo add\`.`,
+  );
+}
+
+async function pullChart(chart: RemoteChart, settings: Settings): Promise<Buffer> {
+  await refuseLinkLocal(chart.repository);
+  return withScratch(async (scratch) => {
+    const { ok, stderr } = await pullInto(scratch, chart, settings);
+    const archive = readdirSync(scratch).find((name) => name.endsWith('.tgz'));
+    if (ok && archive) return readBytes(path.join(scratch, archive), archive, settings.limits);
+    const login = chart.repository.startsWith('oci://') ? 'helm registry login' : 'helm repo add --username';
+    const reason = withoutCredentials(`${chart.repository} did not supply it: ${helmMessage(stderr)}`);
+    throw new InputError(`${reason}\nCheck the address and version. If it is private, log in with \`${login}\`.`);
+  });
+}
+
+/** A packaged chart. An exact version is kept for good; a range is resolved afresh unless the run is offline. */
+export async function downloadChart(wanted: RemoteChart, settings: Settings): Promise<Buffer> {
+  const chart = { ...wanted, repository: await addressOf(wanted.repository, settings) };
+  const key = JSON.stringify([chart.repository, chart.name, chart.version]);
+  return askOnce(settings, key, async () => {
+    const isPinned = EXACT_VERSION.test(chart.version) || chart.name.includes('@sha256:');
+    const kept = settings.cache && (isPinned || settings.offline) ? readCache(CACHE_NAMESPACE, key) : undefined;
+    if (kept) return kept;
+    if (settings.offline) throw new InputError('it is not in the cache. Run once without --offline.');
+    const archive = await pullChart(chart, settings);
+    if (settings.cache) writeCache(CACHE_NAMESPACE, key, archive);
+    return archive;
+  });
+}
+
+/** The chart at oci://HOST/PATH/NAME, with or without `:VERSION` or `@DIGEST`. */
+export async function downloadAddress(address: string, settings: Settings): Promise<Buffer> {
+  const slash = address.lastIndexOf('/');
+  const last = address.slice(slash + 1);
+  const [name = '', version = ''] = last.includes('@') ? [last] : last.split(':');
+  try {
+    return await downloadChart({ name, version, repository: address.slice(0, slash) }, settings);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`Cannot pull this chart: ${error.message}`) : error;
+  }
+}

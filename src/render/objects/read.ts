@@ -1,0 +1,119 @@
+import type { RenderedObject } from '../../model/source.ts';
+import { asText, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { InputError } from '../../support/errors.ts';
+import { DEFAULT_LIMITS, type Limits } from '../../support/limits.ts';
+import { type DocumentText, splitDocuments } from '../../support/yaml/documents.ts';
+import { createYamlReader, type YamlReader } from '../../support/yaml/parse.ts';
+
+/** These make up most of a render's bytes, and no built-in rule reads more than their head. */
+const BULKY_KINDS = new Set([
+  'CustomResourceDefinition',
+  'ConfigMap',
+  'Secret',
+  'PrometheusRule',
+  'VMRule',
+  'GrafanaDashboard',
+]);
+
+/** For each object that was cut down to its head, how to get the whole. */
+const wholeReaders = new WeakMap<Mapping, () => Mapping>();
+
+type Found = Pick<RenderedObject, 'object' | 'pathInDocument'>;
+
+const isBulky = (value: unknown): value is Mapping => isMapping(value) && BULKY_KINDS.has(String(value.kind));
+
+function headOf({ apiVersion, kind, metadata }: Mapping, readWhole: () => Mapping): Mapping {
+  const head = { apiVersion, kind, metadata };
+  wholeReaders.set(head, readWhole);
+  return head;
+}
+
+/** The head of a bulky object, without parsing its body. Only for text that Helm has found to be valid. */
+function skimHead(text: string, read: YamlReader): Mapping | undefined {
+  if (!BULKY_KINDS.has(/^kind: *["']?(\w+)/m.exec(text)?.[1] ?? '')) return undefined;
+  const fields = text.split(/\n(?=[^\s#])/).filter((field) => /^(?:apiVersion|kind|metadata):/.test(field));
+  try {
+    const head = read(fields.join('\n'));
+    if (!isBulky(head) || !head.apiVersion || !head.metadata) return undefined;
+    let whole: Mapping | undefined;
+    return headOf(head, () => (whole ??= read(text) as Mapping));
+  } catch {
+    // Such as an alias to an anchor in the body.
+    return undefined;
+  }
+}
+
+/** The containers of an object that is laid out like one of Kubernetes' own workloads, whatever its kind. */
+export function containersOf(object: unknown): unknown[] | undefined {
+  const controller = valueAt(object, ['spec', 'jobTemplate']) ?? object;
+  const containers = valueAt(valueAt(controller, ['spec', 'template']) ?? object, ['spec', 'containers']);
+  return Array.isArray(containers) ? containers : undefined;
+}
+
+/** The object itself, or the items of a list. Those of a PodList and the like may leave their kind unsaid. */
+function objectsIn(value: unknown, pathInDocument: KeyPath): Found[] {
+  if (!isMapping(value)) return [];
+  const { apiVersion, kind, items } = value;
+  // A workload that lacks its kind is kept, to be refused.
+  if (typeof kind !== 'string') return apiVersion && containersOf(value) ? [{ object: value, pathInDocument }] : [];
+  if (!kind.endsWith('List') || !Array.isArray(items)) {
+    return [
+      { object: isBulky(value) && !wholeReaders.has(value) ? headOf(value, () => value) : value, pathInDocument },
+    ];
+  }
+  const implied = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
+  return items.flatMap((item, index) =>
+    isMapping(item) ? objectsIn({ ...implied, ...item }, [...pathInDocument, 'items', index]) : [],
+  );
+}
+
+function describe(found: Found, document: DocumentText, defaultNamespace: string): RenderedObject {
+  const field = (...path: string[]) => asText(valueAt(found.object, path));
+  const reference = {
+    apiVersion: field('apiVersion'),
+    kind: field('kind'),
+    namespace: field('metadata', 'namespace') || defaultNamespace,
+    name: field('metadata', 'name') || field('metadata', 'generateName'),
+  };
+  return { ...found, ...document, reference };
+}
+
+/** The Kubernetes objects in a stream of YAML or JSON documents. `file` names it in errors. */
+export function readObjects(
+  stream: string,
+  defaultNamespace: string,
+  file: string,
+  limits: Limits = DEFAULT_LIMITS,
+): RenderedObject[] {
+  const read = createYamlReader(limits);
+  return splitDocuments(stream, limits).flatMap((document) =>
+    objectsIn(read(document.text, { file, line: document.line }), []).map((found) =>
+      describe(found, document, defaultNamespace),
+    ),
+  );
+}
+
+/** The objects that `helm template` printed, each with its template. */
+export function readHelmOutput(
+  stream: string,
+  defaultNamespace: string,
+  limits: Limits,
+  templates?: Set<string | undefined>,
+): RenderedObject[] {
+  const read = createYamlReader(limits);
+  let template = '';
+  return splitDocuments(stream, limits).flatMap((document) => {
+    template = /^# Source: (.*)/.exec(document.text)?.[1] ?? template;
+    if (templates && !templates.has(template)) return [];
+    if (document.text.includes('\0')) {
+      throw new InputError('It has zero bytes, as a template in UTF-16 does. Save it as UTF-8.', { file: template });
+    }
+    const value = skimHead(document.text, read) ?? read(document.text, { file: template });
+    return objectsIn(value, []).map((found) => ({ ...describe(found, document, defaultNamespace), template }));
+  });
+}
+
+/** The object with its body, even if it is of a kind whose body was left unparsed. */
+export function wholeObject({ object }: RenderedObject): Mapping {
+  return wholeReaders.get(object)?.() ?? object;
+}

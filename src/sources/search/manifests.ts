@@ -1,0 +1,90 @@
+import type { Note } from '../../model/api.ts';
+import type { Settings } from '../../model/settings.ts';
+import type { RenderedObject } from '../../model/source.ts';
+import { containersOf, readObjects } from '../../render/objects/read.ts';
+import { outsideReason } from '../../support/confine.ts';
+import { valueAt } from '../../support/data.ts';
+import { InputError, messageOf } from '../../support/errors.ts';
+import { readText, statOf } from '../../support/files.ts';
+import { displayPath } from '../../support/paths.ts';
+import { lineIndexAt, lineInStream } from '../../support/yaml/documents.ts';
+import { ANY_PLACEHOLDER, notChecked, placeholderAt, placeholderIn, VARIABLE } from './placeholders.ts';
+
+/** Files in the form of an object that configure a tool, and are never sent to a cluster. */
+const TOOL_CONFIG = /^(?:kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io|eksctl\.io|k3d\.io|backstage\.io)\//;
+
+/** A value that ytt fills in. To YAML it is a comment. */
+const YTT_VALUE = /: +#@ /;
+
+const mentions = (key: string) => new RegExp(String.raw`(?:^|[{,])[ \t]*["']?${key}["']?[ \t]*:`, 'm');
+const [API_VERSION, KIND] = [mentions('apiVersion'), mentions('kind')];
+
+/** A found file's text if, at a glance, it holds Kubernetes objects. Throws an InputError if it cannot be read. */
+function manifestText(file: string, root: string, { cwd, limits }: Settings): string | undefined {
+  const name = displayPath(cwd, file);
+  const reason = outsideReason(file, root);
+  if (reason) throw new InputError(`This link ${reason}.`, { file: name });
+  if (!statOf(file)?.isFile()) return undefined;
+  const text = readText(file, name, limits);
+  return API_VERSION.test(text) && KIND.test(text) ? text : undefined;
+}
+
+export function looksLikeManifest(file: string, root: string, settings: Settings): boolean {
+  try {
+    return manifestText(file, root, settings) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+function placeholderNote(objects: RenderedObject[], name: string, pattern: RegExp): Note | undefined {
+  for (const found of objects) {
+    const keys = placeholderIn(found.object, pattern);
+    if (keys) return placeholderAt({ file: name, line: lineInStream(found, [...found.pathInDocument, ...keys]) });
+  }
+  return undefined;
+}
+
+function yttNote(text: string, name: string): Note | undefined {
+  const offset = text.search(YTT_VALUE);
+  return offset === -1 ? undefined : placeholderAt({ file: name, line: lineIndexAt(text, offset) + 1 });
+}
+
+/** A file for `kubectl patch` has the form of an object, but only the fields that change. */
+function patchNote(objects: RenderedObject[], name: string): Note | undefined {
+  const lacksImage = ({ object }: RenderedObject) => containersOf(object)?.some((one) => !valueAt(one, ['image']));
+  const isPatch = /(?<![a-z])patch/i.test(name) && objects.some(lacksImage);
+  return isPatch
+    ? notChecked(name, 'This looks like a patch. Name it to check it as a whole object.', { file: name })
+    : undefined;
+}
+
+/** Whether a found file is a manifest; or a note, if it would be one but for a fault or a gap. */
+export function classifyManifest(file: string, root: string, settings: Settings): boolean | Note {
+  const name = displayPath(settings.cwd, file);
+  try {
+    const text = manifestText(file, root, settings) ?? '';
+    const objects = readObjects(text, '', name, settings.limits);
+    const isManifest = objects.some(({ reference: { apiVersion } }) => apiVersion && !TOOL_CONFIG.test(apiVersion));
+    return (
+      isManifest &&
+      (placeholderNote(objects, name, ANY_PLACEHOLDER) ?? yttNote(text, name) ?? patchNote(objects, name) ?? true)
+    );
+  } catch (error) {
+    return notChecked(name, messageOf(error), error instanceof InputError ? error.location : { file: name });
+  }
+}
+
+/** A note if a file of a kustomization holds a ${VARIABLE}, which Flux or envsubst fills in after the build. */
+export function awaitsSubstitution(file: string, root: string, settings: Settings): Note | undefined {
+  const name = displayPath(settings.cwd, file);
+  try {
+    const text = manifestText(file, root, settings);
+    return text?.includes('${')
+      ? placeholderNote(readObjects(text, '', name, settings.limits), name, VARIABLE)
+      : undefined;
+  } catch {
+    // Building it reports the fault.
+    return undefined;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Location, Note } from '../../model/api.ts';
+import { isMapping, type KeyPath } from '../../support/data.ts';
+
+/** A placeholder elsewhere, as in a script or an alert's text, is the object's own business. */
+const TELLING_KEY =
+  /^(?:images?|replicas|namespace|nodeSelector|tolerations|affinity|resources|(?:priority|runtime|storage)ClassName)$/;
+
+/** Templates, shell variables, <words to replace>, capitals as sed replaces them, and images that ko builds. */
+export const ANY_PLACEHOLDER =
+  /\{\{|\$[{(A-Z_]|<[\w .-]+>|#\{|[%@][A-Z_]+[%@]|__[A-Z]|^[A-Z]+_[A-Z_]+(?:[:/]|$)|^(?:IMAGE|TODO|CHANGEME)\b|^ko:\/\//;
+
+export const VARIABLE = /\$\{/;
+
+/** Keys into an object, to the first thing that another tool is meant to fill in. */
+export function placeholderIn(object: unknown, pattern: RegExp): KeyPath | undefined {
+  const find = (value: unknown, parent: string, isTelling: boolean): KeyPath | undefined => {
+    if (typeof value === 'string') return isTelling && pattern.test(value) ? [] : undefined;
+    if (!isMapping(value) && !Array.isArray(value)) return undefined;
+    for (const [key, item] of Object.entries(value)) {
+      // Unquoted, {{ x }} reads as a mapping whose key is a mapping.
+      if (key.startsWith('{"')) return [];
+      const found = find(item, key, isTelling || TELLING_KEY.test(key) || (key === 'name' && parent === 'metadata'));
+      if (found) return [key, ...found];
+    }
+    return undefined;
+  };
+  return find(object, '', false);
+}
+
+export function notChecked(source: string, message: string, location?: Location): Note {
+  return { source, message: `Not checked. ${message}`, location };
+}
+
+export function placeholderAt(location: Location, source = location.file): Note {
+  const remedy = 'Fill it in first, and name the result or pipe it to `arch-lint -`.';
+  return notChecked(source, `This holds a placeholder for another tool. ${remedy}`, location);
+}

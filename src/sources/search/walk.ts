@@ -1,0 +1,91 @@
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import type { Settings } from '../../model/settings.ts';
+import { KUSTOMIZATION_FILES } from '../../render/kustomize/references.ts';
+import { compareText } from '../../support/data.ts';
+import {
+  compilePatterns,
+  covers,
+  gitignoresAbove,
+  isIgnored,
+  type Patterns,
+  readGitignore,
+  trackedThoughIgnored,
+} from './ignored.ts';
+
+export interface FoundPath {
+  /** A `file` is YAML or JSON that has not been read yet. */
+  kind: 'chart' | 'kustomization' | 'file' | 'unreadable';
+  path: string;
+  /** In a folder for tests, docs and the like. */
+  inTestOrDocs: boolean;
+}
+
+const NEVER_SEARCHED = new Set(['.git', 'node_modules']);
+const TEST_OR_DOCS =
+  /^(?:tests?|test-?data|__tests__|fixtures?|e2e|docs?|examples?|samples?|hack|make|vendor|\.(?!helm$).*)$/i;
+
+/** Helm reads these as parts of the chart. */
+const CHART_PARTS = new Set(['charts', 'templates', 'crds', 'ci']);
+
+interface Visit {
+  folder: string;
+  gitignores: Patterns[];
+  inTestOrDocs: boolean;
+  inChart: boolean;
+}
+
+function list(folder: string): Dirent[] | undefined {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A chart that stands in charts/ is shipped, even if it is called docs. */
+function isTestOrDocs(folder: string): boolean {
+  if (!TEST_OR_DOCS.test(path.basename(folder))) return false;
+  const isAmongCharts = /^(?:charts|helm|helm-charts)$/.test(path.basename(path.dirname(folder)));
+  return !(isAmongCharts && existsSync(path.join(folder, 'Chart.yaml')));
+}
+
+/** Whatever under `start` may be a source, in a stable order. Links are not followed. */
+export async function walk(start: string, root: string, { exclude }: Settings): Promise<FoundPath[]> {
+  const foundPaths: FoundPath[] = [];
+  const excluded = [compilePatterns(exclude.root, exclude.patterns)].filter((patterns) => !covers(patterns, start));
+  let tracked: Promise<Set<string>> | undefined;
+
+  async function isPassedOver(file: string, isFolder: boolean, gitignores: Patterns[]): Promise<boolean> {
+    if (isIgnored(excluded, file, isFolder)) return true;
+    return isIgnored(gitignores, file, isFolder) && !(await (tracked ??= trackedThoughIgnored(start))).has(file);
+  }
+
+  async function visit({ folder, inTestOrDocs, ...place }: Visit): Promise<void> {
+    const entries = list(folder);
+    if (!entries) return void foundPaths.push({ kind: 'unreadable', path: folder, inTestOrDocs });
+    const holds = (name: string) => entries.some((entry) => entry.name === name && !entry.isDirectory());
+    const gitignores = holds('.gitignore') ? [...place.gitignores, ...readGitignore(folder)] : place.gitignores;
+    const isChart = holds('Chart.yaml');
+    const inChart = place.inChart || isChart;
+    const isKustomization = !inChart && KUSTOMIZATION_FILES.some(holds);
+    if (isChart || isKustomization)
+      foundPaths.push({ kind: isChart ? 'chart' : 'kustomization', path: folder, inTestOrDocs });
+
+    for (const entry of entries) {
+      const file = path.join(folder, entry.name);
+      if (NEVER_SEARCHED.has(entry.name) || (isChart && CHART_PARTS.has(entry.name))) continue;
+      if (entry.isDirectory()) {
+        const next = { folder: file, gitignores, inTestOrDocs: inTestOrDocs || isTestOrDocs(file), inChart };
+        if (!(await isPassedOver(file, true, gitignores))) await visit(next);
+      } else if (!inChart && !isKustomization && /^[^.].*\.(?:ya?ml|json)$/i.test(entry.name)) {
+        const isFile = entry.isFile() || entry.isSymbolicLink();
+        if (isFile && !(await isPassedOver(file, false, gitignores)))
+          foundPaths.push({ kind: 'file', path: file, inTestOrDocs });
+      }
+    }
+  }
+
+  await visit({ folder: start, gitignores: gitignoresAbove(start, root), inTestOrDocs: false, inChart: false });
+  return foundPaths;
+}

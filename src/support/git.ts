@@ -1,0 +1,57 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { type RunOptions, runProgram } from './process.ts';
+import { findOnPath } from './tools/find.ts';
+
+const GIT_SECONDS = 300;
+
+/** Git's output, or nothing if it failed. It never prompts. */
+export async function git(root: string, args: string[], env?: RunOptions['env']): Promise<string | undefined> {
+  const program = findOnPath('git');
+  if (!program) return undefined;
+  const quiet = {
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_LFS_SKIP_SMUDGE: '1',
+    GIT_TERMINAL_PROMPT: '0',
+    GCM_INTERACTIVE: 'never',
+  };
+  const { ok, stdout } = await runProgram(program, args, {
+    cwd: root,
+    env: { ...quiet, ...env },
+    timeoutSeconds: GIT_SECONDS,
+  });
+  return ok ? stdout.toString().trimEnd() : undefined;
+}
+
+export function resolveCommit(root: string, ref: string): Promise<string | undefined> {
+  return git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+}
+
+const filesIn = (root: string, listing = '') =>
+  listing
+    .split('\0')
+    .filter(Boolean)
+    .map((file) => path.join(root, file));
+
+/** Tracked files that differ between a commit and the working tree. */
+export async function filesChangedSince(root: string, commit: string): Promise<string[]> {
+  // Refreshing would rewrite the index. Without that, only a diff that counts lines passes over a file merely touched.
+  const diff = ['-c', 'diff.autoRefreshIndex=false', 'diff', '--numstat', '--no-renames', '-z', commit, '--'];
+  return filesIn(root, (await git(root, diff))?.replace(/(?<=^|\0)[\d-]+\t[\d-]+\t/g, ''));
+}
+
+/** Files that git neither tracks nor ignores. */
+export async function untrackedFiles(root: string): Promise<string[]> {
+  return filesIn(root, await git(root, ['ls-files', '--others', '--exclude-standard', '-z']));
+}
+
+/** Writes a commit's files into `tree`, through an index of its own. Unlike `git archive`, it drops none. */
+export async function exportCommit(root: string, commit: string, tree: string): Promise<boolean> {
+  // This .git marks the top of the repository, beyond which nothing is read.
+  mkdirSync(path.join(tree, '.git'), { recursive: true });
+  const env = { GIT_INDEX_FILE: path.join(tree, '.git', 'index') };
+  const whole = ['-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false'];
+  if ((await git(root, [...whole, 'read-tree', commit], env)) === undefined) return false;
+  const written = await git(root, [...whole, 'checkout-index', '--all', `--prefix=${tree}${path.sep}`], env);
+  return written !== undefined;
+}

@@ -1,0 +1,50 @@
+import { isMapping, type KeyPath, type Mapping, valueAt } from './data.ts';
+
+export interface Leaf {
+  path: KeyPath;
+  value: string | number | boolean | null;
+}
+
+/** Every scalar in `value`, in order. */
+export function leavesOf(value: unknown, path: KeyPath = []): Leaf[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
+  if (isMapping(value)) return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]));
+  return value === undefined ? [] : [{ path, value: value as Leaf['value'] }];
+}
+
+/** A copy of `root` with `value` at `path`. What is not on the path is shared. */
+export function withValueAt(root: unknown, [key, ...rest]: KeyPath, value: unknown): unknown {
+  if (key === undefined) return value;
+  if (typeof key === 'number') {
+    const items = Array.isArray(root) ? [...(root as unknown[])] : [];
+    items[key] = withValueAt(items[key], rest, value);
+    return items;
+  }
+  const mapping: Mapping = isMapping(root) ? root : {};
+  return { ...mapping, [key]: withValueAt(Object.hasOwn(mapping, key) ? mapping[key] : undefined, rest, value) };
+}
+
+export function startsWithKeys(path: KeyPath, prefix: KeyPath): boolean {
+  return prefix.length <= path.length && prefix.every((key, index) => key === path[index]);
+}
+
+export function endsWithKeys(path: KeyPath, suffix: KeyPath): boolean {
+  return suffix.length <= path.length && startsWithKeys(path.slice(path.length - suffix.length), suffix);
+}
+
+/** The keys before the first list index. Helm replaces a list whole, so nothing below it can be set alone. */
+export function keysAboveList(path: KeyPath): KeyPath {
+  const index = path.findIndex((key) => typeof key === 'number');
+  return index < 0 ? path : path.slice(0, index);
+}
+
+/** Values that make these changes, and no other, when laid over `below`: a changed list is there whole. */
+export function overlay(below: Mapping, changes: { path: KeyPath; value: unknown }[]): Mapping {
+  let values: unknown = {};
+  for (const { path, value } of changes) {
+    const list = keysAboveList(path);
+    values = withValueAt(values, list, valueAt(values, list) ?? valueAt(below, list));
+    values = withValueAt(values, path, value);
+  }
+  return values as Mapping;
+}

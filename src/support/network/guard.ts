@@ -1,0 +1,56 @@
+// A chart picks the registry, and the registry picks redirects and token realms. None may lead to the runner's secrets.
+import { lookup as systemLookup } from 'node:dns';
+import { BlockList, isIP, type LookupFunction } from 'node:net';
+import { LookupFailure } from './failure.ts';
+import { bareHost, isLoopback } from './http.ts';
+
+const FORBIDDEN_SUBNETS = [
+  '169.254.0.0/16', // link-local, and most clouds' metadata
+  'fe80::/10',
+  '::a9fe:0/112', // the same IPv4 range, written as compatible, NAT64 and 6to4 addresses
+  '64:ff9b::a9fe:0/112',
+  '2002:a9fe::/32',
+  '0.0.0.0/8', // unspecified, which reaches this machine
+  '::/128',
+  'fd00:ec2::/32', // AWS
+  'fd20:ce::254/128', // Google Cloud
+  '168.63.129.16/32', // Azure
+  '100.100.100.200/32', // Alibaba Cloud
+  '192.0.0.192/32', // Oracle Cloud
+];
+
+// Behind a proxy, names are not resolved here.
+const METADATA_NAME = /^(metadata(\.google\.internal|\.goog|\.tencentyun\.com)?|instance-data(\..+\.internal)?)$/;
+
+const REFUSAL = 'it leads to a link-local or metadata address, which is never called';
+
+const familyOf = (address: string) => (isIP(address) === 4 ? 'ipv4' : 'ipv6');
+
+const forbidden = new BlockList();
+for (const [network = '', bits] of FORBIDDEN_SUBNETS.map((subnet) => subnet.split('/'))) {
+  forbidden.addSubnet(network, Number(bits), familyOf(network));
+}
+
+function isForbidden(host: string): boolean {
+  const [address = ''] = host.split('%');
+  return isIP(address) ? forbidden.check(address, familyOf(address)) : METADATA_NAME.test(host);
+}
+
+/** Why `target` must not be called on behalf of `registry`; nothing if it may be. */
+export function refusalOf(target: URL, registry: URL): string | undefined {
+  if (isForbidden(bareHost(target))) return REFUSAL;
+  if (isLoopback(target) && !isLoopback(registry)) return 'the registry points at this machine';
+  const mayBePlain = target.origin === registry.origin || isLoopback(target);
+  const isAllowed = target.protocol === 'https:' || (target.protocol === 'http:' && mayBePlain);
+  return isAllowed ? undefined : 'the registry points at an address without HTTPS';
+}
+
+/** Judges the very addresses that the socket is about to use, so that a second DNS answer cannot slip past. */
+export function guardedLookup(lookup: LookupFunction = systemLookup): LookupFunction {
+  return (hostname, options, callback) =>
+    lookup(hostname, options, (error, found, family) => {
+      if (error) return callback(error, found, family);
+      const addresses = typeof found === 'string' ? [found] : found.map(({ address }) => address);
+      callback(addresses.some(isForbidden) ? new LookupFailure(REFUSAL) : null, found, family);
+    });
+}

@@ -1,0 +1,52 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import { InputError, messageOf } from '../errors.ts';
+import { howToRaise, type Limits, MIB } from '../limits.ts';
+import { type RunOptions, runProgram, type RunResult } from '../process.ts';
+import type { Tool } from './catalog.ts';
+import { findTool } from './find.ts';
+
+/** Shared by every run in this process: more programs than cores only slow each other down. */
+const onFreeCore = pLimit(availableParallelism());
+
+let stopped = 0;
+
+/** How many programs this process has stopped at a limit. */
+export const programsStopped = () => stopped;
+
+interface ToolOptions extends Pick<RunOptions, 'cwd' | 'env' | 'ownGroup'> {
+  /** The limit on its time. */
+  clock?: 'render-seconds' | 'download-seconds';
+}
+
+function refusal(exceeded: NonNullable<RunResult['exceeded']>, clock: keyof Limits, limits: Limits): string {
+  const [name, excess] = {
+    time: [clock, `ran for more than ${limits[clock]} seconds`] as const,
+    output: ['render-mib', `printed more than ${limits['render-mib']} MiB`] as const,
+    memory: ['memory-mib', `took more than ${limits['memory-mib']} MiB of memory`] as const,
+  }[exceeded];
+  return `${excess}, and was stopped. ${howToRaise(name, limits)}`;
+}
+
+/** Runs Helm or Kustomize on untrusted input, within the limits. */
+export async function runTool(
+  tool: Tool,
+  args: string[],
+  settings: { limits: Limits; offline: boolean },
+  { clock = 'render-seconds', ...options }: ToolOptions = {},
+): Promise<RunResult> {
+  const { limits } = settings;
+  const program = await findTool(tool, settings);
+  const bounds = {
+    timeoutSeconds: limits[clock],
+    computes: clock === 'render-seconds',
+    maxOutputBytes: limits['render-mib'] * MIB,
+    maxMemoryBytes: limits['memory-mib'] * MIB,
+  };
+  const result = await onFreeCore(() => runProgram(program, args, { ...options, ...bounds })).catch((error) => {
+    throw new InputError(`Cannot run ${program}: ${messageOf(error)}. Check that it is installed properly.`);
+  });
+  if (!result.exceeded) return result;
+  stopped += 1;
+  throw new InputError(`${tool.program} ${args[0]} ${refusal(result.exceeded, clock, limits)}`);
+}

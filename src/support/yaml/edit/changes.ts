@@ -1,0 +1,61 @@
+import { isMapping, type KeyPath } from '../../data.ts';
+
+/** List indexes are those of the document before any change. */
+export type Change =
+  | { op: 'set'; path: KeyPath; value: unknown }
+  | { op: 'delete'; path: KeyPath }
+  | { op: 'append'; path: KeyPath; items: unknown[] };
+
+/** Changes gathered by path, so that two of them create a missing parent once. */
+export interface ChangeTree {
+  /** The node is replaced by this value before the rest applies. */
+  set?: { value: unknown };
+  deleted?: boolean;
+  appended: unknown[];
+  children: Map<string, ChangeTree>;
+}
+
+const emptyTree = (): ChangeTree => ({ appended: [], children: new Map() });
+
+export function changeTreeOf(changes: Change[]): ChangeTree {
+  const root = emptyTree();
+  for (const change of changes) {
+    let patch = root;
+    for (const key of change.path.map(String)) {
+      const child = patch.children.get(key) ?? emptyTree();
+      patch.children.set(key, child);
+      patch = child;
+    }
+    if (change.op === 'delete') patch.deleted = true;
+    else if (change.op === 'set') patch.set = { value: change.value };
+    else {
+      const earlier = new Set(patch.appended.map((item) => JSON.stringify(item)));
+      patch.appended.push(...change.items.filter((item) => !earlier.has(JSON.stringify(item))));
+    }
+  }
+  return root;
+}
+
+/** Whether the patch has anything to write where nothing is. */
+export function creates(patch: ChangeTree): boolean {
+  if (patch.deleted) return false;
+  return patch.set !== undefined || patch.appended.length > 0 || [...patch.children.values()].some(creates);
+}
+
+export function patched(original: unknown, patch: ChangeTree): unknown {
+  const value = patch.set ? patch.set.value : original;
+  const survivors = (entries: [string, unknown][]) =>
+    entries.flatMap(([key, item]): [string, unknown][] => {
+      const child = patch.children.get(key);
+      return child?.deleted ? [] : [[key, child ? patched(item, child) : item]];
+    });
+
+  if (Array.isArray(value)) return [...survivors(Object.entries(value)).map(([, item]) => item), ...patch.appended];
+  if (patch.appended.length > 0) return patch.appended;
+  const own = isMapping(value) ? value : {};
+  const added = [...patch.children].filter(([key, child]) => !Object.hasOwn(own, key) && creates(child));
+  if (!isMapping(value) && added.length === 0) return value;
+  return Object.fromEntries(
+    survivors([...Object.entries(own), ...added.map(([key]): [string, unknown] => [key, null])]),
+  );
+}

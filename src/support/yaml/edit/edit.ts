@@ -1,0 +1,170 @@
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  type Pair,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
+import { valueAt } from '../../data.ts';
+import { parseYamlTree } from '../tree.ts';
+import { type Change, type ChangeTree, changeTreeOf, creates, patched } from './changes.ts';
+import { type Entry, hasEntries, isWritten, Layout } from './layout.ts';
+import type { Splice } from './splices.ts';
+
+type Collection = YAMLMap | YAMLSeq;
+
+const SPACES = /[ \t]*/y;
+const BLANK_OR_COMMENT = /[ \t]*(?:#.*)?(?=[\r\n])/y;
+
+const cut = (start: number, end: number): Splice => ({ start, end, text: '' });
+const insert = (offset: number, text: string): Splice => ({ start: offset, end: offset, text });
+
+/** Turns changes to one YAML or JSON document into splices that leave every other byte alone. */
+export class YamlEditor {
+  private readonly tree: Document.Parsed;
+  private readonly layout: Layout;
+
+  constructor(text: string, { tree } = parseYamlTree(text)) {
+    this.tree = tree;
+    this.layout = new Layout(text);
+  }
+
+  splices(changes: Change[]): Splice[] {
+    const patch = changeTreeOf(changes);
+    const root = this.tree.contents;
+    if (isWritten(root)) return this.patchEntry(root, patch, false);
+    const value = patched(undefined, patch);
+    return hasEntries(value) ? [this.layout.blockBelow(this.layout.text.length, value, 0)] : [];
+  }
+
+  private patchEntry(entry: Entry, patch: ChangeTree, inFlow: boolean): Splice[] {
+    const node = isPair(entry) ? entry.value : entry;
+    if (isCollection(node) && !patch.set) {
+      const splices = this.patchCollection(node, patch, inFlow || node.flow === true);
+      if (splices) return splices;
+    }
+    const before = this.valueOf(node);
+    const after = patched(before, patch);
+    if (JSON.stringify(before) === JSON.stringify(after)) return [];
+    if (isPair(entry)) return this.replaceValue(entry, after, inFlow);
+    return [{ start: this.layout.start(entry), end: this.layout.end(entry), text: this.layout.inline(after, entry) }];
+  }
+
+  /** Undefined when none of its entries stays, so that it has to be written anew. */
+  private patchCollection(node: Collection, patch: ChangeTree, inFlow: boolean): Splice[] | undefined {
+    const entries = node.items as Entry[];
+    // A List may hold thousands of objects, each with a fix of its own.
+    if (!isMap(node) && patch.appended.length === 0 && ![...patch.children.values()].some(({ deleted }) => deleted)) {
+      return [...patch.children].flatMap(([index, child]) => {
+        const item = entries[Number(index)];
+        return item ? this.patchEntry(item, child, inFlow) : [];
+      });
+    }
+    const keys = entries.map((entry, index) => (isMap(node) ? keyOf(entry) : String(index)));
+    const patchAt = (index: number) => patch.children.get(keys[index] ?? '');
+    const kept = entries.filter((_, index) => !patchAt(index)?.deleted);
+    const last = kept.at(-1);
+    if (!last) return undefined;
+
+    // Of duplicate keys, the last one counts.
+    const inner = entries.flatMap((entry, index) => {
+      const child = patchAt(index);
+      const counts = child && !child.deleted && (!isMap(node) || keys.lastIndexOf(keys[index] ?? '') === index);
+      return counts ? this.patchEntry(entry, child, inFlow) : [];
+    });
+    const gone = entries.filter((_, index) => patchAt(index)?.deleted);
+    const added = isMap(node) ? this.newEntries(node, keys, patch) : patch.appended;
+    return [
+      ...inner,
+      ...(inFlow ? this.cutFromFlow(entries, gone, last) : this.cutFromBlock(node, gone)),
+      ...(hasEntries(added) ? [inFlow ? this.addToFlow(last, added) : this.addToBlock(node, last, added)] : []),
+    ];
+  }
+
+  private newEntries(node: Collection, keys: string[], patch: ChangeTree): object {
+    const absent = [...patch.children].filter(([key, child]) => !keys.includes(key) && !child.deleted);
+    const inherited = absent.length > 0 && keys.includes('<<') ? this.valueOf(node) : undefined;
+    const fresh = absent.filter(([key, child]) => creates(child) || valueAt(inherited, [key]) !== undefined);
+    return Object.fromEntries(fresh.map(([key, child]) => [key, patched(valueAt(inherited, [key]), child)]));
+  }
+
+  private replaceValue(pair: Pair, value: unknown, inFlow: boolean): Splice[] {
+    const { layout } = this;
+    const start = layout.valueStart(pair);
+    const end = layout.end(pair);
+    const old = isWritten(pair.value) ? pair.value : undefined;
+    const asBlock = !inFlow && hasEntries(value);
+    const isOldBlock = isCollection(old) && !old.flow && !inFlow;
+    const inLiteral = layout.inLiteral(value, old);
+    if (inLiteral) return [inLiteral];
+    if (old && !isOldBlock && !asBlock) return [{ start: layout.start(old), end, text: layout.inline(value, old) }];
+    if (!asBlock) {
+      const colon = layout.text.slice(layout.start(pair), start).includes(':') ? '' : ':';
+      const removal = isOldBlock ? this.cutFromBlock(old, old.items as Entry[]) : [];
+      return [insert(start, `${colon} ${layout.inline(value)}`), ...removal];
+    }
+    const block = layout.blockBelow(isOldBlock ? start : end, value, layout.column(layout.start(pair)) + layout.indent);
+    return [...(isOldBlock ? this.cutFromBlock(old, old.items as Entry[]) : [cut(start, end)]), block];
+  }
+
+  private cutFromBlock(node: Collection, gone: Entry[]): Splice[] {
+    const { layout } = this;
+    let joinAt: number | undefined;
+    return gone.map((entry) => {
+      const start = this.blockStart(node, entry);
+      const next = layout.nextLineStart(layout.end(entry));
+      if (layout.startsLine(start) && start !== joinAt) return cut(layout.lineStart(start), next);
+      // The entry shares its line with a dash: what follows moves up beside that dash.
+      joinAt = layout.after(SPACES, next) ?? next;
+      return cut(start, joinAt);
+    });
+  }
+
+  private cutFromFlow(entries: Entry[], gone: Entry[], lastKept: Entry): Splice[] {
+    const { layout } = this;
+    const splices = gone.map((entry) => {
+      const start = layout.start(entry);
+      const comma = layout.comma(entry);
+      const end = comma === undefined ? layout.end(entry) : comma + 1;
+      const ownsLine = layout.startsLine(start) && layout.after(BLANK_OR_COMMENT, end) !== undefined;
+      if (ownsLine) return cut(layout.lineStart(start), layout.nextLineStart(end));
+      return cut(start, comma === undefined ? end : (layout.after(SPACES, end) ?? end));
+    });
+    const final = entries.at(-1);
+    const dangling = final && final !== lastKept && layout.comma(final) === undefined && layout.comma(lastKept);
+    if (!dangling) return splices;
+    const atLineEnd = layout.after(BLANK_OR_COMMENT, dangling + 1) !== undefined;
+    return [cut(dangling, atLineEnd ? dangling + 1 : (layout.after(SPACES, dangling + 1) ?? dangling)), ...splices];
+  }
+
+  private addToBlock(node: Collection, last: Entry, added: object): Splice {
+    const { layout } = this;
+    return layout.blockBelow(layout.end(last), added, layout.column(this.blockStart(node, last)));
+  }
+
+  private addToFlow(last: Entry, added: object): Splice {
+    const { layout } = this;
+    const start = layout.start(last);
+    const gap = layout.startsLine(start) ? layout.lineBreak + layout.text.slice(layout.lineStart(start), start) : ' ';
+    const entries = layout.inlineEntries(added).map((entry) => `,${gap}${entry}`);
+    return insert(layout.end(last), entries.join(''));
+  }
+
+  private blockStart(node: Collection, entry: Entry): number {
+    return isMap(node) ? this.layout.start(entry) : this.layout.dash(entry, this.layout.start(node));
+  }
+
+  private valueOf(node: unknown): unknown {
+    return isNode(node) ? node.toJS(this.tree) : undefined;
+  }
+}
+
+function keyOf(entry: Entry): string {
+  const key = isPair(entry) ? entry.key : undefined;
+  if (!isScalar(key)) return '';
+  return typeof key.value === 'symbol' ? '<<' : String(key.value);
+}

@@ -1,0 +1,143 @@
+import { isCollection, isNode, isPair, isScalar, type Node, type Pair, stringify } from 'yaml';
+import { isMapping } from '../../data.ts';
+import type { Splice } from './splices.ts';
+
+/** An entry of a mapping, or an item of a list. */
+export type Entry = Pair | Node;
+
+const COLON = /\s*:(?:[ \t]+[&!]\S*)*/y;
+const COMMA = /(?:\s|#.*)*,/y;
+
+/** Where the nodes of one document lie in its text, and how that text spells new ones. */
+export class Layout {
+  readonly text: string;
+  readonly lineBreak: string;
+  readonly isJson: boolean;
+  readonly indent: number;
+
+  constructor(text: string) {
+    this.text = text;
+    this.lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
+    this.isJson = /^\s*(?:\[\s*)?\{\s*"/.test(text);
+    this.indent = /^\w[^\r\n]*:\r?\n( +)\w/m.exec(text)?.[1]?.length ?? 2;
+  }
+
+  /** The end of `pattern`, a sticky expression, if it matches at `offset`. */
+  after(pattern: RegExp, offset: number): number | undefined {
+    pattern.lastIndex = offset;
+    return pattern.test(this.text) ? pattern.lastIndex : undefined;
+  }
+
+  lineStart(offset: number): number {
+    return offset === 0 ? 0 : this.text.lastIndexOf('\n', offset - 1) + 1;
+  }
+
+  nextLineStart(offset: number): number {
+    return this.text.indexOf('\n', offset) + 1 || this.text.length;
+  }
+
+  column(offset: number): number {
+    return offset - this.lineStart(offset);
+  }
+
+  startsLine(offset: number): boolean {
+    return this.text.slice(this.lineStart(offset), offset).trim() === '';
+  }
+
+  start(entry: Entry): number {
+    const node = isPair(entry) ? entry.key : entry;
+    return (isNode(node) && node.range?.[0]) || 0;
+  }
+
+  /** Where the dash of a block list's item is. */
+  dash(item: Entry, listStart: number): number {
+    const column = this.column(listStart);
+    let line = this.lineStart(this.start(item));
+    while (line + column > listStart && !/^ *-$/.test(this.text.slice(line, line + column + 1))) {
+      line = this.lineStart(line - 1);
+    }
+    return line + column;
+  }
+
+  /** Past the colon, and any anchor or tag. */
+  valueStart(pair: Pair): number {
+    const keyEnd = isNode(pair.key) ? this.end(pair.key) : 0;
+    return this.after(COLON, keyEnd) ?? keyEnd;
+  }
+
+  /** The end of the content. The parser's own ranges run on over line breaks and comments. */
+  end(entry: Entry): number {
+    if (isPair(entry)) return isWritten(entry.value) ? this.end(entry.value) : this.valueStart(entry);
+    if (isCollection(entry) && !entry.flow) return this.end(entry.items.at(-1) as Entry);
+    const [start = 0, end = 0] = entry.range ?? [];
+    return start + this.text.slice(start, end).replace(/\r?\n$/, '').length;
+  }
+
+  /** The comma that follows an entry of a flow collection. */
+  comma(entry: Entry): number | undefined {
+    const end = this.after(COMMA, this.end(entry));
+    return end === undefined ? undefined : end - 1;
+  }
+
+  /** A value on one line. `like` is the node that it replaces, whose quotes it keeps. */
+  inline(value: unknown, like?: unknown): string {
+    if (Array.isArray(value) || isMapping(value)) {
+      const entries = this.inlineEntries(value).join(', ');
+      return Array.isArray(value) ? `[${entries}]` : `{${entries}}`;
+    }
+    const quotes = isScalar(like) ? like.type : undefined;
+    if (typeof value !== 'string' || this.isJson || quotes === 'QUOTE_DOUBLE') return JSON.stringify(value);
+    if (quotes === 'QUOTE_SINGLE' && /^[ -~]*$/.test(value)) return `'${value.replaceAll("'", "''")}'`;
+    return isPlain(value) ? value : JSON.stringify(value);
+  }
+
+  /** Puts a text in place of the lines of `like`, if that is a literal block that can hold it. */
+  inLiteral(value: unknown, like: unknown): Splice | undefined {
+    if (!isScalar(like) || like.type !== 'BLOCK_LITERAL' || typeof value !== 'string' || !/^\S/.test(value))
+      return undefined;
+    const start = this.nextLineStart(this.start(like));
+    const old = this.text.slice(start, this.end(like)).trimEnd();
+    const indent = /^ +(?=\S)/.exec(old)?.[0];
+    if (indent === undefined) return undefined;
+    const lines = value.trimEnd().split('\n');
+    return { start, end: start + old.length, text: lines.map((line) => line && indent + line).join(this.lineBreak) };
+  }
+
+  inlineEntries(collection: object): string[] {
+    return Object.entries(collection).map(([key, item]) =>
+      Array.isArray(collection) ? this.inline(item) : `${this.inline(key)}: ${this.inline(item)}`,
+    );
+  }
+
+  /** Puts a collection, in block style, below the line that holds `offset`. */
+  blockBelow(offset: number, collection: object, column: number): Splice {
+    const start = this.nextLineStart(offset);
+    const lines = this.blockLines(collection).map((line) => ' '.repeat(column) + line);
+    const isLineOpen = start > 0 && this.text[start - 1] !== '\n';
+    return { start, end: start, text: (isLineOpen ? ['', ...lines] : [...lines, '']).join(this.lineBreak) };
+  }
+
+  private blockLines(collection: object): string[] {
+    return Object.entries(collection).flatMap(([key, item]) => {
+      const lead = Array.isArray(collection) ? '-' : `${this.inline(key)}:`;
+      if (!hasEntries(item)) return [`${lead} ${this.inline(item)}`];
+      const lines = this.blockLines(item);
+      if (lead === '-') return lines.map((line, index) => (index === 0 ? '- ' : '  ') + line);
+      return [lead, ...lines.map((line) => ' '.repeat(this.indent) + line)];
+    });
+  }
+}
+
+/** False for the value of `key:`, which takes no room. */
+export function isWritten(node: unknown): node is Node {
+  return isNode(node) && node.range?.[0] !== node.range?.[1];
+}
+
+export function hasEntries(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && Object.keys(value).length > 0;
+}
+
+/** Whether Kubernetes, which reads `yes` and `on` as booleans, takes this for a string without quotes. */
+function isPlain(text: string): boolean {
+  return /^[a-z][\w./-]*$/i.test(text) && stringify(text, { version: '1.1' }) === `${text}\n`;
+}
