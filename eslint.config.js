@@ -1,7 +1,34 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+
+const BASE = ['support', 'model'];
+const INPUT = [...BASE, 'config', 'images', 'render'];
+
+/** What each folder of src/ may import. docs/architecture.md says what each holds. */
+const LAYERS = {
+  support: [],
+  model: ['support'],
+  config: BASE,
+  images: BASE,
+  render: BASE,
+  sources: [...BASE, 'render'],
+  analysis: [...BASE, 'images', 'render'],
+  probe: [...INPUT, 'sources', 'analysis'],
+  fix: [...INPUT, 'sources', 'analysis', 'probe'],
+  report: BASE,
+  commands: [...INPUT, 'sources', 'analysis', 'probe', 'fix', 'report'],
+  hosts: [...BASE, 'config', 'report', 'commands'],
+};
+
+const zones = Object.entries(LAYERS).map(([folder, allowed]) => ({
+  target: `./src/${folder}`,
+  from: './src',
+  except: [folder, ...allowed].map((name) => `./${name}`),
+  message: `${folder}/ may import only ${[folder, ...allowed].join(', ')}.`,
+}));
 
 export default defineConfig(
   { ignores: ['dist', 'coverage'] },
@@ -12,6 +39,19 @@ export default defineConfig(
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/no-non-null-assertion': 'error' },
+  },
+  {
+    files: ['src/**/*.ts'],
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts'],
+      'import-x/parsers': { '@typescript-eslint/parser': ['.ts'] },
+      'import-x/resolver-next': [createNodeResolver({ extensions: ['.ts', '.js', '.json'] })],
+    },
+    rules: {
+      'import-x/no-restricted-paths': ['error', { zones }],
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+    },
   },
   { files: ['test/**'], languageOptions: { globals: globals.jest } },
 );

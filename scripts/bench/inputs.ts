@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { checkSources } from '../../src/commands/examine.ts';
+import { checkSources } from '../../src/commands/check.ts';
 import { createContext } from '../../src/commands/run/context.ts';
 import type { SourceResult } from '../../src/commands/run/result.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';

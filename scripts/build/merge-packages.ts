@@ -1,5 +1,5 @@
-import type { RegoFile } from '../../src/model/rule.ts';
 import { groupBy, unique } from '../../src/support/data.ts';
+import type { RegoFile } from '../../src/support/rego.ts';
 
 const PACKAGE = /^package .*\n/m;
 const IMPORT = /^import .*\n/gm;

@@ -1,7 +1,12 @@
-import type { Analysis, Context, RenderedRelease } from '../model/analysis.ts';
+import { setImmediate } from 'node:timers/promises';
+import type { Analysis, RenderedRelease } from '../model/analysis.ts';
 import type { Failure } from '../model/api.ts';
+import type { ImageResolver } from '../model/image.ts';
 import type { Profile } from '../model/profile.ts';
-import type { OpenSource, RenderTarget, Scenario } from '../model/source.ts';
+import type { Release, RenderTarget } from '../model/release.ts';
+import type { Settings } from '../model/settings.ts';
+import type { OpenSource } from '../model/source.ts';
+import type { RenderContext } from '../render/objects/copies.ts';
 import { render } from '../render/render.ts';
 import { groupBy } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
@@ -10,7 +15,16 @@ import { archTablesOf } from './facts/arch-tables.ts';
 import { sourceFacts } from './facts/workload-templates.ts';
 import { attachImages } from './images.ts';
 import { evaluateRendering, evaluateSource } from './policy/evaluate.ts';
+import type { Policy } from './policy/load.ts';
 import { inventoryOf } from './workloads/inventory.ts';
+
+/** What the stages that check one source share. */
+export interface Context extends RenderContext {
+  settings: Settings;
+  /** Loads on first use, while Helm renders. */
+  policy: () => Promise<Policy>;
+  resolveImage: ImageResolver;
+}
 
 const DEFAULT_KUBE_VERSION = '1.36.0';
 
@@ -18,61 +32,55 @@ function targetOf({ kubernetesVersion, apiVersions }: Profile): RenderTarget {
   return { kubeVersion: kubernetesVersion ?? DEFAULT_KUBE_VERSION, apiVersions };
 }
 
-async function renderScenario(
-  source: OpenSource,
-  scenario: Scenario,
+async function renderOn(
+  release: Release,
   profiles: [Profile, ...Profile[]],
   context: Context,
 ): Promise<RenderedRelease> {
   const target = targetOf(profiles[0]);
-  const objects = await render(source, scenario, target, context.settings);
-  const normalised = inventoryOf(objects, scenario, context.settings.workloads);
-  const release = await attachImages(
-    await attachApiGuards(normalised, source, context.settings.limits),
-    context.resolveImage,
-  );
-  return { ...release, scenario, target, profiles };
+  const inventory = inventoryOf(await render(release, target, context), release, context.settings.workloads);
+  return {
+    ...(await attachImages(attachApiGuards(inventory, release), context.resolveImage)),
+    release,
+    target,
+    profiles,
+  };
 }
 
 export function failureOf(source: string, { message, location }: InputError): Failure {
   return { source, message, location };
 }
 
-/** render → workloads → images → evaluate, for every scenario of a source on every profile. */
+/** render → workloads → images, for each of a source's releases: once for the profiles that tell Helm the same. */
+export async function renderSource(source: OpenSource, context: Context): Promise<Analysis> {
+  const analysis: Analysis = { source, renderings: [], diagnostics: [], placements: [], failures: [], notes: [] };
+  const attempts = source.releases.flatMap((release) => {
+    const keyOf = (profile: Profile) => (release.kind === 'chart' ? JSON.stringify(targetOf(profile)) : '');
+    return [...groupBy(context.settings.profiles, keyOf).values()].map((profiles) =>
+      renderOn(release, profiles, context).catch((error: unknown) => ({ release, error })),
+    );
+  });
+  for (const result of await Promise.all(attempts)) {
+    if (!('error' in result)) analysis.renderings.push(result);
+    else if (!(result.error instanceof InputError)) throw result.error;
+    else analysis[result.release.optional ? 'notes' : 'failures'].push(failureOf(source.name, result.error));
+  }
+  return analysis;
+}
+
+/** Renders a source, and evaluates each render, and then the source as a whole, on every profile. */
 export async function analyze(source: OpenSource, context: Context): Promise<Analysis> {
   const { settings } = context;
-  const analysis: Analysis = { source, renderings: [], diagnostics: [], placements: [], failures: [], notes: [] };
-  const sharingRenders = groupBy(settings.profiles, (profile) =>
-    source.kind === 'chart' ? JSON.stringify(targetOf(profile)) : '',
+  // The policy is loaded once Helm has been started.
+  const [rendered, policy] = await Promise.all([renderSource(source, context), setImmediate().then(context.policy)]);
+  const evaluations = rendered.renderings.flatMap((rendering) =>
+    rendering.profiles.map((profile) => evaluateRendering(rendering, profile, policy, settings)),
   );
-
-  const attempts = source.scenarios.flatMap((scenario) =>
-    [...sharingRenders.values()].map((profiles) =>
-      renderScenario(source, scenario, profiles, context).catch((error: unknown) => ({ scenario, error })),
-    ),
-  );
-  const [policy, ...results] = await Promise.all([context.policy(), ...attempts]);
-
-  for (const result of results) {
-    if ('error' in result) {
-      if (!(result.error instanceof InputError)) throw result.error;
-      analysis[result.scenario.optional ? 'notes' : 'failures'].push(failureOf(source.name, result.error));
-      continue;
-    }
-    analysis.renderings.push(result);
-    for (const profile of result.profiles) {
-      const { diagnostics, placements } = evaluateRendering(result, profile, policy, settings);
-      analysis.diagnostics = analysis.diagnostics.concat(diagnostics);
-      analysis.placements = analysis.placements.concat(placements);
-    }
-  }
-
+  const diagnostics = evaluations.flatMap((evaluation) => evaluation.diagnostics);
+  const analysis = { ...rendered, diagnostics, placements: evaluations.flatMap(({ placements }) => placements) };
   if (analysis.failures.length > 0) return analysis;
-  const facts = {
-    ...sourceFacts(source, analysis.renderings),
-    tables: await archTablesOf(source, analysis.renderings, settings),
-  };
-  for (const profile of settings.profiles)
-    analysis.diagnostics.push(...evaluateSource(facts, profile, policy, settings));
-  return analysis;
+
+  const facts = { ...sourceFacts(source, analysis.renderings), tables: archTablesOf(source, analysis.renderings) };
+  const aboutSource = settings.profiles.flatMap((profile) => evaluateSource(facts, profile, policy, settings));
+  return { ...analysis, facts, diagnostics: [...diagnostics, ...aboutSource] };
 }

@@ -1,38 +1,65 @@
+import { analyze, type Context } from '../analysis/analyze.ts';
+import { reevaluate } from '../analysis/reevaluate.ts';
 import { resolveSettings } from '../config/resolve.ts';
 import { shareOf } from '../config/shard.ts';
+import { attachFixes } from '../fix/attach.ts';
+import { screenAdvice } from '../fix/verify/advice.ts';
+import type { Analysis } from '../model/analysis.ts';
 import type { CheckOptions } from '../model/api.ts';
-import type { Settings } from '../model/settings.ts';
-import type { Source } from '../model/source.ts';
+import type { OpenSource, Source } from '../model/source.ts';
+import { locate } from '../probe/lines/locate.ts';
+import { givenValueFacts } from '../probe/placement/given.ts';
+import { locateProbed, reachFacts } from '../probe/placement/unreached.ts';
 import type { Outcome } from '../report/types.ts';
 import { discover } from '../sources/discover.ts';
-import { checkSources } from './examine.ts';
-import { createContext } from './run/context.ts';
-import { assembleOutcome, type Results } from './run/outcome.ts';
+import { orElse } from '../support/debug.ts';
+import { recentlyChanged } from './base/changed.ts';
+import { compareWithBase } from './base/compare.ts';
+import { resultCache } from './cache/results.ts';
+import { createContext, failureOfSource, validatePolicies, withSource } from './run/context.ts';
+import { eachSource } from './run/each-source.ts';
+import { locateAndFix } from './run/locate-and-fix.ts';
+import { assembleOutcome } from './run/outcome.ts';
+import { type CheckSources, failedResult } from './run/result.ts';
 
-/** Registries ration lookups, so recently changed sources get theirs first. */
-async function urgency(sources: Source[], settings: Settings): Promise<((source: Source) => boolean) | undefined> {
-  if (settings.offline || sources.length < 2) return undefined;
-  return (await import('./base/changed.ts')).recentlyChanged(settings);
+/** analyze → locate → fix → evaluate what the probes found */
+async function checkOpenSource(source: OpenSource, context: Context): Promise<Analysis> {
+  const analysis = await analyze(source, context);
+  if (!context.settings.fixes) return locate(await screenAdvice(analysis, context), context);
+
+  const [{ located, probes, outcomes }, givenValues] = await Promise.all([
+    locateAndFix(analysis, context),
+    orElse('the check of given values', undefined, () => givenValueFacts(analysis, context)),
+  ]);
+  const fixed = attachFixes(located, outcomes, context.settings.cwd);
+  const probed = await reevaluate(fixed, { source: givenValues, workloads: reachFacts(fixed, probes) }, context);
+  return { ...fixed, diagnostics: [...fixed.diagnostics, ...locateProbed(probed, fixed)] };
 }
 
-/** settings → discover → examine (analyze → locate → fix) → compare with the base → report */
+/** Checks each source, or takes its result from the cache. One that cannot be opened holds up no other. */
+export const checkSources: CheckSources = (sources, run, isUrgent) => {
+  const cached = resultCache(run.settings);
+  const check = (source: Source) =>
+    withSource(source, run, (open, context) => cached(open, context, checkOpenSource)).catch((error: unknown) =>
+      failedResult(failureOfSource(source, error)),
+    );
+  return eachSource(sources, run.settings, check, isUrgent);
+};
+
+/** settings → discover → check each source → compare with the base → report */
 export async function runCheck(options: CheckOptions): Promise<Outcome> {
   const settings = await resolveSettings(options);
-  const context = createContext(settings);
+  const run = createContext(settings);
+  await validatePolicies(run);
 
   const { sources: found, failures, notes } = await discover(settings);
   const sources = settings.shard ? shareOf(found, settings.shard) : found;
-  // Only a lone source is worth starting before the run is known to be valid.
-  if (sources.length > 1) await context.validate();
-  const [examined] = await Promise.all([
-    checkSources(sources, context, await urgency(sources, settings)),
-    context.validate(),
-  ]);
-  let results: Results = { sources: examined, failures, notes };
+  const checked = await checkSources(sources, run, await recentlyChanged(sources, settings));
 
-  if (settings.base !== undefined) {
-    const { compareWithBase } = await import('./base/compare.ts');
-    results = await compareWithBase(results, settings.base, { sources, context, options });
-  }
-  return assembleOutcome(results, settings);
+  const results = { sources: checked, failures, notes };
+  const head = { sources, context: run, options, checkSources };
+  return assembleOutcome(
+    settings.base === undefined ? results : await compareWithBase(results, settings.base, head),
+    settings,
+  );
 }

@@ -3,9 +3,9 @@ import path from 'node:path';
 import type { Note } from '../model/api.ts';
 import type { ConfiguredSource, Ignore } from '../model/settings.ts';
 import type { KeyPath } from '../support/data.ts';
+import { readText } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
-import { readText } from '../support/files.ts';
-import { displayPath, repositoryRoot, staysInside } from '../support/paths.ts';
+import { displayPath, outsideReason, repositoryRoot } from '../support/paths.ts';
 import { refuseRepeatedKeys } from '../support/yaml/repeated-keys.ts';
 import { lineOfPath, parseYamlTree } from '../support/yaml/tree.ts';
 import { parseUserDocument } from '../support/yaml/user-document.ts';
@@ -39,7 +39,7 @@ function readerFor(text: string, file: string, cwd: string): Reader {
     at,
     resolve(written, keys, options) {
       const target = path.resolve(folder, written.replaceAll('\\', '/'));
-      if (!staysInside(root, target)) {
+      if (outsideReason(target, root)) {
         throw new InputError(
           `${written} leads out of the repository. Move it inside, or pass it as an option.`,
           at(keys),

@@ -3,9 +3,10 @@ import path from 'node:path';
 import type { CheckOptions, Note } from '../model/api.ts';
 import { FAIL_ON } from '../model/levels.ts';
 import type { Settings } from '../model/settings.ts';
+import { assertNoLinkOut } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
 import { parseLimits } from '../support/limits.ts';
-import { displayPath, repositoryRoot, staysInside } from '../support/paths.ts';
+import { displayPath, repositoryRoot } from '../support/paths.ts';
 import { suggest } from '../support/words.ts';
 import type { Config } from './config.ts';
 import { builtInRules, ruleNamed } from './policies/rules.ts';
@@ -21,11 +22,10 @@ const CHOOSE_A_PROFILE: Note = {
 
 const given = <Item>(list: Item[] | undefined) => (list?.length ? list : undefined);
 
-/** A file that is read without being named, and so must not be a link that a pull request aimed elsewhere. */
 function defaultFile(cwd: string, name: string, folder = cwd): string {
   const file = path.resolve(cwd, name);
-  if (staysInside(repositoryRoot(cwd, folder), file)) return file;
-  throw new InputError('This link leads out of the repository. Replace it with the file itself.', { file: name });
+  assertNoLinkOut(file, repositoryRoot(cwd, folder), name);
+  return file;
 }
 
 async function loadConfig(named: string | undefined, cwd: string): Promise<Partial<Config>> {

@@ -1,25 +1,9 @@
-import type { Analysis, Context, Diagnostic } from '../model/analysis.ts';
-import { wantsFix } from '../model/diagnostic.ts';
+import type { Analysis, Diagnostic } from '../model/analysis.ts';
 import { memoize } from '../support/data.ts';
-import { spellingFirst } from './fixers/spelling.ts';
-import { optionsFor } from './fixers/values.ts';
 import { editsFor } from './proposals/edits.ts';
-import type { FixProposal, NoFixReason, Probes } from './proposals/types.ts';
+import type { FixProposal, NoFixReason } from './proposals/types.ts';
 import { NO_FIX, partProfiles } from './proposals/wording.ts';
 import type { FixOutcomes } from './verify/queue.ts';
-import { searchFixes } from './verify/rounds.ts';
-
-const UNVERIFIABLE: NoFixReason = { reason: 'none can be verified until every scenario renders' };
-
-/** Looks for a proposal for each diagnostic. */
-export async function findFixes(analysis: Analysis, probes: Probes, context: Context): Promise<FixOutcomes> {
-  const { source, diagnostics, failures } = analysis;
-  const wanted = diagnostics.filter(wantsFix);
-  if (wanted.length === 0 || failures.length > 0)
-    return new Map(wanted.map((diagnostic) => [diagnostic, UNVERIFIABLE]));
-  const optionsOf = await optionsFor(source, wanted, probes, context.settings.limits);
-  return optionsOf ? searchFixes(analysis, wanted, spellingFirst(optionsOf, wanted), context) : new Map();
-}
 
 /** Advice must not ask for the change that was just refused. */
 function adviceDespite({ isHarmful, profile }: NoFixReason, diagnostic: Diagnostic): string | undefined {

@@ -3,7 +3,7 @@ import { canonicalName, type ImageReference, parseReference } from '../model/ima
 import type { Listing } from '../model/image.ts';
 import { distinctPlatforms, formatPlatform, parsePlatform } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
-import { readText } from '../support/files.ts';
+import { readText } from '../support/disk.ts';
 import { displayPath } from '../support/paths.ts';
 import { refuseRepeatedKeys } from '../support/yaml/repeated-keys.ts';
 import { mistakeAt, parseUserDocument, treeOf } from '../support/yaml/user-document.ts';

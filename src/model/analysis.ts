@@ -1,33 +1,27 @@
-import type { Policy } from '../analysis/policy/load.ts';
-import type { ResultKey } from '../commands/cache/key.ts';
-import type { Origin } from '../probe/lines/types.ts';
+import type { KeyPath, Mapping } from '../support/data.ts';
+import type { Place } from '../support/errors.ts';
 import type { Failure, Fix, Level, Location, Note, RelatedLocation } from './api.ts';
-import type { ImageResolver } from './image.ts';
 import type { Profile } from './profile.ts';
+import type { ChartRelease, Release, RenderTarget } from './release.ts';
 import type { PlacementResult, RuleResult } from './rule.ts';
-import type { Ignore, Settings } from './settings.ts';
-import type { OpenSource, RenderTarget, Scenario } from './source.ts';
+import type { Ignore } from './settings.ts';
+import type { OpenSource } from './source.ts';
 import type { Inventory, Resource, Workload } from './workload.ts';
 
-/** What the stages of one run share. */
-export interface Context {
-  settings: Settings;
-  /** Loads on first use, while Helm renders. */
-  policy: () => Promise<Policy>;
-  resolveImage: ImageResolver;
-  resultKey: ResultKey;
-  /** Rejects if the lock or a user's policy cannot be used, which is the run's fault rather than each source's. */
-  validate: () => Promise<void>;
-}
-
-/** One scenario, rendered once for the profiles that tell Helm the same. */
+/** One release, rendered once for the profiles that tell Helm the same. */
 export interface RenderedRelease extends Inventory {
-  scenario: Scenario;
+  release: Release;
   target: RenderTarget;
   profiles: Profile[];
 }
 
-/** A violation on one profile in one scenario. Later stages add its place and its fix. */
+export type RenderedChart = RenderedRelease & { release: ChartRelease };
+
+export function isRenderedChart(rendering: RenderedRelease | undefined): rendering is RenderedChart {
+  return rendering?.release.kind === 'chart';
+}
+
+/** A rule's result on one profile in one scenario. Later stages add its place and its fix. */
 export interface Diagnostic extends RuleResult {
   level: Level;
   profile: string;
@@ -54,8 +48,34 @@ export interface Placed extends PlacementResult {
 export interface Analysis {
   source: OpenSource;
   renderings: RenderedRelease[];
+  /** What policies saw as `input.source`. Absent if a release did not render. */
+  facts?: Mapping;
   diagnostics: Diagnostic[];
   placements: Placed[];
   failures: Failure[];
   notes: Note[];
+}
+
+/** A link from a value to a rendered field, proven by a render. */
+export interface ValueLink {
+  /** Keys into the object. */
+  path: KeyPath;
+  /** Keys among the top chart's values. */
+  valuePath: KeyPath;
+  /**
+   * `whole`: the field is that value, scalar or not. `part`: the value is a piece of its text, or the reverse.
+   * `switch`: the value turns the field on. `key`: the value is the field's name.
+   * `unset`: the field would be that value, but holds the template's default while the value is absent or empty.
+   */
+  how: 'whole' | 'part' | 'switch' | 'key' | 'unset';
+  /** Where the value is a text of several lines: the one that feeds the field, from 0. */
+  lineInValue?: number;
+}
+
+/** Where a diagnostic's field came from. */
+export interface Origin {
+  /** The template line that renders the field, or its nearest parent. */
+  template?: Place;
+  /** What feeds the diagnostic's `path` and its remedies' paths, and the scalars below them. */
+  links: ValueLink[];
 }

@@ -1,7 +1,9 @@
 import type { Mapping } from '../support/data.ts';
 import type { Place } from '../support/errors.ts';
-import type { DocumentText } from '../support/yaml/documents.ts';
-import type { OpenSource } from './source.ts';
+import type { YamlPlace } from '../support/yaml/place.ts';
+
+/** A chart's files by relative path, with forward slashes. Each is read when it is asked for. */
+export type Contents = Map<string, () => Buffer>;
 
 export interface ChartFile {
   /** Its path in a copy of the tree, with forward slashes. A packaged subchart is a folder there. */
@@ -9,45 +11,87 @@ export interface ChartFile {
   /** The absolute path of the same bytes in the checkout. Absent in a packaged or downloaded chart. */
   path?: string;
   read: () => Buffer;
+  text: () => string;
 }
 
-/** A chart or subchart. One that is used under two aliases is two of these, which share their files. */
+/** A chart or subchart. One that is used under two aliases is two of these. */
 export interface Chart {
   /** As Helm names it in front of /templates, such as web/charts/db. */
   id: string;
   /** Where its values lie among the top chart's. */
   scope: string[];
+  isLibrary: boolean;
   /** Its own files, by their path in the chart, such as templates/a.yaml. */
   files: Map<string, ChartFile>;
+  /** The documents of its values.yaml. Parsed on first use. */
+  defaults: () => ValuesLayer[];
   /** What stands for its files where they are not in the checkout: the dependency entry, else the archive. */
   standIn: () => Place | undefined;
 }
 
+/** A chart with its dependencies, known to be safe to hand to Helm. */
 export interface ChartTree {
-  source: OpenSource;
   /** The top chart first; a parent comes before its subcharts. */
   charts: [Chart, ...Chart[]];
+  /** What Helm loads. A packaged subchart is still an archive here. */
+  contents: Contents;
+  /** The chart's folder in the checkout. Absent if it is packaged. */
+  home?: string;
+  /** Whether `home` holds just these contents, so that Helm needs no copy. */
+  rendersInPlace: boolean;
+  /** What its templates say about values. Read on first use. */
+  mentions: () => Mentions;
 }
 
-/** One source of values. */
-export interface Layer {
-  kind: 'defaults' | 'file' | 'set';
+/** The chart and file behind a template as Helm names it, such as web/charts/db/templates/a.yaml. */
+export function findTemplate({ charts }: ChartTree, template = ''): { chart: Chart; file?: ChartFile } {
+  const chart = charts.findLast(({ id }) => template.startsWith(`${id}/`)) ?? charts[0];
+  return { chart, file: chart.files.get(template.slice(chart.id.length + 1)) };
+}
+
+/** Values as one document holds them, wherever that is. */
+export interface ValuesLayer {
+  /** `ci`: from the chart's ci/ folder. `user`: given by whoever installs it. `generated`: made up by a probe. */
+  role: 'defaults' | 'ci' | 'user' | 'set' | 'generated';
   /** Where `values` lie among the top chart's: empty, but for a subchart's defaults. */
   scope: string[];
   values: Mapping;
+  /** Where `values` are written. Absent for --set and generated values. */
+  at?: YamlPlace;
   /** Defaults: whose they are. */
   chart?: Chart;
-  /** Absolute. Absent for --set, and where the chart is not in the checkout. */
-  file?: string;
-  /** Of the whole file. */
-  text: string;
-  /** The part of it that holds `values`. */
-  document?: DocumentText;
+}
+
+/** What Helm is handed with one -f. */
+export interface GivenValues {
+  role: 'ci' | 'user' | 'generated';
+  text: () => string;
+  /** One for each document, and one even if there is none. */
+  layers: () => ValuesLayer[];
+  /** A file that Helm can read for itself, if there is one. */
+  fileForHelm?: () => string | undefined;
 }
 
 export interface Values {
   /** Lowest first: subcharts' defaults, their parents', each -f file, --set. */
-  layers: Layer[];
+  layers: ValuesLayer[];
   /** As Helm merges them, except that a global stays where it was written rather than being copied to subcharts. */
   merged: Mapping;
+}
+
+/** A mention of `.Values` in a template. */
+export interface ValueReference {
+  /** Keys among the top chart's values. */
+  path: string[];
+  /** `iterated`: its entries are visited. `handed`: it goes whole to a block, variable or helper. */
+  use: 'iterated' | 'handed' | 'printed' | 'text' | 'other';
+  /** The YAML key whose value it may be. */
+  under?: string;
+}
+
+/** What a chart's templates say about values. It guides the probes, and proves nothing. */
+export interface Mentions {
+  references: ValueReference[];
+  /** Keys that are read from something other than `.Values`, such as `.pod.tolerations` in a `with`. */
+  chains: string[][];
 }

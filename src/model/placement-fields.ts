@@ -1,4 +1,3 @@
-import type { SettableField } from '../fix/proposals/types.ts';
 import { isMapping, type KeyPath, type Mapping } from '../support/data.ts';
 import type { PlacementField, Workload } from './workload.ts';
 
@@ -40,3 +39,6 @@ export function asMapping(value: unknown): Mapping {
 export function isEmpty(value: unknown): boolean {
   return !value || (typeof value === 'object' && Object.keys(value).length === 0);
 }
+
+/** The fields that a fix may have to add to, and so must find a value for. */
+export type SettableField = PlacementField | 'strategy';

@@ -1,4 +1,5 @@
 import type { KeyPath, Mapping } from '../support/data.ts';
+import type { RegoFile } from '../support/rego.ts';
 import type { Level, Placement } from './api.ts';
 
 /** A rule's METADATA. */
@@ -9,11 +10,6 @@ export interface Rule {
   description: string;
   level: Level;
   advice?: string;
-}
-
-export interface RegoFile {
-  name: string;
-  text: string;
 }
 
 /** A user's rules: loose Rego, or a bundle that brings its own WASM. */

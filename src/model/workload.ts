@@ -1,7 +1,7 @@
 import type { KeyPath, Mapping } from '../support/data.ts';
 import type { ObjectReference } from './api.ts';
 import type { ImageAnswer } from './image.ts';
-import type { RenderedObject } from './source.ts';
+import type { RenderedObject } from './object.ts';
 
 export interface Hook {
   /** Such as pre-install or test. */
@@ -132,4 +132,9 @@ export interface SpawnedPodKind {
   inherits?: boolean;
   sidecarOf?: Record<string, string>;
   advice?: string;
+}
+
+/** Whether only `helm test` runs it. */
+export function isTestHook(hook: Hook | undefined): boolean {
+  return hook?.events.every((event) => event.startsWith('test')) ?? false;
 }

@@ -1,4 +1,4 @@
-import type { RenderedObject } from '../model/source.ts';
+import type { RenderedObject } from '../model/object.ts';
 import { groupBy } from '../support/data.ts';
 
 /** For each object of the original render, what became of it. */

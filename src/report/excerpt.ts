@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Edit } from '../model/api.ts';
 import { memoize } from '../support/data.ts';
-import { readText } from '../support/files.ts';
+import { readText } from '../support/disk.ts';
 
 /** The lines of a reported file; none if it cannot be read. */
 export type LineReader = (file: string) => string[];

@@ -52,13 +52,13 @@ export function mergeFindings({ source, renderings, diagnostics }: Analysis, ide
       location?.line ?? diagnostic.key ?? message,
     ]);
   });
-  const allScenarios = unique(renderings.map(({ scenario }) => scenario.name));
+  const allScenarios = unique(renderings.map(({ release }) => release.scenario));
   const taken = new Set<string>();
 
   return [...groups.values()].map((group) => {
     const [worst] = group.sort((a, b) => compareLevels(a.level, b.level));
     const { rule, level, profile, location, related = [], fix, label, image, rendering, resource } = worst;
-    const scenarios = unique(group.flatMap((each) => each.rendering?.scenario.name ?? allScenarios));
+    const scenarios = unique(group.flatMap((each) => each.rendering?.release.scenario ?? allScenarios));
     const keys = unique(group.map(keyOf)).sort();
     // Other scenarios say the same in other words, unless they hold a violation that this one lacks.
     const here = group.filter((each) => each.rendering === rendering);
@@ -90,7 +90,7 @@ export function mergeFindings({ source, renderings, diagnostics }: Analysis, ide
       identity: identityOf(worst),
       occurrences: group.map((each) => ({
         key: keyOf(each),
-        scenario: each.rendering?.scenario.name,
+        scenario: each.rendering?.release.scenario,
         level: each.level,
       })),
     };

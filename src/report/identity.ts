@@ -1,9 +1,8 @@
 import { gunzipSync } from 'node:zlib';
 import type { RenderedRelease } from '../model/analysis.ts';
-import type { OpenSource } from '../model/source.ts';
+import { chartOf, type OpenSource } from '../model/source.ts';
 import type { Resource } from '../model/workload.ts';
 import { memoize, once } from '../support/data.ts';
-import { readText } from '../support/files.ts';
 import { MIB } from '../support/limits.ts';
 
 export type Identify = (rendering: RenderedRelease, resource: Resource) => string;
@@ -28,14 +27,17 @@ function textOfFile(name: string, read: () => Buffer): string {
 }
 
 /** Tells the words that a chart makes up, since neither its files nor its scenarios spell them. */
-function madeUpWords({ contents, scenarios }: OpenSource): (word: string) => boolean {
-  if (!contents) return () => false;
+function madeUpWords(source: OpenSource): (word: string) => boolean {
+  const chart = chartOf(source);
+  if (!chart) return () => false;
   const texts = [
-    ...scenarios.flatMap(({ releaseName, namespace, set, setString, valueFiles }) => [
-      () => [releaseName, namespace, ...set, ...setString].join('\n'),
-      ...valueFiles.map((file) => () => readText(file)),
-    ]),
-    ...[...contents].map(
+    ...source.releases
+      .filter((release) => release.kind === 'chart')
+      .flatMap(({ name, namespace, set, setString, given }) => [
+        () => [name, namespace, ...set, ...setString].join('\n'),
+        ...given.map(({ text }) => text),
+      ]),
+    ...[...chart.contents].map(
       ([name, read]) =>
         () =>
           textOfFile(name, read),

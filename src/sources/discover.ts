@@ -1,15 +1,17 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Failure, Note } from '../model/api.ts';
 import type { Settings } from '../model/settings.ts';
-import type { Candidate, Source } from '../model/source.ts';
-import { isPackaged } from '../render/helm/assemble.ts';
-import { isLibraryChart } from '../render/helm/checkout.ts';
-import { KUSTOMIZATION_FILES, kustomizationIn } from '../render/kustomize/references.ts';
-import { assertInside } from '../support/confine.ts';
+import type { Source } from '../model/source.ts';
+import { peekAtMetadata } from '../render/helm/metadata.ts';
+import { KUSTOMIZATION_FILES } from '../render/kustomize/kustomization.ts';
 import { InputError } from '../support/errors.ts';
-import { displayPath, isInside, realPath, repositoryRoot } from '../support/paths.ts';
+import { Files } from '../support/files.ts';
+import { displayPath, realPath, repositoryRoot } from '../support/paths.ts';
+import type { FoundSource } from './kinds/kind.ts';
 import { scenariosOf } from './kinds/scenarios.ts';
+import { SOURCE_KINDS } from './open.ts';
+import { search } from './search/select.ts';
 
 export interface Discovery {
   /** In a stable order. An arch table is a source with no scenarios. */
@@ -18,40 +20,27 @@ export interface Discovery {
   notes: Note[];
 }
 
-/** The files and folders of a chart that mean nothing without it. */
-const PART_OF_CHART =
-  /^(?:(?:templates|ci)(?:\/|$)|(?:Chart|requirements)\.(?:yaml|lock)$|values[^/]*\.(?:ya?ml|json)$)/;
-
 const nameOf = (target: string, cwd: string) => (path.isAbsolute(target) ? displayPath(cwd, target) : target);
 
-/** The chart that `target` is, or is a part of: editors and hooks name the file that changed. */
-function chartAt(target: string, root: string): string | undefined {
-  for (let folder = target; isInside(root, folder); folder = path.dirname(folder)) {
-    const isChart = existsSync(path.join(folder, 'Chart.yaml'));
-    if (isChart) return folder === target || PART_OF_CHART.test(displayPath(folder, target)) ? folder : undefined;
-    if (folder === path.dirname(folder)) break;
+/** What a path names; nothing for a folder to search. */
+function identify(target: string, settings: Settings): FoundSource | undefined {
+  const { cwd } = settings;
+  if (!path.isAbsolute(target)) return { kind: target === '-' ? 'manifest' : 'chart', path: target, root: cwd };
+  if (!existsSync(target)) throw new InputError(`${nameOf(target, cwd)} does not exist. Check the path.`);
+  const named = KUSTOMIZATION_FILES.includes(path.basename(target)) ? path.dirname(target) : target;
+  const files = new Files(repositoryRoot(cwd, named), settings);
+  files.assertInside(named);
+  for (const kind of SOURCE_KINDS) {
+    const found = kind.identify?.(named, files);
+    if (found) return { kind: kind.name, path: found, root: files.root };
   }
   return undefined;
 }
 
-/** What a path names; nothing for a folder to search. */
-function identify(target: string, cwd: string): Candidate | undefined {
-  if (!path.isAbsolute(target)) return { kind: target === '-' ? 'manifest' : 'chart', path: target, root: cwd };
-  if (!existsSync(target)) throw new InputError(`${nameOf(target, cwd)} does not exist. Check the path.`);
-  const named = KUSTOMIZATION_FILES.includes(path.basename(target)) ? path.dirname(target) : target;
-  const root = repositoryRoot(cwd, named);
-  assertInside(named, root, cwd);
-  const chart = chartAt(named, root);
-  if (chart) return { kind: 'chart', path: chart, root };
-  if (kustomizationIn(named)) return { kind: 'kustomization', path: named, root };
-  if (statSync(named).isDirectory()) return undefined;
-  return { kind: isPackaged(named) ? 'chart' : 'manifest', path: named, root };
-}
-
-async function candidatesAt(target: string, settings: Settings, notes: Note[]): Promise<Candidate[]> {
+async function candidatesAt(target: string, settings: Settings, notes: Note[]): Promise<FoundSource[]> {
   const name = nameOf(target, settings.cwd);
-  const named = identify(target, settings.cwd);
-  if (named?.kind === 'chart' && !isPackaged(named.path) && isLibraryChart(named.path, named.root, settings)) {
+  const named = identify(target, settings);
+  if (named?.kind === 'chart' && peekAtMetadata(named.path, new Files(named.root, settings))?.isLibrary) {
     const message = `${name} is a library chart, which installs nothing. Name a chart that uses it.`;
     if (settings.paths.length === 1) throw new InputError(message);
     notes.push({ source: name, message });
@@ -59,8 +48,7 @@ async function candidatesAt(target: string, settings: Settings, notes: Note[]): 
   }
   if (named) return [named];
 
-  const { search } = await import('./search/select.ts');
-  const found = await search(target, repositoryRoot(settings.cwd, target), settings);
+  const found = await search(target, new Files(repositoryRoot(settings.cwd, target), settings), settings);
   notes.push(...found.notes);
   if (found.candidates.length > 0) return found.candidates;
   const where = name === '.' ? 'this folder' : name;
@@ -80,7 +68,7 @@ export async function discover(settings: Settings): Promise<Discovery> {
     }
   };
 
-  const candidates = new Map<string, Candidate>();
+  const candidates = new Map<string, FoundSource>();
   for (const target of settings.paths) {
     await attempt(target, async () => {
       for (const candidate of await candidatesAt(target, settings, discovery.notes)) {

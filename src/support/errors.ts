@@ -34,3 +34,13 @@ export function describeError(error: unknown): string {
   const location = error instanceof InputError ? error.location : undefined;
   return location ? `${formatLocation(location)}: ${messageOf(error)}` : messageOf(error);
 }
+
+/** Runs `use` on files that are not in the checkout, so that the place of an error is only named in its message. */
+export async function withPlaceInMessage<Result>(use: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await use();
+  } catch (error) {
+    if (!(error instanceof InputError) || !error.location) throw error;
+    throw new InputError(`${formatLocation(error.location)}: ${error.message}`);
+  }
+}

@@ -1,35 +1,111 @@
-import { readFileSync, type Stats, statSync } from 'node:fs';
-import { codeOf, InputError, messageOf } from './errors.ts';
-import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from './limits.ts';
+import { createHash } from 'node:crypto';
+import { type Dirent, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { compareText } from './data.ts';
+import { readBytes, statOf } from './disk.ts';
+import { InputError } from './errors.ts';
+import type { Limits } from './limits.ts';
+import { displayPath, isInside, outsideReason, repositoryRoot } from './paths.ts';
 import { decodeText } from './text.ts';
 
-const REMEDIES: Record<string, string> = {
-  ENOENT: 'There is no such file. Check the path.',
-  ENOTDIR: 'There is no such file. Check the path.',
-  EISDIR: 'This is a folder. Name a file.',
-  EACCES: 'Permission to read this file is denied. Check its mode and owner.',
-};
+/** The new text of each file, by its absolute path. The file need not exist yet. */
+export type Texts = ReadonlyMap<string, string>;
 
-/** What `file` is once links are followed; nothing if it is absent, out of reach or a link in a circle. */
-export function statOf(file: string): Stats | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
+export type FolderEntry = Pick<Dirent, 'name' | 'isDirectory' | 'isFile' | 'isSymbolicLink'>;
+
+/**
+ * A repository's files, perhaps with edits. Whatever a source points at is read through here, so nothing outside
+ * `root` is, and each file is read once. Paths are absolute.
+ */
+export class Files {
+  readonly cwd: string;
+  readonly root: string;
+  readonly limits: Limits;
+  readonly edits: Texts;
+  readonly #read: Map<string, Buffer>;
+
+  constructor(
+    root: string,
+    { cwd, limits }: { cwd: string; limits: Limits },
+    edits: Texts = new Map(),
+    read = new Map<string, Buffer>(),
+  ) {
+    this.root = root;
+    this.cwd = cwd;
+    this.limits = limits;
+    this.edits = edits;
+    this.#read = read;
   }
-}
 
-/** Reads a user's file; `name` is how errors spell it. */
-export function readBytes(file: string, name = file, limits?: Limits): Buffer {
-  try {
-    if (!limits || statSync(file).size <= limits['source-mib'] * MIB) return readFileSync(file);
-  } catch (error) {
-    throw new InputError(REMEDIES[codeOf(error) ?? ''] ?? `Cannot read this file: ${messageOf(error)}`, { file: name });
+  /** The files as they would be with these written. */
+  with(edits: Texts): Files {
+    return new Files(this.root, this, new Map([...this.edits, ...edits]), this.#read);
   }
-  const excess = `This file is larger than ${limits['source-mib']} MiB.`;
-  throw new InputError(`${excess} ${howToRaise('source-mib', limits)}`, { file: name });
-}
 
-export function readText(file: string, name = file, limits: Limits = DEFAULT_LIMITS): string {
-  return decodeText(readBytes(file, name, limits));
+  /** The user may name a file elsewhere, but a pull request can turn one in the repository into a link. */
+  forNamed(file: string): Files {
+    const root = [this.root, repositoryRoot(this.cwd, this.cwd)].find((folder) => isInside(folder, file));
+    return new Files(root ?? file, this, this.edits, this.#read);
+  }
+
+  /** As reports spell it. */
+  name(file: string): string {
+    return displayPath(this.cwd, file);
+  }
+
+  outsideReason(file: string): string | undefined {
+    return outsideReason(file, this.root);
+  }
+
+  /** Refuses a path that a pull request could point at the runner's secrets. */
+  assertInside(file: string): void {
+    const reason = this.outsideReason(file);
+    if (reason === undefined) return;
+    throw new InputError(`This path ${reason}, so it was not read. Put the file itself here, in place of a link.`, {
+      file: this.name(file),
+    });
+  }
+
+  isFile(file: string): boolean {
+    return this.edits.has(file) || (statOf(file)?.isFile() ?? false);
+  }
+
+  list(folder: string): FolderEntry[] {
+    this.assertInside(folder);
+    const entries: FolderEntry[] = readdirSync(folder, { withFileTypes: true });
+    for (const file of this.edits.keys()) {
+      if (path.dirname(file) !== folder || statOf(file)) continue;
+      const no = () => false;
+      entries.push({ name: path.basename(file), isFile: () => true, isDirectory: no, isSymbolicLink: no });
+    }
+    return entries.sort((a, b) => compareText(a.name, b.name));
+  }
+
+  read(file: string): Buffer {
+    const edited = this.edits.get(file);
+    if (edited !== undefined) return Buffer.from(edited);
+    const known = this.#read.get(file);
+    if (known) return known;
+    this.assertInside(file);
+    return this.record(file, readBytes(file, this.name(file), this.limits));
+  }
+
+  text(file: string): string {
+    return this.edits.get(file) ?? decodeText(this.read(file));
+  }
+
+  /** Counts bytes that came from elsewhere, such as a download, among those that were read. */
+  record(name: string, bytes: Buffer): Buffer {
+    this.#read.set(name, bytes);
+    return bytes;
+  }
+
+  /** A digest of all that has been read so far. It is the same in another checkout. */
+  digest(): string {
+    const hash = createHash('sha256');
+    for (const [file, bytes] of [...this.#read].sort(([a], [b]) => compareText(a, b))) {
+      hash.update(`${this.name(file)}\0${bytes.length}\0`).update(bytes);
+    }
+    return hash.digest('hex');
+  }
 }

@@ -48,3 +48,17 @@ export function overlay(below: Mapping, changes: { path: KeyPath; value: unknown
   }
   return values as Mapping;
 }
+
+export function samePath(a: KeyPath, b: KeyPath): boolean {
+  return a.length === b.length && a.every((key, index) => key === b[index]);
+}
+
+/** A path as --set spells it. */
+export function dotted(path: KeyPath): string {
+  const spell = (key: KeyPath[number]) => (typeof key === 'number' ? `[${key}]` : `.${key.replaceAll('.', '\\.')}`);
+  return path.map(spell).join('').replace(/^\./, '');
+}
+
+export function isScalar(value: unknown): value is string | number | boolean | null {
+  return value === null || (typeof value !== 'object' && value !== undefined);
+}

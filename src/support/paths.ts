@@ -21,9 +21,13 @@ export function realPath(file: string): string {
   }
 }
 
-/** Whether `file` lies in `root` once links are followed. */
-export function staysInside(root: string, file: string): boolean {
-  return isInside(realPath(root), realPath(file));
+const OUTSIDE = 'leads outside the repository';
+
+/** Why `file` must not be read on behalf of the repository at `root`, once links are followed; nothing if it may be. */
+export function outsideReason(file: string, root: string): string | undefined {
+  const [bound, target] = [realPath(root), realPath(file)];
+  if (!isInside(bound, target)) return OUTSIDE;
+  return path.relative(bound, target).split(path.sep).includes('.git') ? "leads into git's own files" : undefined;
 }
 
 export function gitTopLevel(start: string): string | undefined {
@@ -36,6 +40,6 @@ export function gitTopLevel(start: string): string | undefined {
 export function repositoryRoot(cwd: string, target: string): string {
   const checkout = gitTopLevel(cwd);
   // A link in the checkout must not make another repository the root.
-  if (checkout && isInside(checkout, target) && !staysInside(checkout, target)) return checkout;
+  if (checkout && isInside(checkout, target) && outsideReason(target, checkout) === OUTSIDE) return checkout;
   return gitTopLevel(target) ?? (isInside(cwd, target) ? cwd : target);
 }

@@ -25,10 +25,10 @@ function hasFallback(table: Mapping): boolean {
 }
 
 /** The paths of the mappings that have an architecture among their keys. */
-export function candidatesIn(value: unknown, path: KeyPath = []): KeyPath[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => candidatesIn(item, [...path, index]));
+export function tableCandidatesIn(value: unknown, path: KeyPath = []): KeyPath[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => tableCandidatesIn(item, [...path, index]));
   if (!isMapping(value)) return [];
-  const below = Object.entries(value).flatMap(([key, inner]) => candidatesIn(inner, [...path, key]));
+  const below = Object.entries(value).flatMap(([key, inner]) => tableCandidatesIn(inner, [...path, key]));
   return Object.keys(value).some(platformOfKey) ? [path, ...below] : below;
 }
 

@@ -1,43 +1,59 @@
 import type { RenderedRelease } from '../../model/analysis.ts';
-import type { Settings } from '../../model/settings.ts';
+import type { ChartTree, ValuesLayer } from '../../model/chart.ts';
+import type { ChartRelease } from '../../model/release.ts';
 import type { OpenSource } from '../../model/source.ts';
-import { type Mapping, once, unique } from '../../support/data.ts';
-import { readText } from '../../support/files.ts';
-import { decodeText } from '../../support/text.ts';
-import { splitDocuments } from '../../support/yaml/documents.ts';
-import { parseYaml } from '../../support/yaml/parse.ts';
-import { lineOfPath, parseYamlTree } from '../../support/yaml/tree.ts';
-import { candidatesIn, mayHoldTable, tableAt } from './arch-entries.ts';
+import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
+import { distinct, type KeyPath, type Mapping } from '../../support/data.ts';
+import type { Files } from '../../support/files.ts';
+import { startsWithKeys } from '../../support/keys.ts';
+import { readDocuments } from '../../support/yaml/place.ts';
+import { mayHoldTable, tableAt, tableCandidatesIn } from './arch-entries.ts';
 
-const DEFAULTS = /^(?:charts\/[^/]+\/)*values\.yaml$/;
-
-function tablesInFile({ text = '', name: file }: OpenSource, settings: Settings): Mapping[] {
-  return splitDocuments(text).flatMap((document) => {
-    const origin = { file, line: document.line };
-    const value = parseYaml(document.text, origin, settings.limits);
-    const tree = once(() => parseYamlTree(document.text, origin));
-    return candidatesIn(value).flatMap<Mapping>(
-      (keys) => tableAt(value, keys, (at) => ({ file, line: origin.line + lineOfPath(tree(), at) - 1 })) ?? [],
-    );
-  });
+/** Where the values lie of the subcharts that render nothing, as when they are turned off. */
+function unusedScopes({ charts: [, ...subcharts] }: ChartTree, { resources }: RenderedRelease): KeyPath[] {
+  return subcharts
+    .filter(({ id }) => !resources.some(({ rendered }) => rendered.template?.startsWith(`${id}/`)))
+    .map(({ scope }) => scope);
 }
 
-/** Few charts hold a table, and the rest are spared the parsing of their values. */
-function mayHoldTables({ contents, scenarios }: OpenSource): boolean {
-  return (
-    [...(contents ?? [])].some(([name, read]) => DEFAULTS.test(name) && mayHoldTable(decodeText(read()))) ||
-    unique(scenarios.flatMap(({ valueFiles }) => valueFiles)).some((file) => mayHoldTable(readText(file)))
+function tablesInFile({ path: file, files }: OpenSource): Mapping[] {
+  return readDocuments(file, files).flatMap((top) =>
+    tableCandidatesIn(top.value).flatMap<Mapping>(
+      (keys) => tableAt(top.value, keys, (at) => top.at(...at).location()) ?? [],
+    ),
   );
 }
 
+/** Few charts hold a table, and the rest are spared the parsing of their values. */
+function mayHoldTables({ chart, given }: ChartRelease): boolean {
+  const defaults = chart.charts.flatMap(({ files }) => files.get('values.yaml') ?? []);
+  return [...defaults, ...given].some(({ text }) => mayHoldTable(text()));
+}
+
+/** The tables in a chart's values, as Helm merges them. */
+function tablesInValues(rendering: RenderedRelease, files: Files): Mapping[] {
+  const { release } = rendering;
+  if (release.kind !== 'chart' || !mayHoldTables(release)) return [];
+  const values = release.values();
+  const locationIn = (layer: ValuesLayer | undefined, keys: KeyPath) => {
+    const place = placeIn(layer, keys)?.place();
+    return place ? { ...place, file: files.name(place.file) } : {};
+  };
+  // A packaged subchart's defaults complete the user's tables, but are not the user's to mend.
+  const own = values.layers.filter(({ at, scope }) => at?.file !== undefined || scope.length === 0);
+  const unused = unusedScopes(release.chart, rendering);
+
+  return distinct(own.flatMap((layer) => tableCandidatesIn(layer.values, layer.scope)))
+    .filter((table) => !unused.some((scope) => startsWithKeys(table, scope)))
+    .flatMap<Mapping>((table) => {
+      const home = own.find((layer) => valueIn(layer, table) !== undefined);
+      const placeOf = (keys: KeyPath) => locationIn(keys.length > table.length ? winnerOf(values, keys) : home, keys);
+      return tableAt(values.merged, table, placeOf) ?? [];
+    });
+}
+
 /** The tables keyed by architecture in a chart's values or an --arch-table file. */
-export async function archTablesOf(
-  source: OpenSource,
-  renderings: RenderedRelease[],
-  settings: Settings,
-): Promise<Mapping[]> {
-  if (source.kind === 'arch-table') return tablesInFile(source, settings);
-  if (source.kind !== 'chart' || !mayHoldTables(source)) return [];
-  const { tablesInValues } = await import('./value-tables.ts');
-  return tablesInValues(source, renderings, settings);
+export function archTablesOf(source: OpenSource, renderings: RenderedRelease[]): Mapping[] {
+  if (source.kind === 'arch-table') return tablesInFile(source);
+  return distinct(renderings.flatMap((rendering) => tablesInValues(rendering, source.files)));
 }

@@ -1,11 +1,16 @@
-import path from 'node:path';
+import type { ChartTree } from '../../model/chart.ts';
 import { qualifiedKind } from '../../model/fields.ts';
-import type { OpenSource } from '../../model/source.ts';
-import type { Inventory, Resource } from '../../model/workload.ts';
-import { isPackaged } from '../../render/helm/assemble.ts';
+import { chartOf, type OpenSource } from '../../model/source.ts';
+import { type Inventory, isTestHook, type Resource } from '../../model/workload.ts';
+import {
+  type Action,
+  actionsIn,
+  codeOfActions,
+  isHelperFile,
+  templatesOf,
+  valuesReadBy,
+} from '../../render/helm/template.ts';
 import { type Mapping, unique } from '../../support/data.ts';
-import { decodeText } from '../../support/text.ts';
-import { isTestHook } from '../workloads/hooks.ts';
 import { kindTable } from '../workloads/kinds.ts';
 
 interface WorkloadTemplate {
@@ -18,8 +23,6 @@ interface WorkloadTemplate {
   switches: string[];
 }
 
-const TEMPLATE = /^templates\/.*(?<!\.txt|\.md)$/;
-const PARTIAL = /\/_[^/]*$/;
 const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
 
 /** Assumed where the apiVersion names no group or is computed, so that a Service is not taken for Knative's. */
@@ -39,28 +42,27 @@ function workloadLine(lines: string[], kinds: Set<string>): number {
   });
 }
 
-function switchesIn(lines: string[]): string[] {
-  const conditions = lines.filter((line) => /\{\{-?\s*(?:if|range|with)\b/.test(line)).join('\n');
-  return unique([...conditions.matchAll(/\.Values\.([\w.]+)/g)].map(([, value = '']) => value));
+function switchesIn(above: Action[]): string[] {
+  return unique(
+    valuesReadBy(codeOfActions(above.filter(({ keyword }) => ['if', 'range', 'with'].includes(keyword ?? '')))),
+  );
 }
 
-/** A workload in a partial counts only if the chart calls it, rather than lends it to others. */
-function isCalled(linesAbove: string[], texts: Map<string, string>): boolean {
-  const name = [...linesAbove.join('\n').matchAll(/\bdefine ("[^"\n]+")/g)].at(-1)?.[1];
-  const calls = [`include ${name}`, `template ${name}`];
-  return [...texts.values()].some((text) => calls.some((call) => text.includes(call)));
+/** A workload in a helper counts only if the chart calls it, rather than lends it to others. */
+function isCalled(above: Action[], texts: string[]): boolean {
+  const name = above.findLast(({ keyword }) => keyword === 'define')?.code.replace(/^define\s*/, '');
+  return texts.some((text) => text.includes(`include ${name}`) || text.includes(`template ${name}`));
 }
 
-function workloadTemplates({ contents, path: folder }: OpenSource): WorkloadTemplate[] {
+function workloadTemplates({ charts: [chart] }: ChartTree): WorkloadTemplate[] {
   const kinds = new Set(kindTable([]).keys());
-  const templates = [...(contents ?? [])].filter(([template]) => TEMPLATE.test(template));
-  const texts = new Map(templates.map(([template, read]) => [template, decodeText(read())]));
-  return [...texts].flatMap(([template, text]) => {
-    const lines = TEST_HOOK.test(text) ? [] : text.split('\n');
+  const templates = templatesOf(chart).filter(([name]) => !/\.(?:txt|md)$/.test(name));
+  const texts = templates.map(([, file]) => file.text());
+  return templates.flatMap(([template, { path: file, text }]) => {
+    const lines = TEST_HOOK.test(text()) ? [] : text().split('\n');
     const index = workloadLine(lines, kinds);
-    const above = lines.slice(0, index);
-    if (index === -1 || (PARTIAL.test(template) && !isCalled(above, texts))) return [];
-    const file = isPackaged(folder) ? undefined : path.join(folder, template);
+    const above = actionsIn(lines.slice(0, index).join('\n'));
+    if (index === -1 || (isHelperFile(template) && !isCalled(above, texts))) return [];
     return [{ template, file, line: index + 1, switches: switchesIn(above) }];
   });
 }
@@ -68,10 +70,11 @@ function workloadTemplates({ contents, path: folder }: OpenSource): WorkloadTemp
 /** What policies see as `input.source`. Templates are read only where no workload but a test was rendered. */
 export function sourceFacts(source: OpenSource, releases: Inventory[]): Mapping {
   const rendersWorkloads = releases.some(({ resources }) => resources.some(isInstalledWorkload));
+  const chart = chartOf(source);
   return {
     kind: source.kind,
     name: source.name,
     rendersWorkloads,
-    workloadTemplates: rendersWorkloads ? [] : workloadTemplates(source),
+    workloadTemplates: rendersWorkloads || !chart ? [] : workloadTemplates(chart),
   };
 }

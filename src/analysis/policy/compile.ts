@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { RegoFile } from '../../model/rule.ts';
 import { readTar } from '../../support/archive.ts';
 import { InputError } from '../../support/errors.ts';
 import { runProgram } from '../../support/process.ts';
+import type { RegoFile } from '../../support/rego.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { WASM_BUILTINS } from './builtins.ts';
 import { ENTRYPOINTS } from './engine.ts';

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { readRego } from '../../config/policies/custom.ts';
 import type { Location } from '../../model/api.ts';
-import type { CustomPolicy, RegoFile } from '../../model/rule.ts';
+import type { CustomPolicy } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
 import { assetPath } from '../../support/assets.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import { howToRaise } from '../../support/limits.ts';
+import { readRego, type RegoFile } from '../../support/rego.ts';
 import { OPA } from '../../support/tools/catalog.ts';
 import { findTool } from '../../support/tools/find.ts';
 import { compilePolicy } from './compile.ts';

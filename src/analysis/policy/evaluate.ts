@@ -1,9 +1,9 @@
 import type { Diagnostic, Placed, RenderedRelease } from '../../model/analysis.ts';
+import { wholeObject } from '../../model/object.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
-import { wholeObject } from '../../render/objects/read.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Engine } from './engine.ts';

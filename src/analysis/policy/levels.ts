@@ -3,7 +3,7 @@ import { milder } from '../../model/levels.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { RuleResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
-import { isTestHook } from '../workloads/hooks.ts';
+import { isTestHook } from '../../model/workload.ts';
 import { ignoreFor } from './ignore.ts';
 
 export type Setting = Pick<Diagnostic, 'rendering' | 'resource' | 'workload'>;

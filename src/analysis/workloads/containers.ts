@@ -1,7 +1,6 @@
 import { labelsAt, listAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
-import type { RenderedObject } from '../../model/source.ts';
+import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Workload } from '../../model/workload.ts';
-import { wholeObject } from '../../render/objects/read.ts';
 import { type KeyPath, memoize } from '../../support/data.ts';
 
 export interface Container {

@@ -13,8 +13,3 @@ export function hookOf(object: Mapping): Hook | undefined {
   const weight = annotations['helm.sh/hook-weight'] ?? '';
   return { events: unique(events), weight: /^[+-]?\d+$/.test(weight) ? Number(weight) : 0 };
 }
-
-/** Whether only `helm test` runs it. */
-export function isTestHook(hook: Hook | undefined): boolean {
-  return hook?.events.every((event) => event.startsWith('test')) ?? false;
-}

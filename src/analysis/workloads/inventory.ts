@@ -1,5 +1,6 @@
 import { qualifiedKindOf } from '../../model/fields.ts';
-import type { RenderedObject, Scenario } from '../../model/source.ts';
+import type { RenderedObject } from '../../model/object.ts';
+import type { Release } from '../../model/release.ts';
 import type { Inventory, Resource, WorkloadSettings } from '../../model/workload.ts';
 import { configMapsOf } from './containers.ts';
 import { downloadsOf } from './downloads.ts';
@@ -23,7 +24,7 @@ function resourcesOf(objects: RenderedObject[], settings: WorkloadSettings): Res
 }
 
 /** Finds the workloads in a render, with what they create and fetch, and indexes what their rules look up. */
-export function inventoryOf(objects: RenderedObject[], scenario: Scenario, settings: WorkloadSettings): Inventory {
+export function inventoryOf(objects: RenderedObject[], release: Release, settings: WorkloadSettings): Inventory {
   const configMaps = configMapsOf(objects);
   const rendered = settleNodePools(resourcesOf(objects, settings));
   const spawned = spawnedPodsOf(rendered, settings.spawned, configMaps);
@@ -36,5 +37,5 @@ export function inventoryOf(objects: RenderedObject[], scenario: Scenario, setti
       downloads: downloadsOf(workload, configMaps),
     })),
   }));
-  return { resources, index: indexRelease(resources, scenario) };
+  return { resources, index: indexRelease(resources, release) };
 }

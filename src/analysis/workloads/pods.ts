@@ -1,7 +1,6 @@
 import { labelsAt, mappingAt, textAt } from '../../model/fields.ts';
-import type { RenderedObject } from '../../model/source.ts';
+import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Hook, ImageUse, Workload } from '../../model/workload.ts';
-import { wholeObject } from '../../render/objects/read.ts';
 import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { containersOf } from './containers.ts';
 import type { KindRow } from './kinds.ts';

@@ -1,7 +1,7 @@
 import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
-import type { Scenario } from '../../model/source.ts';
+import { wholeObject } from '../../model/object.ts';
+import type { Release } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
-import { wholeObject } from '../../render/objects/read.ts';
 import { distinct, groupBy, type Mapping, unique, valueAt } from '../../support/data.ts';
 import { ciWordsOf } from './ci-words.ts';
 import { isAcmeIssuer, SOLVER_ADVICE, solversOf } from './issuers.ts';
@@ -92,7 +92,7 @@ function isDefaultClass({ rendered }: Resource): boolean {
 }
 
 /** What policies see as `data.release`: look-up tables, so that no call has to search the release. */
-export function indexRelease(resources: Resource[], scenario: Scenario): Mapping {
+export function indexRelease(resources: Resource[], release: Release): Mapping {
   const kinds = groupBy(resources, ({ rendered }) => qualifiedKindOf(rendered.reference));
   const all = (kind: string): Resource[] => kinds.get(kind) ?? [];
   const storageClasses = all('StorageClass.storage.k8s.io');
@@ -100,8 +100,8 @@ export function indexRelease(resources: Resource[], scenario: Scenario): Mapping
     ({ rendered }) => textAt(wholeObject(rendered), ['spec', 'storageClassName']) ?? '',
   );
   return {
-    namespace: scenario.namespace,
-    ciWords: ciWordsOf(scenario),
+    namespace: release.namespace,
+    ciWords: ciWordsOf(release),
     helm: resources.some(({ rendered }) => rendered.template !== undefined),
     namespaces: byName(all('Namespace'), (object) => ({ labels: labelsAt(object, ['metadata', 'labels']) })),
     priorityClasses: byName(all('PriorityClass.scheduling.k8s.io'), (_, resource) => timingOf(resource)),

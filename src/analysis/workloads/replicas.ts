@@ -1,8 +1,7 @@
 import type { ObjectReference } from '../../model/api.ts';
 import { countAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
-import type { RenderedObject } from '../../model/source.ts';
+import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Rollout, Workload } from '../../model/workload.ts';
-import { wholeObject } from '../../render/objects/read.ts';
 import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 
 interface Scaler {

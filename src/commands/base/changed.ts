@@ -14,9 +14,9 @@ export function touches(changedFiles: string[], source: Source): boolean {
   return changedFiles.some((file) => inputs.some((input) => file.startsWith(input) && isInside(input, file)));
 }
 
-/** Tells the sources changed since the base or, with none, by the last commit and since. */
-export async function recentlyChanged(settings: Settings): Promise<(source: Source) => boolean> {
-  const root = checkoutOf(settings);
+/** Registries ration lookups, so these get theirs first: the sources changed since the base, or by the last commit and since. */
+export async function recentlyChanged(sources: Source[], settings: Settings): Promise<(source: Source) => boolean> {
+  const root = settings.offline || sources.length < 2 ? undefined : checkoutOf(settings);
   const changed = root
     ? await filesChangedSince(root, (await resolveCommit(root, settings.base ?? 'HEAD~1')) ?? 'HEAD')
     : [];

@@ -4,7 +4,6 @@ import { discover } from '../../sources/discover.ts';
 import { exportCommit, filesChangedSince, resolveCommit, untrackedFiles } from '../../support/git.ts';
 import { isInside } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
-import { checkSources } from '../examine.ts';
 import type { Results } from '../run/outcome.ts';
 import type { SourceResult } from '../run/result.ts';
 import { checkoutOf, touches } from './changed.ts';
@@ -36,7 +35,11 @@ function onlyNew(now: SourceResult, then: SourceResult | undefined, failedBefore
 
 /** A source's name and scenarios, as text that is the same in the checkout and in the base's folder. */
 function recipeOf({ name, scenarios }: Source): string {
-  const portable = scenarios.map((one) => ({ ...one, valueFiles: one.valueFiles.map((file) => path.basename(file)) }));
+  const portable = scenarios.map((one) => ({
+    ...one,
+    ciFile: undefined,
+    valueFiles: one.valueFiles.map((file) => path.basename(file)),
+  }));
   return JSON.stringify([name, portable]);
 }
 
@@ -45,11 +48,11 @@ async function compare(results: Results, base: BaseTree, head: Head): Promise<Re
   const context = await baseContext(base, head);
   const hasSources = context.settings.paths.length + context.settings.archTables.length > 0;
   const oldSources = hasSources ? (await discover(context.settings)).sources : [];
-  const earlier = new Map((await checkSources(oldSources, context)).map((result) => [result.name, result]));
+  const earlier = new Map((await head.checkSources(oldSources, context)).map((result) => [result.name, result]));
 
   const edited = [...base.changed, ...(await untrackedFiles(base.root))];
   const oldRecipes = new Set(oldSources.map(recipeOf));
-  const isSourceAtFault = faultFinder(head.context);
+  const isSourceAtFault = faultFinder(head);
   const failedBefore = async ({ name, failures }: SourceResult) => {
     if (failures.length === 0 || failures.length > (earlier.get(name)?.failures.length ?? 0)) return false;
     const source = head.sources.find((one) => one.name === name);

@@ -2,19 +2,20 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { resolveSettings } from '../../config/resolve.ts';
 import { createImageResolver } from '../../images/resolver.ts';
-import type { Context } from '../../model/analysis.ts';
 import type { CheckOptions } from '../../model/api.ts';
 import type { HelmValues, Settings } from '../../model/settings.ts';
 import type { Source } from '../../model/source.ts';
+import { readText } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
-import { readText } from '../../support/files.ts';
 import { isInside } from '../../support/paths.ts';
-import { resultKeys } from '../cache/key.ts';
+import type { RunContext } from '../run/context.ts';
+import type { CheckSources } from '../run/result.ts';
 
 export interface Head {
   sources: Source[];
-  context: Context;
+  context: RunContext;
   options: CheckOptions;
+  checkSources: CheckSources;
 }
 
 export interface BaseTree {
@@ -63,7 +64,7 @@ function ownSettings(base: BaseTree, { context, options }: Head, cwd: string): P
  * The run that checks the base. Sources, values, scenarios, profiles and the lock are the base's where it has them,
  * so that an edit to any of them shows. Rules, levels and ignores are today's.
  */
-export async function baseContext(base: BaseTree, head: Head): Promise<Context> {
+export async function baseContext(base: BaseTree, head: Head): Promise<RunContext> {
   const { settings } = head.context;
   const cwd = path.join(base.tree, path.relative(base.root, settings.cwd));
   const own = await ownSettings(base, head, cwd);
@@ -89,7 +90,7 @@ export async function baseContext(base: BaseTree, head: Head): Promise<Context> 
 
   const { lockFile } = settings.images;
   const oldLock = atBase(base, lockFile);
-  const context = { ...head.context, settings: then, resultKey: resultKeys(then) };
+  const context = { ...head.context, settings: then };
   if (!oldLock || (existsSync(lockFile) && readText(oldLock) === readText(lockFile))) return context;
   try {
     return {

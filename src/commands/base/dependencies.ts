@@ -1,8 +1,8 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Source } from '../../model/source.ts';
-import { readText, statOf } from '../../support/files.ts';
-import { staysInside } from '../../support/paths.ts';
+import { readText, statOf } from '../../support/disk.ts';
+import { outsideReason } from '../../support/paths.ts';
 import { atBase, type BaseTree } from './context.ts';
 
 const DECLARATIONS = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];
@@ -10,7 +10,7 @@ const DECLARATIONS = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirem
 /** A local dependency may have been packaged after an edit, so its archive says nothing of the base. */
 function hasSameRemoteDependencies(base: BaseTree, chart: string): boolean {
   return DECLARATIONS.map((name) => path.join(chart, name)).every((file) => {
-    if (base.changed.includes(file) || !staysInside(base.root, file)) return false;
+    if (base.changed.includes(file) || outsideReason(file, base.root)) return false;
     return !statOf(file)?.isFile() || !readText(file).includes('file://');
   });
 }
@@ -20,9 +20,9 @@ export function lendDependencies(base: BaseTree, sources: Source[]): void {
   for (const { kind, path: chart } of sources) {
     const copy = kind === 'chart' && atBase(base, chart);
     const own = path.join(chart, 'charts');
-    if (!copy || !statOf(own)?.isDirectory() || !staysInside(base.root, own)) continue;
+    if (!copy || !statOf(own)?.isDirectory() || outsideReason(own, base.root)) continue;
     const lent = path.join(copy, 'charts');
-    if (!staysInside(base.tree, lent) || !hasSameRemoteDependencies(base, chart)) continue;
+    if (outsideReason(lent, base.tree) || !hasSameRemoteDependencies(base, chart)) continue;
     for (const entry of readdirSync(own, { withFileTypes: true })) {
       const [from, to] = [path.join(own, entry.name), path.join(lent, entry.name)];
       if (!entry.isFile() || !entry.name.endsWith('.tgz') || base.changed.includes(from) || existsSync(to)) continue;

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
+import type { Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { OpenSource, Scenario } from '../../model/source.ts';
+import { chartOf, type OpenSource } from '../../model/source.ts';
 import { assetPath } from '../../support/assets.ts';
 import { sha256 } from '../../support/cache.ts';
 import { once } from '../../support/data.ts';
-import { displayPath } from '../../support/paths.ts';
+import { logLoss } from '../../support/debug.ts';
 import { HELM } from '../../support/tools/catalog.ts';
 import { findTool } from '../../support/tools/find.ts';
-import { contentDigest } from './digest.ts';
 import { programIdentity } from './program.ts';
 
 /** Everything but image answers that a source's result depends on; nothing if some of it cannot be known. */
@@ -21,19 +21,38 @@ function settingsDigest(settings: Settings): string {
   return sha256(JSON.stringify([build, profiles, code, workloads, levels, ignores, limits, switches]));
 }
 
-function withRelativePaths(scenario: Scenario, cwd: string): Scenario {
-  return { ...scenario, valueFiles: scenario.valueFiles.map((file) => displayPath(cwd, file)) };
+/** Reads all that a render can read, so that the digest of the files covers it. False if that cannot be done. */
+function readInputs(release: Release): boolean {
+  if (release.kind !== 'chart') return release.kind === 'manifest';
+  try {
+    for (const read of release.chart.contents.values()) read();
+    for (const { text } of release.given) text();
+    return true;
+  } catch (error) {
+    return logLoss('the cached result', error) ?? false;
+  }
 }
 
 export function resultKeys(settings: Settings): ResultKey {
   const shared = once(() => settingsDigest(settings));
   const helm = once(async () => programIdentity(await findTool(HELM, settings)));
   return async (source) => {
-    if (!settings.cache || source.kind === 'kustomization') return undefined;
-    const content = contentDigest(source);
-    if (content === undefined) return undefined;
-    const place = [source.kind, source.name, displayPath(settings.cwd, source.root)];
-    const scenarios = source.scenarios.map((scenario) => withRelativePaths(scenario, settings.cwd));
-    return JSON.stringify([shared(), place, content, scenarios, source.kind === 'chart' && (await helm())]);
+    const { kind, name, root, files, scenarios, releases } = source;
+    if (!settings.cache || !releases.every(readInputs)) return undefined;
+    // The name of a ci/ scenario is that of its file.
+    const portable = scenarios.map((one) => ({
+      ...one,
+      ciFile: undefined,
+      valueFiles: one.valueFiles.map((file) => files.name(file)),
+    }));
+    return JSON.stringify([
+      shared(),
+      kind,
+      name,
+      files.name(root),
+      files.digest(),
+      portable,
+      chartOf(source) && (await helm()),
+    ]);
   };
 }

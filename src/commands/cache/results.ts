@@ -1,17 +1,18 @@
-import { existsSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Analysis, Context } from '../../model/analysis.ts';
+import type { Context } from '../../analysis/analyze.ts';
+import type { Analysis } from '../../model/analysis.ts';
 import type { ImageAnswer, ImageResolver } from '../../model/image.ts';
+import type { Settings } from '../../model/settings.ts';
 import type { OpenSource } from '../../model/source.ts';
-import { cacheFolder, readCache, writeCache } from '../../support/cache.ts';
+import { readCache, writeCache } from '../../support/cache.ts';
 import { programsStopped } from '../../support/tools/run.ts';
 import { resultOf, type SourceResult } from '../run/result.ts';
+import { resultKeys } from './key.ts';
 import { isStorable } from './storable.ts';
 
 const CACHE_NAMESPACE = 'results';
 
-interface Entry {
+interface CacheEntry {
   result: SourceResult;
   /** Which images matter is known only after rendering, so their answers are stored rather than keyed on. */
   answers: [Parameters<ImageResolver>, ImageAnswer][];
@@ -22,24 +23,29 @@ const asStored = <Value>(value: Value) => JSON.parse(JSON.stringify(value)) as V
 async function storedResult(key: string | undefined, context: Context): Promise<SourceResult | undefined> {
   const stored = key === undefined ? undefined : readCache(CACHE_NAMESPACE, key);
   if (!stored) return undefined;
-  const { result, answers } = JSON.parse(stored.toString()) as Entry;
+  const { result, answers } = JSON.parse(stored.toString()) as CacheEntry;
   const now = await Promise.all(answers.map(async ([question]) => [question, await context.resolveImage(...question)]));
   return isDeepStrictEqual(asStored(now), answers) ? result : undefined;
 }
 
-/** The result of `checkSource`, from the cache when nothing that it depends on has changed. */
-export async function withResultCache(
+type Check = (source: OpenSource, context: Context) => Promise<Analysis>;
+
+/** Gives the result of `check`, from the cache when nothing that it depends on has changed. */
+export function resultCache(settings: Settings) {
+  const keyOf = resultKeys(settings);
+  return async (source: OpenSource, context: Context, check: Check): Promise<SourceResult> => {
+    const key = await keyOf(source);
+    return (await storedResult(key, context)) ?? checkAndStore(key, source, context, check);
+  };
+}
+
+async function checkAndStore(
+  key: string | undefined,
   source: OpenSource,
   context: Context,
-  checkSource: (source: OpenSource, context: Context) => Promise<Analysis>,
+  check: Check,
 ): Promise<SourceResult> {
-  // With nothing to look up, as on a fresh runner, the key is worked out while Helm renders.
-  const mayBeThere = existsSync(cacheFolder(CACHE_NAMESPACE));
-  const keying = mayBeThere ? context.resultKey(source) : setImmediate().then(() => context.resultKey(source));
-  const stored = mayBeThere ? await storedResult(await keying, context) : undefined;
-  if (stored) return stored;
-
-  const answers = new Map<string, Entry['answers'][number]>();
+  const answers = new Map<string, CacheEntry['answers'][number]>();
   const resolveImage: ImageResolver = async (...asked) => {
     // The rest of the question is the container's command, which matters only to --deep.
     const question: typeof asked = context.settings.images.deep ? asked : [asked[0]];
@@ -48,11 +54,11 @@ export async function withResultCache(
     return answer;
   };
   const stoppedBefore = programsStopped();
-  const [analysis, key] = await Promise.all([checkSource(source, { ...context, resolveImage }), keying]);
+  const analysis = await check(source, { ...context, resolveImage });
   const result = resultOf(analysis, context.settings);
   // A probe that was stopped cost the result a line or a fix, which a quieter machine would find.
-  if (key !== undefined && isStorable(result, analysis, context.settings.cwd) && programsStopped() === stoppedBefore) {
-    writeCache(CACHE_NAMESPACE, key, JSON.stringify({ result, answers: [...answers.values()] } satisfies Entry));
+  if (key !== undefined && isStorable(result, analysis) && programsStopped() === stoppedBefore) {
+    writeCache(CACHE_NAMESPACE, key, JSON.stringify({ result, answers: [...answers.values()] } satisfies CacheEntry));
   }
   return result;
 }

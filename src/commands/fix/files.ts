@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { Texts } from '../../fix/proposals/edits.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
-import { displayPath, isInside, realPath, staysInside } from '../../support/paths.ts';
+import type { Texts } from '../../support/files.ts';
+import { displayPath, isInside, outsideReason, realPath } from '../../support/paths.ts';
 import { decodeForEditing } from '../../support/text.ts';
 import { writeAtomically } from '../../support/write.ts';
 
@@ -18,7 +18,7 @@ export interface Rewrite {
 
 function refuseUnsafe(file: string, name: string, roots: string[], since: number): void {
   const refuse = (message: string) => new InputError(`${message} Nothing was written.`, { file: name });
-  if (roots.some((root) => isInside(root, file)) && !roots.some((root) => staysInside(root, file))) {
+  if (roots.some((root) => isInside(root, file)) && roots.every((root) => outsideReason(file, root))) {
     throw refuse('This is a link out of the repository. To change the file behind it, name that file.');
   }
   const status = statSync(file, { throwIfNoEntry: false });

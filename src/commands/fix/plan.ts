@@ -1,15 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { analyze } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/analyze.ts';
 import { attachFixes } from '../../fix/attach.ts';
-import { type Texts, textsAfter } from '../../fix/proposals/edits.ts';
+import { textsAfter } from '../../fix/proposals/edits.ts';
 import type { FixGroup, FixProposal } from '../../fix/proposals/types.ts';
 import type { FixOutcomes } from '../../fix/verify/queue.ts';
 import { groupsFrom, independent, tryTogether } from '../../fix/verify/rounds.ts';
-import { withTexts } from '../../fix/verify/trial.ts';
-import type { Analysis, Context, Diagnostic } from '../../model/analysis.ts';
+import { analyzeWith } from '../../fix/verify/trial.ts';
+import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import type { OpenSource } from '../../model/source.ts';
+import type { Texts } from '../../support/files.ts';
 import { decodeForEditing } from '../../support/text.ts';
-import { investigate } from '../investigate.ts';
+import { locateAndFix } from '../run/locate-and-fix.ts';
 
 /** One fix may open the way to another, and an object takes one fix a pass. */
 const MAX_PASSES = 20;
@@ -50,33 +50,20 @@ function verified(outcomes: FixOutcomes): FixGroup[] {
   return independent(groupsFrom(wishes));
 }
 
-/** A copy's -f files lie in a scratch folder. */
-function realFiles(source: OpenSource, copy: OpenSource): (file: string) => string {
-  const filesOf = ({ scenarios }: OpenSource) => scenarios.flatMap(({ valueFiles }) => valueFiles);
-  const [real, copied] = [filesOf(source), filesOf(copy)];
-  return (file) => real[copied.indexOf(file)] ?? file;
-}
-
 async function pass(source: OpenSource, { texts, removedConstraints }: Draft, context: Context): Promise<Plan> {
-  return withTexts(source, texts, context, async (copy) => {
-    const { located, outcomes } = await investigate(await analyze(copy, context), context);
-    const proposals = (await combine(located, verified(outcomes), context)).map(({ proposal }) => proposal);
-    const real = realFiles(source, copy);
-    const changed = [...textsAfter(proposals.flatMap(({ changes }) => changes))];
-    return {
-      draft: {
-        texts: new Map([...texts, ...changed.map(([file, text]) => [real(file), text] as const)]),
-        removedConstraints: removedConstraints.concat(
-          proposals.flatMap(({ removedConstraints }) => removedConstraints),
-        ),
-      },
-      steps: proposals.map(({ description, changes }) => ({
-        description,
-        files: changes.map(({ document }) => real(document.file.path)),
-      })),
-      left: attachFixes(located, outcomes, context.settings.cwd),
-    };
-  });
+  const { located, outcomes } = await locateAndFix(await analyzeWith(source, texts, context), context);
+  const proposals = (await combine(located, verified(outcomes), context)).map(({ proposal }) => proposal);
+  return {
+    draft: {
+      texts: new Map([...texts, ...textsAfter(proposals.flatMap(({ changes }) => changes))]),
+      removedConstraints: removedConstraints.concat(proposals.flatMap((proposal) => proposal.removedConstraints)),
+    },
+    steps: proposals.map(({ description, changes }) => ({
+      description,
+      files: changes.flatMap(({ document }) => document.file.path ?? []),
+    })),
+    left: attachFixes(located, outcomes, context.settings.cwd),
+  };
 }
 
 /** Fixes a source in memory, on top of `draft`, until nothing is left that has a verified fix. */
@@ -86,8 +73,10 @@ export async function planFixes(
   suitsOthers: OtherSourcesCheck,
   context: Context,
 ): Promise<Plan> {
-  const isFile = open.kind === 'manifest' && open.path !== '-';
-  const source = isFile ? { ...open, text: decodeForEditing(readFileSync(open.path)).text } : open;
+  // A manifest is edited as it is spelled, even where a check reads it more leniently.
+  const spelled =
+    open.kind === 'manifest' ? [[open.path, decodeForEditing(open.files.read(open.path)).text] as const] : [];
+  const source = { ...open, files: open.files.with(new Map(spelled)) };
   let done: Omit<Plan, 'left'> = { draft, steps: [] };
   for (let passes = 1; ; passes++) {
     const next = await pass(source, done.draft, context);

@@ -1,15 +1,14 @@
-import { analyze, failureOf } from '../../analysis/analyze.ts';
+import { analyze } from '../../analysis/analyze.ts';
 import { resolveSettings } from '../../config/resolve.ts';
 import { shareOf } from '../../config/shard.ts';
 import { tryTexts } from '../../fix/verify/trial.ts';
-import type { Context, Diagnostic } from '../../model/analysis.ts';
+import type { Diagnostic } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Source } from '../../model/source.ts';
 import { discover } from '../../sources/discover.ts';
-import { withOpenSource } from '../../sources/open.ts';
 import { InputError } from '../../support/errors.ts';
-import { contextFor, createContext } from '../run/context.ts';
+import { createContext, failureOfSource, type RunContext, validatePolicies, withSource } from '../run/context.ts';
 import { type Rewrite, rewritesOf } from './files.ts';
 import { type Draft, planFixes, type Step } from './plan.ts';
 
@@ -26,16 +25,15 @@ export interface FixOutcome {
 async function suitsOtherSources(
   others: Source[],
   { texts, removedConstraints }: Draft,
-  context: Context,
+  run: RunContext,
 ): Promise<boolean> {
   const sharers = others.filter(
     ({ kind, scenarios }) =>
       kind === 'chart' && scenarios.some(({ valueFiles }) => valueFiles.some((file) => texts.has(file))),
   );
   for (const source of sharers) {
-    const own = contextFor(source, context);
-    const trial = await withOpenSource(source, context.settings, async (open) =>
-      tryTexts(await analyze(open, own), texts, removedConstraints, own),
+    const trial = await withSource(source, run, async (open, context) =>
+      tryTexts(await analyze(open, context), texts, removedConstraints, context),
     );
     if (trial.regressions.length > 0) return false;
   }
@@ -49,8 +47,8 @@ export async function prepareFixes(options: CheckOptions): Promise<FixOutcome> {
   }
   const since = Date.now();
   const settings = await resolveSettings(options);
-  const context = createContext(settings);
-  await context.validate();
+  const run = createContext(settings);
+  await validatePolicies(run);
   const { sources, failures } = await discover(settings);
   const outcome: FixOutcome = { settings, rewrites: [], steps: [], left: [], failures };
   let draft: Draft = { texts: new Map(), removedConstraints: [] };
@@ -59,19 +57,16 @@ export async function prepareFixes(options: CheckOptions): Promise<FixOutcome> {
       suitsOtherSources(
         sources.filter((other) => other !== source),
         next,
-        context,
+        run,
       );
     try {
-      const plan = await withOpenSource(source, settings, (open) =>
-        planFixes(open, draft, suitsOthers, contextFor(source, context)),
-      );
+      const plan = await withSource(source, run, (open, context) => planFixes(open, draft, suitsOthers, context));
       draft = plan.draft;
       outcome.steps = outcome.steps.concat(plan.steps);
       outcome.left = outcome.left.concat(plan.left.diagnostics.filter(({ ignored }) => !ignored));
       failures.push(...plan.left.failures);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      failures.push(failureOf(source.name, error));
+      failures.push(failureOfSource(source, error));
     }
   }
   return {

@@ -4,16 +4,16 @@ import { CONFIG_FILES, resolveSettings } from '../../config/resolve.ts';
 import type { CheckOptions } from '../../model/api.ts';
 import { discover } from '../../sources/discover.ts';
 import { InputError } from '../../support/errors.ts';
-import { displayPath, gitTopLevel, staysInside } from '../../support/paths.ts';
+import { displayPath, gitTopLevel, outsideReason } from '../../support/paths.ts';
 import { countOf } from '../../support/words.ts';
 import { writeAtomically } from '../../support/write.ts';
-import { checkSources } from '../examine.ts';
-import { createContextWithoutLookups } from '../run/offline.ts';
-import { configText, type FoundSource, workflowText } from './templates.ts';
+import { checkSources } from '../check.ts';
+import { createContext } from '../run/context.ts';
+import { configText, type SurveyedSource, workflowText } from './templates.ts';
 
 const WORKFLOW = '.github/workflows/arch-lint.yml';
 
-async function survey(options: CheckOptions): Promise<FoundSource[]> {
+async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
   const settings = await resolveSettings({ ...options, paths: ['.'], fixes: false });
   const { sources } = await discover(settings);
   if (sources.length === 0)
@@ -21,7 +21,7 @@ async function survey(options: CheckOptions): Promise<FoundSource[]> {
       'No chart, Kustomize folder or manifest is here. Run init at the top of a repository that has one.',
     );
   // Only whether each source renders matters here, so no registry is asked.
-  const results = await checkSources(sources, createContextWithoutLookups(settings));
+  const results = await checkSources(sources, createContext(settings, { lookUpImages: false }));
   return results.map(({ name, checked, failures }, index) => ({
     name,
     needsValues:
@@ -41,7 +41,7 @@ export async function initialise(options: Pick<CheckOptions, 'profiles' | 'offli
   const write = (file: string, text: string) => {
     const name = displayPath(cwd, file);
     if (existsSync(file)) return `Kept ${name}, which already exists.`;
-    if (!staysInside(root, file))
+    if (outsideReason(file, root))
       throw new InputError('This leads out of the repository. Remove the link.', { file: name });
     writeAtomically(file, text);
     return `Wrote ${name}.`;

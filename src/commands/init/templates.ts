@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 
-export interface FoundSource {
+export interface SurveyedSource {
   name: string;
   /** Why it cannot be checked with its defaults. */
   needsValues?: string;
@@ -8,7 +8,7 @@ export interface FoundSource {
 
 const scalar = (text: string) => stringify(text, { version: '1.1', lineWidth: 0, blockQuote: false }).trimEnd();
 
-function sourceLines({ name, needsValues }: FoundSource): string[] {
+function sourceLines({ name, needsValues }: SurveyedSource): string[] {
   if (needsValues === undefined) return [`  - ${scalar(name)}`];
   const [why] = needsValues.split(/[\r\n\u0085\u2028\u2029]/);
   return [
@@ -21,7 +21,7 @@ function sourceLines({ name, needsValues }: FoundSource): string[] {
   ];
 }
 
-export function configText(profiles: string[], sources: FoundSource[]): string {
+export function configText(profiles: string[], sources: SurveyedSource[]): string {
   return [
     'version: 1',
     '',

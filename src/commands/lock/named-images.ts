@@ -1,16 +1,13 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import { analyze, failureOf } from '../../analysis/analyze.ts';
-import type { Context } from '../../model/analysis.ts';
+import { renderSource } from '../../analysis/analyze.ts';
 import type { Failure } from '../../model/api.ts';
 import { canonicalName, type ImageReference, parseReference } from '../../model/image-reference.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Source } from '../../model/source.ts';
 import { discover } from '../../sources/discover.ts';
-import { withOpenSource } from '../../sources/open.ts';
 import { compareText, groupBy } from '../../support/data.ts';
-import { InputError } from '../../support/errors.ts';
-import { createContextWithoutLookups } from '../run/offline.ts';
+import { createContext, failureOfSource, type RunContext, withSource } from '../run/context.ts';
 
 interface NamedImage {
   reference: string;
@@ -23,10 +20,10 @@ interface NamedImage {
 /** By canonical name, each in one of its spellings. */
 export type NamedImages = Map<string, NamedImage>;
 
-async function imagesIn(source: Source, context: Context): Promise<{ uses: NamedImage[]; failures: Failure[] }> {
+async function imagesIn(source: Source, run: RunContext): Promise<{ uses: NamedImage[]; failures: Failure[] }> {
   const use = (reference: string, isSpawned: boolean) => ({ reference, image: parseReference(reference), isSpawned });
   try {
-    const { renderings, failures } = await withOpenSource(source, context.settings, (open) => analyze(open, context));
+    const { renderings, failures } = await withSource(source, run, renderSource);
     const workloads = renderings.flatMap(({ resources }) => resources).flatMap((resource) => resource.workloads);
     const uses = workloads.flatMap(({ images, spawned }) => [
       ...images.map(({ reference }) => use(reference, false)),
@@ -34,16 +31,15 @@ async function imagesIn(source: Source, context: Context): Promise<{ uses: Named
     ]);
     return { uses, failures };
   } catch (error) {
-    if (error instanceof InputError) return { uses: [], failures: [failureOf(source.name, error)] };
-    throw error;
+    return { uses: [], failures: [failureOfSource(source, error)] };
   }
 }
 
 /** The very images that a check would ask about. None is looked up. */
 export async function imagesNamed(settings: Settings): Promise<{ named: NamedImages; failures: Failure[] }> {
-  const context = createContextWithoutLookups(settings);
+  const run = createContext(settings, { lookUpImages: false });
   const { sources, failures } = await discover(settings);
-  const results = await pLimit(availableParallelism()).map(sources, (source) => imagesIn(source, context));
+  const results = await pLimit(availableParallelism()).map(sources, (source) => imagesIn(source, run));
 
   const uses = results
     .flatMap((result) => result.uses)

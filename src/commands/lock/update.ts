@@ -7,8 +7,8 @@ import { ImageNotFound, MALFORMED_REFERENCE, reasonOf } from '../../images/regis
 import { createRemote } from '../../images/remote.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
+import { readText } from '../../support/disk.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
-import { readText } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
 import { writeAtomically } from '../../support/write.ts';
 import { imagesNamed, type NamedImages } from './named-images.ts';

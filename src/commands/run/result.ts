@@ -2,10 +2,12 @@ import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.
 import type { Analysis } from '../../model/analysis.ts';
 import type { Failure, Note, Placement } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
+import type { Source } from '../../model/source.ts';
 import { type MergedFinding, mergeFindings } from '../../report/findings.ts';
 import { identityFinder } from '../../report/identity.ts';
 import { distinct, groupBy, unique } from '../../support/data.ts';
 import { matchesPattern } from '../../support/words.ts';
+import type { RunContext } from './context.ts';
 
 /** All that a report needs of one source. Plain JSON that holds no rendered object, so it can be cached. */
 export interface SourceResult {
@@ -53,12 +55,12 @@ export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): 
   return {
     name: source.name,
     checked: failures.length === 0 && !diagnostics.some(({ rule }) => rule === 'nothing-rendered'),
-    scenarios: unique(renderings.map(({ scenario }) => scenario.name)),
+    scenarios: unique(renderings.map(({ release }) => release.scenario)),
     findings: mergeFindings(analysis, identify),
     placements: placements.map(({ profile, rendering, resource, workload, pools, replicas, verdict }) => ({
       profile,
       source: source.name,
-      scenario: rendering.scenario.name,
+      scenario: rendering.release.scenario,
       object: resource.rendered.reference,
       part: workload.part,
       pools,
@@ -76,3 +78,23 @@ export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): 
     ),
   };
 }
+
+/** The result of a source that could not be opened. */
+export function failedResult(failure: Failure): SourceResult {
+  const nothing = {
+    scenarios: [],
+    findings: [],
+    placements: [],
+    notes: [],
+    images: [],
+    unverifiedImages: [],
+    usedIgnores: [],
+  };
+  return { ...nothing, name: failure.source, checked: false, failures: [failure], workloads: 0 };
+}
+
+export type CheckSources = (
+  sources: Source[],
+  run: RunContext,
+  isUrgent?: (source: Source) => boolean,
+) => Promise<SourceResult[]>;

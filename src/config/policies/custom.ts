@@ -1,28 +1,11 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import path from 'node:path';
-import type { CustomPolicy, RegoFile } from '../../model/rule.ts';
-import { compareText } from '../../support/data.ts';
+import { readFileSync, statSync } from 'node:fs';
+import type { CustomPolicy } from '../../model/rule.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
-import { readText } from '../../support/files.ts';
-import { displayPath, repositoryRoot, staysInside } from '../../support/paths.ts';
+import { displayPath } from '../../support/paths.ts';
+import { isRuleSource, readRego, type RegoFile } from '../../support/rego.ts';
 import { decodeText } from '../../support/text.ts';
-import { isRuleSource, readRules } from './metadata.ts';
+import { readRules } from './metadata.ts';
 import { builtInRules } from './rules.ts';
-
-/** The Rego in a file or below a folder, tests aside. */
-export function readRego(target: string, cwd: string): RegoFile[] {
-  if (statSync(target).isFile()) return [{ name: displayPath(cwd, target), text: readText(target) }];
-  const root = repositoryRoot(cwd, target);
-  return readdirSync(target, { recursive: true, withFileTypes: true })
-    .filter((entry) => !entry.isDirectory() && isRuleSource(entry.name))
-    .map((entry) => {
-      const file = path.join(entry.parentPath, entry.name);
-      const name = displayPath(cwd, file);
-      if (staysInside(root, file)) return { name, text: readText(file, name) };
-      throw new InputError('This link leads out of the repository. Replace it with the file itself.', { file: name });
-    })
-    .sort((a, b) => compareText(a.name, b.name));
-}
 
 async function readBundle(file: string, name: string): Promise<CustomPolicy> {
   const refuse = (why: string) =>

@@ -1,13 +1,10 @@
 import type { Level } from '../../model/api.ts';
 import { LEVELS } from '../../model/levels.ts';
-import type { RegoFile, Rule } from '../../model/rule.ts';
+import type { Rule } from '../../model/rule.ts';
 import { valueAt } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
+import type { RegoFile } from '../../support/rego.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
-
-export function isRuleSource(file: string): boolean {
-  return file.endsWith('.rego') && !file.endsWith('_test.rego');
-}
 
 const RULES_PACKAGE = /^package\s+archlint\.rules\b(\S*)/;
 

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { type Document, isPair, isScalar, visit } from 'yaml';
 import type { Location } from '../../model/api.ts';
 import type { KeyPath } from '../../support/data.ts';
+import { readText } from '../../support/disk.ts';
 import type { InputError } from '../../support/errors.ts';
-import { readText } from '../../support/files.ts';
-import { displayPath, realPath, repositoryRoot, staysInside } from '../../support/paths.ts';
+import { displayPath, outsideReason, realPath, repositoryRoot } from '../../support/paths.ts';
 import { refuseRepeatedKeys } from '../../support/yaml/repeated-keys.ts';
 import { lineOfPath } from '../../support/yaml/tree.ts';
 import { mistakeAt, parseUserDocument, treeOf } from '../../support/yaml/user-document.ts';
@@ -50,7 +50,7 @@ function readParent(reference: string, folder: string, reading: Reading, refuse:
   if (isPreset(reference)) return { written: readPreset(reference), ruleLocations: {} };
   const file = path.resolve(folder, reference);
   const shown = displayPath(reading.cwd, file);
-  const problem = !staysInside(reading.root, file)
+  const problem = outsideReason(file, reading.root)
     ? `${reference} lies outside the repository. Copy it in, and extend the copy.`
     : reading.chain.includes(realPath(file))
       ? `${shown} comes to extend itself. Remove one "extends" from the circle.`

@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../model/analysis.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { groupBy } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
-import type { OptionsOf } from './values.ts';
+import type { OptionsOf } from '../proposals/types.ts';
 
 const MISSPELLING = 'unknown-arch';
 

@@ -1,27 +1,18 @@
-import type { Diagnostic } from '../../model/analysis.ts';
-import type { Values } from '../../model/chart.ts';
+import path from 'node:path';
+import { type Diagnostic, isRenderedChart } from '../../model/analysis.ts';
+import type { ChartTree, Values } from '../../model/chart.ts';
 import type { Remedy } from '../../model/rule.ts';
-import type { OpenSource } from '../../model/source.ts';
-import { loadChartTree } from '../../render/helm/tree.ts';
-import { loadValues, syntaxOf, winnerOf } from '../../render/helm/values.ts';
-import type { Limits } from '../../support/limits.ts';
-import type { Change } from '../../support/yaml/edit/changes.ts';
-import { EditableFile } from '../proposals/edits.ts';
+import type { Probed } from '../../probe/placement/types.ts';
+import { winnerOf } from '../../render/helm/values.ts';
+import type { YamlChange } from '../../support/yaml/edit/changes.ts';
+import { documentOf } from '../../support/yaml/place.ts';
+import { changeAt } from '../proposals/edits.ts';
 import { objectChanges } from '../proposals/object-changes.ts';
-import { proposalFrom } from '../proposals/proposal.ts';
-import type { FileChange, FixProposal, NoFixReason, Probed, Probes } from '../proposals/types.ts';
+import { attemptsAt, proposalFrom } from '../proposals/proposal.ts';
+import type { FileChange, Fixer, NoFixReason } from '../proposals/types.ts';
 import { additionChanges, asSelection, demandFor } from './values/additions.ts';
-import { fileOf, type LayerChange, layerChanges, targetsFor } from './values/layers.ts';
+import { type LayerChange, layerChanges, targetsFor } from './values/layers.ts';
 import { removalChanges, settingChanges } from './values/replacements.ts';
-
-/** The proposals that might clear a diagnostic, the best first. */
-export type OptionsOf = (diagnostic: Diagnostic) => (FixProposal | NoFixReason)[];
-
-/** Each remedy alone; then all removals at once, for a pin that is written in several places. */
-function attemptsAt({ remedies }: Diagnostic): Remedy[][] {
-  const removals = remedies.filter(({ action }) => action === 'remove');
-  return [...remedies.map((remedy) => [remedy]), ...(removals.length > 1 ? [removals] : [])];
-}
 
 /** A list whose one item is a value cannot be widened, but that value can be changed. */
 function movesOf({ remedies }: Diagnostic): Remedy[][] {
@@ -35,24 +26,9 @@ function movesOf({ remedies }: Diagnostic): Remedy[][] {
   );
 }
 
-function manifestOptions(source: OpenSource): OptionsOf {
-  const file = new EditableFile(source.path, source.text ?? '');
-  return (diagnostic) => {
-    if (!diagnostic.resource) return [];
-    const { text, line, pathInDocument } = diagnostic.resource.rendered;
-    const document = file.document(text, line);
-    return attemptsAt(diagnostic).map((remedies) => {
-      const changes = remedies
-        .flatMap((remedy) => objectChanges(remedy, diagnostic))
-        .map((change) => ({ document, change: { ...change, path: [...pathInDocument, ...change.path] } }));
-      return proposalFrom(changes, remedies, diagnostic);
-    });
-  };
-}
-
 /** Whether the changes take out something that the user gave, rather than a default that they may not know of. */
-function undoesUser(changes: Change[], values: Values): boolean {
-  return changes.some(({ op, path }) => op === 'delete' && winnerOf(values, path)?.kind !== 'defaults');
+function undoesUser(changes: YamlChange[], values: Values): boolean {
+  return changes.some(({ op, path }) => op === 'delete' && winnerOf(values, path)?.role !== 'defaults');
 }
 
 /** For a diagnostic whose remedies candidate to no value. */
@@ -64,38 +40,23 @@ function deadEnd({ remedies }: Diagnostic, probed?: Probed): NoFixReason {
     : { reason: `a render with trial values failed, so none is known to reach the pod's ${field}` };
 }
 
-/** Finds the file for a change to a layer. Each is parsed once, whichever scenarios use it. */
-function layerFiles(source: OpenSource): (placed: LayerChange) => FileChange {
-  const files = new Map<string, EditableFile>();
-  return ({ layer, change }) => {
-    const path = fileOf(source, layer);
-    const file = files.get(path) ?? new EditableFile(path, layer.text);
-    files.set(path, file);
-    const document = file.document(
-      layer.document?.text,
-      layer.document?.line,
-      layer.document && (() => syntaxOf(layer)),
-    );
-    return { document, change: { ...change, path: change.path.slice(layer.scope.length) } };
-  };
+/** A chart with no values.yaml gets one. */
+function inFile({ layer, change }: LayerChange, { home = '' }: ChartTree): FileChange {
+  const at = layer.at?.file ? layer.at : documentOf({ text: '', path: path.join(home, 'values.yaml') });
+  return changeAt(at, { ...change, path: change.path.slice(layer.scope.length) });
 }
 
-async function chartOptions(
-  source: OpenSource,
-  diagnostics: Diagnostic[],
-  probes: Probes,
-  limits: Limits,
-): Promise<OptionsOf> {
-  const tree = await loadChartTree(source);
-  const inFile = layerFiles(source);
-  const servedBy = demandFor(diagnostics);
+/** Changes the values that reach the field: in the last -f file, else in the chart's values.yaml. */
+export const valuesFixer: Fixer = (wanted, probes) => {
+  const servedBy = demandFor(wanted);
 
   return (diagnostic) => {
     const { rendering } = diagnostic;
-    if (!rendering) return [];
-    const values = loadValues(tree, rendering.scenario, limits);
+    if (!isRenderedChart(rendering)) return [];
+    const { chart } = rendering.release;
+    const values = rendering.release.values();
     const context = { probed: probes.get(rendering), merged: values.merged };
-    const waysTo = (remedy: Remedy): Change[][] => {
+    const waysTo = (remedy: Remedy): YamlChange[][] => {
       if (remedy.action === 'remove') return removalChanges(remedy.path, diagnostic, values.merged);
       const served = servedBy(JSON.stringify(remedy));
       if (remedy.action !== 'set') return additionChanges(remedy, diagnostic, { ...context, served });
@@ -114,21 +75,16 @@ async function chartOptions(
     }
 
     return attempts.flatMap(({ changes, remedies }) =>
-      targetsFor(changes, source, rendering.scenario, values).map((target) => {
+      targetsFor(changes, chart, values).map((target) => {
         const placed = 'reason' in target ? target : layerChanges(changes, values, target);
-        return 'reason' in placed ? placed : proposalFrom(placed.map(inFile), remedies, diagnostic);
+        return 'reason' in placed
+          ? placed
+          : proposalFrom(
+              placed.map((own) => inFile(own, chart)),
+              remedies,
+              diagnostic,
+            );
       }),
     );
   };
-}
-
-/** Undefined for a source that has no file to hold a fix. */
-export async function optionsFor(
-  source: OpenSource,
-  diagnostics: Diagnostic[],
-  probes: Probes,
-  limits: Limits,
-): Promise<OptionsOf | undefined> {
-  if (source.kind === 'chart') return chartOptions(source, diagnostics, probes, limits);
-  return source.kind === 'manifest' && source.path !== '-' ? manifestOptions(source) : undefined;
-}
+};

@@ -1,68 +1,59 @@
 import type { Edit } from '../../model/api.ts';
 import { groupBy } from '../../support/data.ts';
+import type { Texts } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
+import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 import { YamlEditor } from '../../support/yaml/edit/edit.ts';
 import { applySplices, editsOf, lineStartsOf, type Splice } from '../../support/yaml/edit/splices.ts';
-import type { YamlSyntax } from '../../support/yaml/tree.ts';
+import type { YamlDocument, YamlFile, YamlPlace } from '../../support/yaml/place.ts';
 import type { FileChange } from './types.ts';
 
-/** The new text of each file, by its absolute path. */
-export type Texts = Map<string, string>;
+/** Equal for two readings of one document. */
+export const documentId = ({ file, line }: YamlDocument) => `${file.path}:${line}`;
 
-/** A YAML document in a user's file. It is parsed when it is first changed. */
-export interface EditableDocument {
-  file: EditableFile;
-  offset: number;
-  editor: () => YamlEditor;
+export function changeAt({ document, path }: YamlPlace, change: YamlChange): FileChange {
+  return { document, change: { ...change, path: [...path, ...change.path] } };
 }
 
-export class EditableFile {
-  readonly path: string;
-  readonly text: string;
-  readonly lineStarts: number[];
-  private readonly documents = new Map<number, EditableDocument>();
+const lineStarts = new WeakMap<YamlFile, number[]>();
 
-  constructor(path: string, text: string) {
-    this.path = path;
-    this.text = text;
-    this.lineStarts = lineStartsOf(text);
-  }
-
-  /** The document with this text that starts on this line; by default, the whole file. */
-  document(text = this.text, line = 1, syntax?: () => YamlSyntax): EditableDocument {
-    const offset = this.text.indexOf(text, this.lineStarts[line - 1]);
-    let editor: YamlEditor | undefined;
-    const document = this.documents.get(offset) ?? {
-      file: this,
-      offset,
-      editor: () => (editor ??= new YamlEditor(text, syntax?.())),
-    };
-    this.documents.set(offset, document);
-    return document;
-  }
+/** A manifest may hold thousands of objects, each with a fix of its own. */
+function lineStartsIn(file: YamlFile): number[] {
+  const starts = lineStarts.get(file) ?? lineStartsOf(file.text);
+  lineStarts.set(file, starts);
+  return starts;
 }
 
-function splicesByFile(changes: FileChange[]): [EditableFile, Splice[]][] {
-  return [...groupBy(changes, ({ document }) => document.file)].map(([file, inFile]) => [
-    file,
-    [...groupBy(inFile, ({ document }) => document)].flatMap(([{ editor, offset }, own]) =>
-      editor()
-        .splices(own.map(({ change }) => change))
-        .map(({ start, end, text }) => ({ start: start + offset, end: end + offset, text })),
-    ),
-  ]);
+function splicesIn(changes: [FileChange, ...FileChange[]]): Splice[] {
+  const [
+    {
+      document: { file, text, line, syntax },
+    },
+  ] = changes;
+  const offset = file.text.indexOf(text, lineStartsIn(file)[line - 1]);
+  return new YamlEditor(text, syntax())
+    .splices(changes.map(({ change }) => change))
+    .map((splice) => ({ ...splice, start: splice.start + offset, end: splice.end + offset }));
+}
+
+function splicesByFile(changes: FileChange[]): { path: string; file: YamlFile; splices: Splice[] }[] {
+  return [...groupBy(changes, ({ document }) => document.file.path ?? '')].map(([path, inFile]) => ({
+    path,
+    file: inFile[0].document.file,
+    splices: [...groupBy(inFile, ({ document }) => document.line).values()].flatMap(splicesIn),
+  }));
 }
 
 export function changesText(changes: FileChange[]): boolean {
-  return splicesByFile(changes).some(([, splices]) => splices.length > 0);
+  return splicesByFile(changes).some(({ splices }) => splices.length > 0);
 }
 
 export function textsAfter(changes: FileChange[]): Texts {
-  return new Map(splicesByFile(changes).map(([file, splices]) => [file.path, applySplices(file.text, splices)]));
+  return new Map(splicesByFile(changes).map(({ path, file, splices }) => [path, applySplices(file.text, splices)]));
 }
 
 export function editsFor(changes: FileChange[], cwd: string): Edit[] {
-  return splicesByFile(changes).flatMap(([file, splices]) =>
-    editsOf(displayPath(cwd, file.path), file.text, splices, file.lineStarts),
+  return splicesByFile(changes).flatMap(({ path, file, splices }) =>
+    editsOf(displayPath(cwd, path), file.text, splices, lineStartsIn(file)),
   );
 }

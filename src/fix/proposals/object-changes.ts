@@ -4,7 +4,7 @@ import { isEmpty, pathOfField, PLACEMENT_FIELDS } from '../../model/placement-fi
 import type { Remedy } from '../../model/rule.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
-import type { Change } from '../../support/yaml/edit/changes.ts';
+import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 
 /** The path and the parents, within a placement field, that would be empty without it; the outermost first. */
 export function emptiedBy(path: KeyPath, diagnostic: Diagnostic): KeyPath[] {
@@ -17,16 +17,16 @@ export function emptiedBy(path: KeyPath, diagnostic: Diagnostic): KeyPath[] {
 }
 
 /** Sets keys of a mapping one by one, so that its other keys stay as they are written. */
-export function setEntries(path: KeyPath, entries: Mapping, current: unknown): Change[] {
+export function setEntries(path: KeyPath, entries: Mapping, current: unknown): YamlChange[] {
   if (current != null && !isMapping(current)) return [{ op: 'set', path, value: entries }];
   return Object.entries(entries).map(([key, value]) => ({ op: 'set', path: [...path, key], value }));
 }
 
 /** The least that turns one value into another. */
-function difference(path: KeyPath, before: unknown, after: unknown): Change[] {
+function difference(path: KeyPath, before: unknown, after: unknown): YamlChange[] {
   if (isDeepStrictEqual(before, after)) return [];
   if (isMapping(after) && (isMapping(before) || before === undefined) && !isEmpty(after)) {
-    return Object.keys({ ...before, ...after }).flatMap((key): Change[] =>
+    return Object.keys({ ...before, ...after }).flatMap((key): YamlChange[] =>
       Object.hasOwn(after, key)
         ? difference([...path, key], before?.[key], after[key])
         : [{ op: 'delete', path: [...path, key] }],
@@ -46,7 +46,7 @@ export function tolerationsOf({ tolerations }: { tolerations: Mapping[] }): Mapp
 }
 
 /** A remedy as changes to the rendered object. */
-export function objectChanges(remedy: Remedy, diagnostic: Diagnostic): Change[] {
+export function objectChanges(remedy: Remedy, diagnostic: Diagnostic): YamlChange[] {
   const { resource, workload } = diagnostic;
   if (remedy.action === 'set')
     return difference(remedy.path, valueAt(resource?.rendered.object, remedy.path), remedy.value);

@@ -2,10 +2,11 @@ import type { Diagnostic } from '../../model/analysis.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { distinct } from '../../support/data.ts';
 import { constraintsAt } from './constraints.ts';
+import { documentId } from './edits.ts';
 import type { FileChange, FixProposal } from './types.ts';
 import { describeChanges } from './wording.ts';
 
-const idOf = ({ document, change }: FileChange) => JSON.stringify([document.file.path, document.offset, change]);
+const idOf = ({ document, change }: FileChange) => JSON.stringify([documentId(document), change]);
 
 function proposalMaking(changes: FileChange[], removedConstraints: string[]): FixProposal {
   return {
@@ -32,4 +33,10 @@ export function joined(proposals: FixProposal[]): FixProposal {
     ),
     proposals.flatMap(({ removedConstraints }) => removedConstraints),
   );
+}
+
+/** Each remedy alone; then all removals at once, for a pin that is written in several places. */
+export function attemptsAt({ remedies }: Diagnostic): Remedy[][] {
+  const removals = remedies.filter(({ action }) => action === 'remove');
+  return [...remedies.map((remedy) => [remedy]), ...(removals.length > 1 ? [removals] : [])];
 }

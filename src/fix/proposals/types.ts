@@ -1,41 +1,11 @@
-import type { Diagnostic, RenderedRelease } from '../../model/analysis.ts';
-import type { PlacementField, Workload } from '../../model/workload.ts';
-import type { KeyPath } from '../../support/data.ts';
-import type { Change } from '../../support/yaml/edit/changes.ts';
-import type { EditableDocument } from './edits.ts';
-
-/** The fields that a fix may have to add to, and so must find a value for. */
-export type SettableField = PlacementField | 'strategy';
-
-/** A value that may reach a field. */
-export interface PlacementCandidate {
-  field: SettableField;
-  /** Keys among the top chart's values. */
-  path: KeyPath;
-  /** True where the chart takes this value as a text of YAML. */
-  asText: boolean;
-}
-
-/** A value that a render has shown to reach a field. */
-export interface PlacementValue extends PlacementCandidate {
-  reaches: Set<Workload>;
-  /** What those workloads lose once it is set, such as an inherited global. A list's items have an empty key. */
-  displaces: [key: string, value: unknown][];
-  /** Other values that have to be set for this one to be read. */
-  enablingValues?: PlacementCandidate[];
-}
-
-export interface Probed {
-  placementValues: PlacementValue[];
-  /** False if some candidate could not be tried, so that a missing placement value proves nothing. */
-  complete: boolean;
-}
-
-export type Probes = Map<RenderedRelease, Probed>;
+import type { Diagnostic } from '../../model/analysis.ts';
+import type { Probes } from '../../probe/placement/types.ts';
+import type { YamlChange } from '../../support/yaml/edit/changes.ts';
+import type { YamlDocument } from '../../support/yaml/place.ts';
 
 export interface FileChange {
-  document: EditableDocument;
-  change: Change;
+  document: YamlDocument;
+  change: YamlChange;
 }
 
 /** A change to the user's files that is meant to clear a finding. */
@@ -62,3 +32,12 @@ export interface FixGroup {
   proposal: FixProposal;
   diagnostics: Diagnostic[];
 }
+
+/** What might clear a diagnostic, the best first; or why nothing can. */
+export type OptionsOf = (diagnostic: Diagnostic) => (FixProposal | NoFixReason)[];
+
+/**
+ * One way to change the user's files. It is told all the diagnostics that want a fix, and proposes nothing for those
+ * that are not its business. To add one, write a file in `fix/fixers` and list it in `fix/search.ts`.
+ */
+export type Fixer = (wanted: Diagnostic[], probes: Probes) => OptionsOf;

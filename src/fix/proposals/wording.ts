@@ -1,5 +1,6 @@
-import { type KeyPath, unique } from '../../support/data.ts';
-import type { Change } from '../../support/yaml/edit/changes.ts';
+import { unique } from '../../support/data.ts';
+import { dotted } from '../../support/keys.ts';
+import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 import { Layout } from '../../support/yaml/edit/layout.ts';
 
 export const NO_FIX = 'No fix is offered:';
@@ -9,13 +10,7 @@ export function partProfiles(needing: string, refusing: string): string {
   return `Give ${needing} and ${refusing} values of their own, and check each with its own.`;
 }
 
-/** A path as --set spells it. */
-export function dotted(path: KeyPath): string {
-  const spell = (key: KeyPath[number]) => (typeof key === 'number' ? `[${key}]` : `.${key.replaceAll('.', '\\.')}`);
-  return path.map(spell).join('').replace(/^\./, '');
-}
-
-export function describeChanges(changes: Change[]): string {
+export function describeChanges(changes: YamlChange[]): string {
   const layout = new Layout('');
   const phrases = changes.map((change) => {
     const path = dotted(change.path);

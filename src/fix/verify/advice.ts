@@ -1,7 +1,9 @@
+import type { Context } from '../../analysis/analyze.ts';
 import { attachImages } from '../../analysis/images.ts';
 import { evaluateRendering } from '../../analysis/policy/evaluate.ts';
 import { inventoryOf } from '../../analysis/workloads/inventory.ts';
-import type { Analysis, Context, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
+import type { Analysis, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
+import type { RenderedObject } from '../../model/object.ts';
 import { groupBy, type Mapping } from '../../support/data.ts';
 import { changeTreeOf, patched } from '../../support/yaml/edit/changes.ts';
 import { objectChanges } from '../proposals/object-changes.ts';
@@ -11,7 +13,7 @@ const REFUSED = { tolerate: 'toleration', select: 'selector', set: 'value', remo
 
 /** For each diagnostic whose first remedy another profile's admission refuses, the name of that profile. */
 async function refusers(rendering: RenderedRelease, diagnostics: Diagnostic[], analysis: Analysis, context: Context) {
-  const causes = new Map(
+  const causes = new Map<RenderedObject, Diagnostic>(
     diagnostics.flatMap((diagnostic) => {
       const {
         resource,
@@ -19,10 +21,10 @@ async function refusers(rendering: RenderedRelease, diagnostics: Diagnostic[], a
       } = diagnostic;
       if (!resource || !remedy) return [];
       const object = patched(resource.rendered.object, changeTreeOf(objectChanges(remedy, diagnostic))) as Mapping;
-      return [[{ ...resource.rendered, object }, diagnostic]];
+      return [[{ ...resource.rendered, object, whole: undefined }, diagnostic]];
     }),
   );
-  const release = inventoryOf([...causes.keys()], rendering.scenario, context.settings.workloads);
+  const release = inventoryOf([...causes.keys()], rendering.release, context.settings.workloads);
   const { resources } = await attachImages(release, context.resolveImage);
   const identity = ({ rule, key, profile, resource }: Diagnostic) =>
     JSON.stringify([rule, key, profile, resource?.rendered.reference]);

@@ -1,8 +1,7 @@
 import type { Diagnostic } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
-import type { OptionsOf } from '../fixers/values.ts';
 import { joined } from '../proposals/proposal.ts';
-import type { FixGroup, FixProposal, NoFixReason } from '../proposals/types.ts';
+import type { FixGroup, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
 import { type Regression, subjectOf } from './trial.ts';
 
 /** A diagnostic whose proposal did harm. */

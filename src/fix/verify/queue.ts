@@ -1,6 +1,5 @@
 import type { Diagnostic } from '../../model/analysis.ts';
-import type { OptionsOf } from '../fixers/values.ts';
-import type { FixProposal, NoFixReason } from '../proposals/types.ts';
+import type { FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
 
 /** What became of each diagnostic: the proposal that cleared it, else why the best one would not do. */
 export type FixOutcomes = Map<Diagnostic, FixProposal | NoFixReason>;

@@ -1,9 +1,9 @@
-import type { Analysis, Context, Diagnostic } from '../../model/analysis.ts';
+import type { Context } from '../../analysis/analyze.ts';
+import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import type { OptionsOf } from '../fixers/values.ts';
-import { changesText, textsAfter } from '../proposals/edits.ts';
-import type { FixGroup, FixProposal } from '../proposals/types.ts';
+import { changesText, documentId, textsAfter } from '../proposals/edits.ts';
+import type { FixGroup, FixProposal, OptionsOf } from '../proposals/types.ts';
 import { failedFixsIn, subjectsOf } from './failed-fixes.ts';
 import { type FixOutcomes, FixQueue } from './queue.ts';
 import { type Trial, tryTexts } from './trial.ts';
@@ -17,7 +17,7 @@ export function independent(groups: FixGroup[]): FixGroup[] {
   return groups.filter((group) => {
     const places = group.proposal.changes
       .filter(({ change }) => change.op === 'set')
-      .map(({ document, change }) => JSON.stringify([document.file.path, document.offset, change.path]));
+      .map(({ document, change }) => JSON.stringify([documentId(document), change.path]));
     const claims = [...subjectsOf(group), ...places];
     if (claims.some((claim) => taken.has(claim))) return false;
     for (const claim of claims) taken.add(claim);

@@ -1,17 +1,17 @@
-import { analyze } from '../../analysis/analyze.ts';
-import type { Analysis, Context, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
+import { analyze, type Context } from '../../analysis/analyze.ts';
+import type { Analysis, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
 import { isProblem } from '../../model/diagnostic.ts';
 import { compareLevels } from '../../model/levels.ts';
+import type { RenderedObject } from '../../model/object.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { Remedy } from '../../model/rule.ts';
-import type { OpenSource, RenderedObject } from '../../model/source.ts';
+import type { OpenSource } from '../../model/source.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
 import { pairObjects } from '../../probe/counterparts.ts';
-import { withWorkbench } from '../../probe/runner.ts';
-import { loadChartTree } from '../../render/helm/tree.ts';
+import { openSource } from '../../sources/open.ts';
 import { groupBy } from '../../support/data.ts';
+import type { Texts } from '../../support/files.ts';
 import { constraintsOf, liftsPin } from '../proposals/constraints.ts';
-import type { Texts } from '../proposals/edits.ts';
 import type { NoFixReason } from '../proposals/types.ts';
 
 /** Something that a change would make worse. */
@@ -34,23 +34,11 @@ export function subjectOf(
 ): string | undefined {
   if (!rendering || !object) return undefined;
   const { kind, namespace, name } = object.reference;
-  return JSON.stringify([rendering.scenario.name, kind, namespace, name]);
+  return JSON.stringify([rendering.release.scenario, kind, namespace, name]);
 }
 
 function identityOf({ rule, key, profile, rendering, workload }: Diagnostic, object?: RenderedObject): string {
   return JSON.stringify([rule, key, profile, subjectOf(rendering, object), workload?.part]);
-}
-
-/** Lends `use` the source as it would be with these files written. */
-export async function withTexts<Result>(
-  source: OpenSource,
-  texts: Texts,
-  context: Context,
-  use: (changed: OpenSource) => Promise<Result>,
-): Promise<Result> {
-  if (source.kind !== 'chart') return use({ ...source, text: texts.get(source.path) ?? source.text });
-  if (texts.size === 0) return use(source);
-  return withWorkbench(await loadChartTree(source), context.settings, (bench) => bench.withCopy(texts, use));
 }
 
 function regressionOfPod(
@@ -93,7 +81,7 @@ function explain({ rule, profile, message, image, workload }: Diagnostic, remove
 function compare(before: Analysis, after: Analysis, removedConstraints: Set<string>): Trial {
   const regressions: Regression[] = [];
   const originals = new Map<RenderedObject | undefined, RenderedObject>();
-  const nameOf = ({ scenario, target }: RenderedRelease) => JSON.stringify([scenario.name, target]);
+  const nameOf = ({ release, target }: RenderedRelease) => JSON.stringify([release.scenario, target]);
   const renderings = groupBy(after.renderings, nameOf);
   for (const rendering of before.renderings) {
     const changed = renderings.get(nameOf(rendering))?.[0];
@@ -134,17 +122,17 @@ function compare(before: Analysis, after: Analysis, removedConstraints: Set<stri
   return { regressions, clears: (diagnostic) => !remaining.has(identityOf(diagnostic, diagnostic.resource?.rendered)) };
 }
 
-/**
- * Assesses the source with these files, on every profile and scenario. Pods may lose only the
- * `removedConstraints` constraints.
- */
-export function tryTexts(
+/** Analyzes the source as it would be with these files written. */
+export async function analyzeWith(source: OpenSource, texts: Texts, context: Context): Promise<Analysis> {
+  return analyze(await openSource(source, context.settings, source.files.with(texts)), context);
+}
+
+/** Tries these files on every profile and scenario. Of their constraints, pods may lose only those named. */
+export async function tryTexts(
   before: Analysis,
   texts: Texts,
   removedConstraints: string[],
   context: Context,
 ): Promise<Trial> {
-  return withTexts(before.source, texts, context, async (changed) =>
-    compare(before, await analyze(changed, context), new Set(removedConstraints)),
-  );
+  return compare(before, await analyzeWith(before.source, texts, context), new Set(removedConstraints));
 }

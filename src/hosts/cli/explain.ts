@@ -1,13 +1,11 @@
 import type { Command } from 'commander';
 import { ruleNamed } from '../../config/policies/rules.ts';
 import { plainText } from '../../report/escape.ts';
+import { rulePage } from '../../report/rule-page.ts';
 import { repeatable } from './options.ts';
 
 async function explain(id: string | undefined, { policy, config }: { policy?: string[]; config?: string }) {
-  const [{ resolveSettings }, { rulePage }] = await Promise.all([
-    import('../../config/resolve.ts'),
-    import('../../report/rule-page.ts'),
-  ]);
+  const { resolveSettings } = await import('../../config/resolve.ts');
   const { rules } = await resolveSettings({ policies: policy, config });
   if (id === undefined) {
     const width = Math.max(...rules.map((rule) => rule.id.length));

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { readText } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
-import { readText } from '../../support/files.ts';
 import { readStandardInput } from './options.ts';
 
 async function readInputs(files: string[]): Promise<{ name: string; text: string }[]> {

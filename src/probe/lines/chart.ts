@@ -1,41 +1,40 @@
-import type { Analysis, Diagnostic } from '../../model/analysis.ts';
+import type { Context } from '../../analysis/analyze.ts';
+import { type Analysis, type Diagnostic, isRenderedChart, type Origin, type ValueLink } from '../../model/analysis.ts';
 import type { Values } from '../../model/chart.ts';
-import type { Settings } from '../../model/settings.ts';
-import type { Scenario } from '../../model/source.ts';
-import { loadChartTree } from '../../render/helm/tree.ts';
-import { loadValues, winnerOf } from '../../render/helm/values.ts';
+import { winnerOf } from '../../render/helm/values.ts';
 import { distinct, groupBy, unique } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
-import { type Probe, withWorkbench } from '../runner.ts';
-import { renderedField, samePath } from './field.ts';
+import { samePath } from '../../support/keys.ts';
+import { type ChartProbe, chartProbe } from '../runner.ts';
+import { renderedField } from './field.ts';
 import { traceIndirect } from './indirect.ts';
 import { type LocationRequest, locationRequestsOf } from './requests.ts';
 import { findTemplateLines, type TemplateLine, templatePlace } from './template-lines.ts';
 import { traceValues } from './trace.ts';
-import type { ChartProbe, Located, Origin, Target, ValueLink } from './types.ts';
+import type { Located, Target } from './types.ts';
 import { decisiveLink, valuePlace } from './value-lines.ts';
 
 const targetsOf = ({ target, imageHolder }: LocationRequest) => (imageHolder ? [target, imageHolder] : [target]);
 
 /** Markers and tokens are rendered side by side. Only a field that neither explains may cost one more render. */
-async function traceOrigins(specimen: ChartProbe, requests: LocationRequest[], withValues: boolean) {
+async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], withValues: boolean) {
   const targets = unique(requests.flatMap(targetsOf));
   const traced = unique([...targets, ...requests.flatMap(({ remedied }) => remedied)]);
   const untraced = new Map<Target, ValueLink[]>();
   const [lines, links] = await Promise.all([
-    orElse(new Map<Target, TemplateLine>(), () => findTemplateLines(specimen, targets)),
-    withValues ? orElse(untraced, () => traceValues(specimen, traced)) : untraced,
+    orElse('template lines', new Map<Target, TemplateLine>(), () => findTemplateLines(probe, targets)),
+    withValues ? orElse('lines of values', untraced, () => traceValues(probe, traced)) : untraced,
   ]);
 
   const unexplained = [...lines].flatMap(([target, { mark }]) =>
     links.get(target)?.length === 0 ? { target, mark } : [],
   );
-  for (const [target, own] of await traceIndirect(specimen, unexplained)) links.set(target, own);
+  for (const [target, own] of await traceIndirect(probe, unexplained)) links.set(target, own);
 
   return (target: Target, remedied: Target[] = []): Origin => {
     const all = [target, ...remedied].flatMap((own) => links.get(own) ?? []);
     return {
-      template: lines.get(target)?.place ?? templatePlace(specimen.tree, target),
+      template: lines.get(target)?.place ?? templatePlace(probe.tree, target),
       links: distinct(all),
     };
   };
@@ -52,7 +51,7 @@ function placesOf(target: Target, origin: Origin, values: Values): Located {
       link !== decisive &&
       link.how !== 'unset' &&
       samePath(link.path, field.path) &&
-      winnerOf(values, link.valuePath)?.file;
+      winnerOf(values, link.valuePath)?.at?.file;
     const other = isPiece ? valuePlace(values, link) : undefined;
     return other ? { ...other, message: `${link.valuePath.join('.')} is part of it` } : [];
   });
@@ -61,14 +60,14 @@ function placesOf(target: Target, origin: Origin, values: Values): Located {
   return { place: place ?? template, related, origin };
 }
 
-async function locateInRender(specimen: ChartProbe, requests: LocationRequest[], withValues: boolean) {
-  const originOf = await traceOrigins(specimen, requests, withValues);
+async function locateInRender(probe: ChartProbe, requests: LocationRequest[], withValues: boolean) {
+  const originOf = await traceOrigins(probe, requests, withValues);
   const locateTarget = async (target: Target, remedied?: Target[]): Promise<Located> => {
     const origin = originOf(target, remedied);
     const inTemplate: Located = { place: origin.template, origin };
     return origin.links.length === 0
       ? inTemplate
-      : orElse(inTemplate, () => placesOf(target, origin, specimen.values()));
+      : orElse('the line of a value', inTemplate, () => placesOf(target, origin, probe.values()));
   };
   return Promise.all(
     requests.map(async ({ diagnostic, target, remedied, imageHolder }): Promise<[Diagnostic, Located]> => {
@@ -81,29 +80,22 @@ async function locateInRender(specimen: ChartProbe, requests: LocationRequest[],
   );
 }
 
-export async function locateInChart({ source, diagnostics }: Analysis, settings: Settings) {
-  const tree = await loadChartTree(source);
-  const valuesOf = (scenario: Scenario) => loadValues(tree, scenario, settings.limits);
-
+export async function locateInChart({ source, diagnostics }: Analysis, context: Context) {
   const aboutValues = diagnostics.flatMap((diagnostic): [Diagnostic, Located][] => {
     const valuePath = diagnostic.subject?.valuePath;
     if (!valuePath) return [];
-    const scenarios = diagnostic.rendering ? [diagnostic.rendering.scenario] : source.scenarios;
-    const places = scenarios.map((scenario) => valuePlace(valuesOf(scenario), { valuePath }));
+    const releases = diagnostic.rendering ? [diagnostic.rendering.release] : source.releases;
+    const places = releases.map((release) =>
+      release.kind === 'chart' ? valuePlace(release.values(), { valuePath }) : undefined,
+    );
     return [[diagnostic, { place: places.find((place) => place) }]];
   });
 
   const requests = locationRequestsOf(diagnostics.filter(({ subject }) => !subject));
-  if (requests.length === 0) return new Map(aboutValues);
-  const aboutObjects = await withWorkbench(tree, settings, (bench) =>
-    Promise.all(
-      [...groupBy(requests, ({ rendering }) => rendering)].map(([rendering, own]) => {
-        const values = () => valuesOf(rendering.scenario);
-        const objects = own.flatMap(targetsOf).map(({ rendered }) => rendered);
-        const probe = (change: Probe) => bench.probe(rendering, { ...change, objects });
-        return locateInRender({ tree, values, probe }, own, settings.fixes);
-      }),
-    ),
-  );
-  return new Map([...aboutValues, ...aboutObjects.flat()]);
+  const aboutObjects = [...groupBy(requests, ({ rendering }) => rendering)].map(async ([rendering, own]) => {
+    if (!isRenderedChart(rendering)) return [];
+    const objects = own.flatMap(targetsOf).map(({ rendered }) => rendered);
+    return locateInRender(chartProbe(rendering, context, objects), own, context.settings.fixes);
+  });
+  return new Map([...aboutValues, ...(await Promise.all(aboutObjects)).flat()]);
 }

@@ -1,8 +1,9 @@
 // Tokens go into scalars. A list or mapping is traced through the scalars that it holds.
+import { escapeRegExp } from 'es-toolkit';
+import type { ValueLink } from '../../model/analysis.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
-import { endsWithKeys, type Leaf, leavesOf } from '../../support/keys.ts';
-import { escapeRegExp, isScalar, type RenderedField, samePath } from './field.ts';
-import type { ValueLink } from './types.ts';
+import { endsWithKeys, isScalar, type Leaf, leavesOf, samePath } from '../../support/keys.ts';
+import type { RenderedField } from './field.ts';
 
 const MAX_SCALARS = 32;
 

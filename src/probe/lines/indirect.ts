@@ -1,13 +1,15 @@
 // Three kinds of value leave no text in the field: a boolean behind an `if`, the name of a key, and one that is unset.
-import { actionsIn, enclosingAction } from '../../render/helm/template.ts';
-import { findTemplate } from '../../render/helm/tree.ts';
-import { wholeObject } from '../../render/objects/read.ts';
+import type { ValueLink } from '../../model/analysis.ts';
+import { findTemplate } from '../../model/chart.ts';
+import { wholeObject } from '../../model/object.ts';
+import { actionsIn, blocksAt, codeOfActions, valuesReadBy } from '../../render/helm/template.ts';
 import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
-import { endsWithKeys, type Leaf, leavesOf, overlay } from '../../support/keys.ts';
+import { endsWithKeys, isScalar, type Leaf, leavesOf, overlay } from '../../support/keys.ts';
+import { type ChartProbe, probeToken } from '../runner.ts';
 import { isVisible, recalls } from './candidates.ts';
-import { isScalar, renderedField } from './field.ts';
+import { renderedField } from './field.ts';
 import type { Mark } from './template-lines.ts';
-import type { ChartProbe, Target, ValueLink } from './types.ts';
+import type { Target } from './types.ts';
 
 /** A field that no token reached, with its key's mark if the template spells the key out. */
 interface Unexplained {
@@ -29,7 +31,7 @@ const actionsOnLine = ({ text, offset }: Mark) => actionsIn(text.slice(offset).s
 /** The chains of keys, such as .agent.hostNetwork, that the marked line reads; else those of the block around it. */
 function chainsAt(mark: Mark): string[][] {
   const onLine = actionsOnLine(mark);
-  const code = onLine.length > 0 ? onLine.join(' ') : (enclosingAction(mark.text.slice(0, mark.offset)) ?? '');
+  const code = codeOfActions(onLine.length > 0 ? onLine : (blocksAt(mark.text, mark.offset).at(-1) ?? []));
   return (code.match(/(\.\w+)+/g) ?? [])
     .map((chain) =>
       chain
@@ -64,7 +66,7 @@ function keyTrials(target: Target, leaves: Leaf[], scope: string[]): ValueTrial[
   const key = target.path.at(-1);
   return leaves.flatMap(({ path, value }, index): ValueTrial[] => {
     if (typeof key !== 'string' || value !== key || !isVisible(path, scope)) return [];
-    const renamed = `${key}zq${index}q`;
+    const renamed = key + probeToken(index);
     const isBorneOut = (probed: Mapping) => valueAt(probed, [...target.path.slice(0, -1), renamed]) !== undefined;
     return [{ target, how: 'key', path, value: renamed, isBorneOut }];
   });
@@ -72,8 +74,7 @@ function keyTrials(target: Target, leaves: Leaf[], scope: string[]): ValueTrial[
 
 /** Sets the first value that the marked line reads and that is absent or empty. */
 function unsetTrials(target: Target, mark: Mark, merged: Mapping, scope: string[]): ValueTrial[] {
-  const code = actionsOnLine(mark).join(' ');
-  const path = (code.match(/(?<=\.Values\.)\w+(\.\w+)*/g) ?? [])
+  const path = valuesReadBy(codeOfActions(actionsOnLine(mark)))
     .map((chain) => [...(chain.startsWith('global.') ? [] : scope), ...chain.split('.')])
     .find((keys) => (valueAt(merged, keys) ?? '') === '');
   if (!path) return [];
@@ -83,7 +84,7 @@ function unsetTrials(target: Target, mark: Mark, merged: Mapping, scope: string[
 
 /** All trials share one render, and there is none unless a value is possible. */
 export async function traceIndirect(
-  { tree, values, probe }: ChartProbe,
+  { tree, values, render }: ChartProbe,
   unexplained: Unexplained[],
 ): Promise<Map<Target, ValueLink[]>> {
   if (unexplained.length === 0) return new Map();
@@ -100,7 +101,7 @@ export async function traceIndirect(
   });
   if (trials.length === 0) return new Map();
 
-  const counterparts = await probe({ values: overlay(merged, trials) });
+  const counterparts = await render({ values: overlay(merged, trials) });
   const proven = trials.filter(({ target, isBorneOut }) => {
     // A value that takes the whole object away says nothing about this field.
     const counterpart = counterparts?.get(target.rendered);

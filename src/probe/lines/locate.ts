@@ -1,34 +1,35 @@
 import path from 'node:path';
-import type { Analysis, Context, Diagnostic } from '../../model/analysis.ts';
+import type { Context } from '../../analysis/analyze.ts';
+import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
-import type { Settings } from '../../model/settings.ts';
+import type { KustomizationRelease, ManifestRelease } from '../../model/release.ts';
 import type { OpenSource } from '../../model/source.ts';
 import { groupBy } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import type { Place } from '../../support/errors.ts';
 import { displayPath } from '../../support/paths.ts';
-import { lineOfPath, parseYamlTree } from '../../support/yaml/tree.ts';
+import { documentOf } from '../../support/yaml/place.ts';
+import { locateInChart } from './chart.ts';
+import { kustomizationLocator } from './kustomization.ts';
 import type { Located } from './types.ts';
 
 type Locations = Map<Diagnostic, Located>;
 
 /** Each document is parsed once, and dropped before the next. */
-function locateInManifest({ source, diagnostics }: Analysis): Locations {
+function locateInManifest({ file }: ManifestRelease, diagnostics: Diagnostic[]): Locations {
   const located: Locations = new Map();
-  for (const [, own] of groupBy(diagnostics, ({ resource }) => resource?.rendered.line)) {
-    const first = own[0].resource?.rendered;
-    if (!first) continue;
-    const document = parseYamlTree(first.text);
+  for (const own of groupBy(diagnostics, ({ resource }) => resource?.rendered.line).values()) {
+    const top = own[0].resource && documentOf(file, own[0].resource.rendered);
     for (const diagnostic of own) {
       const keys = [...(diagnostic.resource?.rendered.pathInDocument ?? []), ...diagnostic.path];
-      located.set(diagnostic, { place: { file: source.path, line: first.line + lineOfPath(document, keys) - 1 } });
+      located.set(diagnostic, { place: top?.at(...keys).place() });
     }
   }
   return located;
 }
 
-async function locateInKustomization({ source, diagnostics }: Analysis): Promise<Locations> {
-  const locateTarget = (await import('./kustomization.ts')).kustomizationLocator(source);
+function locateInKustomization(release: KustomizationRelease, diagnostics: Diagnostic[]): Locations {
+  const locateTarget = kustomizationLocator(release);
   return new Map(
     diagnostics.flatMap((diagnostic) => {
       const { resource, path: keys } = diagnostic;
@@ -37,11 +38,12 @@ async function locateInKustomization({ source, diagnostics }: Analysis): Promise
   );
 }
 
-async function locateInSource(analysis: Analysis, settings: Settings): Promise<Locations> {
-  const { kind, path: origin } = analysis.source;
-  if (kind === 'chart') return (await import('./chart.ts')).locateInChart(analysis, settings);
-  if (kind === 'kustomization') return locateInKustomization(analysis);
-  return origin === '-' ? new Map() : locateInManifest(analysis);
+function locateInSource(analysis: Analysis, context: Context): Locations | Promise<Locations> {
+  const [release] = analysis.source.releases;
+  if (release?.kind === 'kustomization') return locateInKustomization(release, analysis.diagnostics);
+  return release?.kind === 'manifest'
+    ? locateInManifest(release, analysis.diagnostics)
+    : locateInChart(analysis, context);
 }
 
 /** A finding about a source may name its own file and line. */
@@ -51,9 +53,10 @@ function subjectPlace({ subject }: Diagnostic, source: OpenSource, cwd: string):
 }
 
 /** Gives each diagnostic the line to edit. A failed probe costs only the line. */
-export async function locate(analysis: Analysis, { settings }: Context): Promise<Analysis> {
+export async function locate(analysis: Analysis, context: Context): Promise<Analysis> {
+  const { settings } = context;
   if (analysis.diagnostics.length === 0) return analysis;
-  const located = await orElse<Locations>(new Map(), () => locateInSource(analysis, settings));
+  const located = await orElse<Locations>('lines', new Map(), () => locateInSource(analysis, context));
   const display = ({ file, line }: Place): Location => ({
     file: displayPath(settings.cwd, file),
     ...(line && { line }),

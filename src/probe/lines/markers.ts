@@ -1,8 +1,8 @@
 // A marker ties a key of the rendered object to the template line that wrote it. It is part of the data, so unlike a
 // comment it survives include, fromYaml, merge and toYaml.
+import { escapeRegExp } from 'es-toolkit';
 import { MASK, maskActions } from '../../render/helm/template.ts';
 import { isMapping, type KeyPath, type Mapping } from '../../support/data.ts';
-import { escapeRegExp } from './field.ts';
 
 /**
  * `sibling` adds a key beside the marked one, which templates that look into the data do not notice.

@@ -1,5 +1,5 @@
 import type { Diagnostic, RenderedRelease } from '../../model/analysis.ts';
-import type { RenderedObject } from '../../model/source.ts';
+import type { RenderedObject } from '../../model/object.ts';
 import { groupBy, type KeyPath, memoize } from '../../support/data.ts';
 import { imageHolderOf } from './spawned.ts';
 import type { Target } from './types.ts';
@@ -37,7 +37,7 @@ export function locationRequestsOf(diagnostics: Diagnostic[]): LocationRequest[]
     if (!resource || !own) return [];
     const twinIn = (other: RenderedRelease) => {
       if (other === own) return resource.rendered;
-      return other.scenario === own.scenario ? objectsOf(other).get(identityOf(resource.rendered)) : undefined;
+      return other.release === own.release ? objectsOf(other).get(identityOf(resource.rendered)) : undefined;
     };
     const rendering = busiestFirst.find(twinIn) ?? own;
     const targetAt = (keys: KeyPath) => targetsOf(twinIn(rendering) ?? resource.rendered)(JSON.stringify(keys));

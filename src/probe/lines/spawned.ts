@@ -1,9 +1,9 @@
 // The image of a pod or sidecar that is created later may stand in another object than the finding's.
 import type { Diagnostic, RenderedRelease } from '../../model/analysis.ts';
+import { wholeObject } from '../../model/object.ts';
 import type { Resource, SpawnedPod, Workload } from '../../model/workload.ts';
-import { wholeObject } from '../../render/objects/read.ts';
 import { isMapping, valueAt } from '../../support/data.ts';
-import { samePath } from './field.ts';
+import { samePath } from '../../support/keys.ts';
 import type { Target } from './types.ts';
 
 function inOperator({ namedBy }: SpawnedPod, resources: Resource[]): Target | undefined {

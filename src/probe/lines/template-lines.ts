@@ -1,12 +1,12 @@
-import type { Chart, ChartFile, ChartTree } from '../../model/chart.ts';
-import { findTemplate, textOf } from '../../render/helm/tree.ts';
-import { wholeObject } from '../../render/objects/read.ts';
+import { type Chart, type ChartFile, type ChartTree, findTemplate } from '../../model/chart.ts';
+import { wholeObject } from '../../model/object.ts';
 import { isMapping, type KeyPath, unique } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
+import type { ChartProbe } from '../runner.ts';
 import { type RenderedField, renderedField } from './field.ts';
 import { markersAlong, type MarkerStyle, markKeys } from './markers.ts';
-import type { ChartProbe, Target } from './types.ts';
+import type { Target } from './types.ts';
 
 /** Where a key stands in a template. */
 export interface Mark {
@@ -29,7 +29,7 @@ const PRINTING_ACTION = /^\s*\{\{(?!-?\s*(?:(?:if|else|end|range|with)\b|\/\*|\$
 /** Templates, and the files that they may bring in with .Files. */
 function markableTexts(chart: Chart): [ChartFile, string][] {
   const read = (wanted: (name: string) => boolean) =>
-    [...chart.files].filter(([name]) => wanted(name)).map(([, file]): [ChartFile, string] => [file, textOf(file)]);
+    [...chart.files].filter(([name]) => wanted(name)).map(([, file]): [ChartFile, string] => [file, file.text()]);
   const isTemplate = (name: string) => name.startsWith('templates/');
   const templates = read(isTemplate);
   if (!templates.some(([, text]) => text.includes('.Files'))) return templates;
@@ -101,14 +101,14 @@ function nearestLine(field: RenderedField, along: (Mark | undefined)[]): Templat
   return { mark: isItsItem ? linesBelow(nearest, distance) : mark, place };
 }
 
-async function linesByMarkers({ tree, probe }: ChartProbe, targets: Target[], style: MarkerStyle) {
+async function linesByMarkers({ tree, render }: ChartProbe, targets: Target[], style: MarkerStyle) {
   const lines = new Map<Target, TemplateLine>();
   if (targets.length === 0) return lines;
   const keys = unique(targets.flatMap((target) => pathToKey(renderedField(target)))).filter(
     (key) => typeof key === 'string',
   );
   const { marks, files } = markChart(tree, keys, style);
-  const counterparts = await probe({ files });
+  const counterparts = await render({ files });
   for (const target of targets) {
     const field = renderedField(target);
     const marked = counterparts?.get(target.rendered);
@@ -132,8 +132,8 @@ export function templatePlace(tree: ChartTree, { rendered }: Target): Place | un
 }
 
 /** The template line of each target, from one render; from a second for the fields that the first markers disturbed. */
-export async function findTemplateLines(specimen: ChartProbe, targets: Target[]): Promise<Map<Target, TemplateLine>> {
-  const found = await linesByMarkers(specimen, targets, 'sibling');
+export async function findTemplateLines(probe: ChartProbe, targets: Target[]): Promise<Map<Target, TemplateLine>> {
+  const found = await linesByMarkers(probe, targets, 'sibling');
   const disturbed = targets.filter((target) => !found.has(target));
-  return new Map([...found, ...(await linesByMarkers(specimen, disturbed, 'suffix'))]);
+  return new Map([...found, ...(await linesByMarkers(probe, disturbed, 'suffix'))]);
 }

@@ -1,7 +1,8 @@
+import { escapeRegExp } from 'es-toolkit';
 import { groupBy, type Mapping } from '../../support/data.ts';
 import { overlay } from '../../support/keys.ts';
+import { probeToken } from '../runner.ts';
 import type { CandidateValue } from './candidates.ts';
-import { escapeRegExp } from './field.ts';
 
 /** A candidate with the token that will show where it lands. */
 export interface ProbeToken extends CandidateValue {
@@ -20,7 +21,7 @@ function tokenFor(candidate: CandidateValue, index: number, numbers: number): st
   if (isNumber(candidate)) return String(FIRST_NUMBER + NUMBER_STEP * numbers);
   // Build metadata leaves a version valid, and equal to what it was.
   const isVersion = /^v?\d+(\.\d+)+(-[\w.-]+)?$/.test(String(candidate.value));
-  return `${isVersion ? '+' : ''}zq${index}q`;
+  return (isVersion ? '+' : '') + probeToken(index);
 }
 
 /** Hands out one token for each place, however many fields candidate it. */

@@ -1,13 +1,15 @@
-import { findTemplate } from '../../render/helm/tree.ts';
+import type { ValueLink } from '../../model/analysis.ts';
+import { findTemplate } from '../../model/chart.ts';
 import { memoize } from '../../support/data.ts';
 import { type Leaf, leavesOf } from '../../support/keys.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
+import type { ChartProbe } from '../runner.ts';
 import { candidatesIn, isVisible } from './candidates.ts';
 import { collectionLink, couldHold, scalarsToTrace } from './collections.ts';
 import { renderedField } from './field.ts';
 import { type ProbeToken, tokenRegistry } from './tokens.ts';
 import { type TracedField, traceFields } from './traced-fields.ts';
-import type { ChartProbe, Target, ValueLink } from './types.ts';
+import type { Target } from './types.ts';
 
 function isWhole({ value, offset }: ProbeToken, scalar: Leaf): boolean {
   return String(value) === String(scalar.value) && (offset === undefined || offset === String(value).length);
@@ -20,8 +22,8 @@ function linkOf(token: ProbeToken, scalar: Leaf): ValueLink {
 }
 
 /** For each target, the values that a render proves to link it and the scalars below it. */
-export async function traceValues(specimen: ChartProbe, targets: Target[]): Promise<Map<Target, ValueLink[]>> {
-  const { merged } = specimen.values();
+export async function traceValues(probe: ChartProbe, targets: Target[]): Promise<Map<Target, ValueLink[]>> {
+  const { merged } = probe.values();
   const leaves = leavesOf(merged);
   const tokenFor = tokenRegistry();
   // Many workloads share a scalar, and only its last keys bear on who is possible.
@@ -31,7 +33,7 @@ export async function traceValues(specimen: ChartProbe, targets: Target[]): Prom
   });
   const fieldsOf = (target: Target): TracedField[] => {
     const field = renderedField(target);
-    const { scope } = findTemplate(specimen.tree, target.rendered.template).chart;
+    const { scope } = findTemplate(probe.tree, target.rendered.template).chart;
     const { scalars, onlyAsWhole } = scalarsToTrace(field);
     return scalars.map((scalar) => {
       const candidates = candidatesByKey(JSON.stringify({ path: scalar.path.slice(-2), value: scalar.value }))
@@ -42,7 +44,7 @@ export async function traceValues(specimen: ChartProbe, targets: Target[]): Prom
   };
 
   const fields = new Map(targets.map((target) => [target, fieldsOf(target)]));
-  await traceFields(specimen, [...fields.values()].flat());
+  await traceFields(probe, [...fields.values()].flat());
   return new Map(
     [...fields].map(([target, own]) => {
       const links = own.flatMap(({ proven, scalar }) => proven.map((token) => linkOf(token, scalar)));

@@ -1,10 +1,10 @@
+import type { ValueLink } from '../../model/analysis.ts';
 import type { Values } from '../../model/chart.ts';
-import { lineIn, valueIn, winnerOf } from '../../render/helm/values.ts';
+import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
 import { isMapping, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
-import { startsWithKeys } from '../../support/keys.ts';
-import { isScalar, opensLiteralBlock, type RenderedField, samePath } from './field.ts';
-import type { ValueLink } from './types.ts';
+import { isScalar, samePath, startsWithKeys } from '../../support/keys.ts';
+import type { RenderedField } from './field.ts';
 
 const NAMES_AN_ARCH = /amd64|x86[_-]64|arm(64|v\d|hf)|aarch64|ppc64le|s390x/i;
 
@@ -14,10 +14,9 @@ export function valuePlace(
   { valuePath, lineInValue }: Pick<ValueLink, 'valuePath' | 'lineInValue'>,
 ): Place | undefined {
   const layer = winnerOf(values, valuePath);
-  if (!layer?.file) return layer?.chart?.standIn();
-  const line = lineIn(layer, valuePath);
-  const opensBlock = lineInValue !== undefined && opensLiteralBlock(layer.text, line);
-  return { file: layer.file, line: opensBlock ? line + 1 + lineInValue : line };
+  const at = placeIn(layer, valuePath);
+  if (!at?.file) return layer?.chart?.standIn();
+  return { file: at.file, line: lineInValue === undefined ? at.line() : at.lineInText(lineInValue) };
 }
 
 /**
@@ -32,7 +31,7 @@ function decisivePiece(text: string, links: ValueLink[], values: Values): ValueL
       link,
       piece,
       arch: Number(NAMES_AN_ARCH.test(piece)),
-      overrides: Number(higher !== undefined || lowest?.kind !== 'defaults'),
+      overrides: Number(higher !== undefined || lowest?.role !== 'defaults'),
     };
   });
   return pieces

@@ -1,7 +1,7 @@
-import type { PlacementCandidate, SettableField } from '../../fix/proposals/types.ts';
-import { fieldNamed, isEmpty } from '../../model/placement-fields.ts';
-import type { Mentions, Reference } from '../../render/helm/value-references.ts';
+import type { Mentions, ValueReference } from '../../model/chart.ts';
+import { fieldNamed, isEmpty, type SettableField } from '../../model/placement-fields.ts';
 import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import type { PlacementCandidate } from './types.ts';
 
 /** Values that are printed as they are, where one more key could only break the render. */
 const NO_PARENT = /(?:labels|annotations|resources|context|env|image|selector|affinity|probe)$/i;
@@ -68,7 +68,7 @@ export function namedCandidates(values: Mapping, mentions: Mentions, fields: Set
 }
 
 /** The mappings from which a template may go on to read a key. */
-function parentsFrom({ path, use }: Reference, values: Mapping): KeyPath[] {
+function parentsFrom({ path, use }: ValueReference, values: Mapping): KeyPath[] {
   const children = entriesOf(valueAt(values, path)).flatMap(([key, item]) => (isMapping(item) ? [[...path, key]] : []));
   if (use === 'iterated') return children;
   if (use !== 'handed') return [];

@@ -1,9 +1,9 @@
 // Some templates test one value and print another: `if .Values.tolerations` around `.Values.job.tolerations`.
-import type { PlacementCandidate, PlacementValue } from '../../fix/proposals/types.ts';
 import { isEmpty } from '../../model/placement-fields.ts';
 import type { Workload } from '../../model/workload.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
+import type { PlacementCandidate, PlacementValue } from './types.ts';
 
 function isAbove(other: PlacementCandidate, { path }: PlacementCandidate): boolean {
   return other.path.length < path.length && startsWithKeys(path, other.path.slice(0, -1));

@@ -1,19 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { PlacementCandidate, PlacementValue, Probed, Probes, SettableField } from '../../fix/proposals/types.ts';
-import type { Analysis, Context, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
+import type { Context } from '../../analysis/analyze.ts';
+import {
+  type Analysis,
+  type Diagnostic,
+  isRenderedChart,
+  type RenderedChart,
+  type RenderedRelease,
+} from '../../model/analysis.ts';
 import type { ChartTree } from '../../model/chart.ts';
 import { isProblem } from '../../model/diagnostic.ts';
-import { asList, asMapping, pathOfField, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
-import { loadChartTree } from '../../render/helm/tree.ts';
-import { mentionsIn } from '../../render/helm/value-references.ts';
-import { loadValues } from '../../render/helm/values.ts';
+import { asList, asMapping, pathOfField, PLACEMENT_FIELDS, type SettableField } from '../../model/placement-fields.ts';
 import { distinct, groupBy, isMapping, unique, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
-import type { Limits } from '../../support/limits.ts';
-import { type Probe, withWorkbench, type Workbench } from '../runner.ts';
+import { chartProbe } from '../runner.ts';
 import { guessedCandidates, namedCandidates } from './candidates.ts';
 import { enabledPlacementValues } from './enabling-values.ts';
 import { renderWithTokens, type TokenRender } from './tokens.ts';
+import type { PlacementCandidate, PlacementValue, Probed, Probes } from './types.ts';
 
 /** The fields that would have to change for a diagnostic to go. */
 export function fieldsAtStake({ workload, path, remedies }: Diagnostic): SettableField[] {
@@ -67,22 +70,17 @@ function placementValuesShown(
   }));
 }
 
-async function probeRendering(
-  tree: ChartTree,
-  bench: Workbench,
-  rendering: RenderedRelease,
-  diagnostics: Diagnostic[],
-  limits: Limits,
-) {
-  const { merged } = loadValues(tree, rendering.scenario, limits);
+async function probeRendering(rendering: RenderedChart, diagnostics: Diagnostic[], context: Context): Promise<Probed> {
   const objects = rendering.resources.flatMap(({ rendered, workloads }) => (workloads.length > 0 ? rendered : []));
-  const render = (probe: Probe) => bench.probe(rendering, { ...probe, objects });
-  const mentions = mentionsIn(tree);
+  const chart = chartProbe(rendering, context, objects);
+  const { tree } = chart;
+  const { merged } = chart.values();
+  const mentions = tree.mentions();
   const fields = unique([...PLACEMENT_FIELDS, ...diagnostics.flatMap(fieldsAtStake)]);
   const holders = unique(diagnostics.flatMap(({ resource }) => resource?.rendered ?? []));
   const probed: Probed = { placementValues: [], complete: true };
   const placementValuesAmong = async (batch: PlacementCandidate[]) => {
-    const renders = await renderWithTokens(render, merged, batch);
+    const renders = await renderWithTokens(chart, batch);
     probed.complete &&= renders.every((marked) => marked && holders.every((object) => marked.counterparts.has(object)));
     return renders.flatMap((marked) => (marked ? placementValuesShown(marked, rendering, fields) : []));
   };
@@ -116,18 +114,12 @@ export function placementValuesFor(
 }
 
 /** Finds which values reach each workload's placement fields, in the renderings where a problem concerns one. */
-export async function probePlacementValues({ source, diagnostics }: Analysis, context: Context): Promise<Probes> {
+export async function probePlacementValues({ diagnostics }: Analysis, context: Context): Promise<Probes> {
   const concerned = diagnostics.filter((diagnostic) => isProblem(diagnostic) && fieldsAtStake(diagnostic).length > 0);
-  const probes: Probes = new Map();
-  if (source.kind !== 'chart' || concerned.length === 0) return probes;
-  const tree = await loadChartTree(source);
-  await withWorkbench(tree, context.settings, (bench) =>
-    Promise.all(
-      [...groupBy(concerned, ({ rendering }) => rendering)].map(async ([rendering, own]) => {
-        if (rendering)
-          probes.set(rendering, await probeRendering(tree, bench, rendering, own, context.settings.limits));
-      }),
-    ),
+  const probes = [...groupBy(concerned, ({ rendering }) => rendering)].flatMap(([rendering, own]) =>
+    isRenderedChart(rendering)
+      ? probeRendering(rendering, own, context).then((probed) => [rendering, probed] as const)
+      : [],
   );
-  return probes;
+  return new Map(await Promise.all(probes));
 }

@@ -1,27 +1,19 @@
-import { stringify } from 'yaml';
-import type { PlacementCandidate } from '../../fix/proposals/types.ts';
 import { asList, asMapping, termsWithin } from '../../model/placement-fields.ts';
-import { type Mapping, valueAt } from '../../support/data.ts';
-import { keysAboveList, withValueAt } from '../../support/keys.ts';
+import { valueAt } from '../../support/data.ts';
+import { overlay, withValueAt } from '../../support/keys.ts';
+import { extendedText } from '../../support/yaml/edit/layout.ts';
 import type { Counterparts } from '../counterparts.ts';
-import type { Probe } from '../runner.ts';
+import { type ChartProbe, inBatches, probeToken, tokensIn } from '../runner.ts';
+import type { PlacementCandidate } from './types.ts';
 
 /** Enough halvings to single out one bad value among a dozen. */
 const RENDERS_PER_BATCH = 9;
-
-const TOKEN = /arch-lint-knob-(\d+)/g;
 
 /** One render in which each candidate held a token of its own. */
 export interface TokenRender {
   counterparts: Counterparts;
   /** The candidates whose tokens are in a text. */
   foundIn: (text: string) => PlacementCandidate[];
-}
-
-/** A text of YAML with more items or entries at its end. */
-export function extendedText(text: unknown, addition: unknown): string {
-  const kept = typeof text === 'string' && text.trim() ? `${text.trimEnd()}\n` : '';
-  return kept + stringify(addition, { version: '1.1' });
 }
 
 /** The token is added to what is there, so that only what the value displaces goes missing. */
@@ -36,32 +28,23 @@ function withToken({ field, path, asText }: PlacementCandidate, current: unknown
   return asText ? extendedText(field === 'affinity' ? '' : current, marked) : marked;
 }
 
-function tokenValues(candidates: PlacementCandidate[], merged: Mapping): Mapping {
-  let values: unknown = {};
-  candidates.forEach((candidate, index) => {
-    const list = keysAboveList(candidate.path);
-    if (valueAt(values, list) === undefined) values = withValueAt(values, list, valueAt(merged, list));
-    const marked = withToken(candidate, valueAt(merged, candidate.path), `arch-lint-knob-${index}`);
-    values = withValueAt(values, candidate.path, marked);
-  });
-  return values as Mapping;
-}
-
 /** Renders all candidates at once, and halves a batch that Helm refuses. Undefined stands for those left untried. */
 export async function renderWithTokens(
-  probe: (probe: Probe) => Promise<Counterparts | undefined>,
-  merged: Mapping,
+  probe: ChartProbe,
   candidates: PlacementCandidate[],
 ): Promise<(TokenRender | undefined)[]> {
-  let renders = 0;
-  const attempt = async (batch: PlacementCandidate[]): Promise<(TokenRender | undefined)[]> => {
-    if (++renders > RENDERS_PER_BATCH) return [undefined];
-    const counterparts = await probe({ values: tokenValues(batch, merged) });
-    const foundIn = (text: string) => [...text.matchAll(TOKEN)].flatMap(([, index]) => batch[Number(index)] ?? []);
-    if (counterparts) return [{ counterparts, foundIn }];
-    if (batch.length === 1) return [undefined];
-    const middle = Math.ceil(batch.length / 2);
-    return (await Promise.all([attempt(batch.slice(0, middle)), attempt(batch.slice(middle))])).flat();
+  const { merged } = probe.values();
+  const renders: TokenRender[] = [];
+  const attempt = async (batch: PlacementCandidate[]) => {
+    const changes = batch.map((candidate, index) => ({
+      path: candidate.path,
+      value: withToken(candidate, valueAt(merged, candidate.path), probeToken(index)),
+    }));
+    const counterparts = await probe.render({ values: overlay(merged, changes) });
+    if (counterparts)
+      renders.push({ counterparts, foundIn: (text) => tokensIn(text).flatMap((index) => batch[index] ?? []) });
+    return counterparts !== undefined;
   };
-  return candidates.length === 0 ? [] : attempt(candidates);
+  const untried = await inBatches(candidates, attempt, { renders: RENDERS_PER_BATCH });
+  return untried.length > 0 ? [...renders, undefined] : renders;
 }

@@ -8,6 +8,8 @@ export interface Assignment {
   value: unknown;
 }
 
+export const SET_FLAGS = ['set', 'setString'] as const;
+
 const ASSIGNMENT = /((?:\\.|[^\\=,])+)=(\{(?:\\.|[^\\}])*\}|(?:\\.|[^\\,])*)/gs;
 const KEY = /\[(\d+)\]|(?:\\.|[^\\.[])+/gs;
 const ITEM = /(?:\\.|[^\\,])+/gs;

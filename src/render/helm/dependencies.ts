@@ -1,28 +1,18 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
-import satisfies from 'semver/functions/satisfies.js';
-import validRange from 'semver/ranges/valid.js';
-import { outsideReason } from '../../support/confine.ts';
+import type { Contents } from '../../model/chart.ts';
 import { InputError } from '../../support/errors.ts';
-import { displayPath, realPath } from '../../support/paths.ts';
-import type { Assembling, Assembly } from './assemble.ts';
-import { type Contents, readerOf } from './contents.ts';
-import { downloadChart } from './download.ts';
+import type { Files } from '../../support/files.ts';
+import { realPath } from '../../support/paths.ts';
+import { readerOf } from './contents.ts';
+import type { DownloadSettings } from './download.ts';
 import { unreadPatterns } from './helmignore.ts';
-import { openPackage } from './inspect.ts';
-import { type ChartMetadata, type Dependency, localPathOf, readLock } from './metadata.ts';
+import { type Loading, openPackage } from './inspect.ts';
+import { type ChartMetadata, type Dependency, isWithin, localPathOf, readChartLock } from './metadata.ts';
 
 type AssembleFolder = (folder: string, context: Assembling) => Promise<Assembly & ChartMetadata>;
 
 /** It becomes a file name and an argument of Helm's. */
 const CHART_NAME = /^[a-z\d][\w.-]*$/i;
-
-/** Helm's ranges have a few forms that npm's lack. Those are given the benefit of the doubt. */
-function isWithin(version: string, range: string): boolean {
-  const options = { loose: true, includePrerelease: true };
-  const spaced = range.replaceAll(',', ' ');
-  return version === range || validRange(spaced, options) === null || satisfies(version, spaced, options);
-}
 
 function lockedVersion({ name, version }: Dependency, lock: Dependency[] | undefined): string {
   if (!lock) return version;
@@ -35,10 +25,10 @@ function lockedVersion({ name, version }: Dependency, lock: Dependency[] | undef
 
 async function localChart(dependency: Dependency, folder: string, context: Assembling, assemble: AssembleFolder) {
   const { repository, name, version } = dependency;
-  const reason = outsideReason(folder, context.root);
+  const reason = context.files.outsideReason(folder);
   if (reason)
     throw new InputError(`${repository} ${reason}. Move that chart in, or run from a folder that holds both.`);
-  if (!existsSync(path.join(folder, 'Chart.yaml')))
+  if (!context.files.isFile(path.join(folder, 'Chart.yaml')))
     throw new InputError(`${repository} holds no chart. Check the path.`);
   if (context.parents.includes(realPath(folder))) {
     throw new InputError(`${repository} depends on this chart in turn. Remove one of the two dependencies.`);
@@ -49,9 +39,9 @@ async function localChart(dependency: Dependency, folder: string, context: Assem
 }
 
 /** Puts a failure on the dependency's line, unless it has a place of its own. */
-function blame(dependency: Dependency, error: unknown): unknown {
+function onItsLine(dependency: Dependency, error: unknown): unknown {
   if (!(error instanceof InputError) || error.location) return error;
-  return new InputError(`Cannot build the dependency ${dependency.name}: ${error.message}`, dependency.locate());
+  return new InputError(`Cannot build the dependency ${dependency.name}: ${error.message}`, dependency.at.location());
 }
 
 /** The chart in `folder` with what `helm dependency build` would add. Nothing is written. */
@@ -62,9 +52,9 @@ export async function addDependencies(
   outer: Assembling,
   assemble: AssembleFolder,
 ): Promise<Contents> {
-  const { settings, budget } = outer;
+  const { settings, files } = outer;
   const context = { ...outer, parents: [...outer.parents, realPath(folder)] };
-  const lock = readLock(readerOf(own, displayPath(settings.cwd, folder)), settings.limits);
+  const lock = readChartLock(readerOf(own, files.name(folder)), files.limits);
   const contents = new Map(own);
   // Helm packages a file:// dependency, so that the parent's patterns never reach its files. Here it is a folder.
   const helmignore = own.get('.helmignore');
@@ -84,8 +74,8 @@ export async function addDependencies(
   const addRemote = async (dependency: Dependency) => {
     const { name, repository } = dependency;
     const version = lockedVersion(dependency, lock);
-    const archive = await downloadChart({ name, version, repository }, settings);
-    await openPackage(archive, `${name} ${version}`, budget);
+    const archive = await (await import('./download.ts')).downloadChart({ name, version, repository }, settings);
+    await openPackage(files.record(`${repository} ${name} ${version}`, archive), `${name} ${version}`, outer);
     contents.set(`charts/${name}-${encodeURIComponent(version).replaceAll('*', 'x')}.tgz`, () => archive);
   };
 
@@ -96,8 +86,22 @@ export async function addDependencies(
       const local = localPathOf(dependency);
       await (local === undefined ? addRemote(dependency) : addLocal(dependency, path.resolve(folder, local)));
     } catch (error) {
-      throw blame(dependency, error);
+      throw onItsLine(dependency, error);
     }
   }
   return contents;
+}
+
+/** A chart that has passed inspection, with its dependencies. */
+export interface Assembly {
+  contents: Contents;
+  /** No folder of the checkout holds just these contents, so Helm is given a scratch copy. */
+  needsCopy: boolean;
+}
+
+export interface Assembling extends Loading {
+  files: Files;
+  settings: DownloadSettings;
+  /** The folders whose file:// dependencies led here. */
+  parents: string[];
 }

@@ -2,8 +2,9 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
+import { readBytes } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
-import { readBytes } from '../../support/files.ts';
+import type { Limits } from '../../support/limits.ts';
 import { hostOf, refuseLinkLocal, withoutCredentials } from '../../support/network/address.ts';
 import { isLoopback } from '../../support/network/http.ts';
 import { withScratch } from '../../support/scratch.ts';
@@ -19,6 +20,8 @@ export interface RemoteChart {
   repository: string;
 }
 
+export type DownloadSettings = Pick<Settings, 'limits' | 'offline' | 'cache'>;
+
 /** A repository as `helm repo list` prints it. */
 interface Added {
   name: string;
@@ -28,26 +31,26 @@ interface Added {
 const CACHE_NAMESPACE = 'charts';
 const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
 
-/** Each run asks once for what its charts share. */
-const answers = new WeakMap<Settings, Map<string, Promise<unknown>>>();
+/** Each run, known by its limits, asks once for what its charts share. */
+const answers = new WeakMap<Limits, Map<string, Promise<unknown>>>();
 
-function askOnce<Answer>(settings: Settings, question: string, ask: () => Promise<Answer>): Promise<Answer> {
-  const known = answers.get(settings) ?? new Map<string, Promise<unknown>>();
-  answers.set(settings, known);
+function askOnce<Answer>(settings: DownloadSettings, question: string, ask: () => Promise<Answer>): Promise<Answer> {
+  const known = answers.get(settings.limits) ?? new Map<string, Promise<unknown>>();
+  answers.set(settings.limits, known);
   if (!known.has(question)) known.set(question, ask());
   return known.get(question) as Promise<Answer>;
 }
 
 const withoutSlash = (url: string) => url.replace(/\/$/, '');
 
-function addedRepositories(settings: Settings): Promise<Added[]> {
+function addedRepositories(settings: DownloadSettings): Promise<Added[]> {
   return askOnce(settings, 'repositories', async () => {
     const { ok, stdout } = await runTool(HELM, ['repo', 'list', '--output=json'], settings);
     return ok ? (JSON.parse(stdout.toString()) as Added[]) : [];
   });
 }
 
-async function addressOf(repository: string, settings: Settings): Promise<string> {
+async function addressOf(repository: string, settings: DownloadSettings): Promise<string> {
   const alias = /^(?:@|alias:)(.*)/.exec(repository)?.[1];
   if (alias === undefined) return withoutSlash(repository);
   const added = (await addedRepositories(settings)).find(({ name }) => name === alias);
@@ -56,7 +59,7 @@ async function addressOf(repository: string, settings: Settings): Promise<string
 }
 
 /** Runs Helm with the user's logins, and with its caches and downloads in `scratch`. */
-function helmIn(scratch: string, settings: Settings) {
+function helmIn(scratch: string, settings: DownloadSettings) {
   const env = {
     HELM_CACHE_HOME: scratch,
     HELM_REPOSITORY_CACHE: scratch,
@@ -68,7 +71,7 @@ function helmIn(scratch: string, settings: Settings) {
   return (...args: string[]) => runTool(HELM, args, settings, options);
 }
 
-async function pullInto(scratch: string, { name, version, repository }: RemoteChart, settings: Settings) {
+async function pullInto(scratch: string, { name, version, repository }: RemoteChart, settings: DownloadSettings) {
   const helm = helmIn(scratch, settings);
   const pull = (chart: string, ...flags: string[]) => helm('pull', `--version=${version}`, ...flags, '--', chart);
   if (repository.startsWith('oci://')) {
@@ -88,7 +91,7 @@ async function pullInto(scratch: string, { name, version, repository }: RemoteCh
   );
 }
 
-async function pullChart(chart: RemoteChart, settings: Settings): Promise<Buffer> {
+async function pullChart(chart: RemoteChart, settings: DownloadSettings): Promise<Buffer> {
   await refuseLinkLocal(chart.repository);
   return withScratch(async (scratch) => {
     const { ok, stderr } = await pullInto(scratch, chart, settings);
@@ -101,7 +104,7 @@ async function pullChart(chart: RemoteChart, settings: Settings): Promise<Buffer
 }
 
 /** A packaged chart. An exact version is kept for good; a range is resolved afresh unless the run is offline. */
-export async function downloadChart(wanted: RemoteChart, settings: Settings): Promise<Buffer> {
+export async function downloadChart(wanted: RemoteChart, settings: DownloadSettings): Promise<Buffer> {
   const chart = { ...wanted, repository: await addressOf(wanted.repository, settings) };
   const key = JSON.stringify([chart.repository, chart.name, chart.version]);
   return askOnce(settings, key, async () => {
@@ -116,7 +119,7 @@ export async function downloadChart(wanted: RemoteChart, settings: Settings): Pr
 }
 
 /** The chart at oci://HOST/PATH/NAME, with or without `:VERSION` or `@DIGEST`. */
-export async function downloadAddress(address: string, settings: Settings): Promise<Buffer> {
+export async function downloadAddress(address: string, settings: DownloadSettings): Promise<Buffer> {
   const slash = address.lastIndexOf('/');
   const last = address.slice(slash + 1);
   const [name = '', version = ''] = last.includes('@') ? [last] : last.split(':');

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { withPlaceInMessage } from '../../support/confine.ts';
-import { InputError } from '../../support/errors.ts';
-import { type Budget, type Contents, readerOf } from './contents.ts';
+import type { Contents } from '../../model/chart.ts';
+import { InputError, withPlaceInMessage } from '../../support/errors.ts';
+import { readerOf, type SizeBudget } from './contents.ts';
 import { outsideReference } from './schema.ts';
 
 /** The folders in which Helm looks for a chart or subchart. In any case, as macOS and Windows match names. */
@@ -21,32 +21,32 @@ function guardSchemas(contents: Contents, label: string): void {
     throw new InputError(
       `The schema refers to ${reference.address}, which Helm would load from outside the chart. ` +
         'Copy that definition into the schema, and refer to it as "#/$defs/NAME".',
-      { file: schema.file, line: reference.line },
+      { file: path.posix.join(label, name), line: reference.line },
     );
   }
 }
 
-/** Refuses what would make Helm reach outside the chart or exhaust the machine. Returns its packaged subcharts. */
-export async function inspectChart(
-  contents: Contents,
-  label: string,
-  budget: Budget,
-  depth = 0,
-): Promise<Map<string, Contents>> {
+/** What the loading of one chart keeps track of. */
+export interface Loading {
+  budget: SizeBudget;
+  /** The files of each archive met so far. */
+  packages: Map<Buffer, Contents>;
+}
+
+/** Refuses what would make Helm reach outside the chart or exhaust the machine, and unpacks its subcharts. */
+export async function inspectChart(contents: Contents, label: string, loading: Loading, depth = 0): Promise<void> {
   guardSchemas(contents, label);
-  const packages = new Map<string, Contents>();
   for (const [name, read] of contents) {
-    if (!PACKAGED_SUBCHART.test(name)) continue;
-    packages.set(name, await openPackage(read(), path.posix.join(label, name), budget, depth + 1));
+    if (PACKAGED_SUBCHART.test(name)) await openPackage(read(), path.posix.join(label, name), loading, depth + 1);
   }
-  return packages;
 }
 
 /** The files of a packaged chart that has passed inspection. */
-export async function openPackage(archive: Buffer, label: string, budget: Budget, depth = 0): Promise<Contents> {
+export async function openPackage(archive: Buffer, label: string, loading: Loading, depth = 0): Promise<Contents> {
   if (depth > DEEPEST_ARCHIVE) throw new InputError(`${label} is nested in too many archives. Remove it.`);
   const { unpack } = await import('./package.ts');
-  const contents = await unpack(archive, label, budget);
-  await withPlaceInMessage(() => inspectChart(contents, label, budget, depth));
+  const contents = await unpack(archive, label, loading.budget);
+  loading.packages.set(archive, contents);
+  await withPlaceInMessage(() => inspectChart(contents, label, loading, depth));
   return contents;
 }

@@ -1,17 +1,21 @@
-import type { Location } from '../../model/api.ts';
-import { asText, isMapping, type Mapping } from '../../support/data.ts';
+import path from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
+import validRange from 'semver/ranges/valid.js';
+import { asText, isMapping } from '../../support/data.ts';
+import type { Files } from '../../support/files.ts';
 import type { Limits } from '../../support/limits.ts';
-import { parseYaml } from '../../support/yaml/parse.ts';
-import { lineOfPath, parseYamlTree } from '../../support/yaml/tree.ts';
+import { createYamlReader } from '../../support/yaml/parse.ts';
+import { documentOf, readYamlFile, type YamlFile, type YamlPlace } from '../../support/yaml/place.ts';
 
 export interface Dependency {
   name: string;
+  alias: string;
   /** A version or a range; empty for any. */
   version: string;
   repository: string;
   condition: string;
   tagged: boolean;
-  locate: () => Location;
+  at: YamlPlace;
 }
 
 export interface ChartMetadata {
@@ -21,42 +25,71 @@ export interface ChartMetadata {
   dependencies: Dependency[];
 }
 
-/** One of a chart's files, with its name as reports spell it; nothing if it is absent. */
-export type ChartReader = (name: string) => { text: string; file: string } | undefined;
+/** One of a chart's files; nothing if it is absent. */
+export type ChartReader = (name: string) => YamlFile | undefined;
 
-function readFields(read: ChartReader, name: string, limits: Limits): { fields: Mapping; listed: Dependency[] } {
-  const { text, file } = read(name) ?? { text: '', file: name };
-  const value = parseYaml(text, { file }, limits);
-  const fields = isMapping(value) ? value : {};
-  const entries = Array.isArray(fields.dependencies) ? fields.dependencies.filter(isMapping) : [];
-  const listed = entries.map((entry, index) => ({
-    name: asText(entry.name),
-    version: asText(entry.version),
-    repository: asText(entry.repository),
-    condition: asText(entry.condition),
-    tagged: Array.isArray(entry.tags) && entry.tags.length > 0,
-    locate: () => ({ file, line: lineOfPath(parseYamlTree(text), ['dependencies', index]) }),
-  }));
-  return { fields, listed };
+function readTop(read: ChartReader, name: string, limits: Limits): YamlPlace {
+  return documentOf(read(name) ?? { text: '', name }, undefined, createYamlReader(limits));
+}
+
+function dependenciesIn(top: YamlPlace): Dependency[] {
+  return top.items('dependencies').flatMap((at) => {
+    const field = (name: string) => asText(at.at(name).value);
+    if (!isMapping(at.value)) return [];
+    return {
+      name: field('name'),
+      alias: field('alias'),
+      version: field('version'),
+      repository: field('repository'),
+      condition: field('condition'),
+      tagged: at.items('tags').length > 0,
+      at,
+    };
+  });
 }
 
 export function readMetadata(read: ChartReader, limits: Limits): ChartMetadata {
-  const { fields, listed } = readFields(read, 'Chart.yaml', limits);
+  const top = readTop(read, 'Chart.yaml', limits);
+  const listed = dependenciesIn(top);
   return {
-    name: asText(fields.name),
-    version: asText(fields.version),
-    isLibrary: asText(fields.type).toLowerCase() === 'library',
-    dependencies: listed.length > 0 ? listed : readFields(read, 'requirements.yaml', limits).listed,
+    name: asText(top.at('name').value),
+    version: asText(top.at('version').value),
+    isLibrary: top.text('type').toLowerCase() === 'library',
+    dependencies: listed.length > 0 ? listed : dependenciesIn(readTop(read, 'requirements.yaml', limits)),
   };
 }
 
 /** The versions that the chart's lock pins, if it has one. */
-export function readLock(read: ChartReader, limits: Limits): Dependency[] | undefined {
+export function readChartLock(read: ChartReader, limits: Limits): Dependency[] | undefined {
   const name = ['Chart.lock', 'requirements.lock'].find(read);
-  return name === undefined ? undefined : readFields(read, name, limits).listed;
+  return name === undefined ? undefined : dependenciesIn(readTop(read, name, limits));
 }
 
 /** The folder that a file:// repository names, as it is written. */
 export function localPathOf({ repository }: Dependency): string | undefined {
   return repository.startsWith('file://') ? repository.slice('file://'.length) : undefined;
+}
+
+/** Helm's ranges have a few forms that npm's lack. Those are given the benefit of the doubt. */
+export function isWithin(version: string, range: string): boolean {
+  const options = { loose: true, includePrerelease: true };
+  const spaced = range.replaceAll(',', ' ');
+  return version === range || validRange(spaced, options) === null || satisfies(version, spaced, options);
+}
+
+/** Reads single files of a chart in the checkout, before it has been opened. */
+export function checkoutReader(folder: string, files: Files): ChartReader {
+  return (name) => {
+    const file = path.join(folder, name);
+    return files.isFile(file) ? readYamlFile(file, files) : undefined;
+  };
+}
+
+/** Nothing if it cannot be read: opening the chart reports why. */
+export function peekAtMetadata(folder: string, files: Files): ChartMetadata | undefined {
+  try {
+    return readMetadata(checkoutReader(folder, files), files.limits);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,16 +1,17 @@
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { ReadEntry } from 'tar';
+import type { Contents } from '../../model/chart.ts';
 import { readTar } from '../../support/archive.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
-import type { Budget, Contents } from './contents.ts';
+import type { SizeBudget } from './contents.ts';
 
 const REPACKAGE = 'Package the chart again with `helm package`.';
 
 /** Where the format's name stands in a tar header. */
 const MAGIC_OFFSET = 257;
 
-function inflate(archive: Buffer, budget: Budget): Buffer {
+function inflate(archive: Buffer, budget: SizeBudget): Buffer {
   const tar = gunzipSync(archive, { maxOutputLength: Math.max(1, Math.floor(budget.bytes)) });
   // The tar reader would inflate a second layer of gzip or zstd, without a bound.
   const isCompressed = tar[0] === 0x1f || tar[1] === 0xb5;
@@ -31,7 +32,7 @@ function nameInChart(name: string): string {
 }
 
 /** The files of a packaged chart, in memory. `label` names it in errors. */
-export async function unpack(archive: Buffer, label: string, budget: Budget): Promise<Contents> {
+export async function unpack(archive: Buffer, label: string, budget: SizeBudget): Promise<Contents> {
   const contents: Contents = new Map();
   const names = new Map<string, string>();
   const admit = (name: string, entry: ReadEntry) => {

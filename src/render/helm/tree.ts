@@ -1,158 +1,131 @@
-import { constants } from 'node:buffer';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Chart, ChartFile, ChartTree } from '../../model/chart.ts';
-import type { OpenSource } from '../../model/source.ts';
-import { isMapping, type Mapping, once, unique, valueAt } from '../../support/data.ts';
+import type { Chart, ChartFile, ChartTree, Contents } from '../../model/chart.ts';
+import { once, unique } from '../../support/data.ts';
+import { logLoss } from '../../support/debug.ts';
 import type { Place } from '../../support/errors.ts';
-import { DEFAULT_LIMITS, MIB } from '../../support/limits.ts';
-import { staysInside } from '../../support/paths.ts';
+import type { Files } from '../../support/files.ts';
 import { decodeText } from '../../support/text.ts';
-import { parseYaml } from '../../support/yaml/parse.ts';
-import { lineOfPath, parseYamlTree } from '../../support/yaml/tree.ts';
-import { Budget, type Contents } from './contents.ts';
+import { readerOf } from './contents.ts';
+import type { Loading } from './inspect.ts';
+import {
+  type ChartMetadata,
+  type ChartReader,
+  type Dependency,
+  isWithin,
+  localPathOf,
+  readMetadata,
+} from './metadata.ts';
+import { readMentions } from './value-references.ts';
+import { layersIn } from './values.ts';
 
 /** A chart's files before its parent has given it a name. */
 interface Bundle {
-  files: Contents;
+  contents: Contents;
   /** Its folder in a copy of the tree. */
   prefix: string;
   /** The folder in the checkout that it may have come from. */
   home?: string;
-  /** Whether `files` were read from `home` itself. */
+  /** Whether `contents` were read from `home` itself. */
   atHome: boolean;
 }
 
-interface Dependency {
-  entry: Mapping;
-  place: () => Place | undefined;
-}
+type Reading = Pick<Loading, 'packages'> & { files: Files };
+type Identity = Pick<Chart, 'id' | 'scope' | 'standIn'>;
 
 const SUBCHART = /^charts\/([^_./][^/]*(?=\/)|[^_./][^/]*\.tgz$)/;
 
-export function textOf(file: ChartFile): string {
-  return decodeText(file.read());
-}
-
-function metadataOf(files: Contents, field: 'name' | 'version'): string {
-  return String(valueAt(parseYaml(decodeText(files.get('Chart.yaml')?.() ?? Buffer.of())), [field]));
-}
-
-/** Opening the source has already held its archives to the run's limits. */
-async function readPackage(archive: Buffer, name: string): Promise<Contents> {
-  const { unpack } = await import('./package.ts');
-  return unpack(
-    archive,
-    name,
-    new Budget({ ...DEFAULT_LIMITS, 'source-mib': constants.MAX_LENGTH / MIB, 'source-files': Infinity }),
-  );
-}
-
-function filesUnder(files: Contents, prefix: string): Contents {
-  const inside = [...files].filter(([name]) => name.startsWith(prefix));
+function filesUnder(contents: Contents, prefix: string): Contents {
+  const inside = [...contents].filter(([name]) => name.startsWith(prefix));
   return new Map(inside.map(([name, read]) => [name.slice(prefix.length), read]));
 }
 
-function ownFiles({ files, prefix, home, atHome }: Bundle, root: string): Map<string, ChartFile> {
+function ownFiles({ contents, prefix, home, atHome }: Bundle, files: Files): Map<string, ChartFile> {
   const holdsSame = (file: string, read: () => Buffer) =>
-    staysInside(root, file) && existsSync(file) && statSync(file).isFile() && readFileSync(file).equals(read());
-  const own = [...files].filter(([name]) => !SUBCHART.test(name));
+    !files.outsideReason(file) && files.isFile(file) && files.read(file).equals(read());
+  const own = [...contents].filter(([name]) => !SUBCHART.test(name));
   return new Map(
     own.map(([name, read]) => {
       const file = home && path.join(home, name);
-      return [
-        name,
-        { name: prefix + name, read: once(read), path: file && (atHome || holdsSame(file, read)) ? file : undefined },
-      ];
+      const inCheckout = file && (atHome || holdsSame(file, read)) ? file : undefined;
+      return [name, { name: prefix + name, path: inCheckout, read, text: once(() => decodeText(read())) }];
     }),
   );
 }
 
-function dependenciesOf(chart: Chart): Dependency[] {
-  return ['Chart.yaml', 'requirements.yaml'].flatMap((name) => {
-    const file = chart.files.get(name);
-    if (!file) return [];
-    const text = textOf(file);
-    const entries = valueAt(parseYaml(text), ['dependencies']);
-    if (!Array.isArray(entries)) return [];
-    const document = once(() => parseYamlTree(text));
-    return entries.filter(isMapping).map((entry, index) => ({
-      entry,
-      place: () => (file.path ? { file: file.path, line: lineOfPath(document(), ['dependencies', index]) } : undefined),
-    }));
-  });
+/** Helm reports a Chart.yaml that cannot be read, in better words. */
+function metadataOf(read: ChartReader, { limits }: Files): ChartMetadata {
+  try {
+    return readMetadata(read, limits);
+  } catch (error) {
+    return logLoss("a subchart's name", error) ?? readMetadata(() => undefined, limits);
+  }
 }
 
 function homeOf(parent: Bundle, entryName: string, dependency?: Dependency): string | undefined {
   if (!parent.home) return undefined;
   const vendored = path.join(parent.home, 'charts', entryName);
   if (existsSync(path.join(vendored, 'Chart.yaml'))) return vendored;
-  const local = /^file:\/\/(.+)/.exec(String(dependency?.entry.repository))?.[1];
+  const local = dependency && localPathOf(dependency);
   return local && path.resolve(parent.home, local);
 }
 
-/**
- * The names that a subchart goes by. Helm ignores an alias whose version does not fit, and keeps the
- * chart's own name.
- */
-async function usesOf(files: Contents, dependencies: Dependency[]): Promise<Map<string, Dependency | undefined>> {
-  const name = metadataOf(files, 'name');
-  const named = dependencies.filter(({ entry }) => entry.name === name);
-  const uses = new Map(named.map((use) => [typeof use.entry.alias === 'string' ? use.entry.alias : name, use]));
-  if (uses.has(name)) return uses;
-  if (uses.size === 0) return new Map([[name, undefined]]);
-  const { default: satisfies } = await import('semver/functions/satisfies.js');
-  const fits = ({ entry }: Dependency) =>
-    satisfies(metadataOf(files, 'version'), String(entry.version).replaceAll(',', ' '));
-  return named.some(fits) ? uses : new Map([...uses, [name, named[0]]]);
+/** The names that a subchart goes by. Helm ignores an alias whose version does not fit, and keeps the chart's own name. */
+function usesOf({ name, version }: ChartMetadata, dependencies: Dependency[]): Map<string, Dependency | undefined> {
+  const named = dependencies.filter((dependency) => dependency.name === name);
+  const uses = new Map<string, Dependency | undefined>(named.map((use) => [use.alias || name, use]));
+  const fits = named.some((use) => use.version !== '' && isWithin(version, use.version));
+  return uses.has(name) || fits ? uses : uses.set(name, named[0]);
 }
 
 /** The chart in `bundle`, then its subcharts at every depth. */
-async function readCharts(bundle: Bundle, identity: Omit<Chart, 'files'>, root: string): Promise<ChartTree['charts']> {
-  const chart: Chart = { ...identity, files: ownFiles(bundle, root) };
-  const charts: ChartTree['charts'] = [chart];
-  const dependencies = dependenciesOf(chart);
-  for (const entryName of unique([...bundle.files.keys()].flatMap((name) => SUBCHART.exec(name)?.[1] ?? []))) {
-    const archive = bundle.files.get(`charts/${entryName}`);
-    const files = archive ? await readPackage(archive(), entryName) : filesUnder(bundle.files, `charts/${entryName}/`);
-    if (!files.has('Chart.yaml')) continue;
+function readCharts(bundle: Bundle, identity: Identity, reading: Reading): ChartTree['charts'] {
+  const { files, packages } = reading;
+  const own = ownFiles(bundle, files);
+  const yamlFile = (name: string) => ({ text: own.get(name)?.text() ?? '', path: own.get(name)?.path });
+  const { isLibrary, dependencies } = metadataOf(yamlFile, files);
+  const defaults = once(() =>
+    layersIn(yamlFile('values.yaml'), { role: 'defaults', scope: chart.scope, chart }, files.limits),
+  );
+  const chart: Chart = { ...identity, isLibrary, files: own, defaults };
+
+  const entryNames = unique([...bundle.contents.keys()].flatMap((name) => SUBCHART.exec(name)?.[1] ?? []));
+  const subcharts = entryNames.flatMap((entryName) => {
+    const archive = bundle.contents.get(`charts/${entryName}`);
+    const contents = archive ? packages.get(archive()) : filesUnder(bundle.contents, `charts/${entryName}/`);
+    if (!contents?.has('Chart.yaml')) return [];
     const prefix = `${bundle.prefix}charts/${entryName.replace(/\.tgz$/, '-tgz')}/`;
     const onDisk = bundle.home && path.join(bundle.home, 'charts', entryName);
     const vendored = onDisk && existsSync(onDisk) ? { file: onDisk } : undefined;
-    for (const [key, use] of await usesOf(files, dependencies)) {
-      const inner = { files, prefix, home: homeOf(bundle, entryName, use), atHome: bundle.atHome && !archive };
-      const standIn = () => use?.place() ?? vendored ?? chart.standIn();
-      charts.push(
-        ...(await readCharts(inner, { id: `${chart.id}/charts/${key}`, scope: [...chart.scope, key], standIn }, root)),
-      );
-    }
+    return [...usesOf(metadataOf(readerOf(contents, prefix), files), dependencies)].flatMap(([key, use]) => {
+      const atHome = bundle.atHome && !archive && vendored !== undefined;
+      const inner = { contents, prefix, home: homeOf(bundle, entryName, use), atHome };
+      const standIn = () => use?.at.place() ?? vendored ?? chart.standIn();
+      return readCharts(inner, { id: `${chart.id}/charts/${key}`, scope: [...chart.scope, key], standIn }, reading);
+    });
+  });
+  return [chart, ...subcharts];
+}
+
+/** Sorts a chart's contents into its charts. `archive` is the file of the checkout that it was unpacked from. */
+export function chartTree(top: Omit<ChartTree, 'charts' | 'mentions'>, reading: Reading, archive?: Place): ChartTree {
+  const { contents, home } = top;
+  const { name: id } = metadataOf(readerOf(contents, ''), reading.files);
+  const bundle = { contents, prefix: '', home, atHome: home !== undefined };
+  const charts = readCharts(bundle, { id, scope: [], standIn: () => archive }, reading);
+  return { ...top, charts, mentions: once(() => readMentions(charts)) };
+}
+
+/** The chart with each package as a folder, and with some of its files replaced or, by `undefined`, left out. */
+export function withChartFiles(tree: ChartTree, changed: ReadonlyMap<string, string | undefined>): ChartTree {
+  const contents: Contents = new Map(
+    tree.charts.flatMap(({ files }) => [...files.values()]).map(({ name, read }) => [name, read]),
+  );
+  for (const [name, text] of changed) {
+    if (text === undefined) contents.delete(name);
+    else contents.set(name, () => Buffer.from(text));
   }
-  return charts;
-}
-
-async function readTree(source: OpenSource): Promise<ChartTree> {
-  const files: Contents = source.contents ?? new Map<string, never>();
-  const isLocal = path.isAbsolute(source.path);
-  const standIn = isLocal && statSync(source.path).isFile() ? { file: source.path } : undefined;
-  const home = isLocal && !standIn ? source.path : undefined;
-  const bundle = { files, prefix: '', home, atHome: home !== undefined && source.folder === home };
-  return {
-    source,
-    charts: await readCharts(bundle, { id: metadataOf(files, 'name'), scope: [], standIn: () => standIn }, source.root),
-  };
-}
-
-const trees = new WeakMap<OpenSource, Promise<ChartTree>>();
-
-/** A chart with its subcharts. Read once for each source. */
-export function loadChartTree(source: OpenSource): Promise<ChartTree> {
-  const tree = trees.get(source) ?? readTree(source);
-  trees.set(source, tree);
-  return tree;
-}
-
-/** The chart and file behind a template as Helm names it, such as web/charts/db/templates/a.yaml. */
-export function findTemplate({ charts }: ChartTree, template = ''): { chart: Chart; file?: ChartFile } {
-  const chart = charts.findLast(({ id }) => template.startsWith(`${id}/`)) ?? charts[0];
-  return { chart, file: chart.files.get(template.slice(chart.id.length + 1)) };
+  // It has been applied, and must not reach the packages that are folders here.
+  contents.delete('.helmignore');
+  return { ...tree, contents, rendersInPlace: false };
 }

@@ -1,39 +1,30 @@
-import type { Chart, ChartTree, Layer, Values } from '../../model/chart.ts';
-import type { Scenario } from '../../model/source.ts';
-import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
-import { readText } from '../../support/files.ts';
-import { overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
+import type { GivenValues, Values, ValuesLayer } from '../../model/chart.ts';
+import type { ChartRelease } from '../../model/release.ts';
+import { isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
+import type { Files } from '../../support/files.ts';
+import { keysAboveList, overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
 import type { Limits } from '../../support/limits.ts';
-import { splitDocuments } from '../../support/yaml/documents.ts';
-import { parseYaml } from '../../support/yaml/parse.ts';
-import { lineOfPath, parseYamlTree, type YamlSyntax } from '../../support/yaml/tree.ts';
-import { parseAssignments } from './assignments.ts';
-import { textOf } from './tree.ts';
-
-const defaultsByChart = new WeakMap<Chart, Layer[]>();
-const valuesByScenario = new WeakMap<ChartTree, Map<Scenario, Values>>();
-const trees = new WeakMap<Layer, YamlSyntax>();
+import { encodingOf } from '../../support/text.ts';
+import { documentOf, documentsOf, readYamlFile, type YamlFile, type YamlPlace } from '../../support/yaml/place.ts';
+import { parseAssignments, SET_FLAGS } from './assignments.ts';
 
 /** Helm 4 merges the documents of a values file in order, so each is a layer. An empty file is one too. */
-function layersIn(base: Omit<Layer, 'values' | 'document'>, limits: Limits): Layer[] {
-  const layers = splitDocuments(base.text).flatMap((document) => {
-    const values = parseYaml(document.text, undefined, limits);
-    return isMapping(values) ? { ...base, values, document } : [];
-  });
-  return layers.length > 0 ? layers : [{ ...base, values: {} }];
+export function layersIn(file: YamlFile, base: Omit<ValuesLayer, 'values' | 'at'>, limits: Limits): ValuesLayer[] {
+  const layers = documentsOf(file, limits).flatMap((at) =>
+    isMapping(at.value) ? { ...base, values: at.value, at } : [],
+  );
+  return layers.length > 0 ? layers : [{ ...base, values: {}, at: documentOf(file) }];
 }
 
-function defaultLayers(chart: Chart, limits: Limits): Layer[] {
-  const file = chart.files.get('values.yaml');
-  const layers =
-    defaultsByChart.get(chart) ??
-    layersIn({ kind: 'defaults', scope: chart.scope, chart, file: file?.path, text: file ? textOf(file) : '' }, limits);
-  defaultsByChart.set(chart, layers);
-  return layers;
-}
-
-function fileLayers({ valueFiles }: Scenario, limits: Limits): Layer[] {
-  return valueFiles.flatMap((file) => layersIn({ kind: 'file', scope: [], file, text: readText(file) }, limits));
+export function valuesFromFile(file: string, role: GivenValues['role'], files: Files): GivenValues {
+  return {
+    role,
+    text: () => files.text(file),
+    layers: once(() => layersIn(readYamlFile(file, files), { role, scope: [] }, files.limits)),
+    // Helm takes a path with % for a URL, and Helm 4 cannot read UTF-16.
+    fileForHelm: () =>
+      files.edits.has(file) || file.includes('%') || encodingOf(files.read(file)) !== 'utf-8' ? undefined : file,
+  };
 }
 
 /** Mappings merge; anything else replaces. A null removes what lies below it. */
@@ -47,51 +38,51 @@ function merge(lower: unknown, upper: unknown): unknown {
   return Object.fromEntries(merged);
 }
 
-function mergeLayers(layers: Layer[]): Mapping {
+function mergeLayers(layers: ValuesLayer[]): Mapping {
   return layers.reduce((lower, { scope, values }) => merge(lower, withValueAt({}, scope, values)) as Mapping, {});
 }
 
-/** An index in --set changes one item of a list from the -f files, so the layer holds that list with the change. */
-function setLayer(scenario: Scenario, files: Layer[]): Layer {
-  const assignments = (['set', 'setString'] as const).flatMap((flag) =>
-    scenario[flag].flatMap((argument) => parseAssignments(argument, flag)),
+export function chartRelease(fields: Omit<ChartRelease, 'kind' | 'values'>): ChartRelease {
+  const values = once((): Values => {
+    const defaults = fields.chart.charts.toReversed().flatMap((chart) => chart.defaults());
+    const given = fields.given.flatMap(({ layers }) => layers());
+    const assignments = SET_FLAGS.flatMap((flag) => fields[flag].flatMap((text) => parseAssignments(text, flag)));
+    // An index in --set changes one item of a list from the -f files, so the layer holds that list with the change.
+    const set: ValuesLayer = { role: 'set', scope: [], values: overlay(mergeLayers(given), assignments) };
+    const layers = [...defaults, ...given, set];
+    return { layers, merged: mergeLayers(layers) };
+  });
+  return { ...fields, kind: 'chart', values };
+}
+
+/** The release with `values` over all that it has. Helm puts --set above every file, so what they replace there goes. */
+export function withValues(release: ChartRelease, values: Mapping): ChartRelease {
+  const [set = [], setString = []] = SET_FLAGS.map((flag) =>
+    release[flag]
+      .flatMap((argument) => parseAssignments(argument, flag))
+      .filter((assignment) => valueAt(values, keysAboveList(assignment.path)) === undefined)
+      .map(({ text }) => text),
   );
-  return { kind: 'set', scope: [], values: overlay(mergeLayers(files), assignments), text: '' };
-}
-
-function readValues(tree: ChartTree, scenario: Scenario, limits: Limits): Values {
-  const defaults = tree.charts.toReversed().flatMap((chart) => defaultLayers(chart, limits));
-  const files = fileLayers(scenario, limits);
-  const layers = [...defaults, ...files, setLayer(scenario, files)];
-  return { layers, merged: mergeLayers(layers) };
-}
-
-/** Read once for each scenario. */
-export function loadValues(tree: ChartTree, scenario: Scenario, limits: Limits): Values {
-  const known = valuesByScenario.get(tree) ?? new Map<Scenario, Values>();
-  const values = known.get(scenario) ?? readValues(tree, scenario, limits);
-  valuesByScenario.set(tree, known.set(scenario, values));
-  return values;
+  const role = 'generated';
+  const generated: GivenValues = {
+    role,
+    text: () => JSON.stringify(values),
+    layers: () => [{ role, scope: [], values }],
+  };
+  return chartRelease({ ...release, given: [...release.given, generated], set, setString });
 }
 
 /** What a layer itself holds at a path among the top chart's values. */
-export function valueIn(layer: Layer, path: KeyPath): unknown {
+export function valueIn(layer: ValuesLayer, path: KeyPath): unknown {
   return startsWithKeys(path, layer.scope) ? valueAt(layer.values, path.slice(layer.scope.length)) : undefined;
 }
 
 /** The layer that won Helm's merge at `path`. For a mapping, the highest that has the key. */
-export function winnerOf({ layers }: Values, path: KeyPath): Layer | undefined {
+export function winnerOf({ layers }: Values, path: KeyPath): ValuesLayer | undefined {
   return layers.findLast((layer) => valueIn(layer, path) !== undefined);
 }
 
-/** Of the layer's own document. Parsed once, for its lines and its edits. */
-export function syntaxOf(layer: Layer): YamlSyntax {
-  const tree = trees.get(layer) ?? parseYamlTree(layer.document?.text ?? '');
-  trees.set(layer, tree);
-  return tree;
-}
-
-/** The line in a layer's text of a path among the top chart's values, else of its nearest parent. */
-export function lineIn(layer: Layer, path: KeyPath): number {
-  return (layer.document?.line ?? 1) + lineOfPath(syntaxOf(layer), path.slice(layer.scope.length)) - 1;
+/** Where a layer has, or would have, a path among the top chart's values. */
+export function placeIn(layer: ValuesLayer | undefined, path: KeyPath): YamlPlace | undefined {
+  return layer?.at?.at(...path.slice(layer.scope.length));
 }

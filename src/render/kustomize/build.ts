@@ -1,20 +1,20 @@
 import path from 'node:path';
-import type { Settings } from '../../model/settings.ts';
-import type { Source } from '../../model/source.ts';
-import { outsideReason } from '../../support/confine.ts';
+import type { Contents } from '../../model/chart.ts';
+import type { KustomizationRelease } from '../../model/release.ts';
 import { InputError } from '../../support/errors.ts';
-import { statOf } from '../../support/files.ts';
 import { refuseLinkLocal, withoutCredentials } from '../../support/network/address.ts';
-import { displayPath, realPath } from '../../support/paths.ts';
+import { realPath } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { KUSTOMIZE } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
-import { kustomizationIn, readReferences, type Reference } from './references.ts';
+import type { RenderContext } from '../objects/copies.ts';
+import { kustomizationIn, readKustomization, type Reference } from './kustomization.ts';
 
 const PIPE_INSTEAD = 'If you trust it, build it yourself and pipe the output to `arch-lint -`.';
 
-/** Everything that the build loads from the checkout is looked at; what it would fetch is returned. */
-function remoteReferences({ path: start, root }: Source, settings: Settings): Reference[] {
+/** Every file that the build loads from the checkout, each known to lie inside it; and what it would fetch. */
+function inputsOf({ folder: start, files }: KustomizationRelease): { local: string[]; remote: Reference[] } {
+  const local = new Set<string>();
   const remote: Reference[] = [];
   const seen = new Set<string>();
 
@@ -22,60 +22,75 @@ function remoteReferences({ path: start, root }: Source, settings: Settings): Re
   const visit = (target: string, user?: string) => {
     const kustomization = kustomizationIn(target);
     const visited = `${realPath(target)}\0${user}`;
-    if (seen.has(visited) || !statOf(kustomization ?? target)?.isFile()) return;
+    if (seen.has(visited) || !files.isFile(kustomization ?? target)) return;
     seen.add(visited);
+    local.add(kustomization ?? target);
     const folder = kustomization ? realPath(target) : user;
     if (folder === undefined) return;
-    for (const reference of readReferences(kustomization ?? target, folder, root, settings).references) {
-      const reason = reference.file && outsideReason(reference.file, root);
-      if (reason) throw new InputError(`${reference.address} ${reason}. ${PIPE_INSTEAD}`, reference.locate());
+    for (const reference of readKustomization(kustomization ?? target, folder, files).references) {
+      const reason = reference.file && files.outsideReason(reference.file);
+      if (reason) throw new InputError(`${reference.address} ${reason}. ${PIPE_INSTEAD}`, reference.at.location());
       if (!reference.file) remote.push(reference);
       else if (kustomization) visit(reference.file, reference.configures ? folder : user);
+      else if (files.isFile(reference.file)) local.add(reference.file);
     }
   };
 
   visit(start);
-  return remote;
+  return { local: [...local], remote };
 }
 
-async function admit({ address, locate }: Reference, { offline }: Settings): Promise<void> {
+async function admit({ address, at }: Reference, offline: boolean): Promise<void> {
   const url = address.replace(/^git::/i, '').replace(/^([\w.-]+@[\w.-]+|github\.com)[:/]/i, 'ssh://$1/');
   try {
     if (/^file:/i.test(url)) throw new InputError(`${address} may lead outside the repository. Use a relative path.`);
     if (offline) throw new InputError(`${withoutCredentials(address)} needs the network. Run without --offline.`);
     await refuseLinkLocal(url);
   } catch (error) {
-    throw error instanceof InputError ? new InputError(error.message, locate()) : error;
+    throw error instanceof InputError ? new InputError(error.message, at.location()) : error;
   }
 }
 
-function buildError(stderr: string, source: Source, { cwd }: Settings): InputError {
+function buildError(stderr: string, { folder, files }: KustomizationRelease): InputError {
   const reason = withoutCredentials(stderr.slice(Math.max(0, stderr.indexOf('Error: '))).replace(/^Error: /, ''));
   const needsPlugin = /--enable-helm|external plugins disabled/.test(reason);
   const message = needsPlugin
     ? `This kustomization runs a plugin or Helm, which could run any program, so it was not built. ${PIPE_INSTEAD}`
-    : `Kustomize cannot build this: ${reason.trim()}\nMend it until \`kustomize build ${source.name}\` succeeds.`;
-  return new InputError(message, { file: displayPath(cwd, kustomizationIn(source.path) ?? source.path) });
+    : `Kustomize cannot build this: ${reason.trim()}\nMend it until \`kustomize build ${files.name(folder)}\` succeeds.`;
+  return new InputError(message, { file: files.name(kustomizationIn(folder) ?? folder) });
 }
 
 /** The output of `kustomize build`, with plugins off and every local path inside the repository. */
-export async function buildKustomization(source: Source, settings: Settings): Promise<string> {
-  const remote = remoteReferences(source, settings);
-  for (const reference of remote) await admit(reference, settings);
+export async function buildKustomization(
+  release: KustomizationRelease,
+  { settings, copies }: RenderContext,
+): Promise<string> {
+  const { folder, files } = release;
+  const { local, remote } = inputsOf(release);
+  for (const reference of remote) await admit(reference, settings.offline);
   const fetches = remote.length > 0;
-  return withScratch(async (scratch) => {
-    const { ok, stdout, stderr } = await runTool(KUSTOMIZE, ['build', '--', path.resolve(source.path)], settings, {
-      clock: fetches ? 'download-seconds' : 'render-seconds',
-      ownGroup: fetches,
-      env: {
-        GIT_ALLOW_PROTOCOL: fetches ? 'https:http:ssh' : 'none',
-        GIT_TERMINAL_PROMPT: '0',
-        // Where it clones remote bases.
-        TMPDIR: scratch,
-        TMP: scratch,
-      },
+  const build = (where: string) =>
+    withScratch(async (scratch) => {
+      const { ok, stdout, stderr } = await runTool(KUSTOMIZE, ['build', '--', where], settings, {
+        clock: fetches ? 'download-seconds' : 'render-seconds',
+        ownGroup: fetches,
+        env: {
+          GIT_ALLOW_PROTOCOL: fetches ? 'https:http:ssh' : 'none',
+          GIT_TERMINAL_PROMPT: '0',
+          // Where it clones remote bases.
+          TMPDIR: scratch,
+          TMP: scratch,
+        },
+      });
+      if (!ok) throw buildError(stderr, release);
+      return stdout.toString();
     });
-    if (!ok) throw buildError(stderr, source, settings);
-    return stdout.toString();
-  });
+  if (!local.some((file) => files.edits.has(file))) return build(folder);
+
+  const inCopy = (file: string) =>
+    path.relative(realPath(files.root), path.join(realPath(path.dirname(file)), path.basename(file)));
+  const contents: Contents = new Map(local.map((file) => [inCopy(file), () => files.read(file)]));
+  return copies.folder(contents, (copy) =>
+    build(path.join(copy, path.relative(realPath(files.root), realPath(folder)))),
+  );
 }

@@ -1,67 +1,26 @@
 // Follows a kustomization far enough to know which resource each object began as, and what was applied to it.
-import { statSync } from 'node:fs';
 import path from 'node:path';
-import { opensLiteralBlock } from '../../probe/lines/field.ts';
-import { type KeyPath, type Mapping, memoize, valueAt } from '../../support/data.ts';
-import type { Place } from '../../support/errors.ts';
-import { readText } from '../../support/files.ts';
-import { staysInside } from '../../support/paths.ts';
-import { splitDocuments } from '../../support/yaml/documents.ts';
-import { parseYaml } from '../../support/yaml/parse.ts';
-import { lineOfPath, parseYamlTree } from '../../support/yaml/tree.ts';
-import { kustomizationIn } from './references.ts';
-import {
-  type FieldSetter,
-  imageSetter,
-  itemsOf,
-  mountSetter,
-  operationSetter,
-  partOf,
-  shapeSetter,
-  type Written,
-} from './setters.ts';
+import { type Mapping, valueAt } from '../../support/data.ts';
+import type { Files } from '../../support/files.ts';
+import { readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
+import { kustomizationIn, readKustomization } from './kustomization.ts';
+import { type FieldSetter, imageSetter, mountSetter, operationSetter, shapeSetter } from './setters.ts';
 
 export interface ResourceHistory {
   kind: string;
   /** Every name that it has had; the last is the built object's. */
   names: string[];
   namespace: string;
-  resource: Written;
+  resource: YamlPlace;
   /** In the order in which they were applied. */
   changes: FieldSetter[];
 }
 
-function textAt({ value }: Written, ...keys: KeyPath): string {
-  const text = valueAt(value, keys);
-  return typeof text === 'string' ? text : '';
-}
-
-function documentsIn(text: string, placeOfLine: (line: number) => Place): Written[] {
-  const treeOf = memoize((document: string) => parseYamlTree(document));
-  return splitDocuments(text).map((document) => ({
-    value: parseYaml(document.text),
-    placeOf: (keys) => placeOfLine(document.line + lineOfPath(treeOf(document.text), keys) - 1),
-  }));
-}
-
-function documentsOf(file: string, root: string): Written[] {
-  const isReadable = staysInside(root, file) && statSync(file, { throwIfNoEntry: false })?.isFile();
-  return isReadable ? documentsIn(readText(file), (line) => ({ file, line })) : [];
-}
-
-/** A patch kept as a string has lines of its own only in a literal block. */
-function inlineDocuments(patch: Written): Written[] {
-  return documentsIn(textAt(patch), (line) => {
-    const { file, line: opening = 1 } = patch.placeOf([]);
-    return { file, line: opensLiteralBlock(readText(file), opening) ? opening + line : opening };
-  });
-}
-
-function historiesOf(resource: Written): ResourceHistory[] {
-  const kind = textAt(resource, 'kind');
-  if (kind.endsWith('List')) return itemsOf(resource, 'items').flatMap(historiesOf);
-  const names = [textAt(resource, 'metadata', 'name')];
-  return [{ kind, names, namespace: textAt(resource, 'metadata', 'namespace'), resource, changes: [] }];
+function historiesOf(resource: YamlPlace): ResourceHistory[] {
+  const kind = resource.text('kind');
+  if (kind.endsWith('List')) return resource.items('items').flatMap(historiesOf);
+  const names = [resource.text('metadata', 'name')];
+  return [{ kind, names, namespace: resource.text('metadata', 'namespace'), resource, changes: [] }];
 }
 
 /** Only the wildcard `.*` of Kustomize's patterns is understood: a pull request's own expressions are not run. */
@@ -71,15 +30,16 @@ function matches(pattern: string, text: string): boolean {
   return tail !== undefined && more.length === 0 && text.startsWith(head) && text.endsWith(tail);
 }
 
-function isSelected(selector: Written, { kind, names }: ResourceHistory): boolean {
-  const name = textAt(selector, 'name') || textAt(selector, 'metadata', 'name');
-  return matches(textAt(selector, 'kind'), kind) && names.some((own) => matches(name, own));
+function isSelected(selector: YamlPlace, { kind, names }: ResourceHistory): boolean {
+  const name = selector.text('name') || selector.text('metadata', 'name');
+  return matches(selector.text('kind'), kind) && names.some((own) => matches(name, own));
 }
 
 /** The parts of a patch's target that are checked on the built object. A term other than key=value never holds. */
-function holdsFor(target: Written, object: Mapping): boolean {
+function holdsFor(target: YamlPlace, object: Mapping): boolean {
   const terms = (field: string, selector: string) =>
-    textAt(target, selector)
+    target
+      .text(selector)
       .split(',')
       .filter(Boolean)
       .map((term) => [field, ...term.trim().split(/\s*==?\s*/)]);
@@ -88,12 +48,12 @@ function holdsFor(target: Written, object: Mapping): boolean {
   );
 }
 
-function applyPatch(entry: Written, histories: ResourceHistory[], load: (file: string) => Written[]): void {
-  const inline = typeof entry.value === 'string' ? entry : partOf(entry, 'patch');
-  const file = textAt(entry, 'path') || (/\n|: /.test(textAt(entry)) ? '' : textAt(entry));
-  const target = partOf(entry, 'target');
-  for (const patch of file ? load(file) : inlineDocuments(inline)) {
-    const setters = Array.isArray(patch.value) ? itemsOf(patch).map(operationSetter) : [shapeSetter(patch)];
+function applyPatch(entry: YamlPlace, histories: ResourceHistory[], load: (file: string) => YamlPlace[]): void {
+  const inline = typeof entry.value === 'string' ? entry : entry.at('patch');
+  const file = entry.text('path') || (/\n|: /.test(entry.text()) ? '' : entry.text());
+  const target = entry.at('target');
+  for (const patch of file ? load(file) : inline.documentsInText()) {
+    const setters = Array.isArray(patch.value) ? patch.items().map(operationSetter) : [shapeSetter(patch)];
     // A patch's own head only says where it applies.
     const changes = setters.map(
       (setter): FieldSetter =>
@@ -105,36 +65,37 @@ function applyPatch(entry: Written, histories: ResourceHistory[], load: (file: s
   }
 }
 
-function transform(kustomization: Written, histories: ResourceHistory[], load: (file: string) => Written[]): void {
+function transform(kustomization: YamlPlace, histories: ResourceHistory[], load: (file: string) => YamlPlace[]): void {
   for (const field of ['patchesStrategicMerge', 'patches', 'patchesJson6902']) {
-    for (const entry of itemsOf(kustomization, field)) applyPatch(entry, histories, load);
+    for (const entry of kustomization.items(field)) applyPatch(entry, histories, load);
   }
   for (const history of histories) {
     const { names, changes } = history;
-    names.push(textAt(kustomization, 'namePrefix') + names.at(-1) + textAt(kustomization, 'nameSuffix'));
-    history.namespace = textAt(kustomization, 'namespace') || history.namespace;
-    const counts = itemsOf(kustomization, 'replicas').filter((entry) => names.includes(textAt(entry, 'name')));
+    names.push(kustomization.text('namePrefix') + names.at(-1) + kustomization.text('nameSuffix'));
+    history.namespace = kustomization.text('namespace') || history.namespace;
+    const counts = kustomization.items('replicas').filter((entry) => names.includes(entry.text('name')));
     changes.push(
-      mountSetter(['metadata', 'namespace'], partOf(kustomization, 'namespace')),
-      ...counts.map((entry) => mountSetter(['spec', 'replicas'], partOf(entry, 'count'))),
-      ...itemsOf(kustomization, 'images').map(imageSetter),
+      mountSetter(['metadata', 'namespace'], kustomization.at('namespace')),
+      ...counts.map((entry) => mountSetter(['spec', 'replicas'], entry.at('count'))),
+      ...kustomization.items('images').map(imageSetter),
     );
   }
 }
 
 /** The objects of a kustomization that Kustomize has built. A component is given those that it applies to. */
-export function readHistories(folder: string, root: string, inherited: ResourceHistory[] = []): ResourceHistory[] {
+export function readHistories(folder: string, files: Files, inherited: ResourceHistory[] = []): ResourceHistory[] {
   const file = kustomizationIn(folder);
-  const kustomization = file && documentsOf(file, root).find(({ value }) => value !== null);
-  if (!kustomization) return inherited;
-  const entries = (field: string) => itemsOf(kustomization, field).map((entry) => path.resolve(folder, textAt(entry)));
+  const { top, references = [] } = file ? readKustomization(file, folder, files) : {};
+  if (!top) return inherited;
+  const load = (target: string) => (files.isFile(target) ? readDocuments(target, files) : []);
+  const entries = (name: string) => references.flatMap(({ field, file: target }) => (field === name && target) || []);
   const resources = [...entries('resources'), ...entries('bases')].flatMap((entry) =>
-    kustomizationIn(entry) ? readHistories(entry, root) : documentsOf(entry, root).flatMap(historiesOf),
+    kustomizationIn(entry) ? readHistories(entry, files) : load(entry).flatMap(historiesOf),
   );
   const histories = entries('components').reduce(
-    (so, entry) => readHistories(entry, root, so),
+    (so, entry) => readHistories(entry, files, so),
     [...inherited, ...resources],
   );
-  transform(kustomization, histories, (patch) => documentsOf(path.resolve(folder, patch), root));
+  transform(top, histories, (patch) => load(path.resolve(folder, patch)));
   return histories;
 }

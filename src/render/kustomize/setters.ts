@@ -1,30 +1,16 @@
 // The things in a kustomization that give fields their values, each as a function from a field to what it says there.
 import { isDeepStrictEqual } from 'node:util';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
-import type { Place } from '../../support/errors.ts';
+import type { YamlPlace } from '../../support/yaml/place.ts';
 
-/** A value in a file, with the means to find its parts there. */
-export interface Written {
-  value: unknown;
-  placeOf: (path: KeyPath) => Place;
-}
-
+/** What a setter says that a field is, and where it says so. */
 export interface Statement {
   value: unknown;
-  place: () => Place;
+  at: YamlPlace;
 }
 
 /** What it says about a field of the built object, if anything. */
 export type FieldSetter = (object: Mapping, path: KeyPath) => Statement | undefined;
-
-export function partOf({ value, placeOf }: Written, ...keys: KeyPath): Written {
-  return { value: valueAt(value, keys), placeOf: (path) => placeOf([...keys, ...path]) };
-}
-
-export function itemsOf(written: Written, ...keys: KeyPath): Written[] {
-  const list = partOf(written, ...keys);
-  return Array.isArray(list.value) ? list.value.map((_, index) => partOf(list, index)) : [];
-}
 
 /** Patches reorder lists, so an item is known by its name or its content. */
 function indexOfItem(items: unknown[], built: unknown): number {
@@ -35,19 +21,19 @@ function indexOfItem(items: unknown[], built: unknown): number {
 }
 
 /** A resource or a strategic merge patch: it has the object's own shape. */
-export function shapeSetter(written: Written): (built: unknown, path: KeyPath) => Statement | undefined {
+export function shapeSetter(written: YamlPlace): (built: unknown, path: KeyPath) => Statement | undefined {
   return (built, path) => {
     let part = written;
     for (const [depth, key] of path.entries()) {
       const item = valueAt(built, path.slice(0, depth + 1));
-      part = partOf(part, Array.isArray(part.value) ? indexOfItem(part.value, item) : key);
+      part = part.at(Array.isArray(part.value) ? indexOfItem(part.value, item) : key);
     }
-    return part.value === undefined ? undefined : { value: part.value, place: () => part.placeOf([]) };
+    return part.value === undefined ? undefined : { value: part.value, at: part };
   };
 }
 
 /** Something that puts `written` at `mount`. Indexes there are not compared, since later changes shift them. */
-export function mountSetter(mount: string[], written: Written): FieldSetter {
+export function mountSetter(mount: string[], written: YamlPlace): FieldSetter {
   const fits = (token: string, key: string | number | undefined) =>
     token === key || (typeof key === 'number' && /^(-|\d+)$/.test(token));
   return (object, path) =>
@@ -57,14 +43,14 @@ export function mountSetter(mount: string[], written: Written): FieldSetter {
 }
 
 /** One operation of a JSON patch. */
-export function operationSetter(operation: Written): FieldSetter {
-  const tokens = String(partOf(operation, 'path').value).split('/').slice(1);
+export function operationSetter(operation: YamlPlace): FieldSetter {
+  const tokens = String(operation.at('path').value).split('/').slice(1);
   const mount = tokens.map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
-  return partOf(operation, 'op').value === 'test' ? () => undefined : mountSetter(mount, partOf(operation, 'value'));
+  return operation.at('op').value === 'test' ? () => undefined : mountSetter(mount, operation.at('value'));
 }
 
 /** An entry of `images`. */
-export function imageSetter(entry: Written): FieldSetter {
+export function imageSetter(entry: YamlPlace): FieldSetter {
   const fields = isMapping(entry.value) ? entry.value : {};
   const [name, newName, newTag, digest] = ['name', 'newName', 'newTag', 'digest'].map(
     (key) => fields[key] as string | undefined,
@@ -76,6 +62,6 @@ export function imageSetter(entry: Written): FieldSetter {
     const applied =
       builtName === (newName ?? name) && builtTag === (newTag ?? builtTag) && builtDigest === (digest ?? builtDigest);
     const key = ['newName', 'newTag', 'digest'].find((own) => fields[own] !== undefined);
-    return applied && key ? { value, place: () => entry.placeOf([key]) } : undefined;
+    return applied && key ? { value, at: entry.at(key) } : undefined;
   };
 }

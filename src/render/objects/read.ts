@@ -1,5 +1,5 @@
-import type { RenderedObject } from '../../model/source.ts';
-import { asText, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { coreContainersOf, type RenderedObject } from '../../model/object.ts';
+import { asText, isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { DEFAULT_LIMITS, type Limits } from '../../support/limits.ts';
 import { type DocumentText, splitDocuments } from '../../support/yaml/documents.ts';
@@ -15,39 +15,24 @@ const BULKY_KINDS = new Set([
   'GrafanaDashboard',
 ]);
 
-/** For each object that was cut down to its head, how to get the whole. */
-const wholeReaders = new WeakMap<Mapping, () => Mapping>();
-
-type Found = Pick<RenderedObject, 'object' | 'pathInDocument'>;
+type Found = Pick<RenderedObject, 'object' | 'whole' | 'pathInDocument'>;
 
 const isBulky = (value: unknown): value is Mapping => isMapping(value) && BULKY_KINDS.has(String(value.kind));
 
-function headOf({ apiVersion, kind, metadata }: Mapping, readWhole: () => Mapping): Mapping {
-  const head = { apiVersion, kind, metadata };
-  wholeReaders.set(head, readWhole);
-  return head;
-}
+const headOf = ({ apiVersion, kind, metadata }: Mapping): Mapping => ({ apiVersion, kind, metadata });
 
 /** The head of a bulky object, without parsing its body. Only for text that Helm has found to be valid. */
-function skimHead(text: string, read: YamlReader): Mapping | undefined {
+function skimHead(text: string, read: YamlReader): Found[] | undefined {
   if (!BULKY_KINDS.has(/^kind: *["']?(\w+)/m.exec(text)?.[1] ?? '')) return undefined;
   const fields = text.split(/\n(?=[^\s#])/).filter((field) => /^(?:apiVersion|kind|metadata):/.test(field));
   try {
     const head = read(fields.join('\n'));
     if (!isBulky(head) || !head.apiVersion || !head.metadata) return undefined;
-    let whole: Mapping | undefined;
-    return headOf(head, () => (whole ??= read(text) as Mapping));
+    return [{ object: headOf(head), whole: once(() => read(text) as Mapping), pathInDocument: [] }];
   } catch {
     // Such as an alias to an anchor in the body.
     return undefined;
   }
-}
-
-/** The containers of an object that is laid out like one of Kubernetes' own workloads, whatever its kind. */
-export function containersOf(object: unknown): unknown[] | undefined {
-  const controller = valueAt(object, ['spec', 'jobTemplate']) ?? object;
-  const containers = valueAt(valueAt(controller, ['spec', 'template']) ?? object, ['spec', 'containers']);
-  return Array.isArray(containers) ? containers : undefined;
 }
 
 /** The object itself, or the items of a list. Those of a PodList and the like may leave their kind unsaid. */
@@ -55,10 +40,10 @@ function objectsIn(value: unknown, pathInDocument: KeyPath): Found[] {
   if (!isMapping(value)) return [];
   const { apiVersion, kind, items } = value;
   // A workload that lacks its kind is kept, to be refused.
-  if (typeof kind !== 'string') return apiVersion && containersOf(value) ? [{ object: value, pathInDocument }] : [];
+  if (typeof kind !== 'string') return apiVersion && coreContainersOf(value) ? [{ object: value, pathInDocument }] : [];
   if (!kind.endsWith('List') || !Array.isArray(items)) {
     return [
-      { object: isBulky(value) && !wholeReaders.has(value) ? headOf(value, () => value) : value, pathInDocument },
+      { pathInDocument, ...(isBulky(value) ? { object: headOf(value), whole: () => value } : { object: value }) },
     ];
   }
   const implied = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
@@ -108,12 +93,7 @@ export function readHelmOutput(
     if (document.text.includes('\0')) {
       throw new InputError('It has zero bytes, as a template in UTF-16 does. Save it as UTF-8.', { file: template });
     }
-    const value = skimHead(document.text, read) ?? read(document.text, { file: template });
-    return objectsIn(value, []).map((found) => ({ ...describe(found, document, defaultNamespace), template }));
+    const objects = skimHead(document.text, read) ?? objectsIn(read(document.text, { file: template }), []);
+    return objects.map((found) => ({ ...describe(found, document, defaultNamespace), template }));
   });
-}
-
-/** The object with its body, even if it is of a kind whose body was left unparsed. */
-export function wholeObject({ object }: RenderedObject): Mapping {
-  return wholeReaders.get(object)?.() ?? object;
 }

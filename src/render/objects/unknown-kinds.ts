@@ -1,10 +1,7 @@
-import { kindTable } from '../../analysis/workloads/kinds.ts';
 import { qualifiedKindOf } from '../../model/fields.ts';
-import type { RenderedObject } from '../../model/source.ts';
+import { coreContainersOf, placeOfObject, type RenderedObject } from '../../model/object.ts';
 import { InputError } from '../../support/errors.ts';
 import { nearest } from '../../support/words.ts';
-import { lineInStream } from '../../support/yaml/documents.ts';
-import { containersOf } from './read.ts';
 
 const API_VERSIONS = {
   Pod: 'v1',
@@ -16,6 +13,14 @@ const API_VERSIONS = {
   Job: 'batch/v1',
   CronJob: 'batch/v1',
 };
+
+function isBuiltIn({ reference }: RenderedObject): boolean {
+  const name = qualifiedKindOf(reference);
+  const isCurrent = Object.entries(API_VERSIONS).some(
+    ([kind, apiVersion]) => qualifiedKindOf({ apiVersion, kind }) === name,
+  );
+  return isCurrent || /^(?:Deployment|ReplicaSet|DaemonSet)\.extensions$/.test(name);
+}
 
 /** A custom resource has a dot in its group. OpenShift's DeploymentConfig is older than that rule. */
 function mayBeCustom({ reference: { apiVersion, kind } }: RenderedObject): boolean {
@@ -31,11 +36,8 @@ function describeSlip({ reference: { apiVersion, kind } }: RenderedObject): stri
 
 /** Containers under a kind that no cluster has would otherwise pass unchecked. `file` names a manifest in errors. */
 export function refuseUnknownKinds(objects: RenderedObject[], file = ''): RenderedObject[] {
-  const known = kindTable([]);
-  const slip = objects.find(
-    (found) => !known.has(qualifiedKindOf(found.reference)) && !mayBeCustom(found) && containersOf(found.object),
-  );
+  const slip = objects.find((found) => !isBuiltIn(found) && !mayBeCustom(found) && coreContainersOf(found.object));
   if (!slip) return objects;
-  const line = lineInStream(slip, [...slip.pathInDocument, 'kind']);
+  const line = placeOfObject(slip).at('kind').line();
   throw new InputError(describeSlip(slip), { file: slip.template ?? file, line });
 }

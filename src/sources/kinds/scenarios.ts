@@ -1,16 +1,16 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { HelmValues, Settings } from '../../model/settings.ts';
-import type { Candidate, Scenario } from '../../model/source.ts';
-import { assertInside } from '../../support/confine.ts';
+import type { Scenario } from '../../model/source.ts';
 import { compareText } from '../../support/data.ts';
+import { statOf } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
-import { statOf } from '../../support/files.ts';
-import { isInside, repositoryRoot } from '../../support/paths.ts';
+import { Files } from '../../support/files.ts';
+import type { FoundSource } from './kind.ts';
 
-type Layer = HelmValues & Pick<Scenario, 'name'> & Partial<Pick<Scenario, 'ci' | 'optional'>>;
+type Recipe = HelmValues & Pick<Scenario, 'name'> & Partial<Pick<Scenario, 'ciFile' | 'optional'>>;
 
-const DEFAULTS: Layer = { name: 'default', valueFiles: [], set: [], setString: [] };
+const DEFAULTS: Recipe = { name: 'default', valueFiles: [], set: [], setString: [] };
 const CI_SUFFIX = '-values.yaml';
 
 function checkedNamespace(namespace: string): string {
@@ -34,7 +34,7 @@ function ciFilesOf(chart: string): string[] {
   }
 }
 
-function configuredFor(source: string, { configuredSources }: Settings): Layer[] {
+function configuredFor(source: string, { configuredSources }: Settings): Recipe[] {
   return configuredSources.filter((configured) => configured.path === source).flatMap(({ scenarios }) => scenarios);
 }
 
@@ -42,34 +42,33 @@ export function hasOwnScenarios(chart: string, settings: Settings): boolean {
   return ciFilesOf(chart).length > 0 || settings.configuredSources.some((configured) => configured.path === chart);
 }
 
-function ciLayers({ kind, path: chart, root }: Candidate, { cwd, helm }: Settings): Layer[] {
-  const files = kind === 'chart' && path.isAbsolute(chart) ? ciFilesOf(chart) : [];
-  const layers = files.map((file): Layer => {
-    assertInside(file, root, cwd);
-    return { ...DEFAULTS, name: `ci/${path.basename(file)}`, valueFiles: [file], ci: true };
+function ciRecipes({ kind, path: chart }: FoundSource, files: Files, { helm }: Settings): Recipe[] {
+  const found = kind === 'chart' && path.isAbsolute(chart) ? ciFilesOf(chart) : [];
+  const recipes = found.map((file): Recipe => {
+    files.assertInside(file);
+    return { ...DEFAULTS, name: `ci/${path.basename(file)}`, ciFile: file };
   });
   const areBare = [helm.valueFiles, helm.set, helm.setString].every(({ length }) => length === 0);
-  return [{ ...DEFAULTS, optional: layers.length > 0 && areBare }, ...layers];
+  return [{ ...DEFAULTS, optional: recipes.length > 0 && areBare }, ...recipes];
 }
 
 /** The config's scenarios for a source, else its defaults and its ci/ values; each with the options on top. */
-export function scenariosOf(candidate: Candidate, settings: Settings): Scenario[] {
-  const { cwd, helm } = settings;
+export function scenariosOf(candidate: FoundSource, settings: Settings): Scenario[] {
+  const { helm } = settings;
+  const files = new Files(candidate.root, settings);
   const configured = configuredFor(candidate.path, settings);
-  // The user may name a file elsewhere, but a pull request can turn one in the repository into a link.
   for (const file of [...configured, helm].flatMap(({ valueFiles }) => valueFiles)) {
-    const root = [candidate.root, repositoryRoot(cwd, cwd)].find((folder) => isInside(folder, file));
-    if (root) assertInside(file, root, cwd);
+    files.forNamed(file).assertInside(file);
     refusePipe(file);
   }
-  return (configured.length > 0 ? configured : ciLayers(candidate, settings)).map((layer) => ({
-    name: layer.name,
-    valueFiles: [...layer.valueFiles, ...helm.valueFiles],
-    set: [...layer.set, ...helm.set],
-    setString: [...layer.setString, ...helm.setString],
-    namespace: checkedNamespace(helm.namespace || layer.namespace || 'default'),
-    releaseName: helm.releaseName || layer.releaseName || 'release-name',
-    ci: layer.ci ?? false,
-    optional: layer.optional ?? false,
+  return (configured.length > 0 ? configured : ciRecipes(candidate, files, settings)).map((recipe) => ({
+    name: recipe.name,
+    valueFiles: [...recipe.valueFiles, ...helm.valueFiles],
+    set: [...recipe.set, ...helm.set],
+    setString: [...recipe.setString, ...helm.setString],
+    namespace: checkedNamespace(helm.namespace || recipe.namespace || 'default'),
+    releaseName: helm.releaseName || recipe.releaseName || 'release-name',
+    ciFile: recipe.ciFile,
+    optional: recipe.optional ?? false,
   }));
 }

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { readText } from '../../support/files.ts';
+import { readText } from '../../support/disk.ts';
 import { displayPath, gitTopLevel, isInside } from '../../support/paths.ts';
 import { runProgram } from '../../support/process.ts';
 import { findOnPath } from '../../support/tools/find.ts';

@@ -1,13 +1,10 @@
 import type { Note } from '../../model/api.ts';
-import type { Settings } from '../../model/settings.ts';
-import type { RenderedObject } from '../../model/source.ts';
-import { containersOf, readObjects } from '../../render/objects/read.ts';
-import { outsideReason } from '../../support/confine.ts';
+import { coreContainersOf, placeOfObject, type RenderedObject } from '../../model/object.ts';
+import { readObjects } from '../../render/objects/read.ts';
 import { valueAt } from '../../support/data.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
-import { readText, statOf } from '../../support/files.ts';
-import { displayPath } from '../../support/paths.ts';
-import { lineIndexAt, lineInStream } from '../../support/yaml/documents.ts';
+import type { Files } from '../../support/files.ts';
+import { lineIndexAt } from '../../support/yaml/documents.ts';
 import { ANY_PLACEHOLDER, notChecked, placeholderAt, placeholderIn, VARIABLE } from './placeholders.ts';
 
 /** Files in the form of an object that configure a tool, and are never sent to a cluster. */
@@ -20,18 +17,18 @@ const mentions = (key: string) => new RegExp(String.raw`(?:^|[{,])[ \t]*["']?${k
 const [API_VERSION, KIND] = [mentions('apiVersion'), mentions('kind')];
 
 /** A found file's text if, at a glance, it holds Kubernetes objects. Throws an InputError if it cannot be read. */
-function manifestText(file: string, root: string, { cwd, limits }: Settings): string | undefined {
-  const name = displayPath(cwd, file);
-  const reason = outsideReason(file, root);
+function manifestText(file: string, files: Files): string | undefined {
+  const name = files.name(file);
+  const reason = files.outsideReason(file);
   if (reason) throw new InputError(`This link ${reason}.`, { file: name });
-  if (!statOf(file)?.isFile()) return undefined;
-  const text = readText(file, name, limits);
+  if (!files.isFile(file)) return undefined;
+  const text = files.text(file);
   return API_VERSION.test(text) && KIND.test(text) ? text : undefined;
 }
 
-export function looksLikeManifest(file: string, root: string, settings: Settings): boolean {
+export function looksLikeManifest(file: string, files: Files): boolean {
   try {
-    return manifestText(file, root, settings) !== undefined;
+    return manifestText(file, files) !== undefined;
   } catch {
     return false;
   }
@@ -40,7 +37,13 @@ export function looksLikeManifest(file: string, root: string, settings: Settings
 function placeholderNote(objects: RenderedObject[], name: string, pattern: RegExp): Note | undefined {
   for (const found of objects) {
     const keys = placeholderIn(found.object, pattern);
-    if (keys) return placeholderAt({ file: name, line: lineInStream(found, [...found.pathInDocument, ...keys]) });
+    if (keys)
+      return placeholderAt({
+        file: name,
+        line: placeOfObject(found)
+          .at(...keys)
+          .line(),
+      });
   }
   return undefined;
 }
@@ -52,7 +55,7 @@ function yttNote(text: string, name: string): Note | undefined {
 
 /** A file for `kubectl patch` has the form of an object, but only the fields that change. */
 function patchNote(objects: RenderedObject[], name: string): Note | undefined {
-  const lacksImage = ({ object }: RenderedObject) => containersOf(object)?.some((one) => !valueAt(one, ['image']));
+  const lacksImage = ({ object }: RenderedObject) => coreContainersOf(object)?.some((one) => !valueAt(one, ['image']));
   const isPatch = /(?<![a-z])patch/i.test(name) && objects.some(lacksImage);
   return isPatch
     ? notChecked(name, 'This looks like a patch. Name it to check it as a whole object.', { file: name })
@@ -60,11 +63,11 @@ function patchNote(objects: RenderedObject[], name: string): Note | undefined {
 }
 
 /** Whether a found file is a manifest; or a note, if it would be one but for a fault or a gap. */
-export function classifyManifest(file: string, root: string, settings: Settings): boolean | Note {
-  const name = displayPath(settings.cwd, file);
+export function classifyManifest(file: string, files: Files): boolean | Note {
+  const name = files.name(file);
   try {
-    const text = manifestText(file, root, settings) ?? '';
-    const objects = readObjects(text, '', name, settings.limits);
+    const text = manifestText(file, files) ?? '';
+    const objects = readObjects(text, '', name, files.limits);
     const isManifest = objects.some(({ reference: { apiVersion } }) => apiVersion && !TOOL_CONFIG.test(apiVersion));
     return (
       isManifest &&
@@ -76,12 +79,12 @@ export function classifyManifest(file: string, root: string, settings: Settings)
 }
 
 /** A note if a file of a kustomization holds a ${VARIABLE}, which Flux or envsubst fills in after the build. */
-export function awaitsSubstitution(file: string, root: string, settings: Settings): Note | undefined {
-  const name = displayPath(settings.cwd, file);
+export function awaitsSubstitution(file: string, files: Files): Note | undefined {
+  const name = files.name(file);
   try {
-    const text = manifestText(file, root, settings);
+    const text = manifestText(file, files);
     return text?.includes('${')
-      ? placeholderNote(readObjects(text, '', name, settings.limits), name, VARIABLE)
+      ? placeholderNote(readObjects(text, '', name, files.limits), name, VARIABLE)
       : undefined;
   } catch {
     // Building it reports the fault.

@@ -2,22 +2,21 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Note } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
-import { checkoutReader, peekAtMetadata } from '../../render/helm/checkout.ts';
-import { type Dependency, localPathOf } from '../../render/helm/metadata.ts';
+import { checkoutReader, type Dependency, localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
 import { memoize, valueAt } from '../../support/data.ts';
-import { displayPath } from '../../support/paths.ts';
+import type { Files } from '../../support/files.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 import { hasOwnScenarios } from '../kinds/scenarios.ts';
 import { tops } from './graph.ts';
 
 /** Whether the parent's defaults are sure to render the dependency, from its own folder rather than a copy. */
-function isRenderedBy(parent: string, { name, condition, tagged }: Dependency, root: string, settings: Settings) {
+function isRenderedBy(parent: string, { name, condition, tagged }: Dependency, files: Files) {
   try {
     const charts = path.join(parent, 'charts');
     const copies = existsSync(charts) ? readdirSync(charts) : [];
     if (tagged || copies.some((copy) => copy === name || copy.startsWith(`${name}-`))) return false;
     if (!condition) return true;
-    const values = parseYaml(checkoutReader(parent, root, settings)('values.yaml')?.text ?? '');
+    const values = parseYaml(checkoutReader(parent, files)('values.yaml')?.text ?? '');
     return valueAt(values, condition.split(',')[0]?.trim().split('.') ?? []) === true;
   } catch {
     return false;
@@ -28,11 +27,11 @@ function isRenderedBy(parent: string, { name, condition, tagged }: Dependency, r
  * Leaves out the charts that another one renders as its file:// dependency, unless they have scenarios
  * of their own.
  */
-export function withoutSubcharts(folders: string[], root: string, settings: Settings) {
+export function withoutSubcharts(folders: string[], files: Files, settings: Settings) {
   const subchartsOf = memoize((parent: string) =>
-    (peekAtMetadata(parent, root, settings)?.dependencies ?? []).flatMap((dependency) => {
+    (peekAtMetadata(parent, files)?.dependencies ?? []).flatMap((dependency) => {
       const local = localPathOf(dependency);
-      const isRendered = local !== undefined && isRenderedBy(parent, dependency, root, settings);
+      const isRendered = local !== undefined && isRenderedBy(parent, dependency, files);
       return isRendered ? [path.resolve(parent, local)] : [];
     }),
   );
@@ -41,7 +40,7 @@ export function withoutSubcharts(folders: string[], root: string, settings: Sett
   const notes = folders
     .filter((folder) => !isKept(folder))
     .map((folder): Note => {
-      const source = displayPath(settings.cwd, folder);
+      const source = files.name(folder);
       return { source, message: `${source} is checked as a subchart of the charts that depend on it.` };
     });
   return { kept: folders.filter(isKept), notes };

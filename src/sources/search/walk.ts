@@ -1,8 +1,8 @@
-import { type Dirent, existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../../model/settings.ts';
-import { KUSTOMIZATION_FILES } from '../../render/kustomize/references.ts';
-import { compareText } from '../../support/data.ts';
+import { KUSTOMIZATION_FILES } from '../../render/kustomize/kustomization.ts';
+import type { Files, FolderEntry } from '../../support/files.ts';
 import {
   compilePatterns,
   covers,
@@ -35,9 +35,9 @@ interface Visit {
   inChart: boolean;
 }
 
-function list(folder: string): Dirent[] | undefined {
+function list(folder: string, files: Files): FolderEntry[] | undefined {
   try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+    return files.list(folder);
   } catch {
     return undefined;
   }
@@ -51,7 +51,7 @@ function isTestOrDocs(folder: string): boolean {
 }
 
 /** Whatever under `start` may be a source, in a stable order. Links are not followed. */
-export async function walk(start: string, root: string, { exclude }: Settings): Promise<FoundPath[]> {
+export async function walk(start: string, files: Files, { exclude }: Settings): Promise<FoundPath[]> {
   const foundPaths: FoundPath[] = [];
   const excluded = [compilePatterns(exclude.root, exclude.patterns)].filter((patterns) => !covers(patterns, start));
   let tracked: Promise<Set<string>> | undefined;
@@ -62,7 +62,7 @@ export async function walk(start: string, root: string, { exclude }: Settings): 
   }
 
   async function visit({ folder, inTestOrDocs, ...place }: Visit): Promise<void> {
-    const entries = list(folder);
+    const entries = list(folder, files);
     if (!entries) return void foundPaths.push({ kind: 'unreadable', path: folder, inTestOrDocs });
     const holds = (name: string) => entries.some((entry) => entry.name === name && !entry.isDirectory());
     const gitignores = holds('.gitignore') ? [...place.gitignores, ...readGitignore(folder)] : place.gitignores;
@@ -86,6 +86,6 @@ export async function walk(start: string, root: string, { exclude }: Settings): 
     }
   }
 
-  await visit({ folder: start, gitignores: gitignoresAbove(start, root), inTestOrDocs: false, inChart: false });
+  await visit({ folder: start, gitignores: gitignoresAbove(start, files.root), inTestOrDocs: false, inChart: false });
   return foundPaths;
 }

@@ -1,7 +1,5 @@
-import type { KeyPath } from '../data.ts';
 import { InputError } from '../errors.ts';
 import { DEFAULT_LIMITS, howToRaise, type Limits } from '../limits.ts';
-import { lineOfPath, parseYamlTree } from './tree.ts';
 
 export interface DocumentText {
   text: string;
@@ -25,11 +23,6 @@ function countLines(text: string): number {
 /** The line, from 0, on which an offset lies. */
 export function lineIndexAt(text: string, offset: number): number {
   return countLines(text.slice(0, offset));
-}
-
-/** The line in the whole stream of these keys of one document, else of their nearest parent. */
-export function lineInStream({ text, line }: DocumentText, keys: KeyPath): number {
-  return line + lineOfPath(parseYamlTree(text), keys) - 1;
 }
 
 /** The documents of a YAML or JSON stream, unparsed. Blank ones are left out. */

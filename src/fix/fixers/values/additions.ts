@@ -3,19 +3,18 @@ import type { Diagnostic } from '../../../model/analysis.ts';
 import { pathOfField, REQUIRED_TERMS, termsWithin } from '../../../model/placement-fields.ts';
 import type { Remedy } from '../../../model/rule.ts';
 import { placementValuesFor } from '../../../probe/placement/reach.ts';
-import { extendedText } from '../../../probe/placement/tokens.ts';
+import type { PlacementCandidate, PlacementValue, Probed } from '../../../probe/placement/types.ts';
 import { compareText, groupBy, type Mapping, memoize, valueAt } from '../../../support/data.ts';
-import { withValueAt } from '../../../support/keys.ts';
-import type { Change } from '../../../support/yaml/edit/changes.ts';
+import { dotted, withValueAt } from '../../../support/keys.ts';
+import type { YamlChange } from '../../../support/yaml/edit/changes.ts';
+import { extendedText } from '../../../support/yaml/edit/layout.ts';
 import { setEntries, tolerationsOf } from '../../proposals/object-changes.ts';
-import type { PlacementCandidate, PlacementValue, Probed } from '../../proposals/types.ts';
-import { dotted } from '../../proposals/wording.ts';
 
 type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
 type Setting = Extract<Remedy, { action: 'set' }>;
 
-function tolerating(placementValue: PlacementValue, tolerations: Mapping[], merged: Mapping): Change[] {
-  const adding = ({ path, asText }: PlacementCandidate, items: unknown[]): Change =>
+function tolerating(placementValue: PlacementValue, tolerations: Mapping[], merged: Mapping): YamlChange[] {
+  const adding = ({ path, asText }: PlacementCandidate, items: unknown[]): YamlChange =>
     asText ? { op: 'set', path, value: extendedText(valueAt(merged, path), items) } : { op: 'append', path, items };
   const inherited = placementValue.displaces.map(([, item]) => item);
   return [
@@ -28,7 +27,7 @@ function selecting(
   { field, path, asText, displaces }: PlacementValue,
   labels: Record<string, string>,
   current: unknown,
-): Change[] {
+): YamlChange[] {
   if (field === 'nodeSelector') {
     const entries = { ...Object.fromEntries(displaces), ...labels };
     return asText ? [{ op: 'set', path, value: extendedText(current, entries) }] : setEntries(path, entries, current);
@@ -65,7 +64,7 @@ export function additionChanges(
   remedy: Addition,
   diagnostic: Diagnostic,
   { probed, merged, served }: { probed?: Probed; merged: Mapping; served: (placementValue: PlacementValue) => number },
-): Change[][] {
+): YamlChange[][] {
   const others = (placementValue: PlacementValue) => placementValue.reaches.size - served(placementValue);
   const pinned = (placementValue: PlacementValue) => (remedy.action === 'select' ? others(placementValue) : 0);
   const ranked = (placementValues: PlacementValue[]) =>

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Diagnostic } from '../../../model/analysis.ts';
+import type { Diagnostic, ValueLink } from '../../../model/analysis.ts';
 import { pathOfField } from '../../../model/placement-fields.ts';
-import type { ValueLink } from '../../../probe/lines/types.ts';
 import { placementValuesFor } from '../../../probe/placement/reach.ts';
+import type { Probed } from '../../../probe/placement/types.ts';
 import { type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
 import { endsWithKeys, startsWithKeys } from '../../../support/keys.ts';
-import type { Change } from '../../../support/yaml/edit/changes.ts';
+import type { YamlChange } from '../../../support/yaml/edit/changes.ts';
 import { emptiedBy } from '../../proposals/object-changes.ts';
-import type { Probed } from '../../proposals/types.ts';
 
 /** The value that a part of the object is a copy of, going by a link to that part, to a parent or to a child. */
 function mirrorOf(path: KeyPath, link: ValueLink): KeyPath | undefined {
@@ -22,7 +21,7 @@ function mirrorOf(path: KeyPath, link: ValueLink): KeyPath | undefined {
 
 const linksOf = (diagnostic: Diagnostic) => diagnostic.origin?.links ?? [];
 
-function withoutPiece({ valuePath: path, how, lineInValue }: ValueLink, current: unknown): Change[] {
+function withoutPiece({ valuePath: path, how, lineInValue }: ValueLink, current: unknown): YamlChange[] {
   if (typeof current === 'string' && lineInValue !== undefined) {
     return [{ op: 'set', path, value: current.split('\n').toSpliced(lineInValue, 1).join('\n') }];
   }
@@ -34,7 +33,7 @@ function withoutPiece({ valuePath: path, how, lineInValue }: ValueLink, current:
 }
 
 /** The ways to take a part out of the object: delete the value that it is a copy of, else empty one that feeds it. */
-export function removalChanges(path: KeyPath, diagnostic: Diagnostic, merged: Mapping): Change[][] {
+export function removalChanges(path: KeyPath, diagnostic: Diagnostic, merged: Mapping): YamlChange[][] {
   const links = linksOf(diagnostic).filter(({ how }) => how !== 'unset');
   const object = diagnostic.resource?.rendered.object;
   // An empty selector or list of tolerations is harmless and shows where values go; an empty term matches no node.
@@ -53,7 +52,7 @@ export function removalChanges(path: KeyPath, diagnostic: Diagnostic, merged: Ma
 }
 
 /** For a field that is a piece of a value's text. */
-function replacementInText(change: Change, diagnostic: Diagnostic, merged: Mapping): Change | undefined {
+function replacementInText(change: YamlChange, diagnostic: Diagnostic, merged: Mapping): YamlChange | undefined {
   const before = valueAt(diagnostic.resource?.rendered.object, change.path);
   const link = linksOf(diagnostic).find(({ how, path }) => how === 'part' && isDeepStrictEqual(path, change.path));
   const text = link && valueAt(merged, link.valuePath);
@@ -64,11 +63,11 @@ function replacementInText(change: Change, diagnostic: Diagnostic, merged: Mappi
 
 /** The ways to make changes to the object through values: those that link the fields, else a placement value for the strategy. */
 export function settingChanges(
-  changes: Change[],
+  changes: YamlChange[],
   diagnostic: Diagnostic,
   { probed, merged }: { probed?: Probed; merged: Mapping },
-): Change[][] {
-  const throughLink = (change: Change): Change | undefined => {
+): YamlChange[][] {
+  const throughLink = (change: YamlChange): YamlChange | undefined => {
     const path = linksOf(diagnostic)
       .map((link) => mirrorOf(change.path, link))
       .find((keys) => keys?.length);
@@ -79,7 +78,7 @@ export function settingChanges(
     .sort((a, b) => a.reaches.size - b.reaches.size)
     .map(
       (placementValue) =>
-        (change: Change): Change | undefined =>
+        (change: YamlChange): YamlChange | undefined =>
           startsWithKeys(change.path, strategy)
             ? { ...change, path: [...placementValue.path, ...change.path.slice(strategy.length)] }
             : undefined,

@@ -1,7 +1,7 @@
 import { isMapping, type KeyPath } from '../../data.ts';
 
 /** List indexes are those of the document before any change. */
-export type Change =
+export type YamlChange =
   | { op: 'set'; path: KeyPath; value: unknown }
   | { op: 'delete'; path: KeyPath }
   | { op: 'append'; path: KeyPath; items: unknown[] };
@@ -17,7 +17,7 @@ export interface ChangeTree {
 
 const emptyTree = (): ChangeTree => ({ appended: [], children: new Map() });
 
-export function changeTreeOf(changes: Change[]): ChangeTree {
+export function changeTreeOf(changes: YamlChange[]): ChangeTree {
   const root = emptyTree();
   for (const change of changes) {
     let patch = root;

@@ -11,8 +11,8 @@ import {
 } from 'yaml';
 import { valueAt } from '../../data.ts';
 import { parseYamlTree } from '../tree.ts';
-import { type Change, type ChangeTree, changeTreeOf, creates, patched } from './changes.ts';
-import { type Entry, hasEntries, isWritten, Layout } from './layout.ts';
+import { type ChangeTree, changeTreeOf, creates, patched, type YamlChange } from './changes.ts';
+import { hasEntries, isWritten, Layout, type YamlEntry } from './layout.ts';
 import type { Splice } from './splices.ts';
 
 type Collection = YAMLMap | YAMLSeq;
@@ -33,7 +33,7 @@ export class YamlEditor {
     this.layout = new Layout(text);
   }
 
-  splices(changes: Change[]): Splice[] {
+  splices(changes: YamlChange[]): Splice[] {
     const patch = changeTreeOf(changes);
     const root = this.tree.contents;
     if (isWritten(root)) return this.patchEntry(root, patch, false);
@@ -41,7 +41,7 @@ export class YamlEditor {
     return hasEntries(value) ? [this.layout.blockBelow(this.layout.text.length, value, 0)] : [];
   }
 
-  private patchEntry(entry: Entry, patch: ChangeTree, inFlow: boolean): Splice[] {
+  private patchEntry(entry: YamlEntry, patch: ChangeTree, inFlow: boolean): Splice[] {
     const node = isPair(entry) ? entry.value : entry;
     if (isCollection(node) && !patch.set) {
       const splices = this.patchCollection(node, patch, inFlow || node.flow === true);
@@ -56,7 +56,7 @@ export class YamlEditor {
 
   /** Undefined when none of its entries stays, so that it has to be written anew. */
   private patchCollection(node: Collection, patch: ChangeTree, inFlow: boolean): Splice[] | undefined {
-    const entries = node.items as Entry[];
+    const entries = node.items as YamlEntry[];
     // A List may hold thousands of objects, each with a fix of its own.
     if (!isMap(node) && patch.appended.length === 0 && ![...patch.children.values()].some(({ deleted }) => deleted)) {
       return [...patch.children].flatMap(([index, child]) => {
@@ -104,14 +104,14 @@ export class YamlEditor {
     if (old && !isOldBlock && !asBlock) return [{ start: layout.start(old), end, text: layout.inline(value, old) }];
     if (!asBlock) {
       const colon = layout.text.slice(layout.start(pair), start).includes(':') ? '' : ':';
-      const removal = isOldBlock ? this.cutFromBlock(old, old.items as Entry[]) : [];
+      const removal = isOldBlock ? this.cutFromBlock(old, old.items as YamlEntry[]) : [];
       return [insert(start, `${colon} ${layout.inline(value)}`), ...removal];
     }
     const block = layout.blockBelow(isOldBlock ? start : end, value, layout.column(layout.start(pair)) + layout.indent);
-    return [...(isOldBlock ? this.cutFromBlock(old, old.items as Entry[]) : [cut(start, end)]), block];
+    return [...(isOldBlock ? this.cutFromBlock(old, old.items as YamlEntry[]) : [cut(start, end)]), block];
   }
 
-  private cutFromBlock(node: Collection, gone: Entry[]): Splice[] {
+  private cutFromBlock(node: Collection, gone: YamlEntry[]): Splice[] {
     const { layout } = this;
     let joinAt: number | undefined;
     return gone.map((entry) => {
@@ -124,7 +124,7 @@ export class YamlEditor {
     });
   }
 
-  private cutFromFlow(entries: Entry[], gone: Entry[], lastKept: Entry): Splice[] {
+  private cutFromFlow(entries: YamlEntry[], gone: YamlEntry[], lastKept: YamlEntry): Splice[] {
     const { layout } = this;
     const splices = gone.map((entry) => {
       const start = layout.start(entry);
@@ -141,12 +141,12 @@ export class YamlEditor {
     return [cut(dangling, atLineEnd ? dangling + 1 : (layout.after(SPACES, dangling + 1) ?? dangling)), ...splices];
   }
 
-  private addToBlock(node: Collection, last: Entry, added: object): Splice {
+  private addToBlock(node: Collection, last: YamlEntry, added: object): Splice {
     const { layout } = this;
     return layout.blockBelow(layout.end(last), added, layout.column(this.blockStart(node, last)));
   }
 
-  private addToFlow(last: Entry, added: object): Splice {
+  private addToFlow(last: YamlEntry, added: object): Splice {
     const { layout } = this;
     const start = layout.start(last);
     const gap = layout.startsLine(start) ? layout.lineBreak + layout.text.slice(layout.lineStart(start), start) : ' ';
@@ -154,7 +154,7 @@ export class YamlEditor {
     return insert(layout.end(last), entries.join(''));
   }
 
-  private blockStart(node: Collection, entry: Entry): number {
+  private blockStart(node: Collection, entry: YamlEntry): number {
     return isMap(node) ? this.layout.start(entry) : this.layout.dash(entry, this.layout.start(node));
   }
 
@@ -163,7 +163,7 @@ export class YamlEditor {
   }
 }
 
-function keyOf(entry: Entry): string {
+function keyOf(entry: YamlEntry): string {
   const key = isPair(entry) ? entry.key : undefined;
   if (!isScalar(key)) return '';
   return typeof key.value === 'symbol' ? '<<' : String(key.value);

@@ -3,7 +3,7 @@ import { isMapping } from '../../data.ts';
 import type { Splice } from './splices.ts';
 
 /** An entry of a mapping, or an item of a list. */
-export type Entry = Pair | Node;
+export type YamlEntry = Pair | Node;
 
 const COLON = /\s*:(?:[ \t]+[&!]\S*)*/y;
 const COMMA = /(?:\s|#.*)*,/y;
@@ -44,13 +44,13 @@ export class Layout {
     return this.text.slice(this.lineStart(offset), offset).trim() === '';
   }
 
-  start(entry: Entry): number {
+  start(entry: YamlEntry): number {
     const node = isPair(entry) ? entry.key : entry;
     return (isNode(node) && node.range?.[0]) || 0;
   }
 
   /** Where the dash of a block list's item is. */
-  dash(item: Entry, listStart: number): number {
+  dash(item: YamlEntry, listStart: number): number {
     const column = this.column(listStart);
     let line = this.lineStart(this.start(item));
     while (line + column > listStart && !/^ *-$/.test(this.text.slice(line, line + column + 1))) {
@@ -66,15 +66,15 @@ export class Layout {
   }
 
   /** The end of the content. The parser's own ranges run on over line breaks and comments. */
-  end(entry: Entry): number {
+  end(entry: YamlEntry): number {
     if (isPair(entry)) return isWritten(entry.value) ? this.end(entry.value) : this.valueStart(entry);
-    if (isCollection(entry) && !entry.flow) return this.end(entry.items.at(-1) as Entry);
+    if (isCollection(entry) && !entry.flow) return this.end(entry.items.at(-1) as YamlEntry);
     const [start = 0, end = 0] = entry.range ?? [];
     return start + this.text.slice(start, end).replace(/\r?\n$/, '').length;
   }
 
   /** The comma that follows an entry of a flow collection. */
-  comma(entry: Entry): number | undefined {
+  comma(entry: YamlEntry): number | undefined {
     const end = this.after(COMMA, this.end(entry));
     return end === undefined ? undefined : end - 1;
   }
@@ -140,4 +140,10 @@ export function hasEntries(value: unknown): value is object {
 /** Whether Kubernetes, which reads `yes` and `on` as booleans, takes this for a string without quotes. */
 function isPlain(text: string): boolean {
   return /^[a-z][\w./-]*$/i.test(text) && stringify(text, { version: '1.1' }) === `${text}\n`;
+}
+
+/** A text of YAML with more items or entries at its end. */
+export function extendedText(text: unknown, addition: unknown): string {
+  const kept = typeof text === 'string' && text.trim() ? `${text.trimEnd()}\n` : '';
+  return kept + stringify(addition, { version: '1.1' });
 }

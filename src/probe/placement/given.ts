@@ -1,17 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { distance } from 'fastest-levenshtein';
-import { evaluateSource } from '../../analysis/policy/evaluate.ts';
-import { dotted } from '../../fix/proposals/wording.ts';
-import type { Analysis, Context, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
-import type { ChartTree, Layer, Values } from '../../model/chart.ts';
+import type { Context } from '../../analysis/analyze.ts';
+import { type Analysis, isRenderedChart, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import type { ChartTree, Mentions, Values, ValuesLayer } from '../../model/chart.ts';
 import { isEmpty, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
-import { loadChartTree } from '../../render/helm/tree.ts';
-import { type Mentions, mentionsIn } from '../../render/helm/value-references.ts';
-import { lineIn, loadValues, winnerOf } from '../../render/helm/values.ts';
-import { groupBy, type KeyPath, unique, valueAt } from '../../support/data.ts';
-import { endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
-import { displayPath } from '../../support/paths.ts';
-import { withWorkbench } from '../runner.ts';
+import { placeIn, winnerOf } from '../../render/helm/values.ts';
+import { groupBy, type KeyPath, type Mapping, unique, valueAt } from '../../support/data.ts';
+import { dotted, endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
+import { chartProbe } from '../runner.ts';
 import { type CandidatePath, namedIn, namedInTemplates } from './candidates.ts';
 import { renderWithTokens } from './tokens.ts';
 
@@ -19,15 +15,15 @@ const SUGGESTIONS = 3;
 
 /** A placement value from -f or --set, in one rendering. */
 interface Given extends CandidatePath {
-  layer: Layer;
-  rendering: RenderedRelease;
+  layer: ValuesLayer;
+  rendering: RenderedChart;
   /** Whether a template may read it, perhaps in a part that is turned off. */
   read: boolean;
   /** False only where a probe has shown that it reaches nothing. */
   rendered: boolean;
 }
 
-function mayRead({ references, chains }: Mentions, given: KeyPath, defaults: Layer[]): boolean {
+function mayRead({ references, chains }: Mentions, given: KeyPath, defaults: ValuesLayer[]): boolean {
   const path = given.slice(Math.max(0, given.indexOf('global')));
   const hasDefault = (keys: KeyPath) =>
     defaults.some(({ scope, values }) => startsWithKeys(keys, scope) && valueAt(values, keys.slice(scope.length)));
@@ -61,28 +57,26 @@ function plainlyShows({ path }: CandidatePath, { merged }: Values, { resources }
   );
 }
 
-async function examineGiven(tree: ChartTree, rendering: RenderedRelease, context: Context): Promise<Given[]> {
-  const values = loadValues(tree, rendering.scenario, context.settings.limits);
-  const defaults = values.layers.filter(({ kind }) => kind === 'defaults');
+async function readGiven(rendering: RenderedChart, context: Context): Promise<Given[]> {
+  const values = rendering.release.values();
+  const defaults = values.layers.filter(({ role }) => role === 'defaults');
   const given = namedIn(values.merged, PLACEMENT_FIELDS).flatMap((candidate): Given[] => {
     const layer = winnerOf(values, candidate.path);
-    if (!layer || layer.kind === 'defaults' || isEmpty(valueAt(layer.values, candidate.path))) return [];
-    const mentions = mentionsIn(tree);
+    if (!layer || layer.role === 'defaults' || isEmpty(valueAt(layer.values, candidate.path))) return [];
+    const mentions = rendering.release.chart.mentions();
     const read =
       mayRead(mentions, candidate.path, defaults) ||
       (namesKey(mentions, candidate) && plainlyShows(candidate, values, rendering));
     return [{ ...candidate, layer, rendering, read, rendered: true }];
   });
-  const suspects = given.filter(({ read }) => !read);
-  if (suspects.length === 0) return given;
+  const unread = given.filter(({ read }) => !read);
+  if (unread.length === 0) return given;
 
-  const candidates = suspects.map((candidate) => ({
+  const candidates = unread.map((candidate) => ({
     ...candidate,
     asText: typeof valueAt(values.merged, candidate.path) === 'string',
   }));
-  const renders = await withWorkbench(tree, context.settings, (bench) =>
-    renderWithTokens((probe) => bench.probe(rendering, probe), values.merged, candidates),
-  );
+  const renders = await renderWithTokens(chartProbe(rendering, context), candidates);
   if (renders.includes(undefined)) return given;
   const shown = renders.flatMap((marked) =>
     [...(marked?.counterparts.values() ?? [])].flatMap(({ text }) => marked?.foundIn(text) ?? []),
@@ -94,18 +88,27 @@ async function examineGiven(tree: ChartTree, rendering: RenderedRelease, context
 }
 
 function nearestRead(tree: ChartTree, { field, path }: CandidatePath): string[] {
-  const read = unique(namedInTemplates(mentionsIn(tree), [field]).map((candidate) => dotted(candidate.path)));
+  const read = unique(namedInTemplates(tree.mentions(), [field]).map((candidate) => dotted(candidate.path)));
   return read.sort((a, b) => distance(a, dotted(path)) - distance(b, dotted(path))).slice(0, SUGGESTIONS);
 }
 
-/** What the policies make of the placement values that the user gave. */
-export async function givenValueFindings({ source, renderings }: Analysis, context: Context): Promise<Diagnostic[]> {
-  const { settings } = context;
-  const tree = await loadChartTree(source);
-  const given = (await Promise.all(renderings.map((rendering) => examineGiven(tree, rendering, context)))).flat();
-  const groups = [...groupBy(given, ({ layer, path }) => JSON.stringify([layer.file, path])).values()];
+const PLACEMENT_WORD = /node[_-]?selector|toleration|affinity/i;
+
+function givesPlacement({ release: { given, set, setString } }: RenderedChart): boolean {
+  return [...set, ...setString, ...given.map(({ text }) => text())].some((text) => PLACEMENT_WORD.test(text));
+}
+
+/** For `input.source`: whether each placement value that the user gave is read, and where it is written if not. */
+export async function givenValueFacts(
+  { source, renderings, failures }: Analysis,
+  context: Context,
+): Promise<Mapping | undefined> {
+  const charts = renderings.filter(isRenderedChart).filter(givesPlacement);
+  if (failures.length > 0 || charts.length === 0) return undefined;
+  const given = (await Promise.all(charts.map((rendering) => readGiven(rendering, context)))).flat();
+  const groups = [...groupBy(given, ({ layer, path }) => JSON.stringify([layer.at?.file, path])).values()];
   const placementValues = groups.map((uses) => {
-    const [{ layer, path, field }] = uses;
+    const [{ layer, path, field, rendering }] = uses;
     const facts = {
       name: dotted(path),
       path,
@@ -115,17 +118,9 @@ export async function givenValueFindings({ source, renderings }: Analysis, conte
     };
     // The line costs a full parse of the file.
     if (facts.rendered) return facts;
-    const place = layer.file && { file: displayPath(settings.cwd, layer.file), line: lineIn(layer, path) };
-    return { ...facts, ...place, alternatives: nearestRead(tree, uses[0]) };
+    const place = placeIn(layer, path)?.place();
+    const location = place && { ...place, file: source.files.name(place.file) };
+    return { ...facts, ...location, alternatives: nearestRead(rendering.release.chart, uses[0]) };
   });
-
-  const policy = await context.policy();
-  return settings.profiles
-    .flatMap((profile) => evaluateSource({ placementValues }, profile, policy, settings))
-    .filter(({ subject }) => subject?.valuePath)
-    .map(({ subject, ...diagnostic }) => ({
-      ...diagnostic,
-      subject,
-      location: subject?.file ? { file: subject.file, line: subject.line } : undefined,
-    }));
+  return { placementValues };
 }

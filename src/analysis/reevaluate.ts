@@ -1,0 +1,53 @@
+import type { Analysis, Diagnostic, RenderedRelease } from '../model/analysis.ts';
+import type { Settings } from '../model/settings.ts';
+import type { Workload } from '../model/workload.ts';
+import { groupBy, type Mapping } from '../support/data.ts';
+import type { Context } from './analyze.ts';
+import { evaluateRendering, evaluateSource } from './policy/evaluate.ts';
+import type { Policy } from './policy/load.ts';
+
+/** What probes found out, for the rules to judge. */
+export interface ProbedFacts {
+  /** Added to `input.source`. */
+  source?: Mapping;
+  /** Added to `input.workload`, for the workloads of these renderings. */
+  workloads?: Map<RenderedRelease, (workload: Workload) => Partial<Workload>>;
+}
+
+function onWorkloads(
+  rendering: RenderedRelease,
+  factsOf: (workload: Workload) => Partial<Workload>,
+  policy: Policy,
+  settings: Settings,
+) {
+  const originals = new Map<Workload | undefined, Pick<Diagnostic, 'resource' | 'workload'>>();
+  const resources = rendering.resources.map((resource) => ({
+    ...resource,
+    workloads: resource.workloads.map((workload) => {
+      const told = { ...workload, ...factsOf(workload) };
+      originals.set(told, { resource, workload });
+      return told;
+    }),
+  }));
+  return rendering.profiles
+    .flatMap((profile) => evaluateRendering({ ...rendering, resources }, profile, policy, settings).diagnostics)
+    .flatMap((found) =>
+      originals.has(found.workload) ? { ...found, rendering, ...originals.get(found.workload) } : [],
+    );
+}
+
+/** Evaluates once more with what the probes found, and returns the diagnostics that only those facts bring. */
+export async function reevaluate(analysis: Analysis, probed: ProbedFacts, context: Context): Promise<Diagnostic[]> {
+  const { settings } = context;
+  const policy = await context.policy();
+  const facts = analysis.facts && probed.source && { ...analysis.facts, ...probed.source };
+  const again = [
+    ...[...(probed.workloads ?? [])].flatMap(([rendering, factsOf]) =>
+      onWorkloads(rendering, factsOf, policy, settings),
+    ),
+    ...(facts ? settings.profiles.flatMap((profile) => evaluateSource(facts, profile, policy, settings)) : []),
+  ];
+  const earlier = groupBy(analysis.diagnostics, ({ workload }) => workload);
+  const isSame = (a: Diagnostic, b: Diagnostic) => a.rule === b.rule && a.key === b.key && a.profile === b.profile;
+  return again.filter((found) => !earlier.get(found.workload)?.some((old) => isSame(old, found)));
+}

@@ -1,0 +1,39 @@
+import type { Context } from '../../analysis/analyze.ts';
+import { findFixes } from '../../fix/search.ts';
+import { screenAdvice } from '../../fix/verify/advice.ts';
+import type { FixOutcomes } from '../../fix/verify/queue.ts';
+import type { Analysis, Diagnostic } from '../../model/analysis.ts';
+import { wantsFix } from '../../model/diagnostic.ts';
+import { locate } from '../../probe/lines/locate.ts';
+import { probePlacementValues } from '../../probe/placement/reach.ts';
+import type { Probes } from '../../probe/placement/types.ts';
+import { orElse } from '../../support/debug.ts';
+
+interface LinesAndFixes {
+  located: Analysis;
+  probes: Probes;
+  /** Keyed by the diagnostics of `located`. */
+  outcomes: FixOutcomes;
+}
+
+/** What is added goes through a placement value; what is changed or removed, through the value that it came from. */
+function needsOrigin(diagnostic: Diagnostic): boolean {
+  return wantsFix(diagnostic) && diagnostic.remedies.some((remedy) => 'path' in remedy);
+}
+
+/** Placement values are probed first, so that a proposal can be tried while the lines are still being found. */
+export async function locateAndFix(analysis: Analysis, context: Context): Promise<LinesAndFixes> {
+  const probing = orElse<Probes>('placement values', new Map(), () => probePlacementValues(analysis, context));
+  const screening = screenAdvice(analysis, context);
+  const locating = screening.then((screened) => locate(screened, context));
+  const basis = analysis.diagnostics.some(needsOrigin) ? locating : screening;
+  const trying = Promise.all([basis, probing]).then(async ([known, probes]) => {
+    const outcomes = await orElse<FixOutcomes>('fixes', new Map(), () => findFixes(known, probes, context));
+    return known.diagnostics.map((diagnostic) => outcomes.get(diagnostic));
+  });
+  const [located, probes, inOrder] = await Promise.all([locating, probing, trying]);
+  const outcomes = located.diagnostics.flatMap((own, index) =>
+    inOrder[index] ? [[own, inOrder[index]] as const] : [],
+  );
+  return { located, probes, outcomes: new Map(outcomes) };
+}

@@ -1,0 +1,26 @@
+import { documentOf, type YamlPlace } from '../../support/yaml/place.ts';
+import { changeAt } from '../proposals/edits.ts';
+import { objectChanges } from '../proposals/object-changes.ts';
+import { attemptsAt, proposalFrom } from '../proposals/proposal.ts';
+import type { Fixer } from '../proposals/types.ts';
+
+/** Changes the object where a manifest spells it out. */
+export const manifestFixer: Fixer = () => {
+  // The items of a List share a document, which is parsed once.
+  const documents = new Map<number, YamlPlace>();
+  return (diagnostic) => {
+    const { rendering, resource } = diagnostic;
+    if (rendering?.release.kind !== 'manifest' || !rendering.release.file.path || !resource) return [];
+    const { rendered } = resource;
+    const top = documents.get(rendered.line) ?? documentOf(rendering.release.file, rendered);
+    documents.set(rendered.line, top);
+    return attemptsAt(diagnostic).map((remedies) => {
+      const changes = remedies.flatMap((remedy) => objectChanges(remedy, diagnostic));
+      return proposalFrom(
+        changes.map((change) => changeAt(top.at(...rendered.pathInDocument), change)),
+        remedies,
+        diagnostic,
+      );
+    });
+  };
+};

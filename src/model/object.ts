@@ -1,0 +1,37 @@
+import { type KeyPath, type Mapping, valueAt } from '../support/data.ts';
+import { documentOf, type YamlFile, type YamlPlace } from '../support/yaml/place.ts';
+import type { ObjectReference } from './api.ts';
+
+export interface RenderedObject {
+  /** With the release's namespace where the object names none. */
+  reference: ObjectReference;
+  /** For bulky kinds that no built-in rule looks into, only apiVersion, kind and metadata: see `wholeObject`. */
+  object: Mapping;
+  /** Where `object` is only the head: parses the rest. */
+  whole?: () => Mapping;
+  /** The YAML document that holds it. */
+  text: string;
+  /** The line on which `text` starts in the manifest or the render. */
+  line: number;
+  /** Where the object is in that document: empty, but for the items of a List. */
+  pathInDocument: KeyPath;
+  /** Charts: the template as Helm names it, such as web/charts/db/templates/a.yaml. */
+  template?: string;
+}
+
+/** The object with its body, even if it is of a kind whose body was left unparsed. */
+export function wholeObject({ object, whole }: RenderedObject): Mapping {
+  return whole?.() ?? object;
+}
+
+/** Where the object is written in a manifest. */
+export function placeOfObject(rendered: RenderedObject, file: YamlFile = { text: '' }): YamlPlace {
+  return documentOf(file, rendered).at(...rendered.pathInDocument);
+}
+
+/** The containers of an object that is laid out like one of Kubernetes' own workloads, whatever its kind. */
+export function coreContainersOf(object: unknown): unknown[] | undefined {
+  const controller = valueAt(object, ['spec', 'jobTemplate']) ?? object;
+  const containers = valueAt(valueAt(controller, ['spec', 'template']) ?? object, ['spec', 'containers']);
+  return Array.isArray(containers) ? containers : undefined;
+}

@@ -1,0 +1,58 @@
+import type { RenderedObject } from '../../model/object.ts';
+import type { ChartRelease, RenderTarget } from '../../model/release.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Limits } from '../../support/limits.ts';
+import { HELM } from '../../support/tools/catalog.ts';
+import { runTool } from '../../support/tools/run.ts';
+import type { Copies, RenderContext } from '../objects/copies.ts';
+import { readHelmOutput } from '../objects/read.ts';
+import { refuseUnknownKinds } from '../objects/unknown-kinds.ts';
+import { helmError, outputError } from './errors.ts';
+
+/** Helm reads the value of --values as a line of CSV. */
+const asCsvField = (text: string) => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+
+/** Every value is joined to its flag or follows `--`, so none can pass for a flag. */
+function templateArguments(folder: string, release: ChartRelease, target: RenderTarget, copies: Copies): string[] {
+  const valueFiles = release.given.map(({ fileForHelm, text }) => fileForHelm?.() ?? copies.file(text()));
+  return [
+    'template',
+    `--kube-version=${target.kubeVersion}`,
+    ...(target.apiVersions.length > 0 ? [`--api-versions=${target.apiVersions.map(asCsvField).join(',')}`] : []),
+    `--namespace=${release.namespace}`,
+    ...valueFiles.map((file) => `--values=${asCsvField(file)}`),
+    ...release.set.map((value) => `--set=${value}`),
+    ...release.setString.map((value) => `--set-string=${value}`),
+    '--',
+    release.name,
+    folder,
+  ];
+}
+
+/** A short-lived Helm spends much of its time collecting garbage, so let it wait until memory gets tight. */
+function helmEnvironment(limits: Limits) {
+  return { HELM_DEBUG: undefined, GOGC: '400', GOMEMLIMIT: `${Math.ceil(limits['memory-mib'] / 4)}MiB` };
+}
+
+/** What `helm template` prints. With `templates`, the output of any other is left unparsed. */
+export async function renderChart(
+  release: ChartRelease,
+  target: RenderTarget,
+  { settings, copies }: RenderContext,
+  templates?: Set<string | undefined>,
+): Promise<RenderedObject[]> {
+  const { chart } = release;
+  const run = (folder: string) =>
+    runTool(HELM, templateArguments(folder, release, target, copies), settings, {
+      env: helmEnvironment(settings.limits),
+    });
+  const { ok, stdout, stderr } = await (chart.rendersInPlace && chart.home
+    ? run(chart.home)
+    : copies.folder(chart.contents, run));
+  if (!ok) throw helmError(stderr, release, settings);
+  try {
+    return refuseUnknownKinds(readHelmOutput(stdout.toString(), release.namespace, settings.limits, templates));
+  } catch (error) {
+    throw error instanceof InputError ? outputError(error, chart, settings.cwd) : error;
+  }
+}

@@ -1,0 +1,53 @@
+// Unconfined reads, for files that the user names. What a source points at is read through `Files`.
+import { readFileSync, type Stats, statSync } from 'node:fs';
+import { codeOf, InputError, messageOf } from './errors.ts';
+import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from './limits.ts';
+import { outsideReason } from './paths.ts';
+import { decodeText } from './text.ts';
+
+const REMEDIES: Record<string, string> = {
+  ENOENT: 'There is no such file. Check the path.',
+  ENOTDIR: 'There is no such file. Check the path.',
+  EISDIR: 'This is a folder. Name a file.',
+  EACCES: 'Permission to read this file is denied. Check its mode and owner.',
+};
+
+/** What `file` is once links are followed; nothing if it is absent, out of reach or a link in a circle. */
+export function statOf(file: string): Stats | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads a user's file; `name` is how errors spell it. */
+export function readBytes(file: string, name = file, limits?: Limits): Buffer {
+  try {
+    if (!limits || statSync(file).size <= limits['source-mib'] * MIB) return readFileSync(file);
+  } catch (error) {
+    throw new InputError(REMEDIES[codeOf(error) ?? ''] ?? `Cannot read this file: ${messageOf(error)}`, { file: name });
+  }
+  const excess = `This file is larger than ${limits['source-mib']} MiB.`;
+  throw new InputError(`${excess} ${howToRaise('source-mib', limits)}`, { file: name });
+}
+
+export function readText(file: string, name = file, limits: Limits = DEFAULT_LIMITS): string {
+  return decodeText(readBytes(file, name, limits));
+}
+
+/** For a file that is read without being named, and so must not be a link that a pull request aimed elsewhere. */
+export function assertNoLinkOut(file: string, root: string, name: string): void {
+  if (!outsideReason(file, root)) return;
+  throw new InputError('This link leads out of the repository. Replace it with the file itself.', { file: name });
+}
+
+/** A folder that cannot be listed, or a full disk, fails one source alone. */
+export async function explainingDiskFaults<Result>(step: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await step();
+  } catch (error) {
+    if (!/^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error;
+    throw new InputError(`Cannot read or copy its files: ${messageOf(error)}. Check that path and its permissions.`);
+  }
+}
