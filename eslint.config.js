@@ -50,7 +50,7 @@ export default defineConfig(
     },
     rules: {
       'import-x/no-restricted-paths': ['error', { zones }],
-      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      'import-x/no-cycle': ['error', { ignoreExternal: true, includeTypes: true }],
     },
   },
   { files: ['test/**'], languageOptions: { globals: globals.jest } },

@@ -1,6 +1,8 @@
+import type { Copies } from '../support/copies.ts';
 import type { Files } from '../support/files.ts';
 import type { YamlFile } from '../support/yaml/place.ts';
 import type { ChartTree, GivenValues, Values } from './chart.ts';
+import type { Settings } from './settings.ts';
 
 interface AnyRelease {
   /** Tells it from the other releases of its source. */
@@ -43,4 +45,10 @@ export type Release = ChartRelease | KustomizationRelease | ManifestRelease;
 export interface RenderTarget {
   kubeVersion: string;
   apiVersions: string[];
+}
+
+/** What a render needs beside the release. */
+export interface RenderContext {
+  settings: Pick<Settings, 'cwd' | 'limits' | 'offline'>;
+  copies: Copies;
 }

@@ -2,11 +2,11 @@
 import type { RenderedChart } from '../model/analysis.ts';
 import type { ChartFile, ChartTree, Values } from '../model/chart.ts';
 import type { RenderedObject } from '../model/object.ts';
+import type { RenderContext } from '../model/release.ts';
 import { renderChart } from '../render/helm/render.ts';
 import { actionsIn, codeOfActions } from '../render/helm/template.ts';
 import { withChartFiles } from '../render/helm/tree.ts';
 import { withValues } from '../render/helm/values.ts';
-import type { RenderContext } from '../render/objects/copies.ts';
 import type { Mapping } from '../support/data.ts';
 import { orElse } from '../support/debug.ts';
 import { type Counterparts, pairObjects } from './counterparts.ts';

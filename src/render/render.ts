@@ -1,10 +1,9 @@
 import type { RenderedObject } from '../model/object.ts';
-import type { KustomizationRelease, ManifestRelease, Release, RenderTarget } from '../model/release.ts';
+import type { KustomizationRelease, ManifestRelease, Release, RenderContext, RenderTarget } from '../model/release.ts';
 import { explainingDiskFaults } from '../support/disk.ts';
 import { InputError, withPlaceInMessage } from '../support/errors.ts';
 import { renderChart } from './helm/render.ts';
 import { buildKustomization } from './kustomize/build.ts';
-import type { RenderContext } from './objects/copies.ts';
 import { readObjects } from './objects/read.ts';
 import { refuseUnknownKinds } from './objects/unknown-kinds.ts';
 

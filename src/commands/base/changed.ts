@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Settings } from '../../model/settings.ts';
 import type { Source } from '../../model/source.ts';
-import { filesChangedSince, resolveCommit } from '../../support/git.ts';
 import { gitTopLevel, isInside } from '../../support/paths.ts';
+import { filesChangedSince, resolveCommit } from '../../support/tools/git.ts';
 
 /** The checkout that the run is about; in a workflow it may lie below the working directory. */
 export function checkoutOf({ cwd, paths }: Settings): string | undefined {

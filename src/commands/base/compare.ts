@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Source } from '../../model/source.ts';
 import { discover } from '../../sources/discover.ts';
-import { exportCommit, filesChangedSince, resolveCommit, untrackedFiles } from '../../support/git.ts';
 import { isInside } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
+import { exportCommit, filesChangedSince, resolveCommit, untrackedFiles } from '../../support/tools/git.ts';
 import type { Results } from '../run/outcome.ts';
 import type { SourceResult } from '../run/result.ts';
 import { checkoutOf, touches } from './changed.ts';

@@ -5,8 +5,8 @@ import { createImageResolver } from '../../images/resolver.ts';
 import type { Failure } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { OpenSource, Source } from '../../model/source.ts';
-import { Copies } from '../../render/objects/copies.ts';
 import { openSource } from '../../sources/open.ts';
+import { Copies } from '../../support/copies.ts';
 import { once } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 

@@ -1,5 +1,5 @@
 import { context } from '@actions/github';
-import { git } from '../../support/git.ts';
+import { git } from '../../support/tools/git.ts';
 import type { Api } from './api.ts';
 import { type Checkout, isMergeOf, obtainCommit } from './checkout.ts';
 import { payloadCommit, type PullRequest } from './event.ts';

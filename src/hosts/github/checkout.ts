@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { setSecret } from '@actions/core';
 import { context } from '@actions/github';
-import { git, resolveCommit } from '../../support/git.ts';
 import { gitTopLevel } from '../../support/paths.ts';
+import { git, resolveCommit } from '../../support/tools/git.ts';
 import type { Inputs } from './inputs.ts';
 
 export interface Checkout {

@@ -1,5 +1,5 @@
 import type { Location } from '../../model/api.ts';
-import { git } from '../../support/git.ts';
+import { git } from '../../support/tools/git.ts';
 import { type Checkout, obtainCommit } from './checkout.ts';
 import { type Hunk, oldLineOf, parseHunks } from './hunks.ts';
 

@@ -1,12 +1,11 @@
 import path from 'node:path';
 import type { Location } from '../../model/api.ts';
 import { type ChartTree, findTemplate } from '../../model/chart.ts';
-import type { ChartRelease } from '../../model/release.ts';
+import type { ChartRelease, RenderContext } from '../../model/release.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath } from '../../support/paths.ts';
 import { encodingOf } from '../../support/text.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
-import type { RenderContext } from '../objects/copies.ts';
 import { valuesReadBy } from './template.ts';
 
 /** A template as Helm names it, with its line. Only the last place in a chain of includes is at fault. */

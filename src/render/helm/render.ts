@@ -1,10 +1,10 @@
 import type { RenderedObject } from '../../model/object.ts';
-import type { ChartRelease, RenderTarget } from '../../model/release.ts';
+import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
+import type { Copies } from '../../support/copies.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
 import { HELM } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
-import type { Copies, RenderContext } from '../objects/copies.ts';
 import { readHelmOutput } from '../objects/read.ts';
 import { refuseUnknownKinds } from '../objects/unknown-kinds.ts';
 import { helmError, outputError } from './errors.ts';

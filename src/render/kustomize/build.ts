@@ -1,13 +1,12 @@
 import path from 'node:path';
 import type { Contents } from '../../model/chart.ts';
-import type { KustomizationRelease } from '../../model/release.ts';
+import type { KustomizationRelease, RenderContext } from '../../model/release.ts';
 import { InputError } from '../../support/errors.ts';
 import { refuseLinkLocal, withoutCredentials } from '../../support/network/address.ts';
 import { realPath } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { KUSTOMIZE } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
-import type { RenderContext } from '../objects/copies.ts';
 import { kustomizationIn, readKustomization, type Reference } from './kustomization.ts';
 
 const PIPE_INSTEAD = 'If you trust it, build it yourself and pipe the output to `arch-lint -`.';

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { type RunOptions, runProgram } from './process.ts';
-import { findOnPath } from './tools/find.ts';
+import { type RunOptions, runProgram } from '../process.ts';
+import { findOnPath } from './find.ts';
 
 const GIT_SECONDS = 300;
 

@@ -1,8 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Contents } from '../../model/chart.ts';
-import type { Settings } from '../../model/settings.ts';
-import { createScratch, type Scratch } from '../../support/scratch.ts';
+import { createScratch, type Scratch } from './scratch.ts';
 
 interface Copy {
   folder: string;
@@ -32,7 +30,7 @@ export class Copies {
    * Lends `use` a folder that holds `contents`. Writing a chart out costs nearly as much as rendering it, so a copy
    * that is not in use is changed into the next.
    */
-  async folder<Result>(contents: Contents, use: (folder: string) => Promise<Result>): Promise<Result> {
+  async folder<Result>(contents: Map<string, () => Buffer>, use: (folder: string) => Promise<Result>): Promise<Result> {
     const files = new Map([...contents].map(([name, read]) => [name, read()]));
     const stale = (copy: Copy) => [...files].filter(([name, bytes]) => !copy.files.get(name)?.equals(bytes));
     const all = [...this.#copies];
@@ -63,10 +61,4 @@ export class Copies {
     while (this.#loans.size > 0) await Promise.allSettled(this.#loans);
     this.#scratch?.remove();
   }
-}
-
-/** What a render needs beside the release. */
-export interface RenderContext {
-  settings: Pick<Settings, 'cwd' | 'limits' | 'offline'>;
-  copies: Copies;
 }
