@@ -1,17 +1,8 @@
 import { compareText } from '../support/data.ts';
+import { CONTAINERD_ALIASES, IMAGE_ARCHES } from './arch-names.ts';
 import type { Platform } from './image.ts';
 
 const SYSTEMS = 'linux windows darwin freebsd netbsd openbsd solaris illumos aix zos wasi wasip1'.split(' ');
-const ARCHES = 'amd64 arm64 arm 386 ppc64le ppc64 s390x riscv64 loong64 mips mipsle mips64 mips64le wasm'.split(' ');
-
-const ALIASES = new Map([
-  ['x86_64', ['amd64']],
-  ['x86-64', ['amd64']],
-  ['aarch64', ['arm64']],
-  ['i386', ['386']],
-  ['armhf', ['arm', 'v7']],
-  ['armel', ['arm', 'v6']],
-]);
 
 function normaliseVariant(arch: string, given: string): string {
   const variant = /^\d/.test(given) ? `v${given}` : given;
@@ -24,9 +15,10 @@ function normaliseVariant(arch: string, given: string): string {
 export function normalisePlatform(given: Platform): Platform | undefined {
   const os = given.os.toLowerCase().replace(/^macos$/, 'darwin') || 'linux';
   const spelled = given.arch.toLowerCase();
-  const [arch = spelled, implied] = ALIASES.get(spelled) ?? [];
+  const [arch = spelled, implied] = CONTAINERD_ALIASES.get(spelled)?.split('/') ?? [];
   const variant = normaliseVariant(arch, implied ?? given.variant?.toLowerCase() ?? '');
-  if (!SYSTEMS.includes(os) || !ARCHES.includes(arch) || !/^([a-z]+\d[\w.]{0,12})?$/.test(variant)) return undefined;
+  if (!SYSTEMS.includes(os) || !IMAGE_ARCHES.includes(arch) || !/^([a-z]+\d[\w.]{0,12})?$/.test(variant))
+    return undefined;
   // A revision, the fourth number, plays no part in matching.
   const osVersion = os === 'windows' ? /^\d+\.\d+\.\d+/.exec(given.osVersion ?? '')?.[0] : undefined;
   return { os, arch, ...(variant && { variant }), ...(osVersion && { osVersion }) };
