@@ -1,5 +1,5 @@
 import { canonicalName, type ImageReference, repositoryOf, splitRegistry } from '../model/image-reference.ts';
-import type { ImageSettings, Listing } from '../model/image.ts';
+import type { ImageSettings, ImageSource, Listing } from '../model/image.ts';
 import { distinctPlatforms, parsePlatform } from '../model/platform.ts';
 import { matchesPattern } from '../support/words.ts';
 
@@ -22,4 +22,8 @@ export function declaredListing(
 ): Listing | undefined {
   const entry = declared.find(({ pattern }) => covers(pattern, reference, image));
   return entry && { platforms: distinctPlatforms(entry.platforms.map(parsePlatform)) };
+}
+
+export function declaredSource({ declared }: ImageSettings): ImageSource {
+  return (image, reference) => declaredListing(declared, reference, image);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { canonicalName, type ImageReference, parseReference } from '../model/image-reference.ts';
-import type { Listing } from '../model/image.ts';
+import type { ImageSource, Listing } from '../model/image.ts';
 import { distinctPlatforms, formatPlatform, parsePlatform } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
 import { readText } from '../support/disk.ts';
@@ -8,6 +8,7 @@ import { displayPath } from '../support/paths.ts';
 import { refuseRepeatedKeys } from '../support/yaml/repeated-keys.ts';
 import { mistakeAt, parseUserDocument, treeOf } from '../support/yaml/user-document.ts';
 import { lockSchema } from './lock-schema.ts';
+import type { Remote } from './remote.ts';
 
 export interface LockEntry extends Listing {
   /** As the file spells it. */
@@ -42,7 +43,7 @@ export function parseLock(text: string, file: string): Lock {
 }
 
 /** The lock as a check uses it: a tag's entry also answers for a pod that pins the entry's digest. */
-export function readLock({ cwd, images: { lockFile, lockRequired } }: Settings): Lock {
+function readLock({ cwd, images: { lockFile, lockRequired } }: Settings): Lock {
   if (!lockRequired && !existsSync(lockFile)) return new Map();
   const name = displayPath(cwd, lockFile);
   const lock = parseLock(readText(lockFile, name), name);
@@ -50,4 +51,14 @@ export function readLock({ cwd, images: { lockFile, lockRequired } }: Settings):
     entry.digest ? [[canonicalName({ ...entry.image, digest: entry.digest }), entry]] : [],
   );
   return new Map([...byDigest, ...lock]);
+}
+
+/** Reads the lock at once, and throws an InputError if it is malformed. Only `--deep` needs `remote`. */
+export function lockSource(settings: Settings, remote: Remote): ImageSource {
+  const lock = readLock(settings);
+  return (image) => {
+    const entry = lock.get(canonicalName(image));
+    const pinned = { ...image, digest: image.digest ?? entry?.digest };
+    return entry && { ...entry, inspect: (launch) => remote.inspect(pinned, launch) };
+  };
 }

@@ -1,37 +1,38 @@
-// The door to all network code. It is loaded only for an image that needs a registry.
+import { memoize, once } from 'es-toolkit';
 import { canonicalName, type ImageReference } from '../model/image-reference.ts';
-import type { ImageAnswer, Launch, Listing } from '../model/image.ts';
+import type { ImageSource, Inspection, Launch, Listing } from '../model/image.ts';
 import { distinctPlatforms } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
-import type { Inspector } from './deep/inspect.ts';
-import type { Published } from './registry/builds.ts';
-import { RegistryClient } from './registry/client.ts';
+import { LookupFailure } from '../support/network/failure.ts';
 
 /** Both throw LookupFailures. */
 export interface Remote {
   list(image: ImageReference): Promise<Required<Listing>>;
-  inspect(image: ImageReference, launch: Launch): Promise<Pick<ImageAnswer, 'executables' | 'reason'>>;
+  inspect(image: ImageReference, launch: Launch): Promise<Inspection>;
 }
 
+/** The door to all network code, which is loaded only for an image that needs a registry. */
 export function createRemote(settings: Settings, tagLifetimeMs?: number): Remote {
-  const client = new RegistryClient(settings, tagLifetimeMs);
-  const lookups = new Map<string, Promise<Published>>();
-  let inspector: Promise<Inspector> | undefined;
-
-  const lookUpOnce = (image: ImageReference) => {
-    const lookup = lookups.get(canonicalName(image)) ?? client.lookUp(image);
-    lookups.set(canonicalName(image), lookup);
-    return lookup;
-  };
+  const client = once(async () => {
+    if (settings.offline) throw new LookupFailure('the run is offline');
+    return new (await import('./registry/client.ts')).RegistryClient(settings, tagLifetimeMs);
+  });
+  const inspector = once(async () => new (await import('./deep/inspect.ts')).Inspector(await client(), settings));
+  const lookUp = memoize(async (image: ImageReference) => (await client()).lookUp(image), {
+    getCacheKey: canonicalName,
+  });
   return {
     async list(image) {
-      const { builds, kind, digest } = await lookUpOnce(image);
+      const { builds, kind, digest } = await lookUp(image);
       return { platforms: distinctPlatforms(builds.map(({ platform }) => platform)), kind, digest };
     },
     async inspect(image, launch) {
-      const { builds } = await lookUpOnce(image);
-      inspector ??= import('./deep/inspect.ts').then(({ Inspector }) => new Inspector(client, settings));
-      return (await inspector).inspect(image, builds, launch);
+      const { builds } = await lookUp(image);
+      return (await inspector()).inspect(image, builds, launch);
     },
   };
+}
+
+export function registrySource(remote: Remote): ImageSource {
+  return async (image) => ({ ...(await remote.list(image)), inspect: (launch) => remote.inspect(image, launch) });
 }

@@ -1,69 +1,52 @@
-import { canonicalName, type ImageReference, parseReference, repositoryOf } from '../model/image-reference.ts';
-import type { ImageAnswer, ImageResolver, Launch, Listing } from '../model/image.ts';
+import { memoize } from 'es-toolkit';
+import { type ImageReference, parseReference, repositoryOf } from '../model/image-reference.ts';
+import type { ImageAnswer, ImageResolver, ImageSource, Launch } from '../model/image.ts';
 import type { Settings } from '../model/settings.ts';
-import { LookupFailure } from '../support/network/failure.ts';
-import { declaredListing } from './declared.ts';
-import { readLock } from './lock.ts';
+import { declaredSource } from './declared.ts';
+import { lockSource } from './lock.ts';
 import { ImageNotFound, MALFORMED_REFERENCE, reasonOf } from './registry/failure.ts';
-import type { Remote } from './remote.ts';
+import { createRemote, registrySource } from './remote.ts';
 
 type Facts = Omit<ImageAnswer, 'registry' | 'repository'>;
 
-const MALFORMED: ImageAnswer = {
-  status: 'unverified',
-  platforms: [],
-  registry: '',
-  repository: '',
-  reason: MALFORMED_REFERENCE,
-};
-
-function known({ platforms, kind }: Listing): Facts {
-  return { status: 'known', platforms, ...(kind && { kind }) };
+/** In the order in which they are asked. */
+function imageSources(settings: Settings): ImageSource[] {
+  const remote = createRemote(settings);
+  return [lockSource(settings, remote), declaredSource(settings.images), registrySource(remote)];
 }
+
+const unverified = (reason: string): Facts => ({ status: 'unverified', platforms: [], reason });
 
 function unknown(error: unknown): Facts {
-  if (error instanceof ImageNotFound) return { status: 'not-found', platforms: [] };
-  return { status: 'unverified', platforms: [], reason: reasonOf(error) };
+  return error instanceof ImageNotFound ? { status: 'not-found', platforms: [] } : unverified(reasonOf(error));
 }
 
-/**
- * Asks the lock, then the config, then the registry. Reads the lock at once, and throws an InputError
- * if it is malformed.
- */
+/** Takes the answer of the first source that has one. Throws an InputError if the lock is malformed. */
 export function createImageResolver(settings: Settings): ImageResolver {
-  const { declared, deep } = settings.images;
-  const lock = readLock(settings);
-  const answers = new Map<string, Promise<ImageAnswer>>();
-  let remote: Promise<Remote> | undefined;
+  const { deep } = settings.images;
+  const sources = imageSources(settings);
 
-  async function goOnline(): Promise<Remote> {
-    if (settings.offline) throw new LookupFailure('the run is offline');
-    return (remote ??= import('./remote.ts').then(({ createRemote }) => createRemote(settings)));
+  async function factsOf(image: ImageReference, reference: string, launch: Launch): Promise<Facts> {
+    for (const source of sources) {
+      const found = await source(image, reference);
+      if (!found) continue;
+      const { platforms, kind, inspect } = found;
+      const inspection = deep && (await inspect?.(launch).catch((error: unknown) => ({ reason: reasonOf(error) })));
+      return { status: 'known', platforms, ...(kind && { kind }), ...inspection };
+    }
+    return unverified('no source knows it');
   }
 
-  async function factsOf(reference: string, image: ImageReference, launch: Launch): Promise<Facts> {
-    const locked = lock.get(canonicalName(image));
-    const stated = locked ?? declaredListing(declared, reference, image);
-    const listing = stated ?? (await (await goOnline()).list(image));
-    // A declared image is not built yet, so it has no layers.
-    if (!deep || (stated && !locked)) return known(listing);
-    const inspection = await goOnline()
-      .then((online) => online.inspect({ ...image, digest: image.digest ?? locked?.digest }, launch))
-      .catch((error: unknown) => ({ reason: reasonOf(error) }));
-    return { ...known(listing), ...inspection };
-  }
-
-  async function answer(reference: string, launch: Launch): Promise<ImageAnswer> {
-    const image = parseReference(reference);
-    if (!image) return MALFORMED;
-    const facts = await factsOf(reference, image, launch).catch(unknown);
-    return { ...facts, registry: image.registry, repository: repositoryOf(image) };
-  }
-
-  return (reference, launch = {}) => {
-    const key = deep ? JSON.stringify([reference, launch.command, launch.args]) : reference;
-    const answered = answers.get(key) ?? answer(reference, launch);
-    answers.set(key, answered);
-    return answered;
-  };
+  const answer = memoize(
+    async ([reference, launch]: [string, Launch]): Promise<ImageAnswer> => {
+      const image = parseReference(reference);
+      if (!image) return { ...unverified(MALFORMED_REFERENCE), registry: '', repository: '' };
+      const facts = await factsOf(image, reference, launch).catch(unknown);
+      return { ...facts, registry: image.registry, repository: repositoryOf(image) };
+    },
+    {
+      getCacheKey: ([reference, { command, args }]) => (deep ? JSON.stringify([reference, command, args]) : reference),
+    },
+  );
+  return (reference, launch = {}) => answer([reference, launch]);
 }

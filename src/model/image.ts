@@ -1,3 +1,5 @@
+import type { ImageReference } from './image-reference.ts';
+
 /** Spelled as containerd normalises it: `{os: 'linux', arch: 'arm', variant: 'v7'}`. */
 export interface Platform {
   os: string;
@@ -41,6 +43,22 @@ export interface Listing {
   kind?: ImageKind;
   digest?: string;
 }
+
+/** What `--deep` learns from an image's layers. */
+export type Inspection = Pick<ImageAnswer, 'executables' | 'reason'>;
+
+type Awaitable<Value> = Value | Promise<Value>;
+
+export interface FoundImage extends Listing {
+  /** Absent where there are no layers to read, as for an image that is only declared. */
+  inspect?: (launch: Launch) => Promise<Inspection>;
+}
+
+/**
+ * One place to learn of images. Gives nothing to leave the image to the next source, and throws a LookupFailure to
+ * leave it unverified. `reference` is the image as the pod spells it.
+ */
+export type ImageSource = (image: ImageReference, reference: string) => Awaitable<FoundImage | undefined>;
 
 export interface ImageSettings {
   /** Absolute. It need not exist unless the user named it. */

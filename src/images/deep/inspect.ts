@@ -1,6 +1,7 @@
+import { once } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { ImageReference } from '../../model/image-reference.ts';
-import type { Executable, ImageAnswer, Launch } from '../../model/image.ts';
+import type { Executable, Inspection, Launch } from '../../model/image.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -40,11 +41,7 @@ export class Inspector {
   }
 
   /** A build that cannot be read does not hide the others. */
-  async inspect(
-    image: ImageReference,
-    builds: Build[],
-    launch: Launch,
-  ): Promise<Pick<ImageAnswer, 'executables' | 'reason'>> {
+  async inspect(image: ImageReference, builds: Build[], launch: Launch): Promise<Inspection> {
     const wanted = buildsPulled(builds, this.#settings.profiles);
     const results = await Promise.allSettled(wanted.map((build) => this.#executablesOf(image, build, launch)));
     const failure = results.find((result) => result.status === 'rejected');
@@ -72,10 +69,10 @@ export class Inspector {
     const config = await fetchConfig(repository, manifest);
     if (!config) throw new LookupFailure('its build has no image config');
     const layers = (manifest.layers ?? []).toReversed().map((descriptor) => {
-      let layer: Promise<Layer> | undefined;
+      const load = once(() => this.#loadLayer(repository, descriptor, budget));
       return () => {
         budget.checkTime();
-        return (layer ??= this.#loadLayer(repository, descriptor, budget));
+        return load();
       };
     });
     return startedBinaries(config, layers, launch);
