@@ -37,8 +37,9 @@ function candidates(edit: Edit, linesOf: LineReader): Replacement[] {
   ];
 }
 
-function holds({ newStart, newLines }: Hunk, { line, before }: Replacement): boolean {
-  return before.every((text, offset) => newLines[line - newStart + offset] === text);
+function holds({ newStart, lines }: Hunk, { line, before }: Replacement): boolean {
+  const shown = lines.filter((text) => /^[ +]/.test(text)).map((text) => text.slice(1).replace(/\r$/, ''));
+  return before.every((text, offset) => shown[line - newStart + offset] === text);
 }
 
 /** The edit in the head's lines, if one hunk of the pull request shows just the lines that it replaces. */
