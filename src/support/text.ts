@@ -1,44 +1,29 @@
-export interface EncodedText {
-  /** Without a byte order mark. */
-  text: string;
-  /** Spells a text as the file was spelled, byte order mark included. */
-  encode: (text: string) => Buffer;
-}
+const ENCODERS = {
+  'utf-8': (text: string) => Buffer.from(text),
+  'utf-16le': (text: string) => Buffer.from(text, 'utf16le'),
+  'utf-16be': (text: string) => Buffer.from(text, 'utf16le').swap16(),
+};
 
-const MARK = '\uFEFF';
-
-const ENCODINGS: [label: string, encode: EncodedText['encode']][] = [
-  ['utf-16le', (text) => Buffer.from(text, 'utf16le')],
-  ['utf-16be', (text) => Buffer.from(text, 'utf16le').swap16()],
-];
-
-/** Decodes a file so that it can be written back byte for byte, even if it is not valid UTF-8. */
-export function decodeForEditing(bytes: Buffer): EncodedText {
-  const [label, encode] = ENCODINGS.find(([name]) => startsAsText(bytes, name)) ?? [
-    'utf-8',
-    (text) => Buffer.from(text),
-  ];
-  const whole = new TextDecoder(label, { ignoreBOM: true }).decode(bytes);
-  if (!encode(whole).equals(bytes)) {
-    return { text: bytes.toString('latin1'), encode: (text) => Buffer.from(text, 'latin1') };
-  }
-  const mark = whole.startsWith(MARK) ? MARK : '';
-  return { text: whole.slice(mark.length), encode: (text) => encode(mark + text) };
-}
-
-/** YAML starts with a byte order mark or with ASCII. */
-function startsAsText(bytes: Buffer, label: string): boolean {
-  return /^[\uFEFF\t\n\r -~]/.test(new TextDecoder(label, { ignoreBOM: true }).decode(bytes.subarray(0, 2)));
-}
-
-/** UTF-16 shows by its byte order mark, or by the zero byte in its first character. */
-export function encodingOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
+/** As YAML defines it: UTF-16 shows by its byte order mark, or by the zero byte in its first character. */
+export function encodingOf([first, second]: Uint8Array): keyof typeof ENCODERS {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
   return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? 'utf-16be' : 'utf-8';
 }
 
+const decode = (bytes: Uint8Array) => new TextDecoder(encodingOf(bytes)).decode(bytes);
+
 /** Text as editors and PowerShell save it. If its lines end in a lone carriage return, they get a line feed instead. */
 export function decodeText(bytes: Uint8Array): string {
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  const text = decode(bytes);
   return /^[^\r\n]*\r+[^\r\n]/.test(text) ? text.replace(/\r(?!\n)/g, '\n') : text;
+}
+
+/** A file's text without its byte order mark, and the way to write a text back as the file was spelled. */
+export function decodeForEditing(bytes: Buffer): { text: string; encode: (text: string) => Buffer } {
+  const text = decode(bytes);
+  const spell = ENCODERS[encodingOf(bytes)];
+  const mark = ['', '\uFEFF'].find((start) => spell(start + text).equals(bytes));
+  if (mark !== undefined) return { text, encode: (edited) => spell(mark + edited) };
+  // Not valid Unicode. One character for each byte keeps them all.
+  return { text: bytes.toString('latin1'), encode: (edited) => Buffer.from(edited, 'latin1') };
 }
