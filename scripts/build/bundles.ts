@@ -1,32 +1,6 @@
 import { chmodSync, writeFileSync } from 'node:fs';
-import { build, type Plugin } from 'rolldown';
-import * as yaml from 'yaml';
-
-// Unlike its CommonJS build, this one loads as a single small file.
-const YAML_SOURCE = 'node_modules/yaml/browser/index.js';
-
-/**
- * `yaml` gives positions, which a clean run never asks for; but it is called synchronously, so the source cannot
- * import it on demand. This stands in for it, and loads it when one of its exports is first read.
- */
-const yamlOnDemand: Plugin = {
-  name: 'yaml-on-demand',
-  resolveId(id) {
-    if (id === 'yaml') return 'yaml-on-demand.cjs';
-    return id === './yaml-library.js' ? { id, external: true } : null;
-  },
-  load(id) {
-    if (id !== 'yaml-on-demand.cjs') return null;
-    return `let library;
-      for (const name of ${JSON.stringify(
-        Object.keys(yaml)
-          .filter((name) => /^\w+$/.test(name) && name !== 'default')
-          .sort(),
-      )}) {
-        Object.defineProperty(exports, name, { enumerable: true, get: () => (library ??= require('./yaml-library.js'))[name] });
-      }`;
-  },
-};
+import path from 'node:path';
+import { build } from 'rolldown';
 
 /**
  * Bundles the three doors, which share chunks and load each on first use. Returns the files that went in.
@@ -34,17 +8,15 @@ const yamlOnDemand: Plugin = {
  */
 export async function buildBundles(): Promise<string[]> {
   const { output } = await build({
-    input: { cli: 'src/cli.ts', index: 'src/index.ts', action: 'src/action.ts', 'chunks/yaml-library': YAML_SOURCE },
+    input: { cli: 'src/cli.ts', index: 'src/index.ts', action: 'src/action.ts' },
     platform: 'node',
     transform: { target: 'node20' },
-    resolve: { symlinks: false },
-    plugins: [yamlOnDemand],
+    // The build of `yaml` for browsers is made of ES modules, so what we do not use of it is left out.
+    resolve: { symlinks: false, alias: { yaml: path.resolve('node_modules/yaml/browser/index.js') } },
     output: {
       dir: 'dist',
       format: 'cjs',
       chunkFileNames: 'chunks/[name].js',
-      // Every check loads all that check.ts imports, and one file loads sooner than twenty.
-      codeSplitting: { groups: [{ name: 'core', test: /src[\\/](?:commands[\\/]check|report[\\/]text)\.ts$/ }] },
       dynamicImportInCjs: false,
       exports: 'named',
       minify: true,
