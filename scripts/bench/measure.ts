@@ -29,7 +29,8 @@ export const emptyCache = (folder: string) => () =>
 function runOnce({ name, command, prepare, status = 0 }: Contender, cwd: string, wrapper: string[] = []): number {
   prepare?.();
   const [program = '', ...args] = [...wrapper, ...command];
-  const env = { ...process.env, ARCH_LINT_CACHE: path.join(cwd, 'cache') };
+  // arch-lint starts Helm with this GOGC, so every other contender's Helm gets it too.
+  const env = { ...process.env, GOGC: '400', ARCH_LINT_CACHE: path.join(cwd, 'cache') };
   const start = performance.now();
   const result = spawnSync(program, args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'], maxBuffer: Infinity });
   if (result.status !== status)

@@ -48,7 +48,7 @@ export async function benchOneChart(chart: string, runs: number, scratch: string
   const { helm, script, conftest, trivy, cold, warm, five, fixes, fiveFixes } = figures;
   printFigures(`One chart, median of ${runs}`, figures, [
     [cold, helm],
-    [cold, script, 1.75],
+    [cold, script, 2],
     [warm, conftest, 1],
     [fixes, script, 4.5],
     [fixes, trivy, 0.5],
