@@ -2,12 +2,11 @@
 import path from 'node:path';
 import { Command, Option } from 'commander';
 import { withScratch } from '../src/support/scratch.ts';
-import { pinnedTool } from '../src/support/tools/find.ts';
 import { generateCharts } from './bench/inputs.ts';
 import { benchManyCharts } from './bench/many-charts.ts';
 import { benchOneChart } from './bench/one-chart.ts';
 import { benchWorkloads } from './bench/workloads.ts';
-import { DEV_TOOLS } from './dev-tools.ts';
+import { devTool } from './dev-tools.ts';
 
 const GENERATED_CHARTS = 150;
 
@@ -20,7 +19,7 @@ const program = new Command('npm run bench --')
 const { chart, runs, only } = program.opts<{ chart?: string; runs: string; only?: string }>();
 const fewerRuns = Math.ceil(Number(runs) / 5);
 
-const tools = await Promise.all([DEV_TOOLS.helm, DEV_TOOLS.conftest, DEV_TOOLS.trivy].map((tool) => pinnedTool(tool)));
+const tools = await Promise.all(['helm', 'conftest', 'trivy'].map(devTool));
 process.env.PATH = [...tools.map((tool) => path.dirname(tool)), process.env.PATH].join(path.delimiter);
 
 const parts: Record<string, (scratch: string) => Promise<void>> = {

@@ -7,7 +7,7 @@ import type { Rule } from '../../src/model/rule.ts';
 import { readCache, writeCache } from '../../src/support/cache.ts';
 import { readRego } from '../../src/support/rego.ts';
 import { OPA } from '../../src/support/tools/catalog.ts';
-import { pinnedTool } from '../../src/support/tools/find.ts';
+import { devTool } from '../dev-tools.ts';
 import { mergePackages } from './merge-packages.ts';
 
 /** Writes the policy as WASM, and its rules' metadata. */
@@ -15,7 +15,7 @@ export async function buildPolicy(): Promise<Rule[]> {
   const rego = readRego(path.resolve('policies'), process.cwd());
   const modules = mergePackages(rego);
   const key = JSON.stringify([OPA.version, [...WASM_BUILTINS], modules]);
-  const wasm = readCache('build', key) ?? (await compilePolicy(modules, await pinnedTool(OPA))).wasm;
+  const wasm = readCache('build', key) ?? (await compilePolicy(modules, await devTool('opa'))).wasm;
   writeCache('build', key, wasm);
   const rules = readRules(rego);
   writeFileSync('dist/policy.wasm', wasm);

@@ -30,10 +30,8 @@ export function readCache(namespace: string, key: string): Buffer | undefined {
 
 export function writeCache(namespace: string, key: string, content: string | Uint8Array): void {
   try {
-    writeAtomically(
-      cacheFolder(namespace, sha256(key)),
-      Buffer.concat([Buffer.from(sha256(content)), Buffer.from(content)]),
-    );
+    const entry = Buffer.concat([Buffer.from(sha256(content)), Buffer.from(content)]);
+    writeAtomically(cacheFolder(namespace, sha256(key)), entry, { fsync: false });
   } catch {
     // A full or read-only cache costs only time.
   }

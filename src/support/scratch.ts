@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { onExit } from './cleanup.ts';
+import { onExit } from 'signal-exit';
 
 export interface Scratch {
   folder: string;
@@ -12,7 +12,8 @@ export interface Scratch {
 export function createScratch(): Scratch {
   const folder = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'arch-lint-')));
   const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  const withdraw = onExit(remove);
+  // Last, since a program must be gone before its folder is removed.
+  const withdraw = onExit(remove, { alwaysLast: true });
   return {
     folder,
     remove() {

@@ -1,20 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { realPath } from './paths.ts';
+import writeFileAtomic from 'write-file-atomic';
 
-/** Replaces the file in one step, keeping its mode and any link to it. Synchronous, so no signal falls in between. */
-export function writeAtomically(file: string, content: string | Uint8Array): void {
-  const target = realPath(file);
-  const draft = path.join(path.dirname(target), `.${randomUUID()}.tmp`);
-  mkdirSync(path.dirname(target), { recursive: true });
-  try {
-    writeFileSync(draft, content);
-    const existing = statSync(target, { throwIfNoEntry: false });
-    if (existing) chmodSync(draft, existing.mode);
-    renameSync(draft, target);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
+/** Replaces the file in one step, keeping its mode, its owner and any link to it. */
+export function writeAtomically(file: string, content: string | Uint8Array, options?: writeFileAtomic.Options): void {
+  mkdirSync(path.dirname(file), { recursive: true });
+  // The library's own write does not notice a full disk, and would put half a file in the place of the whole.
+  writeFileAtomic.sync(file, '', { ...options, tmpfileCreated: (draft) => writeFileSync(draft, content) });
 }

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { zipSync } from 'fflate';
@@ -32,7 +32,6 @@ afterAll(() => server.close().closeAllConnections());
 beforeEach(() => {
   requests = [];
   served = { '/tool.tar.gz': tarball, '/tool.tar.gz.sha256': digest(tarball) };
-  // With nothing on PATH there is no micromamba, so the release is downloaded.
   Object.assign(process.env, { ARCH_LINT_CACHE: project().path('cache'), PATH: '' });
 });
 afterEach(() => Object.assign(process.env, environment));
@@ -40,7 +39,6 @@ afterEach(() => Object.assign(process.env, environment));
 const tool = {
   program: 'tool',
   version: '1.0.0',
-  condaPackage: 'tool',
   release: () => ({
     url: `${origin}/tool.tar.gz`,
     checksumUrl: `${origin}/tool.tar.gz.sha256`,
@@ -67,7 +65,7 @@ test.each([
 ])('a download that %s is refused, and nothing is kept', async (_, change, why) => {
   Object.assign(served, change);
   await expect(findTool(tool)).rejects.toThrow(why);
-  expect(readdirSync(path.join(process.env.ARCH_LINT_CACHE, 'tools'))).toEqual([]);
+  expect(existsSync(process.env.ARCH_LINT_CACHE)).toBe(false);
 });
 
 test('a program on PATH wins, and nothing is downloaded', async () => {

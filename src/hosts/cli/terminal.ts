@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from 'node:fs';
+import { onExit } from 'signal-exit';
 import type { Progress } from '../../model/api.ts';
 import { plainText } from '../../report/escape.ts';
-import { onExit } from '../../support/cleanup.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import { writeAtomically } from '../../support/write.ts';
 
@@ -35,7 +35,7 @@ export async function withProgress<Result>(work: (onProgress?: (progress: Progre
     shown = true;
     draw();
   }, QUIET_MS);
-  const clear = () => shown && process.stderr.write(CLEAR_LINE);
+  const clear = () => void (shown && process.stderr.write(CLEAR_LINE));
   const withdraw = onExit(clear);
   try {
     return await work(({ done, total, source }) => {

@@ -1,8 +1,8 @@
 import type { Dispatcher } from 'undici';
-import { LONGEST_TIMER } from '../../support/clock.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import { MIB } from '../../support/limits.ts';
 import { LookupFailure } from '../../support/network/failure.ts';
+import { LONGEST_TIMER } from '../../support/process.ts';
 
 export interface Request<Body> {
   url: URL;

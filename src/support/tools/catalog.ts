@@ -15,9 +15,10 @@ export interface Download {
 export interface Tool {
   program: string;
   version: string;
-  condaPackage: string;
-  /** The makers' own release, where they publish one that we can verify. */
-  release?: (version: string, machine: Machine) => Download;
+  /** Names its folder in the cache, where that differs from `program`. */
+  packageName?: string;
+  /** The makers' own release. */
+  release: (version: string, machine: Machine) => Download;
 }
 
 const archiveType = ({ os }: Machine) => (os === 'windows' ? 'zip' : 'tar.gz');
@@ -32,7 +33,7 @@ export const thisMachine: Machine = {
 export const HELM: Tool = {
   program: 'helm',
   version: '4.2.0',
-  condaPackage: 'kubernetes-helm',
+  packageName: 'kubernetes-helm',
   release(version, machine) {
     const platform = `${machine.os}-${machine.arch}`;
     const url = `https://get.helm.sh/helm-v${version}-${platform}.${archiveType(machine)}`;
@@ -43,7 +44,6 @@ export const HELM: Tool = {
 export const OPA: Tool = {
   program: 'opa',
   version: '1.17.0',
-  condaPackage: 'opa',
   release(version, machine) {
     const linkage = machine.os === 'linux' || machine.arch === 'arm64' ? '_static' : '';
     const asset = executable(`opa_${machine.os}_${machine.arch}${linkage}`, machine);
@@ -55,7 +55,6 @@ export const OPA: Tool = {
 export const KUSTOMIZE: Tool = {
   program: 'kustomize',
   version: '5.8.1',
-  condaPackage: 'kustomize',
   release(version, machine) {
     const folder = `https://github.com/kubernetes-sigs/kustomize/releases/download/kustomize%2Fv${version}`;
     return {

@@ -1,7 +1,8 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
 import { cacheFolder } from '../cache.ts';
-import { InputError } from '../errors.ts';
+import { InputError, messageOf } from '../errors.ts';
+import { writeAtomically } from '../write.ts';
 import { executable, thisMachine, type Tool } from './catalog.ts';
 
 const installing = new Map<string, Promise<void>>();
@@ -26,21 +27,31 @@ export function findOnPath(program: string): string | undefined {
   );
 }
 
-/** The pinned version from the cache, installed there first if need be. */
-export async function pinnedTool(tool: Tool, { offline = false } = {}): Promise<string> {
-  const home = cacheFolder('tools', `${tool.condaPackage}-${tool.version}-${thisMachine.os}-${thisMachine.arch}`);
-  // Conda keeps programs in Library/bin on Windows.
-  const installed = () =>
-    ['bin', 'Library/bin'].map((bin) => path.join(home, bin, executable(tool.program, thisMachine))).find(isProgram);
+/** The folder in the cache whose bin/ holds the pinned version. */
+export function toolHome({ program, packageName = program, version }: Omit<Tool, 'release'>): string {
+  return cacheFolder('tools', `${packageName}-${version}-${thisMachine.os}-${thisMachine.arch}`);
+}
 
-  if (!installed() && !offline) {
-    const micromamba = findOnPath('micromamba');
-    const install = installing.get(home) ?? import('./install.ts').then((m) => m.installTool(tool, home, micromamba));
-    installing.set(home, install);
-    await install.finally(() => installing.delete(home));
+async function install(tool: Tool, file: string): Promise<void> {
+  try {
+    const { downloadProgram } = await import('./download.ts');
+    writeAtomically(file, await downloadProgram(tool.release(tool.version, thisMachine)), { mode: 0o755 });
+  } catch (error) {
+    // A parallel run may have got there first.
+    if (isProgram(file)) return;
+    const remedy = 'Install it yourself and put it on PATH.';
+    throw new InputError(`Cannot install ${tool.program} ${tool.version}: ${messageOf(error)}. ${remedy}`);
   }
-  const program = installed();
-  if (program) return program;
+}
+
+/** The pinned version from the cache, downloaded first if need be. */
+export async function pinnedTool(tool: Tool, { offline = false } = {}): Promise<string> {
+  const file = path.join(toolHome(tool), 'bin', executable(tool.program, thisMachine));
+  if (!isProgram(file) && !offline) {
+    if (!installing.has(file)) installing.set(file, install(tool, file));
+    await installing.get(file)?.finally(() => installing.delete(file));
+  }
+  if (isProgram(file)) return file;
   const remedy = offline ? 'Install it, or run once without --offline.' : 'Install it.';
   throw new InputError(`${tool.program} is neither on PATH nor in the cache. ${remedy}`);
 }
