@@ -1,4 +1,5 @@
-import { parsePatch, type StructuredPatchHunk } from 'diff';
+import type { StructuredPatchHunk } from 'diff';
+import { parsePatch } from 'diff/lib/patch/parse.js';
 
 export type Hunk = StructuredPatchHunk;
 
