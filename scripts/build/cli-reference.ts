@@ -25,7 +25,7 @@ report goes to standard output; progress and failures go to standard error.
 | \`DOCKER_CONFIG\`, \`DOCKER_AUTH_CONFIG\`, \`NODE_EXTRA_CA_CERTS\` | [Logins](images.md#credentials) and a private CA for registries |
 
 Helm 3 or 4, Kustomize and (for your own Rego) opa are taken from \`PATH\`, else from the cache. A missing one is installed
-there from its official download. The version and its SHA-256 are pinned in arch-lint's source.
+there at a pinned version, from its official download, which must match its published SHA-256.
 \`--offline\` installs nothing.
 `;
 
