@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Settings } from '../../model/settings.ts';
 import { assetPath } from '../../support/assets.ts';
-import { optimiseOnlyHotCode } from '../../support/own-process.ts';
 import { type Engine, loadEngine } from './engine.ts';
 
 export interface Policy {
@@ -10,7 +9,6 @@ export interface Policy {
 }
 
 export async function loadPolicies(settings: Settings): Promise<Policy> {
-  await optimiseOnlyHotCode();
   const custom = settings.policies.map(async (policy) =>
     (await import('./custom-engine.ts')).loadCustomEngine(policy, settings),
   );
