@@ -7,6 +7,7 @@ rules:
     unresolved-reference:
       # The host supplies these.
       except-paths:
+        - data.arch_names
         - data.profile
         - data.profile.**
         - data.release

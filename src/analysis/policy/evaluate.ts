@@ -1,5 +1,6 @@
 import type { Diagnostic, Placed, RenderedRelease } from '../../model/analysis.ts';
 import { wholeObject } from '../../model/object.ts';
+import { LABEL_MEANT } from '../../model/arch-names.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -88,7 +89,7 @@ export function evaluateRendering(
   policy: Policy,
   settings: Settings,
 ): Evaluation {
-  const data = { profile: asData(profile), release: rendering.index };
+  const data = { profile: asData(profile), release: rendering.index, arch_names: LABEL_MEANT };
   const subjects = rendering.resources.flatMap((resource): Subject[] =>
     resource.workloads.length > 0 ? resource.workloads.map((workload) => ({ resource, workload })) : [{ resource }],
   );

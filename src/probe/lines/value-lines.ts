@@ -1,3 +1,4 @@
+import { mentionsArch } from '../../model/arch-names.ts';
 import type { ValueLink } from '../../model/analysis.ts';
 import type { Values } from '../../model/chart.ts';
 import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
@@ -5,8 +6,6 @@ import { isMapping, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { isScalar, samePath, startsWithKeys } from '../../support/keys.ts';
 import type { RenderedField } from './field.ts';
-
-const NAMES_AN_ARCH = /amd64|x86[_-]64|arm(64|v\d|hf)|aarch64|ppc64le|s390x/i;
 
 /** Where the value that won Helm's merge is written. Nowhere, if it came from --set. */
 export function valuePlace(
@@ -30,7 +29,7 @@ function decisivePiece(text: string, links: ValueLink[], values: Values): ValueL
     return {
       link,
       piece,
-      arch: Number(NAMES_AN_ARCH.test(piece)),
+      arch: Number(mentionsArch(piece)),
       overrides: Number(higher !== undefined || lowest?.role !== 'defaults'),
     };
   });

@@ -27,11 +27,15 @@ findings contains finding if {
 	}))
 }
 
-# The empty value is a mismatch like any other, and no slip of spelling.
-_reported := {
-	"", "386", "amd64", "arm", "arm64", "loong64", "mips", "mips64", "mips64le", "mipsle", "ppc64", "ppc64le",
-	"riscv64", "s390x", "wasm", "wasm32-wasi",
-} | {platform.arch | some pool in data.profile.pools; some platform in pool.platforms}
+# The empty value is a mismatch like any other, and no slip of spelling. Krustlet reports wasm32-wasi.
+_reported contains arch if some arch in ["", "wasm32-wasi"]
+
+_reported contains arch if some arch in data.arch_names
+
+_reported contains platform.arch if {
+	some pool in data.profile.pools
+	some platform in pool.platforms
+}
 
 _correction(use) := {"advice": $"Write {arch}.", "remedies": [remedies.set_field(use.path, arch)]} if {
 	arch := _meant(trim_left(replace(lower(use.value), "linux", ""), "-_/"))
@@ -40,15 +44,4 @@ _correction(use) := {"advice": $"Write {arch}.", "remedies": [remedies.set_field
 _meant(spelling) := spelling if {
 	spelling != ""
 	spelling in _reported
-} else := arch if {
-	some arch, others in {
-		"386": ["i386", "i686"],
-		"amd64": ["amd", "amd-64", "amd_64", "intel", "x64", "x86", "x86-64", "x86_64"],
-		"arm": ["aarch32", "arm32", "arm32v7", "arm/v6", "arm/v7", "armel", "armhf", "armv6", "armv6l", "armv7", "armv7l"],
-		"arm64": ["aarch64", "arm-64", "arm64/v8", "arm64v8", "arm_64", "armv8", "graviton"],
-		"loong64": ["loongarch64"],
-		"ppc64le": ["powerpc64le", "ppc64el"],
-		"s390x": ["s390"],
-	}
-	spelling in others
-}
+} else := data.arch_names[spelling]
