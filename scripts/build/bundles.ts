@@ -23,6 +23,11 @@ export async function buildBundles(): Promise<string[]> {
       strict: true,
     },
   });
+  // Loading the command or the action runs it.
+  const stray = output.find(
+    (file) => file.type === 'chunk' && file.imports.some((name) => /^(cli|action)\.js$/.test(name)),
+  );
+  if (stray) throw new Error(`${stray.fileName} would load an entry file.`);
   writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
   chmodSync('dist/cli.js', 0o755);
   return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { displayPath, isInside, outsideReason, realPath } from '../../support/paths.ts';
@@ -62,8 +63,7 @@ export function writeAll(rewrites: Rewrite[]): void {
 }
 
 /** A proposal that `git apply` takes. */
-export async function diffOf(rewrites: Rewrite[]): Promise<string> {
-  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
+export function diffOf(rewrites: Rewrite[]): string {
   const proposals = rewrites.map(({ name, before, after, bytes }) => {
     const mark = bytes.toString('utf8', 0, 3) === '\uFEFF' ? '\uFEFF' : '';
     const old = before === undefined ? '/dev/null' : `a/${name}`;

@@ -9,7 +9,7 @@ async function runCommand(paths: string[], { dryRun = false, ...flags }: CheckFl
     import('../../commands/fix/summary.ts'),
   ]);
   const outcome = await prepareFixes(await toCheckOptions(paths, flags));
-  if (dryRun) process.stdout.write(await diffOf(outcome.rewrites));
+  if (dryRun) process.stdout.write(diffOf(outcome.rewrites));
   else writeAll(outcome.rewrites);
   // A dry run keeps standard output for the diff.
   process[dryRun ? 'stderr' : 'stdout'].write(summaryOf(outcome, dryRun));

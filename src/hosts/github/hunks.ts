@@ -1,5 +1,4 @@
-import type { StructuredPatchHunk } from 'diff';
-import { parsePatch } from 'diff/lib/patch/parse.js';
+import { parsePatch, type StructuredPatchHunk } from 'diff';
 
 export type Hunk = StructuredPatchHunk;
 
