@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { unique } from '../../src/support/data.ts';
+import { uniq } from 'es-toolkit';
 
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8')) as Record<
@@ -15,11 +15,11 @@ function noticeOf(folder: string): string {
 
 /** The licence of every library that went into the bundles. */
 export function writeLicences(bundledFiles: string[]): void {
-  const folders = unique(bundledFiles.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+  const folders = uniq(bundledFiles.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
   const runtime =
     'policy.wasm holds the WASM runtime of Open Policy Agent (Apache-2.0), which includes RE2 (BSD-3-Clause) and libmpdec (BSD-2-Clause).';
   writeFileSync(
     'dist/licences.txt',
-    `${[runtime, ...unique(folders.map(noticeOf)).sort()].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`,
+    `${[runtime, ...uniq(folders.map(noticeOf)).sort()].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`,
   );
 }

@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../../src/support/data.ts';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../src/support/data.ts';
 import type { RegoFile } from '../../src/support/rego.ts';
 
 const PACKAGE = /^package .*\n/m;
@@ -7,7 +8,7 @@ const IMPORT = /^import .*\n/gm;
 function merge(files: [RegoFile, ...RegoFile[]]): RegoFile {
   const [first] = files;
   if (files.length === 1) return first;
-  const imports = unique(files.flatMap(({ text }) => text.match(IMPORT) ?? []));
+  const imports = uniq(files.flatMap(({ text }) => text.match(IMPORT) ?? []));
   const rules = files.map(({ text }) => text.split(PACKAGE)[1]?.replace(IMPORT, '')).join('');
   for (const line of imports) {
     const name = /(\w+)\n/.exec(line)?.[1];

@@ -1,5 +1,5 @@
+import { memoize } from 'es-toolkit';
 import type { Analysis, Diagnostic } from '../model/analysis.ts';
-import { memoize } from '../support/data.ts';
 import { editsFor } from './proposals/edits.ts';
 import type { FixProposal, NoFixReason } from './proposals/types.ts';
 import { NO_FIX, partProfiles } from './proposals/wording.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { memoize } from 'es-toolkit';
 import type { Edit } from '../model/api.ts';
-import { memoize } from '../support/data.ts';
 import { readText } from '../support/disk.ts';
 
 /** The lines of a reported file; none if it cannot be read. */

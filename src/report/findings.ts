@@ -1,8 +1,9 @@
+import { uniq } from 'es-toolkit';
 import type { Analysis, Diagnostic } from '../model/analysis.ts';
 import type { Level } from '../model/api.ts';
 import { compareLevels } from '../model/levels.ts';
 import { sha256 } from '../support/cache.ts';
-import { groupBy, unique } from '../support/data.ts';
+import { groupBy } from '../support/data.ts';
 import type { Identify } from './identity.ts';
 import type { DetailedFinding } from './types.ts';
 
@@ -30,7 +31,7 @@ function mergedMessage(diagnostics: Diagnostic[]): string {
     ...(advice ? [advice] : []),
   ]);
   // Lines are the message's structure, so a line break in a user's text must not start one.
-  return unique(lines.map((line) => line.replace(/\s*[\r\n]\s*/g, ' ').trim())).join('\n');
+  return uniq(lines.map((line) => line.replace(/\s*[\r\n]\s*/g, ' ').trim())).join('\n');
 }
 
 /** Merges a source's diagnostics into one finding for each rule, object, profile and location. */
@@ -52,14 +53,14 @@ export function mergeFindings({ source, renderings, diagnostics }: Analysis, ide
       location?.line ?? diagnostic.key ?? message,
     ]);
   });
-  const allScenarios = unique(renderings.map(({ release }) => release.scenario));
+  const allScenarios = uniq(renderings.map(({ release }) => release.scenario));
   const taken = new Set<string>();
 
   return [...groups.values()].map((group) => {
     const [worst] = group.sort((a, b) => compareLevels(a.level, b.level));
     const { rule, level, profile, location, related = [], fix, label, image, rendering, resource } = worst;
-    const scenarios = unique(group.flatMap((each) => each.rendering?.release.scenario ?? allScenarios));
-    const keys = unique(group.map(keyOf)).sort();
+    const scenarios = uniq(group.flatMap((each) => each.rendering?.release.scenario ?? allScenarios));
+    const keys = uniq(group.map(keyOf)).sort();
     // Other scenarios say the same in other words, unless they hold a violation that this one lacks.
     const here = group.filter((each) => each.rendering === rendering);
     const elsewhere = keys.flatMap((key) =>

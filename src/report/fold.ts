@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import type { Fix } from '../model/api.ts';
 import { compareLevels } from '../model/levels.ts';
-import { distinct, groupBy, unique } from '../support/data.ts';
+import { distinct, groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
 import type { DetailedFinding } from './types.ts';
@@ -35,10 +36,10 @@ function coverageOf(findings: DetailedFinding[]): string[] {
     profiles: findings.map(({ profile }) => profile),
   };
   const lines = Object.entries(facets)
-    .map(([facet, values]) => ({ facet, values: unique(values).filter((value) => value !== undefined) }))
+    .map(([facet, values]) => ({ facet, values: uniq(values).filter((value) => value !== undefined) }))
     .filter(({ values }) => values.length > 1)
     .map(({ facet, values }) => `${values.length} ${facet}: ${listSome(values)}`);
-  const scenarios = unique(findings.flatMap((finding) => finding.scenarios));
+  const scenarios = uniq(findings.flatMap((finding) => finding.scenarios));
   if (scenarios.length === 0 || scenarios.includes('default')) return lines;
   return [...lines, `${scenarios.length === 1 ? 'scenario' : 'scenarios'}: ${listSome(scenarios)}`];
 }
@@ -65,9 +66,7 @@ export function fold(findings: DetailedFinding[]): Entry[] {
 }
 
 function otherPlaces({ lead, findings }: Entry): string[] {
-  const [, ...others] = unique(
-    [lead, ...findings].flatMap(({ location }) => (location ? formatLocation(location) : [])),
-  );
+  const [, ...others] = uniq([lead, ...findings].flatMap(({ location }) => (location ? formatLocation(location) : [])));
   const unlisted = others.length - MOST_OTHER_PLACES;
   return [
     ...others.slice(0, MOST_OTHER_PLACES).map((place) => `also at ${place}`),

@@ -1,8 +1,9 @@
 import { gunzipSync } from 'node:zlib';
+import { memoize } from 'es-toolkit';
 import type { RenderedRelease } from '../model/analysis.ts';
 import { chartOf, type OpenSource } from '../model/source.ts';
 import type { Resource } from '../model/workload.ts';
-import { memoize, once } from '../support/data.ts';
+import { once } from '../support/data.ts';
 import { MIB } from '../support/limits.ts';
 
 export type Identify = (rendering: RenderedRelease, resource: Resource) => string;

@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import type { Finding, Placement } from '../model/api.ts';
 import { failsRun } from '../model/levels.ts';
-import { groupBy, unique } from '../support/data.ts';
+import { groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { xmlText } from './escape.ts';
 import type { Outcome } from './types.ts';
@@ -45,7 +46,7 @@ function objectCases({ placements, findings, failOn }: Outcome): TestCase[] {
   return [...byCase.values()].map((items) => {
     const own = items.filter((item) => 'rule' in item);
     const faults = own.filter(fails);
-    const verdicts = unique(items.flatMap((item) => ('verdict' in item ? [`verdict: ${item.verdict}`] : [])));
+    const verdicts = uniq(items.flatMap((item) => ('verdict' in item ? [`verdict: ${item.verdict}`] : [])));
     const [fault] = faults;
     return {
       source: items[0].source,

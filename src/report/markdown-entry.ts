@@ -1,5 +1,5 @@
+import { uniq } from 'es-toolkit';
 import type { Fix, Level, Location } from '../model/api.ts';
-import { unique } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { fenced, markdownText, plainText } from './escape.ts';
 import { diffLines, type LineReader } from './excerpt.ts';
@@ -73,7 +73,7 @@ export function fullEntry(entry: Entry, page: Page): string {
     ...lead.related.map((other) => `- ${inline(other.message)}: ${place(other, page)}`),
     ...coverage.map((covered) => `- ${inline(covered)}`),
   ];
-  const others = unique(findings.filter((finding) => finding !== lead).map((finding) => findingItem(finding, page)));
+  const others = uniq(findings.filter((finding) => finding !== lead).map((finding) => findingItem(finding, page)));
   const blocks = [
     placeOf(lead, page),
     ...excerpt(lead, page),

@@ -1,9 +1,10 @@
+import { memoize } from 'es-toolkit';
 import type * as Sarif from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Edit, Fix, Level, Location } from '../model/api.ts';
 import { compareLevels } from '../model/levels.ts';
 import type { Rule } from '../model/rule.ts';
-import { groupBy, memoize } from '../support/data.ts';
+import { groupBy } from '../support/data.ts';
 import { jsonText, plainText } from './escape.ts';
 import { encodePath, repositoryPath } from './repository-path.ts';
 import type { DetailedFinding, Outcome } from './types.ts';

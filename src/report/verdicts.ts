@@ -1,5 +1,6 @@
+import { uniq } from 'es-toolkit';
 import type { Placement, Verdict } from '../model/api.ts';
-import { groupBy, unique } from '../support/data.ts';
+import { groupBy } from '../support/data.ts';
 import type { Outcome } from './types.ts';
 import { listSome, objectName } from './wording.ts';
 
@@ -88,7 +89,7 @@ export function describeChanges({ changes = [], sources }: Outcome): { text: str
     .sort(([a], [b]) => compareVerdicts([a.after], [b.after]))
     .map((group) => {
       const [{ source, object, before, after }] = group;
-      const profiles = listSome(unique(group.map(({ profile }) => profile)));
+      const profiles = listSome(uniq(group.map(({ profile }) => profile)));
       const text = `${objectName(object)}: ${before ?? 'new'} → ${after ?? 'removed'} on ${profiles}`;
       return { text: sources.length > 1 ? `${text} (${source})` : text, tone: after ? toneOf(after) : 'good' };
     });

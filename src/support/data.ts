@@ -1,3 +1,5 @@
+import { memoize, uniqBy } from 'es-toolkit';
+
 /** Keys and list indexes that lead into a document. */
 export type KeyPath = (string | number)[];
 
@@ -21,6 +23,7 @@ export function asText(value: unknown): string {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 }
 
+/** Keeps the order of the items and takes any key, neither of which an object's keys would. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) {
@@ -32,13 +35,9 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-export function unique<Item>(items: Iterable<Item>): Item[] {
-  return [...new Set(items)];
-}
-
 /** The first of the items that share a key, which by default is their content. */
 export function distinct<Item>(items: Item[], keyOf = (item: Item): unknown => item): Item[] {
-  return [...groupBy(items, (item) => JSON.stringify(keyOf(item))).values()].map(([first]) => first);
+  return uniqBy(items, (item) => JSON.stringify(keyOf(item)));
 }
 
 /** Orders by code unit, so that output is the same in every locale. */
@@ -46,17 +45,7 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** Makes each key's value once. */
-export function memoize<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const made = new Map<Key, Value>();
-  return (key) => {
-    if (!made.has(key)) made.set(key, make(key));
-    return made.get(key) as Value;
-  };
-}
-
-/** Makes the value on first use. */
+/** Makes the value on first use. After a throw it tries again, where es-toolkit's `once` would give undefined. */
 export function once<Value>(make: () => Value): () => Value {
-  const made = memoize(make);
-  return () => made(undefined);
+  return memoize(make, { getCacheKey: () => 0 });
 }

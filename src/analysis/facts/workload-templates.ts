@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import type { ChartTree } from '../../model/chart.ts';
 import { qualifiedKind } from '../../model/fields.ts';
 import { chartOf, type OpenSource } from '../../model/source.ts';
@@ -10,7 +11,7 @@ import {
   templatesOf,
   valuesReadBy,
 } from '../../render/helm/template.ts';
-import { type Mapping, unique } from '../../support/data.ts';
+import { type Mapping } from '../../support/data.ts';
 import { kindTable } from '../workloads/kinds.ts';
 
 interface WorkloadTemplate {
@@ -43,7 +44,7 @@ function workloadLine(lines: string[], kinds: Set<string>): number {
 }
 
 function switchesIn(above: Action[]): string[] {
-  return unique(
+  return uniq(
     valuesReadBy(codeOfActions(above.filter(({ keyword }) => ['if', 'range', 'with'].includes(keyword ?? '')))),
   );
 }

@@ -1,7 +1,8 @@
+import { memoize } from 'es-toolkit';
 import { labelsAt, listAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Workload } from '../../model/workload.ts';
-import { type KeyPath, memoize } from '../../support/data.ts';
+import { type KeyPath } from '../../support/data.ts';
 
 export interface Container {
   /** As rendered. */

@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import { labelsAt } from '../../model/fields.ts';
 import type { Hook } from '../../model/workload.ts';
-import { type Mapping, unique } from '../../support/data.ts';
+import { type Mapping } from '../../support/data.ts';
 
 export function hookOf(object: Mapping): Hook | undefined {
   const annotations = labelsAt(object, ['metadata', 'annotations']);
@@ -11,5 +12,5 @@ export function hookOf(object: Mapping): Hook | undefined {
     .filter(Boolean);
   if (events.length === 0) return undefined;
   const weight = annotations['helm.sh/hook-weight'] ?? '';
-  return { events: unique(events), weight: /^[+-]?\d+$/.test(weight) ? Number(weight) : 0 };
+  return { events: uniq(events), weight: /^[+-]?\d+$/.test(weight) ? Number(weight) : 0 };
 }

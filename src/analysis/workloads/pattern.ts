@@ -1,5 +1,6 @@
+import { memoize } from 'es-toolkit';
 import { listAt } from '../../model/fields.ts';
-import { type KeyPath, memoize } from '../../support/data.ts';
+import { type KeyPath } from '../../support/data.ts';
 
 // A pattern is keys joined by dots, in which `[]` stands for every item of a list: `spec.nodeSets[].count`.
 

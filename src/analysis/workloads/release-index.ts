@@ -1,8 +1,9 @@
+import { uniq } from 'es-toolkit';
 import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
 import { wholeObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
-import { distinct, groupBy, type Mapping, unique, valueAt } from '../../support/data.ts';
+import { distinct, groupBy, type Mapping, valueAt } from '../../support/data.ts';
 import { ciWordsOf } from './ci-words.ts';
 import { isAcmeIssuer, SOLVER_ADVICE, solversOf } from './issuers.ts';
 
@@ -112,7 +113,7 @@ export function indexRelease(resources: Resource[], release: Release): Mapping {
     })),
     storageClasses: byName(storageClasses, (_, resource) => timingOf(resource)),
     defaultStorageClass: storageClasses.find(isDefaultClass)?.rendered.reference.name,
-    volumeClasses: Object.fromEntries(unique(volumeClasses).map((name) => [name, true])),
+    volumeClasses: Object.fromEntries(uniq(volumeClasses).map((name) => [name, true])),
     claims: claimIndex(all('PersistentVolumeClaim')),
     services: serviceIndex(all('Service')),
     issuers: issuerIndex(resources),

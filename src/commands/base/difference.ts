@@ -1,8 +1,9 @@
+import { uniq } from 'es-toolkit';
 import type { Change, Level, ObjectReference } from '../../model/api.ts';
 import { compareLevels } from '../../model/levels.ts';
 import type { MergedFinding, Occurrence } from '../../report/findings.ts';
 import { worstOf } from '../../report/verdicts.ts';
-import { groupBy, unique } from '../../support/data.ts';
+import { groupBy } from '../../support/data.ts';
 import type { SourceResult } from '../run/result.ts';
 
 interface AboutObject {
@@ -24,7 +25,7 @@ export function changesIn(now: SourceResult, then: SourceResult | undefined): Ch
   const byWorkload = (side?: SourceResult) =>
     groupBy(side?.placements ?? [], (placement) => `${placement.profile}/${objectKey(placement)}`);
   const [before, after] = [byWorkload(then), byWorkload(now)];
-  return unique([...after.keys(), ...before.keys()]).flatMap((key) => {
+  return uniq([...after.keys(), ...before.keys()]).flatMap((key) => {
     const [placement] = after.get(key) ?? before.get(key) ?? [];
     const verdictIn = (side: typeof before) => worstOf(side.get(key)?.map(({ verdict }) => verdict) ?? []);
     const verdicts = { before: verdictIn(before), after: verdictIn(after) };

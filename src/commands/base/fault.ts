@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { memoize } from 'es-toolkit';
 import type { Source } from '../../model/source.ts';
 import { discover } from '../../sources/discover.ts';
-import { memoize } from '../../support/data.ts';
 import { withScratch } from '../../support/scratch.ts';
 import type { RunContext } from '../run/context.ts';
 import type { Head } from './context.ts';

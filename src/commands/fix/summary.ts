@@ -1,9 +1,10 @@
+import { uniq } from 'es-toolkit';
 import { NO_FIX } from '../../fix/proposals/wording.ts';
 import type { Diagnostic } from '../../model/analysis.ts';
 import { isProblem } from '../../model/diagnostic.ts';
 import { compareLevels, failsRun } from '../../model/levels.ts';
 import { plainLine } from '../../report/escape.ts';
-import { groupBy, unique } from '../../support/data.ts';
+import { groupBy } from '../../support/data.ts';
 import { displayPath } from '../../support/paths.ts';
 import { countOf } from '../../support/words.ts';
 import type { FixOutcome } from './prepare.ts';
@@ -24,14 +25,14 @@ function describe({ level, rule, message, details, fix }: Diagnostic): string {
 
 /** What was changed, or would be, and what is left. */
 export function summaryOf({ settings, steps, left }: FixOutcome, isDryRun: boolean): string {
-  const entries = steps.flatMap(({ files, description }) => unique(files).map((file) => ({ file, description })));
+  const entries = steps.flatMap(({ files, description }) => uniq(files).map((file) => ({ file, description })));
   const changes = [...groupBy(entries, ({ file }) => file)].flatMap(([file, own]) =>
     listed(
       `${isDryRun ? 'Would change' : 'Changed'} ${displayPath(settings.cwd, file)}:`,
       own.map(({ description }) => description),
     ),
   );
-  const problems = unique(
+  const problems = uniq(
     left
       .filter(isProblem)
       .sort((a, b) => compareLevels(a.level, b.level))

@@ -1,8 +1,9 @@
+import { uniq } from 'es-toolkit';
 import type { Change, Failure, IgnoredFinding, Level, Note, Summary } from '../../model/api.ts';
 import { compareLevels, failsRun } from '../../model/levels.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { DetailedFinding, Outcome } from '../../report/types.ts';
-import { compareText, unique } from '../../support/data.ts';
+import { compareText } from '../../support/data.ts';
 import type { SourceResult } from './result.ts';
 
 /** The sources' results, and what belongs to none of them. */
@@ -77,8 +78,8 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
       warnings: count('warning'),
       notices: count('notice'),
       workloads: sources.reduce((sum, source) => sum + source.workloads, 0),
-      images: unique(sources.flatMap((source) => source.images)).length,
-      unverifiedImages: unique(sources.flatMap((source) => source.unverifiedImages.map(({ reference }) => reference)))
+      images: uniq(sources.flatMap((source) => source.images)).length,
+      unverifiedImages: uniq(sources.flatMap((source) => source.unverifiedImages.map(({ reference }) => reference)))
         .length,
       preexisting: comparison?.preexisting ?? 0,
       exitCode: exitCodeOf(findings, failures, settings),

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import type { Failure, Note, Placement } from '../../model/api.ts';
@@ -5,7 +6,7 @@ import type { Settings } from '../../model/settings.ts';
 import type { Source } from '../../model/source.ts';
 import { type MergedFinding, mergeFindings } from '../../report/findings.ts';
 import { identityFinder } from '../../report/identity.ts';
-import { distinct, groupBy, unique } from '../../support/data.ts';
+import { distinct, groupBy } from '../../support/data.ts';
 import { matchesPattern } from '../../support/words.ts';
 import type { RunContext } from './context.ts';
 
@@ -51,11 +52,11 @@ export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): 
   const workloadsByRendering = renderings.map(({ resources }) => resources.flatMap(({ workloads }) => workloads));
   const images = workloadsByRendering.flat().flatMap((workload) => workload.images);
   const accepted = new Set(diagnostics.filter(({ ignored }) => ignored).map(({ image }) => image));
-  const unverified = unique(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
+  const unverified = uniq(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
   return {
     name: source.name,
     checked: failures.length === 0 && !diagnostics.some(({ rule }) => rule === 'nothing-rendered'),
-    scenarios: unique(renderings.map(({ release }) => release.scenario)),
+    scenarios: uniq(renderings.map(({ release }) => release.scenario)),
     findings: mergeFindings(analysis, identify),
     placements: placements.map(({ profile, rendering, resource, workload, pools, replicas, verdict }) => ({
       profile,
@@ -71,9 +72,9 @@ export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): 
     failures: distinct(failures),
     notes: distinct([...notes, ...unusedAnnotations(analysis)]),
     workloads: Math.max(0, ...workloadsByRendering.map(({ length }) => length)),
-    images: unique(images.map(({ reference }) => reference)),
+    images: uniq(images.map(({ reference }) => reference)),
     unverifiedImages: unverified.map((reference) => ({ reference, ignored: accepted.has(reference) })),
-    usedIgnores: unique(
+    usedIgnores: uniq(
       diagnostics.flatMap(({ ignored }) => ignored?.entries.map((entry) => JSON.stringify(entry)) ?? []),
     ),
   };

@@ -1,6 +1,7 @@
 // az aks nodepool list, and Terraform's resources for the same pools
+import { uniq } from 'es-toolkit';
 import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
-import { isMapping, type Mapping, unique, valueAt } from '../../support/data.ts';
+import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { INSTANCE_TYPE_LABEL } from '../profile/well-known.ts';
 import { ARCH_ASSUMED, archOfAzureSize, nodeRange, PROVISIONED_POOLS_MISSING, textsAt } from './pools.ts';
 import type { Imported, ImportedPool } from './types.ts';
@@ -27,7 +28,7 @@ const TERRAFORM_FIELDS = {
 /** A pool of the type VirtualMachines may mix sizes, and lists them apart. */
 function sizesOf(pool: Mapping): string[] {
   const scales = Object.values(mappingAt(pool, ['virtualMachinesProfile', 'scale']) ?? {}).flat();
-  return unique([textAt(pool, ['vmSize']) ?? [], ...scales.map((scale) => textAt(scale, ['size']) ?? [])].flat());
+  return uniq([textAt(pool, ['vmSize']) ?? [], ...scales.map((scale) => textAt(scale, ['size']) ?? [])].flat());
 }
 
 function nodesOf(pool: Mapping): ImportedPool['nodes'] {
@@ -69,7 +70,7 @@ function poolOf(pool: Mapping, location?: string): ImportedPool {
       ...(/^standard_n/i.test(size ?? '') && GPU_LABELS),
       ...labelsAt(pool, ['nodeLabels']),
     },
-    taints: unique([...textsAt(pool, ['nodeTaints']), ...(isSpot ? [SPOT_TAINT] : [])]),
+    taints: uniq([...textsAt(pool, ['nodeTaints']), ...(isSpot ? [SPOT_TAINT] : [])]),
     remarks: size === undefined ? [ARCH_ASSUMED, ...remarks] : remarks,
   };
 }

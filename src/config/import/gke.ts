@@ -1,6 +1,7 @@
 // Terraform's resources for GKE
+import { uniq } from 'es-toolkit';
 import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
-import { type Mapping, unique, valueAt } from '../../support/data.ts';
+import { type Mapping, valueAt } from '../../support/data.ts';
 import type { WrittenProfile } from '../profile/schema.ts';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL } from '../profile/well-known.ts';
 import { lastingTaintsAt, nodeRange, textsAt } from './pools.ts';
@@ -61,7 +62,7 @@ function poolOf(values: unknown, fallbackName: string): ImportedPool {
       ...(accelerator && { 'cloud.google.com/gke-accelerator': accelerator }),
       ...labelsAt(config, ['labels']),
     },
-    taints: unique([
+    taints: uniq([
       ...lastingTaintsAt(config, ['taint']),
       ...lastingTaintsAt(config, ['effective_taints']),
       ...(isArm && taintsArm ? [ARM_TAINT] : []),
@@ -74,7 +75,7 @@ function poolOf(values: unknown, fallbackName: string): ImportedPool {
 function within(cluster: Mapping | undefined, pool: unknown): Mapping {
   const own = mappingAt(pool, []);
   const location = textAt(own, ['location']) ?? textAt(cluster, ['location']);
-  const inherited = unique([...zonesOf({ location }), ...textsAt(cluster, ['node_locations'])]);
+  const inherited = uniq([...zonesOf({ location }), ...textsAt(cluster, ['node_locations'])]);
   const listed = textsAt(own, ['node_locations']);
   return { ...own, location, node_locations: listed.length > 0 ? listed : inherited };
 }

@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../../support/data.ts';
+import { uniq } from 'es-toolkit';
+import { distinct, groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { printProfile } from '../profile/print.ts';
 import { profileSchema, type WrittenProfile } from '../profile/schema.ts';
@@ -29,8 +30,7 @@ function combine(declared: ImportedPool[], observed: ImportedPool[]): ImportedPo
   const running = groupBy(observed, ({ name }) => name);
   const pools = declared.map((pool) => informedBy(running.get(pool.name) ?? [], pool));
   const names = new Set(declared.map(({ name }) => name));
-  const distinct = new Map(pools.map((pool) => [JSON.stringify(pool), pool]));
-  return [...distinct.values(), ...observed.filter(({ name }) => !names.has(name))];
+  return [...distinct(pools), ...observed.filter(({ name }) => !names.has(name))];
 }
 
 /** Namesakes are told apart by arch where that is enough, else by number. */
@@ -43,7 +43,7 @@ function withDistinctNames(pools: ImportedPool[]): ImportedPool[] {
   return [...groupBy(pools, ({ name }) => name).values()].flatMap((namesakes) => {
     if (namesakes.length === 1) return namesakes;
     const byArch = namesakes.map(({ name, arch }) => [name, arch].flat().join('-'));
-    const archTells = unique(byArch).length === namesakes.length && !byArch.some((name) => taken.has(name));
+    const archTells = uniq(byArch).length === namesakes.length && !byArch.some((name) => taken.has(name));
     return namesakes.map((pool, index) => {
       const name = (archTells ? byArch[index] : undefined) ?? free(pool.name);
       taken.add(name);
@@ -57,7 +57,7 @@ function newestVersion(parts: Imported[]): string | undefined {
   const minors = parts.flatMap(({ versions = [] }) =>
     versions.flatMap((text) => /^v?1\.(\d+)/.exec(text ?? '')?.[1] ?? []),
   );
-  return minors.length > 0 ? `1.${Math.max(...unique(minors).map(Number))}` : undefined;
+  return minors.length > 0 ? `1.${Math.max(...uniq(minors).map(Number))}` : undefined;
 }
 
 function mutationOf(parts: Imported[], pools: ImportedPool[]): WrittenProfile['mutation'] {
@@ -115,7 +115,7 @@ export function importProfile(inputs: ImportInput[]): string {
     pools: pools.map((pool) => ({ ...pool, remarks: undefined })),
     mutation: mutationOf(parts, pools),
   };
-  const top = unique([EDIT_HINT, ...parts.flatMap(({ remarks = [] }) => remarks), ...gapsIn(pools)]);
+  const top = uniq([EDIT_HINT, ...parts.flatMap(({ remarks = [] }) => remarks), ...gapsIn(pools)]);
   return printProfile(withoutEmpties(profile), { top, pools: pools.map(({ remarks = [] }) => remarks) });
 }
 

@@ -1,7 +1,8 @@
 // Karpenter's NodePools
+import { uniq } from 'es-toolkit';
 import { countAt, labelsAt, listAt, textAt } from '../../model/fields.ts';
 import type { Requirement } from '../../model/profile.ts';
-import { type Mapping, unique, valueAt } from '../../support/data.ts';
+import { type Mapping, valueAt } from '../../support/data.ts';
 import { ARCH_LABEL, NODE_POOL_LABEL, OS_LABEL, type Provider } from '../profile/well-known.ts';
 import { archOfAwsType, archOfAzureSize, lastingTaintsAt, textsAt } from './pools.ts';
 import type { Imported, ImportedPool } from './types.ts';
@@ -59,7 +60,7 @@ function providerOf(template: unknown, requirements: Requirement[]) {
 function archesOfMachines(requirements: Requirement[], cloud: Imported['cloud']): string[] {
   const machines = requirements.find(({ key, operator }) => operator === 'In' && MACHINE_LABEL.test(key))?.values;
   if (!machines || !cloud) return ['amd64', 'arm64'];
-  return unique(machines.map(cloud === 'aks' ? archOfAzureSize : archOfAwsType)).sort();
+  return uniq(machines.map(cloud === 'aks' ? archOfAzureSize : archOfAwsType)).sort();
 }
 
 function nodesOf(spec: unknown): ImportedPool['nodes'] {

@@ -1,6 +1,7 @@
 // kubectl get nodes
+import { uniq, uniqBy } from 'es-toolkit';
 import { labelsAt, textAt } from '../../model/fields.ts';
-import { compareText, groupBy, type Mapping, unique } from '../../support/data.ts';
+import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, NODE_POOL_LABEL, OS_LABEL, ZONE_LABEL } from '../profile/well-known.ts';
 import { largestAllocatable, sizeOf } from './allocatable.ts';
 import { fargatePool, isFargate } from './fargate.ts';
@@ -65,11 +66,11 @@ function readNode(object: Mapping): Node {
 }
 
 function valuesOf(nodes: Node[], key: string): (string | undefined)[] {
-  return unique(nodes.map(({ labels }) => labels[key]));
+  return uniq(nodes.map(({ labels }) => labels[key]));
 }
 
 function keysOf(nodes: Node[]): string[] {
-  return unique(nodes.flatMap(({ labels }) => Object.keys(labels)));
+  return uniq(nodes.flatMap(({ labels }) => Object.keys(labels)));
 }
 
 /** Labels whose value differs on every node, and so names the node. */
@@ -147,8 +148,7 @@ function poolsOf(alike: Node[]): ImportedPool[] {
 
 export function importNodes(objects: Mapping[]): Imported {
   // The same node may come in two files.
-  const distinct = [...groupBy(objects, (object) => textAt(object, ['metadata', 'name']) ?? object).values()];
-  const all = distinct.map(([object]) => readNode(object));
+  const all = uniqBy(objects, (object) => textAt(object, ['metadata', 'name']) ?? object).map(readNode);
   const nodes = all.filter(({ labels }) => !isFargate(labels));
   const pools = [...groupBy(nodes, hardwareOf).values()].flatMap(poolsOf);
   return {

@@ -1,4 +1,4 @@
-import { unique } from '../../support/data.ts';
+import { uniq } from 'es-toolkit';
 
 /** The built-in APIs: group/version, kinds, the first 1.x that serves them by default, and the first that does not. */
 const SERVED: [api: string, kinds: string, from?: number, before?: number][] = [
@@ -57,5 +57,5 @@ function servedBy(kubernetesVersion: string): string[] {
  */
 export function apiVersionsFor(kubernetesVersion: string | undefined, further: string[]): string[] {
   const apis = [...(kubernetesVersion === undefined ? [] : servedBy(kubernetesVersion)), ...further];
-  return unique(apis.flatMap((api) => [api.replace(/\/[A-Z]\w*$/, ''), api]));
+  return uniq(apis.flatMap((api) => [api.replace(/\/[A-Z]\w*$/, ''), api]));
 }

@@ -1,5 +1,5 @@
+import { uniq } from 'es-toolkit';
 import type { Pool, Profile, Requirement } from '../../model/profile.ts';
-import { unique } from '../../support/data.ts';
 import type { WrittenPool, WrittenProfile } from './schema.ts';
 import { platformOf } from './spelling.ts';
 import { parseTaint } from './taint.ts';
@@ -20,15 +20,13 @@ function completePool(pool: WrittenPool): Pool {
   const build = pool.osVersion?.split('.').slice(0, 3).join('.');
   return {
     name: pool.name,
-    platforms: unique([os].flat()).flatMap((system) =>
-      unique([arch].flat()).map((cpu) => platformOf(system, cpu, build)),
-    ),
+    platforms: uniq([os].flat()).flatMap((system) => uniq([arch].flat()).map((cpu) => platformOf(system, cpu, build))),
     nodes: typeof nodes === 'number' ? { min: nodes, max: nodes } : nodes && { min: nodes.min ?? 0, max: nodes.max },
-    zones: unique(pool.zones ?? []),
+    zones: uniq(pool.zones ?? []),
     labels: pool.labels ?? {},
     requirements: requirementsOf(pool),
     otherLabels: pool.otherLabels ?? 'none',
-    taints: unique(pool.taints ?? []).map(parseTaint),
+    taints: uniq(pool.taints ?? []).map(parseTaint),
     allocatable: pool.allocatable,
     reserved: pool.reserved ?? false,
     daemonSets: pool.daemonSets ?? true,

@@ -1,9 +1,10 @@
+import { uniq } from 'es-toolkit';
 import type { Diagnostic } from '../../model/analysis.ts';
 import { asList, asMapping, pathOfField, PLACEMENT_FIELDS, REQUIRED_TERMS } from '../../model/placement-fields.ts';
 import { parsePlatform } from '../../model/platform.ts';
 import type { Remedy } from '../../model/rule.ts';
 import type { Workload } from '../../model/workload.ts';
-import { compareText, isMapping, type KeyPath, unique, valueAt } from '../../support/data.ts';
+import { compareText, isMapping, type KeyPath, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 
 /** One toleration, selected label or affinity rule of a pod. */
@@ -59,7 +60,7 @@ function pinsOf(workload: Workload, kind: 'arch' | 'os'): string {
     .filter(({ path, value }) => path[0] !== 'tolerations' && labels.includes(String(valueAt(value, ['key']))))
     .flatMap(({ value }) => asList(valueAt(value, ['values'])))
     .map((name) => String(name).toLowerCase());
-  return unique(names.map((name) => (kind === 'arch' ? (parsePlatform(name)?.arch ?? name) : name)))
+  return uniq(names.map((name) => (kind === 'arch' ? (parsePlatform(name)?.arch ?? name) : name)))
     .sort()
     .join();
 }

@@ -1,4 +1,4 @@
-import { unique } from '../../support/data.ts';
+import { uniq } from 'es-toolkit';
 import { dotted } from '../../support/keys.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 import { Layout } from '../../support/yaml/edit/layout.ts';
@@ -18,7 +18,7 @@ export function describeChanges(changes: YamlChange[]): string {
     if (change.op === 'set') return `set ${path} to ${layout.inline(change.value)}`;
     return `add ${layout.inlineEntries(change.items).join(', ')} to ${path}`;
   });
-  return unique(phrases)
+  return uniq(phrases)
     .join(', and ')
     .replace(/^./, (first) => first.toUpperCase());
 }

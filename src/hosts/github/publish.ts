@@ -1,4 +1,5 @@
 import { context } from '@actions/github';
+import { memoize, uniq } from 'es-toolkit';
 import type { Location } from '../../model/api.ts';
 import { type Annotation, annotation, annotationsOf, workflowCommands } from '../../report/annotations.ts';
 import { markdownText } from '../../report/escape.ts';
@@ -6,7 +7,6 @@ import { formatMarkdown } from '../../report/markdown.ts';
 import { encodePath, repositoryPath } from '../../report/repository-path.ts';
 import type { Outcome } from '../../report/types.ts';
 import { answerOf, summaryLine } from '../../report/wording.ts';
-import { memoize, unique } from '../../support/data.ts';
 import { type Api, MAX_BODY_BYTES } from './api.ts';
 import { publishCheckRun } from './check-run.ts';
 import { type Checkout, isMergeOf } from './checkout.ts';
@@ -47,7 +47,7 @@ async function headLines(outcome: Outcome, { checkout, pull }: PublishTarget): P
   const places = [...outcome.failures, ...outcome.findings].flatMap(({ location }) => location ?? []);
   if (!checkout || !pull || !isMergeOf(checkout, pull.head) || places.length === 0) return (location) => location;
 
-  const files = unique([...places, ...edits].map(({ file }) => file));
+  const files = uniq([...places, ...edits].map(({ file }) => file));
   return mapToHead(
     checkout,
     pull.head,

@@ -1,9 +1,10 @@
 import { context } from '@actions/github';
+import { memoize } from 'es-toolkit';
 import { lineReader } from '../../report/excerpt.ts';
 import { fold } from '../../report/fold.ts';
 import type { Outcome } from '../../report/types.ts';
 import { firstLine } from '../../report/wording.ts';
-import { distinct, groupBy, memoize } from '../../support/data.ts';
+import { distinct, groupBy } from '../../support/data.ts';
 import { type Api, ONCE } from './api.ts';
 import type { PullRequest } from './event.ts';
 import type { ToHead } from './head-lines.ts';

@@ -1,11 +1,10 @@
-import { once } from 'es-toolkit';
+import { once, uniqBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { ImageReference } from '../../model/image-reference.ts';
 import type { Executable, Inspection, Launch } from '../../model/image.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { Settings } from '../../model/settings.ts';
-import { groupBy } from '../../support/data.ts';
 import { LookupFailure } from '../../support/network/failure.ts';
 import type { Build } from '../registry/builds.ts';
 import type { RegistryClient } from '../registry/client.ts';
@@ -24,7 +23,7 @@ function buildsPulled(builds: Build[], profiles: Profile[]): Build[] {
   const nodes = profiles.flatMap(({ pools }) => pools.flatMap(({ platforms }) => platforms));
   const arches = nodes.filter(({ os }) => os === 'linux').map(({ arch }) => arch);
   const pulled = builds.filter(({ platform }) => platform.os === 'linux' && arches.includes(platform.arch));
-  return [...groupBy(pulled, ({ platform }) => formatPlatform(platform)).values()].map(([first]) => first);
+  return uniqBy(pulled, ({ platform }) => formatPlatform(platform));
 }
 
 /** `--deep`: finds out which CPU the programs in an image are really for. */

@@ -1,8 +1,8 @@
+import { memoize } from 'es-toolkit';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type ImageReference, normaliseRegistry, repositoryOf } from '../../model/image-reference.ts';
 import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
-import { memoize } from '../../support/data.ts';
 import { LookupFailure } from '../../support/network/failure.ts';
 import { fetchPublished, type Published } from './builds.ts';
 import { fetchDigest } from './content.ts';
@@ -26,13 +26,13 @@ export class RegistryClient {
   readonly #settings: Settings;
   readonly #tagLifetimeMs: number;
   readonly #sessionAt: (address: string) => Promise<Session>;
-  readonly #queueAt = memoize<string, LimitFunction>(() => pLimit(LOOKUPS_PER_HOST));
+  readonly #queueAt = memoize<(address: string) => LimitFunction>(() => pLimit(LOOKUPS_PER_HOST));
 
   constructor(settings: Settings, tagLifetimeMs = TAG_LIFETIME_MS) {
     const transport = createTransport(settings.limits['registry-seconds']);
     this.#settings = settings;
     this.#tagLifetimeMs = tagLifetimeMs;
-    this.#sessionAt = memoize(async (address) => new Session(await locateEndpoint(address), transport));
+    this.#sessionAt = memoize(async (address: string) => new Session(await locateEndpoint(address), transport));
   }
 
   async lookUp(image: ImageReference): Promise<Published> {

@@ -1,4 +1,4 @@
-import { memoize } from '../../support/data.ts';
+import { memoize } from 'es-toolkit';
 import { LookupFailure } from '../../support/network/failure.ts';
 import { guardedLookup, refusalOf } from '../../support/network/guard.ts';
 import { createRouter } from '../../support/network/http.ts';
@@ -21,7 +21,7 @@ function redirected<Body>(request: Request<Body>, location: string): Request<Bod
 
 export function createTransport(timeoutSeconds: number): Transport {
   const route = createRouter(guardedLookup());
-  const hostAt = memoize<string, Host>(() => new Host());
+  const hostAt = memoize<(origin: string) => Host>(() => new Host());
 
   return async (first, registry) => {
     let request = first;

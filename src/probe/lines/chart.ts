@@ -1,8 +1,9 @@
+import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { type Analysis, type Diagnostic, isRenderedChart, type Origin, type ValueLink } from '../../model/analysis.ts';
 import type { Values } from '../../model/chart.ts';
 import { winnerOf } from '../../render/helm/values.ts';
-import { distinct, groupBy, unique } from '../../support/data.ts';
+import { distinct, groupBy } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import { samePath } from '../../support/keys.ts';
 import { type ChartProbe, chartProbe } from '../runner.ts';
@@ -18,8 +19,8 @@ const targetsOf = ({ target, imageHolder }: LocationRequest) => (imageHolder ? [
 
 /** Markers and tokens are rendered side by side. Only a field that neither explains may cost one more render. */
 async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], withValues: boolean) {
-  const targets = unique(requests.flatMap(targetsOf));
-  const traced = unique([...targets, ...requests.flatMap(({ remedied }) => remedied)]);
+  const targets = uniq(requests.flatMap(targetsOf));
+  const traced = uniq([...targets, ...requests.flatMap(({ remedied }) => remedied)]);
   const untraced = new Map<Target, ValueLink[]>();
   const [lines, links] = await Promise.all([
     orElse('template lines', new Map<Target, TemplateLine>(), () => findTemplateLines(probe, targets)),

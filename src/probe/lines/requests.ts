@@ -1,6 +1,7 @@
+import { memoize } from 'es-toolkit';
 import type { Diagnostic, RenderedRelease } from '../../model/analysis.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import { groupBy, type KeyPath, memoize } from '../../support/data.ts';
+import { groupBy, type KeyPath } from '../../support/data.ts';
 import { imageHolderOf } from './spawned.ts';
 import type { Target } from './types.ts';
 

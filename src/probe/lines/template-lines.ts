@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import { type Chart, type ChartFile, type ChartTree, findTemplate } from '../../model/chart.ts';
 import { wholeObject } from '../../model/object.ts';
-import { isMapping, type KeyPath, unique } from '../../support/data.ts';
+import { isMapping, type KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
 import type { ChartProbe } from '../runner.ts';
@@ -104,7 +105,7 @@ function nearestLine(field: RenderedField, along: (Mark | undefined)[]): Templat
 async function linesByMarkers({ tree, render }: ChartProbe, targets: Target[], style: MarkerStyle) {
   const lines = new Map<Target, TemplateLine>();
   if (targets.length === 0) return lines;
-  const keys = unique(targets.flatMap((target) => pathToKey(renderedField(target)))).filter(
+  const keys = uniq(targets.flatMap((target) => pathToKey(renderedField(target)))).filter(
     (key) => typeof key === 'string',
   );
   const { marks, files } = markChart(tree, keys, style);

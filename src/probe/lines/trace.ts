@@ -1,6 +1,6 @@
+import { memoize } from 'es-toolkit';
 import type { ValueLink } from '../../model/analysis.ts';
 import { findTemplate } from '../../model/chart.ts';
-import { memoize } from '../../support/data.ts';
 import { type Leaf, leavesOf } from '../../support/keys.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
 import type { ChartProbe } from '../runner.ts';

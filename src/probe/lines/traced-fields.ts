@@ -1,6 +1,7 @@
 // Plants tokens in as few renders as will do.
+import { uniq } from 'es-toolkit';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
-import { unique, valueAt } from '../../support/data.ts';
+import { valueAt } from '../../support/data.ts';
 import { isScalar, type Leaf } from '../../support/keys.ts';
 import { type ChartProbe, halves, inBatches } from '../runner.ts';
 import { recalls } from './candidates.ts';
@@ -77,7 +78,7 @@ export async function traceFields(probe: ChartProbe, fields: TracedField[]): Pro
       candidates.filter((token) => !isOnlyAPiece(token, scalar) || isNamedAlike(token, scalar)),
     ),
   );
-  const others = unique(fields.flatMap(({ candidates }) => candidates)).filter((token) => !promising.has(token));
+  const others = uniq(fields.flatMap(({ candidates }) => candidates)).filter((token) => !promising.has(token));
   const options = { renders: MOST_RENDERS, split: (batch: ProbeToken[]) => split(batch, fields) };
   for (const tokens of [[...promising], others])
     await inBatches(tokens, (batch) => attempt(probe, fields, batch), options);

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import { uniq } from 'es-toolkit';
 import { distance } from 'fastest-levenshtein';
 import type { Context } from '../../analysis/analyze.ts';
 import { type Analysis, isRenderedChart, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
 import type { ChartTree, Mentions, Values, ValuesLayer } from '../../model/chart.ts';
 import { isEmpty, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
 import { placeIn, winnerOf } from '../../render/helm/values.ts';
-import { groupBy, type KeyPath, type Mapping, unique, valueAt } from '../../support/data.ts';
+import { groupBy, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { dotted, endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { chartProbe } from '../runner.ts';
 import { type CandidatePath, namedIn, namedInTemplates } from './candidates.ts';
@@ -88,7 +89,7 @@ async function readGiven(rendering: RenderedChart, context: Context): Promise<Gi
 }
 
 function nearestRead(tree: ChartTree, { field, path }: CandidatePath): string[] {
-  const read = unique(namedInTemplates(tree.mentions(), [field]).map((candidate) => dotted(candidate.path)));
+  const read = uniq(namedInTemplates(tree.mentions(), [field]).map((candidate) => dotted(candidate.path)));
   return read.sort((a, b) => distance(a, dotted(path)) - distance(b, dotted(path))).slice(0, SUGGESTIONS);
 }
 

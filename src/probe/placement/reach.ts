@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import {
   type Analysis,
@@ -10,7 +11,7 @@ import {
 import type { ChartTree } from '../../model/chart.ts';
 import { isProblem } from '../../model/diagnostic.ts';
 import { asList, asMapping, pathOfField, PLACEMENT_FIELDS, type SettableField } from '../../model/placement-fields.ts';
-import { distinct, groupBy, isMapping, unique, valueAt } from '../../support/data.ts';
+import { distinct, groupBy, isMapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import { chartProbe } from '../runner.ts';
 import { guessedCandidates, namedCandidates } from './candidates.ts';
@@ -76,8 +77,8 @@ async function probeRendering(rendering: RenderedChart, diagnostics: Diagnostic[
   const { tree } = chart;
   const { merged } = chart.values();
   const mentions = tree.mentions();
-  const fields = unique([...PLACEMENT_FIELDS, ...diagnostics.flatMap(fieldsAtStake)]);
-  const holders = unique(diagnostics.flatMap(({ resource }) => resource?.rendered ?? []));
+  const fields = uniq([...PLACEMENT_FIELDS, ...diagnostics.flatMap(fieldsAtStake)]);
+  const holders = uniq(diagnostics.flatMap(({ resource }) => resource?.rendered ?? []));
   const probed: Probed = { placementValues: [], complete: true };
   const placementValuesAmong = async (batch: PlacementCandidate[]) => {
     const renders = await renderWithTokens(chart, batch);
@@ -95,7 +96,7 @@ async function probeRendering(rendering: RenderedChart, diagnostics: Diagnostic[
     fieldsAtStake(diagnostic).filter((field) => placementValuesFor(probed, diagnostic, field).length === 0);
   const isNew = ({ path }: PlacementCandidate) =>
     !named.some((known) => startsWithKeys(path, known.path) || startsWithKeys(known.path, path));
-  await probe(guessedCandidates(merged, mentions, unique(diagnostics.flatMap(lackedBy))).filter(isNew));
+  await probe(guessedCandidates(merged, mentions, uniq(diagnostics.flatMap(lackedBy))).filter(isNew));
   const unreached = diagnostics.flatMap((own) => (lackedBy(own).includes('tolerations') && own.workload) || []);
   probed.placementValues.push(...(await enabledPlacementValues(unreached, named, merged, placementValuesAmong)));
   return probed;

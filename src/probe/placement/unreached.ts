@@ -1,9 +1,10 @@
+import { uniq } from 'es-toolkit';
 import type { ProbedFacts } from '../../analysis/reevaluate.ts';
 import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import { isProblem } from '../../model/diagnostic.ts';
 import { pathOfField } from '../../model/placement-fields.ts';
 import type { PlacementField, Workload } from '../../model/workload.ts';
-import { groupBy, unique } from '../../support/data.ts';
+import { groupBy } from '../../support/data.ts';
 import { dotted, startsWithKeys } from '../../support/keys.ts';
 import { fieldsAtStake, placementValuesFor } from './reach.ts';
 import type { Probed, Probes } from './types.ts';
@@ -20,7 +21,7 @@ function knobsOf(workload: Workload, probed: Probed, diagnostics: Diagnostic[]):
       ...placementValuesFor(probed, { workload }, field).map(({ path }) => path),
       ...pieces.map((f) => f.valuePath),
     ];
-    return unique(paths.map(dotted));
+    return uniq(paths.map(dotted));
   };
   return {
     nodeSelector: reaching('nodeSelector'),

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { uniq } from 'es-toolkit';
 import type { Chart, ChartFile, ChartTree, Contents } from '../../model/chart.ts';
-import { once, unique } from '../../support/data.ts';
+import { once } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
 import type { Place } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
@@ -89,7 +90,7 @@ function readCharts(bundle: Bundle, identity: Identity, reading: Reading): Chart
   );
   const chart: Chart = { ...identity, isLibrary, files: own, defaults };
 
-  const entryNames = unique([...bundle.contents.keys()].flatMap((name) => SUBCHART.exec(name)?.[1] ?? []));
+  const entryNames = uniq([...bundle.contents.keys()].flatMap((name) => SUBCHART.exec(name)?.[1] ?? []));
   const subcharts = entryNames.flatMap((entryName) => {
     const archive = bundle.contents.get(`charts/${entryName}`);
     const contents = archive ? packages.get(archive()) : filesUnder(bundle.contents, `charts/${entryName}/`);

@@ -1,5 +1,5 @@
+import { uniq } from 'es-toolkit';
 import type { Chart, Mentions, ValueReference } from '../../model/chart.ts';
-import { unique } from '../../support/data.ts';
 import { actionsIn, templatesOf } from './template.ts';
 
 const VALUES =
@@ -49,5 +49,5 @@ export function readMentions(charts: Chart[]): Mentions {
     const scope = chart.isLibrary ? chart.scope.slice(0, -1) : chart.scope;
     for (const [, file] of templatesOf(chart)) scan(file.text(), scope, mentions);
   }
-  return { ...mentions, chains: unique(mentions.chains.map((chain) => chain.join('.'))).map(keysOf) };
+  return { ...mentions, chains: uniq(mentions.chains.map((chain) => chain.join('.'))).map(keysOf) };
 }

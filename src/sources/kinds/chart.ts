@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { memoize } from 'es-toolkit';
 import { isPackaged, loadChart } from '../../render/helm/load.ts';
 import { chartRelease, valuesFromFile } from '../../render/helm/values.ts';
-import { memoize } from '../../support/data.ts';
 import { displayPath, isInside } from '../../support/paths.ts';
 import type { SourceKind } from './kind.ts';
 

@@ -1,6 +1,6 @@
+import { memoize } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import { kustomizationIn, readKustomization } from '../../render/kustomize/kustomization.ts';
-import { memoize } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { reachedFrom, tops } from './graph.ts';

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { uniq } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
 import { peekAtMetadata } from '../../render/helm/metadata.ts';
-import { unique } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { countOf } from '../../support/words.ts';
 import type { FoundSource } from '../kinds/kind.ts';
@@ -55,7 +55,7 @@ function countSkipped(skipped: FoundPath[], why: string, start: string, files: F
   });
   if (counts.length === 0) return [];
   const topOf = (file: string) => path.join(start, path.relative(start, file).split(path.sep)[0] ?? '');
-  const places = unique(sources.map((foundPath) => files.name(topOf(foundPath.path))));
+  const places = uniq(sources.map((foundPath) => files.name(topOf(foundPath.path))));
   const where = places.slice(0, 3).join(', ') + (places.length > 3 ? ', ...' : '');
   const what = [counts.slice(0, -1).join(', '), counts.at(-1)].filter(Boolean).join(' and ');
   return [{ message: `Skipped ${what} (${where}): ${why}. Name a path to check it.` }];

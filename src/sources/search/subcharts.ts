@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import { memoize } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
 import { checkoutReader, type Dependency, localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
-import { memoize, valueAt } from '../../support/data.ts';
+import { valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 import { hasOwnScenarios } from '../kinds/scenarios.ts';

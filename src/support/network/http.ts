@@ -1,6 +1,6 @@
 import { BlockList, isIP, type LookupFunction } from 'node:net';
+import { memoize } from 'es-toolkit';
 import type { Dispatcher, RequestInit, Response } from 'undici';
-import { memoize } from '../data.ts';
 import { InputError } from '../errors.ts';
 
 const CONNECT_TIMEOUT_MS = 5000;

@@ -28,7 +28,7 @@ const mappingTag = defineMappingTag<Mapping>('tag:yaml.org,2002:map', {
 
 const schema = new Schema([strTag, seqTag, mappingTag, plainTag]);
 
-/** Values alone, several times quicker than through a syntax tree. Throws on aliases, merges and tags, as on faults. */
+/** Values alone, without the time and memory of a syntax tree. Throws on aliases, merges and tags, as on faults. */
 export function readQuickly(text: string, maxDepth: number): unknown[] {
   return loadAll(text, { schema, json: true, maxAliases: 0, maxDepth });
 }

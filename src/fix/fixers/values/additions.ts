@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { memoize } from 'es-toolkit';
 import type { Diagnostic } from '../../../model/analysis.ts';
 import { pathOfField, REQUIRED_TERMS, termsWithin } from '../../../model/placement-fields.ts';
 import type { Remedy } from '../../../model/rule.ts';
 import { placementValuesFor } from '../../../probe/placement/reach.ts';
 import type { PlacementCandidate, PlacementValue, Probed } from '../../../probe/placement/types.ts';
-import { compareText, groupBy, type Mapping, memoize, valueAt } from '../../../support/data.ts';
+import { compareText, groupBy, type Mapping, valueAt } from '../../../support/data.ts';
 import { dotted, withValueAt } from '../../../support/keys.ts';
 import type { YamlChange } from '../../../support/yaml/edit/changes.ts';
 import { extendedText } from '../../../support/yaml/edit/layout.ts';
