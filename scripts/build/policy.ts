@@ -3,12 +3,17 @@ import path from 'node:path';
 import { WASM_BUILTINS } from '../../src/analysis/policy/builtins.ts';
 import { compilePolicy } from '../../src/analysis/policy/compile.ts';
 import { readRules } from '../../src/config/policies/metadata.ts';
-import type { Rule } from '../../src/model/rule.ts';
+import { type Rule, RULE_TRAITS } from '../../src/model/rule.ts';
 import { readCache, writeCache } from '../../src/support/cache.ts';
 import { readRego } from '../../src/support/rego.ts';
 import { OPA } from '../../src/support/tools/catalog.ts';
 import { devTool } from '../dev-tools.ts';
 import { mergePackages } from './merge-packages.ts';
+
+function assertKnownTraits({ id, traits }: Rule): void {
+  const unknown = traits.find((trait) => !RULE_TRAITS.includes(trait));
+  if (unknown) throw new Error(`${id} has the unknown trait ${unknown}. Use one of: ${RULE_TRAITS.join(', ')}`);
+}
 
 /** Writes the policy as WASM, and its rules' metadata. */
 export async function buildPolicy(): Promise<Rule[]> {
@@ -18,6 +23,7 @@ export async function buildPolicy(): Promise<Rule[]> {
   const wasm = readCache('build', key) ?? (await compilePolicy(modules, await devTool('opa'))).wasm;
   writeCache('build', key, wasm);
   const rules = readRules(rego);
+  rules.forEach(assertKnownTraits);
   writeFileSync('dist/policy.wasm', wasm);
   writeFileSync('dist/rules.json', JSON.stringify(rules));
   return rules;

@@ -3,7 +3,7 @@ import type { Place } from '../support/errors.ts';
 import type { Failure, Fix, Level, Location, Note, RelatedLocation } from './api.ts';
 import type { Profile } from './profile.ts';
 import type { ChartRelease, Release, RenderTarget } from './release.ts';
-import type { PlacementResult, RuleResult } from './rule.ts';
+import type { PlacementResult, RuleResult, RuleTrait } from './rule.ts';
 import type { Ignore } from './settings.ts';
 import type { OpenSource } from './source.ts';
 import type { Inventory, Resource, Workload } from './workload.ts';
@@ -24,6 +24,8 @@ export function isRenderedChart(rendering: RenderedRelease | undefined): renderi
 /** A rule's result on one profile in one scenario. Later stages add its place and its fix. */
 export interface Diagnostic extends RuleResult {
   level: Level;
+  /** Its rule's. */
+  traits: RuleTrait[];
   profile: string;
   /** Absent when it is about the source as a whole. */
   rendering?: RenderedRelease;

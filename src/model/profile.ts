@@ -39,7 +39,12 @@ export interface Pool {
 interface Mutation {
   tolerations: { whenSelecting: Record<string, string>; tolerate: Taint }[];
   extendedResourceTolerations: boolean;
-  requests: { kinds?: string[]; default?: Record<string, string>; minimum?: Record<string, string> }[];
+  requests: {
+    kinds?: string[];
+    default?: Record<string, string>;
+    minimum?: Record<string, string>;
+    lowerToLimit?: string[];
+  }[];
 }
 
 /** A profile with `extends` applied and defaults filled in. Policies see it as `data.profile`. */

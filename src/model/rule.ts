@@ -2,6 +2,20 @@ import type { KeyPath, Mapping } from '../support/data.ts';
 import type { RegoFile } from '../support/rego.ts';
 import type { Level, Placement } from './api.ts';
 
+/** What a rule's METADATA may list under `custom.traits`, so that no later stage needs to know a rule by its id. */
+export const RULE_TRAITS = [
+  // Its notices are there to be acted on, so they are worth the renders that a fix takes.
+  'fix-notices',
+  // Its notices are shown as one entry, whatever their causes.
+  'fold-notices',
+  // Its remedies correct a misspelt value, and are tried before another rule's for the same field.
+  'corrects-spelling',
+  // A source that has its finding shows as not checked.
+  'leaves-unchecked',
+] as const;
+
+export type RuleTrait = (typeof RULE_TRAITS)[number];
+
 /** A rule's METADATA. */
 export interface Rule {
   id: string;
@@ -10,6 +24,7 @@ export interface Rule {
   description: string;
   level: Level;
   advice?: string;
+  traits: RuleTrait[];
 }
 
 /** A user's rules: loose Rego, or a bundle that brings its own WASM. */

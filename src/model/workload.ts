@@ -27,6 +27,8 @@ export interface SpawnedPod {
   image: ImageUse;
   /** For a sidecar: the operator whose field holds its image. */
   namedBy?: { kind: string; name: string; path: KeyPath };
+  /** It is cert-manager's HTTP-01 solver, which ACME Issuers place. */
+  placedByIssuers?: boolean;
   advice?: string;
 }
 

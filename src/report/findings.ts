@@ -24,6 +24,10 @@ export interface MergedFinding extends DetailedFinding {
   occurrences: Occurrence[];
 }
 
+function sharedCause({ level, traits, cause }: Diagnostic): string | undefined {
+  return level === 'notice' && traits.includes('fold-notices') ? '' : cause;
+}
+
 function mergedMessage(diagnostics: Diagnostic[]): string {
   const lines = diagnostics.flatMap(({ message, details, advice }) => [
     message,
@@ -84,7 +88,8 @@ export function mergeFindings({ source, renderings, diagnostics }: Analysis, ide
       fix,
       fingerprint: sha256(seed).slice(0, FINGERPRINT_LENGTH),
       cause:
-        worst.cause ?? JSON.stringify([source.name, location, location?.line ?? [resource?.rendered.reference, keys]]),
+        sharedCause(worst) ??
+        JSON.stringify([source.name, location, location?.line ?? [resource?.rendered.reference, keys]]),
       label,
       image,
       reason: worst.ignored?.reason,

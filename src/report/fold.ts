@@ -23,11 +23,7 @@ export interface Entry {
   fixes: Fix[];
 }
 
-function causeOf({ rule, level, cause }: DetailedFinding): string {
-  // Where the platform starts a node for every workload, saying so once is enough.
-  const oncePerRun = rule === 'needs-scale-up' && level === 'notice';
-  return JSON.stringify([rule, level, oncePerRun ? '' : cause]);
-}
+const causeOf = ({ rule, level, cause }: DetailedFinding) => JSON.stringify([rule, level, cause]);
 
 function coverageOf(findings: DetailedFinding[]): string[] {
   const facets = {

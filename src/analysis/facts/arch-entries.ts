@@ -1,5 +1,6 @@
 import type { Location } from '../../model/api.ts';
 import { ARCH_NAME, archNamed } from '../../model/arch-names.ts';
+import type { ArchTable } from '../../model/policy-input.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { leavesOf } from '../../support/keys.ts';
 
@@ -69,7 +70,7 @@ export function tableAt(
   root: unknown,
   keys: KeyPath,
   placeOf: (keys: KeyPath) => Partial<Location>,
-): Mapping | undefined {
+): ArchTable | undefined {
   const table = valueAt(root, keys);
   if (!isMapping(table) || !isTable(table)) return undefined;
   const entries = Object.keys(table).flatMap((key) => {

@@ -1,9 +1,10 @@
 import type { RenderedRelease } from '../../model/analysis.ts';
 import type { ChartTree, ValuesLayer } from '../../model/chart.ts';
+import type { ArchTable } from '../../model/policy-input.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import type { OpenSource } from '../../model/source.ts';
 import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
-import { distinct, type KeyPath, type Mapping } from '../../support/data.ts';
+import { distinct, type KeyPath } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import { readDocuments } from '../../support/yaml/place.ts';
@@ -16,9 +17,9 @@ function unusedScopes({ charts: [, ...subcharts] }: ChartTree, { resources }: Re
     .map(({ scope }) => scope);
 }
 
-function tablesInFile({ path: file, files }: OpenSource): Mapping[] {
+function tablesInFile({ path: file, files }: OpenSource): ArchTable[] {
   return readDocuments(file, files).flatMap((top) =>
-    tableCandidatesIn(top.value).flatMap<Mapping>(
+    tableCandidatesIn(top.value).flatMap<ArchTable>(
       (keys) => tableAt(top.value, keys, (at) => top.at(...at).location()) ?? [],
     ),
   );
@@ -31,7 +32,7 @@ function mayHoldTables({ chart, given }: ChartRelease): boolean {
 }
 
 /** The tables in a chart's values, as Helm merges them. */
-function tablesInValues(rendering: RenderedRelease, files: Files): Mapping[] {
+function tablesInValues(rendering: RenderedRelease, files: Files): ArchTable[] {
   const { release } = rendering;
   if (release.kind !== 'chart' || !mayHoldTables(release)) return [];
   const values = release.values();
@@ -45,7 +46,7 @@ function tablesInValues(rendering: RenderedRelease, files: Files): Mapping[] {
 
   return distinct(own.flatMap((layer) => tableCandidatesIn(layer.values, layer.scope)))
     .filter((table) => !unused.some((scope) => startsWithKeys(table, scope)))
-    .flatMap<Mapping>((table) => {
+    .flatMap<ArchTable>((table) => {
       const home = own.find((layer) => valueIn(layer, table) !== undefined);
       const placeOf = (keys: KeyPath) => locationIn(keys.length > table.length ? winnerOf(values, keys) : home, keys);
       return tableAt(values.merged, table, placeOf) ?? [];
@@ -53,7 +54,7 @@ function tablesInValues(rendering: RenderedRelease, files: Files): Mapping[] {
 }
 
 /** The tables keyed by architecture in a chart's values or an --arch-table file. */
-export function archTablesOf(source: OpenSource, renderings: RenderedRelease[]): Mapping[] {
+export function archTablesOf(source: OpenSource, renderings: RenderedRelease[]): ArchTable[] {
   if (source.kind === 'arch-table') return tablesInFile(source);
   return distinct(renderings.flatMap((rendering) => tablesInValues(rendering, source.files)));
 }

@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { ChartTree } from '../../model/chart.ts';
 import { qualifiedKind } from '../../model/fields.ts';
+import type { SourceFacts, WorkloadTemplate } from '../../model/policy-input.ts';
 import { chartOf, type OpenSource } from '../../model/source.ts';
 import { type Inventory, isTestHook, type Resource } from '../../model/workload.ts';
 import {
@@ -11,18 +12,7 @@ import {
   templatesOf,
   valuesReadBy,
 } from '../../render/helm/template.ts';
-import { type Mapping } from '../../support/data.ts';
 import { kindTable } from '../workloads/kinds.ts';
-
-interface WorkloadTemplate {
-  /** Its path in the chart. */
-  template: string;
-  /** Absolute. Absent in a packaged chart. */
-  file?: string;
-  line: number;
-  /** The values that the conditions above it test, as dotted paths. */
-  switches: string[];
-}
 
 const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
 
@@ -69,7 +59,7 @@ function workloadTemplates({ charts: [chart] }: ChartTree): WorkloadTemplate[] {
 }
 
 /** What policies see as `input.source`. Templates are read only where no workload but a test was rendered. */
-export function sourceFacts(source: OpenSource, releases: Inventory[]): Mapping {
+export function sourceFacts(source: OpenSource, releases: Inventory[]): SourceFacts {
   const rendersWorkloads = releases.some(({ resources }) => resources.some(isInstalledWorkload));
   const chart = chartOf(source);
   return {

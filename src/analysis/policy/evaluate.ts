@@ -1,6 +1,14 @@
 import type { Diagnostic, Placed, RenderedRelease } from '../../model/analysis.ts';
 import { wholeObject } from '../../model/object.ts';
 import { LABEL_MEANT } from '../../model/arch-names.ts';
+import type {
+  ObjectInput,
+  PlacementSummary,
+  ReleaseInput,
+  SourceFacts,
+  SourceInput,
+  WorkloadSummary,
+} from '../../model/policy-input.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -23,7 +31,7 @@ interface Subject {
 interface ObjectResult {
   findings: unknown[];
   placement?: PlacementResult;
-  summary?: Mapping;
+  summary?: PlacementSummary;
 }
 
 export interface Evaluation {
@@ -38,7 +46,7 @@ const inStableOrder = (results: ReleaseResult[]) =>
 /** The profile without what only Helm and error messages need. */
 const asData = (profile: Profile) => ({ ...profile, apiVersions: undefined, ruleLocations: undefined });
 
-function objectInput({ resource, workload }: Subject, object: Mapping): object {
+function objectInput({ resource, workload }: Subject, object: Mapping): ObjectInput {
   return {
     version: INPUT_VERSION,
     object,
@@ -48,7 +56,7 @@ function objectInput({ resource, workload }: Subject, object: Mapping): object {
   };
 }
 
-function summarise(workload: Workload, { placement, summary }: Partial<ObjectResult>): Mapping {
+function summarise(workload: Workload, { placement, summary }: Partial<ObjectResult>): WorkloadSummary {
   const { apiVersion, kind, namespace, name, part, controller, hook, replicas, path, pod } = workload;
   return {
     apiVersion,
@@ -105,7 +113,7 @@ export function evaluateRendering(
     const { placement, summary } = results[index] ?? {};
     return workload && placement ? { resource, workload, placement, summary } : [];
   });
-  const release = {
+  const release: ReleaseInput = {
     version: INPUT_VERSION,
     workloads: placed.map(({ workload, ...result }) => summarise(workload, result)),
     objects: rendering.resources.map(({ rendered }) => rendered.reference),
@@ -139,8 +147,14 @@ export function evaluateRendering(
 }
 
 /** Evaluates facts about a source as a whole, which our own rules see as `input.source`. */
-export function evaluateSource(source: Mapping, profile: Profile, policy: Policy, settings: Settings): Diagnostic[] {
-  const results = policy.builtIn.evaluate('source', { profile: asData(profile) }, [{ version: INPUT_VERSION, source }]);
+export function evaluateSource(
+  source: SourceFacts,
+  profile: Profile,
+  policy: Policy,
+  settings: Settings,
+): Diagnostic[] {
+  const input: SourceInput = { version: INPUT_VERSION, source };
+  const results = policy.builtIn.evaluate('source', { profile: asData(profile) }, [input]);
   return inStableOrder(results.flat().map(builtInResult)).flatMap(
     (result) => applyLevelAndIgnores(result, {}, profile, settings) ?? [],
   );

@@ -16,13 +16,14 @@ export function applyLevelAndIgnores(
   settings: Settings,
 ): Diagnostic | undefined {
   const { rule } = result;
-  const wanted =
-    settings.levels[rule] ?? profile.rules[rule] ?? settings.rules.find(({ id }) => id === rule)?.level ?? 'error';
+  const { level = 'error', traits = [] } = settings.rules.find(({ id }) => id === rule) ?? {};
+  const wanted = settings.levels[rule] ?? profile.rules[rule] ?? level;
   if (wanted === 'off') return undefined;
   const diagnostic: Diagnostic = {
     ...result,
     ...setting,
     level: milder(wanted, result.level),
+    traits,
     profile: profile.name,
   };
 

@@ -10,8 +10,9 @@ export type ReleaseResult = RuleResult & { object?: Mapping };
 const isKey = (key: unknown) => typeof key === 'string' || typeof key === 'number';
 const textOrNothing = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
+/** `report.finding`, in the policy library, has checked the fields and filled in the lists. */
 export function builtInResult(raw: unknown): ReleaseResult {
-  return { path: [], details: [], remedies: [], ...(raw as Pick<ReleaseResult, 'rule' | 'message'>) };
+  return raw as ReleaseResult;
 }
 
 /** Takes only the documented fields from a user's rule, and refuses an element that it would have to guess at. */

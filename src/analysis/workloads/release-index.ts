@@ -5,7 +5,7 @@ import type { Release } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import { distinct, groupBy, type Mapping, valueAt } from '../../support/data.ts';
 import { ciWordsOf } from './ci-words.ts';
-import { isAcmeIssuer, SOLVER_ADVICE, solversOf } from './issuers.ts';
+import { isAcmeIssuer, solversOf } from './issuers.ts';
 
 const DEFAULT_CLASS_ANNOTATIONS = [
   'storageclass.kubernetes.io/is-default-class',
@@ -77,7 +77,7 @@ function timingOf({ hook, rendered }: Resource): Mapping {
 /** The solvers of each ACME Issuer. A controller in the release answers for them itself, since it knows their image. */
 function issuerIndex(resources: Resource[]): Mapping {
   const answered = resources.some(({ workloads }) =>
-    workloads.some(({ spawned }) => spawned.some(({ advice }) => advice === SOLVER_ADVICE)),
+    workloads.some(({ spawned }) => spawned.some(({ placedByIssuers }) => placedByIssuers)),
   );
   return Object.fromEntries(
     (answered ? [] : resources.filter(isAcmeIssuer)).map((issuer) => {

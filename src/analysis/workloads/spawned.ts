@@ -40,14 +40,15 @@ function podsFor({ row, setting, image }: Naming, issuers: Resource[]): SpawnedP
     const name = setting === row.name ? `the ${row.name}` : `a sidecar from ${setting}`;
     return [{ name, runs: 'unknown', image, advice: row.advice }];
   }
-  if (row.placedByIssuers && issuers.length > 0) {
+  const { placedByIssuers } = row;
+  if (placedByIssuers && issuers.length > 0) {
     const solvers = distinct(issuers.flatMap(solversOf), ({ spec }) => spec);
-    return solvers.map(({ name, spec, advice }) => ({ name, runs: 'apart', spec, advice, image }));
+    return solvers.map(({ name, spec, advice }) => ({ name, runs: 'apart', spec, advice, image, placedByIssuers }));
   }
   const { nodeSelector, tolerations, affinity, advice } = row;
   const name = `the ${row.name}`;
   if (row.inherits) return [{ name, runs: 'alike', advice, image }];
-  return [{ name, runs: 'apart', spec: { nodeSelector, tolerations, affinity }, advice, image }];
+  return [{ name, runs: 'apart', spec: { nodeSelector, tolerations, affinity }, advice, image, placedByIssuers }];
 }
 
 function namespaceLabels(resources: Resource[]): Map<string, Record<string, string>> {

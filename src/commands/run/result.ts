@@ -55,7 +55,7 @@ export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): 
   const unverified = uniq(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
   return {
     name: source.name,
-    checked: failures.length === 0 && !diagnostics.some(({ rule }) => rule === 'nothing-rendered'),
+    checked: failures.length === 0 && !diagnostics.some(({ traits }) => traits.includes('leaves-unchecked')),
     scenarios: uniq(renderings.map(({ release }) => release.scenario)),
     findings: mergeFindings(analysis, identify),
     placements: placements.map(({ profile, rendering, resource, workload, pools, replicas, verdict }) => ({

@@ -1,6 +1,6 @@
 import type { Level } from '../../model/api.ts';
 import { LEVELS } from '../../model/levels.ts';
-import type { Rule } from '../../model/rule.ts';
+import type { Rule, RuleTrait } from '../../model/rule.ts';
 import { valueAt } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import type { RegoFile } from '../../support/rego.ts';
@@ -44,7 +44,8 @@ export function readRules(files: RegoFile[]): Rule[] {
     if (rules.has(id)) throw new InputError(`Two rules are named ${id}. Rename this package.`, location);
     const title = textAt('title') ?? id;
     const description = textAt('description') ?? title;
-    rules.set(id, { id, group, title, description, level, advice: textAt('custom', 'advice') });
+    const traits = [valueAt(metadata, ['custom', 'traits']) ?? []].flat() as RuleTrait[];
+    rules.set(id, { id, group, title, description, level, advice: textAt('custom', 'advice'), traits });
   }
   // A package may span files, of which only one carries the METADATA.
   for (const { group, id } of rules.values()) undescribed.delete(`${group}.${id}`);

@@ -4,8 +4,6 @@ import { groupBy } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import type { OptionsOf } from '../proposals/types.ts';
 
-const MISSPELLING = 'unknown-arch';
-
 /** Whether the remedy would give the corrected field the corrected value, alone or in a list. */
 function includes(remedy: Remedy, correction: Remedy): boolean {
   if (remedy.action !== 'set' || correction.action !== 'set') return false;
@@ -14,7 +12,7 @@ function includes(remedy: Remedy, correction: Remedy): boolean {
 
 /** A pin that matches no node only for its spelling is corrected, rather than lifted or widened. */
 export function spellingFirst(optionsOf: OptionsOf, diagnostics: Diagnostic[]): OptionsOf {
-  const misspelt = diagnostics.filter(({ rule }) => rule === MISSPELLING);
+  const misspelt = diagnostics.filter(({ traits }) => traits.includes('corrects-spelling'));
   const byWorkload = groupBy(misspelt, ({ workload }) => workload);
   return (diagnostic) => {
     const corrections = byWorkload.get(diagnostic.workload)?.flatMap(({ remedies }) => remedies) ?? [];
