@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import type { Report } from '../src/model/api.ts';
-import { assetPath } from '../src/support/assets.ts';
+import { assetPath } from '../src/support/paths.ts';
 import { sha256 } from '../src/support/cache.ts';
 import { runProgram } from '../src/support/process.ts';
 import { withScratch } from '../src/support/scratch.ts';

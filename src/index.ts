@@ -1,6 +1,6 @@
 import { runCheck } from './commands/check.ts';
 import type { CheckOptions, Report } from './model/api.ts';
-import { toReport } from './report/json.ts';
+import { toReport } from './report/print.ts';
 
 export type * from './model/api.ts';
 

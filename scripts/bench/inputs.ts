@@ -5,7 +5,7 @@ import { checkSources } from '../../src/commands/check.ts';
 import { createContext } from '../../src/commands/run/context.ts';
 import type { SourceResult } from '../../src/commands/run/result.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';
-import type { Source } from '../../src/model/source.ts';
+import type { Source } from '../../src/model/release.ts';
 import { discover } from '../../src/sources/discover.ts';
 
 const PLATFORMS = ['linux/amd64', 'linux/arm64'];

@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { WASM_BUILTINS } from '../../src/analysis/policy/builtins.ts';
-import { compilePolicy } from '../../src/analysis/policy/compile.ts';
-import { readRules } from '../../src/config/policies/metadata.ts';
+import { compilePolicy, WASM_BUILTINS } from '../../src/analysis/policy/compile.ts';
+import { readRules } from '../../src/config/policies/custom.ts';
 import { type Rule, RULE_TRAITS } from '../../src/model/rule.ts';
 import { readCache, writeCache } from '../../src/support/cache.ts';
 import { readRego } from '../../src/support/rego.ts';

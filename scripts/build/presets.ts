@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { presetNames, resolvePreset } from '../../src/config/profile/presets.ts';
+import { presetNames, resolvePreset } from '../../src/config/profile/read.ts';
 
 /** Stores each preset resolved, so that using one needs neither the YAML parser nor the schema. */
 export function writePresets(): void {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import type { Rule } from '../../src/model/rule.ts';
-import { rulePage } from '../../src/report/rule-page.ts';
+import { rulePage } from '../../src/report/wording.ts';
 import { groupBy } from '../../src/support/data.ts';
 
 /** Writes docs/rules.md from the rules' METADATA. */

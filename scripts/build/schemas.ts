@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
 import { configSchema } from '../../src/config/config-schema.ts';
 import { profileSchema } from '../../src/config/profile/schema.ts';
-import { lockSchema } from '../../src/images/lock-schema.ts';
+import { lockSchema } from '../../src/images/lock.ts';
 
 /** JSON Schemas for editors, from the schemas that validate the files. */
 export function writeSchemas(): void {

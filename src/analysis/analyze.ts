@@ -3,18 +3,16 @@ import type { Analysis, RenderedRelease } from '../model/analysis.ts';
 import type { Failure } from '../model/api.ts';
 import type { ImageResolver } from '../model/image.ts';
 import type { Profile } from '../model/profile.ts';
-import type { Release, RenderContext, RenderTarget } from '../model/release.ts';
+import type { OpenSource, Release, RenderContext, RenderTarget } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
-import type { OpenSource } from '../model/source.ts';
 import { render } from '../render/render.ts';
-import { groupBy } from '../support/data.ts';
+import { groupBy, type NonEmpty } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
 import { attachApiGuards } from './facts/api-guards.ts';
 import { archTablesOf } from './facts/arch-tables.ts';
 import { sourceFacts } from './facts/workload-templates.ts';
 import { attachImages } from './images.ts';
-import { evaluateRendering, evaluateSource } from './policy/evaluate.ts';
-import type { Policy } from './policy/load.ts';
+import { evaluateRendering, evaluateSource, type Policy } from './policy/evaluate.ts';
 import { inventoryOf } from './workloads/inventory.ts';
 
 /** What the stages that check one source share. */
@@ -31,19 +29,11 @@ function targetOf({ kubernetesVersion, apiVersions }: Profile): RenderTarget {
   return { kubeVersion: kubernetesVersion ?? DEFAULT_KUBE_VERSION, apiVersions };
 }
 
-async function renderOn(
-  release: Release,
-  profiles: [Profile, ...Profile[]],
-  context: Context,
-): Promise<RenderedRelease> {
+async function renderOn(release: Release, profiles: NonEmpty<Profile>, context: Context): Promise<RenderedRelease> {
   const target = targetOf(profiles[0]);
   const inventory = inventoryOf(await render(release, target, context), release, context.settings.workloads);
-  return {
-    ...(await attachImages(attachApiGuards(inventory, release), context.resolveImage)),
-    release,
-    target,
-    profiles,
-  };
+  const withImages = await attachImages(attachApiGuards(inventory, release), context.resolveImage);
+  return { ...withImages, release, target, profiles };
 }
 
 export function failureOf(source: string, { message, location }: InputError): Failure {

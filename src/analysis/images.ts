@@ -1,12 +1,10 @@
+import { textAt } from '../model/fields.ts';
 import type { ImageResolver, Launch } from '../model/image.ts';
 import type { ImageUse, Inventory, Workload } from '../model/workload.ts';
-import { type Mapping, valueAt } from '../support/data.ts';
+import { type Mapping } from '../support/data.ts';
 
 function launchOf(object: Mapping, { path }: ImageUse): Launch {
-  const firstWordOf = (field: string) => {
-    const word = valueAt(object, [...path.slice(0, -1), field, 0]);
-    return typeof word === 'string' ? word : undefined;
-  };
+  const firstWordOf = (field: string) => textAt(object, [...path.slice(0, -1), field, 0]);
   return { command: firstWordOf('command'), args: firstWordOf('args') };
 }
 

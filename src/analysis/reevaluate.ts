@@ -3,23 +3,19 @@ import type { Settings } from '../model/settings.ts';
 import type { Workload } from '../model/workload.ts';
 import { groupBy, type Mapping } from '../support/data.ts';
 import type { Context } from './analyze.ts';
-import { evaluateRendering, evaluateSource } from './policy/evaluate.ts';
-import type { Policy } from './policy/load.ts';
+import { evaluateRendering, evaluateSource, type Policy } from './policy/evaluate.ts';
+
+type FactsOf = (workload: Workload) => Partial<Workload>;
 
 /** What probes found out, for the rules to judge. */
 export interface ProbedFacts {
   /** Added to `input.source`. */
   source?: Mapping;
   /** Added to `input.workload`, for the workloads of these renderings. */
-  workloads?: Map<RenderedRelease, (workload: Workload) => Partial<Workload>>;
+  workloads?: Map<RenderedRelease, FactsOf>;
 }
 
-function onWorkloads(
-  rendering: RenderedRelease,
-  factsOf: (workload: Workload) => Partial<Workload>,
-  policy: Policy,
-  settings: Settings,
-) {
+function onWorkloads(rendering: RenderedRelease, factsOf: FactsOf, policy: Policy, settings: Settings) {
   const originals = new Map<Workload | undefined, Pick<Diagnostic, 'resource' | 'workload'>>();
   const resources = rendering.resources.map((resource) => ({
     ...resource,

@@ -2,11 +2,11 @@ import { analyze, type Context } from '../analysis/analyze.ts';
 import { reevaluate } from '../analysis/reevaluate.ts';
 import { resolveSettings } from '../config/resolve.ts';
 import { shareOf } from '../config/shard.ts';
-import { attachFixes } from '../fix/attach.ts';
+import { attachFixes } from '../fix/search.ts';
 import { screenAdvice } from '../fix/verify/advice.ts';
 import type { Analysis } from '../model/analysis.ts';
 import type { CheckOptions } from '../model/api.ts';
-import type { OpenSource, Source } from '../model/source.ts';
+import type { OpenSource, Source } from '../model/release.ts';
 import { locate } from '../probe/lines/locate.ts';
 import { givenValueFacts } from '../probe/placement/given.ts';
 import { locateProbed, reachFacts } from '../probe/placement/unreached.ts';
@@ -16,8 +16,7 @@ import { orElse } from '../support/debug.ts';
 import { recentlyChanged } from './base/changed.ts';
 import { compareWithBase } from './base/compare.ts';
 import { resultCache } from './cache/results.ts';
-import { createContext, failureOfSource, validatePolicies, withSource } from './run/context.ts';
-import { eachSource } from './run/each-source.ts';
+import { createContext, eachSource, failureOfSource, validatePolicies, withSource } from './run/context.ts';
 import { locateAndFix } from './run/locate-and-fix.ts';
 import { assembleOutcome } from './run/outcome.ts';
 import { type CheckSources, failedResult } from './run/result.ts';
@@ -58,8 +57,6 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
 
   const results = { sources: checked, failures, notes };
   const head = { sources, context: run, options, checkSources };
-  return assembleOutcome(
-    settings.base === undefined ? results : await compareWithBase(results, settings.base, head),
-    settings,
-  );
+  const compared = settings.base === undefined ? results : await compareWithBase(results, settings.base, head);
+  return assembleOutcome(compared, settings);
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { compilePolicy, crashOf, wasmCapabilities } from '../analysis/policy/compile.ts';
 import { withFramework } from '../analysis/policy/custom-engine.ts';
 import { readCustomPolicies } from '../config/policies/custom.ts';
-import type { CustomPolicy, Rule } from '../model/rule.ts';
+import type { CustomPolicy } from '../model/rule.ts';
 import { InputError } from '../support/errors.ts';
 import { runProgram } from '../support/process.ts';
 import { withScratch } from '../support/scratch.ts';
@@ -13,26 +13,18 @@ import { findTool } from '../support/tools/find.ts';
 async function looseRego(paths: string[]): Promise<CustomPolicy> {
   const [policy] = await readCustomPolicies(paths, process.cwd());
   if (policy && !policy.wasm) return policy;
-  throw new InputError(
-    'This is a bundle already. Name the Rego that it was built from.',
-    policy && { file: policy.name },
-  );
+  const location = policy && { file: policy.name };
+  throw new InputError('This is a bundle already. Name the Rego that it was built from.', location);
 }
 
-export async function buildBundle(
-  paths: string[],
-  options: { offline?: boolean },
-): Promise<{ bundle: Buffer; rules: Rule[] }> {
+export async function buildBundle(paths: string[], options: { offline?: boolean }) {
   const { files, rules } = await looseRego(paths);
   const { bundle } = await compilePolicy(withFramework(files), await findTool(OPA, options));
   return { bundle, rules };
 }
 
 /** Runs `opa test` with the library, and with only the built-ins that the rules will have as WASM. */
-export async function testPolicy(
-  paths: string[],
-  options: { offline?: boolean },
-): Promise<{ passed: boolean; output: string }> {
+export async function testPolicy(paths: string[], options: { offline?: boolean }) {
   await looseRego(paths);
   const opa = await findTool(OPA, options);
   return withScratch(async (scratch) => {
@@ -44,14 +36,8 @@ export async function testPolicy(
     // To opa, C:\folder means the folder \folder mounted at data.C; a path with no drive avoids that.
     const folders = [library, ...paths].map((folder) => path.relative('.', folder) || '.');
     const skipData = ['*.yaml', '*.yml', '*.json'].flatMap((pattern) => ['--ignore', pattern]);
-    const { ok, stdout, stderr } = await runProgram(opa, [
-      'test',
-      '--capabilities',
-      capabilities,
-      ...skipData,
-      '--',
-      ...folders,
-    ]);
+    const args = ['test', '--capabilities', capabilities, ...skipData, '--', ...folders];
+    const { ok, stdout, stderr } = await runProgram(opa, args);
     const crash = crashOf(stderr);
     if (crash) throw crash;
     const output = stdout.toString() + stderr;

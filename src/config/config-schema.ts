@@ -1,8 +1,18 @@
 import * as z from 'zod';
 import { FAIL_ON, LEVELS } from '../model/levels.ts';
-import { platformSchema } from '../model/platform-schema.ts';
-import { mirrorsSchema } from './mirror-schema.ts';
+import { platformSchema } from '../model/platform.ts';
 import { spawnedPodSchema, workloadKindSchema } from './workload-schema.ts';
+
+const host = z.string().regex(/^[^\s/@]+$/, 'Name the registry by its host alone, as in docker.io.');
+
+const address = z
+  .string()
+  .regex(
+    /^(https?:\/\/)?([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(\/[\w./-]*)?$/,
+    "Write the mirror as [https://]host[:port][/prefix]. Its login belongs in Docker's config.",
+  );
+
+const mirrorsSchema = z.record(host, z.array(address));
 
 const text = z.string().min(1);
 

@@ -6,9 +6,8 @@ import type { KeyPath } from '../support/data.ts';
 import { readText } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
 import { displayPath, outsideReason, repositoryRoot } from '../support/paths.ts';
-import { refuseRepeatedKeys } from '../support/yaml/repeated-keys.ts';
+import { parseUserDocument, refuseRepeatedKeys } from '../support/yaml/user-document.ts';
 import { lineOfPath, parseYamlTree } from '../support/yaml/tree.ts';
-import { parseUserDocument } from '../support/yaml/user-document.ts';
 import { configSchema, type WrittenConfig } from './config-schema.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
 
@@ -40,10 +39,8 @@ function readerFor(text: string, file: string, cwd: string): Reader {
     resolve(written, keys, options) {
       const target = path.resolve(folder, written.replaceAll('\\', '/'));
       if (outsideReason(target, root)) {
-        throw new InputError(
-          `${written} leads out of the repository. Move it inside, or pass it as an option.`,
-          at(keys),
-        );
+        const remedy = 'Move it inside, or pass it as an option.';
+        throw new InputError(`${written} leads out of the repository. ${remedy}`, at(keys));
       }
       if (!options?.mayBeAbsent && !existsSync(target)) {
         throw new InputError(`${written} does not exist. Correct the path, which is relative to this file.`, at(keys));
@@ -68,12 +65,8 @@ function readSources(sources: WrittenConfig['sources'], { at, resolve }: Reader)
       if (all.findIndex(({ name }) => name === scenario.name) < position) {
         throw new InputError(`Two scenarios of this source are named "${scenario.name}". Rename one.`, at(keys));
       }
-      return {
-        ...scenario,
-        set,
-        setString,
-        valueFiles: values.map((file, n) => resolve(file, [...keys, 'values', n])),
-      };
+      const valueFiles = values.map((file, n) => resolve(file, [...keys, 'values', n]));
+      return { ...scenario, set, setString, valueFiles };
     }),
   }));
 }

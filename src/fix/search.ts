@@ -1,13 +1,33 @@
+import { memoize } from 'es-toolkit';
 import type { Context } from '../analysis/analyze.ts';
-import type { Analysis } from '../model/analysis.ts';
-import { wantsFix } from '../model/diagnostic.ts';
+import { wantsFix, type Analysis, type Diagnostic } from '../model/analysis.ts';
+import type { Remedy } from '../model/rule.ts';
 import type { Probes } from '../probe/placement/types.ts';
+import { groupBy } from '../support/data.ts';
+import { startsWithKeys } from '../support/keys.ts';
 import { manifestFixer } from './fixers/manifest.ts';
-import { spellingFirst } from './fixers/spelling.ts';
 import { valuesFixer } from './fixers/values.ts';
-import type { Fixer, NoFixReason, OptionsOf } from './proposals/types.ts';
-import type { FixOutcomes } from './verify/queue.ts';
-import { searchFixes } from './verify/rounds.ts';
+import { editsFor } from './proposals/edits.ts';
+import type { Fixer, FixProposal, NoFixReason, OptionsOf } from './proposals/types.ts';
+import { NO_FIX, partProfiles } from './proposals/proposal.ts';
+import { searchFixes, type FixOutcomes } from './verify/rounds.ts';
+
+/** Whether the remedy would give the corrected field the corrected value, alone or in a list. */
+function includes(remedy: Remedy, correction: Remedy): boolean {
+  if (remedy.action !== 'set' || correction.action !== 'set') return false;
+  return startsWithKeys(correction.path, remedy.path) && [remedy.value].flat().includes(correction.value);
+}
+
+/** A pin that matches no node only for its spelling is corrected, rather than lifted or widened. */
+function spellingFirst(optionsOf: OptionsOf, diagnostics: Diagnostic[]): OptionsOf {
+  const misspelt = diagnostics.filter(({ traits }) => traits.includes('corrects-spelling'));
+  const byWorkload = groupBy(misspelt, ({ workload }) => workload);
+  return (diagnostic) => {
+    const corrections = byWorkload.get(diagnostic.workload)?.flatMap(({ remedies }) => remedies) ?? [];
+    const apt = corrections.filter((correction) => diagnostic.remedies.some((remedy) => includes(remedy, correction)));
+    return optionsOf({ ...diagnostic, remedies: [...apt, ...diagnostic.remedies] });
+  };
+}
 
 /** Their proposals are tried in this order. */
 const FIXERS: Fixer[] = [valuesFixer, manifestFixer];
@@ -23,4 +43,26 @@ export async function findFixes(analysis: Analysis, probes: Probes, context: Con
   const fixers = FIXERS.map((fixer) => fixer(wanted, probes));
   const optionsOf: OptionsOf = (diagnostic) => fixers.flatMap((propose) => propose(diagnostic));
   return searchFixes(analysis, wanted, spellingFirst(optionsOf, wanted), context);
+}
+
+/** Advice must not ask for the change that was just refused. */
+function adviceDespite({ isHarmful, profile }: NoFixReason, diagnostic: Diagnostic): string | undefined {
+  if (profile !== undefined && profile !== diagnostic.profile) return partProfiles(diagnostic.profile, profile);
+  return isHarmful ? undefined : diagnostic.advice;
+}
+
+/** Gives each diagnostic its verified fix, or says why there is none. */
+export function attachFixes(analysis: Analysis, outcomes: FixOutcomes, cwd: string): Analysis {
+  const fixOf = memoize(({ description, changes }: FixProposal) => ({ description, edits: editsFor(changes, cwd) }));
+  const answered = (diagnostic: Diagnostic): Diagnostic => {
+    const answer = outcomes.get(diagnostic);
+    if (!answer) return diagnostic;
+    if ('id' in answer) return { ...diagnostic, fix: fixOf(answer) };
+    return {
+      ...diagnostic,
+      details: [...diagnostic.details, `${NO_FIX} ${answer.reason}.`],
+      advice: adviceDespite(answer, diagnostic),
+    };
+  };
+  return { ...analysis, diagnostics: analysis.diagnostics.map(answered) };
 }

@@ -1,5 +1,12 @@
-import { canonicalName, type ImageReference, repositoryOf, splitRegistry } from '../model/image-reference.ts';
-import type { ImageSettings, ImageSource, Listing } from '../model/image.ts';
+import {
+  canonicalName,
+  repositoryOf,
+  splitRegistry,
+  type ImageReference,
+  type ImageSettings,
+  type ImageSource,
+  type Listing,
+} from '../model/image.ts';
 import { distinctPlatforms, parsePlatform } from '../model/platform.ts';
 import { matchesPattern } from '../support/words.ts';
 

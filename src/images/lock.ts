@@ -1,14 +1,41 @@
 import { existsSync } from 'node:fs';
-import { canonicalName, type ImageReference, parseReference } from '../model/image-reference.ts';
-import type { ImageSource, Listing } from '../model/image.ts';
-import { distinctPlatforms, formatPlatform, parsePlatform } from '../model/platform.ts';
+import * as z from 'zod/mini';
+import {
+  canonicalName,
+  DIGEST,
+  parseReference,
+  type ImageReference,
+  type ImageSource,
+  type Listing,
+} from '../model/image.ts';
+import { distinctPlatforms, formatPlatform, parsePlatform, platformSchema } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
 import { readText } from '../support/disk.ts';
 import { displayPath } from '../support/paths.ts';
-import { refuseRepeatedKeys } from '../support/yaml/repeated-keys.ts';
-import { mistakeAt, parseUserDocument, treeOf } from '../support/yaml/user-document.ts';
-import { lockSchema } from './lock-schema.ts';
+import { mistakeAt, parseUserDocument, refuseRepeatedKeys, treeOf } from '../support/yaml/user-document.ts';
 import type { Remote } from './remote.ts';
+
+// Most runs read a lock, and this form of zod loads in a fraction of the time.
+
+const entrySchema = z
+  .strictObject({
+    platforms: z.array(platformSchema).check(z.describe('The platforms for which the image is published.')),
+    digest: z.optional(z.string().check(z.regex(DIGEST, 'Write sha256: and 64 hexadecimal digits, or leave it out.'))),
+    resolved: z
+      .optional(z.enum(['index', 'manifest']))
+      .check(z.describe('What the registry served. `arch-lint lock` refreshes only the entries that have this key.')),
+  })
+  .check(
+    z.refine(({ platforms, resolved }) => platforms.length > 0 || resolved, {
+      path: ['platforms'],
+      error: 'List at least one, such as linux/amd64.',
+    }),
+  );
+
+export const lockSchema = z.strictObject({
+  version: z.optional(z.literal([1, '1'])),
+  images: z.nullish(z.record(z.string(), entrySchema)).check(z.describe('By image reference, spelled as in a pod.')),
+});
 
 export interface LockEntry extends Listing {
   /** As the file spells it. */

@@ -1,9 +1,15 @@
 import { memoize, once } from 'es-toolkit';
-import { canonicalName, type ImageReference } from '../model/image-reference.ts';
-import type { ImageSource, Inspection, Launch, Listing } from '../model/image.ts';
+import {
+  canonicalName,
+  type ImageReference,
+  type ImageSource,
+  type Inspection,
+  type Launch,
+  type Listing,
+} from '../model/image.ts';
 import { distinctPlatforms } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
-import { LookupFailure } from '../support/network/failure.ts';
+import { LookupFailure } from '../support/errors.ts';
 
 /** Both throw LookupFailures. */
 export interface Remote {
@@ -18,9 +24,8 @@ export function createRemote(settings: Settings, tagLifetimeMs?: number): Remote
     return new (await import('./registry/client.ts')).RegistryClient(settings, tagLifetimeMs);
   });
   const inspector = once(async () => new (await import('./deep/inspect.ts')).Inspector(await client(), settings));
-  const lookUp = memoize(async (image: ImageReference) => (await client()).lookUp(image), {
-    getCacheKey: canonicalName,
-  });
+  const ask = async (image: ImageReference) => (await client()).lookUp(image);
+  const lookUp = memoize(ask, { getCacheKey: canonicalName });
   return {
     async list(image) {
       const { builds, kind, digest } = await lookUp(image);

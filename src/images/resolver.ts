@@ -1,12 +1,22 @@
 import { memoize } from 'es-toolkit';
-import { type ImageReference, parseReference, repositoryOf } from '../model/image-reference.ts';
-import type { ImageAnswer, ImageResolver, ImageSource, Launch } from '../model/image.ts';
+import {
+  ImageNotFound,
+  MALFORMED_REFERENCE,
+  parseReference,
+  reasonOf,
+  repositoryOf,
+  type ImageAnswer,
+  type ImageReference,
+  type ImageResolver,
+  type ImageSource,
+  type Launch,
+} from '../model/image.ts';
 import type { Settings } from '../model/settings.ts';
 import { declaredSource } from './declared.ts';
 import { lockSource } from './lock.ts';
-import { ImageNotFound, MALFORMED_REFERENCE, reasonOf } from './registry/failure.ts';
 import { createRemote, registrySource } from './remote.ts';
 
+type Question = [reference: string, launch: Launch];
 type Facts = Omit<ImageAnswer, 'registry' | 'repository'>;
 
 /** In the order in which they are asked. */
@@ -37,16 +47,14 @@ export function createImageResolver(settings: Settings): ImageResolver {
     return unverified('no source knows it');
   }
 
-  const answer = memoize(
-    async ([reference, launch]: [string, Launch]): Promise<ImageAnswer> => {
-      const image = parseReference(reference);
-      if (!image) return { ...unverified(MALFORMED_REFERENCE), registry: '', repository: '' };
-      const facts = await factsOf(image, reference, launch).catch(unknown);
-      return { ...facts, registry: image.registry, repository: repositoryOf(image) };
-    },
-    {
-      getCacheKey: ([reference, { command, args }]) => (deep ? JSON.stringify([reference, command, args]) : reference),
-    },
-  );
+  async function answerFor([reference, launch]: Question): Promise<ImageAnswer> {
+    const image = parseReference(reference);
+    if (!image) return { ...unverified(MALFORMED_REFERENCE), registry: '', repository: '' };
+    const facts = await factsOf(image, reference, launch).catch(unknown);
+    return { ...facts, registry: image.registry, repository: repositoryOf(image) };
+  }
+
+  const getCacheKey = ([name, { command, args }]: Question) => (deep ? JSON.stringify([name, command, args]) : name);
+  const answer = memoize(answerFor, { getCacheKey });
   return (reference, launch = {}) => answer([reference, launch]);
 }

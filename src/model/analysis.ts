@@ -2,10 +2,9 @@ import type { KeyPath, Mapping } from '../support/data.ts';
 import type { Place } from '../support/errors.ts';
 import type { Failure, Fix, Level, Location, Note, RelatedLocation } from './api.ts';
 import type { Profile } from './profile.ts';
-import type { ChartRelease, Release, RenderTarget } from './release.ts';
+import type { ChartRelease, OpenSource, Release, RenderTarget } from './release.ts';
 import type { PlacementResult, RuleResult, RuleTrait } from './rule.ts';
 import type { Ignore } from './settings.ts';
-import type { OpenSource } from './source.ts';
 import type { Inventory, Resource, Workload } from './workload.ts';
 
 /** One release, rendered once for the profiles that tell Helm the same. */
@@ -80,4 +79,13 @@ export interface Origin {
   template?: Place;
   /** What feeds the diagnostic's `path` and its remedies' paths, and the scalars below them. */
   links: ValueLink[];
+}
+
+export function isProblem({ level, ignored }: Diagnostic): boolean {
+  return level !== 'notice' && !ignored;
+}
+
+export function wantsFix(diagnostic: Diagnostic): boolean {
+  const { traits, ignored, remedies, resource } = diagnostic;
+  return !!resource && remedies.length > 0 && (isProblem(diagnostic) || (traits.includes('fix-notices') && !ignored));
 }

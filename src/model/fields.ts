@@ -25,12 +25,8 @@ export function listAt(root: unknown, path: KeyPath): unknown[] {
 
 /** Labels, annotations or a selector. The API server stores null as the empty string. */
 export function labelsAt(root: unknown, path: KeyPath): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(mappingAt(root, path) ?? {}).map(([key, value]) => [
-      key,
-      typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value),
-    ]),
-  );
+  const spell = (value: unknown) => (typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value));
+  return Object.fromEntries(Object.entries(mappingAt(root, path) ?? {}).map(([key, value]) => [key, spell(value)]));
 }
 
 /** `Deployment.apps`, or `Pod` in the core group: a kind's name is only unique within its group. */

@@ -14,6 +14,11 @@ export function milder(a: Level, b: Level | undefined): Level {
   return b && compareLevels(a, b) < 0 ? b : a;
 }
 
+export function exitCodeOf(findings: { level: Level }[], failures: unknown[], failOn: Level | 'never'): 0 | 1 | 2 {
+  if (failures.length > 0) return 2;
+  return findings.some(({ level }) => failsRun(level, failOn)) ? 1 : 0;
+}
+
 export function failsRun(level: Level, failOn: Level | 'never'): boolean {
   return failOn !== 'never' && compareLevels(level, failOn) <= 0;
 }

@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import { compareText } from '../support/data.ts';
 import { CONTAINERD_ALIASES, IMAGE_ARCHES } from './arch-names.ts';
 import type { Platform } from './image.ts';
@@ -42,3 +43,14 @@ export function distinctPlatforms(platforms: (Platform | undefined)[]): Platform
   const byName = new Map(platforms.flatMap((platform) => (platform ? [[formatPlatform(platform), platform]] : [])));
   return [...byName].sort(([a], [b]) => compareText(a, b)).map(([, platform]) => platform);
 }
+
+/** Tools list attestations among an image's platforms, so a pasted list may hold this. It matches no node. */
+const ATTESTATION = 'unknown/unknown';
+
+/** For the lock, and for the config's declared images. */
+export const platformSchema = z.string().check(
+  z.refine((text) => text === ATTESTATION || parsePlatform(text) !== undefined, {
+    error: ({ input }) =>
+      `"${String(input)}" is not a platform. Write it like linux/arm64, linux/arm/v7 or windows/amd64:10.0.20348.`,
+  }),
+);

@@ -1,8 +1,8 @@
-import type { Copies } from '../support/copies.ts';
+import type { Copies } from '../support/scratch.ts';
 import type { Files } from '../support/files.ts';
 import type { YamlFile } from '../support/yaml/place.ts';
 import type { ChartTree, GivenValues, Values } from './chart.ts';
-import type { Settings } from './settings.ts';
+import type { HelmValues, Settings } from './settings.ts';
 
 interface AnyRelease {
   /** Tells it from the other releases of its source. */
@@ -51,4 +51,42 @@ export interface RenderTarget {
 export interface RenderContext {
   settings: Pick<Settings, 'cwd' | 'limits' | 'offline'>;
   copies: Copies;
+}
+
+/** One way to install a source, as the config, the ci/ folder and the options describe it. */
+export interface Scenario extends Required<HelmValues> {
+  name: string;
+  /** A file of the chart's ci/ folder. It lies below `valueFiles`. */
+  ciFile?: string;
+  /** Bare defaults beside ci/ scenarios: a failure to render is only a note. */
+  optional: boolean;
+}
+
+/** Something to check, before any of it has been read. */
+export interface Source {
+  /** The name of its `SourceKind`. */
+  kind: string;
+  /** As reports spell it. */
+  name: string;
+  /** Absolute; or `-`, or an oci:// address. */
+  path: string;
+  /** Nothing that the source points at is read outside this folder. */
+  root: string;
+  scenarios: Scenario[];
+}
+
+/** A source that is ready to render. To try a change, open it again on `files.with(edits)`. */
+export interface OpenSource extends Source {
+  files: Files;
+  releases: Release[];
+}
+
+/** The scenarios without this machine's paths. A ci/ file needs no mention, as its scenario is named after it. */
+export function portableScenarios(scenarios: Scenario[], nameOf: (file: string) => string): Scenario[] {
+  return scenarios.map((one) => ({ ...one, ciFile: undefined, valueFiles: one.valueFiles.map(nameOf) }));
+}
+
+/** The chart that the source's releases install, if they install one. */
+export function chartOf({ releases }: Pick<OpenSource, 'releases'>): ChartTree | undefined {
+  return releases.find((release) => release.kind === 'chart')?.chart;
 }

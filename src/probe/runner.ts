@@ -46,16 +46,9 @@ export function chartProbe(rendering: RenderedChart, context: RenderContext, obj
     const changed = new Map([...files, ...guards]);
     const chart = changed.size > 0 ? withChartFiles(tree, changed) : tree;
     return orElse('a probe', undefined, async () => {
-      const probed = await renderChart(
-        { ...(values ? withValues(release, values) : release), chart },
-        target,
-        context,
-        templates,
-      );
-      return pairObjects(
-        resources.map(({ rendered }) => rendered),
-        probed,
-      );
+      const trial = { ...(values ? withValues(release, values) : release), chart };
+      const originals = resources.map(({ rendered }) => rendered);
+      return pairObjects(originals, await renderChart(trial, target, context, templates));
     });
   };
   return { tree, values: release.values, render };

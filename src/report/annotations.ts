@@ -21,12 +21,8 @@ export interface Annotation {
 }
 
 export function annotation(level: Level, title: string, message: string, location?: Location): Annotation {
-  return {
-    level,
-    title: shorten(plainLine(title), LONGEST_TITLE),
-    message: shorten(plainText(message), LONGEST_MESSAGE),
-    location,
-  };
+  const shortTitle = shorten(plainLine(title), LONGEST_TITLE);
+  return { level, title: shortTitle, message: shorten(plainText(message), LONGEST_MESSAGE), location };
 }
 
 function messageOfEntry(entry: Entry): string {
@@ -41,14 +37,10 @@ export function annotationsOf({ failures, findings, cwd }: Pick<Outcome, 'failur
     ...failures.map((failure) =>
       annotation('error', 'arch-lint could not check this', placedMessage(failure), fromRoot(failure.location)),
     ),
-    ...fold(findings).map((entry) =>
-      annotation(
-        entry.lead.level,
-        `arch-lint: ${entry.lead.rule}`,
-        messageOfEntry(entry),
-        fromRoot(entry.lead.location),
-      ),
-    ),
+    ...fold(findings).map((entry) => {
+      const { level, rule, location } = entry.lead;
+      return annotation(level, `arch-lint: ${rule}`, messageOfEntry(entry), fromRoot(location));
+    }),
   ];
 }
 

@@ -2,19 +2,15 @@ import path from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Edit } from '../model/api.ts';
 import { readText } from '../support/disk.ts';
+import { orNothing } from '../support/errors.ts';
 
 /** The lines of a reported file; none if it cannot be read. */
 export type LineReader = (file: string) => string[];
 
 export function lineReader(cwd: string): LineReader {
   return memoize((file: string) => {
-    try {
-      return readText(path.resolve(cwd, file))
-        .replace(/\r?\n$/, '')
-        .split(/\r?\n/);
-    } catch {
-      return [];
-    }
+    const text = orNothing(() => readText(path.resolve(cwd, file)));
+    return text?.replace(/\r?\n$/, '').split(/\r?\n/) ?? [];
   });
 }
 

@@ -1,6 +1,5 @@
 import { uniq } from 'es-toolkit';
 import type { Analysis, Diagnostic } from '../model/analysis.ts';
-import type { Level } from '../model/api.ts';
 import { compareLevels } from '../model/levels.ts';
 import { sha256 } from '../support/cache.ts';
 import { groupBy } from '../support/data.ts';
@@ -9,53 +8,25 @@ import type { DetailedFinding } from './types.ts';
 
 const FINGERPRINT_LENGTH = 32;
 
-/** One violation in one scenario; in none, if it is about the source as a whole. */
-export interface Occurrence {
-  key: string;
-  scenario?: string;
-  level: Level;
-}
-
-export interface MergedFinding extends DetailedFinding {
-  /** The user's reason, if they silenced it. */
-  reason?: string;
-  /** Its object's masked name, and what it was merged from, for comparing with a base. */
-  identity?: string;
-  occurrences: Occurrence[];
-}
-
 function sharedCause({ level, traits, cause }: Diagnostic): string | undefined {
   return level === 'notice' && traits.includes('fold-notices') ? '' : cause;
 }
 
 function mergedMessage(diagnostics: Diagnostic[]): string {
-  const lines = diagnostics.flatMap(({ message, details, advice }) => [
-    message,
-    ...details,
-    ...(advice ? [advice] : []),
-  ]);
+  const lines = diagnostics.flatMap(({ message, details, advice }) => [message, ...details].concat(advice || []));
   // Lines are the message's structure, so a line break in a user's text must not start one.
   return uniq(lines.map((line) => line.replace(/\s*[\r\n]\s*/g, ' ').trim())).join('\n');
 }
 
 /** Merges a source's diagnostics into one finding for each rule, object, profile and location. */
-export function mergeFindings({ source, renderings, diagnostics }: Analysis, identify: Identify): MergedFinding[] {
+export function mergeFindings({ source, renderings, diagnostics }: Analysis, identify: Identify): DetailedFinding[] {
   const identityOf = ({ rendering, resource }: Diagnostic) => rendering && resource && identify(rendering, resource);
-  const subjectOf = (diagnostic: Diagnostic) => [
-    diagnostic.rule,
-    diagnostic.profile,
-    source.name,
-    identityOf(diagnostic),
-  ];
+  const subjectOf = (one: Diagnostic) => [one.rule, one.profile, source.name, identityOf(one)];
   const keyOf = ({ workload, key }: Diagnostic) => `${workload?.part ?? ''}:${key ?? ''}`;
   const groups = groupBy(diagnostics, (diagnostic) => {
     const { location, ignored, message } = diagnostic;
-    return JSON.stringify([
-      subjectOf(diagnostic),
-      location,
-      ignored?.reason,
-      location?.line ?? diagnostic.key ?? message,
-    ]);
+    const spot = location?.line ?? diagnostic.key ?? message;
+    return JSON.stringify([subjectOf(diagnostic), location, ignored?.reason, spot]);
   });
   const allScenarios = uniq(renderings.map(({ release }) => release.scenario));
   const taken = new Set<string>();
@@ -94,10 +65,10 @@ export function mergeFindings({ source, renderings, diagnostics }: Analysis, ide
       image,
       reason: worst.ignored?.reason,
       identity: identityOf(worst),
-      occurrences: group.map((each) => ({
-        key: keyOf(each),
-        scenario: each.rendering?.release.scenario,
-        level: each.level,
+      occurrences: group.map((one) => ({
+        key: keyOf(one),
+        scenario: one.rendering?.release.scenario,
+        level: one.level,
       })),
     };
   });

@@ -44,14 +44,8 @@ function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entry {
   const lead = findings.find(({ location }) => location?.line !== undefined) ?? findings[0];
   const [headline = '', ...reasons] = lead.message.split('\n');
   const fixes = [lead, ...findings].flatMap(({ fix }) => fix ?? []);
-  return {
-    lead,
-    findings,
-    headline,
-    reasons,
-    coverage: coverageOf(findings),
-    fixes: distinct(fixes, ({ edits }) => edits),
-  };
+  const coverage = coverageOf(findings);
+  return { lead, findings, headline, reasons, coverage, fixes: distinct(fixes, ({ edits }) => edits) };
 }
 
 /** One entry for each cause, the worst first. */

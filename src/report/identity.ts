@@ -1,9 +1,10 @@
 import { gunzipSync } from 'node:zlib';
 import { memoize } from 'es-toolkit';
 import type { RenderedRelease } from '../model/analysis.ts';
-import { chartOf, type OpenSource } from '../model/source.ts';
+import { chartOf, type OpenSource } from '../model/release.ts';
 import type { Resource } from '../model/workload.ts';
 import { once } from '../support/data.ts';
+import { orNothing } from '../support/errors.ts';
 import { MIB } from '../support/limits.ts';
 
 export type Identify = (rendering: RenderedRelease, resource: Resource) => string;
@@ -19,12 +20,8 @@ const LARGEST_DEPENDENCY = 16 * MIB;
 function textOfFile(name: string, read: () => Buffer): string {
   if (/\.(?:ya?ml|tpl|json)$/.test(name)) return read().toString('latin1');
   if (!name.startsWith('charts/') || !name.endsWith('.tgz')) return '';
-  try {
-    // A tar holds its files as they are.
-    return gunzipSync(read(), { maxOutputLength: LARGEST_DEPENDENCY }).toString('latin1');
-  } catch {
-    return '';
-  }
+  // A tar holds its files as they are.
+  return orNothing(() => gunzipSync(read(), { maxOutputLength: LARGEST_DEPENDENCY }).toString('latin1')) ?? '';
 }
 
 /** Tells the words that a chart makes up, since neither its files nor its scenarios spell them. */
@@ -38,11 +35,7 @@ function madeUpWords(source: OpenSource): (word: string) => boolean {
         () => [name, namespace, ...set, ...setString].join('\n'),
         ...given.map(({ text }) => text),
       ]),
-    ...[...chart.contents].map(
-      ([name, read]) =>
-        () =>
-          textOfFile(name, read),
-    ),
+    ...[...chart.contents].map((file) => () => textOfFile(...file)),
   ].map(once);
   return memoize((word: string) => {
     const wholeWord = new RegExp(`(?<![a-z\\d])${word}(?![a-z\\d])`, 'i');

@@ -1,12 +1,71 @@
-import type { Summary } from '../model/api.ts';
+import type { Finding, SourceStatus, Summary, Verdict } from '../model/api.ts';
+import { groupBy } from '../support/data.ts';
 import { countOf } from '../support/words.ts';
 import { lineReader } from './excerpt.ts';
 import { fold } from './fold.ts';
 import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } from './markdown-entry.ts';
-import { NOT_CHECKED, PASSED, sourceTable, type Table, TONE_ICONS, workloadTable } from './markdown-tables.ts';
 import type { Outcome } from './types.ts';
-import { describeChanges, verdictRows } from './verdicts.ts';
+import {
+  compareVerdicts,
+  countVerdicts,
+  describeChanges,
+  toneOf,
+  verdictRows,
+  worstOf,
+  type Tone,
+  type VerdictRow,
+} from './verdicts.ts';
 import { answerOf, firstLine, placedMessage, shorten, summaryLine } from './wording.ts';
+
+const PASSED = '✅';
+const NOT_CHECKED = '🚫';
+
+const TONE_ICONS: Record<Tone, string> = { bad: ICONS.error, doubtful: ICONS.warning, good: PASSED };
+const ICONS_WORST_FIRST = [NOT_CHECKED, ICONS.error, ICONS.warning, PASSED];
+
+export interface Table {
+  head: string;
+  /** The worst first, so that a table cut short keeps what matters. */
+  rows: string[];
+}
+
+const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
+const head = (titles: string[]) => `${row(titles.map(inline))}\n${row(titles.map(() => '---'))}`;
+
+/** One source on one profile. The icon follows the findings, since those decide whether the run passes. */
+function sourceCell(verdicts: Verdict[], findings: Finding[]): { icon: string; text: string } {
+  const level = (['error', 'warning'] as const).find((one) => findings.some((finding) => finding.level === one));
+  const troubles = countVerdicts(verdicts.filter((verdict) => toneOf(verdict) !== 'good'));
+  if (troubles) return { icon: ICONS[level ?? 'warning'], text: troubles };
+  if (!level) return { icon: PASSED, text: worstOf(verdicts) ?? 'no workloads' };
+  return { icon: ICONS[level], text: countOf(findings.filter((finding) => finding.level === level).length, level) };
+}
+
+function sourceTable({ sources, profiles, findings }: Outcome, workloads: VerdictRow[]): Table {
+  const workloadsOf = groupBy(workloads, ({ source }) => source);
+  const findingsOf = groupBy(findings, ({ source }) => source);
+  const cellsOf = ({ name, checked }: SourceStatus) =>
+    profiles.map((profile, column) => {
+      if (!checked) return { icon: NOT_CHECKED, text: 'not checked' };
+      const verdicts = workloadsOf.get(name)?.flatMap((workload) => workload.verdicts[column] ?? []);
+      return sourceCell(verdicts ?? [], findingsOf.get(name)?.filter((one) => one.profile === profile) ?? []);
+    });
+  const rows = sources
+    .map((source) => ({ name: source.name, cells: cellsOf(source) }))
+    .map(({ name, cells }) => ({
+      rank: Math.min(...cells.map(({ icon }) => ICONS_WORST_FIRST.indexOf(icon))),
+      text: row([`**${inline(name)}**`, ...cells.map(({ icon, text }) => `${icon} ${text}`)]),
+    }));
+  return { head: head(['Source', ...profiles]), rows: rows.sort((a, b) => a.rank - b.rank).map(({ text }) => text) };
+}
+
+function workloadTable({ profiles }: Outcome, workloads: VerdictRow[]): Table {
+  const cell = (verdict?: Verdict) => (verdict ? `${TONE_ICONS[toneOf(verdict)]} ${verdict}` : '');
+  const rows = workloads
+    .toSorted((a, b) => compareVerdicts(a.verdicts, b.verdicts))
+    .map(({ source, workload, verdicts }) => row([inline(workload), inline(source), ...verdicts.map(cell)]));
+  return { head: head(['Workload', 'Source', ...profiles]), rows };
+}
 
 /** Kept free for headings, the last line and the remarks on what is left out. */
 const RESERVED_BYTES = 4096;
@@ -35,11 +94,8 @@ function within(bytes: number, blocks: string[], separator = '\n'): string {
 }
 
 const table = (bytes: number, { head, rows }: Table) => (rows.length > 0 ? within(bytes, [head, ...rows]) : '');
-const list = (bytes: number, items: string[]) =>
-  within(
-    bytes,
-    items.map((item) => `- ${inline(item)}`),
-  );
+const bullet = (item: string) => `- ${inline(item)}`;
+const list = (bytes: number, items: string[]) => within(bytes, items.map(bullet));
 const section = (heading: string, body: string) => body && `### ${heading}\n\n${body}`;
 const appendix = (summary: string, body: string) => body && folded(summary, body);
 
@@ -50,10 +106,8 @@ function iconOf({ exitCode, errors, warnings }: Summary): string {
 
 function changeList(outcome: Outcome, bytes: number): string {
   if (outcome.changes?.length === 0) return 'No verdict differs from the base.';
-  return list(
-    bytes,
-    describeChanges(outcome).map(({ text, tone }) => `${TONE_ICONS[tone]} ${text}`),
-  );
+  const changes = describeChanges(outcome).map(({ text, tone }) => `${TONE_ICONS[tone]} ${text}`);
+  return list(bytes, changes);
 }
 
 function failureBlock(message: string): string {

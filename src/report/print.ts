@@ -1,7 +1,25 @@
+import type { Finding, Placement, Report } from '../model/api.ts';
 import { jsonText, plainText } from './escape.ts';
-import { toReport } from './json.ts';
 import type { Outcome } from './types.ts';
 import { placedMessage } from './wording.ts';
+
+function publicFinding(finding: Finding): Finding {
+  const { rule, level, profile, source, scenarios, object, message, location, related, fix, fingerprint } = finding;
+  return { rule, level, profile, source, scenarios, object, message, location, related, fix, fingerprint };
+}
+
+function publicPlacement({ profile, source, scenario, object, part, pools, replicas, verdict }: Placement): Placement {
+  return { profile, source, scenario, object, part, pools, replicas, verdict };
+}
+
+/** The outcome's public fields, and no others. */
+export function toReport(outcome: Outcome): Report {
+  const { version, profiles, sources, failures, notes, changes, summary } = outcome;
+  const placements = outcome.placements.map(publicPlacement);
+  const findings = outcome.findings.map(publicFinding);
+  const ignored = outcome.ignored.map((finding) => ({ ...publicFinding(finding), reason: finding.reason }));
+  return { version, profiles, sources, findings, placements, failures, notes, ignored, changes, summary };
+}
 
 export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'junit', 'github'] as const;
 export type Format = (typeof FORMATS)[number];

@@ -1,13 +1,84 @@
-import type { Verdict } from '../model/api.ts';
+import type { Fix, Level, Location, Verdict } from '../model/api.ts';
 import { groupBy } from '../support/data.ts';
+import { formatLocation } from '../support/errors.ts';
+import { countOf } from '../support/words.ts';
 import { plainLine, plainText } from './escape.ts';
-import { lineReader } from './excerpt.ts';
-import { fold } from './fold.ts';
-import { type Paint, painter, type Style } from './paint.ts';
-import { entryLines } from './text-entry.ts';
+import { diffLines, lineReader, type LineReader } from './excerpt.ts';
+import { fold, remarksOf, type Entry } from './fold.ts';
 import type { Outcome } from './types.ts';
 import { describeChanges, type Tone, toneOf, verdictRows, worstRows } from './verdicts.ts';
 import { placedMessage, shorten, summaryLine } from './wording.ts';
+
+const LEVEL_STYLES: Record<Level, Style> = { error: 'red', warning: 'yellow', notice: 'cyan' };
+const MOST_FIXES = 3;
+const LONGEST_EXCERPT = 200;
+
+export interface Page {
+  paint: Paint;
+  linesOf: LineReader;
+}
+
+const quote = (line: string) => plainLine(shorten(line, LONGEST_EXCERPT)).replaceAll('\t', '  ');
+
+function excerpt({ lead }: Entry, { file, line }: Location, margin: string, { paint, linesOf }: Page): string[] {
+  const source = line === undefined ? undefined : linesOf(file)[line - 1];
+  if (source === undefined) return [];
+  const text = quote(source).trimEnd();
+  const indent = text.length - text.trimStart().length;
+  const carets = '^'.repeat(Math.max(text.length - indent, 1));
+  const mark = lead.label ? `${carets} ${plainLine(lead.label)}` : carets;
+  return [
+    paint(`${margin} |`, 'blue'),
+    `${paint(`${String(line).padStart(margin.length)} |`, 'blue')} ${text}`,
+    `${paint(`${margin} |`, 'blue')} ${' '.repeat(indent)}${paint(mark, LEVEL_STYLES[lead.level])}`,
+  ];
+}
+
+/** Everything under an entry's headline but its fixes. */
+function explanation(entry: Entry, page: Page): string[] {
+  const { location, source } = entry.lead;
+  const margin = ' '.repeat(Math.max(String(location?.line ?? '').length, 2));
+  return [
+    `${margin}${page.paint('-->', 'blue')} ${plainLine(location ? formatLocation(location) : source)}`,
+    ...(location ? excerpt(entry, location, margin, page) : []),
+    ...remarksOf(entry).map((remark) => `${margin} ${page.paint('=', 'blue')} ${plainLine(remark)}`),
+  ];
+}
+
+function fixLines({ description, edits }: Fix, { paint, linesOf }: Page): string[] {
+  const painted = (line: string) => paint(quote(line), line[0] === '+' ? 'green' : line[0] === '-' ? 'red' : 'dim');
+  return [
+    `${paint('fix, verified:', 'bold', 'green')} ${plainLine(description)}`,
+    ...edits.flatMap((edit) => [
+      `  ${paint('-->', 'blue')} ${plainLine(formatLocation(edit))}`,
+      ...diffLines(edit, linesOf).map((line) => `   ${painted(line)}`),
+    ]),
+  ];
+}
+
+/** An entry in the manner of a compiler. */
+function entryLines(entry: Entry, page: Page): string[] {
+  const { level, rule } = entry.lead;
+  const otherFixes = entry.fixes.length - MOST_FIXES;
+  const title = page.paint(`${level}[${plainLine(rule)}]`, 'bold', LEVEL_STYLES[level]);
+  return [
+    `${title}${page.paint(`: ${plainLine(entry.headline)}`, 'bold')}`,
+    ...explanation(entry, page),
+    ...entry.fixes.slice(0, MOST_FIXES).flatMap((fix) => fixLines(fix, page)),
+    ...(otherFixes > 0 ? [`${countOf(otherFixes, 'more fix', 'more fixes')}: see arch-lint fix --dry-run`] : []),
+  ];
+}
+
+const CODES = { bold: '1', dim: '2', red: '31', green: '32', yellow: '33', blue: '34', cyan: '36' };
+
+export type Style = keyof typeof CODES;
+export type Paint = (text: string, ...styles: Style[]) => string;
+
+// util.styleText came only with Node 20.12, and later versions decide for themselves whether to colour.
+function painter(color: boolean): Paint {
+  if (!color) return (text) => text;
+  return (text, ...styles) => `\x1b[${styles.map((style) => CODES[style]).join(';')}m${text}\x1b[0m`;
+}
 
 const MOST_ROWS = 40;
 const LONGEST_NAME = 80;

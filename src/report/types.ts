@@ -1,13 +1,25 @@
 import type { Finding, Level, Report } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
 
-/** A finding with what the formats need beyond the public fields. */
+/** One violation in one scenario; in none, if it is about the source as a whole. */
+export interface Occurrence {
+  key: string;
+  scenario?: string;
+  level: Level;
+}
+
+/** A finding with what the formats and the comparison with a base need beyond the public fields. */
 export interface DetailedFinding extends Finding {
   /** Findings of one rule and level with one cause are shown as one entry. */
   cause: string;
   /** A few words to print under the line. */
   label?: string;
   image?: string;
+  /** The user's reason, if they silenced it. */
+  reason?: string;
+  /** Its object's masked name, and what it was merged from, for comparing with a base. */
+  identity?: string;
+  occurrences: Occurrence[];
 }
 
 /** A finished run, as the formats see it. */

@@ -1,4 +1,5 @@
 import type { Failure, Note, ObjectReference } from '../model/api.ts';
+import type { Rule } from '../model/rule.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
 import type { Outcome } from './types.ts';
@@ -63,4 +64,11 @@ export function summaryLine(outcome: Outcome): string {
     ...ifAny(unchecked === 0 ? failures.length : 0, countOf(failures.length, 'failure')),
   ];
   return `Checked ${scope.join(' ')}: ${results.join('; ')}.`;
+}
+
+/** A rule's page, as Markdown that also reads well in a terminal. */
+export function rulePage({ id, title, level, description, advice }: Rule): string {
+  const summary = `${title.replace(/\.$/, '')}. Level: ${level}.`;
+  const paragraphs = [`### ${id}`, summary, description, advice && `What to do: ${advice}`];
+  return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Failure, Note } from '../model/api.ts';
 import type { Settings } from '../model/settings.ts';
-import type { Source } from '../model/source.ts';
+import type { Source } from '../model/release.ts';
 import { peekAtMetadata } from '../render/helm/metadata.ts';
 import { KUSTOMIZATION_FILES } from '../render/kustomize/kustomization.ts';
 import { InputError } from '../support/errors.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Settings } from '../model/settings.ts';
-import type { OpenSource, Source } from '../model/source.ts';
+import type { OpenSource, Source } from '../model/release.ts';
 import { explainingDiskFaults } from '../support/disk.ts';
 import { Files } from '../support/files.ts';
 import { archTableKind } from './kinds/arch-table.ts';
@@ -13,12 +13,8 @@ import { manifestKind } from './kinds/manifest.ts';
 export const SOURCE_KINDS: SourceKind[] = [chartKind, kustomizationKind, manifestKind, archTableKind];
 
 /** Reads a source as `files` have it. Throws an InputError if it is unsafe or incomplete. */
-export function openSource(
-  source: Source,
-  settings: Settings,
-  files = new Files(source.root, settings),
-): Promise<OpenSource> {
-  return explainingDiskFaults(async () => {
+export function openSource(source: Source, settings: Settings, files = new Files(source.root, settings)) {
+  return explainingDiskFaults(async (): Promise<OpenSource> => {
     if (path.isAbsolute(source.path)) files.assertInside(source.path);
     const kind = SOURCE_KINDS.find(({ name }) => name === source.kind);
     return { ...source, files, releases: (await kind?.releases(source, files, settings)) ?? [] };

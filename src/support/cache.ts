@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { writeAtomically } from './write.ts';
+import { writeAtomically } from './disk.ts';
+import { orNothing } from './errors.ts';
 
 const DIGEST_LENGTH = 64;
 
@@ -19,20 +20,13 @@ export function cacheFolder(...parts: string[]): string {
 
 /** The stored bytes, or nothing if they are absent or damaged. */
 export function readCache(namespace: string, key: string): Buffer | undefined {
-  try {
-    const entry = readFileSync(cacheFolder(namespace, sha256(key)));
-    const content = entry.subarray(DIGEST_LENGTH);
-    return entry.toString('latin1', 0, DIGEST_LENGTH) === sha256(content) ? content : undefined;
-  } catch {
-    return undefined;
-  }
+  const entry = orNothing(() => readFileSync(cacheFolder(namespace, sha256(key))));
+  const content = entry?.subarray(DIGEST_LENGTH);
+  return content && entry?.toString('latin1', 0, DIGEST_LENGTH) === sha256(content) ? content : undefined;
 }
 
 export function writeCache(namespace: string, key: string, content: string | Uint8Array): void {
-  try {
-    const entry = Buffer.concat([Buffer.from(sha256(content)), Buffer.from(content)]);
-    writeAtomically(cacheFolder(namespace, sha256(key)), entry, { fsync: false });
-  } catch {
-    // A full or read-only cache costs only time.
-  }
+  const entry = Buffer.concat([Buffer.from(sha256(content)), Buffer.from(content)]);
+  // A full or read-only cache costs only time.
+  orNothing(() => writeAtomically(cacheFolder(namespace, sha256(key)), entry, { fsync: false }));
 }

@@ -3,6 +3,7 @@ import { memoize, uniqBy } from 'es-toolkit';
 /** Keys and list indexes that lead into a document. */
 export type KeyPath = (string | number)[];
 
+export type NonEmpty<Item> = [Item, ...Item[]];
 export type Mapping = Record<string, unknown>;
 
 export function isMapping(value: unknown): value is Mapping {
@@ -24,8 +25,8 @@ export function asText(value: unknown): string {
 }
 
 /** Keeps the order of the items and takes any key, neither of which an object's keys would. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
-  const groups = new Map<Key, [Item, ...Item[]]>();
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, NonEmpty<Item>> {
+  const groups = new Map<Key, NonEmpty<Item>>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
@@ -43,6 +44,10 @@ export function distinct<Item>(items: Item[], keyOf = (item: Item): unknown => i
 /** Orders by code unit, so that output is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function sortedEntries<Value>(record: Record<string, Value>): [string, Value][] {
+  return Object.entries(record).sort(([a], [b]) => compareText(a, b));
 }
 
 /** Makes the value on first use. After a throw it tries again, where es-toolkit's `once` would give undefined. */

@@ -1,7 +1,7 @@
 import { codeOf, describeError, InputError } from './errors.ts';
 
 /** Writes to standard error if ARCH_LINT_DEBUG is set. */
-export function debug(message: string): void {
+function debug(message: string): void {
   // JSON keeps a chart's text from steering a terminal or a workflow's log.
   if (process.env.ARCH_LINT_DEBUG)
     process.stderr.write(`debug: ${JSON.stringify(message).replaceAll('##', '#\\u0023')}\n`);
@@ -14,11 +14,7 @@ export function logLoss(detail: string, error: unknown): undefined {
 }
 
 /** What `attempt` gives; else `fallback`, and the debug log says why that `detail` was lost. */
-export async function orElse<Result>(
-  detail: string,
-  fallback: Result,
-  attempt: () => Result | Promise<Result>,
-): Promise<Result> {
+export async function orElse<Result>(detail: string, fallback: Result, attempt: () => Result | Promise<Result>) {
   try {
     return await attempt();
   } catch (error) {

@@ -1,9 +1,12 @@
-// Unconfined reads, for files that the user names. What a source points at is read through `Files`.
-import { readFileSync, type Stats, statSync } from 'node:fs';
-import { codeOf, InputError, messageOf } from './errors.ts';
+import { mkdirSync, readFileSync, statSync, writeFileSync, type Stats } from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { codeOf, InputError, messageOf, orNothing } from './errors.ts';
 import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from './limits.ts';
 import { outsideReason } from './paths.ts';
 import { decodeText } from './text.ts';
+
+// Unconfined reads, for files that the user names. What a source points at is read through `Files`.
 
 const REMEDIES: Record<string, string> = {
   ENOENT: 'There is no such file. Check the path.',
@@ -14,11 +17,7 @@ const REMEDIES: Record<string, string> = {
 
 /** What `file` is once links are followed; nothing if it is absent, out of reach or a link in a circle. */
 export function statOf(file: string): Stats | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => statSync(file, { throwIfNoEntry: false }));
 }
 
 /** Reads a user's file; `name` is how errors spell it. */
@@ -50,4 +49,11 @@ export async function explainingDiskFaults<Result>(step: () => Result | Promise<
     if (!/^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error;
     throw new InputError(`Cannot read or copy its files: ${messageOf(error)}. Check that path and its permissions.`);
   }
+}
+
+/** Replaces the file in one step, keeping its mode, its owner and any link to it. */
+export function writeAtomically(file: string, content: string | Uint8Array, options?: writeFileAtomic.Options): void {
+  mkdirSync(path.dirname(file), { recursive: true });
+  // The library's own write does not notice a full disk, and would put half a file in the place of the whole.
+  writeFileAtomic.sync(file, '', { ...options, tmpfileCreated: (draft) => writeFileSync(draft, content) });
 }

@@ -25,6 +25,15 @@ export function codeOf(error: unknown): string | undefined {
   return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : undefined;
 }
 
+/** What `read` gives, or nothing if it throws. For faults that are harmless, or that are reported elsewhere. */
+export function orNothing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 export function formatLocation({ file, line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }
@@ -44,3 +53,6 @@ export async function withPlaceInMessage<Result>(use: () => Result | Promise<Res
     throw new InputError(`${formatLocation(error.location)}: ${error.message}`);
   }
 }
+
+/** Why something about an image could not be learnt. The message is ours: it quotes no reply and no credential. */
+export class LookupFailure extends Error {}

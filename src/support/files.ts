@@ -19,33 +19,27 @@ export type FolderEntry = Pick<Dirent, 'name' | 'isDirectory' | 'isFile' | 'isSy
  */
 export class Files {
   readonly cwd: string;
-  readonly root: string;
   readonly limits: Limits;
-  readonly edits: Texts;
-  readonly #read: Map<string, Buffer>;
 
   constructor(
-    root: string,
+    readonly root: string,
     { cwd, limits }: { cwd: string; limits: Limits },
-    edits: Texts = new Map(),
-    read = new Map<string, Buffer>(),
+    readonly edits: Texts = new Map(),
+    private readonly known = new Map<string, Buffer>(),
   ) {
-    this.root = root;
     this.cwd = cwd;
     this.limits = limits;
-    this.edits = edits;
-    this.#read = read;
   }
 
   /** The files as they would be with these written. */
   with(edits: Texts): Files {
-    return new Files(this.root, this, new Map([...this.edits, ...edits]), this.#read);
+    return new Files(this.root, this, new Map([...this.edits, ...edits]), this.known);
   }
 
   /** The user may name a file elsewhere, but a pull request can turn one in the repository into a link. */
   forNamed(file: string): Files {
     const root = [this.root, repositoryRoot(this.cwd, this.cwd)].find((folder) => isInside(folder, file));
-    return new Files(root ?? file, this, this.edits, this.#read);
+    return new Files(root ?? file, this, this.edits, this.known);
   }
 
   /** As reports spell it. */
@@ -84,7 +78,7 @@ export class Files {
   read(file: string): Buffer {
     const edited = this.edits.get(file);
     if (edited !== undefined) return Buffer.from(edited);
-    const known = this.#read.get(file);
+    const known = this.known.get(file);
     if (known) return known;
     this.assertInside(file);
     return this.record(file, readBytes(file, this.name(file), this.limits));
@@ -96,14 +90,14 @@ export class Files {
 
   /** Counts bytes that came from elsewhere, such as a download, among those that were read. */
   record(name: string, bytes: Buffer): Buffer {
-    this.#read.set(name, bytes);
+    this.known.set(name, bytes);
     return bytes;
   }
 
   /** A digest of all that has been read so far. It is the same in another checkout. */
   digest(): string {
     const hash = createHash('sha256');
-    for (const [file, bytes] of [...this.#read].sort(([a], [b]) => compareText(a, b))) {
+    for (const [file, bytes] of [...this.known].sort(([a], [b]) => compareText(a, b))) {
       hash.update(`${this.name(file)}\0${bytes.length}\0`).update(bytes);
     }
     return hash.digest('hex');

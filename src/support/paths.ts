@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 /** A path as reports spell it: relative to `cwd`, with forward slashes. */
 export function displayPath(cwd: string, file: string): string {
@@ -42,4 +43,9 @@ export function repositoryRoot(cwd: string, target: string): string {
   // A link in the checkout must not make another repository the root.
   if (checkout && isInside(checkout, target) && outsideReason(target, checkout) === OUTSIDE) return checkout;
   return gitTopLevel(target) ?? (isInside(cwd, target) ? cwd : target);
+}
+
+/** A file that ships with the package. This module lies two folders down, as source and as a bundled chunk. */
+export function assetPath(name: string): string {
+  return fileURLToPath(new URL(`../../${name}`, import.meta.url));
 }

@@ -1,7 +1,32 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { promisify } from 'node:util';
 import { onExit } from 'signal-exit';
-import { cpuSecondsOf, residentKibOf } from './usage.ts';
+
+// pidusage would do, but it starts helpers by bare name, which on Windows finds a program in the checkout first.
+
+const TICKS_PER_SECOND = 100;
+
+/** The processor time that a process has had. Rejects except on Linux. */
+async function cpuSecondsOf(pid: number): Promise<number> {
+  const status = await readFile(`/proc/${pid}/stat`, 'utf8');
+  const fields = status.slice(status.lastIndexOf(')') + 2).split(' ');
+  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+}
+
+/** The memory that a process holds. Rejects once it has ended. */
+async function residentKibOf(pid: number): Promise<number> {
+  if (process.platform === 'linux') {
+    return Number(/^VmRSS:\s*(\d+)/m.exec(await readFile(`/proc/${pid}/status`, 'utf8'))?.[1]);
+  }
+  const run = promisify(execFile);
+  if (process.platform !== 'win32') return Number((await run('/bin/ps', ['-o', 'rss=', '-p', String(pid)])).stdout);
+  const tasklist = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'tasklist.exe');
+  const { stdout } = await run(tasklist, ['/fi', `PID eq ${pid}`, '/fo', 'csv', '/nh'], { windowsHide: true });
+  return Number(stdout.split('","').at(-1)?.replace(/\D/g, ''));
+}
 
 /** A longer timer would fire at once. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
@@ -94,4 +119,11 @@ export async function runProgram(program: string, args: string[], options: RunOp
   });
   const stderr = Buffer.concat(output.stderr).toString();
   return { ok: child.exitCode === 0 && !exceeded, stdout: Buffer.concat(output.stdout), stderr, exceeded };
+}
+
+/** For the command and the action, but never the library. A signal ends the run with the usual exit status. */
+export function ownProcess(): void {
+  for (const [signal, status] of Object.entries({ SIGHUP: 129, SIGINT: 130, SIGTERM: 143 })) {
+    process.once(signal, () => process.exit(status));
+  }
 }

@@ -1,4 +1,4 @@
-import { retryAfterMs } from '../../src/images/registry/host.ts';
+import { retryAfterMs } from '../../src/images/registry/transport.ts';
 import { project, workload } from '../support/project.js';
 import { blob, image, index, OCI_TYPES } from './support/content.js';
 import { lookUp, resolver, unverified } from './support/resolver.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { formatPlatform, parsePlatform } from '../../src/model/platform.ts';
-import { canonicalName, parseReference } from '../../src/model/image-reference.ts';
+import { canonicalName, parseReference } from '../../src/model/image.ts';
 
 const DIGEST = `sha256:${'a'.repeat(64)}`;
 const SEEDED = { seed: 64, numRuns: 500 };

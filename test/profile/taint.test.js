@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { EFFECTS, formatTaint, parseTaint } from '../../src/config/profile/taint.ts';
+import { EFFECTS, formatTaint, parseTaint } from '../../src/config/profile/spelling.ts';
 import { InputError } from '../../src/support/errors.ts';
 
 const SEEDED = { seed: 1, numRuns: 500 };

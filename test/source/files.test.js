@@ -2,7 +2,7 @@ import { resolveSettings } from '../../src/config/resolve.ts';
 import { render } from '../../src/render/render.ts';
 import { discover } from '../../src/sources/discover.ts';
 import { openSource } from '../../src/sources/open.ts';
-import { Copies } from '../../src/support/copies.ts';
+import { Copies } from '../../src/support/scratch.ts';
 import { project } from '../support/project.js';
 import { chartAt, pinnedPod } from './support.js';
 

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { DEFAULT_LIMITS } from '../../src/support/limits.ts';
-import { refuseLinkLocal } from '../../src/support/network/address.ts';
+import { refuseLinkLocal } from '../../src/support/network/guard.ts';
 import { CLI, project } from '../support/project.js';
 import { PROJECT, toolPath } from '../support/tools.js';
 import { archive, chartAt, checkIn, failureOf, pinnedPod, podsOf, serve, until } from './support.js';

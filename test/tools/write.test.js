@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
-import { writeAtomically } from '../../src/support/write.ts';
+import { writeAtomically } from '../../src/support/disk.ts';
 import { CLI, project } from '../support/project.js';
 
 test('a file keeps its mode, and a link to it stays a link', () => {

@@ -10,16 +10,14 @@ const BUILT_IN_BETA = /^(?:[a-z]+|[a-z.]+\.k8s\.io)\/v\dbeta\d$/;
 
 function asksFor(apiVersion: string, text: string): boolean {
   const quoted = `"${apiVersion}"`;
-  return (
-    text.includes(quoted) && actionsIn(text).some(({ code }) => code.includes(quoted) && /apiVersions/i.test(code))
-  );
+  if (!text.includes(quoted)) return false;
+  return actionsIn(text).some(({ code }) => code.includes(quoted) && /apiVersions/i.test(code));
 }
 
 /** A helper can decide for a template that computes its apiVersion, or that has a condition on an include. */
 function defersToHelper(text: string): boolean {
-  return (
-    /^apiVersion:.*\{\{/m.test(text) || actionsIn(text).some(({ code }) => /^(?:else )?if\b.*\binclude\b/s.test(code))
-  );
+  if (/^apiVersion:.*\{\{/m.test(text)) return true;
+  return actionsIn(text).some(({ code }) => /^(?:else )?if\b.*\binclude\b/s.test(code));
 }
 
 function isGuarded({ reference: { apiVersion }, template }: RenderedObject, tree: ChartTree): boolean {

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import type { ChartTree } from '../../model/chart.ts';
 import { qualifiedKind } from '../../model/fields.ts';
 import type { SourceFacts, WorkloadTemplate } from '../../model/policy-input.ts';
-import { chartOf, type OpenSource } from '../../model/source.ts';
+import { chartOf, type OpenSource } from '../../model/release.ts';
 import { type Inventory, isTestHook, type Resource } from '../../model/workload.ts';
 import {
   type Action,
@@ -34,9 +34,8 @@ function workloadLine(lines: string[], kinds: Set<string>): number {
 }
 
 function switchesIn(above: Action[]): string[] {
-  return uniq(
-    valuesReadBy(codeOfActions(above.filter(({ keyword }) => ['if', 'range', 'with'].includes(keyword ?? '')))),
-  );
+  const conditions = above.filter(({ keyword }) => ['if', 'range', 'with'].includes(keyword ?? ''));
+  return uniq(valuesReadBy(codeOfActions(conditions)));
 }
 
 /** A workload in a helper counts only if the chart calls it, rather than lends it to others. */

@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import type { Location } from '../../model/api.ts';
 import type { CustomPolicy } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
-import { assetPath } from '../../support/assets.ts';
+import { assetPath } from '../../support/paths.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import { howToRaise } from '../../support/limits.ts';

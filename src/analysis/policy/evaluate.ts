@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { pick } from 'es-toolkit';
 import type { Diagnostic, Placed, RenderedRelease } from '../../model/analysis.ts';
-import { wholeObject } from '../../model/object.ts';
 import { LABEL_MEANT } from '../../model/arch-names.ts';
+import { wholeObject } from '../../model/object.ts';
 import type {
   ObjectInput,
   PlacementSummary,
@@ -13,12 +15,24 @@ import type { Profile } from '../../model/profile.ts';
 import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
+import { assetPath } from '../../support/paths.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import type { Engine } from './engine.ts';
-import { applyLevelAndIgnores, type Setting } from './levels.ts';
-import type { Policy } from './load.ts';
+import { loadEngine, type Engine } from './engine.ts';
+import { applyLevelAndIgnores, type Setting } from './ignore.ts';
 import { builtInResult, customResult, type ReleaseResult } from './results.ts';
+
+export interface Policy {
+  builtIn: Engine;
+  custom: Engine[];
+}
+
+export async function loadPolicies(settings: Settings): Promise<Policy> {
+  const custom = settings.policies.map(async (policy) =>
+    (await import('./custom-engine.ts')).loadCustomEngine(policy, settings),
+  );
+  return { builtIn: loadEngine(readFileSync(assetPath('dist/policy.wasm'))), custom: await Promise.all(custom) };
+}
 
 const INPUT_VERSION = 1;
 
@@ -46,32 +60,14 @@ const inStableOrder = (results: ReleaseResult[]) =>
 /** The profile without what only Helm and error messages need. */
 const asData = (profile: Profile) => ({ ...profile, apiVersions: undefined, ruleLocations: undefined });
 
-function objectInput({ resource, workload }: Subject, object: Mapping): ObjectInput {
-  return {
-    version: INPUT_VERSION,
-    object,
-    namespace: resource.rendered.reference.namespace,
-    hook: resource.hook,
-    workload,
-  };
+function objectInput({ resource: { rendered, hook }, workload }: Subject, object: Mapping): ObjectInput {
+  return { version: INPUT_VERSION, object, namespace: rendered.reference.namespace, hook, workload };
 }
 
 function summarise(workload: Workload, { placement, summary }: Partial<ObjectResult>): WorkloadSummary {
-  const { apiVersion, kind, namespace, name, part, controller, hook, replicas, path, pod } = workload;
-  return {
-    apiVersion,
-    kind,
-    namespace,
-    name,
-    part,
-    controller,
-    hook,
-    replicas,
-    path,
-    labels: pod.labels,
-    placement,
-    ...summary,
-  };
+  const identity = pick(workload, ['apiVersion', 'kind', 'namespace', 'name', 'part']);
+  const shape = pick(workload, ['controller', 'hook', 'replicas', 'path']);
+  return { ...identity, ...shape, labels: workload.pod.labels, placement, ...summary };
 }
 
 /** Finds the object that an element of `release_findings` names. */
@@ -101,12 +97,10 @@ export function evaluateRendering(
   const subjects = rendering.resources.flatMap((resource): Subject[] =>
     resource.workloads.length > 0 ? resource.workloads.map((workload) => ({ resource, workload })) : [{ resource }],
   );
-  const evaluateObjects = (engine: Engine, objectOf: typeof wholeObject) =>
-    engine.evaluate(
-      'object',
-      data,
-      subjects.map((subject) => objectInput(subject, objectOf(subject.resource.rendered))),
-    ) as ObjectResult[];
+  const evaluateObjects = (engine: Engine, objectOf: typeof wholeObject) => {
+    const inputs = subjects.map((subject) => objectInput(subject, objectOf(subject.resource.rendered)));
+    return engine.evaluate('object', data, inputs) as ObjectResult[];
+  };
 
   const results = evaluateObjects(policy.builtIn, ({ object }) => object);
   const placed = subjects.flatMap(({ resource, workload }, index) => {
@@ -131,28 +125,18 @@ export function evaluateRendering(
     ),
   ];
 
+  const where = { profile: profile.name, rendering };
   return {
     diagnostics: [
       ...diagnosticsOf(policy.builtIn, results, builtInResult),
       ...policy.custom.flatMap((engine) => diagnosticsOf(engine, evaluateObjects(engine, wholeObject), customResult)),
     ],
-    placements: placed.map(({ resource, workload, placement }) => ({
-      ...placement,
-      profile: profile.name,
-      rendering,
-      resource,
-      workload,
-    })),
+    placements: placed.map(({ resource, workload, placement }) => ({ ...placement, ...where, resource, workload })),
   };
 }
 
 /** Evaluates facts about a source as a whole, which our own rules see as `input.source`. */
-export function evaluateSource(
-  source: SourceFacts,
-  profile: Profile,
-  policy: Policy,
-  settings: Settings,
-): Diagnostic[] {
+export function evaluateSource(source: SourceFacts, profile: Profile, policy: Policy, settings: Settings) {
   const input: SourceInput = { version: INPUT_VERSION, source };
   const results = policy.builtIn.evaluate('source', { profile: asData(profile) }, [input]);
   return inStableOrder(results.flat().map(builtInResult)).flatMap(

@@ -1,7 +1,10 @@
 import path from 'node:path';
 import type { Diagnostic } from '../../model/analysis.ts';
-import type { Ignore } from '../../model/settings.ts';
-import type { Resource } from '../../model/workload.ts';
+import { milder } from '../../model/levels.ts';
+import type { Profile } from '../../model/profile.ts';
+import type { RuleResult } from '../../model/rule.ts';
+import type { Ignore, Settings } from '../../model/settings.ts';
+import { isTestHook, type Resource } from '../../model/workload.ts';
 import { valueAt } from '../../support/data.ts';
 import { matchesPattern } from '../../support/words.ts';
 
@@ -10,10 +13,8 @@ const REASON_ANNOTATION = 'arch-lint.io/ignore-reason';
 
 /** An annotation's values on the object and on its pod templates. */
 function annotated({ rendered, workloads }: Resource, name: string): string[] {
-  const values = [
-    valueAt(rendered.object, ['metadata', 'annotations', name]),
-    ...workloads.map(({ pod }) => pod.annotations[name]),
-  ];
+  const onObject = valueAt(rendered.object, ['metadata', 'annotations', name]);
+  const values = [onObject, ...workloads.map(({ pod }) => pod.annotations[name])];
   return values.filter((value) => typeof value === 'string');
 }
 
@@ -50,4 +51,29 @@ export function ignoreFor(diagnostic: Diagnostic, ignores: Ignore[]): Diagnostic
   const { resource, rule } = diagnostic;
   if (!resource || !rulesIgnoredBy(resource).some((pattern) => matchesPattern(pattern, rule))) return undefined;
   return { reason: annotated(resource, REASON_ANNOTATION)[0] ?? `the ${IGNORE_ANNOTATION} annotation`, entries };
+}
+
+export type Setting = Pick<Diagnostic, 'rendering' | 'resource' | 'workload'>;
+
+/** Gives a violation the level that the user wants for it; nothing, if they turned it off. */
+export function applyLevelAndIgnores(
+  result: RuleResult,
+  setting: Setting,
+  profile: Profile,
+  settings: Settings,
+): Diagnostic | undefined {
+  const { rule } = result;
+  const { level = 'error', traits = [] } = settings.rules.find(({ id }) => id === rule) ?? {};
+  const wanted = settings.levels[rule] ?? profile.rules[rule] ?? level;
+  if (wanted === 'off') return undefined;
+  const capped = milder(wanted, result.level);
+  const diagnostic: Diagnostic = { ...result, ...setting, level: capped, traits, profile: profile.name };
+
+  if (isTestHook(setting.resource?.hook)) {
+    if (settings.tests === 'skip') return undefined;
+    diagnostic.level = milder(diagnostic.level, settings.tests);
+    if (!diagnostic.message.includes('helm test'))
+      diagnostic.details = [...diagnostic.details, 'Only `helm test` breaks.'];
+  }
+  return { ...diagnostic, ignored: ignoreFor(diagnostic, settings.ignores) };
 }

@@ -11,23 +11,12 @@ const isKey = (key: unknown) => typeof key === 'string' || typeof key === 'numbe
 const textOrNothing = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
 /** `report.finding`, in the policy library, has checked the fields and filled in the lists. */
-export function builtInResult(raw: unknown): ReleaseResult {
-  return raw as ReleaseResult;
-}
+export const builtInResult = (raw: unknown) => raw as ReleaseResult;
 
 /** Takes only the documented fields from a user's rule, and refuses an element that it would have to guess at. */
 export function customResult(raw: unknown): ReleaseResult {
-  const {
-    rule,
-    message,
-    path = [],
-    details = [],
-    advice,
-    key,
-    image,
-    level,
-    object,
-  } = raw as Mapping & { rule: string };
+  const { rule, message, path = [], details = [], ...optional } = raw as Mapping & { rule: string };
+  const { advice, key, image, level, object } = optional;
   if (typeof message !== 'string' || !Array.isArray(path) || !path.every(isKey) || !Array.isArray(details)) {
     throw new InputError(`The rule ${rule} gave a malformed finding. Give {"message": TEXT, "path": [KEYS]}.`);
   }

@@ -1,17 +1,30 @@
-import { qualifiedKindOf } from '../../model/fields.ts';
+import { uniq } from 'es-toolkit';
+import { labelsAt, qualifiedKindOf } from '../../model/fields.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
-import type { Inventory, Resource, WorkloadSettings } from '../../model/workload.ts';
+import type { Hook, Inventory, Resource, WorkloadSettings } from '../../model/workload.ts';
+import { type Mapping } from '../../support/data.ts';
 import { configMapsOf } from './containers.ts';
 import { downloadsOf } from './downloads.ts';
-import { hookOf } from './hooks.ts';
 import { kindTable } from './kinds.ts';
-import { settleNodePools } from './node-pools.ts';
+import { settleNodePools } from './operators.ts';
 import { workloadsOf } from './pods.ts';
 import { indexRelease } from './release-index.ts';
 import { scalingsOf } from './replicas.ts';
-import { injectedBy, isSidecarSet } from './sidecar-sets.ts';
+import { injectedBy, isSidecarSet } from './sidecars.ts';
 import { spawnedPodsOf } from './spawned.ts';
+
+function hookOf(object: Mapping): Hook | undefined {
+  const annotations = labelsAt(object, ['metadata', 'annotations']);
+  const events = (annotations['helm.sh/hook'] ?? '')
+    .split(',')
+    .map((event) => event.trim().toLowerCase())
+    .map((event) => (event === 'test-success' ? 'test' : event))
+    .filter(Boolean);
+  if (events.length === 0) return undefined;
+  const weight = annotations['helm.sh/hook-weight'] ?? '';
+  return { events: uniq(events), weight: /^[+-]?\d+$/.test(weight) ? Number(weight) : 0 };
+}
 
 function resourcesOf(objects: RenderedObject[], settings: WorkloadSettings): Resource[] {
   const kinds = kindTable(settings.kinds);
@@ -19,7 +32,7 @@ function resourcesOf(objects: RenderedObject[], settings: WorkloadSettings): Res
   return objects.map((rendered) => {
     const hook = hookOf(rendered.object);
     const rows = kinds.get(qualifiedKindOf(rendered.reference)) ?? [];
-    return { rendered, hook, workloads: rows.flatMap((row) => workloadsOf(rendered, row, hook, scalings)) };
+    return { rendered, hook, workloads: rows.flatMap((row) => workloadsOf({ rendered, hook }, row, scalings)) };
   });
 }
 

@@ -1,7 +1,8 @@
 import { textAt } from '../../model/fields.ts';
-import { parseReference } from '../../model/image-reference.ts';
+import { parseReference } from '../../model/image.ts';
 import type { ImageUse, Resource, Workload } from '../../model/workload.ts';
 import type { KeyPath } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
 import { commandLineOf, type ConfigMaps, containersOf, environmentOf, type Sourced } from './containers.ts';
 
 /** A flag or environment variable whose value may be an image. */
@@ -37,19 +38,15 @@ function withTagBeside(name: string, setting: string, settings: [string, Sourced
 }
 
 /** The workload's flags and variables that `isWanted` picks and that hold an image reference. */
-export function mentionsIn(
-  workload: Workload,
-  configMaps: ConfigMaps,
-  isWanted: (setting: string) => boolean,
-): Mention[] {
+export function mentionsIn(workload: Workload, configMaps: ConfigMaps, isWanted: (setting: string) => boolean) {
   return containersOf(workload).flatMap((container) => {
     const environment = environmentOf(container, workload.namespace, configMaps);
     const settings = [...flagsIn(commandLineOf(container, environment)), ...environment];
     return settings
       .filter(([setting]) => isWanted(setting))
-      .flatMap(([setting, { text, path }]) => {
+      .flatMap(([setting, { text, path }]): Mention[] => {
         const reference = withTagBeside(text, setting, settings);
-        return parseReference(reference) ? { setting, image: { reference, container: container.name, path } } : [];
+        return parseReference(reference) ? [{ setting, image: { reference, container: container.name, path } }] : [];
       });
   });
 }
@@ -64,18 +61,10 @@ export function isEvidentlyImage({ setting, image: { reference } }: Mention): bo
   return !PICTURE.test(reference) && (isComplete || (reference.includes('/') && !/base[_-]image/i.test(setting)));
 }
 
-function parsedOrNothing(json: string | undefined): unknown {
-  try {
-    return JSON.parse(json ?? '');
-  } catch {
-    return undefined;
-  }
-}
-
 /** The proxy image that this object gives Istio's injector, if it is that ConfigMap. */
 export function istioProxyImage({ rendered: { reference } }: Resource, configMaps: ConfigMaps): string | undefined {
   if (!reference.name.startsWith('istio-sidecar-injector')) return undefined;
-  const values = parsedOrNothing(configMaps(reference.namespace, reference.name).values);
+  const values = orNothing((): unknown => JSON.parse(configMaps(reference.namespace, reference.name).values ?? ''));
   const global = (...path: KeyPath) => textAt(values, ['global', ...path]);
   const name = global('proxy', 'image') ?? 'proxyv2';
   if (name.includes('/')) return name;

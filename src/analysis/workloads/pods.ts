@@ -1,11 +1,34 @@
-import { labelsAt, mappingAt, textAt } from '../../model/fields.ts';
-import { type RenderedObject, wholeObject } from '../../model/object.ts';
-import type { Hook, ImageUse, Workload } from '../../model/workload.ts';
-import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { memoize } from 'es-toolkit';
+import { labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
+import { wholeObject } from '../../model/object.ts';
+import type { ImageUse, Resource, Workload } from '../../model/workload.ts';
+import { valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
 import { containersOf } from './containers.ts';
 import type { KindRow } from './kinds.ts';
-import { beside, expand } from './pattern.ts';
 import { rolloutOf, type Scalings, wantedReplicas } from './replicas.ts';
+
+// A pattern is keys joined by dots, in which `[]` stands for every item of a list: `spec.nodeSets[].count`.
+
+const EVERY = '[]';
+
+const stepsOf = memoize((pattern: string) => pattern.match(/\[\]|[^.[\]]+/g) ?? []);
+
+/** One path for each item of the lists in the pattern. Its other keys need not exist. */
+export function expand(root: unknown, pattern: string): KeyPath[] {
+  return stepsOf(pattern).reduce<KeyPath[]>(
+    (paths, step) =>
+      paths.flatMap((path) =>
+        step === EVERY ? listAt(root, path).map((_, index) => [...path, index]) : [[...path, step]],
+      ),
+    [[]],
+  );
+}
+
+/** The pattern's path through the same list items as `place`. */
+export function beside(place: KeyPath, pattern: string): KeyPath {
+  const indexes = place.filter((key) => typeof key === 'number');
+  return stepsOf(pattern).map((step) => (step === EVERY ? (indexes.shift() ?? 0) : step));
+}
 
 /** Istio's webhook replaces this with the proxy's image. */
 export const ISTIO_PLACEHOLDER = 'auto';
@@ -41,12 +64,7 @@ function partOf(object: Mapping, row: KindRow, place: KeyPath): string | undefin
 }
 
 /** The workloads that one row finds in an object. */
-export function workloadsOf(
-  rendered: RenderedObject,
-  row: KindRow,
-  hook: Hook | undefined,
-  scalings: Scalings,
-): Workload[] {
+export function workloadsOf({ rendered, hook }: Omit<Resource, 'workloads'>, row: KindRow, scalings: Scalings) {
   const { reference } = rendered;
   const object = wholeObject(rendered);
   const partial = row.partial ?? row.fields !== undefined;
@@ -62,19 +80,8 @@ export function workloadsOf(
     ]);
     const wanted = wantedReplicas({ ...reference, controller }, object, count, scalings);
     const rollout = rolloutOf(reference, object);
-    const workload = {
-      ...reference,
-      ...pod,
-      part,
-      controller,
-      partial,
-      ...wanted,
-      rollout,
-      hook,
-      images,
-      spawned: [],
-      downloads: [],
-    };
+    const running = { controller, partial, ...wanted, rollout, hook };
+    const workload = { ...reference, ...pod, part, ...running, images, spawned: [], downloads: [] };
     return row.adjust ? row.adjust(workload, object, place) : workload;
   };
 

@@ -4,8 +4,14 @@ import { wholeObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import { distinct, groupBy, type Mapping, valueAt } from '../../support/data.ts';
-import { ciWordsOf } from './ci-words.ts';
 import { isAcmeIssuer, solversOf } from './issuers.ts';
+
+/** What a scenario's ci/ file says that could be an image, or a part of one. Keys and comments are left out. */
+function ciWordsOf(release: Release): string[] {
+  const text = release.kind === 'chart' ? release.given.find(({ role }) => role === 'ci')?.text() : undefined;
+  const words = text?.replace(/(^|\s)#.*/g, '').match(/[\w./:@-]+/g) ?? [];
+  return uniq(words.filter((word) => !word.endsWith(':')));
+}
 
 const DEFAULT_CLASS_ANNOTATIONS = [
   'storageclass.kubernetes.io/is-default-class',
@@ -18,8 +24,9 @@ function byName(resources: Resource[], describe: (object: Mapping, resource: Res
   );
 }
 
-function grouped<Item>(items: Item[], keyOf: (item: Item) => string, describe: (items: Item[]) => unknown): Mapping {
-  return Object.fromEntries([...groupBy(items, keyOf)].map(([key, group]) => [key, describe(group)]));
+function grouped<Item>(items: Item[], field: keyof Item, describe: (items: Item[]) => unknown): Mapping {
+  const groups = groupBy(items, (item) => String(item[field]));
+  return Object.fromEntries([...groups].map(([key, group]) => [key, describe(group)]));
 }
 
 /** namespace → `key=value` pairs, sorted and joined by commas → the Services with that selector. */
@@ -35,25 +42,15 @@ function serviceIndex(resources: Resource[]): Mapping {
     };
     return pairs.length > 0 ? { namespace: rendered.reference.namespace, selector: pairs.sort().join(), service } : [];
   });
-  return grouped(
-    services,
-    ({ namespace }) => namespace,
-    (neighbours) =>
-      grouped(
-        neighbours,
-        ({ selector }) => selector,
-        (alike) => alike.map(({ service }) => service),
-      ),
-  );
+  const bySelector = (neighbours: typeof services) =>
+    grouped(neighbours, 'selector', (alike) => alike.map(({ service }) => service));
+  return grouped(services, 'namespace', bySelector);
 }
 
 /** namespace → name → claim. */
 function claimIndex(resources: Resource[]): Mapping {
-  return grouped(
-    resources,
-    ({ rendered }) => rendered.reference.namespace,
-    (neighbours) => byName(neighbours, (claim) => claim),
-  );
+  const claims = resources.map((resource) => ({ ...resource, namespace: resource.rendered.reference.namespace }));
+  return grouped(claims, 'namespace', (neighbours) => byName(neighbours, (claim) => claim));
 }
 
 /** The distinct node selections of the release's daemons, each in the shape of a pod spec. */

@@ -60,11 +60,7 @@ function namespaceLabels(resources: Resource[]): Map<string, Record<string, stri
 }
 
 /** The pods and sidecars that each workload creates or is given. A user's row comes before ours. */
-export function spawnedPodsOf(
-  resources: Resource[],
-  own: SpawnedPodKind[],
-  configMaps: ConfigMaps,
-): Map<Workload, SpawnedPod[]> {
+export function spawnedPodsOf(resources: Resource[], own: SpawnedPodKind[], configMaps: ConfigMaps) {
   const table: SpawnedRow[] = [...own, ...SPAWNED_KINDS];
   const workloads = resources.flatMap((resource) => resource.workloads);
   const namings = workloads.flatMap((workload) => namingsIn(workload, table, configMaps));

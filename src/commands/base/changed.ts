@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Settings } from '../../model/settings.ts';
-import type { Source } from '../../model/source.ts';
+import type { Source } from '../../model/release.ts';
 import { gitTopLevel, isInside } from '../../support/paths.ts';
 import { filesChangedSince, resolveCommit } from '../../support/tools/git.ts';
 
@@ -14,7 +14,7 @@ export function touches(changedFiles: string[], source: Source): boolean {
   return changedFiles.some((file) => inputs.some((input) => file.startsWith(input) && isInside(input, file)));
 }
 
-/** Registries ration lookups, so these get theirs first: the sources changed since the base, or by the last commit and since. */
+/** The sources changed since the base, else since the commit before last. Registries ration lookups; these go first. */
 export async function recentlyChanged(sources: Source[], settings: Settings): Promise<(source: Source) => boolean> {
   const root = settings.offline || sources.length < 2 ? undefined : checkoutOf(settings);
   const changed = root

@@ -1,16 +1,48 @@
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Source } from '../../model/source.ts';
+import { memoize } from 'es-toolkit';
+import { portableScenarios, type Source } from '../../model/release.ts';
 import { discover } from '../../sources/discover.ts';
 import { isInside } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { exportCommit, filesChangedSince, resolveCommit, untrackedFiles } from '../../support/tools/git.ts';
+import type { RunContext } from '../run/context.ts';
 import type { Results } from '../run/outcome.ts';
 import type { SourceResult } from '../run/result.ts';
 import { checkoutOf, touches } from './changed.ts';
-import { baseContext, type BaseTree, type Head } from './context.ts';
-import { lendDependencies } from './dependencies.ts';
+import { baseContext, lendDependencies, type BaseTree, type Head } from './context.ts';
 import { changesIn, newFindings } from './difference.ts';
-import { faultFinder } from './fault.ts';
+
+/** For each kind that a program renders, the least source of that kind: its file, and the file's text. */
+const BLANKS: Record<string, [string, string]> = {
+  chart: ['Chart.yaml', 'apiVersion: v2\nname: blank\nversion: 1.0.0\n'],
+  kustomization: ['kustomization.yaml', 'configMapGenerator: [{name: blank}]\n'],
+};
+
+/**
+ * Tells whether a source that failed is itself to blame. A missing Helm, a wrong option or a broken policy fails the
+ * base as well, and must not pass for an old fault of the source.
+ */
+function faultFinder({ context, checkSources }: Head): (source: Source) => Promise<boolean> {
+  const bare: RunContext = {
+    ...context,
+    settings: { ...context.settings, policies: [], fixes: false, onProgress: undefined },
+    policy: async () => ({ ...(await context.policy()), custom: [] }),
+  };
+  const anyFails = async (sources: Source[]) =>
+    (await checkSources(sources, bare)).some(({ failures }) => failures.length > 0);
+  const everyOneFails = memoize(async (kind: string) => {
+    const [name, text] = BLANKS[kind] ?? [];
+    if (name === undefined || text === undefined) return false;
+    return withScratch(async (folder) => {
+      writeFileSync(path.join(folder, name), text);
+      const { sources, failures } = await discover({ ...bare.settings, paths: [folder], archTables: [] });
+      return failures.length > 0 || anyFails(sources);
+    });
+  });
+  return async (source) =>
+    !(await everyOneFails(source.kind)) && (context.settings.policies.length === 0 || anyFails([source]));
+}
 
 /** Leaves out what the base has too. With `failedBefore`, the source's failures become notes. */
 function onlyNew(now: SourceResult, then: SourceResult | undefined, failedBefore: boolean): SourceResult {
@@ -20,27 +52,17 @@ function onlyNew(now: SourceResult, then: SourceResult | undefined, failedBefore
   if (then.failures.length === 0) return { ...now, findings };
 
   if (failedBefore) {
-    const excused = now.failures.map((failure) => ({
-      ...failure,
-      message: `Not checked, as at the base: ${failure.message}`,
-    }));
+    const excused = now.failures.map((one) => ({ ...one, message: `Not checked, as at the base: ${one.message}` }));
     return { ...now, findings, failures: [], notes: [...now.notes, ...excused] };
   }
-  const note = {
-    source: now.name,
-    message: 'It could not be checked in full at the base, so older findings may be among these.',
-  };
+  const message = 'It could not be checked in full at the base, so older findings may be among these.';
+  const note = { source: now.name, message };
   return { ...now, findings, notes: findings.length > 0 ? [...now.notes, note] : now.notes };
 }
 
 /** A source's name and scenarios, as text that is the same in the checkout and in the base's folder. */
 function recipeOf({ name, scenarios }: Source): string {
-  const portable = scenarios.map((one) => ({
-    ...one,
-    ciFile: undefined,
-    valueFiles: one.valueFiles.map((file) => path.basename(file)),
-  }));
-  return JSON.stringify([name, portable]);
+  return JSON.stringify([name, portableScenarios(scenarios, (file) => path.basename(file))]);
 }
 
 async function compare(results: Results, base: BaseTree, head: Head): Promise<Results> {
@@ -56,9 +78,8 @@ async function compare(results: Results, base: BaseTree, head: Head): Promise<Re
   const failedBefore = async ({ name, failures }: SourceResult) => {
     if (failures.length === 0 || failures.length > (earlier.get(name)?.failures.length ?? 0)) return false;
     const source = head.sources.find((one) => one.name === name);
-    return (
-      source !== undefined && !touches(edited, source) && oldRecipes.has(recipeOf(source)) && isSourceAtFault(source)
-    );
+    if (!source || touches(edited, source)) return false;
+    return oldRecipes.has(recipeOf(source)) && isSourceAtFault(source);
   };
   const sources = await Promise.all(
     results.sources.map(async (now) => onlyNew(now, earlier.get(now.name), await failedBefore(now))),

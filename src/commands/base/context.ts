@@ -1,13 +1,13 @@
-import { existsSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { resolveSettings } from '../../config/resolve.ts';
 import { createImageResolver } from '../../images/resolver.ts';
 import type { CheckOptions } from '../../model/api.ts';
 import type { HelmValues, Settings } from '../../model/settings.ts';
-import type { Source } from '../../model/source.ts';
-import { readText } from '../../support/disk.ts';
+import type { Source } from '../../model/release.ts';
+import { readText, statOf } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
-import { isInside } from '../../support/paths.ts';
+import { isInside, outsideReason } from '../../support/paths.ts';
 import type { RunContext } from '../run/context.ts';
 import type { CheckSources } from '../run/result.ts';
 
@@ -93,11 +93,36 @@ export async function baseContext(base: BaseTree, head: Head): Promise<RunContex
   const context = { ...head.context, settings: then };
   if (!oldLock || (existsSync(lockFile) && readText(oldLock) === readText(lockFile))) return context;
   try {
-    return {
-      ...context,
-      resolveImage: createImageResolver({ ...then, images: { ...then.images, lockFile: oldLock } }),
-    };
+    const images = { ...then.images, lockFile: oldLock };
+    return { ...context, resolveImage: createImageResolver({ ...then, images }) };
   } catch (error) {
     return unlessBroken(error) ?? context;
+  }
+}
+
+const DECLARATIONS = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];
+
+/** A local dependency may have been packaged after an edit, so its archive says nothing of the base. */
+function hasSameRemoteDependencies(base: BaseTree, chart: string): boolean {
+  return DECLARATIONS.map((name) => path.join(chart, name)).every((file) => {
+    if (base.changed.includes(file) || outsideReason(file, base.root)) return false;
+    return !statOf(file)?.isFile() || !readText(file).includes('file://');
+  });
+}
+
+/** Gives the base the archives that `helm dependency build` left in the checkout, since git does not hold them. */
+export function lendDependencies(base: BaseTree, sources: Source[]): void {
+  for (const { kind, path: chart } of sources) {
+    const copy = kind === 'chart' && atBase(base, chart);
+    const own = path.join(chart, 'charts');
+    if (!copy || !statOf(own)?.isDirectory() || outsideReason(own, base.root)) continue;
+    const lent = path.join(copy, 'charts');
+    if (outsideReason(lent, base.tree) || !hasSameRemoteDependencies(base, chart)) continue;
+    for (const entry of readdirSync(own, { withFileTypes: true })) {
+      const [from, to] = [path.join(own, entry.name), path.join(lent, entry.name)];
+      if (!entry.isFile() || !entry.name.endsWith('.tgz') || base.changed.includes(from) || existsSync(to)) continue;
+      mkdirSync(lent, { recursive: true });
+      copyFileSync(from, to);
+    }
   }
 }

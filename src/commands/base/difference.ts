@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { Change, Level, ObjectReference } from '../../model/api.ts';
 import { compareLevels } from '../../model/levels.ts';
-import type { MergedFinding, Occurrence } from '../../report/findings.ts';
+import type { DetailedFinding, Occurrence } from '../../report/types.ts';
 import { worstOf } from '../../report/verdicts.ts';
 import { groupBy } from '../../support/data.ts';
 import type { SourceResult } from '../run/result.ts';
@@ -38,9 +38,9 @@ export function changesIn(now: SourceResult, then: SourceResult | undefined): Ch
  * The findings that hold a violation which the base lacks, or has only at a milder level. Violations are compared
  * rather than whole findings, since mending one of several on a line must not make the others new.
  */
-export function newFindings(now: SourceResult, then: SourceResult): Set<MergedFinding> {
+export function newFindings(now: SourceResult, then: SourceResult): Set<DetailedFinding> {
   const objectKey = objectKeys(now, then);
-  const idOf = (finding: MergedFinding, { key }: Occurrence) =>
+  const idOf = (finding: DetailedFinding, { key }: Occurrence) =>
     JSON.stringify([finding.rule, finding.profile, objectKey(finding), key]);
   const old = groupBy(
     then.findings.flatMap((finding) => finding.occurrences.map((one) => ({ ...one, id: idOf(finding, one) }))),
@@ -49,7 +49,7 @@ export function newFindings(now: SourceResult, then: SourceResult): Set<MergedFi
   const paired = new Set<Occurrence>();
   const isAsBad = (earlier: Occurrence, level: Level) => compareLevels(earlier.level, level) <= 0;
 
-  const isOld = (finding: MergedFinding, one: Occurrence) => {
+  const isOld = (finding: DetailedFinding, one: Occurrence) => {
     const candidates = old.get(idOf(finding, one))?.filter((earlier) => isAsBad(earlier, one.level)) ?? [];
     // A scenario that the base lacks answers for nothing that another scenario had.
     if (one.scenario !== undefined && !then.scenarios.includes(one.scenario)) return candidates.length > 0;
@@ -60,7 +60,7 @@ export function newFindings(now: SourceResult, then: SourceResult): Set<MergedFi
 
   // Among violations with one key, those that read as before are the old ones.
   const oldMessages = new Set(then.findings.map(({ message }) => message));
-  const rank = ({ message }: MergedFinding) => (oldMessages.has(message) ? 0 : 1);
+  const rank = ({ message }: DetailedFinding) => (oldMessages.has(message) ? 0 : 1);
   const inOrder = now.findings.toSorted((a, b) => rank(a) - rank(b));
   return new Set(inOrder.filter((finding) => finding.occurrences.filter((one) => !isOld(finding, one)).length > 0));
 }

@@ -1,14 +1,39 @@
-import { readFileSync } from 'node:fs';
-import type { Release } from '../../model/release.ts';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { chartOf, portableScenarios, type OpenSource, type Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import { chartOf, type OpenSource } from '../../model/source.ts';
-import { assetPath } from '../../support/assets.ts';
+import { assetPath, realPath } from '../../support/paths.ts';
 import { sha256 } from '../../support/cache.ts';
 import { once } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
+import { runProgram } from '../../support/process.ts';
 import { HELM } from '../../support/tools/catalog.ts';
 import { findTool } from '../../support/tools/find.ts';
-import { programIdentity } from './program.ts';
+
+const SMALLEST_REAL_BINARY = 20 * 1024 * 1024;
+const HEAD_BYTES = 64 * 1024;
+
+function headDigest(file: string): string {
+  const head = Buffer.alloc(HEAD_BYTES);
+  const descriptor = openSync(file, 'r');
+  try {
+    readSync(descriptor, head);
+  } finally {
+    closeSync(descriptor);
+  }
+  return sha256(head);
+}
+
+/** Text that differs between versions of a Go program. */
+async function programIdentity(program: string): Promise<string> {
+  const file = realPath(program);
+  const { size } = statSync(file);
+  // A Go binary opens with its build id, which is far quicker to read than `version` is to run.
+  if (size >= SMALLEST_REAL_BINARY && path.basename(file) === path.basename(program))
+    return `${size}:${headDigest(file)}`;
+  // A shim stays the same while the version behind it changes.
+  return (await runProgram(program, ['version'], { timeoutSeconds: 30 })).stdout.toString();
+}
 
 /** Everything but image answers that a source's result depends on; nothing if some of it cannot be known. */
 export type ResultKey = (source: OpenSource) => Promise<string | undefined>;
@@ -39,20 +64,8 @@ export function resultKeys(settings: Settings): ResultKey {
   return async (source) => {
     const { kind, name, root, files, scenarios, releases } = source;
     if (!settings.cache || !releases.every(readInputs)) return undefined;
-    // The name of a ci/ scenario is that of its file.
-    const portable = scenarios.map((one) => ({
-      ...one,
-      ciFile: undefined,
-      valueFiles: one.valueFiles.map((file) => files.name(file)),
-    }));
-    return JSON.stringify([
-      shared(),
-      kind,
-      name,
-      files.name(root),
-      files.digest(),
-      portable,
-      chartOf(source) && (await helm()),
-    ]);
+    const portable = portableScenarios(scenarios, (file) => files.name(file));
+    const inputs = [shared(), kind, name, files.name(root), files.digest(), portable];
+    return JSON.stringify([...inputs, chartOf(source) && (await helm())]);
   };
 }

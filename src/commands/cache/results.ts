@@ -2,13 +2,45 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../analysis/analyze.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import type { ImageAnswer, ImageResolver } from '../../model/image.ts';
+import { wholeObject } from '../../model/object.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { OpenSource } from '../../model/source.ts';
+import type { OpenSource } from '../../model/release.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
+import { isMapping } from '../../support/data.ts';
 import { programsStopped } from '../../support/tools/run.ts';
 import { resultOf, type SourceResult } from '../run/result.ts';
 import { resultKeys } from './key.ts';
-import { isStorable } from './storable.ts';
+
+/** Shorter values, such as a port or "admin", would turn up in almost any text. */
+const SHORTEST_SECRET = 6;
+
+function secretValues({ renderings }: Analysis): string[] {
+  const valuesOf = (field: unknown) => (isMapping(field) ? Object.values(field).map(String) : []);
+  return renderings
+    .flatMap(({ resources }) => resources.filter(({ rendered }) => rendered.reference.kind === 'Secret'))
+    .flatMap(({ rendered }) => {
+      const { data, stringData } = wholeObject(rendered);
+      const decoded = valuesOf(data).map((text) => Buffer.from(text, 'base64').toString());
+      return [...valuesOf(data), ...decoded, ...valuesOf(stringData)];
+    })
+    .filter(({ length }) => length >= SHORTEST_SECRET);
+}
+
+/** A message may quote a Secret, and an edit repeats the line beside it, which in a -f file may hold one. */
+function mayQuoteSecret({ findings, notes }: SourceResult, analysis: Analysis): boolean {
+  const { scenarios, files } = analysis.source;
+  const edits = findings.flatMap(({ fix }) => fix?.edits ?? []);
+  const given = scenarios.flatMap(({ valueFiles }) => valueFiles).map((file) => files.name(file));
+  if (edits.some(({ file }) => given.includes(file))) return true;
+  if (findings.some(({ object }) => object?.kind === 'Secret')) return true;
+  const texts = [...edits.map(({ text }) => text), ...[...findings, ...notes].map(({ message }) => message)].join('\n');
+  return texts !== '' && secretValues(analysis).some((value) => texts.includes(value));
+}
+
+/** Whether a result is safe to keep, and sure to hold while its key does. A failure may pass. */
+function isStorable(result: SourceResult, analysis: Analysis): boolean {
+  return result.failures.length === 0 && !mayQuoteSecret(result, analysis);
+}
 
 const CACHE_NAMESPACE = 'results';
 
@@ -39,12 +71,7 @@ export function resultCache(settings: Settings) {
   };
 }
 
-async function checkAndStore(
-  key: string | undefined,
-  source: OpenSource,
-  context: Context,
-  check: Check,
-): Promise<SourceResult> {
+async function checkAndStore(key: string | undefined, source: OpenSource, context: Context, check: Check) {
   const answers = new Map<string, CacheEntry['answers'][number]>();
   const resolveImage: ImageResolver = async (...asked) => {
     // The rest of the question is the container's command, which matters only to --deep.

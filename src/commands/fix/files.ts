@@ -5,7 +5,7 @@ import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { displayPath, isInside, outsideReason, realPath } from '../../support/paths.ts';
 import { decodeForEditing } from '../../support/text.ts';
-import { writeAtomically } from '../../support/write.ts';
+import { writeAtomically } from '../../support/disk.ts';
 
 export interface Rewrite {
   /** Absolute. */
@@ -29,10 +29,7 @@ function refuseUnsafe(file: string, name: string, roots: string[], since: number
 }
 
 /** What writing these texts comes to. Throws if any of the files must not be written. */
-export function rewritesOf(
-  texts: Texts,
-  { cwd, roots, since }: { cwd: string; roots: string[]; since: number },
-): Rewrite[] {
+export function rewritesOf(texts: Texts, cwd: string, roots: string[], since: number): Rewrite[] {
   return [...texts].map(([file, after]) => {
     const name = displayPath(cwd, file);
     refuseUnsafe(file, name, roots, since);
@@ -49,9 +46,8 @@ export function writeAll(rewrites: Rewrite[]): void {
         action(rewrite);
       } catch (error) {
         const cause = codeOf(error) ?? messageOf(error);
-        throw new InputError(`Cannot write this file (${cause}). Check its mode and its folder's.`, {
-          file: rewrite.name,
-        });
+        const message = `Cannot write this file (${cause}). Check its mode and its folder's.`;
+        throw new InputError(message, { file: rewrite.name });
       }
     }
   };
@@ -62,13 +58,13 @@ export function writeAll(rewrites: Rewrite[]): void {
   onEach(({ file, bytes }) => writeAtomically(file, bytes));
 }
 
-/** A proposal that `git apply` takes. */
+/** A patch that `git apply` takes. */
 export function diffOf(rewrites: Rewrite[]): string {
-  const proposals = rewrites.map(({ name, before, after, bytes }) => {
+  const patches = rewrites.map(({ name, before, after, bytes }) => {
     const mark = bytes.toString('utf8', 0, 3) === '\uFEFF' ? '\uFEFF' : '';
     const old = before === undefined ? '/dev/null' : `a/${name}`;
     const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
     return createTwoFilesPatch(old, `b/${name}`, mark + (before ?? ''), mark + after, undefined, undefined, options);
   });
-  return proposals.join('');
+  return patches.join('');
 }

@@ -1,12 +1,11 @@
 import type { Context } from '../../analysis/analyze.ts';
-import { attachFixes } from '../../fix/attach.ts';
+import { attachFixes } from '../../fix/search.ts';
 import { textsAfter } from '../../fix/proposals/edits.ts';
 import type { FixGroup, FixProposal } from '../../fix/proposals/types.ts';
-import type { FixOutcomes } from '../../fix/verify/queue.ts';
-import { groupsFrom, independent, tryTogether } from '../../fix/verify/rounds.ts';
+import { groupsFrom, independent, tryTogether, type FixOutcomes } from '../../fix/verify/rounds.ts';
 import { analyzeWith } from '../../fix/verify/trial.ts';
 import type { Analysis, Diagnostic } from '../../model/analysis.ts';
-import type { OpenSource } from '../../model/source.ts';
+import type { OpenSource } from '../../model/release.ts';
 import type { Texts } from '../../support/files.ts';
 import { decodeForEditing } from '../../support/text.ts';
 import { locateAndFix } from '../run/locate-and-fix.ts';
@@ -67,12 +66,7 @@ async function pass(source: OpenSource, { texts, removedConstraints }: Draft, co
 }
 
 /** Fixes a source in memory, on top of `draft`, until nothing is left that has a verified fix. */
-export async function planFixes(
-  open: OpenSource,
-  draft: Draft,
-  suitsOthers: OtherSourcesCheck,
-  context: Context,
-): Promise<Plan> {
+export async function planFixes(open: OpenSource, draft: Draft, suitsOthers: OtherSourcesCheck, context: Context) {
   // A manifest is edited as it is spelled, even where a check reads it more leniently.
   const spelled =
     open.kind === 'manifest' ? [[open.path, decodeForEditing(open.files.read(open.path)).text] as const] : [];

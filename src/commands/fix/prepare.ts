@@ -1,13 +1,20 @@
+import { uniq } from 'es-toolkit';
 import { analyze } from '../../analysis/analyze.ts';
 import { resolveSettings } from '../../config/resolve.ts';
 import { shareOf } from '../../config/shard.ts';
+import { NO_FIX } from '../../fix/proposals/proposal.ts';
 import { tryTexts } from '../../fix/verify/trial.ts';
-import type { Diagnostic } from '../../model/analysis.ts';
+import { isProblem, type Diagnostic } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
+import { compareLevels } from '../../model/levels.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { Source } from '../../model/source.ts';
+import type { Source } from '../../model/release.ts';
+import { plainLine } from '../../report/escape.ts';
 import { discover } from '../../sources/discover.ts';
+import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
+import { displayPath } from '../../support/paths.ts';
+import { countOf } from '../../support/words.ts';
 import { createContext, failureOfSource, type RunContext, validatePolicies, withSource } from '../run/context.ts';
 import { type Rewrite, rewritesOf } from './files.ts';
 import { type Draft, planFixes, type Step } from './plan.ts';
@@ -22,11 +29,7 @@ export interface FixOutcome {
 }
 
 /** A values file that several sources share is changed only if that harms none of them. */
-async function suitsOtherSources(
-  others: Source[],
-  { texts, removedConstraints }: Draft,
-  run: RunContext,
-): Promise<boolean> {
+async function suitsOtherSources(others: Source[], { texts, removedConstraints }: Draft, run: RunContext) {
   const sharers = others.filter(
     ({ kind, scenarios }) =>
       kind === 'chart' && scenarios.some(({ valueFiles }) => valueFiles.some((file) => texts.has(file))),
@@ -53,12 +56,8 @@ export async function prepareFixes(options: CheckOptions): Promise<FixOutcome> {
   const outcome: FixOutcome = { settings, rewrites: [], steps: [], left: [], failures };
   let draft: Draft = { texts: new Map(), removedConstraints: [] };
   for (const source of settings.shard ? shareOf(sources, settings.shard) : sources) {
-    const suitsOthers = (next: Draft) =>
-      suitsOtherSources(
-        sources.filter((other) => other !== source),
-        next,
-        run,
-      );
+    const others = sources.filter((other) => other !== source);
+    const suitsOthers = (next: Draft) => suitsOtherSources(others, next, run);
     try {
       const plan = await withSource(source, run, (open, context) => planFixes(open, draft, suitsOthers, context));
       draft = plan.draft;
@@ -69,8 +68,35 @@ export async function prepareFixes(options: CheckOptions): Promise<FixOutcome> {
       failures.push(failureOfSource(source, error));
     }
   }
-  return {
-    ...outcome,
-    rewrites: rewritesOf(draft.texts, { cwd: settings.cwd, roots: sources.map(({ root }) => root), since }),
-  };
+  const roots = sources.map(({ root }) => root);
+  return { ...outcome, rewrites: rewritesOf(draft.texts, settings.cwd, roots, since) };
+}
+
+const LINES_SHOWN = 20;
+
+function listed(heading: string, lines: string[]): string[] {
+  const more = lines.length > LINES_SHOWN ? [`and ${lines.length - LINES_SHOWN} more`] : [];
+  return [heading, ...[...lines.slice(0, LINES_SHOWN), ...more].map((line) => `  ${line}`)];
+}
+
+function describe({ level, rule, message, details, fix }: Diagnostic): string {
+  const why = fix
+    ? 'Its fix is held back, as it does not suit every source.'
+    : details.find((line) => line.startsWith(NO_FIX));
+  return `${level}[${rule}]: ${message}${why ? `. ${why}` : ''}`;
+}
+
+/** What was changed, or would be, and what is left. */
+export function summaryOf({ settings, steps, left }: FixOutcome, isDryRun: boolean): string {
+  const entries = steps.flatMap(({ files, description }) => uniq(files).map((file) => ({ file, description })));
+  const changes = [...groupBy(entries, ({ file }) => file)].flatMap(([file, own]) => {
+    const descriptions = own.map(({ description }) => description);
+    return listed(`${isDryRun ? 'Would change' : 'Changed'} ${displayPath(settings.cwd, file)}:`, descriptions);
+  });
+  const worstFirst = left.filter(isProblem).sort((a, b) => compareLevels(a.level, b.level));
+  const problems = uniq(worstFirst.map(describe));
+  const heading = `${countOf(problems.length, 'finding')} left; arch-lint check says more:`;
+  const rest = problems.length > 0 ? listed(heading, problems) : [];
+  const lines = [...(changes.length > 0 ? changes : ['Nothing to change.']), ...rest];
+  return lines.map((line) => `${/^ */.exec(line)?.[0]}${plainLine(line.trimStart())}\n`).join('');
 }

@@ -1,19 +1,21 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import { type Context, failureOf } from '../../analysis/analyze.ts';
+import { loadPolicies } from '../../analysis/policy/evaluate.ts';
 import { ignoresForSource } from '../../analysis/policy/ignore.ts';
-import { loadPolicies } from '../../analysis/policy/load.ts';
 import { createImageResolver } from '../../images/resolver.ts';
 import type { Failure } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { OpenSource, Source } from '../../model/source.ts';
+import type { OpenSource, Source } from '../../model/release.ts';
 import { openSource } from '../../sources/open.ts';
-import { Copies } from '../../support/copies.ts';
-import { once } from '../../support/data.ts';
+import { Copies } from '../../support/scratch.ts';
+import { groupBy, once } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 
 /** What all the sources of one command share. */
 export type RunContext = Omit<Context, 'copies'>;
 
-/** With `lookUpImages` off, it may fetch tools and dependencies, but asks no registry. Throws if the lock is malformed. */
+/** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. Throws on a malformed lock. */
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
   return {
     settings,
@@ -46,4 +48,27 @@ export async function withSource<Result>(
 export function failureOfSource({ name }: Source, error: unknown): Failure {
   if (error instanceof InputError) return failureOf(name, error);
   throw error;
+}
+
+// Helm is held to one process a core elsewhere; the rest of these wait for registries.
+const SOURCES_AT_ONCE = Math.max(12, 2 * availableParallelism());
+
+/** Each source's result, in the sources' order. The urgent ones are finished before any other starts. */
+export async function eachSource<Result>(
+  sources: Source[],
+  { onProgress }: Pick<Settings, 'onProgress'>,
+  work: (source: Source) => Promise<Result>,
+  isUrgent: (source: Source) => boolean = () => false,
+): Promise<Result[]> {
+  const limit = pLimit(SOURCES_AT_ONCE);
+  const results: Result[] = [];
+  const batches = groupBy(sources.entries(), ([, source]) => isUrgent(source));
+  let done = 0;
+  for (const urgent of [true, false]) {
+    await limit.map(batches.get(urgent) ?? [], async ([index, source]) => {
+      results[index] = await work(source);
+      onProgress?.({ done: ++done, total: sources.length, source: source.name });
+    });
+  }
+  return results;
 }

@@ -1,9 +1,8 @@
 import type { Context } from '../../analysis/analyze.ts';
 import { findFixes } from '../../fix/search.ts';
 import { screenAdvice } from '../../fix/verify/advice.ts';
-import type { FixOutcomes } from '../../fix/verify/queue.ts';
-import type { Analysis, Diagnostic } from '../../model/analysis.ts';
-import { wantsFix } from '../../model/diagnostic.ts';
+import type { FixOutcomes } from '../../fix/verify/rounds.ts';
+import { wantsFix, type Analysis, type Diagnostic } from '../../model/analysis.ts';
 import { locate } from '../../probe/lines/locate.ts';
 import { probePlacementValues } from '../../probe/placement/reach.ts';
 import type { Probes } from '../../probe/placement/types.ts';

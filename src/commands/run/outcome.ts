@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
-import type { Change, Failure, IgnoredFinding, Level, Note, Summary } from '../../model/api.ts';
-import { compareLevels, failsRun } from '../../model/levels.ts';
+import type { Change, Failure, IgnoredFinding, Level, Note } from '../../model/api.ts';
+import { compareLevels, exitCodeOf } from '../../model/levels.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { DetailedFinding, Outcome } from '../../report/types.ts';
 import { compareText } from '../../support/data.ts';
@@ -43,11 +43,6 @@ function unusedIgnores(sources: SourceResult[], { ignores, shard }: Settings): N
     }));
 }
 
-function exitCodeOf(findings: DetailedFinding[], failures: Failure[], { failOn }: Settings): Summary['exitCode'] {
-  if (failures.length > 0) return 2;
-  return findings.some(({ level }) => failsRun(level, failOn)) ? 1 : 0;
-}
-
 export function assembleOutcome(results: Results, settings: Settings): Outcome {
   const { sources, comparison } = results;
   const all = sources.flatMap((source) => source.findings).sort(worstFirst);
@@ -82,7 +77,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
       unverifiedImages: uniq(sources.flatMap((source) => source.unverifiedImages.map(({ reference }) => reference)))
         .length,
       preexisting: comparison?.preexisting ?? 0,
-      exitCode: exitCodeOf(findings, failures, settings),
+      exitCode: exitCodeOf(findings, failures, settings.failOn),
     },
     cwd: settings.cwd,
     rules: settings.rules,

@@ -3,9 +3,10 @@ import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.
 import type { Analysis } from '../../model/analysis.ts';
 import type { Failure, Note, Placement } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { Source } from '../../model/source.ts';
-import { type MergedFinding, mergeFindings } from '../../report/findings.ts';
+import type { Source } from '../../model/release.ts';
+import { mergeFindings } from '../../report/findings.ts';
 import { identityFinder } from '../../report/identity.ts';
+import type { DetailedFinding } from '../../report/types.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { matchesPattern } from '../../support/words.ts';
 import type { RunContext } from './context.ts';
@@ -16,7 +17,7 @@ export interface SourceResult {
   checked: boolean;
   /** Those that rendered. */
   scenarios: string[];
-  findings: MergedFinding[];
+  findings: DetailedFinding[];
   /** `identity` pairs a workload with itself at the base; it is set only when there is one. */
   placements: (Placement & { identity?: string })[];
   failures: Failure[];
@@ -82,16 +83,9 @@ export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): 
 
 /** The result of a source that could not be opened. */
 export function failedResult(failure: Failure): SourceResult {
-  const nothing = {
-    scenarios: [],
-    findings: [],
-    placements: [],
-    notes: [],
-    images: [],
-    unverifiedImages: [],
-    usedIgnores: [],
-  };
-  return { ...nothing, name: failure.source, checked: false, failures: [failure], workloads: 0 };
+  const nothing = { scenarios: [], findings: [], placements: [], notes: [], usedIgnores: [] };
+  const noImages = { images: [], unverifiedImages: [] };
+  return { ...nothing, ...noImages, name: failure.source, checked: false, failures: [failure], workloads: 0 };
 }
 
 export type CheckSources = (

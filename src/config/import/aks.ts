@@ -3,8 +3,15 @@ import { uniq } from 'es-toolkit';
 import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { INSTANCE_TYPE_LABEL } from '../profile/well-known.ts';
-import { ARCH_ASSUMED, archOfAzureSize, nodeRange, PROVISIONED_POOLS_MISSING, textsAt } from './pools.ts';
-import type { Imported, ImportedPool } from './types.ts';
+import {
+  ARCH_ASSUMED,
+  archOfAzureSize,
+  nodeRange,
+  PROVISIONED_POOLS_MISSING,
+  textsAt,
+  type Imported,
+  type ImportedPool,
+} from './pools.ts';
 
 const SPOT_TAINT = 'kubernetes.azure.com/scalesetpriority=spot:NoSchedule';
 const SPOT_LABELS = { 'kubernetes.azure.com/scalesetpriority': 'spot', 'kubernetes.azure.com/priority': 'spot' };
@@ -76,9 +83,7 @@ function poolOf(pool: Mapping, location?: string): ImportedPool {
 }
 
 export function isAksOutput(value: Mapping): boolean {
-  return (
-    'vmSize' in value || 'agentPoolProfiles' in value || (isMapping(value.properties) && 'vmSize' in value.properties)
-  );
+  return 'vmSize' in value || 'agentPoolProfiles' in value || valueAt(value, ['properties', 'vmSize']) !== undefined;
 }
 
 /** One pool of `az aks nodepool list`, or the cluster of `az aks show`. */
@@ -104,10 +109,8 @@ function asCliPrintsIt(values: unknown): Mapping {
 export function importAksCluster(values: Mapping): Imported {
   const pools = listAt(values, ['default_node_pool']).map((pool) => {
     const forAddOns = valueAt(pool, ['only_critical_addons_enabled']) === true;
-    const nodeTaints = [
-      ...textsAt(pool, ['node_taints']),
-      ...(forAddOns ? ['CriticalAddonsOnly=true:NoSchedule'] : []),
-    ];
+    const reserving = forAddOns ? ['CriticalAddonsOnly=true:NoSchedule'] : [];
+    const nodeTaints = [...textsAt(pool, ['node_taints']), ...reserving];
     return poolOf({ ...asCliPrintsIt(pool), mode: 'System', nodeTaints }, textAt(values, ['location']));
   });
   return { cloud: 'aks', pools, versions: [textAt(values, ['kubernetes_version'])] };

@@ -9,8 +9,9 @@ import {
   nodeRange,
   PROVISIONED_POOLS_MISSING,
   textsAt,
+  type Imported,
+  type ImportedPool,
 } from './pools.ts';
-import type { Imported, ImportedPool } from './types.ts';
 
 function archOf(image: string, [type]: string[]): string | undefined {
   if (image.includes('ARM_64')) return 'arm64';

@@ -4,8 +4,7 @@ import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields
 import { type Mapping, valueAt } from '../../support/data.ts';
 import type { WrittenProfile } from '../profile/schema.ts';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL } from '../profile/well-known.ts';
-import { lastingTaintsAt, nodeRange, textsAt } from './pools.ts';
-import type { Imported, ImportedPool } from './types.ts';
+import { lastingTaintsAt, nodeRange, textsAt, type Imported, type ImportedPool } from './pools.ts';
 
 const ARM_TAINT = 'kubernetes.io/arch=arm64:NoSchedule';
 const WINDOWS_TAINT = 'node.kubernetes.io/os=windows:NoSchedule';
@@ -81,11 +80,8 @@ function within(cluster: Mapping | undefined, pool: unknown): Mapping {
 }
 
 export function importGkePool(values: Mapping, resourceName: string, cluster: Mapping | undefined): Imported {
-  return {
-    cloud: 'gke',
-    pools: [poolOf(within(cluster, values), resourceName)],
-    versions: [textAt(values, ['version'])],
-  };
+  const pool = poolOf(within(cluster, values), resourceName);
+  return { cloud: 'gke', pools: [pool], versions: [textAt(values, ['version'])] };
 }
 
 /** `declared` names the pools that have a resource of their own; a cluster's state lists those too. */

@@ -7,9 +7,8 @@ import { INSTANCE_TYPE_LABEL, NODE_POOL_LABEL } from '../profile/well-known.ts';
 import { largestAllocatable } from './allocatable.ts';
 import { gkeTolerations } from './gke.ts';
 import { importNodes } from './nodes.ts';
-import { isReserved, PROVISIONED_POOLS_MISSING } from './pools.ts';
+import { isReserved, PROVISIONED_POOLS_MISSING, type Imported, type ImportedPool } from './pools.ts';
 import { type ImportInput, recognise } from './recognise.ts';
-import type { Imported, ImportedPool } from './types.ts';
 
 const EDIT_HINT = 'Imported by arch-lint. Save it, edit what you know better, and pass it to --profile.';
 const SIZE_HINT = 'Node sizes are not checked. To check them, give each pool allocatable: {cpu: 3860m, memory: 12Gi}.';
@@ -69,12 +68,8 @@ function mutationOf(parts: Imported[], pools: ImportedPool[]): WrittenProfile['m
 function validated(pool: ImportedPool): ImportedPool {
   const { remarks, os, ...fields } = pool;
   const allocatable = Object.keys(pool.allocatable ?? {}).length > 0 ? pool.allocatable : undefined;
-  const written = {
-    ...fields,
-    os: os === 'linux' ? undefined : os,
-    allocatable,
-    reserved: isReserved(pool) || undefined,
-  };
+  const reserved = isReserved(pool) || undefined;
+  const written = { ...fields, os: os === 'linux' ? undefined : os, allocatable, reserved };
   const { data, error } = profileSchema.safeParse({ pools: [written] });
   const [valid] = data?.pools ?? [];
   if (valid) return { ...valid, remarks };
@@ -122,7 +117,6 @@ export function importProfile(inputs: ImportInput[]): string {
 /** An import knows nothing of what it leaves empty. */
 function withoutEmpties(profile: WrittenProfile): WrittenProfile {
   const isEmpty = (value: unknown) => typeof value === 'object' && value !== null && Object.keys(value).length === 0;
-  return JSON.parse(
-    JSON.stringify(profile, (_, value: unknown) => (isEmpty(value) ? undefined : value)),
-  ) as WrittenProfile;
+  const json = JSON.stringify(profile, (_, value: unknown) => (isEmpty(value) ? undefined : value));
+  return JSON.parse(json) as WrittenProfile;
 }

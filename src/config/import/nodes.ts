@@ -1,12 +1,37 @@
-// kubectl get nodes
 import { uniq, uniqBy } from 'es-toolkit';
 import { labelsAt, textAt } from '../../model/fields.ts';
-import { compareText, groupBy, type Mapping } from '../../support/data.ts';
+import { compareText, groupBy, sortedEntries, type Mapping } from '../../support/data.ts';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, NODE_POOL_LABEL, OS_LABEL, ZONE_LABEL } from '../profile/well-known.ts';
 import { largestAllocatable, sizeOf } from './allocatable.ts';
-import { fargatePool, isFargate } from './fargate.ts';
-import { ARCH_ASSUMED, lastingTaintsAt } from './pools.ts';
-import type { Imported, ImportedPool } from './types.ts';
+import { ARCH_ASSUMED, lastingTaintsAt, type Imported, type ImportedPool } from './pools.ts';
+
+// kubectl get nodes
+
+const COMPUTE_TYPE_LABEL = 'eks.amazonaws.com/compute-type';
+
+function isFargate(labels: Record<string, string>): boolean {
+  return labels[COMPUTE_TYPE_LABEL] === 'fargate';
+}
+
+/**
+ * Fargate makes a node for each pod, in that pod's size, so its nodes say nothing of count or size. It takes the pods
+ * that a Fargate profile names, whatever they tolerate; its taint only keeps the others off.
+ */
+function fargatePool(isOnlyPool: boolean): ImportedPool {
+  return {
+    name: 'fargate',
+    arch: 'amd64',
+    labels: { [COMPUTE_TYPE_LABEL]: 'fargate' },
+    wellKnownLabels: 'eks',
+    taints: isOnlyPool ? [] : [`${COMPUTE_TYPE_LABEL}=fargate:NoSchedule`],
+    daemonSets: false,
+    remarks: [
+      isOnlyPool
+        ? 'Every pod is taken to match a Fargate profile.'
+        : 'If your pods match a Fargate profile, remove this taint and the other pools.',
+    ],
+  };
+}
 
 interface Node {
   /** The provider's name for the node's pool. */
@@ -55,11 +80,7 @@ function readNode(object: Mapping): Node {
     os: all[OS_LABEL] ?? all[`beta.${OS_LABEL}`] ?? info('operatingSystem') ?? 'linux',
     osVersion: all[WINDOWS_BUILD_LABEL],
     zone: all[ZONE_LABEL],
-    labels: Object.fromEntries(
-      Object.entries(all)
-        .filter(([key]) => isKept(key))
-        .sort(([a], [b]) => compareText(a, b)),
-    ),
+    labels: Object.fromEntries(sortedEntries(all).filter(([key]) => isKept(key))),
     taints: lastingTaintsAt(object, ['spec', 'taints']),
     allocatable: labelsAt(object, ['status', 'allocatable']),
   };
@@ -83,15 +104,8 @@ function serialKeys(nodes: Node[]): string[] {
 }
 
 function hardwareOf({ pool, arch, os, osVersion, zone, taints, allocatable }: Node): string {
-  return JSON.stringify([
-    pool,
-    arch,
-    os,
-    osVersion,
-    zone === undefined,
-    taints,
-    sizeOf(allocatable, pool === undefined),
-  ]);
+  const size = sizeOf(allocatable, pool === undefined);
+  return JSON.stringify([pool, arch, os, osVersion, zone === undefined, taints, size]);
 }
 
 function nameOf({ pool, labels, arch = 'amd64', os }: Node): string {

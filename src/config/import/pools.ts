@@ -1,8 +1,27 @@
-// What the importers share.
 import { listAt, textAt } from '../../model/fields.ts';
 import type { KeyPath } from '../../support/data.ts';
 import type { WrittenPool } from '../profile/schema.ts';
-import { formatTaint, parseEffect } from '../profile/taint.ts';
+import { formatTaint, parseEffect } from '../profile/spelling.ts';
+
+// What the importers share.
+
+export interface ImportedPool extends WrittenPool {
+  /** Printed above the pool, as comments. */
+  remarks?: string[];
+}
+
+/** What one input, or one part of it, says about the cluster. */
+export interface Imported {
+  pools: ImportedPool[];
+  /** As the input spells them. */
+  versions?: (string | undefined)[];
+  /** Decides what the platform adds to pods. */
+  cloud?: 'aks' | 'eks' | 'gke';
+  /** A preset that describes the cluster. */
+  preset?: string;
+  /** Printed at the top, as comments. */
+  remarks?: string[];
+}
 
 /** Taints that come and go as a node starts, ails or is drained. */
 const PASSING_TAINT = new RegExp(
@@ -22,9 +41,7 @@ const PASSING_TAINT = new RegExp(
 const RESERVING_TAINT = /^(CriticalAddonsOnly|node-role\.kubernetes\.io\/(control-plane|master|controller|etcd))[=:]/;
 
 export function textsAt(root: unknown, path: KeyPath): string[] {
-  return listAt(root, path).flatMap((item) =>
-    typeof item === 'string' || typeof item === 'number' ? String(item) : [],
-  );
+  return listAt(root, path).flatMap((item) => (['string', 'number'].includes(typeof item) ? String(item) : []));
 }
 
 /** A list of `{key, value, effect}`, less the taints that pass. */

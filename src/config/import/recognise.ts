@@ -5,7 +5,7 @@ import { parseYaml } from '../../support/yaml/parse.ts';
 import { importAks, isAksOutput } from './aks.ts';
 import { importNodePool } from './node-pools.ts';
 import { importTerraform, isTerraformOutput } from './terraform.ts';
-import type { Imported } from './types.ts';
+import type { Imported } from './pools.ts';
 
 export interface ImportInput {
   /** As errors spell it. */

@@ -4,7 +4,7 @@ import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { importAksCluster, importAksPool } from './aks.ts';
 import { importEksCluster, importEksNodeGroup } from './eks.ts';
 import { importGkeCluster, importGkePool } from './gke.ts';
-import type { Imported } from './types.ts';
+import type { Imported } from './pools.ts';
 import { importTyphoonCall, importTyphoonState, inputsOf } from './typhoon.ts';
 
 const CLUSTER_TYPES = ['azurerm_kubernetes_cluster', 'aws_eks_cluster', 'google_container_cluster'];

@@ -1,8 +1,7 @@
 // Typhoon's Terraform modules. A plan shows what a module was called with; a state, only what it made.
 import { countAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
-import { archOfAwsType, archOfAzureSize, textsAt } from './pools.ts';
-import type { Imported, ImportedPool } from './types.ts';
+import { archOfAwsType, archOfAzureSize, textsAt, type Imported, type ImportedPool } from './pools.ts';
 
 const CONTROLLER_LABEL = 'node.kubernetes.io/controller=true';
 const CONTROLLER_TAINT = 'node-role.kubernetes.io/controller:NoSchedule';

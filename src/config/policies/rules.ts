@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Location } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
-import { assetPath } from '../../support/assets.ts';
+import { assetPath } from '../../support/paths.ts';
 import { InputError } from '../../support/errors.ts';
 import { suggest } from '../../support/words.ts';
 

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { assetPath } from '../../support/assets.ts';
+import { assetPath } from '../../support/paths.ts';
 import { suggest } from '../../support/words.ts';
 
 export function presetNames(): string[] {

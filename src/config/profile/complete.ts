@@ -1,8 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { Pool, Profile, Requirement } from '../../model/profile.ts';
 import type { WrittenPool, WrittenProfile } from './schema.ts';
-import { platformOf } from './spelling.ts';
-import { parseTaint } from './taint.ts';
+import { parseTaint, platformOf } from './spelling.ts';
 import { labelsOf, ZONE_LABEL } from './well-known.ts';
 
 function requirementsOf({ requirements = [], wellKnownLabels, labels = {}, zones = [] }: WrittenPool): Requirement[] {
@@ -48,10 +47,7 @@ export function completeProfile(written: WrittenProfile & { name: string }): Pro
     defaultStorageClass: written.defaultStorageClass,
     admission: written.admission ?? {},
     mutation: {
-      tolerations: tolerations.map(({ whenSelecting, tolerate }) => ({
-        whenSelecting,
-        tolerate: parseTaint(tolerate),
-      })),
+      tolerations: tolerations.map((entry) => ({ ...entry, tolerate: parseTaint(entry.tolerate) })),
       extendedResourceTolerations,
       requests,
     },

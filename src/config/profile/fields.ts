@@ -3,8 +3,15 @@ import * as z from 'zod';
 import { LEVELS } from '../../model/levels.ts';
 import { InputError } from '../../support/errors.ts';
 import { suggest } from '../../support/words.ts';
-import { parseKubernetesVersion } from './spelling.ts';
-import { EFFECTS, formatTaint, parseEffect, parseKey, parseTaint, parseValue } from './taint.ts';
+import {
+  EFFECTS,
+  formatTaint,
+  parseEffect,
+  parseKey,
+  parseKubernetesVersion,
+  parseTaint,
+  parseValue,
+} from './spelling.ts';
 
 /** YAML makes numbers and booleans of unquoted text. */
 export const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { uniq, uniqBy } from 'es-toolkit';
 import type { Profile } from '../../model/profile.ts';
-import { assetPath } from '../../support/assets.ts';
+import { assetPath } from '../../support/paths.ts';
 import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { apiVersionsFor } from './apis.ts';

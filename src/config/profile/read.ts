@@ -2,17 +2,85 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Document, isPair, isScalar, visit } from 'yaml';
 import type { Location } from '../../model/api.ts';
-import type { KeyPath } from '../../support/data.ts';
+import type { Profile } from '../../model/profile.ts';
+import { isMapping, type KeyPath, type Mapping } from '../../support/data.ts';
 import { readText } from '../../support/disk.ts';
 import type { InputError } from '../../support/errors.ts';
 import { displayPath, outsideReason, realPath, repositoryRoot } from '../../support/paths.ts';
-import { refuseRepeatedKeys } from '../../support/yaml/repeated-keys.ts';
+import { nearest } from '../../support/words.ts';
+import {
+  mistakeAt,
+  parseUserDocument,
+  refuseRepeatedKeys,
+  treeOf,
+  type Mistake,
+} from '../../support/yaml/user-document.ts';
 import { lineOfPath } from '../../support/yaml/tree.ts';
-import { mistakeAt, parseUserDocument, treeOf } from '../../support/yaml/user-document.ts';
 import { isPreset, presetFile, unknownProfile } from './catalog.ts';
-import { extend } from './merge.ts';
-import { poolMistake } from './pool-mistakes.ts';
-import { profileSchema, type WrittenProfile } from './schema.ts';
+import { completeProfile } from './complete.ts';
+import { profileSchema, type WrittenPool, type WrittenProfile } from './schema.ts';
+
+/** Whether `pool` says otherwise in the field that stands for this label. */
+function contradicts({ arch, os = 'linux' }: WrittenPool, field: string, value: string): boolean {
+  return [field === 'arch' ? arch : os].flat().some((stated) => stated?.split('/')[0] !== value);
+}
+
+function mistakeIn(pool: WrittenPool, siblings: WrittenPool[]): Mistake | undefined {
+  const { name, arch, nodes, os, osVersion, labels = {}, requirements = [] } = pool;
+  if (arch === undefined) {
+    const complete = siblings.filter((other) => other.arch !== undefined).map((other) => other.name);
+    const meant = nearest(name, complete);
+    const hint = meant === undefined ? '' : ` Or did you mean the pool "${meant}"?`;
+    return { path: [], message: `The pool "${name}" has no arch. Add one, such as arch: amd64.${hint}` };
+  }
+  if (typeof nodes === 'object' && (nodes.min ?? 0) > (nodes.max ?? Infinity)) {
+    return { path: ['nodes'], message: `nodes: min (${nodes.min}) is above max (${nodes.max}). Change one of them.` };
+  }
+  if (osVersion !== undefined && ![os].flat().includes('windows')) {
+    return { path: ['osVersion'], message: 'osVersion is a Windows build. Add os: windows, or remove it.' };
+  }
+  for (const field of ['arch', 'os']) {
+    const key = `kubernetes.io/${field}`;
+    const message = `The label ${key} follows from the pool's "${field}". Remove it, and set that.`;
+    const label = labels[key];
+    if (label !== undefined && contradicts(pool, field, label)) return { path: ['labels', key], message };
+    const index = requirements.findIndex((requirement) => requirement.key === key);
+    if (index >= 0) return { path: ['requirements', index], message };
+  }
+  return undefined;
+}
+
+/** The first fault among a file's `own` pools that shows only once they are `merged` with the inherited ones. */
+function poolMistake(own: WrittenPool[], merged: WrittenPool[]): Mistake | undefined {
+  const unseen = new Map(merged.map((pool) => [pool.name, pool]));
+  for (const [index, { name }] of own.entries()) {
+    const pool = unseen.get(name);
+    if (!pool) return { path: [index, 'name'], message: `Two pools are named "${name}". Rename one.` };
+    unseen.delete(name);
+    const mistake = mistakeIn(pool, merged);
+    if (mistake) return { ...mistake, path: [index, ...mistake.path] };
+  }
+  return undefined;
+}
+
+/** These describe one file, so they are not inherited. */
+const OWN_FIELDS = ['$schema', 'name', 'description', 'asOf', 'sources'];
+
+function mergeMaps<Value extends Mapping>(base: Value, own: Value): Value {
+  const merged = Object.entries(own).map(([key, value]) => {
+    const inherited = base[key];
+    return [key, isMapping(value) && isMapping(inherited) ? mergeMaps(inherited, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(merged) } as Value;
+}
+
+/** Pools merge by name, maps merge, and anything else replaces what `base` has. */
+export function extend(base: WrittenProfile, own: WrittenProfile): WrittenProfile {
+  const pools = new Map(base.pools?.map((pool) => [pool.name, pool]));
+  for (const pool of own.pools ?? []) pools.set(pool.name, mergeMaps(pools.get(pool.name) ?? pool, pool));
+  const inherited = Object.fromEntries(Object.entries(base).filter(([key]) => !OWN_FIELDS.includes(key)));
+  return { ...mergeMaps<WrittenProfile>(inherited, own), extends: undefined, pools: [...pools.values()] };
+}
 
 /** A file with all that it extends. */
 export interface Layers {
@@ -95,4 +163,11 @@ export function readProfileFile(file: string, cwd: string): Layers & { written: 
 export function readPreset(name: string): WrittenProfile & { name: string } {
   const file = presetFile(name);
   return readProfileFile(file, path.dirname(file)).written;
+}
+
+export { presetNames } from './catalog.ts';
+
+/** Depends on the shipped files alone, so the build can store its result. */
+export function resolvePreset(name: string): Profile {
+  return completeProfile(readPreset(name));
 }

@@ -16,11 +16,8 @@ export const manifestFixer: Fixer = () => {
     documents.set(rendered.line, top);
     return attemptsAt(diagnostic).map((remedies) => {
       const changes = remedies.flatMap((remedy) => objectChanges(remedy, diagnostic));
-      return proposalFrom(
-        changes.map((change) => changeAt(top.at(...rendered.pathInDocument), change)),
-        remedies,
-        diagnostic,
-      );
+      const inFile = changes.map((change) => changeAt(top.at(...rendered.pathInDocument), change));
+      return proposalFrom(inFile, remedies, diagnostic);
     });
   };
 };

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type Diagnostic, isRenderedChart } from '../../model/analysis.ts';
 import type { ChartTree, Values } from '../../model/chart.ts';
+import { asList } from '../../model/placement-fields.ts';
 import type { Remedy } from '../../model/rule.ts';
 import type { Probed } from '../../probe/placement/types.ts';
 import { winnerOf } from '../../render/helm/values.ts';
@@ -16,14 +17,11 @@ import { removalChanges, settingChanges } from './values/replacements.ts';
 
 /** A list whose one item is a value cannot be widened, but that value can be changed. */
 function movesOf({ remedies }: Diagnostic): Remedy[][] {
-  return remedies.flatMap((remedy) =>
-    remedy.action === 'set' &&
-    remedy.path.at(-1) === 'values' &&
-    Array.isArray(remedy.value) &&
-    remedy.value.length === 2
-      ? [[{ ...remedy, path: [...remedy.path, 0], value: remedy.value[1] as unknown }]]
-      : [],
-  );
+  return remedies.flatMap((remedy) => {
+    if (remedy.action !== 'set' || remedy.path.at(-1) !== 'values') return [];
+    const values = asList(remedy.value);
+    return values.length === 2 ? [[{ ...remedy, path: [...remedy.path, 0], value: values[1] }]] : [];
+  });
 }
 
 /** Whether the changes take out something that the user gave, rather than a default that they may not know of. */
@@ -31,7 +29,7 @@ function undoesUser(changes: YamlChange[], values: Values): boolean {
   return changes.some(({ op, path }) => op === 'delete' && winnerOf(values, path)?.role !== 'defaults');
 }
 
-/** For a diagnostic whose remedies candidate to no value. */
+/** For a diagnostic whose remedies lead to no value. */
 function deadEnd({ remedies }: Diagnostic, probed?: Probed): NoFixReason {
   if (remedies.some((remedy) => 'path' in remedy)) return { reason: 'no value was found that sets this field' };
   const field = remedies.some(({ action }) => action === 'tolerate') ? 'tolerations' : 'nodeSelector';
@@ -77,13 +75,9 @@ export const valuesFixer: Fixer = (wanted, probes) => {
     return attempts.flatMap(({ changes, remedies }) =>
       targetsFor(changes, chart, values).map((target) => {
         const placed = 'reason' in target ? target : layerChanges(changes, values, target);
-        return 'reason' in placed
-          ? placed
-          : proposalFrom(
-              placed.map((own) => inFile(own, chart)),
-              remedies,
-              diagnostic,
-            );
+        if ('reason' in placed) return placed;
+        const inFiles = placed.map((own) => inFile(own, chart));
+        return proposalFrom(inFiles, remedies, diagnostic);
       }),
     );
   };

@@ -1,10 +1,11 @@
 import { uniq } from 'es-toolkit';
 import type { Diagnostic } from '../../model/analysis.ts';
-import { asList, asMapping, pathOfField, PLACEMENT_FIELDS, REQUIRED_TERMS } from '../../model/placement-fields.ts';
+import { listAt } from '../../model/fields.ts';
+import { asMapping, pathOfField, PLACEMENT_FIELDS, REQUIRED_TERMS } from '../../model/placement-fields.ts';
 import { parsePlatform } from '../../model/platform.ts';
 import type { Remedy } from '../../model/rule.ts';
 import type { Workload } from '../../model/workload.ts';
-import { compareText, isMapping, type KeyPath, valueAt } from '../../support/data.ts';
+import { isMapping, sortedEntries, valueAt, type KeyPath } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 
 /** One toleration, selected label or affinity rule of a pod. */
@@ -17,14 +18,12 @@ interface Constraint {
 }
 
 function constraint(path: KeyPath, value: unknown): Constraint {
-  const sorted = (_: string, item: unknown) =>
-    isMapping(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b))) : item;
+  const sorted = (_: string, item: unknown) => (isMapping(item) ? Object.fromEntries(sortedEntries(item)) : item);
   return { path, value, id: `${path[0]} ${JSON.stringify(value, sorted)}` };
 }
 
 export function constraintsOf({ pod: { spec } }: Workload): Constraint[] {
-  const itemsAt = (...path: KeyPath) =>
-    asList(valueAt(spec, path)).map((item, index) => constraint([...path, index], item));
+  const itemsAt = (...path: KeyPath) => listAt(spec, path).map((item, index) => constraint([...path, index], item));
   const terms = itemsAt('affinity', ...REQUIRED_TERMS);
   const otherRules = Object.entries(asMapping(spec.affinity)).flatMap(([kind, rules]) =>
     Object.keys(asMapping(rules)).flatMap((strength) => itemsAt('affinity', kind, strength)),
@@ -58,7 +57,7 @@ function pinsOf(workload: Workload, kind: 'arch' | 'os'): string {
   const labels = [`kubernetes.io/${kind}`, `beta.kubernetes.io/${kind}`];
   const names = constraintsOf(workload)
     .filter(({ path, value }) => path[0] !== 'tolerations' && labels.includes(String(valueAt(value, ['key']))))
-    .flatMap(({ value }) => asList(valueAt(value, ['values'])))
+    .flatMap(({ value }) => listAt(value, ['values']))
     .map((name) => String(name).toLowerCase());
   return uniq(names.map((name) => (kind === 'arch' ? (parsePlatform(name)?.arch ?? name) : name)))
     .sort()

@@ -25,11 +25,7 @@ function lineStartsIn(file: YamlFile): number[] {
 }
 
 function splicesIn(changes: [FileChange, ...FileChange[]]): Splice[] {
-  const [
-    {
-      document: { file, text, line, syntax },
-    },
-  ] = changes;
+  const { file, text, line, syntax } = changes[0].document;
   const offset = file.text.indexOf(text, lineStartsIn(file)[line - 1]);
   return new YamlEditor(text, syntax())
     .splices(changes.map(({ change }) => change))

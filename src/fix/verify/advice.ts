@@ -7,7 +7,7 @@ import type { RenderedObject } from '../../model/object.ts';
 import { groupBy, type Mapping } from '../../support/data.ts';
 import { changeTreeOf, patched } from '../../support/yaml/edit/changes.ts';
 import { objectChanges } from '../proposals/object-changes.ts';
-import { partProfiles } from '../proposals/wording.ts';
+import { partProfiles } from '../proposals/proposal.ts';
 
 const REFUSED = { tolerate: 'toleration', select: 'selector', set: 'value', remove: 'removal' };
 
@@ -15,10 +15,8 @@ const REFUSED = { tolerate: 'toleration', select: 'selector', set: 'value', remo
 async function refusers(rendering: RenderedRelease, diagnostics: Diagnostic[], analysis: Analysis, context: Context) {
   const causes = new Map<RenderedObject, Diagnostic>(
     diagnostics.flatMap((diagnostic) => {
-      const {
-        resource,
-        remedies: [remedy],
-      } = diagnostic;
+      const { resource } = diagnostic;
+      const [remedy] = diagnostic.remedies;
       if (!resource || !remedy) return [];
       const object = patched(resource.rendered.object, changeTreeOf(objectChanges(remedy, diagnostic))) as Mapping;
       return [[{ ...resource.rendered, object, whole: undefined }, diagnostic]];

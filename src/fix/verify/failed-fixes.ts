@@ -18,32 +18,19 @@ const subjectOfDiagnostic = ({ rendering, resource }: Diagnostic) => subjectOf(r
 export const subjectsOf = ({ diagnostics }: FixGroup) => diagnostics.map(subjectOfDiagnostic);
 
 /** The diagnostics whose proposal must have done harm, each with the harm that is nearest to it. */
-function attribute(
-  group: FixGroup,
-  regressionsBySubject: RegressionsBySubject,
-  ifAlone?: Regression,
-): [Diagnostic, NoFixReason][] {
-  const own = subjectsOf(group).map((subject) => regressionsBySubject.get(subject)?.[0]);
-  const regression = own.find(Boolean) ?? ifAlone;
-  if (!regression) return [];
-  return group.diagnostics.map((diagnostic, index) => [
-    diagnostic,
-    own[index] ?? { ...regression, profile: undefined },
-  ]);
+function attribute(group: FixGroup, bySubject: RegressionsBySubject, ifAlone?: Regression): FailedFix[] {
+  const own = subjectsOf(group).map((subject) => bySubject.get(subject)?.[0]);
+  const first = own.find(Boolean) ?? ifAlone;
+  if (!first) return [];
+  const shared = { ...first, profile: undefined };
+  return group.diagnostics.map((diagnostic, index) => ({ diagnostic, regression: own[index] ?? shared }));
 }
 
-/**
- * A selector that matches no pool hides that pool's taints. This is the proposal with the tolerations
- * that it uncovers.
- */
-function withTolerations(
-  group: FixGroup,
-  regressionsBySubject: RegressionsBySubject,
-  optionsOf: OptionsOf,
-): FixProposal | undefined {
+/** A selector that matches no pool hides that pool's taints. This is the proposal with the tolerations for those. */
+function withTolerations(group: FixGroup, bySubject: RegressionsBySubject, optionsOf: OptionsOf) {
   const additions: FixProposal[] = [];
   for (const [subject, diagnostics] of groupBy(group.diagnostics, subjectOfDiagnostic)) {
-    for (const { profile, remedies = [] } of regressionsBySubject.get(subject) ?? []) {
+    for (const { profile, remedies = [] } of bySubject.get(subject) ?? []) {
       const diagnostic = diagnostics.find((own) => own.profile === profile);
       const tolerating = remedies.filter(({ action }) => action === 'tolerate');
       const addition =
@@ -56,11 +43,11 @@ function withTolerations(
   return proposal.id === group.proposal.id ? undefined : proposal;
 }
 
-export function failedFixsIn(batch: FixGroup[], regressions: Regression[], optionsOf: OptionsOf): FailedFix[] {
+export function failedFixesIn(batch: FixGroup[], regressions: Regression[], optionsOf: OptionsOf): FailedFix[] {
   const bySubject = groupBy(regressions, ({ subject }) => subject);
   return batch.flatMap((group) => {
     const attributed = attribute(group, bySubject, batch.length === 1 ? regressions[0] : undefined);
     const amended = attributed.length > 0 ? withTolerations(group, bySubject, optionsOf) : undefined;
-    return attributed.map(([diagnostic, regression]) => ({ diagnostic, regression, amended }));
+    return attributed.map((failed) => ({ ...failed, amended }));
   });
 }

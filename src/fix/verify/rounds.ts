@@ -3,10 +3,49 @@ import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { changesText, documentId, textsAfter } from '../proposals/edits.ts';
-import type { FixGroup, FixProposal, OptionsOf } from '../proposals/types.ts';
-import { failedFixsIn, subjectsOf } from './failed-fixes.ts';
-import { type FixOutcomes, FixQueue } from './queue.ts';
+import type { FixGroup, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
+import { failedFixesIn, subjectsOf } from './failed-fixes.ts';
 import { type Trial, tryTexts } from './trial.ts';
+
+/** What became of each diagnostic: the proposal that cleared it, else why the best one would not do. */
+export type FixOutcomes = Map<Diagnostic, FixProposal | NoFixReason>;
+
+/** The proposals that are still to be tried for each diagnostic, the best first. */
+class FixQueue {
+  readonly outcomes: FixOutcomes = new Map();
+  private readonly untried = new Map<Diagnostic, FixProposal[]>();
+
+  constructor(diagnostics: Diagnostic[], optionsOf: OptionsOf) {
+    for (const diagnostic of diagnostics) {
+      const options = optionsOf(diagnostic);
+      const proposals = new Map(options.flatMap((option) => ('id' in option ? [[option.id, option]] : [])));
+      const reason = options.find((option) => 'reason' in option);
+      if (reason) this.outcomes.set(diagnostic, reason);
+      this.untried.set(diagnostic, [...proposals.values()]);
+    }
+  }
+
+  best(): [Diagnostic, FixProposal][] {
+    return [...this.untried].flatMap(([diagnostic, [best]]): [Diagnostic, FixProposal][] =>
+      best ? [[diagnostic, best]] : [],
+    );
+  }
+
+  accept(diagnostic: Diagnostic, proposal: FixProposal): void {
+    this.untried.delete(diagnostic);
+    this.outcomes.set(diagnostic, proposal);
+  }
+
+  /** Drops the best proposal. The first reason is the one that is kept. */
+  refuse(diagnostic: Diagnostic, reason: NoFixReason): void {
+    this.untried.get(diagnostic)?.shift();
+    if (!this.outcomes.has(diagnostic)) this.outcomes.set(diagnostic, reason);
+  }
+
+  replaceBest(diagnostic: Diagnostic, proposal: FixProposal): void {
+    this.untried.get(diagnostic)?.splice(0, 1, proposal);
+  }
+}
 
 /** Bounds the renders of one source, however many findings it has. */
 const MAX_ROUNDS = 10;
@@ -36,12 +75,8 @@ export function groupsFrom(wishes: [Diagnostic, FixProposal][]): FixGroup[] {
 export async function tryTogether(analysis: Analysis, groups: FixGroup[], context: Context): Promise<Trial> {
   try {
     const texts = textsAfter(groups.flatMap(({ proposal }) => proposal.changes));
-    return await tryTexts(
-      analysis,
-      texts,
-      groups.flatMap(({ proposal }) => proposal.removedConstraints),
-      context,
-    );
+    const removed = groups.flatMap(({ proposal }) => proposal.removedConstraints);
+    return await tryTexts(analysis, texts, removed, context);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { regressions: [{ reason: `the change could not be tried (${error.message})` }], clears: () => false };
@@ -58,25 +93,20 @@ function settle(queue: FixQueue, { proposal, diagnostics }: FixGroup, { clears }
 }
 
 /**
- * Tries every diagnostic's best proposal in one analysis. A proposal counts only in a round that harms nothing; after any
- * other, the failed fixs make way for their next best, or the batch is halved if none can be named.
+ * Tries every diagnostic's best proposal in one analysis. A proposal counts only in a round that harms nothing; after
+ * any other, the failed fixes make way for their next best, or the batch is halved if none can be named.
  */
-export async function searchFixes(
-  analysis: Analysis,
-  wanted: Diagnostic[],
-  optionsOf: OptionsOf,
-  context: Context,
-): Promise<FixOutcomes> {
+export async function searchFixes(analysis: Analysis, wanted: Diagnostic[], optionsOf: OptionsOf, context: Context) {
   const queue = new FixQueue(wanted, optionsOf);
   const halves: FixGroup[][] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const batch = halves.pop() ?? independent(groupsFrom(queue.best()));
     if (batch.length === 0) break;
     const trial = await tryTogether(analysis, batch, context);
-    const failedFixs = failedFixsIn(batch, trial.regressions, optionsOf);
+    const failedFixes = failedFixesIn(batch, trial.regressions, optionsOf);
     if (trial.regressions.length === 0) for (const group of batch) settle(queue, group, trial);
-    else if (failedFixs.length === 0) halves.push(batch.splice(batch.length >> 1), batch);
-    for (const { diagnostic, regression, amended } of failedFixs) {
+    else if (failedFixes.length === 0) halves.push(batch.splice(batch.length >> 1), batch);
+    for (const { diagnostic, regression, amended } of failedFixes) {
       if (amended) queue.replaceBest(diagnostic, amended);
       else queue.refuse(diagnostic, regression);
     }

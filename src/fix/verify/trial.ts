@@ -1,11 +1,10 @@
 import { analyze, type Context } from '../../analysis/analyze.ts';
-import type { Analysis, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
-import { isProblem } from '../../model/diagnostic.ts';
+import { isProblem, type Analysis, type Diagnostic, type RenderedRelease } from '../../model/analysis.ts';
 import { compareLevels } from '../../model/levels.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { Remedy } from '../../model/rule.ts';
-import type { OpenSource } from '../../model/source.ts';
+import type { OpenSource } from '../../model/release.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
 import { pairObjects } from '../../probe/counterparts.ts';
 import { openSource } from '../../sources/open.ts';
@@ -28,10 +27,7 @@ export interface Trial {
 }
 
 /** Names an object of the original render, in one scenario. */
-export function subjectOf(
-  rendering: RenderedRelease | undefined,
-  object: RenderedObject | undefined,
-): string | undefined {
+export function subjectOf(rendering?: RenderedRelease, object?: RenderedObject): string | undefined {
   if (!rendering || !object) return undefined;
   const { kind, namespace, name } = object.reference;
   return JSON.stringify([rendering.release.scenario, kind, namespace, name]);
@@ -41,34 +37,23 @@ function identityOf({ rule, key, profile, rendering, workload }: Diagnostic, obj
   return JSON.stringify([rule, key, profile, subjectOf(rendering, object), workload?.part]);
 }
 
-function regressionOfPod(
-  before: Workload,
-  after: Workload | undefined,
-  removedConstraints: Set<string>,
-): string | undefined {
+function regressionOfPod(before: Workload, after: Workload | undefined, mayLose: Set<string>): string | undefined {
   const name = `${before.kind} ${before.name}`;
   if (!after || (after.replicas === 0 && before.replicas !== 0)) return `the change would turn ${name} off`;
   const kept = new Set(constraintsOf(after).map(({ id }) => id));
-  const lost = constraintsOf(before).find(({ id }) => !kept.has(id) && !removedConstraints.has(id));
+  const lost = constraintsOf(before).find(({ id }) => !kept.has(id) && !mayLose.has(id));
   if (lost) return `the change would cost ${name} its ${lost.id}`;
-  const unknown = [...after.images, ...after.spawned.map(({ image }) => image)].find(
-    ({ status }) => status !== 'known',
-  );
+  const images = [...after.images, ...after.spawned.map(({ image }) => image)];
+  const unknown = images.find(({ status }) => status !== 'known');
   if (unknown && liftsPin(before, after))
     return `the pin may be needed: the platforms of ${unknown.reference} are unknown`;
   return undefined;
 }
 
-function regressionOfObject(
-  before: Resource,
-  after: Resource | undefined,
-  removedConstraints: Set<string>,
-): string | undefined {
+function regressionOfObject(before: Resource, after: Resource | undefined, mayLose: Set<string>): string | undefined {
   const { kind, name } = before.rendered.reference;
   if (!after) return `the change would turn ${kind} ${name} off`;
-  return before.workloads
-    .map((pod, index) => regressionOfPod(pod, after.workloads[index], removedConstraints))
-    .find(Boolean);
+  return before.workloads.map((pod, index) => regressionOfPod(pod, after.workloads[index], mayLose)).find(Boolean);
 }
 
 function explain({ rule, profile, message, image, workload }: Diagnostic, removesAny: boolean): string {
@@ -128,11 +113,6 @@ export async function analyzeWith(source: OpenSource, texts: Texts, context: Con
 }
 
 /** Tries these files on every profile and scenario. Of their constraints, pods may lose only those named. */
-export async function tryTexts(
-  before: Analysis,
-  texts: Texts,
-  removedConstraints: string[],
-  context: Context,
-): Promise<Trial> {
+export async function tryTexts(before: Analysis, texts: Texts, removedConstraints: string[], context: Context) {
   return compare(before, await analyzeWith(before.source, texts, context), new Set(removedConstraints));
 }

@@ -1,12 +1,13 @@
-import { type Command, Option } from 'commander';
-import { type Format, formatFailures, formatOutcome, FORMATS } from '../../report/print.ts';
+import { Option, type Command } from 'commander';
+import type { LockUpdate } from '../../commands/lock/update.ts';
+import { exitCodeOf } from '../../model/levels.ts';
+import { plainLine } from '../../report/escape.ts';
+import { formatFailures, formatOutcome, FORMATS, type Format } from '../../report/print.ts';
+import { countOf } from '../../support/words.ts';
 import { addCheckOptions, type CheckFlags, toCheckOptions } from './options.ts';
 import { wantsColor, withProgress, writeOutputFile } from './terminal.ts';
 
-async function runCommand(
-  paths: string[],
-  { format, output, ...flags }: CheckFlags & { format: Format; output?: string },
-) {
+async function check(paths: string[], { format, output, ...flags }: CheckFlags & { format: Format; output?: string }) {
   const [{ runCheck }, options] = await Promise.all([import('../../commands/check.ts'), toCheckOptions(paths, flags)]);
   const outcome = await withProgress((onProgress) => runCheck({ ...options, onProgress }));
   process.exitCode = outcome.summary.exitCode;
@@ -21,5 +22,55 @@ export function addCheckCommand(program: Command): void {
     .description('report what would keep the sources from scheduling or starting')
     .addOption(new Option('--format <format>', 'the form of the report').choices(FORMATS).default('text'))
     .option('-o, --output <file>', 'write the report to a file')
-    .action(runCommand);
+    .action(check);
+}
+
+async function fix(paths: string[], { dryRun = false, ...flags }: CheckFlags & { dryRun?: boolean }) {
+  const { prepareFixes, summaryOf } = await import('../../commands/fix/prepare.ts');
+  const { diffOf, writeAll } = await import('../../commands/fix/files.ts');
+  const outcome = await prepareFixes(await toCheckOptions(paths, flags));
+  if (dryRun) process.stdout.write(diffOf(outcome.rewrites));
+  else writeAll(outcome.rewrites);
+  // A dry run keeps standard output for the diff.
+  process[dryRun ? 'stderr' : 'stdout'].write(summaryOf(outcome, dryRun));
+  process.stderr.write(formatFailures(outcome));
+  process.exitCode = exitCodeOf(outcome.left, outcome.failures, outcome.settings.failOn);
+}
+
+export function addFixCommand(program: Command): void {
+  addCheckOptions(program.command('fix'))
+    .description("write the verified fixes into the last -f file, the chart's values.yaml or the manifest")
+    .option('--dry-run', 'print a diff, and write nothing')
+    .action(fix);
+}
+
+function summarise({ file, written, resolved, kept, removed, missed }: LockUpdate): string {
+  const counts = [
+    `${countOf(resolved, 'image')} looked up`,
+    kept > 0 && `${kept} left as you declared`,
+    removed > 0 && `${removed} removed`,
+    missed.length > 0 && `${missed.length} not locked`,
+  ];
+  return `${written ? `Wrote ${file}` : `No change to ${file}`}: ${counts.filter(Boolean).join(', ')}.`;
+}
+
+async function lock(paths: string[], { prune = false, ...flags }: CheckFlags & { prune?: boolean }) {
+  const { updateLock } = await import('../../commands/lock/update.ts');
+  const update = await updateLock(await toCheckOptions(paths, flags), prune);
+  process.stderr.write(formatFailures(update));
+  for (const { reference, reason, isError } of update.missed) {
+    process.stderr.write(`${plainLine(`${isError ? 'error' : 'warning'}: ${reference} is not locked: ${reason}.`)}\n`);
+  }
+  if (update.missed.length > 0) {
+    process.stderr.write('For an image that cannot be looked up, list its platforms in the lock or in the config.\n');
+  }
+  process.stdout.write(`${plainLine(summarise(update))}\n`);
+  process.exitCode = update.failures.length > 0 || update.missed.some(({ isError }) => isError) ? 2 : 0;
+}
+
+export function addLockCommand(program: Command): void {
+  addCheckOptions(program.command('lock'))
+    .description("record each image's platforms, so that checks need no registry")
+    .option('--prune', 'also remove looked-up entries that these sources no longer name')
+    .action(lock);
 }

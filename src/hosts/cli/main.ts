@@ -2,15 +2,27 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { plainText } from '../../report/escape.ts';
 import { describeError, InputError } from '../../support/errors.ts';
-import { ownProcess } from '../../support/own-process.ts';
-import { addCheckCommand } from './check.ts';
-import { addExplainCommand } from './explain.ts';
-import { addFixCommand } from './fix.ts';
-import { addInitCommand } from './init.ts';
-import { addLockCommand } from './lock.ts';
-import { addPolicyCommand } from './policy.ts';
+import { ownProcess } from '../../support/process.ts';
+import { addCheckCommand, addFixCommand, addLockCommand } from './check.ts';
+import { repeatable } from './options.ts';
+import { addExplainCommand, addPolicyCommand } from './policy.ts';
 import { addProfileCommand } from './profile.ts';
 import { tolerateClosedPipes } from './terminal.ts';
+
+async function init({ profile, offline }: { profile?: string[]; offline?: boolean }) {
+  const { initialise } = await import('../../commands/init/init.ts');
+  const lines = await initialise({ profiles: profile, offline });
+  process.stdout.write(plainText(`${lines.join('\n')}\n`));
+}
+
+function addInitCommand(program: Command): void {
+  program
+    .command('init')
+    .description('write a config and a workflow for the charts found here')
+    .option('-p, --profile <name|file>', 'a preset or a profile file; repeatable (default: multi-arch)', repeatable)
+    .option('--offline', 'use no network at all')
+    .action(init);
+}
 
 const COMMANDS = [
   addCheckCommand,

@@ -10,10 +10,8 @@ export type CheckFlags = Omit<CheckOptions, 'profiles' | 'arches' | 'taints' | '
   Partial<Record<'profile' | 'arch' | 'taint' | 'archTable' | 'policy' | 'limit', string[]>>;
 
 export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
-const commaSeparated = (value: string, earlier: string[] = []) => [
-  ...earlier,
-  ...value.split(',').map((item) => item.trim()),
-];
+const commaSeparated = (value: string, earlier: string[] = []) =>
+  earlier.concat(value.split(',').map((item) => item.trim()));
 
 /** The options that say what to check and against what, shared by check, fix and lock. */
 export function addCheckOptions(command: Command): Command {

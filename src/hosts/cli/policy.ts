@@ -1,7 +1,10 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { ruleNamed } from '../../config/policies/rules.ts';
 import { plainText } from '../../report/escape.ts';
+import { rulePage } from '../../report/wording.ts';
 import { countOf } from '../../support/words.ts';
+import { repeatable } from './options.ts';
 import { writeOutputFile } from './terminal.ts';
 
 interface Flags {
@@ -36,4 +39,24 @@ export function addPolicyCommand(program: Command): void {
     .option('-o, --output <file>', 'where to write the bundle', 'policy.tar.gz')
     .action(build);
   subcommand('test', "run the rules' Rego tests, with arch-lint's library").action(test);
+}
+
+async function explain(id: string | undefined, { policy, config }: { policy?: string[]; config?: string }) {
+  const { resolveSettings } = await import('../../config/resolve.ts');
+  const { rules } = await resolveSettings({ policies: policy, config });
+  if (id === undefined) {
+    const width = Math.max(...rules.map((rule) => rule.id.length));
+    const lines = rules.map((rule) => `${rule.id.padEnd(width)}  ${rule.level.padEnd(7)}  ${rule.title}\n`);
+    process.stdout.write(plainText(lines.join('')));
+  } else process.stdout.write(plainText(rulePage(ruleNamed(id, rules))));
+}
+
+export function addExplainCommand(program: Command): void {
+  program
+    .command('explain')
+    .description("show a rule's page, or list the rules")
+    .argument('[rule]', "a rule's id")
+    .option('--policy <dir|file>', 'also know the rules in this Rego or bundle; repeatable', repeatable)
+    .option('--config <file>', 'the config (default: .arch-lint.yaml, if there)')
+    .action(explain);
 }

@@ -18,7 +18,7 @@ export function addProfileCommand(program: Command): void {
     .command('list')
     .description('list the presets')
     .action(async () => {
-      const { listPresets } = await import('../../config/profile/describe.ts');
+      const { listPresets } = await import('../../config/profile/print.ts');
       process.stdout.write(listPresets());
     });
   profile
@@ -26,7 +26,7 @@ export function addProfileCommand(program: Command): void {
     .description('print a preset or a profile file, with all that it extends')
     .argument('<name|file>', 'a preset or a profile file')
     .action(async (reference: string) => {
-      const { showProfile } = await import('../../config/profile/describe.ts');
+      const { showProfile } = await import('../../config/profile/print.ts');
       process.stdout.write(showProfile(reference, process.cwd()));
     });
   profile

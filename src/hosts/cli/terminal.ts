@@ -3,7 +3,7 @@ import { onExit } from 'signal-exit';
 import type { Progress } from '../../model/api.ts';
 import { plainText } from '../../report/escape.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
-import { writeAtomically } from '../../support/write.ts';
+import { writeAtomically } from '../../support/disk.ts';
 
 const QUIET_MS = 1000;
 const CLEAR_LINE = '\r\x1b[K';

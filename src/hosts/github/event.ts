@@ -2,6 +2,7 @@ import { context } from '@actions/github';
 import { shorten } from '../../report/wording.ts';
 import { sha256 } from '../../support/cache.ts';
 import { isMapping, type KeyPath, valueAt } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
 import type { Inputs } from './inputs.ts';
 
 const LONGEST_LABEL = 100;
@@ -41,14 +42,10 @@ export function pullRequestOfEvent(): PullRequest | undefined {
 
 /** The `name` input is the user's word or, by default, the job's matrix as JSON. */
 function nameParts(name = ''): string[] {
-  try {
-    const matrix: unknown = JSON.parse(name);
-    if (matrix === null) return [];
-    if (!isMapping(matrix)) return [name];
-    return Object.values(matrix).map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
-  } catch {
-    return [name];
-  }
+  const matrix = orNothing((): unknown => JSON.parse(name));
+  if (matrix === null) return [];
+  if (!isMapping(matrix)) return [name];
+  return Object.values(matrix).map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
 }
 
 /** "arch-lint (charts, 1/3)": the same on every push, and different for each job, step and shard. */

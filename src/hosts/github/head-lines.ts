@@ -1,7 +1,21 @@
+import { parsePatch, type StructuredPatchHunk } from 'diff';
 import type { Location } from '../../model/api.ts';
 import { git } from '../../support/tools/git.ts';
 import { type Checkout, obtainCommit } from './checkout.ts';
-import { type Hunk, oldLineOf, parseHunks } from './hunks.ts';
+
+export type Hunk = StructuredPatchHunk;
+
+/** Reads one file's unified diff. GitHub's patches lack the file header, and git's have one. */
+export function parseHunks(patch: string): Hunk[] {
+  return parsePatch(patch).flatMap(({ hunks }) => hunks);
+}
+
+/** Where the old file has a line of the new one, given a diff without context. Nowhere, if the line is new. */
+function oldLineOf(hunks: Hunk[], line: number): number | undefined {
+  const above = hunks.filter(({ newStart }) => newStart <= line);
+  if (above.some(({ newStart, newLines }) => line < newStart + newLines)) return undefined;
+  return above.reduce((old, { oldLines, newLines }) => old + oldLines - newLines, line);
+}
 
 /** From a place in the checkout to the same place in the commit that GitHub shows; without a line if that has none. */
 export type ToHead = (location: Location) => Location;

@@ -1,20 +1,60 @@
+import { appendFileSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { setOutput } from '@actions/core';
 import { context } from '@actions/github';
 import { memoize, uniq } from 'es-toolkit';
 import type { Location } from '../../model/api.ts';
 import { type Annotation, annotation, annotationsOf, workflowCommands } from '../../report/annotations.ts';
 import { markdownText } from '../../report/escape.ts';
 import { formatMarkdown } from '../../report/markdown.ts';
+import { formatOutcome } from '../../report/print.ts';
 import { encodePath, repositoryPath } from '../../report/repository-path.ts';
 import type { Outcome } from '../../report/types.ts';
 import { answerOf, summaryLine } from '../../report/wording.ts';
+import { InputError, messageOf } from '../../support/errors.ts';
+import { isInside, realPath } from '../../support/paths.ts';
+import { writeAtomically } from '../../support/disk.ts';
 import { type Api, MAX_BODY_BYTES } from './api.ts';
 import { publishCheckRun } from './check-run.ts';
 import { type Checkout, isMergeOf } from './checkout.ts';
 import { publishComment } from './comment.ts';
 import { pageUrl, type PullRequest } from './event.ts';
 import { mapToHead, type ToHead } from './head-lines.ts';
-import { MAX_SUMMARY_BYTES, writeSummary } from './outputs.ts';
 import { publishReview } from './review.ts';
+
+/** One byte more, and GitHub drops the whole summary. */
+const MAX_SUMMARY_BYTES = 1024 * 1024;
+
+export function writeSummary(markdown: string): void {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  if (file) appendFileSync(file, markdown);
+}
+
+export async function writeOutputs(outcome: Outcome): Promise<void> {
+  const report = path.join(mkdtempSync(path.join(process.env.RUNNER_TEMP || tmpdir(), 'arch-lint-')), 'report.json');
+  writeAtomically(report, await formatOutcome(outcome, 'json', { color: false }));
+  setOutput('errors', outcome.summary.errors);
+  setOutput('warnings', outcome.summary.warnings);
+  setOutput('report', report);
+}
+
+export async function writeSarif(outcome: Outcome, name: string): Promise<void> {
+  const workspace = realPath(outcome.cwd);
+  const file = path.resolve(workspace, name);
+  // A pull request could otherwise choose which file is overwritten.
+  if (isInside(workspace, file) && path.relative(file, realPath(file)) !== '') {
+    throw new InputError(
+      `The sarif-file ${name} leads through a symbolic link. Remove the link, or name another file.`,
+    );
+  }
+  const sarif = await formatOutcome(outcome, 'sarif', { color: false });
+  try {
+    writeAtomically(file, sarif);
+  } catch (error) {
+    throw new InputError(`Cannot write the sarif-file ${name} (${messageOf(error)}). Name a file that can be written.`);
+  }
+}
 
 /** Room for a comment's marker and last line. */
 const COMMENT_FRAME_BYTES = 1024;
@@ -48,11 +88,8 @@ async function headLines(outcome: Outcome, { checkout, pull }: PublishTarget): P
   if (!checkout || !pull || !isMergeOf(checkout, pull.head) || places.length === 0) return (location) => location;
 
   const files = uniq([...places, ...edits].map(({ file }) => file));
-  return mapToHead(
-    checkout,
-    pull.head,
-    files.map((file) => repositoryPath(outcome.cwd, file)),
-  );
+  const fromRoot = files.map((file) => repositoryPath(outcome.cwd, file));
+  return mapToHead(checkout, pull.head, fromRoot);
 }
 
 function commentOn(outcome: Outcome, target: PublishTarget, head: string) {

@@ -6,15 +6,38 @@ import { annotationsOf, workflowCommands } from '../../report/annotations.ts';
 import { formatRefusal } from '../../report/markdown.ts';
 import { formatFailures, formatOutcome } from '../../report/print.ts';
 import { describeError, InputError } from '../../support/errors.ts';
-import { ownProcess } from '../../support/own-process.ts';
+import { ownProcess } from '../../support/process.ts';
 import { onSecret } from '../../support/secrets.ts';
-import { createApi } from './api.ts';
-import { findBase } from './base.ts';
-import { isMergeOf, openCheckout } from './checkout.ts';
-import { pullRequestOfEvent, runName } from './event.ts';
-import { type Inputs, readInputs } from './inputs.ts';
-import { writeOutputs, writeSarif, writeSummary } from './outputs.ts';
-import { publish, type PublishTarget } from './publish.ts';
+import { git } from '../../support/tools/git.ts';
+import { createApi, type Api } from './api.ts';
+import { isMergeOf, obtainCommit, openCheckout, type Checkout } from './checkout.ts';
+import { payloadCommit, pullRequestOfEvent, runName, type PullRequest } from './event.ts';
+import { readInputs, type Inputs } from './inputs.ts';
+import { publish, writeOutputs, writeSarif, writeSummary, type PublishTarget } from './publish.ts';
+
+/** Where the pull request left its base branch. Only GitHub can tell when the history is not here. */
+async function branchPoint(checkout: Checkout, base: string, head: string, api?: Api): Promise<string> {
+  const known = await git(checkout.root, ['merge-base', base, head]);
+  if (known) return known;
+  const comparison = await api?.attempt('find where the pull request branched off', 'contents: read', ({ rest }) =>
+    rest.repos.compareCommitsWithBasehead({ ...context.repo, basehead: `${base}...${head}`, per_page: 1 }),
+  );
+  return comparison?.data.merge_base_commit.sha ?? base;
+}
+
+async function baseOfEvent(checkout?: Checkout, pull?: PullRequest, api?: Api): Promise<string | undefined> {
+  if (!pull) return context.eventName === 'push' ? payloadCommit('before') : payloadCommit('merge_group', 'base_sha');
+  if (!checkout) return pull.base;
+  // The event's base can be older than the one that GitHub merged into.
+  if (isMergeOf(checkout, pull.head)) return checkout.parents[0];
+  return pull.base && branchPoint(checkout, pull.base, pull.head, api);
+}
+
+/** The commit to compare with, fetched if it can be. One that cannot be had is left for the check to report. */
+async function findBase(inputs: Inputs, checkout?: Checkout, pull?: PullRequest, api?: Api) {
+  const ref = inputs.check.base ?? (inputs.onlyNew ? await baseOfEvent(checkout, pull, api) : undefined);
+  return ref && checkout ? ((await obtainCommit(checkout, ref)) ?? ref) : ref;
+}
 
 const NOT_THE_PULL_REQUEST =
   'The checkout is not this pull request, so none of it can be checked: on pull_request_target, ' +

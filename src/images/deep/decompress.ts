@@ -1,6 +1,6 @@
 import { finished } from 'node:stream/promises';
 import zlib from 'node:zlib';
-import { LookupFailure } from '../../support/network/failure.ts';
+import { LookupFailure } from '../../support/errors.ts';
 
 type Decoder = zlib.Gunzip;
 type Sink = (unpacked: Buffer) => void;

@@ -1,19 +1,16 @@
 import { once, uniqBy } from 'es-toolkit';
 import pLimit from 'p-limit';
-import type { ImageReference } from '../../model/image-reference.ts';
-import type { Executable, Inspection, Launch } from '../../model/image.ts';
+import { reasonOf, type Executable, type ImageReference, type Inspection, type Launch } from '../../model/image.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { Settings } from '../../model/settings.ts';
-import { LookupFailure } from '../../support/network/failure.ts';
+import { LookupFailure } from '../../support/errors.ts';
 import type { Build } from '../registry/builds.ts';
 import type { RegistryClient } from '../registry/client.ts';
 import { bodyOf, type Descriptor, fetchConfig, fetchManifest } from '../registry/content.ts';
-import { reasonOf } from '../registry/failure.ts';
 import type { Repository } from '../registry/session.ts';
-import { Budget } from './budget.ts';
+import { Budget, readLayer, type Layer } from './layer.ts';
 import { type Binary, startedBinaries } from './entrypoint.ts';
-import { type Layer, readLayer } from './layer.ts';
 
 const BUILDS_AT_ONCE = 4;
 const LAYERS_KEPT = 64;

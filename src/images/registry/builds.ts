@@ -1,6 +1,6 @@
-import type { ImageKind, Platform } from '../../model/image.ts';
+import { ImageNotFound, type ImageKind, type Platform } from '../../model/image.ts';
 import { normalisePlatform } from '../../model/platform.ts';
-import { LookupFailure } from '../../support/network/failure.ts';
+import { LookupFailure } from '../../support/errors.ts';
 import {
   type Descriptor,
   fetchConfig,
@@ -10,7 +10,6 @@ import {
   MANIFEST_TYPES,
   type PlatformFields,
 } from './content.ts';
-import { ImageNotFound } from './failure.ts';
 import type { Repository } from './session.ts';
 
 export interface Build {

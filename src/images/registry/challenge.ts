@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import { MIB } from '../../support/limits.ts';
-import { LookupFailure } from '../../support/network/failure.ts';
+import { LookupFailure } from '../../support/errors.ts';
 import { announceSecret } from '../../support/secrets.ts';
 import type { Login } from './credentials.ts';
-import { type Reply, type Request, upTo } from './exchange.ts';
-import { readJson } from './json.ts';
+import { readJson, upTo, type Reply, type Request } from './exchange.ts';
 
 export type Challenge = { scheme: 'basic' } | { scheme: 'bearer'; realm: string; service?: string; scope: string };
 

@@ -1,14 +1,12 @@
 import { memoize } from 'es-toolkit';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { type ImageReference, normaliseRegistry, repositoryOf } from '../../model/image-reference.ts';
+import { ImageNotFound, normaliseRegistry, repositoryOf, type ImageReference } from '../../model/image.ts';
 import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
-import { LookupFailure } from '../../support/network/failure.ts';
+import { LookupFailure } from '../../support/errors.ts';
 import { fetchPublished, type Published } from './builds.ts';
 import { fetchDigest } from './content.ts';
-import { locateEndpoint } from './endpoint.ts';
-import { ImageNotFound } from './failure.ts';
-import { type Repository, Session } from './session.ts';
+import { locateEndpoint, Session, type Repository } from './session.ts';
 import { createTransport } from './transport.ts';
 
 const LOOKUPS_PER_HOST = 24;

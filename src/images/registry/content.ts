@@ -1,13 +1,11 @@
 // The documents that a repository serves. Each is checked against the digest by which it was asked for.
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { DIGEST } from '../../model/image-reference.ts';
+import { DIGEST, ImageNotFound } from '../../model/image.ts';
 import { sha256 } from '../../support/cache.ts';
 import { MIB } from '../../support/limits.ts';
-import { LookupFailure } from '../../support/network/failure.ts';
-import { type Reply, upTo } from './exchange.ts';
-import { ImageNotFound } from './failure.ts';
-import { readJson } from './json.ts';
+import { LookupFailure } from '../../support/errors.ts';
+import { readJson, upTo, type Reply } from './exchange.ts';
 import type { Repository } from './session.ts';
 
 export const INDEX_TYPES = [

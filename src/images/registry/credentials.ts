@@ -2,11 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
-import { DOCKER_HUB, normaliseRegistry } from '../../model/image-reference.ts';
+import { DOCKER_HUB, normaliseRegistry } from '../../model/image.ts';
 import { MIB } from '../../support/limits.ts';
 import { runProgram } from '../../support/process.ts';
 import { announceSecret } from '../../support/secrets.ts';
-import { readJson } from './json.ts';
+import { readJson } from './exchange.ts';
 
 /** What Docker holds for one registry. Empty when it holds nothing. */
 export interface Login {

@@ -1,8 +1,9 @@
 import type { Dispatcher } from 'undici';
-import { codeOf, InputError, messageOf } from '../../support/errors.ts';
+import type { ZodType } from 'zod';
+import { codeOf, InputError, LookupFailure, messageOf, orNothing } from '../../support/errors.ts';
 import { MIB } from '../../support/limits.ts';
-import { LookupFailure } from '../../support/network/failure.ts';
 import { LONGEST_TIMER } from '../../support/process.ts';
+import { decodeText } from '../../support/text.ts';
 
 export interface Request<Body> {
   url: URL;
@@ -113,4 +114,10 @@ export async function exchange<Body>(
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** The value, if this is JSON of that shape. Parse errors are dropped: they quote the text, which may be secret. */
+export function readJson<Value>(json: Buffer | string | undefined, schema: ZodType<Value>): Value | undefined {
+  const text = () => (typeof json === 'string' ? json : decodeText(json ?? Buffer.of()));
+  return orNothing(() => schema.parse(JSON.parse(text())));
 }

@@ -1,9 +1,96 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { memoize } from 'es-toolkit';
-import { LookupFailure } from '../../support/network/failure.ts';
+import { LookupFailure } from '../../support/errors.ts';
 import { guardedLookup, refusalOf } from '../../support/network/guard.ts';
 import { createRouter } from '../../support/network/http.ts';
-import { exchange, type Reply, type Request } from './exchange.ts';
-import { Host } from './host.ts';
+import { exchange, NetworkFailure, type Reply, type Request } from './exchange.ts';
+
+/** The waits before the second and third tries, where the host names none. */
+const BACKOFF_MS = [300, 1200];
+/** All that one host may make a run wait through Retry-After and 429. */
+const RETRY_BUDGET_MS = 15_000;
+const FAILURES_IN_A_ROW = 3;
+const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
+
+/** Retry-After, which is in seconds or a date, as a wait from `now`. */
+export function retryAfterMs(header: string | undefined, now = Date.now()): number | undefined {
+  if (header === undefined) return undefined;
+  const wait = /^\s*\d+(\.\d+)?\s*$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
+  return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
+}
+
+/** One server's record in this run. Requests share its pauses, and once it is given up on, none is sent. */
+export class Host {
+  #successes = 0;
+  #failuresInARow = 0;
+  #pausedUntil = 0;
+  #patienceLeft = RETRY_BUDGET_MS;
+  #givenUp: LookupFailure | undefined;
+
+  /** Calls `send` until the reply is one that another try would not change. */
+  async persist<Body>(send: () => Promise<Reply<Body>>): Promise<Reply<Body>> {
+    for (let tries = 0; ;) {
+      const successesBefore = this.#successes;
+      await this.#readiness();
+      const outcome = await send().catch((error: unknown) => {
+        if (error instanceof NetworkFailure) return error;
+        throw error;
+      });
+      if (outcome instanceof NetworkFailure) await this.#recover(outcome, tries++);
+      else if (!PASSING_STATUSES.includes(outcome.status)) return this.#accept(outcome);
+      else {
+        // A rate limiter that lets others through will come to this request too.
+        if (outcome.status === 429 && this.#successes > successesBefore) tries = 0;
+        await this.#backOff(outcome, tries++);
+      }
+    }
+  }
+
+  async #readiness(): Promise<void> {
+    while (!this.#givenUp && Date.now() < this.#pausedUntil) await sleep(this.#pausedUntil - Date.now());
+    if (this.#givenUp) throw this.#givenUp;
+  }
+
+  #accept<Body>(reply: Reply<Body>): Reply<Body> {
+    // A challenge may come from a front end with nothing alive behind it.
+    if (reply.status === 401) return reply;
+    this.#successes++;
+    this.#failuresInARow = 0;
+    return reply;
+  }
+
+  async #recover(failure: NetworkFailure, tries: number): Promise<void> {
+    if (failure.kind !== 'cut' && this.#successes === 0) throw this.#giveUp(failure);
+    const wait = BACKOFF_MS[tries];
+    if (wait === undefined || failure.kind === 'stalled') throw this.#count(failure);
+    await sleep(wait);
+  }
+
+  async #backOff({ url, status, header }: Reply<unknown>, tries: number): Promise<void> {
+    const isThrottled = status === 429;
+    const failure = new LookupFailure(
+      isThrottled ? `${url.host} is limiting requests (429)` : `${url.host} answered ${status}`,
+    );
+    const backoff = BACKOFF_MS[tries];
+    if (backoff === undefined) throw this.#count(failure);
+    const asked = retryAfterMs(header('retry-after'));
+    if (!isThrottled && asked === undefined) return sleep(backoff);
+
+    const until = Date.now() + Math.max(asked ?? 0, backoff);
+    this.#patienceLeft -= Math.max(0, until - Math.max(this.#pausedUntil, Date.now()));
+    if (this.#patienceLeft < 0) throw this.#giveUp(failure);
+    this.#pausedUntil = Math.max(this.#pausedUntil, until);
+  }
+
+  /** One broken repository says little about the others on its host; several in a row do. */
+  #count(failure: LookupFailure): LookupFailure {
+    return ++this.#failuresInARow < FAILURES_IN_A_ROW ? failure : this.#giveUp(failure);
+  }
+
+  #giveUp(failure: LookupFailure): LookupFailure {
+    return (this.#givenUp ??= failure);
+  }
+}
 
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 10;

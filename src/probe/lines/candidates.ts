@@ -40,11 +40,8 @@ function endOfSharedLiteral(masked: string, text: string): number[] {
 function endsInLongerText(masked: string, field: Leaf): number[] {
   const text = String(field.value);
   const isDistinctive = typeof field.value === 'string' && !isNumeric(text);
-  const followsKey = (end: number) =>
-    masked
-      .slice(0, end - text.length)
-      .replace(/ +["']?$/, '')
-      .endsWith(`${field.path.at(-1)}:`);
+  const before = (end: number) => masked.slice(0, end - text.length).replace(/ +["']?$/, '');
+  const followsKey = (end: number) => before(end).endsWith(`${field.path.at(-1)}:`);
   return endsOf(text, masked, WORD).filter((end) => masked[end] !== ':' && (isDistinctive || followsKey(end)));
 }
 

@@ -1,6 +1,22 @@
-import { wholeObject } from '../../model/object.ts';
-import { type KeyPath, valueAt } from '../../support/data.ts';
-import type { Target } from './types.ts';
+import type { Origin, ValueLink } from '../../model/analysis.ts';
+import { wholeObject, type RenderedObject } from '../../model/object.ts';
+import { valueAt, type KeyPath } from '../../support/data.ts';
+import type { Place } from '../../support/errors.ts';
+
+/** A field of a rendered object. */
+export interface Target {
+  rendered: RenderedObject;
+  path: KeyPath;
+}
+
+export type Links = Map<Target, ValueLink[]>;
+
+export interface Located {
+  /** The line to edit. */
+  place?: Place;
+  related?: (Place & { message: string })[];
+  origin?: Origin;
+}
 
 /** What was rendered of a target: the field itself, or its nearest parent. */
 export interface RenderedField {

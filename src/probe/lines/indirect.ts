@@ -7,9 +7,8 @@ import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { endsWithKeys, isScalar, type Leaf, leavesOf, overlay } from '../../support/keys.ts';
 import { type ChartProbe, probeToken } from '../runner.ts';
 import { isVisible, recalls } from './candidates.ts';
-import { renderedField } from './field.ts';
+import { renderedField, type Links, type Target } from './field.ts';
 import type { Mark } from './template-lines.ts';
-import type { Target } from './types.ts';
 
 /** A field that no token reached, with its key's mark if the template spells the key out. */
 interface Unexplained {
@@ -32,14 +31,8 @@ const actionsOnLine = ({ text, offset }: Mark) => actionsIn(text.slice(offset).s
 function chainsAt(mark: Mark): string[][] {
   const onLine = actionsOnLine(mark);
   const code = codeOfActions(onLine.length > 0 ? onLine : (blocksAt(mark.text, mark.offset).at(-1) ?? []));
-  return (code.match(/(\.\w+)+/g) ?? [])
-    .map((chain) =>
-      chain
-        .replace(/^.*\.Values\b/, '')
-        .split('.')
-        .slice(1),
-    )
-    .filter((chain) => chain.length > 0);
+  const chains = (code.match(/(\.\w+)+/g) ?? []).map((chain) => chain.replace(/^.*\.Values\b/, ''));
+  return chains.map((chain) => chain.split('.').slice(1)).filter((keys) => keys.length > 0);
 }
 
 /** Flips the one boolean that best fits the template's words, the field's name and the object's name. */
@@ -82,11 +75,8 @@ function unsetTrials(target: Target, mark: Mark, merged: Mapping, scope: string[
   return [{ target, how: 'unset', path, value, isBorneOut: (probed) => valueAt(probed, target.path) === value }];
 }
 
-/** All trials share one render, and there is none unless a value is possible. */
-export async function traceIndirect(
-  { tree, values, render }: ChartProbe,
-  unexplained: Unexplained[],
-): Promise<Map<Target, ValueLink[]>> {
+/** All trials share one render, which is spared if no value is a candidate. */
+export async function traceIndirect({ tree, values, render }: ChartProbe, unexplained: Unexplained[]): Promise<Links> {
   if (unexplained.length === 0) return new Map();
   const { merged } = values();
   const leaves = leavesOf(merged);

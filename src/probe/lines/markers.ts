@@ -35,12 +35,8 @@ function layoutAt(text: string, masked: string, offset: number): Layout | undefi
       ? { kind: 'unknown' }
       : undefined;
   }
-  const losesIndent =
-    lead.startsWith(' ') &&
-    text
-      .slice(Math.max(0, lineStart - 200), lineStart)
-      .trimEnd()
-      .endsWith('-}}');
+  const above = text.slice(Math.max(0, lineStart - 200), lineStart);
+  const losesIndent = lead.startsWith(' ') && above.trimEnd().endsWith('-}}');
   return followsFlow || losesIndent ? { kind: 'unknown' } : { kind: 'block', indent: lead.length };
 }
 

@@ -5,9 +5,8 @@ import { isMapping, type KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
 import type { ChartProbe } from '../runner.ts';
-import { type RenderedField, renderedField } from './field.ts';
+import { renderedField, type RenderedField, type Target } from './field.ts';
 import { markersAlong, type MarkerStyle, markKeys } from './markers.ts';
-import type { Target } from './types.ts';
 
 /** Where a key stands in a template. */
 export interface Mark {
@@ -34,10 +33,8 @@ function markableTexts(chart: Chart): [ChartFile, string][] {
   const isTemplate = (name: string) => name.startsWith('templates/');
   const templates = read(isTemplate);
   if (!templates.some(([, text]) => text.includes('.Files'))) return templates;
-  return [
-    ...templates,
-    ...read((name) => !isTemplate(name) && /\.(ya?ml|tpl)$/.test(name) && !NEVER_INCLUDED.test(name)),
-  ];
+  const isIncludable = (name: string) => !isTemplate(name) && /\.(ya?ml|tpl)$/.test(name) && !NEVER_INCLUDED.test(name);
+  return [...templates, ...read(isIncludable)];
 }
 
 function markChart(tree: ChartTree, keys: string[], style: MarkerStyle) {
@@ -114,14 +111,8 @@ async function linesByMarkers({ tree, render }: ChartProbe, targets: Target[], s
     const field = renderedField(target);
     const marked = counterparts?.get(target.rendered);
     const ids = marked && markersAlong(wholeObject(marked), pathToKey(field));
-    if (ids)
-      lines.set(
-        target,
-        nearestLine(
-          field,
-          ids.map((id) => marks.get(id)),
-        ),
-      );
+    const along = ids?.map((id) => marks.get(id));
+    if (along) lines.set(target, nearestLine(field, along));
   }
   return lines;
 }

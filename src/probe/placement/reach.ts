@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import {
+  isProblem,
+  isRenderedChart,
   type Analysis,
   type Diagnostic,
-  isRenderedChart,
   type RenderedChart,
   type RenderedRelease,
 } from '../../model/analysis.ts';
 import type { ChartTree } from '../../model/chart.ts';
-import { isProblem } from '../../model/diagnostic.ts';
 import { asList, asMapping, pathOfField, PLACEMENT_FIELDS, type SettableField } from '../../model/placement-fields.ts';
 import { distinct, groupBy, isMapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';

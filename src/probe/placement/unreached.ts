@@ -1,7 +1,6 @@
 import { uniq } from 'es-toolkit';
 import type { ProbedFacts } from '../../analysis/reevaluate.ts';
-import type { Analysis, Diagnostic } from '../../model/analysis.ts';
-import { isProblem } from '../../model/diagnostic.ts';
+import { isProblem, type Analysis, type Diagnostic } from '../../model/analysis.ts';
 import { pathOfField } from '../../model/placement-fields.ts';
 import type { PlacementField, Workload } from '../../model/workload.ts';
 import { groupBy } from '../../support/data.ts';

@@ -3,9 +3,8 @@ import type { Contents } from '../../model/chart.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
-import { readerOf } from './contents.ts';
+import { readerOf, unreadPatterns } from './contents.ts';
 import type { DownloadSettings } from './download.ts';
-import { unreadPatterns } from './helmignore.ts';
 import { type Loading, openPackage } from './inspect.ts';
 import { type ChartMetadata, type Dependency, isWithin, localPathOf, readChartLock } from './metadata.ts';
 

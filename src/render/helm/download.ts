@@ -5,7 +5,7 @@ import { readCache, writeCache } from '../../support/cache.ts';
 import { readBytes } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
-import { hostOf, refuseLinkLocal, withoutCredentials } from '../../support/network/address.ts';
+import { hostOf, refuseLinkLocal, withoutCredentials } from '../../support/network/guard.ts';
 import { isLoopback } from '../../support/network/http.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { HELM } from '../../support/tools/catalog.ts';
@@ -60,13 +60,8 @@ async function addressOf(repository: string, settings: DownloadSettings): Promis
 
 /** Runs Helm with the user's logins, and with its caches and downloads in `scratch`. */
 function helmIn(scratch: string, settings: DownloadSettings) {
-  const env = {
-    HELM_CACHE_HOME: scratch,
-    HELM_REPOSITORY_CACHE: scratch,
-    HELM_CONTENT_CACHE: scratch,
-    TMPDIR: scratch,
-    TMP: scratch,
-  };
+  const folders = ['HELM_CACHE_HOME', 'HELM_REPOSITORY_CACHE', 'HELM_CONTENT_CACHE', 'TMPDIR', 'TMP'];
+  const env = Object.fromEntries(folders.map((name) => [name, scratch]));
   const options = { cwd: scratch, env, clock: 'download-seconds', ownGroup: true } as const;
   return (...args: string[]) => runTool(HELM, args, settings, options);
 }

@@ -44,10 +44,7 @@ function faultIn(template: string, line: number | undefined, tree: ChartTree, cw
 }
 
 /** Helm gives no reliable line for a values file that does not parse, so read them ourselves. */
-function faultInValues(
-  { chart, given }: ChartRelease,
-  { cwd, limits }: RenderContext['settings'],
-): InputError | undefined {
+function faultInValues({ chart, given }: ChartRelease, { cwd, limits }: RenderContext['settings']) {
   const own = chart.charts[0].files.get('values.yaml');
   try {
     if (own?.path) parseYaml(own.text(), { file: displayPath(cwd, own.path) }, limits);
@@ -66,10 +63,8 @@ function faultInChartFile(message: string, { home, contents }: ChartTree, cwd: s
     return new InputError("Helm cannot read a chart's values.yaml in UTF-16. Save it as UTF-8.", at('values.yaml'));
   }
   if (!/^(?:validation: |cannot load Chart\.yaml)/.test(message)) return undefined;
-  return new InputError(
-    `Helm refuses the chart's Chart.yaml: ${message}\nMend it until \`helm lint\` passes.`,
-    at('Chart.yaml'),
-  );
+  const remedy = 'Mend it until `helm lint` passes.';
+  return new InputError(`Helm refuses the chart's Chart.yaml: ${message}\n${remedy}`, at('Chart.yaml'));
 }
 
 /** The value that a `required` or a nil pointer was after, where the message or the template's line names just one. */

@@ -6,22 +6,18 @@ import { readerOf, SizeBudget, surveyFolder } from './contents.ts';
 import { addDependencies, type Assembling, type Assembly } from './dependencies.ts';
 import type { DownloadSettings } from './download.ts';
 import { inspectChart, openPackage } from './inspect.ts';
-import { type ChartMetadata, type Dependency, readMetadata } from './metadata.ts';
+import { type ChartMetadata, readMetadata } from './metadata.ts';
 import { chartTree } from './tree.ts';
 
 /** Helm goes by the name in a subchart's Chart.yaml, whatever its folder is called. */
-async function missingDependencies(
-  { dependencies }: ChartMetadata,
-  contents: Contents,
-  label: string,
-  { packages, files: { limits } }: Assembling,
-): Promise<Dependency[]> {
+async function missingDependencies({ dependencies }: ChartMetadata, contents: Contents, label: string, at: Assembling) {
   if (dependencies.length === 0) return [];
+  const { limits } = at.files;
   const present = new Set<string>();
   for (const [name, read] of contents) {
     const folder = /^(charts\/[^_./][^/]*)(?:\/Chart\.yaml|\.tgz)$/.exec(name)?.[1];
     if (folder === undefined) continue;
-    const packaged = packages.get(read());
+    const packaged = at.packages.get(read());
     const metadata = packaged
       ? await withPlaceInMessage(() => readMetadata(readerOf(packaged, name), limits))
       : readMetadata((file) => readerOf(contents, label)(`${folder}/${file}`), limits);
@@ -51,13 +47,8 @@ export function isPackaged(path: string): boolean {
 
 /** The chart in a folder, in an archive or at an oci:// address. Throws an InputError if it is unsafe or incomplete. */
 export async function loadChart(where: string, files: Files, settings: DownloadSettings): Promise<ChartTree> {
-  const loading: Assembling = {
-    files,
-    settings,
-    budget: new SizeBudget(files.limits),
-    packages: new Map(),
-    parents: [],
-  };
+  const budget = new SizeBudget(files.limits);
+  const loading: Assembling = { files, settings, budget, packages: new Map(), parents: [] };
   if (!isPackaged(where)) {
     const { contents, needsCopy } = await assembleFolder(where, loading);
     return chartTree({ contents, home: where, rendersInPlace: !needsCopy }, loading);

@@ -2,6 +2,7 @@ import path from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
 import { asText, isMapping } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import type { Limits } from '../../support/limits.ts';
 import { createYamlReader } from '../../support/yaml/parse.ts';
@@ -87,9 +88,5 @@ export function checkoutReader(folder: string, files: Files): ChartReader {
 
 /** Nothing if it cannot be read: opening the chart reports why. */
 export function peekAtMetadata(folder: string, files: Files): ChartMetadata | undefined {
-  try {
-    return readMetadata(checkoutReader(folder, files), files.limits);
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => readMetadata(checkoutReader(folder, files), files.limits));
 }

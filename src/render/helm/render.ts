@@ -1,12 +1,11 @@
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
-import type { Copies } from '../../support/copies.ts';
+import type { Copies } from '../../support/scratch.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
 import { HELM } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
-import { readHelmOutput } from '../objects/read.ts';
-import { refuseUnknownKinds } from '../objects/unknown-kinds.ts';
+import { readHelmOutput, refuseUnknownKinds } from '../objects/read.ts';
 import { helmError, outputError } from './errors.ts';
 
 /** Helm reads the value of --values as a line of CSV. */

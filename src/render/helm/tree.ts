@@ -71,7 +71,7 @@ function homeOf(parent: Bundle, entryName: string, dependency?: Dependency): str
   return local && path.resolve(parent.home, local);
 }
 
-/** The names that a subchart goes by. Helm ignores an alias whose version does not fit, and keeps the chart's own name. */
+/** The names that a subchart goes by. If an alias's version does not fit, Helm keeps the chart's own name. */
 function usesOf({ name, version }: ChartMetadata, dependencies: Dependency[]): Map<string, Dependency | undefined> {
   const named = dependencies.filter((dependency) => dependency.name === name);
   const uses = new Map<string, Dependency | undefined>(named.map((use) => [use.alias || name, use]));

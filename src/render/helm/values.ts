@@ -1,12 +1,43 @@
 import type { GivenValues, Values, ValuesLayer } from '../../model/chart.ts';
 import type { ChartRelease } from '../../model/release.ts';
-import { isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
+import { isMapping, once, valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { keysAboveList, overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
 import type { Limits } from '../../support/limits.ts';
 import { encodingOf } from '../../support/text.ts';
 import { documentOf, documentsOf, readYamlFile, type YamlFile, type YamlPlace } from '../../support/yaml/place.ts';
-import { parseAssignments, SET_FLAGS } from './assignments.ts';
+
+/** One `path=value` of a --set argument. */
+export interface Assignment {
+  /** As it was typed. */
+  text: string;
+  path: KeyPath;
+  value: unknown;
+}
+
+const SET_FLAGS = ['set', 'setString'] as const;
+
+const ASSIGNMENT = /((?:\\.|[^\\=,])+)=(\{(?:\\.|[^\\}])*\}|(?:\\.|[^\\,])*)/gs;
+const KEY = /\[(\d+)\]|(?:\\.|[^\\.[])+/gs;
+const ITEM = /(?:\\.|[^\\,])+/gs;
+
+function unescaped(text: string): string {
+  return text.replace(/\\(.)/gs, '$1');
+}
+
+function typed(text: string): unknown {
+  return /^(true|false|null|0|-?[1-9]\d*)$/i.test(text) ? JSON.parse(text.toLowerCase()) : text;
+}
+
+/** Reads an argument of --set or --set-string that Helm has accepted. */
+function parseAssignments(argument: string, flag: 'set' | 'setString'): Assignment[] {
+  const scalar = (text: string) => (flag === 'set' ? typed(unescaped(text)) : unescaped(text));
+  return [...argument.matchAll(ASSIGNMENT)].map(([text, keys = '', value = '']) => ({
+    text,
+    path: [...keys.matchAll(KEY)].map(([key, index]) => (index === undefined ? unescaped(key) : Number(index))),
+    value: value.startsWith('{') ? (value.slice(1, -1).match(ITEM) ?? []).map(scalar) : scalar(value),
+  }));
+}
 
 /** Helm 4 merges the documents of a values file in order, so each is a layer. An empty file is one too. */
 export function layersIn(file: YamlFile, base: Omit<ValuesLayer, 'values' | 'at'>, limits: Limits): ValuesLayer[] {
@@ -55,7 +86,7 @@ export function chartRelease(fields: Omit<ChartRelease, 'kind' | 'values'>): Cha
   return { ...fields, kind: 'chart', values };
 }
 
-/** The release with `values` over all that it has. Helm puts --set above every file, so what they replace there goes. */
+/** The release with `values` over all that it has. A --set that they replace is dropped, as Helm would let it win. */
 export function withValues(release: ChartRelease, values: Mapping): ChartRelease {
   const [set = [], setString = []] = SET_FLAGS.map((flag) =>
     release[flag]
@@ -64,11 +95,8 @@ export function withValues(release: ChartRelease, values: Mapping): ChartRelease
       .map(({ text }) => text),
   );
   const role = 'generated';
-  const generated: GivenValues = {
-    role,
-    text: () => JSON.stringify(values),
-    layers: () => [{ role, scope: [], values }],
-  };
+  const layers = (): ValuesLayer[] => [{ role, scope: [], values }];
+  const generated: GivenValues = { role, text: () => JSON.stringify(values), layers };
   return chartRelease({ ...release, given: [...release.given, generated], set, setString });
 }
 

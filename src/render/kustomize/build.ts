@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Contents } from '../../model/chart.ts';
 import type { KustomizationRelease, RenderContext } from '../../model/release.ts';
 import { InputError } from '../../support/errors.ts';
-import { refuseLinkLocal, withoutCredentials } from '../../support/network/address.ts';
+import { refuseLinkLocal, withoutCredentials } from '../../support/network/guard.ts';
 import { realPath } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { KUSTOMIZE } from '../../support/tools/catalog.ts';
@@ -60,10 +60,7 @@ function buildError(stderr: string, { folder, files }: KustomizationRelease): In
 }
 
 /** The output of `kustomize build`, with plugins off and every local path inside the repository. */
-export async function buildKustomization(
-  release: KustomizationRelease,
-  { settings, copies }: RenderContext,
-): Promise<string> {
+export async function buildKustomization(release: KustomizationRelease, { settings, copies }: RenderContext) {
   const { folder, files } = release;
   const { local, remote } = inputsOf(release);
   for (const reference of remote) await admit(reference, settings.offline);

@@ -61,9 +61,8 @@ function referencesIn(place: YamlPlace, folder: string, limits: Limits): Referen
       // A generator's file may be given as KEY=PATH.
       const address = field === 'files' ? at.value.slice(at.value.indexOf('=') + 1) : at.value;
       if (/\n|^\s*\{/.test(address)) return configures ? at.documentsInText(limits).flatMap(inner) : [];
-      return [
-        { address, file: REMOTE.test(address) ? undefined : path.resolve(folder, address), field, configures, at },
-      ];
+      const file = REMOTE.test(address) ? undefined : path.resolve(folder, address);
+      return [{ address, file, field, configures, at }];
     });
   });
 }

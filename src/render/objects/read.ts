@@ -1,7 +1,9 @@
-import { coreContainersOf, type RenderedObject } from '../../model/object.ts';
+import { qualifiedKindOf } from '../../model/fields.ts';
+import { coreContainersOf, placeOfObject, type RenderedObject } from '../../model/object.ts';
 import { asText, isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
-import { InputError } from '../../support/errors.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
 import { DEFAULT_LIMITS, type Limits } from '../../support/limits.ts';
+import { nearest } from '../../support/words.ts';
 import { type DocumentText, splitDocuments } from '../../support/yaml/documents.ts';
 import { createYamlReader, type YamlReader } from '../../support/yaml/parse.ts';
 
@@ -25,14 +27,10 @@ const headOf = ({ apiVersion, kind, metadata }: Mapping): Mapping => ({ apiVersi
 function skimHead(text: string, read: YamlReader): Found[] | undefined {
   if (!BULKY_KINDS.has(/^kind: *["']?(\w+)/m.exec(text)?.[1] ?? '')) return undefined;
   const fields = text.split(/\n(?=[^\s#])/).filter((field) => /^(?:apiVersion|kind|metadata):/.test(field));
-  try {
-    const head = read(fields.join('\n'));
-    if (!isBulky(head) || !head.apiVersion || !head.metadata) return undefined;
-    return [{ object: headOf(head), whole: once(() => read(text) as Mapping), pathInDocument: [] }];
-  } catch {
-    // Such as an alias to an anchor in the body.
-    return undefined;
-  }
+  // It may not parse alone, as when it has an alias to an anchor in the body.
+  const head = orNothing(() => read(fields.join('\n')));
+  if (!isBulky(head) || !head.apiVersion || !head.metadata) return undefined;
+  return [{ object: headOf(head), whole: once(() => read(text) as Mapping), pathInDocument: [] }];
 }
 
 /** The object itself, or the items of a list. Those of a PodList and the like may leave their kind unsaid. */
@@ -42,9 +40,8 @@ function objectsIn(value: unknown, pathInDocument: KeyPath): Found[] {
   // A workload that lacks its kind is kept, to be refused.
   if (typeof kind !== 'string') return apiVersion && coreContainersOf(value) ? [{ object: value, pathInDocument }] : [];
   if (!kind.endsWith('List') || !Array.isArray(items)) {
-    return [
-      { pathInDocument, ...(isBulky(value) ? { object: headOf(value), whole: () => value } : { object: value }) },
-    ];
+    const body = isBulky(value) ? { object: headOf(value), whole: () => value } : { object: value };
+    return [{ pathInDocument, ...body }];
   }
   const implied = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
   return items.flatMap((item, index) =>
@@ -64,12 +61,7 @@ function describe(found: Found, document: DocumentText, defaultNamespace: string
 }
 
 /** The Kubernetes objects in a stream of YAML or JSON documents. `file` names it in errors. */
-export function readObjects(
-  stream: string,
-  defaultNamespace: string,
-  file: string,
-  limits: Limits = DEFAULT_LIMITS,
-): RenderedObject[] {
+export function readObjects(stream: string, defaultNamespace: string, file: string, limits = DEFAULT_LIMITS) {
   const read = createYamlReader(limits);
   return splitDocuments(stream, limits).flatMap((document) =>
     objectsIn(read(document.text, { file, line: document.line }), []).map((found) =>
@@ -96,4 +88,43 @@ export function readHelmOutput(
     const objects = skimHead(document.text, read) ?? objectsIn(read(document.text, { file: template }), []);
     return objects.map((found) => ({ ...describe(found, document, defaultNamespace), template }));
   });
+}
+
+const API_VERSIONS = {
+  Pod: 'v1',
+  ReplicationController: 'v1',
+  Deployment: 'apps/v1',
+  StatefulSet: 'apps/v1',
+  DaemonSet: 'apps/v1',
+  ReplicaSet: 'apps/v1',
+  Job: 'batch/v1',
+  CronJob: 'batch/v1',
+};
+
+function isBuiltIn({ reference }: RenderedObject): boolean {
+  const name = qualifiedKindOf(reference);
+  const isCurrent = Object.entries(API_VERSIONS).some(
+    ([kind, apiVersion]) => qualifiedKindOf({ apiVersion, kind }) === name,
+  );
+  return isCurrent || /^(?:Deployment|ReplicaSet|DaemonSet)\.extensions$/.test(name);
+}
+
+/** A custom resource has a dot in its group. OpenShift's DeploymentConfig is older than that rule. */
+function mayBeCustom({ reference: { apiVersion, kind } }: RenderedObject): boolean {
+  return (kind !== '' && apiVersion.includes('.')) || kind === 'DeploymentConfig';
+}
+
+function describeSlip({ reference: { apiVersion, kind } }: RenderedObject): string {
+  if (kind === '') return 'This object has containers but no kind. Add it, as in "kind: Deployment".';
+  const guess = nearest(kind, Object.keys(API_VERSIONS)) as keyof typeof API_VERSIONS | undefined;
+  const remedy = guess ? `Write "apiVersion: ${API_VERSIONS[guess]}" and "kind: ${guess}".` : 'Correct one of the two.';
+  return `Kubernetes has no kind ${kind} ${apiVersion ? `in ${apiVersion}` : 'without an apiVersion'}. ${remedy}`;
+}
+
+/** Containers under a kind that no cluster has would otherwise pass unchecked. `file` names a manifest in errors. */
+export function refuseUnknownKinds(objects: RenderedObject[], file = ''): RenderedObject[] {
+  const slip = objects.find((found) => !isBuiltIn(found) && !mayBeCustom(found) && coreContainersOf(found.object));
+  if (!slip) return objects;
+  const line = placeOfObject(slip).at('kind').line();
+  throw new InputError(describeSlip(slip), { file: slip.template ?? file, line });
 }

@@ -1,6 +1,5 @@
-import type { Release } from '../../model/release.ts';
+import type { Release, Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { Source } from '../../model/source.ts';
 import type { Files } from '../../support/files.ts';
 
 /** A kind of thing that can be checked. To add one, write a file beside this one and list it in `sources/open.ts`. */

@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { HelmValues, Settings } from '../../model/settings.ts';
-import type { Scenario } from '../../model/source.ts';
+import type { Scenario } from '../../model/release.ts';
 import { compareText } from '../../support/data.ts';
 import { statOf } from '../../support/disk.ts';
-import { InputError } from '../../support/errors.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import type { FoundSource } from './kind.ts';
 
@@ -26,12 +26,8 @@ function refusePipe(file: string): void {
 }
 
 function ciFilesOf(chart: string): string[] {
-  try {
-    const names = readdirSync(path.join(chart, 'ci')).filter((name) => name.endsWith(CI_SUFFIX));
-    return names.sort(compareText).map((name) => path.join(chart, 'ci', name));
-  } catch {
-    return [];
-  }
+  const names = orNothing(() => readdirSync(path.join(chart, 'ci')).sort(compareText)) ?? [];
+  return names.filter((name) => name.endsWith(CI_SUFFIX)).map((name) => path.join(chart, 'ci', name));
 }
 
 function configuredFor(source: string, { configuredSources }: Settings): Recipe[] {

@@ -10,9 +10,7 @@ export function reachedFrom(starts: string[], next: Next): Set<string> {
 /** The nodes that no other leads to. Those in a cycle of their own are kept, so that the cycle gets reported. */
 export function tops(nodes: string[], next: Next): string[] {
   const used = new Set(nodes.flatMap(next));
-  const covered = reachedFrom(
-    nodes.filter((node) => !used.has(node)),
-    next,
-  );
+  const unused = nodes.filter((node) => !used.has(node));
+  const covered = reachedFrom(unused, next);
   return nodes.filter((node) => !covered.has(node));
 }

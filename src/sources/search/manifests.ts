@@ -2,7 +2,7 @@ import type { Note } from '../../model/api.ts';
 import { coreContainersOf, placeOfObject, type RenderedObject } from '../../model/object.ts';
 import { readObjects } from '../../render/objects/read.ts';
 import { valueAt } from '../../support/data.ts';
-import { InputError, messageOf } from '../../support/errors.ts';
+import { InputError, messageOf, orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
 import { ANY_PLACEHOLDER, notChecked, placeholderAt, placeholderIn, VARIABLE } from './placeholders.ts';
@@ -27,23 +27,14 @@ function manifestText(file: string, files: Files): string | undefined {
 }
 
 export function looksLikeManifest(file: string, files: Files): boolean {
-  try {
-    return manifestText(file, files) !== undefined;
-  } catch {
-    return false;
-  }
+  return orNothing(() => manifestText(file, files)) !== undefined;
 }
 
 function placeholderNote(objects: RenderedObject[], name: string, pattern: RegExp): Note | undefined {
   for (const found of objects) {
     const keys = placeholderIn(found.object, pattern);
-    if (keys)
-      return placeholderAt({
-        file: name,
-        line: placeOfObject(found)
-          .at(...keys)
-          .line(),
-      });
+    const place = keys && placeOfObject(found).at(...keys);
+    if (place) return placeholderAt({ file: name, line: place.line() });
   }
   return undefined;
 }
@@ -81,13 +72,8 @@ export function classifyManifest(file: string, files: Files): boolean | Note {
 /** A note if a file of a kustomization holds a ${VARIABLE}, which Flux or envsubst fills in after the build. */
 export function awaitsSubstitution(file: string, files: Files): Note | undefined {
   const name = files.name(file);
-  try {
-    const text = manifestText(file, files);
-    return text?.includes('${')
-      ? placeholderNote(readObjects(text, '', name, files.limits), name, VARIABLE)
-      : undefined;
-  } catch {
-    // Building it reports the fault.
-    return undefined;
-  }
+  // If it cannot be read, building it reports the fault.
+  const text = orNothing(() => manifestText(file, files));
+  if (!text?.includes('${')) return undefined;
+  return orNothing(() => placeholderNote(readObjects(text, '', name, files.limits), name, VARIABLE));
 }

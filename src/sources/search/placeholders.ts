@@ -1,5 +1,8 @@
 import type { Location, Note } from '../../model/api.ts';
+import { checkoutReader } from '../../render/helm/metadata.ts';
 import { isMapping, type KeyPath } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
+import type { Files } from '../../support/files.ts';
 
 /** A placeholder elsewhere, as in a script or an alert's text, is the object's own business. */
 const TELLING_KEY =
@@ -34,4 +37,15 @@ export function notChecked(source: string, message: string, location?: Location)
 export function placeholderAt(location: Location, source = location.file): Note {
   const remedy = 'Fill it in first, and name the result or pipe it to `arch-lint -`.';
   return notChecked(source, `This holds a placeholder for another tool. ${remedy}`, location);
+}
+
+/** `{{ name }}`, `${VERSION}`, `<CHARTNAME>` or `%%NAME%%`, before any comment. */
+const UNFILLED = /^(?:name|version):[^#]*[{$<%]/;
+
+/** A note if a chart's name or version is yet to be filled in, as in a starter or a project template. */
+export function scaffoldNote(folder: string, files: Files): Note | undefined {
+  // If it cannot be read, opening the chart reports the fault.
+  const { text = '', name: file = '' } = orNothing(() => checkoutReader(folder, files)('Chart.yaml')) ?? {};
+  const line = text.split('\n').findIndex((written) => UNFILLED.test(written)) + 1;
+  return line > 0 ? placeholderAt({ file, line }, files.name(folder)) : undefined;
 }

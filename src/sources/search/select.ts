@@ -1,16 +1,57 @@
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
-import { peekAtMetadata } from '../../render/helm/metadata.ts';
+import { checkoutReader, localPathOf, peekAtMetadata, type Dependency } from '../../render/helm/metadata.ts';
+import { valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { countOf } from '../../support/words.ts';
+import { parseYaml } from '../../support/yaml/parse.ts';
 import type { FoundSource } from '../kinds/kind.ts';
+import { hasOwnScenarios } from '../kinds/scenarios.ts';
+import { tops } from './graph.ts';
 import { kustomizeRoots } from './kustomizations.ts';
 import { classifyManifest, looksLikeManifest } from './manifests.ts';
-import { scaffoldNote } from './scaffolds.ts';
-import { withoutSubcharts } from './subcharts.ts';
+import { scaffoldNote } from './placeholders.ts';
 import { type FoundPath, walk } from './walk.ts';
+
+/** Whether the parent's defaults are sure to render the dependency, from its own folder rather than a copy. */
+function isRenderedBy(parent: string, { name, condition, tagged }: Dependency, files: Files) {
+  try {
+    const charts = path.join(parent, 'charts');
+    const copies = existsSync(charts) ? readdirSync(charts) : [];
+    if (tagged || copies.some((copy) => copy === name || copy.startsWith(`${name}-`))) return false;
+    if (!condition) return true;
+    const values = parseYaml(checkoutReader(parent, files)('values.yaml')?.text ?? '');
+    return valueAt(values, condition.split(',')[0]?.trim().split('.') ?? []) === true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Leaves out the charts that another one renders as its file:// dependency, unless they have scenarios
+ * of their own.
+ */
+function withoutSubcharts(folders: string[], files: Files, settings: Settings) {
+  const subchartsOf = memoize((parent: string) =>
+    (peekAtMetadata(parent, files)?.dependencies ?? []).flatMap((dependency) => {
+      const local = localPathOf(dependency);
+      const isRendered = local !== undefined && isRenderedBy(parent, dependency, files);
+      return isRendered ? [path.resolve(parent, local)] : [];
+    }),
+  );
+  const uppermost = new Set(tops(folders, subchartsOf));
+  const isKept = (folder: string) => uppermost.has(folder) || hasOwnScenarios(folder, settings);
+  const notes = folders
+    .filter((folder) => !isKept(folder))
+    .map((folder): Note => {
+      const source = files.name(folder);
+      return { source, message: `${source} is checked as a subchart of the charts that depend on it.` };
+    });
+  return { kept: folders.filter(isKept), notes };
+}
 
 export interface Search {
   candidates: FoundSource[];
@@ -23,11 +64,8 @@ const pathsOf = (foundPaths: FoundPath[], kind: FoundPath['kind']) =>
 function selectCharts(foundPaths: FoundPath[], files: Files, settings: Settings): Search {
   const installable = pathsOf(foundPaths, 'chart').filter((folder) => !peekAtMetadata(folder, files)?.isLibrary);
   const scaffolds = new Map(installable.map((folder) => [folder, scaffoldNote(folder, files)]));
-  const { kept, notes } = withoutSubcharts(
-    installable.filter((folder) => !scaffolds.get(folder)),
-    files,
-    settings,
-  );
+  const finished = installable.filter((folder) => !scaffolds.get(folder));
+  const { kept, notes } = withoutSubcharts(finished, files, settings);
   return {
     candidates: kept.map((folder) => ({ kind: 'chart', path: folder, root: files.root })),
     notes: [...[...scaffolds.values()].filter((note) => note !== undefined), ...notes],
@@ -82,11 +120,8 @@ export async function search(start: string, files: Files, settings: Settings): P
   const lastResort = manifests.candidates.length > 0 ? undefined : selectCharts(foundPaths, files, settings);
   const why = 'a search passes over folders for tests, docs, examples and the like';
   if (!lastResort?.candidates.length) {
-    return conclude(
-      { ...manifests, notes: [...charts.notes, ...manifests.notes] },
-      ({ inTestOrDocs }) => inTestOrDocs,
-      why,
-    );
+    const notes = [...charts.notes, ...manifests.notes];
+    return conclude({ ...manifests, notes }, ({ inTestOrDocs }) => inTestOrDocs, why);
   }
   const notes = [...manifests.notes, ...lastResort.notes];
   return conclude({ ...lastResort, notes }, ({ kind, inTestOrDocs }) => inTestOrDocs && kind !== 'chart', why);

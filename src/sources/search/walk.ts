@@ -1,17 +1,67 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import path from 'node:path';
+import ignore, { type Ignore } from 'ignore';
 import type { Settings } from '../../model/settings.ts';
 import { KUSTOMIZATION_FILES } from '../../render/kustomize/kustomization.ts';
-import type { Files, FolderEntry } from '../../support/files.ts';
-import {
-  compilePatterns,
-  covers,
-  gitignoresAbove,
-  isIgnored,
-  type Patterns,
-  readGitignore,
-  trackedThoughIgnored,
-} from './ignored.ts';
+import { readText } from '../../support/disk.ts';
+import { orNothing } from '../../support/errors.ts';
+import type { Files } from '../../support/files.ts';
+import { displayPath, gitTopLevel, isInside } from '../../support/paths.ts';
+import { runProgram } from '../../support/process.ts';
+import { findOnPath } from '../../support/tools/find.ts';
+
+/** Patterns as in .gitignore, relative to `folder`. */
+export interface Patterns {
+  folder: string;
+  matcher: Ignore;
+}
+
+function compilePatterns(folder: string, patterns: string | string[]): Patterns {
+  return { folder, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns) };
+}
+
+/** Like git, this does not follow a .gitignore that is a link. */
+function readGitignore(folder: string, name = '.gitignore'): Patterns[] {
+  const file = path.join(folder, name);
+  return orNothing(() => (lstatSync(file).isFile() ? [compilePatterns(folder, readText(file))] : [])) ?? [];
+}
+
+/** Whether the deepest list with an opinion ignores `file`. */
+function isIgnored(lists: Patterns[], file: string, isFolder: boolean): boolean {
+  for (const { folder, matcher } of lists.toReversed()) {
+    if (!isInside(folder, file)) continue;
+    const { ignored, unignored } = matcher.test(displayPath(folder, file) + (isFolder ? '/' : ''));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** The lists above `start` that apply inside it. One that ignores `start` itself does not: the user asked for it. */
+function gitignoresAbove(start: string, root: string): Patterns[] {
+  const lists: Patterns[] = [];
+  for (let folder = start; folder !== root && isInside(root, folder);) {
+    folder = path.dirname(folder);
+    lists.unshift(...readGitignore(folder));
+  }
+  return [...readGitignore(root, '.git/info/exclude'), ...lists].filter((list) => !covers(list, start));
+}
+
+export function covers(list: Patterns, folder: string): boolean {
+  return list.folder !== folder && isIgnored([list], folder, true);
+}
+
+/** The files that git tracks under `start` in spite of .gitignore, and the folders that hold them. */
+async function trackedThoughIgnored(start: string): Promise<Set<string>> {
+  const tracked = new Set<string>();
+  const git = gitTopLevel(start) && findOnPath('git');
+  if (!git) return tracked;
+  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
+  const { stdout } = await runProgram(git, args, { cwd: start });
+  for (const name of stdout.toString().split('\0').filter(Boolean)) {
+    for (let file = path.join(start, name); file !== start; file = path.dirname(file)) tracked.add(file);
+  }
+  return tracked;
+}
 
 export interface FoundPath {
   /** A `file` is YAML or JSON that has not been read yet. */
@@ -35,14 +85,6 @@ interface Visit {
   inChart: boolean;
 }
 
-function list(folder: string, files: Files): FolderEntry[] | undefined {
-  try {
-    return files.list(folder);
-  } catch {
-    return undefined;
-  }
-}
-
 /** A chart that stands in charts/ is shipped, even if it is called docs. */
 function isTestOrDocs(folder: string): boolean {
   if (!TEST_OR_DOCS.test(path.basename(folder))) return false;
@@ -62,7 +104,7 @@ export async function walk(start: string, files: Files, { exclude }: Settings): 
   }
 
   async function visit({ folder, inTestOrDocs, ...place }: Visit): Promise<void> {
-    const entries = list(folder, files);
+    const entries = orNothing(() => files.list(folder));
     if (!entries) return void foundPaths.push({ kind: 'unreadable', path: folder, inTestOrDocs });
     const holds = (name: string) => entries.some((entry) => entry.name === name && !entry.isDirectory());
     const gitignores = holds('.gitignore') ? [...place.gitignores, ...readGitignore(folder)] : place.gitignores;

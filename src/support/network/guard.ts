@@ -1,8 +1,9 @@
-// A chart picks the registry, and the registry picks redirects and token realms. None may lead to the runner's secrets.
 import { lookup as systemLookup } from 'node:dns';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
-import { LookupFailure } from './failure.ts';
+import { InputError, LookupFailure } from '../errors.ts';
 import { bareHost, isLoopback } from './http.ts';
+
+// A chart picks the registry, and the registry picks redirects and token realms. None may lead to the runner's secrets.
 
 const FORBIDDEN_SUBNETS = [
   '169.254.0.0/16', // link-local, and most clouds' metadata
@@ -53,4 +54,30 @@ export function guardedLookup(lookup: LookupFunction = systemLookup): LookupFunc
       const addresses = typeof found === 'string' ? [found] : found.map(({ address }) => address);
       callback(addresses.some(isForbidden) ? new LookupFailure(REFUSAL) : null, found, family);
     });
+}
+
+export function withoutCredentials(text: string): string {
+  return text.replace(/(?<=:\/\/)[^\s/@]+@/g, '');
+}
+
+/** The host of a chart repository or a remote base, whatever its scheme, with addresses in their plain form. */
+export function hostOf(address: string): URL {
+  const authority = /^[a-z][a-z\d+.-]*:\/\/(?:[^\s/?#\\]*@)?(\[[\da-f:.]+\]|[\w.-]+)(?::\d*)?(?:[/?#]|$)/i;
+  const url = `https://${authority.exec(address)?.[1] ?? ''}`;
+  if (URL.canParse(url)) return new URL(url);
+  throw new InputError(`${withoutCredentials(address)} is not a valid address. Correct it.`);
+}
+
+/** Refuses an address that a pull request could use to make Helm or Kustomize call the cloud's metadata service. */
+export async function refuseLinkLocal(address: string, lookup?: LookupFunction): Promise<void> {
+  const host = hostOf(address);
+  const refusalByLookup = () =>
+    new Promise<string | undefined>((resolve) => {
+      // A name that does not resolve here may still be known to a proxy.
+      guardedLookup(lookup)(bareHost(host), { all: true }, (error) =>
+        resolve(error instanceof LookupFailure ? error.message : undefined),
+      );
+    });
+  const reason = refusalOf(host, host) ?? (await refusalByLookup());
+  if (reason) throw new InputError(`${withoutCredentials(address)} is refused: ${reason}. Use another address.`);
 }

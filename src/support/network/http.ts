@@ -40,10 +40,8 @@ function exempts(entry: string, url: URL): boolean {
 export function proxyFor(url: URL, env = process.env): string | undefined {
   const setting = (name: string) => env[name.toUpperCase()] || env[name] || '';
   const proxy = setting(url.protocol === 'https:' ? 'https_proxy' : 'http_proxy');
-  const exemptions =
-    setting('no_proxy')
-      .toLowerCase()
-      .match(/[^\s,]+/g) ?? [];
+  const noProxy = setting('no_proxy').toLowerCase();
+  const exemptions = noProxy.match(/[^\s,]+/g) ?? [];
   if (!proxy || isLoopback(url) || exemptions.some((entry) => exempts(entry, url))) return undefined;
   const address = proxy.includes('://') ? proxy : `http://${proxy}`;
   // The address may hold a password, so the message leaves it out.

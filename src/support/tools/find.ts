@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
 import { cacheFolder } from '../cache.ts';
 import { InputError, messageOf } from '../errors.ts';
-import { writeAtomically } from '../write.ts';
+import { writeAtomically } from '../disk.ts';
 import { executable, thisMachine, type Tool } from './catalog.ts';
 
 const installing = new Map<string, Promise<void>>();
@@ -17,14 +17,9 @@ function isProgram(file: string): boolean {
 }
 
 export function findOnPath(program: string): string | undefined {
-  return (
-    (process.env.PATH ?? '')
-      .split(path.delimiter)
-      // A relative entry would run a program from the checkout.
-      .filter((folder) => path.isAbsolute(folder))
-      .map((folder) => path.join(folder, executable(program, thisMachine)))
-      .find(isProgram)
-  );
+  // A relative entry would run a program from the checkout.
+  const folders = (process.env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  return folders.map((folder) => path.join(folder, executable(program, thisMachine))).find(isProgram);
 }
 
 /** The folder in the cache whose bin/ holds the pinned version. */

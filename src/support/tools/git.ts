@@ -15,11 +15,8 @@ export async function git(root: string, args: string[], env?: RunOptions['env'])
     GIT_TERMINAL_PROMPT: '0',
     GCM_INTERACTIVE: 'never',
   };
-  const { ok, stdout } = await runProgram(program, args, {
-    cwd: root,
-    env: { ...quiet, ...env },
-    timeoutSeconds: GIT_SECONDS,
-  });
+  const options = { cwd: root, env: { ...quiet, ...env }, timeoutSeconds: GIT_SECONDS };
+  const { ok, stdout } = await runProgram(program, args, options);
   return ok ? stdout.toString().trimEnd() : undefined;
 }
 

@@ -1,9 +1,50 @@
-import { YAMLException } from 'js-yaml';
+import {
+  defineMappingTag,
+  defineScalarTag,
+  loadAll,
+  NOT_RESOLVED,
+  Schema,
+  seqTag,
+  strTag,
+  YAMLException,
+} from 'js-yaml';
+import type { Mapping } from '../data.ts';
 import type { Place } from '../errors.ts';
 import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from '../limits.ts';
+import { addPair, readPlainScalar } from './dialect.ts';
 import { expand } from './expand.ts';
-import { readQuickly } from './quick.ts';
 import { faultAt, parseYamlTree } from './tree.ts';
+
+const neverWritten = () => false;
+
+const plainTag = defineScalarTag('!plain', {
+  implicit: true,
+  identify: neverWritten,
+  resolve(text) {
+    const value = readPlainScalar(text);
+    return value === text ? NOT_RESOLVED : value;
+  },
+});
+
+const mappingTag = defineMappingTag<Mapping>('tag:yaml.org,2002:map', {
+  identify: neverWritten,
+  create: () => ({}),
+  addPair(mapping, key, value) {
+    if (key === '<<') return 'may be a merge';
+    addPair(mapping, key, value);
+    return '';
+  },
+  has: () => false,
+  keys: Object.keys,
+  get: (mapping, key) => mapping[String(key)],
+});
+
+const schema = new Schema([strTag, seqTag, mappingTag, plainTag]);
+
+/** Values alone, without the time and memory of a syntax tree. Throws on aliases, merges and tags, as on faults. */
+function readQuickly(text: string, maxDepth: number): unknown[] {
+  return loadAll(text, { schema, json: true, maxAliases: 0, maxDepth });
+}
 
 export type YamlReader = (text: string, origin?: Place) => unknown;
 

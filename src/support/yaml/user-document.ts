@@ -1,4 +1,4 @@
-import type { Document } from 'yaml';
+import { isScalar, visit, type Document } from 'yaml';
 import type { core } from 'zod';
 import { safeParse } from 'zod/mini';
 import { isMapping, type KeyPath, valueAt } from '../data.ts';
@@ -111,4 +111,22 @@ export function parseUserDocument<Value>(
   const issue = mostTelling(flatten(result.error.issues), value);
   const { path, message } = issue ? describeIssue(issue, value) : { path: [], message: result.error.message };
   throw mistakeAt(text, file, path, message);
+}
+
+/** A merge can leave a key twice in a user's file, and the later would win silently. */
+export function refuseRepeatedKeys({ tree, lineAt }: YamlSyntax, file: string): void {
+  visit(tree, {
+    Map(_, { items }) {
+      const lines = new Map<string, number>();
+      for (const { key } of items) {
+        if (!isScalar(key) || typeof key.value !== 'string' || !key.range) continue;
+        const [earlier, line] = [lines.get(key.value), lineAt(key.range[0])];
+        if (earlier !== undefined) {
+          const message = `"${key.value}" is already set on line ${earlier}. Keep one of the two.`;
+          throw new InputError(message, { file, line });
+        }
+        lines.set(key.value, line);
+      }
+    },
+  });
 }

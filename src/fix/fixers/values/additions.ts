@@ -24,20 +24,17 @@ function tolerating(placementValue: PlacementValue, tolerations: Mapping[], merg
   ];
 }
 
-function selecting(
-  { field, path, asText, displaces }: PlacementValue,
-  labels: Record<string, string>,
-  current: unknown,
-): YamlChange[] {
+function selecting(placementValue: PlacementValue, labels: Record<string, string>, merged: Mapping): YamlChange[] {
+  const { field, path, asText, displaces } = placementValue;
+  const current = valueAt(merged, path);
   if (field === 'nodeSelector') {
     const entries = { ...Object.fromEntries(displaces), ...labels };
     return asText ? [{ op: 'set', path, value: extendedText(current, entries) }] : setEntries(path, entries, current);
   }
   const matchExpressions = Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
   if (!asText) return [{ op: 'set', path: [...path, ...termsWithin(path)], value: [{ matchExpressions }] }];
-  return [
-    { op: 'set', path, value: extendedText(current, withValueAt({}, termsWithin(path), [{ matchExpressions }])) },
-  ];
+  const affinity = withValueAt({}, termsWithin(path), [{ matchExpressions }]);
+  return [{ op: 'set', path, value: extendedText(current, affinity) }];
 }
 
 /** A label that the template selects by default may be overridden through a placement value, as if it were added. */
@@ -47,7 +44,7 @@ export function asSelection({ path, value }: Setting, { workload }: Diagnostic):
   return isLabel ? { action: 'select', labels: { [String(path.at(-1))]: value } } : undefined;
 }
 
-/** For a remedy, as JSON, and a placement value: how many of the workloads that the placement value reaches need that remedy. */
+/** For a remedy, as JSON, and a placement value: how many of the workloads that it reaches need that remedy. */
 export function demandFor(diagnostics: Diagnostic[]): (remedy: string) => (placementValue: PlacementValue) => number {
   const wishes = diagnostics.flatMap(({ remedies, workload }) => remedies.map((remedy) => ({ remedy, workload })));
   const byRemedy = groupBy(wishes, ({ remedy }) => JSON.stringify(remedy));
@@ -58,8 +55,8 @@ export function demandFor(diagnostics: Diagnostic[]): (remedy: string) => (place
 }
 
 /**
- * The ways to add a toleration or a selector through a placement value, the best first: the placement value that serves most workloads,
- * then the one that touches fewest others. A selector would pin those others too, so sparing them comes first.
+ * The ways to add a toleration or a selector through a placement value, the best first: the one that serves most
+ * workloads, then the one that touches fewest others. A selector would pin those too, so sparing them comes first.
  */
 export function additionChanges(
   remedy: Addition,
@@ -68,14 +65,10 @@ export function additionChanges(
 ): YamlChange[][] {
   const others = (placementValue: PlacementValue) => placementValue.reaches.size - served(placementValue);
   const pinned = (placementValue: PlacementValue) => (remedy.action === 'select' ? others(placementValue) : 0);
-  const ranked = (placementValues: PlacementValue[]) =>
-    placementValues.sort(
-      (a, b) =>
-        pinned(a) - pinned(b) ||
-        served(b) - served(a) ||
-        others(a) - others(b) ||
-        compareText(dotted(a.path), dotted(b.path)),
-    );
+  const byMerit = (a: PlacementValue, b: PlacementValue) =>
+    pinned(a) - pinned(b) || served(b) - served(a) || others(a) - others(b);
+  const ranked = (all: PlacementValue[]) =>
+    all.sort((a, b) => byMerit(a, b) || compareText(dotted(a.path), dotted(b.path)));
 
   if (remedy.action === 'tolerate') {
     const placementValues = ranked(placementValuesFor(probed, diagnostic, 'tolerations'));
@@ -89,7 +82,5 @@ export function additionChanges(
   );
   const selectors = placementValuesFor(probed, diagnostic, 'nodeSelector');
   const placementValues = ranked(selectors.length > 0 ? selectors : affinities);
-  return placementValues.map((placementValue) =>
-    selecting(placementValue, remedy.labels, valueAt(merged, placementValue.path)),
-  );
+  return placementValues.map((placementValue) => selecting(placementValue, remedy.labels, merged));
 }

@@ -61,28 +61,24 @@ function replacementInText(change: YamlChange, diagnostic: Diagnostic, merged: M
   return value === text ? undefined : { op: 'set', path: link.valuePath, value };
 }
 
-/** The ways to make changes to the object through values: those that link the fields, else a placement value for the strategy. */
+/** The ways to change the object through values: those that feed the fields, else one that holds the strategy. */
 export function settingChanges(
   changes: YamlChange[],
   diagnostic: Diagnostic,
   { probed, merged }: { probed?: Probed; merged: Mapping },
 ): YamlChange[][] {
   const throughLink = (change: YamlChange): YamlChange | undefined => {
-    const path = linksOf(diagnostic)
-      .map((link) => mirrorOf(change.path, link))
-      .find((keys) => keys?.length);
+    const mirrors = linksOf(diagnostic).map((link) => mirrorOf(change.path, link));
+    const path = mirrors.find((keys) => keys?.length);
     return path ? { ...change, path } : replacementInText(change, diagnostic, merged);
   };
   const strategy = diagnostic.workload ? pathOfField(diagnostic.workload, 'strategy') : [];
   const throughPlacementValues = placementValuesFor(probed, diagnostic, 'strategy')
     .sort((a, b) => a.reaches.size - b.reaches.size)
-    .map(
-      (placementValue) =>
-        (change: YamlChange): YamlChange | undefined =>
-          startsWithKeys(change.path, strategy)
-            ? { ...change, path: [...placementValue.path, ...change.path.slice(strategy.length)] }
-            : undefined,
-    );
+    .map(({ path }) => (change: YamlChange) => {
+      const below = change.path.slice(strategy.length);
+      return startsWithKeys(change.path, strategy) ? { ...change, path: [...path, ...below] } : undefined;
+    });
   return [throughLink, ...throughPlacementValues]
     .map((translate) => changes.flatMap((change) => translate(change) ?? []))
     .filter((translated) => translated.length === changes.length);
