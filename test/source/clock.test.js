@@ -1,24 +1,15 @@
-import { jest } from '@jest/globals';
-import { watchTime } from '../../src/support/clock.ts';
+import { runProgram } from '../../src/support/process.ts';
 
-const DAY = 86_400;
+const run = (script, options) => runProgram(process.execPath, ['-e', script], options);
 
-beforeEach(() => jest.useFakeTimers());
-afterEach(() => jest.useRealTimers());
-
-/** How many times its limit passes before a process is stopped. */
-function roundsUntilStopped(seconds, pid) {
-  let [rounds, isStopped] = [0, false];
-  const timer = watchTime(seconds, pid, () => (isStopped = true));
-  for (; !isStopped && rounds < 10; rounds++) jest.advanceTimersToNextTimer();
-  clearInterval(timer);
-  return rounds;
-}
+/** Idle for longer than its limit, as a program is that a busy machine keeps waiting. */
+const WAITS = 'setTimeout(() => {}, 1200)';
 
 test.each([
-  ['that has used its time is stopped at the limit', 0.001, process.pid, 1],
-  ['that was kept waiting gets four times as long on Linux', DAY, process.pid, process.platform === 'linux' ? 4 : 1],
-  ['that is judged by the clock alone is stopped at the limit', DAY, undefined, 1],
-])('a program %s', (_, seconds, pid, rounds) => {
-  expect(roundsUntilStopped(seconds, pid)).toBe(rounds);
+  ['that computes without end is stopped', 'for (;;);', true, 'time'],
+  ['that waits without end is stopped after its extensions', 'setInterval(() => {}, 1000)', true, 'time'],
+  ['that was kept waiting gets longer on Linux', WAITS, true, process.platform === 'linux' ? undefined : 'time'],
+  ['that is judged by the clock alone gets no longer', WAITS, false, 'time'],
+])('a program %s', async (_, script, computes, exceeded) => {
+  expect((await run(script, { timeoutSeconds: 1, computes })).exceeded).toBe(exceeded);
 });
