@@ -29,6 +29,11 @@ export interface Chart {
   standIn: () => Place | undefined;
 }
 
+/** Where a values.schema.json refers to a file or URL. */
+export interface OutsideSchema extends Place {
+  address: string;
+}
+
 /** A chart with its dependencies, known to be safe to hand to Helm. */
 export interface ChartTree {
   /** The top chart first; a parent comes before its subcharts. */
@@ -39,6 +44,8 @@ export interface ChartTree {
   home?: string;
   /** Whether `home` holds just these contents, so that Helm needs no copy. */
   rendersInPlace: boolean;
+  /** With any of these, Helm must be told to skip schemas: it would load whatever a pull request names. */
+  outsideSchemas: OutsideSchema[];
   /** What its templates say about values. Read on first use. */
   mentions: () => Mentions;
 }

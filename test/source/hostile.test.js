@@ -7,7 +7,7 @@ import { DEFAULT_LIMITS } from '../../src/support/limits.ts';
 import { refuseLinkLocal } from '../../src/support/network/guard.ts';
 import { CLI, project } from '../support/project.js';
 import { PROJECT, toolPath } from '../support/tools.js';
-import { archive, chartAt, checkIn, failureOf, pinnedPod, podsOf, serve, until } from './support.js';
+import { archive, chartAt, checkIn, failureOf, notesOf, pinnedPod, podsOf, serve, until } from './support.js';
 
 const SECRET = 'hunter2';
 const ENDLESS = '{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}';
@@ -110,10 +110,19 @@ describe('a schema', () => {
       "is a packaged subchart's",
       (url) => ({ 'charts/db.tgz': archive(chartAt('db', {}, { 'values.schema.json': `{"$ref": "${url}"}` })) }),
     ],
-  ])('that %s is refused', async (_, filesFor) => {
-    const { message } = await refusalOf(chartWith(filesFor(`${server.url}/schema.json`)), { offline: false });
-    expect(message).toContain('The schema refers to');
-    expect(server.requests).toEqual([]);
+  ])('that %s is skipped, with a note', async (_, filesFor) => {
+    const report = await checkIn(chartWith(filesFor(`${server.url}/schema.json`)), { paths: ['web'], offline: false });
+    expect(notesOf(report)).toMatch(/not checked against any schema: web\/.*values\.schema\.json:\d refers to /);
+    expect(podsOf(report)).toContain('web');
+    expect([report.failures, server.requests]).toEqual([[], []]);
+  });
+
+  test('of a file:// dependency is skipped too, and by Helm 3', async () => {
+    const folder = chartWith({}, { dependencies: [{ name: 'db', version: '1.0.0', repository: 'file://../db' }] });
+    folder.write(chartAt('db', {}, { 'values.schema.json': `{"$ref": "${server.url}/schema.json"}` }));
+    const env = { PATH: dirname(toolPath('helm3')) + delimiter + process.env.PATH };
+    const { stdout } = await folder.run(['web', '--offline', '--profile=arm64', '--format=json'], { env });
+    expect([podsOf(JSON.parse(stdout)), server.requests]).toEqual([['db', 'web'], []]);
   });
 
   test.each(['helm', 'helm3'])('may refer to itself, speak of $ref, and have samples with one: %s', async (tool) => {

@@ -8,6 +8,8 @@ import { mergeFindings } from '../../report/findings.ts';
 import { identityFinder } from '../../report/identity.ts';
 import type { DetailedFinding } from '../../report/types.ts';
 import { distinct, groupBy } from '../../support/data.ts';
+import { formatLocation } from '../../support/errors.ts';
+import { withoutCredentials } from '../../support/network/guard.ts';
 import { matchesPattern } from '../../support/words.ts';
 import type { RunContext } from './context.ts';
 
@@ -47,6 +49,15 @@ function unusedAnnotations({ source, renderings, diagnostics }: Analysis): Note[
   );
 }
 
+function skippedSchemas({ source, renderings }: Analysis): Note[] {
+  return renderings.flatMap(({ release }) => {
+    const [first] = release.kind === 'chart' ? release.chart.outsideSchemas : [];
+    if (!first) return [];
+    const cause = `${formatLocation(first)} refers to ${withoutCredentials(first.address)}, which is never loaded`;
+    return { source: source.name, message: `Its values were not checked against any schema: ${cause}.` };
+  });
+}
+
 export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): SourceResult {
   const { source, renderings, diagnostics, placements, failures, notes } = analysis;
   const identify = identityFinder(source);
@@ -71,7 +82,7 @@ export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): 
       identity: base === undefined ? undefined : identify(rendering, resource),
     })),
     failures: distinct(failures),
-    notes: distinct([...notes, ...unusedAnnotations(analysis)]),
+    notes: distinct([...notes, ...skippedSchemas(analysis), ...unusedAnnotations(analysis)]),
     workloads: Math.max(0, ...workloadsByRendering.map(({ length }) => length)),
     images: uniq(images.map(({ reference }) => reference)),
     unverifiedImages: unverified.map((reference) => ({ reference, ignored: accepted.has(reference) })),

@@ -80,6 +80,8 @@ function remedyFor(message: string, fault: Fault): string {
   if (BAD_OUTPUT.test(message))
     return 'The template prints invalid YAML. `helm template --debug` shows what it prints.';
   if (message.includes('requires kubeVersion')) return 'Choose another version with --kube-version, or in the profile.';
+  if (message.includes('unknown flag: --skip-schema-validation'))
+    return 'Its schema refers outside the chart, and only Helm 3.16 or later can skip it. Upgrade Helm.';
   if (message.includes('release name')) return 'Choose another with --release-name.';
   if (/--set(?:-string)? data/.test(message)) return 'Write it as Helm does: --set KEY=VALUE.';
   if (!/execution error|executing "|schema/.test(message)) return 'Check the chart with `helm lint`.';

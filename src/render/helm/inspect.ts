@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Contents } from '../../model/chart.ts';
+import type { Contents, OutsideSchema } from '../../model/chart.ts';
 import { isMapping, type Mapping } from '../../support/data.ts';
 import { InputError, withPlaceInMessage } from '../../support/errors.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
@@ -91,18 +91,13 @@ const PACKAGED_SUBCHART = new RegExp(String.raw`${CHART_FOLDER}charts/[^_./][^/]
 /** Only an archive that holds itself nests deeper. */
 const DEEPEST_ARCHIVE = 20;
 
-function guardSchemas(contents: Contents, label: string): void {
+function outsideSchemasIn(contents: Contents, label: string): OutsideSchema[] {
   const read = readerOf(contents, label);
-  for (const name of contents.keys()) {
+  return [...contents.keys()].flatMap((name) => {
     const schema = SCHEMA.test(name) ? read(name) : undefined;
     const reference = schema && outsideReference(schema.text);
-    if (!reference) continue;
-    throw new InputError(
-      `The schema refers to ${reference.address}, which Helm would load from outside the chart. ` +
-        'Copy that definition into the schema, and refer to it as "#/$defs/NAME".',
-      { file: path.posix.join(label, name), line: reference.line },
-    );
-  }
+    return reference ? { file: path.posix.join(label, name), ...reference } : [];
+  });
 }
 
 /** What the loading of one chart keeps track of. */
@@ -110,11 +105,12 @@ export interface Loading {
   budget: SizeBudget;
   /** The files of each archive met so far. */
   packages: Map<Buffer, Contents>;
+  outsideSchemas: OutsideSchema[];
 }
 
-/** Refuses what would make Helm reach outside the chart or exhaust the machine, and unpacks its subcharts. */
+/** Unpacks a chart's subcharts within the budget, and notes the schemas that would make Helm reach outside it. */
 export async function inspectChart(contents: Contents, label: string, loading: Loading, depth = 0): Promise<void> {
-  guardSchemas(contents, label);
+  loading.outsideSchemas.push(...outsideSchemasIn(contents, label));
   for (const [name, read] of contents) {
     if (PACKAGED_SUBCHART.test(name)) await openPackage(read(), path.posix.join(label, name), loading, depth + 1);
   }

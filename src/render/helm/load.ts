@@ -48,7 +48,7 @@ export function isPackaged(path: string): boolean {
 /** The chart in a folder, in an archive or at an oci:// address. Throws an InputError if it is unsafe or incomplete. */
 export async function loadChart(where: string, files: Files, settings: DownloadSettings): Promise<ChartTree> {
   const budget = new SizeBudget(files.limits);
-  const loading: Assembling = { files, settings, budget, packages: new Map(), parents: [] };
+  const loading: Assembling = { files, settings, budget, packages: new Map(), outsideSchemas: [], parents: [] };
   if (!isPackaged(where)) {
     const { contents, needsCopy } = await assembleFolder(where, loading);
     return chartTree({ contents, home: where, rendersInPlace: !needsCopy }, loading);

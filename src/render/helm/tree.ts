@@ -31,7 +31,7 @@ interface Bundle {
   atHome: boolean;
 }
 
-type Reading = Pick<Loading, 'packages'> & { files: Files };
+type Reading = Pick<Loading, 'packages' | 'outsideSchemas'> & { files: Files };
 type Identity = Pick<Chart, 'id' | 'scope' | 'standIn'>;
 
 const SUBCHART = /^charts\/([^_./][^/]*(?=\/)|[^_./][^/]*\.tgz$)/;
@@ -109,12 +109,12 @@ function readCharts(bundle: Bundle, identity: Identity, reading: Reading): Chart
 }
 
 /** Sorts a chart's contents into its charts. `archive` is the file of the checkout that it was unpacked from. */
-export function chartTree(top: Omit<ChartTree, 'charts' | 'mentions'>, reading: Reading, archive?: Place): ChartTree {
+export function chartTree(top: Pick<ChartTree, 'contents' | 'home' | 'rendersInPlace'>, reading: Reading, archive?: Place): ChartTree {
   const { contents, home } = top;
   const { name: id } = metadataOf(readerOf(contents, ''), reading.files);
   const bundle = { contents, prefix: '', home, atHome: home !== undefined };
   const charts = readCharts(bundle, { id, scope: [], standIn: () => archive }, reading);
-  return { ...top, charts, mentions: once(() => readMentions(charts)) };
+  return { ...top, charts, outsideSchemas: reading.outsideSchemas, mentions: once(() => readMentions(charts)) };
 }
 
 /** The chart with each package as a folder, and with some of its files replaced or, by `undefined`, left out. */
