@@ -15,6 +15,11 @@ export interface Requirement {
   values: string[];
 }
 
+export interface HostPort {
+  port: number;
+  protocol: string;
+}
+
 export interface Pool {
   name: string;
   /** A node of this pool may be any of these. */
@@ -29,6 +34,7 @@ export interface Pool {
   taints: Taint[];
   /** Quantities, as text. */
   allocatable?: Record<string, string>;
+  hostPortsInUse?: HostPort[];
   reserved: boolean;
   daemonSets: boolean;
   /** Only pods whose selector or required affinity names this label, or one of these, are given these nodes. */
@@ -56,9 +62,13 @@ export interface Profile {
   priorityClasses?: string[];
   runtimeClasses?: string[];
   storageClasses?: string[];
+  /** For each class of which they are known, the modes that it offers for a file system. */
+  storageAccessModes?: Record<string, string[]>;
+  /** The provisioners that a StorageClass can use. */
+  volumeDrivers?: string[];
   /** `false`: the cluster has none. Absent: unchecked, unless `storageClasses` is empty. */
   defaultStorageClass?: string | false;
-  /** As written: policies know the defaults of a refusal. */
+  /** As written, since policies know the defaults of a refusal; but `resourceQuota` and `limitRange` are lists. */
   admission: Mapping;
   mutation: Mutation;
   rules: Record<string, Level | 'off'>;

@@ -9,7 +9,6 @@ import { identityFinder } from '../../report/identity.ts';
 import type { DetailedFinding } from '../../report/types.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { formatLocation } from '../../support/errors.ts';
-import { withoutCredentials } from '../../support/network/guard.ts';
 import { matchesPattern } from '../../support/words.ts';
 import type { RunContext } from './context.ts';
 
@@ -53,7 +52,7 @@ function skippedSchemas({ source, renderings }: Analysis): Note[] {
   return renderings.flatMap(({ release }) => {
     const [first] = release.kind === 'chart' ? release.chart.outsideSchemas : [];
     if (!first) return [];
-    const cause = `${formatLocation(first)} refers to ${withoutCredentials(first.address)}, which is never loaded`;
+    const cause = `${formatLocation(first)} refers to ${first.address}, which is never loaded`;
     return { source: source.name, message: `Its values were not checked against any schema: ${cause}.` };
   });
 }

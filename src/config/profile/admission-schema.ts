@@ -1,6 +1,7 @@
 // What a platform refuses, and what it adds to a pod.
 import * as z from 'zod';
-import { flag, labelKey, labels, level, name, names, resources, taint, version } from './fields.ts';
+import { flag, labelKey, labels, level, matching, name, names, resources, taint, version } from './fields.ts';
+import { quotaFields } from './quota-schema.ts';
 
 /** Every field is optional, so that a profile can change one field of a refusal that it inherits. */
 function refusal<Shape extends z.ZodRawShape>(description: string, shape: Shape) {
@@ -19,6 +20,7 @@ function refusal<Shape extends z.ZodRawShape>(description: string, shape: Shape)
 
 const labelKeys = z.array(labelKey);
 const apiResources = names.describe('RESOURCE[.GROUP][/SUBRESOURCE], such as nodes/proxy or deployments.apps.');
+const id = matching(/^\d{1,10}$/, 'a user id. Write a whole number').transform(Number);
 const standard = z.enum(['privileged', 'baseline', 'restricted']);
 
 const CONTROLS = [
@@ -91,6 +93,14 @@ export const admissionSchema = z
     accelerators: refusal('A request for an accelerator that selects none, and its toleration with no request.', {
       resources: labelKeys.describe('The extended resources, such as nvidia.com/gpu.'),
       selectors: labelKeys.describe('Node labels, one of which the pod must select.'),
+    }),
+    ...quotaFields,
+    priorityClassQuota: refusal('Pods of certain priority classes, in a namespace with no quota for that class.', {
+      names: names.describe('The PriorityClasses.'),
+      exemptNamespaces: names.describe('Namespaces that need no quota of their own.'),
+    }),
+    assignedUserIds: refusal('A runAsUser or fsGroup outside the range that the platform gives the namespace.', {
+      minimum: id.describe('The lowest id of any such range. Default: 1000000000.'),
     }),
   })
   .partial();

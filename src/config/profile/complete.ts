@@ -1,7 +1,8 @@
 import { uniq } from 'es-toolkit';
 import type { Pool, Profile, Requirement } from '../../model/profile.ts';
+import type { WrittenLimitRange } from './quota-schema.ts';
 import type { WrittenPool, WrittenProfile } from './schema.ts';
-import { parseTaint, platformOf } from './spelling.ts';
+import { parseHostPort, parseTaint, platformOf } from './spelling.ts';
 import { labelsOf, ZONE_LABEL } from './well-known.ts';
 
 function requirementsOf({ requirements = [], wellKnownLabels, labels = {}, zones = [] }: WrittenPool): Requirement[] {
@@ -27,9 +28,41 @@ function completePool(pool: WrittenPool): Pool {
     otherLabels: pool.otherLabels ?? 'none',
     taints: uniq(pool.taints ?? []).map(parseTaint),
     allocatable: pool.allocatable,
+    hostPortsInUse: pool.hostPortsInUse && uniq(pool.hostPortsInUse).map(parseHostPort),
     reserved: pool.reserved ?? false,
     daemonSets: pool.daemonSets ?? true,
     onlyForPodsSelecting: pool.onlyForPodsSelecting,
+  };
+}
+
+type Storage = Pick<Profile, 'storageClasses' | 'storageAccessModes' | 'defaultStorageClass'>;
+
+/** A cluster's own list of classes overrules what its platform is said to bring. */
+function storageOf({ storageClasses, stockStorageClasses: stock = [], defaultStorageClass }: WrittenProfile): Storage {
+  const listed = storageClasses?.map((each) => (typeof each === 'string' ? { name: each } : each));
+  const modes = [...stock, ...(listed ?? [])].flatMap(({ name, accessModes }) =>
+    accessModes ? [[name, accessModes] as const] : [],
+  );
+  return {
+    storageClasses: listed?.map(({ name }) => name),
+    storageAccessModes: modes.length > 0 ? Object.fromEntries(modes) : undefined,
+    defaultStorageClass: defaultStorageClass ?? (listed ? undefined : stock.find((each) => each.default)?.name),
+  };
+}
+
+function asLimitRange({ name, namespaces, limits = [], ...bounds }: WrittenLimitRange) {
+  const forContainers = Object.keys(bounds).length > 0 ? [{ type: 'Container', ...bounds }] : [];
+  return { name, namespaces, limits: [...forContainers, ...limits] };
+}
+
+/** Quotas and limit ranges become lists, each item in the shape of its object's spec. */
+function admissionOf({ name, admission = {} }: WrittenProfile): Profile['admission'] {
+  const { resourceQuota, limitRange } = admission;
+  const named = (each: { name?: string }) => ({ ...each, name: each.name ?? name });
+  return {
+    ...admission,
+    ...(resourceQuota && { resourceQuota: [resourceQuota].flat().map(named) }),
+    ...(limitRange && { limitRange: [limitRange].flat().map(asLimitRange).map(named) }),
   };
 }
 
@@ -43,9 +76,9 @@ export function completeProfile(written: WrittenProfile & { name: string }): Pro
     pools: (written.pools ?? []).map(completePool),
     priorityClasses: written.priorityClasses,
     runtimeClasses: written.runtimeClasses,
-    storageClasses: written.storageClasses,
-    defaultStorageClass: written.defaultStorageClass,
-    admission: written.admission ?? {},
+    ...storageOf(written),
+    volumeDrivers: written.volumeDrivers,
+    admission: admissionOf(written),
     mutation: {
       tolerations: tolerations.map((entry) => ({ ...entry, tolerate: parseTaint(entry.tolerate) })),
       extendedResourceTolerations,

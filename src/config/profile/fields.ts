@@ -68,13 +68,20 @@ export const taint = z.union([
 
 const STANDARD_RESOURCES = ['cpu', 'memory', 'pods', 'ephemeral-storage'];
 
-function parseResourceName(given: string): string {
+export function parseResourceName(given: string): string {
   if (STANDARD_RESOURCES.includes(given) || /\/|^hugepages-|^attachable-volumes-/.test(given)) return parseKey(given);
   const remedy = suggest(given, STANDARD_RESOURCES);
   throw new InputError(`"${given}" is not a resource. ${remedy} Any other has a domain, as nvidia.com/gpu has.`);
 }
 
-export const resources = z.record(
-  z.string().transform(reporting(parseResourceName)),
-  matching(/^(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$/, 'a quantity. Write it as 4, 3860m or 12Gi'),
+const quantity = matching(
+  /^(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$/,
+  'a quantity. Write it as 4, 3860m or 12Gi',
 );
+
+/** Amounts under the names that `parseName` takes. */
+export function amounts(parseName: (given: string) => string) {
+  return z.record(z.string().transform(reporting(parseName)), quantity);
+}
+
+export const resources = amounts(parseResourceName);

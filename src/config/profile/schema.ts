@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { admissionSchema, mutationSchema } from './admission-schema.ts';
 import * as field from './fields.ts';
-import { parseArch, parseOs } from './spelling.ts';
+import { parseArch, parseHostPort, parseOs } from './spelling.ts';
 import { PROVIDERS } from './well-known.ts';
 
 function oneOrMore(item: z.ZodType<string>) {
@@ -34,6 +34,24 @@ const nodeRange = z
   })
   .partial();
 
+const hostPort = field.parsed((given) => {
+  const { port, protocol } = parseHostPort(given);
+  return `${port}/${protocol}`;
+});
+
+const storageClass = z.strictObject({
+  name: field.name.describe('The StorageClass.'),
+  accessModes: z
+    .array(z.enum(['ReadWriteOnce', 'ReadWriteOncePod', 'ReadOnlyMany', 'ReadWriteMany']))
+    .min(1, 'the list is empty. Name at least one.')
+    .optional()
+    .describe('The modes that it offers for a file system. Absent: unchecked.'),
+});
+
+const stockClass = storageClass.extend({
+  default: field.flag.optional().describe('Whether it serves claims that name no class.'),
+});
+
 const optionalPoolFields = z
   .strictObject({
     arch: oneOrMore(field.parsed(parseArch).meta({ examples: ['amd64', 'arm64', 'arm/v7'] })).describe(
@@ -54,6 +72,7 @@ const optionalPoolFields = z
     ),
     taints: z.array(field.taint).describe('KEY[=VALUE]:EFFECT, or {key, value, effect}.'),
     allocatable: field.resources.describe('Per node. Absent: unchecked. Present: an unlisted extended resource is 0.'),
+    hostPortsInUse: z.array(hostPort).describe('Ports that are taken on every node, such as 9100 or 53/UDP.'),
     reserved: field.flag.describe('Kept for the platform, so a DaemonSet need not cover it. Default: false.'),
     daemonSets: field.flag.describe('Whether the nodes can run DaemonSet pods. Default: true.'),
   })
@@ -83,7 +102,11 @@ export const profileSchema = z
     pools: z.array(pool).describe('The groups of like nodes.'),
     priorityClasses: field.names.describe('The PriorityClasses of the cluster. Absent: unchecked.'),
     runtimeClasses: field.names.describe('The RuntimeClasses of the cluster. Absent: unchecked.'),
-    storageClasses: field.names.describe('The StorageClasses of the cluster. Absent: unchecked.'),
+    storageClasses: z
+      .array(z.union([field.name, storageClass]))
+      .describe('The StorageClasses of the cluster: names, or {name, accessModes}. Absent: unchecked.'),
+    stockStorageClasses: z.array(stockClass).describe('The classes that the platform brings. A cluster may have more.'),
+    volumeDrivers: field.names.describe('The provisioners that a StorageClass can use here. Absent: unchecked.'),
     defaultStorageClass: z
       .union([z.literal(false), field.name])
       .describe('The class of claims that name none, or false if there is none. Absent: unchecked.'),

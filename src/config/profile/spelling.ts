@@ -1,6 +1,6 @@
 import { NAMES_IN_PROFILES, NODE_ARCHES } from '../../model/arch-names.ts';
 import type { Platform } from '../../model/image.ts';
-import type { Taint } from '../../model/profile.ts';
+import type { HostPort, Taint } from '../../model/profile.ts';
 import { InputError } from '../../support/errors.ts';
 import { suggest } from '../../support/words.ts';
 
@@ -29,6 +29,14 @@ export function parseKubernetesVersion(text: string): string {
   const [, version] = /^v?(1\.\d+(?:\.\d+)?)(?:[-+][\w.+-]*)?$/i.exec(text.trim()) ?? [];
   if (version === undefined) throw new InputError(`"${text}" is not a Kubernetes version. Write it as 1.34 or 1.34.2.`);
   return version;
+}
+
+/** `PORT[/PROTOCOL]`. */
+export function parseHostPort(text: string): HostPort {
+  const [, digits, protocol = 'TCP'] = /^(\d+)(?:\/(TCP|UDP|SCTP))?$/.exec(text.trim().toUpperCase()) ?? [];
+  const port = Number(digits);
+  if (port >= 1 && port <= 65535) return { port, protocol };
+  throw new InputError(`"${text}" is not a port. Write it as 9100 or 53/UDP.`);
 }
 
 /** `arch` and `os` are as the parsers above return them. */
