@@ -24,8 +24,10 @@ inputs:
     description: The release's namespace.
   release-name:
     description: The release's name.
+  app-version:
+    description: Renders each chart as if it were packaged with this appVersion.
   kube-version:
-    description: Overrides the profiles' Kubernetes version.
+    description: Overrides the profiles' Kubernetes version. With several, by line or comma, each profile is checked at each.
   images:
     description: The image lock. Without it, arch-lint.lock.yaml if there is one.
   offline:
@@ -54,6 +56,8 @@ inputs:
     description: Raised limits on input, as NAME=NUMBER.
   only-new:
     description: If true, only findings that the pull request, merge group or push adds are reported.
+  only-changed:
+    description: If true, only the sources whose inputs the pull request, merge group or push changes are checked. With base, since that ref.
   comment:
     description: If true, one comment on the pull request is kept up to date.
   sarif-file:

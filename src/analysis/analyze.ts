@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Analysis, RenderedRelease } from '../model/analysis.ts';
 import type { Failure } from '../model/api.ts';
 import type { ImageResolver } from '../model/image.ts';
-import type { Profile } from '../model/profile.ts';
+import { type Profile, profilesOf } from '../model/profile.ts';
 import type { OpenSource, Release, RenderContext, RenderTarget } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import { render } from '../render/render.ts';
@@ -45,7 +45,7 @@ export async function renderSource(source: OpenSource, context: Context): Promis
   const analysis: Analysis = { source, renderings: [], diagnostics: [], placements: [], failures: [], notes: [] };
   const attempts = source.releases.flatMap((release) => {
     const keyOf = (profile: Profile) => (release.kind === 'chart' ? JSON.stringify(targetOf(profile)) : '');
-    return [...groupBy(context.settings.profiles, keyOf).values()].map((profiles) =>
+    return [...groupBy(profilesOf(release, context.settings), keyOf).values()].map((profiles) =>
       renderOn(release, profiles, context).catch((error: unknown) => ({ release, error })),
     );
   });

@@ -1,7 +1,6 @@
 import { analyze, type Context } from '../analysis/analyze.ts';
 import { reevaluate } from '../analysis/reevaluate.ts';
 import { resolveSettings } from '../config/resolve.ts';
-import { shareOf } from '../config/shard.ts';
 import { attachFixes } from '../fix/search.ts';
 import { screenAdvice } from '../fix/verify/advice.ts';
 import type { Analysis } from '../model/analysis.ts';
@@ -11,7 +10,6 @@ import { locate } from '../probe/lines/locate.ts';
 import { givenValueFacts } from '../probe/placement/given.ts';
 import { locateProbed, reachFacts } from '../probe/placement/unreached.ts';
 import type { Outcome } from '../report/types.ts';
-import { discover } from '../sources/discover.ts';
 import { orElse } from '../support/debug.ts';
 import { recentlyChanged } from './base/changed.ts';
 import { compareWithBase } from './base/compare.ts';
@@ -20,6 +18,7 @@ import { createContext, eachSource, failureOfSource, validatePolicies, withSourc
 import { locateAndFix } from './run/locate-and-fix.ts';
 import { assembleOutcome } from './run/outcome.ts';
 import { type CheckSources, failedResult } from './run/result.ts';
+import { selectSources } from './run/select.ts';
 
 /** analyze → locate → fix → evaluate what the probes found */
 async function checkOpenSource(source: OpenSource, context: Context): Promise<Analysis> {
@@ -51,11 +50,10 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
   const run = createContext(settings);
   await validatePolicies(run);
 
-  const { sources: found, failures, notes } = await discover(settings);
-  const sources = settings.shard ? shareOf(found, settings.shard) : found;
+  const { sources, failures, notes, unchanged } = await selectSources(settings);
   const checked = await checkSources(sources, run, await recentlyChanged(sources, settings));
 
-  const results = { sources: checked, failures, notes };
+  const results = { sources: checked, failures, notes, unchanged };
   const head = { sources, context: run, options, checkSources };
   const compared = settings.base === undefined ? results : await compareWithBase(results, settings.base, head);
   return assembleOutcome(compared, settings);

@@ -29,17 +29,43 @@ const texts = (description: string) =>
 const section = <Schema extends z.ZodType>(schema: Schema, description: string) =>
   schema.nullish().describe(description);
 
-const helmValues = {
-  values: texts('Values files, as for helm -f'),
+const valuesEntry = z.union([text, z.record(z.string(), z.unknown())]);
+
+/** What a source and a scenario both take. */
+const installation = z.strictObject({
+  profiles: texts("The profiles that it is checked on: presets, files or names. Default: the config's"),
+  values: z
+    .union([z.array(valuesEntry), valuesEntry])
+    .nullable()
+    .transform((given) =>
+      Array.isArray(given)
+        ? given.map((entry, index) => ({ given: entry, keys: [index] }))
+        : [given ?? []].flat().map((entry) => ({ given: entry, keys: [] })),
+    )
+    .optional()
+    .describe('Values files, as for helm -f, and mappings of values. The last one wins'),
   set: texts('KEY=VALUE, as for helm --set'),
   setString: texts('KEY=VALUE, as for helm --set-string'),
   namespace: text.optional().describe("The release's namespace"),
   releaseName: text.optional().describe("The release's name"),
-};
+  appVersion: text.optional().describe('As for helm package --app-version'),
+});
+
+const sourceSettings = z.strictObject({
+  ...installation.shape,
+  scenarios: section(
+    z.array(z.strictObject({ name: text, ...installation.shape })),
+    'The ways in which it is installed',
+  ),
+  skipScenarios: texts('Scenarios that are not checked, such as ci/dummy-values.yaml; * stands for anything'),
+});
+
+export type WrittenInstallation = z.output<typeof installation>;
+export type WrittenSourceSettings = z.output<typeof sourceSettings>;
 
 const fullSource = z.strictObject({
   path: text.describe('A chart, Kustomize folder, manifest, or folder to search'),
-  scenarios: section(z.array(z.strictObject({ name: text, ...helmValues })), 'The ways in which it is installed'),
+  ...sourceSettings.shape,
 });
 
 const source = z
@@ -53,14 +79,15 @@ const ignore = z
     image: text.optional().describe('An image as the pod spells it; * stands for anything, and no tag for every tag'),
     profile: text.optional().describe("A profile's name; * stands for anything"),
     source: text.optional().describe('A source as reports spell it; * stands for anything'),
+    scenario: text.optional().describe("A scenario's name; * stands for anything"),
     reason: text.describe('Why the finding is accepted'),
     expires: z.iso
       .date('write a date such as 2027-03-31.')
       .optional()
       .describe('The last day, in UTC, on which it holds'),
   })
-  .refine(({ rule, workload, image, profile, source }) => rule ?? workload ?? image ?? profile ?? source, {
-    message: 'this entry would hide everything. Add a rule, workload, image, profile or source.',
+  .refine((entry) => entry.rule ?? entry.workload ?? entry.image ?? entry.profile ?? entry.source ?? entry.scenario, {
+    message: 'this entry would hide everything. Add a rule, workload, image, profile, source or scenario.',
   });
 
 export const configSchema = z.strictObject({
@@ -73,6 +100,7 @@ export const configSchema = z.strictObject({
     .meta({ const: 1 })
     .optional(),
   profiles: texts('Preset names or profile files'),
+  kubeVersion: texts("Overrides the profiles' Kubernetes version. With several, each profile is checked at each"),
   sources: section(z.array(source), 'What to check when no path is given, and the scenarios of each'),
   exclude: texts('Paths that a search passes over, written as in .gitignore'),
   rules: section(

@@ -1,53 +1,26 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
+import { type Document, isScalar, isSeq, visit } from 'yaml';
 import type { Note } from '../model/api.ts';
 import type { ConfiguredSource, Ignore } from '../model/settings.ts';
 import type { KeyPath } from '../support/data.ts';
 import { readText } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
-import { displayPath, outsideReason, repositoryRoot } from '../support/paths.ts';
-import { parseUserDocument, refuseRepeatedKeys } from '../support/yaml/user-document.ts';
-import { lineOfPath, parseYamlTree } from '../support/yaml/tree.ts';
+import { displayPath } from '../support/paths.ts';
+import { parseUserDocument } from '../support/yaml/user-document.ts';
+import { type Reader, readerFor } from './config-reader.ts';
 import { configSchema, type WrittenConfig } from './config-schema.ts';
+import { type ProfileMention, readSources } from './config-sources.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
 
 /** The config with its paths made absolute, and each of them known to lie in the repository. */
 export interface Config extends Omit<WrittenConfig, 'sources' | 'ignore'> {
+  file: string;
   folder: string;
   sources: ConfiguredSource[];
+  profileMentions: ProfileMention[];
   ignores: Ignore[];
   notes: Note[];
   /** Each rule id that it names, to be checked once the rules are known. */
   ruleMentions: { id: string; location: Ignore['location'] }[];
-}
-
-interface Reader {
-  folder: string;
-  at: (keys: KeyPath) => Ignore['location'];
-  resolve: (written: string, keys: KeyPath, options?: { mayBeAbsent: boolean }) => string;
-}
-
-function readerFor(text: string, file: string, cwd: string): Reader {
-  const folder = path.dirname(file);
-  const root = repositoryRoot(cwd, folder);
-  const tree = parseYamlTree(text);
-  refuseRepeatedKeys(tree, displayPath(cwd, file));
-  const at = (keys: KeyPath) => ({ file: displayPath(cwd, file), line: lineOfPath(tree, keys) });
-  return {
-    folder,
-    at,
-    resolve(written, keys, options) {
-      const target = path.resolve(folder, written.replaceAll('\\', '/'));
-      if (outsideReason(target, root)) {
-        const remedy = 'Move it inside, or pass it as an option.';
-        throw new InputError(`${written} leads out of the repository. ${remedy}`, at(keys));
-      }
-      if (!options?.mayBeAbsent && !existsSync(target)) {
-        throw new InputError(`${written} does not exist. Correct the path, which is relative to this file.`, at(keys));
-      }
-      return target;
-    },
-  };
 }
 
 function readProfileName(name: string, keys: KeyPath, { folder, at, resolve }: Reader): string {
@@ -57,18 +30,18 @@ function readProfileName(name: string, keys: KeyPath, { folder, at, resolve }: R
   return resolve(name, keys);
 }
 
-function readSources(sources: WrittenConfig['sources'], { at, resolve }: Reader): ConfiguredSource[] {
-  return (sources ?? []).map((source, index) => ({
-    path: source.path.startsWith('oci://') ? source.path : resolve(source.path, ['sources', index, 'path']),
-    scenarios: (source.scenarios ?? []).map(({ values = [], set = [], setString = [], ...scenario }, position, all) => {
-      const keys = ['sources', index, 'scenarios', position];
-      if (all.findIndex(({ name }) => name === scenario.name) < position) {
-        throw new InputError(`Two scenarios of this source are named "${scenario.name}". Rename one.`, at(keys));
+/** YAML reads 1.30 as the number 1.3. */
+function keepVersionsAsTyped(tree: Document): void {
+  visit(tree, {
+    Pair(_, { key, value }) {
+      if (String(key) === 'values') return visit.SKIP;
+      if (!['appVersion', 'kubeVersion'].includes(String(key))) return undefined;
+      for (const item of isSeq(value) ? value.items : [value]) {
+        if (isScalar(item) && typeof item.value === 'number') item.value = item.source;
       }
-      const valueFiles = values.map((file, n) => resolve(file, [...keys, 'values', n]));
-      return { ...scenario, set, setString, valueFiles };
-    }),
-  }));
+      return undefined;
+    },
+  });
 }
 
 function readIgnores(entries: WrittenConfig['ignore'], { at }: Reader): Pick<Config, 'ignores' | 'notes'> {
@@ -87,15 +60,16 @@ function readIgnores(entries: WrittenConfig['ignore'], { at }: Reader): Pick<Con
 export function readConfig(file: string, cwd: string): Config {
   const name = displayPath(cwd, file);
   const text = readText(file, name);
-  const { sources, ignore, ...written } = parseUserDocument(text, name, configSchema);
+  const { sources, ignore, ...written } = parseUserDocument(text, name, configSchema, keepVersionsAsTyped);
   const reader = readerFor(text, file, cwd);
   const files = (key: 'policies' | 'archTables') =>
     written[key]?.map((item, index) => reader.resolve(item, [key, index]));
   return {
     ...written,
     ...readIgnores(ignore, reader),
+    ...readSources(sources, reader),
+    file,
     folder: reader.folder,
-    sources: readSources(sources, reader),
     profiles: written.profiles?.map((item, index) => readProfileName(item, ['profiles', index], reader)),
     policies: files('policies'),
     archTables: files('archTables'),

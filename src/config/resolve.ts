@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { CheckOptions, Note } from '../model/api.ts';
+import type { CheckOptions } from '../model/api.ts';
 import { FAIL_ON } from '../model/levels.ts';
 import type { Settings } from '../model/settings.ts';
 import { assertNoLinkOut } from '../support/disk.ts';
@@ -8,17 +8,13 @@ import { InputError } from '../support/errors.ts';
 import { parseLimits } from '../support/limits.ts';
 import { displayPath, repositoryRoot } from '../support/paths.ts';
 import { suggest } from '../support/words.ts';
+import { chooseProfiles } from './choose-profiles.ts';
 import type { Config } from './config.ts';
 import { builtInRules, ruleNamed } from './policies/rules.ts';
-import { loadProfiles } from './profile/load.ts';
 import { parseShard } from './shard.ts';
 
 export const CONFIG_FILES = ['.arch-lint.yaml', '.arch-lint.yml'] as const;
 const LOCK_FILE = 'arch-lint.lock.yaml';
-const CHOOSE_A_PROFILE: Note = {
-  message:
-    'No profile was chosen, so multi-arch was used. Choose one with --profile; `arch-lint profile list` shows the presets.',
-};
 
 const given = <Item>(list: Item[] | undefined) => (list?.length ? list : undefined);
 
@@ -41,20 +37,19 @@ function defaultLock(cwd: string, { folder = cwd }: Partial<Config>): string {
   return defaultFile(cwd, displayPath(cwd, beside), folder);
 }
 
-async function chooseProfiles(options: CheckOptions, config: Partial<Config>, cwd: string) {
-  const { arches = [], taints = [], kubeVersion } = options;
-  const named = given(options.profiles) ?? (arches.length + taints.length > 0 ? [] : given(config.profiles));
-  const profiles = await loadProfiles({ profiles: named ?? ['multi-arch'], arches, taints, kubeVersion, cwd });
-  return { profiles, notes: named ? [] : [CHOOSE_A_PROFILE] };
-}
-
 /** Merges the options with the config file, and reads the profiles and policies that they name. */
 export async function resolveSettings(options: CheckOptions): Promise<Settings> {
   const cwd = path.resolve(options.cwd ?? '.');
   const absolute = (files: string[] | undefined) => given(files)?.map((file) => path.resolve(cwd, file));
   const limits = parseLimits(options.limits ?? []);
   const config = await loadConfig(options.config, cwd);
-  const { profiles, notes } = await chooseProfiles(options, config, cwd);
+  const named = given(options.paths)?.map((item) =>
+    item === '-' || item.startsWith('oci://') ? item : path.resolve(cwd, item),
+  );
+  const configured = given(config.sources)?.map((source) => source.path);
+  const paths = named ?? (given(options.archTables) ? [] : (configured ?? [cwd]));
+  const archTables = absolute(options.archTables) ?? (named ? [] : (config.archTables ?? []));
+  const { profiles, configuredSources, notes } = await chooseProfiles(options, config, [...paths, ...archTables], cwd);
 
   const failOn = options.failOn ?? config.failOn ?? 'error';
   if (!FAIL_ON.includes(failOn)) throw new InputError(`fail-on cannot be "${failOn}". ${suggest(failOn, FAIL_ON)}`);
@@ -67,15 +62,12 @@ export async function resolveSettings(options: CheckOptions): Promise<Settings> 
     for (const [id, location] of Object.entries(ruleLocations)) ruleNamed(id, rules, location);
   }
 
-  const named = given(options.paths)?.map((item) =>
-    item === '-' || item.startsWith('oci://') ? item : path.resolve(cwd, item),
-  );
-  const configured = given(config.sources)?.map((source) => source.path);
   return {
     cwd,
-    paths: named ?? (given(options.archTables) ? [] : (configured ?? [cwd])),
+    paths,
     stdin: options.stdin,
-    configuredSources: config.sources ?? [],
+    configFile: config.file,
+    configuredSources,
     exclude: { root: config.folder ?? cwd, patterns: config.exclude ?? [] },
     helm: {
       valueFiles: absolute(options.values) ?? [],
@@ -83,8 +75,9 @@ export async function resolveSettings(options: CheckOptions): Promise<Settings> 
       setString: options.setString ?? [],
       namespace: options.namespace,
       releaseName: options.releaseName,
+      appVersion: options.appVersion,
     },
-    archTables: absolute(options.archTables) ?? (named ? [] : (config.archTables ?? [])),
+    archTables,
     profiles,
     images: {
       lockFile: options.images ? path.resolve(cwd, options.images) : (config.imageLock ?? defaultLock(cwd, config)),
@@ -95,6 +88,7 @@ export async function resolveSettings(options: CheckOptions): Promise<Settings> 
     },
     workloads: { kinds: config.workloadKinds ?? [], spawned: config.spawnedPods ?? [] },
     policies,
+    policyPaths: policyPaths ?? [],
     rules,
     levels: config.rules ?? {},
     tests: config.tests ?? 'warning',
@@ -105,6 +99,7 @@ export async function resolveSettings(options: CheckOptions): Promise<Settings> 
     fixes: options.fixes ?? true,
     cache: options.cache ?? true,
     base: options.base,
+    changed: options.changed,
     shard: options.shard === undefined ? undefined : parseShard(options.shard),
     limits,
     notes: [...notes, ...(config.notes ?? [])],

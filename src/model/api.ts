@@ -24,7 +24,10 @@ export interface CheckOptions {
   setString?: string[];
   namespace?: string;
   releaseName?: string;
-  kubeVersion?: string;
+  /** Renders each chart as if it were packaged with this `appVersion`. */
+  appVersion?: string;
+  /** With several, each profile is checked at each, as `NAME@VERSION`. */
+  kubeVersion?: string | string[];
   /** The image lock. */
   images?: string;
   offline?: boolean;
@@ -35,6 +38,8 @@ export interface CheckOptions {
   policies?: string[];
   /** Report only what is new since this git ref. */
   base?: string;
+  /** Check only the sources whose inputs differ from this git ref. */
+  changed?: string;
   failOn?: Level | 'never';
   config?: string;
   /** `false` skips probes and fixes. */
@@ -136,6 +141,8 @@ export interface Note {
 export interface SourceStatus {
   name: string;
   checked: boolean;
+  /** Present where the config limits it to some of the run's profiles. */
+  profiles?: string[];
 }
 
 /** A workload whose verdict differs from the base's. A side is absent where the workload is. */
@@ -156,6 +163,8 @@ export interface Summary {
   unverifiedImages: number;
   /** Findings left out because the base has them too. */
   preexisting: number;
+  /** With `changed`: the sources that were left out because nothing that they read has changed. */
+  unchanged?: number;
   /** 0: nothing at or above `failOn`. 1: findings. 2: something could not be checked. */
   exitCode: 0 | 1 | 2;
 }

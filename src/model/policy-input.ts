@@ -1,7 +1,7 @@
 // What policies are given. `npm run lint` checks the Rego against these types, so a rule can read only what is here.
 import type { KeyPath, Mapping } from '../support/data.ts';
 import type { Location, ObjectReference } from './api.ts';
-import type { Profile } from './profile.ts';
+import type { NOT_FOR_POLICIES, Profile } from './profile.ts';
 import type { PlacementResult } from './rule.ts';
 import type { Hook, Workload } from './workload.ts';
 
@@ -31,7 +31,7 @@ export interface SourceInput {
 export interface PolicyInput extends ObjectInput, ReleaseInput, SourceInput {}
 
 /** `data.profile`: the profile without what only Helm and error messages need. */
-export type PolicyProfile = Omit<Profile, 'apiVersions' | 'ruleLocations'>;
+export type PolicyProfile = Omit<Profile, (typeof NOT_FOR_POLICIES)[number]>;
 
 /** What the library's `placement.summary` passes on from a workload's own call. */
 export interface PlacementSummary {

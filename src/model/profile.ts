@@ -56,6 +56,11 @@ interface Mutation {
 /** A profile with `extends` applied and defaults filled in. Policies see it as `data.profile`. */
 export interface Profile {
   name: string;
+  description?: string;
+  /** Where `name` is NAME@VERSION: NAME. */
+  baseName?: string;
+  /** It is in the run only for the sources and scenarios that name it. */
+  onlyWhereNamed?: boolean;
   kubernetesVersion?: string;
   apiVersions: string[];
   pools: Pool[];
@@ -74,4 +79,25 @@ export interface Profile {
   rules: Record<string, Level | 'off'>;
   /** Where a user's file names each of `rules`, for the error if there is no such rule. */
   ruleLocations?: Record<string, Location>;
+  /** The user's files that it was read from, as reports spell them. */
+  files?: string[];
 }
+
+export function baseNameOf({ name, baseName }: Profile): string {
+  return baseName ?? name;
+}
+
+/** The profiles of the run that a scenario or a release is checked on. */
+export function profilesOf({ profiles: named }: { profiles?: string[] }, { profiles }: { profiles: Profile[] }) {
+  return profiles.filter((profile) => (named ? named.includes(baseNameOf(profile)) : !profile.onlyWhereNamed));
+}
+
+/** The fields of a profile that are there for Helm, for messages and for choosing sources. Policies do not see them. */
+export const NOT_FOR_POLICIES = [
+  'apiVersions',
+  'ruleLocations',
+  'files',
+  'description',
+  'baseName',
+  'onlyWhereNamed',
+] as const;

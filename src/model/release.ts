@@ -2,7 +2,8 @@ import type { Copies } from '../support/scratch.ts';
 import type { Files } from '../support/files.ts';
 import type { YamlFile } from '../support/yaml/place.ts';
 import type { ChartTree, GivenValues, Values } from './chart.ts';
-import type { HelmValues, Settings } from './settings.ts';
+import { type Profile, profilesOf } from './profile.ts';
+import type { Installation, Settings } from './settings.ts';
 
 interface AnyRelease {
   /** Tells it from the other releases of its source. */
@@ -10,6 +11,8 @@ interface AnyRelease {
   namespace: string;
   /** A failure to render is only a note. */
   optional?: boolean;
+  /** See `profilesOf`. */
+  profiles?: string[];
 }
 
 /** Made by `chartRelease`, or from another by `withValues`. */
@@ -22,6 +25,8 @@ export interface ChartRelease extends AnyRelease {
   given: GivenValues[];
   set: string[];
   setString: string[];
+  /** Replaces that of the top chart. */
+  appVersion?: string;
   /** The chart's defaults and all of the above. Parsed on first use, which a clean run is spared. */
   values: () => Values;
 }
@@ -54,8 +59,10 @@ export interface RenderContext {
 }
 
 /** One way to install a source, as the config, the ci/ folder and the options describe it. */
-export interface Scenario extends Required<HelmValues> {
+export interface Scenario extends Installation {
   name: string;
+  namespace: string;
+  releaseName: string;
   /** A file of the chart's ci/ folder. It lies below `valueFiles`. */
   ciFile?: string;
   /** Bare defaults beside ci/ scenarios: a failure to render is only a note. */
@@ -89,4 +96,10 @@ export function portableScenarios(scenarios: Scenario[], nameOf: (file: string) 
 /** The chart that the source's releases install, if they install one. */
 export function chartOf({ releases }: Pick<OpenSource, 'releases'>): ChartTree | undefined {
   return releases.find((release) => release.kind === 'chart')?.chart;
+}
+
+/** The profiles of the run that any of a source's scenarios is checked on. */
+export function profilesOfSource({ scenarios }: Source, settings: Settings): Profile[] {
+  const used = new Set((scenarios.length > 0 ? scenarios : [{}]).flatMap((one) => profilesOf(one, settings)));
+  return settings.profiles.filter((profile) => used.has(profile));
 }

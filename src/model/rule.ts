@@ -8,6 +8,8 @@ export const RULE_TRAITS = [
   'fix-notices',
   // Its notices are shown as one entry, whatever their causes.
   'fold-notices',
+  // One remedy serves the whole install, so a source gets one finding on each profile, however many workloads have it.
+  'once-per-source',
   // Its remedies correct a misspelt value, and are tried before another rule's for the same field.
   'corrects-spelling',
   // A source that has its finding shows as not checked.
@@ -58,6 +60,8 @@ export interface RuleResult {
   rejects?: boolean;
   /** The image that it is about. */
   image?: string;
+  /** `path` leads to an image, of which only the tag is at fault. */
+  aboutTag?: boolean;
   /** Changes to the object that might clear it, the smallest first. */
   remedies: Remedy[];
   /** For a source's finding: the file's line, or the value, that it is about. */

@@ -1,3 +1,4 @@
+import type { KeyPath } from '../support/data.ts';
 import type { Limits } from '../support/limits.ts';
 import type { Level, Location, Note, Progress } from './api.ts';
 import type { ImageSettings } from './image.ts';
@@ -14,12 +15,31 @@ export interface HelmValues {
   releaseName?: string;
 }
 
-/** A source that the config lists. */
-export interface ConfiguredSource {
+/** A mapping of values that is written in the config. */
+export interface InlineValues {
+  /** As reports spell it. */
+  file: string;
+  keys: KeyPath;
+  /** How many of the `valueFiles` come before it. */
+  filesBelow: number;
+}
+
+/** How something is installed, and where. */
+export interface Installation extends HelmValues {
+  inlineValues?: InlineValues[];
+  appVersion?: string;
+  /** Names, without a version. Absent: the run's profiles. */
+  profiles?: string[];
+}
+
+/** A source that the config lists. Its settings lie below each scenario's, and a folder's below those of what it holds. */
+export interface ConfiguredSource extends Installation {
   /** Absolute, or an oci:// address. */
   path: string;
   /** None: the chart's defaults and its ci/ values. */
-  scenarios: (HelmValues & { name: string })[];
+  scenarios: (Installation & { name: string })[];
+  /** Patterns. */
+  skipScenarios: string[];
 }
 
 export interface Ignore {
@@ -28,6 +48,7 @@ export interface Ignore {
   image?: string;
   profile?: string;
   source?: string;
+  scenario?: string;
   reason: string;
   location: Location;
 }
@@ -38,17 +59,20 @@ export interface Settings {
   /** What to check or search; also `-` and oci:// addresses. Empty when only arch tables are checked. */
   paths: string[];
   stdin?: string;
+  configFile?: string;
   /** Scenarios for the sources that have them, whether named in `paths` or found. */
   configuredSources: ConfiguredSource[];
   /** Patterns, as in .gitignore, that a search passes over; relative to `root`. */
   exclude: { root: string; patterns: string[] };
   /** From the options: applied on top of every scenario. */
-  helm: HelmValues;
+  helm: Installation;
   archTables: string[];
   profiles: Profile[];
   images: ImageSettings;
   workloads: WorkloadSettings;
   policies: CustomPolicy[];
+  /** The folders and files that they were read from. */
+  policyPaths: string[];
   /** Ours and the policies'. */
   rules: Rule[];
   levels: Record<string, Level | 'off'>;
@@ -60,6 +84,7 @@ export interface Settings {
   fixes: boolean;
   cache: boolean;
   base?: string;
+  changed?: string;
   shard?: Shard;
   limits: Limits;
   /** What the user should hear about how the settings were read. */

@@ -15,13 +15,14 @@ import {
   type Tone,
   type VerdictRow,
 } from './verdicts.ts';
-import { answerOf, firstLine, placedMessage, shorten, summaryLine } from './wording.ts';
+import { answerOf, firstLine, hasNoChange, placedMessage, shorten, summaryLine } from './wording.ts';
 
 const PASSED = '✅';
 const NOT_CHECKED = '🚫';
+const NOT_MEANT = '➖';
 
 const TONE_ICONS: Record<Tone, string> = { bad: ICONS.error, doubtful: ICONS.warning, good: PASSED };
-const ICONS_WORST_FIRST = [NOT_CHECKED, ICONS.error, ICONS.warning, PASSED];
+const ICONS_WORST_FIRST = [NOT_CHECKED, ICONS.error, ICONS.warning, PASSED, NOT_MEANT];
 
 export interface Table {
   head: string;
@@ -44,8 +45,9 @@ function sourceCell(verdicts: Verdict[], findings: Finding[]): { icon: string; t
 function sourceTable({ sources, profiles, findings }: Outcome, workloads: VerdictRow[]): Table {
   const workloadsOf = groupBy(workloads, ({ source }) => source);
   const findingsOf = groupBy(findings, ({ source }) => source);
-  const cellsOf = ({ name, checked }: SourceStatus) =>
+  const cellsOf = ({ name, checked, profiles: own = profiles }: SourceStatus) =>
     profiles.map((profile, column) => {
+      if (!own.includes(profile)) return { icon: NOT_MEANT, text: 'not for this profile' };
       if (!checked) return { icon: NOT_CHECKED, text: 'not checked' };
       const verdicts = workloadsOf.get(name)?.flatMap((workload) => workload.verdicts[column] ?? []);
       return sourceCell(verdicts ?? [], findingsOf.get(name)?.filter((one) => one.profile === profile) ?? []);
@@ -135,7 +137,7 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
   );
 
   const opening = [
-    `## ${iconOf(outcome.summary)} ${inline(title)}: ${answerOf(outcome)}`,
+    `## ${hasNoChange(outcome) ? NOT_MEANT : iconOf(outcome.summary)} ${inline(title)}: ${answerOf(outcome)}`,
     table(room * 0.2, sourceTable(outcome, workloads)),
     section('What this changes', changeList(outcome, room * 0.1)),
     section('Not checked', within(room * 0.1, failures, '\n\n')),

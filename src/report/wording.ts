@@ -41,14 +41,22 @@ function findingCounts({ summary: { errors, warnings, notices }, changes }: Outc
   return counts.join(', ') || (changes ? 'no new findings' : 'no findings');
 }
 
+/** Whether --changed left the run nothing to check. */
+export function hasNoChange({ summary, sources, failures }: Outcome): boolean {
+  return !!summary.unchanged && sources.length + failures.length === 0;
+}
+
 /** The answer in a few words. */
 export function answerOf(outcome: Outcome): string {
+  if (hasNoChange(outcome)) return 'no source changed, so nothing was checked';
   return `${outcome.summary.exitCode === 2 ? 'not everything was checked; ' : ''}${findingCounts(outcome)}`;
 }
 
 /** What was checked, what was found, and what is not shown. */
 export function summaryLine(outcome: Outcome): string {
   const { summary, sources, profiles, ignored, failures } = outcome;
+  const unchanged = countOf(summary.unchanged ?? 0, 'unchanged source');
+  if (hasNoChange(outcome)) return `Nothing was checked: no source reads a changed file (${unchanged} left out).`;
   const checked = sources.filter((source) => source.checked).length;
   const unchecked = sources.length - checked;
   const scope = [
@@ -60,6 +68,7 @@ export function summaryLine(outcome: Outcome): string {
     findingCounts(outcome),
     ...ifAny(ignored.length, `${ignored.length} ignored`),
     ...ifAny(summary.preexisting, `${summary.preexisting} already in the base`),
+    ...ifAny(summary.unchanged ?? 0, `${unchanged} left out`),
     ...ifAny(unchecked, `${countOf(unchecked, 'source')} not checked`),
     ...ifAny(unchecked === 0 ? failures.length : 0, countOf(failures.length, 'failure')),
   ];

@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { profilesOf } from '../model/profile.ts';
 import type { Settings } from '../model/settings.ts';
-import type { OpenSource, Source } from '../model/release.ts';
+import type { OpenSource, Release, Source } from '../model/release.ts';
 import { explainingDiskFaults } from '../support/disk.ts';
 import { Files } from '../support/files.ts';
 import { archTableKind } from './kinds/arch-table.ts';
@@ -17,6 +18,9 @@ export function openSource(source: Source, settings: Settings, files = new Files
   return explainingDiskFaults(async (): Promise<OpenSource> => {
     if (path.isAbsolute(source.path)) files.assertInside(source.path);
     const kind = SOURCE_KINDS.find(({ name }) => name === source.kind);
-    return { ...source, files, releases: (await kind?.releases(source, files, settings)) ?? [] };
+    const scenarios = source.scenarios.filter((scenario) => profilesOf(scenario, settings).length > 0);
+    const releases = (await kind?.releases({ ...source, scenarios }, files, settings)) ?? [];
+    const namedBy = ({ scenario }: Release) => scenarios.find(({ name }) => name === scenario)?.profiles;
+    return { ...source, files, releases: releases.map((release) => ({ profiles: namedBy(release), ...release })) };
   });
 }

@@ -26,6 +26,8 @@ export class Files {
     { cwd, limits }: { cwd: string; limits: Limits },
     readonly edits: Texts = new Map(),
     private readonly known = new Map<string, Buffer>(),
+    /** Every path that has been read, listed or looked for so far. */
+    readonly consulted = new Set<string>(),
   ) {
     this.cwd = cwd;
     this.limits = limits;
@@ -33,13 +35,13 @@ export class Files {
 
   /** The files as they would be with these written. */
   with(edits: Texts): Files {
-    return new Files(this.root, this, new Map([...this.edits, ...edits]), this.known);
+    return new Files(this.root, this, new Map([...this.edits, ...edits]), this.known, this.consulted);
   }
 
   /** The user may name a file elsewhere, but a pull request can turn one in the repository into a link. */
   forNamed(file: string): Files {
     const root = [this.root, repositoryRoot(this.cwd, this.cwd)].find((folder) => isInside(folder, file));
-    return new Files(root ?? file, this, this.edits, this.known);
+    return new Files(root ?? file, this, this.edits, this.known, this.consulted);
   }
 
   /** As reports spell it. */
@@ -61,10 +63,12 @@ export class Files {
   }
 
   isFile(file: string): boolean {
+    this.consulted.add(file);
     return this.edits.has(file) || (statOf(file)?.isFile() ?? false);
   }
 
   list(folder: string): FolderEntry[] {
+    this.consulted.add(folder);
     this.assertInside(folder);
     const entries: FolderEntry[] = readdirSync(folder, { withFileTypes: true });
     for (const file of this.edits.keys()) {
@@ -76,6 +80,7 @@ export class Files {
   }
 
   read(file: string): Buffer {
+    this.consulted.add(file);
     const edited = this.edits.get(file);
     if (edited !== undefined) return Buffer.from(edited);
     const known = this.known.get(file);

@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit';
 import { readFileSync } from 'node:fs';
 import { pick } from 'es-toolkit';
 import type { Diagnostic, Placed, RenderedRelease } from '../../model/analysis.ts';
@@ -11,7 +12,7 @@ import type {
   SourceInput,
   WorkloadSummary,
 } from '../../model/policy-input.ts';
-import type { Profile } from '../../model/profile.ts';
+import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';
 import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
@@ -58,7 +59,7 @@ const inStableOrder = (results: ReleaseResult[]) =>
   results.sort((a, b) => compareText(a.rule + a.message, b.rule + b.message));
 
 /** The profile without what only Helm and error messages need. */
-const asData = (profile: Profile) => ({ ...profile, apiVersions: undefined, ruleLocations: undefined });
+const asData = (profile: Profile) => omit(profile, NOT_FOR_POLICIES);
 
 function objectInput({ resource: { rendered, hook }, workload }: Subject, object: Mapping): ObjectInput {
   return { version: INPUT_VERSION, object, namespace: rendered.reference.namespace, hook, workload };

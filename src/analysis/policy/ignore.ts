@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Diagnostic } from '../../model/analysis.ts';
 import { milder } from '../../model/levels.ts';
-import type { Profile } from '../../model/profile.ts';
+import { baseNameOf, type Profile } from '../../model/profile.ts';
 import type { RuleResult } from '../../model/rule.ts';
 import type { Ignore, Settings } from '../../model/settings.ts';
 import { isTestHook, type Resource } from '../../model/workload.ts';
@@ -23,13 +23,14 @@ export function rulesIgnoredBy(resource: Resource): string[] {
   return annotated(resource, IGNORE_ANNOTATION).flatMap((list) => list.split(/[\s,]+/).filter(Boolean));
 }
 
-function covers(entry: Ignore, { rule, profile, resource, image }: Diagnostic): boolean {
+function covers(entry: Ignore, { rule, rendering, resource, image }: Diagnostic, profile: Profile): boolean {
   const matches = (pattern: string | undefined, names: string[]) =>
     pattern === undefined || names.some((name) => matchesPattern(pattern, name));
   const object = resource?.rendered.reference;
   return (
     (entry.rule ?? rule) === rule &&
-    matches(entry.profile, [profile]) &&
+    matches(entry.profile, [profile.name, baseNameOf(profile)]) &&
+    matches(entry.scenario, rendering ? [rendering.release.scenario] : []) &&
     matches(entry.workload, object ? [object.name, `${object.kind}/${object.name}`] : []) &&
     matches(entry.image, image ? [image, image.replace(/@.*/, '').replace(/:[^/:]*$/, '')] : [])
   );
@@ -45,8 +46,8 @@ export function ignoresForSource(ignores: Ignore[], name: string): Ignore[] {
   );
 }
 
-export function ignoreFor(diagnostic: Diagnostic, ignores: Ignore[]): Diagnostic['ignored'] {
-  const entries = ignores.filter((entry) => covers(entry, diagnostic));
+function ignoreFor(diagnostic: Diagnostic, profile: Profile, ignores: Ignore[]): Diagnostic['ignored'] {
+  const entries = ignores.filter((entry) => covers(entry, diagnostic, profile));
   if (entries[0]) return { reason: entries[0].reason, entries };
   const { resource, rule } = diagnostic;
   if (!resource || !rulesIgnoredBy(resource).some((pattern) => matchesPattern(pattern, rule))) return undefined;
@@ -75,5 +76,5 @@ export function applyLevelAndIgnores(
     if (!diagnostic.message.includes('helm test'))
       diagnostic.details = [...diagnostic.details, 'Only `helm test` breaks.'];
   }
-  return { ...diagnostic, ignored: ignoreFor(diagnostic, settings.ignores) };
+  return { ...diagnostic, ignored: ignoreFor(diagnostic, profile, settings.ignores) };
 }

@@ -20,5 +20,5 @@ export async function recentlyChanged(sources: Source[], settings: Settings): Pr
   const changed = root
     ? await filesChangedSince(root, (await resolveCommit(root, settings.base ?? 'HEAD~1')) ?? 'HEAD')
     : [];
-  return (source) => touches(changed, source);
+  return (source) => touches(changed ?? [], source);
 }

@@ -103,7 +103,7 @@ export function compareWithBase(results: Results, ref: string, head: Head): Prom
     if (root && commit) {
       // The base keeps the checkout's place relative to the working directory, and so every source keeps its name.
       const tree = path.join(scratch, isInside(settings.cwd, root) ? path.relative(settings.cwd, root) : '');
-      const base = { root, tree, changed: await filesChangedSince(root, commit) };
+      const base = { root, tree, changed: (await filesChangedSince(root, commit)) ?? [] };
       if (await exportCommit(root, commit, tree)) return compare(results, base, head);
     }
     const message = `The base ${ref} is not in this checkout, so every finding is reported. Fetch it first.`;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { resolveSettings } from '../../config/resolve.ts';
 import { createImageResolver } from '../../images/resolver.ts';
 import type { CheckOptions } from '../../model/api.ts';
-import type { HelmValues, Settings } from '../../model/settings.ts';
+import type { Installation, Settings } from '../../model/settings.ts';
 import type { Source } from '../../model/release.ts';
 import { readText, statOf } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
@@ -36,11 +36,11 @@ export function atBase(base: BaseTree, file: string): string | undefined {
 }
 
 /** A values file that the change adds is left out; one that git does not track is the same on both sides. */
-function valuesAtBase<Values extends HelmValues>(base: BaseTree, values: Values): Values {
+function valuesAtBase<Values extends Installation>(base: BaseTree, values: Values): Values {
   const valueFiles = values.valueFiles.flatMap(
     (file) => atBase(base, file) ?? (base.changed.includes(file) ? [] : file),
   );
-  return { ...values, valueFiles };
+  return { ...values, valueFiles, inlineValues: [] };
 }
 
 function unlessBroken(error: unknown): undefined {
@@ -74,6 +74,7 @@ export async function baseContext(base: BaseTree, head: Head): Promise<RunContex
   const pathsOf = (tables: boolean) =>
     head.sources.flatMap((source) => ((source.kind === 'arch-table') === tables ? (oldPathOf(source.path) ?? []) : []));
   const todaysSources = settings.configuredSources.map((source) => ({
+    ...valuesAtBase(base, source),
     path: moved(base, source.path) ?? source.path,
     scenarios: source.scenarios.map((scenario) => valuesAtBase(base, scenario)),
   }));

@@ -1,7 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { analyze } from '../../analysis/analyze.ts';
 import { resolveSettings } from '../../config/resolve.ts';
-import { shareOf } from '../../config/shard.ts';
 import { NO_FIX } from '../../fix/proposals/proposal.ts';
 import { tryTexts } from '../../fix/verify/trial.ts';
 import { isProblem, type Diagnostic } from '../../model/analysis.ts';
@@ -10,12 +9,12 @@ import { compareLevels } from '../../model/levels.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Source } from '../../model/release.ts';
 import { plainLine } from '../../report/escape.ts';
-import { discover } from '../../sources/discover.ts';
 import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath } from '../../support/paths.ts';
 import { countOf } from '../../support/words.ts';
 import { createContext, failureOfSource, type RunContext, validatePolicies, withSource } from '../run/context.ts';
+import { selectSources } from '../run/select.ts';
 import { type Rewrite, rewritesOf } from './files.ts';
 import { type Draft, planFixes, type Step } from './plan.ts';
 
@@ -52,10 +51,10 @@ export async function prepareFixes(options: CheckOptions): Promise<FixOutcome> {
   const settings = await resolveSettings(options);
   const run = createContext(settings);
   await validatePolicies(run);
-  const { sources, failures } = await discover(settings);
+  const { all: sources, sources: selected, failures } = await selectSources(settings);
   const outcome: FixOutcome = { settings, rewrites: [], steps: [], left: [], failures };
   let draft: Draft = { texts: new Map(), removedConstraints: [] };
-  for (const source of settings.shard ? shareOf(sources, settings.shard) : sources) {
+  for (const source of selected) {
     const others = sources.filter((other) => other !== source);
     const suitsOthers = (next: Draft) => suitsOtherSources(others, next, run);
     try {

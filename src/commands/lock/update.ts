@@ -116,8 +116,8 @@ function writeLock(path: string, file: string, text: string): void {
 /** Looks up every image that the sources name and writes the answers into the lock, around the user's own entries. */
 export async function updateLock(options: CheckOptions, prune: boolean): Promise<LockUpdate> {
   if (options.offline) throw new InputError('lock asks registries, so it cannot run offline. Leave out --offline.');
-  if (options.base !== undefined || options.shard !== undefined) {
-    throw new InputError('lock writes one file for all of the sources. Leave out --base and --shard.');
+  if ((options.base ?? options.changed ?? options.shard) !== undefined) {
+    throw new InputError('lock writes one file for all of the sources. Leave out --base, --changed and --shard.');
   }
   const given = await resolveSettings(options);
   const settings = { ...given, images: { ...given.images, lockRequired: false, deep: false } };

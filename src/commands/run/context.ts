@@ -6,7 +6,7 @@ import { ignoresForSource } from '../../analysis/policy/ignore.ts';
 import { createImageResolver } from '../../images/resolver.ts';
 import type { Failure } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { OpenSource, Source } from '../../model/release.ts';
+import { type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
 import { openSource } from '../../sources/open.ts';
 import { Copies } from '../../support/scratch.ts';
 import { groupBy, once } from '../../support/data.ts';
@@ -35,7 +35,8 @@ export async function withSource<Result>(
   run: RunContext,
   use: (open: OpenSource, context: Context) => Promise<Result>,
 ): Promise<Result> {
-  const settings = { ...run.settings, ignores: ignoresForSource(run.settings.ignores, source.name) };
+  const ignores = ignoresForSource(run.settings.ignores, source.name);
+  const settings = { ...run.settings, ignores, profiles: profilesOfSource(source, run.settings) };
   const copies = new Copies();
   try {
     return await use(await openSource(source, settings), { ...run, settings, copies });

@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import type { Change, Failure, IgnoredFinding, Level, Note } from '../../model/api.ts';
 import { compareLevels, exitCodeOf } from '../../model/levels.ts';
 import type { Settings } from '../../model/settings.ts';
+import { oncePerSource } from '../../report/once-per-source.ts';
 import type { DetailedFinding, Outcome } from '../../report/types.ts';
 import { compareText } from '../../support/data.ts';
 import type { SourceResult } from './result.ts';
@@ -11,6 +12,8 @@ export interface Results {
   sources: SourceResult[];
   failures: Failure[];
   notes: Note[];
+  /** With --changed: how many sources were left out. */
+  unchanged?: number;
   /** Set once they have been compared with a base. */
   comparison?: { changes: Change[]; preexisting: number };
 }
@@ -31,9 +34,9 @@ function requiredImageFailures({ name, unverifiedImages }: SourceResult): Failur
   return [{ source: name, message: `Images are required, but these are unverified: ${missing.join(', ')}. ${remedy}` }];
 }
 
-function unusedIgnores(sources: SourceResult[], { ignores, shard }: Settings): Note[] {
-  // Another shard may be the one that uses an entry.
-  if (shard && shard.count > 1) return [];
+function unusedIgnores({ sources, unchanged }: Results, { ignores, shard }: Settings): Note[] {
+  // A source that was left out may be the one that uses an entry.
+  if (unchanged || (shard && shard.count > 1)) return [];
   const used = new Set(sources.flatMap(({ usedIgnores }) => usedIgnores));
   return ignores
     .filter((entry) => !used.has(JSON.stringify(entry)))
@@ -46,7 +49,10 @@ function unusedIgnores(sources: SourceResult[], { ignores, shard }: Settings): N
 export function assembleOutcome(results: Results, settings: Settings): Outcome {
   const { sources, comparison } = results;
   const all = sources.flatMap((source) => source.findings).sort(worstFirst);
-  const findings = all.filter(({ reason }) => reason === undefined);
+  const findings = oncePerSource(
+    all.filter(({ reason }) => reason === undefined),
+    settings.rules,
+  );
   const failures = [
     ...results.failures,
     ...sources.flatMap((source) => source.failures),
@@ -56,7 +62,11 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
   return {
     version: 1,
     profiles: settings.profiles.map(({ name }) => name),
-    sources: sources.map(({ name, checked }) => ({ name, checked })),
+    sources: sources.map(({ name, checked, profiles }) => ({
+      name,
+      checked,
+      profiles: profiles?.length === settings.profiles.length ? undefined : profiles,
+    })),
     findings,
     placements: sources.flatMap((source) => source.placements),
     failures,
@@ -64,7 +74,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
       ...settings.notes,
       ...results.notes,
       ...sources.flatMap((source) => source.notes),
-      ...unusedIgnores(sources, settings),
+      ...unusedIgnores(results, settings),
     ],
     ignored: all.filter((finding): finding is typeof finding & IgnoredFinding => finding.reason !== undefined),
     changes: comparison?.changes,
@@ -77,6 +87,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
       unverifiedImages: uniq(sources.flatMap((source) => source.unverifiedImages.map(({ reference }) => reference)))
         .length,
       preexisting: comparison?.preexisting ?? 0,
+      unchanged: results.unchanged,
       exitCode: exitCodeOf(findings, failures, settings.failOn),
     },
     cwd: settings.cwd,

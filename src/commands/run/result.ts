@@ -16,6 +16,8 @@ import type { RunContext } from './context.ts';
 export interface SourceResult {
   name: string;
   checked: boolean;
+  /** Those that it was checked on. Absent if it could not be opened. */
+  profiles?: string[];
   /** Those that rendered. */
   scenarios: string[];
   findings: DetailedFinding[];
@@ -57,7 +59,7 @@ function skippedSchemas({ source, renderings }: Analysis): Note[] {
   });
 }
 
-export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): SourceResult {
+export function resultOf(analysis: Analysis, { base, profiles }: Pick<Settings, 'base' | 'profiles'>): SourceResult {
   const { source, renderings, diagnostics, placements, failures, notes } = analysis;
   const identify = identityFinder(source);
   const workloadsByRendering = renderings.map(({ resources }) => resources.flatMap(({ workloads }) => workloads));
@@ -67,6 +69,7 @@ export function resultOf(analysis: Analysis, { base }: Pick<Settings, 'base'>): 
   return {
     name: source.name,
     checked: failures.length === 0 && !diagnostics.some(({ traits }) => traits.includes('leaves-unchecked')),
+    profiles: profiles.map(({ name }) => name),
     scenarios: uniq(renderings.map(({ release }) => release.scenario)),
     findings: mergeFindings(analysis, identify),
     placements: placements.map(({ profile, rendering, resource, workload, pools, replicas, verdict }) => ({

@@ -71,6 +71,7 @@ export function completeProfile(written: WrittenProfile & { name: string }): Pro
   const { tolerations = [], requests = [], extendedResourceTolerations = false } = written.mutation ?? {};
   return {
     name: written.name,
+    description: written.description,
     kubernetesVersion: written.kubernetesVersion,
     apiVersions: written.apiVersions ?? [],
     pools: (written.pools ?? []).map(completePool),

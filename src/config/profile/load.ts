@@ -25,8 +25,8 @@ async function loadProfile(reference: string, cwd: string): Promise<Profile> {
     return JSON.parse(readFileSync(assetPath(`dist/presets/${reference}.json`), 'utf8')) as Profile;
   const problem = unknownProfile(reference, cwd);
   if (problem) throw new InputError(problem);
-  const { written, ruleLocations } = (await import('./read.ts')).readProfileFile(reference, cwd);
-  return { ...completeProfile(written), ruleLocations };
+  const { written, ...origin } = (await import('./read.ts')).readProfileFile(reference, cwd);
+  return { ...completeProfile(written), ...origin };
 }
 
 function customProfile(arches: string[], taints: string[]): Profile {

@@ -86,6 +86,8 @@ export function extend(base: WrittenProfile, own: WrittenProfile): WrittenProfil
 export interface Layers {
   written: WrittenProfile;
   ruleLocations: Record<string, Location>;
+  /** The user's, as reports spell them. */
+  files: string[];
 }
 
 interface Reading {
@@ -115,7 +117,7 @@ function keepAsTyped(tree: Document): void {
 }
 
 function readParent(reference: string, folder: string, reading: Reading, refuse: Refuse): Layers {
-  if (isPreset(reference)) return { written: readPreset(reference), ruleLocations: {} };
+  if (isPreset(reference)) return { written: readPreset(reference), ruleLocations: {}, files: [] };
   const file = path.resolve(folder, reference);
   const shown = displayPath(reading.cwd, file);
   const problem = outsideReason(file, reading.root)
@@ -149,15 +151,15 @@ function readLayers(file: string, reading: Reading): Layers {
   for (const id of Object.keys(own.rules ?? {})) {
     ruleLocations[id] = { file: shown, line: lineOfPath(tree, ['rules', id]) };
   }
-  return { written, ruleLocations };
+  return { written, ruleLocations, files: [shown, ...(parent?.files ?? [])] };
 }
 
 /** `file` is relative to `cwd`. */
 export function readProfileFile(file: string, cwd: string): Layers & { written: { name: string } } {
   const absolute = path.resolve(cwd, file);
   const root = repositoryRoot(cwd, path.dirname(absolute));
-  const { written, ruleLocations } = readLayers(absolute, { cwd, root, chain: [] });
-  return { written: { name: path.parse(file).name, ...written }, ruleLocations };
+  const { written, ...origin } = readLayers(absolute, { cwd, root, chain: [] });
+  return { written: { name: path.parse(file).name, ...written }, ...origin };
 }
 
 export function readPreset(name: string): WrittenProfile & { name: string } {

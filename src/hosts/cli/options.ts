@@ -28,7 +28,12 @@ export function addCheckOptions(command: Command): Command {
     .option('--set-string <key=value>', 'a string value, as in Helm; repeatable', repeatable)
     .option('-n, --namespace <name>', "the release's namespace (default: default)")
     .option('--release-name <name>', "the release's name (default: release-name)")
-    .option('--kube-version <version>', "overrides the profiles' Kubernetes version")
+    .option('--app-version <version>', 'render each chart as if it were packaged with this appVersion')
+    .option(
+      '--kube-version <version>',
+      "overrides the profiles' Kubernetes version; repeatable, to check each profile at each",
+      commaSeparated,
+    )
     .option('--images <file>', 'the image lock (default: arch-lint.lock.yaml, if there)')
     .option('--offline', 'use no network at all')
     .option('--require-images', 'an unverified image is exit 2')
@@ -36,6 +41,7 @@ export function addCheckOptions(command: Command): Command {
     .option('--arch-table <file>', 'also look for per-architecture tables in this YAML file; repeatable', repeatable)
     .option('--policy <dir|file>', 'your own Rego, or a bundle built from it; repeatable', repeatable)
     .option('--base <ref>', 'report only what is new since this git ref')
+    .option('--changed <ref>', 'check only the sources whose inputs differ from this git ref')
     .addOption(
       new Option('--fail-on <level>', 'the mildest level that fails the run (default: error)').choices(FAIL_ON),
     )

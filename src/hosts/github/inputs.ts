@@ -9,6 +9,7 @@ export interface Inputs {
   token?: string;
   comment: boolean;
   onlyNew: boolean;
+  onlyChanged: boolean;
   sarifFile?: string;
   name?: string;
 }
@@ -53,7 +54,8 @@ function checkOptions(): CheckOptions {
     setString: list('set-string', /\n/),
     namespace: text('namespace'),
     releaseName: text('release-name'),
-    kubeVersion: text('kube-version'),
+    appVersion: text('app-version'),
+    kubeVersion: list('kube-version'),
     images: text('images'),
     offline: flag('offline'),
     requireImages: flag('require-images'),
@@ -79,6 +81,7 @@ export function readInputs(): Inputs {
     token,
     comment: flag('comment') ?? false,
     onlyNew: flag('only-new') ?? false,
+    onlyChanged: flag('only-changed') ?? false,
     sarifFile: text('sarif-file'),
     name: text('name'),
   };

@@ -8,7 +8,7 @@ import { formatFailures, formatOutcome } from '../../report/print.ts';
 import { describeError, InputError } from '../../support/errors.ts';
 import { ownProcess } from '../../support/process.ts';
 import { onSecret } from '../../support/secrets.ts';
-import { git } from '../../support/tools/git.ts';
+import { filesChangedSince, git } from '../../support/tools/git.ts';
 import { createApi, type Api } from './api.ts';
 import { isMergeOf, obtainCommit, openCheckout, type Checkout } from './checkout.ts';
 import { payloadCommit, pullRequestOfEvent, runName, type PullRequest } from './event.ts';
@@ -33,10 +33,18 @@ async function baseOfEvent(checkout?: Checkout, pull?: PullRequest, api?: Api): 
   return pull.base && branchPoint(checkout, pull.base, pull.head, api);
 }
 
-/** The commit to compare with, fetched if it can be. One that cannot be had is left for the check to report. */
-async function findBase(inputs: Inputs, checkout?: Checkout, pull?: PullRequest, api?: Api) {
-  const ref = inputs.check.base ?? (inputs.onlyNew ? await baseOfEvent(checkout, pull, api) : undefined);
-  return ref && checkout ? ((await obtainCommit(checkout, ref)) ?? ref) : ref;
+/** The commits for --base and --changed, fetched if they can be. One that cannot be had is left for the check to report. */
+async function findCommits({ check, onlyNew, onlyChanged }: Inputs, { checkout, pull, api }: PublishTarget) {
+  const obtain = async (ref?: string) => (ref && checkout ? ((await obtainCommit(checkout, ref)) ?? ref) : ref);
+  const followsEvent = (onlyNew || onlyChanged) && check.base === undefined;
+  const base = await obtain(followsEvent ? await baseOfEvent(checkout, pull, api) : check.base);
+  return { base: onlyNew || check.base ? base : undefined, changed: onlyChanged ? base : undefined };
+}
+
+/** The step's inputs are written in the workflow, so every source reads that file. */
+async function hasWorkflowChanged({ root }: Checkout, commit: string): Promise<boolean> {
+  const workflow = /\/(\.github\/workflows\/[^@]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? '')?.[1];
+  return !!workflow && !!(await filesChangedSince(root, commit))?.includes(path.join(root, workflow));
 }
 
 const NOT_THE_PULL_REQUEST =
@@ -55,12 +63,19 @@ async function findPublishTarget(workspace: string, inputs: Inputs): Promise<Pub
 async function checkAndPublish(workspace: string): Promise<number> {
   const inputs = readInputs();
   const target = await findPublishTarget(workspace, inputs);
-  const base = await findBase(inputs, target.checkout, target.pull, target.api);
+  const { base, changed } = await findCommits(inputs, target);
+  const isNewWorkflow = changed && target.checkout && (await hasWorkflowChanged(target.checkout, changed));
 
-  const outcome = await runCheck({ ...inputs.check, cwd: workspace, base });
-  if (inputs.onlyNew && !base) {
-    outcome.notes.push({ message: `This ${context.eventName} event has no base, so every finding is reported.` });
-  }
+  const outcome = await runCheck({
+    ...inputs.check,
+    cwd: workspace,
+    base,
+    changed: isNewWorkflow ? undefined : changed,
+  });
+  const noBase = `This ${context.eventName} event has no base`;
+  if (inputs.onlyNew && !base) outcome.notes.push({ message: `${noBase}, so every finding is reported.` });
+  if (inputs.onlyChanged && !changed) outcome.notes.push({ message: `${noBase}, so every source is checked.` });
+  if (isNewWorkflow) outcome.notes.push({ message: 'The workflow has changed, so every source is checked.' });
 
   process.stdout.write(formatFailures(outcome) + (await formatOutcome(outcome, 'text', { color: true })));
   await writeOutputs(outcome);

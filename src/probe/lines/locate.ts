@@ -13,6 +13,7 @@ import type { Place } from '../../support/errors.ts';
 import { isScalar } from '../../support/keys.ts';
 import { displayPath } from '../../support/paths.ts';
 import { documentOf } from '../../support/yaml/place.ts';
+import { APP_VERSION_HINT, tagsFromAppVersion } from './app-version.ts';
 import { locateInChart } from './chart.ts';
 import { renderedField, type Located, type Target } from './field.ts';
 
@@ -94,7 +95,10 @@ function subjectPlace({ subject }: Diagnostic, source: OpenSource, cwd: string):
 export async function locate(analysis: Analysis, context: Context): Promise<Analysis> {
   const { settings } = context;
   if (analysis.diagnostics.length === 0) return analysis;
-  const located = await orElse<Locations>('lines', new Map(), () => locateInSource(analysis, context));
+  const [located, appVersions] = await Promise.all([
+    orElse<Locations>('lines', new Map(), () => locateInSource(analysis, context)),
+    settings.fixes ? tagsFromAppVersion(analysis.diagnostics, context) : undefined,
+  ]);
   const display = ({ file, line }: Place): Location => ({
     file: displayPath(settings.cwd, file),
     ...(line && { line }),
@@ -102,11 +106,14 @@ export async function locate(analysis: Analysis, context: Context): Promise<Anal
 
   const diagnostics = analysis.diagnostics.map((diagnostic): Diagnostic => {
     const { place: found, related = [], origin } = located.get(diagnostic) ?? {};
-    const place = subjectPlace(diagnostic, analysis.source, settings.cwd) ?? found;
+    const appVersion = appVersions?.get(diagnostic);
+    const place = subjectPlace(diagnostic, analysis.source, settings.cwd) ?? appVersion ?? found;
+    const image = appVersion && found ? [{ ...found, message: 'the image is named here' }] : [];
     return {
       ...diagnostic,
+      details: appVersion ? [...diagnostic.details, APP_VERSION_HINT] : diagnostic.details,
       location: place && display(place),
-      related: related.map(({ message, ...other }) => ({ ...display(other), message })),
+      related: [...image, ...related].map(({ message, ...other }) => ({ ...display(other), message })),
       origin,
     };
   });

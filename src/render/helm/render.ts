@@ -41,7 +41,7 @@ export async function renderChart(
   { settings, copies }: RenderContext,
   templates?: Set<string | undefined>,
 ): Promise<RenderedObject[]> {
-  const { chart } = release;
+  const chart = release.appVersion ? (await import('./app-version.ts')).asPackaged(release) : release.chart;
   const run = (folder: string) =>
     runTool(HELM, templateArguments(folder, release, target, copies), settings, {
       env: helmEnvironment(settings.limits),

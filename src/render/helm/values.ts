@@ -58,6 +58,16 @@ export function valuesFromFile(file: string, role: GivenValues['role'], files: F
   };
 }
 
+/** Values that are a mapping in some other document. */
+export function valuesAt(at: YamlPlace): GivenValues {
+  const values = isMapping(at.value) ? at.value : {};
+  return {
+    role: 'user',
+    text: () => JSON.stringify(values),
+    layers: once(() => [{ role: 'user', scope: [], values, at }]),
+  };
+}
+
 /** Mappings merge; anything else replaces. A null removes what lies below it. */
 function merge(lower: unknown, upper: unknown): unknown {
   if (!isMapping(lower) || !isMapping(upper)) return upper;

@@ -12,7 +12,7 @@ import { kustomizationIn, readKustomization, type Reference } from './kustomizat
 const PIPE_INSTEAD = 'If you trust it, build it yourself and pipe the output to `arch-lint -`.';
 
 /** Every file that the build loads from the checkout, each known to lie inside it; and what it would fetch. */
-function inputsOf({ folder: start, files }: KustomizationRelease): { local: string[]; remote: Reference[] } {
+export function inputsOf({ folder: start, files }: KustomizationRelease): { local: string[]; remote: Reference[] } {
   const local = new Set<string>();
   const remote: Reference[] = [];
   const seen = new Set<string>();

@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { memoize } from 'es-toolkit';
+import type { GivenValues } from '../../model/chart.ts';
+import type { Scenario } from '../../model/release.ts';
 import { isPackaged, loadChart } from '../../render/helm/load.ts';
-import { chartRelease, valuesFromFile } from '../../render/helm/values.ts';
+import { chartRelease, valuesAt, valuesFromFile } from '../../render/helm/values.ts';
+import type { Files } from '../../support/files.ts';
 import { displayPath, isInside } from '../../support/paths.ts';
+import { readDocuments } from '../../support/yaml/place.ts';
 import type { SourceKind } from './kind.ts';
 
 /** The files and folders of a chart that mean nothing without it. */
@@ -20,16 +24,39 @@ function chartAt(target: string, root: string): string | undefined {
   return undefined;
 }
 
+/** Gives a scenario's values files and inline values, the lowest first. Scenarios share what they have in common. */
+export function givenValuesReader(files: Files): (scenario: Scenario) => GivenValues[] {
+  const fromFile = memoize((file: string) => valuesFromFile(file, 'user', files.forNamed(file)));
+  const topOf = memoize((name: string) => {
+    const file = path.resolve(files.cwd, name);
+    return readDocuments(file, files.forNamed(file)).find(({ value }) => value);
+  });
+  return ({ ciFile, valueFiles, inlineValues = [] }) => {
+    const inlineAbove = (count: number) =>
+      inlineValues
+        .filter(({ filesBelow }) => filesBelow === count)
+        .flatMap(({ file, keys }) => topOf(file)?.at(...keys) ?? [])
+        .map(valuesAt);
+    return [
+      ...(ciFile ? [valuesFromFile(ciFile, 'ci', files)] : []),
+      ...inlineAbove(0),
+      ...valueFiles.flatMap((file, index) => [fromFile(file), ...inlineAbove(index + 1)]),
+    ];
+  };
+}
+
 export const chartKind: SourceKind = {
   name: 'chart',
   identify: (target, files) =>
     chartAt(target, files.root) ?? (isPackaged(target) && files.isFile(target) ? target : undefined),
   async releases({ path: where, scenarios }, files, settings) {
     const chart = await loadChart(where, files, settings);
-    const userValues = memoize((file: string) => valuesFromFile(file, 'user', files.forNamed(file)));
-    return scenarios.map(({ name, releaseName, ciFile, valueFiles, ...rest }) => {
-      const given = [...(ciFile ? [valuesFromFile(ciFile, 'ci', files)] : []), ...valueFiles.map(userValues)];
-      return chartRelease({ ...rest, scenario: name, name: releaseName, chart, given });
+    const valuesOf = givenValuesReader(files);
+    return scenarios.map((scenario) => {
+      const { name, releaseName, namespace, set, setString, optional, appVersion } = scenario;
+      const given = valuesOf(scenario);
+      const fields = { namespace, set, setString, optional, appVersion };
+      return chartRelease({ ...fields, scenario: name, name: releaseName, chart, given });
     });
   },
 };

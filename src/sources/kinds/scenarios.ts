@@ -1,16 +1,21 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import type { HelmValues, Settings } from '../../model/settings.ts';
-import type { Scenario } from '../../model/release.ts';
+import { uniq } from 'es-toolkit';
+import type { Note } from '../../model/api.ts';
+import type { ConfiguredSource, InlineValues, Installation, Settings } from '../../model/settings.ts';
+import { baseNameOf, profilesOf } from '../../model/profile.ts';
+import { profilesOfSource, type Scenario, type Source } from '../../model/release.ts';
 import { compareText } from '../../support/data.ts';
 import { statOf } from '../../support/disk.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
+import { isInside } from '../../support/paths.ts';
+import { matchesPattern, suggest } from '../../support/words.ts';
 import type { FoundSource } from './kind.ts';
 
-type Recipe = HelmValues & Pick<Scenario, 'name'> & Partial<Pick<Scenario, 'ciFile' | 'optional'>>;
+type Recipe = Installation & Pick<Scenario, 'name'> & Partial<Pick<Scenario, 'ciFile' | 'optional'>>;
 
-const DEFAULTS: Recipe = { name: 'default', valueFiles: [], set: [], setString: [] };
+const NOTHING: Installation = { valueFiles: [], set: [], setString: [] };
 const CI_SUFFIX = '-values.yaml';
 
 function checkedNamespace(namespace: string): string {
@@ -30,41 +35,93 @@ function ciFilesOf(chart: string): string[] {
   return names.filter((name) => name.endsWith(CI_SUFFIX)).map((name) => path.join(chart, 'ci', name));
 }
 
-function configuredFor(source: string, { configuredSources }: Settings): Recipe[] {
-  return configuredSources.filter((configured) => configured.path === source).flatMap(({ scenarios }) => scenarios);
-}
-
 export function hasOwnScenarios(chart: string, settings: Settings): boolean {
   return ciFilesOf(chart).length > 0 || settings.configuredSources.some((configured) => configured.path === chart);
 }
 
-function ciRecipes({ kind, path: chart }: FoundSource, files: Files, { helm }: Settings): Recipe[] {
-  const found = kind === 'chart' && path.isAbsolute(chart) ? ciFilesOf(chart) : [];
-  const recipes = found.map((file): Recipe => {
-    files.assertInside(file);
-    return { ...DEFAULTS, name: `ci/${path.basename(file)}`, ciFile: file };
-  });
-  const areBare = [helm.valueFiles, helm.set, helm.setString].every(({ length }) => length === 0);
-  return [{ ...DEFAULTS, optional: recipes.length > 0 && areBare }, ...recipes];
+/** The config's entries for the folders that hold a source, the outermost first, and then those for the source. */
+function entriesFor(source: string, { configuredSources }: Settings): ConfiguredSource[] {
+  const holds = (folder: string) =>
+    path.isAbsolute(source) && isInside(folder, source) && !existsSync(path.join(folder, 'Chart.yaml'));
+  return configuredSources
+    .filter((entry) => entry.path === source || holds(entry.path))
+    .sort((a, b) => a.path.length - b.path.length);
+}
+
+function overlaid(lower: Installation, upper: Installation): Installation {
+  const raise = (inline: InlineValues) => ({ ...inline, filesBelow: inline.filesBelow + lower.valueFiles.length });
+  return {
+    valueFiles: [...lower.valueFiles, ...upper.valueFiles],
+    inlineValues: [...(lower.inlineValues ?? []), ...(upper.inlineValues ?? []).map(raise)],
+    set: [...lower.set, ...upper.set],
+    setString: [...lower.setString, ...upper.setString],
+    namespace: upper.namespace || lower.namespace,
+    releaseName: upper.releaseName || lower.releaseName,
+    appVersion: upper.appVersion || lower.appVersion,
+    profiles: upper.profiles ?? lower.profiles,
+  };
+}
+
+export function givesValues({ valueFiles, inlineValues = [], set, setString }: Installation): boolean {
+  return [valueFiles, inlineValues, set, setString].some(({ length }) => length > 0);
+}
+
+function recipesOf({ kind, path: source }: FoundSource, entries: ConfiguredSource[]): Recipe[] {
+  const configured = entries.filter((entry) => entry.path === source).flatMap(({ scenarios }) => scenarios);
+  if (configured.length > 0) return configured;
+  const ciFiles = kind === 'chart' && path.isAbsolute(source) ? ciFilesOf(source) : [];
+  const ci = ciFiles.map((file) => ({ ...NOTHING, name: `ci/${path.basename(file)}`, ciFile: file }));
+  return [{ ...NOTHING, name: 'default' }, ...ci];
+}
+
+function withoutSkipped(recipes: Recipe[], patterns: string[]): Recipe[] {
+  const kept = recipes.filter(({ name }) => !patterns.some((pattern) => matchesPattern(pattern, name)));
+  if (kept.length > 0) return kept;
+  throw new InputError('skipScenarios leaves no scenario to check. Narrow it, or take the source out of the config.');
 }
 
 /** The config's scenarios for a source, else its defaults and its ci/ values; each with the options on top. */
 export function scenariosOf(candidate: FoundSource, settings: Settings): Scenario[] {
-  const { helm } = settings;
   const files = new Files(candidate.root, settings);
-  const configured = configuredFor(candidate.path, settings);
-  for (const file of [...configured, helm].flatMap(({ valueFiles }) => valueFiles)) {
-    files.forNamed(file).assertInside(file);
-    refusePipe(file);
-  }
-  return (configured.length > 0 ? configured : ciRecipes(candidate, files, settings)).map((recipe) => ({
-    name: recipe.name,
-    valueFiles: [...recipe.valueFiles, ...helm.valueFiles],
-    set: [...recipe.set, ...helm.set],
-    setString: [...recipe.setString, ...helm.setString],
-    namespace: checkedNamespace(helm.namespace || recipe.namespace || 'default'),
-    releaseName: helm.releaseName || recipe.releaseName || 'release-name',
-    ciFile: recipe.ciFile,
-    optional: recipe.optional ?? false,
-  }));
+  const entries = entriesFor(candidate.path, settings);
+  const shared = entries.reduce(overlaid, NOTHING);
+  const recipes = withoutSkipped(
+    recipesOf(candidate, entries),
+    entries.flatMap(({ skipScenarios }) => skipScenarios),
+  );
+  const hasCi = recipes.some(({ ciFile }) => ciFile);
+  return recipes.map(({ name, ciFile, ...own }) => {
+    const all = [shared, own, settings.helm].reduce(overlaid);
+    if (ciFile) files.assertInside(ciFile);
+    for (const file of all.valueFiles) {
+      files.forNamed(file).assertInside(file);
+      refusePipe(file);
+    }
+    return {
+      ...all,
+      name,
+      namespace: checkedNamespace(all.namespace || 'default'),
+      releaseName: all.releaseName || 'release-name',
+      ciFile,
+      optional: hasCi && !ciFile && !givesValues(all),
+    };
+  });
+}
+
+/** What the config seems to ask for a source, and does not get. */
+export function scenarioNotes(source: Source, settings: Settings): Note[] {
+  const entries = entriesFor(source.path, settings);
+  const own = entries.filter((entry) => entry.path === source.path);
+  if (own.length === 0) return [];
+  const names = recipesOf(source, entries).map(({ name }) => name);
+  const idle = own
+    .flatMap(({ skipScenarios }) => skipScenarios)
+    .filter((pattern) => !names.some((name) => matchesPattern(pattern, name)));
+  const covered = profilesOfSource(source, settings);
+  const uncovered = profilesOf(entries.reduce(overlaid, NOTHING), settings).filter((one) => !covered.includes(one));
+  const unnamed = uniq(uncovered.map(baseNameOf)).join(', ');
+  return [
+    ...idle.map((pattern) => `skipScenarios has ${pattern}, which matches no scenario. ${suggest(pattern, names)}`),
+    ...(unnamed ? [`Not checked on ${unnamed}, which none of its scenarios names.`] : []),
+  ].map((message) => ({ source: source.name, message }));
 }

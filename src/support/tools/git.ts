@@ -30,11 +30,16 @@ const filesIn = (root: string, listing = '') =>
     .filter(Boolean)
     .map((file) => path.join(root, file));
 
-/** Tracked files that differ between a commit and the working tree. */
-export async function filesChangedSince(root: string, commit: string): Promise<string[]> {
+/** Tracked files that differ between a commit and the working tree. Nothing if git fails. */
+export async function filesChangedSince(root: string, commit: string): Promise<string[] | undefined> {
   // Refreshing would rewrite the index. Without that, only a diff that counts lines passes over a file merely touched.
   const diff = ['-c', 'diff.autoRefreshIndex=false', 'diff', '--numstat', '--no-renames', '-z', commit, '--'];
-  return filesIn(root, (await git(root, diff))?.replace(/(?<=^|\0)[\d-]+\t[\d-]+\t/g, ''));
+  const listing = await git(root, diff);
+  return listing === undefined ? undefined : filesIn(root, listing.replace(/(?<=^|\0)[\d-]+\t[\d-]+\t/g, ''));
+}
+
+export async function trackedFiles(root: string): Promise<string[]> {
+  return filesIn(root, await git(root, ['ls-files', '--recurse-submodules', '-z']));
 }
 
 /** Files that git neither tracks nor ignores. */

@@ -15,6 +15,7 @@ refusals contains refusal if {
 		"key": $"latest:{fields.text(entry.container, "name")}",
 		"reason": $"the image {image} {fault}",
 		"path": array.concat(entry.path, ["image"]),
+		"aboutTag": true,
 		"label": "no fixed version",
 		"advice": "Name a version or a digest.",
 	}

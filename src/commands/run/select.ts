@@ -1,0 +1,52 @@
+import { uniq } from 'es-toolkit';
+import { shareOf } from '../../config/shard.ts';
+import type { Note } from '../../model/api.ts';
+import { profilesOfSource, type Source } from '../../model/release.ts';
+import type { Settings } from '../../model/settings.ts';
+import { discover, type Discovery } from '../../sources/discover.ts';
+import { scenarioNotes } from '../../sources/kinds/scenarios.ts';
+
+export interface Selection extends Discovery {
+  /** Also those of other shards, and those that are unchanged. */
+  all: Source[];
+  /** With --changed: how many were left out. */
+  unchanged?: number;
+}
+
+function forOtherProfiles({ name, scenarios }: Source): Note {
+  const own = uniq(scenarios.flatMap(({ profiles = [] }) => profiles));
+  return {
+    source: name,
+    message: `Not checked: the config gives it only ${own.join(', ')}, and this run has none of them.`,
+  };
+}
+
+/** Finds the sources, and keeps those that are for the run's profiles, in its shard, and changed. */
+export async function selectSources(settings: Settings): Promise<Selection> {
+  const { sources: found, failures, notes } = await discover(settings);
+  const hasProfile = (source: Source) => profilesOfSource(source, settings).length > 0;
+  const all = found.filter(hasProfile);
+  const elsewhere = found.filter((source) => !hasProfile(source)).map(forOtherProfiles);
+  if (all.length === 0 && elsewhere.length > 0) {
+    const message = "No source is for this run's profiles. Choose another profile, or add it to a source's `profiles`.";
+    failures.push({ source: '.', message });
+  }
+  const share = settings.shard ? shareOf(all, settings.shard) : all;
+  const changed =
+    settings.changed === undefined
+      ? undefined
+      : await (await import('../changed/sources.ts')).changedSources(share, settings.changed, settings);
+  const sources = changed?.sources ?? share;
+  return {
+    all,
+    sources,
+    failures,
+    notes: [
+      ...notes,
+      ...elsewhere,
+      ...sources.flatMap((one) => scenarioNotes(one, settings)),
+      ...(changed?.notes ?? []),
+    ],
+    unchanged: changed && share.length - sources.length,
+  };
+}

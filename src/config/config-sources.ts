@@ -1,0 +1,83 @@
+import type { Location } from '../model/api.ts';
+import type { ConfiguredSource, Installation } from '../model/settings.ts';
+import type { KeyPath } from '../support/data.ts';
+import { InputError } from '../support/errors.ts';
+import type { Reader } from './config-reader.ts';
+import type { WrittenConfig, WrittenInstallation, WrittenSourceSettings } from './config-schema.ts';
+import { isPreset, unknownProfile } from './profile/catalog.ts';
+
+/** A profile that a source or a scenario lists: a preset, an absolute file, or else the `name` of a profile. */
+export interface ProfileMention {
+  reference: string;
+  location: Location;
+}
+
+interface SourceReader extends Reader {
+  mentions: ProfileMention[];
+}
+
+function readMention(written: string, keys: KeyPath, { folder, at, resolve, mentions }: SourceReader): string {
+  const reference = isPreset(written) || unknownProfile(written, folder) ? written : resolve(written, keys);
+  mentions.push({ reference, location: at(keys) });
+  return reference;
+}
+
+function readInstallation(written: WrittenInstallation, keys: KeyPath, reader: SourceReader): Installation {
+  const { values = [], set = [], setString = [], namespace, releaseName, appVersion, profiles } = written;
+  if (profiles?.length === 0) {
+    const message = 'With no profiles, this would never be checked. Name one, or leave the key out for all.';
+    throw new InputError(message, reader.at([...keys, 'profiles']));
+  }
+  const valueFiles: string[] = [];
+  const inlineValues: Installation['inlineValues'] = [];
+  for (const { given, keys: within } of values) {
+    const own = [...keys, 'values', ...within];
+    if (typeof given === 'string') valueFiles.push(reader.resolve(given, own));
+    else inlineValues.push({ file: reader.at(own).file, keys: own, filesBelow: valueFiles.length });
+  }
+  return {
+    valueFiles,
+    inlineValues,
+    set,
+    setString,
+    namespace,
+    releaseName,
+    appVersion,
+    profiles: profiles?.map((name, index) => readMention(name, [...keys, 'profiles', index], reader)),
+  };
+}
+
+function readSourceSettings(written: WrittenSourceSettings, keys: KeyPath, reader: SourceReader) {
+  const scenarios = (written.scenarios ?? []).map((scenario, position, all) => {
+    const own = [...keys, 'scenarios', position];
+    if (all.findIndex(({ name }) => name === scenario.name) < position) {
+      throw new InputError(`Two scenarios of this source are named "${scenario.name}". Rename one.`, reader.at(own));
+    }
+    return { name: scenario.name, ...readInstallation(scenario, own, reader) };
+  });
+  return { ...readInstallation(written, keys, reader), scenarios, skipScenarios: written.skipScenarios ?? [] };
+}
+
+/** One entry's settings would silently replace the other's. */
+function refuseRivals(written: NonNullable<WrittenConfig['sources']>, sources: ConfiguredSource[], { at }: Reader) {
+  const settled = new Set<string>();
+  for (const [index, { path }] of sources.entries()) {
+    if (Object.keys(written[index] ?? {}).every((key) => key === 'path' || key === 'scenarios')) continue;
+    if (settled.has(path)) {
+      const message = 'An entry above has settings for this path too. List it once, with a scenario for each way.';
+      throw new InputError(message, at(['sources', index]));
+    }
+    settled.add(path);
+  }
+}
+
+/** The sources' `profiles` are still references here: a file's name is known only once it has been read. */
+export function readSources(written: WrittenConfig['sources'], config: Reader) {
+  const reader: SourceReader = { ...config, mentions: [] };
+  const sources = (written ?? []).map((source, index): ConfiguredSource => ({
+    path: source.path.startsWith('oci://') ? source.path : reader.resolve(source.path, ['sources', index, 'path']),
+    ...readSourceSettings(source, ['sources', index], reader),
+  }));
+  refuseRivals(written ?? [], sources, reader);
+  return { sources, profileMentions: reader.mentions };
+}

@@ -1,0 +1,38 @@
+import { type Diagnostic, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
+import { wholeObject } from '../../model/object.ts';
+import type { RenderContext } from '../../model/release.ts';
+import { groupBy, valueAt } from '../../support/data.ts';
+import type { Place } from '../../support/errors.ts';
+import { documentOf } from '../../support/yaml/place.ts';
+import { chartProbe } from '../runner.ts';
+
+/** Charts parse their appVersion and cut it short, so this has to be a version, whose first part is enough to tell. */
+const MAJOR = '7391';
+
+export const APP_VERSION_HINT =
+  "The tag comes from the chart's appVersion. If you set that when you package the chart, give it with --app-version.";
+
+async function tracedIn(rendering: RenderedChart, diagnostics: Diagnostic[], context: RenderContext) {
+  const { release } = rendering;
+  const metadata = release.chart.charts[0].files.get('Chart.yaml');
+  if (release.appVersion || !metadata?.path) return [];
+  const objects = diagnostics.flatMap(({ resource }) => resource?.rendered ?? []);
+  const packaged = { ...rendering, release: { ...release, appVersion: `${MAJOR}.0.0` } };
+  const counterparts = await chartProbe(packaged, context, objects).render({});
+  const place = documentOf({ text: metadata.text(), path: metadata.path }).at('appVersion').place();
+  return diagnostics.flatMap((diagnostic): [Diagnostic, Place][] => {
+    const probed = diagnostic.resource && counterparts?.get(diagnostic.resource.rendered);
+    return place && probed && String(valueAt(wholeObject(probed), diagnostic.path)).includes(MAJOR)
+      ? [[diagnostic, place]]
+      : [];
+  });
+}
+
+/** The line of `appVersion`, for each finding about an image's tag that a render proves to come from there. */
+export async function tagsFromAppVersion(diagnostics: Diagnostic[], context: RenderContext) {
+  const aboutTags = diagnostics.filter(({ aboutTag }) => aboutTag);
+  const traced = [...groupBy(aboutTags, ({ rendering }) => rendering)].map(async ([rendering, own]) =>
+    isRenderedChart(rendering) ? tracedIn(rendering, own, context) : [],
+  );
+  return new Map((await Promise.all(traced)).flat());
+}

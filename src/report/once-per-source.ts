@@ -1,0 +1,60 @@
+import type { Edit, Fix } from '../model/api.ts';
+import type { Rule } from '../model/rule.ts';
+import { distinct, groupBy } from '../support/data.ts';
+import { countOf } from '../support/words.ts';
+import type { DetailedFinding } from './types.ts';
+import { listSome, objectName } from './wording.ts';
+
+const overlap = (a: Edit, b: Edit) => a.file === b.file && a.line <= b.endLine && b.line <= a.endLine;
+
+/** As many of the fixes as can be applied side by side, as one. */
+function joinFixes(fixes: Fix[]): { fix?: Fix; isWhole: boolean } {
+  const all = distinct(fixes, ({ edits }) => edits);
+  const kept: Fix[] = [];
+  for (const fix of all) {
+    if (!kept.some(({ edits }) => edits.some((a) => fix.edits.some((b) => overlap(a, b))))) kept.push(fix);
+  }
+  const fix = kept[0] && {
+    ...kept[0],
+    description: listSome(
+      kept.map(({ description }) => description),
+      3,
+    ),
+    edits: kept.flatMap(({ edits }) => edits),
+  };
+  return { fix, isWhole: kept.length === all.length };
+}
+
+function together<Own extends DetailedFinding>([first, ...others]: [Own, ...Own[]]): Own {
+  if (others.length === 0) return first;
+  const nameOf = ({ object, source }: Own) => (object ? objectName(object) : source);
+  const names = distinct(others.map(nameOf)).filter((name) => name !== nameOf(first));
+  const { fix, isWhole } = joinFixes([first, ...others].flatMap((finding) => finding.fix ?? []));
+  const [headline, ...reasons] = first.message.split('\n');
+  const lines = [
+    headline,
+    ...(names.length > 0 ? [`The same holds for ${countOf(names.length, 'more workload')}: ${listSome(names)}.`] : []),
+    ...reasons,
+    ...(isWhole ? [] : ['The fix covers some of them; `arch-lint fix` writes the rest too.']),
+  ];
+  const places = others.flatMap((other) =>
+    other.location ? { ...other.location, message: [nameOf(other), other.label ?? []].flat().join(', ') } : [],
+  );
+  return {
+    ...first,
+    message: lines.join('\n'),
+    scenarios: distinct([first, ...others].flatMap(({ scenarios }) => scenarios)),
+    related: distinct([first.location ?? [], first.related, places].flat(), ({ file, line }) => [file, line]).filter(
+      (place) => 'message' in place,
+    ),
+    fix,
+  };
+}
+
+/** A rule with the trait `once-per-source` gets one finding for each source and profile. The first stands for all. */
+export function oncePerSource<Own extends DetailedFinding>(findings: Own[], rules: Rule[]): Own[] {
+  const ids = new Set(rules.filter(({ traits }) => traits.includes('once-per-source')).map(({ id }) => id));
+  const keyOf = (finding: Own) =>
+    ids.has(finding.rule) ? JSON.stringify([finding.rule, finding.level, finding.source, finding.profile]) : finding;
+  return [...groupBy(findings, keyOf).values()].map(together);
+}
