@@ -4,6 +4,7 @@ sources:
   - https://github.com/awsdocs/amazon-eks-user-guide/tree/mainline/latest/ug/automode
   - https://docs.aws.amazon.com/eks/latest/userguide/create-node-pool.html
 kubernetesVersion: '1.36'
+kubernetesVersionSuffix: -eks-0000000 # stands for the build
 pools:
   - name: system
     arch: [amd64, arm64]

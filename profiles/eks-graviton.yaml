@@ -3,5 +3,6 @@ asOf: 2024-12
 sources:
   - https://github.com/awsdocs/amazon-eks-user-guide/tree/mainline/latest/ug/nodes
 kubernetesVersion: '1.36'
+kubernetesVersionSuffix: -eks-0000000 # stands for the build
 pools:
   - { name: graviton, arch: arm64, otherLabels: any }

@@ -4,6 +4,7 @@ sources:
   - https://docs.cloud.google.com/kubernetes-engine/docs/how-to/prepare-arm-workloads-for-deployment
   - https://docs.cloud.google.com/kubernetes-engine/docs/how-to/gpus
 kubernetesVersion: '1.36'
+kubernetesVersionSuffix: -gke.3302001
 pools:
   - { name: default, arch: amd64, otherLabels: any }
   - name: arm

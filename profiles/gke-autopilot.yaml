@@ -6,6 +6,7 @@ sources:
   - https://docs.cloud.google.com/kubernetes-engine/docs/concepts/autopilot-security
   - https://github.com/GoogleCloudPlatform/ai-on-gke/pull/983
 kubernetesVersion: '1.36'
+kubernetesVersionSuffix: -gke.3302001
 pools:
   - name: default
     arch: amd64

@@ -25,8 +25,10 @@ export interface Context extends RenderContext {
 
 const DEFAULT_KUBE_VERSION = '1.36.0';
 
-function targetOf({ kubernetesVersion, apiVersions }: Profile): RenderTarget {
-  return { kubeVersion: kubernetesVersion ?? DEFAULT_KUBE_VERSION, apiVersions };
+/** A cluster's version has a patch number, and templates see its suffix too. */
+function targetOf({ kubernetesVersion, kubernetesVersionSuffix = '', apiVersions }: Profile): RenderTarget {
+  const version = (kubernetesVersion ?? DEFAULT_KUBE_VERSION).replace(/^\d+\.\d+$/, '$&.0');
+  return { kubeVersion: version + kubernetesVersionSuffix, apiVersions };
 }
 
 async function renderOn(release: Release, profiles: NonEmpty<Profile>, context: Context): Promise<RenderedRelease> {

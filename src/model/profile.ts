@@ -61,8 +61,13 @@ export interface Profile {
   baseName?: string;
   /** It is in the run only for the sources and scenarios that name it. */
   onlyWhereNamed?: boolean;
+  /** Such as 1.34 or 1.34.2. */
   kubernetesVersion?: string;
+  /** What the vendor appends to it, such as -eks-4f2d1a. */
+  kubernetesVersionSuffix?: string;
   apiVersions: string[];
+  /** The managed service. Absent: it may be any. */
+  provider?: 'aks' | 'eks' | 'gke' | 'other';
   pools: Pool[];
   priorityClasses?: string[];
   runtimeClasses?: string[];

@@ -55,6 +55,8 @@ export interface RunResult {
   ok: boolean;
   stdout: Buffer;
   stderr: string;
+  /** Its exit status, or the signal that ended it. */
+  ending: number | NodeJS.Signals;
   /** Set when the program was stopped for passing a bound. */
   exceeded?: 'time' | 'output' | 'memory';
 }
@@ -118,7 +120,8 @@ export async function runProgram(program: string, args: string[], options: RunOp
     withdraw();
   });
   const stderr = Buffer.concat(output.stderr).toString();
-  return { ok: child.exitCode === 0 && !exceeded, stdout: Buffer.concat(output.stdout), stderr, exceeded };
+  const ending = child.signalCode ?? Number(child.exitCode);
+  return { ok: ending === 0 && !exceeded, stdout: Buffer.concat(output.stdout), stderr, ending, exceeded };
 }
 
 /** For the command and the action, but never the library. A signal ends the run with the usual exit status. */

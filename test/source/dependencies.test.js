@@ -104,7 +104,7 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
     const { helm } = newUser();
     await helm(['repo', 'index', shelf.dir]);
     repository = await serve(({ url, headers }, response) => {
-      const file = shelf.path(path.basename(url));
+      const file = shelf.path(url === '/tagged/index.yaml' ? 'tagged.yaml' : path.basename(url));
       if (url.startsWith('/private/') && headers.authorization !== LOGIN) response.writeHead(401).end();
       else if (existsSync(file)) response.end(readFileSync(file));
       else response.writeHead(404).end();
@@ -114,6 +114,8 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
     registry = `oci://${crane.host}/charts`;
     for (const version of ['1.0.0', '1.1.0'])
       await helm(['push', `db-${version}.tgz`, registry, '--plain-http'], shelf.dir);
+    const listed = (version) => ({ apiVersion: 'v2', name: 'db', version, urls: [`${registry}/db:${version}`] });
+    shelf.write({ 'tagged.yaml': { apiVersion: 'v1', entries: { db: ['1.0.0', '1.1.0'].map(listed) } } });
   });
 
   beforeEach(() => {
@@ -132,6 +134,7 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
   test.each([
     ['a chart repository that was never added', () => repository.url],
     ['a registry', () => registry],
+    ['an index of tagged oci:// addresses', () => `${repository.url}/tagged`],
   ])("from %s comes the newest version in range, or the lock's", async (_, address) => {
     const folder = webWith([db('>=1.0.0, <2', address())]);
     expect(podsOf(await user.check(folder))).toEqual(['db-1.1.0', 'web']);

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { APP_IMAGE, chartYaml, project, toYaml, workload } from '../support/project.js';
 import { toolPath } from '../support/tools.js';
@@ -253,5 +254,35 @@ describe('nothing-rendered', () => {
     const report = await check(files);
     expect(report.findings).toEqual([]);
     expect(report.sources).toEqual([{ name: '.', checked: true }]);
+  });
+});
+
+describe("Helm's cause", () => {
+  test.each([
+    ['a long text for tpl', '{{ tpl (print (repeat 400 "a: b\\n") "{{ .Values.store.bucket }}") . }}', /nil pointer/],
+    ['one that does not parse', '{{ tpl (print (repeat 400 "a: b\\n") "{{ if }}") . }}', /missing value for if/],
+    ['a long message', '{{ fail (print (repeat 900 "so ") "set the bucket") }}', /set the bucket/],
+  ])('is kept behind %s', async (_, template, cause) => {
+    const { message, location } = failureOf(await checkIn(chartWith(`\n${template}`)));
+    expect(message).toMatch(cause);
+    expect(message.length).toBeLessThan(2300);
+    expect(location).toEqual({ file: 'web/templates/pod.yaml', line: 2 });
+  });
+
+  test.each([
+    ['is killed', 'kill -KILL $$', /helm template was killed by SIGKILL.*memory/],
+    ['crashes', 'kill -SEGV $$', /helm template was killed by SIGSEGV/],
+    [
+      'takes a suffix for a pre-release, as it did up to 3.18',
+      'echo "Error: chart requires kubeVersion: >=1.21 which is incompatible with Kubernetes v1.36.0-eks-1" >&2; exit 1',
+      /end each bound with -0/,
+    ],
+    ['exits in silence', 'exit 3', /helm template exited with 3 and gave no reason/],
+  ])('is named when it %s', async (_, script, cause) => {
+    const tools = project({ helm: `#!/bin/sh\nulimit -c 0\n${script}\n` });
+    chmodSync(tools.path('helm'), 0o755);
+    const env = { PATH: tools.dir + path.delimiter + process.env.PATH };
+    const { stdout } = await chartWith(pinnedPod()).run(['--offline', '--format=json'], { env });
+    expect(failureOf(JSON.parse(stdout)).message).toMatch(cause);
   });
 });

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import type { Pool, Profile, Requirement } from '../../model/profile.ts';
 import type { WrittenLimitRange } from './quota-schema.ts';
 import type { WrittenPool, WrittenProfile } from './schema.ts';
-import { parseHostPort, parseTaint, platformOf } from './spelling.ts';
+import { parseHostPort, parseTaint, platformOf, splitKubernetesVersion } from './spelling.ts';
 import { labelsOf, ZONE_LABEL } from './well-known.ts';
 
 function requirementsOf({ requirements = [], wellKnownLabels, labels = {}, zones = [] }: WrittenPool): Requirement[] {
@@ -69,11 +69,14 @@ function admissionOf({ name, admission = {} }: WrittenProfile): Profile['admissi
 /** Fills in the defaults of a profile whose `extends` has been applied. */
 export function completeProfile(written: WrittenProfile & { name: string }): Profile {
   const { tolerations = [], requests = [], extendedResourceTolerations = false } = written.mutation ?? {};
+  const { version, suffix } = splitKubernetesVersion(written.kubernetesVersion ?? '') ?? {};
   return {
     name: written.name,
     description: written.description,
-    kubernetesVersion: written.kubernetesVersion,
+    kubernetesVersion: version,
+    kubernetesVersionSuffix: suffix ?? written.kubernetesVersionSuffix,
     apiVersions: written.apiVersions ?? [],
+    provider: written.provider,
     pools: (written.pools ?? []).map(completePool),
     priorityClasses: written.priorityClasses,
     runtimeClasses: written.runtimeClasses,

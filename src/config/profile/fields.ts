@@ -45,7 +45,7 @@ export const names = z.array(name);
 export const labelKey = parsed(parseKey);
 export const labelValue = parsed(parseValue);
 export const labels = z.record(z.string().transform(reporting(parseKey)), labelValue);
-export const version = parsed(parseKubernetesVersion);
+export const version = parsed((given) => parseKubernetesVersion(given).version);
 export const count = matching(/^\d{1,9}$/, 'a number of nodes. Write a whole number, such as 3').transform(Number);
 export const level = z.enum([...LEVELS, 'off']);
 

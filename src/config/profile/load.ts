@@ -54,7 +54,12 @@ export async function loadProfiles({ profiles, arches, taints, kubeVersion, cwd 
   }
   refuseNamesakes(loaded);
   return loaded.map(({ profile }) => {
-    const kubernetesVersion = override ?? profile.kubernetesVersion;
-    return { ...profile, kubernetesVersion, apiVersions: apiVersionsFor(kubernetesVersion, profile.apiVersions) };
+    const kubernetesVersion = override?.version ?? profile.kubernetesVersion;
+    return {
+      ...profile,
+      kubernetesVersion,
+      kubernetesVersionSuffix: override?.suffix ?? profile.kubernetesVersionSuffix,
+      apiVersions: apiVersionsFor(kubernetesVersion, profile.apiVersions),
+    };
   });
 }

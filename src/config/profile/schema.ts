@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { admissionSchema, mutationSchema } from './admission-schema.ts';
 import * as field from './fields.ts';
-import { parseArch, parseHostPort, parseOs } from './spelling.ts';
+import { parseArch, parseHostPort, parseKubernetesVersion, parseOs } from './spelling.ts';
 import { PROVIDERS } from './well-known.ts';
 
 function oneOrMore(item: z.ZodType<string>) {
@@ -33,6 +33,11 @@ const nodeRange = z
     max: field.count.describe('The most nodes. Default: no ceiling.'),
   })
   .partial();
+
+const clusterVersion = field.parsed((given) => {
+  const { version, suffix = '' } = parseKubernetesVersion(given);
+  return version + suffix;
+});
 
 const hostPort = field.parsed((given) => {
   const { port, protocol } = parseHostPort(given);
@@ -95,10 +100,16 @@ export const profileSchema = z
     asOf: field.matching(/^\d{4}-\d\d(-\d\d)?$/, 'a date. Write it as 2026-08-21').describe('The date of its facts.'),
     sources: field.names.describe('Where its facts come from.'),
     extends: field.name.describe('A preset, or a file relative to this one. Pools merge by name; maps merge.'),
-    kubernetesVersion: field.version.describe("Given to Helm, with that version's built-in APIs."),
+    kubernetesVersion: clusterVersion.describe("Given to Helm, with that version's built-in APIs."),
+    kubernetesVersionSuffix: field
+      .matching(/^([-+][\w.+-]+)?$/, 'a suffix. Write it as -eks-4f2d1a or +k3s1')
+      .describe("What the vendor appends to the cluster's version, unless that has a suffix of its own."),
     apiVersions: z
       .array(field.matching(/^[\w.-]+(\/\w+){0,2}$/, 'an API. Write GROUP/VERSION or GROUP/VERSION/Kind'))
       .describe('Further APIs for Helm: GROUP/VERSION or GROUP/VERSION/Kind.'),
+    provider: z
+      .enum(['aks', 'eks', 'gke', 'other'])
+      .describe("The managed service. Selecting an open label of another one's is a warning. Absent: unchecked."),
     pools: z.array(pool).describe('The groups of like nodes.'),
     priorityClasses: field.names.describe('The PriorityClasses of the cluster. Absent: unchecked.'),
     runtimeClasses: field.names.describe('The RuntimeClasses of the cluster. Absent: unchecked.'),

@@ -24,11 +24,16 @@ export function parseOs(text: string): string {
   throw new InputError(`"${text}" is not an operating system of Kubernetes nodes. ${suggest(typed, SYSTEMS)}`);
 }
 
-/** Drops the `v` and any vendor suffix, which a chart's kubeVersion constraint would take for a pre-release. */
-export function parseKubernetesVersion(text: string): string {
-  const [, version] = /^v?(1\.\d+(?:\.\d+)?)(?:[-+][\w.+-]*)?$/i.exec(text.trim()) ?? [];
-  if (version === undefined) throw new InputError(`"${text}" is not a Kubernetes version. Write it as 1.34 or 1.34.2.`);
-  return version;
+/** v1.34.2-eks-4f2d1a as 1.34.2 and -eks-4f2d1a. */
+export function splitKubernetesVersion(text: string): { version: string; suffix?: string } | undefined {
+  const [, version, suffix] = /^v?(1\.\d+(?:\.\d+)?)([-+][\w.+-]+)?[-+]?$/i.exec(text.trim()) ?? [];
+  return version === undefined ? undefined : { version, suffix };
+}
+
+export function parseKubernetesVersion(text: string): { version: string; suffix?: string } {
+  const parts = splitKubernetesVersion(text);
+  if (parts) return parts;
+  throw new InputError(`"${text}" is not a Kubernetes version. Write it as 1.34 or 1.34.2.`);
 }
 
 /** `PORT[/PROTOCOL]`. */

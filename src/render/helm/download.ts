@@ -31,6 +31,9 @@ interface Added {
 const CACHE_NAMESPACE = 'charts';
 const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
 
+/** Where an index lists tagged oci:// addresses, `helm pull` picks a version, and then compares its tag with the range. */
+const TAG_AGAINST_RANGE = /chart reference and version mismatch: .* is not (\S+)/;
+
 /** Each run, known by its limits, asks once for what its charts share. */
 const answers = new WeakMap<Limits, Map<string, Promise<unknown>>>();
 
@@ -68,12 +71,16 @@ function helmIn(scratch: string, settings: DownloadSettings) {
 
 async function pullInto(scratch: string, { name, version, repository }: RemoteChart, settings: DownloadSettings) {
   const helm = helmIn(scratch, settings);
-  const pull = (chart: string, ...flags: string[]) => helm('pull', `--version=${version}`, ...flags, '--', chart);
-  if (repository.startsWith('oci://')) {
-    const result = await pull(`${repository}/${name}`);
-    const speaksHttp = !result.ok && isLoopback(hostOf(repository)) && result.stderr.includes('HTTP response to HTTPS');
-    return speaksHttp ? pull(`${repository}/${name}`, '--plain-http') : result;
-  }
+  const pull = async (chart: string, ...flags: string[]) => {
+    const attempt = (wanted: string, ...more: string[]) =>
+      helm('pull', `--version=${wanted}`, ...flags, ...more, '--', chart);
+    const first = await attempt(version);
+    const chosen = first.ok ? undefined : TAG_AGAINST_RANGE.exec(first.stderr)?.[1];
+    const result = chosen === undefined ? first : await attempt(chosen);
+    const speaksHttp = !result.ok && result.stderr.includes('HTTP response to HTTPS') && isLoopback(hostOf(repository));
+    return speaksHttp ? attempt(chosen ?? version, '--plain-http') : result;
+  };
+  if (repository.startsWith('oci://')) return pull(`${repository}/${name}`);
   // Helm uses a repository's login only when it is called by the name under which it was added.
   const added = (await addedRepositories(settings)).find(({ url }) => withoutSlash(url) === repository);
   if (added) {

@@ -11,6 +11,9 @@ import { valuesReadBy } from './template.ts';
 /** A template as Helm names it, with its line. Only the last place in a chain of includes is at fault. */
 const TEMPLATE_LINE = /(?:^|\(|template: )([^\s():"]+\/templates\/[^\n:"]+):(\d+)/gm;
 const BAD_OUTPUT = /^YAML parse error on ([^\n:]+):/;
+/** Helm quotes all the text that `tpl` was given, and names the cause after it. */
+const TPL_TEXT = /(?<=(?:tpl function execution for|cannot parse template) ")[^"\\]*(?:\\.[^"\\]*)*/g;
+const LONGEST_QUOTE = 120;
 const LONGEST_MESSAGE = 2000;
 
 interface Fault {
@@ -25,11 +28,18 @@ interface Fault {
 
 const UNKNOWN: Fault = { isExact: false, text: '', scope: [] };
 
+/** The start says where, and the end says why. */
+function withoutMiddle(text: string, longest: number): string {
+  return text.length <= longest ? text : `${text.slice(0, longest / 2)} [...] ${text.slice(-longest / 2)}`;
+}
+
 /** Helm's own words, without its log lines and its advice to debug. */
 export function helmMessage(stderr: string): string {
   const start = stderr.search(/^Error: /m);
   const message = start === -1 ? stderr : stderr.slice(start + 'Error: '.length);
-  return message.slice(0, LONGEST_MESSAGE).split('\nUse --debug flag')[0]?.trim() ?? '';
+  const [words = ''] = message.split('\nUse --debug flag');
+  const shortened = words.trim().replace(TPL_TEXT, (text) => withoutMiddle(text, LONGEST_QUOTE));
+  return withoutMiddle(shortened, LONGEST_MESSAGE);
 }
 
 function faultIn(template: string, line: number | undefined, tree: ChartTree, cwd: string): Fault {
@@ -79,6 +89,8 @@ function remedyFor(message: string, fault: Fault): string {
   if (message.startsWith('parse error at')) return "Mend the template's syntax.";
   if (BAD_OUTPUT.test(message))
     return 'The template prints invalid YAML. `helm template --debug` shows what it prints.';
+  if (/requires kubeVersion.* with Kubernetes v[\d.]+-/.test(message))
+    return "This Helm takes the vendor's suffix for a pre-release. If the version is in range, end each bound with -0.";
   if (message.includes('requires kubeVersion')) return 'Choose another version with --kube-version, or in the profile.';
   if (message.includes('unknown flag: --skip-schema-validation'))
     return 'Its schema refers outside the chart, and only Helm 3.16 or later can skip it. Upgrade Helm.';

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
 import type { Copies } from '../../support/scratch.ts';
@@ -6,6 +7,7 @@ import type { Limits } from '../../support/limits.ts';
 import { HELM } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
 import { readHelmOutput, refuseUnknownKinds } from '../objects/read.ts';
+import { ownApiVersions } from './crds.ts';
 import { helmError, outputError } from './errors.ts';
 
 /** Helm reads the value of --values as a line of CSV. */
@@ -42,8 +44,9 @@ export async function renderChart(
   templates?: Set<string | undefined>,
 ): Promise<RenderedObject[]> {
   const chart = release.appVersion ? (await import('./app-version.ts')).asPackaged(release) : release.chart;
+  const apiVersions = uniq([...target.apiVersions, ...ownApiVersions(release, settings.limits)]);
   const run = (folder: string) =>
-    runTool(HELM, templateArguments(folder, release, target, copies), settings, {
+    runTool(HELM, templateArguments(folder, release, { ...target, apiVersions }, copies), settings, {
       env: helmEnvironment(settings.limits),
     });
   const { ok, stdout, stderr } = await (chart.rendersInPlace && chart.home

@@ -11,7 +11,7 @@ const onFreeCore = pLimit(availableParallelism());
 
 let stopped = 0;
 
-/** How many programs this process has stopped at a limit. */
+/** How many programs have been stopped at a limit, or have ended with no word of why. */
 export const programsStopped = () => stopped;
 
 interface ToolOptions extends Pick<RunOptions, 'cwd' | 'env' | 'ownGroup'> {
@@ -26,6 +26,16 @@ function refusal(exceeded: NonNullable<RunResult['exceeded']>, clock: keyof Limi
     memory: ['memory-mib', `took more than ${limits['memory-mib']} MiB of memory`] as const,
   }[exceeded];
   return `${excess}, and was stopped. ${howToRaise(name, limits)}`;
+}
+
+/** A shell reports a child that SIGKILL ended with this status. */
+const KILLED_IN_WRAPPER = 137;
+
+function unexplainedEnd({ ok, ending, stderr }: RunResult, program: string): string | undefined {
+  if (ending === 'SIGKILL' || ending === KILLED_IN_WRAPPER)
+    return 'was killed by SIGKILL, as happens when the machine runs out of memory. Give it more, and run again.';
+  if (typeof ending === 'string') return `was killed by ${ending}. Run again, and check that ${program} works.`;
+  return ok || stderr.trim() ? undefined : `exited with ${ending} and gave no reason. Check that ${program} works.`;
 }
 
 /** Runs Helm or Kustomize on untrusted input, within the limits. */
@@ -46,7 +56,8 @@ export async function runTool(
   const result = await onFreeCore(() => runProgram(program, args, { ...options, ...bounds })).catch((error) => {
     throw new InputError(`Cannot run ${program}: ${messageOf(error)}. Check that it is installed properly.`);
   });
-  if (!result.exceeded) return result;
+  const cause = result.exceeded ? refusal(result.exceeded, clock, limits) : unexplainedEnd(result, program);
+  if (cause === undefined) return result;
   stopped += 1;
-  throw new InputError(`${tool.program} ${args[0]} ${refusal(result.exceeded, clock, limits)}`);
+  throw new InputError(`${tool.program} ${args[0]} ${cause}`);
 }

@@ -1,0 +1,74 @@
+// An install applies crds/ before it asks the cluster for its APIs. `helm template` has to be told of them.
+import type { Chart, ChartTree } from '../../model/chart.ts';
+import { listAt, textAt } from '../../model/fields.ts';
+import type { ChartRelease } from '../../model/release.ts';
+import { asText, valueAt } from '../../support/data.ts';
+import { logLoss } from '../../support/debug.ts';
+import type { Limits } from '../../support/limits.ts';
+import { splitDocuments } from '../../support/yaml/documents.ts';
+import { parseYaml } from '../../support/yaml/parse.ts';
+import { readMetadata } from './metadata.ts';
+
+const CRD_FILE = /^crds\/.*\.(?:ya?ml|json)$/i;
+const GROUP = /\bgroup["']?\s*:\s*["']?([a-z\d-]+\.[a-z\d.-]+)/g;
+const API = /^[\w.-]+\/\w+(?:\/\w+)?$/;
+
+function servedBy(object: unknown): string[] {
+  if (textAt(object, ['kind']) !== 'CustomResourceDefinition') return listAt(object, ['items']).flatMap(servedBy);
+  const [group = '', kind = ''] = [textAt(object, ['spec', 'group']), textAt(object, ['spec', 'names', 'kind'])];
+  const served = listAt(object, ['spec', 'versions']).filter((version) => valueAt(version, ['served']) === true);
+  return [...served.map((version) => textAt(version, ['name'])), textAt(object, ['spec', 'version'])]
+    .flatMap((version) => (version ? [`${group}/${version}`, `${group}/${version}/${kind}`] : []))
+    .filter((api) => API.test(api));
+}
+
+function apisIn(text: string, limits: Limits): string[] {
+  try {
+    return splitDocuments(text, limits).flatMap((document) => servedBy(parseYaml(document.text, undefined, limits)));
+  } catch (error) {
+    return logLoss("a CRD's APIs", error) ?? [];
+  }
+}
+
+function textsOf({ files }: Chart, names: RegExp): string[] {
+  return [...files].filter(([name]) => names.test(name)).map(([, file]) => file.text());
+}
+
+/** CRDs run to megabytes, so only those are parsed whose group a chart that asks for APIs spells out. */
+function readApis(charts: Chart[], limits: Limits): [Chart, string[]][] {
+  const owners = charts.filter(({ files }) => [...files.keys()].some((name) => CRD_FILE.test(name)));
+  const code = owners.length > 0 ? charts.flatMap((chart) => textsOf(chart, /^templates\/|^values\.yaml$/)).join() : '';
+  if (!code.includes('APIVersions')) return [];
+  const isNamed = (text: string) => [...text.matchAll(GROUP)].some(([, group = '']) => code.includes(group));
+  return owners.map((chart) => [
+    chart,
+    textsOf(chart, CRD_FILE)
+      .filter(isNamed)
+      .flatMap((text) => apisIn(text, limits)),
+  ]);
+}
+
+/** As Helm decides it: by the first condition that is a boolean, else by the tags. */
+function isEnabled({ scope }: Chart, release: ChartRelease, limits: Limits): boolean {
+  const above = scope.slice(0, -1);
+  const parent = release.chart.charts.find((chart) => chart.scope.join('/') === above.join('/'));
+  if (scope.length === 0 || !parent) return true;
+  const { dependencies } = readMetadata((name) => ({ text: parent.files.get(name)?.text() ?? '', name }), limits);
+  const use = dependencies.find(({ name, alias }) => (alias || name) === scope.at(-1));
+  const switchesAt = (paths: string[][]) =>
+    paths.map((path) => valueAt(release.values().merged, path)).filter((value) => typeof value === 'boolean');
+  const [condition] = switchesAt(use?.condition.split(',').map((path) => [...above, ...path.trim().split('.')]) ?? []);
+  const tags = switchesAt(use?.at.items('tags').map(({ value }) => ['tags', asText(value)]) ?? []);
+  return (condition ?? (tags.length === 0 || tags.includes(true))) && isEnabled(parent, release, limits);
+}
+
+/** A tree's changed copies share its `charts`. */
+const known = new WeakMap<ChartTree['charts'], [Chart, string[]][]>();
+
+/** The APIs that the crds/ folders of a chart and of its enabled subcharts bring, in both forms that Helm matches. */
+export function ownApiVersions(release: ChartRelease, limits: Limits): string[] {
+  const { charts } = release.chart;
+  const apisByChart = known.get(charts) ?? readApis(charts, limits);
+  known.set(charts, apisByChart);
+  return apisByChart.flatMap(([chart, apis]) => (apis.length > 0 && isEnabled(chart, release, limits) ? apis : []));
+}
