@@ -54,7 +54,32 @@ test.each([
     'a: | # why\r\n   x\r\n   z\r\n\r\nb: 1\r\n',
   ],
   ['an alias is expanded, not followed', 'a: &t [x]\nb: *t\n', [append('b', 'z')], 'a: &t [x]\nb:\n  - x\n  - z\n'],
-  ['an anchor stays', 'a: &t\n  b: 1\nc: *t\n', [remove('a.b')], 'a: &t {}\nc: *t\n'],
+  ['an alias keeps its value', 'a: &t\n  b: 1\nc: *t\n', [remove('a.b')], 'a: &t {}\nc:\n  b: 1\n'],
+  ['an alias outlives its anchor', 'a:\n  b: &t x\nc: [*t]\n', [remove('a.b')], 'a: {}\nc: [x]\n'],
+  ['an alias that is to change alike stays', 'a: &t x\nb: *t\n', [set('a', 'z'), set('b', 'z')], 'a: &t z\nb: *t\n'],
+  [
+    'a merge keeps what it took',
+    'a: &t {k: 1, l: 2}\nb:\n  <<: *t\n',
+    [set('a.k', 3)],
+    'a: &t {k: 3, l: 2}\nb:\n  <<: *t\n  k: 1\n',
+  ],
+  ['a merge gains no key', 'a: &t {k: 1}\nb:\n  <<: *t\n', [set('a.l', 2)], 'a: &t {k: 1, l: 2}\nb:\n  <<:\n    k: 1\n'],
+  ['a comment in an empty list stays', 'a: [\n  # why\n  ]\n', [append('a', 'x')], '# why\na:\n  - x\n'],
+  [
+    'the comments in a deleted entry stay',
+    'a:\n  b: # one\n    # two\n    c: "# no" # three\n  d: 1\n',
+    [remove('a.b')],
+    'a:\n  # one\n  # two\n  # three\n  d: 1\n',
+  ],
+  ['a final text gains no line break', 'a: 1\n# b\nb: |\n  x', [set('c', 2)], 'a: 1\nc: 2\n# b\nb: |\n  x'],
+  ['a new key goes below an example', 'a: {}\n  # b: 1\n# c\n', [set('d', 2)], 'a: {}\n  # b: 1\nd: 2\n# c\n'],
+  ['new lines of text are a literal block', 'a: 1', [set('b', 'x\n z\n')], 'a: 1\nb: |\n  x\n   z\n'],
+  [
+    'a new key with a comment is spaced like its sibling',
+    'a: 1\n\n# b\nb: 2\n',
+    [{ ...set('c', []), comment: ['# why'] }],
+    'a: 1\n\n# b\nb: 2\n\n# why\nc: []\n',
+  ],
   [
     'a merged key is overridden with what it held',
     'a: &t {l: [x]}\nb:\n  <<: *t\n',
@@ -79,16 +104,21 @@ test('an addition is an edit of the line before it, so that it can be a suggesti
 
 describe('on any document', () => {
   const key = fc.constantFrom('a', 'b', 'c', 'on', 'k8s.io/arch', 'two words');
-  const scalar = fc.constantFrom('x', 'no', '', '1.0', 'a: b', 'é, #', 'two\nlines', 7, true, null);
+  const scalar = fc.constantFrom('x', 'no', '', '1.0', 'a: b', 'é, #', 'two\nlines', 'ends\n', 7, true, null);
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof({ maxDepth: 3 }, scalar, fc.array(tie('value'), { maxLength: 3 }), tie('map')),
     map: fc.dictionary(key, tie('value'), { maxKeys: 3, noNullPrototype: true }),
   }));
-  const data = fc.dictionary(key, value, { minKeys: 1, noNullPrototype: true });
+  const plain = fc.dictionary(key, value, { minKeys: 1, noNullPrototype: true });
+  // A collection that occurs twice is written with an anchor and an alias.
+  const data = fc.oneof(
+    plain,
+    plain.map((root) => ({ ...root, again: Object.values(root)[0] })),
+  );
 
   function spell(root, { json, crlf, indent, indentSeq, dice }) {
     if (json) return JSON.stringify(root, null, indent - 2);
-    const document = new Document(root, { version: '1.1', aliasDuplicateObjects: false });
+    const document = new Document(root, { version: '1.1' });
     let turn = 0;
     const roll = () => dice[turn++ % dice.length];
     visit(document, {
@@ -143,6 +173,7 @@ describe('on any document', () => {
       log.log(`${text}\n${JSON.stringify(changes)}\n${result}`);
       expect((how.json ? JSON.parse : parseYaml)(result)).toEqual(wanted);
       expect(parseYaml(withEdits(text, editsOf('f', text, splices)))).toEqual(wanted);
+      expect(result.match(/# note/g)).toEqual(text.match(/# note/g));
       if (how.crlf && text.includes('\r\n')) expect(result).not.toMatch(/[^\r]\n/);
     });
     fc.assert(property, { numRuns: 1000 });

@@ -1,10 +1,15 @@
 import { isMapping, type KeyPath } from '../../data.ts';
 
 /** List indexes are those of the document before any change. */
-export type YamlChange =
-  | { op: 'set'; path: KeyPath; value: unknown }
-  | { op: 'delete'; path: KeyPath }
-  | { op: 'append'; path: KeyPath; items: unknown[] };
+export type YamlChange = (
+  | { op: 'set'; value: unknown }
+  | { op: 'delete' }
+  | { op: 'append'; items: unknown[] }
+) & {
+  path: KeyPath;
+  /** Lines, each with its `#`, to put above the key if it is new. */
+  comment?: string[];
+};
 
 /** Changes gathered by path, so that two of them create a missing parent once. */
 export interface ChangeTree {
@@ -12,20 +17,28 @@ export interface ChangeTree {
   set?: { value: unknown };
   deleted?: boolean;
   appended: unknown[];
+  comment?: string[];
   children: Map<string, ChangeTree>;
 }
 
 const emptyTree = (): ChangeTree => ({ appended: [], children: new Map() });
 
+/** The changes at a path. It is made, without any, if it is not there. */
+export function subtreeAt(root: ChangeTree, path: KeyPath): ChangeTree {
+  let patch = root;
+  for (const key of path.map(String)) {
+    const child = patch.children.get(key) ?? emptyTree();
+    patch.children.set(key, child);
+    patch = child;
+  }
+  return patch;
+}
+
 export function changeTreeOf(changes: YamlChange[]): ChangeTree {
   const root = emptyTree();
   for (const change of changes) {
-    let patch = root;
-    for (const key of change.path.map(String)) {
-      const child = patch.children.get(key) ?? emptyTree();
-      patch.children.set(key, child);
-      patch = child;
-    }
+    const patch = subtreeAt(root, change.path);
+    patch.comment ??= change.comment;
     if (change.op === 'delete') patch.deleted = true;
     else if (change.op === 'set') patch.set = { value: change.value };
     else {

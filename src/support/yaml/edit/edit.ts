@@ -1,18 +1,21 @@
 import {
+  type Alias,
   type Document,
+  isAlias,
   isCollection,
   isMap,
   isNode,
   isPair,
-  isScalar,
   type Pair,
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
 import { valueAt } from '../../data.ts';
 import { parseYamlTree } from '../tree.ts';
+import { exposedAliases } from './aliases.ts';
 import { type ChangeTree, changeTreeOf, creates, patched, type YamlChange } from './changes.ts';
-import { hasEntries, isWritten, Layout, type YamlEntry } from './layout.ts';
+import { keepingComments } from './comments.ts';
+import { hasEntries, isWritten, keyOf, Layout, type YamlEntry } from './layout.ts';
 import type { Splice } from './splices.ts';
 
 type Collection = YAMLMap | YAMLSeq;
@@ -23,10 +26,11 @@ const BLANK_OR_COMMENT = /[ \t]*(?:#.*)?(?=[\r\n])/y;
 const cut = (start: number, end: number): Splice => ({ start, end, text: '' });
 const insert = (offset: number, text: string): Splice => ({ start: offset, end: offset, text });
 
-/** Turns changes to one YAML or JSON document into splices that leave every other byte alone. */
+/** Turns changes to one YAML or JSON document into splices that leave every other value, and every comment, alone. */
 export class YamlEditor {
   private readonly tree: Document.Parsed;
   private readonly layout: Layout;
+  private aliases = new Map<Alias, unknown>();
 
   constructor(text: string, { tree } = parseYamlTree(text)) {
     this.tree = tree;
@@ -36,9 +40,10 @@ export class YamlEditor {
   splices(changes: YamlChange[]): Splice[] {
     const patch = changeTreeOf(changes);
     const root = this.tree.contents;
-    if (isWritten(root)) return this.patchEntry(root, patch, false);
+    if (/[\s[,]&\w/.test(this.layout.text)) this.aliases = exposedAliases(this.tree, patch);
+    if (isWritten(root)) return keepingComments(this.patchEntry(root, patch, false), this.layout);
     const value = patched(undefined, patch);
-    return hasEntries(value) ? [this.layout.blockBelow(this.layout.text.length, value, 0)] : [];
+    return hasEntries(value) ? [this.layout.blockBelow(this.layout.text.length, value, 0, patch)] : [];
   }
 
   private patchEntry(entry: YamlEntry, patch: ChangeTree, inFlow: boolean): Splice[] {
@@ -49,8 +54,9 @@ export class YamlEditor {
     }
     const before = this.valueOf(node);
     const after = patched(before, patch);
-    if (JSON.stringify(before) === JSON.stringify(after)) return [];
-    if (isPair(entry)) return this.replaceValue(entry, after, inFlow);
+    const untouched = isAlias(node) && this.aliases.has(node) ? this.aliases.get(node) : before;
+    if (JSON.stringify(untouched) === JSON.stringify(after)) return [];
+    if (isPair(entry)) return this.replaceValue(entry, after, inFlow, patch);
     return [{ start: this.layout.start(entry), end: this.layout.end(entry), text: this.layout.inline(after, entry) }];
   }
 
@@ -81,7 +87,7 @@ export class YamlEditor {
     return [
       ...inner,
       ...(inFlow ? this.cutFromFlow(entries, gone, last) : this.cutFromBlock(node, gone)),
-      ...(hasEntries(added) ? [inFlow ? this.addToFlow(last, added) : this.addToBlock(node, last, added)] : []),
+      ...(hasEntries(added) ? [inFlow ? this.addToFlow(last, added) : this.addToBlock(node, last, added, patch)] : []),
     ];
   }
 
@@ -92,7 +98,7 @@ export class YamlEditor {
     return Object.fromEntries(fresh.map(([key, child]) => [key, patched(valueAt(inherited, [key]), child)]));
   }
 
-  private replaceValue(pair: Pair, value: unknown, inFlow: boolean): Splice[] {
+  private replaceValue(pair: Pair, value: unknown, inFlow: boolean, patch: ChangeTree): Splice[] {
     const { layout } = this;
     const start = layout.valueStart(pair);
     const end = layout.end(pair);
@@ -100,14 +106,15 @@ export class YamlEditor {
     const asBlock = !inFlow && hasEntries(value);
     const isOldBlock = isCollection(old) && !old.flow && !inFlow;
     const inLiteral = layout.inLiteral(value, old);
-    if (inLiteral) return [inLiteral];
+    if (inLiteral) return inLiteral;
     if (old && !isOldBlock && !asBlock) return [{ start: layout.start(old), end, text: layout.inline(value, old) }];
     if (!asBlock) {
       const colon = layout.text.slice(layout.start(pair), start).includes(':') ? '' : ':';
       const removal = isOldBlock ? this.cutFromBlock(old, old.items as YamlEntry[]) : [];
       return [insert(start, `${colon} ${layout.inline(value)}`), ...removal];
     }
-    const block = layout.blockBelow(isOldBlock ? start : end, value, layout.column(layout.start(pair)) + layout.indent);
+    const column = layout.column(layout.start(pair)) + layout.indent;
+    const block = layout.blockBelow(isOldBlock ? start : end, value, column, patch);
     return [...(isOldBlock ? this.cutFromBlock(old, old.items as YamlEntry[]) : [cut(start, end)]), block];
   }
 
@@ -141,9 +148,15 @@ export class YamlEditor {
     return [cut(dangling, atLineEnd ? dangling + 1 : (layout.after(SPACES, dangling + 1) ?? dangling)), ...splices];
   }
 
-  private addToBlock(node: Collection, last: YamlEntry, added: object): Splice {
+  private addToBlock(node: Collection, last: YamlEntry, added: object, patch: ChangeTree): Splice {
     const { layout } = this;
-    return layout.blockBelow(layout.end(last), added, layout.column(this.blockStart(node, last)));
+    const start = this.blockStart(node, last);
+    const column = layout.column(start);
+    if (isMap(node) && layout.endsInOpenText(last) && layout.startsLine(start))
+      return layout.blockAbove(start, added, column, patch);
+    const isCommented = [...patch.children.values()].some(({ comment }) => comment);
+    const isSpaced = isCommented && layout.followsBlankLine(start);
+    return layout.blockBelow(layout.endOfRemarks(last, column), added, column, patch, isSpaced);
   }
 
   private addToFlow(last: YamlEntry, added: object): Splice {
@@ -161,10 +174,4 @@ export class YamlEditor {
   private valueOf(node: unknown): unknown {
     return isNode(node) ? node.toJS(this.tree) : undefined;
   }
-}
-
-function keyOf(entry: YamlEntry): string {
-  const key = isPair(entry) ? entry.key : undefined;
-  if (!isScalar(key)) return '';
-  return typeof key.value === 'symbol' ? '<<' : String(key.value);
 }

@@ -1,11 +1,15 @@
 import { isCollection, isNode, isPair, isScalar, type Node, type Pair, stringify } from 'yaml';
 import { isMapping } from '../../data.ts';
+import type { ChangeTree } from './changes.ts';
 import type { Splice } from './splices.ts';
 
 /** An entry of a mapping, or an item of a list. */
 export type YamlEntry = Pair | Node;
 
 const COLON = /\s*:(?:[ \t]+[&!]\S*)*/y;
+/** A text that a literal block holds as it is. */
+const PLAIN_LINES = /^(?! )(?:[ -~]*[!-~]\n)+$/;
+const HEADER = /\|[-+\d]*/y;
 const COMMA = /(?:\s|#.*)*,/y;
 
 /** Where the nodes of one document lie in its text, and how that text spells new ones. */
@@ -92,7 +96,7 @@ export class Layout {
   }
 
   /** Puts a text in place of the lines of `like`, if that is a literal block that can hold it. */
-  inLiteral(value: unknown, like: unknown): Splice | undefined {
+  inLiteral(value: unknown, like: unknown): Splice[] | undefined {
     if (!isScalar(like) || like.type !== 'BLOCK_LITERAL' || typeof value !== 'string' || !/^\S/.test(value))
       return undefined;
     const start = this.nextLineStart(this.start(like));
@@ -100,7 +104,10 @@ export class Layout {
     const indent = /^ +(?=\S)/.exec(old)?.[0];
     if (indent === undefined) return undefined;
     const lines = value.trimEnd().split('\n');
-    return { start, end: start + old.length, text: lines.map((line) => line && indent + line).join(this.lineBreak) };
+    const body = { start, end: start + old.length, text: lines.map((line) => line && indent + line).join(this.lineBreak) };
+    if (value.endsWith('\n') === String(like.value).endsWith('\n')) return [body];
+    const header = this.start(like);
+    return [{ start: header, end: this.after(HEADER, header) ?? header, text: value.endsWith('\n') ? '|' : '|-' }, body];
   }
 
   inlineEntries(collection: object): string[] {
@@ -109,24 +116,66 @@ export class Layout {
     );
   }
 
-  /** Puts a collection, in block style, below the line that holds `offset`. */
-  blockBelow(offset: number, collection: object, column: number): Splice {
-    const start = this.nextLineStart(offset);
-    const lines = this.blockLines(collection).map((line) => ' '.repeat(column) + line);
-    const isLineOpen = start > 0 && this.text[start - 1] !== '\n';
-    return { start, end: start, text: (isLineOpen ? ['', ...lines] : [...lines, '']).join(this.lineBreak) };
+  /** Whether the entry ends the text in a block scalar with no final line break, to which a new line would add one. */
+  endsInOpenText(entry: YamlEntry): boolean {
+    const node = isPair(entry) ? entry.value : entry;
+    if (isCollection(node)) return !node.flow && this.endsInOpenText(node.items.at(-1) as YamlEntry);
+    const isBlock = isScalar(node) && (node.type === 'BLOCK_LITERAL' || node.type === 'BLOCK_FOLDED');
+    return isBlock && this.end(node) === this.text.length;
   }
 
-  private blockLines(collection: object): string[] {
-    return Object.entries(collection).flatMap(([key, item]) => {
+  /** Past the comments that follow an entry and are indented under it, such as an example of its content. */
+  endOfRemarks(entry: YamlEntry, column: number): number {
+    const end = this.end(entry);
+    const remarks = new RegExp(String.raw`[^\n]*(?:\n {${column + 1},}#[^\n]*)+`, 'y');
+    return this.after(remarks, end) ?? end;
+  }
+
+  /** The start of the line that holds `offset`, or of the comments just above it. */
+  startOfComments(offset: number): number {
+    const indent = ' '.repeat(this.column(offset));
+    let start = this.lineStart(offset);
+    while (start > 0 && this.text.startsWith(`${indent}#`, this.lineStart(start - 1))) start = this.lineStart(start - 1);
+    return start;
+  }
+
+  followsBlankLine(offset: number): boolean {
+    const start = this.startOfComments(offset);
+    return start > 0 && this.text.slice(this.lineStart(start - 1), start).trim() === '';
+  }
+
+  /** Puts a collection, in block style, below the line that holds `offset`. `patch` has the comments for its keys. */
+  blockBelow(offset: number, collection: object, column: number, patch?: ChangeTree, isSpaced = false): Splice {
+    const start = this.nextLineStart(offset);
+    const lines = [...(isSpaced ? [''] : []), ...indented(this.blockLines(collection, patch), column)];
+    const isLineOpen = start > 0 && this.text[start - 1] !== '\n';
+    const staysOpen = isLineOpen && !lines.some((line) => line.endsWith(' |'));
+    return { start, end: start, text: [...(isLineOpen ? [''] : []), ...lines, ...(staysOpen ? [] : [''])].join(this.lineBreak) };
+  }
+
+  /** Puts it above the entry that starts at `offset`, and above that entry's comments unless they head the text. */
+  blockAbove(offset: number, collection: object, column: number, patch?: ChangeTree): Splice {
+    const start = this.startOfComments(offset) || this.lineStart(offset);
+    const lines = indented(this.blockLines(collection, patch), column);
+    return { start, end: start, text: [...lines, ''].join(this.lineBreak) };
+  }
+
+  private blockLines(collection: object, patch?: ChangeTree): string[] {
+    return Object.entries(collection).flatMap(([key, item]: [string, unknown]) => {
       const lead = Array.isArray(collection) ? '-' : `${this.inline(key)}:`;
-      if (!hasEntries(item)) return [`${lead} ${this.inline(item)}`];
-      const lines = this.blockLines(item);
+      const own = patch?.children.get(key);
+      const comment = own?.comment ?? [];
+      if (typeof item === 'string' && PLAIN_LINES.test(item))
+        return [...comment, `${lead} |`, ...indented(item.trimEnd().split('\n'), this.indent)];
+      if (!hasEntries(item)) return [...comment, `${lead} ${this.inline(item)}`];
+      const lines = this.blockLines(item, own);
       if (lead === '-') return lines.map((line, index) => (index === 0 ? '- ' : '  ') + line);
-      return [lead, ...lines.map((line) => ' '.repeat(this.indent) + line)];
+      return [...comment, lead, ...indented(lines, this.indent)];
     });
   }
 }
+
+const indented = (lines: string[], by: number) => lines.map((line) => ' '.repeat(by) + line);
 
 /** False for the value of `key:`, which takes no room. */
 export function isWritten(node: unknown): node is Node {
@@ -146,4 +195,10 @@ function isPlain(text: string): boolean {
 export function extendedText(text: unknown, addition: unknown): string {
   const kept = typeof text === 'string' && text.trim() ? `${text.trimEnd()}\n` : '';
   return kept + stringify(addition, { version: '1.1' });
+}
+
+export function keyOf(entry: YamlEntry): string {
+  const key = isPair(entry) ? entry.key : undefined;
+  if (!isScalar(key)) return '';
+  return typeof key.value === 'symbol' ? '<<' : String(key.value);
 }
