@@ -5,11 +5,12 @@ import type { Remedy } from '../model/rule.ts';
 import type { Probes } from '../probe/placement/types.ts';
 import { groupBy } from '../support/data.ts';
 import { startsWithKeys } from '../support/keys.ts';
+import { kustomizationFixer } from './fixers/kustomization.ts';
 import { manifestFixer } from './fixers/manifest.ts';
 import { valuesFixer } from './fixers/values.ts';
-import { editsFor } from './proposals/edits.ts';
-import type { Fixer, FixProposal, NoFixReason, OptionsOf } from './proposals/types.ts';
-import { NO_FIX, partProfiles } from './proposals/proposal.ts';
+import { editsFor, fileOf } from './proposals/edits.ts';
+import type { Fixer, FixProposal, FixScope, NoFixReason, OptionsOf } from './proposals/types.ts';
+import { editsTemplate, NO_FIX, partProfiles } from './proposals/proposal.ts';
 import { searchFixes, type FixOutcomes } from './verify/rounds.ts';
 
 /** Whether the remedy would give the corrected field the corrected value, alone or in a list. */
@@ -30,19 +31,31 @@ function spellingFirst(optionsOf: OptionsOf, diagnostics: Diagnostic[]): Options
 }
 
 /** Their proposals are tried in this order. */
-const FIXERS: Fixer[] = [valuesFixer, manifestFixer];
+const FIXERS: Fixer[] = [valuesFixer, manifestFixer, kustomizationFixer];
 
 const UNVERIFIABLE: NoFixReason = { reason: 'none can be verified until every scenario renders' };
 
-/** Looks for a proposal for each diagnostic. */
-export async function findFixes(analysis: Analysis, probes: Probes, context: Context): Promise<FixOutcomes> {
+function withinScope(option: FixProposal | NoFixReason, { into }: FixScope): FixProposal | NoFixReason {
+  const isOutside = into !== undefined && 'id' in option && option.changes.some((own) => fileOf(own).path !== into);
+  return isOutside ? { reason: "it takes more than a change to a chart's values" } : option;
+}
+
+/** Looks for a proposal for each diagnostic. A template is changed only for those that nothing else clears. */
+export async function findFixes(
+  analysis: Analysis,
+  probes: Probes,
+  context: Context,
+  scope: FixScope = {},
+): Promise<FixOutcomes> {
   const { diagnostics, failures } = analysis;
-  const wanted = diagnostics.filter(wantsFix);
+  const wanted = diagnostics.filter((own) => wantsFix(own) && (!scope.onlyErrors || own.level === 'error'));
   if (wanted.length === 0 || failures.length > 0)
     return new Map(wanted.map((diagnostic) => [diagnostic, UNVERIFIABLE]));
-  const fixers = FIXERS.map((fixer) => fixer(wanted, probes));
-  const optionsOf: OptionsOf = (diagnostic) => fixers.flatMap((propose) => propose(diagnostic));
-  return searchFixes(analysis, wanted, spellingFirst(optionsOf, wanted), context);
+  const fixers = FIXERS.map((fixer) => fixer(wanted, probes, scope));
+  const optionsOf: OptionsOf = (diagnostic) =>
+    fixers.flatMap((propose) => propose(diagnostic)).map((option) => withinScope(option, scope));
+  const outcomes = await searchFixes(analysis, wanted, spellingFirst(optionsOf, wanted), context);
+  return outcomes;
 }
 
 /** Advice must not ask for the change that was just refused. */
@@ -53,11 +66,15 @@ function adviceDespite({ isHarmful, profile }: NoFixReason, diagnostic: Diagnost
 
 /** Gives each diagnostic its verified fix, or says why there is none. */
 export function attachFixes(analysis: Analysis, outcomes: FixOutcomes, cwd: string): Analysis {
-  const fixOf = memoize(({ description, changes }: FixProposal) => ({ description, edits: editsFor(changes, cwd) }));
+  const fixOf = memoize(({ description, remark, safe, changes }: FixProposal) => ({
+    description: remark ? `${description}. ${remark}` : description,
+    safe,
+    edits: editsFor(changes, cwd),
+  }));
   const answered = (diagnostic: Diagnostic): Diagnostic => {
     const answer = outcomes.get(diagnostic);
     if (!answer) return diagnostic;
-    if ('id' in answer) return { ...diagnostic, fix: fixOf(answer) };
+    if ('id' in answer) return { ...diagnostic, fix: fixOf(answer), fixInTemplate: editsTemplate(answer) };
     return {
       ...diagnostic,
       details: [...diagnostic.details, `${NO_FIX} ${answer.reason}.`],

@@ -36,6 +36,8 @@ export interface Diagnostic extends RuleResult {
   related?: RelatedLocation[];
   origin?: Origin;
   fix?: Fix;
+  /** Its fix changes a template, so it is of no use to whoever only installs the chart. */
+  fixInTemplate?: boolean;
 }
 
 /** Where one workload can run on one profile in one scenario. */

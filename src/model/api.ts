@@ -88,6 +88,8 @@ export interface Edit {
 
 export interface Fix {
   description: string;
+  /** False where it weakens or replaces what the author asked for. `arch-lint fix` then needs `--unsafe`. */
+  safe: boolean;
   edits: Edit[];
 }
 

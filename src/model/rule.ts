@@ -12,6 +12,8 @@ export const RULE_TRAITS = [
   'once-per-source',
   // Its remedies correct a misspelt value, and are tried before another rule's for the same field.
   'corrects-spelling',
+  // Its finding only delays a start, so the fix of an error may bring it.
+  'only-delays',
   // A source that has its finding shows as not checked.
   'leaves-unchecked',
 ] as const;
@@ -69,10 +71,14 @@ export interface RuleResult {
 }
 
 /** Paths are keys into the object. The fix stage finds the values behind a remedy, and tries it. */
-export type Remedy =
+export type Remedy = (
   | { action: 'remove'; path: KeyPath }
   | { action: 'set'; path: KeyPath; value: unknown }
   | { action: 'tolerate'; tolerations: Mapping[] }
-  | { action: 'select'; labels: Record<string, string> };
+  | { action: 'select'; labels: Record<string, string> }
+) & {
+  /** It weakens or replaces what the author asked for. */
+  unsafe?: boolean;
+};
 
 export type PlacementResult = Pick<Placement, 'pools' | 'replicas' | 'verdict'>;

@@ -5,7 +5,7 @@ import { plainLine, plainText } from './escape.ts';
 import { type Entry, fold, remarksOf } from './fold.ts';
 import { repositoryPath } from './repository-path.ts';
 import type { Outcome } from './types.ts';
-import { placedMessage, shorten, summaryLine } from './wording.ts';
+import { fixLabel, placedMessage, shorten, summaryLine } from './wording.ts';
 
 /** The runner keeps this many of each level from one step, and drops the rest without a word. */
 const MOST_OF_A_LEVEL = 10;
@@ -26,7 +26,7 @@ export function annotation(level: Level, title: string, message: string, locatio
 }
 
 function messageOfEntry(entry: Entry): string {
-  const fixes = entry.fixes.slice(0, 3).map(({ description }) => `Verified fix: ${description}`);
+  const fixes = entry.fixes.slice(0, 3).map((fix) => `${fixLabel(fix)}: ${fix.description}`);
   return [entry.headline, ...remarksOf(entry), ...fixes].join('\n');
 }
 

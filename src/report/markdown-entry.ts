@@ -5,7 +5,7 @@ import { fenced, markdownText, plainText } from './escape.ts';
 import { diffLines, type LineReader } from './excerpt.ts';
 import type { Entry } from './fold.ts';
 import type { DetailedFinding } from './types.ts';
-import { firstLine, shorten } from './wording.ts';
+import { firstLine, fixLabel, shorten } from './wording.ts';
 
 export const ICONS: Record<Level, string> = { error: '❌', warning: '⚠️', notice: 'ℹ️' };
 
@@ -49,10 +49,10 @@ function excerpt({ location, label }: DetailedFinding, { linesOf }: Page): strin
   return source ? [codeBlock('yaml', [label ? `${source}  # ← ${label}` : source])] : [];
 }
 
-function fixBlocks({ description, edits }: Fix, page: Page): string[] {
+function fixBlocks(fix: Fix, page: Page): string[] {
   return [
-    `**Verified fix:** ${inline(description)}`,
-    ...edits.flatMap((edit) => [place(edit, page), codeBlock('diff', diffLines(edit, page.linesOf))]),
+    `**${fixLabel(fix)}:** ${inline(fix.description)}`,
+    ...fix.edits.flatMap((edit) => [place(edit, page), codeBlock('diff', diffLines(edit, page.linesOf))]),
   ];
 }
 

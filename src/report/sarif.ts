@@ -52,12 +52,12 @@ function replacement({ line, endLine, text }: Edit): Sarif.Replacement {
   return { deletedRegion: { startLine: line, endLine }, insertedContent: { text } };
 }
 
-function sarifFix({ description, edits }: Fix, uriOf: UriOf): Sarif.Fix {
+function sarifFix({ description, safe, edits }: Fix, uriOf: UriOf): Sarif.Fix {
   const artifactChanges = [...groupBy(edits, ({ file }) => file)].map(([file, own]) => ({
     artifactLocation: { uri: uriOf(file) },
     replacements: own.map(replacement),
   }));
-  return { description: message(description), artifactChanges };
+  return { description: message(safe ? description : `Unsafe: ${description}`), artifactChanges };
 }
 
 function result(finding: DetailedFinding, hash: string, uriOf: UriOf): Sarif.Result {

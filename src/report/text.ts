@@ -45,10 +45,11 @@ function explanation(entry: Entry, page: Page): string[] {
   ];
 }
 
-function fixLines({ description, edits }: Fix, { paint, linesOf }: Page): string[] {
+function fixLines({ description, safe, edits }: Fix, { paint, linesOf }: Page): string[] {
+  const label = safe ? paint('fix, verified:', 'bold', 'green') : paint('fix, verified but unsafe:', 'bold', 'yellow');
   const painted = (line: string) => paint(quote(line), line[0] === '+' ? 'green' : line[0] === '-' ? 'red' : 'dim');
   return [
-    `${paint('fix, verified:', 'bold', 'green')} ${plainLine(description)}`,
+    `${label} ${plainLine(description)}`,
     ...edits.flatMap((edit) => [
       `  ${paint('-->', 'blue')} ${plainLine(formatLocation(edit))}`,
       ...diffLines(edit, linesOf).map((line) => `   ${painted(line)}`),

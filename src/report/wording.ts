@@ -1,4 +1,4 @@
-import type { Failure, Note, ObjectReference } from '../model/api.ts';
+import type { Failure, Fix, Note, ObjectReference } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
@@ -80,4 +80,9 @@ export function rulePage({ id, title, level, description, advice }: Rule): strin
   const summary = `${title.replace(/\.$/, '')}. Level: ${level}.`;
   const paragraphs = [`### ${id}`, summary, description, advice && `What to do: ${advice}`];
   return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** What stands before a fix's description. */
+export function fixLabel({ safe }: Fix): string {
+  return safe ? 'Verified fix' : 'Unsafe fix (verified, but it weakens what was asked for)';
 }

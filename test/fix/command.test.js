@@ -65,7 +65,7 @@ test('a UTF-16 manifest of several documents is fixed in place, but for the igno
   const config = { ignore: [{ workload: 'b', reason: 'for another cluster' }] };
   const folder = project({ 'cluster.yaml': ARM, 'app.yaml': bytesOf(pinned), '.arch-lint.yaml': config });
   expect(await fix(folder, 'app.yaml')).toMatchObject({ status: 0 });
-  expect(readFileSync(folder.path('app.yaml'))).toEqual(bytesOf(''));
+  expect(readFileSync(folder.path('app.yaml'))).toEqual(bytesOf('  # old\n'));
 });
 
 test('a values file that two charts share is not changed to the harm of one', async () => {

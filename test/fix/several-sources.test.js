@@ -44,9 +44,19 @@ test('a chart and its local dependency are each fixed on their own, and both pas
   expect((await check()).status).toBe(0);
 });
 
-test("a known gap: a dependency's fix is written without being tried on its parent, which it may break", async () => {
+test.each([
+  ['named too', ['parent', 'child']],
+  ['not named', ['child']],
+])("a dependency's fix is withheld if it breaks a parent that is %s", async (_, paths) => {
   const refusing = '{{ if .Values.child.tolerations }}{{ fail "no tolerations" }}{{ end }}';
-  const { status, read, check } = await fix({ ...chart('child'), ...parent(refusing) }, 'parent', 'child');
-  expect([status, read('child/values.yaml')]).toEqual([1, FIXED]);
-  expect(await check()).toMatchObject({ status: 2, stderr: expect.stringContaining('no tolerations') });
+  const { status, stdout, read, check } = await fix({ ...chart('child'), ...parent(refusing) }, ...paths);
+  expect([status, read('child/values.yaml')]).toEqual([1, { tolerations: [] }]);
+  expect(stdout).toMatch(/parent reads the same file, and there the source would no longer render/);
+  expect((await check()).status).toBe(1);
+});
+
+test('a neighbour whose dependency is missing does not hold up the values file that it shares', async () => {
+  const files = { ...chart('sound'), ...parent(), 'mine.yaml': { x: 1 } };
+  const { status, read } = await fix(files, 'sound', 'parent', '-f', 'mine.yaml');
+  expect([status, read('mine.yaml')]).toEqual([2, { x: 1, ...FIXED }]);
 });

@@ -63,7 +63,12 @@ test.each([
     [set('a.k', 3)],
     'a: &t {k: 3, l: 2}\nb:\n  <<: *t\n  k: 1\n',
   ],
-  ['a merge gains no key', 'a: &t {k: 1}\nb:\n  <<: *t\n', [set('a.l', 2)], 'a: &t {k: 1, l: 2}\nb:\n  <<:\n    k: 1\n'],
+  [
+    'a merge gains no key',
+    'a: &t {k: 1}\nb:\n  <<: *t\n',
+    [set('a.l', 2)],
+    'a: &t {k: 1, l: 2}\nb:\n  <<:\n    k: 1\n',
+  ],
   ['a comment in an empty list stays', 'a: [\n  # why\n  ]\n', [append('a', 'x')], '# why\na:\n  - x\n'],
   [
     'the comments in a deleted entry stay',

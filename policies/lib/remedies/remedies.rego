@@ -15,6 +15,10 @@ tolerate(tolerations) := {"action": "tolerate", "tolerations": tolerations}
 select_nodes(node_labels) := {"action": "select", "labels": node_labels}
 
 # METADATA
+# description: Marks a remedy that weakens or replaces what the author asked for, so that it needs their consent.
+unsafe(remedy) := object.union(remedy, {"unsafe": true})
+
+# METADATA
 # description: Sets one field below these keys into the pod's spec.
 set_in_spec(keys, field, value) := set_field(pod.path_to(array.concat(keys, [field])), value)
 

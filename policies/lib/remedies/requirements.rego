@@ -3,6 +3,7 @@ package archlint.lib.remedies
 import data.archlint.lib.fields
 import data.archlint.lib.filters
 import data.archlint.lib.labels
+import data.archlint.lib.nodes
 import data.archlint.lib.pod
 import data.archlint.lib.selection
 
@@ -30,7 +31,7 @@ accept_value(requirement, value) := [set_field(pod.path_to(requirement.path), va
 # description: Remedies for a pod that selects no pool. Corrected values come before removals.
 for_selector := distinct(array.flatten(array.concat(corrections, removals))) if {
 	corrections := [accept_value(miss.requirement, meant_value(miss)) | some miss in filters.unmet_requirements]
-	removals := [drop_requirement(miss.requirement) |
+	removals := [_give_up(miss.requirement) |
 		some miss in filters.unmet_requirements
 		miss.requirement.key != labels.os
 	]
@@ -44,6 +45,14 @@ meant_value(miss) := value if {
 	some selected in miss.requirement.values
 	_same_meaning(selected, value)
 }
+
+# A label that some node has only clashes with another. One that none has may be what keeps the pod off unfit nodes.
+_give_up(requirement) := drop_requirement(requirement) if {
+	requirement.key == labels.arch
+} else := drop_requirement(requirement) if {
+	some node in nodes.kinds
+	selection.selects(node, [[requirement]])
+} else := [unsafe(remedy) | some remedy in drop_requirement(requirement)]
 
 _same_meaning(a, b) if lower(a) == lower(b)
 

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
@@ -38,6 +38,17 @@ export function rewritesOf(texts: Texts, cwd: string, roots: string[], since: nu
   });
 }
 
+function assertWritable(file: string): void {
+  const status = statSync(file, { throwIfNoEntry: false });
+  let folder = path.dirname(file);
+  while (!existsSync(folder)) folder = path.dirname(folder);
+  accessSync(folder, constants.W_OK);
+  if (!status) return;
+  // The system lets root write any file.
+  if ((status.mode & 0o222) === 0) throw new Error('it is read-only');
+  accessSync(file, constants.W_OK);
+}
+
 /** The fixes were verified together, so no file is written unless all can be. */
 export function writeAll(rewrites: Rewrite[]): void {
   const onEach = (action: (rewrite: Rewrite) => void) => {
@@ -51,11 +62,12 @@ export function writeAll(rewrites: Rewrite[]): void {
       }
     }
   };
-  onEach(({ file, before }) => {
-    accessSync(path.dirname(realPath(file)), constants.W_OK);
-    if (before !== undefined) accessSync(file, constants.W_OK);
+  onEach(({ file }) => assertWritable(realPath(file)));
+  onEach(({ file, bytes }) => {
+    // A new file in its place would part it from its other names.
+    const isHardLinked = (statSync(file, { throwIfNoEntry: false })?.nlink ?? 1) > 1;
+    (isHardLinked ? writeFileSync : writeAtomically)(file, bytes);
   });
-  onEach(({ file, bytes }) => writeAtomically(file, bytes));
 }
 
 /** A patch that `git apply` takes. */

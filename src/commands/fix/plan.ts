@@ -1,11 +1,14 @@
 import type { Context } from '../../analysis/analyze.ts';
+import { fileOf, textsAfter } from '../../fix/proposals/edits.ts';
+import { joinIntents } from '../../fix/proposals/intent.ts';
+import { describeChanges } from '../../fix/proposals/proposal.ts';
+import type { FixGroup, FixProposal, FixScope, Intent } from '../../fix/proposals/types.ts';
 import { attachFixes } from '../../fix/search.ts';
-import { textsAfter } from '../../fix/proposals/edits.ts';
-import type { FixGroup, FixProposal } from '../../fix/proposals/types.ts';
-import { groupsFrom, independent, tryTogether, type FixOutcomes } from '../../fix/verify/rounds.ts';
+import { type FixOutcomes, groupsFrom, independent, tryTogether } from '../../fix/verify/rounds.ts';
 import { analyzeWith } from '../../fix/verify/trial.ts';
 import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import type { OpenSource } from '../../model/release.ts';
+import { groupBy } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
 import { decodeForEditing } from '../../support/text.ts';
 import { locateAndFix } from '../run/locate-and-fix.ts';
@@ -13,28 +16,39 @@ import { locateAndFix } from '../run/locate-and-fix.ts';
 /** One fix may open the way to another, and an object takes one fix a pass. */
 const MAX_PASSES = 20;
 
+/** What a fix does to one file. */
 export interface Step {
   /** Absolute. */
-  files: string[];
+  file: string;
   description: string;
 }
 
-/** The files as they would be written, and the constraints that pods are meant to lose by them. */
-export interface Draft {
-  texts: Texts;
-  removedConstraints: string[];
-}
-
 export interface Plan {
-  /** With the changes for earlier sources. */
-  draft: Draft;
+  /** The files as they would be written, with the changes for earlier sources. */
+  texts: Texts;
   steps: Step[];
-  /** The source once the draft is written. */
+  /** The source once they are written. */
   left: Analysis;
 }
 
-/** Says whether other sources can live with these files. */
-export type OtherSourcesCheck = (draft: Draft) => Promise<boolean>;
+/** Says what another source would suffer if the files went from one state to the other. */
+export type Objection = (before: Texts, after: Texts, intent: Intent) => Promise<string | undefined>;
+
+export interface PlanOptions {
+  unsafe?: boolean;
+  scope?: FixScope;
+  objection?: Objection;
+}
+
+const withChanges = (texts: Texts, groups: FixGroup[]): Texts =>
+  new Map([...texts, ...textsAfter(groups.flatMap(({ proposal }) => proposal.changes))]);
+
+function stepsOf({ changes, remark }: FixProposal): Step[] {
+  return [...groupBy(changes, (change) => fileOf(change).path ?? '')].map(([file, own]) => ({
+    file,
+    description: [describeChanges(own), remark].filter(Boolean).join('. '),
+  }));
+}
 
 /** Each proposal holds alone. Of those that do not hold together, the rest wait for the next pass. */
 async function combine(analysis: Analysis, groups: FixGroup[], context: Context): Promise<FixGroup[]> {
@@ -44,38 +58,41 @@ async function combine(analysis: Analysis, groups: FixGroup[], context: Context)
   return combine(analysis, groups.slice(0, groups.length >> 1), context);
 }
 
-function verified(outcomes: FixOutcomes): FixGroup[] {
+/** The groups to write in this pass. One that harms another source is withdrawn from `outcomes`. */
+async function choose(
+  analysis: Analysis,
+  outcomes: FixOutcomes,
+  texts: Texts,
+  options: PlanOptions,
+  context: Context,
+): Promise<FixGroup[]> {
   const wishes = [...outcomes].filter((answer): answer is [Diagnostic, FixProposal] => 'id' in answer[1]);
-  return independent(groupsFrom(wishes));
+  const allowed = groupsFrom(wishes).filter(({ proposal }) => proposal.safe || options.unsafe);
+  const groups = await combine(analysis, independent(allowed), context);
+  const objectionTo = (own: FixGroup[]) =>
+    options.objection?.(texts, withChanges(texts, own), joinIntents(own.map(({ proposal }) => proposal.intent)));
+  if (groups.length === 0 || !(await objectionTo(groups))) return groups;
+  for (const group of groups) {
+    const reason = await objectionTo([group]);
+    if (!reason) return [group];
+    for (const diagnostic of group.diagnostics) outcomes.set(diagnostic, { reason });
+  }
+  return choose(analysis, outcomes, texts, options, context);
 }
 
-async function pass(source: OpenSource, { texts, removedConstraints }: Draft, context: Context): Promise<Plan> {
-  const { located, outcomes } = await locateAndFix(await analyzeWith(source, texts, context), context);
-  const proposals = (await combine(located, verified(outcomes), context)).map(({ proposal }) => proposal);
-  return {
-    draft: {
-      texts: new Map([...texts, ...textsAfter(proposals.flatMap(({ changes }) => changes))]),
-      removedConstraints: removedConstraints.concat(proposals.flatMap((proposal) => proposal.removedConstraints)),
-    },
-    steps: proposals.map(({ description, changes }) => ({
-      description,
-      files: changes.flatMap(({ document }) => document.file.path ?? []),
-    })),
-    left: attachFixes(located, outcomes, context.settings.cwd),
-  };
-}
-
-/** Fixes a source in memory, on top of `draft`, until nothing is left that has a verified fix. */
-export async function planFixes(open: OpenSource, draft: Draft, suitsOthers: OtherSourcesCheck, context: Context) {
+/** Fixes a source in memory, on top of `start`, until nothing is left that has a verified fix. */
+export async function planFixes(open: OpenSource, start: Texts, options: PlanOptions, context: Context): Promise<Plan> {
   // A manifest is edited as it is spelled, even where a check reads it more leniently.
   const spelled =
     open.kind === 'manifest' ? [[open.path, decodeForEditing(open.files.read(open.path)).text] as const] : [];
   const source = { ...open, files: open.files.with(new Map(spelled)) };
-  let done: Omit<Plan, 'left'> = { draft, steps: [] };
+  const steps: Step[] = [];
+  let texts = start;
   for (let passes = 1; ; passes++) {
-    const next = await pass(source, done.draft, context);
-    if (next.steps.length === 0 || passes === MAX_PASSES || !(await suitsOthers(next.draft)))
-      return { ...done, left: next.left };
-    done = { draft: next.draft, steps: done.steps.concat(next.steps) };
+    const { located, outcomes } = await locateAndFix(await analyzeWith(source, texts, context), context, options.scope);
+    const groups = passes < MAX_PASSES ? await choose(located, outcomes, texts, options, context) : [];
+    if (groups.length === 0) return { texts, steps, left: attachFixes(located, outcomes, context.settings.cwd) };
+    texts = withChanges(texts, groups);
+    steps.push(...groups.flatMap(({ proposal }) => stepsOf(proposal)));
   }
 }

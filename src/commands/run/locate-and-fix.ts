@@ -1,4 +1,5 @@
 import type { Context } from '../../analysis/analyze.ts';
+import type { FixScope } from '../../fix/proposals/types.ts';
 import { findFixes } from '../../fix/search.ts';
 import { screenAdvice } from '../../fix/verify/advice.ts';
 import type { FixOutcomes } from '../../fix/verify/rounds.ts';
@@ -21,13 +22,13 @@ function needsOrigin(diagnostic: Diagnostic): boolean {
 }
 
 /** Placement values are probed first, so that a proposal can be tried while the lines are still being found. */
-export async function locateAndFix(analysis: Analysis, context: Context): Promise<LinesAndFixes> {
+export async function locateAndFix(analysis: Analysis, context: Context, scope?: FixScope): Promise<LinesAndFixes> {
   const probing = orElse<Probes>('placement values', new Map(), () => probePlacementValues(analysis, context));
   const screening = screenAdvice(analysis, context);
   const locating = screening.then((screened) => locate(screened, context));
   const basis = analysis.diagnostics.some(needsOrigin) ? locating : screening;
   const trying = Promise.all([basis, probing]).then(async ([known, probes]) => {
-    const outcomes = await orElse<FixOutcomes>('fixes', new Map(), () => findFixes(known, probes, context));
+    const outcomes = await orElse<FixOutcomes>('fixes', new Map(), () => findFixes(known, probes, context, scope));
     return known.diagnostics.map((diagnostic) => outcomes.get(diagnostic));
   });
   const [located, probes, inOrder] = await Promise.all([locating, probing, trying]);

@@ -1,18 +1,15 @@
-import path from 'node:path';
 import { type Diagnostic, isRenderedChart } from '../../model/analysis.ts';
-import type { ChartTree, Values } from '../../model/chart.ts';
+import type { Values } from '../../model/chart.ts';
 import { asList } from '../../model/placement-fields.ts';
 import type { Remedy } from '../../model/rule.ts';
 import type { Probed } from '../../probe/placement/types.ts';
 import { winnerOf } from '../../render/helm/values.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
-import { documentOf } from '../../support/yaml/place.ts';
-import { changeAt } from '../proposals/edits.ts';
 import { objectChanges } from '../proposals/object-changes.ts';
 import { attemptsAt, proposalFrom } from '../proposals/proposal.ts';
-import type { FileChange, Fixer, NoFixReason } from '../proposals/types.ts';
+import type { Fixer, NoFixReason } from '../proposals/types.ts';
 import { additionChanges, asSelection, demandFor } from './values/additions.ts';
-import { type LayerChange, layerChanges, targetsFor } from './values/layers.ts';
+import { fileChanges } from './values/layers.ts';
 import { removalChanges, settingChanges } from './values/replacements.ts';
 
 /** A list whose one item is a value cannot be widened, but that value can be changed. */
@@ -38,22 +35,16 @@ function deadEnd({ remedies }: Diagnostic, probed?: Probed): NoFixReason {
     : { reason: `a render with trial values failed, so none is known to reach the pod's ${field}` };
 }
 
-/** A chart with no values.yaml gets one. */
-function inFile({ layer, change }: LayerChange, { home = '' }: ChartTree): FileChange {
-  const at = layer.at?.file ? layer.at : documentOf({ text: '', path: path.join(home, 'values.yaml') });
-  return changeAt(at, { ...change, path: change.path.slice(layer.scope.length) });
-}
-
 /** Changes the values that reach the field: in the last -f file, else in the chart's values.yaml. */
-export const valuesFixer: Fixer = (wanted, probes) => {
+export const valuesFixer: Fixer = (wanted, probes, scope) => {
   const servedBy = demandFor(wanted);
 
   return (diagnostic) => {
     const { rendering } = diagnostic;
     if (!isRenderedChart(rendering)) return [];
-    const { chart } = rendering.release;
-    const values = rendering.release.values();
-    const context = { probed: probes.get(rendering), merged: values.merged };
+    const { release } = rendering;
+    const values = release.values();
+    const context = { probed: probes.get(rendering), merged: values.merged, release };
     const waysTo = (remedy: Remedy): YamlChange[][] => {
       if (remedy.action === 'remove') return removalChanges(remedy.path, diagnostic, values.merged);
       const served = servedBy(JSON.stringify(remedy));
@@ -73,12 +64,9 @@ export const valuesFixer: Fixer = (wanted, probes) => {
     }
 
     return attempts.flatMap(({ changes, remedies }) =>
-      targetsFor(changes, chart, values).map((target) => {
-        const placed = 'reason' in target ? target : layerChanges(changes, values, target);
-        if ('reason' in placed) return placed;
-        const inFiles = placed.map((own) => inFile(own, chart));
-        return proposalFrom(inFiles, remedies, diagnostic);
-      }),
+      fileChanges(changes, release, scope).map((own) =>
+        'reason' in own ? own : proposalFrom(own, remedies, diagnostic),
+      ),
     );
   };
 };

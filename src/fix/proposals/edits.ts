@@ -1,17 +1,26 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Edit } from '../../model/api.ts';
-import { groupBy } from '../../support/data.ts';
+import { distinct, groupBy } from '../../support/data.ts';
+import { InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
-import type { YamlChange } from '../../support/yaml/edit/changes.ts';
+import { changeTreeOf, patched, type YamlChange } from '../../support/yaml/edit/changes.ts';
 import { YamlEditor } from '../../support/yaml/edit/edit.ts';
 import { applySplices, editsOf, lineStartsOf, type Splice } from '../../support/yaml/edit/splices.ts';
+import { parseYaml } from '../../support/yaml/parse.ts';
 import type { YamlDocument, YamlFile, YamlPlace } from '../../support/yaml/place.ts';
-import type { FileChange } from './types.ts';
+import type { DocumentChange, FileChange } from './types.ts';
+
+function textId({ path, holder }: YamlFile): string {
+  return holder ? `${documentId(holder.document)}:${JSON.stringify(holder.path)}` : (path ?? '');
+}
 
 /** Equal for two readings of one document. */
-export const documentId = ({ file, line }: YamlDocument) => `${file.path}:${line}`;
+export const documentId = ({ file, line }: YamlDocument): string => `${textId(file)}:${line}`;
 
-export function changeAt({ document, path }: YamlPlace, change: YamlChange): FileChange {
+export const fileOf = (own: FileChange): YamlFile => ('splice' in own ? own.file : own.document.file);
+
+export function changeAt({ document, path }: YamlPlace, change: YamlChange): DocumentChange {
   return { document, change: { ...change, path: [...path, ...change.path] } };
 }
 
@@ -24,28 +33,59 @@ function lineStartsIn(file: YamlFile): number[] {
   return starts;
 }
 
-function splicesIn(changes: [FileChange, ...FileChange[]]): Splice[] {
-  const { file, text, line, syntax } = changes[0].document;
-  const offset = file.text.indexOf(text, lineStartsIn(file)[line - 1]);
-  return new YamlEditor(text, syntax())
-    .splices(changes.map(({ change }) => change))
-    .map((splice) => ({ ...splice, start: splice.start + offset, end: splice.end + offset }));
+/** Throws unless the edited document holds the changes, and every other value as it was. */
+function checkEdited({ text, value, file }: YamlDocument, changes: YamlChange[], splices: Splice[]): void {
+  const asData = (data: unknown): unknown => JSON.parse(JSON.stringify(data ?? {}));
+  if (
+    isDeepStrictEqual(asData(parseYaml(applySplices(text, splices))), asData(patched(value(), changeTreeOf(changes))))
+  )
+    return;
+  throw new InputError(`${file.name ?? 'the file'} is written in a way that cannot take just this change`);
 }
 
-function splicesByFile(changes: FileChange[]): { path: string; file: YamlFile; splices: Splice[] }[] {
-  return [...groupBy(changes, ({ document }) => document.file.path ?? '')].map(([path, inFile]) => ({
-    path,
-    file: inFile[0].document.file,
-    splices: [...groupBy(inFile, ({ document }) => document.line).values()].flatMap(splicesIn),
-  }));
+function splicesIn(own: [DocumentChange, ...DocumentChange[]], isChecked: boolean): Splice[] {
+  const [{ document }] = own;
+  const { file, text, line, syntax } = document;
+  const offset = file.text.indexOf(text, lineStartsIn(file)[line - 1]);
+  const changes = own.map(({ change }) => change);
+  const splices = new YamlEditor(text, syntax()).splices(changes);
+  if (isChecked) checkEdited(document, changes, splices);
+  return splices.map((splice) => ({ ...splice, start: splice.start + offset, end: splice.end + offset }));
+}
+
+function splicesByFile(
+  changes: FileChange[],
+  isChecked = false,
+): { path: string; file: YamlFile; splices: Splice[] }[] {
+  const texts = [...groupBy(changes, (own) => textId(fileOf(own))).values()];
+  const splicesOf = (inText: FileChange[]) => {
+    const documents = groupBy(
+      inText.filter((own) => 'document' in own),
+      ({ document }) => document.line,
+    );
+    const inTemplate = distinct(inText.flatMap((own) => ('splice' in own ? own.splice : [])));
+    return [...inTemplate, ...[...documents.values()].flatMap((own) => splicesIn(own, isChecked))];
+  };
+  if (!texts.some(([first]) => fileOf(first).holder)) {
+    return texts.map((own) => ({ path: fileOf(own[0]).path ?? '', file: fileOf(own[0]), splices: splicesOf(own) }));
+  }
+  // YAML within a string is edited first, and its new text is a change to the document around it.
+  const outer = texts.flatMap((own): FileChange[] => {
+    const { holder, text } = fileOf(own[0]);
+    return holder ? [changeAt(holder, { op: 'set', path: [], value: applySplices(text, splicesOf(own)) })] : own;
+  });
+  return splicesByFile(outer, isChecked);
 }
 
 export function changesText(changes: FileChange[]): boolean {
   return splicesByFile(changes).some(({ splices }) => splices.length > 0);
 }
 
+/** Throws an InputError if an edit would alter more than it is meant to. */
 export function textsAfter(changes: FileChange[]): Texts {
-  return new Map(splicesByFile(changes).map(({ path, file, splices }) => [path, applySplices(file.text, splices)]));
+  return new Map(
+    splicesByFile(changes, true).map(({ path, file, splices }) => [path, applySplices(file.text, splices)]),
+  );
 }
 
 export function editsFor(changes: FileChange[], cwd: string): Edit[] {

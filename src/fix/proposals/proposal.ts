@@ -5,9 +5,9 @@ import { distinct } from '../../support/data.ts';
 import { dotted } from '../../support/keys.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 import { Layout } from '../../support/yaml/edit/layout.ts';
-import { constraintsAt } from './constraints.ts';
 import { documentId } from './edits.ts';
-import type { FileChange, FixProposal } from './types.ts';
+import { intentOf, joinIntents } from './intent.ts';
+import type { FileChange, FixProposal, Intent } from './types.ts';
 
 export const NO_FIX = 'No fix is offered:';
 
@@ -16,37 +16,42 @@ export function partProfiles(needing: string, refusing: string): string {
   return `Give ${needing} and ${refusing} values of their own, and check each with its own.`;
 }
 
-export function describeChanges(changes: YamlChange[]): string {
+export function phraseOf(change: YamlChange): string {
   const layout = new Layout('');
-  const phrases = changes.map((change) => {
-    const path = dotted(change.path);
-    if (change.op === 'delete') return `remove ${path}`;
-    if (change.op === 'set') return `set ${path} to ${layout.inline(change.value)}`;
-    return `add ${layout.inlineEntries(change.items).join(', ')} to ${path}`;
-  });
-  return uniq(phrases)
+  const path = dotted(change.path);
+  if (change.op === 'delete') return `remove ${path}`;
+  if (change.op === 'set') return `set ${path} to ${layout.inline(change.value)}`;
+  return `add ${layout.inlineEntries(change.items).join(', ')} to ${path}`;
+}
+
+export function describeChanges(changes: FileChange[]): string {
+  const phrases = changes.map((own) => ('splice' in own ? own.phrase : (own.phrase ?? phraseOf(own.change))));
+  return uniq(phrases.filter(Boolean))
     .join(', and ')
     .replace(/^./, (first) => first.toUpperCase());
 }
 
-const idOf = ({ document, change }: FileChange) => JSON.stringify([documentId(document), change]);
+const idOf = (own: FileChange) =>
+  JSON.stringify('splice' in own ? [own.file.path, own.splice] : [documentId(own.document), own.change]);
 
-function proposalMaking(changes: FileChange[], removedConstraints: string[]): FixProposal {
-  const description = describeChanges(changes.map(({ change }) => change));
-  return { id: changes.map(idOf).join(), description, changes, removedConstraints };
+export function proposalMaking(changes: FileChange[], intent: Intent, safe: boolean): FixProposal {
+  return { id: changes.map(idOf).join(), description: describeChanges(changes), safe, changes, intent };
 }
 
 export function proposalFrom(changes: FileChange[], remedies: Remedy[], diagnostic: Diagnostic): FixProposal {
-  const removed = remedies.flatMap((remedy) => constraintsAt(remedy, diagnostic));
-  return proposalMaking(changes, removed);
+  const intent = joinIntents(remedies.map((remedy) => intentOf(remedy, diagnostic)));
+  return proposalMaking(changes, intent, !remedies.some(({ unsafe }) => unsafe));
 }
 
 /** One proposal that makes all of these. */
 export function joined(proposals: FixProposal[]): FixProposal {
   const changes = proposals.flatMap((proposal) => proposal.changes);
-  const removed = proposals.flatMap(({ removedConstraints }) => removedConstraints);
-  return proposalMaking(distinct(changes, idOf), removed);
+  const intent = joinIntents(proposals.map((proposal) => proposal.intent));
+  const safe = proposals.every((proposal) => proposal.safe);
+  return proposalMaking(distinct(changes, idOf), intent, safe);
 }
+
+export const editsTemplate = ({ changes }: FixProposal) => changes.some((change) => 'splice' in change);
 
 /** Each remedy alone; then all removals at once, for a pin that is written in several places. */
 export function attemptsAt({ remedies }: Diagnostic): Remedy[][] {

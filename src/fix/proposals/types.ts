@@ -1,11 +1,33 @@
 import type { Diagnostic } from '../../model/analysis.ts';
 import type { Probes } from '../../probe/placement/types.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
-import type { YamlDocument } from '../../support/yaml/place.ts';
+import type { Splice } from '../../support/yaml/edit/splices.ts';
+import type { YamlDocument, YamlFile } from '../../support/yaml/place.ts';
 
-export interface FileChange {
+export interface DocumentChange {
   document: YamlDocument;
   change: YamlChange;
+  /** How a description puts it, where its path and value would say too little. Empty if it needs no mention. */
+  phrase?: string;
+}
+
+/** A change to a template, which is no YAML. */
+export interface TextChange {
+  file: YamlFile;
+  splice: Splice;
+  phrase: string;
+}
+
+export type FileChange = DocumentChange | TextChange;
+
+/** What a change may do to the render. Anything else that differs is a regression. */
+export interface Intent {
+  /** The constraints of a pod that it is meant to remove or replace. */
+  removedConstraints: string[];
+  /** The fields that may differ, each as its last keys. */
+  fields: string[][];
+  /** The keys of the taints that it tolerates. */
+  taints: string[];
 }
 
 /** A change to the user's files that is meant to clear a finding. */
@@ -13,9 +35,18 @@ export interface FixProposal {
   /** Equal for proposals that make the same change. */
   id: string;
   description: string;
+  /** What else its user should know, as a sentence. */
+  remark?: string;
+  safe: boolean;
   changes: FileChange[];
-  /** The constraints of a pod that it is meant to remove or replace. */
-  removedConstraints: string[];
+  intent: Intent;
+}
+
+/** Narrows the search for fixes. */
+export interface FixScope {
+  /** The one file that may change: the last values file of every release. Absolute. */
+  into?: string;
+  onlyErrors?: boolean;
 }
 
 /** Why a proposal cannot be made, or must not be. */
@@ -40,4 +71,4 @@ export type OptionsOf = (diagnostic: Diagnostic) => (FixProposal | NoFixReason)[
  * One way to change the user's files. It is told all the diagnostics that want a fix, and proposes nothing for those
  * that are not its business. To add one, write a file in `fix/fixers` and list it in `fix/search.ts`.
  */
-export type Fixer = (wanted: Diagnostic[], probes: Probes) => OptionsOf;
+export type Fixer = (wanted: Diagnostic[], probes: Probes, scope: FixScope) => OptionsOf;

@@ -1,11 +1,13 @@
+import { uniq, uniqBy } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { changesText, documentId, textsAfter } from '../proposals/edits.ts';
-import type { FixGroup, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
+import { joinIntents } from '../proposals/intent.ts';
+import type { FileChange, FixGroup, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
 import { failedFixesIn, subjectsOf } from './failed-fixes.ts';
-import { type Trial, tryTexts } from './trial.ts';
+import { failedTrial, type Trial, tryTexts } from './trial.ts';
 
 /** What became of each diagnostic: the proposal that cleared it, else why the best one would not do. */
 export type FixOutcomes = Map<Diagnostic, FixProposal | NoFixReason>;
@@ -18,10 +20,13 @@ class FixQueue {
   constructor(diagnostics: Diagnostic[], optionsOf: OptionsOf) {
     for (const diagnostic of diagnostics) {
       const options = optionsOf(diagnostic);
-      const proposals = new Map(options.flatMap((option) => ('id' in option ? [[option.id, option]] : [])));
+      const proposals = options.filter((option) => 'id' in option).sort((a, b) => Number(b.safe) - Number(a.safe));
       const reason = options.find((option) => 'reason' in option);
       if (reason) this.outcomes.set(diagnostic, reason);
-      this.untried.set(diagnostic, [...proposals.values()]);
+      this.untried.set(
+        diagnostic,
+        uniqBy(proposals, ({ id }) => id),
+      );
     }
   }
 
@@ -50,16 +55,25 @@ class FixQueue {
 /** Bounds the renders of one source, however many findings it has. */
 const MAX_ROUNDS = 10;
 
-/** As many as share no object and set no value twice, so that what one does to an object is its own doing. */
+/** The place that a change takes for itself, and what it puts there. Lists may be added to by many. */
+function claimsOf(own: FileChange): [place: string, content: string][] {
+  if ('splice' in own) return [[`${own.file.path}@${own.splice.start}`, JSON.stringify(own.splice)]];
+  const { document, change } = own;
+  return change.op === 'set'
+    ? [[JSON.stringify([documentId(document), change.path]), JSON.stringify(change.value)]]
+    : [];
+}
+
+/** As many as share no object and disagree on no value, so that what one does to an object is its own doing. */
 export function independent(groups: FixGroup[]): FixGroup[] {
-  const taken = new Set<string | undefined>();
+  const subjects = new Set<string | undefined>();
+  const places = new Map<string, string>();
   return groups.filter((group) => {
-    const places = group.proposal.changes
-      .filter(({ change }) => change.op === 'set')
-      .map(({ document, change }) => JSON.stringify([documentId(document), change.path]));
-    const claims = [...subjectsOf(group), ...places];
-    if (claims.some((claim) => taken.has(claim))) return false;
-    for (const claim of claims) taken.add(claim);
+    const claims = group.proposal.changes.flatMap(claimsOf);
+    if (subjectsOf(group).some((subject) => subjects.has(subject))) return false;
+    if (claims.some(([place, content]) => (places.get(place) ?? content) !== content)) return false;
+    for (const subject of subjectsOf(group)) subjects.add(subject);
+    for (const [place, content] of claims) places.set(place, content);
     return true;
   });
 }
@@ -67,28 +81,50 @@ export function independent(groups: FixGroup[]): FixGroup[] {
 /** Diagnostics that want the same change share one group. */
 export function groupsFrom(wishes: [Diagnostic, FixProposal][]): FixGroup[] {
   return [...groupBy(wishes, ([, proposal]) => proposal.id).values()].map((alike) => ({
-    proposal: { ...alike[0][1], removedConstraints: alike.flatMap(([, proposal]) => proposal.removedConstraints) },
+    proposal: {
+      ...alike[0][1],
+      safe: alike.every(([, { safe }]) => safe),
+      intent: joinIntents(alike.map(([, { intent }]) => intent)),
+    },
     diagnostics: alike.map(([diagnostic]) => diagnostic),
   }));
+}
+
+export const clearsError = ({ diagnostics }: FixGroup) => diagnostics.some(({ level }) => level === 'error');
+
+/** A wait is the fair price of clearing an error. Where only a warning would go, it is a regression like any other. */
+function withUnfairWaits(trial: Trial, groups: FixGroup[]): Trial {
+  const lesser = new Set(groups.filter((group) => !clearsError(group)).flatMap(subjectsOf));
+  const unfair = groups.some(clearsError) ? trial.waits.filter(({ subject }) => lesser.has(subject)) : trial.waits;
+  return { ...trial, regressions: [...trial.regressions, ...unfair] };
 }
 
 export async function tryTogether(analysis: Analysis, groups: FixGroup[], context: Context): Promise<Trial> {
   try {
     const texts = textsAfter(groups.flatMap(({ proposal }) => proposal.changes));
-    const removed = groups.flatMap(({ proposal }) => proposal.removedConstraints);
-    return await tryTexts(analysis, texts, removed, context);
+    const intent = joinIntents(groups.map(({ proposal }) => proposal.intent));
+    return withUnfairWaits(await tryTexts(analysis, texts, intent, context), groups);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { regressions: [{ reason: `the change could not be tried (${error.message})` }], clears: () => false };
+    return failedTrial(`the change could not be tried (${error.message})`);
   }
 }
 
-function settle(queue: FixQueue, { proposal, diagnostics }: FixGroup, { clears }: Trial): void {
-  // Another proposal of the batch may have done the work, as through an anchor.
-  const takesEffect = changesText(proposal.changes);
-  for (const diagnostic of diagnostics) {
-    if (takesEffect && clears(diagnostic)) queue.accept(diagnostic, proposal);
-    else queue.refuse(diagnostic, { reason: `the finding stays after this change: ${proposal.description}` });
+function sayingWaits(group: FixGroup, { waits }: Trial, isAlone: boolean): FixProposal {
+  const { proposal } = group;
+  const subjects = new Set(subjectsOf(group));
+  const profiles = uniq(waits.flatMap(({ subject, profile }) => ((isAlone || subjects.has(subject)) && profile) || []));
+  if (profiles.length === 0) return proposal;
+  return { ...proposal, remark: `The install then waits for a new node on ${profiles.join(', ')}` };
+}
+
+function settle(queue: FixQueue, group: FixGroup, trial: Trial, isAlone: boolean): void {
+  // Another proposal of the batch may have done the work.
+  const takesEffect = changesText(group.proposal.changes);
+  const proposal = sayingWaits(group, trial, isAlone);
+  for (const diagnostic of group.diagnostics) {
+    if (takesEffect && trial.clears(diagnostic)) queue.accept(diagnostic, proposal);
+    else queue.refuse(diagnostic, { reason: `the finding stays after this change: ${group.proposal.description}` });
   }
 }
 
@@ -104,7 +140,7 @@ export async function searchFixes(analysis: Analysis, wanted: Diagnostic[], opti
     if (batch.length === 0) break;
     const trial = await tryTogether(analysis, batch, context);
     const failedFixes = failedFixesIn(batch, trial.regressions, optionsOf);
-    if (trial.regressions.length === 0) for (const group of batch) settle(queue, group, trial);
+    if (trial.regressions.length === 0) for (const group of batch) settle(queue, group, trial, batch.length === 1);
     else if (failedFixes.length === 0) halves.push(batch.splice(batch.length >> 1), batch);
     for (const { diagnostic, regression, amended } of failedFixes) {
       if (amended) queue.replaceBest(diagnostic, amended);

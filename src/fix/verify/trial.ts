@@ -11,7 +11,8 @@ import { openSource } from '../../sources/open.ts';
 import { groupBy } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
 import { constraintsOf, liftsPin } from '../proposals/constraints.ts';
-import type { NoFixReason } from '../proposals/types.ts';
+import type { Intent, NoFixReason } from '../proposals/types.ts';
+import { objectsOf, sideEffectsOf } from './side-effects.ts';
 
 /** Something that a change would make worse. */
 export interface Regression extends NoFixReason {
@@ -23,8 +24,12 @@ export interface Regression extends NoFixReason {
 
 export interface Trial {
   regressions: Regression[];
+  /** New findings that only delay a start. */
+  waits: Regression[];
   clears: (diagnostic: Diagnostic) => boolean;
 }
+
+export const failedTrial = (reason: string): Trial => ({ regressions: [{ reason }], waits: [], clears: () => false });
 
 /** Names an object of the original render, in one scenario. */
 export function subjectOf(rendering?: RenderedRelease, object?: RenderedObject): string | undefined {
@@ -63,48 +68,63 @@ function explain({ rule, profile, message, image, workload }: Diagnostic, remove
   return `the change would bring ${rule} on ${profile} (${message.replace(/\.$/, '')})`;
 }
 
-function compare(before: Analysis, after: Analysis, removedConstraints: Set<string>): Trial {
+/** The regressions in the objects themselves, and the original of each object of the changed render. */
+async function compareObjects(pairs: [RenderedRelease, RenderedRelease][], intent: Intent, context: Context) {
   const regressions: Regression[] = [];
   const originals = new Map<RenderedObject | undefined, RenderedObject>();
-  const nameOf = ({ release, target }: RenderedRelease) => JSON.stringify([release.scenario, target]);
-  const renderings = groupBy(after.renderings, nameOf);
-  for (const rendering of before.renderings) {
-    const changed = renderings.get(nameOf(rendering))?.[0];
-    if (!changed) {
-      const fault = [...after.failures, ...after.notes][0]?.message.split('\n')[0] ?? '';
-      return { regressions: [{ reason: `the source would no longer render (${fault})` }], clears: () => false };
-    }
+  const removedConstraints = new Set(intent.removedConstraints);
+  for (const [rendering, changed] of pairs) {
     const resources = new Map<RenderedObject | undefined, Resource>(
       changed.resources.map((resource) => [resource.rendered, resource]),
     );
-    const objectsOf = ({ resources: own }: RenderedRelease) => own.map(({ rendered }) => rendered);
     const counterparts = pairObjects(objectsOf(rendering), objectsOf(changed));
+    const sideEffects = await sideEffectsOf(rendering, counterparts, intent, context);
     for (const resource of rendering.resources) {
       const counterpart = counterparts.get(resource.rendered);
       if (counterpart) originals.set(counterpart, resource.rendered);
-      const reason = regressionOfObject(resource, resources.get(counterpart), removedConstraints);
+      const reason =
+        regressionOfObject(resource, resources.get(counterpart), removedConstraints) ??
+        sideEffects.get(resource.rendered);
       if (reason) regressions.push({ subject: subjectOf(rendering, resource.rendered), reason });
     }
+    const added = objectsOf(changed).find((object) => !originals.has(object))?.reference;
+    if (added) regressions.push({ reason: `the change would also add ${added.kind} ${added.name}` });
   }
+  return { regressions, originals };
+}
+
+async function compare(before: Analysis, after: Analysis, intent: Intent, context: Context): Promise<Trial> {
+  const nameOf = ({ release, target }: RenderedRelease) => JSON.stringify([release.scenario, target]);
+  const renderings = groupBy(after.renderings, nameOf);
+  const pairs: [RenderedRelease, RenderedRelease][] = [];
+  for (const rendering of before.renderings) {
+    const changed = renderings.get(nameOf(rendering))?.shift();
+    const fault = [...after.failures, ...after.notes][0]?.message.split('\n')[0] ?? '';
+    if (!changed) return failedTrial(`the source would no longer render (${fault})`);
+    pairs.push([rendering, changed]);
+  }
+  const { regressions, originals } = await compareObjects(pairs, intent, context);
 
   const earlier = new Map(before.diagnostics.map((old) => [identityOf(old, old.resource?.rendered), old.level]));
   const remaining = new Set<string>();
+  const waits: Regression[] = [];
   for (const diagnostic of after.diagnostics) {
     const object = originals.get(diagnostic.resource?.rendered) ?? diagnostic.resource?.rendered;
     const identity = identityOf(diagnostic, object);
     remaining.add(identity);
     if (isProblem(diagnostic) && compareLevels(diagnostic.level, earlier.get(identity) ?? 'notice') < 0) {
-      const reason = explain(diagnostic, removedConstraints.size > 0);
-      regressions.push({
+      const isWait = diagnostic.traits.includes('only-delays') && diagnostic.level !== 'error';
+      (isWait ? waits : regressions).push({
         subject: subjectOf(diagnostic.rendering, object),
-        reason,
+        reason: explain(diagnostic, intent.removedConstraints.length > 0),
         isHarmful: !!diagnostic.image || !!diagnostic.rejects,
         profile: diagnostic.profile,
         remedies: diagnostic.remedies,
       });
     }
   }
-  return { regressions, clears: (diagnostic) => !remaining.has(identityOf(diagnostic, diagnostic.resource?.rendered)) };
+  const clears = (diagnostic: Diagnostic) => !remaining.has(identityOf(diagnostic, diagnostic.resource?.rendered));
+  return { regressions, waits, clears };
 }
 
 /** Analyzes the source as it would be with these files written. */
@@ -112,7 +132,7 @@ export async function analyzeWith(source: OpenSource, texts: Texts, context: Con
   return analyze(await openSource(source, context.settings, source.files.with(texts)), context);
 }
 
-/** Tries these files on every profile and scenario. Of their constraints, pods may lose only those named. */
-export async function tryTexts(before: Analysis, texts: Texts, removedConstraints: string[], context: Context) {
-  return compare(before, await analyzeWith(before.source, texts, context), new Set(removedConstraints));
+/** Tries these files on every profile and scenario. The render may differ only as intended. */
+export async function tryTexts(before: Analysis, texts: Texts, intent: Intent, context: Context): Promise<Trial> {
+  return compare(before, await analyzeWith(before.source, texts, context), intent, context);
 }

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import type { FixOptions } from '../../commands/fix/prepare.ts';
 import type { LockUpdate } from '../../commands/lock/update.ts';
 import { exitCodeOf } from '../../model/levels.ts';
 import { plainLine } from '../../report/escape.ts';
@@ -25,10 +26,13 @@ export function addCheckCommand(program: Command): void {
     .action(check);
 }
 
-async function fix(paths: string[], { dryRun = false, ...flags }: CheckFlags & { dryRun?: boolean }) {
-  const { prepareFixes, summaryOf } = await import('../../commands/fix/prepare.ts');
+type FixFlags = FixOptions & { dryRun?: boolean };
+
+async function fix(paths: string[], { dryRun = false, unsafe, into, ...flags }: CheckFlags & FixFlags) {
+  const { prepareFixes } = await import('../../commands/fix/prepare.ts');
+  const { summaryOf } = await import('../../commands/fix/summary.ts');
   const { diffOf, writeAll } = await import('../../commands/fix/files.ts');
-  const outcome = await prepareFixes(await toCheckOptions(paths, flags));
+  const outcome = await prepareFixes(await toCheckOptions(paths, flags), { unsafe, into });
   if (dryRun) process.stdout.write(diffOf(outcome.rewrites));
   else writeAll(outcome.rewrites);
   // A dry run keeps standard output for the diff.
@@ -39,7 +43,9 @@ async function fix(paths: string[], { dryRun = false, ...flags }: CheckFlags & {
 
 export function addFixCommand(program: Command): void {
   addCheckOptions(program.command('fix'))
-    .description("write the verified fixes into the last -f file, the chart's values.yaml or the manifest")
+    .description('write the verified fixes into the values, templates, overlays and manifests')
+    .option('--unsafe', 'also write the fixes that weaken what was asked for')
+    .option('--into <file>', 'put all changes of values in this file; {profile} in its name makes one for each profile')
     .option('--dry-run', 'print a diff, and write nothing')
     .action(fix);
 }

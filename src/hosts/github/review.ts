@@ -6,7 +6,7 @@ import { lineReader, narrow, type LineReader, type Replacement } from '../../rep
 import { fold } from '../../report/fold.ts';
 import { repositoryPath } from '../../report/repository-path.ts';
 import type { Outcome } from '../../report/types.ts';
-import { firstLine, shorten } from '../../report/wording.ts';
+import { firstLine, fixLabel, shorten } from '../../report/wording.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { MAX_BODY_BYTES, ONCE, type Api } from './api.ts';
 import { marker } from './comment.ts';
@@ -62,14 +62,15 @@ function anchor(edit: Edit, diff: Diff): (Replacement & { file: string }) | unde
  * A suggestion for each of a fix's edits, or none: only the whole fix was verified. They leave the finding's own
  * words to its annotation. `identity` tells the fix from one with the same text elsewhere in the file.
  */
-export function suggestionsFor({ description, edits }: Fix, identity: unknown, diff: Diff): Suggestion[] {
+export function suggestionsFor(fix: Fix, identity: unknown, diff: Diff): Suggestion[] {
+  const { description, edits } = fix;
   const suggestions = edits.flatMap((edit, index): Suggestion[] => {
     const anchored = anchor(edit, diff);
     if (!anchored) return [];
     const { file, line, before, after } = anchored;
     const text = after.join('\n');
     const part = edits.length > 1 ? ` (part ${index + 1} of ${edits.length}; apply them together)` : '';
-    const words = `**Verified fix**${part}: ${markdownText(shorten(description, 1000))}`;
+    const words = `**${fixLabel(fix)}**${part}: ${markdownText(shorten(description, 1000))}`;
     const body = `${marker(identity, index, file, text)}\n${words}\n\n${fenced('suggestion', text)}`;
     // What is suggested gets committed, so it cannot be escaped.
     if (!isPrintable(text) || Buffer.byteLength(body) > MAX_BODY_BYTES) return [];

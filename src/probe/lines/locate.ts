@@ -5,7 +5,7 @@ import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
 import { wholeObject } from '../../model/object.ts';
 import type { KustomizationRelease, ManifestRelease, OpenSource } from '../../model/release.ts';
-import { readHistories, shapeSetter, type ResourceHistory } from '../../render/kustomize/history.ts';
+import { historyFinder, shapeSetter, type ResourceHistory } from '../../render/kustomize/history.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { groupBy, type KeyPath, type Mapping } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
@@ -40,15 +40,13 @@ function locateField(history: ResourceHistory, target: Target): Located {
   return { place: change.at.place(), related: applied && [{ ...applied, message: 'applied to this' }] };
 }
 
-/** Objects from generators, remote bases and renaming patches get the kustomization, without a line. */
-function kustomizationLocator({ folder, files }: KustomizationRelease): (target: Target) => Located {
-  const file = kustomizationIn(folder);
-  const histories = groupBy(readHistories(folder, files), ({ kind, names }) => `${kind}/${names.at(-1)}`);
+/** An object with no history gets the kustomization, without a line. */
+function kustomizationLocator(release: KustomizationRelease): (target: Target) => Located {
+  const file = kustomizationIn(release.folder);
+  const historyOf = historyFinder(release);
   return (target) => {
-    const { kind, name, namespace } = target.rendered.reference;
-    const namesakes = histories.get(`${kind}/${name}`) ?? [];
-    const [history, rival] = namesakes.length > 1 ? namesakes.filter((own) => own.namespace === namespace) : namesakes;
-    return history && !rival ? locateField(history, target) : { place: file ? { file } : undefined };
+    const history = historyOf(target.rendered.reference);
+    return history ? locateField(history, target) : { place: file ? { file } : undefined };
   };
 }
 

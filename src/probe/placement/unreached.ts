@@ -9,7 +9,7 @@ import { fieldsAtStake, placementValuesFor } from './reach.ts';
 import type { Probed, Probes } from './types.ts';
 
 const isOpen = (diagnostic: Diagnostic) =>
-  isProblem(diagnostic) && !diagnostic.fix && fieldsAtStake(diagnostic).length > 0;
+  isProblem(diagnostic) && (!diagnostic.fix || diagnostic.fixInTemplate) && fieldsAtStake(diagnostic).length > 0;
 
 /** Beside the placement values, the values that feed a piece of a field, such as the arch in an affinity. */
 function knobsOf(workload: Workload, probed: Probed, diagnostics: Diagnostic[]): Workload['knobs'] {

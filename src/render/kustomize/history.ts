@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isMapping, valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
+import type { ObjectReference } from '../../model/api.ts';
+import type { KustomizationRelease } from '../../model/release.ts';
+import { groupBy, isMapping, valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
 import { kustomizationIn, readKustomization } from './kustomization.ts';
@@ -164,4 +166,14 @@ export function readHistories(folder: string, files: Files, inherited: ResourceH
   );
   transform(top, histories, (patch) => load(path.resolve(folder, patch)));
   return histories;
+}
+
+/** Finds the history of a built object. One from a generator, a remote base or a renaming patch has none. */
+export function historyFinder({ folder, files }: KustomizationRelease) {
+  const histories = groupBy(readHistories(folder, files), ({ kind, names }) => `${kind}/${names.at(-1)}`);
+  return ({ kind, name, namespace }: ObjectReference): ResourceHistory | undefined => {
+    const namesakes = histories.get(`${kind}/${name}`) ?? [];
+    const [history, rival] = namesakes.length > 1 ? namesakes.filter((own) => own.namespace === namespace) : namesakes;
+    return rival ? undefined : history;
+  };
 }

@@ -65,8 +65,8 @@ default _remedies := []
 
 _remedies := array.flatten([
 	[_set(_policy, "Honor") | _policy],
-	[_set("minDomains", _limit.domains) | _limit.domains > 0],
-	[_set("whenUnsatisfiable", "ScheduleAnyway")],
+	[remedies.unsafe(_set("minDomains", _limit.domains)) | _limit.domains > 0],
+	[remedies.unsafe(_set("whenUnsatisfiable", "ScheduleAnyway"))],
 ]) if {
 	_limit.kind == "spread"
 }

@@ -75,8 +75,14 @@ default _advice := "Set rollingUpdate.maxUnavailable: 1, or type: Recreate, in i
 
 _advice := "Set maxSurge: 0 and maxUnavailable: 1." if pod.is_daemon
 
-_remedies := [_set(["rollingUpdate"], {"maxSurge": 0, "maxUnavailable": 1})] if pod.is_daemon
+_remedies := [remedies.unsafe(_set(["rollingUpdate"], {"maxSurge": 0, "maxUnavailable": 1}))] if pod.is_daemon
 
-else := [_set(["rollingUpdate", "maxUnavailable"], 1), _set([], {"type": "Recreate"})]
+else := [_one_unavailable, remedies.unsafe(_set([], {"type": "Recreate"}))]
+
+# It is safe only where a percentage happens to round down, and other replicas keep serving.
+_one_unavailable := _set(["rollingUpdate", "maxUnavailable"], 1) if {
+	not _rollout.maxUnavailable in {0, "0%"}
+	replicas.wanted > 1
+} else := remedies.unsafe(_set(["rollingUpdate", "maxUnavailable"], 1))
 
 _set(keys, value) := remedies.set_field(array.concat(_rollout.path, keys), value)

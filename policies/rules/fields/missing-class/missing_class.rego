@@ -92,9 +92,9 @@ _offered(kind, listed) := $"the cluster has no {kind} of its own" if {
 # Without its RuntimeClass a pod might leave a sandbox, so that name is never offered for removal.
 _remedies(use) := _to_preferred_class(use.path) if {
 	use.kind == "StorageClass"
-} else := [remedies.remove_field(use.path) | use.kind == "PriorityClass"]
+} else := [remedies.unsafe(remedies.remove_field(use.path)) | use.kind == "PriorityClass"]
 
-_to_preferred_class(path) := [remedies.set_field(path, _preferred_class) | _preferred_class]
+_to_preferred_class(path) := [remedies.unsafe(remedies.set_field(path, _preferred_class)) | _preferred_class]
 
 _preferred_class := data.profile.defaultStorageClass if {
 	is_string(data.profile.defaultStorageClass)

@@ -5,7 +5,7 @@
 #   which can outlast the install's timeout. A DaemonSet never causes a node, and never gets this finding.
 # custom:
 #   level: warning
-#   traits: [fold-notices, once-per-source]
+#   traits: [fold-notices, once-per-source, only-delays]
 #   advice: Allow for the wait in the install's timeout, or raise the pool's minimum.
 package archlint.rules.placement.needs_scale_up
 

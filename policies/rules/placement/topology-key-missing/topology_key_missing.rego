@@ -24,7 +24,7 @@ findings contains finding if {
 		"label": "no node that the pod can use has this label",
 		"details": messages.pool_rejections,
 		"advice": $"{_advice[missing[0].path[0]]} If the nodes do have {missing[0].key}, add it to the profile.",
-		"remedies": [remedies.set_in_spec(missing[0].path, "whenUnsatisfiable", "ScheduleAnyway") |
+		"remedies": [remedies.unsafe(remedies.set_in_spec(missing[0].path, "whenUnsatisfiable", "ScheduleAnyway")) |
 			missing[0].path[0] == "topologySpreadConstraints"
 		],
 	})

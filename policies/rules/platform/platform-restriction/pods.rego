@@ -32,7 +32,7 @@ refusals contains refusal if {
 		"reason": $"it names the custom scheduler {name}",
 		"path": path,
 		"advice": "Remove schedulerName.",
-		"remedies": [remedies.remove_field(path)],
+		"remedies": [remedies.unsafe(remedies.remove_field(path))],
 	}
 }
 

@@ -51,7 +51,7 @@ _way_out := {"advice": "Install into a namespace of your own, with --namespace."
 	_tied_to_its_namespace
 } else := {
 	"advice": "Put the object in the release's namespace.",
-	"remedies": [remedies.set_field(_path, data.release.namespace)],
+	"remedies": [remedies.unsafe(remedies.set_field(_path, data.release.namespace))],
 } if {
 	not data.release.namespace in _protected.names
 }

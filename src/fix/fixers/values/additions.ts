@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { memoize } from 'es-toolkit';
 import type { Diagnostic } from '../../../model/analysis.ts';
 import { pathOfField, REQUIRED_TERMS, termsWithin } from '../../../model/placement-fields.ts';
+import type { ChartRelease } from '../../../model/release.ts';
 import type { Remedy } from '../../../model/rule.ts';
 import { placementValuesFor } from '../../../probe/placement/reach.ts';
 import type { PlacementCandidate, PlacementValue, Probed } from '../../../probe/placement/types.ts';
@@ -10,8 +11,9 @@ import { dotted, withValueAt } from '../../../support/keys.ts';
 import type { YamlChange } from '../../../support/yaml/edit/changes.ts';
 import { extendedText } from '../../../support/yaml/edit/layout.ts';
 import { setEntries, tolerationsOf } from '../../proposals/object-changes.ts';
+import { strangeness, tolerationSwitches, withTwins } from './choice.ts';
 
-type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
+export type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
 type Setting = Extract<Remedy, { action: 'set' }>;
 
 function tolerating(placementValue: PlacementValue, tolerations: Mapping[], merged: Mapping): YamlChange[] {
@@ -61,17 +63,24 @@ export function demandFor(diagnostics: Diagnostic[]): (remedy: string) => (place
 export function additionChanges(
   remedy: Addition,
   diagnostic: Diagnostic,
-  { probed, merged, served }: { probed?: Probed; merged: Mapping; served: (placementValue: PlacementValue) => number },
+  { probed, release, served }: { probed?: Probed; release: ChartRelease; served: (value: PlacementValue) => number },
 ): YamlChange[][] {
+  const { merged } = release.values();
   const others = (placementValue: PlacementValue) => placementValue.reaches.size - served(placementValue);
   const pinned = (placementValue: PlacementValue) => (remedy.action === 'select' ? others(placementValue) : 0);
   const byMerit = (a: PlacementValue, b: PlacementValue) =>
-    pinned(a) - pinned(b) || served(b) - served(a) || others(a) - others(b);
+    pinned(a) - pinned(b) ||
+    served(b) - served(a) ||
+    others(a) - others(b) ||
+    strangeness(a.path, release) - strangeness(b.path, release) ||
+    a.path.length - b.path.length;
   const ranked = (all: PlacementValue[]) =>
-    all.sort((a, b) => byMerit(a, b) || compareText(dotted(a.path), dotted(b.path)));
+    withTwins(all, release).sort((a, b) => byMerit(a, b) || compareText(dotted(a.path), dotted(b.path)));
 
   if (remedy.action === 'tolerate') {
     const placementValues = ranked(placementValuesFor(probed, diagnostic, 'tolerations'));
+    if (placementValues.length === 0)
+      return tolerationSwitches(diagnostic, release).map((path) => [{ op: 'set', path, value: true }]);
     return placementValues.map((placementValue) => tolerating(placementValue, tolerationsOf(remedy), merged));
   }
   const spec = diagnostic.workload?.pod.spec;

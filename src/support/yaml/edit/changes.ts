@@ -1,11 +1,7 @@
 import { isMapping, type KeyPath } from '../../data.ts';
 
 /** List indexes are those of the document before any change. */
-export type YamlChange = (
-  | { op: 'set'; value: unknown }
-  | { op: 'delete' }
-  | { op: 'append'; items: unknown[] }
-) & {
+export type YamlChange = ({ op: 'set'; value: unknown } | { op: 'delete' } | { op: 'append'; items: unknown[] }) & {
   path: KeyPath;
   /** Lines, each with its `#`, to put above the key if it is new. */
   comment?: string[];

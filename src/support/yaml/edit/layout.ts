@@ -104,10 +104,17 @@ export class Layout {
     const indent = /^ +(?=\S)/.exec(old)?.[0];
     if (indent === undefined) return undefined;
     const lines = value.trimEnd().split('\n');
-    const body = { start, end: start + old.length, text: lines.map((line) => line && indent + line).join(this.lineBreak) };
+    const body = {
+      start,
+      end: start + old.length,
+      text: lines.map((line) => line && indent + line).join(this.lineBreak),
+    };
     if (value.endsWith('\n') === String(like.value).endsWith('\n')) return [body];
     const header = this.start(like);
-    return [{ start: header, end: this.after(HEADER, header) ?? header, text: value.endsWith('\n') ? '|' : '|-' }, body];
+    return [
+      { start: header, end: this.after(HEADER, header) ?? header, text: value.endsWith('\n') ? '|' : '|-' },
+      body,
+    ];
   }
 
   inlineEntries(collection: object): string[] {
@@ -135,7 +142,8 @@ export class Layout {
   startOfComments(offset: number): number {
     const indent = ' '.repeat(this.column(offset));
     let start = this.lineStart(offset);
-    while (start > 0 && this.text.startsWith(`${indent}#`, this.lineStart(start - 1))) start = this.lineStart(start - 1);
+    while (start > 0 && this.text.startsWith(`${indent}#`, this.lineStart(start - 1)))
+      start = this.lineStart(start - 1);
     return start;
   }
 
@@ -150,7 +158,11 @@ export class Layout {
     const lines = [...(isSpaced ? [''] : []), ...indented(this.blockLines(collection, patch), column)];
     const isLineOpen = start > 0 && this.text[start - 1] !== '\n';
     const staysOpen = isLineOpen && !lines.some((line) => line.endsWith(' |'));
-    return { start, end: start, text: [...(isLineOpen ? [''] : []), ...lines, ...(staysOpen ? [] : [''])].join(this.lineBreak) };
+    return {
+      start,
+      end: start,
+      text: [...(isLineOpen ? [''] : []), ...lines, ...(staysOpen ? [] : [''])].join(this.lineBreak),
+    };
   }
 
   /** Puts it above the entry that starts at `offset`, and above that entry's comments unless they head the text. */

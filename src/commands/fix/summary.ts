@@ -1,0 +1,43 @@
+import { uniq } from 'es-toolkit';
+import { NO_FIX } from '../../fix/proposals/proposal.ts';
+import { type Diagnostic, isProblem } from '../../model/analysis.ts';
+import { compareLevels } from '../../model/levels.ts';
+import { plainLine } from '../../report/escape.ts';
+import { distinct, groupBy } from '../../support/data.ts';
+import { displayPath } from '../../support/paths.ts';
+import { countOf } from '../../support/words.ts';
+import type { FixOutcome } from './prepare.ts';
+
+const LINES_SHOWN = 20;
+
+function listed(heading: string, lines: string[]): string[] {
+  const more = lines.length > LINES_SHOWN ? [`and ${lines.length - LINES_SHOWN} more`] : [];
+  return [heading, ...[...lines.slice(0, LINES_SHOWN), ...more].map((line) => `  ${line}`)];
+}
+
+function describe({ level, rule, message, details, fix }: Diagnostic): string {
+  const why = fix?.safe === false ? `Unsafe fix: ${fix.description}.` : details.find((line) => line.startsWith(NO_FIX));
+  return `${level}[${rule}]: ${message}${why ? `. ${why}` : ''}`;
+}
+
+function unsafeLeft(left: Diagnostic[]): string[] {
+  const { length } = distinct(left.flatMap(({ fix }) => (fix?.safe === false ? [fix.edits] : [])));
+  const count = countOf(length, 'unsafe fix', 'unsafe fixes');
+  return length > 0
+    ? [`Left out ${count}, which would weaken what was asked for. To write those too, add --unsafe.`]
+    : [];
+}
+
+/** What was changed, or would be, and what is left. */
+export function summaryOf({ settings, steps, left }: FixOutcome, isDryRun: boolean): string {
+  const changes = [...groupBy(distinct(steps), ({ file }) => file)].flatMap(([file, own]) => {
+    const descriptions = own.map(({ description }) => description);
+    return listed(`${isDryRun ? 'Would change' : 'Changed'} ${displayPath(settings.cwd, file)}:`, descriptions);
+  });
+  const worstFirst = left.filter(isProblem).sort((a, b) => compareLevels(a.level, b.level));
+  const problems = uniq(worstFirst.map(describe));
+  const heading = `${countOf(problems.length, 'finding')} left; arch-lint check says more:`;
+  const rest = problems.length > 0 ? listed(heading, problems) : [];
+  const lines = [...(changes.length > 0 ? changes : ['Nothing to change.']), ...rest, ...unsafeLeft(left)];
+  return lines.map((line) => `${/^ */.exec(line)?.[0]}${plainLine(line.trimStart())}\n`).join('');
+}

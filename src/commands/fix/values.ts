@@ -1,0 +1,26 @@
+import path from 'node:path';
+import type { Context } from '../../analysis/analyze.ts';
+import type { Analysis } from '../../model/analysis.ts';
+import { asMapping } from '../../model/placement-fields.ts';
+import type { OpenSource, Source } from '../../model/release.ts';
+import type { Mapping } from '../../support/data.ts';
+import { parseYaml } from '../../support/yaml/parse.ts';
+import { planFixes } from './plan.ts';
+
+/** The source with this file as the last values of each scenario, if it is a chart. */
+export function withValuesFile<Own extends Source>(source: Own, file: string): Own {
+  if (source.kind !== 'chart') return source;
+  const scenarios = source.scenarios.map((scenario) => ({
+    ...scenario,
+    valueFiles: [...scenario.valueFiles, file],
+  }));
+  return { ...source, scenarios };
+}
+
+/** The safe values that clear a chart's errors on the context's profiles, and the chart as it is with them. Nothing is written. */
+export async function planValues(open: OpenSource, context: Context): Promise<{ values: Mapping; left: Analysis }> {
+  const into = path.join(open.root, '.arch-lint-trial-values.yaml');
+  const scope = { into, onlyErrors: true };
+  const { texts, left } = await planFixes(withValuesFile(open, into), new Map([[into, '']]), { scope }, context);
+  return { values: asMapping(parseYaml(texts.get(into) ?? '')), left };
+}

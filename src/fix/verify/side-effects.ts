@@ -1,0 +1,85 @@
+// Finds what a change does to a render besides what it is meant to do.
+import { isDeepStrictEqual } from 'node:util';
+import type { Context } from '../../analysis/analyze.ts';
+import type { RenderedRelease } from '../../model/analysis.ts';
+import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import { fieldNamed, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
+import { type Counterparts, pairObjects } from '../../probe/counterparts.ts';
+import { render } from '../../render/render.ts';
+import { isMapping, type KeyPath, valueAt } from '../../support/data.ts';
+import { dotted, startsWithKeys } from '../../support/keys.ts';
+import type { Intent } from '../proposals/types.ts';
+
+interface Difference {
+  path: KeyPath;
+  before: unknown;
+  after: unknown;
+}
+
+export const objectsOf = ({ resources }: RenderedRelease) => resources.map(({ rendered }) => rendered);
+
+function keysOf(value: unknown): KeyPath {
+  if (Array.isArray(value)) return [...value.keys()];
+  return isMapping(value) ? Object.keys(value) : [];
+}
+
+/** The scalars that differ. Null, an empty collection and no key at all count as the same. */
+function differences(before: unknown, after: unknown, path: KeyPath = []): Difference[] {
+  if (isDeepStrictEqual(before, after)) return [];
+  if ([before, after].some((value) => value !== undefined && typeof value !== 'object'))
+    return [{ path, before, after }];
+  return [...new Set([...keysOf(before), ...keysOf(after)])].flatMap((key) =>
+    differences(valueAt(before, [key]), valueAt(after, [key]), [...path, key]),
+  );
+}
+
+function differencesOf(before: RenderedObject, after: RenderedObject | undefined): Difference[] {
+  return after && after.text !== before.text ? differences(wholeObject(before), wholeObject(after)) : [];
+}
+
+/** A checksum of the values follows any change to them. In a name or a label it is often cut short. */
+function isChecksum({ path, before, after }: Difference): boolean {
+  const checksum = path.includes('metadata') ? /[\da-f]{5,}/g : /[\da-f]{32,}/g;
+  const [old, next] = [before, after].map((value) => String(value).replace(checksum, '#'));
+  return old === next && path.at(-1) !== 'image';
+}
+
+function isIntended({ path, before, after }: Difference, { fields, taints }: Intent): boolean {
+  const keys = path.filter((key) => typeof key === 'string');
+  const named = keys.map((key) => fieldNamed(key, PLACEMENT_FIELDS) ?? key);
+  if (fields.some((field) => named.some((_, start) => startsWithKeys(named.slice(start), field)))) return true;
+  // An operator is handed the tolerations as text, for the pods that it creates.
+  const count = (value: unknown, taint: string) => String(value).split(taint).length;
+  return taints.some((taint) => count(after, taint) > count(before, taint));
+}
+
+const secondRenders = new WeakMap<RenderedRelease, Promise<Counterparts>>();
+
+/** The unchanged release once more, which shows the fields that are random or hold the time. */
+function renderAgain(rendering: RenderedRelease, context: Context): Promise<Counterparts> {
+  const again =
+    secondRenders.get(rendering) ??
+    render(rendering.release, rendering.target, context).then((objects) => pairObjects(objectsOf(rendering), objects));
+  secondRenders.set(rendering, again);
+  return again;
+}
+
+/** For each object in which another field than the intended ones differs, a reason that names that field. */
+export async function sideEffectsOf(
+  rendering: RenderedRelease,
+  counterparts: Counterparts,
+  intent: Intent,
+  context: Context,
+): Promise<Map<RenderedObject, string>> {
+  const reasons = new Map<RenderedObject, string>();
+  for (const [before, after] of counterparts) {
+    const others = differencesOf(before, after).filter((own) => !isIntended(own, intent) && !isChecksum(own));
+    if (others.length === 0) continue;
+    const again = rendering.release.kind === 'chart' ? await renderAgain(rendering, context) : undefined;
+    const unsteady = new Set(differencesOf(before, again?.get(before)).map(({ path }) => dotted(path)));
+    const field = others.map(({ path }) => dotted(path)).find((path) => !unsteady.has(path));
+    const { kind, name } = before.reference;
+    if (field !== undefined) reasons.set(before, `the change would also alter ${field} of ${kind} ${name}`);
+  }
+  return reasons;
+}
