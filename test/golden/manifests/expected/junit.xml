@@ -89,7 +89,6 @@ x86 (2 nodes): pool is x86, and the pod selects batch
 arm (1 node): pool is arm, and the pod selects batch
 batch (0 to 4 nodes): tainted batch=true:NoSchedule
 The toleration for batch has the value &#34;yes&#34;, and the taint has &#34;true&#34;.
-No fix is offered: the change would bring needs-scale-up on small (Pod near-miss waits for a new node on small, and so does the install).
 To run on batch, tolerate {key: batch, operator: Equal, value: &#34;true&#34;, effect: NoSchedule}.</failure><system-out>verdict: unschedulable</system-out></testcase>
 <testcase classname="placement.yaml" name="Job nightly in default on small"><system-out>verdict: needs-scale-up
 placement.yaml:31: warning[needs-scale-up]: Job nightly waits for a new node on small, and so does the install

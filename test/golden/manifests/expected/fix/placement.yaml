@@ -2,6 +2,7 @@ apiVersion: v1
 kind: Pod
 metadata: { name: misspelt }
 spec:
+  # as uname prints it
   containers: [{ name: app, image: example.com/app:1 }]
 ---
 apiVersion: v1
@@ -17,6 +18,10 @@ spec:
   nodeSelector: { pool: batch }
   tolerations:
     - { key: batch, value: 'yes', effect: NoSchedule }
+    - key: batch
+      operator: Equal
+      value: "true"
+      effect: NoSchedule
   containers: [{ name: app, image: example.com/app:1 }]
 ---
 apiVersion: batch/v1
@@ -52,7 +57,7 @@ spec:
   topologySpreadConstraints:
     - maxSkew: 1
       topologyKey: topology.kubernetes.io/zone
-      whenUnsatisfiable: ScheduleAnyway
+      whenUnsatisfiable: DoNotSchedule
       labelSelector: { matchLabels: { app: spread } }
   containers: [{ name: app, image: example.com/app:1 }]
 ---
