@@ -1,16 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Analysis, RenderedRelease } from '../model/analysis.ts';
+import { type Analysis, isDeclared, type RenderedRelease } from '../model/analysis.ts';
 import type { Failure } from '../model/api.ts';
 import type { ImageResolver } from '../model/image.ts';
 import { type Profile, profilesOf } from '../model/profile.ts';
-import type { OpenSource, Release, RenderContext, RenderTarget } from '../model/release.ts';
+import { type OpenSource, type Release, type RenderContext, type RenderTarget, variantOf } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import { render } from '../render/render.ts';
 import { groupBy, type NonEmpty } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
+import { settleExplored, withoutMadeUpImages } from './explored.ts';
 import { attachApiGuards } from './facts/api-guards.ts';
 import { archTablesOf } from './facts/arch-tables.ts';
-import { sourceFacts } from './facts/workload-templates.ts';
+import { podTemplatesOf, sourceFacts } from './facts/workload-templates.ts';
 import { attachImages } from './images.ts';
 import { evaluateRendering, evaluateSource, type Policy } from './policy/evaluate.ts';
 import { inventoryOf } from './workloads/inventory.ts';
@@ -31,9 +32,22 @@ function targetOf({ kubernetesVersion, kubernetesVersionSuffix = '', apiVersions
   return { kubeVersion: version + kubernetesVersionSuffix, apiVersions };
 }
 
-async function renderOn(release: Release, profiles: NonEmpty<Profile>, context: Context): Promise<RenderedRelease> {
+/** The profiles that a release is checked on, in groups that tell Helm the same. */
+export function profileGroupsOf(release: Release, settings: Settings): NonEmpty<Profile>[] {
+  const keyOf = (profile: Profile) => (release.kind === 'chart' ? JSON.stringify(targetOf(profile)) : '');
+  return [...groupBy(profilesOf(release, settings), keyOf).values()];
+}
+
+/** render → workloads → images */
+export async function renderOn(
+  release: Release,
+  profiles: NonEmpty<Profile>,
+  context: Context,
+): Promise<RenderedRelease> {
   const target = targetOf(profiles[0]);
-  const inventory = inventoryOf(await render(release, target, context), release, context.settings.workloads);
+  const variant = variantOf(release);
+  const all = inventoryOf(await render(release, target, context), release, context.settings.workloads);
+  const inventory = variant ? withoutMadeUpImages(all, variant) : all;
   const withImages = await attachImages(attachApiGuards(inventory, release), context.resolveImage);
   return { ...withImages, release, target, profiles };
 }
@@ -42,21 +56,34 @@ export function failureOf(source: string, { message, location }: InputError): Fa
   return { source, message, location };
 }
 
-/** render → workloads → images, for each of a source's releases: once for the profiles that tell Helm the same. */
+/** Renders each of a source's releases. */
 export async function renderSource(source: OpenSource, context: Context): Promise<Analysis> {
-  const analysis: Analysis = { source, renderings: [], diagnostics: [], placements: [], failures: [], notes: [] };
-  const attempts = source.releases.flatMap((release) => {
-    const keyOf = (profile: Profile) => (release.kind === 'chart' ? JSON.stringify(targetOf(profile)) : '');
-    return [...groupBy(profilesOf(release, context.settings), keyOf).values()].map((profiles) =>
+  const nothingYet = { renderings: [], podTemplates: [], diagnostics: [], placements: [], failures: [], notes: [] };
+  const analysis: Analysis = { source, ...nothingYet };
+  const attempts = source.releases.flatMap((release) =>
+    profileGroupsOf(release, context.settings).map((profiles) =>
       renderOn(release, profiles, context).catch((error: unknown) => ({ release, error })),
-    );
-  });
+    ),
+  );
   for (const result of await Promise.all(attempts)) {
     if (!('error' in result)) analysis.renderings.push(result);
     else if (!(result.error instanceof InputError)) throw result.error;
     else analysis[result.release.optional ? 'notes' : 'failures'].push(failureOf(source.name, result.error));
   }
   return analysis;
+}
+
+/** Judges the source as a whole by all its renders, in place of any earlier such findings. */
+export async function withSourceFindings(analysis: Analysis, { settings, policy }: Context): Promise<Analysis> {
+  const { source, renderings, diagnostics, failures } = analysis;
+  const podTemplates = podTemplatesOf(source, renderings, settings.workloads);
+  if (failures.length > 0) return { ...analysis, podTemplates };
+  const tables = archTablesOf(source, renderings.filter(isDeclared));
+  const facts = { ...sourceFacts(source, renderings, podTemplates), tables };
+  const loaded = await policy();
+  const aboutSource = settings.profiles.flatMap((profile) => evaluateSource(facts, profile, loaded, settings));
+  const aboutRenders = diagnostics.filter(({ rendering }) => rendering);
+  return { ...analysis, podTemplates, facts, diagnostics: [...aboutRenders, ...aboutSource] };
 }
 
 /** Renders a source, and evaluates each render, and then the source as a whole, on every profile. */
@@ -67,11 +94,7 @@ export async function analyze(source: OpenSource, context: Context): Promise<Ana
   const evaluations = rendered.renderings.flatMap((rendering) =>
     rendering.profiles.map((profile) => evaluateRendering(rendering, profile, policy, settings)),
   );
-  const diagnostics = evaluations.flatMap((evaluation) => evaluation.diagnostics);
-  const analysis = { ...rendered, diagnostics, placements: evaluations.flatMap(({ placements }) => placements) };
-  if (analysis.failures.length > 0) return analysis;
-
-  const facts = { ...sourceFacts(source, analysis.renderings), tables: archTablesOf(source, analysis.renderings) };
-  const aboutSource = settings.profiles.flatMap((profile) => evaluateSource(facts, profile, policy, settings));
-  return { ...analysis, facts, diagnostics: [...diagnostics, ...aboutSource] };
+  const diagnostics = evaluations.flatMap((own) => own.diagnostics).flatMap((own) => settleExplored(own, settings));
+  const placements = evaluations.flatMap((own) => own.placements).filter(({ rendering }) => isDeclared(rendering));
+  return withSourceFindings({ ...rendered, diagnostics, placements }, context);
 }

@@ -1,8 +1,10 @@
-import type { Analysis, Diagnostic, RenderedRelease } from '../model/analysis.ts';
+import type { Analysis, Diagnostic, Evidence, RenderedRelease } from '../model/analysis.ts';
+import type { SourceFacts } from '../model/policy-input.ts';
 import type { Settings } from '../model/settings.ts';
 import type { Workload } from '../model/workload.ts';
-import { groupBy, type Mapping } from '../support/data.ts';
+import { groupBy } from '../support/data.ts';
 import type { Context } from './analyze.ts';
+import { settleExplored } from './explored.ts';
 import { evaluateRendering, evaluateSource, type Policy } from './policy/evaluate.ts';
 
 type FactsOf = (workload: Workload) => Partial<Workload>;
@@ -10,7 +12,9 @@ type FactsOf = (workload: Workload) => Partial<Workload>;
 /** What probes found out, for the rules to judge. */
 export interface ProbedFacts {
   /** Added to `input.source`. */
-  source?: Mapping;
+  source?: SourceFacts;
+  /** By the numbers that those facts carry. */
+  evidence?: Evidence[];
   /** Added to `input.workload`, for the workloads of these renderings. */
   workloads?: Map<RenderedRelease, FactsOf>;
 }
@@ -36,12 +40,14 @@ function onWorkloads(rendering: RenderedRelease, factsOf: FactsOf, policy: Polic
 export async function reevaluate(analysis: Analysis, probed: ProbedFacts, context: Context): Promise<Diagnostic[]> {
   const { settings } = context;
   const policy = await context.policy();
-  const facts = analysis.facts && probed.source && { ...analysis.facts, ...probed.source };
+  const facts = probed.source && { ...analysis.facts, ...probed.source };
   const again = [
-    ...[...(probed.workloads ?? [])].flatMap(([rendering, factsOf]) =>
-      onWorkloads(rendering, factsOf, policy, settings),
-    ),
-    ...(facts ? settings.profiles.flatMap((profile) => evaluateSource(facts, profile, policy, settings)) : []),
+    ...[...(probed.workloads ?? [])]
+      .flatMap(([rendering, factsOf]) => onWorkloads(rendering, factsOf, policy, settings))
+      .flatMap((found) => settleExplored(found, settings)),
+    ...(facts
+      ? settings.profiles.flatMap((profile) => evaluateSource(facts, profile, policy, settings, probed.evidence))
+      : []),
   ];
   const earlier = groupBy(analysis.diagnostics, ({ workload }) => workload);
   const isSame = (a: Diagnostic, b: Diagnostic) => a.rule === b.rule && a.key === b.key && a.profile === b.profile;

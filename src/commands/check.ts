@@ -2,35 +2,32 @@ import { analyze, type Context } from '../analysis/analyze.ts';
 import { reevaluate } from '../analysis/reevaluate.ts';
 import { resolveSettings } from '../config/resolve.ts';
 import { attachFixes } from '../fix/search.ts';
-import { screenAdvice } from '../fix/verify/advice.ts';
 import type { Analysis } from '../model/analysis.ts';
 import type { CheckOptions } from '../model/api.ts';
 import type { OpenSource, Source } from '../model/release.ts';
-import { locate } from '../probe/lines/locate.ts';
-import { givenValueFacts } from '../probe/placement/given.ts';
+import { withPlacementValues } from '../probe/audit/audit.ts';
+import { explore } from '../probe/explore/explore.ts';
 import { locateProbed, reachFacts } from '../probe/placement/unreached.ts';
 import type { Outcome } from '../report/types.ts';
-import { orElse } from '../support/debug.ts';
 import { recentlyChanged } from './base/changed.ts';
 import { compareWithBase } from './base/compare.ts';
 import { resultCache } from './cache/results.ts';
 import { createContext, eachSource, failureOfSource, validatePolicies, withSource } from './run/context.ts';
 import { locateAndFix } from './run/locate-and-fix.ts';
 import { assembleOutcome } from './run/outcome.ts';
+import { probeValues } from './run/probe-values.ts';
 import { type CheckSources, failedResult } from './run/result.ts';
 import { selectSources } from './run/select.ts';
 
-/** analyze → locate → fix → evaluate what the probes found */
+/** analyze → explore → locate → fix → evaluate what the probes found */
 async function checkOpenSource(source: OpenSource, context: Context): Promise<Analysis> {
-  const analysis = await analyze(source, context);
-  if (!context.settings.fixes) return locate(await screenAdvice(analysis, context), context);
-
-  const [{ located, probes, outcomes }, givenValues] = await Promise.all([
+  const { analysis, explorations } = await explore(await analyze(source, context), context);
+  const [{ located, probes, outcomes }, { audits, facts }] = await Promise.all([
     locateAndFix(analysis, context),
-    orElse('the check of given values', undefined, () => givenValueFacts(analysis, context)),
+    probeValues(analysis, explorations, context),
   ]);
-  const fixed = attachFixes(located, outcomes, context.settings.cwd);
-  const probed = await reevaluate(fixed, { source: givenValues, workloads: reachFacts(fixed, probes) }, context);
+  const fixed = withPlacementValues(attachFixes(located, outcomes, context.settings.cwd), audits);
+  const probed = await reevaluate(fixed, { ...facts, workloads: reachFacts(fixed, probes) }, context);
   return { ...fixed, diagnostics: [...fixed.diagnostics, ...locateProbed(probed, fixed)] };
 }
 

@@ -112,6 +112,10 @@ export const configSchema = z.strictObject({
   ),
   ignore: section(z.array(ignore), 'Findings that are accepted'),
   tests: z.enum(['error', 'warning', 'skip']).optional().describe('The worst level of a finding on a helm test hook'),
+  explore: z
+    .preprocess((level) => (level === false ? 'off' : level), z.enum(['error', 'warning', 'off']))
+    .optional()
+    .describe('The worst level of what only exploring a chart finds'),
   failOn: z.enum(FAIL_ON).optional().describe('The mildest level that fails the run'),
   policies: texts('Folders or files of Rego, or bundles built from them'),
   archTables: texts('YAML files in which to look for per-architecture tables'),

@@ -97,6 +97,10 @@ export async function resolveSettings(options: CheckOptions): Promise<Settings> 
     requireImages: options.requireImages ?? config.requireImages ?? false,
     offline: options.offline ?? false,
     fixes: options.fixes ?? true,
+    explore: {
+      wanted: options.explore ?? (config.explore === 'off' ? false : undefined),
+      level: config.explore === 'error' ? 'error' : 'warning',
+    },
     cache: options.cache ?? true,
     base: options.base,
     changed: options.changed,

@@ -1,10 +1,13 @@
 import type { KeyPath, Mapping } from '../support/data.ts';
 import type { Place } from '../support/errors.ts';
-import type { Failure, Fix, Level, Location, Note, RelatedLocation } from './api.ts';
+import type { Coverage, Failure, Fix, Level, Location, Note, RelatedLocation } from './api.ts';
+import type { ChartFile } from './chart.ts';
+import type { WorkloadTemplate } from './policy-input.ts';
 import type { Profile } from './profile.ts';
-import type { ChartRelease, OpenSource, Release, RenderTarget } from './release.ts';
+import { type ChartRelease, type OpenSource, type Release, type RenderTarget, variantOf } from './release.ts';
 import type { PlacementResult, RuleResult, RuleTrait } from './rule.ts';
 import type { Ignore } from './settings.ts';
+import type { ShownBy } from './variant.ts';
 import type { Inventory, Resource, Workload } from './workload.ts';
 
 /** One release, rendered once for the profiles that tell Helm the same. */
@@ -32,6 +35,8 @@ export interface Diagnostic extends RuleResult {
   workload?: Workload;
   /** Set when the user silenced it: by an entry of the config, or by the object's annotation. */
   ignored?: { reason: string; entries: Ignore[] };
+  /** Set where no declared scenario has it. */
+  shownBy?: ShownBy;
   location?: Location;
   related?: RelatedLocation[];
   origin?: Origin;
@@ -48,12 +53,29 @@ export interface Placed extends PlacementResult {
   workload: Workload;
 }
 
+/** A template file that holds a pod. */
+export interface PodTemplate {
+  file: ChartFile;
+  /** As Helm names it: once for each alias of its chart. */
+  templates: string[];
+  /** The first that shows a pod of it. */
+  rendering?: RenderedChart;
+  /** Its pods that no render shows. */
+  hidden: WorkloadTemplate[];
+  placementValues?: Coverage['placementValues'];
+}
+
+/** What lies behind a fact about a source, and goes with the finding that a rule makes of it. */
+export type Evidence = Pick<Diagnostic, 'rendering' | 'resource' | 'shownBy' | 'related'>;
+
 export interface Analysis {
   source: OpenSource;
   renderings: RenderedRelease[];
   /** What policies saw as `input.source`. Absent if a release did not render. */
   facts?: Mapping;
+  podTemplates: PodTemplate[];
   diagnostics: Diagnostic[];
+  /** Those of the declared scenarios. */
   placements: Placed[];
   failures: Failure[];
   notes: Note[];
@@ -91,3 +113,5 @@ export function wantsFix(diagnostic: Diagnostic): boolean {
   const { traits, ignored, remedies, resource } = diagnostic;
   return !!resource && remedies.length > 0 && (isProblem(diagnostic) || (traits.includes('fix-notices') && !ignored));
 }
+
+export const isDeclared = ({ release }: RenderedRelease) => variantOf(release) === undefined;

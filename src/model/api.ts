@@ -44,6 +44,8 @@ export interface CheckOptions {
   config?: string;
   /** `false` skips probes and fixes. */
   fixes?: boolean;
+  /** Whether to check what a chart's switches turn on. Default: for a chart folder, unless `values` are given. */
+  explore?: boolean;
   /** `I/N`: check the Ith of N shares of the sources. */
   shard?: string;
   /** `false` neither reads nor writes cached answers. */
@@ -99,6 +101,10 @@ export interface Finding {
   profile: string;
   source: string;
   scenarios: string[];
+  /** Where no declared scenario has it: the smallest values that show it under `helm template -f`. */
+  values?: Record<string, unknown>;
+  /** It shows only with `--is-upgrade`. */
+  upgrade?: true;
   /** Absent when the finding is about a file. */
   object?: ObjectReference;
   /** The first line says what breaks; further lines say why, and what to do. */
@@ -125,6 +131,20 @@ export interface Placement {
   pools: string[];
   replicas?: { wanted: number; fit: number };
   verdict: Verdict;
+}
+
+/** A template file that holds a pod. */
+export interface Coverage {
+  source: string;
+  /** Relative to `cwd`. In a packaged chart, its path inside that. */
+  file: string;
+  /** The first that renders it. Absent if none does. */
+  scenario?: string;
+  /** Where exploring found it: what renders it under `helm template -f`. */
+  values?: Record<string, unknown>;
+  upgrade?: true;
+  /** Where the chart was explored: for each field, the values that were seen to reach its pods. */
+  placementValues?: Record<'nodeSelector' | 'tolerations' | 'affinity' | 'topologySpreadConstraints', string[]>;
 }
 
 /** Something that could not be checked. */
@@ -177,6 +197,7 @@ export interface Report {
   sources: SourceStatus[];
   findings: Finding[];
   placements: Placement[];
+  coverage: Coverage[];
   failures: Failure[];
   notes: Note[];
   ignored: IgnoredFinding[];

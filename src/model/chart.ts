@@ -21,6 +21,8 @@ export interface Chart {
   /** Where its values lie among the top chart's. */
   scope: string[];
   isLibrary: boolean;
+  /** A dependency's `condition` and `tags`, as keys among the top chart's values. */
+  switches?: { conditions: string[][]; tags: string[][] };
   /** Its own files, by their path in the chart, such as templates/a.yaml. */
   files: Map<string, ChartFile>;
   /** The documents of its values.yaml. Parsed on first use. */

@@ -3,22 +3,29 @@ import type { PlacementField, Workload } from './workload.ts';
 
 export const PLACEMENT_FIELDS: PlacementField[] = ['nodeSelector', 'tolerations', 'affinity'];
 
+/** The fields whose values are audited. */
+export const AUDITED_FIELDS: AuditedField[] = [...PLACEMENT_FIELDS, 'topologySpreadConstraints'];
+
 export const REQUIRED_TERMS = ['nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution', 'nodeSelectorTerms'];
 
 /** What charts call the values for each field, slips included. */
-const NAMES: Record<SettableField, RegExp> = {
+const NAMES: Record<SettableField | AuditedField, RegExp> = {
   nodeSelector: /node[_-]?selectors?$/i,
   tolerations: /tolerations?$/i,
   affinity: /(?<!session|anti|pod)affinity$/i,
+  topologySpreadConstraints: /topology[_-]?spread[_-]?constraints?$/i,
   strategy: /strategy$/i,
 };
 
-export function fieldNamed(key: KeyPath[number] | undefined, among: SettableField[]): SettableField | undefined {
+export function fieldNamed<Field extends keyof typeof NAMES>(
+  key: KeyPath[number] | undefined,
+  among: Field[],
+): Field | undefined {
   return among.find((field) => NAMES[field].test(String(key)));
 }
 
 /** Keys into the object. */
-export function pathOfField(workload: Workload, field: SettableField): KeyPath {
+export function pathOfField(workload: Workload, field: SettableField | AuditedField): KeyPath {
   if (field === 'strategy') return workload.rollout?.path ?? ['spec', 'strategy'];
   return workload.fieldPaths[field] ?? [...workload.path, field];
 }
@@ -42,3 +49,5 @@ export function isEmpty(value: unknown): boolean {
 
 /** The fields that a fix may have to add to, and so must find a value for. */
 export type SettableField = PlacementField | 'strategy';
+
+export type AuditedField = PlacementField | 'topologySpreadConstraints';

@@ -1,5 +1,5 @@
 // What policies are given. `npm run lint` checks the Rego against these types, so a rule can read only what is here.
-import type { KeyPath, Mapping } from '../support/data.ts';
+import type { Mapping } from '../support/data.ts';
 import type { Location, ObjectReference } from './api.ts';
 import type { NOT_FOR_POLICIES, Profile } from './profile.ts';
 import type { PlacementResult } from './rule.ts';
@@ -51,9 +51,14 @@ export interface SourceFacts {
   kind?: string;
   name?: string;
   rendersWorkloads?: boolean;
+  /** The pods in its templates that no render shows. */
   workloadTemplates?: WorkloadTemplate[];
   tables?: ArchTable[];
-  placementValues?: GivenValue[];
+  /** Placement values, the chart's or the user's, that a render has shown to have no effect. */
+  ignoredValues?: IgnoredValue[];
+  brokenValues?: BrokenValue[];
+  placementGaps?: PlacementGap[];
+  stoppedValues?: StoppedValue[];
 }
 
 export interface WorkloadTemplate {
@@ -61,8 +66,10 @@ export interface WorkloadTemplate {
   template: string;
   /** Absolute. Absent in a packaged chart. */
   file?: string;
-  line: number;
-  /** The values that the conditions above it test, as dotted paths. */
+  line?: number;
+  inSubchart: boolean;
+  isTest: boolean;
+  /** The values that hide it, as dotted paths; else the conditions that only a cluster decides. */
   switches: string[];
 }
 
@@ -75,15 +82,58 @@ export interface ArchTable extends Partial<Location> {
   entries: { key: string; os?: string; arch: string; dummy?: Partial<Location> }[];
 }
 
-/** A placement value from -f or --set. */
-export interface GivenValue extends Partial<Location> {
+/** A fact about a placement value, with the line that a finding of it sits on. */
+interface ValueFact extends Partial<Location> {
+  /** As a dotted path. */
   name: string;
-  path: KeyPath;
   field: string;
-  /** A template may read it, perhaps in a part that is turned off. */
-  read: boolean;
-  /** False only where a probe has shown that it reaches nothing. */
-  rendered: boolean;
+  /** The object that it concerns, as in "Deployment web". */
+  object?: string;
+  evidence?: number;
+}
+
+export interface IgnoredValue extends ValueFact {
+  why: 'unread' | 'only-tested' | 'dotted' | 'switch' | 'repeated';
+  /** It comes from -f or --set, rather than from the chart. */
+  isGiven?: boolean;
   /** The nearest values that the chart does read. */
   alternatives?: string[];
+  /** The values that hide it. */
+  switches?: string[];
+  /** The key that is written twice. */
+  repeated?: string;
+}
+
+/** A value of the chart's that goes wrong once it is set. */
+export interface BrokenValue extends ValueFact {
+  how: 'refused' | 'schema' | 'invalid' | 'stray' | 'incomplete' | 'repeated';
+  /** Helm's cause, the API server's objection, or the keys of the place or of the entry. */
+  detail: string;
+  /** Other values that have to be set as well. */
+  beside: string[];
+  template?: string;
+}
+
+/** A value of the user's that a subchart's pod does not take. */
+export interface StoppedValue extends ValueFact {
+  /** The subchart's own value for the field. */
+  instead: string;
+}
+
+/** By controller: how many pods there are, how many take a value, and how many of those have another as well. */
+export type PodCounts = Record<string, { all: number; taking: number; asFallback: number }>;
+
+/** A pod that does not take some value which places other pods of its chart. */
+export interface PlacementGap extends Omit<ValueFact, 'name'> {
+  part?: string;
+  controller: Workload['controller'];
+  tolerations: unknown[];
+  /** The values that it does take for the field. */
+  takes: string[];
+  /** Counts those that take the field from any value. */
+  pods: PodCounts;
+  /** Values that the others take. */
+  examples: string[];
+  /** `siblings` are the fields that the pod takes from values beside it. */
+  missed: { name: string; breadth: string; pods: PodCounts; siblings: string[]; evidence: number }[];
 }

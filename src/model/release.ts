@@ -1,9 +1,10 @@
-import type { Copies } from '../support/scratch.ts';
 import type { Files } from '../support/files.ts';
+import type { Copies } from '../support/scratch.ts';
 import type { YamlFile } from '../support/yaml/place.ts';
 import type { ChartTree, GivenValues, Values } from './chart.ts';
 import { type Profile, profilesOf } from './profile.ts';
 import type { Installation, Settings } from './settings.ts';
+import type { Variant } from './variant.ts';
 
 interface AnyRelease {
   /** Tells it from the other releases of its source. */
@@ -27,6 +28,10 @@ export interface ChartRelease extends AnyRelease {
   setString: string[];
   /** Replaces that of the top chart. */
   appVersion?: string;
+  /** Rendered as `helm upgrade` would. */
+  upgrade?: boolean;
+  /** Set where exploring found it. */
+  variant?: Variant;
   /** The chart's defaults and all of the above. Parsed on first use, which a clean run is spared. */
   values: () => Values;
 }
@@ -80,6 +85,8 @@ export interface Source {
   /** Nothing that the source points at is read outside this folder. */
   root: string;
   scenarios: Scenario[];
+  /** What exploring found. Each is a further release. */
+  variants?: Variant[];
 }
 
 /** A source that is ready to render. To try a change, open it again on `files.with(edits)`. */
@@ -102,4 +109,9 @@ export function chartOf({ releases }: Pick<OpenSource, 'releases'>): ChartTree |
 export function profilesOfSource({ scenarios }: Source, settings: Settings): Profile[] {
   const used = new Set((scenarios.length > 0 ? scenarios : [{}]).flatMap((one) => profilesOf(one, settings)));
   return settings.profiles.filter((profile) => used.has(profile));
+}
+
+/** Nothing for a release that the user declared. */
+export function variantOf(release: Release | undefined): Variant | undefined {
+  return release?.kind === 'chart' ? release.variant : undefined;
 }

@@ -16,6 +16,12 @@ export const RULE_TRAITS = [
   'only-delays',
   // A source that has its finding shows as not checked.
   'leaves-unchecked',
+  // Its finding names a pod that was not checked, so no table shows a tick for the source.
+  'leaves-out',
+  // It judges the form of a field, so a value that exploring left empty can cause its finding.
+  'checks-fields',
+  // Where only exploring finds it, it is a notice.
+  'notice-if-explored',
 ] as const;
 
 export type RuleTrait = (typeof RULE_TRAITS)[number];
@@ -68,6 +74,8 @@ export interface RuleResult {
   remedies: Remedy[];
   /** For a source's finding: the file's line, or the value, that it is about. */
   subject?: { file?: string; line?: number; valuePath?: KeyPath };
+  /** For a source's finding: the number that its fact carries, which leads to the object and the render. */
+  evidence?: number;
 }
 
 /** Paths are keys into the object. The fix stage finds the values behind a remedy, and tries it. */

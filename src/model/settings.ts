@@ -82,6 +82,8 @@ export interface Settings {
   requireImages: boolean;
   offline: boolean;
   fixes: boolean;
+  /** `wanted` is absent where each source decides. `level` is the worst for what only exploring finds. */
+  explore: { wanted?: boolean; level: Level };
   cache: boolean;
   base?: string;
   changed?: string;

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import type { Analysis, Diagnostic } from '../model/analysis.ts';
+import { type Analysis, type Diagnostic, isDeclared } from '../model/analysis.ts';
 import { compareLevels } from '../model/levels.ts';
 import { sha256 } from '../support/cache.ts';
 import { groupBy } from '../support/data.ts';
@@ -26,15 +26,16 @@ export function mergeFindings({ source, renderings, diagnostics }: Analysis, ide
   const groups = groupBy(diagnostics, (diagnostic) => {
     const { location, ignored, message } = diagnostic;
     const spot = location?.line ?? diagnostic.key ?? message;
-    return JSON.stringify([subjectOf(diagnostic), location, ignored?.reason, spot]);
+    return JSON.stringify([subjectOf(diagnostic), location, ignored?.reason, spot, !diagnostic.shownBy]);
   });
-  const allScenarios = uniq(renderings.map(({ release }) => release.scenario));
+  const allScenarios = uniq(renderings.filter(isDeclared).map(({ release }) => release.scenario));
+  const scenarioOf = ({ shownBy, rendering }: Diagnostic) => (shownBy ?? rendering?.release)?.scenario;
   const taken = new Set<string>();
 
   return [...groups.values()].map((group) => {
     const [worst] = group.sort((a, b) => compareLevels(a.level, b.level));
     const { rule, level, profile, location, related = [], fix, label, image, rendering, resource } = worst;
-    const scenarios = uniq(group.flatMap((each) => each.rendering?.release.scenario ?? allScenarios));
+    const scenarios = uniq(group.flatMap((each) => scenarioOf(each) ?? allScenarios));
     const keys = uniq(group.map(keyOf)).sort();
     // Other scenarios say the same in other words, unless they hold a violation that this one lacks.
     const here = group.filter((each) => each.rendering === rendering);
@@ -52,6 +53,8 @@ export function mergeFindings({ source, renderings, diagnostics }: Analysis, ide
       profile,
       source: source.name,
       scenarios,
+      values: worst.shownBy?.values,
+      upgrade: worst.shownBy?.upgrade,
       object: resource?.rendered.reference,
       message: mergedMessage([...here, ...elsewhere]),
       location,
@@ -67,7 +70,7 @@ export function mergeFindings({ source, renderings, diagnostics }: Analysis, ide
       identity: identityOf(worst),
       occurrences: group.map((one) => ({
         key: keyOf(one),
-        scenario: one.rendering?.release.scenario,
+        scenario: one.shownBy ? undefined : one.rendering?.release.scenario,
         level: one.level,
       })),
     };

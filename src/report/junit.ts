@@ -3,6 +3,7 @@ import type { Finding, Placement } from '../model/api.ts';
 import { failsRun } from '../model/levels.ts';
 import { groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
+import { coverageLine } from './coverage.ts';
 import { xmlText } from './escape.ts';
 import type { Outcome } from './types.ts';
 import { firstLine, objectName, placedMessage } from './wording.ts';
@@ -57,14 +58,17 @@ function objectCases({ placements, findings, failOn }: Outcome): TestCase[] {
   });
 }
 
-/** A case for each failure, and for each source that would otherwise have none. */
-function sourceCases({ failures, sources }: Outcome, others: TestCase[]): TestCase[] {
+/** A case for each failure, for each pod that was not checked, and for each source that would otherwise have none. */
+function sourceCases({ failures, sources, leftOut }: Outcome, others: TestCase[]): TestCase[] {
   const covered = new Set([...others, ...failures].map(({ source }) => source));
   return [
     ...failures.map((failure, index): TestCase => {
       const problem = { tag: 'error', message: firstLine(failure.message), text: placedMessage(failure) } as const;
       return { source: failure.source, name: `could not be checked (${index + 1})`, problem };
     }),
+    ...Object.entries(leftOut).flatMap(([source, sentences]) =>
+      sentences.map((message): TestCase => ({ source, name: message, problem: { tag: 'skipped', message } })),
+    ),
     ...sources
       .filter(({ name }) => !covered.has(name))
       .map(({ name, checked }): TestCase =>
@@ -91,9 +95,12 @@ function totals(cases: TestCase[]): Attributes {
 export function formatJunit(outcome: Outcome): string {
   const objects = objectCases(outcome);
   const cases = [...objects, ...sourceCases(outcome, objects)];
-  const suites = [...groupBy(cases, ({ source }) => source)].map(([name, own]) =>
-    element('testsuite', { name, ...totals(own) }, onLines(own.map(caseElement))),
-  );
+  const coverageOf = groupBy(outcome.coverage, ({ source }) => source);
+  const suites = [...groupBy(cases, ({ source }) => source)].map(([name, own]) => {
+    const value = coverageLine({ coverage: coverageOf.get(name) ?? [] });
+    const properties = value ? [element('properties', {}, element('property', { name: 'coverage', value }))] : [];
+    return element('testsuite', { name, ...totals(own) }, onLines([...properties, ...own.map(caseElement)]));
+  });
   const root = element('testsuites', { name: 'arch-lint', ...totals(cases) }, onLines(suites));
   return `<?xml version="1.0" encoding="UTF-8"?>\n${root}\n`;
 }

@@ -1,6 +1,8 @@
-import type { Finding, SourceStatus, Summary, Verdict } from '../model/api.ts';
+import type { Finding, SourceStatus, Verdict } from '../model/api.ts';
+import { AUDITED_FIELDS } from '../model/placement-fields.ts';
 import { groupBy } from '../support/data.ts';
 import { countOf } from '../support/words.ts';
+import { checkedNoWorkload, leftOutUnsaid } from './coverage.ts';
 import { lineReader } from './excerpt.ts';
 import { fold } from './fold.ts';
 import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } from './markdown-entry.ts';
@@ -9,20 +11,21 @@ import {
   compareVerdicts,
   countVerdicts,
   describeChanges,
+  type Tone,
   toneOf,
+  type VerdictRow,
   verdictRows,
   worstOf,
-  type Tone,
-  type VerdictRow,
 } from './verdicts.ts';
 import { answerOf, firstLine, hasNoChange, placedMessage, shorten, summaryLine } from './wording.ts';
 
 const PASSED = '✅';
 const NOT_CHECKED = '🚫';
+const IN_PART = '❔';
 const NOT_MEANT = '➖';
 
 const TONE_ICONS: Record<Tone, string> = { bad: ICONS.error, doubtful: ICONS.warning, good: PASSED };
-const ICONS_WORST_FIRST = [NOT_CHECKED, ICONS.error, ICONS.warning, PASSED, NOT_MEANT];
+const ICONS_WORST_FIRST = [NOT_CHECKED, ICONS.error, ICONS.warning, IN_PART, PASSED, NOT_MEANT];
 
 export interface Table {
   head: string;
@@ -34,15 +37,20 @@ const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
 const head = (titles: string[]) => `${row(titles.map(inline))}\n${row(titles.map(() => '---'))}`;
 
 /** One source on one profile. The icon follows the findings, since those decide whether the run passes. */
-function sourceCell(verdicts: Verdict[], findings: Finding[]): { icon: string; text: string } {
+function sourceCell(verdicts: Verdict[], findings: Finding[], leftOut: number): { icon: string; text: string } {
   const level = (['error', 'warning'] as const).find((one) => findings.some((finding) => finding.level === one));
   const troubles = countVerdicts(verdicts.filter((verdict) => toneOf(verdict) !== 'good'));
   if (troubles) return { icon: ICONS[level ?? 'warning'], text: troubles };
+  if (!level && leftOut > 0)
+    return {
+      icon: IN_PART,
+      text: [worstOf(verdicts) ?? [], `${countOf(leftOut, 'pod')} not checked`].flat().join(', '),
+    };
   if (!level) return { icon: PASSED, text: worstOf(verdicts) ?? 'no workloads' };
   return { icon: ICONS[level], text: countOf(findings.filter((finding) => finding.level === level).length, level) };
 }
 
-function sourceTable({ sources, profiles, findings }: Outcome, workloads: VerdictRow[]): Table {
+function sourceTable({ sources, profiles, findings, leftOut }: Outcome, workloads: VerdictRow[]): Table {
   const workloadsOf = groupBy(workloads, ({ source }) => source);
   const findingsOf = groupBy(findings, ({ source }) => source);
   const cellsOf = ({ name, checked, profiles: own = profiles }: SourceStatus) =>
@@ -50,7 +58,11 @@ function sourceTable({ sources, profiles, findings }: Outcome, workloads: Verdic
       if (!own.includes(profile)) return { icon: NOT_MEANT, text: 'not for this profile' };
       if (!checked) return { icon: NOT_CHECKED, text: 'not checked' };
       const verdicts = workloadsOf.get(name)?.flatMap((workload) => workload.verdicts[column] ?? []);
-      return sourceCell(verdicts ?? [], findingsOf.get(name)?.filter((one) => one.profile === profile) ?? []);
+      return sourceCell(
+        verdicts ?? [],
+        findingsOf.get(name)?.filter((one) => one.profile === profile) ?? [],
+        leftOut[name]?.length ?? 0,
+      );
     });
   const rows = sources
     .map((source) => ({ name: source.name, cells: cellsOf(source) }))
@@ -67,6 +79,15 @@ function workloadTable({ profiles }: Outcome, workloads: VerdictRow[]): Table {
     .toSorted((a, b) => compareVerdicts(a.verdicts, b.verdicts))
     .map(({ source, workload, verdicts }) => row([inline(workload), inline(source), ...verdicts.map(cell)]));
   return { head: head(['Workload', 'Source', ...profiles]), rows };
+}
+
+/** Which value places which workload. */
+function valueTable({ coverage }: Outcome): Table {
+  const names = (values: string[]) => (values.length > 0 ? inline(values.join(', ')) : NOT_MEANT);
+  const rows = coverage.flatMap(({ file, placementValues }) =>
+    placementValues ? row([inline(file), ...AUDITED_FIELDS.map((field) => names(placementValues[field]))]) : [],
+  );
+  return { head: head(['Template', ...AUDITED_FIELDS]), rows };
 }
 
 /** Kept free for headings, the last line and the remarks on what is left out. */
@@ -101,9 +122,12 @@ const list = (bytes: number, items: string[]) => within(bytes, items.map(bullet)
 const section = (heading: string, body: string) => body && `### ${heading}\n\n${body}`;
 const appendix = (summary: string, body: string) => body && folded(summary, body);
 
-function iconOf({ exitCode, errors, warnings }: Summary): string {
+function iconOf(outcome: Outcome): string {
+  const { exitCode, errors, warnings } = outcome.summary;
+  if (hasNoChange(outcome)) return NOT_MEANT;
   if (exitCode !== 0) return exitCode === 2 ? NOT_CHECKED : ICONS.error;
-  return errors + warnings > 0 ? ICONS.warning : PASSED;
+  if (errors + warnings > 0) return ICONS.warning;
+  return checkedNoWorkload(outcome) ? IN_PART : PASSED;
 }
 
 function changeList(outcome: Outcome, bytes: number): string {
@@ -137,15 +161,16 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
   );
 
   const opening = [
-    `## ${hasNoChange(outcome) ? NOT_MEANT : iconOf(outcome.summary)} ${inline(title)}: ${answerOf(outcome)}`,
+    `## ${iconOf(outcome)} ${inline(title)}: ${answerOf(outcome)}`,
     table(room * 0.2, sourceTable(outcome, workloads)),
     section('What this changes', changeList(outcome, room * 0.1)),
-    section('Not checked', within(room * 0.1, failures, '\n\n')),
+    section('Not checked', within(room * 0.1, [...failures, ...leftOutUnsaid(outcome).map(bullet)], '\n\n')),
   ];
   const closing = [
     section('Notes', list(room * 0.05, outcome.notes.map(placedMessage))),
     '---',
     appendix('Verdicts by workload', table(room * 0.1, workloadTable(outcome, workloads))),
+    appendix('Which value places which workload', table(room * 0.1, valueTable(outcome))),
     appendix(countOf(ignored.length, 'ignored finding'), list(room * 0.05, ignored)),
     summaryLine(outcome),
   ];

@@ -1,15 +1,34 @@
-import type { Finding, Placement, Report } from '../model/api.ts';
+import type { Coverage, Finding, Placement, Report } from '../model/api.ts';
 import { jsonText, plainText } from './escape.ts';
 import type { Outcome } from './types.ts';
 import { placedMessage } from './wording.ts';
 
 function publicFinding(finding: Finding): Finding {
-  const { rule, level, profile, source, scenarios, object, message, location, related, fix, fingerprint } = finding;
-  return { rule, level, profile, source, scenarios, object, message, location, related, fix, fingerprint };
+  const { rule, level, profile, source, scenarios, values, upgrade } = finding;
+  const { object, message, location, related, fix, fingerprint } = finding;
+  return {
+    rule,
+    level,
+    profile,
+    source,
+    scenarios,
+    values,
+    upgrade,
+    object,
+    message,
+    location,
+    related,
+    fix,
+    fingerprint,
+  };
 }
 
 function publicPlacement({ profile, source, scenario, object, part, pools, replicas, verdict }: Placement): Placement {
   return { profile, source, scenario, object, part, pools, replicas, verdict };
+}
+
+function publicCoverage({ source, file, scenario, values, upgrade, placementValues }: Coverage): Coverage {
+  return { source, file, scenario, values, upgrade, placementValues };
 }
 
 /** The outcome's public fields, and no others. */
@@ -18,7 +37,8 @@ export function toReport(outcome: Outcome): Report {
   const placements = outcome.placements.map(publicPlacement);
   const findings = outcome.findings.map(publicFinding);
   const ignored = outcome.ignored.map((finding) => ({ ...publicFinding(finding), reason: finding.reason }));
-  return { version, profiles, sources, findings, placements, failures, notes, ignored, changes, summary };
+  const coverage = outcome.coverage.map(publicCoverage);
+  return { version, profiles, sources, findings, placements, coverage, failures, notes, ignored, changes, summary };
 }
 
 export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'junit', 'github'] as const;

@@ -5,6 +5,7 @@ import type { Edit, Fix, Level, Location } from '../model/api.ts';
 import { compareLevels } from '../model/levels.ts';
 import type { Rule } from '../model/rule.ts';
 import { groupBy } from '../support/data.ts';
+import { coverageLine } from './coverage.ts';
 import { jsonText, plainText } from './escape.ts';
 import { encodePath, repositoryPath } from './repository-path.ts';
 import type { DetailedFinding, Outcome } from './types.ts';
@@ -101,11 +102,19 @@ function invocation({ failures, notes, findings, summary }: Outcome): Sarif.Invo
 }
 
 export function formatSarif(outcome: Outcome): string {
+  const coverage = coverageLine(outcome);
   const driver = { name: 'arch-lint', semanticVersion: manifest.version, rules: outcome.rules.map(descriptor) };
   const log: Sarif.Log = {
     $schema: SCHEMA,
     version: '2.1.0',
-    runs: [{ tool: { driver }, invocations: [invocation(outcome)], results: results(outcome) }],
+    runs: [
+      {
+        tool: { driver },
+        invocations: [invocation(outcome)],
+        results: results(outcome),
+        ...(coverage && { properties: { coverage } }),
+      },
+    ],
   };
   return jsonText(log);
 }

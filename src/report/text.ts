@@ -2,9 +2,10 @@ import type { Fix, Level, Location, Verdict } from '../model/api.ts';
 import { groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
+import { leftOutUnsaid } from './coverage.ts';
 import { plainLine, plainText } from './escape.ts';
 import { diffLines, lineReader, type LineReader } from './excerpt.ts';
-import { fold, remarksOf, type Entry } from './fold.ts';
+import { type Entry, fold, remarksOf } from './fold.ts';
 import type { Outcome } from './types.ts';
 import { describeChanges, type Tone, toneOf, verdictRows, worstRows } from './verdicts.ts';
 import { placedMessage, shorten, summaryLine } from './wording.ts';
@@ -108,6 +109,7 @@ function verdictTable(outcome: Outcome, paint: Paint): string[] {
     ...outcome.sources
       .filter(({ checked }) => !checked)
       .map(({ name }) => `${plainLine(name)}: ${paint('not checked', 'red')}`),
+    ...leftOutUnsaid(outcome).map(plainLine),
   ];
 }
 

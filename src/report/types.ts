@@ -1,7 +1,7 @@
-import type { Finding, Level, Report } from '../model/api.ts';
+import type { Coverage, Finding, Level, Report } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
 
-/** One violation in one scenario; in none, if it is about the source as a whole. */
+/** One violation in one scenario; in none, if it is about the source as a whole or only exploring found it. */
 export interface Occurrence {
   key: string;
   scenario?: string;
@@ -22,9 +22,17 @@ export interface DetailedFinding extends Finding {
   occurrences: Occurrence[];
 }
 
+export interface DetailedCoverage extends Coverage {
+  /** Every pod in it was checked. */
+  isWhole: boolean;
+}
+
 /** A finished run, as the formats see it. */
 export interface Outcome extends Report {
   findings: DetailedFinding[];
+  coverage: DetailedCoverage[];
+  /** For each source, a sentence on each pod that was not checked. */
+  leftOut: Record<string, string[]>;
   /** What locations are relative to. */
   cwd: string;
   rules: Rule[];

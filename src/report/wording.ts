@@ -2,6 +2,7 @@ import type { Failure, Fix, Note, ObjectReference } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
+import { checkedNoWorkload, coverageLine } from './coverage.ts';
 import type { Outcome } from './types.ts';
 
 /** At most `length` UTF-16 units, with no character cut in half. */
@@ -49,6 +50,8 @@ export function hasNoChange({ summary, sources, failures }: Outcome): boolean {
 /** The answer in a few words. */
 export function answerOf(outcome: Outcome): string {
   if (hasNoChange(outcome)) return 'no source changed, so nothing was checked';
+  if (outcome.summary.exitCode !== 2 && checkedNoWorkload(outcome))
+    return `no workload was checked; ${findingCounts(outcome)}`;
   return `${outcome.summary.exitCode === 2 ? 'not everything was checked; ' : ''}${findingCounts(outcome)}`;
 }
 
@@ -72,7 +75,8 @@ export function summaryLine(outcome: Outcome): string {
     ...ifAny(unchecked, `${countOf(unchecked, 'source')} not checked`),
     ...ifAny(unchecked === 0 ? failures.length : 0, countOf(failures.length, 'failure')),
   ];
-  return `Checked ${scope.join(' ')}: ${results.join('; ')}.`;
+  const coverage = coverageLine(outcome);
+  return `Checked ${scope.join(' ')}: ${results.join('; ')}.${coverage ? ` ${coverage}.` : ''}`;
 }
 
 /** A rule's page, as Markdown that also reads well in a terminal. */

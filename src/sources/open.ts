@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { profilesOf } from '../model/profile.ts';
-import type { Settings } from '../model/settings.ts';
 import type { OpenSource, Release, Source } from '../model/release.ts';
+import type { Settings } from '../model/settings.ts';
+import { variantRelease } from '../render/helm/values.ts';
 import { explainingDiskFaults } from '../support/disk.ts';
 import { Files } from '../support/files.ts';
 import { archTableKind } from './kinds/arch-table.ts';
@@ -21,6 +22,11 @@ export function openSource(source: Source, settings: Settings, files = new Files
     const scenarios = source.scenarios.filter((scenario) => profilesOf(scenario, settings).length > 0);
     const releases = (await kind?.releases({ ...source, scenarios }, files, settings)) ?? [];
     const namedBy = ({ scenario }: Release) => scenarios.find(({ name }) => name === scenario)?.profiles;
-    return { ...source, files, releases: releases.map((release) => ({ profiles: namedBy(release), ...release })) };
+    const declared = releases.map((release) => ({ profiles: namedBy(release), ...release }));
+    const explored = (source.variants ?? []).flatMap((variant) => {
+      const release = declared.find(({ scenario }) => scenario === variant.of);
+      return release?.kind === 'chart' ? variantRelease(release, variant) : [];
+    });
+    return { ...source, files, releases: [...declared, ...explored] };
   });
 }

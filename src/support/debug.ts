@@ -1,7 +1,7 @@
 import { codeOf, describeError, InputError } from './errors.ts';
 
 /** Writes to standard error if ARCH_LINT_DEBUG is set. */
-function debug(message: string): void {
+export function debug(message: string): void {
   // JSON keeps a chart's text from steering a terminal or a workflow's log.
   if (process.env.ARCH_LINT_DEBUG)
     process.stderr.write(`debug: ${JSON.stringify(message).replaceAll('##', '#\\u0023')}\n`);

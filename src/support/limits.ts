@@ -7,6 +7,7 @@ export const MIB = 1024 * 1024;
 export const DEFAULT_LIMITS = {
   'render-seconds': 30,
   'render-mib': 64,
+  'explore-renders': 40,
   'memory-mib': 2048,
   'download-seconds': 300,
   'source-mib': 100,

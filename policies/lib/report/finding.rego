@@ -7,6 +7,7 @@ _known_fields := {
 	"path", # Keys into the object, to the value at fault or to where the missing one belongs.
 	"object", # In `release_findings`: what it is about, from `reference`.
 	"subject", # In `source_findings`: where it lies, from `location`.
+	"evidence", # In `source_findings`: its fact's `evidence`, which gives it an object, values and related lines.
 	"label", # A few words to print under the line.
 	"details", # Further lines that say why.
 	"advice", # What to do.

@@ -1,17 +1,25 @@
 import { uniq } from 'es-toolkit';
-import type { ChartTree } from '../../model/chart.ts';
+import { isRenderedChart, type PodTemplate, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
 import { qualifiedKind } from '../../model/fields.ts';
 import type { SourceFacts, WorkloadTemplate } from '../../model/policy-input.ts';
-import { chartOf, type OpenSource } from '../../model/release.ts';
-import { type Inventory, isTestHook, type Resource } from '../../model/workload.ts';
+import type { OpenSource } from '../../model/release.ts';
+import { isTestHook, type Resource, type WorkloadSettings } from '../../model/workload.ts';
 import {
-  type Action,
-  actionsIn,
-  codeOfActions,
-  isHelperFile,
-  templatesOf,
-  valuesReadBy,
-} from '../../render/helm/template.ts';
+  blockersOf,
+  type ChartOutline,
+  type DocumentOutline,
+  mayBeReached,
+  outlineOf,
+  placeOfSite,
+  type Template,
+  valuesSeenBy,
+  valuesTestedBy,
+} from '../../render/helm/outline/outline.ts';
+import { Evaluator, UPGRADE } from '../../render/helm/outline/terms.ts';
+import type { Site } from '../../render/helm/outline/walk.ts';
+import { groupBy } from '../../support/data.ts';
+import { logLoss } from '../../support/debug.ts';
+import { dotted } from '../../support/keys.ts';
 import { kindTable } from '../workloads/kinds.ts';
 
 const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
@@ -21,50 +29,102 @@ const CORE_GROUPS = ['', 'apps', 'batch'];
 
 const isInstalledWorkload = ({ workloads, hook }: Resource) => workloads.length > 0 && !isTestHook(hook);
 
-/** Where a template declares a workload: a known kind, or a computed one above a pod's containers. */
-function workloadLine(lines: string[], kinds: Set<string>): number {
-  const hasContainers = lines.some((line) => /^\s+containers:/.test(line));
-  return lines.findIndex((line, index) => {
-    const kind = /^kind: *["']?(\w+|\{\{)/.exec(line)?.[1];
-    if (kind === undefined || kind === '{{') return kind !== undefined && hasContainers;
-    const apiVersion = lines.slice(Math.max(0, index - 1), index + 2).find((near) => near.startsWith('apiVersion:'));
-    const group = /([\w.-]+)\/v\d/.exec(apiVersion ?? '')?.[1];
-    return (group ? [group] : CORE_GROUPS).some((candidate) => kinds.has(qualifiedKind(kind, candidate)));
+/** Finds where a chart's templates declare workloads. */
+export class PodFinder {
+  readonly #kinds: Set<string>;
+  /** Matches the text of every template that declares one, and of a few more. */
+  readonly pattern: RegExp;
+
+  constructor({ kinds }: WorkloadSettings) {
+    const rows = [...kindTable(kinds).values()].flat();
+    this.#kinds = new Set(rows.map(({ kind, group }) => qualifiedKind(kind, group)));
+    const names = uniq(rows.map(({ kind }) => kind.replace(/\W/g, ''))).filter((kind) => kind !== 'Service');
+    this.pattern = new RegExp(
+      String.raw`(?:^|\n|\}\})kind: *["']?(?:(?:${names.join('|')}|List)\b|\{\{)|serving\.knative\.dev/`,
+    );
+  }
+
+  /** The lines that give it a workload's kind, or a computed kind above containers that have an image. */
+  podsIn({ kinds, keys }: DocumentOutline): DocumentOutline['kinds'] {
+    return kinds.filter(({ kind, group }) =>
+      kind === ''
+        ? keys.some(({ key }) => key === 'containers')
+        : (group ? [group] : CORE_GROUPS).some((own) => this.#kinds.has(qualifiedKind(kind, own))),
+    );
+  }
+}
+
+export const resourcesFrom = ({ resources }: RenderedRelease, { id }: Pick<Template, 'id'>) =>
+  resources.filter(({ rendered }) => rendered.template === id);
+
+/** Whether a render holds the object that starts at this line, be it a workload or not. */
+export function isShownIn(rendering: RenderedChart, template: Template, site: Site & { kind: string }): boolean {
+  const isOfKind = ({ rendered }: Resource) => site.kind === '' || rendered.reference.kind === site.kind;
+  return resourcesFrom(rendering, template).some(isOfKind) && mayBeReached(site, valuesSeenBy(rendering.release));
+}
+
+function describeHidden(template: Template, site: Site, outline: ChartOutline): WorkloadTemplate {
+  const values = outline.values();
+  const blockers = blockersOf(site, values);
+  const undecided = site.conditions.filter(({ term }) => new Evaluator(values).truth(term) === undefined);
+  const tested = valuesTestedBy(blockers, values).map((path) =>
+    path[0] === UPGRADE ? '.Release.IsUpgrade' : dotted(path),
+  );
+  const { chart, file, id } = template;
+  const place = site.file === file ? placeOfSite(site) : file.path && { file: file.path };
+  return {
+    template: id.slice(id.indexOf('/') + 1),
+    ...(place || chart.standIn()),
+    inSubchart: chart.scope.length > 0,
+    isTest: TEST_HOOK.test(file.text()),
+    switches: tested.length > 0 ? tested : uniq(undecided.map(({ code }) => code)),
+  };
+}
+
+function hiddenPodsOf(template: Template, outline: ChartOutline, renderings: RenderedChart[], finder: PodFinder) {
+  const isRendered = renderings.some((own) =>
+    resourcesFrom(own, template).some(({ workloads }) => workloads.length > 0),
+  );
+  // It is not walked unless it may hold a second pod.
+  if (isRendered && template.file.text().split(finder.pattern).length < 3) return [];
+  return outline.of(template).documents.flatMap((document) => {
+    const pods = finder.podsIn(document);
+    const isShown = pods.some((site) => renderings.some((own) => isShownIn(own, template, site)));
+    return pods[0] && !isShown ? describeHidden(template, pods[0], outline) : [];
   });
 }
 
-function switchesIn(above: Action[]): string[] {
-  const conditions = above.filter(({ keyword }) => ['if', 'range', 'with'].includes(keyword ?? ''));
-  return uniq(valuesReadBy(codeOfActions(conditions)));
-}
+/** Each template file that holds a pod: the first render that shows it, and its pods that none shows. */
+export function podTemplatesOf(source: OpenSource, all: RenderedRelease[], settings: WorkloadSettings): PodTemplate[] {
+  const [release] = source.releases;
+  if (source.kind !== 'chart' || release?.kind !== 'chart') return [];
+  const renderings = all.filter(isRenderedChart);
+  const outline = outlineOf(release);
+  const finder = new PodFinder(settings);
+  const likely = new Set(outline.matching(finder.pattern));
 
-/** A workload in a helper counts only if the chart calls it, rather than lends it to others. */
-function isCalled(above: Action[], texts: string[]): boolean {
-  const name = above.findLast(({ keyword }) => keyword === 'define')?.code.replace(/^define\s*/, '');
-  return texts.some((text) => text.includes(`include ${name}`) || text.includes(`template ${name}`));
-}
-
-function workloadTemplates({ charts: [chart] }: ChartTree): WorkloadTemplate[] {
-  const kinds = new Set(kindTable([]).keys());
-  const templates = templatesOf(chart).filter(([name]) => !/\.(?:txt|md)$/.test(name));
-  const texts = templates.map(([, file]) => file.text());
-  return templates.flatMap(([template, { path: file, text }]) => {
-    const lines = TEST_HOOK.test(text()) ? [] : text().split('\n');
-    const index = workloadLine(lines, kinds);
-    const above = actionsIn(lines.slice(0, index).join('\n'));
-    if (index === -1 || (isHelperFile(template) && !isCalled(above, texts))) return [];
-    return [{ template, file, line: index + 1, switches: switchesIn(above) }];
+  // One file under two aliases is two templates.
+  return [...groupBy(outline.templates, ({ file }) => file.name).values()].flatMap((uses) => {
+    const shows = (own: RenderedChart) =>
+      uses.some((use) => resourcesFrom(own, use).some(({ workloads }) => workloads.length > 0));
+    const rendering = renderings.find(shows);
+    let hidden: WorkloadTemplate[] = [];
+    try {
+      hidden = uses.filter((use) => likely.has(use)).flatMap((use) => hiddenPodsOf(use, outline, renderings, finder));
+    } catch (error) {
+      logLoss('the pods that a template hides', error);
+    }
+    const [{ file }] = uses;
+    return rendering || hidden.length > 0 ? { file, templates: uses.map(({ id }) => id), rendering, hidden } : [];
   });
 }
 
-/** What policies see as `input.source`. Templates are read only where no workload but a test was rendered. */
-export function sourceFacts(source: OpenSource, releases: Inventory[]): SourceFacts {
-  const rendersWorkloads = releases.some(({ resources }) => resources.some(isInstalledWorkload));
-  const chart = chartOf(source);
+/** What policies see as `input.source`. */
+export function sourceFacts(source: OpenSource, renderings: RenderedRelease[], templates: PodTemplate[]): SourceFacts {
   return {
     kind: source.kind,
     name: source.name,
-    rendersWorkloads,
-    workloadTemplates: rendersWorkloads || !chart ? [] : workloadTemplates(chart),
+    rendersWorkloads: renderings.some(({ resources }) => resources.some(isInstalledWorkload)),
+    workloadTemplates: templates.flatMap(({ hidden }) => hidden),
   };
 }

@@ -1,7 +1,6 @@
-import { omit } from 'es-toolkit';
 import { readFileSync } from 'node:fs';
-import { pick } from 'es-toolkit';
-import type { Diagnostic, Placed, RenderedRelease } from '../../model/analysis.ts';
+import { omit, pick } from 'es-toolkit';
+import type { Diagnostic, Evidence, Placed, RenderedRelease } from '../../model/analysis.ts';
 import { LABEL_MEANT } from '../../model/arch-names.ts';
 import { wholeObject } from '../../model/object.ts';
 import type {
@@ -16,10 +15,10 @@ import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';
 import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
-import { assetPath } from '../../support/paths.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import { loadEngine, type Engine } from './engine.ts';
+import { assetPath } from '../../support/paths.ts';
+import { type Engine, loadEngine } from './engine.ts';
 import { applyLevelAndIgnores, type Setting } from './ignore.ts';
 import { builtInResult, customResult, type ReleaseResult } from './results.ts';
 
@@ -137,10 +136,16 @@ export function evaluateRendering(
 }
 
 /** Evaluates facts about a source as a whole, which our own rules see as `input.source`. */
-export function evaluateSource(source: SourceFacts, profile: Profile, policy: Policy, settings: Settings) {
+export function evaluateSource(
+  source: SourceFacts,
+  profile: Profile,
+  policy: Policy,
+  settings: Settings,
+  evidence: Evidence[] = [],
+) {
   const input: SourceInput = { version: INPUT_VERSION, source };
   const results = policy.builtIn.evaluate('source', { profile: asData(profile) }, [input]);
   return inStableOrder(results.flat().map(builtInResult)).flatMap(
-    (result) => applyLevelAndIgnores(result, {}, profile, settings) ?? [],
+    (result) => applyLevelAndIgnores(result, evidence[result.evidence ?? -1] ?? {}, profile, settings) ?? [],
   );
 }

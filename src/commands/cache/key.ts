@@ -39,10 +39,10 @@ async function programIdentity(program: string): Promise<string> {
 export type ResultKey = (source: OpenSource) => Promise<string | undefined>;
 
 function settingsDigest(settings: Settings): string {
-  const { profiles, policies, workloads, levels, tests, ignores, fixes, limits, images, base } = settings;
+  const { profiles, policies, workloads, levels, tests, ignores, fixes, limits, images, base, explore } = settings;
   const build = readFileSync(assetPath('dist/build-id'), 'utf8');
   const code = policies.map(({ files, wasm }) => [files, wasm && sha256(wasm)]);
-  const switches = [tests, fixes, images.deep, base !== undefined];
+  const switches = [tests, fixes, images.deep, base !== undefined, explore, settings.helm.valueFiles.length > 0];
   return sha256(JSON.stringify([build, profiles, code, workloads, levels, ignores, limits, switches]));
 }
 

@@ -8,6 +8,7 @@ import { type FixOutcomes, groupsFrom, independent, tryTogether } from '../../fi
 import { analyzeWith } from '../../fix/verify/trial.ts';
 import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import type { OpenSource } from '../../model/release.ts';
+import { explore } from '../../probe/explore/explore.ts';
 import { groupBy } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
 import { decodeForEditing } from '../../support/text.ts';
@@ -89,7 +90,8 @@ export async function planFixes(open: OpenSource, start: Texts, options: PlanOpt
   const steps: Step[] = [];
   let texts = start;
   for (let passes = 1; ; passes++) {
-    const { located, outcomes } = await locateAndFix(await analyzeWith(source, texts, context), context, options.scope);
+    const { analysis } = await explore(await analyzeWith(source, texts, context), context);
+    const { located, outcomes } = await locateAndFix(analysis, context, options.scope);
     const groups = passes < MAX_PASSES ? await choose(located, outcomes, texts, options, context) : [];
     if (groups.length === 0) return { texts, steps, left: attachFixes(located, outcomes, context.settings.cwd) };
     texts = withChanges(texts, groups);

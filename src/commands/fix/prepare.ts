@@ -13,7 +13,7 @@ import { selectSources } from '../run/select.ts';
 import { type Rewrite, rewritesOf } from './files.ts';
 import { Neighbours } from './neighbours.ts';
 import { planFixes, type PlanOptions, type Step } from './plan.ts';
-import { withValuesFile } from './values.ts';
+import { asInstalled, withValuesFile } from './values.ts';
 
 export interface FixOptions {
   unsafe?: boolean;
@@ -99,7 +99,7 @@ async function planInto(
     const extended = new Map(all.map((source) => [source, withValuesFile(source, file)]));
     const given = { all: [...extended.values()], sources: sources.flatMap((source) => extended.get(source) ?? []) };
     const start = new Map(existsSync(file) ? [] : [[file, '']]);
-    plans.push(await planSources(given, own, { unsafe, scope: { into: file } }, start));
+    plans.push(await planSources(given, asInstalled(own), { unsafe, scope: { into: file } }, start));
   }
   return {
     texts: new Map(plans.flatMap(({ texts }) => [...texts].filter(([, text]) => text !== ''))),

@@ -17,10 +17,24 @@ export function withValuesFile<Own extends Source>(source: Own, file: string): O
   return { ...source, scenarios };
 }
 
+/** Values for an install are sought for the declared scenarios alone. */
+export function asInstalled<Own extends Pick<Context, 'settings'>>(context: Own): Own {
+  const { settings } = context;
+  return {
+    ...context,
+    settings: { ...settings, explore: { ...settings.explore, wanted: settings.explore.wanted ?? false } },
+  };
+}
+
 /** The safe values that clear a chart's errors on the context's profiles, and the chart as it is with them. Nothing is written. */
 export async function planValues(open: OpenSource, context: Context): Promise<{ values: Mapping; left: Analysis }> {
   const into = path.join(open.root, '.arch-lint-trial-values.yaml');
   const scope = { into, onlyErrors: true };
-  const { texts, left } = await planFixes(withValuesFile(open, into), new Map([[into, '']]), { scope }, context);
+  const { texts, left } = await planFixes(
+    withValuesFile(open, into),
+    new Map([[into, '']]),
+    { scope },
+    asInstalled(context),
+  );
   return { values: asMapping(parseYaml(texts.get(into) ?? '')), left };
 }

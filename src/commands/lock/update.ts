@@ -1,23 +1,26 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import { renderSource } from '../../analysis/analyze.ts';
+import { type Context, renderSource } from '../../analysis/analyze.ts';
 import { resolveSettings } from '../../config/resolve.ts';
 import { declaredListing } from '../../images/declared.ts';
 import { editLock, type LockChanges } from '../../images/lock-writer.ts';
 import { type Lock, parseLock } from '../../images/lock.ts';
+import { createRemote } from '../../images/remote.ts';
+import { type Analysis, isDeclared } from '../../model/analysis.ts';
+import type { CheckOptions, Failure } from '../../model/api.ts';
 import {
   canonicalName,
   ImageNotFound,
+  type ImageReference,
   MALFORMED_REFERENCE,
   parseReference,
   reasonOf,
-  type ImageReference,
 } from '../../model/image.ts';
-import { createRemote } from '../../images/remote.ts';
-import type { CheckOptions, Failure } from '../../model/api.ts';
+import type { OpenSource, Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { Source } from '../../model/release.ts';
+import { renderHidden } from '../../probe/explore/explore.ts';
+import { Trials } from '../../probe/explore/trials.ts';
 import { discover } from '../../sources/discover.ts';
 import { compareText, groupBy } from '../../support/data.ts';
 import { readText, writeAtomically } from '../../support/disk.ts';
@@ -29,22 +32,32 @@ interface NamedImage {
   reference: string;
   /** Absent when the reference is malformed. */
   image?: ImageReference;
-  /** Only an operator would start it, later. */
-  isSpawned: boolean;
+  /** Only an operator would start it, or only exploring found it, so a failed lookup fails no run. */
+  isOptional: boolean;
 }
 
 /** By canonical name, each in one of its spellings. */
 export type NamedImages = Map<string, NamedImage>;
 
+async function renderWithHidden(source: OpenSource, context: Context): Promise<Analysis> {
+  const analysis = await renderSource(source, context);
+  const batches = (await renderHidden(analysis, new Trials(context))).flatMap((own) => own.batches);
+  return { ...analysis, renderings: [...analysis.renderings, ...batches.flatMap(({ renderings }) => renderings)] };
+}
+
 async function imagesIn(source: Source, run: RunContext): Promise<{ uses: NamedImage[]; failures: Failure[] }> {
-  const use = (reference: string, isSpawned: boolean) => ({ reference, image: parseReference(reference), isSpawned });
+  const use = (reference: string, isOptional: boolean) => ({ reference, image: parseReference(reference), isOptional });
   try {
-    const { renderings, failures } = await withSource(source, run, renderSource);
-    const workloads = renderings.flatMap(({ resources }) => resources).flatMap((resource) => resource.workloads);
-    const uses = workloads.flatMap(({ images, spawned }) => [
-      ...images.map(({ reference }) => use(reference, false)),
-      ...spawned.map(({ image }) => use(image.reference, true)),
-    ]);
+    const { renderings, failures } = await withSource(source, run, renderWithHidden);
+    const uses = renderings.flatMap((rendering) => {
+      const isOptional = !isDeclared(rendering) && run.settings.explore.level !== 'error';
+      return rendering.resources
+        .flatMap(({ workloads }) => workloads)
+        .flatMap(({ images, spawned }) => [
+          ...images.map(({ reference }) => use(reference, isOptional)),
+          ...spawned.map(({ image }) => use(image.reference, true)),
+        ]);
+    });
     return { uses, failures };
   } catch (error) {
     return { uses: [], failures: [failureOfSource(source, error)] };
@@ -59,7 +72,7 @@ async function imagesNamed(settings: Settings): Promise<{ named: NamedImages; fa
 
   const uses = results
     .flatMap((result) => result.uses)
-    .sort((a, b) => Number(a.isSpawned) - Number(b.isSpawned) || compareText(a.reference, b.reference));
+    .sort((a, b) => Number(a.isOptional) - Number(b.isOptional) || compareText(a.reference, b.reference));
   const spellings = groupBy(uses, ({ reference, image }) => (image ? canonicalName(image) : reference));
   return {
     named: new Map([...spellings].map(([name, [first]]) => [name, first])),
@@ -88,8 +101,8 @@ async function lookUpAll(named: NamedImages, lock: Lock, settings: Settings) {
   // With no lifetime for tags, a cached answer is used only if the registry confirms its digest.
   const remote = createRemote(settings, 0);
   const resolved: LockChanges['resolved'] = new Map();
-  const lookups = [...named].map(async ([name, { reference, image, isSpawned }]): Promise<Miss[]> => {
-    if (!image) return [{ reference, reason: MALFORMED_REFERENCE, isError: !isSpawned && settings.requireImages }];
+  const lookups = [...named].map(async ([name, { reference, image, isOptional }]): Promise<Miss[]> => {
+    if (!image) return [{ reference, reason: MALFORMED_REFERENCE, isError: !isOptional && settings.requireImages }];
     const entry = lock.get(name);
     if (entry ? !entry.kind : declaredListing(settings.images.declared, reference, image)) return [];
     try {
@@ -97,7 +110,7 @@ async function lookUpAll(named: NamedImages, lock: Lock, settings: Settings) {
       return [];
     } catch (error) {
       // A missing tag is an answer, and what an operator may start later is often a guess.
-      const isError = !isSpawned && (settings.requireImages || !(error instanceof ImageNotFound));
+      const isError = !isOptional && (settings.requireImages || !(error instanceof ImageNotFound));
       return [{ reference, reason: reasonOf(error) + (entry ? '; its old entry stays' : ''), isError }];
     }
   });

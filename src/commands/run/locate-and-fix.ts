@@ -23,6 +23,10 @@ function needsOrigin(diagnostic: Diagnostic): boolean {
 
 /** Placement values are probed first, so that a proposal can be tried while the lines are still being found. */
 export async function locateAndFix(analysis: Analysis, context: Context, scope?: FixScope): Promise<LinesAndFixes> {
+  if (!context.settings.fixes) {
+    const located = await locate(await screenAdvice(analysis, context), context);
+    return { located, probes: new Map(), outcomes: new Map() };
+  }
   const probing = orElse<Probes>('placement values', new Map(), () => probePlacementValues(analysis, context));
   const screening = screenAdvice(analysis, context);
   const locating = screening.then((screened) => locate(screened, context));

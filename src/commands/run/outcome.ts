@@ -69,6 +69,8 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
     })),
     findings,
     placements: sources.flatMap((source) => source.placements),
+    coverage: sources.flatMap((source) => source.coverage),
+    leftOut: Object.fromEntries(sources.map(({ name, leftOut }) => [name, leftOut])),
     failures,
     notes: [
       ...settings.notes,

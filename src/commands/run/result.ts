@@ -1,12 +1,12 @@
 import { uniq } from 'es-toolkit';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
-import type { Analysis } from '../../model/analysis.ts';
+import { type Analysis, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
 import type { Failure, Note, Placement } from '../../model/api.ts';
-import type { Settings } from '../../model/settings.ts';
 import type { Source } from '../../model/release.ts';
+import type { Settings } from '../../model/settings.ts';
 import { mergeFindings } from '../../report/findings.ts';
 import { identityFinder } from '../../report/identity.ts';
-import type { DetailedFinding } from '../../report/types.ts';
+import type { DetailedCoverage, DetailedFinding } from '../../report/types.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { formatLocation } from '../../support/errors.ts';
 import { matchesPattern } from '../../support/words.ts';
@@ -23,12 +23,15 @@ export interface SourceResult {
   findings: DetailedFinding[];
   /** `identity` pairs a workload with itself at the base; it is set only when there is one. */
   placements: (Placement & { identity?: string })[];
+  coverage: DetailedCoverage[];
+  /** What holds a pod and was not checked. Unlike its finding, this stays when the base has it too. */
+  leftOut: string[];
   failures: Failure[];
   notes: Note[];
   /** The most that one scenario renders. */
   workloads: number;
   images: string[];
-  /** Those whose platforms are unknown, and whether the user accepted that. */
+  /** Those whose platforms are unknown, and whether that is accepted: by an ignore, or since only exploring found it. */
   unverifiedImages: { reference: string; ignored: boolean }[];
   /** The config's ignores that hid something, as JSON. */
   usedIgnores: string[];
@@ -37,7 +40,7 @@ export interface SourceResult {
 function unusedAnnotations({ source, renderings, diagnostics }: Analysis): Note[] {
   const label = ({ kind, name }: { kind: string; name: string }) => `${kind} ${name}`;
   const byObject = groupBy(diagnostics, ({ resource }) => resource && label(resource.rendered.reference));
-  return renderings.flatMap(({ resources }) =>
+  return renderings.filter(isDeclared).flatMap(({ resources }) =>
     resources.flatMap((resource) => {
       const object = label(resource.rendered.reference);
       return rulesIgnoredBy(resource)
@@ -59,18 +62,40 @@ function skippedSchemas({ source, renderings }: Analysis): Note[] {
   });
 }
 
-export function resultOf(analysis: Analysis, { base, profiles }: Pick<Settings, 'base' | 'profiles'>): SourceResult {
+function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
+  return podTemplates.map(({ file, rendering, hidden, placementValues }) => ({
+    source: source.name,
+    file: file.path ? source.files.name(file.path) : `${source.name}/${file.name}`,
+    scenario: rendering?.release.scenario,
+    values: rendering?.release.variant?.values,
+    upgrade: rendering?.release.variant?.upgrade,
+    placementValues,
+    isWhole: hidden.length === 0,
+  }));
+}
+
+export function resultOf(analysis: Analysis, { base, profiles, explore }: Settings): SourceResult {
   const { source, renderings, diagnostics, placements, failures, notes } = analysis;
   const identify = identityFinder(source);
-  const workloadsByRendering = renderings.map(({ resources }) => resources.flatMap(({ workloads }) => workloads));
-  const images = workloadsByRendering.flat().flatMap((workload) => workload.images);
+  const workloadsByRendering = renderings
+    .filter(isDeclared)
+    .map(({ resources }) => resources.flatMap(({ workloads }) => workloads));
+  const imagesOf = (own: RenderedRelease[]) =>
+    own
+      .flatMap(({ resources }) => resources)
+      .flatMap(({ workloads }) => workloads)
+      .flatMap(({ images }) => images);
+  const images = imagesOf(renderings);
+  const required = new Set(
+    (explore.level === 'error' ? images : imagesOf(renderings.filter(isDeclared))).map(({ reference }) => reference),
+  );
   const accepted = new Set(diagnostics.filter(({ ignored }) => ignored).map(({ image }) => image));
   const unverified = uniq(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
   return {
     name: source.name,
     checked: failures.length === 0 && !diagnostics.some(({ traits }) => traits.includes('leaves-unchecked')),
     profiles: profiles.map(({ name }) => name),
-    scenarios: uniq(renderings.map(({ release }) => release.scenario)),
+    scenarios: uniq(renderings.filter(isDeclared).map(({ release }) => release.scenario)),
     findings: mergeFindings(analysis, identify),
     placements: placements.map(({ profile, rendering, resource, workload, pools, replicas, verdict }) => ({
       profile,
@@ -83,11 +108,16 @@ export function resultOf(analysis: Analysis, { base, profiles }: Pick<Settings, 
       verdict,
       identity: base === undefined ? undefined : identify(rendering, resource),
     })),
+    coverage: coverageOf(analysis),
+    leftOut: uniq(diagnostics.filter(({ traits }) => traits.includes('leaves-out')).map(({ message }) => message)),
     failures: distinct(failures),
     notes: distinct([...notes, ...skippedSchemas(analysis), ...unusedAnnotations(analysis)]),
     workloads: Math.max(0, ...workloadsByRendering.map(({ length }) => length)),
     images: uniq(images.map(({ reference }) => reference)),
-    unverifiedImages: unverified.map((reference) => ({ reference, ignored: accepted.has(reference) })),
+    unverifiedImages: unverified.map((reference) => ({
+      reference,
+      ignored: accepted.has(reference) || !required.has(reference),
+    })),
     usedIgnores: uniq(
       diagnostics.flatMap(({ ignored }) => ignored?.entries.map((entry) => JSON.stringify(entry)) ?? []),
     ),
@@ -96,7 +126,15 @@ export function resultOf(analysis: Analysis, { base, profiles }: Pick<Settings, 
 
 /** The result of a source that could not be opened. */
 export function failedResult(failure: Failure): SourceResult {
-  const nothing = { scenarios: [], findings: [], placements: [], notes: [], usedIgnores: [] };
+  const nothing = {
+    scenarios: [],
+    findings: [],
+    placements: [],
+    coverage: [],
+    leftOut: [],
+    notes: [],
+    usedIgnores: [],
+  };
   const noImages = { images: [], unverifiedImages: [] };
   return { ...nothing, ...noImages, name: failure.source, checked: false, failures: [failure], workloads: 0 };
 }

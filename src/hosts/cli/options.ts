@@ -47,6 +47,8 @@ export function addCheckOptions(command: Command): Command {
     )
     .option('--config <file>', 'the config (default: .arch-lint.yaml, if there)')
     .option('--no-fixes', 'skip probes and fixes')
+    .option('--explore', "also check what a chart's switches turn on (default: for a chart folder without -f)")
+    .option('--no-explore', 'check only the declared scenarios')
     .option('--shard <i/n>', 'check only the Ith of N shares of the sources')
     .option('--no-cache', 'neither read nor write cached answers')
     .option('--limit <name=number>', 'raise a limit on input; repeatable', repeatable);

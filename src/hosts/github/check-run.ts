@@ -10,7 +10,7 @@ const API_LEVELS = { error: 'failure', warning: 'warning', notice: 'notice' } as
 export interface CheckRun {
   name: string;
   commit: string;
-  passed: boolean;
+  conclusion: 'success' | 'neutral' | 'failure';
   title: string;
   summary: string;
   annotations: Annotation[];
@@ -35,7 +35,7 @@ export async function publishCheckRun(api: Api, run: CheckRun): Promise<Annotati
       const output = { title: run.title, summary: run.summary, annotations: batch.flatMap(toApi) };
       const common = { ...context.repo, ...ONCE, output };
       // Complete from the first request on, so that no later failure leaves it running for ever.
-      const verdict = { status: 'completed', conclusion: run.passed ? 'success' : 'failure' } as const;
+      const verdict = { status: 'completed', conclusion: run.conclusion } as const;
       const { data } = await (id === undefined
         ? checks.create({ ...common, ...verdict, name: run.name, head_sha: run.commit })
         : checks.update({ ...common, check_run_id: id }));

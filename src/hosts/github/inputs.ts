@@ -66,6 +66,7 @@ function checkOptions(): CheckOptions {
     failOn: choice('fail-on', FAIL_ON),
     config: text('config'),
     fixes: flag('fixes'),
+    explore: flag('explore'),
     shard: text('shard'),
     cache: flag('cache'),
     limits: list('limits'),

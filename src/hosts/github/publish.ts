@@ -5,16 +5,17 @@ import { setOutput } from '@actions/core';
 import { context } from '@actions/github';
 import { memoize, uniq } from 'es-toolkit';
 import type { Location } from '../../model/api.ts';
-import { type Annotation, annotation, annotationsOf, workflowCommands } from '../../report/annotations.ts';
+import { annotation, type Annotation, annotationsOf, workflowCommands } from '../../report/annotations.ts';
+import { checkedNoWorkload } from '../../report/coverage.ts';
 import { markdownText } from '../../report/escape.ts';
 import { formatMarkdown } from '../../report/markdown.ts';
 import { formatOutcome } from '../../report/print.ts';
 import { encodePath, repositoryPath } from '../../report/repository-path.ts';
 import type { Outcome } from '../../report/types.ts';
 import { answerOf, summaryLine } from '../../report/wording.ts';
+import { writeAtomically } from '../../support/disk.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
 import { isInside, realPath } from '../../support/paths.ts';
-import { writeAtomically } from '../../support/disk.ts';
 import { type Api, MAX_BODY_BYTES } from './api.ts';
 import { publishCheckRun } from './check-run.ts';
 import { type Checkout, isMergeOf } from './checkout.ts';
@@ -109,7 +110,7 @@ async function publishThroughApi(api: Api, outcome: Outcome, target: PublishTarg
     name,
     // A check on the test merge would never show on the pull request.
     commit: pull?.head ?? context.sha,
-    passed: outcome.summary.exitCode === 0,
+    conclusion: outcome.summary.exitCode !== 0 ? 'failure' : checkedNoWorkload(outcome) ? 'neutral' : 'success',
     title: answerOf(outcome),
     summary: markdown(outcome, target, MAX_BODY_BYTES),
     annotations: all,

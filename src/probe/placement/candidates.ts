@@ -1,14 +1,15 @@
-import type { Mentions, ValueReference } from '../../model/chart.ts';
-import { fieldNamed, isEmpty, type SettableField } from '../../model/placement-fields.ts';
+import type { ChartTree, Mentions, ValueReference } from '../../model/chart.ts';
+import { type AuditedField, fieldNamed, isEmpty, type SettableField } from '../../model/placement-fields.ts';
 import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { startsWithKeys } from '../../support/keys.ts';
 import type { PlacementCandidate } from './types.ts';
 
 /** Values that are printed as they are, where one more key could only break the render. */
 const NO_PARENT = /(?:labels|annotations|resources|context|env|image|selector|affinity|probe)$/i;
-const POD_SPEC = /pod\w*(?:spec|options|config|settings|overrides?)$|extraSpec$/i;
+export const POD_SPEC = /pod\w*(?:spec|options|config|settings|overrides?)$|extraSpec$/i;
 
-export interface CandidatePath {
-  field: SettableField;
+export interface CandidatePath<Field = SettableField> {
+  field: Field;
   path: KeyPath;
 }
 
@@ -18,19 +19,44 @@ function entriesOf(value: unknown): [KeyPath[number], unknown][] {
 }
 
 /** The keys, at any depth, that are named after one of the fields. */
-export function namedIn(value: unknown, fields: SettableField[], path: KeyPath = []): CandidatePath[] {
+export function namedIn<Field extends SettableField | AuditedField>(
+  value: unknown,
+  fields: Field[],
+  path: KeyPath = [],
+): CandidatePath<Field>[] {
   return entriesOf(value).flatMap(([key, item]) => {
     const field = fieldNamed(key, fields);
     return field ? [{ field, path: [...path, key] }] : namedIn(item, fields, [...path, key]);
   });
 }
 
-export function namedInTemplates({ references }: Mentions, fields: SettableField[]): CandidatePath[] {
-  return references.flatMap(({ path }) => {
-    const end = path.findIndex((key) => fieldNamed(key, fields));
-    const field = fieldNamed(path[end], fields);
-    return field ? [{ field, path: path.slice(0, end + 1) }] : [];
-  });
+/** The path up to its first key that is named after one of the fields. */
+export function namedAlong<Field extends SettableField | AuditedField>(
+  path: KeyPath,
+  fields: Field[],
+): CandidatePath<Field>[] {
+  const end = path.findIndex((key) => fieldNamed(key, fields));
+  const field = fieldNamed(path[end], fields);
+  return field ? [{ field, path: path.slice(0, end + 1) }] : [];
+}
+
+export function namedInTemplates<Field extends SettableField | AuditedField>(
+  { references }: Mentions,
+  fields: Field[],
+) {
+  return references.flatMap(({ path }) => namedAlong(path, fields));
+}
+
+/** A subchart's own default for a global yields to the top chart's. */
+export const hoisted = (path: KeyPath) => path.slice(Math.max(0, path.indexOf('global')));
+
+export type Breadth = 'global' | 'chart' | 'component';
+
+/** A component's value hides the chart's, which hides a global, so each of these is probed apart. */
+export function breadthOf(path: KeyPath, { charts }: ChartTree): Breadth {
+  if (path[0] === 'global') return 'global';
+  const depth = charts.findLast(({ scope }) => startsWithKeys(path, scope))?.scope.length ?? 0;
+  return path.length === depth + 1 || /^(?:default|common|shared)/i.test(String(path[depth])) ? 'chart' : 'component';
 }
 
 /** Whether a value of the field's type can stand there. Dapr has a string named ...Tolerations that is no placement value. */
@@ -59,12 +85,8 @@ function toCandidates(candidates: CandidatePath[], values: Mapping, { references
 
 /** The values that the values files or the templates name after a field. */
 export function namedCandidates(values: Mapping, mentions: Mentions, fields: SettableField[]): PlacementCandidate[] {
-  // A subchart's own default for a global yields to the top chart's.
-  const hoisted = namedIn(values, fields).map(({ field, path }) => ({
-    field,
-    path: path.slice(Math.max(0, path.indexOf('global'))),
-  }));
-  return toCandidates([...hoisted, ...namedInTemplates(mentions, fields)], values, mentions);
+  const inValues = namedIn(values, fields).map(({ field, path }) => ({ field, path: hoisted(path) }));
+  return toCandidates([...inValues, ...namedInTemplates(mentions, fields)], values, mentions);
 }
 
 /** The mappings from which a template may go on to read a key. */

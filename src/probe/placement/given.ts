@@ -2,30 +2,37 @@ import { isDeepStrictEqual } from 'node:util';
 import { uniq } from 'es-toolkit';
 import { distance } from 'fastest-levenshtein';
 import type { Context } from '../../analysis/analyze.ts';
-import { type Analysis, isRenderedChart, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import {
+  type Analysis,
+  isDeclared,
+  isRenderedChart,
+  type RenderedChart,
+  type RenderedRelease,
+} from '../../model/analysis.ts';
 import type { ChartTree, Mentions, Values, ValuesLayer } from '../../model/chart.ts';
-import { isEmpty, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS, type AuditedField, isEmpty } from '../../model/placement-fields.ts';
+import type { IgnoredValue, SourceFacts, StoppedValue } from '../../model/policy-input.ts';
 import { placeIn, winnerOf } from '../../render/helm/values.ts';
-import { groupBy, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { distinct, groupBy, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { dotted, endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
+import { EvidenceList } from '../audit/evidence.ts';
 import { chartProbe } from '../runner.ts';
-import { type CandidatePath, namedIn, namedInTemplates } from './candidates.ts';
+import { type CandidatePath, hoisted, namedAlong, namedIn, namedInTemplates } from './candidates.ts';
+import { missesOf } from './misses.ts';
 import { renderWithTokens } from './tokens.ts';
 
 const SUGGESTIONS = 3;
 
 /** A placement value from -f or --set, in one rendering. */
-interface Given extends CandidatePath {
+export interface Given extends CandidatePath<AuditedField> {
   layer: ValuesLayer;
   rendering: RenderedChart;
-  /** Whether a template may read it, perhaps in a part that is turned off. */
-  read: boolean;
-  /** False only where a probe has shown that it reaches nothing. */
-  rendered: boolean;
+  /** Its key is a path with dots, which only --set would split. */
+  isDotted: boolean;
 }
 
 function mayRead({ references, chains }: Mentions, given: KeyPath, defaults: ValuesLayer[]): boolean {
-  const path = given.slice(Math.max(0, given.indexOf('global')));
+  const path = hoisted(given);
   const hasDefault = (keys: KeyPath) =>
     defaults.some(({ scope, values }) => startsWithKeys(keys, scope) && valueAt(values, keys.slice(scope.length)));
   return references.some((reference) => {
@@ -40,17 +47,17 @@ function mayRead({ references, chains }: Mentions, given: KeyPath, defaults: Val
 }
 
 /** Where no template does, what shows in the render is the template's own. */
-function namesKey({ references, chains }: Mentions, { path }: CandidatePath): boolean {
+function namesKey({ references, chains }: Mentions, { path }: Given): boolean {
   return [...references.map((reference) => reference.path), ...chains].some((keys) =>
     keys.includes(String(path.at(-1))),
   );
 }
 
 /** A value that shows in the render needs no probe, unless an equal one elsewhere may be what shows. */
-function plainlyShows({ path }: CandidatePath, { merged }: Values, { resources }: RenderedRelease): boolean {
+function plainlyShows({ path }: Given, { merged }: Values, { resources }: RenderedRelease): boolean {
   const value = valueAt(merged, path);
   const words = leavesOf(value).flatMap((leaf) => [...leaf.path.filter((key) => typeof key === 'string'), leaf.value]);
-  const equals = namedIn(merged, PLACEMENT_FIELDS).filter((other) =>
+  const equals = namedIn(merged, AUDITED_FIELDS).filter((other) =>
     isDeepStrictEqual(valueAt(merged, other.path), value),
   );
   return (
@@ -58,70 +65,99 @@ function plainlyShows({ path }: CandidatePath, { merged }: Values, { resources }
   );
 }
 
-async function readGiven(rendering: RenderedChart, context: Context): Promise<Given[]> {
+/** Keys such as `nodeSelector.role`. One that ends in a field's name is found as any other. */
+function dottedIn(merged: Mapping): CandidatePath<AuditedField>[] {
+  const found = leavesOf(merged).flatMap(({ path }) => {
+    const end = path.findIndex((key) => /^\w[\w.]*\.|^\w+\[\d+\]/.test(String(key)));
+    if (end < 0 || namedAlong(path.slice(0, end + 1), AUDITED_FIELDS).length > 0 || String(path[end]).includes('/'))
+      return [];
+    const [named] = namedAlong(String(path[end]).split(/[.[]/), AUDITED_FIELDS);
+    return named ? { field: named.field, path: path.slice(0, end + 1) } : [];
+  });
+  return distinct(found);
+}
+
+function givenIn(rendering: RenderedChart): Given[] {
   const values = rendering.release.values();
-  const defaults = values.layers.filter(({ role }) => role === 'defaults');
-  const given = namedIn(values.merged, PLACEMENT_FIELDS).flatMap((candidate): Given[] => {
+  return [...namedIn(values.merged, AUDITED_FIELDS), ...dottedIn(values.merged)].flatMap((candidate) => {
     const layer = winnerOf(values, candidate.path);
     if (!layer || layer.role === 'defaults' || isEmpty(valueAt(layer.values, candidate.path))) return [];
-    const mentions = rendering.release.chart.mentions();
-    const read =
-      mayRead(mentions, candidate.path, defaults) ||
-      (namesKey(mentions, candidate) && plainlyShows(candidate, values, rendering));
-    return [{ ...candidate, layer, rendering, read, rendered: true }];
+    return { ...candidate, layer, rendering, isDotted: /[.[]/.test(String(candidate.path.at(-1))) };
   });
-  const unread = given.filter(({ read }) => !read);
-  if (unread.length === 0) return given;
+}
 
-  const candidates = unread.map((candidate) => ({
-    ...candidate,
-    asText: typeof valueAt(values.merged, candidate.path) === 'string',
-  }));
+/** Those that no template seems to read, and of which a probe has shown that they reach nothing. */
+async function unreadAmong(given: Given[], rendering: RenderedChart, context: Context): Promise<Given[]> {
+  const values = rendering.release.values();
+  const defaults = values.layers.filter(({ role }) => role === 'defaults');
+  const mentions = rendering.release.chart.mentions();
+  const isRead = (own: Given) =>
+    mayRead(mentions, own.path, defaults) || (namesKey(mentions, own) && plainlyShows(own, values, rendering));
+  const unread = given.filter((own) => !isRead(own));
+  const candidates = unread.map(
+    ({ field, path }) =>
+      ({
+        // A token in any shape shows whether it is printed.
+        field: field === 'topologySpreadConstraints' ? 'tolerations' : field,
+        path,
+        asText: typeof valueAt(values.merged, path) === 'string',
+      }) as const,
+  );
   const renders = await renderWithTokens(chartProbe(rendering, context), candidates);
-  if (renders.includes(undefined)) return given;
+  if (renders.includes(undefined)) return [];
   const shown = renders.flatMap((marked) =>
     [...(marked?.counterparts.values() ?? [])].flatMap(({ text }) => marked?.foundIn(text) ?? []),
   );
-  return given.map((candidate) => ({
-    ...candidate,
-    rendered: candidate.read || shown.some(({ path }) => path === candidate.path),
-  }));
+  return unread.filter((own) => !shown.some(({ path }) => path === own.path));
 }
 
-function nearestRead(tree: ChartTree, { field, path }: CandidatePath): string[] {
+export function nearestRead(tree: ChartTree, { field, path }: CandidatePath<AuditedField>): string[] {
   const read = uniq(namedInTemplates(tree.mentions(), [field]).map((candidate) => dotted(candidate.path)));
   return read.sort((a, b) => distance(a, dotted(path)) - distance(b, dotted(path))).slice(0, SUGGESTIONS);
 }
 
-const PLACEMENT_WORD = /node[_-]?selector|toleration|affinity/i;
+const PLACEMENT_WORD = /node[_-]?selector|toleration|affinity|topology[_-]?spread/i;
 
 function givesPlacement({ release: { given, set, setString } }: RenderedChart): boolean {
   return [...set, ...setString, ...given.map(({ text }) => text())].some((text) => PLACEMENT_WORD.test(text));
 }
 
-/** For `input.source`: whether each placement value that the user gave is read, and where it is written if not. */
+/** What the placement values that the user gave fail to do. */
 export async function givenValueFacts(
-  { source, renderings, failures }: Analysis,
+  { renderings, failures }: Analysis,
+  evidence: EvidenceList,
   context: Context,
-): Promise<Mapping | undefined> {
-  const charts = renderings.filter(isRenderedChart).filter(givesPlacement);
-  if (failures.length > 0 || charts.length === 0) return undefined;
-  const given = (await Promise.all(charts.map((rendering) => readGiven(rendering, context)))).flat();
-  const groups = [...groupBy(given, ({ layer, path }) => JSON.stringify([layer.at?.file, path])).values()];
-  const placementValues = groups.map((uses) => {
-    const [{ layer, path, field, rendering }] = uses;
-    const facts = {
-      name: dotted(path),
-      path,
-      field,
-      read: uses.some(({ read }) => read),
-      rendered: uses.some(({ rendered }) => rendered),
-    };
+): Promise<SourceFacts> {
+  if (failures.length > 0) return {};
+  const charts = renderings.filter(isRenderedChart).filter(isDeclared).filter(givesPlacement);
+  const given = charts.map(givenIn);
+  const unread = new Set(
+    (await Promise.all(charts.map((rendering, index) => unreadAmong(given[index] ?? [], rendering, context)))).flat(),
+  );
+  const ignoredValues: IgnoredValue[] = [];
+  const stoppedValues: StoppedValue[] = [];
+  for (const uses of groupBy(given.flat(), ({ layer, path }) => JSON.stringify([layer.at?.file, path])).values()) {
+    const [{ layer, path, field, rendering, isDotted }] = uses;
     // The line costs a full parse of the file.
-    if (facts.rendered) return facts;
-    const place = placeIn(layer, path)?.place();
-    const location = place && { ...place, file: source.files.name(place.file) };
-    return { ...facts, ...location, alternatives: nearestRead(rendering.release.chart, uses[0]) };
-  });
-  return { placementValues };
+    const fact = () => ({
+      name: dotted(path),
+      field,
+      isGiven: true,
+      ...evidence.location(placeIn(layer, path)?.place()),
+    });
+    if (uses.every((use) => unread.has(use))) {
+      ignoredValues.push({
+        ...fact(),
+        why: isDotted ? 'dotted' : 'unread',
+        alternatives: nearestRead(rendering.release.chart, uses[0]),
+      });
+      continue;
+    }
+    const misses = uses.flatMap((use) => missesOf(use, evidence, context.settings));
+    for (const miss of distinct(misses, ({ object }) => object)) {
+      if ('why' in miss) ignoredValues.push({ ...fact(), ...miss });
+      else stoppedValues.push({ ...fact(), ...miss });
+    }
+  }
+  return { ignoredValues, stoppedValues };
 }

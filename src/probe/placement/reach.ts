@@ -2,19 +2,18 @@ import { isDeepStrictEqual } from 'node:util';
 import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import {
-  isProblem,
-  isRenderedChart,
   type Analysis,
   type Diagnostic,
+  isProblem,
+  isRenderedChart,
   type RenderedChart,
   type RenderedRelease,
 } from '../../model/analysis.ts';
-import type { ChartTree } from '../../model/chart.ts';
 import { asList, asMapping, pathOfField, PLACEMENT_FIELDS, type SettableField } from '../../model/placement-fields.ts';
 import { distinct, groupBy, isMapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import { chartProbe } from '../runner.ts';
-import { guessedCandidates, namedCandidates } from './candidates.ts';
+import { breadthOf, guessedCandidates, namedCandidates } from './candidates.ts';
 import { enabledPlacementValues } from './enabling-values.ts';
 import { renderWithTokens, type TokenRender } from './tokens.ts';
 import type { PlacementCandidate, PlacementValue, Probed, Probes } from './types.ts';
@@ -30,13 +29,6 @@ export function fieldsAtStake({ workload, path, remedies }: Diagnostic): Settabl
       (field === 'tolerations' && adds('tolerate')) ||
       (field === 'nodeSelector' && adds('select')),
   );
-}
-
-/** A component's value hides the chart's, which hides a global, so each of these is probed apart. */
-function breadthOf({ path }: PlacementCandidate, { charts }: ChartTree): 'global' | 'chart' | 'component' {
-  if (path[0] === 'global') return 'global';
-  const depth = charts.findLast(({ scope }) => startsWithKeys(path, scope))?.scope.length ?? 0;
-  return path.length === depth + 1 || /^(?:default|common|shared)/i.test(String(path[depth])) ? 'chart' : 'component';
 }
 
 function lostFrom(before: unknown, after: unknown): PlacementValue['displaces'] {
@@ -86,7 +78,7 @@ async function probeRendering(rendering: RenderedChart, diagnostics: Diagnostic[
     return renders.flatMap((marked) => (marked ? placementValuesShown(marked, rendering, fields) : []));
   };
   const probe = async (candidates: PlacementCandidate[]) => {
-    const batches = [...groupBy(candidates, (candidate) => breadthOf(candidate, tree)).values()];
+    const batches = [...groupBy(candidates, ({ path }) => breadthOf(path, tree)).values()];
     probed.placementValues.push(...(await Promise.all(batches.map(placementValuesAmong))).flat());
   };
 

@@ -47,7 +47,7 @@ export function locateProbed(found: Diagnostic[], { source, diagnostics }: Analy
   const problems = groupBy(diagnostics.filter(isOpen), ({ workload }) => workload);
   return found.flatMap((diagnostic) => {
     const { workload, subject } = diagnostic;
-    if (!workload)
+    if (subject || !workload)
       return { ...diagnostic, location: subject?.file ? { file: subject.file, line: subject.line } : undefined };
     const open = problems.get(workload)?.filter(({ profile }) => profile === diagnostic.profile) ?? [];
     const cause = open.find(({ path }) => startsWithKeys(path, diagnostic.path)) ?? open[0];

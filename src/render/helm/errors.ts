@@ -112,7 +112,8 @@ export function helmError(stderr: string, release: ChartRelease, settings: Rende
   const fault = template ? faultIn(template, Number(line) || undefined, release.chart, settings.cwd) : UNKNOWN;
   const reason = (fault.isExact ? message.replace(/^(?:execution|parse) error at \(.*?\): /, '') : message).trim();
   const subject = release.scenario === 'default' ? 'The chart' : `Scenario ${release.scenario}`;
-  return new InputError(`${subject} does not render: ${reason}\n${remedyFor(message, fault)}`, fault.location);
+  const error = new InputError(`${subject} does not render: ${reason}\n${remedyFor(message, fault)}`, fault.location);
+  return Object.assign(error, { cause: message });
 }
 
 /** A fault in what a template printed. Its line is the output's, which is none of the template's. */

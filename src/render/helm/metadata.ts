@@ -15,7 +15,7 @@ export interface Dependency {
   version: string;
   repository: string;
   condition: string;
-  tagged: boolean;
+  tags: string[];
   at: YamlPlace;
 }
 
@@ -43,7 +43,7 @@ function dependenciesIn(top: YamlPlace): Dependency[] {
       version: field('version'),
       repository: field('repository'),
       condition: field('condition'),
-      tagged: at.items('tags').length > 0,
+      tags: at.items('tags').map(({ value }) => asText(value)),
       at,
     };
   });

@@ -21,6 +21,7 @@ function templateArguments(folder: string, release: ChartRelease, target: Render
     `--kube-version=${target.kubeVersion}`,
     ...(target.apiVersions.length > 0 ? [`--api-versions=${target.apiVersions.map(asCsvField).join(',')}`] : []),
     ...(release.chart.outsideSchemas.length > 0 ? ['--skip-schema-validation'] : []),
+    ...(release.upgrade ? ['--is-upgrade'] : []),
     `--namespace=${release.namespace}`,
     ...valueFiles.map((file) => `--values=${asCsvField(file)}`),
     ...release.set.map((value) => `--set=${value}`),

@@ -32,7 +32,7 @@ interface Bundle {
 }
 
 type Reading = Pick<Loading, 'packages' | 'outsideSchemas'> & { files: Files };
-type Identity = Pick<Chart, 'id' | 'scope' | 'standIn'>;
+type Identity = Pick<Chart, 'id' | 'scope' | 'standIn' | 'switches'>;
 
 const SUBCHART = /^charts\/([^_./][^/]*(?=\/)|[^_./][^/]*\.tgz$)/;
 
@@ -79,6 +79,14 @@ function usesOf({ name, version }: ChartMetadata, dependencies: Dependency[]): M
   return uses.has(name) || fits ? uses : uses.set(name, named[0]);
 }
 
+function switchesOf({ condition, tags }: Dependency, parentScope: string[]): Chart['switches'] {
+  const conditions = (condition.match(/[^\s,]+/g) ?? []).map((text) => text.split('.'));
+  return {
+    conditions: conditions.map((keys) => (keys[0] === 'global' ? keys : [...parentScope, ...keys])),
+    tags: tags.map((tag) => ['tags', tag]),
+  };
+}
+
 /** The chart in `bundle`, then its subcharts at every depth. */
 function readCharts(bundle: Bundle, identity: Identity, reading: Reading): ChartTree['charts'] {
   const { files, packages } = reading;
@@ -102,14 +110,19 @@ function readCharts(bundle: Bundle, identity: Identity, reading: Reading): Chart
       const atHome = bundle.atHome && !archive && vendored !== undefined;
       const inner = { contents, prefix, home: homeOf(bundle, entryName, use), atHome };
       const standIn = () => use?.at.place() ?? vendored ?? chart.standIn();
-      return readCharts(inner, { id: `${chart.id}/charts/${key}`, scope: [...chart.scope, key], standIn }, reading);
+      const named = { id: `${chart.id}/charts/${key}`, scope: [...chart.scope, key] };
+      return readCharts(inner, { ...named, standIn, switches: use && switchesOf(use, chart.scope) }, reading);
     });
   });
   return [chart, ...subcharts];
 }
 
 /** Sorts a chart's contents into its charts. `archive` is the file of the checkout that it was unpacked from. */
-export function chartTree(top: Pick<ChartTree, 'contents' | 'home' | 'rendersInPlace'>, reading: Reading, archive?: Place): ChartTree {
+export function chartTree(
+  top: Pick<ChartTree, 'contents' | 'home' | 'rendersInPlace'>,
+  reading: Reading,
+  archive?: Place,
+): ChartTree {
   const { contents, home } = top;
   const { name: id } = metadataOf(readerOf(contents, ''), reading.files);
   const bundle = { contents, prefix: '', home, atHome: home !== undefined };

@@ -1,6 +1,7 @@
 import type { GivenValues, Values, ValuesLayer } from '../../model/chart.ts';
 import type { ChartRelease } from '../../model/release.ts';
-import { isMapping, once, valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
+import type { Variant } from '../../model/variant.ts';
+import { isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { keysAboveList, overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
 import type { Limits } from '../../support/limits.ts';
@@ -69,18 +70,18 @@ export function valuesAt(at: YamlPlace): GivenValues {
 }
 
 /** Mappings merge; anything else replaces. A null removes what lies below it. */
-function merge(lower: unknown, upper: unknown): unknown {
+export function mergeValues(lower: unknown, upper: unknown): unknown {
   if (!isMapping(lower) || !isMapping(upper)) return upper;
   const merged = new Map(Object.entries(lower));
   for (const [key, value] of Object.entries(upper)) {
     if (value === null && merged.has(key)) merged.delete(key);
-    else merged.set(key, merge(merged.get(key), value));
+    else merged.set(key, mergeValues(merged.get(key), value));
   }
   return Object.fromEntries(merged);
 }
 
 function mergeLayers(layers: ValuesLayer[]): Mapping {
-  return layers.reduce((lower, { scope, values }) => merge(lower, withValueAt({}, scope, values)) as Mapping, {});
+  return layers.reduce((lower, { scope, values }) => mergeValues(lower, withValueAt({}, scope, values)) as Mapping, {});
 }
 
 export function chartRelease(fields: Omit<ChartRelease, 'kind' | 'values'>): ChartRelease {
@@ -108,6 +109,12 @@ export function withValues(release: ChartRelease, values: Mapping): ChartRelease
   const layers = (): ValuesLayer[] => [{ role, scope: [], values }];
   const generated: GivenValues = { role, text: () => JSON.stringify(values), layers };
   return chartRelease({ ...release, given: [...release.given, generated], set, setString });
+}
+
+/** A declared release with what exploring changed. That it does not render is nobody's fault. */
+export function variantRelease(declared: ChartRelease, variant: Variant): ChartRelease {
+  const { scenario, values, upgrade } = variant;
+  return { ...withValues(declared, values), scenario, upgrade, variant, optional: true };
 }
 
 /** What a layer itself holds at a path among the top chart's values. */

@@ -17,11 +17,11 @@ import { scaffoldNote } from './placeholders.ts';
 import { type FoundPath, walk } from './walk.ts';
 
 /** Whether the parent's defaults are sure to render the dependency, from its own folder rather than a copy. */
-function isRenderedBy(parent: string, { name, condition, tagged }: Dependency, files: Files) {
+function isRenderedBy(parent: string, { name, condition, tags }: Dependency, files: Files) {
   try {
     const charts = path.join(parent, 'charts');
     const copies = existsSync(charts) ? readdirSync(charts) : [];
-    if (tagged || copies.some((copy) => copy === name || copy.startsWith(`${name}-`))) return false;
+    if (tags.length > 0 || copies.some((copy) => copy === name || copy.startsWith(`${name}-`))) return false;
     if (!condition) return true;
     const values = parseYaml(checkoutReader(parent, files)('values.yaml')?.text ?? '');
     return valueAt(values, condition.split(',')[0]?.trim().split('.') ?? []) === true;

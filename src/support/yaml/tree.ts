@@ -13,6 +13,7 @@ import {
   type ParseOptions,
   type ScalarTag,
   type SchemaOptions,
+  visit,
 } from 'yaml';
 import type { KeyPath } from '../data.ts';
 import { InputError, type Place } from '../errors.ts';
@@ -133,4 +134,19 @@ export function lineOfPath({ tree, lineAt }: YamlSyntax, path: KeyPath): number 
     node = pair ? pair.value : start;
   }
   return lineAt(offset);
+}
+
+/** What is written in a document but lost, because its key comes again. */
+export function overriddenIn(text: string): { key: string; text: string }[] {
+  const lost: { key: string; text: string }[] = [];
+  visit(parseYamlTree(text).tree, {
+    Map(_, { items }) {
+      const last = new Map(items.map((pair) => [String(pair.key), pair]));
+      for (const pair of items) {
+        const range = isNode(pair.value) && last.get(String(pair.key)) !== pair ? pair.value.range : undefined;
+        if (range) lost.push({ key: String(pair.key), text: text.slice(range[0], range[1]) });
+      }
+    },
+  });
+  return lost;
 }

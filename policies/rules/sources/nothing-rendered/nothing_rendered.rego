@@ -1,7 +1,7 @@
 # METADATA
 # title: No scenario renders the chart's workloads
 # description: |
-#   The chart's own templates hold a workload, but neither its defaults nor any other scenario renders one, so
+#   The chart's own templates hold a workload, but no scenario and nothing that exploring tried renders one, so
 #   nothing was placed on the cluster. Test pods do not count. The chart shows as not checked.
 # custom:
 #   level: warning
@@ -15,16 +15,18 @@ import data.archlint.lib.report
 
 source_findings contains finding if {
 	input.source.rendersWorkloads == false
-	first := input.source.workloadTemplates[0]
+	first := _own[0]
 
 	finding := report.finding({
 		"message": "No scenario renders the chart's workloads, so they were not checked",
-		"details": [_describe(template) | some template in array.slice(input.source.workloadTemplates, 0, 5)],
+		"details": [_describe(template) | some template in array.slice(_own, 0, 5)],
 		"advice": "Supply values that switch them on: with --values or --set, or in a ci/*-values.yaml file in the chart.",
 		"label": "never rendered",
 		"subject": report.location(first),
 	})
 }
+
+_own := [template | some template in input.source.workloadTemplates; not template.inSubchart; not template.isTest]
 
 _describe(template) := $"{template.template} depends on {concat(", ", template.switches)}" if {
 	count(template.switches) > 0

@@ -1,0 +1,67 @@
+# METADATA
+# title: Something that holds a pod was not checked
+# description: >-
+#   No scenario, and nothing that exploring tried, renders this pod of a template; or a custom resource of an unknown
+#   kind has containers. The finding names the values that hide the template. Policies and GitOps releases, which only
+#   describe containers, are left alone.
+# custom:
+#   level: notice
+#   traits: [leaves-out]
+#   advice: >-
+#     Add a scenario that renders it, in a ci/*-values.yaml file or in .arch-lint.yaml. Describe a custom resource under
+#     workloadKinds.
+package archlint.rules.sources.unchecked_workload
+
+import data.archlint.lib.fields
+import data.archlint.lib.report
+import data.archlint.lib.words
+
+source_findings contains finding if {
+	some template in input.source.workloadTemplates
+	not _is_said_of_the_whole_chart(template)
+	finding := report.finding({
+		"message": $"A pod in {template.template} was not checked: {_cause(template)}",
+		"key": template.template,
+		"label": "never rendered",
+		"advice": "To check it, add a scenario that renders it: a ci/*-values.yaml file, or one in .arch-lint.yaml.",
+		"subject": report.location(template),
+	})
+}
+
+findings contains finding if {
+	not input.workload
+	group := split(fields.text(input.object, "apiVersion"), "/")[0]
+	contains(group, ".")
+	not regex.match(_describing_kinds, $"{input.object.kind}.{group}")
+	path := sort([path | walk(input.object.spec, [path, value]); _holds_container(path, value)])[0]
+	finding := report.finding({
+		"message": $"{words.subject} has containers and was not checked, since its kind is unknown",
+		"path": array.concat(["spec"], path),
+		"key": "kind",
+		"cause": $"{input.object.kind}.{group}",
+		"label": "not checked",
+		"advice": $"Say where {input.object.kind} keeps its pods under workloadKinds in .arch-lint.yaml.",
+	})
+}
+
+_is_said_of_the_whole_chart(template) if {
+	input.source.rendersWorkloads == false
+	not template.inSubchart
+	not template.isTest
+}
+
+_cause(template) := $"it depends on {concat(", ", template.switches)}" if {
+	count(template.switches) > 0
+} else := "no scenario renders it"
+
+_describing_kinds := `(kyverno\.io|gatekeeper\.sh|fluxcd\.io|helm\.cattle\.io)$|^(Application|ApplicationSet|SidecarSet)\.`
+
+_holds_container(path, value) if {
+	path[count(path) - 1] == "containers"
+	is_string(value[_].image)
+}
+
+_holds_container(path, value) if {
+	path[count(path) - 1] == "container"
+	is_string(value.image)
+}

@@ -1,0 +1,126 @@
+# METADATA
+# title: A placement value reaches some of the chart's pods, but not this one
+# description: >-
+#   Whoever moves the chart to other nodes leaves this pod behind. It fires where a global or chart-wide value places at
+#   least half of the chart's own pods, or all its servers, but not this one; where at least half take the field from
+#   some value and this one from none; and where the pod takes a component's tolerations but not its nodeSelector, or
+#   the reverse. Tests and pods that tolerate everything are left alone, and a DaemonSet is held only against its like.
+#   It is a notice where a value that you give stops at a subchart that has its own.
+# custom:
+#   level: warning
+#   advice: Let the pod's template take the field from the same value, or from one of its own.
+package archlint.rules.values.partial_placement
+
+import data.archlint.lib.report
+
+source_findings contains finding if {
+	some gap in input.source.placementGaps
+	not _is_exempt(gap)
+	finding := report.finding(object.union(_explanation(gap), {
+		"key": concat(" ", array.concat([gap.field], [gap.part | gap.part])),
+		"label": $"no {gap.field} from that value",
+		"subject": report.location(gap),
+	}))
+}
+
+source_findings contains finding if {
+	some value in input.source.stoppedValues
+	finding := report.finding({
+		"message": $"{value.name} does not reach the {value.field} of {value.object}, whose subchart has {value.instead}",
+		"key": value.name,
+		"level": "notice",
+		"label": "not passed on to the subchart",
+		"advice": $"Set {value.instead} too, if that pod should follow.",
+		"subject": report.location(value),
+		"evidence": value.evidence,
+	})
+}
+
+_is_exempt(gap) if {
+	gap.field == "tolerations"
+	some toleration in gap.tolerations
+	toleration.operator == "Exists"
+	object.get(toleration, "key", "") == ""
+}
+
+_is_exempt(gap) if {
+	gap.field == "topologySpreadConstraints"
+	gap.controller != "replicated"
+}
+
+_explanation(gap) := explanation if {
+	value := [value | some value in gap.missed; _should_reach(gap, value)][0]
+	explanation := {
+		"message": $"{gap.object} ignores {value.name}, which sets the {gap.field} of {_others(value.pods)}",
+		"advice": _advice(gap, value),
+		"evidence": value.evidence,
+	}
+} else := explanation if {
+	gap.takes == []
+	_is_usual(gap, gap.pods)
+	explanation := {
+		"message": $"No value sets the {gap.field} of {gap.object}, though one does for {_others(gap.pods)}",
+		"advice": $"Give it a value like {gap.examples[0]}.",
+		"evidence": gap.evidence,
+	}
+}
+
+_advice(gap, value) := $"Let its template print {value.name} too." if {
+	gap.takes == []
+} else := $"Let its template fall back to {value.name} where {gap.takes[0]} is empty."
+
+_should_reach(gap, value) if {
+	value.breadth != "component"
+	_is_usual(gap, value.pods)
+	_is_meant_for_all(gap, value)
+}
+
+# A Job that cannot follow the servers holds up the install, however many Jobs there are.
+_should_reach(gap, value) if {
+	value.breadth != "component"
+	gap.takes == []
+	gap.field in {"nodeSelector", "tolerations"}
+	gap.controller in {"job", "pod"}
+	value.pods.replicated.taking == value.pods.replicated.all
+}
+
+# A selector and the tolerations for the same nodes go together. A DaemonSet may tolerate them without selecting them.
+_should_reach(gap, value) if {
+	gap.takes == []
+	some sibling in value.siblings
+	[gap.field, sibling] in _pairs(gap.controller)
+}
+
+_pairs(controller) := {["tolerations", "nodeSelector"]} if {
+	controller == "daemon"
+} else := {["tolerations", "nodeSelector"], ["nodeSelector", "tolerations"]}
+
+# A value at the top of a chart often belongs to its main component, unless the others fall back to it.
+_is_meant_for_all(gap, _) if gap.takes == []
+
+_is_meant_for_all(_, value) if value.breadth == "global"
+
+_is_meant_for_all(gap, value) if _sum(gap, value.pods, "asFallback") * 2 > _sum(gap, value.pods, "taking")
+
+_is_usual(gap, pods) if _sum(gap, pods, "taking") * 2 >= max([_sum(gap, pods, "all"), 1])
+
+# Counts the pods that this one is held against, itself included.
+_sum(gap, pods, what) := sum([counts[what] | some controller, counts in pods; _is_peer(gap, controller)])
+
+_is_peer(gap, controller) if {
+	gap.field != "topologySpreadConstraints"
+	[controller, gap.controller] == ["daemon", "daemon"]
+}
+
+_is_peer(gap, controller) if {
+	gap.field != "topologySpreadConstraints"
+	not "daemon" in [controller, gap.controller]
+}
+
+_is_peer(gap, "replicated") if gap.field == "topologySpreadConstraints"
+
+_others(pods) := "another pod of the chart" if {
+	_taking(pods) == 1
+} else := $"{_taking(pods)} other pods of the chart"
+
+_taking(pods) := sum([counts.taking | some counts in pods])

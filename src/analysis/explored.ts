@@ -1,0 +1,81 @@
+// How a render that exploring found differs from one that the user declared.
+import type { Diagnostic, RenderedRelease } from '../model/analysis.ts';
+import { milder } from '../model/levels.ts';
+import { wholeObject } from '../model/object.ts';
+import { variantOf } from '../model/release.ts';
+import type { Settings } from '../model/settings.ts';
+import type { ShownBy, Variant } from '../model/variant.ts';
+import type { Inventory, Resource } from '../model/workload.ts';
+import { valueAt } from '../support/data.ts';
+import { isScalar } from '../support/keys.ts';
+
+/** Shorter texts would be found in anything. */
+const SHORTEST_PLACEHOLDER = 4;
+
+function holdsPlaceholder(text: string, { placeholders }: Variant): boolean {
+  return placeholders.some((own) => (own.length < SHORTEST_PLACEHOLDER ? text === own : text.includes(own)));
+}
+
+/** Such as ":1.0" or "registry/:", from a value that whoever turns the switch on has to fill in. */
+const lacksRepository = (reference: string) => /(?:^|\/)(?::|$)|<no value>|<nil>|%!/.test(reference);
+
+/** An image that was made up is not looked up, locked or judged. */
+export function withoutMadeUpImages(inventory: Inventory, variant: Variant): Inventory {
+  const isReal = ({ reference }: { reference: string }) =>
+    !holdsPlaceholder(reference, variant) && !lacksRepository(reference);
+  const resources = inventory.resources.map((resource) => ({
+    ...resource,
+    workloads: resource.workloads.map((workload) => ({
+      ...workload,
+      images: workload.images.filter(isReal),
+      spawned: workload.spawned.filter(({ image }) => isReal(image)),
+    })),
+  }));
+  return { ...inventory, resources };
+}
+
+/** Names an object across renders. Its own name may be random, or follow a switch, so it counts only beside a twin. */
+export function objectId({ resources }: RenderedRelease, { rendered }: Resource): string {
+  const { template, reference } = rendered;
+  const twins = resources.filter(
+    (own) => own.rendered.template === template && own.rendered.reference.kind === reference.kind,
+  );
+  return JSON.stringify([template, reference.kind, twins.length > 1 ? reference.name : '']);
+}
+
+/** The same for one fault in every render. */
+export function diagnosticId({ rule, key, profile, rendering, resource, workload }: Diagnostic): string {
+  return JSON.stringify([rule, key, profile, rendering && resource && objectId(rendering, resource), workload?.part]);
+}
+
+/** Whether it comes from a value that was made up, or from one that is still empty: the user would fill that in. */
+export function isCausedByPlaceholder(
+  { resource, path, message, details, traits }: Diagnostic,
+  variant: Variant,
+): boolean {
+  const field = resource && valueAt(wholeObject(resource.rendered), path);
+  if (traits.includes('checks-fields') && (field == null || (typeof field === 'string' && lacksRepository(field))))
+    return true;
+  return [message, ...details, ...(isScalar(field) ? [String(field)] : [])].some((text) =>
+    holdsPlaceholder(text, variant),
+  );
+}
+
+/** At the level that the user allows for what only exploring finds. */
+export function foundByExploring(
+  diagnostic: Diagnostic,
+  shownBy: ShownBy | undefined,
+  { explore }: Settings,
+): Diagnostic {
+  const worst = diagnostic.traits.includes('notice-if-explored') ? 'notice' : explore.level;
+  return { ...diagnostic, level: milder(diagnostic.level, worst), shownBy };
+}
+
+/** Leaves a declared scenario's diagnostic as it is. */
+export function settleExplored(diagnostic: Diagnostic, settings: Settings): Diagnostic[] {
+  const variant = variantOf(diagnostic.rendering?.release);
+  if (!variant) return [diagnostic];
+  const shownBy = variant.findings?.get(diagnosticId(diagnostic));
+  if (shownBy === null || isCausedByPlaceholder(diagnostic, variant)) return [];
+  return [foundByExploring(diagnostic, shownBy ?? variant, settings)];
+}

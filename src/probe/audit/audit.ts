@@ -1,0 +1,119 @@
+// Sets each placement value that a chart offers, and tells the rules what became of it.
+import { memoize, uniq } from 'es-toolkit';
+import type { Context } from '../../analysis/analyze.ts';
+import { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { evaluateRendering } from '../../analysis/policy/evaluate.ts';
+import type { Analysis, PodTemplate, RenderedChart } from '../../model/analysis.ts';
+import type { Note } from '../../model/api.ts';
+import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
+import type { SourceFacts } from '../../model/policy-input.ts';
+import { distinct, groupBy } from '../../support/data.ts';
+import { dotted } from '../../support/keys.ts';
+import type { Exploration } from '../explore/explore.ts';
+import { carryOut, type Goal, planFor } from '../explore/search.ts';
+import { Trials } from '../explore/trials.ts';
+import { brokenValues } from './broken.ts';
+import { EvidenceList } from './evidence.ts';
+import { placementGaps } from './gaps.ts';
+import { gatedValues, unreadValues } from './ignored.ts';
+import { covering, installsOf, placementGoals, podsIn, type RenderedInstall } from './installs.ts';
+import { type OfferedValue, offeredValues } from './offered.ts';
+import { podOutlinesOf } from './prints.ts';
+import { Sampler } from './sampler.ts';
+
+export interface Audit {
+  facts: Required<Pick<SourceFacts, 'brokenValues' | 'ignoredValues' | 'placementGaps'>>;
+  /** For each template, as Helm names it, the values that reach its pods. */
+  reaching: Map<string | undefined, OfferedValue[]>;
+  notes: Note[];
+}
+
+/** Renders that reach the places where values are printed, if those at hand do not. */
+async function furtherInstalls(
+  goals: Goal[],
+  installs: RenderedInstall[],
+  { origin }: Exploration,
+  trials: Trials,
+): Promise<RenderedInstall[]> {
+  const open = goals.filter(({ isMet }) => !installs.some(({ rendering }) => isMet(rendering)));
+  const reached = await carryOut(
+    open.flatMap((goal) => planFor(goal, origin) ?? []),
+    origin,
+    trials,
+  );
+  return reached.map((own) => ({ ...own, release: origin.release, profiles: origin.profiles }));
+}
+
+export async function auditPlacement(
+  exploration: Exploration,
+  analysis: Analysis,
+  evidence: EvidenceList,
+  context: Context,
+): Promise<Audit> {
+  const { settings } = context;
+  const {
+    solver: { outline },
+    podTemplates,
+    profiles: [profile],
+  } = exploration.origin;
+  const pods = podOutlinesOf(podTemplates(), new PodFinder(settings.workloads));
+  const offered = offeredValues(outline, pods);
+  const trials = new Trials(context);
+  const policy = await context.policy();
+  const invalidIn = memoize((rendering: RenderedChart) => {
+    const resources = rendering.resources.filter(({ workloads }) => workloads.length > 0);
+    // What the user has turned off or ignored for their renders still tells a broken value.
+    const { diagnostics } = evaluateRendering(
+      { ...rendering, resources },
+      { ...profile, rules: {} },
+      { ...policy, custom: [] },
+      { ...settings, levels: {} },
+    );
+    return diagnostics.filter(({ traits }) => traits.includes('checks-fields'));
+  });
+
+  const goals = placementGoals(pods, outline.values());
+  const atHand = installsOf(exploration, analysis.renderings);
+  const installs = [...atHand, ...(await furtherInstalls(goals, atHand, exploration, trials))];
+  const sampler = new Sampler(pods, trials, invalidIn);
+  const chosen = covering(installs, goals);
+  await sampler.sample(chosen, offered);
+  const faults = await sampler.confirm(installs);
+
+  const facts = {
+    brokenValues: await brokenValues(faults, pods, evidence, context),
+    ignoredValues: [
+      ...unreadValues(offered, sampler, chosen, outline, evidence),
+      ...(await gatedValues(offered, sampler, installs, evidence)),
+    ],
+    placementGaps: placementGaps(offered, sampler, installs, evidence),
+  };
+  const seen = groupBy(
+    installs.flatMap(({ rendering }) => podsIn(rendering)),
+    ({ resource }) => resource.rendered.template,
+  );
+  const reaching = [...seen].map(
+    ([template, own]) =>
+      [template, offered.filter((value) => own.some(({ id }) => sampler.reachOf(value).pods.has(id)))] as const,
+  );
+  return {
+    facts,
+    reaching: new Map(reaching),
+    notes: trials.notes(analysis.source.name, 'The audit of placement values'),
+  };
+}
+
+/** Says in each pod template's entry which values place it. */
+export function withPlacementValues(analysis: Analysis, audits: Audit[]): Analysis {
+  if (audits.length === 0) return analysis;
+  const podTemplates = analysis.podTemplates.map((podTemplate) => {
+    const values = audits.flatMap(({ reaching }) => podTemplate.templates.flatMap((id) => reaching.get(id) ?? []));
+    const namesFor = (field: AuditedField) =>
+      uniq(values.filter((value) => value.field === field).map(({ path }) => dotted(path)));
+    const placementValues = Object.fromEntries(
+      AUDITED_FIELDS.map((field) => [field, namesFor(field)]),
+    ) as PodTemplate['placementValues'];
+    return podTemplate.rendering ? { ...podTemplate, placementValues } : podTemplate;
+  });
+  return { ...analysis, podTemplates, notes: distinct([...analysis.notes, ...audits.flatMap(({ notes }) => notes)]) };
+}

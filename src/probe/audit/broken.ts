@@ -1,0 +1,84 @@
+// Puts the confirmed faults of placement values on their template lines.
+import nodePath from 'node:path';
+import type { Context } from '../../analysis/analyze.ts';
+import { findTemplate } from '../../model/chart.ts';
+import type { BrokenValue } from '../../model/policy-input.ts';
+import { mayBeReached, placeOfSite } from '../../render/helm/outline/outline.ts';
+import { distinct } from '../../support/data.ts';
+import type { Place } from '../../support/errors.ts';
+import { dotted } from '../../support/keys.ts';
+import { withChanges } from '../explore/changes.ts';
+import { findTemplateLines } from '../lines/template-lines.ts';
+import { chartProbe } from '../runner.ts';
+import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
+import { valuesOf } from './installs.ts';
+import { type PodOutline, printsOf } from './prints.ts';
+import type { ConfirmedFault } from './sampler.ts';
+import { readable, sampleChange } from './samples.ts';
+
+/** Helm's words without the names of the templates that it passed through. */
+function shortCause(cause: string): string {
+  const words = cause.replace(/\s+/g, ' ');
+  return (
+    /^YAML parse error on [^:]+: (?:error converting YAML to JSON: )?(?:yaml: )?(?:line \d+: )?(.*)/.exec(words)?.[1] ??
+    words.slice(words.lastIndexOf(' at <') + 1).slice(0, 300)
+  );
+}
+
+/** The line that prints the value. Where several do, a render with markers tells which one went wrong. */
+async function placeOfFault(fault: ConfirmedFault, pods: PodOutline[], context: Context): Promise<Place | undefined> {
+  const { value, install, template, rendering, resource, path, location } = fault;
+  const { file } = findTemplate(install.release.chart, template);
+  if (location?.line) return { ...location, file: nodePath.resolve(context.settings.cwd, location.file) };
+  const values = withChanges(valuesOf(install), [value, ...fault.beside].map(sampleChange));
+  const prints = pods.filter((pod) => pod.template.id === template).flatMap((pod) => printsOf(pod, value));
+  const places = distinct(
+    prints.filter((print) => mayBeReached(print, values)).flatMap((print) => placeOfSite(print) ?? []),
+  );
+  const [first] = places;
+  const isOneBlock = places.every(
+    (own) => own.file === first?.file && Math.abs((own.line ?? 0) - (first.line ?? 0)) < LINES_OF_A_BLOCK,
+  );
+  if (first && isOneBlock) return first;
+  const whole = file?.path ? { file: file.path } : undefined;
+  if (!rendering || !resource || !path) return whole;
+  const target = { rendered: resource.rendered, path };
+  const lines = await findTemplateLines(chartProbe(rendering, context, [target.rendered]), [target]);
+  return lines.get(target)?.place ?? whole;
+}
+
+const LINES_OF_A_BLOCK = 8;
+
+/** Only those in templates of the checkout: a packaged subchart is not its user's to mend. */
+export async function brokenValues(
+  faults: ConfirmedFault[],
+  pods: PodOutline[],
+  evidence: EvidenceList,
+  context: Context,
+) {
+  const broken: BrokenValue[] = [];
+  for (const fault of faults) {
+    const { value, beside, install, template, how, detail, rendering, resource } = fault;
+    const { release } = install;
+    const offer = placeOfDefault(release, value.path);
+    const own = findTemplate(release.chart, template).file?.path;
+    if (how === 'schema' ? !offer : !own) continue;
+    const place = how === 'schema' ? offer : await placeOfFault(fault, pods, context);
+    const related = [
+      ...evidence.related(own && own !== place?.file ? { file: own } : undefined, 'included from'),
+      ...evidence.related(offer === place ? undefined : offer, `${dotted(value.path)} is offered here`),
+    ];
+    broken.push({
+      name: dotted(value.path),
+      field: value.field,
+      how,
+      detail: readable(how === 'refused' ? shortCause(detail) : detail),
+      beside: beside.map(({ path }) => dotted(path)),
+      template: template?.slice(template.indexOf('/') + 1),
+      object: resource && `${resource.rendered.reference.kind} ${resource.rendered.reference.name}`,
+      ...evidence.location(place),
+      evidence: evidence.add({ rendering, resource, related, shownBy: shownWith(install, [value, ...beside]) }),
+    });
+  }
+  return broken;
+}

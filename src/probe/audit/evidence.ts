@@ -1,0 +1,46 @@
+import type { Evidence } from '../../model/analysis.ts';
+import type { Location, RelatedLocation } from '../../model/api.ts';
+import type { ChartRelease } from '../../model/release.ts';
+import type { ShownBy } from '../../model/variant.ts';
+import { placeIn, valueIn } from '../../render/helm/values.ts';
+import type { KeyPath } from '../../support/data.ts';
+import type { Place } from '../../support/errors.ts';
+import { Files } from '../../support/files.ts';
+import { variantFrom } from '../explore/changes.ts';
+import type { Install } from './installs.ts';
+import type { OfferedValue } from './offered.ts';
+import { readable, sampleChange } from './samples.ts';
+
+/** Collects what stands behind facts. Policies see only a number, which their findings hand back. */
+export class EvidenceList {
+  readonly items: Evidence[] = [];
+
+  constructor(readonly files: Files) {}
+
+  /** As reports spell it. */
+  location(place: Place | undefined): Partial<Location> {
+    return place ? { ...place, file: this.files.name(place.file) } : {};
+  }
+
+  related(place: Place | undefined, message: string): RelatedLocation[] {
+    return place ? [{ ...place, file: this.files.name(place.file), message }] : [];
+  }
+
+  add(evidence: Evidence): number {
+    return this.items.push(evidence) - 1;
+  }
+}
+
+/** Where a chart in the checkout offers a value: the top chart's line, if it has one. */
+export function placeOfDefault({ values }: ChartRelease, path: KeyPath): Place | undefined {
+  const layer = values().layers.findLast(
+    (own) => own.role === 'defaults' && own.at?.file && valueIn(own, path) !== undefined,
+  );
+  return placeIn(layer, path)?.place();
+}
+
+/** What to give Helm to see it; nothing if a declared scenario shows it as it is. */
+export function shownWith({ release, changes }: Install, values: OfferedValue[]): ShownBy | undefined {
+  const all = [...changes, ...readable(values.map(sampleChange))];
+  return all.length > 0 ? variantFrom(release, all) : undefined;
+}

@@ -1,0 +1,150 @@
+// Which of a chart's own pods miss a placement value that others take. The rule decides which of these matter.
+import { uniqBy } from 'es-toolkit';
+import type { RenderedChart } from '../../model/analysis.ts';
+import { type Chart, findTemplate } from '../../model/chart.ts';
+import { asList, AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
+import type { PlacementGap } from '../../model/policy-input.ts';
+import { isTestHook, type Resource, type Workload } from '../../model/workload.ts';
+import { mayBeReached, placeOfSite, valuesSeenBy } from '../../render/helm/outline/outline.ts';
+import { valuesIn } from '../../render/helm/outline/terms.ts';
+import { groupBy, type KeyPath } from '../../support/data.ts';
+import type { Place } from '../../support/errors.ts';
+import { dotted } from '../../support/keys.ts';
+import { POD_SPEC } from '../placement/candidates.ts';
+import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
+import { plainestFor, podsIn, type RenderedInstall } from './installs.ts';
+import type { OfferedValue } from './offered.ts';
+import { outlinesOf, type PodOutline, printsOf } from './prints.ts';
+import { Sampler } from './sampler.ts';
+
+const WORDS: Record<AuditedField, RegExp> = {
+  nodeSelector: /node[_-]?selector|nodeName/i,
+  tolerations: /tolerat/i,
+  affinity: /(?<!session)affinity/i,
+  topologySpreadConstraints: /spread/i,
+};
+
+interface Pod {
+  id: string;
+  resource: Resource;
+  workload: Workload;
+  rendering: RenderedChart;
+  chart: Chart;
+  outlines: PodOutline[];
+  takes: OfferedValue[];
+}
+
+/** Each pod of a template in the checkout, but for tests, as the first install to show it has it. */
+function ownPods(installs: RenderedInstall[], offered: OfferedValue[], sampler: Sampler): Pod[] {
+  const all = installs.flatMap(({ rendering }) => podsIn(rendering).map((pod) => ({ ...pod, rendering })));
+  return uniqBy(all, ({ id }) => id).flatMap((pod) => {
+    const { chart, file } = findTemplate(pod.rendering.release.chart, pod.resource.rendered.template);
+    if (!file?.path || isTestHook(pod.resource.hook)) return [];
+    const takes = offered.filter((value) => sampler.reachOf(value).pods.has(pod.id));
+    return { ...pod, chart, outlines: outlinesOf(pod.resource, pod.rendering, sampler.pods), takes };
+  });
+}
+
+/** Whether some value may set the field in a way that the samples could not show. */
+function mayTakeOtherwise({ outlines }: Pod, field: AuditedField): boolean {
+  const isAboutField = (path: KeyPath) =>
+    path.some((key) => WORDS[field].test(String(key))) || POD_SPEC.test(String(path.at(-1)));
+  return (
+    outlines.length === 0 ||
+    outlines.some(
+      ({ template, document }) =>
+        !template.isWhole || document.prints.some(({ term }) => valuesIn(term).some(isAboutField)),
+    )
+  );
+}
+
+/** The line of its containers, beside which the field belongs. */
+function placeOfPod({ outlines, rendering }: Pod): { place?: Place; kind?: Place } {
+  const [outline, rival] = outlines;
+  const values = valuesSeenBy(rendering.release);
+  const whole = outline?.template.file.path ? { file: outline.template.file.path } : undefined;
+  if (!outline || rival) return { place: whole };
+  const containers = outline.document.keys.find((site) => site.key === 'containers' && mayBeReached(site, values));
+  const [kind] = outline.kinds.filter((site) => mayBeReached(site, values)).map(placeOfSite);
+  return { place: (containers && placeOfSite(containers)) ?? kind ?? whole, kind };
+}
+
+const parentOf = ({ path }: OfferedValue) => dotted(path.slice(0, -1));
+
+/** One for each pod and field where another pod takes a value that this one does not. */
+export function placementGaps(
+  offered: OfferedValue[],
+  sampler: Sampler,
+  installs: RenderedInstall[],
+  evidence: EvidenceList,
+): PlacementGap[] {
+  const pods = ownPods(installs, offered, sampler);
+  const tally = (value: OfferedValue | undefined, field: AuditedField, among: Pod[]) =>
+    Object.fromEntries(
+      [...groupBy(among, ({ workload }) => workload.controller)].map(([controller, own]) => {
+        const taking = own.filter(({ takes }) =>
+          takes.some((taken) => (value ? taken === value : taken.field === field)),
+        );
+        const asFallback = taking.filter(({ takes }) =>
+          takes.some((taken) => taken !== value && taken.field === field),
+        );
+        return [controller, { all: own.length, taking: taking.length, asFallback: asFallback.length }];
+      }),
+    );
+
+  return pods.flatMap((pod) =>
+    AUDITED_FIELDS.flatMap((field): PlacementGap[] => {
+      const { id, resource, workload, rendering, chart, takes } = pod;
+      const own = takes.filter((value) => value.field === field);
+      if (own.length === 0 && mayTakeOtherwise(pod, field)) return [];
+      const inChart = pods.filter((other) => other.chart === chart);
+      const missed = offered.filter((value) => {
+        const { pods: reached, triedOn } = sampler.reachOf(value);
+        const isSeen = (value.breadth === 'global' ? pods : inChart).some((other) => reached.has(other.id));
+        return (
+          value.field === field &&
+          isSeen &&
+          triedOn.has(id) &&
+          !reached.has(id) &&
+          pod.outlines.every((outline) => printsOf(outline, value).length === 0)
+        );
+      });
+      const [install] = plainestFor(resource.rendered.template, installs);
+      if (missed.length === 0 || !install) return [];
+      const { place, kind } = placeOfPod(pod);
+      const siblingsOf = (value: OfferedValue) =>
+        takes.filter((taken) => parentOf(taken) === parentOf(value)).map((taken) => taken.field);
+      const telling = missed.filter((value) => value.breadth !== 'component' || siblingsOf(value).length > 0);
+      const evidenceFor = (value: OfferedValue | undefined, example = value) => {
+        const related = [
+          ...evidence.related(kind?.file === place?.file ? undefined : kind, 'the workload starts here'),
+          ...(example
+            ? evidence.related(placeOfDefault(install.release, example.path), `${dotted(example.path)} is offered here`)
+            : []),
+        ];
+        return evidence.add({ rendering, resource, related, shownBy: shownWith(install, value ? [value] : []) });
+      };
+      return [
+        {
+          object: `${workload.kind} ${workload.name}${workload.part ? ` (${workload.part})` : ''}`,
+          part: workload.part,
+          controller: workload.controller,
+          tolerations: asList(workload.pod.spec.tolerations),
+          field,
+          takes: own.map(({ path }) => dotted(path)),
+          pods: tally(undefined, field, inChart),
+          examples: missed.slice(0, 2).map(({ path }) => dotted(path)),
+          missed: telling.map((value) => ({
+            name: dotted(value.path),
+            breadth: value.breadth,
+            pods: tally(value, field, value.breadth === 'global' ? pods : inChart),
+            siblings: siblingsOf(value),
+            evidence: evidenceFor(value),
+          })),
+          ...evidence.location(place),
+          evidence: evidenceFor(undefined, missed[0]),
+        },
+      ];
+    }),
+  );
+}

@@ -1,0 +1,126 @@
+// The placement values that a chart offers, and that do nothing.
+import { resourcesFrom } from '../../analysis/facts/workload-templates.ts';
+import type { RenderedChart } from '../../model/analysis.ts';
+import type { IgnoredValue } from '../../model/policy-input.ts';
+import { ChartOutline, mayBeReached, placeOfSite, valuesSeenBy } from '../../render/helm/outline/outline.ts';
+import { valuesIn } from '../../render/helm/outline/terms.ts';
+import type { KeyPath } from '../../support/data.ts';
+import type { Place } from '../../support/errors.ts';
+import { Files } from '../../support/files.ts';
+import { dotted, startsWithKeys } from '../../support/keys.ts';
+import { withChanges } from '../explore/changes.ts';
+import { didRender } from '../explore/trials.ts';
+import { nearestRead } from '../placement/given.ts';
+import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
+import { type Install, plainestFor, type RenderedInstall, valuesOf } from './installs.ts';
+import { canBeSet, type OfferedValue } from './offered.ts';
+import { printsOf, unrelatedGate } from './prints.ts';
+import { Sampler } from './sampler.ts';
+import { sampleChange } from './samples.ts';
+
+/** Whether a template that no render reached, or a text that goes through `tpl`, may yet print it. */
+function mayPrint({ path }: OfferedValue, outline: ChartOutline, rendered: RenderedChart[]): boolean {
+  const { charts } = outline.release.chart;
+  const name = `.${path.slice(-2).join('.')}`;
+  const texts = charts.flatMap(({ files }) =>
+    [...files].filter(([file]) => !/^(?:templates|ci|crds|tests?)\/|\.md|\.json$/.test(file)),
+  );
+  if (
+    texts.some(([, { text }]) =>
+      text()
+        .split('\n')
+        .some((line) => line.includes('{{') && line.includes(name)),
+    )
+  )
+    return true;
+  const reachedWith = rendered.map(({ release }) => valuesSeenBy(release));
+  return outline.templates
+    .filter((template) => !template.name.endsWith('NOTES.txt'))
+    .some((template) => {
+      const { documents, isWhole } = outline.of(template);
+      const isRendered = rendered.some((rendering) => resourcesFrom(rendering, template).length > 0);
+      const prints = documents.flatMap((document) => document.prints);
+      const flowsInto = ({ term }: (typeof prints)[number], test: (own: KeyPath) => boolean) =>
+        valuesIn(term).some(test);
+      if (prints.some((print) => flowsInto(print, (own) => startsWithKeys(own, path)))) return true;
+      const wider = prints.filter((print) => flowsInto(print, (own) => startsWithKeys(path, own)));
+      if (isRendered) return wider.some((print) => !reachedWith.some((values) => mayBeReached(print, values)));
+      return (
+        !isWhole ||
+        wider.length > 0 ||
+        /\b(?:index|get|pluck|dig|range)\b[^}]*\.Values(?![.\w])/.test(template.file.text())
+      );
+    });
+}
+
+/** A line that defines an anchor is there for its aliases. */
+function definesAnchor({ file, line = 0 }: Place, files: Files): boolean {
+  return /:\s*&/.test(files.text(file).split('\n')[line - 1] ?? '');
+}
+
+export function unreadValues(
+  offered: OfferedValue[],
+  sampler: Sampler,
+  installs: RenderedInstall[],
+  outline: ChartOutline,
+  evidence: EvidenceList,
+): IgnoredValue[] {
+  const { release } = outline;
+  const rendered = installs.map(({ rendering }) => rendering);
+  return offered.flatMap((value) => {
+    const { path, field } = value;
+    const place = sampler.reachOf(value).shows === false ? placeOfDefault(release, path) : undefined;
+    if (!place || path.includes('exports') || sampler.pods.some((pod) => printsOf(pod, value).length > 0)) return [];
+    const owners = path.slice(0, -1).map((_, depth) => placeOfDefault(release, path.slice(0, depth + 1)));
+    if (
+      [place, ...owners].some((own) => own && definesAnchor(own, evidence.files)) ||
+      mayPrint(value, outline, rendered)
+    )
+      return [];
+    const isTested = sampler.pods.some(({ template }) => template.reads.some((read) => startsWithKeys(read, path)));
+    const alternatives = nearestRead(release.chart, value).filter((name) => name !== dotted(path));
+    return {
+      name: dotted(path),
+      field,
+      why: isTested ? 'only-tested' : 'unread',
+      alternatives,
+      ...evidence.location(place),
+    };
+  });
+}
+
+/** Those that a pod prints only under an unrelated switch, which a render with just that value has to bear out. */
+export async function gatedValues(
+  offered: OfferedValue[],
+  sampler: Sampler,
+  installs: RenderedInstall[],
+  evidence: EvidenceList,
+): Promise<IgnoredValue[]> {
+  const found: IgnoredValue[] = [];
+  for (const pod of sampler.pods.filter(({ template }) => template.file.path)) {
+    const isShown = (install: Install) => pod.kinds.some((site) => mayBeReached(site, valuesOf(install)));
+    const install = plainestFor(pod.template.id, installs).find(isShown);
+    if (!install) continue;
+    const values = valuesOf(install);
+    for (const value of offered.filter((own) => printsOf(pod, own).length > 0 && canBeSet(own, values))) {
+      const gate = unrelatedGate(pod, value, withChanges(values, [sampleChange(value)]));
+      const rendering = gate && (await sampler.render(install, [value]));
+      if (!gate || !didRender(rendering)) continue;
+      const resources = resourcesFrom(rendering, pod.template);
+      const resource = resources.find(({ workloads }) => workloads.length > 0);
+      if (!resource || resources.some(({ rendered }) => rendered.text.includes(value.token))) continue;
+      const name = dotted(value.path);
+      const related = evidence.related(placeOfDefault(install.release, value.path), `${name} is offered here`);
+      found.push({
+        name,
+        field: value.field,
+        why: 'switch',
+        switches: gate.switches.map(dotted),
+        object: `${resource.rendered.reference.kind} ${resource.rendered.reference.name}`,
+        ...evidence.location(placeOfSite(gate.print)),
+        evidence: evidence.add({ rendering, resource, related, shownBy: shownWith(install, [value]) }),
+      });
+    }
+  }
+  return found;
+}

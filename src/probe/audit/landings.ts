@@ -1,0 +1,101 @@
+// What became of a sample in a render.
+import type { Diagnostic, RenderedChart } from '../../model/analysis.ts';
+import type { Location } from '../../model/api.ts';
+import { AUDITED_FIELDS, fieldNamed, pathOfField } from '../../model/placement-fields.ts';
+import type { Resource } from '../../model/workload.ts';
+import { type KeyPath, valueAt } from '../../support/data.ts';
+import { dotted, leavesOf, startsWithKeys } from '../../support/keys.ts';
+import { overriddenIn } from '../../support/yaml/tree.ts';
+import { podsIn } from './installs.ts';
+import { type OfferedValue, standsForNodeAffinity } from './offered.ts';
+import { expectedOf, firstLost } from './samples.ts';
+
+export interface Fault {
+  how: 'refused' | 'schema' | 'invalid' | 'stray' | 'incomplete' | 'repeated';
+  /** Helm's cause, the API server's objection, or the keys of the place or the entry. */
+  detail: string;
+  /** As Helm names it. */
+  template?: string;
+  location?: Location;
+  resource?: Resource;
+  /** Keys into the resource. */
+  path?: KeyPath;
+}
+
+export interface Landings {
+  /** The pods whose field holds it. */
+  pods: string[];
+  /** The templates that print it at all. */
+  templates: string[];
+  faults: Fault[];
+}
+
+/** An operator is handed placement values in these, for the pods that it creates. */
+const FREE_TEXT = new Set<unknown>(['args', 'command', 'env', 'annotations']);
+const TAKES_ANYTHING = /^(?:ConfigMap|Secret|PersistentVolume|RuntimeClass|StorageClass)$/;
+
+const holds = (value: unknown, token: string) => JSON.stringify(value ?? null).includes(token);
+
+/** Where the token stands in one of Kubernetes' own kinds, outside the placement fields. */
+function strayPath({ rendered, workloads }: Resource, token: string): KeyPath | undefined {
+  const { apiVersion, kind } = rendered.reference;
+  if (apiVersion.includes('.') || TAKES_ANYTHING.test(kind)) return undefined;
+  const fields = workloads.flatMap((workload) => AUDITED_FIELDS.map((field) => pathOfField(workload, field)));
+  const stray = leavesOf(rendered.object).find(
+    ({ path, value }) =>
+      holds([path, value], token) &&
+      !path.some((key) => FREE_TEXT.has(key)) &&
+      !fields.some((field) => startsWithKeys(path, field)),
+  );
+  const end = stray?.path.findIndex((key) => fieldNamed(key, AUDITED_FIELDS) ?? holds(key, token)) ?? -1;
+  return end < 0 ? stray?.path : stray?.path.slice(0, holds(stray.path[end], token) ? end : end + 1);
+}
+
+function faultIn(resource: Resource, value: OfferedValue, invalid: Diagnostic[]): Omit<Fault, 'resource'> | undefined {
+  const { token, field } = value;
+  const { object, text } = resource.rendered;
+  const stray = strayPath(resource, token);
+  if (stray) return { how: 'stray', detail: dotted(stray), path: stray };
+  const fields = resource.workloads.map((workload) => pathOfField(workload, field));
+  const objection = invalid.find(
+    (own) =>
+      own.resource?.rendered === resource.rendered &&
+      (holds(valueAt(object, own.path), token) ||
+        fields.some((path) => startsWithKeys(own.path, path) && holds(valueAt(object, path), token))),
+  );
+  if (objection)
+    return {
+      how: 'invalid',
+      detail: objection.message.slice(objection.message.indexOf(': ') + 2),
+      path: objection.path,
+    };
+  const losses = fields.map((path) => ({ path, lost: firstLost(expectedOf(value), valueAt(object, path)) }));
+  if (losses.some(({ lost }) => !lost)) return undefined;
+  const repeated = fields.length > 0 ? overriddenIn(text).find((pair) => pair.text.includes(token)) : undefined;
+  if (repeated) return { how: 'repeated', detail: repeated.key };
+  const loss = losses.find(({ path }) => holds(valueAt(object, path), token));
+  return (
+    loss?.lost && {
+      how: 'incomplete',
+      detail: dotted([...value.path, ...loss.lost.slice(Number(standsForNodeAffinity(value.path)))]),
+      path: loss.path,
+    }
+  );
+}
+
+/** `invalid` are the fields that the API server would not take, and did without the samples. */
+export function landingsOf(value: OfferedValue, rendering: RenderedChart, invalid: Diagnostic[]): Landings {
+  const printing = rendering.resources.filter(({ rendered }) => rendered.text.includes(value.token));
+  const isReached = ({ resource, workload }: ReturnType<typeof podsIn>[number]) =>
+    AUDITED_FIELDS.some((field) => holds(valueAt(resource.rendered.object, pathOfField(workload, field)), value.token));
+  return {
+    pods: podsIn(rendering)
+      .filter(isReached)
+      .map(({ id }) => id),
+    templates: printing.flatMap(({ rendered }) => rendered.template ?? []),
+    faults: printing.flatMap((resource) => {
+      const fault = faultIn(resource, value, invalid);
+      return fault ? { ...fault, resource, template: resource.rendered.template } : [];
+    }),
+  };
+}

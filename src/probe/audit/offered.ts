@@ -1,0 +1,120 @@
+// The placement values that a chart offers, and the shape in which it takes each.
+import { uniq } from 'es-toolkit';
+import { asMapping, AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
+import { ChartOutline } from '../../render/helm/outline/outline.ts';
+import type { Term } from '../../render/helm/outline/terms.ts';
+import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
+import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { isScalar, leavesOf, samePath, startsWithKeys } from '../../support/keys.ts';
+import {
+  type Breadth,
+  breadthOf,
+  type CandidatePath,
+  hoisted,
+  namedIn,
+  namedInTemplates,
+} from '../placement/candidates.ts';
+import { probeToken } from '../runner.ts';
+import { type PodOutline, printsOf } from './prints.ts';
+
+export interface OfferedValue extends CandidatePath<AuditedField> {
+  /** Marks its sample. */
+  token: string;
+  breadth: Breadth;
+  /** The chart takes it as a text of YAML. */
+  asText: boolean;
+  /** It has a shape of the chart's own, so no sample can be made for it. */
+  isCustom: boolean;
+  /** The parts of an affinity that the chart takes, if not all. */
+  parts?: string[];
+  /** Set once a schema has refused the usual sample. */
+  isComplete?: boolean;
+}
+
+const AFFINITY_PARTS = ['nodeAffinity', 'podAffinity', 'podAntiAffinity'];
+const TERMS = /^(?:required|preferred)DuringScheduling/;
+const ITEM_KEYS =
+  /^(?:key|operator|value|effect|tolerationSeconds|maxSkew|minDomains|topologyKey|whenUnsatisfiable|labelSelector|matchLabelKeys|node\w+Policy)$/;
+
+export const standsForNodeAffinity = (path: KeyPath) => /nodeAffinity$/i.test(String(path.at(-1)));
+
+/** Whether Kubernetes' field has these keys. */
+function fitsField({ field, path }: CandidatePath<AuditedField>, below: KeyPath): boolean {
+  const [first, second] = standsForNodeAffinity(path) ? ['nodeAffinity', ...below] : below;
+  if (below.length === 0) return true;
+  if (field === 'nodeSelector') return typeof first === 'string' && second === undefined;
+  if (field === 'affinity')
+    return AFFINITY_PARTS.includes(String(first)) && (second === undefined || TERMS.test(String(second)));
+  return typeof first === 'number' && (second === undefined || ITEM_KEYS.test(String(second)));
+}
+
+/** Whether it is printed with nothing that would turn a list or mapping into YAML. */
+function isRaw(term: Term): boolean {
+  if (term.is === 'output' || term.is === 'mapping') return false;
+  return (
+    term.is !== 'call' ||
+    (!/^(?:to[A-Z]\w*(?:Yaml|Json)|toYaml|toJson|include)/.test(term.name) &&
+      term.args.every((arg) => arg.is === 'mapping' || isRaw(arg)))
+  );
+}
+
+function shapeOf(candidate: CandidatePath<AuditedField>, pods: PodOutline[], values: Mapping) {
+  const { field, path } = candidate;
+  const current = valueAt(values, path);
+  const prints = pods.flatMap((pod) => printsOf(pod, candidate));
+  const templates = uniq(pods.map(({ template }) => template));
+  const isRanged = templates.some(({ ranged }) => ranged.some((own) => samePath(own, path)));
+  const read = templates.flatMap(({ reads }) =>
+    reads.flatMap((own) => (own.length > path.length && startsWithKeys(own, path) ? [own.slice(path.length)] : [])),
+  );
+  const isBlank = current == null || current === '';
+  const asText = isBlank
+    ? prints.length > 0 && prints.every(({ isWhole, term }) => isWhole && isRaw(term))
+    : typeof current === 'string';
+  const readsNamedLabel = field === 'nodeSelector' && !isRanged && read.some(([key]) => !String(key).includes('/'));
+  const written = isScalar(current) ? [] : leavesOf(current).map((leaf) => leaf.path);
+  const isSetting =
+    typeof current === 'string' ? current !== '' && !/[:{]/.test(current) : !isBlank && isScalar(current);
+  const hasSettingAsPart =
+    field === 'affinity' && Object.values(asMapping(current)).some((part) => part !== null && !isMapping(part));
+  const takenParts = uniq(read.map(([part]) => String(part)));
+  const takesSome =
+    field === 'affinity' && takenParts.length > 0 && !isRanged && !prints.some(({ isWhole }) => isWhole);
+  return {
+    asText,
+    isCustom:
+      isSetting ||
+      readsNamedLabel ||
+      hasSettingAsPart ||
+      ![...read, ...written].every((below) => fitsField(candidate, below)),
+    parts: standsForNodeAffinity(path) ? ['nodeAffinity'] : takesSome ? takenParts : undefined,
+  };
+}
+
+/** Those in the chart's values, and those that its templates read. */
+export function offeredValues(outline: ChartOutline, pods: PodOutline[]): OfferedValue[] {
+  const { chart } = outline.release;
+  const values = outline.values();
+  const candidates = [
+    ...namedIn(values, AUDITED_FIELDS).map(({ field, path }) => ({ field, path: hoisted(path) })),
+    ...pods.flatMap(({ prints }) => prints),
+    ...namedInTemplates(chart.mentions(), AUDITED_FIELDS),
+  ];
+  return distinct(candidates, ({ path }) => path).map(({ field, path }, index) => ({
+    field,
+    path,
+    token: probeToken(index),
+    breadth: breadthOf(path, chart),
+    ...shapeOf({ field, path }, pods, values),
+  }));
+}
+
+/** Whether it can be set without making up an entry of a list, or replacing something else. */
+export function canBeSet({ path, isCustom }: OfferedValue, values: Mapping): boolean {
+  const fits = (key: KeyPath[number], depth: number) => {
+    const parent = valueAt(values, path.slice(0, depth));
+    if (typeof key === 'number' || key === MADE_UP_KEY) return isMapping(valueAt(parent, [key]));
+    return parent == null || isMapping(parent);
+  };
+  return !isCustom && path.every(fits);
+}

@@ -1,0 +1,111 @@
+// Where a chart's pod templates print placement values, and what may keep them from it.
+import { isShownIn, PodFinder, resourcesFrom } from '../../analysis/facts/workload-templates.ts';
+import type { RenderedChart } from '../../model/analysis.ts';
+import { AUDITED_FIELDS, type AuditedField, isEmpty } from '../../model/placement-fields.ts';
+import type { Resource } from '../../model/workload.ts';
+import {
+  blockersOf,
+  type DocumentOutline,
+  mayBeReached,
+  type TemplateOutline,
+  valuesSeenBy,
+  valuesTestedBy,
+} from '../../render/helm/outline/outline.ts';
+import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
+import type { Site } from '../../render/helm/outline/walk.ts';
+import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { samePath, startsWithKeys } from '../../support/keys.ts';
+import { isSwitchName } from '../explore/guesses.ts';
+import { type CandidatePath, namedAlong } from '../placement/candidates.ts';
+
+export interface PlacementPrint extends Site, CandidatePath<AuditedField> {
+  term: Term;
+  /** It prints the value itself, rather than something below it. */
+  isWhole: boolean;
+}
+
+/** One pod as a template writes it. */
+export interface PodOutline {
+  template: TemplateOutline;
+  document: DocumentOutline;
+  /** The lines that give it its kind. */
+  kinds: DocumentOutline['kinds'];
+  prints: PlacementPrint[];
+}
+
+export function podOutlinesOf(templates: TemplateOutline[], finder: PodFinder): PodOutline[] {
+  return templates.flatMap((template) =>
+    template.documents.flatMap((document) => {
+      const kinds = finder.podsIn(document);
+      const prints = document.prints.flatMap((site) =>
+        valuesIn(site.term).flatMap((whole) =>
+          namedAlong(whole, AUDITED_FIELDS).map((named) => ({
+            ...site,
+            ...named,
+            isWhole: whole.length === named.path.length,
+          })),
+        ),
+      );
+      return kinds.length > 0 ? { template, document, kinds, prints } : [];
+    }),
+  );
+}
+
+export const printsOf = ({ prints }: PodOutline, { path }: { path: KeyPath }) =>
+  prints.filter((print) => samePath(print.path, path));
+
+export const isShownBy = (rendering: RenderedChart, { template, kinds }: PodOutline) =>
+  kinds.some((site) => isShownIn(rendering, template, site));
+
+/** The outlines that a rendered pod may have come from. */
+export function outlinesOf(resource: Resource, rendering: RenderedChart, all: PodOutline[]): PodOutline[] {
+  const { template, reference } = resource.rendered;
+  const values = valuesSeenBy(rendering.release);
+  const inTemplate = all.filter((pod) => pod.template.id === template);
+  const likely = inTemplate.filter(({ kinds }) =>
+    kinds.some((site) => ['', reference.kind].includes(site.kind) && mayBeReached(site, values)),
+  );
+  const twins = resourcesFrom(rendering, { id: template ?? '' }).filter(
+    ({ rendered }) => rendered.reference.kind === reference.kind,
+  );
+  const own =
+    twins.length === likely.length
+      ? likely[twins.findIndex(({ rendered }) => rendered === resource.rendered)]
+      : undefined;
+  return own ? [own] : likely.length > 0 ? likely : inTemplate;
+}
+
+/** The names of switches that are about placement, or about how many pods there are. */
+const ABOUT_PLACEMENT =
+  /affin|tolera|taint|selector|topolog|spread|zone|schedul|node|placement|replica|kind|type$|mode$|daemon|deployment|stateful|^ha$|high/i;
+
+function isRelated(tested: KeyPath, value: KeyPath, values: Mapping): boolean {
+  const [other] = namedAlong(tested, AUDITED_FIELDS);
+  // Another placement value may take precedence, but to need one is a slip.
+  if (other && typeof valueAt(values, tested) !== 'boolean')
+    return samePath(other.path, value) || !isEmpty(valueAt(values, tested));
+  const isOwnSwitch = tested.length > 1 && isSwitchName(tested.at(-1)) && startsWithKeys(value, tested.slice(0, -1));
+  return isOwnSwitch || startsWithKeys(value, tested) || tested.some((key) => ABOUT_PLACEMENT.test(String(key)));
+}
+
+/** Where a pod would print a value that is among `values`, were it not for switches that have nothing to do with it. */
+export function unrelatedGate(pod: PodOutline, value: CandidatePath<AuditedField>, values: Mapping) {
+  const own = printsOf(pod, value);
+  if (own.some((print) => mayBeReached(print, values))) return undefined;
+  const isAboutItself = ({ path, conditions }: PlacementPrint) =>
+    blockersOf({ conditions }, values).every((blocker) =>
+      valuesTestedBy([blocker], values).some((tested) => startsWithKeys(tested, path)),
+    );
+  // The chart then chooses between values, as for each of its modes.
+  if (pod.prints.some((print) => print.field === value.field && !own.includes(print) && isAboutItself(print)))
+    return undefined;
+  return own
+    .map((print) => {
+      const tested = valuesTestedBy(blockersOf(print, values), values);
+      return {
+        print,
+        switches: tested.filter((path) => !startsWithKeys(path, value.path) && !startsWithKeys(value.path, path)),
+      };
+    })
+    .find(({ switches }) => switches.length > 0 && !switches.some((path) => isRelated(path, value.path, values)));
+}

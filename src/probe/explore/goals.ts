@@ -1,0 +1,53 @@
+import { isShownIn, type PodFinder, resourcesFrom } from '../../analysis/facts/workload-templates.ts';
+import type { RenderedChart } from '../../model/analysis.ts';
+import {
+  type ChartOutline,
+  mayBeReached,
+  type TemplateOutline,
+  valuesSeenBy,
+} from '../../render/helm/outline/outline.ts';
+import { UPGRADE } from '../../render/helm/outline/terms.ts';
+import type { Site } from '../../render/helm/outline/walk.ts';
+import type { Goal } from './search.ts';
+
+const TELLS_UPGRADES = /\.Release\.Is(?:Upgrade|Install)\b/;
+
+/** For a place within a pod, which a render shows once it has the pod and meets the place's conditions. */
+export function goalAt(template: TemplateOutline, { conditions }: Pick<Site, 'conditions'>): Goal {
+  const isMet = (rendering: RenderedChart) =>
+    resourcesFrom(rendering, template).some(({ workloads }) => workloads.length > 0) &&
+    mayBeReached({ conditions }, valuesSeenBy(rendering.release));
+  return { template, conditions, isMet };
+}
+
+/** Every pod, then every container. */
+export function podGoals(templates: TemplateOutline[], finder: PodFinder): Goal[] {
+  const documents = templates.flatMap((template) =>
+    template.documents.map((document) => ({ template, document, pods: finder.podsIn(document) })),
+  );
+  return [
+    ...documents.flatMap(({ template, pods }) =>
+      pods.map((site): Goal => ({
+        template,
+        conditions: site.conditions,
+        isMet: (own) => isShownIn(own, template, site),
+      })),
+    ),
+    ...documents.flatMap(({ template, document, pods }) =>
+      document.keys.flatMap((site) => (pods.length > 0 && site.key === 'image' ? goalAt(template, site) : [])),
+    ),
+  ];
+}
+
+/** A render as an upgrade, if what the chart installs can depend on that. */
+export function upgradeGoals(outline: ChartOutline): Goal[] {
+  const canTell = outline
+    .matching(TELLS_UPGRADES)
+    .some(({ name, file }) => !name.endsWith('NOTES.txt') && TELLS_UPGRADES.test(file.text()));
+  const viaHelper = () =>
+    outline
+      .matching(TELLS_UPGRADES)
+      .some((template) => outline.of(template).documents.some(({ keys }) => keys.length > 0));
+  const conditions = [{ term: { is: 'value' as const, path: [UPGRADE] }, code: '.Release.IsUpgrade' }];
+  return canTell || viaHelper() ? [{ conditions, isMet: ({ release }) => release.upgrade === true }] : [];
+}

@@ -1,0 +1,81 @@
+// What a chart's schema and the comments of its values.yaml say about a value.
+import { memoize } from 'es-toolkit';
+import type { Chart, ChartTree } from '../../model/chart.ts';
+import { mappingAt } from '../../model/fields.ts';
+import { isEmpty } from '../../model/placement-fields.ts';
+import { placeIn, valueIn } from '../../render/helm/values.ts';
+import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { startsWithKeys } from '../../support/keys.ts';
+import { parseYaml } from '../../support/yaml/parse.ts';
+
+const COMMENT = /^\s*#+/;
+
+/** A hint is only a help, so text that does not parse gives none. */
+function parsedOrNothing(text: string): unknown {
+  try {
+    return parseYaml(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function commentsFrom(lines: string[]): string[] {
+  const end = lines.findIndex((line) => !COMMENT.test(line));
+  return lines.slice(0, end < 0 ? undefined : end).map((line) => line.replace(COMMENT, ''));
+}
+
+/** The YAML that starts at the first line, up to where the comment turns to something else. */
+function yamlAtStart([first = '', ...rest]: string[]): unknown {
+  const indent = first.search(/\S/);
+  const end = rest.findIndex((line) => line.search(/\S/) <= indent && !line.startsWith('- ', indent));
+  return parsedOrNothing([first, ...rest.slice(0, end < 0 ? undefined : end)].join('\n'));
+}
+
+export class Hints {
+  constructor(readonly tree: ChartTree) {}
+
+  readonly #schemaOf = memoize((chart: Chart) => parsedOrNothing(chart.files.get('values.schema.json')?.text() ?? ''));
+
+  #ownersOf(path: KeyPath): Chart[] {
+    return this.tree.charts.filter(({ scope }) => startsWithKeys(path, scope));
+  }
+
+  /** The value's entry in a schema. */
+  schema(path: KeyPath): Mapping | undefined {
+    const entries = this.#ownersOf(path).map((chart) => {
+      const root = this.#schemaOf(chart);
+      const resolved = (node: unknown) => {
+        const reference = valueAt(node, ['$ref']);
+        return typeof reference === 'string' ? valueAt(root, reference.split('/').slice(1)) : node;
+      };
+      const inner = (node: unknown, key: KeyPath[number]) =>
+        resolved(
+          typeof key === 'number'
+            ? mappingAt(node, ['items'])
+            : (mappingAt(node, ['properties', key]) ?? mappingAt(node, ['additionalProperties'])),
+        );
+      return path.slice(chart.scope.length).reduce(inner, resolved(root));
+    });
+    return entries.find(isMapping);
+  }
+
+  /** A list or mapping that is commented out beside the value. */
+  example(path: KeyPath): unknown {
+    for (const chart of this.#ownersOf(path)) {
+      const layer = chart.defaults().find((own) => valueIn(own, path) !== undefined);
+      const line = placeIn(layer, path)?.line();
+      if (!line) continue;
+      const lines = chart.files.get('values.yaml')?.text().split(/\r?\n/) ?? [];
+      const after = commentsFrom(lines.slice(line));
+      const before = commentsFrom(lines.slice(0, line - 1).reverse()).reverse();
+      const key = String(path.at(-1));
+      const underKey = [after, before].map((comments) => {
+        const start = comments.findIndex((comment) => comment.trim() === `${key}:`);
+        return start < 0 ? undefined : valueAt(yamlAtStart(comments.slice(start)), [key]);
+      });
+      const example = [...underKey, yamlAtStart(after)].find((own) => typeof own === 'object' && !isEmpty(own));
+      if (example) return example;
+    }
+    return undefined;
+  }
+}

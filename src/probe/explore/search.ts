@@ -1,0 +1,142 @@
+// Reaches places in templates with as few renders as it can.
+import { partition } from 'es-toolkit';
+import type { RenderedChart } from '../../model/analysis.ts';
+import type { Profile } from '../../model/profile.ts';
+import type { ChartRelease } from '../../model/release.ts';
+import { type TemplateOutline, valuesTestedBy } from '../../render/helm/outline/outline.ts';
+import { Evaluator } from '../../render/helm/outline/terms.ts';
+import type { Condition } from '../../render/helm/outline/walk.ts';
+import { distinct, valueAt } from '../../support/data.ts';
+import { leavesOf } from '../../support/keys.ts';
+import { halves } from '../runner.ts';
+import { type ValueChange, combined, isUpgrade } from './changes.ts';
+import { isSwitchName } from './guesses.ts';
+import { repaired } from './repairs.ts';
+import type { Solver } from './solver.ts';
+import { didRender, inWaves, type Trial, type Trials, wasRefused } from './trials.ts';
+
+const MOST_PLANS = 3;
+const MOST_REPAIRS = 8;
+
+/** A place that no render has shown yet. */
+export interface Goal {
+  template?: TemplateOutline;
+  conditions: Condition[];
+  isMet: (rendering: RenderedChart) => boolean;
+}
+
+/** The release that a search starts from. */
+export interface Start {
+  release: ChartRelease;
+  /** What it needs to render at all: nothing, or placeholders for required values. */
+  changes: ValueChange[];
+  /** Those that tell Helm the same. */
+  profiles: [Profile, ...Profile[]];
+  solver: Solver;
+}
+
+export interface Plan {
+  goal: Goal;
+  changes: ValueChange[];
+  /** To be tried if this one fails. */
+  others: ValueChange[][];
+  repairs: number;
+}
+
+/** A render, and the plans that it carried out together. */
+export interface Reached {
+  rendering: RenderedChart;
+  changes: ValueChange[];
+  plans: Plan[];
+}
+
+const squeezed = (name: unknown) =>
+  String(name)
+    .toLowerCase()
+    .replace(/[^a-z\d]/g, '');
+
+/** For conditions that the outline cannot work out: switches that they look at, or that are named after the template. */
+function hunches({ template, conditions }: Goal, plan: ValueChange[], solver: Solver): ValueChange[][] {
+  const values = solver.valuesWith(plan);
+  const undecided = conditions.filter(({ term }) => new Evaluator(values).truth(term) === undefined);
+  if (undecided.length === 0 && template?.isWhole) return [];
+  const namesakes = leavesOf(values)
+    .map(({ path }) => path)
+    .filter(
+      (path) =>
+        path.length > 1 && isSwitchName(path.at(-1)) && squeezed(template?.name).includes(squeezed(path.at(-2))),
+    );
+  return [...valuesTestedBy(undecided, values), ...namesakes]
+    .filter((path) => valueAt(values, path) === false)
+    .map((path) => [...plan, { path, value: true }]);
+}
+
+export function planFor(goal: Goal, { changes: start, solver }: Start): Plan | undefined {
+  const solved = solver.plans(goal.conditions, start, MOST_PLANS, goal.template);
+  const all = [...solved, ...(solved[0] && goal.template ? hunches(goal, solved[0], solver) : [])];
+  const [changes, ...others] = distinct(all).filter(({ length }) => length > start.length);
+  return changes && { goal, changes, others: others.slice(0, MOST_PLANS), repairs: 0 };
+}
+
+const changesOf = (plans: Plan[]) => combined(plans.flatMap(({ changes }) => changes));
+
+/** Puts each plan with the first others that it neither undoes nor is undone by. */
+function batchesOf(plans: Plan[], solver: Solver): Plan[][] {
+  const batches: Plan[][] = [];
+  for (const plan of plans) {
+    const fits = (batch: Plan[]) => {
+      const changes = changesOf([...batch, plan]);
+      // Charts often refuse an upgrade that finds no secret in the cluster, which should cost no other render.
+      if (!changes || batch[0]?.changes.some(isUpgrade) !== plan.changes.some(isUpgrade)) return false;
+      const isNothingNew = changes.length === changesOf(batch)?.length;
+      const conditions = [...batch, plan].flatMap(({ goal }) => goal.conditions);
+      return (isNothingNew && changes.length === plan.changes.length) || solver.allows(changes, conditions);
+    };
+    (batches.find(fits) ?? batches[batches.push([]) - 1])?.push(plan);
+  }
+  return batches;
+}
+
+function nextPlan({ goal, others: [changes, ...others] }: Plan): Plan[] {
+  return changes ? [{ goal, changes, others, repairs: 0 }] : [];
+}
+
+/** What to try after a batch that Helm refused. */
+function afterRefusal(batch: Plan[], trial: Trial, solver: Solver): Plan[][] {
+  if (!wasRefused(trial)) return [];
+  const alike = distinct(batch, ({ changes }) => changes).length === 1;
+  if (!alike) {
+    const parts = partition(batch, ({ goal }) => goal.template?.id === trial.template);
+    return parts.every(({ length }) => length > 0) ? parts : halves(batch);
+  }
+  const changes = batch[0] && batch[0].repairs < MOST_REPAIRS && repaired(batch[0].changes, trial, solver);
+  return changes
+    ? [batch.map((plan) => ({ ...plan, changes, repairs: plan.repairs + 1 }))]
+    : batchesOf(batch.flatMap(nextPlan), solver);
+}
+
+/** The renders that met goals, in a stable order. */
+export async function carryOut(
+  plans: Plan[],
+  { release, profiles, solver }: Start,
+  trials: Trials,
+): Promise<Reached[]> {
+  const reached: (Reached | undefined)[] = [];
+  const isMet = ({ goal }: Plan) => reached.some((own) => own && goal.isMet(own.rendering));
+
+  await inWaves(batchesOf(plans, solver), async (waiting) => {
+    const batch = waiting.filter((plan) => !isMet(plan));
+    const changes = changesOf(batch);
+    if (!changes || batch.length === 0) return [];
+    const slot = reached.push(undefined) - 1;
+    const trial = await trials.render(release, changes, profiles);
+    if (!didRender(trial)) return afterRefusal(batch, trial, solver);
+    const [met, missed] = partition(batch, ({ goal }) => goal.isMet(trial));
+    if (met.length > 0) reached[slot] = { rendering: trial, changes, plans: met };
+    // Another plan of the batch may have undone it.
+    return missed.flatMap((plan) =>
+      plan.changes.length < changes.length ? [[plan]] : nextPlan(plan).map((next) => [next]),
+    );
+  });
+  return reached.filter((own) => own !== undefined);
+}

@@ -1,0 +1,55 @@
+// A batch turns many switches on. A finding is reported with those that it needs.
+import { memoize } from 'es-toolkit';
+import { diagnosticId } from '../../analysis/explored.ts';
+import type { Diagnostic, RenderedChart } from '../../model/analysis.ts';
+import { distinct } from '../../support/data.ts';
+import { type ValueChange, combined } from './changes.ts';
+import type { Reached, Start } from './search.ts';
+import { didRender, inWaves, type Trials } from './trials.ts';
+
+interface Narrowing {
+  diagnostic: Diagnostic;
+  /** Plans to try alone. */
+  singles: ValueChange[][];
+  /** Plans that show it together, and how many of them are known to be needed. */
+  together: ValueChange[][];
+  needed: number;
+}
+
+/** For each diagnostic, the fewest of its batch's changes that were seen to show it. */
+export async function smallestChanges(
+  found: [Diagnostic, Reached][],
+  { release }: Start,
+  trials: Trials,
+  evaluate: (rendering: RenderedChart) => Diagnostic[],
+): Promise<Map<Diagnostic, ValueChange[]>> {
+  const smallest = new Map(found.map(([diagnostic, { changes }]) => [diagnostic, changes]));
+  const idsIn = memoize((rendering: RenderedChart) => new Set(evaluate(rendering).map(diagnosticId)));
+
+  const first = found.map(([diagnostic, { plans }]): Narrowing => {
+    const changesOf = (own: typeof plans) =>
+      distinct(own.map(({ changes }) => changes)).sort((a, b) => a.length - b.length);
+    const inTemplate = plans.filter(({ goal }) => goal.template?.id === diagnostic.resource?.rendered.template);
+    return { diagnostic, singles: changesOf(inTemplate), together: changesOf(plans).reverse(), needed: 0 };
+  });
+
+  await inWaves(first, async (step) => {
+    const {
+      diagnostic,
+      singles: [single, ...singles],
+      together,
+      needed,
+    } = step;
+    const fewer = together.toSpliced(needed, 1);
+    if (!single && (needed >= together.length || fewer.length === 0)) return [];
+    const changes = single ?? combined(fewer.flat()) ?? [];
+    const [profile, ...others] = diagnostic.rendering?.profiles ?? [];
+    const trial = profile && (await trials.render(release, changes, [profile, ...others]));
+    if (!trial) return [];
+    const shows = didRender(trial) && idsIn(trial).has(diagnosticId(diagnostic));
+    if (shows) smallest.set(diagnostic, changes);
+    if (single) return shows ? [] : [{ ...step, singles }];
+    return [shows ? { ...step, together: fewer } : { ...step, needed: needed + 1 }];
+  });
+  return smallest;
+}

@@ -1,0 +1,84 @@
+import { type Context, renderOn } from '../../analysis/analyze.ts';
+import type { RenderedChart } from '../../model/analysis.ts';
+import type { Location, Note } from '../../model/api.ts';
+import type { Profile } from '../../model/profile.ts';
+import type { ChartRelease } from '../../model/release.ts';
+import { variantRelease } from '../../render/helm/values.ts';
+import { debug } from '../../support/debug.ts';
+import { InputError } from '../../support/errors.ts';
+import { howToRaise } from '../../support/limits.ts';
+import { programsStopped } from '../../support/tools/run.ts';
+import { type ValueChange, variantFrom } from './changes.ts';
+
+/** Why a tried render failed. */
+export interface Refused {
+  /** In Helm's words. */
+  cause: string;
+  /** The template that Helm was rendering, as it names it. */
+  template?: string;
+  /** The line at fault, which may lie in a helper. */
+  location?: Location;
+}
+
+/** Undefined once the budget is spent. */
+export type Trial = RenderedChart | Refused | undefined;
+
+export const didRender = (trial: Trial): trial is RenderedChart => trial !== undefined && 'release' in trial;
+export const wasRefused = (trial: Trial): trial is Refused => trial !== undefined && 'cause' in trial;
+
+const TEMPLATE = /[^\s():"]+\/templates\/[^\n:"]+/;
+
+/** Renders a source's unchanged chart with other values, each set of them once, within one budget. */
+export class Trials {
+  readonly #known = new Map<string, Promise<Trial>>();
+  #left: number;
+  #wasCutShort = false;
+
+  constructor(readonly context: Context) {
+    this.#left = context.settings.limits['explore-renders'];
+  }
+
+  render(base: ChartRelease, changes: ValueChange[], profiles: [Profile, ...Profile[]]): Promise<Trial> {
+    const variant = variantFrom(base, changes);
+    const key = JSON.stringify([variant.of, variant.values, variant.upgrade, profiles[0].name]);
+    if (this.#known.has(key)) return this.#known.get(key)!;
+    if (this.#left-- < 1) {
+      this.#wasCutShort = true;
+      return Promise.resolve(undefined);
+    }
+    const trial = this.#attempt(variantRelease(base, variant), profiles);
+    this.#known.set(key, trial);
+    return trial;
+  }
+
+  async #attempt(release: ChartRelease, profiles: [Profile, ...Profile[]]): Promise<Trial> {
+    const stoppedBefore = programsStopped();
+    try {
+      const rendering = await renderOn(release, profiles, this.context);
+      debug(`Tried ${release.scenario}`);
+      return { ...rendering, release };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const cause = typeof error.cause === 'string' ? error.cause : error.message;
+      debug(`Tried ${release.scenario}, in vain: ${cause}`);
+      if (error.cause !== undefined || programsStopped() === stoppedBefore)
+        return { cause, template: TEMPLATE.exec(cause)?.[0], location: error.location };
+      // Each further render could take as long as the one that was stopped at a limit.
+      this.#left = 0;
+      this.#wasCutShort = true;
+      return undefined;
+    }
+  }
+
+  /** Says so if the budget ended the search. */
+  notes(source: string, search: string): Note[] {
+    const { limits } = this.context.settings;
+    const message = `${search} was cut short: it may take ${limits['explore-renders']} renders, each within the limits on a render. ${howToRaise('explore-renders', limits)}`;
+    return this.#wasCutShort ? [{ source, message }] : [];
+  }
+}
+
+/** Takes steps side by side, then those that they lead to. The budget is then spent in the same order on every machine. */
+export async function inWaves<Step>(first: Step[], take: (step: Step) => Promise<Step[]>): Promise<void> {
+  for (let steps = first; steps.length > 0;) steps = (await Promise.all(steps.map(take))).flat();
+}

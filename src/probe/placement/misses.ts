@@ -1,0 +1,77 @@
+// Why a placement value that the user gave, and that the chart does read, is missing from a pod.
+import { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { pathOfField } from '../../model/placement-fields.ts';
+import type { IgnoredValue, StoppedValue } from '../../model/policy-input.ts';
+import type { Settings } from '../../model/settings.ts';
+import { isTestHook } from '../../model/workload.ts';
+import { outlineOf, placeOfSite } from '../../render/helm/outline/outline.ts';
+import type { Site } from '../../render/helm/outline/walk.ts';
+import { valueIn, winnerOf } from '../../render/helm/values.ts';
+import { type KeyPath, valueAt } from '../../support/data.ts';
+import { dotted, isScalar, leavesOf, startsWithKeys } from '../../support/keys.ts';
+import { overriddenIn } from '../../support/yaml/tree.ts';
+import { EvidenceList } from '../audit/evidence.ts';
+import { podsIn } from '../audit/installs.ts';
+import { standsForNodeAffinity } from '../audit/offered.ts';
+import { outlinesOf, type PodOutline, podOutlinesOf, printsOf, unrelatedGate } from '../audit/prints.ts';
+import { firstLost } from '../audit/samples.ts';
+import { breadthOf } from './candidates.ts';
+import type { Given } from './given.ts';
+
+type Miss = Omit<IgnoredValue, 'name' | 'field'> | Omit<StoppedValue, 'name' | 'field'>;
+
+/** The labels and taints that it names. */
+function wordsOf(value: unknown): string[] {
+  const words = leavesOf(value).flatMap(({ path, value: leaf }) =>
+    path.length === 1 ? [path[0], leaf] : /^(?:key|topologyKey)$/.test(String(path.at(-1))) ? [leaf] : [],
+  );
+  return words.map(String);
+}
+
+/** The value that a subchart's pod takes in place of the parent's, if the user left that alone. */
+function subchartsOwn({ field, path, rendering: { release } }: Given, outlines: PodOutline[]): KeyPath | undefined {
+  const { chart, values } = release;
+  const scope = outlines[0]?.template.chart.scope ?? [];
+  if (breadthOf(path, chart) !== 'chart' || scope.length < path.length || !startsWithKeys(scope, path.slice(0, -1)))
+    return undefined;
+  const own = outlines.flatMap(({ prints }) =>
+    prints.filter((print) => print.field === field).map((print) => print.path),
+  );
+  const isLeftAlone = (keys: KeyPath) => (winnerOf(values(), keys)?.role ?? 'defaults') === 'defaults';
+  return own.every(isLeftAlone) ? own.find((keys) => startsWithKeys(keys, scope)) : undefined;
+}
+
+export function missesOf(given: Given, evidence: EvidenceList, settings: Settings): Miss[] {
+  const { field, path, rendering, layer } = given;
+  const value = valueIn(layer, path);
+  const expected = standsForNodeAffinity(path) ? { nodeAffinity: value } : value;
+  const lacking = podsIn(rendering).filter(
+    ({ resource, workload }) =>
+      !isTestHook(resource.hook) &&
+      firstLost(expected, valueAt(resource.rendered.object, pathOfField(workload, field))),
+  );
+  if (isScalar(value) || lacking.length === 0) return [];
+  const outline = outlineOf(rendering.release);
+  const finder = new PodFinder(settings.workloads);
+  const words = wordsOf(value);
+
+  return lacking.flatMap(({ resource, workload }): Miss[] => {
+    const { text, template, reference } = resource.rendered;
+    const templates = outline.templates.filter(({ id }) => id === template).map(outline.of);
+    const outlines = outlinesOf(resource, rendering, podOutlinesOf(templates, finder));
+    const about = (site?: Site, message = '') => ({
+      object: `${reference.kind} ${reference.name}`,
+      evidence: evidence.add({ rendering, resource, related: evidence.related(site && placeOfSite(site), message) }),
+    });
+    const isPrinted = words.length > 0 && words.every((word) => text.includes(word));
+    const [print] = outlines.flatMap((pod) => printsOf(pod, given));
+    const repeated =
+      isPrinted && print && overriddenIn(text).find((pair) => words.some((word) => pair.text.includes(word)));
+    if (repeated) return [{ why: 'repeated', repeated: repeated.key, ...about(print, 'printed here') }];
+    const [gate] = isPrinted ? [] : outlines.flatMap((pod) => unrelatedGate(pod, given, outline.values()) ?? []);
+    if (gate) return [{ why: 'switch', switches: gate.switches.map(dotted), ...about(gate.print, 'printed here') }];
+    const instead =
+      workload.controller === 'daemon' && field !== 'tolerations' ? undefined : subchartsOwn(given, outlines);
+    return instead ? [{ instead: dotted(instead), ...about() }] : [];
+  });
+}

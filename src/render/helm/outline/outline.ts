@@ -1,0 +1,183 @@
+// What a chart's templates would print under other values. It says which renders are worth making, and proves nothing.
+import { memoize } from 'es-toolkit';
+import type { Chart, ChartFile } from '../../../model/chart.ts';
+import type { ChartRelease } from '../../../model/release.ts';
+import { distinct, type KeyPath, type Mapping, once, valueAt } from '../../../support/data.ts';
+import type { Place } from '../../../support/errors.ts';
+import { startsWithKeys } from '../../../support/keys.ts';
+import { lineIndexAt } from '../../../support/yaml/documents.ts';
+import { isHelperFile } from '../template.ts';
+import { mergeValues } from '../values.ts';
+import { Helpers } from './helpers.ts';
+import { call, constant, Evaluator, mapping, type Term, UNKNOWN_TERM, UPGRADE } from './terms.ts';
+import { allOf, type Condition, type Sightings, type Site, Walk } from './walk.ts';
+
+/** A file that Helm renders, for one use of its chart. */
+export interface Template {
+  /** As Helm names it, such as web/charts/db/templates/a.yaml. */
+  id: string;
+  /** Its path in its chart. */
+  name: string;
+  chart: Chart;
+  file: ChartFile;
+}
+
+/** What lies between two `---` of a template. */
+export interface DocumentOutline {
+  /** Its `kind` lines: several where a switch chooses. A computed kind is empty. */
+  kinds: (Site & { kind: string; group?: string })[];
+  /** Its other keys that tell a pod's parts. */
+  keys: (Site & { key: string })[];
+  prints: Sightings['prints'];
+}
+
+export interface TemplateOutline extends Template, Omit<Sightings, 'texts' | 'prints'> {
+  documents: DocumentOutline[];
+  /** False if it was too much to follow. */
+  isWhole: boolean;
+}
+
+const LANDMARK = /(?:^|\n)(?:(---)|([ -]*)(kind|containers|image|volumeClaimTemplates):[ ]*["']?(\w*))/g;
+
+const value = (path: KeyPath): Term => ({ is: 'value', path });
+
+function contextOf({ scope, id }: Chart, release: ChartRelease): Term {
+  const isUpgrade = call('not', call('not', value([UPGRADE])));
+  const about = { Name: constant(release.name), Namespace: constant(release.namespace), Service: constant('Helm') };
+  const unknown = (...names: string[]) => names.map((name): [string, Term] => [name, UNKNOWN_TERM]);
+  return mapping([
+    ...unknown('Capabilities', 'Files', 'Subcharts', 'Template'),
+    ['Values', { is: 'value', path: scope, isTop: true }],
+    ['Chart', mapping([['Name', constant(id.split('/').at(-1))], ...unknown('Version', 'AppVersion', 'Annotations')])],
+    [
+      'Release',
+      mapping([
+        ...Object.entries({ ...about, IsUpgrade: isUpgrade, IsInstall: call('not', isUpgrade) }),
+        ...unknown('Revision'),
+      ]),
+    ],
+  ]);
+}
+
+/** The switches of a subchart and of those above it. */
+function dependencyConditions({ scope }: Chart, charts: Chart[]): Condition[] {
+  return charts.flatMap(({ scope: own, switches }) => {
+    if (!switches || !startsWithKeys(scope, own)) return [];
+    const lists = [switches.conditions, switches.tags].map((paths) => call('list', ...paths.map(value)));
+    return { term: call('isDependencyOn', ...lists), code: `the dependency ${own.join('.')}` };
+  });
+}
+
+function groupNear(text: string, offset: number): string | undefined {
+  const near = text
+    .slice(Math.max(0, text.lastIndexOf('\n', offset - 2)), offset + 120)
+    .split('\n', 4)
+    .join('\n');
+  return /^[ -]*apiVersion: *["']?([\w.-]+)\/v\d/m.exec(near)?.[1];
+}
+
+function documentsOf({ texts, prints }: Sightings): DocumentOutline[] {
+  const documents: DocumentOutline[] = [];
+  const open = () => documents[documents.push({ kinds: [], keys: [], prints: [] }) - 1]!;
+  let document = open();
+  let isList = false;
+  let printed = 0;
+  for (let index = 0; index <= texts.length; index++) {
+    for (; prints[printed]?.after === index; printed++) document.prints.push(prints[printed]!);
+    const site = texts[index];
+    for (const match of site?.text.matchAll(LANDMARK) ?? []) {
+      if (!site) break;
+      const [whole, separator, indent = '', key = '', kind = ''] = match;
+      const offset = site.offset + match.index + Number(whole.startsWith('\n')) + indent.length;
+      const at = { file: site.file, offset, conditions: site.conditions };
+      if (separator) document = open();
+      else if (key !== 'kind') document.keys.push({ ...at, key });
+      else if (site.file.text()[offset - 1] !== ' ' || isList) {
+        isList ||= kind === 'List';
+        document.kinds.push({ ...at, kind, group: groupNear(site.file.text(), offset) });
+      }
+    }
+  }
+  return documents;
+}
+
+/** The values as a release's templates see them, and whether it is an upgrade. */
+export function valuesSeenBy(release: ChartRelease): Mapping {
+  const { merged } = release.values();
+  const globals = release.chart.charts
+    .toReversed()
+    .map(({ scope }): unknown => valueAt(merged, [...scope, 'global']) ?? {});
+  return { ...merged, global: globals.reduce(mergeValues), [UPGRADE]: release.upgrade ?? false };
+}
+
+/** The templates of a chart and its subcharts. Each is walked on first use. */
+export class ChartOutline {
+  readonly templates: Template[];
+  readonly values = once(() => valuesSeenBy(this.release));
+  readonly #helpers = once(() => new Helpers(this.release.chart));
+
+  constructor(readonly release: ChartRelease) {
+    this.templates = release.chart.charts.flatMap((chart) =>
+      [...chart.files].flatMap(([name, file]) =>
+        chart.isLibrary || !name.startsWith('templates/') || isHelperFile(name)
+          ? []
+          : { id: `${chart.id}/${name}`, name, chart, file },
+      ),
+    );
+  }
+
+  readonly of = memoize((template: Template): TemplateOutline => {
+    const { release } = this;
+    const walk = new Walk(this.#helpers(), this.values());
+    const conditions = dependencyConditions(template.chart, release.chart.charts);
+    const sightings = walk.template(template.file, contextOf(template.chart, release), conditions);
+    const { refusals, reads, ranged, comparisons } = sightings;
+    return {
+      ...template,
+      refusals,
+      reads: distinct(reads),
+      ranged,
+      comparisons,
+      documents: documentsOf(sightings),
+      isWhole: !walk.wasCutShort,
+    };
+  });
+
+  /** The templates that match, or include a helper that does. */
+  matching(pattern: RegExp): Template[] {
+    const files = this.release.chart.charts.flatMap((chart) => [...chart.files]);
+    const inHelpers = files.some(
+      ([name, { text }]) => name.startsWith('templates/') && text().includes('define') && pattern.test(text()),
+    );
+    return this.templates.filter(({ file }) =>
+      inHelpers ? this.#helpers().leadsTo(file.text(), pattern) : pattern.test(file.text()),
+    );
+  }
+}
+
+export const outlineOf = memoize((release: ChartRelease) => new ChartOutline(release), {
+  cache: new WeakMap() as never,
+});
+
+/** The conditions that keep a site from being reached with these values. One that is unknown does not. */
+export function blockersOf({ conditions }: Pick<Site, 'conditions'>, values: Mapping): Condition[] {
+  const evaluator = new Evaluator(values);
+  return conditions.filter(({ term }) => evaluator.truth(term) === false);
+}
+
+export const mayBeReached = (site: Pick<Site, 'conditions'>, values: Mapping) => blockersOf(site, values).length === 0;
+
+/** The values that conditions look at. */
+export function valuesTestedBy(conditions: Condition[], values: Mapping): KeyPath[] {
+  const evaluator = new Evaluator(values);
+  for (const { term } of conditions) evaluator.truth(term);
+  return distinct(evaluator.read.filter(({ length }) => length > 0));
+}
+
+export const isSurelyReached = ({ conditions }: Site, values: Mapping) =>
+  new Evaluator(values).truth(allOf(conditions)) === true;
+
+/** Nothing in a packaged chart. */
+export function placeOfSite({ file, offset }: Site): Place | undefined {
+  return file.path ? { file: file.path, line: lineIndexAt(file.text(), offset) + 1 } : undefined;
+}
