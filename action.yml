@@ -48,6 +48,8 @@ inputs:
     description: The config file. Without it, .arch-lint.yaml if there is one.
   fixes:
     description: If false, no fix is tried or suggested.
+  explore:
+    description: If true or false, whether to check what a chart's switches turn on. Without it, a chart folder is explored unless values are given.
   shard:
     description: As I/N, checks only the Ith of N shares of the sources.
   cache:

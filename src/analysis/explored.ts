@@ -7,7 +7,7 @@ import type { Settings } from '../model/settings.ts';
 import type { ShownBy, Variant } from '../model/variant.ts';
 import type { Inventory, Resource } from '../model/workload.ts';
 import { valueAt } from '../support/data.ts';
-import { isScalar } from '../support/keys.ts';
+import { isScalar, leavesOf } from '../support/keys.ts';
 
 /** Shorter texts would be found in anything. */
 const SHORTEST_PLACEHOLDER = 4;
@@ -61,14 +61,24 @@ export function isCausedByPlaceholder(
   );
 }
 
+/** Whether the values name the very thing that the pod selects, as `os: windows` does: their user will have such nodes. */
+function isAskedFor({ resource, path }: Diagnostic, { values }: ShownBy): boolean {
+  const wordsIn = (value: unknown) =>
+    leavesOf(value)
+      .flatMap((leaf) => [...leaf.path, leaf.value])
+      .map((word) => String(word).toLowerCase());
+  const selected =
+    path.some((key) => key === 'nodeSelector' || key === 'nodeAffinity') && valueAt(resource?.rendered.object, path);
+  const asked = wordsIn(values).filter((word) => word !== 'true');
+  return leavesOf(selected || undefined).some(
+    ({ value }) => typeof value === 'string' && asked.includes(value.toLowerCase()),
+  );
+}
+
 /** At the level that the user allows for what only exploring finds. */
-export function foundByExploring(
-  diagnostic: Diagnostic,
-  shownBy: ShownBy | undefined,
-  { explore }: Settings,
-): Diagnostic {
-  const worst = diagnostic.traits.includes('notice-if-explored') ? 'notice' : explore.level;
-  return { ...diagnostic, level: milder(diagnostic.level, worst), shownBy };
+function foundByExploring(diagnostic: Diagnostic, shownBy: ShownBy, { explore }: Settings): Diagnostic {
+  const isNotice = diagnostic.traits.includes('notice-if-explored') || isAskedFor(diagnostic, shownBy);
+  return { ...diagnostic, level: milder(diagnostic.level, isNotice ? 'notice' : explore.level), shownBy };
 }
 
 /** Leaves a declared scenario's diagnostic as it is. */

@@ -106,7 +106,7 @@ export interface IgnoredValue extends ValueFact {
 
 /** A value of the chart's that goes wrong once it is set. */
 export interface BrokenValue extends ValueFact {
-  how: 'refused' | 'schema' | 'invalid' | 'stray' | 'incomplete' | 'repeated';
+  how: 'refused' | 'schema' | 'invalid' | 'stray' | 'incomplete' | 'repeated' | 'twice' | 'spoils';
   /** Helm's cause, the API server's objection, or the keys of the place or of the entry. */
   detail: string;
   /** Other values that have to be set as well. */
@@ -128,6 +128,8 @@ export interface PlacementGap extends Omit<ValueFact, 'name'> {
   part?: string;
   controller: Workload['controller'];
   tolerations: unknown[];
+  /** It has one pod, and no value gives it more. */
+  isSingle: boolean;
   /** The values that it does take for the field. */
   takes: string[];
   /** Counts those that take the field from any value. */

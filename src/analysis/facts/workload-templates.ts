@@ -101,7 +101,7 @@ export function podTemplatesOf(source: OpenSource, all: RenderedRelease[], setti
   const renderings = all.filter(isRenderedChart);
   const outline = outlineOf(release);
   const finder = new PodFinder(settings);
-  const likely = new Set(outline.matching(finder.pattern));
+  const likely = new Set(outline.installing(finder.pattern));
 
   // One file under two aliases is two templates.
   return [...groupBy(outline.templates, ({ file }) => file.name).values()].flatMap((uses) => {

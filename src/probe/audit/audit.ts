@@ -12,7 +12,7 @@ import { dotted } from '../../support/keys.ts';
 import type { Exploration } from '../explore/explore.ts';
 import { carryOut, type Goal, planFor } from '../explore/search.ts';
 import { Trials } from '../explore/trials.ts';
-import { brokenValues } from './broken.ts';
+import { locateFaults } from './broken.ts';
 import { EvidenceList } from './evidence.ts';
 import { placementGaps } from './gaps.ts';
 import { gatedValues, unreadValues } from './ignored.ts';
@@ -80,9 +80,11 @@ export async function auditPlacement(
   await sampler.sample(chosen, offered);
   const faults = await sampler.confirm(installs);
 
+  const { brokenValues, overridden } = await locateFaults(faults, pods, evidence, context);
   const facts = {
-    brokenValues: await brokenValues(faults, pods, evidence, context),
+    brokenValues,
     ignoredValues: [
+      ...overridden,
       ...unreadValues(offered, sampler, chosen, outline, evidence),
       ...(await gatedValues(offered, sampler, installs, evidence)),
     ],

@@ -2,7 +2,7 @@
 import nodePath from 'node:path';
 import type { Context } from '../../analysis/analyze.ts';
 import { findTemplate } from '../../model/chart.ts';
-import type { BrokenValue } from '../../model/policy-input.ts';
+import type { BrokenValue, IgnoredValue } from '../../model/policy-input.ts';
 import { mayBeReached, placeOfSite } from '../../render/helm/outline/outline.ts';
 import { distinct } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
@@ -50,13 +50,14 @@ async function placeOfFault(fault: ConfirmedFault, pods: PodOutline[], context: 
 const LINES_OF_A_BLOCK = 8;
 
 /** Only those in templates of the checkout: a packaged subchart is not its user's to mend. */
-export async function brokenValues(
+export async function locateFaults(
   faults: ConfirmedFault[],
   pods: PodOutline[],
   evidence: EvidenceList,
   context: Context,
 ) {
-  const broken: BrokenValue[] = [];
+  const brokenValues: BrokenValue[] = [];
+  const overridden: IgnoredValue[] = [];
   for (const fault of faults) {
     const { value, beside, install, template, how, detail, rendering, resource } = fault;
     const { release } = install;
@@ -68,17 +69,20 @@ export async function brokenValues(
       ...evidence.related(own && own !== place?.file ? { file: own } : undefined, 'included from'),
       ...evidence.related(offer === place ? undefined : offer, `${dotted(value.path)} is offered here`),
     ];
-    broken.push({
+    const fact = {
       name: dotted(value.path),
       field: value.field,
-      how,
-      detail: readable(how === 'refused' ? shortCause(detail) : detail),
-      beside: beside.map(({ path }) => dotted(path)),
-      template: template?.slice(template.indexOf('/') + 1),
       object: resource && `${resource.rendered.reference.kind} ${resource.rendered.reference.name}`,
       ...evidence.location(place),
       evidence: evidence.add({ rendering, resource, related, shownBy: shownWith(install, [value, ...beside]) }),
-    });
+    };
+    const words = readable(how === 'refused' ? shortCause(detail) : detail);
+    const where = {
+      beside: beside.map(({ path }) => dotted(path)),
+      template: template?.slice(template.indexOf('/') + 1),
+    };
+    if (how === 'overridden') overridden.push({ ...fact, why: 'repeated', repeated: words });
+    else brokenValues.push({ ...fact, ...where, how, detail: words });
   }
-  return broken;
+  return { brokenValues, overridden };
 }

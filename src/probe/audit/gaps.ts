@@ -24,6 +24,8 @@ const WORDS: Record<AuditedField, RegExp> = {
   topologySpreadConstraints: /spread/i,
 };
 
+const NAMED_AS_TEST = /templates\/(?:.*\/)?tests?[-_./]/;
+
 interface Pod {
   id: string;
   resource: Resource;
@@ -39,7 +41,7 @@ function ownPods(installs: RenderedInstall[], offered: OfferedValue[], sampler: 
   const all = installs.flatMap(({ rendering }) => podsIn(rendering).map((pod) => ({ ...pod, rendering })));
   return uniqBy(all, ({ id }) => id).flatMap((pod) => {
     const { chart, file } = findTemplate(pod.rendering.release.chart, pod.resource.rendered.template);
-    if (!file?.path || isTestHook(pod.resource.hook)) return [];
+    if (!file?.path || isTestHook(pod.resource.hook) || NAMED_AS_TEST.test(file.name)) return [];
     const takes = offered.filter((value) => sampler.reachOf(value).pods.has(pod.id));
     return { ...pod, chart, outlines: outlinesOf(pod.resource, pod.rendering, sampler.pods), takes };
   });
@@ -68,6 +70,9 @@ function placeOfPod({ outlines, rendering }: Pod): { place?: Place; kind?: Place
   const [kind] = outline.kinds.filter((site) => mayBeReached(site, values)).map(placeOfSite);
   return { place: (containers && placeOfSite(containers)) ?? kind ?? whole, kind };
 }
+
+const printsReplicas = ({ document }: PodOutline) =>
+  document.prints.some(({ term }) => valuesIn(term).some((path) => /replica|count$|size$/i.test(String(path.at(-1)))));
 
 const parentOf = ({ path }: OfferedValue) => dotted(path.slice(0, -1));
 
@@ -131,6 +136,7 @@ export function placementGaps(
           controller: workload.controller,
           tolerations: asList(workload.pod.spec.tolerations),
           field,
+          isSingle: workload.replicas === 1 && !pod.outlines.some(printsReplicas),
           takes: own.map(({ path }) => dotted(path)),
           pods: tally(undefined, field, inChart),
           examples: missed.slice(0, 2).map(({ path }) => dotted(path)),

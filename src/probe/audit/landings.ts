@@ -1,7 +1,7 @@
 // What became of a sample in a render.
 import type { Diagnostic, RenderedChart } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
-import { AUDITED_FIELDS, fieldNamed, pathOfField } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS, pathOfField } from '../../model/placement-fields.ts';
 import type { Resource } from '../../model/workload.ts';
 import { type KeyPath, valueAt } from '../../support/data.ts';
 import { dotted, leavesOf, startsWithKeys } from '../../support/keys.ts';
@@ -11,7 +11,7 @@ import { type OfferedValue, standsForNodeAffinity } from './offered.ts';
 import { expectedOf, firstLost } from './samples.ts';
 
 export interface Fault {
-  how: 'refused' | 'schema' | 'invalid' | 'stray' | 'incomplete' | 'repeated';
+  how: 'refused' | 'schema' | 'invalid' | 'stray' | 'incomplete' | 'repeated' | 'overridden' | 'twice' | 'spoils';
   /** Helm's cause, the API server's objection, or the keys of the place or the entry. */
   detail: string;
   /** As Helm names it. */
@@ -32,6 +32,7 @@ export interface Landings {
 
 /** An operator is handed placement values in these, for the pods that it creates. */
 const FREE_TEXT = new Set<unknown>(['args', 'command', 'env', 'annotations']);
+const PART_OF_SAMPLE = /^(?:nodeAffinity|pod(?:Anti)?Affinity|\w+DuringScheduling\w+|key|topologyKey)$/;
 const TAKES_ANYTHING = /^(?:ConfigMap|Secret|PersistentVolume|RuntimeClass|StorageClass)$/;
 
 const holds = (value: unknown, token: string) => JSON.stringify(value ?? null).includes(token);
@@ -47,8 +48,9 @@ function strayPath({ rendered, workloads }: Resource, token: string): KeyPath | 
       !path.some((key) => FREE_TEXT.has(key)) &&
       !fields.some((field) => startsWithKeys(path, field)),
   );
-  const end = stray?.path.findIndex((key) => fieldNamed(key, AUDITED_FIELDS) ?? holds(key, token)) ?? -1;
-  return end < 0 ? stray?.path : stray?.path.slice(0, holds(stray.path[end], token) ? end : end + 1);
+  if (!stray) return undefined;
+  const end = stray.path.findIndex((key) => PART_OF_SAMPLE.test(String(key)) || holds(key, token));
+  return end < 0 ? stray.path : stray.path.slice(0, end);
 }
 
 function faultIn(resource: Resource, value: OfferedValue, invalid: Diagnostic[]): Omit<Fault, 'resource'> | undefined {
@@ -70,9 +72,13 @@ function faultIn(resource: Resource, value: OfferedValue, invalid: Diagnostic[])
       path: objection.path,
     };
   const losses = fields.map((path) => ({ path, lost: firstLost(expectedOf(value), valueAt(object, path)) }));
-  if (losses.some(({ lost }) => !lost)) return undefined;
+  const isTwice = () => overriddenIn(text).some(({ key }) => key === field);
+  if (losses.some(({ lost }) => !lost))
+    return text.split(`${field}:`).length > fields.length + 1 && isTwice()
+      ? { how: 'twice', detail: field }
+      : undefined;
   const repeated = fields.length > 0 ? overriddenIn(text).find((pair) => pair.text.includes(token)) : undefined;
-  if (repeated) return { how: 'repeated', detail: repeated.key };
+  if (repeated) return { how: holds(object, token) ? 'repeated' : 'overridden', detail: repeated.key };
   const loss = losses.find(({ path }) => holds(valueAt(object, path), token));
   return (
     loss?.lost && {
@@ -81,6 +87,20 @@ function faultIn(resource: Resource, value: OfferedValue, invalid: Diagnostic[])
       path: loss.path,
     }
   );
+}
+
+/** A field of a pod that now ends in stray punctuation, as from a character left behind an action. */
+export function spoiltFields(before: RenderedChart, after: RenderedChart): Fault[] {
+  const earlier = new Map(podsIn(before).map(({ id, workload }) => [id, workload.pod.spec]));
+  return podsIn(after).flatMap(({ id, resource, workload }): Fault[] => {
+    const spoilt = leavesOf(earlier.get(id)).find(({ path, value }) => {
+      const [was, now] = [String(value), valueAt(workload.pod.spec, path)];
+      return typeof now === 'string' && was !== '' && now.startsWith(was) && /^[^\w\s]+$/.test(now.slice(was.length));
+    });
+    if (!spoilt) return [];
+    const detail = `${dotted(spoilt.path)} into ${JSON.stringify(valueAt(workload.pod.spec, spoilt.path))}`;
+    return [{ how: 'spoils', detail, resource, template: resource.rendered.template }];
+  });
 }
 
 /** `invalid` are the fields that the API server would not take, and did without the samples. */

@@ -64,8 +64,12 @@ function shapeOf(candidate: CandidatePath<AuditedField>, pods: PodOutline[], val
   const prints = pods.flatMap((pod) => printsOf(pod, candidate));
   const templates = uniq(pods.map(({ template }) => template));
   const isRanged = templates.some(({ ranged }) => ranged.some((own) => samePath(own, path)));
-  const read = templates.flatMap(({ reads }) =>
+  const below = templates.flatMap(({ reads }) =>
     reads.flatMap((own) => (own.length > path.length && startsWithKeys(own, path) ? [own.slice(path.length)] : [])),
+  );
+  // To look for .Values within an entry is a slip, not a shape.
+  const read = below.filter(
+    (keys) => !keys.some((key) => /^(?:Values|Release|Chart|Capabilities|Template|Files)$/.test(String(key))),
   );
   const isBlank = current == null || current === '';
   const asText = isBlank
@@ -86,7 +90,7 @@ function shapeOf(candidate: CandidatePath<AuditedField>, pods: PodOutline[], val
       isSetting ||
       readsNamedLabel ||
       hasSettingAsPart ||
-      ![...read, ...written].every((below) => fitsField(candidate, below)),
+      ![...read, ...written].every((keys) => fitsField(candidate, keys)),
     parts: standsForNodeAffinity(path) ? ['nodeAffinity'] : takesSome ? takenParts : undefined,
   };
 }

@@ -11,7 +11,7 @@ import { withChanges } from '../explore/changes.ts';
 import { didRender, inWaves, type Refused, type Trial, Trials } from '../explore/trials.ts';
 import { halves } from '../runner.ts';
 import { type Install, plainestFor, podsIn, type RenderedInstall, valuesOf } from './installs.ts';
-import { type Fault, landingsOf } from './landings.ts';
+import { type Fault, landingsOf, spoiltFields } from './landings.ts';
 import { canBeSet, type OfferedValue } from './offered.ts';
 import { isShownBy, type PlacementPrint, type PodOutline, printsOf } from './prints.ts';
 import { sampleChange } from './samples.ts';
@@ -88,6 +88,10 @@ export class Sampler {
     });
   }
 
+  #isPrintedBy(template: string | undefined, value: OfferedValue): boolean {
+    return this.pods.some((pod) => pod.template.id === template && printsOf(pod, value).length > 0);
+  }
+
   #newlyInvalid(rendering: RenderedChart, { rendering: before }: RenderedInstall): Diagnostic[] {
     const found = this.invalidIn(rendering);
     const old = new Set(found.length > 0 ? this.invalidIn(before).map(diagnosticId) : []);
@@ -98,6 +102,12 @@ export class Sampler {
   #afterRender(install: RenderedInstall, values: OfferedValue[], rendering: RenderedChart): OfferedValue[][] {
     const invalid = this.#newlyInvalid(rendering, install);
     const shown = this.pods.filter((pod) => isShownBy(install.rendering, pod));
+    for (const { template } of spoiltFields(install.rendering, rendering))
+      this.#suspects.push(
+        ...values
+          .filter((value) => this.#isPrintedBy(template, value))
+          .map((value) => ({ install, values: [value], template })),
+      );
     const hidden = values.filter((value) => {
       const { pods, templates, faults } = landingsOf(value, rendering, invalid);
       const reach = this.reachOf(value);
@@ -124,9 +134,7 @@ export class Sampler {
     if (!ON_PURPOSE.test(cause))
       (values.length === 1 ? this.#suspects : this.#refused).push({ install, values, template });
     if (values.length === 1) return [];
-    const isPrintedThere = (value: OfferedValue) =>
-      this.pods.some((pod) => pod.template.id === template && printsOf(pod, value).length > 0);
-    const [there, elsewhere] = partition(values, isPrintedThere);
+    const [there, elsewhere] = partition(values, (value) => this.#isPrintedBy(template, value));
     return there.length > 0 && there.length <= MOST_TRIED_ALONE
       ? [...there.map((value) => [value]), elsewhere]
       : halves(values);
@@ -141,12 +149,14 @@ export class Sampler {
     const trial = value && (await this.render(install, [value, ...beside]));
     if (!value || !trial) return [];
     const known = { value, beside, install };
-    if (didRender(trial))
-      return landingsOf(value, trial, this.#newlyInvalid(trial, seenIn)).faults.map((fault) => ({
+    if (didRender(trial)) {
+      const { faults } = landingsOf(value, trial, this.#newlyInvalid(trial, seenIn));
+      return [...faults, ...spoiltFields(seenIn.rendering, trial)].map((fault) => ({
         ...fault,
         ...known,
         rendering: trial,
       }));
+    }
     const { cause, template, location } = trial;
     if (!BY_SCHEMA.test(cause))
       return ON_PURPOSE.test(cause) ? [] : [{ ...known, how: 'refused', detail: cause, template, location }];
@@ -162,9 +172,7 @@ export class Sampler {
     const isExplained = (values: OfferedValue[], template?: string) =>
       confirmed.some((fault) => values.includes(fault.value) && fault.template === template);
     const together = this.#refused.flatMap(({ install, values, template }) => {
-      const printed = values.filter((value) =>
-        this.pods.some((pod) => pod.template.id === template && printsOf(pod, value).length > 0),
-      );
+      const printed = values.filter((value) => this.#isPrintedBy(template, value));
       return printed.length > 1 ? { install, values: printed.reverse(), template } : [];
     });
     const order = ({ values, template }: Batch & { template?: string }) =>

@@ -37,7 +37,7 @@ async function exploreFrom(
     ...declared.filter((own) => own.profiles.includes(profiles[0])),
     ...(reached ? [reached.rendering] : []),
   ];
-  const goals = [...podGoals(podTemplates(), finder), ...upgradeGoals(solver.outline)];
+  const goals = [...podGoals(podTemplates(), finder, solver.outline.values()), ...upgradeGoals(solver.outline)];
   const plans = goals.filter(({ isMet }) => !seen.some(isMet)).flatMap((goal) => planFor(goal, origin) ?? []);
   const all = [...(reached ? [reached] : []), ...(await carryOut(plans, origin, trials))];
   const onEveryProfile = all.map(async (batch) => {
@@ -94,6 +94,7 @@ export async function explore(
   const trials = new Trials(context);
   const explorations = await renderHidden(analysis, trials);
   if (explorations.length === 0) return { analysis, explorations };
+  const cutShort = trials.notes(analysis.source.name, 'Exploring');
   const known = new Set(analysis.diagnostics.map(diagnosticId));
   const diagnostics = [...analysis.diagnostics];
   for (const exploration of explorations) diagnostics.push(...(await judge(exploration, known, trials)));
@@ -117,7 +118,7 @@ export async function explore(
         notes.map((note) => ({ source: source.name, ...note })),
         origins,
       ),
-      ...trials.notes(source.name, 'Exploring'),
+      ...cutShort,
     ],
   };
   return { analysis: batches.length > 0 ? await withSourceFindings(explored, context) : explored, explorations };

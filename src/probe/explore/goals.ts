@@ -5,9 +5,11 @@ import {
   mayBeReached,
   type TemplateOutline,
   valuesSeenBy,
+  valuesTestedBy,
 } from '../../render/helm/outline/outline.ts';
 import { UPGRADE } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
+import type { Mapping } from '../../support/data.ts';
 import type { Goal } from './search.ts';
 
 const TELLS_UPGRADES = /\.Release\.Is(?:Upgrade|Install)\b/;
@@ -20,8 +22,14 @@ export function goalAt(template: TemplateOutline, { conditions }: Pick<Site, 'co
   return { template, conditions, isMet };
 }
 
+/** Whether it is another way to write the image of a container, as with a digest. */
+function onlyRespells({ conditions }: Site, values: Mapping): boolean {
+  const tested = valuesTestedBy(conditions.slice(-1), values);
+  return tested.length > 0 && tested.every((path) => /(?:sha(?:256)?|digest|tag|registry)$/i.test(String(path.at(-1))));
+}
+
 /** Every pod, then every container. */
-export function podGoals(templates: TemplateOutline[], finder: PodFinder): Goal[] {
+export function podGoals(templates: TemplateOutline[], finder: PodFinder, values: Mapping): Goal[] {
   const documents = templates.flatMap((template) =>
     template.documents.map((document) => ({ template, document, pods: finder.podsIn(document) })),
   );
@@ -34,7 +42,9 @@ export function podGoals(templates: TemplateOutline[], finder: PodFinder): Goal[
       })),
     ),
     ...documents.flatMap(({ template, document, pods }) =>
-      document.keys.flatMap((site) => (pods.length > 0 && site.key === 'image' ? goalAt(template, site) : [])),
+      document.keys.flatMap((site) =>
+        pods.length > 0 && site.key === 'image' && !onlyRespells(site, values) ? goalAt(template, site) : [],
+      ),
     ),
   ];
 }
@@ -42,12 +52,11 @@ export function podGoals(templates: TemplateOutline[], finder: PodFinder): Goal[
 /** A render as an upgrade, if what the chart installs can depend on that. */
 export function upgradeGoals(outline: ChartOutline): Goal[] {
   const canTell = outline
-    .matching(TELLS_UPGRADES)
-    .some(({ name, file }) => !name.endsWith('NOTES.txt') && TELLS_UPGRADES.test(file.text()));
-  const viaHelper = () =>
-    outline
-      .matching(TELLS_UPGRADES)
-      .some((template) => outline.of(template).documents.some(({ keys }) => keys.length > 0));
+    .installing(TELLS_UPGRADES)
+    .some(
+      (template) =>
+        TELLS_UPGRADES.test(template.file.text()) || outline.of(template).documents.some(({ keys }) => keys.length > 0),
+    );
   const conditions = [{ term: { is: 'value' as const, path: [UPGRADE] }, code: '.Release.IsUpgrade' }];
-  return canTell || viaHelper() ? [{ conditions, isMet: ({ release }) => release.upgrade === true }] : [];
+  return canTell ? [{ conditions, isMet: ({ release }) => release.upgrade === true }] : [];
 }

@@ -30,7 +30,17 @@ export async function smallestChanges(
     const changesOf = (own: typeof plans) =>
       distinct(own.map(({ changes }) => changes)).sort((a, b) => a.length - b.length);
     const inTemplate = plans.filter(({ goal }) => goal.template?.id === diagnostic.resource?.rendered.template);
-    return { diagnostic, singles: changesOf(inTemplate), together: changesOf(plans).reverse(), needed: 0 };
+    // A mere notice is not worth the renders that it takes to leave out one plan after another.
+    const together =
+      diagnostic.level === 'notice' || diagnostic.traits.includes('notice-if-explored')
+        ? []
+        : changesOf(plans).reverse();
+    return {
+      diagnostic,
+      singles: changesOf(inTemplate).slice(0, together.length > 0 ? undefined : 1),
+      together,
+      needed: 0,
+    };
   });
 
   await inWaves(first, async (step) => {

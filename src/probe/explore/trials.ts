@@ -40,7 +40,7 @@ export class Trials {
 
   render(base: ChartRelease, changes: ValueChange[], profiles: [Profile, ...Profile[]]): Promise<Trial> {
     const variant = variantFrom(base, changes);
-    const key = JSON.stringify([variant.of, variant.values, variant.upgrade, profiles[0].name]);
+    const key = JSON.stringify([variant.of, changes.map((change) => JSON.stringify(change)).sort(), profiles[0].name]);
     if (this.#known.has(key)) return this.#known.get(key)!;
     if (this.#left-- < 1) {
       this.#wasCutShort = true;

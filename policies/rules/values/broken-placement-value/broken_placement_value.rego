@@ -40,7 +40,7 @@ _outcome(value) := [$"gives {value.object} no valid {value.field}: {value.detail
 	value.how == "invalid"
 }
 
-_outcome(value) := [$"puts it at {value.detail} of {value.object}, which is no pod's {value.field}", "misplaced"] if {
+_outcome(value) := [$"puts its entries under {value.detail} of {value.object}, not in the pod's {value.field}", "misplaced"] if {
 	value.how == "stray"
 }
 
@@ -53,6 +53,17 @@ _outcome(value) := [
 	"loses entries",
 ] if {
 	value.how == "repeated"
+}
+
+_outcome(value) := [
+	$"writes {value.field} twice in {value.object}: Helm keeps only the last, and Kustomize and Flux refuse it",
+	"written twice",
+] if {
+	value.how == "twice"
+}
+
+_outcome(value) := [$"also turns {value.detail} in {value.object}, beside its {value.field}", "stray text"] if {
+	value.how == "spoils"
 }
 
 _advice(value) := $"Give it the type of {value.field} in values.schema.json." if {

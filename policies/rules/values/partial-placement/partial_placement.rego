@@ -48,6 +48,14 @@ _is_exempt(gap) if {
 	gap.controller != "replicated"
 }
 
+_is_exempt(gap) if {
+	gap.field == "topologySpreadConstraints"
+	gap.isSingle
+	every value in gap.missed {
+		value.breadth != "global"
+	}
+}
+
 _explanation(gap) := explanation if {
 	value := [value | some value in gap.missed; _should_reach(gap, value)][0]
 	explanation := {

@@ -143,6 +143,11 @@ export class ChartOutline {
     };
   });
 
+  /** Those whose output is installed, and that match. */
+  installing(pattern: RegExp): Template[] {
+    return this.matching(pattern).filter(({ name }) => !name.endsWith('NOTES.txt'));
+  }
+
   /** The templates that match, or include a helper that does. */
   matching(pattern: RegExp): Template[] {
     const files = this.release.chart.charts.flatMap((chart) => [...chart.files]);

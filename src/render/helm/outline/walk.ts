@@ -39,7 +39,7 @@ export const MADE_UP_KEY = 'placeholder';
 
 /** A helper is walked for sites only if it leads to one of these. Any other is worked out when a condition needs it. */
 const WORTH_ENTERING =
-  /\b(?:kind|image|[cC]ontainers|volumeClaimTemplates):|\b(?:fail|required)\b|[tT]oleration|[nN]odeSelector|[aA]ffinity|[tT]opologySpread/;
+  /\b(?:kind|image|[cC]ontainers|volumeClaimTemplates):|\b(?:fail|required)\b|\bset \. |[tT]oleration|[nN]odeSelector|[aA]ffinity|[tT]opologySpread/;
 
 const MOST_STEPS = 60_000;
 const MOST_INCLUDES = 12;
