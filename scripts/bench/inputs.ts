@@ -40,6 +40,7 @@ export async function lockImages(cwd: string, paths: string[]): Promise<{ source
     profiles: ['amd64'],
     offline: true,
     fixes: false,
+    explore: true,
     cache: false,
   });
   const context = createContext({

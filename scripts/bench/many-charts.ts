@@ -10,20 +10,21 @@ export async function benchManyCharts(folders: string[], runs: number, scratch: 
     folders.map((folder, index) => copyInto(scratch, folder, `charts/${index}`)),
   );
   const clean = all
-    .filter(({ result }) => result.checked && result.findings.length + result.notes.length === 0)
+    .filter(({ result }) => result.checked && !result.findings.some(({ level }) => level === 'error'))
     .map(({ source }) => source);
   const [first] = clean;
   if (!first) throw new Error('None of these charts is clean on amd64.');
 
   // Helm renders what arch-lint does: every scenario of every chart.
   const renders = clean.flatMap(({ name, scenarios }) =>
-    scenarios.map(({ valueFiles }) =>
-      [name, ...valueFiles.flatMap((file) => ['-f', file])].map((word) => `"${word}"`).join(' '),
+    scenarios.map(({ ciFile, valueFiles }) =>
+      [name, ...[ciFile ?? [], valueFiles].flat().flatMap((file) => ['-f', file])].map((word) => `"${word}"`).join(' '),
     ),
   );
   writeFileSync(path.join(scratch, 'renders'), `${renders.join('\n')}\n`);
   const cores = availableParallelism();
   const command = archLint('-p', 'amd64', ...clean.map(({ name }) => name));
+  const tainted = archLint('-p', 'aks-system-only', ...clean.map(({ name }) => name));
   const editOne = () => appendFileSync(path.join(first.path, 'Chart.yaml'), '\n# edited\n');
 
   const figures = measure(
@@ -32,14 +33,19 @@ export async function benchManyCharts(folders: string[], runs: number, scratch: 
         name: `helm template on ${cores} cores`,
         command: ['sh', '-c', `xargs -P ${cores} -L 1 helm template < renders`],
       },
-      cold: { name: 'cold', command, prepare: emptyCache(scratch) },
-      warm: { name: 'warm, one chart edited', command, prepare: editOne },
+      // Each cold run leaves the cache warm for the next.
+      cold: { name: '--no-fixes, cold', command: [...command, '--no-fixes'], prepare: emptyCache(scratch) },
+      warm: { name: '--no-fixes, warm, one chart edited', command: [...command, '--no-fixes'], prepare: editOne },
+      explored: { name: 'explored, with fixes, cold', command: tainted, prepare: emptyCache(scratch), status: 1 },
+      warmExplored: { name: 'explored, with fixes, warm, one edited', command: tainted, prepare: editOne, status: 1 },
     },
     runs,
     scratch,
   );
   printFigures(`${clean.length} clean charts of ${all.length}, ${renders.length} renders, median of ${runs}`, figures, [
-    [figures.cold, figures.helm, 1.25],
+    [figures.cold, figures.helm, 1.4],
+    [figures.explored, figures.helm, 10],
     [figures.warm, figures.helm, 0.15],
+    [figures.warmExplored, figures.helm, 0.15],
   ]);
 }

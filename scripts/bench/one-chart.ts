@@ -12,7 +12,8 @@ const TRIVY =
 const CLEAN_PROFILES = ['aks-standard', 'aks-arm64', 'eks-graviton', 'raspberry-pi', 'typhoon-arm64'];
 const TAINTED_PROFILE = 'aks-system-only';
 
-const on = (profiles: string[]) => archLint('chart', ...profiles.flatMap((name) => ['-p', name]));
+const explored = (profiles: string[]) => archLint('chart', ...profiles.flatMap((name) => ['-p', name]));
+const on = (profiles: string[]) => [...explored(profiles), '--no-explore'];
 
 export async function benchOneChart(chart: string, runs: number, scratch: string): Promise<void> {
   await lockImages(scratch, [copyInto(scratch, chart, 'chart')]);
@@ -35,6 +36,7 @@ export async function benchOneChart(chart: string, runs: number, scratch: string
       warm: { name: 'clean, warm', command: on(CLEAN_PROFILES.slice(0, 1)) },
       five: { name: 'clean, cold, five profiles', command: on(CLEAN_PROFILES), prepare },
       fixes: { name: 'findings and fixes, cold', command: on([TAINTED_PROFILE]), prepare, status: 1 },
+      explore: { name: 'findings and fixes, explored, cold', command: explored([TAINTED_PROFILE]), prepare, status: 1 },
       fiveFixes: {
         name: 'findings and fixes, cold, five profiles',
         command: on([TAINTED_PROFILE, ...CLEAN_PROFILES.slice(1)]),
@@ -45,12 +47,13 @@ export async function benchOneChart(chart: string, runs: number, scratch: string
     runs,
     scratch,
   );
-  const { helm, script, conftest, trivy, cold, warm, five, fixes, fiveFixes } = figures;
+  const { helm, script, conftest, trivy, cold, warm, five, fixes, explore, fiveFixes } = figures;
   printFigures(`One chart, median of ${runs}`, figures, [
     [cold, helm],
     [cold, script, 2],
     [warm, conftest, 1],
     [fixes, script, 4.5],
+    [explore, script, 6],
     [fixes, trivy, 0.5],
     [five, cold, 1.2],
     [fiveFixes, fixes, 1.2],

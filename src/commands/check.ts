@@ -17,7 +17,7 @@ import { locateAndFix } from './run/locate-and-fix.ts';
 import { assembleOutcome } from './run/outcome.ts';
 import { probeValues } from './run/probe-values.ts';
 import { type CheckSources, failedResult } from './run/result.ts';
-import { selectSources } from './run/select.ts';
+import { selectSources } from './select/select.ts';
 
 /** analyze → explore → locate → fix → evaluate what the probes found */
 async function checkOpenSource(source: OpenSource, context: Context): Promise<Analysis> {

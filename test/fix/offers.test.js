@@ -425,7 +425,7 @@ test('a change that would harm the object on another profile is not advised eith
 test('one pod’s harmful fix does not cost the others theirs', async () => {
   const trap = '{{- if .Values.b.tolerations }}\n  nodeSelector: {disk: none}\n{{- end }}\n';
   const templates = pod('a', knobsUnder('.Values.a')) + pod('b', knob('tolerations', '.Values.b.tolerations') + trap);
-  const findings = await findingsIn(chartProject(TAINTED, templates, { a: {}, b: {} }));
+  const findings = await findingsIn(chartProject(TAINTED, templates, { a: {}, b: {} }), { explore: false });
   expect(findings.map(({ object, fix }) => [object.name, !!fix]).sort()).toEqual([
     ['a', true],
     ['b', false],

@@ -34,6 +34,7 @@ describe('the inputs', () => {
       taint: 'taints',
       'arch-table': 'arch-tables',
       limit: 'limits',
+      changed: 'only-changed',
     };
     const options = addCheckOptions(new Command()).options.map(({ long }) => long.replace(/^--(no-)?/, ''));
     for (const option of options)

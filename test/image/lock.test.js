@@ -219,7 +219,7 @@ describe('arch-lint lock', () => {
     ['a missing tag is a warning', [], 0, /^warning: .*no such tag/],
     ['with --require-images it is an error', ['--require-images'], 2, /^error: .*no such tag/],
     ['--offline is refused', ['--offline'], 2, /Leave out --offline/],
-    ['--shard is refused', ['--shard', '1/2'], 2, /Leave out --base and --shard/],
+    ['--shard is refused', ['--shard', '1/2'], 2, /Leave out --base, --changed and --shard/],
   ])('%s, and nothing is written', async (_, flags, status, stderr) => {
     const { host } = await serve(holding({}));
     const folder = project({ [LOCK]: undefined, 'app.yaml': using(`${host}/app:1`) });

@@ -38,7 +38,7 @@ describe.each(['helm', 'helm3'])('with %s', (name) => {
   });
 
   test('a clean chart is rendered once', async () => {
-    expect(await checkWith(helm, pinned(3, 'arm64'))).toEqual({ findings: [], renders: 1 });
+    expect(await checkWith(helm, pinned(3, 'arm64'), '--no-explore')).toEqual({ findings: [], renders: 1 });
   });
 
   test('thirty findings each get their own values line for the renders that one costs', async () => {

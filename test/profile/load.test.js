@@ -14,6 +14,7 @@ describe('a profile file', () => {
   test('takes its name from the file, and defaults for all that it leaves out', async () => {
     expect(await load(withPool('arch: arm64'))).toEqual({
       name: 'mine',
+      files: ['mine.yaml'],
       apiVersions: [],
       pools: [
         {

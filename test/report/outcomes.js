@@ -50,6 +50,8 @@ export function outcome({ files, summary, findings = [], placements = [], failur
     profiles: ['arm64'],
     sources: [{ name: 'chart', checked: true }],
     rules: [],
+    coverage: [],
+    leftOut: {},
     notes: [],
     ignored: [],
     findings,

@@ -243,6 +243,14 @@ describe('nothing-rendered', () => {
     ['the chart only lends the workload to others', partial],
     ['a scenario renders it', { 'templates/a.yaml': gated(deployment), 'ci/a-values.yaml': 'db: {url: x}' }],
     ['the chart has only a Service', { 'templates/a.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: a}\n' }],
+    [
+      'a policy names a kind',
+      {
+        'templates/a.yaml': gated(
+          'apiVersion: kyverno.io/v1\nkind: ClusterPolicy\nspec:\n  kind: Pod\n  containers: []\n',
+        ),
+      },
+    ],
     ['only a test pod is left out', { 'templates/a.yaml': gated(testPod) }],
     ['the kind is only referred to', { 'templates/a.yaml': 'apiVersion: x/v1\nkind: A\nspec:\n  kind: Deployment\n' }],
     ["the kind is another group's", { 'templates/a.yaml': gated('apiVersion: example.com/v1\nkind: Job\n') }],
@@ -252,8 +260,15 @@ describe('nothing-rendered', () => {
     ],
   ])('stays quiet when %s', async (_, files) => {
     const report = await check(files);
-    expect(report.findings).toEqual([]);
+    expect(report.findings.filter(({ rule }) => rule !== 'unchecked-workload')).toEqual([]);
     expect(report.sources).toEqual([{ name: '.', checked: true }]);
+  });
+
+  test('knows the kinds of the config', async () => {
+    const crunch = gated('apiVersion: example.com/v1\nkind: Crunch\n');
+    const workloadKinds = [{ group: 'example.com', kind: 'Crunch', podSpec: 'spec.pod' }];
+    const { findings } = await check({ 'templates/a.yaml': crunch, '.arch-lint.yaml': { workloadKinds } });
+    expect(findings).toMatchObject([{ rule: 'nothing-rendered' }]);
   });
 });
 

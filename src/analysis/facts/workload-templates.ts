@@ -71,7 +71,7 @@ function describeHidden(template: Template, site: Site, outline: ChartOutline): 
     path[0] === UPGRADE ? '.Release.IsUpgrade' : dotted(path),
   );
   const { chart, file, id } = template;
-  const place = site.file === file ? placeOfSite(site) : file.path && { file: file.path };
+  const place = placeOfSite(site) ?? (file.path && { file: file.path });
   return {
     template: id.slice(id.indexOf('/') + 1),
     ...(place || chart.standIn()),

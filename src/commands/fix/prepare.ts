@@ -9,7 +9,7 @@ import { distinct } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { createContext, failureOfSource, type RunContext, validatePolicies, withSource } from '../run/context.ts';
-import { selectSources } from '../run/select.ts';
+import { selectSources } from '../select/select.ts';
 import { type Rewrite, rewritesOf } from './files.ts';
 import { Neighbours } from './neighbours.ts';
 import { planFixes, type PlanOptions, type Step } from './plan.ts';

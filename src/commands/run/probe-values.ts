@@ -3,8 +3,8 @@ import type { Analysis } from '../../model/analysis.ts';
 import type { SourceFacts } from '../../model/policy-input.ts';
 import { auditPlacement } from '../../probe/audit/audit.ts';
 import { EvidenceList } from '../../probe/audit/evidence.ts';
+import { givenValueFacts } from '../../probe/audit/given.ts';
 import type { Exploration } from '../../probe/explore/explore.ts';
-import { givenValueFacts } from '../../probe/placement/given.ts';
 import { orElse } from '../../support/debug.ts';
 
 /** The audit of a chart's placement values, where it was explored, and the check of those that the user gave. */

@@ -40,6 +40,7 @@ async function placeOfFault(fault: ConfirmedFault, pods: PodOutline[], context: 
     (own) => own.file === first?.file && Math.abs((own.line ?? 0) - (first.line ?? 0)) < LINES_OF_A_BLOCK,
   );
   if (first && isOneBlock) return first;
+  if (fault.how === 'twice' && first) return places.at(-1);
   const whole = file?.path ? { file: file.path } : undefined;
   if (!rendering || !resource || !path) return whole;
   const target = { rendered: resource.rendered, path };

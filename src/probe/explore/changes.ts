@@ -33,11 +33,12 @@ export function combined(all: ValueChange[]): ValueChange[] | undefined {
   return changes.some((a) => changes.some((b) => clash(a, b))) ? undefined : changes;
 }
 
-/** As for --set. A list or mapping is told by its first entry. */
+/** As for --set. A list or mapping of several entries is only hinted at. */
 function nameOf(change: ValueChange): string {
   if (isUpgrade(change)) return 'upgrade';
   const [first, second] = leavesOf(change.value, change.path);
-  return first ? `${dotted(first.path)}=${String(first.value)}${second ? ',…' : ''}` : `${dotted(change.path)}=[]`;
+  if (first && !second) return `${dotted(first.path)}=${String(first.value)}`;
+  return `${dotted(change.path)}=${first ? (Array.isArray(change.value) ? '[…]' : '{…}') : '[]'}`;
 }
 
 /** The variant that makes these changes to a declared release. */

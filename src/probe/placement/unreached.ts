@@ -53,7 +53,11 @@ export function locateProbed(found: Diagnostic[], { source, diagnostics }: Analy
     const cause = open.find(({ path }) => startsWithKeys(path, diagnostic.path)) ?? open[0];
     const place = cause?.origin?.template;
     return cause
-      ? { ...diagnostic, location: place ? { ...place, file: source.files.name(place.file) } : cause.location }
+      ? {
+          ...diagnostic,
+          shownBy: cause.shownBy,
+          location: place ? { ...place, file: source.files.name(place.file) } : cause.location,
+        }
       : [];
   });
 }

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="arch-lint" tests="12" failures="6" errors="0" skipped="0">
 <testsuite name="shop" tests="12" failures="6" errors="0" skipped="0">
+<properties><property name="coverage" value="5 of 5 workload templates checked"/></properties>
 <testcase classname="shop" name="Deployment release-name-web in default on hybrid"><failure type="untolerated-taint" message="Deployment release-name-web stays Pending on hybrid">shop/templates/web.yaml:12: error[untolerated-taint]: Deployment release-name-web stays Pending on hybrid
 x86 (2 nodes): tainted dedicated=apps:NoSchedule
 graviton (2 nodes): kubernetes.io/arch is arm64, and the pod selects amd64
@@ -30,7 +31,12 @@ shop/templates/migrate.yaml:9: warning[no-placement-knob]: Job migrate-1-2-3 (pr
 Add these lines to the pod&#39;s spec:
 {{- with .Values.tolerations }}
 tolerations: {{- toYaml . | nindent 8 }}
-{{- end }}</system-out></testcase>
+{{- end }}
+
+shop/templates/migrate.yaml:11: warning[partial-placement]: No value sets the nodeSelector of Job migrate-1-2-3, though one does for 2 other pods of the chart
+Give it a value like web.nodeSelector.
+No value sets the tolerations of Job migrate-1-2-3, though one does for 2 other pods of the chart
+Give it a value like web.tolerations.</system-out></testcase>
 <testcase classname="shop" name="Deployment release-name-web in default on pi"><failure type="arch-mismatch" message="Deployment release-name-web stays Pending on pi">shop/values.yaml:6: error[arch-mismatch]: Deployment release-name-web stays Pending on pi
 pi (3 nodes): kubernetes.io/arch is arm64, and the pod selects amd64
 Lift the pin, or let it accept arm64.</failure><system-out>verdict: unschedulable</system-out></testcase>
@@ -40,16 +46,24 @@ shop/templates/tests/smoke.yaml:11: warning[image-unverified]: Pod smoke (test h
 example.com: the run is offline
 Only `helm test` breaks.
 Commit a lock written by arch-lint lock, or declare the platforms under images in the config.</system-out></testcase>
-<testcase classname="shop" name="Job migrate-1-2-3 in default on pi"><system-out>verdict: fits</system-out></testcase>
+<testcase classname="shop" name="Job migrate-1-2-3 in default on pi"><system-out>verdict: fits
+shop/templates/migrate.yaml:11: warning[partial-placement]: No value sets the nodeSelector of Job migrate-1-2-3, though one does for 2 other pods of the chart
+Give it a value like web.nodeSelector.
+No value sets the tolerations of Job migrate-1-2-3, though one does for 2 other pods of the chart
+Give it a value like web.tolerations.</system-out></testcase>
 <testcase classname="shop" name="CronJob reports in default on hybrid"><failure type="image-platform-mismatch" message="CronJob reports fails whenever it lands on linux/arm64 in hybrid: example.com/reports:2 has no build for linux/arm64">shop/values.yaml:12: error[image-platform-mismatch]: CronJob reports fails whenever it lands on linux/arm64 in hybrid: example.com/reports:2 has no build for linux/arm64
 graviton (linux/arm64): expect &#34;exec format error&#34;, or &#34;no match for platform in manifest&#34; if the image is an index
 the image is published only for linux/amd64
 No fix is offered: the change would bring arch-mismatch on pi (CronJob reports stays Pending on pi).
-Give hybrid and pi values of their own, and check each with its own.</failure><system-out>verdict: may-fail</system-out></testcase>
+Give hybrid and pi values of their own, and check each with its own.</failure><system-out>verdict: may-fail
+shop/templates/_helpers.tpl:6: warning[broken-placement-value]: Setting reports.tolerations writes tolerations twice in CronJob reports: Helm keeps only the last, and Kustomize and Flux refuse it
+Print tolerations once in the pod&#39;s spec, with the whole value below it: toYaml, then nindent.</system-out></testcase>
 <testcase classname="shop" name="CronJob reports in default on pi"><failure type="image-platform-mismatch" message="CronJob reports cannot start on pi: example.com/reports:2 has no build for linux/arm64">shop/values.yaml:12: error[image-platform-mismatch]: CronJob reports cannot start on pi: example.com/reports:2 has no build for linux/arm64
 pi (linux/arm64): expect &#34;exec format error&#34;, or &#34;no match for platform in manifest&#34; if the image is an index
 the image is published only for linux/amd64
-Use an image that is published for linux/arm64.</failure><system-out>verdict: cannot-start</system-out></testcase>
+Use an image that is published for linux/arm64.</failure><system-out>verdict: cannot-start
+shop/templates/_helpers.tpl:6: warning[broken-placement-value]: Setting reports.tolerations writes tolerations twice in CronJob reports: Helm keeps only the last, and Kustomize and Flux refuse it
+Print tolerations once in the pod&#39;s spec, with the whole value below it: toYaml, then nindent.</system-out></testcase>
 <testcase classname="shop" name="files on hybrid"><system-out>shop/values.yaml:16: warning[arch-table-gap]: checksums has no entry for arm64, which hybrid runs
 graviton: linux/arm64
 Add an entry for arm64, or keep what reads the table off those nodes.</system-out></testcase>

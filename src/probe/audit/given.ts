@@ -16,10 +16,10 @@ import { placeIn, winnerOf } from '../../render/helm/values.ts';
 import { distinct, groupBy, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { dotted, endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { EvidenceList } from '../audit/evidence.ts';
+import { type CandidatePath, hoisted, namedAlong, namedIn, namedInTemplates } from '../placement/candidates.ts';
+import { renderWithTokens } from '../placement/tokens.ts';
 import { chartProbe } from '../runner.ts';
-import { type CandidatePath, hoisted, namedAlong, namedIn, namedInTemplates } from './candidates.ts';
 import { missesOf } from './misses.ts';
-import { renderWithTokens } from './tokens.ts';
 
 const SUGGESTIONS = 3;
 

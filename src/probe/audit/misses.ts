@@ -15,7 +15,7 @@ import { podsIn } from '../audit/installs.ts';
 import { standsForNodeAffinity } from '../audit/offered.ts';
 import { outlinesOf, type PodOutline, podOutlinesOf, printsOf, unrelatedGate } from '../audit/prints.ts';
 import { firstLost } from '../audit/samples.ts';
-import { breadthOf } from './candidates.ts';
+import { breadthOf } from '../placement/candidates.ts';
 import type { Given } from './given.ts';
 
 type Miss = Omit<IgnoredValue, 'name' | 'field'> | Omit<StoppedValue, 'name' | 'field'>;

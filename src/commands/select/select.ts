@@ -35,7 +35,7 @@ export async function selectSources(settings: Settings): Promise<Selection> {
   const changed =
     settings.changed === undefined
       ? undefined
-      : await (await import('../changed/sources.ts')).changedSources(share, settings.changed, settings);
+      : await (await import('./changed.ts')).changedSources(share, settings.changed, settings);
   const sources = changed?.sources ?? share;
   return {
     all,
