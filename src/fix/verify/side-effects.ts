@@ -47,7 +47,8 @@ function isChecksum({ path, before, after }: Difference): boolean {
 function isIntended({ path, before, after }: Difference, { fields, taints }: Intent): boolean {
   const keys = path.filter((key) => typeof key === 'string');
   const named = keys.map((key) => fieldNamed(key, PLACEMENT_FIELDS) ?? key);
-  if (fields.some((field) => named.some((_, start) => startsWithKeys(named.slice(start), field)))) return true;
+  const holds = (all: string[], field: string[]) => all.some((_, start) => startsWithKeys(all.slice(start), field));
+  if (fields.some((field) => holds(keys, field) || holds(named, field))) return true;
   // An operator is handed the tolerations as text, for the pods that it creates.
   const count = (value: unknown, taint: string) => String(value).split(taint).length;
   return taints.some((taint) => count(after, taint) > count(before, taint));
