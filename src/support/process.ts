@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { onExit } from 'signal-exit';
+import { orNothing } from './errors.ts';
 
 // pidusage would do, but it starts helpers by bare name, which on Windows finds a program in the checkout first.
 
@@ -88,14 +89,9 @@ export async function runProgram(program: string, args: string[], options: RunOp
   let exceeded: RunResult['exceeded'];
   let bytes = 0;
 
-  const kill = () => {
-    try {
-      if (detached && child.pid) process.kill(-child.pid, 'SIGKILL');
-      else child.kill('SIGKILL');
-    } catch {
-      // It has ended.
-    }
-  };
+  // It may have ended.
+  const kill = () =>
+    void orNothing(() => (detached && child.pid ? process.kill(-child.pid, 'SIGKILL') : child.kill('SIGKILL')));
   const stop = (bound: RunResult['exceeded']) => {
     exceeded ??= bound;
     kill();
@@ -124,9 +120,21 @@ export async function runProgram(program: string, args: string[], options: RunOp
   return { ok: ending === 0 && !exceeded, stdout: Buffer.concat(output.stdout), stderr, ending, exceeded };
 }
 
+let isOwned = false;
+
 /** For the command and the action, but never the library. A signal ends the run with the usual exit status. */
 export function ownProcess(): void {
+  isOwned = true;
   for (const [signal, status] of Object.entries({ SIGHUP: 129, SIGINT: 130, SIGTERM: 143 })) {
     process.once(signal, () => process.exit(status));
   }
+}
+
+/** By default V8 optimises so much, so early, that a short run spends more on that than it gains. */
+export async function optimiseOnlyHotCode(): Promise<void> {
+  if (!isOwned) return;
+  const { setFlagsFromString } = await import('node:v8');
+  setFlagsFromString('--wasm-tiering-budget=100000000 --semi-space-growth-factor=16');
+  // Later versions have no such flag, and are more patient by themselves.
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=2000000');
 }

@@ -14,13 +14,11 @@ export function createScratch(): Scratch {
   const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   // Last, since a program must be gone before its folder is removed.
   const withdraw = onExit(remove, { alwaysLast: true });
-  return {
-    folder,
-    remove() {
-      withdraw();
-      remove();
-    },
+  const removeNow = () => {
+    withdraw();
+    remove();
   };
+  return { folder, remove: removeNow };
 }
 
 /** Lends `use` an empty folder, and removes it afterwards. */

@@ -3,14 +3,7 @@ import { omit, pick } from 'es-toolkit';
 import type { Diagnostic, Evidence, Placed, RenderedRelease } from '../../model/analysis.ts';
 import { LABEL_MEANT } from '../../model/arch-names.ts';
 import { wholeObject } from '../../model/object.ts';
-import type {
-  ObjectInput,
-  PlacementSummary,
-  ReleaseInput,
-  SourceFacts,
-  SourceInput,
-  WorkloadSummary,
-} from '../../model/policy-input.ts';
+import type { ObjectInput, PlacementSummary, ReleaseInput, SourceFacts, SourceInput, WorkloadSummary } from '../../model/policy-input.ts';
 import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';
 import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -18,6 +11,7 @@ import type { Resource, Workload } from '../../model/workload.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { assetPath } from '../../support/paths.ts';
+import { optimiseOnlyHotCode } from '../../support/process.ts';
 import { type Engine, loadEngine } from './engine.ts';
 import { applyLevelAndIgnores, type Setting } from './ignore.ts';
 import { builtInResult, customResult, type ReleaseResult } from './results.ts';
@@ -28,6 +22,7 @@ export interface Policy {
 }
 
 export async function loadPolicies(settings: Settings): Promise<Policy> {
+  await optimiseOnlyHotCode();
   const custom = settings.policies.map(async (policy) =>
     (await import('./custom-engine.ts')).loadCustomEngine(policy, settings),
   );
