@@ -11,6 +11,7 @@ import { InputError } from '../support/errors.ts';
 import { settleExplored, withoutMadeUpImages } from './explored.ts';
 import { attachApiGuards } from './facts/api-guards.ts';
 import { archTablesOf } from './facts/arch-tables.ts';
+import { hiddenKeysOf } from './facts/hidden-keys.ts';
 import { podTemplatesOf, sourceFacts } from './facts/workload-templates.ts';
 import { attachImages } from './images.ts';
 import { evaluateRendering, evaluateSource, type Policy } from './policy/evaluate.ts';
@@ -79,7 +80,7 @@ export async function withSourceFindings(analysis: Analysis, { settings, policy 
   const podTemplates = podTemplatesOf(source, renderings, settings.workloads);
   if (failures.length > 0) return { ...analysis, podTemplates };
   const tables = archTablesOf(source, renderings.filter(isDeclared));
-  const facts = { ...sourceFacts(source, renderings, podTemplates), tables };
+  const facts = { ...sourceFacts(source, renderings, podTemplates), tables, hiddenKeys: hiddenKeysOf(source) };
   const loaded = await policy();
   const aboutSource = settings.profiles.flatMap((profile) => evaluateSource(facts, profile, loaded, settings));
   const aboutRenders = diagnostics.filter(({ rendering }) => rendering);

@@ -14,7 +14,10 @@ export interface Reader {
   resolve: (written: string, keys: KeyPath, options?: { mayBeAbsent: boolean }) => string;
 }
 
-export function readerFor(text: string, file: string, cwd: string): Reader {
+/** Where a file that the settings name is really read. The base's side takes its own copy, if it has one. */
+export type Locate = (file: string) => string;
+
+export function readerFor(text: string, file: string, cwd: string, locate: Locate): Reader {
   const folder = path.dirname(file);
   const root = repositoryRoot(cwd, folder);
   const tree = parseYamlTree(text);
@@ -25,16 +28,15 @@ export function readerFor(text: string, file: string, cwd: string): Reader {
     at,
     resolve(written, keys, options) {
       const target = path.resolve(folder, written.replaceAll('\\', '/'));
-      if (outsideReason(target, root)) {
-        throw new InputError(
-          `${written} leads out of the repository. Move it inside, or pass it as an option.`,
-          at(keys),
-        );
+      const reason = outsideReason(target, root);
+      if (reason) {
+        const remedy = "Keep it among the repository's own files, or pass it as an option.";
+        throw new InputError(`${written} ${reason}. ${remedy}`, at(keys));
       }
-      if (!options?.mayBeAbsent && !existsSync(target)) {
+      if (!options?.mayBeAbsent && !existsSync(locate(target))) {
         throw new InputError(`${written} does not exist. Correct the path, which is relative to this file.`, at(keys));
       }
-      return target;
+      return locate(target);
     },
   };
 }

@@ -6,7 +6,7 @@ import { readText } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
 import { displayPath } from '../support/paths.ts';
 import { parseUserDocument } from '../support/yaml/user-document.ts';
-import { type Reader, readerFor } from './config-reader.ts';
+import { type Locate, type Reader, readerFor } from './config-reader.ts';
 import { configSchema, type WrittenConfig } from './config-schema.ts';
 import { type ProfileMention, readSources } from './config-sources.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
@@ -57,11 +57,11 @@ function readIgnores(entries: WrittenConfig['ignore'], { at }: Reader): Pick<Con
   return { ignores, notes };
 }
 
-export function readConfig(file: string, cwd: string): Config {
+export function readConfig(file: string, cwd: string, locate: Locate = (same) => same): Config {
   const name = displayPath(cwd, file);
   const text = readText(file, name);
   const { sources, ignore, ...written } = parseUserDocument(text, name, configSchema, keepVersionsAsTyped);
-  const reader = readerFor(text, file, cwd);
+  const reader = readerFor(text, file, cwd, locate);
   const files = (key: 'policies' | 'archTables') =>
     written[key]?.map((item, index) => reader.resolve(item, [key, index]));
   return {

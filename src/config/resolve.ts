@@ -9,6 +9,7 @@ import { parseLimits } from '../support/limits.ts';
 import { displayPath, repositoryRoot } from '../support/paths.ts';
 import { suggest } from '../support/words.ts';
 import { chooseProfiles } from './choose-profiles.ts';
+import type { Locate } from './config-reader.ts';
 import type { Config } from './config.ts';
 import { builtInRules, ruleNamed } from './policies/rules.ts';
 import { parseShard } from './shard.ts';
@@ -24,25 +25,32 @@ function defaultFile(cwd: string, name: string, folder = cwd): string {
   return file;
 }
 
-async function loadConfig(named: string | undefined, cwd: string): Promise<Partial<Config>> {
-  const found = CONFIG_FILES.find((name) => existsSync(path.join(cwd, name)));
-  const file = named === undefined ? found && defaultFile(cwd, found) : path.resolve(cwd, named);
-  return file ? (await import('./config.ts')).readConfig(file, cwd) : {};
+async function loadConfig(named: string | undefined, cwd: string, locate: Locate): Promise<Partial<Config>> {
+  const read = async (file: string) => (await import('./config.ts')).readConfig(locate(file), cwd, locate);
+  if (named !== undefined) return read(path.resolve(cwd, named));
+  const present = CONFIG_FILES.filter((name) => existsSync(locate(path.join(cwd, name))));
+  const isMoved = (name: string) => locate(path.join(cwd, name)) !== path.join(cwd, name);
+  const [used, unread] = present.some(isMoved) ? present.filter(isMoved) : present;
+  if (!used) return {};
+  const config = await read(defaultFile(cwd, used));
+  if (!unread) return config;
+  const message = `This file is ignored, because ${used} is read in its place. Merge the two.`;
+  return { ...config, notes: [{ message, location: { file: unread } }, ...config.notes] };
 }
 
 /** The lock beside the config comes first, so that a run from its folder and one from the top read the same. */
-function defaultLock(cwd: string, { folder = cwd }: Partial<Config>): string {
+function defaultLock(cwd: string, { folder = cwd }: Partial<Config>, locate: Locate): string {
   const beside = path.join(folder, LOCK_FILE);
-  if (folder === cwd || !existsSync(beside)) return defaultFile(cwd, LOCK_FILE);
-  return defaultFile(cwd, displayPath(cwd, beside), folder);
+  if (folder === cwd || !existsSync(locate(beside))) return locate(defaultFile(cwd, LOCK_FILE));
+  return locate(defaultFile(cwd, displayPath(cwd, beside), folder));
 }
 
 /** Merges the options with the config file, and reads the profiles and policies that they name. */
-export async function resolveSettings(options: CheckOptions): Promise<Settings> {
+export async function resolveSettings(options: CheckOptions, locate: Locate = (file) => file): Promise<Settings> {
   const cwd = path.resolve(options.cwd ?? '.');
-  const absolute = (files: string[] | undefined) => given(files)?.map((file) => path.resolve(cwd, file));
+  const absolute = (files: string[] | undefined) => given(files)?.map((file) => locate(path.resolve(cwd, file)));
   const limits = parseLimits(options.limits ?? []);
-  const config = await loadConfig(options.config, cwd);
+  const config = await loadConfig(options.config, cwd, locate);
   const named = given(options.paths)?.map((item) =>
     item === '-' || item.startsWith('oci://') ? item : path.resolve(cwd, item),
   );
@@ -80,7 +88,9 @@ export async function resolveSettings(options: CheckOptions): Promise<Settings> 
     archTables,
     profiles,
     images: {
-      lockFile: options.images ? path.resolve(cwd, options.images) : (config.imageLock ?? defaultLock(cwd, config)),
+      lockFile: options.images
+        ? locate(path.resolve(cwd, options.images))
+        : (config.imageLock ?? defaultLock(cwd, config, locate)),
       lockRequired: Boolean(options.images ?? config.imageLock),
       declared: config.images ?? [],
       mirrors: config.mirrors ?? {},

@@ -1,5 +1,6 @@
 // What policies are given. `npm run lint` checks the Rego against these types, so a rule can read only what is here.
 import type { Mapping } from '../support/data.ts';
+import type { HiddenKey } from '../support/yaml/invisible.ts';
 import type { Location, ObjectReference } from './api.ts';
 import type { NOT_FOR_POLICIES, Profile } from './profile.ts';
 import type { PlacementResult } from './rule.ts';
@@ -12,6 +13,15 @@ export interface ObjectInput {
   namespace: string;
   hook?: Hook;
   workload?: Workload;
+  /** For our own rules. */
+  slips?: TextSlips;
+}
+
+/** What an object's text shows, and its value does not. */
+export interface TextSlips {
+  /** Those written above it with no `---` in between. */
+  lostObjects: { kind: string; name: string }[];
+  hiddenKeys: HiddenKey[];
 }
 
 /** For `release_findings`. */
@@ -54,6 +64,8 @@ export interface SourceFacts {
   /** The pods in its templates that no render shows. */
   workloadTemplates?: WorkloadTemplate[];
   tables?: ArchTable[];
+  /** In a chart's Chart.yaml and its values. */
+  hiddenKeys?: (HiddenKey & Partial<Location>)[];
   /** Placement values, the chart's or the user's, that a render has shown to have no effect. */
   ignoredValues?: IgnoredValue[];
   brokenValues?: BrokenValue[];

@@ -68,8 +68,8 @@ export interface RuleResult {
   rejects?: boolean;
   /** The image that it is about. */
   image?: string;
-  /** `path` leads to an image, of which only the tag is at fault. */
-  aboutTag?: boolean;
+  /** The part of that image that is at fault, where the line of one value is wanted. */
+  piece?: 'tag' | 'probably-tag';
   /** Changes to the object that might clear it, the smallest first. */
   remedies: Remedy[];
   /** For a source's finding: the file's line, or the value, that it is about. */

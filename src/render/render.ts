@@ -4,7 +4,8 @@ import { explainingDiskFaults } from '../support/disk.ts';
 import { InputError, withPlaceInMessage } from '../support/errors.ts';
 import { renderChart } from './helm/render.ts';
 import { buildKustomization } from './kustomize/build.ts';
-import { readObjects, refuseUnknownKinds } from './objects/read.ts';
+import { readObjects } from './objects/read.ts';
+import { refuseUnknownKinds } from './objects/slips.ts';
 
 function objectsOf(text: string, name: string, { namespace }: Release, { settings }: RenderContext): RenderedObject[] {
   return refuseUnknownKinds(readObjects(text, namespace, name, settings.limits), name);

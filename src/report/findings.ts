@@ -66,6 +66,7 @@ export function mergeFindings({ source, renderings, diagnostics }: Analysis, ide
         JSON.stringify([source.name, location, location?.line ?? [resource?.rendered.reference, keys]]),
       label,
       image,
+      rejects: group.some(({ rejects }) => rejects),
       reason: worst.ignored?.reason,
       identity: identityOf(worst),
       occurrences: group.map((one) => ({

@@ -1,22 +1,13 @@
-import type { Finding, SourceStatus, Verdict } from '../model/api.ts';
+import type { Verdict } from '../model/api.ts';
 import { AUDITED_FIELDS } from '../model/placement-fields.ts';
-import { groupBy } from '../support/data.ts';
 import { countOf } from '../support/words.ts';
 import { checkedNoWorkload, leftOutUnsaid } from './coverage.ts';
 import { lineReader } from './excerpt.ts';
 import { fold } from './fold.ts';
 import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } from './markdown-entry.ts';
+import { sourceCells } from './source-cells.ts';
 import type { Outcome } from './types.ts';
-import {
-  compareVerdicts,
-  countVerdicts,
-  describeChanges,
-  type Tone,
-  toneOf,
-  type VerdictRow,
-  verdictRows,
-  worstOf,
-} from './verdicts.ts';
+import { compareVerdicts, describeChanges, type Tone, toneOf, type VerdictRow, verdictRows } from './verdicts.ts';
 import { answerOf, firstLine, hasNoChange, placedMessage, shorten, summaryLine } from './wording.ts';
 
 const PASSED = '✅';
@@ -25,7 +16,15 @@ const IN_PART = '❔';
 const NOT_MEANT = '➖';
 
 const TONE_ICONS: Record<Tone, string> = { bad: ICONS.error, doubtful: ICONS.warning, good: PASSED };
-const ICONS_WORST_FIRST = [NOT_CHECKED, ICONS.error, ICONS.warning, IN_PART, PASSED, NOT_MEANT];
+const CELL_ICONS = {
+  unchecked: NOT_CHECKED,
+  error: ICONS.error,
+  warning: ICONS.warning,
+  partial: IN_PART,
+  good: PASSED,
+  elsewhere: NOT_MEANT,
+};
+const ICONS_WORST_FIRST = Object.values(CELL_ICONS);
 
 export interface Table {
   head: string;
@@ -36,41 +35,17 @@ export interface Table {
 const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
 const head = (titles: string[]) => `${row(titles.map(inline))}\n${row(titles.map(() => '---'))}`;
 
-/** One source on one profile. The icon follows the findings, since those decide whether the run passes. */
-function sourceCell(verdicts: Verdict[], findings: Finding[], leftOut: number): { icon: string; text: string } {
-  const level = (['error', 'warning'] as const).find((one) => findings.some((finding) => finding.level === one));
-  const troubles = countVerdicts(verdicts.filter((verdict) => toneOf(verdict) !== 'good'));
-  if (troubles) return { icon: ICONS[level ?? 'warning'], text: troubles };
-  if (!level && leftOut > 0)
+function sourceTable(outcome: Outcome, workloads: VerdictRow[]): Table {
+  const cellsOf = sourceCells(outcome, workloads);
+  const rows = outcome.sources.map((source) => {
+    const cells = cellsOf(source).map(({ state, text }) => ({ icon: CELL_ICONS[state], text }));
     return {
-      icon: IN_PART,
-      text: [worstOf(verdicts) ?? [], `${countOf(leftOut, 'pod')} not checked`].flat().join(', '),
-    };
-  if (!level) return { icon: PASSED, text: worstOf(verdicts) ?? 'no workloads' };
-  return { icon: ICONS[level], text: countOf(findings.filter((finding) => finding.level === level).length, level) };
-}
-
-function sourceTable({ sources, profiles, findings, leftOut }: Outcome, workloads: VerdictRow[]): Table {
-  const workloadsOf = groupBy(workloads, ({ source }) => source);
-  const findingsOf = groupBy(findings, ({ source }) => source);
-  const cellsOf = ({ name, checked, profiles: own = profiles }: SourceStatus) =>
-    profiles.map((profile, column) => {
-      if (!own.includes(profile)) return { icon: NOT_MEANT, text: 'not for this profile' };
-      if (!checked) return { icon: NOT_CHECKED, text: 'not checked' };
-      const verdicts = workloadsOf.get(name)?.flatMap((workload) => workload.verdicts[column] ?? []);
-      return sourceCell(
-        verdicts ?? [],
-        findingsOf.get(name)?.filter((one) => one.profile === profile) ?? [],
-        leftOut[name]?.length ?? 0,
-      );
-    });
-  const rows = sources
-    .map((source) => ({ name: source.name, cells: cellsOf(source) }))
-    .map(({ name, cells }) => ({
       rank: Math.min(...cells.map(({ icon }) => ICONS_WORST_FIRST.indexOf(icon))),
-      text: row([`**${inline(name)}**`, ...cells.map(({ icon, text }) => `${icon} ${text}`)]),
-    }));
-  return { head: head(['Source', ...profiles]), rows: rows.sort((a, b) => a.rank - b.rank).map(({ text }) => text) };
+      text: row([`**${inline(source.name)}**`, ...cells.map(({ icon, text }) => `${icon} ${text}`)]),
+    };
+  });
+  const worstFirst = rows.sort((a, b) => a.rank - b.rank).map(({ text }) => text);
+  return { head: head(['Source', ...outcome.profiles]), rows: worstFirst };
 }
 
 function workloadTable({ profiles }: Outcome, workloads: VerdictRow[]): Table {
@@ -98,6 +73,8 @@ export interface MarkdownOptions {
   title?: string;
   /** The text is cut to this size, the mildest parts first. */
   maxBytes?: number;
+  /** Takes the place of the counts in the heading. */
+  answer?: { text: string; icon?: string };
   link?: Page['link'];
 }
 
@@ -152,7 +129,7 @@ function findingList({ findings }: Outcome, bytes: number, page: Page): string {
 
 /** The answer first, then what changed, then the details, folded. */
 export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}): string {
-  const { title = 'arch-lint', maxBytes = Infinity, link } = options;
+  const { title = 'arch-lint', maxBytes = Infinity, link, answer } = options;
   const room = maxBytes - RESERVED_BYTES;
   const workloads = verdictRows(outcome);
   const failures = outcome.failures.map((failure) => failureBlock(placedMessage(failure)));
@@ -161,7 +138,7 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
   );
 
   const opening = [
-    `## ${iconOf(outcome)} ${inline(title)}: ${answerOf(outcome)}`,
+    `## ${answer?.icon ?? iconOf(outcome)} ${inline(title)}: ${answer?.text ?? answerOf(outcome)}`,
     table(room * 0.2, sourceTable(outcome, workloads)),
     section('What this changes', changeList(outcome, room * 0.1)),
     section('Not checked', within(room * 0.1, [...failures, ...leftOutUnsaid(outcome).map(bullet)], '\n\n')),
@@ -180,6 +157,6 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
 }
 
 /** For a run that stopped at an error. */
-export function formatRefusal(message: string): string {
-  return `## ${NOT_CHECKED} arch-lint stopped\n\n${failureBlock(message)}\n`;
+export function formatRefusal(message: string, title = 'arch-lint'): string {
+  return `## ${NOT_CHECKED} ${inline(title)} stopped\n\n${failureBlock(message)}\n`;
 }

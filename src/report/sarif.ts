@@ -21,6 +21,9 @@ const LONGEST_DESCRIPTION = 1024;
 
 const LONGEST_MESSAGE = 4096;
 
+/** The upload adds `primaryLocationLineHash` itself, and warns of each result that brings another. */
+const FINGERPRINT_KEY = 'archLint/v1';
+
 type UriOf = (file: string) => string;
 
 /** In a SARIF message, brackets make a link and braces a placeholder. */
@@ -72,7 +75,7 @@ function result(finding: DetailedFinding, hash: string, uriOf: UriOf): Sarif.Res
     relatedLocations: related
       .slice(0, MOST_RELATED)
       .map((other, index) => ({ id: index + 1, ...place(other, uriOf), message: message(other.message) })),
-    partialFingerprints: { primaryLocationLineHash: hash },
+    partialFingerprints: { [FINGERPRINT_KEY]: hash },
     fixes: fix && [sarifFix(fix, uriOf)],
     properties: { profile, source, scenarios, object },
   };
@@ -87,11 +90,12 @@ function results({ findings, cwd }: Outcome): Sarif.Result[] {
   );
 }
 
-function invocation({ failures, notes, findings, summary }: Outcome): Sarif.Invocation {
+function invocation({ failures, notes, findings, sources, summary }: Outcome): Sarif.Invocation {
   const omitted = findings.length - MOST_RESULTS;
   const notification = (level: Sarif.Notification.level, text: string) => ({ level, message: message(text) });
   return {
-    executionSuccessful: summary.exitCode !== 2,
+    // Code scanning discards the whole upload if this is false, which is right only if the run learnt nothing.
+    executionSuccessful: summary.exitCode !== 2 || findings.length > 0 || sources.some(({ checked }) => checked),
     exitCode: summary.exitCode,
     toolExecutionNotifications: [
       ...failures.map((failure) => notification('error', placedMessage(failure))),

@@ -1,4 +1,4 @@
-import type { Coverage, Finding, Level, Report } from '../model/api.ts';
+import type { Coverage, Finding, IgnoredFinding, Level, Report } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
 
 /** One violation in one scenario; in none, if it is about the source as a whole or only exploring found it. */
@@ -20,6 +20,8 @@ export interface DetailedFinding extends Finding {
   /** Its object's masked name, and what it was merged from, for comparing with a base. */
   identity?: string;
   occurrences: Occurrence[];
+  /** The API server or the platform refuses its object. */
+  rejects?: boolean;
 }
 
 export interface DetailedCoverage extends Coverage {
@@ -33,6 +35,9 @@ export interface Outcome extends Report {
   coverage: DetailedCoverage[];
   /** For each source, a sentence on each pod that was not checked. */
   leftOut: Record<string, string[]>;
+  ignored: (DetailedFinding & IgnoredFinding)[];
+  /** Those that the base has too. */
+  preexisting: DetailedFinding[];
   /** What locations are relative to. */
   cwd: string;
   rules: Rule[];

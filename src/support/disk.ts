@@ -37,8 +37,8 @@ export function readText(file: string, name = file, limits: Limits = DEFAULT_LIM
 
 /** For a file that is read without being named, and so must not be a link that a pull request aimed elsewhere. */
 export function assertNoLinkOut(file: string, root: string, name: string): void {
-  if (!outsideReason(file, root)) return;
-  throw new InputError('This link leads out of the repository. Replace it with the file itself.', { file: name });
+  const reason = outsideReason(file, root);
+  if (reason) throw new InputError(`This link ${reason}. Replace it with the file itself.`, { file: name });
 }
 
 /** A folder that cannot be listed, or a full disk, fails one source alone. */

@@ -48,8 +48,8 @@ export interface RunOptions {
   computes?: boolean;
   maxOutputBytes?: number;
   maxMemoryBytes?: number;
-  /** For a program that starts others, such as git: they are stopped with it. */
-  ownGroup?: boolean;
+  /** It keeps the terminal. Any other gets a process group of its own, so that what it starts is stopped with it. */
+  mayPrompt?: boolean;
 }
 
 export interface RunResult {
@@ -80,10 +80,15 @@ function watch(pid: number, options: RunOptions, onExcess: (bound: 'time' | 'mem
   ];
 }
 
+/** A relative entry would run a program from the checkout, so neither we nor what we start use one. */
+export function foldersOnPath(): string[] {
+  return (process.env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+}
+
 /** Runs a program without a shell. Rejects only if it cannot be started. */
 export async function runProgram(program: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
-  const detached = options.ownGroup === true && process.platform !== 'win32';
-  const env = { ...process.env, ...options.env };
+  const detached = !options.mayPrompt && process.platform !== 'win32';
+  const env = { ...process.env, PATH: foldersOnPath().join(path.delimiter) || undefined, ...options.env };
   const child = spawn(program, args, { cwd: options.cwd, env, windowsHide: true, detached });
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   let exceeded: RunResult['exceeded'];

@@ -2,15 +2,29 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
+import { codeOf, InputError } from './errors.ts';
 
 export interface Scratch {
   folder: string;
   remove: () => void;
 }
 
+/** A new folder that stays. */
+export function temporaryFolder(parent = tmpdir()): string {
+  try {
+    return realpathSync.native(mkdtempSync(path.join(parent, 'arch-lint-')));
+  } catch (error) {
+    const fault = codeOf(error) === 'ENOENT' ? 'does not exist' : `cannot be written (${codeOf(error)})`;
+    const variable = process.platform === 'win32' ? 'TEMP' : 'TMPDIR';
+    throw new InputError(
+      `The folder for temporary files, ${parent}, ${fault}. Set ${variable} to one that can be used.`,
+    );
+  }
+}
+
 /** An empty folder. If nobody removes it, it goes when the process exits. */
 export function createScratch(): Scratch {
-  const folder = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'arch-lint-')));
+  const folder = temporaryFolder();
   const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   // Last, since a program must be gone before its folder is removed.
   const withdraw = onExit(remove, { alwaysLast: true });

@@ -6,7 +6,7 @@ import { openSource } from '../../src/sources/open.ts';
 import { chartAt } from '../source/support.js';
 import { project } from '../support/project.js';
 
-async function keyWith(changes) {
+async function keyWith(changes, moreSettings) {
   const dependencies = [{ name: 'db', version: '1.0.0', repository: 'file://../db' }];
   const { dir, path } = project({
     ...chartAt('web', { dependencies }, { '.helmignore': '*.md\n.helmignore\n' }),
@@ -18,7 +18,7 @@ async function keyWith(changes) {
   symlinkSync('../linked.txt', path('web/link.txt'));
   const settings = await resolveSettings({ cwd: dir, paths: ['web'], values: ['mine.yaml'], offline: true });
   const { sources } = await discover(settings);
-  return resultKeys(settings)(await openSource(sources[0], settings));
+  return resultKeys({ ...settings, ...moreSettings })(await openSource(sources[0], settings));
 }
 
 test.each([
@@ -38,4 +38,8 @@ test('the key is the same in another checkout, whatever Helm does not read', asy
 
 test('there is no key where a file cannot be read', async () => {
   expect(await keyWith({ 'mine.yaml': undefined })).toBeUndefined();
+});
+
+test('a setting counts without being listed', async () => {
+  expect(await keyWith({}, { later: 1 })).not.toBe(await keyWith({}, { later: 2 }));
 });

@@ -84,6 +84,10 @@ test.each([
   ['a linked template', { edit: { 'linked.yaml': podTemplate('linked') } }],
   ['a file that a template reads', { edit: { 'chart/word.txt': 'b' } }],
   ['.helmignore', { edit: { 'chart/.helmignore': 'word.txt\n' } }],
+  [
+    'a .helmignore that lists itself',
+    { before: { 'chart/.helmignore': '.*\n' }, edit: { 'chart/.helmignore': '.*\n[w]ord.txt\n' } },
+  ],
   ["the chart's values", { edit: { 'chart/values.yaml': { word: 'b' } } }],
   ['a subchart', { edit: { ...podChart('chart/charts/sub'), 'chart/charts/sub/Chart.yaml': chartYaml('sub') } }],
   ['a ci scenario', { edit: { 'chart/ci/b-values.yaml': { word: 'b' } } }],

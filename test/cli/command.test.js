@@ -126,6 +126,15 @@ describe('init', () => {
     'charts/on: off/templates/a.yaml': '{{ required "set the licence" .Values.licence }}\n',
   };
 
+  test('names a fault that no values mend, and writes no stub for it', async () => {
+    const dependencies = [{ name: 'db', version: '1.0.0', repository: 'file://../gone' }];
+    const folder = project({ 'web/Chart.yaml': { apiVersion: 'v2', name: 'web', version: '1.0.0', dependencies } });
+    const { stdout } = await folder.run(['init', '--offline']);
+    expect(stdout).toMatch(/web cannot be checked yet: .*gone/);
+    expect(stdout).not.toContain('needs values');
+    expect(parse(folder.read('.arch-lint.yaml')).sources).toEqual(['web', '.']);
+  });
+
   test('writes a config that loads, with a stub for the chart that needs values, and a workflow', async () => {
     const folder = project(files);
     expect((await folder.run(['init', '-p', 'raspberry-pi', '--offline'])).status).toBe(0);

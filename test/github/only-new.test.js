@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
+import { delimiter } from 'node:path';
 import { parse } from 'yaml';
 import { podChart } from '../support/charts.js';
 import { CLI, lock, project, X86_IMAGE } from '../support/project.js';
@@ -30,6 +32,16 @@ test.each([
   ['the head checked out', {}, { branch: 'topic' }],
 ])('it works with %s', async (_, inputs, job) => {
   expect(names(await (await history()).run({ ...ONLY_NEW, ...inputs }, job))).toEqual(['new']);
+});
+
+test('it works where another user owns the checkout, and git takes no safe.directory from the environment', async () => {
+  const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  const strict =
+    'GIT_TEST_ASSUME_DIFFERENT_OWNER=1 GIT_CONFIG_COUNT=0 GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1';
+  const old = project({ git: `#!/bin/sh\n${strict} exec "${git}" "$@"\n` });
+  chmodSync(old.path('git'), 0o755);
+  const env = { PATH: old.dir + delimiter + process.env.PATH };
+  expect(names(await (await history()).run(ONLY_NEW, { persist: true, env }))).toEqual(['new']);
 });
 
 test('a head is compared with where it branched off, so a fault that main has since mended is not new', async () => {

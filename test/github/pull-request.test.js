@@ -24,6 +24,12 @@ test('from the same repository, a check run on the head carries the finding, and
   expect(github.comments).toEqual([]);
 });
 
+test('the log links to the check run, which GitHub may file under another workflow', async () => {
+  const { github, run } = await pullRequest();
+  github.intercept = () => reply(201, { id: 1, html_url: `${github.url}/runs/1` });
+  expect((await run()).log).toContain(`The check run: ${github.url}/runs/1\n`);
+});
+
 test('with 300 findings, the check run has each once, and the comment stays within its limit', async () => {
   const { github, run } = await pullRequest({ head: manyBroken(300) });
   expect(await run({ comment: true })).toMatchObject({ outputs: { errors: '300' }, annotations: [], warnings: [] });
@@ -96,6 +102,8 @@ describe('when the API fails', () => {
     ['a long secondary limit', secondaryLimit(600), 'rate limit'],
     ['a refusal', reply(422, { message: 'No commit found\n::error::x' }), 'No commit found'],
     ['an outage', reply(502, { message: 'Bad Gateway' }), 'unavailable'],
+    ['a web page', { status: 200, headers: { 'content-type': 'text/html' }, body: '<p>Log in</p>' }, 'proxy'],
+    ['JSON that is no check run', reply(200, { ok: true }), 'proxy'],
     ['a dropped connection', { hangUp: true }, 'unavailable'],
     ['no answer', { silent: true }, 'timeout'],
   ])('%s is a warning, the request is not repeated, and the log takes over', async (_, answer, says) => {
@@ -118,6 +126,12 @@ describe('when the API fails', () => {
     github.intercept = (route) => route === failing && answers.pop();
     expect((await run({ comment: true })).warnings).toEqual([]);
     expect([answers.length, github.checkRuns.length, github.comments.length]).toEqual([0, 1, 1]);
+  });
+
+  test('a web page in place of the comments is a warning too', async () => {
+    const { github, run } = await pullRequest();
+    github.intercept = (route) => route.includes('comments') && { status: 200, headers: {}, body: '<p>Log in</p>' };
+    expect((await run({ comment: true })).warnings).toEqual([expect.stringMatching(/not comment.*proxy/)]);
   });
 
   test('part way through, the log gets only what the check run did not', async () => {

@@ -173,6 +173,12 @@ describe("Docker's config", () => {
     expect(await findLogin(HOST)).toEqual(login);
   });
 
+  test('a helper is not taken from a relative PATH entry', async () => {
+    docker({ credsStore: 'planted' }, { planted: echoing });
+    process.env.PATH = path.relative(process.cwd(), process.env.DOCKER_CONFIG);
+    expect(await findLogin(HOST)).toEqual({ trouble: 'docker-credential-planted is not on PATH' });
+  });
+
   test('Docker Hub goes by its old address', async () => {
     docker({ auths: { 'https://index.docker.io/v1/': { auth: AUTH } } });
     expect(await findLogin('docker.io')).toEqual({ basic: AUTH });

@@ -54,6 +54,7 @@ export function outcome({ files, summary, findings = [], placements = [], failur
     leftOut: {},
     notes: [],
     ignored: [],
+    preexisting: [],
     findings,
     placements,
     failures,

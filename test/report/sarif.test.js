@@ -25,7 +25,9 @@ function accepted(text) {
     expect(message.text).not.toBe('');
     expect(locations[0].physicalLocation.region.startLine).toBeGreaterThan(0);
   }
-  const hashes = run.results.map((result) => result.partialFingerprints.primaryLocationLineHash);
+  const hashes = run.results.map((result) => result.partialFingerprints['archLint/v1']);
+  expect(hashes).not.toContain(undefined);
+  expect(text).not.toContain('primaryLocationLineHash');
   expect(new Set(hashes).size).toBe(hashes.length);
   return run;
 }
@@ -57,8 +59,17 @@ test('findings without a place or line, twins, failures and odd rules are accept
     ['note', 'oci%3A//example.com/chart'],
   ]);
   expect(run.invocations).toMatchObject([
-    { executionSuccessful: false, toolExecutionNotifications: [{ message: { text: 'db: Helm failed' } }] },
+    { executionSuccessful: true, exitCode: 2, toolExecutionNotifications: [{ message: { text: 'db: Helm failed' } }] },
   ]);
+});
+
+test.each([
+  [true, [{ name: 'web', checked: true }]],
+  [false, []],
+])('beside a failure, executionSuccessful is %s if %j was checked', async (executionSuccessful, others) => {
+  const sources = [{ name: 'db', checked: false }, ...others];
+  const run = accepted(await print('sarif', { sources, failures: [{ source: 'db', message: 'Helm failed' }] }));
+  expect(run.invocations).toMatchObject([{ executionSuccessful }]);
 });
 
 test('a fix replaces or deletes whole lines', async () => {

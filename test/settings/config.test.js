@@ -148,10 +148,10 @@ describe('mistakes', () => {
     [
       'sources:\n  - path: .\n    scenarios:\n      - name: a\n        values: [../outside.yaml]\n',
       5,
-      /out of the repository/,
+      /outside the repository/,
     ],
     ['sources:\n  - path: .\n    scenarios:\n      - name: a\n      - name: a\n', 5, /Rename one/],
-    ['policies: [../rules]\n', 1, /out of the repository/],
+    ['policies: [../rules]\n', 1, /outside the repository/],
     ['limits: {render-seconds: 9999}\n', 1, /Unknown key "limits"/],
     ['profiles: [amd64]\nprofiles: [arm64]\n', 2, /already set on line 1/],
     ['version: 2\n', 1, /Upgrade arch-lint/],
@@ -163,7 +163,7 @@ describe('mistakes', () => {
   test('a config that is a link out of the repository is not read', async () => {
     const folder = project();
     symlinkSync(project({ 'secret.yaml': 'token: hidden' }).path('secret.yaml'), folder.path('.arch-lint.yaml'));
-    await expect(check({ cwd: folder.dir, offline: true })).rejects.toThrow(/leads out of the repository/);
+    await expect(check({ cwd: folder.dir, offline: true })).rejects.toThrow(/leads outside the repository/);
   });
 });
 
@@ -223,5 +223,24 @@ describe('a config that uses all of version 1', () => {
     const config = parse(readFileSync(sample, 'utf8'));
     expect([validate(config), validate.errors]).toEqual([true, null]);
     expect(validate({ ...config, ignores: [] })).toBe(false);
+  });
+});
+
+test.each([
+  ['a profile', { profiles: ['.git/own.yaml'] }],
+  ['values', { sources: [{ path: '.', scenarios: [{ name: 'a', values: '.git/own.yaml' }] }] }],
+  ['a lock', { imageLock: '.git/own.yaml' }],
+])("the config cannot take %s from git's own files", async (_, config) => {
+  const folder = project({ '.git/own.yaml': 'hunter2: 1\n', '.arch-lint.yaml': config });
+  await expect(check({ cwd: folder.dir, offline: true })).rejects.toThrow(
+    /^\.git\/own\.yaml leads into git's own files/,
+  );
+});
+
+test('of two configs the first is read, and a note names the other', async () => {
+  const configs = { '.arch-lint.yaml': { profiles: ['arm64'] }, '.arch-lint.yml': { profiles: ['amd64'] } };
+  expect(await check({ cwd: project(configs).dir, offline: true })).toMatchObject({
+    profiles: ['arm64'],
+    notes: [{ location: { file: '.arch-lint.yml' }, message: expect.stringContaining('ignored') }],
   });
 });

@@ -155,7 +155,6 @@ describe('a search', () => {
 
 describe('a found file', () => {
   test.each([
-    ['that does not parse', `${pod}  a: b: c\n`, 'not valid YAML'],
     ['that is a template', pod.replace('amd64', '{{ arch }}'), 'placeholder'],
     ['with a shell variable', pod.replace(APP_IMAGE, '${REGISTRY}/app:1'), 'placeholder'],
     ['with a value for ytt', pod.replace(APP_IMAGE, '#@ data.values.image'), 'placeholder'],

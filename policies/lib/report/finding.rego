@@ -17,7 +17,7 @@ _known_fields := {
 	"level", # "warning" or "notice", where this finding is milder than the rule and the user's settings say.
 	"rejects", # True if the API server or the platform refuses the object.
 	"image", # The image that it is about, by which an ignore can match it.
-	"aboutTag", # True if `path` leads to an image, of which only the tag is at fault.
+	"piece", # "tag" where an image's tag is at fault; "probably-tag" where its name may be instead.
 }
 
 # METADATA

@@ -39,10 +39,15 @@ _image_fault(reference, keys) := _replacing(_fault("pods-refused", keys, problem
 	trimmed := trim_space(reference)
 	trimmed != reference
 	problem := $"is {_quoted(reference)}, with white space at an end"
-} else := _fault("fails", keys, problem, advice) if {
+} else := object.union(_fault("fails", keys, problem, advice), _faulty_piece(reference)) if {
 	problem := $"is {_quoted(reference)}, which is not an image reference (InvalidImageName)"
 	advice := "Write repository:tag, in lower case but for the tag. Look for an empty value, or a tag that needs quotes."
 }
+
+# The name is sound, so what follows it is not.
+_faulty_piece(reference) := {"piece": "tag"} if {
+	regex.match(`^([a-z\d][a-z\d._-]*(:\d+)?/)*[a-z\d][a-z\d._-]*:[^/]*$`, reference)
+} else := {}
 
 _is_count(node) if node.value == null
 

@@ -3,11 +3,19 @@ import { omit, pick } from 'es-toolkit';
 import type { Diagnostic, Evidence, Placed, RenderedRelease } from '../../model/analysis.ts';
 import { LABEL_MEANT } from '../../model/arch-names.ts';
 import { wholeObject } from '../../model/object.ts';
-import type { ObjectInput, PlacementSummary, ReleaseInput, SourceFacts, SourceInput, WorkloadSummary } from '../../model/policy-input.ts';
+import type {
+  ObjectInput,
+  PlacementSummary,
+  ReleaseInput,
+  SourceFacts,
+  SourceInput,
+  WorkloadSummary,
+} from '../../model/policy-input.ts';
 import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';
 import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
+import { slipsOf } from '../../render/objects/slips.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { assetPath } from '../../support/paths.ts';
@@ -59,6 +67,13 @@ function objectInput({ resource: { rendered, hook }, workload }: Subject, object
   return { version: INPUT_VERSION, object, namespace: rendered.reference.namespace, hook, workload };
 }
 
+function builtInInput(subject: Subject): ObjectInput {
+  const { rendered } = subject.resource;
+  return { ...objectInput(subject, rendered.object), slips: slipsOf(rendered) };
+}
+
+const customInput = (subject: Subject) => objectInput(subject, wholeObject(subject.resource.rendered));
+
 function summarise(workload: Workload, { placement, summary }: Partial<ObjectResult>): WorkloadSummary {
   const identity = pick(workload, ['apiVersion', 'kind', 'namespace', 'name', 'part']);
   const shape = pick(workload, ['controller', 'hook', 'replicas', 'path']);
@@ -92,12 +107,10 @@ export function evaluateRendering(
   const subjects = rendering.resources.flatMap((resource): Subject[] =>
     resource.workloads.length > 0 ? resource.workloads.map((workload) => ({ resource, workload })) : [{ resource }],
   );
-  const evaluateObjects = (engine: Engine, objectOf: typeof wholeObject) => {
-    const inputs = subjects.map((subject) => objectInput(subject, objectOf(subject.resource.rendered)));
-    return engine.evaluate('object', data, inputs) as ObjectResult[];
-  };
+  const evaluateObjects = (engine: Engine, inputOf: (subject: Subject) => ObjectInput) =>
+    engine.evaluate('object', data, subjects.map(inputOf)) as ObjectResult[];
 
-  const results = evaluateObjects(policy.builtIn, ({ object }) => object);
+  const results = evaluateObjects(policy.builtIn, builtInInput);
   const placed = subjects.flatMap(({ resource, workload }, index) => {
     const { placement, summary } = results[index] ?? {};
     return workload && placement ? { resource, workload, placement, summary } : [];
@@ -124,7 +137,7 @@ export function evaluateRendering(
   return {
     diagnostics: [
       ...diagnosticsOf(policy.builtIn, results, builtInResult),
-      ...policy.custom.flatMap((engine) => diagnosticsOf(engine, evaluateObjects(engine, wholeObject), customResult)),
+      ...policy.custom.flatMap((engine) => diagnosticsOf(engine, evaluateObjects(engine, customInput), customResult)),
     ],
     placements: placed.map(({ resource, workload, placement }) => ({ ...placement, ...where, resource, workload })),
   };

@@ -3,6 +3,7 @@ import { LEVELS } from '../../model/levels.ts';
 import type { RuleResult } from '../../model/rule.ts';
 import { isMapping, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
+import { spellInvisible } from '../../support/yaml/invisible.ts';
 
 /** What a rule's set holds. An element of `release_findings` names its object. */
 export type ReleaseResult = RuleResult & { object?: Mapping };
@@ -10,8 +11,11 @@ export type ReleaseResult = RuleResult & { object?: Mapping };
 const isKey = (key: unknown) => typeof key === 'string' || typeof key === 'number';
 const textOrNothing = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
-/** `report.finding`, in the policy library, has checked the fields and filled in the lists. */
-export const builtInResult = (raw: unknown) => raw as ReleaseResult;
+/** `report.finding`, in the policy library, has checked the fields. A wrong value that it quotes must look wrong. */
+export function builtInResult(raw: unknown): ReleaseResult {
+  const result = raw as ReleaseResult;
+  return { ...result, message: spellInvisible(result.message), details: result.details.map(spellInvisible) };
+}
 
 /** Takes only the documented fields from a user's rule, and refuses an element that it would have to guess at. */
 export function customResult(raw: unknown): ReleaseResult {

@@ -3,9 +3,10 @@ import path from 'node:path';
 import { memoize } from 'es-toolkit';
 import { portableScenarios, type Source } from '../../model/release.ts';
 import { discover } from '../../sources/discover.ts';
+import { InputError } from '../../support/errors.ts';
 import { isInside } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
-import { exportCommit, filesChangedSince, resolveCommit, untrackedFiles } from '../../support/tools/git.ts';
+import { exportCommit, filesChangedSince, git, resolveCommit, untrackedFiles } from '../../support/tools/git.ts';
 import type { RunContext } from '../run/context.ts';
 import type { Results } from '../run/outcome.ts';
 import type { SourceResult } from '../run/result.ts';
@@ -65,10 +66,23 @@ function recipeOf({ name, scenarios }: Source): string {
   return JSON.stringify([name, portableScenarios(scenarios, (file) => path.basename(file))]);
 }
 
+function uncompared(results: Results, why: string, remedy: string): Results {
+  const message = `${why}, so every finding is reported. ${remedy}`;
+  return { ...results, notes: [...results.notes, { message }] };
+}
+
 async function compare(results: Results, base: BaseTree, head: Head): Promise<Results> {
+  let context: RunContext;
+  try {
+    context = await baseContext(base, head);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const file = error.location ? path.basename(error.location.file) : 'configuration';
+    return uncompared(results, `The base's ${file} cannot be used`, `At the base: ${error.message}`);
+  }
   lendDependencies(base, head.sources);
-  const context = await baseContext(base, head);
-  const hasSources = context.settings.paths.length + context.settings.archTables.length > 0;
+  const { paths, archTables, profiles } = context.settings;
+  const hasSources = paths.length + archTables.length > 0 && profiles.length > 0;
   const oldSources = hasSources ? (await discover(context.settings)).sources : [];
   const earlier = new Map((await head.checkSources(oldSources, context)).map((result) => [result.name, result]));
 
@@ -85,13 +99,14 @@ async function compare(results: Results, base: BaseTree, head: Head): Promise<Re
     results.sources.map(async (now) => onlyNew(now, earlier.get(now.name), await failedBefore(now))),
   );
 
-  const count = (all: SourceResult[]) => all.reduce((sum, { findings }) => sum + findings.length, 0);
+  const kept = new Set(sources.flatMap(({ findings }) => findings));
+  const preexisting = results.sources.flatMap(({ findings }) => findings.filter((finding) => !kept.has(finding)));
   // Where a side did not render, its missing workloads are no change.
   const comparable = results.sources.filter(
     (now) => now.failures.length === 0 && !earlier.get(now.name)?.failures.length,
   );
   const changes = comparable.flatMap((now) => changesIn(now, earlier.get(now.name)));
-  return { ...results, sources, comparison: { changes, preexisting: count(results.sources) - count(sources) } };
+  return { ...results, sources, comparison: { changes, preexisting } };
 }
 
 /** Checks the same sources at `ref`, and keeps what is new. If the base cannot be had, keeps everything. */
@@ -106,7 +121,10 @@ export function compareWithBase(results: Results, ref: string, head: Head): Prom
       const base = { root, tree, changed: (await filesChangedSince(root, commit)) ?? [] };
       if (await exportCommit(root, commit, tree)) return compare(results, base, head);
     }
-    const message = `The base ${ref} is not in this checkout, so every finding is reported. Fetch it first.`;
-    return { ...results, notes: [...results.notes, { message }] };
+    if (root && (await git(root, ['rev-parse', '--git-dir'])) === undefined) {
+      const remedy = 'Install git. If another user owns the checkout, add it to `safe.directory`.';
+      return uncompared(results, 'Git cannot read this checkout to find the base', remedy);
+    }
+    return uncompared(results, `The base ${ref} is not in this checkout`, 'Fetch it first.');
   });
 }

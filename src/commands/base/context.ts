@@ -1,14 +1,16 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { pick } from 'es-toolkit';
+import type { Locate } from '../../config/config-reader.ts';
+import { isPreset } from '../../config/profile/catalog.ts';
 import { resolveSettings } from '../../config/resolve.ts';
-import { createImageResolver } from '../../images/resolver.ts';
 import type { CheckOptions } from '../../model/api.ts';
-import type { Installation, Settings } from '../../model/settings.ts';
 import type { Source } from '../../model/release.ts';
+import type { Installation, Settings } from '../../model/settings.ts';
 import { readText, statOf } from '../../support/disk.ts';
-import { InputError } from '../../support/errors.ts';
-import { isInside, outsideReason } from '../../support/paths.ts';
-import type { RunContext } from '../run/context.ts';
+import { displayPath, isInside, outsideReason } from '../../support/paths.ts';
+import { createContext, type RunContext } from '../run/context.ts';
 import type { CheckSources } from '../run/result.ts';
 
 export interface Head {
@@ -26,79 +28,87 @@ export interface BaseTree {
   changed: string[];
 }
 
-const moved = ({ root, tree }: BaseTree, file: string) =>
-  path.isAbsolute(file) && isInside(root, file) ? path.join(tree, path.relative(root, file)) : undefined;
+/** The file in `to` that stands where this one does in `from`, if it is there and is no link out. */
+function counterpart(file: string, from: string, to: string): string | undefined {
+  if (!path.isAbsolute(file) || !isInside(from, file)) return undefined;
+  const other = path.join(to, path.relative(from, file));
+  return existsSync(other) && !outsideReason(other, to) ? other : undefined;
+}
 
 /** The base's copy of a file, if it has one. */
-export function atBase(base: BaseTree, file: string): string | undefined {
-  const copy = moved(base, file);
-  return copy && existsSync(copy) ? copy : undefined;
-}
+export const atBase = ({ root, tree }: BaseTree, file: string) => counterpart(file, root, tree);
 
-/** A values file that the change adds is left out; one that git does not track is the same on both sides. */
-function valuesAtBase<Values extends Installation>(base: BaseTree, values: Values): Values {
-  const valueFiles = values.valueFiles.flatMap(
-    (file) => atBase(base, file) ?? (base.changed.includes(file) ? [] : file),
-  );
-  return { ...values, valueFiles, inlineValues: [] };
-}
-
-function unlessBroken(error: unknown): undefined {
-  if (error instanceof InputError) return undefined;
-  throw error;
-}
-
-/** What the same options meant at the base, if they could be used there. */
-function ownSettings(base: BaseTree, { context, options }: Head, cwd: string): Promise<Settings | undefined> {
-  const move = (file: string) => {
-    const absolute = path.resolve(context.settings.cwd, file);
-    return existsSync(absolute) ? (atBase(base, absolute) ?? absolute) : file;
+/** The base's copy of a file. One that the base lacks, such as a generated one or a first config, is the checkout's. */
+function locatorFor(base: BaseTree): Locate {
+  return (file) => {
+    if (!isInside(base.tree, file)) return atBase(base, file) ?? file;
+    return existsSync(file) ? file : (counterpart(file, base.tree, base.root) ?? file);
   };
-  const [profiles, policies] = [options.profiles?.map(move), options.policies?.map(move)];
-  return resolveSettings({ ...options, cwd, profiles, policies, config: options.config && move(options.config) }).catch(
-    unlessBroken,
+}
+
+/** What the run's options mean at the base. Throws an InputError if they cannot be used there. */
+async function ownSettings(base: BaseTree, { context, options }: Head): Promise<Settings> {
+  const { cwd } = context.settings;
+  const profiles = options.profiles?.map((name) =>
+    isPreset(name) ? name : (atBase(base, path.resolve(cwd, name)) ?? name),
   );
+  const own = await resolveSettings({ ...options, profiles }, locatorFor(base));
+  const baseCwd = path.join(base.tree, path.relative(base.root, cwd));
+  const asItWas = <Values extends Installation>(values: Values): Values => ({
+    ...values,
+    valueFiles: values.valueFiles.filter((file) => !base.changed.includes(file)),
+    inlineValues: values.inlineValues?.map((inline) => ({
+      ...inline,
+      file: displayPath(baseCwd, path.resolve(cwd, inline.file)),
+    })),
+  });
+  return {
+    ...own,
+    cwd: baseCwd,
+    exclude: { ...own.exclude, root: atBase(base, own.exclude.root) ?? own.exclude.root },
+    helm: asItWas(own.helm),
+    configuredSources: own.configuredSources.map((source) => ({
+      ...asItWas(source),
+      scenarios: source.scenarios.map(asItWas),
+    })),
+  };
+}
+
+/** How facts are judged. These alone are today's on both sides, so that a stricter rule does not make old code fail. */
+const JUDGEMENT = ['policies', 'rules', 'levels', 'tests', 'ignores', 'explore'] as const;
+
+/** All that the answers about images depend on. */
+function imageFacts({ images: { lockFile, ...others } }: Settings): unknown {
+  return [others, existsSync(lockFile) && readText(lockFile)];
 }
 
 /**
- * The run that checks the base. Sources, values, scenarios, profiles and the lock are the base's where it has them,
- * so that an edit to any of them shows. Rules, levels and ignores are today's.
+ * The run that checks the base. It starts from the base's own settings, so whatever feeds a verdict is the base's
+ * without being listed here. Throws an InputError if the base's config, a profile or its lock cannot be used.
  */
 export async function baseContext(base: BaseTree, head: Head): Promise<RunContext> {
   const { settings } = head.context;
-  const cwd = path.join(base.tree, path.relative(base.root, settings.cwd));
-  const own = await ownSettings(base, head, cwd);
+  const own = await ownSettings(base, head);
   // A chart in a registry is as old as its address.
   const oldPathOf = (target: string) =>
-    target.startsWith('oci://') && own?.paths.includes(target) ? target : atBase(base, target);
+    target.startsWith('oci://') && own.paths.includes(target) ? target : atBase(base, target);
   const pathsOf = (tables: boolean) =>
     head.sources.flatMap((source) => ((source.kind === 'arch-table') === tables ? (oldPathOf(source.path) ?? []) : []));
-  const todaysSources = settings.configuredSources.map((source) => ({
-    ...valuesAtBase(base, source),
-    path: moved(base, source.path) ?? source.path,
-    scenarios: source.scenarios.map((scenario) => valuesAtBase(base, scenario)),
-  }));
   const then: Settings = {
-    ...settings,
-    cwd,
+    ...own,
+    ...pick(settings, JUDGEMENT),
+    // Only what is checked today has findings to compare.
     paths: pathsOf(false),
     archTables: pathsOf(true),
-    helm: valuesAtBase(base, settings.helm),
-    configuredSources: own?.configuredSources.length ? own.configuredSources : todaysSources,
-    profiles: settings.profiles.map((profile) => own?.profiles.find(({ name }) => name === profile.name) ?? profile),
+    profiles: own.profiles.filter(({ name }) => settings.profiles.some((profile) => profile.name === name)),
     onProgress: undefined,
   };
-
-  const { lockFile } = settings.images;
-  const oldLock = atBase(base, lockFile);
-  const context = { ...head.context, settings: then };
-  if (!oldLock || (existsSync(lockFile) && readText(oldLock) === readText(lockFile))) return context;
-  try {
-    const images = { ...then.images, lockFile: oldLock };
-    return { ...context, resolveImage: createImageResolver({ ...then, images }) };
-  } catch (error) {
-    return unlessBroken(error) ?? context;
-  }
+  const sharesImages = isDeepStrictEqual(imageFacts(then), imageFacts(settings));
+  return {
+    ...createContext(then),
+    policy: head.context.policy,
+    ...(sharesImages && { resolveImage: head.context.resolveImage }),
+  };
 }
 
 const DECLARATIONS = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { omit } from 'es-toolkit';
 import { chartOf, portableScenarios, type OpenSource, type Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { assetPath, realPath } from '../../support/paths.ts';
@@ -38,12 +39,29 @@ async function programIdentity(program: string): Promise<string> {
 /** Everything but image answers that a source's result depends on; nothing if some of it cannot be known. */
 export type ResultKey = (source: OpenSource) => Promise<string | undefined>;
 
+/** What only chooses the sources, is in their scenarios, or acts on the results. Any other setting is in the key. */
+const BESIDE_RESULTS = [
+  ...(['cwd', 'paths', 'stdin', 'configuredSources', 'exclude', 'helm', 'archTables', 'shard'] as const),
+  ...([
+    'rules',
+    'failOn',
+    'requireImages',
+    'offline',
+    'cache',
+    'notes',
+    'changed',
+    'configFile',
+    'policyPaths',
+  ] as const),
+];
+
 function settingsDigest(settings: Settings): string {
-  const { profiles, policies, workloads, levels, tests, ignores, fixes, limits, images, base, explore } = settings;
+  const { policies, images, base, ...others } = omit(settings, BESIDE_RESULTS);
   const build = readFileSync(assetPath('dist/build-id'), 'utf8');
   const code = policies.map(({ files, wasm }) => [files, wasm && sha256(wasm)]);
-  const switches = [tests, fixes, images.deep, base !== undefined, explore, settings.helm.valueFiles.length > 0];
-  return sha256(JSON.stringify([build, profiles, code, workloads, levels, ignores, limits, switches]));
+  return sha256(
+    JSON.stringify([build, code, images.deep, base !== undefined, settings.helm.valueFiles.length > 0, others]),
+  );
 }
 
 /** Reads all that a render can read, so that the digest of the files covers it. False if that cannot be done. */

@@ -3,6 +3,8 @@ import path from 'node:path';
 import { stringify } from 'yaml';
 import { CONFIG_FILES, resolveSettings } from '../../config/resolve.ts';
 import type { CheckOptions } from '../../model/api.ts';
+import { mayLackValues } from '../../render/helm/errors.ts';
+import { placedMessage } from '../../report/wording.ts';
 import { discover } from '../../sources/discover.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath, gitTopLevel, outsideReason } from '../../support/paths.ts';
@@ -15,6 +17,8 @@ export interface SurveyedSource {
   name: string;
   /** Why it cannot be checked with its defaults. */
   needsValues?: string;
+  /** Why it cannot be checked, where no values would help. */
+  fault?: string;
 }
 
 const scalar = (text: string) => stringify(text, { version: '1.1', lineWidth: 0, blockQuote: false }).trimEnd();
@@ -82,13 +86,15 @@ async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
     );
   // Only whether each source renders matters here, so no registry is asked.
   const results = await checkSources(sources, createContext(settings, { lookUpImages: false }));
-  return results.map(({ name, checked, failures }, index) => ({
-    name,
-    needsValues:
-      checked || sources[index]?.kind !== 'chart'
-        ? undefined
-        : (failures[0]?.message ?? 'Its defaults render no workload.'),
-  }));
+  return results.map(({ name, checked, failures }, index) => {
+    const fault = failures.find(({ message }) => !mayLackValues(message));
+    if (fault) return { name, fault: placedMessage(fault) };
+    const lacksValues = !checked && sources[index]?.kind === 'chart';
+    return {
+      name,
+      needsValues: lacksValues ? (failures[0]?.message ?? 'Its defaults render no workload.') : undefined,
+    };
+  });
 }
 
 /** Writes the config and the workflow, unless they are there. Returns what to tell the user. */
@@ -113,6 +119,7 @@ export async function initialise(options: Pick<CheckOptions, 'profiles' | 'offli
     ...sources
       .filter(({ needsValues }) => needsValues)
       .map(({ name }) => `${name} needs values: fill in its scenario in the config.`),
+    ...sources.flatMap(({ name, fault }) => (fault ? `${name} cannot be checked yet: ${fault}` : [])),
     options.profiles
       ? 'Next, run `arch-lint`.'
       : 'Next, name your clusters under `profiles` in the config, and run `arch-lint`.',

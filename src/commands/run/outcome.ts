@@ -15,7 +15,7 @@ export interface Results {
   /** With --changed: how many sources were left out. */
   unchanged?: number;
   /** Set once they have been compared with a base. */
-  comparison?: { changes: Change[]; preexisting: number };
+  comparison?: { changes: Change[]; preexisting: DetailedFinding[] };
 }
 
 function worstFirst(a: DetailedFinding, b: DetailedFinding): number {
@@ -88,10 +88,11 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
       images: uniq(sources.flatMap((source) => source.images)).length,
       unverifiedImages: uniq(sources.flatMap((source) => source.unverifiedImages.map(({ reference }) => reference)))
         .length,
-      preexisting: comparison?.preexisting ?? 0,
+      preexisting: comparison?.preexisting.length ?? 0,
       unchanged: results.unchanged,
       exitCode: exitCodeOf(findings, failures, settings.failOn),
     },
+    preexisting: comparison?.preexisting ?? [],
     cwd: settings.cwd,
     rules: settings.rules,
     failOn: settings.failOn,

@@ -28,7 +28,7 @@ export interface SourceResult {
   leftOut: string[];
   failures: Failure[];
   notes: Note[];
-  /** The most that one scenario renders. */
+  /** Each once, however many scenarios render it. */
   workloads: number;
   images: string[];
   /** Those whose platforms are unknown, and whether that is accepted: by an ignore, or since only exploring found it. */
@@ -77,18 +77,11 @@ function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
 export function resultOf(analysis: Analysis, { base, profiles, explore }: Settings): SourceResult {
   const { source, renderings, diagnostics, placements, failures, notes } = analysis;
   const identify = identityFinder(source);
-  const workloadsByRendering = renderings
-    .filter(isDeclared)
-    .map(({ resources }) => resources.flatMap(({ workloads }) => workloads));
-  const imagesOf = (own: RenderedRelease[]) =>
-    own
-      .flatMap(({ resources }) => resources)
-      .flatMap(({ workloads }) => workloads)
-      .flatMap(({ images }) => images);
-  const images = imagesOf(renderings);
-  const required = new Set(
-    (explore.level === 'error' ? images : imagesOf(renderings.filter(isDeclared))).map(({ reference }) => reference),
-  );
+  const workloadsIn = (own: RenderedRelease[]) =>
+    own.flatMap(({ resources }) => resources.flatMap((resource) => resource.workloads));
+  const workloads = workloadsIn(renderings.filter(isDeclared));
+  const images = workloadsIn(renderings).flatMap((workload) => workload.images);
+  const required = explore.level === 'error' ? images : workloads.flatMap((workload) => workload.images);
   const accepted = new Set(diagnostics.filter(({ ignored }) => ignored).map(({ image }) => image));
   const unverified = uniq(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
   return {
@@ -112,11 +105,11 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
     leftOut: uniq(diagnostics.filter(({ traits }) => traits.includes('leaves-out')).map(({ message }) => message)),
     failures: distinct(failures),
     notes: distinct([...notes, ...skippedSchemas(analysis), ...unusedAnnotations(analysis)]),
-    workloads: Math.max(0, ...workloadsByRendering.map(({ length }) => length)),
+    workloads: distinct(workloads, ({ kind, namespace, name, part }) => [kind, namespace, name, part]).length,
     images: uniq(images.map(({ reference }) => reference)),
     unverifiedImages: unverified.map((reference) => ({
       reference,
-      ignored: accepted.has(reference) || !required.has(reference),
+      ignored: accepted.has(reference) || !required.some((image) => image.reference === reference),
     })),
     usedIgnores: uniq(
       diagnostics.flatMap(({ ignored }) => ignored?.entries.map((entry) => JSON.stringify(entry)) ?? []),

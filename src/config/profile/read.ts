@@ -120,8 +120,9 @@ function readParent(reference: string, folder: string, reading: Reading, refuse:
   if (isPreset(reference)) return { written: readPreset(reference), ruleLocations: {}, files: [] };
   const file = path.resolve(folder, reference);
   const shown = displayPath(reading.cwd, file);
-  const problem = outsideReason(file, reading.root)
-    ? `${reference} lies outside the repository. Copy it in, and extend the copy.`
+  const outside = outsideReason(file, reading.root);
+  const problem = outside
+    ? `${reference} ${outside}. Copy it in, and extend the copy.`
     : reading.chain.includes(realPath(file))
       ? `${shown} comes to extend itself. Remove one "extends" from the circle.`
       : (unknownProfile(reference, folder) ??

@@ -26,6 +26,9 @@ export const MAX_BODY_BYTES = 65_535;
 const REQUEST_SECONDS = 20;
 const LONGEST_WAIT_SECONDS = 60;
 
+/** Something answered with success, but not as GitHub's API does. */
+export class NotTheApi extends Error {}
+
 function connect(token: string): Octokit {
   let waited = 0;
   const mayWait = (seconds: number) => (waited += Math.max(seconds, LONGEST_WAIT_SECONDS / 3)) <= LONGEST_WAIT_SECONDS;
@@ -33,12 +36,17 @@ function connect(token: string): Octokit {
     octokit.hook.before('request', (options) => {
       options.request.signal = AbortSignal.timeout(REQUEST_SECONDS * 1000);
     });
+  // A proxy's login page comes with status 200 too.
+  const onlyJson = (octokit: Pick<Octokit, 'hook'>) =>
+    octokit.hook.after('request', ({ data }) => {
+      if (typeof data !== 'object' || data === null || data instanceof ArrayBuffer) throw new NotTheApi();
+    });
   const options = {
     // A 429 is for the throttling plugin, which waits as long as GitHub asks.
     retry: { retries: 1, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
     throttle: { onRateLimit: mayWait, onSecondaryRateLimit: mayWait },
   };
-  return getOctokit(token, options, deadline, retry, throttling);
+  return getOctokit(token, options, deadline, retry, throttling, onlyJson);
 }
 
 function isRateLimit(error: unknown): boolean {
@@ -50,6 +58,7 @@ function isRateLimit(error: unknown): boolean {
 function reasonFor(error: unknown, permission: string): string {
   const status = Number(valueAt(error, ['status']));
   const said = shorten(messageOf(error), 300);
+  if (error instanceof NotTheApi) return "the answer did not come from GitHub's API. Check the runner's proxy.";
   if (isRateLimit(error)) return "GitHub's rate limit was reached. Run the job again later.";
   if (status === 401) return 'GitHub does not accept the token. Check the github-token input.';
   if (status === 403 || status === 404) {

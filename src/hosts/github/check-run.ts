@@ -1,6 +1,7 @@
 import { context } from '@actions/github';
 import type { Annotation } from '../../report/annotations.ts';
-import { type Api, ONCE } from './api.ts';
+import { plainLine } from '../../report/escape.ts';
+import { type Api, NotTheApi, ONCE } from './api.ts';
 
 const ANNOTATIONS_PER_REQUEST = 50;
 /** Writes go out one a second, and every workflow of a repository shares one hourly budget. */
@@ -39,6 +40,9 @@ export async function publishCheckRun(api: Api, run: CheckRun): Promise<Annotati
       const { data } = await (id === undefined
         ? checks.create({ ...common, ...verdict, name: run.name, head_sha: run.commit })
         : checks.update({ ...common, check_run_id: id }));
+      if (typeof data.id !== 'number') throw new NotTheApi();
+      // GitHub may file it under another workflow of the commit, where nobody would look.
+      if (id === undefined && data.html_url) process.stdout.write(`The check run: ${plainLine(data.html_url)}\n`);
       id = data.id;
       for (const annotation of batch) carried.add(annotation);
     } while (waiting.length > 0);

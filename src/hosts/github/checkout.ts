@@ -2,7 +2,7 @@ import path from 'node:path';
 import { setSecret } from '@actions/core';
 import { context } from '@actions/github';
 import { gitTopLevel } from '../../support/paths.ts';
-import { git, resolveCommit } from '../../support/tools/git.ts';
+import { git, resolveCommit, trustCheckout } from '../../support/tools/git.ts';
 import type { Inputs } from './inputs.ts';
 
 export interface Checkout {
@@ -30,8 +30,7 @@ function configuration(key: string, values: string[]): Record<string, string> {
 export async function openCheckout(workspace: string, { check, token }: Inputs): Promise<Checkout | undefined> {
   const root = gitTopLevel(workspace) ?? gitTopLevel(path.resolve(workspace, check.paths?.[0] ?? check.config ?? '.'));
   if (!root) return undefined;
-  // In a container job another user owns the checkout, which git would refuse, here and when the base is read.
-  Object.assign(process.env, configuration('safe.directory', [root]));
+  trustCheckout(root);
   const commit = await resolveCommit(root, 'HEAD');
   if (!commit) return undefined;
   // A shallow clone hides the parents from every command but this one.

@@ -5,7 +5,8 @@ import { type Api, type Octokit, ONCE } from './api.ts';
 export interface Comment {
   /** Tells this run's comment from those of other jobs and shards. */
   name: string;
-  body: string;
+  /** From the text of the comment that it replaces. */
+  body: (earlier: string) => string;
   /** A clean result only replaces an earlier comment. */
   clean: boolean;
 }
@@ -29,10 +30,10 @@ async function findOwn(octokit: Octokit, number: number, mark: string) {
 
 export async function publishComment(api: Api, number: number, comment: Comment): Promise<void> {
   const mark = marker(context.workflow, comment.name);
-  const body = `${mark}\n${comment.body}`;
   await api.attempt('comment on the pull request', 'pull-requests: write', async (octokit) => {
     const { issues } = octokit.rest;
     const earlier = await findOwn(octokit, number, mark);
+    const body = `${mark}\n${comment.body(earlier?.body ?? '')}`;
     if (earlier) await issues.updateComment({ ...context.repo, comment_id: earlier.id, body });
     else if (!comment.clean) await issues.createComment({ ...context.repo, ...ONCE, issue_number: number, body });
   });

@@ -1,5 +1,4 @@
-import { appendFileSync, mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import { setOutput } from '@actions/core';
 import { context } from '@actions/github';
@@ -7,21 +6,23 @@ import { memoize, uniq } from 'es-toolkit';
 import type { Location } from '../../model/api.ts';
 import { annotation, type Annotation, annotationsOf, workflowCommands } from '../../report/annotations.ts';
 import { checkedNoWorkload } from '../../report/coverage.ts';
-import { markdownText } from '../../report/escape.ts';
-import { formatMarkdown } from '../../report/markdown.ts';
+import { ICONS } from '../../report/markdown-entry.ts';
+import { formatMarkdown, formatRefusal, type MarkdownOptions } from '../../report/markdown.ts';
 import { formatOutcome } from '../../report/print.ts';
 import { encodePath, repositoryPath } from '../../report/repository-path.ts';
 import type { Outcome } from '../../report/types.ts';
-import { answerOf, summaryLine } from '../../report/wording.ts';
+import { answerOf } from '../../report/wording.ts';
 import { writeAtomically } from '../../support/disk.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
 import { isInside, realPath } from '../../support/paths.ts';
+import { temporaryFolder } from '../../support/scratch.ts';
 import { type Api, MAX_BODY_BYTES } from './api.ts';
 import { publishCheckRun } from './check-run.ts';
 import { type Checkout, isMergeOf } from './checkout.ts';
-import { publishComment } from './comment.ts';
+import { type Comment, publishComment } from './comment.ts';
 import { pageUrl, type PullRequest } from './event.ts';
 import { mapToHead, type ToHead } from './head-lines.ts';
+import { MOST_RECORD_BYTES, type OpenFindings, openIn, progressSince, recordOf } from './open-findings.ts';
 import { publishReview } from './review.ts';
 
 /** One byte more, and GitHub drops the whole summary. */
@@ -33,7 +34,7 @@ export function writeSummary(markdown: string): void {
 }
 
 export async function writeOutputs(outcome: Outcome): Promise<void> {
-  const report = path.join(mkdtempSync(path.join(process.env.RUNNER_TEMP || tmpdir(), 'arch-lint-')), 'report.json');
+  const report = path.join(temporaryFolder(process.env.RUNNER_TEMP || undefined), 'report.json');
   writeAtomically(report, await formatOutcome(outcome, 'json', { color: false }));
   setOutput('errors', outcome.summary.errors);
   setOutput('warnings', outcome.summary.warnings);
@@ -57,8 +58,8 @@ export async function writeSarif(outcome: Outcome, name: string): Promise<void> 
   }
 }
 
-/** Room for a comment's marker and last line. */
-const COMMENT_FRAME_BYTES = 1024;
+/** Room for a comment's marker, its record and its last line. */
+const COMMENT_FRAME_BYTES = 1024 + MOST_RECORD_BYTES;
 
 const NO_HEAD =
   "Could not fetch the pull request's head commit, so annotations name files but no lines. " +
@@ -73,13 +74,18 @@ export interface PublishTarget {
   api?: Api;
 }
 
-function markdown(outcome: Outcome, { name, checkout }: PublishTarget, maxBytes: number): string {
+function markdown(
+  outcome: Outcome,
+  { name, checkout }: PublishTarget,
+  maxBytes: number,
+  answer?: MarkdownOptions['answer'],
+): string {
   const pathOf = memoize((file: string) => repositoryPath(outcome.cwd, file));
   const link = ({ file, line }: Location) =>
     checkout && !pathOf(file).startsWith('../')
       ? pageUrl(`blob/${checkout.commit}/${encodePath(pathOf(file))}${line ? `#L${line}` : ''}`)
       : undefined;
-  return formatMarkdown(outcome, { title: name, maxBytes, link });
+  return formatMarkdown(outcome, { title: name, maxBytes, link, answer });
 }
 
 /** Nothing if the head commit is needed and cannot be had. */
@@ -93,14 +99,32 @@ async function headLines(outcome: Outcome, { checkout, pull }: PublishTarget): P
   return mapToHead(checkout, pull.head, fromRoot);
 }
 
-function commentOn(outcome: Outcome, target: PublishTarget, head: string) {
+const ownWarning = (text: string) => annotation('warning', 'arch-lint', text);
+
+function framed(report: string, open: OpenFindings, head: string): string {
+  const footer = `<sub>For commit ${head} · [job summary](${pageUrl(`actions/runs/${context.runId}`)})</sub>`;
+  return `${recordOf(open)}\n${report}\n${footer}`;
+}
+
+function commentOn(outcome: Outcome, target: PublishTarget, head: string): Comment {
   const { errors, warnings, exitCode } = outcome.summary;
   const clean = exitCode === 0 && errors + warnings === 0;
-  const report = clean
-    ? `## ✅ ${markdownText(target.name)}: resolved\n\n${summaryLine(outcome)}\n`
-    : markdown(outcome, target, MAX_BODY_BYTES - COMMENT_FRAME_BYTES);
-  const footer = `<sub>For commit ${head} · [job summary](${pageUrl(`actions/runs/${context.runId}`)})</sub>`;
-  return { name: target.name, clean, body: `${report}\n${footer}` };
+  const body = (earlier: string) => {
+    const { open, resolved, notes, lostSight } = progressSince(openIn(earlier), outcome);
+    const shown = { ...outcome, notes: [...notes, ...outcome.notes] };
+    const doubt = lostSight ? { icon: ICONS.warning, text: 'earlier findings were not checked again' } : undefined;
+    const answer = clean ? (resolved ? { text: 'resolved' } : doubt) : undefined;
+    return framed(markdown(shown, target, MAX_BODY_BYTES - COMMENT_FRAME_BYTES, answer), open, head);
+  };
+  return { name: target.name, clean, body };
+}
+
+/** For a run that stopped at an error: the comment must not go on showing an earlier commit's result. */
+export async function publishRefusal(message: string, { name, comment, pull, api }: PublishTarget): Promise<void> {
+  if (!api || !pull || !comment) return;
+  const body = (earlier: string) => framed(formatRefusal(message, name), openIn(earlier), pull.head);
+  await publishComment(api, pull.number, { name, clean: false, body });
+  process.stdout.write(workflowCommands(api.warnings().map(ownWarning), ''));
 }
 
 /** Returns the annotations that are left for the log to carry. */
@@ -130,6 +154,6 @@ export async function publish(outcome: Outcome, target: PublishTarget): Promise<
   const left = api ? await publishThroughApi(api, outcome, target, toHead, all) : all;
 
   const warnings = [...(mapped ? [] : [NO_HEAD]), ...(api?.warnings() ?? [])];
-  const annotations = [...warnings.map((warning) => annotation('warning', 'arch-lint', warning)), ...left];
+  const annotations = [...warnings.map(ownWarning), ...left];
   process.stdout.write(workflowCommands(annotations, 'The job summary and the log have them.'));
 }

@@ -13,7 +13,7 @@ import { createApi, type Api } from './api.ts';
 import { isMergeOf, obtainCommit, openCheckout, type Checkout } from './checkout.ts';
 import { payloadCommit, pullRequestOfEvent, runName, type PullRequest } from './event.ts';
 import { readInputs, type Inputs } from './inputs.ts';
-import { publish, writeOutputs, writeSarif, writeSummary, type PublishTarget } from './publish.ts';
+import { publish, publishRefusal, writeOutputs, writeSarif, writeSummary, type PublishTarget } from './publish.ts';
 
 /** Where the pull request left its base branch. Only GitHub can tell when the history is not here. */
 async function branchPoint(checkout: Checkout, base: string, head: string, api?: Api): Promise<string> {
@@ -71,6 +71,9 @@ async function checkAndPublish(workspace: string): Promise<number> {
     cwd: workspace,
     base,
     changed: isNewWorkflow ? undefined : changed,
+  }).catch(async (error: unknown) => {
+    await publishRefusal(describeError(error), target);
+    throw error;
   });
   const noBase = `This ${context.eventName} event has no base`;
   if (inputs.onlyNew && !base) outcome.notes.push({ message: `${noBase}, so every finding is reported.` });

@@ -6,6 +6,7 @@ import { DOCKER_HUB, normaliseRegistry } from '../../model/image.ts';
 import { MIB } from '../../support/limits.ts';
 import { runProgram } from '../../support/process.ts';
 import { announceSecret } from '../../support/secrets.ts';
+import { findOnPath } from '../../support/tools/find.ts';
 import { readJson } from './exchange.ts';
 
 /** What Docker holds for one registry. Empty when it holds nothing. */
@@ -21,7 +22,7 @@ export interface Login {
 }
 
 const HUB_SERVER = 'https://index.docker.io/v1/';
-const HELPER_BOUNDS = { timeoutSeconds: 20, maxOutputBytes: MIB };
+const HELPER_BOUNDS = { timeoutSeconds: 20, maxOutputBytes: MIB, mayPrompt: true };
 
 const text = z.string().nullish();
 const authSchema = z.object({ auth: text, username: text, password: text, identitytoken: text, registrytoken: text });
@@ -55,7 +56,8 @@ async function askHelper(name: string, registry: string): Promise<Login | undefi
   if (!/^[\w.-]+$/.test(name)) return { trouble: "Docker's config.json names no valid credential helper" };
   const program = `docker-credential-${name}`;
   const input = registry === DOCKER_HUB ? HUB_SERVER : registry;
-  const result = await runProgram(program, ['get'], { input, ...HELPER_BOUNDS }).catch(() => undefined);
+  const file = findOnPath(program);
+  const result = file && (await runProgram(file, ['get'], { input, ...HELPER_BOUNDS }).catch(() => undefined));
   if (!result) return { trouble: `${program} is not on PATH` };
   const answer = result.ok ? readJson(result.stdout, helperSchema) : undefined;
   if (answer?.Username === '<token>') return loginOf({ identitytoken: answer.Secret });

@@ -30,7 +30,7 @@ async function tracedIn(rendering: RenderedChart, diagnostics: Diagnostic[], con
 
 /** The line of `appVersion`, for each finding about an image's tag that a render proves to come from there. */
 export async function tagsFromAppVersion(diagnostics: Diagnostic[], context: RenderContext) {
-  const aboutTags = diagnostics.filter(({ aboutTag }) => aboutTag);
+  const aboutTags = diagnostics.filter(({ piece }) => piece === 'tag');
   const traced = [...groupBy(aboutTags, ({ rendering }) => rendering)].map(async ([rendering, own]) =>
     isRenderedChart(rendering) ? tracedIn(rendering, own, context) : [],
   );

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { maxBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { isRenderedChart, type Analysis, type Diagnostic, type Origin, type ValueLink } from '../../model/analysis.ts';
 import { mentionsArch } from '../../model/arch-names.ts';
@@ -11,6 +11,7 @@ import { type ChartProbe, chartProbe } from '../runner.ts';
 import { renderedField, type Located, type RenderedField, type Target } from './field.ts';
 import { traceIndirect } from './indirect.ts';
 import { type LocationRequest, locationRequestsOf } from './requests.ts';
+import { isInTag, tagOf, traceEmptyTags } from './tags.ts';
 import { findTemplateLines, type TemplateLine, templatePlace } from './template-lines.ts';
 import { traceValues } from './trace.ts';
 
@@ -24,19 +25,39 @@ function valuePlace(values: Values, { valuePath, lineInValue }: Pick<ValueLink, 
 
 /**
  * Of the pieces of a text such as an image: one that names an architecture, else one that overrides a default, else
- * the first. A registry alone does not decide which image it is.
+ * the first; but the tag, where the rule blames that. A registry alone does not decide which image it is.
  */
-function decisivePiece(text: string, links: ValueLink[], values: Values): ValueLink | undefined {
+function decisivePiece(
+  text: string,
+  links: ValueLink[],
+  values: Values,
+  faulty?: Diagnostic['piece'],
+): ValueLink | undefined {
   const pieces = links.map((link) => {
     const [lowest, higher] = values.layers.filter((layer) => valueIn(layer, link.valuePath) !== undefined);
     const piece = String(valueAt(values.merged, link.valuePath));
-    const overrides = Number(higher !== undefined || lowest?.role !== 'defaults');
-    return { link, piece, arch: Number(mentionsArch(piece)), overrides };
+    return {
+      link,
+      piece,
+      arch: Number(mentionsArch(piece)),
+      isTag: Number(faulty !== undefined && isInTag(piece, text)),
+      overrides: Number(higher !== undefined || lowest?.role !== 'defaults'),
+    };
   });
+  if (faulty === 'tag' && tagOf(text) !== undefined)
+    return maxBy(
+      pieces.filter(({ isTag }) => isTag),
+      ({ piece }) => piece.length,
+    )?.link;
   return pieces
     .filter(({ piece, arch }) => arch || !text.includes(`${piece.replace(/\/$/, '')}/`))
-    .sort((a, b) => b.arch - a.arch || b.overrides - a.overrides || text.indexOf(a.piece) - text.indexOf(b.piece))[0]
-    ?.link;
+    .sort(
+      (a, b) =>
+        b.arch - a.arch ||
+        b.overrides - a.overrides ||
+        b.isTag - a.isTag ||
+        text.indexOf(a.piece) - text.indexOf(b.piece),
+    )[0]?.link;
 }
 
 /** A short list, or one item such as a toleration or a match expression: whatever feeds it is the thing to edit. */
@@ -55,10 +76,17 @@ function lastLinkBelow(field: RenderedField, links: ValueLink[]): ValueLink | un
 }
 
 /** The link whose value is the one to edit; none where the template wrote the offending part. */
-function decisiveLink(field: RenderedField, links: ValueLink[], values: Values): ValueLink | undefined {
+function decisiveLink(
+  field: RenderedField,
+  links: ValueLink[],
+  values: Values,
+  faulty?: Diagnostic['piece'],
+): ValueLink | undefined {
+  const emptyTag = links.find(({ path, how }) => how === 'unset' && samePath(path, field.path));
+  if (faulty === 'tag' && emptyTag && winnerOf(values, emptyTag.valuePath)) return emptyTag;
   const own = links.filter(({ path, how }) => how !== 'unset' && samePath(path, field.path));
   if (isScalar(field.value))
-    return own.find(({ how }) => how !== 'part') ?? decisivePiece(String(field.value), own, values);
+    return own.find(({ how }) => how !== 'part') ?? decisivePiece(String(field.value), own, values, faulty);
   if (own.length > 0 || field.missing) return own[0];
   return isOneConstraint(field) ? lastLinkBelow(field, links) : undefined;
 }
@@ -79,6 +107,8 @@ async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], with
     links.get(target)?.length === 0 ? { target, mark } : [],
   );
   for (const [target, own] of await traceIndirect(probe, unexplained)) links.set(target, own);
+  const aboutTags = uniq(requests.filter(({ diagnostic }) => diagnostic.piece === 'tag').map(({ target }) => target));
+  for (const [target, link] of await traceEmptyTags(probe, aboutTags, links)) links.get(target)?.push(link);
 
   return (target: Target, remedied: Target[] = []): Origin => {
     const all = [target, ...remedied].flatMap((own) => links.get(own) ?? []);
@@ -87,10 +117,10 @@ async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], with
 }
 
 /** The values line, with the template line as related; else the template line. */
-function placesOf(target: Target, origin: Origin, values: Values): Located {
+function placesOf(target: Target, origin: Origin, values: Values, faulty?: Diagnostic['piece']): Located {
   const { template, links } = origin;
   const field = renderedField(target);
-  const decisive = decisiveLink(field, links, values);
+  const decisive = decisiveLink(field, links, values, faulty);
   const place = decisive && valuePlace(values, decisive);
   const otherPieces = links.flatMap((link) => {
     const isPiece =
@@ -108,17 +138,17 @@ function placesOf(target: Target, origin: Origin, values: Values): Located {
 
 async function locateInRender(probe: ChartProbe, requests: LocationRequest[], withValues: boolean) {
   const originOf = await traceOrigins(probe, requests, withValues);
-  const locateTarget = async (target: Target, remedied?: Target[]): Promise<Located> => {
+  const locateTarget = async (target: Target, { piece }: Diagnostic, remedied?: Target[]): Promise<Located> => {
     const origin = originOf(target, remedied);
     const inTemplate: Located = { place: origin.template, origin };
     return origin.links.length === 0
       ? inTemplate
-      : orElse('the line of a value', inTemplate, () => placesOf(target, origin, probe.values()));
+      : orElse('the line of a value', inTemplate, () => placesOf(target, origin, probe.values(), piece));
   };
   return Promise.all(
     requests.map(async ({ diagnostic, target, remedied, imageHolder }): Promise<[Diagnostic, Located]> => {
-      const own = await locateTarget(target, remedied);
-      const image = imageHolder && (await locateTarget(imageHolder));
+      const own = await locateTarget(target, diagnostic, remedied);
+      const image = imageHolder && (await locateTarget(imageHolder, diagnostic));
       if (!image?.related?.length || !own.place) return [diagnostic, own];
       const related = [...image.related, { ...own.place, message: 'used here' }];
       return [diagnostic, { place: image.place, related, origin: own.origin }];

@@ -65,7 +65,7 @@ async function addressOf(repository: string, settings: DownloadSettings): Promis
 function helmIn(scratch: string, settings: DownloadSettings) {
   const folders = ['HELM_CACHE_HOME', 'HELM_REPOSITORY_CACHE', 'HELM_CONTENT_CACHE', 'TMPDIR', 'TMP'];
   const env = Object.fromEntries(folders.map((name) => [name, scratch]));
-  const options = { cwd: scratch, env, clock: 'download-seconds', ownGroup: true } as const;
+  const options = { cwd: scratch, env, clock: 'download-seconds' } as const;
   return (...args: string[]) => runTool(HELM, args, settings, options);
 }
 

@@ -5,6 +5,7 @@ import type { ChartRelease, RenderContext } from '../../model/release.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath } from '../../support/paths.ts';
 import { encodingOf } from '../../support/text.ts';
+import { invisibleInSyntax } from '../../support/yaml/invisible.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 import { valuesReadBy } from './template.ts';
 
@@ -14,6 +15,7 @@ const BAD_OUTPUT = /^YAML parse error on ([^\n:]+):/;
 /** Helm quotes all the text that `tpl` was given, and names the cause after it. */
 const TPL_TEXT = /(?<=(?:tpl function execution for|cannot parse template) ")[^"\\]*(?:\\.[^"\\]*)*/g;
 const LONGEST_QUOTE = 120;
+const IF_MISSING = 'If a value is missing, supply it with';
 const LONGEST_MESSAGE = 2000;
 
 interface Fault {
@@ -98,7 +100,20 @@ function remedyFor(message: string, fault: Fault): string {
   if (/--set(?:-string)? data/.test(message)) return 'Write it as Helm does: --set KEY=VALUE.';
   if (!/execution error|executing "|schema/.test(message)) return 'Check the chart with `helm lint`.';
   const flag = `--set ${missingValue(message, fault) ?? 'KEY'}=VALUE`;
-  return `If a value is missing, supply it with ${flag} or --values FILE, or in a ci/*-values.yaml file in the chart.`;
+  return `${IF_MISSING} ${flag} or --values FILE, or in a ci/*-values.yaml file in the chart.`;
+}
+
+/** Whether a chart failed in a way that values might mend. */
+export const mayLackValues = (message: string) => message.includes(IF_MISSING);
+
+/** Helm names neither the character nor the template's line. */
+function invisibleInTemplate(template: string, tree: ChartTree, cwd: string): InputError | undefined {
+  const causes = findTemplate(tree, template).file?.text().split('\n').map(invisibleInSyntax) ?? [];
+  const index = causes.findIndex(Boolean);
+  if (index === -1) return undefined;
+  const { location, isExact } = faultIn(template, index + 1, tree, cwd);
+  const subject = isExact ? 'The template' : `${template}:${index + 1}`;
+  return new InputError(`${subject} prints invalid YAML. ${causes[index]}`, location);
 }
 
 /** Why a scenario does not render, on the line at fault, with what to do. */
@@ -106,6 +121,8 @@ export function helmError(stderr: string, release: ChartRelease, settings: Rende
   const message = helmMessage(stderr);
   const [, template, line] = [...message.matchAll(TEMPLATE_LINE)].at(-1) ?? BAD_OUTPUT.exec(message) ?? [];
   const inValues = !template && /yaml/i.test(message) ? faultInValues(release, settings) : undefined;
+  const unseen = template && BAD_OUTPUT.test(message) && invisibleInTemplate(template, release.chart, settings.cwd);
+  if (unseen) return unseen;
   const inFile = faultInChartFile(message, release.chart, settings.cwd) ?? inValues;
   if (inFile) return inFile;
 

@@ -1,12 +1,13 @@
 import { uniq } from 'es-toolkit';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
-import type { Copies } from '../../support/scratch.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
+import type { Copies } from '../../support/scratch.ts';
 import { HELM } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
-import { readHelmOutput, refuseUnknownKinds } from '../objects/read.ts';
+import { readHelmOutput } from '../objects/read.ts';
+import { refuseUnknownKinds } from '../objects/slips.ts';
 import { ownApiVersions } from './crds.ts';
 import { helmError, outputError } from './errors.ts';
 

@@ -69,7 +69,6 @@ export async function buildKustomization(release: KustomizationRelease, { settin
     withScratch(async (scratch) => {
       const { ok, stdout, stderr } = await runTool(KUSTOMIZE, ['build', '--', where], settings, {
         clock: fetches ? 'download-seconds' : 'render-seconds',
-        ownGroup: fetches,
         env: {
           GIT_ALLOW_PROTOCOL: fetches ? 'https:http:ssh' : 'none',
           GIT_TERMINAL_PROMPT: '0',

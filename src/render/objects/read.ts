@@ -1,11 +1,10 @@
-import { qualifiedKindOf } from '../../model/fields.ts';
-import { coreContainersOf, placeOfObject, type RenderedObject } from '../../model/object.ts';
+import { coreContainersOf, type RenderedObject } from '../../model/object.ts';
 import { asText, isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
 import { DEFAULT_LIMITS, type Limits } from '../../support/limits.ts';
-import { nearest } from '../../support/words.ts';
 import { type DocumentText, splitDocuments } from '../../support/yaml/documents.ts';
 import { createYamlReader, type YamlReader } from '../../support/yaml/parse.ts';
+import { misspeltHeadKey } from './slips.ts';
 
 /** These make up most of a render's bytes, and no built-in rule reads more than their head. */
 const BULKY_KINDS = new Set([
@@ -37,8 +36,11 @@ function skimHead(text: string, read: YamlReader): Found[] | undefined {
 function objectsIn(value: unknown, pathInDocument: KeyPath): Found[] {
   if (!isMapping(value)) return [];
   const { apiVersion, kind, items } = value;
-  // A workload that lacks its kind is kept, to be refused.
-  if (typeof kind !== 'string') return apiVersion && coreContainersOf(value) ? [{ object: value, pathInDocument }] : [];
+  // What is plainly an object is kept though it lacks its kind, to be refused.
+  if (typeof kind !== 'string') {
+    const isObject = (apiVersion && coreContainersOf(value)) || misspeltHeadKey(value);
+    return isObject ? [{ object: value, pathInDocument }] : [];
+  }
   if (!kind.endsWith('List') || !Array.isArray(items)) {
     const body = isBulky(value) ? { object: headOf(value), whole: () => value } : { object: value };
     return [{ pathInDocument, ...body }];
@@ -88,43 +90,4 @@ export function readHelmOutput(
     const objects = skimHead(document.text, read) ?? objectsIn(read(document.text, { file: template }), []);
     return objects.map((found) => ({ ...describe(found, document, defaultNamespace), template }));
   });
-}
-
-const API_VERSIONS = {
-  Pod: 'v1',
-  ReplicationController: 'v1',
-  Deployment: 'apps/v1',
-  StatefulSet: 'apps/v1',
-  DaemonSet: 'apps/v1',
-  ReplicaSet: 'apps/v1',
-  Job: 'batch/v1',
-  CronJob: 'batch/v1',
-};
-
-function isBuiltIn({ reference }: RenderedObject): boolean {
-  const name = qualifiedKindOf(reference);
-  const isCurrent = Object.entries(API_VERSIONS).some(
-    ([kind, apiVersion]) => qualifiedKindOf({ apiVersion, kind }) === name,
-  );
-  return isCurrent || /^(?:Deployment|ReplicaSet|DaemonSet)\.extensions$/.test(name);
-}
-
-/** A custom resource has a dot in its group. OpenShift's DeploymentConfig is older than that rule. */
-function mayBeCustom({ reference: { apiVersion, kind } }: RenderedObject): boolean {
-  return (kind !== '' && apiVersion.includes('.')) || kind === 'DeploymentConfig';
-}
-
-function describeSlip({ reference: { apiVersion, kind } }: RenderedObject): string {
-  if (kind === '') return 'This object has containers but no kind. Add it, as in "kind: Deployment".';
-  const guess = nearest(kind, Object.keys(API_VERSIONS)) as keyof typeof API_VERSIONS | undefined;
-  const remedy = guess ? `Write "apiVersion: ${API_VERSIONS[guess]}" and "kind: ${guess}".` : 'Correct one of the two.';
-  return `Kubernetes has no kind ${kind} ${apiVersion ? `in ${apiVersion}` : 'without an apiVersion'}. ${remedy}`;
-}
-
-/** Containers under a kind that no cluster has would otherwise pass unchecked. `file` names a manifest in errors. */
-export function refuseUnknownKinds(objects: RenderedObject[], file = ''): RenderedObject[] {
-  const slip = objects.find((found) => !isBuiltIn(found) && !mayBeCustom(found) && coreContainersOf(found.object));
-  if (!slip) return objects;
-  const line = placeOfObject(slip).at('kind').line();
-  throw new InputError(describeSlip(slip), { file: slip.template ?? file, line });
 }

@@ -5,7 +5,7 @@ import { InputError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { reachedFrom, tops } from './graph.ts';
 import { awaitsSubstitution } from './manifests.ts';
-import { notChecked, placeholderAt, placeholderIn, VARIABLE } from './placeholders.ts';
+import { placeholderAt, placeholderIn, placeholderInText, VARIABLE } from './placeholders.ts';
 
 interface Loads {
   files: string[];
@@ -27,7 +27,9 @@ function loadsOf(folder: string, files: Files): Loads {
     };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { files: [], unfinished: notChecked(file, error.message, error.location) };
+    // Unless it is a template, it stays a source, and fails as it does when it is named.
+    const line = error.location?.line && placeholderInText(files.text(kustomization), error.location.line);
+    return { files: [], unfinished: line ? placeholderAt({ file, line }) : undefined };
   }
 }
 

@@ -1,11 +1,20 @@
 import type { Note } from '../../model/api.ts';
 import { coreContainersOf, placeOfObject, type RenderedObject } from '../../model/object.ts';
 import { readObjects } from '../../render/objects/read.ts';
+import { misspeltHeadKey } from '../../render/objects/slips.ts';
 import { valueAt } from '../../support/data.ts';
 import { InputError, messageOf, orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
-import { ANY_PLACEHOLDER, notChecked, placeholderAt, placeholderIn, VARIABLE } from './placeholders.ts';
+import { INVISIBLE } from '../../support/yaml/invisible.ts';
+import {
+  ANY_PLACEHOLDER,
+  notChecked,
+  placeholderAt,
+  placeholderIn,
+  placeholderInText,
+  VARIABLE,
+} from './placeholders.ts';
 
 /** Files in the form of an object that configure a tool, and are never sent to a cluster. */
 const TOOL_CONFIG = /^(?:kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io|eksctl\.io|k3d\.io|backstage\.io)\//;
@@ -13,8 +22,16 @@ const TOOL_CONFIG = /^(?:kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io|eks
 /** A value that ytt fills in. To YAML it is a comment. */
 const YTT_VALUE = /: +#@ /;
 
-const mentions = (key: string) => new RegExp(String.raw`(?:^|[{,])[ \t]*["']?${key}["']?[ \t]*:`, 'm');
-const [API_VERSION, KIND] = [mentions('apiVersion'), mentions('kind')];
+/** In any case, and whatever unseen characters stand beside it, since such a slip must not hide the file. */
+const mentions = (key: string, start = '(?:^|[{,])[ \\t]*') =>
+  new RegExp(`${start}${INVISIBLE}*["']?${key}["']?${INVISIBLE}*[ \\t]*:`, 'im');
+const [API_VERSION, KIND, CONTAINERS] = [mentions('apiVersion'), mentions('kind'), mentions('containers')];
+
+/** At the top of a document: unindented in YAML, or at the start in JSON. */
+const TOP_API_VERSION = new RegExp(
+  String.raw`${mentions('apiVersion', String.raw`(?:^\t*|^\{\s*(?:"kind": *"\w+",\s*)?)`).source}\s*["']?(\S*)`,
+  'gim',
+);
 
 /** A found file's text if, at a glance, it holds Kubernetes objects. Throws an InputError if it cannot be read. */
 function manifestText(file: string, files: Files): string | undefined {
@@ -23,11 +40,12 @@ function manifestText(file: string, files: Files): string | undefined {
   if (reason) throw new InputError(`This link ${reason}.`, { file: name });
   if (!files.isFile(file)) return undefined;
   const text = files.text(file);
-  return API_VERSION.test(text) && KIND.test(text) ? text : undefined;
+  return [API_VERSION, KIND, CONTAINERS].filter((key) => key.test(text)).length >= 2 ? text : undefined;
 }
 
 export function looksLikeManifest(file: string, files: Files): boolean {
-  return orNothing(() => manifestText(file, files)) !== undefined;
+  const text = orNothing(() => manifestText(file, files)) ?? '';
+  return API_VERSION.test(text) && KIND.test(text);
 }
 
 function placeholderNote(objects: RenderedObject[], name: string, pattern: RegExp): Note | undefined {
@@ -53,19 +71,36 @@ function patchNote(objects: RenderedObject[], name: string): Note | undefined {
     : undefined;
 }
 
-/** Whether a found file is a manifest; or a note, if it would be one but for a fault or a gap. */
+/** Whether it is for a cluster, even if it lacks a part of its head. */
+function isMeantForCluster({ reference: { apiVersion }, object }: RenderedObject): boolean {
+  if (apiVersion) return !TOOL_CONFIG.test(apiVersion);
+  return Boolean(misspeltHeadKey(object) ?? coreContainersOf(object)?.every((one) => valueAt(one, ['image'])));
+}
+
+/** A manifest that does not parse is still a source, so that it fails as it does when it is named. */
+function classifyUnparsed(text: string, name: string, error: unknown): boolean | Note {
+  const versions = [...text.matchAll(TOP_API_VERSION)].map(([, version = '']) => version);
+  if (text !== '' && !API_VERSION.test(text)) return false;
+  if (versions.length > 0 && versions.every((version) => TOOL_CONFIG.test(version))) return false;
+  const location = (error instanceof InputError && error.location) || { file: name };
+  if (versions.length === 0) return notChecked(name, messageOf(error), location);
+  const line = placeholderInText(text, location.line);
+  return line ? placeholderAt({ file: name, line }) : (yttNote(text, name) ?? true);
+}
+
+/** Whether a found file is a manifest; or a note, if it may be one that cannot be checked as it is. */
 export function classifyManifest(file: string, files: Files): boolean | Note {
   const name = files.name(file);
+  let text = '';
   try {
-    const text = manifestText(file, files) ?? '';
+    text = manifestText(file, files) ?? '';
     const objects = readObjects(text, '', name, files.limits);
-    const isManifest = objects.some(({ reference: { apiVersion } }) => apiVersion && !TOOL_CONFIG.test(apiVersion));
     return (
-      isManifest &&
+      objects.some(isMeantForCluster) &&
       (placeholderNote(objects, name, ANY_PLACEHOLDER) ?? yttNote(text, name) ?? patchNote(objects, name) ?? true)
     );
   } catch (error) {
-    return notChecked(name, messageOf(error), error instanceof InputError ? error.location : { file: name });
+    return classifyUnparsed(text, name, error);
   }
 }
 

@@ -30,6 +30,29 @@ export function placeholderIn(object: unknown, pattern: RegExp): KeyPath | undef
   return find(object, '', false);
 }
 
+/** Where a key or a value would start: an action of Go, Jinja or ERB, or a variable that stands for whole lines. */
+const TEMPLATE_SYNTAX = /^(?:[\w./"'-]*(?:: +[^"'#]*)?(?:\{[{%#]|<%)|[$%@][{(A-Z_]|<[\w .-]+>|\.\.\.$)/;
+
+/**
+ * For a file that does not parse: the line of its first placeholder. As in one that parses, a placeholder in a script
+ * or a quoted text does not count, unless it is on the line at fault.
+ */
+export function placeholderInText(text: string, faultyLine?: number): number | undefined {
+  let textIndent = Infinity;
+  const index = text.split('\n').findIndex((written, at) => {
+    const indent = written.search(/\S/);
+    if (indent === -1 || indent > textIndent) return false;
+    const line = written.replace(/^\s*(?:- +)*/, '').trimEnd();
+    if (line.startsWith('#')) return false;
+    textIndent = /(?:^|: +)[|>][-+\d]*$/.test(line) ? (line.includes(':') ? written.indexOf(line) : indent) : Infinity;
+    const [, key = '', value = line] = /^"?([\w./-]+)"?: +["']?(.*)/.exec(line) ?? [];
+    const isTelling = TELLING_KEY.test(key) || (key === 'name' && indent <= 4 && !written.includes('- '));
+    const isAtFault = at + 1 === faultyLine && !written.startsWith('\t');
+    return TEMPLATE_SYNTAX.test(line) || ((isTelling || isAtFault) && ANY_PLACEHOLDER.test(value));
+  });
+  return index === -1 ? undefined : index + 1;
+}
+
 export function notChecked(source: string, message: string, location?: Location): Note {
   return { source, message: `Not checked. ${message}`, location };
 }

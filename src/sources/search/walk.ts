@@ -7,8 +7,7 @@ import { readText } from '../../support/disk.ts';
 import { orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { displayPath, gitTopLevel, isInside } from '../../support/paths.ts';
-import { runProgram } from '../../support/process.ts';
-import { findOnPath } from '../../support/tools/find.ts';
+import { git } from '../../support/tools/git.ts';
 
 /** Patterns as in .gitignore, relative to `folder`. */
 export interface Patterns {
@@ -53,11 +52,10 @@ export function covers(list: Patterns, folder: string): boolean {
 /** The files that git tracks under `start` in spite of .gitignore, and the folders that hold them. */
 async function trackedThoughIgnored(start: string): Promise<Set<string>> {
   const tracked = new Set<string>();
-  const git = gitTopLevel(start) && findOnPath('git');
-  if (!git) return tracked;
+  if (!gitTopLevel(start)) return tracked;
   const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
-  const { stdout } = await runProgram(git, args, { cwd: start });
-  for (const name of stdout.toString().split('\0').filter(Boolean)) {
+  const listing = (await git(start, args)) ?? '';
+  for (const name of listing.split('\0').filter(Boolean)) {
     for (let file = path.join(start, name); file !== start; file = path.dirname(file)) tracked.add(file);
   }
   return tracked;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { cacheFolder } from '../cache.ts';
 import { InputError, messageOf } from '../errors.ts';
 import { writeAtomically } from '../disk.ts';
+import { foldersOnPath } from '../process.ts';
 import { executable, thisMachine, type Tool } from './catalog.ts';
 
 const installing = new Map<string, Promise<void>>();
@@ -17,9 +18,9 @@ function isProgram(file: string): boolean {
 }
 
 export function findOnPath(program: string): string | undefined {
-  // A relative entry would run a program from the checkout.
-  const folders = (process.env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  return folders.map((folder) => path.join(folder, executable(program, thisMachine))).find(isProgram);
+  return foldersOnPath()
+    .map((folder) => path.join(folder, executable(program, thisMachine)))
+    .find(isProgram);
 }
 
 /** The folder in the cache whose bin/ holds the pinned version. */

@@ -1,9 +1,23 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
+import { gitTopLevel } from '../paths.ts';
 import { type RunOptions, runProgram } from '../process.ts';
 import { findOnPath } from './find.ts';
 
 const GIT_SECONDS = 300;
+
+const trusted = new Set<string>();
+
+/** Lets git read a checkout that another user owns, as in a container job. */
+export function trustCheckout(root: string): void {
+  trusted.add(root);
+}
+
+/** Git asks who owns a repository only when it has to find it. Before 2.38, `safe.directory` can be set only in a file. */
+function locationOf(folder: string): RunOptions['env'] {
+  const root = gitTopLevel(folder);
+  return root && trusted.has(root) ? { GIT_DIR: path.join(root, '.git'), GIT_WORK_TREE: root } : {};
+}
 
 /** Git's output, or nothing if it failed. It never prompts. */
 export async function git(root: string, args: string[], env?: RunOptions['env']): Promise<string | undefined> {
@@ -15,8 +29,11 @@ export async function git(root: string, args: string[], env?: RunOptions['env'])
     GIT_TERMINAL_PROMPT: '0',
     GCM_INTERACTIVE: 'never',
   };
-  const options = { cwd: root, env: { ...quiet, ...env }, timeoutSeconds: GIT_SECONDS };
-  const { ok, stdout } = await runProgram(program, args, options);
+  const { ok, stdout } = await runProgram(program, args, {
+    cwd: root,
+    env: { ...quiet, ...locationOf(root), ...env },
+    timeoutSeconds: GIT_SECONDS,
+  });
   return ok ? stdout.toString().trimEnd() : undefined;
 }
 

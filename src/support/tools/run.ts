@@ -14,7 +14,7 @@ let stopped = 0;
 /** How many programs have been stopped at a limit, or have ended with no word of why. */
 export const programsStopped = () => stopped;
 
-interface ToolOptions extends Pick<RunOptions, 'cwd' | 'env' | 'ownGroup'> {
+interface ToolOptions extends Pick<RunOptions, 'cwd' | 'env'> {
   /** The limit on its time. */
   clock?: 'render-seconds' | 'download-seconds';
 }

@@ -18,6 +18,7 @@ import {
 import type { KeyPath } from '../data.ts';
 import { InputError, type Place } from '../errors.ts';
 import { MAYBE_TYPED, readPlainScalar } from './dialect.ts';
+import { invisibleInSyntax } from './invisible.ts';
 import { lastOpening, reindent, restoreRanges } from './reindent.ts';
 
 export interface YamlSyntax {
@@ -82,6 +83,18 @@ function parseReindented(written: string, refused: Document): YamlSyntax | undef
   return undefined;
 }
 
+/** A cause that the parser's own words do not give away, with its line. The parser notices some a line early or late. */
+function hiddenCause(text: string, noticed: number): { cause: string; line: number } | undefined {
+  const lines = text.split('\n');
+  const marker = lines.findIndex((line) => /^(?:<{7}|={7}|>{7})(?:\s|$)/.test(line));
+  if (marker !== -1) return { cause: 'This line is left from a merge conflict. Resolve it.', line: marker + 1 };
+  for (const line of [noticed - 2, noticed - 1, noticed, noticed + 1]) {
+    const cause = invisibleInSyntax(lines[line - 1] ?? '');
+    if (cause) return { cause, line };
+  }
+  return undefined;
+}
+
 /** Parses one document for its positions. `origin` is where the text starts, for errors. */
 export function parseYamlTree(text: string, origin?: Place): YamlSyntax {
   const document = parse(text);
@@ -89,6 +102,8 @@ export function parseYamlTree(text: string, origin?: Place): YamlSyntax {
   if (!fault) return document;
   const reindented = parseReindented(text, document.tree);
   if (reindented) return reindented;
+  const hidden = hiddenCause(text, document.lineAt(fault.pos[0]));
+  if (hidden) throw faultAt(`This is not valid YAML. ${hidden.cause}`, hidden.line, origin);
   const message =
     fault.code === 'MULTIPLE_DOCS'
       ? 'A second YAML document starts here. Keep one document in this file.'

@@ -4,6 +4,7 @@ import { safeParse } from 'zod/mini';
 import { isMapping, type KeyPath, valueAt } from '../data.ts';
 import { InputError } from '../errors.ts';
 import { suggest } from '../words.ts';
+import { asSeen, hasInvisible, invisibleIn, spellInvisible, spoiltTextsIn } from './invisible.ts';
 import { parseYaml } from './parse.ts';
 import { lineOfPath, parseYamlTree, type YamlSyntax } from './tree.ts';
 
@@ -89,6 +90,19 @@ function wordUnknownKey(issue: core.$ZodRawIssue): string | undefined {
   return `Unknown key "${key}". ${suggest(key, known)}`;
 }
 
+/** Fields that are only shown to people. */
+const PROSE = new Set<unknown>(['description', 'reason', 'advice', 'policy']);
+
+/** A label or a pattern with such a character would be valid, and match nothing. */
+function refuseInvisible(value: unknown, text: string, file: string): void {
+  const path = hasInvisible(text) ? spoiltTextsIn(value).find((keys) => !PROSE.has(keys.at(-1))) : undefined;
+  if (!path) return;
+  const spoilt = [path.at(-1), valueAt(value, path)].map(String).find(hasInvisible) ?? '';
+  const remedy = 'Replace it with a plain space, or remove it.';
+  const message = `"${asSeen(spoilt).slice(0, 60)}" holds an unseen character: ${invisibleIn(spoilt)}. ${remedy}`;
+  throw mistakeAt(text, file, path, message);
+}
+
 /**
  * Parses a profile, config or lock. A mistake is reported on its line, with the nearest valid key or value.
  * `adjust` may change the syntax tree before it becomes a value.
@@ -101,6 +115,7 @@ export function parseUserDocument<Value>(
 ): Value {
   // This refuses faulty and runaway aliases, which the tree alone does not.
   let value = parseYaml(text, { file }) ?? {};
+  refuseInvisible(value, text, file);
   if (adjust) {
     const { tree } = treeOf(text, file);
     adjust(tree);
@@ -110,7 +125,7 @@ export function parseUserDocument<Value>(
   if (result.success) return result.data;
   const issue = mostTelling(flatten(result.error.issues), value);
   const { path, message } = issue ? describeIssue(issue, value) : { path: [], message: result.error.message };
-  throw mistakeAt(text, file, path, message);
+  throw mistakeAt(text, file, path, spellInvisible(message));
 }
 
 /** A merge can leave a key twice in a user's file, and the later would win silently. */

@@ -26,6 +26,7 @@ findings contains finding if {
 		"label": fault.problem,
 		"advice": fault.advice,
 		"key": _key(fault),
+		"piece": object.get(fault, "piece", null),
 		"rejects": fault.effect in {"refused", "pods-refused"},
 		"remedies": [remedies.set_field(fault.path, value) | value := fault.replacement],
 	})

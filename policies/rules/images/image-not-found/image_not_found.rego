@@ -33,5 +33,6 @@ _wording(image, breakage) := {
 	"label": $"not found at {image.registry}",
 	"details": [$"{image.registry} has no such tag or digest, so the pull fails (ImagePullBackOff)"],
 	"advice": "Correct the tag. If it is pushed later, declare its platforms under images in the config.",
+	"piece": "probably-tag",
 	"level": report.unpublished_level(image),
 }

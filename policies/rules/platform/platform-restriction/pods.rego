@@ -15,8 +15,8 @@ refusals contains refusal if {
 		"key": $"latest:{fields.text(entry.container, "name")}",
 		"reason": $"the image {image} {fault}",
 		"path": array.concat(entry.path, ["image"]),
-		"aboutTag": true,
 		"label": "no fixed version",
+		"piece": "tag",
 		"advice": "Name a version or a digest.",
 	}
 }
