@@ -5,7 +5,10 @@ sources:
   - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/node-auto-provisioning-node-pools.md
   - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/deployment-safeguards.md
   - https://github.com/Azure/AKS/blob/master/CHANGELOG.md
+  - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/concepts-storage.md
+  - https://github.com/Azure/azure-policy/blob/master/built-in-policies/policyDefinitions/Kubernetes/NoAKSSpecificLabels.json
 kubernetesVersion: '1.36'
+provider: aks
 pools:
   # AKS picks the size. From September 2024 to August 2025 its first choice was an arm64 one.
   - name: system
@@ -33,6 +36,15 @@ pools:
       - { key: kubernetes.azure.com/priority, operator: NotIn, values: [spot] }
       - { key: kubernetes.azure.com/scalesetpriority, operator: NotIn, values: [spot] }
     allocatable: {} # any size, but no GPU
+stockStorageClasses:
+  - { name: default, default: true, accessModes: &disk [ReadWriteOnce, ReadWriteOncePod] }
+  - { name: managed-csi, accessModes: *disk }
+  - { name: managed-csi-premium, accessModes: *disk }
+  - { name: managed-csi-premium-v2, accessModes: *disk }
+  - { name: managed, accessModes: *disk }
+  - { name: managed-premium, accessModes: *disk }
+  - { name: azurefile-csi, accessModes: &share [ReadWriteOnce, ReadWriteOncePod, ReadOnlyMany, ReadWriteMany] }
+  - { name: azurefile-csi-premium, accessModes: *share }
 admission:
   excludedNamespaces:
     - kube-system
@@ -56,8 +68,12 @@ admission:
   storageProvisioners:
     policy: Deployment Safeguards
     names: [kubernetes.io/azure-disk, kubernetes.io/azure-file]
-  # Which kinds and keys this covers is unconfirmed.
-  reservedLabels: { policy: Deployment Safeguards, level: notice, domains: [kubernetes.azure.com] }
+  reservedLabels:
+    policy: Deployment Safeguards
+    domains: [kubernetes.azure.com]
+    kinds: [Pod, Node, Service, Deployment, StatefulSet, ReplicaSet]
+  # Safeguards demand requests, and are not known to add them to a bare Pod.
+  missingRequests: { policy: Deployment Safeguards, level: notice, resources: [cpu, memory], kinds: [Pod] }
   roleGrants: { policy: aks-managed-block-nodes-proxy-rbac, whenExcluded: error, resources: [nodes/proxy] }
   externalIPs: { policy: AKS-managed admission policies, whenExcluded: error, fromVersion: '1.36' }
 mutation:

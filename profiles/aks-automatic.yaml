@@ -6,7 +6,10 @@ sources:
   - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/deployment-safeguards.md
   - https://github.com/Azure/AKS/blob/master/CHANGELOG.md
   - https://github.com/Azure/prometheus-collector/blob/11bb952d7b1a16d0b40a21582070dc8b01bd49d8/custom-ns/doc/automatic-investigation/aks-automatic-msnp-kube-system-findings.md
+  - https://github.com/MicrosoftDocs/azure-aks-docs/blob/main/articles/aks/concepts-storage.md
+  - https://github.com/Azure/azure-policy/blob/master/built-in-policies/policyDefinitions/Kubernetes/NoAKSSpecificLabels.json
 kubernetesVersion: '1.36'
+provider: aks
 pools:
   - name: hostedpool
     arch: amd64
@@ -52,6 +55,15 @@ pools:
       - { key: kubernetes.azure.com/priority, operator: NotIn, values: [spot] }
       - { key: kubernetes.azure.com/scalesetpriority, operator: NotIn, values: [spot] }
     allocatable: {} # any size, but no GPU
+stockStorageClasses:
+  - { name: default, default: true, accessModes: &disk [ReadWriteOnce, ReadWriteOncePod] }
+  - { name: managed-csi, accessModes: *disk }
+  - { name: managed-csi-premium, accessModes: *disk }
+  - { name: managed-csi-premium-v2, accessModes: *disk }
+  - { name: managed, accessModes: *disk }
+  - { name: managed-premium, accessModes: *disk }
+  - { name: azurefile-csi, accessModes: &share [ReadWriteOnce, ReadWriteOncePod, ReadOnlyMany, ReadWriteMany] }
+  - { name: azurefile-csi-premium, accessModes: *share }
 admission:
   excludedNamespaces:
     - kube-system
@@ -75,8 +87,12 @@ admission:
   storageProvisioners:
     policy: Deployment Safeguards
     names: [kubernetes.io/azure-disk, kubernetes.io/azure-file]
-  # Which kinds and keys this covers is unconfirmed.
-  reservedLabels: { policy: Deployment Safeguards, level: notice, domains: [kubernetes.azure.com] }
+  reservedLabels:
+    policy: Deployment Safeguards
+    domains: [kubernetes.azure.com]
+    kinds: [Pod, Node, Service, Deployment, StatefulSet, ReplicaSet]
+  # Safeguards demand requests, and are not known to add them to a bare Pod.
+  missingRequests: { policy: Deployment Safeguards, level: notice, resources: [cpu, memory], kinds: [Pod] }
   roleGrants: { policy: aks-managed-block-nodes-proxy-rbac, whenExcluded: error, resources: [nodes/proxy] }
   forbiddenTolerations:
     policy: aks-managed-critical-addons-only
@@ -115,11 +131,17 @@ admission:
     policy: AKS-managed admission policies
     whenExcluded: error
     fromVersion: '1.36'
-    resources:
+    resources: &protected
       - nodes
       - persistentvolumes
       - certificatesigningrequests.certificates.k8s.io
       - tokenreviews.authentication.k8s.io
+  validatingTargets:
+    policy: AKS-managed admission policies
+    level: warning
+    whenExcluded: warning
+    note: Clusters have been reported to refuse this, though AKS documents it only for mutating webhooks.
+    resources: *protected
   # Bindings to some privileged roles are refused; which roles is unconfirmed.
   clusterRoleBindings: { policy: AKS-managed admission policies, level: notice, roles: [cluster-admin] }
 mutation:

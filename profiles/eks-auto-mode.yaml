@@ -5,6 +5,7 @@ sources:
   - https://docs.aws.amazon.com/eks/latest/userguide/create-node-pool.html
 kubernetesVersion: '1.36'
 kubernetesVersionSuffix: -eks-0000000 # stands for the build
+provider: eks
 pools:
   - name: system
     arch: [amd64, arm64]
@@ -32,5 +33,7 @@ pools:
       - { key: eks.amazonaws.com/instance-category, operator: In, values: [c, m, r] }
       - { key: eks.amazonaws.com/instance-generation, operator: Gt, values: [4] }
     allocatable: { pods: 110 }
+# Auto Mode has an EBS driver of its own, and brings no class. The others are AWS's add-ons for shared storage.
+volumeDrivers: [ebs.csi.eks.amazonaws.com, efs.csi.aws.com, fsx.csi.aws.com, fsx.openzfs.csi.aws.com, s3.csi.aws.com]
 rules:
   needs-scale-up: notice # every workload waits for a node here

@@ -4,5 +4,8 @@ sources:
   - https://github.com/awsdocs/amazon-eks-user-guide/tree/mainline/latest/ug/nodes
 kubernetesVersion: '1.36'
 kubernetesVersionSuffix: -eks-0000000 # stands for the build
+provider: eks
 pools:
   - { name: graviton, arch: arm64, otherLabels: any }
+stockStorageClasses:
+  - { name: gp2, accessModes: [ReadWriteOnce, ReadWriteOncePod] }

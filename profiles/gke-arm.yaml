@@ -5,12 +5,22 @@ sources:
   - https://docs.cloud.google.com/kubernetes-engine/docs/how-to/gpus
 kubernetesVersion: '1.36'
 kubernetesVersionSuffix: -gke.3302001
+provider: gke
 pools:
   - { name: default, arch: amd64, otherLabels: any }
   - name: arm
     arch: arm64
     otherLabels: any
     taints: ['kubernetes.io/arch=arm64:NoSchedule']
+stockStorageClasses:
+  - { name: standard-rwo, default: true, accessModes: &disk [ReadWriteOnce, ReadWriteOncePod, ReadOnlyMany] }
+  - { name: premium-rwo, accessModes: *disk }
+  - { name: standard, accessModes: *disk }
+admission:
+  priorityClassQuota:
+    policy: GKE's limit on critical priority classes
+    names: [system-cluster-critical, system-node-critical]
+    exemptNamespaces: [kube-system]
 mutation:
   extendedResourceTolerations: true
   tolerations:

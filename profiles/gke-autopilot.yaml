@@ -7,6 +7,7 @@ sources:
   - https://github.com/GoogleCloudPlatform/ai-on-gke/pull/983
 kubernetesVersion: '1.36'
 kubernetesVersionSuffix: -gke.3302001
+provider: gke
 pools:
   - name: default
     arch: amd64
@@ -15,6 +16,7 @@ pools:
     requirements:
       # The Arm families, as nodes and as Google's pages spell them.
       - { key: cloud.google.com/machine-family, operator: NotIn, values: &arm [c4a, n4a, t2a, C4A, N4A, T2A] }
+      - { key: cloud.google.com/compute-class, operator: NotIn, values: &classes [autopilot-arm, autopilot-arm-spot] }
   - name: arm
     arch: arm64
     nodes: { min: 0 }
@@ -23,7 +25,24 @@ pools:
       - { key: cloud.google.com/machine-family, operator: In, values: *arm }
     onlyForPodsSelecting: [kubernetes.io/arch, cloud.google.com/machine-family]
     taints: ['kubernetes.io/arch=arm64:NoSchedule']
+  # These classes are Arm by themselves. Any other is amd64 unless the pod asks otherwise.
+  - name: autopilot-arm
+    arch: arm64
+    nodes: { min: 0 }
+    otherLabels: any
+    requirements:
+      - { key: cloud.google.com/compute-class, operator: In, values: *classes }
+    onlyForPodsSelecting: cloud.google.com/compute-class
+    taints: ['kubernetes.io/arch=arm64:NoSchedule']
+stockStorageClasses:
+  - { name: standard-rwo, default: true, accessModes: &disk [ReadWriteOnce, ReadWriteOncePod, ReadOnlyMany] }
+  - { name: premium-rwo, accessModes: *disk }
+  - { name: standard, accessModes: *disk }
 admission:
+  priorityClassQuota:
+    policy: GKE's limit on critical priority classes
+    names: [system-cluster-critical, system-node-critical]
+    exemptNamespaces: [kube-system]
   podSecurity:
     enforce: baseline
     policy: GKE Warden
@@ -83,6 +102,8 @@ mutation:
     - { whenSelecting: { cloud.google.com/machine-family: C4A }, tolerate: *taint }
     - { whenSelecting: { cloud.google.com/machine-family: N4A }, tolerate: *taint }
     - { whenSelecting: { cloud.google.com/machine-family: T2A }, tolerate: *taint }
+    - { whenSelecting: { cloud.google.com/compute-class: autopilot-arm }, tolerate: *taint }
+    - { whenSelecting: { cloud.google.com/compute-class: autopilot-arm-spot }, tolerate: *taint }
   requests:
     - kinds: [DaemonSet]
       default: { cpu: 50m, memory: 100Mi, ephemeral-storage: 100Mi }

@@ -4,6 +4,7 @@ sources:
   - https://github.com/kubernetes-sigs/kubespray/issues/4294
   - https://github.com/kubernetes/kubernetes/pull/115742
 kubernetesVersion: '1.26' # the last release with node binaries for 32-bit Arm
+provider: other
 pools:
   - name: control-plane
     arch: amd64

@@ -3,6 +3,7 @@ asOf: 2026-12-25
 sources:
   - https://github.com/poseidon/typhoon/blob/main/docs/advanced/arm64.md
 kubernetesVersion: '1.36'
+provider: other
 pools:
   # These are not kubeadm's keys, so a control-plane toleration does not match.
   - name: controllers

@@ -28,7 +28,8 @@ _consequence(level) := replace(words.consequence, "times out", object.get({"erro
 
 _provenance(refusal, level) := array.flatten([
 	[$"Policy: {policy}." | policy := entry.policy],
-	["The platform may exempt this installer." | level == "warning"; entry.level == "warning"],
+	[note | note := entry.note],
+	["The platform may exempt this installer." | level == "warning"; entry.level == "warning"; not entry.note],
 	["Its namespace is excluded, which may not lift this." | admission.eased(refusal); entry.whenExcluded == "warning"],
 	["This is unconfirmed: try an install to be sure." | level == "notice"],
 ]) if {

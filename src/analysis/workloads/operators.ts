@@ -1,4 +1,4 @@
-import { countAt, listAt, mappingAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
+import { countAt, labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
 import { groupBy, isMapping, valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
 
@@ -57,18 +57,23 @@ export function labelWithElasticCluster(workload: Workload): Workload {
 }
 
 /** CloudNativePG's `affinity` is a type of its own, from which the operator builds the pod's. */
-export function addInstanceAntiAffinity(workload: Workload): Workload {
+export function addInstanceAntiAffinity(workload: Workload, object: Mapping): Workload {
+  const labels = { 'cnpg.io/cluster': workload.name, 'cnpg.io/podRole': 'instance' };
+  const labelled = withLabels(workload, { ...labelsAt(object, ['spec', 'inheritedMetadata', 'labels']), ...labels });
   const settings = mappingAt(workload.pod.spec, ['affinity']);
-  if (!settings) return workload;
-  const labels = { 'cnpg.io/cluster': workload.name };
+  if (!settings) return labelled;
   const keptApart = settings.podAntiAffinityType === 'required' && settings.enablePodAntiAffinity !== false;
   const term = {
     labelSelector: { matchLabels: labels },
     topologyKey: textAt(settings, ['topologyKey']) ?? 'kubernetes.io/hostname',
   };
-  const apart = keptApart && { podAntiAffinity: { [REQUIRED]: [term] } };
-  const affinity = { nodeAffinity: settings.nodeAffinity, ...apart };
-  return withFields(withLabels(workload, labels), { affinity });
+  const apart = [...(keptApart ? [term] : []), ...listAt(settings, ['additionalPodAntiAffinity', REQUIRED])];
+  const affinity = {
+    nodeAffinity: settings.nodeAffinity,
+    podAffinity: settings.additionalPodAffinity,
+    ...(apart.length > 0 && { podAntiAffinity: { [REQUIRED]: apart } }),
+  };
+  return withFields(labelled, { affinity });
 }
 
 /** Each subset of a UnitedDeployment adds its tolerations to the template's, and its expressions to every term. */

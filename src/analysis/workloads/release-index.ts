@@ -5,6 +5,7 @@ import type { Release } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import { distinct, groupBy, type Mapping, valueAt } from '../../support/data.ts';
 import { isAcmeIssuer, solversOf } from './issuers.ts';
+import { sccGrantsOf } from './scc-grants.ts';
 
 /** What a scenario's ci/ file says that could be an image, or a part of one. Keys and comments are left out. */
 function ciWordsOf(release: Release): string[] {
@@ -114,6 +115,7 @@ export function indexRelease(resources: Resource[], release: Release): Mapping {
     claims: claimIndex(all('PersistentVolumeClaim')),
     services: serviceIndex(all('Service')),
     issuers: issuerIndex(resources),
+    sccGrants: sccGrantsOf(all),
     daemonSets: daemonSelections(resources),
   };
 }

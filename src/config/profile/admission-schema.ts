@@ -9,6 +9,7 @@ function refusal<Shape extends z.ZodRawShape>(description: string, shape: Shape)
     .strictObject({
       policy: name.describe("The platform's own name for this refusal, for messages."),
       level: level.describe('error (default): refused. warning: there may be an exemption. notice: unconfirmed.'),
+      note: name.describe('A sentence for its findings, such as how sure it is.'),
       whenExcluded: level.describe('The level in an excluded namespace. Default: off.'),
       fromVersion: version.describe('The first Kubernetes version that refuses it.'),
       beforeVersion: version.describe('The first Kubernetes version that no longer refuses it.'),
@@ -44,6 +45,7 @@ const CONTROLS = [
 
 const podSecurity = refusal('The Pod Security Standard, with the exceptions that the platform makes.', {
   enforce: standard.describe('The standard. Default: baseline.'),
+  statedOnly: flag.describe('Whether a pod may leave out the settings that restricted requires.'),
   skipControls: z.array(z.enum(CONTROLS)).describe('Controls of the standard that the platform does not enforce.'),
   allowCapabilities: names.describe('Capabilities that a container may add besides those of the standard.'),
   refuseSysctls: names.describe('Sysctls that the standard counts as safe and the platform does not.'),
@@ -71,17 +73,23 @@ export const admissionSchema = z
     sharedServiceSelectors: refusal('Two Services of one namespace with the same selector.', {}),
     mutatingAdmission: refusal('Every mutating webhook, mutating admission policy and binding of one.', {}),
     mutatingTargets: refusal('Mutating webhooks and policies on certain resources.', { resources: apiResources }),
+    validatingTargets: refusal('Validating webhooks on certain resources.', { resources: apiResources }),
     roleGrants: refusal('Roles and ClusterRoles that grant certain resources.', { resources: apiResources }),
     clusterRoleBindings: refusal('ClusterRoleBindings to certain roles.', { roles: names.describe('The roles.') }),
     storageProvisioners: refusal('StorageClasses with certain provisioners.', {
       names: names.describe('The provisioners.'),
     }),
-    reservedLabels: refusal("Labels of the platform's own on an object.", {
+    reservedLabels: refusal("Labels of the platform's own on an object or its pods.", {
       domains: names.describe('The part of the key before the slash.'),
+      kinds: names.describe('The kinds whose labels are examined. Pod covers pod templates. Default: all.'),
     }),
     nodeSelectors: refusal('Node labels that a selector or a required affinity may not name.', {
       keys: labelKeys.describe('Keys that are refused.'),
       knownKeys: labelKeys.describe('Keys that are admitted. If given, a key on neither list gets an advisory.'),
+    }),
+    missingRequests: refusal('Containers that request none of a resource.', {
+      resources: names.describe('The resources, such as cpu and memory.'),
+      kinds: names.describe('The workload kinds. Default: all.'),
     }),
     maximumRequests: refusal('Pods that request too much.', {
       resources: resources.describe('The most that one pod may request.'),

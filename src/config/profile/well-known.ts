@@ -46,7 +46,13 @@ const FAMILIES: Record<Provider, Family[]> = {
     ['', 'topology.gke.io/zone iam.gke.io/gke-metadata-server-enabled'],
   ],
   karpenter: [KARPENTER],
-  'karpenter-aws': [KARPENTER, AWS_ZONE, ['karpenter.k8s.aws/instance-', AWS_INSTANCE]],
+  'karpenter-aws': [
+    KARPENTER,
+    AWS_ZONE,
+    ['karpenter.k8s.aws/', 'ec2nodeclass nitro-sandbox placement-group-id placement-group-partition'],
+    ['karpenter.k8s.aws/capacity-reservation-', 'id type interruptible'],
+    ['karpenter.k8s.aws/instance-', `${AWS_INSTANCE} tenancy capability-flex`],
+  ],
   'karpenter-azure': [
     KARPENTER,
     AZURE,

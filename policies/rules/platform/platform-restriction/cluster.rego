@@ -16,17 +16,18 @@ refusals contains refusal if {
 }
 
 refusals contains refusal if {
-	targets := data.profile.admission.mutatingTargets.resources
-	some entry in _mutating_rules
+	some by, verb in {"mutatingTargets": "mutate", "validatingTargets": "validate"}
+	targets := data.profile.admission[by].resources
+	some entry in _admission_rules[verb]
 	entry.rule.scope != "Namespaced"
 	hit := [target | some target in targets; _covers(entry.rule, target, _webhook_wildcards(target))]
 	count(hit) > 0
 	refusal := {
-		"by": "mutatingTargets",
-		"key": $"mutates:{concat(",", hit)}",
-		"reason": $"it would mutate {words.list(hit)}",
+		"by": by,
+		"key": $"{verb}s:{concat(",", hit)}",
+		"reason": $"it would {verb} {words.list(hit)}",
 		"path": array.concat(entry.path, ["resources"]),
-		"advice": "Name only the resources that it must change, and leave these out.",
+		"advice": $"Name only the resources that it must {_needs[verb]}, and leave these out.",
 	}
 }
 
@@ -68,18 +69,7 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
-	some domain in data.profile.admission.reservedLabels.domains
-	some key, _ in input.object.metadata.labels
-	startswith(key, $"{domain}/")
-	refusal := {
-		"by": "reservedLabels",
-		"key": $"label:{key}",
-		"reason": $"its label {key} is reserved for the platform",
-		"path": ["metadata", "labels", key],
-		"advice": "Use a label under a domain of your own.",
-	}
-}
+_needs := {"mutate": "change", "validate": "check"}
 
 _admission_group := "admissionregistration.k8s.io"
 
@@ -91,13 +81,14 @@ _until := $" before Kubernetes {version}" if {
 	version := data.profile.admission.mutatingAdmission.beforeVersion
 }
 
-_mutating_rules contains {"rule": object.union({"scope": "*"}, rule), "path": ["webhooks", i, "rules", j]} if {
-	_is(_admission_group, {"MutatingWebhookConfiguration"})
+_admission_rules[verb] contains {"rule": object.union({"scope": "*"}, rule), "path": ["webhooks", i, "rules", j]} if {
+	some verb, kind in {"mutate": "MutatingWebhookConfiguration", "validate": "ValidatingWebhookConfiguration"}
+	_is(_admission_group, {kind})
 	some i, webhook in input.object.webhooks
 	some j, rule in webhook.rules
 }
 
-_mutating_rules contains {"rule": object.union({"scope": "*"}, rule), "path": array.concat(path, [i])} if {
+_admission_rules.mutate contains {"rule": object.union({"scope": "*"}, rule), "path": array.concat(path, [i])} if {
 	_is(_admission_group, {"MutatingAdmissionPolicy"})
 	path := ["spec", "matchConstraints", "resourceRules"]
 	some i, rule in fields.list(input.object, path)

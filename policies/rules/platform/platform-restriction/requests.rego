@@ -23,6 +23,26 @@ refusals contains refusal if {
 }
 
 refusals contains refusal if {
+	settings := data.profile.admission.missingRequests
+	input.object.kind in object.get(settings, "kinds", [input.object.kind])
+	not input.workload.partial
+	lacking := {[i, name] |
+		some i, container in fields.list(_mutated, "containers")
+		some name in settings.resources
+		not resources.request(container, name) > 0
+	}
+	[first, _] := min(lacking)
+	container := fields.text(_mutated.containers[first], "name")
+	refusal := {
+		"by": "missingRequests",
+		"key": "requests",
+		"reason": $"its container {container} requests no {words.either({pair[1] | some pair in lacking; pair[0] == first})}",
+		"path": pod.path_to(["containers", first, "resources"]),
+		"advice": $"Give each container a request for {words.list(settings.resources)}.",
+	}
+}
+
+refusals contains refusal if {
 	data.profile.admission.antiAffinityMinimum
 	count(fields.list(input.workload.pod.spec, _required_anti_affinity)) > 0
 	not input.workload.partial

@@ -13,6 +13,7 @@ import data.archlint.lib.fields
 import data.archlint.lib.pod
 import data.archlint.lib.quantity
 import data.archlint.lib.report
+import data.archlint.lib.scc
 import data.archlint.lib.words
 
 findings contains report.refusal_finding(refusal) if some refusal in refusals
@@ -21,13 +22,14 @@ refusals contains refusal if {
 	_standard in {"baseline", "restricted"}
 	some control, breaches in _breaches
 	not control in fields.list(_settings, "skipControls")
+	not scc.lifts(control)
 	listed := words.list({breach.what | some breach in breaches})
 	refusal := {
 		"by": "podSecurity",
 		"key": control,
-		"reason": $"{_standard} Pod Security forbids {object.get(_lead_ins, control, "")}{listed}",
+		"reason": $"{_enforcer} forbids {object.get(_lead_ins, control, "")}{listed}",
 		"path": min({breach.path | some breach in breaches}),
-		"label": $"not allowed at {_standard}",
+		"label": _label,
 		"advice": "Do without this if the workload can. If it cannot, it needs an exemption on this cluster.",
 	}
 }
@@ -35,6 +37,7 @@ refusals contains refusal if {
 # What is missing has no line of its own, so it makes one finding.
 refusals contains refusal if {
 	_standard == "restricted"
+	not _settings.statedOnly
 	not input.workload.partial
 	lacks := {lack | some lack in _lacks; not lack.control in fields.list(_settings, "skipControls")}
 	refusal := {
@@ -47,6 +50,15 @@ refusals contains refusal if {
 		"advice": "Add these to the securityContext, and make sure that the image runs with them.",
 	}
 }
+
+# A policy that only resembles the standard goes by its own name.
+_enforcer := _settings.policy if _settings.statedOnly
+
+else := $"{_standard} Pod Security"
+
+_label := "not allowed here" if _settings.statedOnly
+
+else := $"not allowed at {_standard}"
 
 _lead_ins := {
 	"capabilities": "adding ",
