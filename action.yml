@@ -64,6 +64,8 @@ inputs:
     description: If true, one comment on the pull request is kept up to date.
   sarif-file:
     description: Where to write a SARIF report.
+  matrix-file:
+    description: A file that holds the table of arch-lint matrix. The step then reports no findings, and fails if that table is stale.
   github-token:
     description: For the check run, the comment, suggestions and fetching the base. If empty, the API is not used.
     default: ${{ github.token }}

@@ -1,5 +1,7 @@
 import { runCheck } from './commands/check.ts';
-import type { CheckOptions, Report } from './model/api.ts';
+import { runMatrix } from './commands/matrix/matrix.ts';
+import type { CheckOptions, Matrix, Report } from './model/api.ts';
+import { toMatrix } from './report/matrix.ts';
 import { toReport } from './report/print.ts';
 
 export type * from './model/api.ts';
@@ -11,4 +13,9 @@ export type * from './model/api.ts';
 export async function check(options: CheckOptions = {}): Promise<Report> {
   // Through JSON, so that the library's report is the command's: no key holds undefined, and no object is shared.
   return JSON.parse(JSON.stringify(toReport(await runCheck(options)))) as Report;
+}
+
+/** Tells which source runs on which profile, and with which values. It rejects where `check` does. */
+export async function matrix(options: CheckOptions = {}): Promise<Matrix> {
+  return JSON.parse(JSON.stringify(toMatrix(await runMatrix(options)))) as Matrix;
 }

@@ -32,6 +32,7 @@ there at a pinned version, from its official download, which must match its publ
 /** Commands that take check's options, and those of them that each leaves out or refuses. */
 const LIKE_CHECK: Record<string, string> = {
   fix: '`--base`, `--no-fixes`, `--format` and `--output`',
+  matrix: '`--base`',
   lock: '`--offline`, `--base`, `--changed`, `--shard`, `--format` and `--output`',
 };
 

@@ -25,7 +25,7 @@ export interface Context extends RenderContext {
   resolveImage: ImageResolver;
 }
 
-const DEFAULT_KUBE_VERSION = '1.36.0';
+export const DEFAULT_KUBE_VERSION = '1.36.0';
 
 /** A cluster's version has a patch number, and templates see its suffix too. */
 function targetOf({ kubernetesVersion, kubernetesVersionSuffix = '', apiVersions }: Profile): RenderTarget {

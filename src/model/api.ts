@@ -205,3 +205,25 @@ export interface Report {
   changes?: Change[];
   summary: Summary;
 }
+
+/** Whether one source runs on one profile. */
+export interface MatrixCell {
+  source: string;
+  /** Absent where the source is no chart, or could not be opened. */
+  chartVersion?: string;
+  profile: string;
+  kubernetesVersion: string;
+  /** `unknown`: there is no error, but something could not be checked, such as an image. */
+  status: 'works' | 'works-with-values' | 'no' | 'unknown';
+  /** For `works-with-values`, as for helm -f. They were verified on this profile. */
+  values: Record<string, unknown>;
+  /** For `no` and `unknown`: one sentence each. */
+  reasons: string[];
+}
+
+export interface Matrix {
+  version: 1;
+  cells: MatrixCell[];
+  failures: Failure[];
+  notes: Note[];
+}

@@ -61,6 +61,8 @@ export interface RenderTarget {
 export interface RenderContext {
   settings: Pick<Settings, 'cwd' | 'limits' | 'offline'>;
   copies: Copies;
+  /** Where many profiles are tried one by one: Helm's results so far, so that it is never asked the same twice. */
+  renders?: Map<string, Promise<{ ok: boolean; stdout: Buffer; stderr: string }>>;
 }
 
 /** One way to install a source, as the config, the ci/ folder and the options describe it. */

@@ -1,4 +1,4 @@
-import type { Coverage, Finding, IgnoredFinding, Level, Report } from '../model/api.ts';
+import type { Coverage, Finding, IgnoredFinding, Level, Matrix, MatrixCell, Report } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
 
 /** One violation in one scenario; in none, if it is about the source as a whole or only exploring found it. */
@@ -42,4 +42,17 @@ export interface Outcome extends Report {
   cwd: string;
   rules: Rule[];
   failOn: Level | 'never';
+}
+
+/** A cell with what the table needs beyond the public fields. */
+export interface DetailedCell extends MatrixCell {
+  /** The chart's name, else the source's. */
+  title: string;
+  /** The profile's name without a version. */
+  platform: string;
+  description?: string;
+}
+
+export interface MatrixOutcome extends Pick<Matrix, 'failures' | 'notes'> {
+  cells: DetailedCell[];
 }

@@ -32,3 +32,34 @@ export function headlines({ findings }) {
     .filter(({ level }) => level !== 'notice')
     .map(({ rule, level, object }) => `${rule} ${level} ${object?.name}`);
 }
+
+export const TAINTED_CLUSTER = {
+  name: 'tainted',
+  pools: [{ name: 'work', arch: 'amd64', nodes: 3, taints: ['team=blue:NoSchedule'] }],
+};
+
+/** A Pod template that takes its selector and tolerations from values, and its tag from the chart's appVersion. */
+export const placedTemplate = (name = 'web') => `apiVersion: v1
+kind: Pod
+metadata:
+  name: ${name}
+spec:
+  containers:
+    - name: main
+      image: "{{ .Values.repository | default "example.com/app" }}:{{ .Chart.AppVersion | default "1" }}"
+  {{- with .Values.nodeSelector }}
+  nodeSelector: {{- toYaml . | nindent 4 }}
+  {{- end }}
+  {{- with .Values.tolerations }}
+  tolerations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+`;
+
+/** The files of a chart of one such Pod, named after `folder`. */
+export function placedChart(folder, values = {}, metadata = {}) {
+  return {
+    [`${folder}/Chart.yaml`]: chartYaml(folder.split('/').at(-1), metadata),
+    [`${folder}/values.yaml`]: { nodeSelector: {}, tolerations: [], ...values },
+    [`${folder}/templates/pod.yaml`]: placedTemplate(),
+  };
+}

@@ -23,13 +23,19 @@ export function rulesIgnoredBy(resource: Resource): string[] {
   return annotated(resource, IGNORE_ANNOTATION).flatMap((list) => list.split(/[\s,]+/).filter(Boolean));
 }
 
+const matches = (pattern: string | undefined, names: string[]) =>
+  pattern === undefined || names.some((name) => matchesPattern(pattern, name));
+
+/** NAME also stands for NAME@VERSION. */
+export function holdsOnProfile(entry: Ignore, profile: Profile): boolean {
+  return matches(entry.profile, [profile.name, baseNameOf(profile)]);
+}
+
 function covers(entry: Ignore, { rule, rendering, resource, image }: Diagnostic, profile: Profile): boolean {
-  const matches = (pattern: string | undefined, names: string[]) =>
-    pattern === undefined || names.some((name) => matchesPattern(pattern, name));
   const object = resource?.rendered.reference;
   return (
     (entry.rule ?? rule) === rule &&
-    matches(entry.profile, [profile.name, baseNameOf(profile)]) &&
+    holdsOnProfile(entry, profile) &&
     matches(entry.scenario, rendering ? [rendering.release.scenario] : []) &&
     matches(entry.workload, object ? [object.name, `${object.kind}/${object.name}`] : []) &&
     matches(entry.image, image ? [image, image.replace(/@.*/, '').replace(/:[^/:]*$/, '')] : [])

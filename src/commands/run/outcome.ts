@@ -27,11 +27,15 @@ function worstFirst(a: DetailedFinding, b: DetailedFinding): number {
   );
 }
 
-function requiredImageFailures({ name, unverifiedImages }: SourceResult): Failure[] {
-  const missing = unverifiedImages.filter(({ ignored }) => !ignored).map(({ reference }) => reference);
+export function requiredImagesFailure(source: string, missing: string[]): Failure[] {
   if (missing.length === 0) return [];
   const remedy = 'Log in to the registry, or add the platforms to the image lock.';
-  return [{ source: name, message: `Images are required, but these are unverified: ${missing.join(', ')}. ${remedy}` }];
+  return [{ source, message: `Images are required, but these are unverified: ${missing.join(', ')}. ${remedy}` }];
+}
+
+function requiredImageFailures({ name, unverifiedImages }: SourceResult): Failure[] {
+  const missing = unverifiedImages.filter(({ ignored }) => !ignored).map(({ reference }) => reference);
+  return requiredImagesFailure(name, missing);
 }
 
 function unusedIgnores({ sources, unchanged }: Results, { ignores, shard }: Settings): Note[] {

@@ -1,40 +1,67 @@
+import { omit } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { attachImages } from '../../analysis/images.ts';
 import { evaluateRendering } from '../../analysis/policy/evaluate.ts';
+import { holdsOnProfile } from '../../analysis/policy/ignore.ts';
 import { inventoryOf } from '../../analysis/workloads/inventory.ts';
 import type { Analysis, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import { groupBy, type Mapping } from '../../support/data.ts';
+import { NOT_FOR_POLICIES, type Profile, profilesOf } from '../../model/profile.ts';
+import type { Settings } from '../../model/settings.ts';
+import { groupBy, type Mapping, type NonEmpty } from '../../support/data.ts';
 import { changeTreeOf, patched } from '../../support/yaml/edit/changes.ts';
 import { objectChanges } from '../proposals/object-changes.ts';
 import { partProfiles } from '../proposals/proposal.ts';
 
 const REFUSED = { tolerate: 'toleration', select: 'selector', set: 'value', remove: 'removal' };
 
-/** For each diagnostic whose first remedy another profile's admission refuses, the name of that profile. */
-async function refusers(rendering: RenderedRelease, diagnostics: Diagnostic[], analysis: Analysis, context: Context) {
-  const causes = new Map<RenderedObject, Diagnostic>(
-    diagnostics.flatMap((diagnostic) => {
-      const { resource } = diagnostic;
-      const [remedy] = diagnostic.remedies;
-      if (!resource || !remedy) return [];
-      const object = patched(resource.rendered.object, changeTreeOf(objectChanges(remedy, diagnostic))) as Mapping;
-      return [[{ ...resource.rendered, object, whole: undefined }, diagnostic]];
+/** Profiles that differ only in their nodes refuse the same objects, so one can answer for them all. */
+function byAdmission(profiles: Profile[], { ignores }: Settings): NonEmpty<Profile>[] {
+  const keyOf = (profile: Profile) =>
+    JSON.stringify([
+      omit(profile, [...NOT_FOR_POLICIES, 'name', 'pools']),
+      ignores.map((entry) => holdsOnProfile(entry, profile)),
+    ]);
+  return [...groupBy(profiles, keyOf).values()];
+}
+
+/** The objects as the diagnostics' first remedies would leave them, each with those that ask for it. */
+function remediedObjects(diagnostics: Diagnostic[]): Map<RenderedObject, Diagnostic[]> {
+  const wishes = diagnostics.flatMap((diagnostic) => {
+    const [{ resource }, remedy] = [diagnostic, diagnostic.remedies[0]];
+    return resource && remedy ? { diagnostic, ...resource, changes: objectChanges(remedy, diagnostic) } : [];
+  });
+  const alike = groupBy(wishes, ({ rendered, changes }) =>
+    JSON.stringify([rendered.reference, rendered.line, changes]),
+  );
+  return new Map(
+    [...alike.values()].map((own) => {
+      const [{ rendered, changes }] = own;
+      const object = patched(rendered.object, changeTreeOf(changes)) as Mapping;
+      return [{ ...rendered, object, whole: undefined }, own.map(({ diagnostic }) => diagnostic)];
     }),
   );
-  const release = inventoryOf([...causes.keys()], rendering.release, context.settings.workloads);
+}
+
+/** For each diagnostic whose first remedy another profile's admission refuses, the name of that profile. */
+async function refusers(rendering: RenderedRelease, diagnostics: Diagnostic[], analysis: Analysis, context: Context) {
+  const { settings } = context;
+  const causes = remediedObjects(diagnostics);
+  const release = inventoryOf([...causes.keys()], rendering.release, settings.workloads);
   const { resources } = await attachImages(release, context.resolveImage);
   const identity = ({ rule, key, profile, resource }: Diagnostic) =>
     JSON.stringify([rule, key, profile, resource?.rendered.reference]);
   const known = new Set(analysis.diagnostics.map(identity));
   const policy = await context.policy();
-  return context.settings.profiles
-    .flatMap((profile) => evaluateRendering({ ...rendering, resources }, profile, policy, context.settings).diagnostics)
-    .flatMap((found): [Diagnostic, string][] => {
-      const cause = found.resource && causes.get(found.resource.rendered);
-      const isNewRefusal = found.rejects && !found.ignored && !known.has(identity(found));
-      return cause && isNewRefusal && found.profile !== cause.profile ? [[cause, found.profile]] : [];
-    });
+  return byAdmission(profilesOf(rendering.release, settings), settings).flatMap((alike) =>
+    evaluateRendering({ ...rendering, resources }, alike[0], policy, settings)
+      .diagnostics.filter((found) => found.rejects && !found.ignored && !known.has(identity(found)))
+      .flatMap(({ resource }) => (resource && causes.get(resource.rendered)) ?? [])
+      .flatMap((cause): [Diagnostic, string][] => {
+        const other = alike.find(({ name }) => name !== cause.profile);
+        return other ? [[cause, other.name]] : [];
+      }),
+  );
 }
 
 /**

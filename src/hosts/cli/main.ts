@@ -4,6 +4,7 @@ import { plainText } from '../../report/escape.ts';
 import { describeError, InputError } from '../../support/errors.ts';
 import { ownProcess } from '../../support/process.ts';
 import { addCheckCommand, addFixCommand, addLockCommand } from './check.ts';
+import { addMatrixCommand } from './matrix.ts';
 import { repeatable } from './options.ts';
 import { addExplainCommand, addPolicyCommand } from './policy.ts';
 import { addProfileCommand } from './profile.ts';
@@ -27,6 +28,7 @@ function addInitCommand(program: Command): void {
 const COMMANDS = [
   addCheckCommand,
   addFixCommand,
+  addMatrixCommand,
   addLockCommand,
   addProfileCommand,
   addPolicyCommand,

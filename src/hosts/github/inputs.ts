@@ -11,6 +11,7 @@ export interface Inputs {
   onlyNew: boolean;
   onlyChanged: boolean;
   sarifFile?: string;
+  matrixFile?: string;
   name?: string;
 }
 
@@ -84,6 +85,7 @@ export function readInputs(): Inputs {
     onlyNew: flag('only-new') ?? false,
     onlyChanged: flag('only-changed') ?? false,
     sarifFile: text('sarif-file'),
+    matrixFile: text('matrix-file'),
     name: text('name'),
   };
 }

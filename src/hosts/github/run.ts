@@ -63,6 +63,7 @@ async function findPublishTarget(workspace: string, inputs: Inputs): Promise<Pub
 async function checkAndPublish(workspace: string): Promise<number> {
   const inputs = readInputs();
   const target = await findPublishTarget(workspace, inputs);
+  if (inputs.matrixFile) return (await import('./matrix.ts')).checkMatrix(inputs.matrixFile, inputs, workspace);
   const { base, changed } = await findCommits(inputs, target);
   const isNewWorkflow = changed && target.checkout && (await hasWorkflowChanged(target.checkout, changed));
 

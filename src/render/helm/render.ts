@@ -10,6 +10,7 @@ import { readHelmOutput } from '../objects/read.ts';
 import { refuseUnknownKinds } from '../objects/slips.ts';
 import { ownApiVersions } from './crds.ts';
 import { helmError, outputError } from './errors.ts';
+import { renderKey } from './render-key.ts';
 
 /** Helm reads the value of --values as a line of CSV. */
 const asCsvField = (text: string) => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
@@ -42,7 +43,7 @@ function helmEnvironment(limits: Limits) {
 export async function renderChart(
   release: ChartRelease,
   target: RenderTarget,
-  { settings, copies }: RenderContext,
+  { settings, copies, renders }: RenderContext,
   templates?: Set<string | undefined>,
 ): Promise<RenderedObject[]> {
   const chart = release.appVersion ? (await import('./app-version.ts')).asPackaged(release) : release.chart;
@@ -51,9 +52,11 @@ export async function renderChart(
     runTool(HELM, templateArguments(folder, release, { ...target, apiVersions }, copies), settings, {
       env: helmEnvironment(settings.limits),
     });
-  const { ok, stdout, stderr } = await (chart.rendersInPlace && chart.home
-    ? run(chart.home)
-    : copies.folder(chart.contents, run));
+  const start = () => (chart.rendersInPlace && chart.home ? run(chart.home) : copies.folder(chart.contents, run));
+  const key = renders ? renderKey(release, target) : '';
+  const running = renders?.get(key) ?? start();
+  renders?.set(key, running);
+  const { ok, stdout, stderr } = await running;
   if (!ok) throw helmError(stderr, release, settings);
   try {
     return refuseUnknownKinds(readHelmOutput(stdout.toString(), release.namespace, settings.limits, templates));

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { GivenValues } from '../../model/chart.ts';
 import type { Scenario } from '../../model/release.ts';
+import type { Installation } from '../../model/settings.ts';
 import { isPackaged, loadChart } from '../../render/helm/load.ts';
 import { chartRelease, valuesAt, valuesFromFile } from '../../render/helm/values.ts';
 import type { Files } from '../../support/files.ts';
@@ -25,7 +26,7 @@ function chartAt(target: string, root: string): string | undefined {
 }
 
 /** Gives a scenario's values files and inline values, the lowest first. Scenarios share what they have in common. */
-export function givenValuesReader(files: Files): (scenario: Scenario) => GivenValues[] {
+export function givenValuesReader(files: Files): (scenario: Installation & Pick<Scenario, 'ciFile'>) => GivenValues[] {
   const fromFile = memoize((file: string) => valuesFromFile(file, 'user', files.forNamed(file)));
   const topOf = memoize((name: string) => {
     const file = path.resolve(files.cwd, name);

@@ -1,0 +1,56 @@
+import { cloneDeep, mergeWith } from 'es-toolkit';
+import { analyze, type Context } from '../../analysis/analyze.ts';
+import type { Analysis } from '../../model/analysis.ts';
+import type { MatrixCell } from '../../model/api.ts';
+import { type Profile, profilesOf } from '../../model/profile.ts';
+import type { OpenSource } from '../../model/release.ts';
+import type { Settings } from '../../model/settings.ts';
+import { chartRelease } from '../../render/helm/values.ts';
+import { givenValuesReader } from '../../sources/kinds/chart.ts';
+import { givesValues } from '../../sources/kinds/scenarios.ts';
+import { isMapping, type Mapping } from '../../support/data.ts';
+import { planValues } from '../fix/values.ts';
+import { isError, statusOf } from './status.ts';
+
+/** One file for helm -f that does what these do in turn. A null stays, since it still has a default to remove. */
+function combined(layers: Mapping[]): Mapping {
+  const replace = (_: unknown, upper: unknown) => (isMapping(upper) ? undefined : upper);
+  return layers.reduce((lower, upper) => mergeWith(lower, cloneDeep(upper), replace), {});
+}
+
+/** The values that the config gives a source for one platform, if it has no scenario there that does without. */
+function platformValues({ path, scenarios, releases, files }: OpenSource, { configuredSources }: Settings): Mapping[] {
+  const written = configuredSources.filter((entry) => entry.path === path).flatMap((entry) => entry.scenarios);
+  const own = scenarios.map(({ name }) => written.find((scenario) => scenario.name === name));
+  const [[first], [release]] = [own, releases];
+  if (!first || release?.kind !== 'chart' || !own.every((one) => one?.profiles && givesValues(one))) return [];
+  const alone = chartRelease({
+    ...release,
+    given: givenValuesReader(files)(first),
+    set: first.set,
+    setString: first.setString,
+  });
+  return alone.values().layers.flatMap(({ role, values }) => (role === 'defaults' ? [] : [values]));
+}
+
+export interface Judged extends Pick<MatrixCell, 'status' | 'values' | 'reasons'> {
+  /** With the values that were found. */
+  analysis: Analysis;
+}
+
+/** Whether a source runs on one profile: as it is, or with safe values that are verified on that profile alone. */
+export async function judge(source: OpenSource, profile: Profile, shared: Context): Promise<Judged> {
+  const settings = { ...shared.settings, profiles: [profile] };
+  const context = { ...shared, settings };
+  const isHere = (own: { profiles?: string[] }) => profilesOf(own, settings).length > 0;
+  const open = { ...source, scenarios: source.scenarios.filter(isHere), releases: source.releases.filter(isHere) };
+
+  const asItIs = await analyze(open, context);
+  const takesValues = open.releases.some(({ kind }) => kind === 'chart');
+  const triesValues = settings.fixes && takesValues && asItIs.failures.length === 0 && asItIs.diagnostics.some(isError);
+  const { values: found, left } = triesValues ? await planValues(open, context) : { values: {}, left: asItIs };
+
+  const { status, reasons } = statusOf(left, settings.rules);
+  const values = status === 'works' ? combined([...platformValues(open, settings), found]) : {};
+  return { status: Object.keys(values).length > 0 ? 'works-with-values' : status, values, reasons, analysis: left };
+}

@@ -1,0 +1,110 @@
+import { availableParallelism } from 'node:os';
+import { uniq } from 'es-toolkit';
+import pLimit from 'p-limit';
+import { type Context, DEFAULT_KUBE_VERSION } from '../../analysis/analyze.ts';
+import { resolveSettings } from '../../config/resolve.ts';
+import type { CheckOptions, Failure } from '../../model/api.ts';
+import { baseNameOf, type Profile } from '../../model/profile.ts';
+import { chartOf, type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
+import { readerOf } from '../../render/helm/contents.ts';
+import { readMetadata } from '../../render/helm/metadata.ts';
+import type { DetailedCell, MatrixOutcome } from '../../report/types.ts';
+import { distinct } from '../../support/data.ts';
+import { InputError } from '../../support/errors.ts';
+import {
+  createContext,
+  eachSource,
+  failureOfSource,
+  type RunContext,
+  validatePolicies,
+  withSource,
+} from '../run/context.ts';
+import { requiredImagesFailure } from '../run/outcome.ts';
+import { selectSources } from '../select/select.ts';
+import { judge, type Judged } from './cell.ts';
+import { notRendered } from './status.ts';
+
+interface Row {
+  cells: DetailedCell[];
+  failures: Failure[];
+}
+
+function placeOf({ name }: Source, profile: Profile) {
+  return {
+    source: name,
+    title: name,
+    profile: profile.name,
+    platform: baseNameOf(profile),
+    description: profile.description,
+    kubernetesVersion: profile.kubernetesVersion ?? DEFAULT_KUBE_VERSION.replace(/\.0$/, ''),
+  };
+}
+
+/** A source that renders on some profile is not at fault where it refuses another: that cell says so. */
+function failuresOf(source: Source, judged: Judged[], { settings }: Context): Failure[] {
+  const analyses = judged.map(({ analysis }) => analysis);
+  if (analyses.every(({ failures }) => failures.length > 0))
+    return distinct(analyses.flatMap(({ failures }) => failures));
+  const undecided = judged.filter(({ status }) => settings.requireImages && status === 'unknown');
+  const images = undecided.flatMap(({ analysis }) => analysis.placements).flatMap(({ workload }) => workload.images);
+  const unverified = uniq(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
+  return requiredImagesFailure(source.name, unverified);
+}
+
+async function rowOfOpen(source: OpenSource, own: Context): Promise<Row> {
+  const context: Context = { ...own, renders: new Map() };
+  const chart = chartOf(source);
+  const metadata = chart && readMetadata(readerOf(chart.contents, source.name), context.settings.limits);
+  const about = metadata && {
+    chartVersion: metadata.version,
+    ...(source.kind === 'chart' && { title: metadata.name }),
+  };
+  const judged = await pLimit(availableParallelism()).map(context.settings.profiles, async (profile) => ({
+    ...(await judge(source, profile, context)),
+    profile,
+  }));
+  return {
+    cells: judged.map(({ profile, status, values, reasons }) => ({
+      ...placeOf(source, profile),
+      ...about,
+      status,
+      values,
+      reasons,
+    })),
+    failures: failuresOf(source, judged, context),
+  };
+}
+
+async function rowOf(source: Source, run: RunContext): Promise<Row> {
+  // The files in ci/ are the chart's tests, and promise its users nothing.
+  const scenarios = source.scenarios.filter(({ ciFile }) => !ciFile).map((one) => ({ ...one, optional: false }));
+  try {
+    return await withSource(scenarios.length > 0 ? { ...source, scenarios } : source, run, rowOfOpen);
+  } catch (error) {
+    const failure = failureOfSource(source, error);
+    const unknown = (profile: Profile) => ({
+      ...placeOf(source, profile),
+      ...notRendered(failure.message),
+      values: {},
+    });
+    return { cells: profilesOfSource(source, run.settings).map(unknown), failures: [failure] };
+  }
+}
+
+/** Which source runs on which profile. */
+export async function runMatrix(options: CheckOptions): Promise<MatrixOutcome> {
+  if (options.base !== undefined)
+    throw new InputError('The matrix shows the sources as they are now. Leave out --base.');
+  const settings = await resolveSettings(options);
+  const run = createContext(settings);
+  await validatePolicies(run);
+  const { sources, failures, notes, unchanged } = await selectSources(settings);
+  const installable = sources.filter(({ kind }) => kind !== 'arch-table');
+  const rows = await eachSource(installable, settings, (source) => rowOf(source, run));
+  const leftOut = unchanged ? [{ message: `Sources left out because they have not changed: ${unchanged}.` }] : [];
+  return {
+    cells: rows.flatMap(({ cells }) => cells),
+    failures: [...failures, ...rows.flatMap((row) => row.failures)],
+    notes: [...settings.notes, ...notes, ...leftOut],
+  };
+}

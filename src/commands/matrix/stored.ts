@@ -1,0 +1,75 @@
+// The table as it is kept in a user's file, between two markers.
+import path from 'node:path';
+import { assertNoLinkOut, readBytes, statOf } from '../../support/disk.ts';
+import { InputError } from '../../support/errors.ts';
+import { DEFAULT_LIMITS } from '../../support/limits.ts';
+import { displayPath, isInside, repositoryRoot } from '../../support/paths.ts';
+import { decodeForEditing } from '../../support/text.ts';
+
+const START = '<!-- arch-lint matrix start -->';
+const END = '<!-- arch-lint matrix end -->';
+const MARKER = /^[ \t]*<!--\s*arch-lint matrix (start|end)\s*-->[ \t]*(?=\r?$)/gm;
+
+export interface StoredTable {
+  /** Absolute. */
+  file: string;
+  name: string;
+  /** That of the first marker. */
+  line?: number;
+  holds: (table: string) => boolean;
+  /** The file's bytes with this table between its markers, which go at its end if it has none. */
+  with: (table: string) => Buffer;
+}
+
+/** A formatter may pad a table's cells, or wrap a paragraph. */
+const gistOf = (markdown: string) =>
+  markdown
+    .split(/^(?=```)/m)
+    .map((part) => (part.startsWith('```yaml') ? part.replaceAll('\r', '') : part.replace(/-{3,}|\s+/g, '')))
+    .join('');
+
+/** Throws unless the file is absent, has no marker, or has one pair. */
+export function readStoredTable(given: string, cwd: string): StoredTable {
+  const file = path.resolve(cwd, given);
+  const name = displayPath(cwd, file);
+  const root = repositoryRoot(cwd, cwd);
+  if (isInside(root, file)) assertNoLinkOut(file, root, name);
+  const { text, encode } = decodeForEditing(statOf(file) ? readBytes(file, name, DEFAULT_LIMITS) : Buffer.of());
+
+  const markers = [...text.matchAll(MARKER)];
+  const lineOf = ({ index }: RegExpExecArray) => text.slice(0, index).split('\n').length;
+  const stray = markers.find(([, word], index) => word !== ['start', 'end'][index] || markers.length === 1);
+  if (stray) {
+    const message = `This marker is out of place. Keep one line ${START} and, below it, one line ${END}.`;
+    throw new InputError(message, { file: name, line: lineOf(stray) });
+  }
+
+  const [start, end] = markers;
+  const spelled = (lines: string) => (text.includes('\r\n') ? lines.replaceAll('\n', '\r\n') : lines);
+  const gap = text === '' ? '' : spelled(text.endsWith('\n') ? '\n' : '\n\n');
+  const [before, old, after] =
+    start && end
+      ? [
+          text.slice(0, start.index + start[0].length),
+          text.slice(start.index + start[0].length, end.index),
+          text.slice(end.index),
+        ]
+      : [text + gap + START, '', spelled(`${END}\n`)];
+  return {
+    file,
+    name,
+    line: start && lineOf(start),
+    holds: (table) => gistOf(old) === gistOf(table),
+    with(table) {
+      const whole = before + spelled(`\n\n${table}\n`) + after;
+      const bytes = encode(whole);
+      if (decodeForEditing(bytes).text === whole) return bytes;
+      throw new InputError('This file is not UTF-8, so it cannot hold the table. Save it as UTF-8.', { file: name });
+    },
+  };
+}
+
+export function staleMessage({ name, line }: StoredTable): string {
+  const state = line === undefined ? 'holds no matrix' : 'holds a stale matrix';
+  return `${name} ${state}. Run \`arch-lint matrix --write ${name}\` with the same options, and commit the file.`;
+}

@@ -1,0 +1,127 @@
+import { uniq } from 'es-toolkit';
+import { stringify } from 'yaml';
+import type { Matrix, MatrixCell } from '../model/api.ts';
+import { groupBy } from '../support/data.ts';
+import { fenced } from './escape.ts';
+import { inline } from './markdown-entry.ts';
+import type { DetailedCell, MatrixOutcome } from './types.ts';
+
+type Cells = [DetailedCell, ...DetailedCell[]];
+
+const STATUSES: Record<MatrixCell['status'], { icon: string; words: string }> = {
+  works: { icon: '✅', words: 'works' },
+  'works-with-values': { icon: '🔧', words: 'with values' },
+  no: { icon: '❌', words: 'no' },
+  unknown: { icon: '❔', words: 'unknown' },
+};
+const NOT_CHECKED = '–';
+const FOOTER = '<sub>Checked by arch-lint against a profile of each platform, not by installing.</sub>';
+
+const shown = ({ status }: DetailedCell) => `${STATUSES[status].icon}&nbsp;${STATUSES[status].words}`;
+const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
+const table = (titles: string[], rows: string[][]) => [titles, titles.map(() => '---'), ...rows].map(row).join('\n');
+const details = (summary: string, body: string) => `<details>\n<summary>${summary}</summary>\n\n${body}\n\n</details>`;
+const byPlatform = (cells: DetailedCell[]) => [...groupBy(cells, ({ platform }) => platform).values()];
+const versionsOf = (cells: DetailedCell[]) => uniq(cells.map(({ kubernetesVersion }) => kubernetesVersion));
+
+/** Each distinct set of values, with the cells that need it. */
+function valueSets(cells: DetailedCell[]): Cells[] {
+  const needy = cells.filter(({ status }) => status === 'works-with-values');
+  return [...groupBy(needy, ({ values }) => JSON.stringify(values)).values()];
+}
+
+/** The reasons of one platform. One that does not hold at every version says where it does. */
+function reasonsOf(cells: Cells): string {
+  const all = cells.flatMap((cell) => cell.reasons.map((reason) => ({ reason, cell })));
+  return [...groupBy(all, ({ reason }) => reason)]
+    .map(([reason, own]) => {
+      const versions =
+        own.length < cells.length ? `**${inline(versionsOf(own.map(({ cell }) => cell)).join(', '))}:** ` : '';
+      return versions + inline(reason);
+    })
+    .join('<br>');
+}
+
+/** One source: a row for each platform, and a column for each Kubernetes version if there are several. */
+function platformTable(cells: DetailedCell[]): string {
+  const platforms = byPlatform(cells);
+  const versions = platforms.some(({ length }) => length > 1) ? versionsOf(cells) : undefined;
+  const hasReasons = cells.some(({ reasons }) => reasons.length > 0);
+  const titles = versions?.map((version) => `Kubernetes&nbsp;${inline(version)}`) ?? ['Kubernetes', 'Status'];
+  const rows = platforms.map((own) => {
+    const [{ platform, description, kubernetesVersion }] = own;
+    return [
+      `**${inline(platform)}**${description ? `<br><sub>${inline(description)}</sub>` : ''}`,
+      ...(versions ? [] : [inline(kubernetesVersion)]),
+      ...own.map(shown),
+      ...(hasReasons ? [reasonsOf(own)] : []),
+    ];
+  });
+  return table(['Platform', ...titles, ...(hasReasons ? ['Why'] : [])], rows);
+}
+
+function valuesBlock(needy: Cells, all: DetailedCell[]): string {
+  const places = byPlatform(needy).map((own) => {
+    const [{ platform }] = own;
+    const isWhole = own.length === all.filter((cell) => cell.platform === platform).length;
+    return isWhole ? platform : `${platform} (${versionsOf(own).join(', ')})`;
+  });
+  const yaml = stringify(needy[0].values, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
+  return details(`${STATUSES['works-with-values'].icon} Values for ${inline(places.join(', '))}`, fenced('yaml', yaml));
+}
+
+const sourceSection = (cells: Cells) => [
+  platformTable(cells),
+  ...valueSets(cells).map((own) => valuesBlock(own, cells)),
+];
+
+function gridCell(cells: DetailedCell[]): string {
+  const [only, ...others] = [...groupBy(cells, ({ status }) => status).values()];
+  if (!only) return NOT_CHECKED;
+  if (others.length === 0) return shown(only[0]);
+  return [only, ...others].map((own) => `${shown(own[0])} (${inline(versionsOf(own).join(', '))})`).join('<br>');
+}
+
+/** Several sources: a row for each, and below it the table of each one that has more to say. */
+function grid(sources: Cells[]): string[] {
+  const platforms = byPlatform(sources.flat());
+  const namesakes = groupBy(sources, ([{ title }]) => title);
+  const nameOf = ([{ title, source }]: Cells) => inline(namesakes.get(title)?.length === 1 ? title : source);
+  const titles = platforms.map(
+    (own) => `${inline(own[0].platform)}<br><sub>${inline(versionsOf(own).join(', '))}</sub>`,
+  );
+  const rows = sources.map((own) => [
+    `**${nameOf(own)}** ${inline(own[0].chartVersion ?? '')}`.trim(),
+    ...platforms.map(([{ platform }]) => gridCell(own.filter((cell) => cell.platform === platform))),
+  ]);
+  const troubled = sources.filter((own) => own.some(({ status }) => status !== 'works'));
+  return [
+    table(['Chart', ...titles], rows),
+    ...troubled.map((own) => details(`<b>${nameOf(own)}</b>: reasons and values`, sourceSection(own).join('\n\n'))),
+  ];
+}
+
+/** For a README. It holds no date or machine's path, so the same inputs give the same text. */
+export function formatMatrix({ cells }: MatrixOutcome): string {
+  const sources = [...groupBy(cells, ({ source }) => source).values()];
+  const [first] = sources;
+  if (!first) return 'No source was checked.\n';
+  const [{ title, chartVersion }] = first;
+  const heading = `Where **${inline([title, chartVersion ?? []].flat().join(' '))}** runs:`;
+  const blocks = sources.length === 1 ? [heading, ...sourceSection(first)] : grid(sources);
+  return `${[...blocks, FOOTER].join('\n\n')}\n`;
+}
+
+/** The outcome's public fields, and no others. */
+export function toMatrix({ cells, failures, notes }: MatrixOutcome): Matrix {
+  const publicCell = ({ source, chartVersion, profile, kubernetesVersion, status, values, reasons }: MatrixCell) => ({
+    source,
+    chartVersion,
+    profile,
+    kubernetesVersion,
+    status,
+    values,
+    reasons,
+  });
+  return { version: 1, cells: cells.map(publicCell), failures, notes };
+}
