@@ -30,6 +30,8 @@ inputs:
     description: Overrides the profiles' Kubernetes version. With several, by line or comma, each profile is checked at each.
   images:
     description: The image lock. Without it, arch-lint.lock.yaml if there is one.
+  built:
+    description: Images that the workflow has built, as [NAME=]PATH, by line or comma. Each is an OCI layout or the output of docker save.
   offline:
     description: If true, the check asks no registry and downloads nothing. GitHub itself is still used.
   require-images:

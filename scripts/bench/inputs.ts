@@ -6,6 +6,7 @@ import { createContext } from '../../src/commands/run/context.ts';
 import type { SourceResult } from '../../src/commands/run/result.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';
 import type { Source } from '../../src/model/release.ts';
+import { distinctPlatforms, parsePlatform } from '../../src/model/platform.ts';
 import { discover } from '../../src/sources/discover.ts';
 
 const PLATFORMS = ['linux/amd64', 'linux/arm64'];
@@ -43,9 +44,10 @@ export async function lockImages(cwd: string, paths: string[]): Promise<{ source
     explore: true,
     cache: false,
   });
+  const platforms = distinctPlatforms(PLATFORMS.map(parsePlatform));
   const context = createContext({
     ...settings,
-    images: { ...settings.images, declared: [{ pattern: '*', platforms: PLATFORMS }] },
+    images: { ...settings.images, declared: [{ pattern: '*', platforms, location: { file: '' } }] },
   });
   const images = new Set<string>();
   const resolveImage = async (reference: string) => {

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Analysis, isDeclared, type RenderedRelease } from '../model/analysis.ts';
+import { type Analysis, type Diagnostic, isDeclared, type RenderedRelease } from '../model/analysis.ts';
 import type { Failure } from '../model/api.ts';
 import type { ImageResolver } from '../model/image.ts';
 import { type Profile, profilesOf } from '../model/profile.ts';
@@ -11,6 +11,7 @@ import { InputError } from '../support/errors.ts';
 import { settleExplored, withoutMadeUpImages } from './explored.ts';
 import { attachApiGuards } from './facts/api-guards.ts';
 import { archTablesOf } from './facts/arch-tables.ts';
+import { handedImagesOf } from './facts/handed-images.ts';
 import { hiddenKeysOf } from './facts/hidden-keys.ts';
 import { podTemplatesOf, sourceFacts } from './facts/workload-templates.ts';
 import { attachImages } from './images.ts';
@@ -87,6 +88,16 @@ export async function withSourceFindings(analysis: Analysis, { settings, policy 
   return { ...analysis, podTemplates, facts, diagnostics: [...aboutRenders, ...aboutSource] };
 }
 
+/** These facts span the source's renders, but a finding on them lies in the object that names the first. */
+function aboutHandedImages(renderings: RenderedRelease[], policy: Policy, settings: Settings): Diagnostic[] {
+  return settings.profiles.flatMap((profile) => {
+    const handed = handedImagesOf(renderings.filter(({ profiles }) => profiles.includes(profile)));
+    const handedImages = handed.map(({ image }, evidence) => ({ ...image, evidence }));
+    const holders = handed.map(({ holder }) => holder);
+    return handed.length > 0 ? evaluateSource({ handedImages }, profile, policy, settings, holders) : [];
+  });
+}
+
 /** Renders a source, and evaluates each render, and then the source as a whole, on every profile. */
 export async function analyze(source: OpenSource, context: Context): Promise<Analysis> {
   const { settings } = context;
@@ -97,5 +108,6 @@ export async function analyze(source: OpenSource, context: Context): Promise<Ana
   );
   const diagnostics = evaluations.flatMap((own) => own.diagnostics).flatMap((own) => settleExplored(own, settings));
   const placements = evaluations.flatMap((own) => own.placements).filter(({ rendering }) => isDeclared(rendering));
-  return withSourceFindings({ ...rendered, diagnostics, placements }, context);
+  const handed = aboutHandedImages(rendered.renderings.filter(isDeclared), policy, settings);
+  return withSourceFindings({ ...rendered, diagnostics: [...diagnostics, ...handed], placements }, context);
 }

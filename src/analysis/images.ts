@@ -1,17 +1,25 @@
 import { textAt } from '../model/fields.ts';
-import type { ImageResolver, Launch } from '../model/image.ts';
+import type { ImageQuestion, ImageResolver } from '../model/image.ts';
 import type { ImageUse, Inventory, Workload } from '../model/workload.ts';
-import { type Mapping } from '../support/data.ts';
+import { type Mapping, valueAt } from '../support/data.ts';
 
-function launchOf(object: Mapping, { path }: ImageUse): Launch {
-  const firstWordOf = (field: string) => textAt(object, [...path.slice(0, -1), field, 0]);
-  return { command: firstWordOf('command'), args: firstWordOf('args') };
+function questionFor({ path }: ImageUse, { pod }: Workload, object: Mapping): ImageQuestion {
+  const container = valueAt(object, path.slice(0, -1));
+  const firstWordOf = (field: string) => textAt(container, [field, 0]);
+  const security = (field: string) =>
+    valueAt(container, ['securityContext', field]) ?? valueAt(pod.spec, ['securityContext', field]);
+  // Only then does the kubelet look at the image's own user.
+  const wantsUser = security('runAsNonRoot') === true && security('runAsUser') == null;
+  return { command: firstWordOf('command'), args: firstWordOf('args'), ...(wantsUser && { wantsUser }) };
 }
 
 async function withAnswers(workload: Workload, object: Mapping, resolve: ImageResolver): Promise<Workload> {
-  const answered = async (use: ImageUse, launch?: Launch) => ({ ...use, ...(await resolve(use.reference, launch)) });
+  const answered = async (use: ImageUse, question?: ImageQuestion) => ({
+    ...use,
+    ...(await resolve(use.reference, question)),
+  });
   const [images, spawned] = await Promise.all([
-    Promise.all(workload.images.map((use) => answered(use, launchOf(object, use)))),
+    Promise.all(workload.images.map((use) => answered(use, questionFor(use, workload, object)))),
     Promise.all(workload.spawned.map(async (pod) => ({ ...pod, image: await answered(pod.image) }))),
   ]);
   return { ...workload, images, spawned };

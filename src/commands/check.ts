@@ -47,10 +47,16 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
   const run = createContext(settings);
   await validatePolicies(run);
 
-  const { sources, failures, notes, unchanged } = await selectSources(settings);
+  const { sources, all, failures, notes, unchanged } = await selectSources(settings);
   const checked = await checkSources(sources, run, await recentlyChanged(sources, settings));
 
-  const results = { sources: checked, failures, notes, unchanged };
+  const built = await run.built.review(sources.length < all.length);
+  const results = {
+    sources: checked,
+    failures: [...failures, ...built.failures],
+    notes: [...notes, ...built.notes],
+    unchanged,
+  };
   const head = { sources, context: run, options, checkSources };
   const compared = settings.base === undefined ? results : await compareWithBase(results, settings.base, head);
   return assembleOutcome(compared, settings);

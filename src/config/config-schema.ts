@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { FAIL_ON, LEVELS } from '../model/levels.ts';
-import { platformSchema } from '../model/platform.ts';
+import { platformSchema, userSchema } from '../model/platform.ts';
 import { spawnedPodSchema, workloadKindSchema } from './workload-schema.ts';
 
 const host = z.string().regex(/^[^\s/@]+$/, 'Name the registry by its host alone, as in docker.io.');
@@ -122,7 +122,7 @@ export const configSchema = z.strictObject({
   imageLock: text.optional().describe('The image lock'),
   requireImages: z.boolean().optional().describe('An unverified image is exit 2'),
   images: section(
-    z.array(z.strictObject({ pattern: text, platforms: z.array(platformSchema).min(1) })),
+    z.array(z.strictObject({ pattern: text, platforms: z.array(platformSchema).min(1), user: userSchema })),
     'Platforms of images that cannot be looked up',
   ),
   mirrors: section(mirrorsSchema, "For a registry's host, the addresses to try before it"),

@@ -1,5 +1,7 @@
 import { type Document, isScalar, isSeq, visit } from 'yaml';
 import type { Note } from '../model/api.ts';
+import type { Declaration } from '../model/image.ts';
+import { distinctPlatforms, parsePlatform } from '../model/platform.ts';
 import type { ConfiguredSource, Ignore } from '../model/settings.ts';
 import type { KeyPath } from '../support/data.ts';
 import { readText } from '../support/disk.ts';
@@ -12,10 +14,11 @@ import { type ProfileMention, readSources } from './config-sources.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
 
 /** The config with its paths made absolute, and each of them known to lie in the repository. */
-export interface Config extends Omit<WrittenConfig, 'sources' | 'ignore'> {
+export interface Config extends Omit<WrittenConfig, 'sources' | 'ignore' | 'images'> {
   file: string;
   folder: string;
   sources: ConfiguredSource[];
+  images: Declaration[];
   profileMentions: ProfileMention[];
   ignores: Ignore[];
   notes: Note[];
@@ -57,6 +60,15 @@ function readIgnores(entries: WrittenConfig['ignore'], { at }: Reader): Pick<Con
   return { ignores, notes };
 }
 
+function readDeclarations(entries: WrittenConfig['images'], { at }: Reader): Declaration[] {
+  return (entries ?? []).map(({ pattern, platforms, user }, index) => ({
+    pattern,
+    platforms: distinctPlatforms(platforms.map(parsePlatform)),
+    user: user?.toString(),
+    location: at(['images', index, 'platforms']),
+  }));
+}
+
 export function readConfig(file: string, cwd: string, locate: Locate = (same) => same): Config {
   const name = displayPath(cwd, file);
   const text = readText(file, name);
@@ -73,6 +85,7 @@ export function readConfig(file: string, cwd: string, locate: Locate = (same) =>
     profiles: written.profiles?.map((item, index) => readProfileName(item, ['profiles', index], reader)),
     policies: files('policies'),
     archTables: files('archTables'),
+    images: readDeclarations(written.images, reader),
     imageLock: written.imageLock && reader.resolve(written.imageLock, ['imageLock'], { mayBeAbsent: true }),
     ruleMentions: [
       ...Object.keys(written.rules ?? {}).map((id) => ({ id, location: reader.at(['rules', id]) })),

@@ -8,6 +8,7 @@ import { InputError } from '../support/errors.ts';
 import { parseLimits } from '../support/limits.ts';
 import { displayPath, repositoryRoot } from '../support/paths.ts';
 import { suggest } from '../support/words.ts';
+import { parseBuilt } from './built.ts';
 import { chooseProfiles } from './choose-profiles.ts';
 import type { Locate } from './config-reader.ts';
 import type { Config } from './config.ts';
@@ -88,6 +89,7 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
     archTables,
     profiles,
     images: {
+      built: (options.built ?? []).map((text) => parseBuilt(text, cwd)),
       lockFile: options.images
         ? locate(path.resolve(cwd, options.images))
         : (config.imageLock ?? defaultLock(cwd, config, locate)),

@@ -1,36 +1,38 @@
 import {
-  canonicalName,
-  repositoryOf,
-  splitRegistry,
+  type Declaration,
+  type FoundImage,
+  ImageNotFound,
   type ImageReference,
   type ImageSettings,
   type ImageSource,
-  type Listing,
 } from '../model/image.ts';
-import { distinctPlatforms, parsePlatform } from '../model/platform.ts';
-import { matchesPattern } from '../support/words.ts';
+import type { Settings } from '../model/settings.ts';
+import { covers } from './pattern.ts';
+import { findInRegistry, type Remote } from './remote.ts';
 
-/** A pattern may use Docker Hub's short names, and with no tag it covers every tag. */
-function covers(pattern: string, reference: string, image: ImageReference): boolean {
-  const { registry, path } = splitRegistry(pattern);
-  const repository = repositoryOf(image);
-  const fullNames = [canonicalName(image), repository, ...(image.tag ? [`${repository}:${image.tag}`] : [])];
-  return (
-    matchesPattern(pattern, reference) ||
-    fullNames.some((name) => matchesPattern(pattern, name) || matchesPattern(`${registry}/${path}`, name))
-  );
-}
-
-/** The platforms of the config's first pattern that covers the image. */
-export function declaredListing(
-  declared: ImageSettings['declared'],
-  reference: string,
+/** The config's first entry that covers the image. */
+export function declarationOf(
+  { declared }: ImageSettings,
   image: ImageReference,
-): Listing | undefined {
-  const entry = declared.find(({ pattern }) => covers(pattern, reference, image));
-  return entry && { platforms: distinctPlatforms(entry.platforms.map(parsePlatform)) };
+  reference: string,
+): Declaration | undefined {
+  return declared.find(({ pattern }) => covers(pattern, image, reference));
 }
 
-export function declaredSource({ declared }: ImageSettings): ImageSource {
-  return (image, reference) => declaredListing(declared, reference, image);
+/** A declaration is a claim, so a run that asks for certainty takes the registry's word where it can get it. */
+export function declaredSource({ images, requireImages }: Settings, remote: Remote): ImageSource {
+  return async (image, reference) => {
+    const declaration = declarationOf(images, image, reference);
+    if (!declaration) return undefined;
+    const claimed: FoundImage = { platforms: declaration.platforms, user: declaration.user, origin: 'declared' };
+    if (!requireImages && !images.deep) return claimed;
+    try {
+      // The project's own image is mended by building it, not by moving to another tag.
+      return { ...(await findInRegistry(remote, image)), findLaterTag: undefined };
+    } catch (error) {
+      return error instanceof ImageNotFound
+        ? { ...claimed, newestRelease: await remote.newestRelease(image) }
+        : claimed;
+    }
+  };
 }

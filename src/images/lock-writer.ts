@@ -1,8 +1,8 @@
 import { Alias, type Document, isMap, isNode, type Node, parseDocument, Scalar, visit, YAMLMap } from 'yaml';
-import type { Listing } from '../model/image.ts';
 import { formatPlatform } from '../model/platform.ts';
 import { compareText } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
+import type { RegistryListing } from './remote.ts';
 
 const NEW_LOCK = `# The platforms of each image, for arch-lint. "arch-lint lock" refreshes the entries that say "resolved".
 version: 1
@@ -10,7 +10,7 @@ version: 1
 
 /** By key, as the file spells it. */
 export interface LockChanges {
-  resolved: Map<string, Required<Listing>>;
+  resolved: Map<string, RegistryListing>;
   removed: string[];
 }
 
@@ -24,10 +24,15 @@ function imagesOf(document: Document): YAMLMap {
 }
 
 /** Sets field by field, so that comments inside an entry stay. */
-function record(document: Document, images: YAMLMap, key: string, listing: Required<Listing>): void {
+function record(document: Document, images: YAMLMap, key: string, listing: RegistryListing): void {
   if (!isMap(images.get(key, true))) images.set(new Scalar(key), new YAMLMap());
-  const fields = { platforms: listing.platforms.map(formatPlatform), digest: listing.digest, resolved: listing.kind };
+  const { platforms, user, digest, kind } = listing;
+  const fields = { platforms: platforms.map(formatPlatform), user, digest, resolved: kind };
   for (const [field, value] of Object.entries(fields)) {
+    if (value === undefined) {
+      images.deleteIn([key, field]);
+      continue;
+    }
     const earlier = images.getIn([key, field], true);
     const node = document.createNode(value, { flow: true });
     if (isNode(earlier)) Object.assign(node, { comment: earlier.comment, commentBefore: earlier.commentBefore });

@@ -3,12 +3,12 @@ import * as z from 'zod/mini';
 import {
   canonicalName,
   DIGEST,
-  parseReference,
   type ImageReference,
   type ImageSource,
   type Listing,
+  parseReference,
 } from '../model/image.ts';
-import { distinctPlatforms, formatPlatform, parsePlatform, platformSchema } from '../model/platform.ts';
+import { distinctPlatforms, formatPlatform, parsePlatform, platformSchema, userSchema } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
 import { readText } from '../support/disk.ts';
 import { displayPath } from '../support/paths.ts';
@@ -20,6 +20,7 @@ import type { Remote } from './remote.ts';
 const entrySchema = z
   .strictObject({
     platforms: z.array(platformSchema).check(z.describe('The platforms for which the image is published.')),
+    user: userSchema,
     digest: z.optional(z.string().check(z.regex(DIGEST, 'Write sha256: and 64 hexadecimal digits, or leave it out.'))),
     resolved: z
       .optional(z.enum(['index', 'manifest']))
@@ -59,7 +60,7 @@ export function parseLock(text: string, file: string): Lock {
       throw mistake(`"${key}" is not an image reference. Spell it as in a pod; patterns belong in the config.`);
     }
     const platforms = distinctPlatforms(given.platforms.map(parsePlatform));
-    const entry = { key, image, platforms, kind: given.resolved, digest: given.digest };
+    const entry = { key, image, platforms, kind: given.resolved, digest: given.digest, user: given.user?.toString() };
     const twin = lock.get(canonicalName(image));
     if (twin && spelled(twin) !== spelled(entry)) {
       throw mistake(`"${key}" is the same image as "${twin.key}", but lists other platforms. Remove one of them.`);
@@ -86,6 +87,6 @@ export function lockSource(settings: Settings, remote: Remote): ImageSource {
   return (image) => {
     const entry = lock.get(canonicalName(image));
     const pinned = { ...image, digest: image.digest ?? entry?.digest };
-    return entry && { ...entry, inspect: (launch) => remote.inspect(pinned, launch) };
+    return entry && { ...entry, origin: 'lock', inspect: (launch) => remote.inspect(pinned, launch) };
   };
 }

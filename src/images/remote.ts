@@ -1,31 +1,47 @@
 import { memoize, once } from 'es-toolkit';
 import {
   canonicalName,
+  type FoundImage,
+  type ImageKind,
   type ImageReference,
-  type ImageSource,
   type Inspection,
   type Launch,
   type Listing,
+  type OtherTag,
+  type Platform,
 } from '../model/image.ts';
 import { distinctPlatforms } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
 import { LookupFailure } from '../support/errors.ts';
 
-/** Both throw LookupFailures. */
-export interface Remote {
-  list(image: ImageReference): Promise<Required<Listing>>;
-  inspect(image: ImageReference, launch: Launch): Promise<Inspection>;
+export interface RegistryListing extends Listing {
+  kind: ImageKind;
+  digest: string;
 }
+
+/** The first two throw LookupFailures. The others give nothing where they cannot find out. */
+export interface Remote {
+  list(image: ImageReference): Promise<RegistryListing>;
+  inspect(image: ImageReference, launch: Launch): Promise<Inspection>;
+  userOf(image: ImageReference): Promise<string | undefined>;
+  laterTag(image: ImageReference, nodes: Platform[]): Promise<OtherTag | undefined>;
+  newestRelease(image: ImageReference): Promise<OtherTag | undefined>;
+}
+
+const silently = <Result>(attempt: Promise<Result>) => attempt.catch(() => undefined);
 
 /** The door to all network code, which is loaded only for an image that needs a registry. */
 export function createRemote(settings: Settings, tagLifetimeMs?: number): Remote {
-  const client = once(async () => {
-    if (settings.offline) throw new LookupFailure('the run is offline');
-    return new (await import('./registry/client.ts')).RegistryClient(settings, tagLifetimeMs);
-  });
-  const inspector = once(async () => new (await import('./deep/inspect.ts')).Inspector(await client(), settings));
-  const ask = async (image: ImageReference) => (await client()).lookUp(image);
-  const lookUp = memoize(ask, { getCacheKey: canonicalName });
+  const online = <Part>(load: () => Promise<Part>) =>
+    once(() => (settings.offline ? Promise.reject(new LookupFailure('the run is offline')) : load()));
+  const client = online(async () => new (await import('./registry/client.ts')).RegistryClient(settings, tagLifetimeMs));
+  const otherTags = online(async () => new (await import('./other-tags.ts')).OtherTags(settings));
+  const inspector = online(async () =>
+    (await import('./deep/published.ts')).publishedInspector(await client(), settings),
+  );
+  const byImage = { getCacheKey: canonicalName };
+  const lookUp = memoize(async (image: ImageReference) => (await client()).lookUp(image), byImage);
+  const userOf = async (image: ImageReference) => (await client()).userOf(image, (await lookUp(image)).builds);
   return {
     async list(image) {
       const { builds, kind, digest } = await lookUp(image);
@@ -33,11 +49,21 @@ export function createRemote(settings: Settings, tagLifetimeMs?: number): Remote
     },
     async inspect(image, launch) {
       const { builds } = await lookUp(image);
-      return (await inspector()).inspect(image, builds, launch);
+      return (await inspector())(image, builds, launch);
     },
+    userOf: memoize((image: ImageReference) => silently(userOf(image)), byImage),
+    laterTag: (image, nodes) => silently(otherTags().then((tags) => tags.later(image, nodes))),
+    newestRelease: (image) => silently(otherTags().then((tags) => tags.newestRelease(image))),
   };
 }
 
-export function registrySource(remote: Remote): ImageSource {
-  return async (image) => ({ ...(await remote.list(image)), inspect: (launch) => remote.inspect(image, launch) });
+/** Throws a LookupFailure. */
+export async function findInRegistry(remote: Remote, image: ImageReference): Promise<FoundImage> {
+  return {
+    ...(await remote.list(image)),
+    origin: 'registry',
+    readUser: () => remote.userOf(image),
+    findLaterTag: (nodes) => remote.laterTag(image, nodes),
+    inspect: (launch) => remote.inspect(image, launch),
+  };
 }

@@ -1,6 +1,6 @@
 import type { KeyPath, Mapping } from '../support/data.ts';
 import type { Place } from '../support/errors.ts';
-import type { Coverage, Failure, Fix, Level, Location, Note, RelatedLocation } from './api.ts';
+import type { Coverage, Failure, Fix, Level, Location, Note } from './api.ts';
 import type { ChartFile } from './chart.ts';
 import type { WorkloadTemplate } from './policy-input.ts';
 import type { Profile } from './profile.ts';
@@ -38,7 +38,6 @@ export interface Diagnostic extends RuleResult {
   /** Set where no declared scenario has it. */
   shownBy?: ShownBy;
   location?: Location;
-  related?: RelatedLocation[];
   origin?: Origin;
   fix?: Fix;
   /** Its fix changes a template, so it is of no use to whoever only installs the chart. */

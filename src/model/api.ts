@@ -30,6 +30,8 @@ export interface CheckOptions {
   kubeVersion?: string | string[];
   /** The image lock. */
   images?: string;
+  /** `[NAME=]PATH`: an OCI layout, or the output of `docker save`, that holds an image of the run. */
+  built?: string[];
   offline?: boolean;
   requireImages?: boolean;
   deep?: boolean;
@@ -131,6 +133,18 @@ export interface Placement {
   pools: string[];
   replicas?: { wanted: number; fit: number };
   verdict: Verdict;
+  /** Present when the verdict rests on platforms that the config only declares. */
+  declaredImages?: string[];
+}
+
+export type ImageOrigin = 'built' | 'lock' | 'declared' | 'registry' | 'unknown';
+
+export interface ImageStatus {
+  /** As the pod spells it. */
+  reference: string;
+  /** Such as linux/arm64. Absent where the origin is unknown. */
+  platforms?: string[];
+  origin: ImageOrigin;
 }
 
 /** A template file that holds a pod. */
@@ -198,6 +212,7 @@ export interface Report {
   findings: Finding[];
   placements: Placement[];
   coverage: Coverage[];
+  images: ImageStatus[];
   failures: Failure[];
   notes: Note[];
   ignored: IgnoredFinding[];

@@ -1,4 +1,5 @@
 import { LookupFailure } from '../support/errors.ts';
+import type { ImageOrigin, Location } from './api.ts';
 
 export interface ImageReference {
   /** The host, with its port if it has one. */
@@ -11,6 +12,8 @@ export interface ImageReference {
 
 export const DOCKER_HUB = 'docker.io';
 export const DIGEST = /^(sha256:[\da-f]{64}|sha384:[\da-f]{96}|sha512:[\da-f]{128})$/;
+/** Whether a reference spells out a tag or a digest. */
+export const TAGGED = /[:@][^/]+$/;
 
 const HOST = /^([a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*|\[[\da-f:]+\])(:\d+)?$/i;
 const PATH_PART = /^[a-z\d]+((\.|__?|-+)[a-z\d]+)*$/;
@@ -78,6 +81,22 @@ export interface Executable {
   arch: string;
 }
 
+/** An entry under `images` in the config. */
+export interface Declaration {
+  /** `*` stands for anything. */
+  pattern: string;
+  platforms: Platform[];
+  user?: string;
+  location: Location;
+}
+
+/** Another tag of an image's repository. */
+export interface OtherTag {
+  tag: string;
+  digest: string;
+  platforms: Platform[];
+}
+
 /** What is known of an image. Policies see it merged into each image of a workload. */
 export interface ImageAnswer {
   status: 'known' | 'not-found' | 'unverified';
@@ -87,8 +106,20 @@ export interface ImageAnswer {
   registry: string;
   /** The full name, without tag or digest. */
   repository: string;
+  /** Who gave the platforms. Absent unless the image is known. */
+  origin?: Exclude<ImageOrigin, 'unknown'>;
   /** Absent where the platforms were declared rather than looked up. */
   kind?: ImageKind;
+  /** As its config states it: empty for the default, which is root. Absent where it is not known. */
+  user?: string;
+  /** The config's claim about it, whether or not that gave the platforms. */
+  declaration?: Declaration;
+  /** For a built image: the archives or folders that hold it. */
+  builtIn?: string[];
+  /** For a declared image whose tag the registry was found to lack. */
+  newestRelease?: OtherTag;
+  /** The answer to `wantedPlatforms`. */
+  laterTag?: OtherTag;
   /** Why it is unverified; for a known image, why `--deep` could not read it. */
   reason?: string;
   /** With `--deep`. */
@@ -100,6 +131,7 @@ export interface Listing {
   platforms: Platform[];
   kind?: ImageKind;
   digest?: string;
+  user?: string;
 }
 
 /** What `--deep` learns from an image's layers. */
@@ -107,7 +139,10 @@ export type Inspection = Pick<ImageAnswer, 'executables' | 'reason'>;
 
 type Awaitable<Value> = Value | Promise<Value>;
 
-export interface FoundImage extends Listing {
+export interface FoundImage extends Listing, Pick<ImageAnswer, 'origin' | 'builtIn' | 'newestRelease'> {
+  /** Where learning the user takes further requests. */
+  readUser?: () => Promise<string | undefined>;
+  findLaterTag?: (wanted: Platform[]) => Promise<OtherTag | undefined>;
   /** Absent where there are no layers to read, as for an image that is only declared. */
   inspect?: (launch: Launch) => Promise<Inspection>;
 }
@@ -118,12 +153,20 @@ export interface FoundImage extends Listing {
  */
 export type ImageSource = (image: ImageReference, reference: string) => Awaitable<FoundImage | undefined>;
 
+/** One `--built`. */
+export interface BuiltInput {
+  /** An image or a pattern. Without it, the names inside count. */
+  name?: string;
+  /** Absolute. */
+  path: string;
+}
+
 export interface ImageSettings {
+  built: BuiltInput[];
   /** Absolute. It need not exist unless the user named it. */
   lockFile: string;
   lockRequired: boolean;
-  /** From the config: the platforms of images that match a pattern, in which `*` stands for anything. */
-  declared: { pattern: string; platforms: string[] }[];
+  declared: Declaration[];
   /** From the config: a registry's host, and the addresses to try before it. */
   mirrors: Record<string, string[]>;
   deep: boolean;
@@ -135,11 +178,23 @@ export interface Launch {
   args?: string;
 }
 
+/** What is wanted beyond the platforms. Each part costs requests, so it is asked only where it matters. */
+export interface ImageQuestion extends Launch {
+  wantsUser?: boolean;
+  /** Asks for the nearest later tag that has all of these. */
+  wantedPlatforms?: Platform[];
+}
+
 /**
  * Answers for an image as a pod spells it; each distinct image is looked up once. Never rejects.
- * Only `--deep` reads `launch`.
+ * Only `--deep` reads the question's launch.
  */
-export type ImageResolver = (reference: string, launch?: Launch) => Promise<ImageAnswer>;
+export type ImageResolver = (reference: string, question?: ImageQuestion) => Promise<ImageAnswer>;
+
+/** The question without what cannot change the answer. */
+export function essenceOf({ command, args, ...rest }: ImageQuestion, { deep }: ImageSettings): ImageQuestion {
+  return deep ? { command, args, ...rest } : rest;
+}
 
 export const MALFORMED_REFERENCE = 'it is not a valid image reference';
 
@@ -149,6 +204,9 @@ export class ImageNotFound extends LookupFailure {
     super('the registry has no such tag or digest');
   }
 }
+
+/** An image's content is not what its manifest says. */
+export class Damaged extends LookupFailure {}
 
 export function reasonOf(error: unknown): string {
   if (error instanceof LookupFailure) return error.message;

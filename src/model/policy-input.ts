@@ -1,5 +1,5 @@
 // What policies are given. `npm run lint` checks the Rego against these types, so a rule can read only what is here.
-import type { Mapping } from '../support/data.ts';
+import type { KeyPath, Mapping } from '../support/data.ts';
 import type { HiddenKey } from '../support/yaml/invisible.ts';
 import type { Location, ObjectReference } from './api.ts';
 import type { NOT_FOR_POLICIES, Profile } from './profile.ts';
@@ -71,6 +71,20 @@ export interface SourceFacts {
   brokenValues?: BrokenValue[];
   placementGaps?: PlacementGap[];
   stoppedValues?: StoppedValue[];
+  handedImages?: HandedImage[];
+}
+
+/** An image that a flag, a variable or a ConfigMap names, and that no rule has checked. */
+export interface HandedImage {
+  reference: string;
+  /** The kind and name of what holds it. */
+  object: string;
+  setting: string;
+  /** Keys into that object. */
+  path: KeyPath;
+  /** A convention found it, but its platforms could not be learnt. */
+  wasSought?: boolean;
+  evidence?: number;
 }
 
 export interface WorkloadTemplate {

@@ -1,6 +1,7 @@
 import type { KeyPath, Mapping } from '../support/data.ts';
 import type { RegoFile } from '../support/rego.ts';
-import type { Level, Placement } from './api.ts';
+import type { Level, Placement, RelatedLocation } from './api.ts';
+import type { Platform } from './image.ts';
 
 /** What a rule's METADATA may list under `custom.traits`, so that no later stage needs to know a rule by its id. */
 export const RULE_TRAITS = [
@@ -22,6 +23,8 @@ export const RULE_TRAITS = [
   'checks-fields',
   // Where only exploring finds it, it is a notice.
   'notice-if-explored',
+  // It judges what an image holds. The base has no copy of an image built here, so cannot excuse such a finding.
+  'judges-image',
 ] as const;
 
 export type RuleTrait = (typeof RULE_TRAITS)[number];
@@ -70,6 +73,9 @@ export interface RuleResult {
   image?: string;
   /** The part of that image that is at fault, where the line of one value is wanted. */
   piece?: 'tag' | 'probably-tag';
+  /** A later tag of that image that has all of these might clear it. */
+  wantedPlatforms?: Platform[];
+  related?: RelatedLocation[];
   /** Changes to the object that might clear it, the smallest first. */
   remedies: Remedy[];
   /** For a source's finding: the file's line, or the value, that it is about. */

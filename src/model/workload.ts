@@ -25,6 +25,8 @@ export interface SpawnedPod {
   runs: 'sidecar' | 'alike' | 'apart' | 'unknown';
   spec?: Mapping;
   image: ImageUse;
+  /** Where it runs is unknown: the flag or variable that names the image. */
+  setting?: string;
   /** For a sidecar: the operator whose field holds its image. */
   namedBy?: { kind: string; name: string; path: KeyPath };
   /** It is cert-manager's HTTP-01 solver, which ACME Issuers place. */

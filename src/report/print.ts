@@ -23,8 +23,9 @@ function publicFinding(finding: Finding): Finding {
   };
 }
 
-function publicPlacement({ profile, source, scenario, object, part, pools, replicas, verdict }: Placement): Placement {
-  return { profile, source, scenario, object, part, pools, replicas, verdict };
+function publicPlacement(placement: Placement): Placement {
+  const { profile, source, scenario, object, part, pools, replicas, verdict, declaredImages } = placement;
+  return { profile, source, scenario, object, part, pools, replicas, verdict, declaredImages };
 }
 
 function publicCoverage({ source, file, scenario, values, upgrade, placementValues }: Coverage): Coverage {
@@ -33,12 +34,25 @@ function publicCoverage({ source, file, scenario, values, upgrade, placementValu
 
 /** The outcome's public fields, and no others. */
 export function toReport(outcome: Outcome): Report {
-  const { version, profiles, sources, failures, notes, changes, summary } = outcome;
+  const { version, profiles, sources, images, failures, notes, changes, summary } = outcome;
   const placements = outcome.placements.map(publicPlacement);
   const findings = outcome.findings.map(publicFinding);
   const ignored = outcome.ignored.map((finding) => ({ ...publicFinding(finding), reason: finding.reason }));
   const coverage = outcome.coverage.map(publicCoverage);
-  return { version, profiles, sources, findings, placements, coverage, failures, notes, ignored, changes, summary };
+  return {
+    version,
+    profiles,
+    sources,
+    findings,
+    placements,
+    coverage,
+    images,
+    failures,
+    notes,
+    ignored,
+    changes,
+    summary,
+  };
 }
 
 export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'junit', 'github'] as const;

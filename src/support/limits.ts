@@ -20,6 +20,7 @@ export const DEFAULT_LIMITS = {
   'registry-seconds': 8,
   'deep-mib': 1024,
   'deep-seconds': 120,
+  'built-mib': 16_384,
 };
 
 export type Limits = typeof DEFAULT_LIMITS;

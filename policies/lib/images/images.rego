@@ -29,6 +29,13 @@ wrong_binary(node, image) := [executable |
 ][0]
 
 # METADATA
+# description: The platforms that the config declares for an image, and that none of these builds would serve.
+unmet_claims(image, builds) := [claim |
+	some claim in image.declaration.platforms
+	platforms.support(claim, builds) != "native"
+]
+
+# METADATA
 # description: Holds for an image whose reference no runtime would accept.
 malformed(image) if image.registry == ""
 

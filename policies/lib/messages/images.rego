@@ -20,6 +20,10 @@ cannot_start := $"{words.subject} cannot start on {data.profile.name}{words.cons
 platform_names(items) := words.list({platforms.name(item) | some item in items})
 
 # METADATA
+# description: Such as "the entry for ghcr.io/acme/* in .arch-lint.yaml".
+declaration(image) := $"the entry for {image.declaration.pattern} in {image.declaration.location.file}"
+
+# METADATA
 # description: Such as "workers (linux/arm64)".
 node_name(node) := $"{node.pool} ({platforms.name(node)})" if node.certain
 

@@ -18,6 +18,8 @@ _known_fields := {
 	"rejects", # True if the API server or the platform refuses the object.
 	"image", # The image that it is about, by which an ignore can match it.
 	"piece", # "tag" where an image's tag is at fault; "probably-tag" where its name may be instead.
+	"wantedPlatforms", # A later tag of that image that has all of these might clear it.
+	"related", # Lines of files other than the source's that bear on it, each `{file, line, message}`.
 }
 
 # METADATA

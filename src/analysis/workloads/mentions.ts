@@ -1,5 +1,5 @@
 import { textAt } from '../../model/fields.ts';
-import { parseReference } from '../../model/image.ts';
+import { DIGEST, parseReference, TAGGED } from '../../model/image.ts';
 import type { ImageUse, Resource, Workload } from '../../model/workload.ts';
 import type { KeyPath } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
@@ -11,10 +11,14 @@ export interface Mention {
   image: ImageUse;
 }
 
-const CONVENTION = /^--?[\w.-]+-image$|_IMAGE(?:_NAME)?$|^RELATED_IMAGE_/;
-const TAGGED = /[:@][^/]+$/;
-const TAG_SETTING = /[_-]tag$/i;
-const PICTURE = /\.(?:png|jpe?g|gif|svg|webp|ico)$/i;
+const CONVENTION = /^--?[\w.-]+-image(?:-name|-repository|-repo)?$|_IMAGE(?:_NAME|_REPOSITORY|_REPO)?$|^RELATED_IMAGE_/;
+export const PICTURE = /\.(?:png|jpe?g|gif|svg|webp|ico)$/i;
+
+// What follows the stem in the settings over which one image may be split.
+const NAME_ENDING = /_IMAGE(?:_NAME|_REPOSITORY|_REPO)?$/;
+const TAG_ENDING = /(?:_IMAGE)?_TAG$|_IMAGE_VERSION$/;
+const REGISTRY_ENDING = /(?:_IMAGE)?_REGISTRY(?:_NAME|_URL|_HOST)?$/;
+const ANY_IMAGES_REGISTRY = /^(?:_DEFAULT|_GLOBAL)?_IMAGE_REGISTRY$/;
 
 /** Each flag with its value, written as one word or two, in a list of arguments or in a script. */
 function flagsIn(commandLine: Sourced[]): [string, Sourced][] {
@@ -28,13 +32,30 @@ function flagsIn(commandLine: Sourced[]): [string, Sourced][] {
   });
 }
 
-/** WORKER_IMAGE_NAME may leave its tag to WORKER_IMAGE_TAG, and --worker-image to --worker-image-tag. */
-function withTagBeside(name: string, setting: string, settings: [string, Sourced][]): string {
-  if (TAGGED.test(name)) return name;
-  const stem = (own: string) => own.replace(/[_-]image(?:_name)?$/i, '');
-  const [, tag] =
-    settings.find(([other]) => TAG_SETTING.test(other) && stem(other.replace(TAG_SETTING, '')) === stem(setting)) ?? [];
-  return tag ? `${name}:${tag.text}` : name;
+/** --worker-image and WORKER_IMAGE are both _WORKER_IMAGE. */
+const spelledAlike = (setting: string) => `_${setting.replace(/^-+/, '').replace(/[.-]/g, '_').toUpperCase()}`;
+
+/** The registry with the same stem, else one that is shared: PRESET_REGISTRY_NAME serves PRESET_RAG_IMAGE_NAME. */
+function registryFor(stem: string, settings: [string, string][]): string | undefined {
+  const candidates = settings.flatMap(([setting, text]) => {
+    const own = ANY_IMAGES_REGISTRY.test(setting) ? '' : setting.replace(REGISTRY_ENDING, '') || setting;
+    const registry = text.replace(/\/$/, '');
+    const serves = `${stem}_`.startsWith(`${own}_`) && REGISTRY_ENDING.test(setting);
+    return serves && parseReference(`${registry}/image`) ? { own, registry } : [];
+  });
+  return candidates.sort((a, b) => b.own.length - a.own.length)[0]?.registry;
+}
+
+/** WORKER_IMAGE_NAME may leave its tag to WORKER_IMAGE_TAG and its registry to WORKER_REGISTRY_NAME; so may a flag. */
+function withPartsBeside(name: string, setting: string, settings: [string, Sourced][]): string {
+  const others = settings.map(([other, { text }]): [string, string] => [spelledAlike(other), text]);
+  const stem = spelledAlike(setting).replace(NAME_ENDING, '');
+  const [, tag] = others.find(([other]) => TAG_ENDING.test(other) && other.replace(TAG_ENDING, '') === stem) ?? [];
+  const tagged = tag && !TAGGED.test(name) ? `${name}${DIGEST.test(tag) ? '@' : ':'}${tag}` : name;
+  // A switch is no image, and a registry before it would make it look like one.
+  const lacksRegistry = !/^(?:localhost|[^/]*[.:][^/]*)\//.test(name) && !/^(?:true|false)$/i.test(name);
+  const registry = lacksRegistry ? registryFor(stem, others) : undefined;
+  return registry && !name.startsWith(`${registry}/`) ? `${registry}/${tagged}` : tagged;
 }
 
 /** The workload's flags and variables that `isWanted` picks and that hold an image reference. */
@@ -45,7 +66,7 @@ export function mentionsIn(workload: Workload, configMaps: ConfigMaps, isWanted:
     return settings
       .filter(([setting]) => isWanted(setting))
       .flatMap(([setting, { text, path }]): Mention[] => {
-        const reference = withTagBeside(text, setting, settings);
+        const reference = withPartsBeside(text, setting, settings);
         return parseReference(reference) ? [{ setting, image: { reference, container: container.name, path } }] : [];
       });
   });
@@ -55,10 +76,13 @@ export function followsConvention(setting: string): boolean {
   return CONVENTION.test(setting);
 }
 
-/** `true` and `logo.png` are references too, and a base image is given its tag later. */
+/** `true` and `logo.png` are references too, and a base image or a repository is given its tag later. */
 export function isEvidentlyImage({ setting, image: { reference } }: Mention): boolean {
   const isComplete = TAGGED.test(reference);
-  return !PICTURE.test(reference) && (isComplete || (reference.includes('/') && !/base[_-]image/i.test(setting)));
+  return (
+    !PICTURE.test(reference) &&
+    (isComplete || (reference.includes('/') && !/base[_-]image|repo(?:sitory)?$/i.test(setting)))
+  );
 }
 
 /** The proxy image that this object gives Istio's injector, if it is that ConfigMap. */

@@ -4,15 +4,9 @@ import { wholeObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import { distinct, groupBy, type Mapping, valueAt } from '../../support/data.ts';
+import { ciImagesOf } from './ci-images.ts';
 import { isAcmeIssuer, solversOf } from './issuers.ts';
 import { sccGrantsOf } from './scc-grants.ts';
-
-/** What a scenario's ci/ file says that could be an image, or a part of one. Keys and comments are left out. */
-function ciWordsOf(release: Release): string[] {
-  const text = release.kind === 'chart' ? release.given.find(({ role }) => role === 'ci')?.text() : undefined;
-  const words = text?.replace(/(^|\s)#.*/g, '').match(/[\w./:@-]+/g) ?? [];
-  return uniq(words.filter((word) => !word.endsWith(':')));
-}
 
 const DEFAULT_CLASS_ANNOTATIONS = [
   'storageclass.kubernetes.io/is-default-class',
@@ -100,7 +94,7 @@ export function indexRelease(resources: Resource[], release: Release): Mapping {
   );
   return {
     namespace: release.namespace,
-    ciWords: ciWordsOf(release),
+    ciImages: ciImagesOf(release),
     helm: resources.some(({ rendered }) => rendered.template !== undefined),
     namespaces: byName(all('Namespace'), (object) => ({ labels: labelsAt(object, ['metadata', 'labels']) })),
     priorityClasses: byName(all('PriorityClass.scheduling.k8s.io'), (_, resource) => timingOf(resource)),

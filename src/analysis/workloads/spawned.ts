@@ -34,11 +34,11 @@ function namingsIn(operator: Workload, table: SpawnedRow[], configMaps: ConfigMa
 }
 
 function podsFor({ row, setting, image }: Naming, issuers: Resource[]): SpawnedPod[] {
-  if (!row) return [{ name: `a container from ${setting}`, runs: 'unknown', image }];
+  if (!row) return [{ name: `a container from ${setting}`, runs: 'unknown', image, setting }];
   // The pods that will get a sidecar are in other releases, and may be anywhere.
   if (isSidecar(row)) {
     const name = setting === row.name ? `the ${row.name}` : `a sidecar from ${setting}`;
-    return [{ name, runs: 'unknown', image, advice: row.advice }];
+    return [{ name, runs: 'unknown', image, setting, advice: row.advice }];
   }
   const { placedByIssuers } = row;
   if (placedByIssuers && issuers.length > 0) {

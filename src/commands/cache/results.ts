@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../analysis/analyze.ts';
 import type { Analysis } from '../../model/analysis.ts';
-import type { ImageAnswer, ImageResolver } from '../../model/image.ts';
+import { essenceOf, type ImageAnswer, type ImageResolver } from '../../model/image.ts';
 import { wholeObject } from '../../model/object.ts';
-import type { Settings } from '../../model/settings.ts';
 import type { OpenSource } from '../../model/release.ts';
+import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
 import { isMapping } from '../../support/data.ts';
 import { programsStopped } from '../../support/tools/run.ts';
@@ -74,8 +74,7 @@ export function resultCache(settings: Settings) {
 async function checkAndStore(key: string | undefined, source: OpenSource, context: Context, check: Check) {
   const answers = new Map<string, CacheEntry['answers'][number]>();
   const resolveImage: ImageResolver = async (...asked) => {
-    // The rest of the question is the container's command, which matters only to --deep.
-    const question: typeof asked = context.settings.images.deep ? asked : [asked[0]];
+    const question: typeof asked = [asked[0], essenceOf(asked[1] ?? {}, context.settings.images)];
     const answer = await context.resolveImage(...question);
     answers.set(JSON.stringify(question), [question, answer]);
     return answer;

@@ -3,10 +3,11 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { type Context, renderSource } from '../../analysis/analyze.ts';
 import { resolveSettings } from '../../config/resolve.ts';
-import { declaredListing } from '../../images/declared.ts';
-import { editLock, type LockChanges } from '../../images/lock-writer.ts';
-import { type Lock, parseLock } from '../../images/lock.ts';
-import { createRemote } from '../../images/remote.ts';
+import { createBuiltImages } from '../../images/built-images.ts';
+import { declarationOf } from '../../images/declared.ts';
+import { editLock } from '../../images/lock-writer.ts';
+import { type Lock, type LockEntry, parseLock } from '../../images/lock.ts';
+import { createRemote, type RegistryListing } from '../../images/remote.ts';
 import { type Analysis, isDeclared } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import {
@@ -90,7 +91,7 @@ export interface LockUpdate {
   file: string;
   written: boolean;
   resolved: number;
-  /** Images for which the user's own entry or pattern stands. */
+  /** Images for which the user's own entry, pattern or build stands. */
   kept: number;
   removed: number;
   missed: Miss[];
@@ -100,13 +101,16 @@ export interface LockUpdate {
 async function lookUpAll(named: NamedImages, lock: Lock, settings: Settings) {
   // With no lifetime for tags, a cached answer is used only if the registry confirms its digest.
   const remote = createRemote(settings, 0);
-  const resolved: LockChanges['resolved'] = new Map();
+  const built = createBuiltImages(settings);
+  await built.open();
+  const found: { image: ImageReference; key: string; listing: RegistryListing; entry?: LockEntry }[] = [];
   const lookups = [...named].map(async ([name, { reference, image, isOptional }]): Promise<Miss[]> => {
     if (!image) return [{ reference, reason: MALFORMED_REFERENCE, isError: !isOptional && settings.requireImages }];
     const entry = lock.get(name);
-    if (entry ? !entry.kind : declaredListing(settings.images.declared, reference, image)) return [];
+    if (entry ? !entry.kind : declarationOf(settings.images, image, reference)) return [];
     try {
-      resolved.set(entry?.key ?? reference, await remote.list(image));
+      if (await built.find(image, reference)) return [];
+      found.push({ image, key: entry?.key ?? reference, listing: await remote.list(image), entry });
       return [];
     } catch (error) {
       // A missing tag is an answer, and what an operator may start later is often a guess.
@@ -114,7 +118,14 @@ async function lookUpAll(named: NamedImages, lock: Lock, settings: Settings) {
       return [{ reference, reason: reasonOf(error) + (entry ? '; its old entry stays' : ''), isError }];
     }
   });
-  return { missed: (await Promise.all(lookups)).flat(), resolved };
+  const missed = (await Promise.all(lookups)).flat();
+
+  // Users come last, so that a registry's ration is spent on platforms first.
+  const withUsers = found.map(async ({ image, key, listing, entry }) => {
+    const known = entry?.digest === listing.digest ? entry.user : undefined;
+    return [key, { ...listing, user: known ?? (await remote.userOf(image)) }] as const;
+  });
+  return { missed, resolved: new Map(await Promise.all(withUsers)) };
 }
 
 function writeLock(path: string, file: string, text: string): void {

@@ -3,29 +3,33 @@ import pLimit from 'p-limit';
 import { type Context, failureOf } from '../../analysis/analyze.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
 import { ignoresForSource } from '../../analysis/policy/ignore.ts';
+import { type BuiltImages, createBuiltImages } from '../../images/built-images.ts';
 import { createImageResolver } from '../../images/resolver.ts';
 import type { Failure } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
 import { type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
 import { openSource } from '../../sources/open.ts';
-import { Copies } from '../../support/scratch.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
+import { Copies } from '../../support/scratch.ts';
 
 /** What all the sources of one command share. */
-export type RunContext = Omit<Context, 'copies'>;
+export type RunContext = Omit<Context, 'copies'> & { built: BuiltImages };
 
 /** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. Throws on a malformed lock. */
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
+  const built = createBuiltImages(settings);
   return {
     settings,
+    built,
     policy: once(() => loadPolicies(settings)),
-    resolveImage: createImageResolver(lookUpImages ? settings : { ...settings, offline: true }),
+    resolveImage: createImageResolver(lookUpImages ? settings : { ...settings, offline: true }, built),
   };
 }
 
-/** Rejects if a user's policy cannot be used, which is the run's fault rather than each source's. */
-export async function validatePolicies({ settings, policy }: RunContext): Promise<void> {
+/** Rejects if a user's policy or built image cannot be used, which is the run's fault rather than each source's. */
+export async function validatePolicies({ settings, policy, built }: RunContext): Promise<void> {
+  await built.open();
   if (settings.policies.length > 0) await policy();
 }
 

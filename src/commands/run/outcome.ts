@@ -1,10 +1,10 @@
-import { uniq } from 'es-toolkit';
 import type { Change, Failure, IgnoredFinding, Level, Note } from '../../model/api.ts';
 import { compareLevels, exitCodeOf } from '../../model/levels.ts';
 import type { Settings } from '../../model/settings.ts';
 import { oncePerSource } from '../../report/once-per-source.ts';
 import type { DetailedFinding, Outcome } from '../../report/types.ts';
 import { compareText } from '../../support/data.ts';
+import { declarationNotes, distinctImages } from './image-status.ts';
 import type { SourceResult } from './result.ts';
 
 /** The sources' results, and what belongs to none of them. */
@@ -62,6 +62,8 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
     ...sources.flatMap((source) => source.failures),
     ...(settings.requireImages ? sources.flatMap(requiredImageFailures) : []),
   ];
+  const images = distinctImages(sources.flatMap((source) => [...source.images, ...source.spawnedImages]));
+  const inContainers = distinctImages(sources.flatMap((source) => source.images));
   const count = (level: Level) => findings.filter((finding) => finding.level === level).length;
   return {
     version: 1,
@@ -75,11 +77,13 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
     placements: sources.flatMap((source) => source.placements),
     coverage: sources.flatMap((source) => source.coverage),
     leftOut: Object.fromEntries(sources.map(({ name, leftOut }) => [name, leftOut])),
+    images,
     failures,
     notes: [
       ...settings.notes,
       ...results.notes,
       ...sources.flatMap((source) => source.notes),
+      ...declarationNotes(images),
       ...unusedIgnores(results, settings),
     ],
     ignored: all.filter((finding): finding is typeof finding & IgnoredFinding => finding.reason !== undefined),
@@ -89,9 +93,8 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
       warnings: count('warning'),
       notices: count('notice'),
       workloads: sources.reduce((sum, source) => sum + source.workloads, 0),
-      images: uniq(sources.flatMap((source) => source.images)).length,
-      unverifiedImages: uniq(sources.flatMap((source) => source.unverifiedImages.map(({ reference }) => reference)))
-        .length,
+      images: inContainers.length,
+      unverifiedImages: inContainers.filter(({ origin }) => origin === 'unknown').length,
       preexisting: comparison?.preexisting.length ?? 0,
       unchanged: results.unchanged,
       exitCode: exitCodeOf(findings, failures, settings.failOn),

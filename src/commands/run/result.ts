@@ -1,7 +1,8 @@
 import { uniq } from 'es-toolkit';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
 import { type Analysis, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
-import type { Failure, Note, Placement } from '../../model/api.ts';
+import type { Failure, ImageStatus, Note, Placement } from '../../model/api.ts';
+import { TAGGED } from '../../model/image.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { mergeFindings } from '../../report/findings.ts';
@@ -11,6 +12,7 @@ import { distinct, groupBy } from '../../support/data.ts';
 import { formatLocation } from '../../support/errors.ts';
 import { matchesPattern } from '../../support/words.ts';
 import type { RunContext } from './context.ts';
+import { declaredImagesOf, statusesOf } from './image-status.ts';
 
 /** All that a report needs of one source. Plain JSON that holds no rendered object, so it can be cached. */
 export interface SourceResult {
@@ -30,7 +32,9 @@ export interface SourceResult {
   notes: Note[];
   /** Each once, however many scenarios render it. */
   workloads: number;
-  images: string[];
+  images: ImageStatus[];
+  /** Those of the pods and sidecars that operators create. */
+  spawnedImages: ImageStatus[];
   /** Those whose platforms are unknown, and whether that is accepted: by an ignore, or since only exploring found it. */
   unverifiedImages: { reference: string; ignored: boolean }[];
   /** The config's ignores that hid something, as JSON. */
@@ -81,9 +85,12 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
     own.flatMap(({ resources }) => resources.flatMap((resource) => resource.workloads));
   const workloads = workloadsIn(renderings.filter(isDeclared));
   const images = workloadsIn(renderings).flatMap((workload) => workload.images);
+  const spawned = workloadsIn(renderings).flatMap((workload) => workload.spawned.map(({ image }) => image));
   const required = explore.level === 'error' ? images : workloads.flatMap((workload) => workload.images);
   const accepted = new Set(diagnostics.filter(({ ignored }) => ignored).map(({ image }) => image));
-  const unverified = uniq(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
+  // An operator may complete a name that has no tag, so that is no image to insist on.
+  const wanted = [...images, ...spawned.filter(({ reference }) => TAGGED.test(reference))];
+  const unverified = uniq(wanted.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
   return {
     name: source.name,
     checked: failures.length === 0 && !diagnostics.some(({ traits }) => traits.includes('leaves-unchecked')),
@@ -99,6 +106,7 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
       pools,
       replicas,
       verdict,
+      declaredImages: declaredImagesOf(workload, verdict),
       identity: base === undefined ? undefined : identify(rendering, resource),
     })),
     coverage: coverageOf(analysis),
@@ -106,7 +114,8 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
     failures: distinct(failures),
     notes: distinct([...notes, ...skippedSchemas(analysis), ...unusedAnnotations(analysis)]),
     workloads: distinct(workloads, ({ kind, namespace, name, part }) => [kind, namespace, name, part]).length,
-    images: uniq(images.map(({ reference }) => reference)),
+    images: statusesOf(images),
+    spawnedImages: statusesOf(spawned),
     unverifiedImages: unverified.map((reference) => ({
       reference,
       ignored: accepted.has(reference) || !required.some((image) => image.reference === reference),
@@ -128,7 +137,7 @@ export function failedResult(failure: Failure): SourceResult {
     notes: [],
     usedIgnores: [],
   };
-  const noImages = { images: [], unverifiedImages: [] };
+  const noImages = { images: [], spawnedImages: [], unverifiedImages: [] };
   return { ...nothing, ...noImages, name: failure.source, checked: false, failures: [failure], workloads: 0 };
 }
 

@@ -35,6 +35,11 @@ export function addCheckOptions(command: Command): Command {
       commaSeparated,
     )
     .option('--images <file>', 'the image lock (default: arch-lint.lock.yaml, if there)')
+    .option(
+      '--built <[name=]path>',
+      'an image built here, as an OCI layout or from docker save; repeatable',
+      repeatable,
+    )
     .option('--offline', 'use no network at all')
     .option('--require-images', 'an unverified image is exit 2')
     .option('--deep', "also read each entrypoint's executable from the image's layers")

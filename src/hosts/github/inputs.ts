@@ -58,6 +58,7 @@ function checkOptions(): CheckOptions {
     appVersion: text('app-version'),
     kubeVersion: list('kube-version'),
     images: text('images'),
+    built: list('built'),
     offline: flag('offline'),
     requireImages: flag('require-images'),
     deep: flag('deep'),

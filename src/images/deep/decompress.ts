@@ -1,5 +1,6 @@
 import { finished } from 'node:stream/promises';
 import zlib from 'node:zlib';
+import { Damaged } from '../../model/image.ts';
 import { LookupFailure } from '../../support/errors.ts';
 
 type Decoder = zlib.Gunzip;
@@ -35,7 +36,7 @@ class Frame {
       }
     });
     this.#done = finished(decoder, { writable: false }).catch((error: unknown) => {
-      throw error instanceof LookupFailure ? error : new LookupFailure(DAMAGED);
+      throw error instanceof LookupFailure ? error : new Damaged(DAMAGED);
     });
   }
 

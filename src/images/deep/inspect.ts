@@ -1,22 +1,25 @@
 import { once, uniqBy } from 'es-toolkit';
 import pLimit from 'p-limit';
-import { reasonOf, type Executable, type ImageReference, type Inspection, type Launch } from '../../model/image.ts';
+import { type Inspection, type Launch, reasonOf } from '../../model/image.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { Settings } from '../../model/settings.ts';
-import { LookupFailure } from '../../support/errors.ts';
 import type { Build } from '../registry/builds.ts';
-import type { RegistryClient } from '../registry/client.ts';
-import { bodyOf, type Descriptor, fetchConfig, fetchManifest } from '../registry/content.ts';
-import type { Repository } from '../registry/session.ts';
-import { Budget, readLayer, type Layer } from './layer.ts';
+import type { ImageConfig } from '../registry/content.ts';
 import { type Binary, startedBinaries } from './entrypoint.ts';
+import { Budget, type Layer, readLayer, type SizeLimit, type StoredLayer } from './layer.ts';
 
 const BUILDS_AT_ONCE = 4;
 const LAYERS_KEPT = 64;
 
+export interface BuildContents {
+  config: ImageConfig;
+  /** The lowest first. */
+  layers: StoredLayer[];
+}
+
 /** The builds that the profiles' Linux nodes could pull. Of two for one platform, a node takes the first. */
-function buildsPulled(builds: Build[], profiles: Profile[]): Build[] {
+function buildsPulled<Own extends Build>(builds: Own[], profiles: Profile[]): Own[] {
   const nodes = profiles.flatMap(({ pools }) => pools.flatMap(({ platforms }) => platforms));
   const arches = nodes.filter(({ os }) => os === 'linux').map(({ arch }) => arch);
   const pulled = builds.filter(({ platform }) => platform.os === 'linux' && arches.includes(platform.arch));
@@ -25,21 +28,22 @@ function buildsPulled(builds: Build[], profiles: Profile[]): Build[] {
 
 /** `--deep`: finds out which CPU the programs in an image are really for. */
 export class Inspector {
-  readonly #client: RegistryClient;
   readonly #settings: Settings;
+  readonly #sizeLimit: SizeLimit;
   readonly #queue = pLimit(BUILDS_AT_ONCE);
   /** Containers and images share layers, so the latest are kept. */
-  readonly #layers = new Map<string, Layer>();
+  readonly #layers = new Map<unknown, Layer>();
 
-  constructor(client: RegistryClient, settings: Settings) {
-    this.#client = client;
+  constructor(settings: Settings, sizeLimit: SizeLimit) {
     this.#settings = settings;
+    this.#sizeLimit = sizeLimit;
   }
 
   /** A build that cannot be read does not hide the others. */
-  async inspect(image: ImageReference, builds: Build[], launch: Launch): Promise<Inspection> {
-    const wanted = buildsPulled(builds, this.#settings.profiles);
-    const results = await Promise.allSettled(wanted.map((build) => this.#executablesOf(image, build, launch)));
+  async inspect<Own extends Build>(builds: Own[], binariesOf: (build: Own) => Promise<Binary[]>): Promise<Inspection> {
+    const executablesOf = async (build: Own) =>
+      (await this.#queue(binariesOf, build)).map((binary) => ({ platform: build.platform, ...binary }));
+    const results = await Promise.allSettled(buildsPulled(builds, this.#settings.profiles).map(executablesOf));
     const failure = results.find((result) => result.status === 'rejected');
     return {
       executables: results.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])),
@@ -47,40 +51,24 @@ export class Inspector {
     };
   }
 
-  async #executablesOf(image: ImageReference, { platform, digest }: Build, launch: Launch): Promise<Executable[]> {
-    const subject = JSON.stringify([digest, launch.command, launch.args]);
-    let binaries = this.#client.recall<Binary[]>(image, subject);
-    if (!binaries) {
-      binaries = await this.#queue(() =>
-        this.#client.withRepository(image, (repository) => this.#readBuild(repository, digest, launch)),
-      );
-      this.#client.remember(image, subject, binaries);
-    }
-    return binaries.map((binary) => ({ platform, ...binary }));
-  }
-
-  async #readBuild(repository: Repository, digest: string, launch: Launch): Promise<Binary[]> {
-    const budget = new Budget(this.#settings.limits);
-    const manifest = await fetchManifest(repository, digest);
-    const config = await fetchConfig(repository, manifest);
-    if (!config) throw new LookupFailure('its build has no image config');
-    const layers = (manifest.layers ?? []).toReversed().map((descriptor) => {
-      const load = once(() => this.#loadLayer(repository, descriptor, budget));
+  /** Reads only as many layers as it takes to find the program. */
+  binariesIn({ config, layers }: BuildContents, launch: Launch): Promise<Binary[]> {
+    const budget = new Budget(this.#settings.limits, this.#sizeLimit);
+    const topFirst = layers.toReversed().map((stored) => {
+      const load = once(() => this.#loadLayer(stored, budget));
       return () => {
         budget.checkTime();
         return load();
       };
     });
-    return startedBinaries(config, layers, launch);
+    return startedBinaries(config, topFirst, launch);
   }
 
-  async #loadLayer(repository: Repository, descriptor: Descriptor, budget: Budget): Promise<Layer> {
-    budget.download(descriptor.size);
-    const read = (chunks: AsyncIterable<Buffer>) => readLayer(chunks, descriptor, budget);
-    const layer =
-      this.#layers.get(descriptor.digest) ??
-      bodyOf(await repository(`blobs/${descriptor.digest}`, { read, streamed: true }));
-    this.#layers.set(descriptor.digest, layer);
+  async #loadLayer(stored: StoredLayer, budget: Budget): Promise<Layer> {
+    budget.download(stored.size);
+    const key = stored.digest ?? stored;
+    const layer = this.#layers.get(key) ?? (await stored.read((chunks) => readLayer(chunks, stored, budget)));
+    this.#layers.set(key, layer);
     for (const old of [...this.#layers.keys()].slice(0, -LAYERS_KEPT)) this.#layers.delete(old);
     return layer;
   }

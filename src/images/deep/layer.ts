@@ -1,20 +1,28 @@
 import { posix } from 'node:path';
 import { Parser, type ReadEntry } from 'tar';
-import { howToRaise, type Limits, MIB } from '../../support/limits.ts';
+import { Damaged } from '../../model/image.ts';
 import { LookupFailure } from '../../support/errors.ts';
-import { type Descriptor, digestCheck } from '../registry/content.ts';
+import { howToRaise, type Limits, MIB } from '../../support/limits.ts';
+import { digestCheck } from '../registry/content.ts';
 import { DAMAGED, decompress } from './decompress.ts';
 import { type Header, HEADER_BYTES, readHeader } from './header.ts';
 
 /** How much larger than the download limit a layer may be once unpacked. */
 const UNPACKED_FACTOR = 8;
 
+/** Layers that lie on disk may be far larger than ones that must be downloaded. */
+export type SizeLimit = 'deep-mib' | 'built-mib';
+
 /** What reading one build may spend. Each method throws once its bound is passed. */
 export class Budget {
+  readonly #limits: Limits;
+  readonly #sizeLimit: SizeLimit;
   readonly #deadline: number;
   #downloaded = 0;
 
-  constructor(private readonly limits: Limits) {
+  constructor(limits: Limits, sizeLimit: SizeLimit) {
+    this.#limits = limits;
+    this.#sizeLimit = sizeLimit;
     this.#deadline = Date.now() + limits['deep-seconds'] * 1000;
   }
 
@@ -31,11 +39,11 @@ export class Budget {
   }
 
   #checkSize(bytes: number): void {
-    if (bytes > this.limits['deep-mib'] * MIB) throw this.#exceeded('deep-mib', 'its layers are too large');
+    if (bytes > this.#limits[this.#sizeLimit] * MIB) throw this.#exceeded(this.#sizeLimit, 'its layers are too large');
   }
 
   #exceeded(limit: keyof Limits, trouble: string): LookupFailure {
-    return new LookupFailure(`${trouble}. ${howToRaise(limit, this.limits).replace(/\.$/, '')}`);
+    return new LookupFailure(`${trouble}. ${howToRaise(limit, this.#limits).replace(/\.$/, '')}`);
   }
 }
 
@@ -47,6 +55,15 @@ export type Entry =
 
 /** By absolute path. Only what bears on finding a program is kept, and no content. */
 export type Layer = Map<string, Entry>;
+
+/** A layer where it is kept: in a registry or in an archive. */
+export interface StoredLayer {
+  size: number;
+  /** Absent in the older format of `docker save`. */
+  digest?: string;
+  /** Calls `use` with its bytes, afresh for each try. */
+  read: (use: (chunks: AsyncIterable<Buffer>) => Promise<Layer>) => Promise<Layer>;
+}
 
 const WHITEOUT = '.wh.';
 const OPAQUE_MARK = '.wh..wh..opq';
@@ -106,30 +123,29 @@ function createParser(layer: Layer): Parser {
   });
   return parser.on('error', (error: Error) => {
     // An archive with no entries, which builders write for a step that changes nothing, is "unrecognized".
-    if (!error.message.includes('Unrecognized archive')) throw new LookupFailure(DAMAGED);
+    if (!error.message.includes('Unrecognized archive')) throw new Damaged(DAMAGED);
   });
 }
 
-async function* verified(chunks: AsyncIterable<Buffer>, descriptor: Descriptor, budget: Budget) {
-  const digest = digestCheck(descriptor.digest);
+async function* verified(chunks: AsyncIterable<Buffer>, stored: StoredLayer, budget: Budget) {
+  const digest = stored.digest === undefined ? undefined : digestCheck(stored.digest);
   let received = 0;
   for await (const chunk of chunks) {
     budget.checkTime();
-    if ((received += chunk.length) > descriptor.size)
-      throw new LookupFailure('a layer is larger than its manifest says');
-    digest.update(chunk);
+    if ((received += chunk.length) > stored.size) throw new Damaged('a layer is larger than its manifest says');
+    digest?.update(chunk);
     yield chunk;
   }
-  digest.finish();
+  digest?.finish();
 }
 
 /** Indexes a layer as it streams by. */
-export async function readLayer(chunks: AsyncIterable<Buffer>, descriptor: Descriptor, budget: Budget): Promise<Layer> {
+export async function readLayer(chunks: AsyncIterable<Buffer>, stored: StoredLayer, budget: Budget): Promise<Layer> {
   const layer: Layer = new Map([['/', { type: 'folder' }]]);
   let isPastEnd = false;
   const parser = createParser(layer).on('eof', () => (isPastEnd = true));
   let unpacked = 0;
-  await decompress(verified(chunks, descriptor, budget), (piece) => {
+  await decompress(verified(chunks, stored, budget), (piece) => {
     budget.checkTime();
     budget.checkUnpacked((unpacked += piece.length));
     // The parser would hoard whatever follows the archive's end.

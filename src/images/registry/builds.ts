@@ -1,4 +1,4 @@
-import { ImageNotFound, type ImageKind, type Platform } from '../../model/image.ts';
+import { type ImageKind, ImageNotFound, type Platform } from '../../model/image.ts';
 import { normalisePlatform } from '../../model/platform.ts';
 import { LookupFailure } from '../../support/errors.ts';
 import {
@@ -9,6 +9,7 @@ import {
   type Manifest,
   MANIFEST_TYPES,
   type PlatformFields,
+  userIn,
 } from './content.ts';
 import type { Repository } from './session.ts';
 
@@ -16,6 +17,8 @@ export interface Build {
   platform: Platform;
   /** Of its own manifest. */
   digest: string;
+  /** Present where its config has been read. */
+  user?: string;
 }
 
 /** What a tag or digest holds. */
@@ -28,7 +31,7 @@ export interface Published {
 /** For nested indexes and entries that name no platform, at any depth. */
 const MAX_FURTHER_MANIFESTS = 32;
 
-function buildOf(fields: PlatformFields | undefined, digest: string): Build[] {
+export function buildOf(fields: PlatformFields | undefined, digest: string): Build[] {
   const platform = normalisePlatform({
     os: fields?.os ?? '',
     arch: fields?.architecture ?? '',
@@ -38,13 +41,20 @@ function buildOf(fields: PlatformFields | undefined, digest: string): Build[] {
   return platform ? [{ platform, digest }] : [];
 }
 
-function isRunnable({ mediaType, annotations }: Descriptor): boolean {
+export function isRunnable({ mediaType, annotations }: Descriptor): boolean {
   const isAttestation = annotations?.['vnd.docker.reference.type'] === 'attestation-manifest';
   return !isAttestation && (!mediaType || [...INDEX_TYPES, ...MANIFEST_TYPES].includes(mediaType));
 }
 
-async function buildsIn(repository: Repository, manifest: Manifest, budget: { left: number }): Promise<Build[]> {
-  if (manifest.manifests === undefined) return buildOf(await fetchConfig(repository, manifest), manifest.digest);
+export async function buildsIn(
+  repository: Repository,
+  manifest: Manifest,
+  budget = { left: MAX_FURTHER_MANIFESTS },
+): Promise<Build[]> {
+  if (manifest.manifests === undefined) {
+    const config = await fetchConfig(repository, manifest);
+    return buildOf(config, manifest.digest).map((build) => ({ ...build, user: config && userIn(config) }));
+  }
   const builds: Build[][] = [];
   for (const { platform, mediaType, digest } of manifest.manifests?.filter(isRunnable) ?? []) {
     if (platform?.architecture && !INDEX_TYPES.includes(mediaType ?? '')) {
@@ -64,7 +74,19 @@ async function buildsIn(repository: Repository, manifest: Manifest, budget: { le
 export async function fetchPublished(repository: Repository, name: string): Promise<Published> {
   const manifest = await fetchManifest(repository, name);
   const kind = manifest.manifests === undefined ? 'manifest' : 'index';
-  const builds = await buildsIn(repository, manifest, { left: MAX_FURTHER_MANIFESTS });
+  const builds = await buildsIn(repository, manifest);
   if (kind === 'manifest' && builds.length === 0) throw new LookupFailure('it is not an image for any known platform');
   return { digest: manifest.digest, kind, builds };
+}
+
+/** The user that the Linux builds share. Each build costs requests, so the two common ones speak for the rest. */
+export async function sharedUser<Own extends Build>(
+  builds: Own[],
+  userOf: (build: Own) => string | Promise<string>,
+): Promise<string | undefined> {
+  const linux = builds.filter(({ platform }) => platform.os === 'linux');
+  const common = ['amd64', 'arm64'].flatMap((arch) => linux.find(({ platform }) => platform.arch === arch) ?? []);
+  const asked = common.length > 0 ? common : linux.slice(0, 1);
+  const [user, other = user] = await Promise.all(asked.map(async (build) => userOf(build)));
+  return user === other ? user : undefined;
 }

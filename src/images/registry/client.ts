@@ -1,18 +1,21 @@
 import { memoize } from 'es-toolkit';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { ImageNotFound, normaliseRegistry, repositoryOf, type ImageReference } from '../../model/image.ts';
+import { ImageNotFound, type ImageReference, normaliseRegistry, repositoryOf } from '../../model/image.ts';
 import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
 import { LookupFailure } from '../../support/errors.ts';
-import { fetchPublished, type Published } from './builds.ts';
-import { fetchDigest } from './content.ts';
-import { locateEndpoint, Session, type Repository } from './session.ts';
+import { type Build, fetchPublished, type Published, sharedUser } from './builds.ts';
+import { fetchBuild, fetchDigest, userIn } from './content.ts';
+import { locateEndpoint, type Repository, Session } from './session.ts';
+import { fetchTags, type TagList } from './tags.ts';
 import { createTransport } from './transport.ts';
 
 const LOOKUPS_PER_HOST = 24;
 const TAG_LIFETIME_MS = 60 * 60 * 1000;
 /** Named for the shape of its entries. */
 const CACHE_NAMESPACE = 'images-1';
+/** With its space, no tag could be taken for it. */
+const TAG_LIST = 'all tags';
 
 interface Cached {
   published: Published;
@@ -36,8 +39,7 @@ export class RegistryClient {
   async lookUp(image: ImageReference): Promise<Published> {
     const name = image.digest ?? image.tag ?? '';
     const cached = this.recall<Cached>(image, name);
-    const age = Date.now() - (cached?.checkedAt ?? 0);
-    if (cached && (image.digest || (age >= 0 && age < this.#tagLifetimeMs))) return cached.published;
+    if (cached && (image.digest || this.#isFresh(cached))) return cached.published;
 
     const published = await this.withRepository(image, async (repository) =>
       cached && (await fetchDigest(repository, name)) === cached.published.digest
@@ -48,6 +50,18 @@ export class RegistryClient {
       this.remember(image, key, { published, checkedAt: Date.now() } satisfies Cached);
     }
     return published;
+  }
+
+  userOf(image: ImageReference, builds: Build[]): Promise<string | undefined> {
+    return sharedUser(builds, (build) => this.#userOfBuild(image, build));
+  }
+
+  async tagsOf(image: ImageReference): Promise<TagList> {
+    const cached = this.recall<TagList & { checkedAt: number }>(image, TAG_LIST);
+    if (cached && this.#isFresh(cached)) return cached;
+    const list = await this.withRepository(image, fetchTags);
+    this.remember(image, TAG_LIST, { ...list, checkedAt: Date.now() });
+    return list;
   }
 
   /** Runs `use` on each mirror until one serves, then on the registry itself. First come, first served on each. */
@@ -76,6 +90,20 @@ export class RegistryClient {
 
   remember(image: ImageReference, subject: string, value: object): void {
     if (this.#settings.cache) writeCache(CACHE_NAMESPACE, this.#cacheKey(image, subject), JSON.stringify(value));
+  }
+
+  async #userOfBuild(image: ImageReference, { digest, user }: Build): Promise<string> {
+    const subject = `user of ${digest}`;
+    const known = user ?? this.recall<{ user: string }>(image, subject)?.user;
+    if (known !== undefined) return known;
+    const { config } = await this.withRepository(image, (repository) => fetchBuild(repository, digest));
+    this.remember(image, subject, { user: userIn(config) });
+    return userIn(config);
+  }
+
+  #isFresh({ checkedAt }: Pick<Cached, 'checkedAt'>): boolean {
+    const age = Date.now() - checkedAt;
+    return age >= 0 && age < this.#tagLifetimeMs;
   }
 
   /** With the mirrors in it, one config's mirror cannot answer for another config's registry. */

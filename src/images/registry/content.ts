@@ -1,11 +1,11 @@
 // The documents that a repository serves. Each is checked against the digest by which it was asked for.
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { DIGEST, ImageNotFound } from '../../model/image.ts';
+import { Damaged, DIGEST, ImageNotFound } from '../../model/image.ts';
 import { sha256 } from '../../support/cache.ts';
-import { MIB } from '../../support/limits.ts';
 import { LookupFailure } from '../../support/errors.ts';
-import { readJson, upTo, type Reply } from './exchange.ts';
+import { MIB } from '../../support/limits.ts';
+import { readJson, type Reply, upTo } from './exchange.ts';
 import type { Repository } from './session.ts';
 
 export const INDEX_TYPES = [
@@ -19,7 +19,8 @@ export const MANIFEST_TYPES = [
 const CONFIG_TYPES = ['application/vnd.oci.image.config.v1+json', 'application/vnd.docker.container.image.v1+json'];
 
 // containerd accepts no larger manifest.
-const read = upTo(4 * MIB);
+export const MAX_DOCUMENT_BYTES = 4 * MIB;
+const read = upTo(MAX_DOCUMENT_BYTES);
 const accept = [...INDEX_TYPES, ...MANIFEST_TYPES].join(', ');
 
 const text = z.string().nullish();
@@ -32,14 +33,14 @@ const descriptorSchema = z.object({
   platform: platformSchema.nullish(),
   annotations: z.record(z.string(), z.unknown()).nullish(),
 });
-const manifestSchema = z.object({
+export const manifestSchema = z.object({
   schemaVersion: z.number().optional(),
   manifests: z.array(descriptorSchema).nullable().optional(),
   config: descriptorSchema.optional(),
   layers: z.array(descriptorSchema).nullish(),
 });
-const configSchema = platformSchema.extend({
-  config: z.object({ Entrypoint: words, Cmd: words, Env: words, WorkingDir: text }).nullish(),
+export const configSchema = platformSchema.extend({
+  config: z.object({ Entrypoint: words, Cmd: words, Env: words, WorkingDir: text, User: text }).nullish(),
 });
 
 export type PlatformFields = z.infer<typeof platformSchema>;
@@ -55,7 +56,7 @@ export function digestCheck(expected: string): { update: (chunk: Buffer) => void
   return {
     update: (chunk) => void hash.update(chunk),
     finish() {
-      if (hash.digest('hex') !== hex) throw new LookupFailure('a reply does not match its digest');
+      if (hash.digest('hex') !== hex) throw new Damaged('a blob does not match its digest');
     },
   };
 }
@@ -99,4 +100,19 @@ export async function fetchConfig(repository: Repository, { config }: Manifest):
   if (!config || (config.mediaType && !CONFIG_TYPES.includes(config.mediaType))) return undefined;
   const bytes = bodyOf(await repository(`blobs/${config.digest}`, { read }));
   return readJson(verified(bytes, config.digest), configSchema);
+}
+
+/** What the manifest of one build names. The lowest layer comes first. */
+export async function fetchBuild(
+  repository: Repository,
+  digest: string,
+): Promise<{ config: ImageConfig; layers: Descriptor[] }> {
+  const manifest = await fetchManifest(repository, digest);
+  const config = await fetchConfig(repository, manifest);
+  if (!config) throw new LookupFailure('its build has no image config');
+  return { config, layers: manifest.layers ?? [] };
+}
+
+export function userIn({ config }: ImageConfig): string {
+  return config?.User ?? '';
 }

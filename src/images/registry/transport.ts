@@ -4,13 +4,12 @@ import { LookupFailure } from '../../support/errors.ts';
 import { guardedLookup, refusalOf } from '../../support/network/guard.ts';
 import { createRouter } from '../../support/network/http.ts';
 import { exchange, NetworkFailure, type Reply, type Request } from './exchange.ts';
+import { Pace } from './pace.ts';
 
 /** The waits before the second and third tries, where the host names none. */
 const BACKOFF_MS = [300, 1200];
-/** All that one host may make a run wait through Retry-After and 429. */
-const RETRY_BUDGET_MS = 15_000;
 const FAILURES_IN_A_ROW = 3;
-const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
+const PASSING_STATUSES = [408, 500, 502, 503, 504];
 
 /** Retry-After, which is in seconds or a date, as a wait from `now`. */
 export function retryAfterMs(header: string | undefined, now = Date.now()): number | undefined {
@@ -23,32 +22,28 @@ export function retryAfterMs(header: string | undefined, now = Date.now()): numb
 export class Host {
   #successes = 0;
   #failuresInARow = 0;
-  #pausedUntil = 0;
-  #patienceLeft = RETRY_BUDGET_MS;
+  readonly #pace = new Pace();
   #givenUp: LookupFailure | undefined;
 
   /** Calls `send` until the reply is one that another try would not change. */
   async persist<Body>(send: () => Promise<Reply<Body>>): Promise<Reply<Body>> {
     for (let tries = 0; ;) {
-      const successesBefore = this.#successes;
-      await this.#readiness();
+      const round = await this.#turn();
       const outcome = await send().catch((error: unknown) => {
         if (error instanceof NetworkFailure) return error;
         throw error;
       });
       if (outcome instanceof NetworkFailure) await this.#recover(outcome, tries++);
-      else if (!PASSING_STATUSES.includes(outcome.status)) return this.#accept(outcome);
-      else {
-        // A rate limiter that lets others through will come to this request too.
-        if (outcome.status === 429 && this.#successes > successesBefore) tries = 0;
-        await this.#backOff(outcome, tries++);
-      }
+      else if (outcome.status === 429) this.#slowDown(outcome, round);
+      else if (PASSING_STATUSES.includes(outcome.status)) await this.#backOff(outcome, tries++);
+      else return this.#accept(outcome);
     }
   }
 
-  async #readiness(): Promise<void> {
-    while (!this.#givenUp && Date.now() < this.#pausedUntil) await sleep(this.#pausedUntil - Date.now());
+  async #turn(): Promise<number> {
+    while (!this.#givenUp && this.#pace.waitMs() > 0) await sleep(this.#pace.waitMs());
     if (this.#givenUp) throw this.#givenUp;
+    return this.#pace.take();
   }
 
   #accept<Body>(reply: Reply<Body>): Reply<Body> {
@@ -56,7 +51,13 @@ export class Host {
     if (reply.status === 401) return reply;
     this.#successes++;
     this.#failuresInARow = 0;
+    this.#pace.served();
     return reply;
+  }
+
+  #slowDown({ url, header }: Reply<unknown>, round: number): void {
+    if (this.#pace.throttled(round) && this.#pace.pause(retryAfterMs(header('retry-after')) ?? 0)) return;
+    throw this.#giveUp(new LookupFailure(`${url.host} is limiting requests (429)`));
   }
 
   async #recover(failure: NetworkFailure, tries: number): Promise<void> {
@@ -67,19 +68,12 @@ export class Host {
   }
 
   async #backOff({ url, status, header }: Reply<unknown>, tries: number): Promise<void> {
-    const isThrottled = status === 429;
-    const failure = new LookupFailure(
-      isThrottled ? `${url.host} is limiting requests (429)` : `${url.host} answered ${status}`,
-    );
+    const failure = new LookupFailure(`${url.host} answered ${status}`);
     const backoff = BACKOFF_MS[tries];
     if (backoff === undefined) throw this.#count(failure);
     const asked = retryAfterMs(header('retry-after'));
-    if (!isThrottled && asked === undefined) return sleep(backoff);
-
-    const until = Date.now() + Math.max(asked ?? 0, backoff);
-    this.#patienceLeft -= Math.max(0, until - Math.max(this.#pausedUntil, Date.now()));
-    if (this.#patienceLeft < 0) throw this.#giveUp(failure);
-    this.#pausedUntil = Math.max(this.#pausedUntil, until);
+    if (asked === undefined) return sleep(backoff);
+    if (!this.#pace.pause(Math.max(asked, backoff))) throw this.#giveUp(failure);
   }
 
   /** One broken repository says little about the others on its host; several in a row do. */
@@ -106,6 +100,9 @@ function redirected<Body>(request: Request<Body>, location: string): Request<Bod
   return { ...request, url, authorization: undefined };
 }
 
+/** A token service may share its host with a registry, but not that registry's limits. */
+const serviceOf = ({ origin, pathname }: URL) => (pathname.startsWith('/v2/') ? `${origin}/v2` : origin);
+
 export function createTransport(timeoutSeconds: number): Transport {
   const route = createRouter(guardedLookup());
   const hostAt = memoize<(origin: string) => Host>(() => new Host());
@@ -115,7 +112,7 @@ export function createTransport(timeoutSeconds: number): Transport {
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const refusal = refusalOf(request.url, registry);
       if (refusal) throw new LookupFailure(refusal);
-      const reply = await hostAt(request.url.origin).persist(() => exchange(request, route, timeoutSeconds));
+      const reply = await hostAt(serviceOf(request.url)).persist(() => exchange(request, route, timeoutSeconds));
       const location = reply.header('location');
       if (!REDIRECT_STATUSES.includes(reply.status) || !location) return reply;
       request = redirected(request, location);

@@ -15,7 +15,7 @@ import { displayPath } from '../../support/paths.ts';
 import { documentOf } from '../../support/yaml/place.ts';
 import { APP_VERSION_HINT, tagsFromAppVersion } from './app-version.ts';
 import { locateInChart } from './chart.ts';
-import { renderedField, type Located, type Target } from './field.ts';
+import { type Located, renderedField, type Target } from './field.ts';
 
 function nearestInResource({ resource }: ResourceHistory, object: Mapping, path: KeyPath): Place | undefined {
   for (let depth = path.length; depth > 0; depth--) {
@@ -111,7 +111,10 @@ export async function locate(analysis: Analysis, context: Context): Promise<Anal
       ...diagnostic,
       details: appVersion ? [...diagnostic.details, APP_VERSION_HINT] : diagnostic.details,
       location: place && display(place),
-      related: [...image, ...related].map(({ message, ...other }) => ({ ...display(other), message })),
+      related: [
+        ...[...image, ...related].map(({ message, ...other }) => ({ ...display(other), message })),
+        ...(diagnostic.related ?? []),
+      ],
       origin,
     };
   });

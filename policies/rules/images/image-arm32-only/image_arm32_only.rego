@@ -5,6 +5,7 @@
 #   cannot run 32-bit code, and there the container dies with "exec format error".
 # custom:
 #   level: warning
+#   traits: [judges-image]
 #   advice: Publish the image for linux/arm64, or keep the pod off arm64 nodes.
 package archlint.rules.images.image_arm32_only
 
@@ -29,6 +30,7 @@ findings contains finding if {
 		"label": $"no build for {messages.platform_names(nodes)}",
 		"details": [$"{messages.node_name(node)}: {_symptom}" | some node in nodes],
 		"advice": messages.or_select_nodes($"Use an image that is published for {messages.platform_names(nodes)}"),
+		"wantedPlatforms": report.wanted_platforms(image, nodes, placement.reachable),
 	})
 }
 

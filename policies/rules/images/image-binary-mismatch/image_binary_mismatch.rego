@@ -6,6 +6,7 @@
 #   "exec format error".
 # custom:
 #   level: error
+#   traits: [judges-image]
 #   advice: Compile each build for its own platform, as with GOARCH=$TARGETARCH, and publish the image again.
 package archlint.rules.images.image_binary_mismatch
 

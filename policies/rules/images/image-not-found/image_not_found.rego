@@ -5,7 +5,7 @@
 #   and for an image that only a chart's ci/ values name, since those are often pushed later or never.
 # custom:
 #   level: warning
-#   advice: Correct the tag. If the image is built after the merge, declare its platforms under images in the config.
+#   advice: Correct the tag. If the image is pushed later, pass it with --built, or declare its platforms in the config.
 package archlint.rules.images.image_not_found
 
 import data.archlint.lib.images

@@ -7,6 +7,7 @@
 #   node hangs on a label that the profile leaves open, or where the image's only arm64 builds are for later variants.
 # custom:
 #   level: error
+#   traits: [judges-image]
 #   advice: Publish the image for that platform, or keep the pod off those nodes with a nodeSelector.
 package archlint.rules.images.image_platform_mismatch
 
@@ -30,6 +31,7 @@ findings contains finding if {
 			[$"the image is {_published(image)}"],
 		),
 		"advice": messages.or_select_nodes(_remedy(image, lacking)),
+		"wantedPlatforms": report.wanted_platforms(image, nodes, placement.reachable),
 	}))
 }
 
@@ -46,7 +48,11 @@ _doubt(image, nodes) := {"level": "warning"} if {
 
 _published(image) := "published for no platform" if count(image.platforms) == 0
 
-else := $"published only for {messages.platform_names(image.platforms)}"
+else := $"{_how_known(image)} only for {messages.platform_names(image.platforms)}"
+
+_how_known(image) := image.origin if image.origin in {"built", "declared"}
+
+else := "published"
 
 _symptom(image, node) := `the pull fails with "no match for platform in manifest" (ImagePullBackOff)` if {
 	_is_index(image)
@@ -64,7 +70,9 @@ _needs_other_system(image, node) if image.platforms[0].os != node.os
 
 _needs_other_system(image, node) if [node.os, node.arch] == ["windows", image.platforms[0].arch]
 
-_remedy(image, lacking) := $"Pin the digest of an index that has {lacking}, not that of one build" if {
+_remedy(image, lacking) := $"Build the image for {lacking} too, and give every build to --built" if {
+	image.origin == "built"
+} else := $"Pin the digest of an index that has {lacking}, not that of one build" if {
 	image.kind == "manifest"
 	contains(image.reference, "@")
 } else := $"Use an image that is published for {lacking}"

@@ -6,6 +6,7 @@
 #   its image has no build, or when its placement is known and no pool takes it.
 # custom:
 #   level: warning
+#   traits: [judges-image]
 #   advice: Publish the image for every node, or set the pod's placement through the operator's own settings.
 package archlint.rules.operators.spawned_pod_mismatch
 
@@ -23,15 +24,14 @@ findings contains finding if {
 	count(nodes) > 0
 	lacking := words.either({words.platform(node) | some node in nodes})
 	why := $"{spawned.image.reference} has no {lacking} build"
-	finding := report.finding({
+	finding := report.image_finding(spawned.image, {
 		"message": $"{words.subject} {_verb(spawned)} {spawned.name}, which can fail to start on {data.profile.name}: {why}",
-		"path": spawned.image.path,
-		"image": spawned.image.reference,
 		"label": $"no {lacking} build",
 		"details": array.concat(sort({$"{node.pool}: {words.platform(node)}" | some node in nodes}), [_why(spawned)]),
 		"advice": object.get(spawned, "advice", _advice(spawned)),
 		"key": spawned.name,
 		"remedies": _remedies(spawned),
+		"wantedPlatforms": report.wanted_platforms(spawned.image, nodes, _nodes(spawned)),
 	})
 }
 
