@@ -3,11 +3,12 @@
 package archlint.main
 
 import data.archlint.lib.placement
+import data.archlint.lib.usage
 
 # METADATA
 # description: Called once for each object, or for each workload in it.
 # entrypoint: true
-object_result := object.union({"findings": findings}, _outcome)
+object_result := object.union({"findings": findings, "charges": _charges}, _outcome)
 
 findings contains _named(name, finding) if {
 	some group, name
@@ -39,11 +40,31 @@ _fields(finding) := {"message": finding} if not is_object(finding)
 
 default _outcome := {}
 
-_outcome := {"placement": object.union(placement.result, _refusal), "summary": placement.summary} if input.workload
+_outcome := {"placement": object.union(placement.result, _worse), "summary": placement.summary} if input.workload
 
-default _refusal := {}
+default _worse := {}
 
-_refusal := {"verdict": "rejected"} if {
+_worse := {"verdict": "rejected"} if {
+	_rejected
+} else := {"verdict": "unschedulable", "replicas": {"fit": min(_fits | {placement.result.replicas.fit})}} if {
+	count(_fits) > 0
+	placement.result.replicas
+} else := {"verdict": "unschedulable"} if {
+	count(_fits) > 0
+} else := {"verdict": "cannot-start"} if {
+	some finding in findings
+	finding.stops
+	placement.result.verdict != "unschedulable"
+}
+
+_rejected if {
 	some finding in findings
 	finding.rejects
 }
+
+_fits contains finding.fit if some finding in findings
+
+# What is refused takes nothing from a quota.
+default _charges := []
+
+_charges := usage.charges if not _rejected

@@ -29,6 +29,21 @@ export interface ReleaseInput {
   version: number;
   workloads: WorkloadSummary[];
   objects: ObjectReference[];
+  charges: Charge[];
+}
+
+/** What one object takes of one resource of a quota, as the library's `usage.charges` passes it on. In thousandths. */
+export interface Charge {
+  object: Pick<Workload, 'kind' | 'name' | 'namespace' | 'part'>;
+  /** The quota, as a message names it. */
+  quota: string;
+  resource: string;
+  hard: number;
+  /** For as long as the release is installed. */
+  held: number;
+  /** Beside that, for a while: the pod of a hook or a job, or the first new pod of an update. */
+  extra?: { amount: number; for: string; events: string[]; path: KeyPath };
+  path: KeyPath;
 }
 
 /** For `source_findings`. */
@@ -47,6 +62,13 @@ export type PolicyProfile = Omit<Profile, (typeof NOT_FOR_POLICIES)[number]>;
 export interface PlacementSummary {
   claims?: { amounts: Record<string, number>; pools: string[] };
   affinities?: Mapping[];
+  antiAffinities?: Mapping[];
+  /** In a release with hooks, for a long-running workload: the pools that its pods are in. */
+  resident?: string[];
+  /** For a hook whose pod runs while the release's own do: what it claims, and at which events. */
+  guest?: { amounts: Record<string, number>; pools: string[]; events: string[] };
+  /** The claims that only one node or pod can hold. `host` names the one node that the pod can reach, if so. */
+  volumes?: { claims: { name: string; mode: string; path: KeyPath }[]; lasting: boolean; host?: string };
   partial?: boolean;
 }
 

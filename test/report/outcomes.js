@@ -51,6 +51,7 @@ export function outcome({ files, summary, findings = [], placements = [], failur
     sources: [{ name: 'chart', checked: true }],
     rules: [],
     coverage: [],
+    images: [],
     leftOut: {},
     notes: [],
     ignored: [],

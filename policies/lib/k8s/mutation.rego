@@ -16,6 +16,10 @@ apply(spec) := _with_tolerations(_with_requests(spec))
 # description: Holds when the platform lowers a regular container's request for this resource to its limit.
 lowers_to_limit(name) if name in _policy.lowerToLimit
 
+# METADATA
+# description: Holds when the platform fills in this resource for a regular container that leaves it out.
+fills_in(name) if _policy["default"][name]
+
 _with_tolerations(spec) := object.union(spec, {"tolerations": tolerations}) if {
 	added := array.concat(_for_selection(spec), _for_extended_resources(spec))
 	count(added) > 0

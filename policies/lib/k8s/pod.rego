@@ -3,11 +3,16 @@
 package archlint.lib.pod
 
 import data.archlint.lib.fields
+import data.archlint.lib.limit_ranges
 import data.archlint.lib.mutation
 
 # METADATA
 # description: The spec after what Kubernetes and the platform add to it.
-spec := admitted(_from_controller)
+spec := limit_ranges.with_defaults(submitted, limit_ranges.sure_defaults)
+
+# METADATA
+# description: The same, before a LimitRange has filled in resources.
+submitted := admitted(_from_controller)
 
 # METADATA
 # description: Any pod's spec after admission. Additions follow what was rendered, so indexes stay true.

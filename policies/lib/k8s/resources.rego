@@ -12,7 +12,7 @@ requests(spec) := object.union(amounts, {"pods": 1000}) if {
 	count(_allocatable) > 0
 	amounts := {name: amount |
 		some name in _names(spec)
-		amount := _rounded(name, _pod_request(spec, name) + _amount(spec, ["overhead", name]))
+		amount := _rounded(name, total(spec, "requests", name) + overhead(spec, name))
 		amount > 0
 	}
 } else := {}
@@ -32,7 +32,7 @@ lacking(pool, wanted) := {name | some name, amount in wanted; offered(pool, name
 
 # METADATA
 # description: The ports that the pod holds on its node while it runs, each with its keys into the spec.
-host_ports(spec) := [{"name": _port_name(port, number), "path": [field, i, "ports", j, key]} |
+host_ports(spec) := [_host_port(port, number, [field, i, "ports", j, key]) |
 	some field in ["containers", "initContainers"]
 	some i, container in fields.list(spec, field)
 	_keeps_running(field, container)
@@ -44,15 +44,61 @@ host_ports(spec) := [{"name": _port_name(port, number), "path": [field, i, "port
 
 # METADATA
 # description: Keys into the spec, to the largest single request for a resource.
-largest_path(spec, name) := max({[amount, path] |
+largest_path(spec, name) := largest_of(spec, "requests", name)
+
+# METADATA
+# description: The same among the "requests" or the "limits".
+largest_of(spec, kind, name) := max({[amount, path] |
 	some holder in _holders(spec)
-	path := array.concat(holder.path, _request_keys(holder.value, name))
-	amount := request(holder.value, name)
+	amount := stated(holder.value, kind, name)
+	path := array.concat(holder.path, keys_of(holder.value, kind, name))
 })[1]
+
+# METADATA
+# description: Keys into a container, to what `stated` reads.
+keys_of(container, "requests", name) := _request_keys(container, name)
+
+keys_of(_, "limits", name) := ["resources", "limits", name]
 
 # METADATA
 # description: A container's request. Its limit stands in where it has none.
 request(container, name) := _amount(container, _request_keys(container, name))
+
+# METADATA
+# description: A container's "requests" or "limits" for a resource. Undefined where it states none.
+stated(container, "requests", name) := request(container, name)
+
+stated(container, "limits", name) := _amount(container, ["resources", "limits", name]) if {
+	name in object.keys(fields.map(container, ["resources", "limits"]))
+}
+
+# METADATA
+# description: The pod's "requests" or "limits" for a resource, without its overhead.
+total(spec, kind, name) := stated(spec, kind, name) if _set_for_the_pod(spec, kind, name)
+
+else := max(array.concat([running], starting)) if {
+	inits := fields.list(spec, "initContainers")
+	running := _sum(fields.list(spec, "containers"), kind, name) + _sum(_sidecars(inits), kind, name)
+	starting := [_sum(array.concat([init], _sidecars(array.slice(inits, 0, i))), kind, name) | some i, init in inits]
+}
+
+overhead(spec, name) := _amount(spec, ["overhead", name])
+
+# METADATA
+# description: Holds when the pod has resources of its own, beside its containers', and the cluster minds them.
+has_pod_level(spec) if {
+	some kind in ["requests", "limits"]
+	count(fields.map(spec, ["resources", kind])) > 0
+	not _drops_pod_level_resources
+}
+
+# METADATA
+# description: Of the pod's host ports, those that the pool's nodes use already.
+ports_taken(pool, spec) := [port |
+	some taken in pool.hostPortsInUse
+	some port in host_ports(spec)
+	[port.number, port.protocol] == [taken.port, taken.protocol]
+]
 
 _allocatable[pool.name] := amounts if {
 	some pool in data.profile.pools
@@ -87,26 +133,20 @@ _names(spec) := object.keys(fields.map(spec, "overhead")) | {name |
 	some name, _ in fields.map(holder.value, ["resources", kind])
 }
 
-_pod_request(spec, name) := request(spec, name) if _set_for_the_pod(spec, name)
+_sum(containers, kind, name) := sum([stated(container, kind, name) | some container in containers])
 
-else := max(array.concat([running], starting)) if {
-	inits := fields.list(spec, "initContainers")
-	running := sum([request(container, name) | some container in fields.list(spec, "containers")]) + _sidecars(inits, name)
-	starting := [(request(init, name) + _sidecars(array.slice(inits, 0, i), name)) | some i, init in inits]
-}
+_sidecars(inits) := [init | some init in inits; init.restartPolicy == "Always"]
 
-_sidecars(inits, name) := sum([request(init, name) | some init in inits; init.restartPolicy == "Always"])
-
-_set_for_the_pod(spec, name) if {
+_set_for_the_pod(spec, kind, name) if {
 	spec.resources
 	regex.match(`^(cpu|memory|hugepages-.+)$`, name)
 	not _drops_pod_level_resources
-	keys := _request_keys(spec, name)
-	not _defaults_to_containers(spec, keys)
+	stated(spec, kind, name)
+	not _defaults_to_containers(spec, kind, _request_keys(spec, name))
 }
 
 # A pod-level limit stands in for the request only where no container asks for the resource.
-_defaults_to_containers(spec, [_, "limits", name]) if {
+_defaults_to_containers(spec, "requests", [_, "limits", name]) if {
 	name in {"cpu", "memory"}
 	some field in ["containers", "initContainers"]
 	some container in fields.list(spec, field)
@@ -126,9 +166,10 @@ _host_port_key(spec, port) := "containerPort" if {
 	object.get(port, "hostPort", 0) in {0, null}
 }
 
-_port_name(port, number) := concat("", [address, $"{number}/", protocol]) if {
+_host_port(port, number, path) := {"name": name, "number": number, "protocol": protocol, "path": path} if {
 	host := fields.text(port, "hostIP")
 	address := object.get({"": "", "0.0.0.0": ""}, host, $"{host}:")
-	stated := fields.text(port, "protocol")
-	protocol := object.get({"": "TCP"}, stated, stated)
+	written := fields.text(port, "protocol")
+	protocol := object.get({"": "TCP"}, written, written)
+	name := $"{address}{number}/{protocol}"
 }

@@ -6,26 +6,60 @@ import data.archlint.lib.fields
 import data.archlint.lib.pod
 
 # METADATA
-# description: Those that the object declares, as `{name, class, path}`. With no class, that is null.
+# description: |
+#   Those that the object declares, as `{name, class, path, at, spec}`. With no class, that is null.
+#   `path` leads to the class, and `at` to the claim.
 declared contains claim if {
 	some [path, named] in _claim_paths
 	request := _request(fields.map(input.object, path))
 	name := fields.text(input.object, named)
-	claim := {"name": name, "class": request.class, "path": array.concat(path, request.keys)}
+	claim := object.union(request, {"name": name, "path": array.concat(path, request.keys), "at": path})
+}
+
+# METADATA
+# description: All that the object declares, even those that pick a volume, as `{name, claim, path}`.
+written contains {"name": fields.text(input.object, named), "claim": fields.map(input.object, path), "path": path} if {
+	some [path, named] in _claim_paths
+}
+
+# METADATA
+# description: The release's claims that the workload's pods all mount, in the same form.
+mounted contains {"name": name, "claim": data.release.claims[input.workload.namespace][name], "path": path} if {
+	some i, volume in input.workload.pod.spec.volumes
+	name := volume.persistentVolumeClaim.claimName
+
+	# A claim template replaces the volume of its name.
+	not fields.text(volume, "name") in {template.name | some template in written}
+	path := pod.path_to(["volumes", i, "persistentVolumeClaim", "claimName"])
+}
+
+# METADATA
+# description: The name of a claim's class, or of the default. Undefined where that is unknown.
+class_of(claim) := resolved(object.get(claim, _class_keys(claim), null))
+
+# METADATA
+# description: The same for the `class` of a declared claim.
+resolved(class) := class if {
+	is_string(class)
+} else := data.release.defaultStorageClass if {
+	data.release.defaultStorageClass
+} else := data.profile.defaultStorageClass if {
+	is_string(data.profile.defaultStorageClass)
+} else := "" if {
+	_profile_has_no_default
 }
 
 # METADATA
 # scope: document
 # description: Holds when a claim of the workload's pod is never bound, which keeps the pod Pending.
 starved if {
-	some claim in declared
-	_never_served(claim.class)
+	some request in declared
+	_unserved(request)
 }
 
 starved if {
-	some volume in input.workload.pod.spec.volumes
-	claim := data.release.claims[input.workload.namespace][volume.persistentVolumeClaim.claimName]
-	_never_served(_request(claim).class)
+	some use in mounted
+	_unserved(_request(use.claim))
 }
 
 # METADATA
@@ -50,6 +84,12 @@ _profile_has_no_default if {
 	data.profile.storageClasses == []
 	not data.profile.defaultStorageClass
 }
+
+_unserved(request) if _never_served(request.class)
+
+_unserved(request) if count(refused_modes(request)) > 0
+
+_unserved(request) if lacks_driver(resolved(request.class))
 
 _never_served(null) if no_default
 
@@ -79,7 +119,7 @@ _claim_paths contains [array.concat(path, ["ephemeral", "volumeClaimTemplate"]),
 }
 
 # Undefined for a claim that picks a volume which exists already.
-_request(claim) := {"class": object.get(claim, keys, null), "keys": keys} if {
+_request(claim) := {"class": object.get(claim, keys, null), "keys": keys, "spec": spec} if {
 	spec := fields.map(claim, "spec")
 	spec != {}
 	fields.text(spec, "volumeName") == ""

@@ -32,6 +32,12 @@ demand(requirement) := concat("", [
 	words.either([_shown(value) | some value in requirement.values]),
 ])
 
+# METADATA
+# description: What terms ask of a node, such as "selects a for topology.kubernetes.io/zone".
+selection_text(terms) := concat(", or ", [_term_text(term) | some term in terms])
+
+_term_text(term) := words.list([$"{demand(each)} for {each.key}" | some each in term])
+
 _against(pool) := "has no nodes" if {
 	pool.nodes.max == 0
 } else := _rejection(closest[0].obstacle, closest) if {
@@ -66,6 +72,14 @@ _rejection("size", closest) := concat("; ", [_shortage(closest[0].pool, name) | 
 _rejection("topology", closest) := $"has no {words.either(keys)} label" if {
 	keys := {entry.key | some entry in filters.missing_keys(closest[0], filters.needs)}
 }
+
+_rejection("port", closest) := $"its nodes already use {words.list(names)}" if {
+	names := {port.name | some port in resources.ports_taken(closest[0].pool, pod.spec)}
+}
+
+_rejection("volume", closest) := concat("; ", [$"{volume.by} {selection_text(volume.terms)}" |
+	some volume in filters.volumes_out_of_reach(closest[0], filters.needs)
+])
 
 _shortage(pool, name) := $"a node has {offered} {name}, and the pod requests {requested}" if {
 	offered := quantity.text(resources.offered(pool, name))

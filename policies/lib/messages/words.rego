@@ -13,7 +13,18 @@ subject := concat("", [fields.text(input.object, "kind"), " ", _name, _part, _ho
 # description: For a hook, the operation that it breaks, as the end of a sentence. Otherwise empty.
 default consequence := ""
 
-consequence := $", so every {list(_operations)} times out" if count(_operations) > 0
+consequence := consequence_at(input.hook.events)
+
+# METADATA
+# description: The same for a hook that breaks only at these events.
+consequence_at(events) := $", so every {list(operations)} times out" if {
+	operations := {operation |
+		some event in events
+		some suffix, operation in _operation_by_suffix
+		endswith(event, suffix)
+	}
+	count(operations) > 0
+} else := ""
 
 # METADATA
 # description: Such as "a, b and c". A set is sorted; an array keeps its order.
@@ -79,9 +90,3 @@ default _hook := ""
 _hook := $" ({concat(", ", input.hook.events)} hook)" if input.hook.events
 
 _operation_by_suffix := {"-install": "install", "-upgrade": "upgrade", "-rollback": "rollback", "-delete": "uninstall"}
-
-_operations contains operation if {
-	some event in input.hook.events
-	some suffix, operation in _operation_by_suffix
-	endswith(event, suffix)
-}

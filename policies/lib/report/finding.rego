@@ -16,6 +16,8 @@ _known_fields := {
 	"cause", # A rule's findings with one cause are shown as one.
 	"level", # "warning" or "notice", where this finding is milder than the rule and the user's settings say.
 	"rejects", # True if the API server or the platform refuses the object.
+	"fit", # How many of the workload's pods are scheduled, where the fault keeps the others Pending.
+	"stops", # True if the pod is scheduled, and a container of it never starts.
 	"image", # The image that it is about, by which an ignore can match it.
 	"piece", # "tag" where an image's tag is at fault; "probably-tag" where its name may be instead.
 	"wantedPlatforms", # A later tag of that image that has all of these might clear it.

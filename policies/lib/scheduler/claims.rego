@@ -14,6 +14,10 @@ import data.archlint.lib.selection
 host_port := "host port "
 
 # METADATA
+# description: The claim by which anti-affinity keeps a hook's pod and another off one node.
+apart_from_hook := $"{_apart}a hook"
+
+# METADATA
 # description: The amount of each claim, for those that some pool limits.
 amounts := object.union(_resources, {name: 1 | some name in _exclusive})
 

@@ -9,14 +9,15 @@ import data.archlint.lib.resources
 import data.archlint.lib.selection
 import data.archlint.lib.taints
 import data.archlint.lib.topology
+import data.archlint.lib.volumes
 
 # METADATA
 # description: What stops a pod, in the order in which it is tried. A later one means that the node came closer.
-obstacles := ["selector", "taint", "size", "topology", "none"]
+obstacles := ["selector", "taint", "size", "topology", "port", "volume", "none"]
 
 # METADATA
 # description: What the workload's pod needs of a node.
-needs := needs_of(pod.spec)
+needs := object.union(needs_of(pod.spec), {"volumes": volumes.confinements})
 
 # METADATA
 # description: Every kind of node, with the `obstacle` that it puts in the way of the workload's pod.
@@ -27,6 +28,7 @@ needs_of(spec) := {
 	"terms": selection.terms(spec),
 	"requests": resources.requests(spec),
 	"topology": topology.needing_a_key(spec),
+	"volumes": [],
 }
 
 judge(wants) := [object.union(node, {"obstacle": _obstacle(node, wants)}) | some node in nodes.kinds]
@@ -43,6 +45,22 @@ missing_keys(node, wants) := [entry |
 	some entry in wants.topology
 	selection.values(node, wants.terms, entry.key) == {null}
 ]
+
+# METADATA
+# description: The pod's terms, each with the requirements of the volumes that leave no choice among terms.
+with_volumes(wants) := [array.concat(term, fixed) | some term in wants.terms] if {
+	fixed := array.flatten([volume.terms[0] | some volume in wants.volumes; count(volume.terms) == 1])
+}
+
+# METADATA
+# description: The pod's volumes that it cannot use on the node. If only their sum rules it out, all of them.
+volumes_out_of_reach(node, wants) := alone if {
+	alone := [volume | some volume in wants.volumes; not _reaches(node, wants.terms, volume)]
+	count(alone) > 0
+} else := wants.volumes if {
+	some volume in wants.volumes
+	not _reaches(node, with_volumes(wants), volume)
+} else := []
 
 # METADATA
 # description: Of these nodes and the pod's terms, the pairs that fail on the fewest labels, with what is `unmet`.
@@ -94,4 +112,14 @@ _obstacle(node, wants) := "selector" if {
 	count(resources.lacking(node.pool, wants.requests)) > 0
 } else := "topology" if {
 	count(missing_keys(node, wants)) > 0
+} else := "port" if {
+	node.pool.hostPortsInUse
+	count(resources.ports_taken(node.pool, wants.spec)) > 0
+} else := "volume" if {
+	count(wants.volumes) > 0
+	count(volumes_out_of_reach(node, wants)) > 0
 } else := "none"
+
+_reaches(node, terms, volume) if {
+	selection.selects(node, [array.concat(own, other) | some own in terms; some other in volume.terms])
+}

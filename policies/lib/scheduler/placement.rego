@@ -6,6 +6,7 @@ import data.archlint.lib.claims
 import data.archlint.lib.filters
 import data.archlint.lib.images
 import data.archlint.lib.labels
+import data.archlint.lib.order
 import data.archlint.lib.pod
 import data.archlint.lib.replicas
 import data.archlint.lib.selection
@@ -106,6 +107,21 @@ overflows if {
 }
 
 # METADATA
+# description: Holds when every pod of the workload finds a node.
+schedules if {
+	active
+	count(reachable) > 0
+	not overflows
+}
+
+# METADATA
+# description: Holds unless the nodes that it can reach, or its pod affinity, keep the workload's pods on one node.
+may_spread if {
+	not replicas.only_host
+	not labels.hostname in {entry.key | some entry in topology.terms(pod.spec, "podAffinity")}
+}
+
+# METADATA
 # description: Holds when all replicas fit, but only once a pool has grown.
 waits_for_a_node if {
 	active
@@ -119,14 +135,33 @@ result := object.union({"pools": pools, "verdict": _verdict}, _replicas)
 
 # METADATA
 # description: What release rules need to know of the workload. Most have nothing to tell.
-summary := object.union_n([_claims, _affinities, {"partial": true | input.workload.partial}])
+summary := object.union_n([_claims, _resident, _guest, _affinities, _anti_affinities, _volumes, _partial])
+
+_partial := {"partial": true | input.workload.partial}
 
 default _claims := {}
 
 _claims := {"claims": {"amounts": claims.amounts, "pools": _claimed_pools}} if {
 	count(claims.amounts) > 0
 	claims.lasting
-	_schedules
+	schedules
+}
+
+default _resident := {}
+
+_resident := {"resident": _claimed_pools} if {
+	count(data.release.hookPods) > 0
+	claims.lasting
+	not input.workload.replicas == 0
+	schedules
+}
+
+default _guest := {}
+
+_guest := {"guest": {"amounts": claims.amounts, "pools": pools, "events": order.beside_the_release}} if {
+	order.awaited
+	count(order.beside_the_release) > 0
+	schedules
 }
 
 _claimed_pools := claims.covered if pod.is_daemon
@@ -140,13 +175,32 @@ _affinities := {"affinities": terms} if {
 		some entry in topology.terms(pod.spec, "podAffinity")
 	]
 	count(terms) > 0
-	_schedules
+	schedules
 }
 
-_schedules if {
-	active
-	count(reachable) > 0
-	not overflows
+default _anti_affinities := {}
+
+# Only a hook's pod is held against these. Terms that go by the pod's own labels are left out.
+_anti_affinities := {"antiAffinities": terms} if {
+	count(data.release.hookPods) > 0
+	terms := [object.union(entry.rendered, {"path": pod.path_to(entry.path)}) |
+		some entry in topology.terms(pod.spec, "podAntiAffinity")
+		entry.key == labels.hostname
+		not entry.rendered.matchLabelKeys
+		not entry.rendered.mismatchLabelKeys
+	]
+	count(terms) > 0
+	schedules
+}
+
+default _volumes := {}
+
+_volumes := {"volumes": object.union({"claims": volumes.exclusive, "lasting": lasting}, host)} if {
+	count(volumes.exclusive) > 0
+	count(order.beside_the_release) > 0
+	schedules
+	lasting := count([true | claims.lasting]) > 0
+	host := {"host": name | name := replicas.only_host}
 }
 
 default _verdict := "fits"

@@ -46,6 +46,19 @@ room[pool.name] := min(limits | {[_plenty, ""]}) if {
 	}
 }
 
+# METADATA
+# description: The one node that can take the pod, by its name or its pool's. Undefined if there may be more.
+only_host := min(_named_hosts) if {
+	count(_named_hosts) == 1
+} else := $"{name}/{slot}" if {
+	places := {[node.pool.name, node.slot] | some node in _taking}
+	count(places) == 1
+	[name, slot] := min(places)
+	nodes.share(_taking[0].pool, slot, _taking[0].pool.nodes.max) == 1
+}
+
+_taking := [node | some node in filters.judged; node.obstacle == "none"]
+
 # More than any question needs: a rolling update asks for one pod beyond the replicas.
 _plenty := object.get(input.workload, "replicas", 1) + 1
 
@@ -126,11 +139,12 @@ _total(groups) := min({domains.capacity(groups)} | {(hosts * group_room) |
 
 # A pod that names its hosts can use no more nodes than it names.
 _named_hosts := names if {
-	labels.hostname in {requirement.key | some requirement in filters.needs.terms[0]}
+	terms := filters.with_volumes(filters.needs)
+	labels.hostname in {requirement.key | some requirement in terms[0]}
 	names := {name |
 		some node in filters.judged
 		node.obstacle == "none"
-		some name in selection.values(node, filters.needs.terms, labels.hostname)
+		some name in selection.values(node, terms, labels.hostname)
 	}
 	not labels.unnamed in names
 }

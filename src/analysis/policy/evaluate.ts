@@ -4,6 +4,7 @@ import type { Diagnostic, Evidence, Placed, RenderedRelease } from '../../model/
 import { LABEL_MEANT } from '../../model/arch-names.ts';
 import { wholeObject } from '../../model/object.ts';
 import type {
+  Charge,
   ObjectInput,
   PlacementSummary,
   ReleaseInput,
@@ -49,6 +50,7 @@ interface ObjectResult {
   findings: unknown[];
   placement?: PlacementResult;
   summary?: PlacementSummary;
+  charges?: Charge[];
 }
 
 export interface Evaluation {
@@ -119,6 +121,7 @@ export function evaluateRendering(
     version: INPUT_VERSION,
     workloads: placed.map(({ workload, ...result }) => summarise(workload, result)),
     objects: rendering.resources.map(({ rendered }) => rendered.reference),
+    charges: results.flatMap(({ charges = [] }) => charges),
   };
 
   const subjectOf = subjectFinder(subjects);

@@ -10,6 +10,7 @@ import {
   unlessBorrowing,
   withoutTemplatedImages,
 } from './operators.ts';
+import { asRayRuns } from './ray.ts';
 
 export interface KindRow extends WorkloadKind {
   /** What the operator does that paths cannot say; nothing if it makes no such pod. `place` is what `each` matched. */
@@ -72,6 +73,17 @@ const subsets = (template: string): Shape => ({
   adjust: addSubsetPlacement,
 });
 
+/** `cluster` is the path to a RayCluster's spec. */
+const ray = (cluster: string): Shape[] => [
+  { part: 'head', podSpec: `${cluster}.headGroupSpec.template.spec`, adjust: asRayRuns },
+  { podSpec: `${cluster}.workerGroupSpecs[].template.spec`, adjust: asRayRuns },
+];
+
+const rayJob = (spec: string): Shape[] => [
+  ...ray(`${spec}.rayClusterSpec`).map((shape): Shape => ({ ...shape, controller: 'job' })),
+  { part: 'submitter', podSpec: `${spec}.submitterPodTemplate.spec`, controller: 'job' },
+];
+
 function builtInKinds(): KindRow[] {
   const analysis = { ...job('spec.metrics[].provider.job.spec'), adjust: withoutTemplatedImages };
   return [
@@ -110,6 +122,11 @@ function builtInKinds(): KindRow[] {
       ['UnitedDeployment'],
       ...['deploymentTemplate', 'statefulSetTemplate', 'advancedStatefulSetTemplate', 'cloneSetTemplate'].map(subsets),
     ),
+
+    ...rows('ray.io', ['RayCluster'], ...ray('spec')),
+    ...rows('ray.io', ['RayService'], ...ray('spec.rayClusterConfig')),
+    ...rows('ray.io', ['RayJob'], ...rayJob('spec')),
+    ...rows('ray.io', ['RayCronJob'], ...rayJob('spec.jobTemplate')),
 
     ...rows('monitoring.coreos.com', ['Prometheus', 'PrometheusAgent', 'Alertmanager', 'ThanosRuler'], PROMETHEUS),
 

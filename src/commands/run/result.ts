@@ -5,6 +5,7 @@ import type { Failure, ImageStatus, Note, Placement } from '../../model/api.ts';
 import { TAGGED } from '../../model/image.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
+import type { Workload } from '../../model/workload.ts';
 import { mergeFindings } from '../../report/findings.ts';
 import { identityFinder } from '../../report/identity.ts';
 import type { DetailedCoverage, DetailedFinding } from '../../report/types.ts';
@@ -86,7 +87,9 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
   const workloads = workloadsIn(renderings.filter(isDeclared));
   const images = workloadsIn(renderings).flatMap((workload) => workload.images);
   const spawned = workloadsIn(renderings).flatMap((workload) => workload.spawned.map(({ image }) => image));
-  const required = explore.level === 'error' ? images : workloads.flatMap((workload) => workload.images);
+  const usedBy = (own: Workload[]) =>
+    own.flatMap((workload) => [...workload.images, ...workload.spawned.map(({ image }) => image)]);
+  const required = usedBy(explore.level === 'error' ? workloadsIn(renderings) : workloads);
   const accepted = new Set(diagnostics.filter(({ ignored }) => ignored).map(({ image }) => image));
   // An operator may complete a name that has no tag, so that is no image to insist on.
   const wanted = [...images, ...spawned.filter(({ reference }) => TAGGED.test(reference))];

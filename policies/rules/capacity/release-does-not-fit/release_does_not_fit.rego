@@ -2,8 +2,8 @@
 # title: The workloads fit one by one, but not together
 # description: >-
 #   The long-running workloads that depend on the same pools need more of a resource, of a host port, or of the nodes
-#   that a shared anti-affinity term allows, than those pools have at their largest. Jobs and hooks end, and do not
-#   count.
+#   that a shared anti-affinity term allows, than those pools have at their largest. It also fires on a hook that
+#   must run while those workloads do, and finds no place beside them. Other Jobs do not count.
 # custom:
 #   level: error
 #   advice: Lower the requests or the replicas, move a host port, or add nodes.

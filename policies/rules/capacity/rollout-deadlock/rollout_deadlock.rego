@@ -1,45 +1,36 @@
 # METADATA
-# title: A rolling update can never place its first new pod
+# title: A rolling update cannot start its first new pod
 # description: >-
-#   The workload installs, and fills every place that it can use. Its update strategy takes no old pod away until a
-#   new one is ready, so the first upgrade hangs. With the default of 25%, maxUnavailable is 0 up to three replicas.
+#   The workload installs, and its update strategy takes no old pod away until a new one is ready. The first upgrade
+#   hangs if the old pods fill every place that it can use, if one holds a ReadWriteOnce or ReadWriteOncePod claim of
+#   the release, or if a ResourceQuota has no room for one more pod. With the default of 25%, maxUnavailable is 0 up to
+#   three replicas.
 # custom:
 #   level: warning
 #   advice: Set maxUnavailable to 1, or use the Recreate strategy.
 package archlint.rules.capacity.rollout_deadlock
 
-import data.archlint.lib.fields
 import data.archlint.lib.messages
 import data.archlint.lib.placement
 import data.archlint.lib.pod
-import data.archlint.lib.quantity
 import data.archlint.lib.remedies
 import data.archlint.lib.replicas
 import data.archlint.lib.report
+import data.archlint.lib.rollout
 import data.archlint.lib.words
 
 findings contains finding if {
-	_rollout.type == "RollingUpdate"
-	_only_surges
+	rollout.only_surges
 	placement.active
 	_limit
 	finding := report.finding({
 		"message": $"{words.subject} installs on {data.profile.name}, but an update never places its first new pod",
-		"path": array.concat(_rollout.path, ["rollingUpdate", "maxUnavailable"]),
+		"path": array.concat(rollout.strategy.path, ["rollingUpdate", "maxUnavailable"]),
 		"label": "no old pod may stop before a new one is ready",
 		"details": [$"There is no place for one more pod: {messages.limit_reason(_limit)}.", _unavailable],
 		"advice": _advice,
 		"remedies": _remedies,
 	})
-}
-
-_rollout := input.workload.rollout if not pod.is_daemon
-
-_rollout := object.union(defaults, fields.map(input.object, ["spec", "updateStrategy", "rollingUpdate"])) if {
-	pod.is_daemon
-	input.object.apiVersion == "apps/v1"
-	fields.text(input.object, ["spec", "updateStrategy", "type"]) != "OnDelete"
-	defaults := {"type": "RollingUpdate", "maxSurge": 0, "maxUnavailable": 1, "path": ["spec", "updateStrategy"]}
 }
 
 _limit := replicas.while_updating if {
@@ -54,20 +45,10 @@ _limit := replicas.lasting_exclusive[0] if {
 	count(placement.reachable) > 0
 }
 
-# With neither a surge nor an unavailable pod allowed, the controller allows one to be unavailable.
-_only_surges if {
-	not _rollout.maxSurge in {0, "0%"}
-	_rounds_to_zero(_rollout.maxUnavailable)
-}
-
-_rounds_to_zero(bound) if bound in {0, "0%"}
-
-_rounds_to_zero(bound) if quantity.integer(trim_suffix(bound, "%")) * replicas.wanted < 100
-
 default _unavailable := "maxUnavailable is 0."
 
-_unavailable := $"maxUnavailable is {_rollout.maxUnavailable} of {pods}, which rounds down to 0." if {
-	not _rollout.maxUnavailable in {0, "0%"}
+_unavailable := $"maxUnavailable is {rollout.strategy.maxUnavailable} of {pods}, which rounds down to 0." if {
+	not rollout.strategy.maxUnavailable in {0, "0%"}
 	pods := words.counted(replicas.wanted, "pod")
 }
 
@@ -85,4 +66,4 @@ _one_unavailable := _set(["rollingUpdate", "maxUnavailable"], 1) if {
 	replicas.wanted > 1
 } else := remedies.unsafe(_set(["rollingUpdate", "maxUnavailable"], 1))
 
-_set(keys, value) := remedies.set_field(array.concat(_rollout.path, keys), value)
+_set(keys, value) := remedies.set_field(array.concat(rollout.strategy.path, keys), value)

@@ -4,7 +4,8 @@
 #   Fires on what the API server refuses among a pod's scheduling fields, images, requests and limits, and on keys
 #   that it does not know where they stand, which it drops. It also fires on two values that the server accepts and
 #   no container can start with: an image that is no reference, and a memory limit below 1Mi written with `m`.
-#   Null and empty fields are fine. A workload whose kind is in the wrong case or API group is reported here if it has
+#   A mount that names no volume of the pod is refused too. Null and empty fields are fine.
+#   A workload whose kind is in the wrong case or API group is reported here if it has
 #   no containers; with containers, its source cannot be checked.
 # custom:
 #   level: error

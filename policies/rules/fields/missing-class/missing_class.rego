@@ -4,6 +4,8 @@
 #   Fires when the profile lists its classes of a kind, and a pod or a claim names one that is not among them and that
 #   the release does not create in time, given the order of Helm's hooks and kinds. It also fires on a claim that
 #   names no class where the cluster has no default. A claim that a PersistentVolume of the release can serve is fine.
+#   Where the profile lists its `volumeDrivers`, it fires on a StorageClass of the release that a claim needs and whose
+#   provisioner neither the cluster nor the release has.
 # custom:
 #   level: error
 #   advice: Name a class that the cluster has, or create it in the chart before it is used.
@@ -52,6 +54,41 @@ findings contains finding if {
 	})
 }
 
+findings contains finding if {
+	input.object.kind == "StorageClass"
+	class := input.object.metadata.name
+	volumes.lacks_driver(class)
+	class in {volumes.resolved(claimed) | some claimed in data.release.claimedClasses}
+	finding := _driver_finding($"{words.subject} provisions no volume {_where}, so its claims stay Pending", class, {
+		"path": ["provisioner"],
+		"remedies": [remedies.unsafe(remedies.set_field(["provisioner"], driver)) | some driver in _similar_drivers(class)],
+	})
+}
+
+findings contains finding if {
+	some claim in volumes.declared
+	class := volumes.resolved(claim.class)
+	data.release.storageClasses[class].outside
+	volumes.lacks_driver(class)
+	not placement.idle
+	message := $"{words.subject} stays Pending {_where}, as StorageClass {class} provisions no volume"
+	finding := _driver_finding(message, class, {"path": claim.path})
+}
+
+_driver_finding(message, class, place) := report.finding(object.union(place, {
+	"message": $"{message}: the cluster lacks the driver {volumes.driver_of(class)}",
+	"label": "no such driver",
+	"details": [_offered("volume driver", data.profile.volumeDrivers)],
+	"advice": "Name a provisioner that the cluster has. If it does have this one, add it to the profile's volumeDrivers.",
+	"key": $"driver/{class}",
+}))
+
+# Such as ebs.csi.eks.amazonaws.com for ebs.csi.aws.com.
+_similar_drivers(class) := [driver |
+	some driver in data.profile.volumeDrivers
+	split(driver, ".")[0] == split(volumes.driver_of(class), ".")[0]
+]
+
 _where := $"on {data.profile.name}{words.consequence}"
 
 _uses contains {"kind": kind, "list": list, "name": name, "path": pod.path_to([field]), "outcome": "gets no pod"} if {
@@ -77,7 +114,7 @@ _uses contains use if {
 	}
 }
 
-_cause(use, listed) := _too_late(use, data.release[use.list][use.name]) if {
+_cause(use, listed) := _too_late(use, _created(use)) if {
 	data.release[use.list][use.name]
 } else := {
 	"problem": "does not exist",

@@ -73,7 +73,7 @@ _missed := [pool |
 	pool.daemonSets
 	not pool.reserved
 	not pool.name in placement.pools
-	pool.name in {node.pool.name | some node in _selected}
+	pool.name in {node.pool.name | some node in _selected; not node.obstacle in {"port", "volume"}}
 ]
 
 _tolerations := sort({taints.narrowest(taint) |

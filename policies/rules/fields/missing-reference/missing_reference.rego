@@ -1,0 +1,113 @@
+# METADATA
+# title: A pod needs an object that the release creates too late
+# description: |
+#   The pod names a ServiceAccount, ConfigMap, Secret or claim that the release creates, but not in time, given Helm's
+#   order: pre-install hooks, ordinary objects, then post-install hooks, with the hooks of one event sorted by weight
+#   and name. A hook with the policy `hook-succeeded` is gone after its event.
+#
+#   A name that the release does not create may exist already, and is no finding. Nor is an `optional` reference, or a
+#   volume that no container mounts. A late pull secret is a warning, since the image may be public.
+# custom:
+#   level: error
+#   advice: Create the object as a hook with a lower weight, or run the pod later.
+package archlint.rules.fields.missing_reference
+
+import data.archlint.lib.order
+import data.archlint.lib.placement
+import data.archlint.lib.remedies
+import data.archlint.lib.report
+import data.archlint.lib.words
+
+findings contains finding if {
+	some [kind, name], references in _references
+	versions := [object.union(timing, {"name": name}) | some timing in _timings(kind, name)]
+	runs := [run | some run in order.runs; not _served(versions, run)]
+	count(runs) > 0
+	not placement.idle
+	reference := min({[count([1 | each.pulls]), each.path, each] | some each in references})[2]
+	finding := report.finding(object.union(_effect(kind, reference, versions, runs), {
+		"path": reference.path,
+		"key": $"{kind}/{name}",
+		"label": "is not there in time",
+		"details": sort({order.why_absent(made, kind, runs[0]) | some made in versions}),
+		"advice": _advice(kind, runs),
+		"remedies": array.concat(_heavier(versions, runs), _after_the_release(versions, runs)),
+	}))
+}
+
+_timings(kind, name) := data.release.timings[concat("/", [kind, input.namespace, name])]
+
+_served(versions, run) if {
+	some made in versions
+	order.exists_at(made, run)
+}
+
+# Nothing waits for these pods, and they start once the object has come.
+_served(versions, run) if {
+	_arrives(versions, run)
+	not order.awaited
+	input.hook
+}
+
+_served(versions, run) if {
+	_arrives(versions, run)
+	not order.awaited
+	input.workload.controller == "job"
+}
+
+_arrives(versions, run) if {
+	some made in versions
+	order.follows(made, run)
+}
+
+_effect(kind, reference, versions, runs) := {
+	"message": $"{words.subject} cannot pull a private image on {data.profile.name}: {absent}",
+	"level": "warning",
+} if {
+	reference.pulls
+	absent := _absent(kind, versions)
+} else := {
+	"message": $"{words.subject} holds up an install with --wait on {data.profile.name}: {_absent(kind, versions)}",
+	"level": "warning",
+} if {
+	runs == ["release"]
+	_arrives(versions, "release")
+	[kind, input.workload.controller] != ["ServiceAccount", "pod"]
+} else := object.union(effect, {"message": $"{start}{words.consequence_at(runs)}: {_absent(kind, versions)}"}) if {
+	[outcome, effect] := object.get(_outcomes, kind, ["cannot start", {"stops": true}])
+	start := $"{words.subject} {outcome} on {data.profile.name}"
+}
+
+_outcomes := {"ServiceAccount": ["gets no pod", {"rejects": true}], "PersistentVolumeClaim": ["stays Pending", {"fit": 0}]}
+
+_absent(kind, versions) := $"{kind} {versions[0].name} does not exist at that point"
+
+_advice(kind, runs) := $"Make the {kind} an ordinary object, or a pre-install hook with no hook-succeeded policy." if {
+	runs == ["release"]
+} else := $"Create the {kind} in a {words.list(runs)} hook with a lower helm.sh/hook-weight, or run this hook later."
+
+_annotate(key, value) := remedies.set_field(["metadata", "annotations", key], value)
+
+_heavier(versions, runs) := [_reordering(_annotate("helm.sh/hook-weight", $"{weight}"), weight) |
+	some made in versions
+	every run in runs {
+		run in made.hook.events
+	}
+	weight := made.hook.weight + 1
+]
+
+# The author may mean another hook's pod to run after this one.
+_reordering(remedy, weight) := remedies.unsafe(remedy) if {
+	some other in data.release.hookPods
+	some event in other.hook.events
+	event in input.hook.events
+	order.turn(other.hook, other.name) > order.own_turn
+	order.turn(other.hook, other.name) < [weight, order.own_turn[1]]
+} else := remedy
+
+_after_the_release(versions, runs) := [remedies.unsafe(_annotate("helm.sh/hook", concat(",", events))) |
+	runs == ["pre-install"]
+	_arrives(versions, "pre-install")
+	others := [event | some event in input.hook.events; not event in {"pre-install", "post-install"}]
+	events := array.concat(["post-install"], others)
+]

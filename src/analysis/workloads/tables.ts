@@ -1,0 +1,43 @@
+// Builders of the look-up tables in `data.release`.
+import { labelsAt } from '../../model/fields.ts';
+import { wholeObject } from '../../model/object.ts';
+import type { Resource } from '../../model/workload.ts';
+import { groupBy, type Mapping } from '../../support/data.ts';
+
+type Describe<Entry> = (object: Mapping, resource: Resource) => Entry;
+
+export function grouped<Item>(
+  items: Item[],
+  keyOf: (item: Item) => string,
+  describe: (items: Item[]) => unknown,
+): Mapping {
+  return Object.fromEntries([...groupBy(items, keyOf)].map(([key, group]) => [key, describe(group)]));
+}
+
+export function byName<Entry>(resources: Resource[], describe: Describe<Entry>): Record<string, Entry> {
+  return Object.fromEntries(
+    resources.map((resource) => [resource.rendered.reference.name, describe(wholeObject(resource.rendered), resource)]),
+  );
+}
+
+/** namespace → name → entry. */
+export function byNamespace(resources: Resource[], describe: Describe<unknown>): Mapping {
+  return grouped(
+    resources,
+    ({ rendered }) => rendered.reference.namespace,
+    (neighbours) => byName(neighbours, describe),
+  );
+}
+
+/**
+ * When Helm creates an object. It deletes a `transient` one once the other hooks of that event have run, and leaves a
+ * `kept` one at an uninstall.
+ */
+export function timingOf({ hook, rendered }: Resource): Mapping {
+  const annotations = labelsAt(rendered.object, ['metadata', 'annotations']);
+  return {
+    hook,
+    transient: hook && annotations['helm.sh/hook-delete-policy']?.includes('hook-succeeded'),
+    kept: annotations['helm.sh/resource-policy']?.trim().toLowerCase() === 'keep' || undefined,
+  };
+}
