@@ -23,6 +23,8 @@ export interface Context extends RenderContext {
   settings: Settings;
   /** Loads on first use, while Helm renders. */
   policy: () => Promise<Policy>;
+  /** Reads the lock on first use, and rejects if that is malformed. */
+  images: () => Promise<ImageResolver>;
   resolveImage: ImageResolver;
 }
 
@@ -101,8 +103,9 @@ function aboutHandedImages(renderings: RenderedRelease[], policy: Policy, settin
 /** Renders a source, and evaluates each render, and then the source as a whole, on every profile. */
 export async function analyze(source: OpenSource, context: Context): Promise<Analysis> {
   const { settings } = context;
-  // The policy is loaded once Helm has been started.
-  const [rendered, policy] = await Promise.all([renderSource(source, context), setImmediate().then(context.policy)]);
+  // These are loaded once Helm has been started.
+  const loading = setImmediate().then(() => Promise.all([context.policy(), context.images()]));
+  const [rendered, [policy]] = await Promise.all([renderSource(source, context), loading]);
   const evaluations = rendered.renderings.flatMap((rendering) =>
     rendering.profiles.map((profile) => evaluateRendering(rendering, profile, policy, settings)),
   );

@@ -2,7 +2,7 @@
 import type { Diagnostic, RenderedRelease } from '../model/analysis.ts';
 import { milder } from '../model/levels.ts';
 import { wholeObject } from '../model/object.ts';
-import { variantOf } from '../model/release.ts';
+import { chartOf, type OpenSource, variantOf } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import type { ShownBy, Variant } from '../model/variant.ts';
 import type { Inventory, Resource } from '../model/workload.ts';
@@ -88,4 +88,10 @@ export function settleExplored(diagnostic: Diagnostic, settings: Settings): Diag
   const shownBy = variant.findings?.get(diagnosticId(diagnostic));
   if (shownBy === null || isCausedByPlaceholder(diagnostic, variant)) return [];
   return [foundByExploring(diagnostic, shownBy ?? variant, settings)];
+}
+
+/** Whoever gives values or takes a package installs the chart, and wants to hear of that install alone. */
+export function isExplored(source: OpenSource, { explore, helm, fixes }: Settings): boolean {
+  const chart = source.kind === 'chart' ? chartOf(source) : undefined;
+  return chart !== undefined && (explore.wanted ?? (chart.home !== undefined && helm.valueFiles.length === 0 && fixes));
 }

@@ -1,34 +1,26 @@
 import { analyze, type Context } from '../analysis/analyze.ts';
-import { reevaluate } from '../analysis/reevaluate.ts';
+import { isExplored } from '../analysis/explored.ts';
 import { resolveSettings } from '../config/resolve.ts';
-import { attachFixes } from '../fix/search.ts';
 import type { Analysis } from '../model/analysis.ts';
 import type { CheckOptions } from '../model/api.ts';
+import { givesPlacement } from '../model/placement-fields.ts';
 import type { OpenSource, Source } from '../model/release.ts';
-import { withPlacementValues } from '../probe/audit/audit.ts';
-import { explore } from '../probe/explore/explore.ts';
-import { locateProbed, reachFacts } from '../probe/placement/unreached.ts';
 import type { Outcome } from '../report/types.ts';
 import { recentlyChanged } from './base/changed.ts';
-import { compareWithBase } from './base/compare.ts';
 import { resultCache } from './cache/results.ts';
 import { createContext, eachSource, failureOfSource, validatePolicies, withSource } from './run/context.ts';
-import { locateAndFix } from './run/locate-and-fix.ts';
 import { assembleOutcome } from './run/outcome.ts';
-import { probeValues } from './run/probe-values.ts';
 import { type CheckSources, failedResult } from './run/result.ts';
 import { selectSources } from './select/select.ts';
 
-/** analyze → explore → locate → fix → evaluate what the probes found */
+/** analyze → explore → probe. The later stages are loaded only by a run that needs them. */
 async function checkOpenSource(source: OpenSource, context: Context): Promise<Analysis> {
-  const { analysis, explorations } = await explore(await analyze(source, context), context);
-  const [{ located, probes, outcomes }, { audits, facts }] = await Promise.all([
-    locateAndFix(analysis, context),
-    probeValues(analysis, explorations, context),
-  ]);
-  const fixed = withPlacementValues(attachFixes(located, outcomes, context.settings.cwd), audits);
-  const probed = await reevaluate(fixed, { ...facts, workloads: reachFacts(fixed, probes) }, context);
-  return { ...fixed, diagnostics: [...fixed.diagnostics, ...locateProbed(probed, fixed)] };
+  const declared = await analyze(source, context);
+  const { analysis, explorations } = isExplored(source, context.settings)
+    ? await (await import('../probe/explore/explore.ts')).explore(declared, context)
+    : { analysis: declared, explorations: [] };
+  if (analysis.diagnostics.length + explorations.length === 0 && !source.releases.some(givesPlacement)) return analysis;
+  return (await import('./run/probe.ts')).probe(analysis, explorations, context);
 }
 
 /** Checks each source, or takes its result from the cache. One that cannot be opened holds up no other. */
@@ -49,7 +41,8 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
 
   const { sources, all, failures, notes, unchanged } = await selectSources(settings);
   const checked = await checkSources(sources, run, await recentlyChanged(sources, settings));
-
+  // A malformed lock is the run's fault, though it is read only while Helm renders.
+  await run.images();
   const built = await run.built.review(sources.length < all.length);
   const results = {
     sources: checked,
@@ -57,7 +50,9 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
     notes: [...notes, ...built.notes],
     unchanged,
   };
+  if (settings.base === undefined) return assembleOutcome(results, settings);
+
+  const { compareWithBase } = await import('./base/compare.ts');
   const head = { sources, context: run, options, checkSources };
-  const compared = settings.base === undefined ? results : await compareWithBase(results, settings.base, head);
-  return assembleOutcome(compared, settings);
+  return assembleOutcome(await compareWithBase(results, settings.base, head), settings);
 }

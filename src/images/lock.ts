@@ -8,7 +8,8 @@ import {
   type Listing,
   parseReference,
 } from '../model/image.ts';
-import { distinctPlatforms, formatPlatform, parsePlatform, platformSchema, userSchema } from '../model/platform.ts';
+import { platformSchema } from '../model/platform-schema.ts';
+import { distinctPlatforms, formatPlatform, parsePlatform, userSchema } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
 import { readText } from '../support/disk.ts';
 import { displayPath } from '../support/paths.ts';

@@ -104,3 +104,9 @@ export interface Mentions {
   /** Keys that are read from something other than `.Values`, such as `.pod.tolerations` in a `with`. */
   chains: string[][];
 }
+
+/** Helm's rule for a dependency: its first condition that is a boolean, else its tags, else on. */
+export function isDependencyOn(conditions: unknown[], tags: unknown[]): boolean {
+  const decided = conditions.find((value) => typeof value === 'boolean');
+  return decided ?? (tags.includes(true) || !tags.includes(false));
+}

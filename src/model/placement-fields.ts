@@ -1,4 +1,6 @@
 import { isMapping, type KeyPath, type Mapping } from '../support/data.ts';
+import { orNothing } from '../support/errors.ts';
+import type { Release } from './release.ts';
 import type { PlacementField, Workload } from './workload.ts';
 
 export const PLACEMENT_FIELDS: PlacementField[] = ['nodeSelector', 'tolerations', 'affinity'];
@@ -51,3 +53,14 @@ export function isEmpty(value: unknown): boolean {
 export type SettableField = PlacementField | 'strategy';
 
 export type AuditedField = PlacementField | 'topologySpreadConstraints';
+
+const PLACEMENT_WORD = /node[_-]?selector|toleration|affinity|topology[_-]?spread/i;
+
+/** Whether its -f files or --set may hold a placement value. */
+export function givesPlacement(release: Release): boolean {
+  if (release.kind !== 'chart') return false;
+  const { given, set, setString } = release;
+  return [...set, ...setString, ...given.map(({ text }) => orNothing(text) ?? '')].some((text) =>
+    PLACEMENT_WORD.test(text),
+  );
+}

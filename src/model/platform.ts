@@ -1,4 +1,3 @@
-import * as z from 'zod/mini';
 import { compareText } from '../support/data.ts';
 import { CONTAINERD_ALIASES, IMAGE_ARCHES } from './arch-names.ts';
 import type { Platform } from './image.ts';
@@ -46,14 +45,6 @@ export function distinctPlatforms(platforms: (Platform | undefined)[]): Platform
 
 /** Tools list attestations among an image's platforms, so a pasted list may hold this. It matches no node. */
 const ATTESTATION = 'unknown/unknown';
-
-/** For the lock, and for the config's declared images. */
-export const platformSchema = z.string().check(
-  z.refine((text) => text === ATTESTATION || parsePlatform(text) !== undefined, {
-    error: ({ input }) =>
-      `"${String(input)}" is not a platform. Write it like linux/arm64, linux/arm/v7 or windows/amd64:10.0.20348.`,
-  }),
-);
 
 /** YAML reads a bare 1000 as a number, so that is taken too. */
 export const userSchema = z

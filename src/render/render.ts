@@ -3,7 +3,6 @@ import type { KustomizationRelease, ManifestRelease, Release, RenderContext, Ren
 import { explainingDiskFaults } from '../support/disk.ts';
 import { InputError, withPlaceInMessage } from '../support/errors.ts';
 import { renderChart } from './helm/render.ts';
-import { buildKustomization } from './kustomize/build.ts';
 import { readObjects } from './objects/read.ts';
 import { refuseUnknownKinds } from './objects/slips.ts';
 
@@ -23,7 +22,7 @@ async function readManifest(release: ManifestRelease, context: RenderContext): P
 }
 
 async function renderKustomization(release: KustomizationRelease, context: RenderContext): Promise<RenderedObject[]> {
-  const output = await buildKustomization(release, context);
+  const output = await (await import('./kustomize/build.ts')).buildKustomization(release, context);
   return withPlaceInMessage(() => objectsOf(output, "Kustomize's output", release, context));
 }
 

@@ -5,7 +5,7 @@ import { checkedNoWorkload, leftOutUnsaid } from './coverage.ts';
 import { lineReader } from './excerpt.ts';
 import { fold } from './fold.ts';
 import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } from './markdown-entry.ts';
-import { sourceCells } from './source-cells.ts';
+import { otherRefusals, sourceCells } from './source-cells.ts';
 import type { Outcome } from './types.ts';
 import { compareVerdicts, describeChanges, type Tone, toneOf, type VerdictRow, verdictRows } from './verdicts.ts';
 import { answerOf, firstLine, hasNoChange, placedMessage, shorten, summaryLine } from './wording.ts';
@@ -48,11 +48,19 @@ function sourceTable(outcome: Outcome, workloads: VerdictRow[]): Table {
   return { head: head(['Source', ...outcome.profiles]), rows: worstFirst };
 }
 
-function workloadTable({ profiles }: Outcome, workloads: VerdictRow[]): Table {
-  const cell = (verdict?: Verdict) => (verdict ? `${TONE_ICONS[toneOf(verdict)]} ${verdict}` : '');
+function workloadTable(outcome: Outcome, workloads: VerdictRow[]): Table {
+  const { profiles } = outcome;
+  // A pod that would fit gets no tick where the install stops at another object.
+  const refused = new Set(otherRefusals(outcome).map(({ source, profile }) => JSON.stringify([source, profile])));
+  const cell = (source: string, verdict: Verdict | undefined, column: number) => {
+    const isMoot = verdict && toneOf(verdict) === 'good' && refused.has(JSON.stringify([source, profiles[column]]));
+    return verdict ? `${isMoot ? NOT_MEANT : TONE_ICONS[toneOf(verdict)]} ${verdict}` : '';
+  };
   const rows = workloads
     .toSorted((a, b) => compareVerdicts(a.verdicts, b.verdicts))
-    .map(({ source, workload, verdicts }) => row([inline(workload), inline(source), ...verdicts.map(cell)]));
+    .map(({ source, workload, verdicts }) =>
+      row([inline(workload), inline(source), ...verdicts.map((verdict, column) => cell(source, verdict, column))]),
+    );
   return { head: head(['Workload', 'Source', ...profiles]), rows };
 }
 

@@ -25,7 +25,7 @@ function cellOf(verdicts: Verdict[], reported: DetailedFinding[], old: DetailedF
 }
 
 /** The refused objects that hold no pod, and so have no verdict of their own. */
-function otherRefusals({ placements, findings, preexisting, ignored }: Outcome): DetailedFinding[] {
+export function otherRefusals({ placements, findings, preexisting, ignored }: Outcome): DetailedFinding[] {
   const keyOf = ({ source, profile, object }: Pick<DetailedFinding, 'source' | 'profile' | 'object'>) =>
     JSON.stringify([source, profile, object?.kind, object?.namespace, object?.name]);
   const placed = new Set(placements.map(keyOf));

@@ -11,7 +11,6 @@ import { displayPath, realPath, repositoryRoot } from '../support/paths.ts';
 import type { FoundSource } from './kinds/kind.ts';
 import { scenariosOf } from './kinds/scenarios.ts';
 import { SOURCE_KINDS } from './open.ts';
-import { search } from './search/select.ts';
 
 export interface Discovery {
   /** In a stable order. An arch table is a source with no scenarios. */
@@ -48,6 +47,7 @@ async function candidatesAt(target: string, settings: Settings, notes: Note[]): 
   }
   if (named) return [named];
 
+  const { search } = await import('./search/select.ts');
   const found = await search(target, new Files(repositoryRoot(settings.cwd, target), settings), settings);
   notes.push(...found.notes);
   if (found.candidates.length > 0) return found.candidates;

@@ -53,7 +53,8 @@ unpublished_level(image) := "notice" if {
 _has_piece(reference, piece) if contains(_delimited(reference), _delimited(piece.name))
 
 _has_piece(reference, piece) if {
-	some tag in array.slice(split(regex.replace(reference, `^.*/`, ""), ":"), 1, 3)
+	name := array.reverse(split(reference, "/"))[0]
+	some tag in array.slice(split(name, ":"), 1, 3)
 
 	# A template may put a prefix or a suffix around a version.
 	contains(_between_dashes(tag), _between_dashes(trim_prefix(piece.tag, "sha256:")))

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { intersection, uniq } from 'es-toolkit';
 import { isRenderedChart, type PodTemplate, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
 import { qualifiedKind } from '../../model/fields.ts';
 import type { SourceFacts, WorkloadTemplate } from '../../model/policy-input.ts';
@@ -22,6 +22,8 @@ import { logLoss } from '../../support/debug.ts';
 import { dotted } from '../../support/keys.ts';
 import { kindTable } from '../workloads/kinds.ts';
 
+const COMPUTED_KIND = /(?:^|\n|\}\})kind: *["']?\{\{/;
+const CONTAINERS = /\bcontainers:/;
 const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
 
 /** Assumed where the apiVersion names no group or is computed, so that a Service is not taken for Knative's. */
@@ -32,7 +34,7 @@ const isInstalledWorkload = ({ workloads, hook }: Resource) => workloads.length 
 /** Finds where a chart's templates declare workloads. */
 export class PodFinder {
   readonly #kinds: Set<string>;
-  /** Matches the text of every template that declares one, and of a few more. */
+  /** Matches a line that gives a workload's kind. */
   readonly pattern: RegExp;
 
   constructor({ kinds }: WorkloadSettings) {
@@ -40,8 +42,14 @@ export class PodFinder {
     this.#kinds = new Set(rows.map(({ kind, group }) => qualifiedKind(kind, group)));
     const names = uniq(rows.map(({ kind }) => kind.replace(/\W/g, ''))).filter((kind) => kind !== 'Service');
     this.pattern = new RegExp(
-      String.raw`(?:^|\n|\}\})kind: *["']?(?:(?:${names.join('|')}|List)\b|\{\{)|serving\.knative\.dev/`,
+      String.raw`(?:^|\n|\}\})kind: *["']?(?:${names.join('|')}|List)\b|serving\.knative\.dev/`,
     );
+  }
+
+  /** Every template that declares one, and a few more. */
+  templatesIn(outline: ChartOutline): Template[] {
+    const computed = intersection(outline.installing(COMPUTED_KIND), outline.installing(CONTAINERS));
+    return intersection(outline.templates, [...outline.installing(this.pattern), ...computed]);
   }
 
   /** The lines that give it a workload's kind, or a computed kind above containers that have an image. */
@@ -86,7 +94,9 @@ function hiddenPodsOf(template: Template, outline: ChartOutline, renderings: Ren
     resourcesFrom(own, template).some(({ workloads }) => workloads.length > 0),
   );
   // It is not walked unless it may hold a second pod.
-  if (isRendered && template.file.text().split(finder.pattern).length < 3) return [];
+  const text = template.file.text();
+  const count = (pattern: RegExp) => text.split(pattern).length - 1;
+  if (isRendered && count(finder.pattern) + count(COMPUTED_KIND) < 2) return [];
   return outline.of(template).documents.flatMap((document) => {
     const pods = finder.podsIn(document);
     const isShown = pods.some((site) => renderings.some((own) => isShownIn(own, template, site)));
@@ -101,7 +111,7 @@ export function podTemplatesOf(source: OpenSource, all: RenderedRelease[], setti
   const renderings = all.filter(isRenderedChart);
   const outline = outlineOf(release);
   const finder = new PodFinder(settings);
-  const likely = new Set(outline.installing(finder.pattern));
+  const likely = new Set(finder.templatesIn(outline));
 
   // One file under two aliases is two templates.
   return [...groupBy(outline.templates, ({ file }) => file.name).values()].flatMap((uses) => {

@@ -1,6 +1,6 @@
 import { qualifiedKind } from '../../model/fields.ts';
 import type { Workload, WorkloadKind } from '../../model/workload.ts';
-import { groupBy, type KeyPath, type Mapping } from '../../support/data.ts';
+import { groupBy, type KeyPath, type Mapping, once } from '../../support/data.ts';
 import {
   addInstanceAntiAffinity,
   addSubsetPlacement,
@@ -173,7 +173,9 @@ function builtInKinds(): KindRow[] {
 
 const byKind = (table: KindRow[]) => groupBy(table, ({ kind, group }) => qualifiedKind(kind, group));
 
+const builtInTable = once(() => byKind(builtInKinds()));
+
 /** The rows of each qualified kind. A user's rows for a kind replace ours. */
 export function kindTable(own: WorkloadKind[]): Map<string, KindRow[]> {
-  return new Map([...byKind(builtInKinds()), ...byKind(own)]);
+  return new Map([...builtInTable(), ...byKind(own)]);
 }

@@ -104,11 +104,10 @@ export async function baseContext(base: BaseTree, head: Head): Promise<RunContex
     onProgress: undefined,
   };
   const sharesImages = isDeepStrictEqual(imageFacts(then), imageFacts(settings));
-  return {
-    ...createContext(then),
-    policy: head.context.policy,
-    ...(sharesImages && { resolveImage: head.context.resolveImage }),
-  };
+  const context = createContext(then);
+  const { images, resolveImage } = sharesImages ? head.context : context;
+  await images();
+  return { ...context, policy: head.context.policy, images, resolveImage };
 }
 
 const DECLARATIONS = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];

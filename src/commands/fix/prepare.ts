@@ -117,7 +117,7 @@ export async function prepareFixes(options: CheckOptions, { unsafe, into }: FixO
   const since = Date.now();
   const settings = await resolveSettings(options);
   const run = createContext(settings);
-  await validatePolicies(run);
+  await Promise.all([validatePolicies(run), run.images()]);
   const { sources, all, failures } = await selectSources(settings);
   const { texts, ...planned } = await (into === undefined || sources.length === 0
     ? planSources({ sources, all }, run, { unsafe }, new Map())

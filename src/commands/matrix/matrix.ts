@@ -97,7 +97,7 @@ export async function runMatrix(options: CheckOptions): Promise<MatrixOutcome> {
     throw new InputError('The matrix shows the sources as they are now. Leave out --base.');
   const settings = await resolveSettings(options);
   const run = createContext(settings);
-  await validatePolicies(run);
+  await Promise.all([validatePolicies(run), run.images()]);
   const { sources, failures, notes, unchanged } = await selectSources(settings);
   const installable = sources.filter(({ kind }) => kind !== 'arch-table');
   const rows = await eachSource(installable, settings, (source) => rowOf(source, run));

@@ -4,10 +4,10 @@ import { type Context, failureOf } from '../../analysis/analyze.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
 import { ignoresForSource } from '../../analysis/policy/ignore.ts';
 import { type BuiltImages, createBuiltImages } from '../../images/built-images.ts';
-import { createImageResolver } from '../../images/resolver.ts';
 import type { Failure } from '../../model/api.ts';
-import type { Settings } from '../../model/settings.ts';
+import type { ImageResolver } from '../../model/image.ts';
 import { type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
+import type { Settings } from '../../model/settings.ts';
 import { openSource } from '../../sources/open.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
@@ -16,15 +16,15 @@ import { Copies } from '../../support/scratch.ts';
 /** What all the sources of one command share. */
 export type RunContext = Omit<Context, 'copies'> & { built: BuiltImages };
 
-/** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. Throws on a malformed lock. */
+/** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. */
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
   const built = createBuiltImages(settings);
-  return {
-    settings,
-    built,
-    policy: once(() => loadPolicies(settings)),
-    resolveImage: createImageResolver(lookUpImages ? settings : { ...settings, offline: true }, built),
-  };
+  const images = once(async () => {
+    const { createImageResolver } = await import('../../images/resolver.ts');
+    return createImageResolver(lookUpImages ? settings : { ...settings, offline: true }, built);
+  });
+  const resolveImage: ImageResolver = async (...asked) => (await images())(...asked);
+  return { settings, built, policy: once(() => loadPolicies(settings)), images, resolveImage };
 }
 
 /** Rejects if a user's policy or built image cannot be used, which is the run's fault rather than each source's. */

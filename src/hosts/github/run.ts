@@ -9,11 +9,12 @@ import { describeError, InputError } from '../../support/errors.ts';
 import { ownProcess } from '../../support/process.ts';
 import { onSecret } from '../../support/secrets.ts';
 import { filesChangedSince, git } from '../../support/tools/git.ts';
-import { createApi, type Api } from './api.ts';
-import { isMergeOf, obtainCommit, openCheckout, type Checkout } from './checkout.ts';
-import { payloadCommit, pullRequestOfEvent, runName, type PullRequest } from './event.ts';
-import { readInputs, type Inputs } from './inputs.ts';
-import { publish, publishRefusal, writeOutputs, writeSarif, writeSummary, type PublishTarget } from './publish.ts';
+import { type Api, createApi } from './api.ts';
+import { type Checkout, isMergeOf, obtainCommit, openCheckout } from './checkout.ts';
+import { payloadCommit, type PullRequest, pullRequestOfEvent, runName } from './event.ts';
+import { type Inputs, readInputs } from './inputs.ts';
+import { checkMatrix } from './matrix.ts';
+import { publish, publishRefusal, type PublishTarget, writeOutputs, writeSarif, writeSummary } from './publish.ts';
 
 /** Where the pull request left its base branch. Only GitHub can tell when the history is not here. */
 async function branchPoint(checkout: Checkout, base: string, head: string, api?: Api): Promise<string> {
@@ -63,7 +64,7 @@ async function findPublishTarget(workspace: string, inputs: Inputs): Promise<Pub
 async function checkAndPublish(workspace: string): Promise<number> {
   const inputs = readInputs();
   const target = await findPublishTarget(workspace, inputs);
-  if (inputs.matrixFile) return (await import('./matrix.ts')).checkMatrix(inputs.matrixFile, inputs, workspace);
+  if (inputs.matrixFile) return checkMatrix(inputs.matrixFile, inputs, workspace);
   const { base, changed } = await findCommits(inputs, target);
   const isNewWorkflow = changed && target.checkout && (await hasWorkflowChanged(target.checkout, changed));
 

@@ -10,7 +10,7 @@ import {
   type RenderedRelease,
 } from '../../model/analysis.ts';
 import type { ChartTree, Mentions, Values, ValuesLayer } from '../../model/chart.ts';
-import { AUDITED_FIELDS, type AuditedField, isEmpty } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS, type AuditedField, givesPlacement, isEmpty } from '../../model/placement-fields.ts';
 import type { IgnoredValue, SourceFacts, StoppedValue } from '../../model/policy-input.ts';
 import { placeIn, winnerOf } from '../../render/helm/values.ts';
 import { distinct, groupBy, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
@@ -116,12 +116,6 @@ export function nearestRead(tree: ChartTree, { field, path }: CandidatePath<Audi
   return read.sort((a, b) => distance(a, dotted(path)) - distance(b, dotted(path))).slice(0, SUGGESTIONS);
 }
 
-const PLACEMENT_WORD = /node[_-]?selector|toleration|affinity|topology[_-]?spread/i;
-
-function givesPlacement({ release: { given, set, setString } }: RenderedChart): boolean {
-  return [...set, ...setString, ...given.map(({ text }) => text())].some((text) => PLACEMENT_WORD.test(text));
-}
-
 /** What the placement values that the user gave fail to do. */
 export async function givenValueFacts(
   { renderings, failures }: Analysis,
@@ -129,7 +123,10 @@ export async function givenValueFacts(
   context: Context,
 ): Promise<SourceFacts> {
   if (failures.length > 0) return {};
-  const charts = renderings.filter(isRenderedChart).filter(isDeclared).filter(givesPlacement);
+  const charts = renderings
+    .filter(isRenderedChart)
+    .filter(isDeclared)
+    .filter(({ release }) => givesPlacement(release));
   const given = charts.map(givenIn);
   const unread = new Set(
     (await Promise.all(charts.map((rendering, index) => unreadAmong(given[index] ?? [], rendering, context)))).flat(),

@@ -1,11 +1,9 @@
 // Renders what a chart's users will render: with its switches on, and as an upgrade.
 import { type Context, profileGroupsOf, withSourceFindings } from '../../analysis/analyze.ts';
-import { diagnosticId, isCausedByPlaceholder, settleExplored } from '../../analysis/explored.ts';
+import { diagnosticId, isCausedByPlaceholder, isExplored, settleExplored } from '../../analysis/explored.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { evaluateRendering } from '../../analysis/policy/evaluate.ts';
 import { type Analysis, type Diagnostic, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
-import type { Settings } from '../../model/settings.ts';
-import { chartOf, type OpenSource } from '../../model/release.ts';
 import type { ShownBy, Variant } from '../../model/variant.ts';
 import { variantFrom } from './changes.ts';
 import { podGoals, upgradeGoals } from './goals.ts';
@@ -18,12 +16,6 @@ import { didRender, Trials } from './trials.ts';
 export interface Exploration {
   origin: Origin;
   batches: (Reached & { renderings: RenderedChart[] })[];
-}
-
-/** Whoever gives values or takes a package installs the chart, and wants to hear of that install alone. */
-function isExplored(source: OpenSource, { explore, helm, fixes }: Settings): boolean {
-  const chart = source.kind === 'chart' ? chartOf(source) : undefined;
-  return chart !== undefined && (explore.wanted ?? (chart.home !== undefined && helm.valueFiles.length === 0 && fixes));
 }
 
 async function exploreFrom(

@@ -28,7 +28,7 @@ async function originAt(
   trials: Trials,
 ): Promise<Origin | undefined> {
   const outline = outlineOf(release);
-  const podTemplates = once(() => outline.installing(finder.pattern).map(outline.of));
+  const podTemplates = once(() => finder.templatesIn(outline).map(outline.of));
   const solver = new Solver(outline, podTemplates, renders);
   const [profiles] = profileGroupsOf(release, trials.context.settings);
   if (!profiles) return undefined;

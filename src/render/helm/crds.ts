@@ -1,13 +1,13 @@
 // An install applies crds/ before it asks the cluster for its APIs. `helm template` has to be told of them.
-import type { Chart, ChartTree } from '../../model/chart.ts';
+import { type Chart, type ChartTree, isDependencyOn } from '../../model/chart.ts';
 import { listAt, textAt } from '../../model/fields.ts';
 import type { ChartRelease } from '../../model/release.ts';
-import { asText, valueAt } from '../../support/data.ts';
+import { valueAt } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
+import { startsWithKeys } from '../../support/keys.ts';
 import type { Limits } from '../../support/limits.ts';
 import { splitDocuments } from '../../support/yaml/documents.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
-import { readMetadata } from './metadata.ts';
 
 const CRD_FILE = /^crds\/.*\.(?:ya?ml|json)$/i;
 const GROUP = /\bgroup["']?\s*:\s*["']?([a-z\d-]+\.[a-z\d.-]+)/g;
@@ -39,7 +39,9 @@ function readApis(charts: Chart[], limits: Limits): [Chart, string[]][] {
   const owners = charts.filter(({ files }) => [...files.keys()].some((name) => CRD_FILE.test(name)));
   const code = owners.length > 0 ? charts.flatMap((chart) => textsOf(chart, /^templates\/|^values\.yaml$/)).join() : '';
   if (!code.includes('APIVersions')) return [];
-  const isNamed = (text: string) => [...text.matchAll(GROUP)].some(([, group = '']) => code.includes(group));
+  const asksIndirectly = /APIVersions(?!\.Has\s+"[^"]*")/.test(code);
+  const asked = asksIndirectly ? code : (code.match(/APIVersions\.Has\s+"[^"]*"/g) ?? []).join();
+  const isNamed = (text: string) => [...text.matchAll(GROUP)].some(([, group = '']) => asked.includes(group));
   return owners.map((chart) => [
     chart,
     textsOf(chart, CRD_FILE)
@@ -48,18 +50,14 @@ function readApis(charts: Chart[], limits: Limits): [Chart, string[]][] {
   ]);
 }
 
-/** As Helm decides it: by the first condition that is a boolean, else by the tags. */
-function isEnabled({ scope }: Chart, release: ChartRelease, limits: Limits): boolean {
-  const above = scope.slice(0, -1);
-  const parent = release.chart.charts.find((chart) => chart.scope.join('/') === above.join('/'));
-  if (scope.length === 0 || !parent) return true;
-  const { dependencies } = readMetadata((name) => ({ text: parent.files.get(name)?.text() ?? '', name }), limits);
-  const use = dependencies.find(({ name, alias }) => (alias || name) === scope.at(-1));
-  const switchesAt = (paths: string[][]) =>
-    paths.map((path) => valueAt(release.values().merged, path)).filter((value) => typeof value === 'boolean');
-  const [condition] = switchesAt(use?.condition.split(',').map((path) => [...above, ...path.trim().split('.')]) ?? []);
-  const tags = switchesAt(use?.at.items('tags').map(({ value }) => ['tags', asText(value)]) ?? []);
-  return (condition ?? (tags.length === 0 || tags.includes(true))) && isEnabled(parent, release, limits);
+function isEnabled({ scope }: Chart, { chart, values }: ChartRelease): boolean {
+  const switchedBy = (paths: string[][]) => paths.map((path) => valueAt(values().merged, path));
+  return chart.charts.every(
+    ({ scope: own, switches }) =>
+      !switches ||
+      !startsWithKeys(scope, own) ||
+      isDependencyOn(switchedBy(switches.conditions), switchedBy(switches.tags)),
+  );
 }
 
 /** A tree's changed copies share its `charts`. */
@@ -70,5 +68,5 @@ export function ownApiVersions(release: ChartRelease, limits: Limits): string[] 
   const { charts } = release.chart;
   const apisByChart = known.get(charts) ?? readApis(charts, limits);
   known.set(charts, apisByChart);
-  return apisByChart.flatMap(([chart, apis]) => (apis.length > 0 && isEnabled(chart, release, limits) ? apis : []));
+  return apisByChart.flatMap(([chart, apis]) => (apis.length > 0 && isEnabled(chart, release) ? apis : []));
 }

@@ -62,7 +62,7 @@ else := [_one_unavailable, remedies.unsafe(_set([], {"type": "Recreate"}))]
 
 # It is safe only where a percentage happens to round down, and other replicas keep serving.
 _one_unavailable := _set(["rollingUpdate", "maxUnavailable"], 1) if {
-	not _rollout.maxUnavailable in {0, "0%"}
+	not rollout.strategy.maxUnavailable in {0, "0%"}
 	replicas.wanted > 1
 } else := remedies.unsafe(_set(["rollingUpdate", "maxUnavailable"], 1))
 

@@ -1,5 +1,6 @@
 // The template functions that conditions are made of. The result of any other is unknown.
 import { isEqual } from 'es-toolkit';
+import { isDependencyOn } from '../../../model/chart.ts';
 import { asList, asMapping, isEmpty } from '../../../model/placement-fields.ts';
 import { isMapping, valueAt } from '../../../support/data.ts';
 
@@ -38,12 +39,6 @@ function merged(earlier: unknown, later: unknown): unknown {
   return Object.fromEntries(
     Object.keys({ ...earlier, ...later }).map((key) => [key, merged(earlier[key], later[key])]),
   );
-}
-
-/** Helm's rule for a dependency: its first condition that is a boolean, else its tags, else on. */
-function isDependencyOn(conditions: unknown, tags: unknown): boolean {
-  const decided = asList(conditions).find((value) => typeof value === 'boolean');
-  return decided ?? (asList(tags).includes(true) || !asList(tags).includes(false));
 }
 
 const numberOf = (value: unknown) => Math.trunc(Number(value)) || 0;
@@ -100,7 +95,7 @@ const FUNCTIONS: Record<string, TemplateFunction> = {
   hasKey: (mapping, key) => Object.hasOwn(asMapping(mapping), textOf(key)),
   index: (collection, ...keys) => valueAt(collection, keys.map(textOf)),
   merge: (...mappings) => mappings.reduce(merged, undefined),
-  isDependencyOn,
+  isDependencyOn: (conditions, tags) => isDependencyOn(asList(conditions), asList(tags)),
 };
 
 /** These give some text for some text. */
