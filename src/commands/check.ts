@@ -20,7 +20,7 @@ async function checkOpenSource(source: OpenSource, context: Context): Promise<An
     ? await (await import('../probe/explore/explore.ts')).explore(declared, context)
     : { analysis: declared, explorations: [] };
   if (analysis.diagnostics.length + explorations.length === 0 && !source.releases.some(givesPlacement)) return analysis;
-  return (await import('./run/probe.ts')).probe(analysis, explorations, context);
+  return (await import('./run/probe.ts')).withProbes(analysis, explorations, context);
 }
 
 /** Checks each source, or takes its result from the cache. One that cannot be opened holds up no other. */

@@ -1,17 +1,18 @@
 import { memoize } from 'es-toolkit';
 import type { Context } from '../analysis/analyze.ts';
-import { wantsFix, type Analysis, type Diagnostic } from '../model/analysis.ts';
+import { type Analysis, type Diagnostic, wantsFix } from '../model/analysis.ts';
 import type { Remedy } from '../model/rule.ts';
 import type { Probes } from '../probe/placement/types.ts';
 import { groupBy } from '../support/data.ts';
 import { startsWithKeys } from '../support/keys.ts';
 import { kustomizationFixer } from './fixers/kustomization.ts';
 import { manifestFixer } from './fixers/manifest.ts';
+import { templateFixer } from './fixers/template.ts';
 import { valuesFixer } from './fixers/values.ts';
 import { editsFor, fileOf } from './proposals/edits.ts';
-import type { Fixer, FixProposal, FixScope, NoFixReason, OptionsOf } from './proposals/types.ts';
 import { editsTemplate, NO_FIX, partProfiles } from './proposals/proposal.ts';
-import { searchFixes, type FixOutcomes } from './verify/rounds.ts';
+import type { Fixer, FixProposal, FixScope, NoFixReason, OptionsOf } from './proposals/types.ts';
+import { type FixOutcomes, searchFixes } from './verify/rounds.ts';
 
 /** Whether the remedy would give the corrected field the corrected value, alone or in a list. */
 function includes(remedy: Remedy, correction: Remedy): boolean {
@@ -31,7 +32,7 @@ function spellingFirst(optionsOf: OptionsOf, diagnostics: Diagnostic[]): Options
 }
 
 /** Their proposals are tried in this order. */
-const FIXERS: Fixer[] = [valuesFixer, manifestFixer, kustomizationFixer];
+const FIXERS: Fixer[] = [valuesFixer, manifestFixer, kustomizationFixer, templateFixer];
 
 const UNVERIFIABLE: NoFixReason = { reason: 'none can be verified until every scenario renders' };
 
@@ -51,11 +52,10 @@ export async function findFixes(
   const wanted = diagnostics.filter((own) => wantsFix(own) && (!scope.onlyErrors || own.level === 'error'));
   if (wanted.length === 0 || failures.length > 0)
     return new Map(wanted.map((diagnostic) => [diagnostic, UNVERIFIABLE]));
-  const fixers = FIXERS.map((fixer) => fixer(wanted, probes, scope));
+  const fixers = FIXERS.map((fixer) => fixer(wanted, probes, scope, context));
   const optionsOf: OptionsOf = (diagnostic) =>
     fixers.flatMap((propose) => propose(diagnostic)).map((option) => withinScope(option, scope));
-  const outcomes = await searchFixes(analysis, wanted, spellingFirst(optionsOf, wanted), context);
-  return outcomes;
+  return searchFixes(analysis, wanted, spellingFirst(optionsOf, wanted), context);
 }
 
 /** Advice must not ask for the change that was just refused. */

@@ -2,6 +2,7 @@ import type { KeyPath, Mapping } from '../support/data.ts';
 import type { Place } from '../support/errors.ts';
 import type { Coverage, Failure, Fix, Level, Location, Note } from './api.ts';
 import type { ChartFile } from './chart.ts';
+import type { AuditedField } from './placement-fields.ts';
 import type { WorkloadTemplate } from './policy-input.ts';
 import type { Profile } from './profile.ts';
 import { type ChartRelease, type OpenSource, type Release, type RenderTarget, variantOf } from './release.ts';
@@ -37,11 +38,28 @@ export interface Diagnostic extends RuleResult {
   ignored?: { reason: string; entries: Ignore[] };
   /** Set where no declared scenario has it. */
   shownBy?: ShownBy;
+  audited?: Audited;
   location?: Location;
   origin?: Origin;
   fix?: Fix;
   /** Its fix changes a template, so it is of no use to whoever only installs the chart. */
   fixInTemplate?: boolean;
+}
+
+/** What a fix needs to know of a fault that the audit of placement values found. */
+export interface Audited {
+  field: AuditedField;
+  /** `broken`: the template prints the value wrongly. `missed`: it does not print it. */
+  fault: 'broken' | 'missed';
+  /** Absent where the pod needs a new value. */
+  valuePath?: KeyPath;
+  /** The values that give other pods the field. */
+  others: KeyPath[];
+  /** The release that shows it, and the template as Helm names it. */
+  release: ChartRelease;
+  template?: string;
+  /** Whether a sample in this value reaches the pod whole, in the source as it would be. */
+  isMendedIn: (source: OpenSource, valuePath: KeyPath) => Promise<boolean>;
 }
 
 /** Where one workload can run on one profile in one scenario. */
@@ -65,7 +83,7 @@ export interface PodTemplate {
 }
 
 /** What lies behind a fact about a source, and goes with the finding that a rule makes of it. */
-export type Evidence = Pick<Diagnostic, 'rendering' | 'resource' | 'shownBy' | 'related'>;
+export type Evidence = Pick<Diagnostic, 'rendering' | 'resource' | 'shownBy' | 'related' | 'audited'>;
 
 export interface Analysis {
   source: OpenSource;

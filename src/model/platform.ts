@@ -42,11 +42,3 @@ export function distinctPlatforms(platforms: (Platform | undefined)[]): Platform
   const byName = new Map(platforms.flatMap((platform) => (platform ? [[formatPlatform(platform), platform]] : [])));
   return [...byName].sort(([a], [b]) => compareText(a, b)).map(([, platform]) => platform);
 }
-
-/** Tools list attestations among an image's platforms, so a pasted list may hold this. It matches no node. */
-const ATTESTATION = 'unknown/unknown';
-
-/** YAML reads a bare 1000 as a number, so that is taken too. */
-export const userSchema = z
-  .optional(z.union([z.string(), z.int().check(z.minimum(0))], 'Write it as in USER, such as 65532, "0:0" or nginx.'))
-  .check(z.describe("The user that the image's config names. Empty for the default, which is root."));

@@ -12,7 +12,7 @@ import { explore } from '../../probe/explore/explore.ts';
 import { groupBy } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
 import { decodeForEditing } from '../../support/text.ts';
-import { locateAndFix } from '../run/locate-and-fix.ts';
+import { probe } from '../run/probe.ts';
 
 /** One fix may open the way to another, and an object takes one fix a pass. */
 const MAX_PASSES = 20;
@@ -90,8 +90,8 @@ export async function planFixes(open: OpenSource, start: Texts, options: PlanOpt
   const steps: Step[] = [];
   let texts = start;
   for (let passes = 1; ; passes++) {
-    const { analysis } = await explore(await analyzeWith(source, texts, context), context);
-    const { located, outcomes } = await locateAndFix(analysis, context, options.scope);
+    const { analysis, explorations } = await explore(await analyzeWith(source, texts, context), context);
+    const { analysis: located, outcomes } = await probe(analysis, explorations, context, options.scope);
     const groups = passes < MAX_PASSES ? await choose(located, outcomes, texts, options, context) : [];
     if (groups.length === 0) return { texts, steps, left: attachFixes(located, outcomes, context.settings.cwd) };
     texts = withChanges(texts, groups);

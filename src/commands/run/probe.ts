@@ -1,6 +1,9 @@
 import type { Context } from '../../analysis/analyze.ts';
 import { reevaluate } from '../../analysis/reevaluate.ts';
+import { fixAudited } from '../../fix/audit.ts';
+import type { FixScope } from '../../fix/proposals/types.ts';
 import { attachFixes } from '../../fix/search.ts';
+import type { FixOutcomes } from '../../fix/verify/rounds.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import type { SourceFacts } from '../../model/policy-input.ts';
 import { auditPlacement, withPlacementValues } from '../../probe/audit/audit.ts';
@@ -32,13 +35,30 @@ async function probeValues(analysis: Analysis, explorations: Exploration[], cont
   return { audits, facts: hasFacts ? { source, evidence: evidence.items } : {} };
 }
 
-/** locate → fix, beside the audit of values; then the rules judge what the probes found. */
-export async function probe(analysis: Analysis, explorations: Exploration[], context: Context): Promise<Analysis> {
+/** locate → fix, beside the audit of values; then the rules judge what the probes found, and that is fixed too. */
+export async function probe(analysis: Analysis, explorations: Exploration[], context: Context, scope?: FixScope) {
+  const { cwd, fixes } = context.settings;
   const [{ located, probes, outcomes }, { audits, facts }] = await Promise.all([
-    locateAndFix(analysis, context),
+    locateAndFix(analysis, context, scope),
     probeValues(analysis, explorations, context),
   ]);
-  const fixed = withPlacementValues(attachFixes(located, outcomes, context.settings.cwd), audits);
-  const probed = await reevaluate(fixed, { ...facts, workloads: reachFacts(fixed, probes) }, context);
-  return { ...fixed, diagnostics: [...fixed.diagnostics, ...locateProbed(probed, fixed)] };
+  const fixed = attachFixes(located, outcomes, cwd);
+  const found = locateProbed(
+    await reevaluate(fixed, { ...facts, workloads: reachFacts(fixed, probes) }, context),
+    fixed,
+  );
+  const mended =
+    fixes && !scope?.into
+      ? await orElse<FixOutcomes>('fixes', new Map(), () => fixAudited(found, located, context))
+      : [];
+  return {
+    analysis: withPlacementValues({ ...located, diagnostics: [...located.diagnostics, ...found] }, audits),
+    outcomes: new Map([...outcomes, ...mended]),
+  };
+}
+
+/** The analysis with its lines, its fixes, and all that the probes found. */
+export async function withProbes(analysis: Analysis, explorations: Exploration[], context: Context): Promise<Analysis> {
+  const probed = await probe(analysis, explorations, context);
+  return attachFixes(probed.analysis, probed.outcomes, context.settings.cwd);
 }

@@ -1,3 +1,4 @@
+import type { Context } from '../../analysis/analyze.ts';
 import type { Diagnostic } from '../../model/analysis.ts';
 import type { Probes } from '../../probe/placement/types.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
@@ -71,4 +72,4 @@ export type OptionsOf = (diagnostic: Diagnostic) => (FixProposal | NoFixReason)[
  * One way to change the user's files. It is told all the diagnostics that want a fix, and proposes nothing for those
  * that are not its business. To add one, write a file in `fix/fixers` and list it in `fix/search.ts`.
  */
-export type Fixer = (wanted: Diagnostic[], probes: Probes, scope: FixScope) => OptionsOf;
+export type Fixer = (wanted: Diagnostic[], probes: Probes, scope: FixScope, context: Context) => OptionsOf;

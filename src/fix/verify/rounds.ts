@@ -15,6 +15,7 @@ export type FixOutcomes = Map<Diagnostic, FixProposal | NoFixReason>;
 /** The proposals that are still to be tried for each diagnostic, the best first. */
 class FixQueue {
   readonly outcomes: FixOutcomes = new Map();
+  private readonly refused = new Set<Diagnostic>();
   private readonly untried = new Map<Diagnostic, FixProposal[]>();
 
   constructor(diagnostics: Diagnostic[], optionsOf: OptionsOf) {
@@ -41,10 +42,11 @@ class FixQueue {
     this.outcomes.set(diagnostic, proposal);
   }
 
-  /** Drops the best proposal. The first reason is the one that is kept. */
+  /** Drops the best proposal. The reason against the first that was tried is the one that is kept. */
   refuse(diagnostic: Diagnostic, reason: NoFixReason): void {
     this.untried.get(diagnostic)?.shift();
-    if (!this.outcomes.has(diagnostic)) this.outcomes.set(diagnostic, reason);
+    if (!this.refused.has(diagnostic)) this.outcomes.set(diagnostic, reason);
+    this.refused.add(diagnostic);
   }
 
   replaceBest(diagnostic: Diagnostic, proposal: FixProposal): void {

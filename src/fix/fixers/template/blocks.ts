@@ -1,0 +1,120 @@
+// Writes the lines with which a pod's template takes a field from a value.
+import { stringify } from 'yaml';
+import { type AuditedField, isEmpty } from '../../../model/placement-fields.ts';
+import type { PodOutline } from '../../../probe/placement/prints.ts';
+import { type KeySite, mayBeReached } from '../../../render/helm/outline/outline.ts';
+import type { Site } from '../../../render/helm/outline/walk.ts';
+import { type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
+import { orNothing } from '../../../support/errors.ts';
+import { dotted } from '../../../support/keys.ts';
+import type { Splice } from '../../../support/yaml/edit/splices.ts';
+import { parseYaml } from '../../../support/yaml/parse.ts';
+import type { TextChange } from '../../proposals/types.ts';
+import { writtenIn } from './keys.ts';
+import { spliceIn } from './literals.ts';
+
+const RENDER_HELPER = 'common.tplvalues.render';
+
+export function lineAround(text: string, offset: number): { start: number; end: number; column: number } {
+  const start = text.lastIndexOf('\n', offset - 1) + 1;
+  const end = text.indexOf('\n', offset) + 1 || text.length;
+  return { start, end, column: offset - start };
+}
+
+/** The pod's own `containers` key, beside which its placement fields belong. */
+export function containersKey({ document }: PodOutline, values: Mapping): KeySite | undefined {
+  const site = document.keys.find((own) => own.key === 'containers' && mayBeReached(own, values));
+  const text = site?.file.text() ?? '';
+  return site?.file.path && /^ *$/.test(text.slice(lineAround(text, site.offset).start, site.offset))
+    ? site
+    : undefined;
+}
+
+/** Those at the level of its containers. */
+function podKeys({ document }: PodOutline, containers: KeySite, key: string): KeySite[] {
+  const columnOf = ({ file, offset }: Site) => lineAround(file.text(), offset).column;
+  return document.keys.filter(
+    (site) => site.key === key && (site.file !== containers.file || columnOf(site) === columnOf(containers)),
+  );
+}
+
+/** How the template spells a value. A subchart may be installed alone, and then has no globals. */
+export function spellingOf(path: KeyPath, site: KeySite, { template }: PodOutline): string | undefined {
+  const keys = path[0] === 'global' ? path : path.slice(template.chart.scope.length);
+  const values = site.spellValues();
+  if (!values || !keys.every((key) => /^[a-z_]\w*$/i.test(String(key)))) return undefined;
+  const isSubchartsGlobal = path[0] === 'global' && template.chart.scope.length > 0;
+  return isSubchartsGlobal ? `(${values}.global).${keys.slice(1).join('.')}` : [values, ...keys].join('.');
+}
+
+/** Prints the value in hand, through the chart's own helper if it has one for that. */
+function printing(site: KeySite, columns: number): string {
+  const usesHelper = site.file.text().includes(RENDER_HELPER) && site.spellValues() === '.Values';
+  return `{{- ${usesHelper ? `include "${RENDER_HELPER}" (dict "value" . "context" $)` : 'toYaml .'} | nindent ${columns} }}`;
+}
+
+const linesAt = (column: number, lines: string[]) => lines.map((line) => `${' '.repeat(column)}${line}\n`).join('');
+
+/** The whole block, after the pod's serviceAccountName or else before its containers. */
+export function newBlock(pod: PodOutline, field: AuditedField, value: string, containers: KeySite): Splice {
+  const text = containers.file.text();
+  const { start, column } = lineAround(text, containers.offset);
+  const account = podKeys(pod, containers, 'serviceAccountName').find(
+    (site) =>
+      site.file === containers.file &&
+      site.conditions.length === containers.conditions.length &&
+      site.spellValues() === containers.spellValues(),
+  );
+  const accountLine = account && lineAround(text, account.offset);
+  const isPlain =
+    accountLine && /^ *serviceAccountName: *\S.*(?<!-\}\})\r?\n$/.test(text.slice(accountLine.start, accountLine.end));
+  const offset = isPlain ? accountLine.end : start;
+  const lines = [`{{- with ${value} }}`, `${field}:`, `  ${printing(containers, column + 2)}`, '{{- end }}'];
+  return { start: offset, end: offset, text: linesAt(column, lines) };
+}
+
+/** Puts the value's entries beside those that the template spells out. */
+function addedEntries(site: KeySite, value: string): Splice | undefined {
+  const text = site.file.text();
+  const { start, end, column } = lineAround(text, site.offset);
+  const written = writtenIn(text).find((own) => own.start === start && own.key === site.key);
+  const block = (at: number) => linesAt(at, [`{{- with ${value} }}`, printing(site, at), '{{- end }}']);
+  if (!written || site.key === 'affinity') return undefined;
+  if (!written.hasInlineValue) {
+    const [first] = written.children;
+    const last = text.slice(written.start, written.end).includes('{{') ? end : written.end;
+    return { start: last, end: last, text: (text[last - 1] === '\n' ? '' : '\n') + block(first?.column ?? column + 2) };
+  }
+  const own = text.slice(start, end).includes('{{')
+    ? undefined
+    : valueAt(
+        orNothing(() => parseYaml(text.slice(start, end))),
+        [site.key],
+      );
+  if (typeof own !== 'object') return undefined;
+  const entries = isEmpty(own) ? [] : stringify(own, { version: '1.1', lineWidth: 0 }).trimEnd().split('\n');
+  const comment = /\s+#.*/.exec(text.slice(start, end).replace(/.*[\]}]/, ''))?.[0].trimEnd() ?? '';
+  return {
+    start,
+    end,
+    text: linesAt(column, [`${site.key}:${comment}`]) + linesAt(column + 2, entries) + block(column + 2),
+  };
+}
+
+/** The change that lets a value reach a pod's field; nothing if the template leaves no sure place for it. */
+export function takingValue(
+  pod: PodOutline,
+  field: AuditedField,
+  path: KeyPath,
+  values: Mapping,
+): TextChange | undefined {
+  const containers = containersKey(pod, values);
+  if (!containers) return undefined;
+  const [own, ...others] = podKeys(pod, containers, field);
+  // Beside a key that only a switch brings, a new one would be there twice.
+  if (others.length > 0 || (own && (!own.file.path || !mayBeReached(own, values)))) return undefined;
+  const site = own ?? containers;
+  const value = spellingOf(path, site, pod);
+  const splice = value && (own ? addedEntries(own, value) : newBlock(pod, field, value, containers));
+  return splice ? spliceIn(site.file, splice, `let the template take its ${field} from ${dotted(path)}`) : undefined;
+}

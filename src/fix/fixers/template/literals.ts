@@ -1,0 +1,112 @@
+// Changes what a template spells out. Whatever an action prints is left alone.
+import { stringify } from 'yaml';
+import type { Diagnostic } from '../../../model/analysis.ts';
+import type { ChartFile, ChartTree } from '../../../model/chart.ts';
+import { wholeObject } from '../../../model/object.ts';
+import type { Remedy } from '../../../model/rule.ts';
+import { groupBy, type KeyPath, valueAt } from '../../../support/data.ts';
+import { orNothing } from '../../../support/errors.ts';
+import { dotted, withValueAt } from '../../../support/keys.ts';
+import { changeTreeOf, patched, type YamlChange } from '../../../support/yaml/edit/changes.ts';
+import { YamlEditor } from '../../../support/yaml/edit/edit.ts';
+import type { Splice } from '../../../support/yaml/edit/splices.ts';
+import { parseYamlTree } from '../../../support/yaml/tree.ts';
+import { emptiedBy, objectChanges } from '../../proposals/object-changes.ts';
+import { phraseOf } from '../../proposals/proposal.ts';
+import type { TextChange } from '../../proposals/types.ts';
+import { findWritten, type Written, writtenIn } from './keys.ts';
+
+const indented = (text: string, columns: number) => text.replace(/^(?=.)/gm, ' '.repeat(columns));
+
+/** In the file's own line ends. */
+export function spliceIn({ text, path }: ChartFile, splice: Splice, phrase: string): TextChange {
+  const own = text().includes('\r\n') ? splice.text.replace(/\r?\n/g, '\r\n') : splice.text;
+  const isAfterLastLine = splice.start === text().length && !text().endsWith('\n');
+  return { file: { text: text(), path }, splice: { ...splice, text: isAfterLastLine ? `\n${own}` : own }, phrase };
+}
+
+/** Its lines as YAML of their own, if no action is among them. */
+function splicesWithin(written: Written, change: YamlChange, below: KeyPath, text: string): Splice[] | undefined {
+  const outer = written.parent?.isItem && written.parent.line === written.line ? written.parent : undefined;
+  if (outer) return splicesWithin(outer, change, [written.key ?? 0, ...below], text);
+  const lines = text.slice(written.start, written.end);
+  if (written.line === 0 || lines.includes('{{')) return undefined;
+  if (change.op === 'delete' && below.length === 0) return [{ start: written.start, end: written.end, text: '' }];
+  const splices = orNothing(() =>
+    new YamlEditor(lines, parseYamlTree(lines)).splices([{ ...change, path: [written.key ?? 0, ...below] }]),
+  );
+  return splices?.map((splice) => ({
+    ...splice,
+    start: splice.start + written.start,
+    end: splice.end + written.start,
+  }));
+}
+
+/** A new key, at the top of a mapping that holds actions. */
+function insertion(written: Written, change: YamlChange, below: KeyPath): Splice[] | undefined {
+  const [first] = written.children;
+  if (change.op === 'delete' || typeof below[0] !== 'string' || written.hasInlineValue || first?.isItem)
+    return undefined;
+  // The first key of an item shares its line.
+  const start = written.isItem ? (first?.hasInlineValue ? first.end : undefined) : written.lineEnd;
+  const value = withValueAt({}, below, change.op === 'set' ? change.value : change.items);
+  const text = indented(stringify(value, { version: '1.1', lineWidth: 0 }), first?.column ?? written.column + 2);
+  return start === undefined || written.line === 0 ? undefined : [{ start, end: start, text }];
+}
+
+/** Keys below one that is missing are written together, so that it is written once. */
+function gathered(changes: YamlChange[], object: unknown): YamlChange[] {
+  const missingPart = ({ path }: YamlChange) =>
+    path.slice(0, path.findIndex((_, end) => valueAt(object, path.slice(0, end + 1)) == null) + 1);
+  return [
+    ...groupBy(changes, (change) => (change.op === 'set' ? dotted(missingPart(change)) || change : change)).values(),
+  ].map((own) => {
+    const path = missingPart(own[0]);
+    return own.length === 1 ? own[0] : { op: 'set', path, value: valueAt(patched(object, changeTreeOf(own)), path) };
+  });
+}
+
+/** A remedy as changes to the template that writes the field; nothing unless each part of it can be made there. */
+export function literalChanges(
+  remedy: Remedy,
+  diagnostic: Diagnostic,
+  { charts }: ChartTree,
+): TextChange[] | undefined {
+  const { origin, resource, path: known } = diagnostic;
+  const file = charts
+    .flatMap(({ files }) => [...files.values()])
+    .find(({ path }) => path && path === origin?.template?.file);
+  const line = origin?.template?.line;
+  if (!file || !line || !resource || !('path' in remedy)) return undefined;
+  const object = wholeObject(resource.rendered);
+  const all = writtenIn(file.text());
+  const splicesFor = (change: YamlChange) => {
+    const { written, depth = 0 } = findWritten(all, line, known, change.path) ?? {};
+    const below = change.path.slice(depth);
+    const isNew = below.length > 0 && valueAt(object, change.path.slice(0, depth + 1)) == null;
+    return (
+      written &&
+      (splicesWithin(written, change, below, file.text()) ?? (isNew ? insertion(written, change, below) : undefined))
+    );
+  };
+  // A parent that would be left empty goes too, unless an action may fill it.
+  const ways =
+    remedy.action === 'remove'
+      ? emptiedBy(remedy.path, diagnostic).map((path): YamlChange[] => [{ op: 'delete', path }])
+      : [gathered(objectChanges(remedy, diagnostic), object)];
+  const filled = (path: KeyPath) => {
+    const { written } = findWritten(all, line, known, path) ?? {};
+    return (
+      written &&
+      /^\s*\{\{-?\s*(?!end\b|else\b)/.test(file.text().slice(written.end)) &&
+      path.length < remedy.path.length
+    );
+  };
+  for (const changes of ways.filter(([first]) => first?.op !== 'delete' || !filled(first.path))) {
+    const made = changes.map((change) =>
+      splicesFor(change)?.map((splice) => spliceIn(file, splice, `in the template, ${phraseOf(change)}`)),
+    );
+    if (made.length > 0 && made.every((own) => own !== undefined)) return made.flat();
+  }
+  return undefined;
+}
