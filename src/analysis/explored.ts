@@ -56,9 +56,10 @@ export function isCausedByPlaceholder(
   const field = resource && valueAt(wholeObject(resource.rendered), path);
   if (traits.includes('checks-fields') && (field == null || (typeof field === 'string' && lacksRepository(field))))
     return true;
-  return [message, ...details, ...(isScalar(field) ? [String(field)] : [])].some((text) =>
-    holdsPlaceholder(text, variant),
-  );
+  // A pod that is named after a placeholder has its faults all the same.
+  const name = resource?.rendered.reference.name;
+  const words = [message, ...details].map((text) => (name ? text.replaceAll(name, '') : text));
+  return [...words, ...(isScalar(field) ? [String(field)] : [])].some((text) => holdsPlaceholder(text, variant));
 }
 
 /** Whether the values name the very thing that the pod selects, as `os: windows` does: their user will have such nodes. */
@@ -66,7 +67,8 @@ function isAskedFor({ resource, path }: Diagnostic, { values }: ShownBy): boolea
   const wordsIn = (value: unknown) =>
     leavesOf(value)
       .flatMap((leaf) => [...leaf.path, leaf.value])
-      .map((word) => String(word).toLowerCase());
+      .flatMap((word) => [String(word), ...String(word).split(/(?=[A-Z])|[_-]/)])
+      .map((word) => word.toLowerCase());
   const selected =
     path.some((key) => key === 'nodeSelector' || key === 'nodeAffinity') && valueAt(resource?.rendered.object, path);
   const asked = wordsIn(values).filter((word) => word !== 'true');

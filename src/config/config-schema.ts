@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { FAIL_ON, LEVELS } from '../model/levels.ts';
-import { platformSchema } from '../model/platform-schema.ts';
-import { userSchema } from '../model/platform.ts';
+import { platformSchema, userSchema } from '../model/platform-schema.ts';
 import { spawnedPodSchema, workloadKindSchema } from './workload-schema.ts';
 
 const host = z.string().regex(/^[^\s/@]+$/, 'Name the registry by its host alone, as in docker.io.');

@@ -8,8 +8,8 @@ import {
   type Listing,
   parseReference,
 } from '../model/image.ts';
-import { platformSchema } from '../model/platform-schema.ts';
-import { distinctPlatforms, formatPlatform, parsePlatform, userSchema } from '../model/platform.ts';
+import { platformSchema, userSchema } from '../model/platform-schema.ts';
+import { distinctPlatforms, formatPlatform, parsePlatform } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
 import { readText } from '../support/disk.ts';
 import { displayPath } from '../support/paths.ts';

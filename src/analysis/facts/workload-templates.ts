@@ -1,5 +1,6 @@
-import { intersection, uniq } from 'es-toolkit';
+import { intersection, memoize, uniq } from 'es-toolkit';
 import { isRenderedChart, type PodTemplate, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import type { Chart } from '../../model/chart.ts';
 import { qualifiedKind } from '../../model/fields.ts';
 import type { SourceFacts, WorkloadTemplate } from '../../model/policy-input.ts';
 import type { OpenSource } from '../../model/release.ts';
@@ -23,6 +24,7 @@ import { dotted } from '../../support/keys.ts';
 import { kindTable } from '../workloads/kinds.ts';
 
 const COMPUTED_KIND = /(?:^|\n|\}\})kind: *["']?\{\{/;
+const MAY_BE_PRINTED = /^(?!templates\/|crds\/|ci\/).*\.(?:ya?ml|tpl)$/;
 const CONTAINERS = /\bcontainers:/;
 const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
 
@@ -34,6 +36,7 @@ const isInstalledWorkload = ({ workloads, hook }: Resource) => workloads.length 
 /** Finds where a chart's templates declare workloads. */
 export class PodFinder {
   readonly #kinds: Set<string>;
+  readonly #anywhere: RegExp;
   /** Matches a line that gives a workload's kind. */
   readonly pattern: RegExp;
 
@@ -41,6 +44,7 @@ export class PodFinder {
     const rows = [...kindTable(kinds).values()].flat();
     this.#kinds = new Set(rows.map(({ kind, group }) => qualifiedKind(kind, group)));
     const names = uniq(rows.map(({ kind }) => kind.replace(/\W/g, ''))).filter((kind) => kind !== 'Service');
+    this.#anywhere = new RegExp(String.raw`^[ -]*kind: *["']?(?:${names.join('|')})\b`, 'm');
     this.pattern = new RegExp(
       String.raw`(?:^|\n|\}\})kind: *["']?(?:${names.join('|')}|List)\b|serving\.knative\.dev/`,
     );
@@ -49,7 +53,17 @@ export class PodFinder {
   /** Every template that declares one, and a few more. */
   templatesIn(outline: ChartOutline): Template[] {
     const computed = intersection(outline.installing(COMPUTED_KIND), outline.installing(CONTAINERS));
-    return intersection(outline.templates, [...outline.installing(this.pattern), ...computed]);
+    const holdsPod = memoize(({ files }: Chart) =>
+      [...files].some(
+        ([name, { text }]) =>
+          MAY_BE_PRINTED.test(name) && text().includes('containers:') && this.#anywhere.test(text()),
+      ),
+    );
+    // One without a kind of its own may print a file or a value.
+    const printing = outline.templates.filter(
+      ({ name, chart, file }) => /\.ya?ml$/.test(name) && !/^kind:/m.test(file.text()) && holdsPod(chart),
+    );
+    return intersection(outline.templates, [...outline.installing(this.pattern), ...computed, ...printing]);
   }
 
   /** The lines that give it a workload's kind, or a computed kind above containers that have an image. */

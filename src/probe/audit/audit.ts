@@ -12,13 +12,13 @@ import { dotted } from '../../support/keys.ts';
 import type { Exploration } from '../explore/explore.ts';
 import { carryOut, type Goal, planFor } from '../explore/search.ts';
 import { Trials } from '../explore/trials.ts';
+import { podOutlinesOf } from '../placement/prints.ts';
 import { locateFaults } from './broken.ts';
 import { EvidenceList } from './evidence.ts';
 import { placementGaps } from './gaps.ts';
 import { gatedValues, unreadValues } from './ignored.ts';
 import { covering, installsOf, placementGoals, podsIn, type RenderedInstall } from './installs.ts';
 import { type OfferedValue, offeredValues } from './offered.ts';
-import { podOutlinesOf } from './prints.ts';
 import { Sampler } from './sampler.ts';
 
 export interface Audit {
@@ -80,7 +80,7 @@ export async function auditPlacement(
   await sampler.sample(chosen, offered);
   const faults = await sampler.confirm(installs);
 
-  const { brokenValues, overridden } = await locateFaults(faults, pods, evidence, context);
+  const { brokenValues, overridden } = await locateFaults(faults, sampler, evidence);
   const facts = {
     brokenValues,
     ignoredValues: [

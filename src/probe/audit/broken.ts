@@ -1,6 +1,7 @@
 // Puts the confirmed faults of placement values on their template lines.
 import nodePath from 'node:path';
 import type { Context } from '../../analysis/analyze.ts';
+import type { Audited } from '../../model/analysis.ts';
 import { findTemplate } from '../../model/chart.ts';
 import type { BrokenValue, IgnoredValue } from '../../model/policy-input.ts';
 import { mayBeReached, placeOfSite } from '../../render/helm/outline/outline.ts';
@@ -9,11 +10,12 @@ import type { Place } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
 import { withChanges } from '../explore/changes.ts';
 import { findTemplateLines } from '../lines/template-lines.ts';
+import { type PodOutline, printsOf } from '../placement/prints.ts';
 import { chartProbe } from '../runner.ts';
 import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
 import { valuesOf } from './installs.ts';
-import { type PodOutline, printsOf } from './prints.ts';
-import type { ConfirmedFault } from './sampler.ts';
+import { recheck, releaseOf } from './recheck.ts';
+import { type ConfirmedFault, Sampler } from './sampler.ts';
 import { readable, sampleChange } from './samples.ts';
 
 /** Helm's words without the names of the templates that it passed through. */
@@ -51,12 +53,11 @@ async function placeOfFault(fault: ConfirmedFault, pods: PodOutline[], context: 
 const LINES_OF_A_BLOCK = 8;
 
 /** Only those in templates of the checkout: a packaged subchart is not its user's to mend. */
-export async function locateFaults(
-  faults: ConfirmedFault[],
-  pods: PodOutline[],
-  evidence: EvidenceList,
-  context: Context,
-) {
+export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, evidence: EvidenceList) {
+  const {
+    pods,
+    trials: { context },
+  } = sampler;
   const brokenValues: BrokenValue[] = [];
   const overridden: IgnoredValue[] = [];
   for (const fault of faults) {
@@ -70,12 +71,34 @@ export async function locateFaults(
       ...evidence.related(own && own !== place?.file ? { file: own } : undefined, 'included from'),
       ...evidence.related(offer === place ? undefined : offer, `${dotted(value.path)} is offered here`),
     ];
+    const isMendedIn = recheck(
+      { ...install, changes: [...install.changes, ...beside.map(sampleChange)] },
+      value.field,
+      template,
+      undefined,
+      sampler,
+    );
+    const audited: Audited = {
+      field: value.field,
+      fault: 'broken',
+      valuePath: value.path,
+      others: [],
+      release: releaseOf(install),
+      template,
+      isMendedIn,
+    };
     const fact = {
       name: dotted(value.path),
       field: value.field,
       object: resource && `${resource.rendered.reference.kind} ${resource.rendered.reference.name}`,
       ...evidence.location(place),
-      evidence: evidence.add({ rendering, resource, related, shownBy: shownWith(install, [value, ...beside]) }),
+      evidence: evidence.add({
+        rendering,
+        resource,
+        related,
+        audited,
+        shownBy: shownWith(install, [value, ...beside]),
+      }),
     };
     const words = readable(how === 'refused' ? shortCause(detail) : detail);
     const where = {

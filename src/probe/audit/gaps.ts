@@ -1,6 +1,6 @@
 // Which of a chart's own pods miss a placement value that others take. The rule decides which of these matter.
 import { uniqBy } from 'es-toolkit';
-import type { RenderedChart } from '../../model/analysis.ts';
+import type { Audited, RenderedChart } from '../../model/analysis.ts';
 import { type Chart, findTemplate } from '../../model/chart.ts';
 import { asList, AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
 import type { PlacementGap } from '../../model/policy-input.ts';
@@ -11,10 +11,11 @@ import { groupBy, type KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
 import { POD_SPEC } from '../placement/candidates.ts';
+import { outlinesOf, type PodOutline, printsOf } from '../placement/prints.ts';
 import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
 import { plainestFor, podsIn, type RenderedInstall } from './installs.ts';
 import type { OfferedValue } from './offered.ts';
-import { outlinesOf, type PodOutline, printsOf } from './prints.ts';
+import { recheck } from './recheck.ts';
 import { Sampler } from './sampler.ts';
 
 const WORDS: Record<AuditedField, RegExp> = {
@@ -55,7 +56,9 @@ function mayTakeOtherwise({ outlines }: Pod, field: AuditedField): boolean {
     outlines.length === 0 ||
     outlines.some(
       ({ template, document }) =>
-        !template.isWhole || document.prints.some(({ term }) => valuesIn(term).some(isAboutField)),
+        !template.isWhole ||
+        document.kinds.some(({ file }) => file.name === '') ||
+        document.prints.some(({ term }) => valuesIn(term).some(isAboutField)),
     )
   );
 }
@@ -127,7 +130,23 @@ export function placementGaps(
             ? evidence.related(placeOfDefault(install.release, example.path), `${dotted(example.path)} is offered here`)
             : []),
         ];
-        return evidence.add({ rendering, resource, related, shownBy: shownWith(install, value ? [value] : []) });
+        const { template } = resource.rendered;
+        const audited: Audited = {
+          field,
+          fault: 'missed',
+          valuePath: value?.path,
+          others: missed.map(({ path }) => path),
+          release: rendering.release,
+          template,
+          isMendedIn: recheck(install, field, template, id, sampler),
+        };
+        return evidence.add({
+          rendering,
+          resource,
+          related,
+          audited,
+          shownBy: shownWith(install, value ? [value] : []),
+        });
       };
       return [
         {

@@ -2,19 +2,26 @@
 import { resourcesFrom } from '../../analysis/facts/workload-templates.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { IgnoredValue } from '../../model/policy-input.ts';
-import { ChartOutline, mayBeReached, placeOfSite, valuesSeenBy } from '../../render/helm/outline/outline.ts';
+import {
+  ChartOutline,
+  mayBeReached,
+  placeOfSite,
+  valuesSeenBy,
+  valuesTestedBy,
+} from '../../render/helm/outline/outline.ts';
 import { valuesIn } from '../../render/helm/outline/terms.ts';
-import type { KeyPath } from '../../support/data.ts';
+import type { Site } from '../../render/helm/outline/walk.ts';
+import { type KeyPath, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
-import { dotted, startsWithKeys } from '../../support/keys.ts';
+import { dotted, samePath, startsWithKeys } from '../../support/keys.ts';
 import { withChanges } from '../explore/changes.ts';
 import { didRender } from '../explore/trials.ts';
+import { printsOf, unrelatedGate } from '../placement/prints.ts';
 import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
 import { nearestRead } from './given.ts';
 import { type Install, plainestFor, type RenderedInstall, valuesOf } from './installs.ts';
 import { canBeSet, type OfferedValue } from './offered.ts';
-import { printsOf, unrelatedGate } from './prints.ts';
 import { Sampler } from './sampler.ts';
 import { sampleChange } from './samples.ts';
 
@@ -89,6 +96,19 @@ export function unreadValues(
   });
 }
 
+/** For each boolean that these places depend on, the install with it the other way. */
+function withOneFlipped(install: Install, sites: Site[]): Install[] {
+  const values = valuesOf(install);
+  const isFree = (path: KeyPath) =>
+    typeof valueAt(values, path) === 'boolean' && !install.changes.some((change) => samePath(change.path, path));
+  return valuesTestedBy(
+    sites.flatMap(({ conditions }) => conditions),
+    values,
+  )
+    .filter(isFree)
+    .map((path) => ({ ...install, changes: [...install.changes, { path, value: !valueAt(values, path) }] }));
+}
+
 /** Those that a pod prints only under an unrelated switch, which a render with just that value has to bear out. */
 export async function gatedValues(
   offered: OfferedValue[],
@@ -99,11 +119,12 @@ export async function gatedValues(
   const found: IgnoredValue[] = [];
   for (const pod of sampler.pods.filter(({ template }) => template.file.path)) {
     const isShown = (install: Install) => pod.kinds.some((site) => mayBeReached(site, valuesOf(install)));
-    const install = plainestFor(pod.template.id, installs).find(isShown);
-    if (!install) continue;
-    const values = valuesOf(install);
-    for (const value of offered.filter((own) => printsOf(pod, own).length > 0 && canBeSet(own, values))) {
-      const gate = unrelatedGate(pod, value, withChanges(values, [sampleChange(value)]));
+    const plain = plainestFor(pod.template.id, installs).find(isShown);
+    if (!plain) continue;
+    for (const value of offered.filter((own) => printsOf(pod, own).length > 0 && canBeSet(own, valuesOf(plain)))) {
+      const gateIn = (own: Install) => unrelatedGate(pod, value, withChanges(valuesOf(own), [sampleChange(value)]));
+      const install = [plain, ...withOneFlipped(plain, printsOf(pod, value)).filter(isShown)].find(gateIn) ?? plain;
+      const gate = gateIn(install);
       const rendering = gate && (await sampler.render(install, [value]));
       if (!gate || !didRender(rendering)) continue;
       const resources = resourcesFrom(rendering, pod.template);

@@ -7,7 +7,7 @@ import { AUDITED_FIELDS } from '../../model/placement-fields.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
-import { valuesSeenBy, valuesTestedBy } from '../../render/helm/outline/outline.ts';
+import { type KeySite, valuesSeenBy, valuesTestedBy } from '../../render/helm/outline/outline.ts';
 import type { Condition, Site } from '../../render/helm/outline/walk.ts';
 import { distinct, type Mapping, type NonEmpty } from '../../support/data.ts';
 import { type ValueChange, withChanges } from '../explore/changes.ts';
@@ -15,7 +15,7 @@ import type { Exploration } from '../explore/explore.ts';
 import { goalAt } from '../explore/goals.ts';
 import type { Goal, Plan } from '../explore/search.ts';
 import { namedAlong } from '../placement/candidates.ts';
-import type { PodOutline } from './prints.ts';
+import type { PodOutline } from '../placement/prints.ts';
 
 /** A declared release, with what exploring changed in it. */
 export interface Install {
@@ -62,11 +62,13 @@ function apartFromPlacement({ conditions }: Site, values: Mapping) {
   return { conditions: conditions.filter((condition) => !testsPlacement(condition)) };
 }
 
-/** Each place where a placement value is printed, and each claim template, which a wrong indent may put it into. */
+/** Each place where a placement value is printed, each key that may clash with it, and each claim template that it may stray into. */
 export function placementGoals(pods: PodOutline[], values: Mapping): Goal[] {
   return pods.flatMap(({ template, document, prints }) => {
-    const claims = prints.length > 0 ? document.keys.filter(({ key }) => key === 'volumeClaimTemplates') : [];
-    const sites = [...prints, ...claims].map((site) => apartFromPlacement(site, values));
+    const isRival = ({ key }: KeySite) => key === 'volumeClaimTemplates' || prints.some(({ field }) => field === key);
+    const sites = [...prints, ...(prints.length > 0 ? document.keys.filter(isRival) : [])].map((site) =>
+      apartFromPlacement(site, values),
+    );
     return distinct(sites, ({ conditions }) => conditions.map(({ code }) => code)).map((site) =>
       goalAt(template, site),
     );

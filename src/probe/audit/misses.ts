@@ -13,9 +13,9 @@ import { overriddenIn } from '../../support/yaml/tree.ts';
 import { EvidenceList } from '../audit/evidence.ts';
 import { podsIn } from '../audit/installs.ts';
 import { standsForNodeAffinity } from '../audit/offered.ts';
-import { outlinesOf, type PodOutline, podOutlinesOf, printsOf, unrelatedGate } from '../audit/prints.ts';
 import { firstLost } from '../audit/samples.ts';
 import { breadthOf } from '../placement/candidates.ts';
+import { outlinesOf, type PodOutline, podOutlinesIn, printsOf, unrelatedGate } from '../placement/prints.ts';
 import type { Given } from './given.ts';
 
 type Miss = Omit<IgnoredValue, 'name' | 'field'> | Omit<StoppedValue, 'name' | 'field'>;
@@ -57,8 +57,7 @@ export function missesOf(given: Given, evidence: EvidenceList, settings: Setting
 
   return lacking.flatMap(({ resource, workload }): Miss[] => {
     const { text, template, reference } = resource.rendered;
-    const templates = outline.templates.filter(({ id }) => id === template).map(outline.of);
-    const outlines = outlinesOf(resource, rendering, podOutlinesOf(templates, finder));
+    const outlines = outlinesOf(resource, rendering, podOutlinesIn(rendering.release, template, finder));
     const about = (site?: Site, message = '') => ({
       object: `${reference.kind} ${reference.name}`,
       evidence: evidence.add({ rendering, resource, related: evidence.related(site && placeOfSite(site), message) }),

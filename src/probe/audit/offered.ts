@@ -2,10 +2,11 @@
 import { uniq } from 'es-toolkit';
 import { asMapping, AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
 import { ChartOutline } from '../../render/helm/outline/outline.ts';
-import type { Term } from '../../render/helm/outline/terms.ts';
+import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
 import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { isScalar, leavesOf, samePath, startsWithKeys } from '../../support/keys.ts';
+import { Hints } from '../explore/hints.ts';
 import {
   type Breadth,
   breadthOf,
@@ -14,8 +15,8 @@ import {
   namedIn,
   namedInTemplates,
 } from '../placement/candidates.ts';
+import { type PodOutline, printsOf } from '../placement/prints.ts';
 import { probeToken } from '../runner.ts';
-import { type PodOutline, printsOf } from './prints.ts';
 
 export interface OfferedValue extends CandidatePath<AuditedField> {
   /** Marks its sample. */
@@ -58,7 +59,7 @@ function isRaw(term: Term): boolean {
   );
 }
 
-function shapeOf(candidate: CandidatePath<AuditedField>, pods: PodOutline[], values: Mapping) {
+function shapeOf(candidate: CandidatePath<AuditedField>, pods: PodOutline[], values: Mapping, hints: Hints) {
   const { field, path } = candidate;
   const current = valueAt(values, path);
   const prints = pods.flatMap((pod) => printsOf(pod, candidate));
@@ -72,9 +73,15 @@ function shapeOf(candidate: CandidatePath<AuditedField>, pods: PodOutline[], val
     (keys) => !keys.some((key) => /^(?:Values|Release|Chart|Capabilities|Template|Files)$/.test(String(key))),
   );
   const isBlank = current == null || current === '';
-  const asText = isBlank
-    ? prints.length > 0 && prints.every(({ isWhole, term }) => isWhole && isRaw(term))
-    : typeof current === 'string';
+  const isPrintedRaw = prints.length > 0 && prints.every(({ isWhole, term }) => isWhole && isRaw(term));
+  const asText = isBlank ? isPrintedRaw && hints.example(path) === undefined : typeof current === 'string';
+  const isCompared = templates.some(({ comparisons }) =>
+    comparisons.some((own) => samePath(own.path, path) && typeof own.value === 'string' && own.value !== ''),
+  );
+  const isItem = (own: KeyPath) => own.length === path.length + 1 && typeof own.at(-1) === 'number';
+  const listsWords = prints.some(({ term }) => isRaw(term) && valuesIn(term).some(isItem));
+  const isOtherThing =
+    (current === '' && prints.length === 0) || (standsForNodeAffinity(path) && Array.isArray(current));
   const readsNamedLabel = field === 'nodeSelector' && !isRanged && read.some(([key]) => !String(key).includes('/'));
   const written = isScalar(current) ? [] : leavesOf(current).map((leaf) => leaf.path);
   const isSetting =
@@ -88,6 +95,9 @@ function shapeOf(candidate: CandidatePath<AuditedField>, pods: PodOutline[], val
     asText,
     isCustom:
       isSetting ||
+      isCompared ||
+      listsWords ||
+      isOtherThing ||
       readsNamedLabel ||
       hasSettingAsPart ||
       ![...read, ...written].every((keys) => fitsField(candidate, keys)),
@@ -104,12 +114,14 @@ export function offeredValues(outline: ChartOutline, pods: PodOutline[]): Offere
     ...pods.flatMap(({ prints }) => prints),
     ...namedInTemplates(chart.mentions(), AUDITED_FIELDS),
   ];
-  return distinct(candidates, ({ path }) => path).map(({ field, path }, index) => ({
+  const hints = new Hints(chart);
+  const real = candidates.filter(({ path }) => !path.includes('Values'));
+  return distinct(real, ({ path }) => path).map(({ field, path }, index) => ({
     field,
     path,
     token: probeToken(index),
     breadth: breadthOf(path, chart),
-    ...shapeOf({ field, path }, pods, values),
+    ...shapeOf({ field, path }, pods, values, hints),
   }));
 }
 

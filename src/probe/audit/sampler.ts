@@ -2,18 +2,18 @@
 import { memoize, partition } from 'es-toolkit';
 import { diagnosticId } from '../../analysis/explored.ts';
 import type { Diagnostic, RenderedChart } from '../../model/analysis.ts';
-import { isEmpty } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS, isEmpty } from '../../model/placement-fields.ts';
 import { isUnknown } from '../../render/helm/outline/functions.ts';
 import { mayBeReached } from '../../render/helm/outline/outline.ts';
 import { Evaluator, type Term } from '../../render/helm/outline/terms.ts';
 import { compareText, groupBy, type Mapping, once, valueAt } from '../../support/data.ts';
 import { withChanges } from '../explore/changes.ts';
 import { didRender, inWaves, type Refused, type Trial, Trials } from '../explore/trials.ts';
+import { isShownBy, type PlacementPrint, type PodOutline, printsOf } from '../placement/prints.ts';
 import { halves } from '../runner.ts';
 import { type Install, plainestFor, podsIn, type RenderedInstall, valuesOf } from './installs.ts';
 import { type Fault, landingsOf, spoiltFields } from './landings.ts';
 import { canBeSet, type OfferedValue } from './offered.ts';
-import { isShownBy, type PlacementPrint, type PodOutline, printsOf } from './prints.ts';
 import { sampleChange } from './samples.ts';
 
 /** What the renders showed of one value. */
@@ -40,6 +40,7 @@ interface Batch {
   values: OfferedValue[];
 }
 
+const MOST_TRIED_ALONE = 4;
 const BY_SCHEMA = /don't meet the specifications of the schema/;
 /** From `fail` or `required`: the chart means to refuse. */
 const ON_PURPOSE = /^execution error at/;
@@ -54,6 +55,9 @@ function schemaFaults(cause: string, { path }: OfferedValue): string[] {
         line.startsWith('- ') && [own.join('/'), own.join('.'), `'${own.at(-1)}'`].some((name) => line.includes(name)),
     );
 }
+
+const hasKeyTwice = ({ document }: PodOutline) =>
+  AUDITED_FIELDS.some((field) => document.keys.filter(({ key }) => key === field).length > 1);
 
 export class Sampler {
   readonly reachOf = memoize((_: OfferedValue): Reach => ({ pods: new Set(), triedOn: new Set() }));
@@ -76,7 +80,10 @@ export class Sampler {
     const batches = installs.flatMap((install) => {
       const values = valuesOf(install);
       const settable = offered.filter((value) => canBeSet(value, values));
-      return [...groupBy(settable, ({ breadth }) => breadth).values()].map((own) => ({ install, values: own }));
+      const byBreadth = [...groupBy(settable, ({ breadth }) => breadth).values()];
+      // Two values that each print the key clash only when both are set.
+      const rivals = byBreadth.length > 1 && this.pods.some(hasKeyTwice) ? [settable] : [];
+      return [...byBreadth, ...rivals].map((own) => ({ install, values: own }));
     });
     await inWaves<Batch>(batches, async ({ install, values }) => {
       const trial = await this.render(install, values);
@@ -115,6 +122,12 @@ export class Sampler {
       for (const id of pods) reach.pods.add(id);
       for (const { id } of podsIn(rendering)) reach.triedOn.add(id);
       this.#suspects.push(...faults.map(({ template }) => ({ install, values: [value], template })));
+      for (const { template } of faults) {
+        const others = values.filter(
+          (other) => other !== value && other.field === value.field && this.#isPrintedBy(template, other),
+        );
+        if (others.length > 0) this.#suspects.push({ install, values: [value, ...others], template });
+      }
       const alone = once(() => withChanges(valuesOf(install), [sampleChange(value)]));
       const wouldPrint = (print: PlacementPrint) =>
         mayBeReached(print, alone()) && mayHold(print.term, alone(), value.token);
@@ -158,12 +171,19 @@ export class Sampler {
       }));
     }
     const { cause, template, location } = trial;
-    if (!BY_SCHEMA.test(cause))
-      return ON_PURPOSE.test(cause) ? [] : [{ ...known, how: 'refused', detail: cause, template, location }];
-    const wrongType = schemaFaults(cause, value).find((line) =>
-      new RegExp(`${value.field}'?: (?:got|Invalid type)`).test(line),
-    );
-    return wrongType ? [{ ...known, how: 'schema', detail: wrongType.slice(2) }] : [];
+    if (BY_SCHEMA.test(cause)) {
+      const refusal = schemaFaults(cause, value).find(
+        (line) => /: (?:got |Invalid type)/.test(line) || line.includes(value.token),
+      );
+      return refusal ? [{ ...known, how: 'schema', detail: refusal.slice(2) }] : [];
+    }
+    // To set a value below one that is empty may turn on a part that needs more.
+    const opensParent =
+      value.path.length > 1 &&
+      value.path[0] !== 'global' &&
+      isEmpty(valueAt(valuesOf(install), value.path.slice(0, -1)));
+    if (ON_PURPOSE.test(cause) || (opensParent && !cause.startsWith('YAML parse error'))) return [];
+    return [{ ...known, how: 'refused', detail: cause, template, location }];
   }
 
   /** Tries each suspect alone, in the plainest install that shows it. One by one, so that the budget ends at one place. */
@@ -180,12 +200,9 @@ export class Sampler {
     for (const { install, values, template } of [...this.#suspects, ...together].sort((a, b) =>
       compareText(order(a), order(b)),
     )) {
-      // To set a value below one that is empty may turn on a part that needs more. A text may be meant in another shape.
-      const isFair = ({ path, asText }: OfferedValue) =>
-        !asText &&
-        (path.length === 1 || path[0] === 'global' || !isEmpty(valueAt(valuesOf(install), path.slice(0, -1))));
-      if (!values.every(isFair) || (values.length > 1 && confirmed.some((fault) => values.includes(fault.value))))
-        continue;
+      // A text may be meant in another shape.
+      if (values.some(({ asText }) => asText)) continue;
+      if (values.length > 1 && confirmed.some((fault) => values.includes(fault.value))) continue;
       for (const plain of [...plainestFor(template, installs).slice(0, 1), install]) {
         if (isExplained(values, template)) break;
         // Where the plainer install does not render at all, its refusal is not the value's doing.
@@ -197,8 +214,6 @@ export class Sampler {
     return confirmed;
   }
 }
-
-const MOST_TRIED_ALONE = 4;
 
 /** False only where the outline is sure that a term prints something else. */
 function mayHold(term: Term, values: Mapping, token: string): boolean {

@@ -1,5 +1,6 @@
 import { isShownIn, type PodFinder, resourcesFrom } from '../../analysis/facts/workload-templates.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
+import { textAt } from '../../model/fields.ts';
 import {
   type ChartOutline,
   mayBeReached,
@@ -7,9 +8,9 @@ import {
   valuesSeenBy,
   valuesTestedBy,
 } from '../../render/helm/outline/outline.ts';
-import { UPGRADE } from '../../render/helm/outline/terms.ts';
+import { type Term, UPGRADE, valuesIn } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
-import type { Mapping } from '../../support/data.ts';
+import { type Mapping, valueAt } from '../../support/data.ts';
 import type { Goal } from './search.ts';
 
 const TELLS_UPGRADES = /\.Release\.Is(?:Upgrade|Install)\b/;
@@ -26,6 +27,13 @@ export function goalAt(template: TemplateOutline, { conditions }: Pick<Site, 'co
 function onlyRespells({ conditions }: Site, values: Mapping): boolean {
   const tested = valuesTestedBy(conditions.slice(-1), values);
   return tested.length > 0 && tested.every((path) => /(?:sha(?:256)?|digest|tag|registry)$/i.test(String(path.at(-1))));
+}
+
+/** Whether it prints a container that the values hold. */
+function printsContainer(term: Term, values: Mapping): boolean {
+  return valuesIn(term).some((path) =>
+    [valueAt(values, path)].flat().some((own) => textAt(own, ['name']) && textAt(own, ['image'])),
+  );
 }
 
 /** Every pod, then every container. */
@@ -46,6 +54,11 @@ export function podGoals(templates: TemplateOutline[], finder: PodFinder, values
         pods.length > 0 && site.key === 'image' && !onlyRespells(site, values) ? goalAt(template, site) : [],
       ),
     ),
+    ...documents.flatMap(({ template, document, pods }) =>
+      document.prints.flatMap((site) =>
+        pods.length > 0 && printsContainer(site.term, values) ? goalAt(template, site) : [],
+      ),
+    ),
   ];
 }
 
@@ -55,7 +68,8 @@ export function upgradeGoals(outline: ChartOutline): Goal[] {
     .installing(TELLS_UPGRADES)
     .some(
       (template) =>
-        TELLS_UPGRADES.test(template.file.text()) || outline.of(template).documents.some(({ keys }) => keys.length > 0),
+        TELLS_UPGRADES.test(template.file.text()) ||
+        outline.of(template).documents.some(({ keys }) => keys.some(({ key }) => key === 'containers')),
     );
   const conditions = [{ term: { is: 'value' as const, path: [UPGRADE] }, code: '.Release.IsUpgrade' }];
   return canTell ? [{ conditions, isMet: ({ release }) => release.upgrade === true }] : [];

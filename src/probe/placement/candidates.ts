@@ -98,8 +98,13 @@ function parentsFrom({ path, use }: ValueReference, values: Mapping): KeyPath[] 
   return path.length === 0 ? [...own, ...children] : own;
 }
 
-/** Values that templates may read in roundabout ways, or under other names. */
-export function guessedCandidates(values: Mapping, mentions: Mentions, fields: SettableField[]): PlacementCandidate[] {
+/** Values that templates may read in roundabout ways, or under other names; and the `printed` ones. */
+export function guessedCandidates(
+  values: Mapping,
+  mentions: Mentions,
+  fields: SettableField[],
+  printed: CandidatePath[],
+): PlacementCandidate[] {
   const { references, chains } = mentions;
   const parents = references
     .flatMap((reference) => parentsFrom(reference, values))
@@ -113,5 +118,5 @@ export function guessedCandidates(values: Mapping, mentions: Mentions, fields: S
     ];
     return paths.map((path) => ({ field, path }));
   });
-  return toCandidates(candidates, values, mentions);
+  return toCandidates([...printed, ...candidates], values, mentions);
 }

@@ -2,11 +2,13 @@
 import { isShownIn, PodFinder, resourcesFrom } from '../../analysis/facts/workload-templates.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import { AUDITED_FIELDS, type AuditedField, isEmpty } from '../../model/placement-fields.ts';
+import type { ChartRelease } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import {
   blockersOf,
   type DocumentOutline,
   mayBeReached,
+  outlineOf,
   type TemplateOutline,
   valuesSeenBy,
   valuesTestedBy,
@@ -108,4 +110,10 @@ export function unrelatedGate(pod: PodOutline, value: CandidatePath<AuditedField
       };
     })
     .find(({ switches }) => switches.length > 0 && !switches.some((path) => isRelated(path, value.path, values)));
+}
+
+/** The pods of one template, as Helm names it. */
+export function podOutlinesIn(release: ChartRelease, template: string | undefined, finder: PodFinder): PodOutline[] {
+  const outline = outlineOf(release);
+  return podOutlinesOf(outline.templates.filter(({ id }) => id === template).map(outline.of), finder);
 }

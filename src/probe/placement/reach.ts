@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
+import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import {
   type Analysis,
   type Diagnostic,
@@ -13,8 +14,9 @@ import { asList, asMapping, pathOfField, PLACEMENT_FIELDS, type SettableField } 
 import { distinct, groupBy, isMapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import { chartProbe } from '../runner.ts';
-import { breadthOf, guessedCandidates, namedCandidates } from './candidates.ts';
+import { breadthOf, guessedCandidates, namedAlong, namedCandidates } from './candidates.ts';
 import { enabledPlacementValues } from './enabling-values.ts';
+import { podOutlinesIn } from './prints.ts';
 import { renderWithTokens, type TokenRender } from './tokens.ts';
 import type { PlacementCandidate, PlacementValue, Probed, Probes } from './types.ts';
 
@@ -88,7 +90,12 @@ async function probeRendering(rendering: RenderedChart, diagnostics: Diagnostic[
     fieldsAtStake(diagnostic).filter((field) => placementValuesFor(probed, diagnostic, field).length === 0);
   const isNew = ({ path }: PlacementCandidate) =>
     !named.some((known) => startsWithKeys(path, known.path) || startsWithKeys(known.path, path));
-  await probe(guessedCandidates(merged, mentions, uniq(diagnostics.flatMap(lackedBy))).filter(isNew));
+  const lacking = diagnostics.filter((diagnostic) => lackedBy(diagnostic).length > 0);
+  const finder = new PodFinder(context.settings.workloads);
+  const printed = uniq(lacking.map(({ resource }) => resource?.rendered.template))
+    .flatMap((template) => podOutlinesIn(rendering.release, template, finder))
+    .flatMap(({ prints }) => prints.flatMap(({ path }) => namedAlong(path, fields)));
+  await probe(guessedCandidates(merged, mentions, uniq(lacking.flatMap(lackedBy)), printed).filter(isNew));
   const unreached = diagnostics.flatMap((own) => (lackedBy(own).includes('tolerations') && own.workload) || []);
   probed.placementValues.push(...(await enabledPlacementValues(unreached, named, merged, placementValuesAmong)));
   return probed;

@@ -32,7 +32,7 @@ _outcome(value) := [
 	value.how == "refused"
 }
 
-_outcome(value) := [$"as {value.field} is refused by the chart's schema: {value.detail}", "wrong type"] if {
+_outcome(value) := [$"is refused by the chart's schema, though it is a valid {value.field}: {value.detail}", "wrong type"] if {
 	value.how == "schema"
 }
 

@@ -48,6 +48,9 @@ _cause(value) := [$"the template writes {value.repeated} again, and the last one
 
 _advice(value) := "Write each part of the key on a line of its own, indented below the one before." if {
 	value.why == "dotted"
+} else := "In the template, test and print the same value." if {
+	some switch in value.switches
+	endswith(lower(switch), lower(value.field))
 } else := $"In the template, print {value.field} outside that condition." if {
 	value.why == "switch"
 } else := "In the template, merge the value with the chart's own, or print only one of them." if {

@@ -2,7 +2,7 @@
 # title: A placement value reaches some of the chart's pods, but not this one
 # description: >-
 #   Whoever moves the chart to other nodes leaves this pod behind. It fires where a global or chart-wide value places at
-#   least half of the chart's own pods, or all its servers, but not this one; where at least half take the field from
+#   least half of the chart's own pods, or all its servers, but not this one; where most take the field from
 #   some value and this one from none; and where the pod takes a component's tolerations but not its nodeSelector, or
 #   the reverse. Tests and pods that tolerate everything are left alone, and a DaemonSet is held only against its like.
 #   It is a notice where a value that you give stops at a subchart that has its own.
@@ -66,6 +66,7 @@ _explanation(gap) := explanation if {
 } else := explanation if {
 	gap.takes == []
 	_is_usual(gap, gap.pods)
+	not _is_even_split(gap)
 	explanation := {
 		"message": $"No value sets the {gap.field} of {gap.object}, though one does for {_others(gap.pods)}",
 		"advice": $"Give it a value like {gap.examples[0]}.",
@@ -111,6 +112,12 @@ _is_meant_for_all(_, value) if value.breadth == "global"
 _is_meant_for_all(gap, value) if _sum(gap, value.pods, "asFallback") * 2 > _sum(gap, value.pods, "taking")
 
 _is_usual(gap, pods) if _sum(gap, pods, "taking") * 2 >= max([_sum(gap, pods, "all"), 1])
+
+# Half is enough for a Job to follow, but not to hold a server against.
+_is_even_split(gap) if {
+	gap.controller == "replicated"
+	_sum(gap, gap.pods, "taking") * 2 == _sum(gap, gap.pods, "all")
+}
 
 # Counts the pods that this one is held against, itself included.
 _sum(gap, pods, what) := sum([counts[what] | some controller, counts in pods; _is_peer(gap, controller)])

@@ -22,12 +22,18 @@ export interface Template {
   file: ChartFile;
 }
 
+export interface KeySite extends Site {
+  key: string;
+  /** How the chart's values are spelled there, such as `$.Values`. Nothing if they are out of reach. */
+  spellValues: () => string | undefined;
+}
+
 /** What lies between two `---` of a template. */
 export interface DocumentOutline {
   /** Its `kind` lines: several where a switch chooses. A computed kind is empty. */
   kinds: (Site & { kind: string; group?: string })[];
   /** Its other keys that tell a pod's parts. */
-  keys: (Site & { key: string })[];
+  keys: KeySite[];
   prints: Sightings['prints'];
 }
 
@@ -37,7 +43,8 @@ export interface TemplateOutline extends Template, Omit<Sightings, 'texts' | 'pr
   isWhole: boolean;
 }
 
-const LANDMARK = /(?:^|\n)(?:(---)|([ -]*)(kind|containers|image|volumeClaimTemplates):[ ]*["']?(\w*))/g;
+const LANDMARK =
+  /(?:^|\n)(?:(---)|([ -]*)(kind|containers|image|volumeClaimTemplates|serviceAccountName|nodeSelector|tolerations|affinity|topologySpreadConstraints):[ ]*["']?(\w*))/g;
 
 const value = (path: KeyPath): Term => ({ is: 'value', path });
 
@@ -76,6 +83,14 @@ function groupNear(text: string, offset: number): string | undefined {
   return /^[ -]*apiVersion: *["']?([\w.-]+)\/v\d/m.exec(near)?.[1];
 }
 
+/** A helper is often handed the template's context as one entry of a dict. */
+function valuesFrom(name: string, term: Term | undefined): string | undefined {
+  const isContext = (own?: Term) => own?.is === 'mapping' && own.entries.get('Values')?.is === 'value';
+  if (isContext(term)) return `${name}.Values`;
+  const [key] = term?.is === 'mapping' ? ([...term.entries].find(([, own]) => isContext(own)) ?? []) : [];
+  return key && `${name}.${key}.Values`;
+}
+
 function documentsOf({ texts, prints }: Sightings): DocumentOutline[] {
   const documents: DocumentOutline[] = [];
   const open = () => documents[documents.push({ kinds: [], keys: [], prints: [] }) - 1]!;
@@ -91,7 +106,8 @@ function documentsOf({ texts, prints }: Sightings): DocumentOutline[] {
       const offset = site.offset + match.index + Number(whole.startsWith('\n')) + indent.length;
       const at = { file: site.file, offset, conditions: site.conditions };
       if (separator) document = open();
-      else if (key !== 'kind') document.keys.push({ ...at, key });
+      else if (key !== 'kind')
+        document.keys.push({ ...at, key, spellValues: () => valuesFrom('', site.dot) ?? valuesFrom('$', site.top) });
       else if (site.file.text()[offset - 1] !== ' ' || isList) {
         isList ||= kind === 'List';
         document.kinds.push({ ...at, kind, group: groupNear(site.file.text(), offset) });
@@ -128,7 +144,7 @@ export class ChartOutline {
 
   readonly of = memoize((template: Template): TemplateOutline => {
     const { release } = this;
-    const walk = new Walk(this.#helpers(), this.values());
+    const walk = new Walk(this.#helpers(), this.values(), template.chart.files);
     const conditions = dependencyConditions(template.chart, release.chart.charts);
     const sightings = walk.template(template.file, contextOf(template.chart, release), conditions);
     const { refusals, reads, ranged, comparisons } = sightings;

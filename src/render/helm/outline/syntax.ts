@@ -6,7 +6,7 @@ export type Expression =
   | { is: 'dot' }
   | { is: 'variable'; name: string }
   | { is: 'field'; of: Expression; keys: string[] }
-  /** A method, such as .Files.Get, has no name. */
+  /** A method is named as in `.Files.Get`. */
   | { is: 'call'; name: string; args: Expression[] };
 
 /** What an action computes, and the variables that it declares or assigns. */
@@ -57,6 +57,10 @@ function operandOf(token: string): Expression {
   return { is: 'call', name: token, args: [] };
 }
 
+function nameOf(head: Expression): string {
+  return head.is === 'call' ? head.name : head.is === 'field' ? `.${head.keys.slice(-2).join('.')}` : '';
+}
+
 /** Takes tokens up to the closing bracket, and the keys that follow it. */
 function expressionFrom(tokens: string[]): Expression {
   let piped: Expression[] = [];
@@ -66,7 +70,7 @@ function expressionFrom(tokens: string[]): Expression {
     for (; token !== undefined && token !== '|' && !token.startsWith(')'); token = tokens.shift())
       operands.push(token === '(' ? expressionFrom(tokens) : operandOf(token));
     const [head = DOT, ...args] = [...operands, ...piped];
-    const value: Expression = args.length > 0 ? { is: 'call', name: head.is === 'call' ? head.name : '', args } : head;
+    const value: Expression = args.length > 0 ? { is: 'call', name: nameOf(head), args } : head;
     if (token !== '|') return fieldOf(value, token?.slice(1) ?? '');
     piped = [value];
   }

@@ -1,6 +1,7 @@
 // Goes down every branch of a template and its helpers, and notes under which conditions each part is printed.
-import type { ChartFile } from '../../../model/chart.ts';
-import { isMapping, type KeyPath, type Mapping, once } from '../../../support/data.ts';
+import { stringify } from 'yaml';
+import type { Chart, ChartFile } from '../../../model/chart.ts';
+import { isMapping, type KeyPath, type Mapping, once, valueAt } from '../../../support/data.ts';
 import { termOfCall } from './calls.ts';
 import type { Helpers } from './helpers.ts';
 import type { Block, Expression, Node, Pipeline } from './syntax.ts';
@@ -21,7 +22,8 @@ export interface Site {
 
 /** What a walk came across, in order. */
 export interface Sightings {
-  texts: (Site & { text: string })[];
+  /** `dot` and `top` are what `.` and `$` stand for there. */
+  texts: (Site & { text: string; dot: Term; top?: Term })[];
   /** `after` is the number of texts before it. */
   prints: (Site & { term: Term; after: number })[];
   /** Where `fail` or `required` stops the render. */
@@ -41,6 +43,7 @@ export const MADE_UP_KEY = 'placeholder';
 const WORTH_ENTERING =
   /\b(?:kind|image|[cC]ontainers|volumeClaimTemplates):|\b(?:fail|required)\b|\bset \. |[tT]oleration|[nN]odeSelector|[aA]ffinity|[tT]opologySpread/;
 
+const IS_OBJECT = /^kind: /m;
 const MOST_STEPS = 60_000;
 const MOST_INCLUDES = 12;
 const MOST_ENTRIES = 40;
@@ -70,6 +73,7 @@ export class Walk {
   constructor(
     readonly helpers: Helpers,
     readonly values: Mapping,
+    readonly files: Chart['files'],
   ) {}
 
   /** True if the template was too much to follow to its end. */
@@ -95,7 +99,14 @@ export class Walk {
     for (const node of nodes) {
       if (this.#steps++ > MOST_STEPS) return;
       if (node.is === 'text') {
-        sightings?.texts.push({ file, offset: node.start, conditions, text: node.text });
+        sightings?.texts.push({
+          file,
+          offset: node.start,
+          conditions,
+          text: node.text,
+          dot: frame.dot,
+          top: frame.variables.get('$')?.term,
+        });
         output.parts.push({ when, term: constant(node.text) });
       } else if (node.is === 'action') {
         const offset = node.action.start;
@@ -103,8 +114,29 @@ export class Walk {
         if (node.pipeline.variables.length > 0) continue;
         sightings?.prints.push({ file, offset, conditions, term, after: sightings.texts.length });
         output.parts.push({ when, term });
+        const manifest = sightings && frame.includes.length < MOST_INCLUDES && this.#manifestIn(term);
+        if (manifest)
+          this.#body(this.helpers.parse(manifest).body, {
+            ...frame,
+            file: manifest,
+            includes: [...frame.includes, ''],
+          });
       } else this.#block(node, { ...frame, variables: new Map(frame.variables) });
     }
+  }
+
+  /** The file or the value that a term prints, if that is an object of its own. */
+  #manifestIn(term: Term): ChartFile | undefined {
+    const [first] = term.is === 'call' ? term.args : [];
+    if (term.is === 'call' && /^(?:tpl|toYaml|trim)$/.test(term.name)) return first && this.#manifestIn(first);
+    if (term.is === 'call' && /^n?indent$/.test(term.name)) return term.args[1] && this.#manifestIn(term.args[1]);
+    if (term.is === 'call' && term.name === '.Files.Get') {
+      const file = first?.is === 'constant' ? this.files.get(String(first.value)) : undefined;
+      return file && IS_OBJECT.test(file.text()) ? file : undefined;
+    }
+    const value = term.is === 'value' ? valueAt(this.values, term.path) : undefined;
+    const text = typeof value === 'string' ? value : valueAt(value, ['apiVersion']) ? stringify(value) : '';
+    return IS_OBJECT.test(text) ? { name: '', text: () => text, read: () => Buffer.from(text) } : undefined;
   }
 
   #block({ is, action, pipeline, body, otherwise }: Block, frame: Frame): void {
