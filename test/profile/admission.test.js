@@ -28,6 +28,7 @@ const mounting = (path, readOnly) =>
     volumes: [{ name: 'host', hostPath: { path } }],
     containers: [{ volumeMounts: [{ name: 'host', readOnly }] }],
   });
+const SIZED = { containers: [{ resources: { requests: { cpu: 1, memory: '1Gi' } } }] };
 const unmasked = pod({ hostUsers: false, containers: [{ securityContext: { procMount: 'Unmasked' } }] });
 const apart = (kind, cpu) => {
   const term = { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: { app: 'app' } } };
@@ -110,7 +111,11 @@ describe('managed AKS Automatic', () => {
       object('storage.k8s.io/v1', 'StorageClass', { provisioner: 'kubernetes.io/azure-disk' }),
       RESTRICTED,
     ],
-    ['may refuse its own labels', object('v1', 'Secret', {}, { labels: { 'kubernetes.azure.com/x': 'y' } }), ADVISED],
+    [
+      'refuses its own labels on a pod',
+      workload({ kind: 'Pod', metadata: { labels: { 'kubernetes.azure.com/x': 'y' } }, pod: SIZED }),
+      'error platform-restriction',
+    ],
     [
       'may refuse a binding to cluster-admin',
       object(RBAC, 'ClusterRoleBinding', { roleRef: { name: 'cluster-admin' } }),

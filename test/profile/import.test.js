@@ -46,7 +46,17 @@ describe('nodes', () => {
     expect(imported(nodes)).toEqual({
       version: 1,
       kubernetesVersion: '1.30',
-      pools: [{ name: 'amd64', arch: 'amd64', nodes: 3, zones: ['west', 'east'], labels: { tier: 'on' }, allocatable }],
+      pools: [
+        {
+          name: 'amd64',
+          arch: 'amd64',
+          nodes: 3,
+          requirements: [{ key: 'kubernetes.io/hostname', operator: 'In', values: ['a', 'b', 'c'] }],
+          zones: ['west', 'east'],
+          labels: { tier: 'on' },
+          allocatable,
+        },
+      ],
     });
     expect(importText(toYaml(nodes.items))).toBe(importText(nodes));
   });
@@ -331,7 +341,7 @@ test.each([
   ['an empty list', list(), /holds no nodes/],
   ["kubectl's table", 'NAME   STATUS\na      Ready\n', /kubectl get nodes -o json/],
   ['Terraform output with no cluster', { format_version: '1.0' }, /no AKS, EKS, GKE or Typhoon pool/],
-  ['a cut-off file', '{"kind": "List", "items": [', /not valid YAML/],
+  ['a cut-off file', '{"kind": "List", "items": [', /JSON is cut off/],
   ['a node of no known arch', node('a', { arch: 'z80' }), /"z80".*arch/],
 ])('%s is refused', (_, input, expected) => expect(() => importText(input)).toThrow(expected));
 
@@ -351,4 +361,166 @@ describe('the command', () => {
     expect(parse(shown.stdout).pools.map(({ name }) => name)).toEqual(['controllers', 'workers', 'arm64']);
     expect(unknown).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('"typhoon-hybrid"') });
   });
+});
+
+describe('what a cluster does not show at first sight', () => {
+  test('a pod that is pinned to a named host is judged on that host', async () => {
+    const folder = project({
+      'home.yaml': importText(list(node('nas'), node('pi', { arch: 'arm64' }))),
+      'app.yaml': workload({
+        pod: { nodeSelector: { 'kubernetes.io/hostname': 'pi' }, containers: [{ image: 'example.com/x86:1' }] },
+      }),
+    });
+    const { findings, placements } = await folder.check('app.yaml', '-p', 'home.yaml');
+    expect(placements).toMatchObject([{ pools: ['arm64'], verdict: 'cannot-start' }]);
+    expect(findings.filter(({ fix }) => fix?.safe)).toEqual([]);
+  });
+
+  test("a cloud's host names are left out", () => {
+    expect(importText(list(node('ip-10-0-1-5.ec2.internal')))).not.toContain('hostname');
+  });
+
+  test("Karpenter's nodes do not fix the size of their pool", () => {
+    const made = (name, cpu) =>
+      node(name, {
+        allocatable: { cpu },
+        labels: { 'karpenter.sh/nodepool': 'apps', 'karpenter.k8s.aws/instance-cpu': cpu },
+      });
+    expect(imported(list(made('a', '2'), made('b', '8'))).pools).toEqual([
+      {
+        name: 'apps',
+        arch: 'amd64',
+        nodes: { min: 2 },
+        labels: { 'karpenter.sh/nodepool': 'apps' },
+        wellKnownLabels: 'karpenter-aws',
+      },
+    ]);
+  });
+
+  test.each([
+    [
+      ['e2-medium', 'g2-standard-4'],
+      [undefined, ['nvidia.com/gpu=present:NoSchedule']],
+    ],
+    [['g2-standard-4'], [undefined]],
+  ])('GKE pools of %j have the taints %j', (machines, taints) => {
+    const resources = machines.map((type) => ({
+      type: 'google_container_node_pool',
+      name: type,
+      values: { node_config: [{ machine_type: type }] },
+    }));
+    expect(
+      imported({ format_version: '1.2', planned_values: { root_module: { resources } } }).pools.map(
+        (pool) => pool.taints,
+      ),
+    ).toEqual(taints);
+  });
+
+  test.each([
+    [{ hostedSystemProfile: { enabled: true }, agentPoolProfiles: [] }, 'aks-automatic'],
+    [
+      { agentPoolProfiles: [{ name: 'systempool', mode: 'System', vmSize: 'Standard_D4ds_v5', count: 3 }] },
+      'aks-automatic-classic',
+    ],
+  ])('an Automatic cluster extends its preset', async (cluster, preset) => {
+    const text = importText({ sku: { name: 'Automatic' }, ...cluster });
+    expect(parse(text).extends).toBe(preset);
+    const folder = project({ 'aks.yaml': text, 'app.yaml': workload({ pod: { hostNetwork: true } }) });
+    expect((await folder.check('app.yaml', '-p', 'aks.yaml')).placements).toMatchObject([{ verdict: 'rejected' }]);
+  });
+
+  test('classes, quotas and ranges come with the nodes', async () => {
+    const annotations = { 'storageclass.kubernetes.io/is-default-class': 'true' };
+    const objects = list(
+      { kind: 'StorageClass', metadata: { name: 'gp3', annotations }, provisioner: 'ebs.csi.aws.com' },
+      {
+        kind: 'ResourceQuota',
+        metadata: { name: 'team', namespace: 'default' },
+        spec: { hard: { 'limits.cpu': '2' } },
+      },
+      {
+        kind: 'LimitRange',
+        metadata: { name: 'sizes', namespace: 'other' },
+        spec: { limits: [{ type: 'Container', default: { cpu: '1' } }] },
+      },
+    );
+    const text = importText(list(node('a')), objects);
+    expect(parse(text)).toMatchObject({
+      defaultStorageClass: 'gp3',
+      storageClasses: [{ accessModes: ['ReadWriteOnce', 'ReadWriteOncePod'] }],
+    });
+    const folder = project({ 'prod.yaml': text, 'app.yaml': workload() });
+    const rules = async (...args) =>
+      (await folder.check('app.yaml', '-p', 'prod.yaml', ...args)).findings.map(({ rule }) => rule);
+    expect([await rules(), await rules('-n', 'other')]).toEqual([['quota-refusal'], []]);
+    expect(() => importText(objects)).toThrow(/says nothing of the nodes/);
+  });
+});
+
+describe('other inputs', () => {
+  test("eksctl's ClusterConfig", () => {
+    const config = {
+      apiVersion: 'eksctl.io/v1alpha5',
+      kind: 'ClusterConfig',
+      metadata: { version: '1.33' },
+      managedNodeGroups: [
+        {
+          name: 'arm',
+          instanceTypes: ['m7g.large'],
+          minSize: 1,
+          maxSize: 5,
+          taints: [{ key: 'a', value: 'b', effect: 'NoSchedule' }],
+        },
+      ],
+      nodeGroups: [{ name: 'old', taints: { c: 'd:NoExecute' } }],
+    };
+    expect(imported(toYaml(config))).toMatchObject({
+      kubernetesVersion: '1.33',
+      pools: [
+        { name: 'arm', arch: 'arm64', nodes: { min: 1, max: 5 }, taints: ['a=b:NoSchedule'] },
+        { name: 'old', arch: 'amd64', nodes: 2, taints: ['c=d:NoExecute'] },
+      ],
+    });
+  });
+
+  test("Talos' machine configs, without their secrets", () => {
+    const admissionControl = [
+      {
+        name: 'PodSecurity',
+        configuration: { defaults: { enforce: 'baseline' }, exemptions: { namespaces: ['kube-system'] } },
+      },
+    ];
+    const config = (machine, cluster) =>
+      toYaml({
+        version: 'v1alpha1',
+        machine: { token: 'hush', kubelet: { image: 'kubelet:v1.34.1' }, ...machine },
+        cluster,
+      });
+    const text = importText(
+      config({ type: 'controlplane' }, { apiServer: { admissionControl } }),
+      config({ type: 'worker', nodeTaints: { gpu: 'true:NoSchedule' } }),
+    );
+    expect(parse(text)).toMatchObject({
+      kubernetesVersion: '1.34',
+      admission: { excludedNamespaces: ['kube-system'] },
+      pools: [
+        { name: 'control-plane', reserved: true },
+        { name: 'workers', taints: ['gpu=true:NoSchedule'] },
+      ],
+    });
+    expect(text).toContain('baseline');
+    expect(text).not.toContain('hush');
+  });
+
+  const json = JSON.stringify(list(node('a')), null, 4);
+
+  test.each([
+    'Warning: v1 Endpoints is deprecated in v1.33+\n',
+    'WARNING: The behavior of this command has been altered: aks-preview\r\n',
+  ])('JSON below %j', (warning) => expect(importText(warning + json)).toBe(importText(json)));
+
+  test.each([
+    ['JSON that is broken', json.replace('"List",', '"List" ]'), /This JSON is broken/],
+    ["Terraform's source", 'resource "aws_eks_cluster" "main" {\n  name = "a"\n}\n', /terraform show -json plan/],
+  ])('%s is named as such', (_, text, words) => expect(() => importText(text)).toThrow(words));
 });

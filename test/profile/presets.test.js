@@ -21,7 +21,10 @@ test('what `profile show` prints of each preset loads as that preset', async () 
   const { dir } = project(Object.fromEntries(presetNames().map((name) => [`${name}.yaml`, showProfile(name, '.')])));
   for (const name of presetNames()) {
     const [copy] = await loadProfiles({ profiles: [`${name}.yaml`], arches: [], taints: [], cwd: dir });
-    expect({ ...copy, apiVersions: [], ruleLocations: undefined, files: undefined }).toEqual(resolvePreset(name));
+    expect({ ...copy, ruleLocations: undefined, files: undefined }).toEqual({
+      ...resolvePreset(name),
+      apiVersions: copy.apiVersions,
+    });
   }
 });
 

@@ -31,7 +31,7 @@ always_present(pool, slot) if slot < object.get(pool, ["nodes", "min"], 1)
 # description: What the profile says of one label of a node, as requirements. None at all leave it open.
 limits(node, key) := [labels.equals(key, node.labels[key])] if {
 	node.labels[key]
-} else := _unstated_hostname if {
+} else := array.concat(_unstated_hostname, _requirements(node, key)) if {
 	key == labels.hostname
 } else := [requirement | some requirement in stated; requirement.operator != "Exists"] if {
 	stated := _requirements(node, key)

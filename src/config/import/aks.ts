@@ -90,14 +90,21 @@ export function isAksOutput(value: Mapping): boolean {
 export function importAks(value: Mapping): Imported {
   const listed = 'agentPoolProfiles' in value ? listAt(value, ['agentPoolProfiles']).filter(isMapping) : [value];
   const pools = listed.map((pool) => ({ ...pool, ...mappingAt(pool, ['properties']) }));
-  return {
-    cloud: 'aks',
-    pools: pools.map((pool) => poolOf(pool, textAt(value, ['location']))),
-    remarks: textAt(value, ['nodeProvisioningProfile', 'mode']) === 'Auto' ? [PROVISIONED_POOLS_MISSING] : [],
-    versions: pools.map(
-      (pool) => textAt(pool, ['currentOrchestratorVersion']) ?? textAt(pool, ['orchestratorVersion']),
-    ),
-  };
+  const imported = pools.map((pool) => poolOf(pool, textAt(value, ['location'])));
+  const versions = [
+    ...pools.map((pool) => textAt(pool, ['currentOrchestratorVersion']) ?? textAt(pool, ['orchestratorVersion'])),
+    textAt(value, ['currentKubernetesVersion']),
+  ];
+  const remarks = textAt(value, ['nodeProvisioningProfile', 'mode']) === 'Auto' ? [PROVISIONED_POOLS_MISSING] : [];
+  if (textAt(value, ['sku', 'name']) !== 'Automatic') return { cloud: 'aks', pools: imported, remarks, versions };
+
+  const isHosted = valueAt(value, ['hostedSystemProfile', 'enabled']) === true;
+  const system = isHosted
+    ? undefined
+    : imported.find(({ name, labels }) => name !== 'hostedpool' && labels?.['kubernetes.azure.com/mode'] === 'system');
+  // Under the preset's name for it, the cluster's own system pool takes that one's place.
+  const renamed = imported.map((pool) => (pool === system ? { ...pool, name: 'system' } : pool));
+  return { preset: system ? 'aks-automatic-classic' : 'aks-automatic', pools: renamed, versions };
 }
 
 function asCliPrintsIt(values: unknown): Mapping {

@@ -95,3 +95,16 @@ export function importGkeCluster(values: Mapping, declared: (string | undefined)
     .map((pool) => poolOf(within(values, pool), 'default-pool'));
   return { cloud: 'gke', pools, versions };
 }
+
+const GPU_MACHINE = /^(?:a[234]x?|g[24])-/;
+
+/** GKE taints a GPU pool if the cluster has another. A plan does not show that taint. */
+export function withGpuTaints(pools: ImportedPool[]): ImportedPool[] {
+  const hasGpu = ({ labels = {}, wellKnownLabels }: ImportedPool) =>
+    wellKnownLabels === 'gke' &&
+    ('cloud.google.com/gke-accelerator' in labels || GPU_MACHINE.test(labels[INSTANCE_TYPE_LABEL] ?? ''));
+  if (pools.every(hasGpu)) return pools;
+  return pools.map((pool) =>
+    hasGpu(pool) ? { ...pool, taints: uniq([...(pool.taints ?? []), 'nvidia.com/gpu=present:NoSchedule']) } : pool,
+  );
+}

@@ -1,13 +1,14 @@
-import { uniq } from 'es-toolkit';
+import { toMerged, uniq } from 'es-toolkit';
 import { distinct, groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { printProfile } from '../profile/print.ts';
 import { profileSchema, type WrittenProfile } from '../profile/schema.ts';
 import { INSTANCE_TYPE_LABEL, NODE_POOL_LABEL } from '../profile/well-known.ts';
 import { largestAllocatable } from './allocatable.ts';
-import { gkeTolerations } from './gke.ts';
+import { importClusterObjects } from './cluster-objects.ts';
+import { gkeTolerations, withGpuTaints } from './gke.ts';
 import { importNodes } from './nodes.ts';
-import { isReserved, PROVISIONED_POOLS_MISSING, type Imported, type ImportedPool } from './pools.ts';
+import { type Imported, type ImportedPool, isReserved, PROVISIONED_POOLS_MISSING } from './pools.ts';
 import { type ImportInput, recognise } from './recognise.ts';
 
 const EDIT_HINT = 'Imported by arch-lint. Save it, edit what you know better, and pass it to --profile.';
@@ -99,15 +100,22 @@ export function importProfile(inputs: ImportInput[]): string {
   const declared = recognised.flatMap((each) => each.declared);
   const nodes = recognised.flatMap((each) => each.nodes);
   const observed = nodes.length > 0 ? [importNodes(nodes)] : [];
-  const parts = [...declared, ...observed];
+  const objects = recognised.flatMap((each) => each.objects);
+  const parts = [...declared, ...observed, ...(objects.length > 0 ? [importClusterObjects(objects)] : [])];
+  if (!parts.some(({ pools, preset }) => pools.length > 0 || preset))
+    throw new InputError(
+      'This says nothing of the nodes. Import it together with `kubectl get nodes -o json`.',
+      inputs[0] && { file: inputs[0].name },
+    );
   const poolsIn = (list: Imported[]) => list.flatMap(({ pools }) => pools);
-  const pools = withDistinctNames(combine(poolsIn(declared), poolsIn(observed))).map(validated);
+  const pools = withDistinctNames(combine(withGpuTaints(poolsIn(declared)), poolsIn(observed))).map(validated);
 
   const profile: WrittenProfile = {
     version: 1,
     extends: parts.find(({ preset }) => preset)?.preset,
     kubernetesVersion: newestVersion(parts),
     pools: pools.map((pool) => ({ ...pool, remarks: undefined })),
+    ...parts.reduce((all, { fields = {} }) => toMerged(all, fields), {}),
     mutation: mutationOf(parts, pools),
   };
   const top = uniq([EDIT_HINT, ...parts.flatMap(({ remarks = [] }) => remarks), ...gapsIn(pools)]);
@@ -117,6 +125,6 @@ export function importProfile(inputs: ImportInput[]): string {
 /** An import knows nothing of what it leaves empty. */
 function withoutEmpties(profile: WrittenProfile): WrittenProfile {
   const isEmpty = (value: unknown) => typeof value === 'object' && value !== null && Object.keys(value).length === 0;
-  const json = JSON.stringify(profile, (_, value: unknown) => (isEmpty(value) ? undefined : value));
-  return JSON.parse(json) as WrittenProfile;
+  const prune = (_: string, value: unknown) => (isEmpty(value) ? undefined : value);
+  return JSON.parse(JSON.stringify(profile), prune) as WrittenProfile;
 }

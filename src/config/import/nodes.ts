@@ -1,9 +1,16 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import { labelsAt, textAt } from '../../model/fields.ts';
-import { compareText, groupBy, sortedEntries, type Mapping } from '../../support/data.ts';
+import { compareText, groupBy, type Mapping, sortedEntries } from '../../support/data.ts';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, NODE_POOL_LABEL, OS_LABEL, ZONE_LABEL } from '../profile/well-known.ts';
 import { largestAllocatable, sizeOf } from './allocatable.ts';
-import { ARCH_ASSUMED, lastingTaintsAt, type Imported, type ImportedPool } from './pools.ts';
+import {
+  ARCH_ASSUMED,
+  HOSTNAME_LABEL,
+  type Imported,
+  type ImportedPool,
+  lastingTaintsAt,
+  PROVISIONED_POOLS_MISSING,
+} from './pools.ts';
 
 // kubectl get nodes
 
@@ -36,6 +43,7 @@ function fargatePool(isOnlyPool: boolean): ImportedPool {
 interface Node {
   /** The provider's name for the node's pool. */
   pool?: string;
+  host?: string;
   arch?: string;
   os: string;
   osVersion?: string;
@@ -44,6 +52,7 @@ interface Node {
   labels: Record<string, string>;
   taints: string[];
   allocatable: Record<string, string>;
+  provisioner?: ImportedPool['wellKnownLabels'];
 }
 
 const POOL_LABELS: Record<string, Imported['cloud']> = {
@@ -65,24 +74,44 @@ const BOOKKEEPING_LABEL =
 /** These may differ within a pool, whereas any other difference makes two pools. */
 const PROVIDER_LABEL =
   /instance-type$|^(topology|failure-domain|karpenter)\.|^(kubernetes\.azure|eks\.amazonaws|cloud\.google)\.com\//;
+/** What Karpenter chooses anew for each node. */
+const CHOSEN_LABEL = /instance-|\/sku-|capacity-type$|^topology\.k8s\.aws\//;
+const PROVISIONERS = [
+  ['karpenter.k8s.aws/', 'karpenter-aws'],
+  ['karpenter.azure.com/', 'karpenter-azure'],
+  ['eks.amazonaws.com/instance-', 'eks-auto-mode'],
+] as const;
+
+/** A cloud names its nodes after an address or a random word, and replaces them. */
+const MADE_UP_NAME = /\d+[-.]\d+[-.]\d+[-.]\d+|vmss|-(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{5,}$/;
+const MOST_NAMED_HOSTS = 50;
+
 /** With fewer nodes than this, values that all differ are more likely to mean something. */
 const FEWEST_FOR_SERIALS = 5;
 
 function readNode(object: Mapping): Node {
   const all = labelsAt(object, ['metadata', 'labels']);
   const info = (field: string) => textAt(object, ['status', 'nodeInfo', field]);
+  // Karpenter's node shows today's machine, and the next pod may get any other.
+  const isProvisioned = NODE_POOL_LABEL in all;
   const isKept = (key: string) => ![IMPLIED_LABEL, PER_NODE_LABEL, BOOKKEEPING_LABEL].some((kind) => kind.test(key));
   return {
     pool: Object.keys(POOL_LABELS)
       .map((key) => all[key])
       .find(Boolean),
+    host: all[HOSTNAME_LABEL],
     arch: all[ARCH_LABEL] ?? all[`beta.${ARCH_LABEL}`] ?? info('architecture'),
     os: all[OS_LABEL] ?? all[`beta.${OS_LABEL}`] ?? info('operatingSystem') ?? 'linux',
     osVersion: all[WINDOWS_BUILD_LABEL],
     zone: all[ZONE_LABEL],
-    labels: Object.fromEntries(sortedEntries(all).filter(([key]) => isKept(key))),
+    labels: Object.fromEntries(
+      sortedEntries(all).filter(([key]) => isKept(key) && !(isProvisioned && CHOSEN_LABEL.test(key))),
+    ),
     taints: lastingTaintsAt(object, ['spec', 'taints']),
-    allocatable: labelsAt(object, ['status', 'allocatable']),
+    allocatable: isProvisioned ? {} : labelsAt(object, ['status', 'allocatable']),
+    provisioner: isProvisioned
+      ? (PROVISIONERS.find(([domain]) => Object.keys(all).some((key) => key.startsWith(domain)))?.[1] ?? 'karpenter')
+      : undefined,
   };
 }
 
@@ -137,6 +166,11 @@ function poolOf(nodes: [Node, ...Node[]], serials: string[]): ImportedPool {
     else if (values.length > 1) requirements.push({ key, operator: 'In', values });
     else labels[key] = values.join();
   }
+  const hosts = nodes
+    .flatMap(({ pool, host }) => (pool === undefined && host && !MADE_UP_NAME.test(host) ? host : []))
+    .sort();
+  if (hosts.length === nodes.length && hosts.length <= MOST_NAMED_HOSTS)
+    requirements.push({ key: HOSTNAME_LABEL, operator: 'In', values: hosts });
   return {
     name: nameOf(first),
     arch: first.arch ?? 'amd64',
@@ -146,10 +180,15 @@ function poolOf(nodes: [Node, ...Node[]], serials: string[]): ImportedPool {
     zones,
     labels,
     requirements,
+    wellKnownLabels: first.provisioner,
     taints: first.taints,
     allocatable: largestAllocatable(nodes.map(({ allocatable }) => allocatable)),
     ...(labels.type === 'virtual-kubelet' && { daemonSets: false }),
-    remarks: first.arch === undefined ? [ARCH_ASSUMED, ...remarks] : remarks,
+    remarks: [
+      ...(first.arch === undefined ? [ARCH_ASSUMED] : []),
+      ...(first.provisioner ? [PROVISIONED_POOLS_MISSING] : []),
+      ...remarks,
+    ],
   };
 }
 

@@ -1,6 +1,6 @@
-import { listAt, textAt } from '../../model/fields.ts';
+import { labelsAt, listAt, textAt } from '../../model/fields.ts';
 import type { KeyPath } from '../../support/data.ts';
-import type { WrittenPool } from '../profile/schema.ts';
+import type { WrittenPool, WrittenProfile } from '../profile/schema.ts';
 import { formatTaint, parseEffect } from '../profile/spelling.ts';
 
 // What the importers share.
@@ -19,6 +19,8 @@ export interface Imported {
   cloud?: 'aks' | 'eks' | 'gke';
   /** A preset that describes the cluster. */
   preset?: string;
+  /** What it says beside the pools. */
+  fields?: Pick<WrittenProfile, 'storageClasses' | 'defaultStorageClass' | 'admission'>;
   /** Printed at the top, as comments. */
   remarks?: string[];
 }
@@ -79,3 +81,14 @@ export function archOfAwsType(type: string): string {
 export const ARCH_ASSUMED = 'The input does not say which arch this is. Check it.';
 export const PROVISIONED_POOLS_MISSING =
   'If this cluster makes nodes on demand, also import `kubectl get nodepools -o json`, or those pools are missing.';
+
+/** A mapping from each key to `VALUE:EFFECT`, as eksctl and Talos write taints. */
+export function taintsInMapping(root: unknown, path: KeyPath): string[] {
+  const taints = Object.entries(labelsAt(root, path)).map(([key, text]) => {
+    const [effect, value] = text.split(':').reverse();
+    return { key, value, effect };
+  });
+  return lastingTaintsAt(taints, []);
+}
+
+export const HOSTNAME_LABEL = 'kubernetes.io/hostname';

@@ -31,7 +31,7 @@ export function addProfileCommand(program: Command): void {
     });
   profile
     .command('import')
-    .description('print a profile made from nodes, Karpenter NodePools, AKS node pools or Terraform output')
+    .description('print a profile made from the output of kubectl, az or Terraform, or from an eksctl or Talos config')
     .argument('[files...]', 'what kubectl, az or terraform printed; none or - reads standard input')
     .action(async (files: string[]) => {
       const { importProfile } = await import('../../config/import/import.ts');

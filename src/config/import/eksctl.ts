@@ -1,0 +1,69 @@
+// eksctl's ClusterConfig
+import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
+import { type Mapping, valueAt } from '../../support/data.ts';
+import { INSTANCE_TYPE_LABEL } from '../profile/well-known.ts';
+import {
+  archOfAwsType,
+  type Imported,
+  type ImportedPool,
+  lastingTaintsAt,
+  nodeRange,
+  PROVISIONED_POOLS_MISSING,
+  taintsInMapping,
+  textsAt,
+} from './pools.ts';
+
+const DEFAULT_INSTANCE_TYPE = 'm5.large';
+const DEFAULT_NODES = 2;
+
+function poolOf(group: unknown, isManaged: boolean, cluster: Mapping): ImportedPool {
+  const name = textAt(group, ['name']) ?? 'default';
+  const listed = [
+    textAt(group, ['instanceType']) ?? [],
+    textsAt(group, ['instanceTypes']),
+    textsAt(group, ['instancesDistribution', 'instanceTypes']),
+  ];
+  const selector = mappingAt(group, ['instanceSelector']);
+  const named = listed.flat().filter((type) => type !== 'mixed');
+  const types = named.length > 0 || selector ? named : [DEFAULT_INSTANCE_TYPE];
+  const [min, max, desired] = ['minSize', 'maxSize', 'desiredCapacity'].map((field) => countAt(group, [field]));
+  const count = desired ?? min ?? max ?? DEFAULT_NODES;
+  const zones = textsAt(group, ['availabilityZones']);
+  return {
+    name,
+    arch: types[0] ? archOfAwsType(types[0]) : selector?.cpuArchitecture === 'arm64' ? 'arm64' : 'amd64',
+    os: textAt(group, ['amiFamily'])?.startsWith('Windows') ? 'windows' : 'linux',
+    nodes: nodeRange(min ?? count, max ?? count),
+    zones: zones.length > 0 ? zones : textsAt(cluster, ['availabilityZones']),
+    wellKnownLabels: 'eks',
+    labels: {
+      'alpha.eksctl.io/nodegroup-name': name,
+      ...(isManaged && { 'eks.amazonaws.com/nodegroup': name }),
+      ...labelsAt(group, ['labels']),
+    },
+    requirements: types.length > 0 ? [{ key: INSTANCE_TYPE_LABEL, operator: 'In', values: types }] : [],
+    taints: [...lastingTaintsAt(group, ['taints']), ...taintsInMapping(group, ['taints'])],
+  };
+}
+
+export const isEksctlConfig = ({ kind, apiVersion }: Mapping) =>
+  kind === 'ClusterConfig' && String(apiVersion).startsWith('eksctl.io/');
+
+export function importEksctl(config: Mapping): Imported {
+  const pools = [
+    ...listAt(config, ['managedNodeGroups']).map((group) => poolOf(group, true, config)),
+    ...listAt(config, ['nodeGroups']).map((group) => poolOf(group, false, config)),
+  ];
+  const hasFargate = listAt(config, ['fargateProfiles']).length > 0;
+  const isAutoMode = valueAt(config, ['autoModeConfig', 'enabled']) === true;
+  return {
+    cloud: 'eks',
+    pools,
+    versions: [textAt(config, ['metadata', 'version'])],
+    preset: isAutoMode ? 'eks-auto-mode' : hasFargate && pools.length === 0 ? 'eks-fargate' : undefined,
+    remarks: [
+      ...(hasFargate && pools.length > 0 ? ['Check what a Fargate profile selects on the preset eks-fargate.'] : []),
+      ...(mappingAt(config, ['karpenter']) ? [PROVISIONED_POOLS_MISSING] : []),
+    ],
+  };
+}
