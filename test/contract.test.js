@@ -63,7 +63,7 @@ describe('the source', () => {
     const definitions = rego('policies/rules').flatMap(({ name, text }) =>
       [...text.matchAll(/^(?:release_|source_)?findings\b.*(?:\n(?:\t.*)?)*/gm)].map(([text]) => ({ name, text })),
     );
-    const bare = definitions.filter(({ text }) => !/(?:contains|finding :=) report\.\w*finding\(/.test(text));
+    const bare = definitions.filter(({ text }) => !/(?:contains|finding :=) (?:report\.\w*|_\w+_)finding\(/.test(text));
     expect(definitions.length).toBeGreaterThanOrEqual(builtInRules().length);
     expect(namesOf(bare)).toEqual([]);
   });

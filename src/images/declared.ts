@@ -1,3 +1,4 @@
+import { covers } from '../model/image-pattern.ts';
 import {
   type Declaration,
   type FoundImage,
@@ -7,7 +8,6 @@ import {
   type ImageSource,
 } from '../model/image.ts';
 import type { Settings } from '../model/settings.ts';
-import { covers } from './pattern.ts';
 import { findInRegistry, type Remote } from './remote.ts';
 
 /** The config's first entry that covers the image. */

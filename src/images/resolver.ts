@@ -14,7 +14,7 @@ import {
   repositoryOf,
 } from '../model/image.ts';
 import type { Settings } from '../model/settings.ts';
-import { type BuiltImages, createBuiltImages } from './built-images.ts';
+import { type BuiltImages, createBuiltImages } from './built/built-images.ts';
 import { declarationOf, declaredSource } from './declared.ts';
 import { lockSource } from './lock.ts';
 import { createRemote, findInRegistry } from './remote.ts';

@@ -15,6 +15,8 @@ export const RULE_TRAITS = [
   'corrects-spelling',
   // Its finding only delays a start, so the fix of an error may bring it.
   'only-delays',
+  // Its warning shows only on a pod that can be placed, so the fix that places the pod may bring it to light.
+  'once-placed',
   // A source that has its finding shows as not checked.
   'leaves-unchecked',
   // Its finding names a pod that was not checked, so no table shows a tick for the source.

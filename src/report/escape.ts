@@ -47,7 +47,7 @@ export function markdownText(text: string): string {
   return plainLine(text)
     .trim()
     .replace(LINK_START, '$&\u200b')
-    .replace(/[&<>|\\`*_~[\]]|^[-+#=]|(?<=^\d+)[.)]/g, entity)
+    .replace(/[&<>|\\`*_~[\]]|^[-+#=]|(?<=^\d+)[.)](?!\d)/g, entity)
     .replaceAll('\u200b', '&#8203;')
     .replaceAll('$', () => NO_FORMULA);
 }

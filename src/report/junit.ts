@@ -6,6 +6,7 @@ import { formatLocation } from '../support/errors.ts';
 import { coverageLine } from './coverage.ts';
 import { xmlText } from './escape.ts';
 import type { Outcome } from './types.ts';
+import { AS_DECLARED } from './verdicts.ts';
 import { firstLine, objectName, placedMessage } from './wording.ts';
 
 interface TestCase {
@@ -47,7 +48,11 @@ function objectCases({ placements, findings, failOn }: Outcome): TestCase[] {
   return [...byCase.values()].map((items) => {
     const own = items.filter((item) => 'rule' in item);
     const faults = own.filter(fails);
-    const verdicts = uniq(items.flatMap((item) => ('verdict' in item ? [`verdict: ${item.verdict}`] : [])));
+    const verdicts = uniq(
+      items.flatMap((item) =>
+        'verdict' in item ? [`verdict: ${item.verdict}${item.declaredImages ? ` ${AS_DECLARED}` : ''}`] : [],
+      ),
+    );
     const [fault] = faults;
     return {
       source: items[0].source,

@@ -2,7 +2,7 @@ import type { Level, SourceStatus, Verdict } from '../model/api.ts';
 import { distinct, groupBy } from '../support/data.ts';
 import { countOf } from '../support/words.ts';
 import type { DetailedFinding, Outcome } from './types.ts';
-import { countVerdicts, type Tone, toneOf, type VerdictRow, worstOf } from './verdicts.ts';
+import { AS_DECLARED, countVerdicts, type Tone, toneOf, type VerdictRow, worstOf } from './verdicts.ts';
 
 /** One source on one profile. The state follows what is reported, since that decides whether the run passes. */
 export interface SourceCell {
@@ -52,6 +52,8 @@ export function sourceCells(outcome: Outcome, workloads: VerdictRow[]): (source:
         ...refused(name, profile).map((): Verdict => 'rejected'),
       ];
       const cell = cellOf(verdicts, reported(name, profile), old(name, profile));
+      if (cell.state === 'good' && workloadsOf.get(name)?.some(({ isDeclared }) => isDeclared))
+        cell.text += ` ${AS_DECLARED}`;
       const leftOut = outcome.leftOut[name]?.length ?? 0;
       if (cell.state !== 'good' || leftOut === 0) return cell;
       return {

@@ -33,11 +33,15 @@ export function countVerdicts(verdicts: Verdict[]): string {
     .join(', ');
 }
 
+export const AS_DECLARED = '(images as declared)';
+
 export interface VerdictRow {
   source: string;
   workload: string;
   /** One for each profile; absent where the workload is not rendered for it. */
   verdicts: (Verdict | undefined)[];
+  /** They rest on platforms that the config only declares. */
+  isDeclared: boolean;
 }
 
 /** A workload's scenarios share a row unless their verdicts differ. */
@@ -47,10 +51,16 @@ function rowsOfWorkload(placements: [Placement, ...Placement[]], name: string, p
     verdicts: profiles.map((profile) => worstOf(own.filter((p) => p.profile === profile).map((p) => p.verdict))),
   }));
   const alike = [...groupBy(scenarios, ({ verdicts }) => verdicts.join()).values()];
+  const isDeclared = placements.some(({ declaredImages }) => declaredImages);
   return alike.map((group) => {
     const names = group.map(({ scenario }) => scenario);
     const workload = alike.length > 1 ? `${name} [${listSome(names, 2)}]` : name;
-    return { source: placements[0].source, workload, verdicts: group[0].verdicts };
+    return {
+      source: placements[0].source,
+      workload: isDeclared ? `${workload} ${AS_DECLARED}` : workload,
+      verdicts: group[0].verdicts,
+      isDeclared,
+    };
   });
 }
 

@@ -10,9 +10,9 @@ const library = await import('../../dist/index.js');
 const ARM = ['--arch', 'arm64', '--offline'];
 const pinned = () => project({ 'app.yaml': workload({ pod: PINNED }) });
 
-test("the library exports check alone, and its report is the command's", async () => {
+test("the library exports check and matrix alone, and its report is the command's", async () => {
   const folder = project(podChart('chart', PINNED));
-  expect(Object.keys(library.default)).toEqual(['check']);
+  expect(Object.keys(library.default)).toEqual(['check', 'matrix']);
   expect(await library.check({ cwd: folder.dir, arches: ['arm64'], offline: true })).toEqual(
     await folder.check('--arch', 'arm64'),
   );

@@ -45,16 +45,17 @@ test.each([
 });
 
 test('a chart without values.yaml gets one, and what is left is said', async () => {
-  const templates = pod('a', knobsUnder('((.Values.parts).a)')) + pod('b') + pod('c', '');
+  const templates =
+    pod('a', knobsUnder('((.Values.parts).a)')) + pod('b') + pod('c', '  tolerations: {{ list | toJson }}\n');
   const folder = chartProject(TAINTED, templates, undefined);
-  const { status, stdout } = await fix(folder, 'chart');
+  const { status, stdout } = await fix(folder, 'chart', '--no-explore');
   expect(parse(folder.read(VALUES))).toEqual({
     parts: { a: { tolerations: [TOLERATION] } },
     tolerations: [TOLERATION],
   });
   expect([status, stdout]).toEqual([
     1,
-    expect.stringMatching(/1 finding left.*\n {2}error\[untolerated-taint\]: Pod c /),
+    expect.stringMatching(/2 findings left.*\n {2}error\[untolerated-taint\]: Pod c /),
   ]);
 });
 

@@ -303,6 +303,7 @@ test('a manifest is fixed in the item that is at fault', async () => {
 });
 
 describe('there is no fix, and the finding says why', () => {
+  const COMPUTED = '  tolerations: {{ list | toJson }}\n';
   const strict = { type: 'object', properties: { tolerations: { maxItems: 0 } } };
   const shared = pod('a') + pod('b', undefined, { image: X86_IMAGE });
 
@@ -346,7 +347,7 @@ describe('there is no fix, and the finding says why', () => {
     [
       'when it would bring another error',
       { pools: [{ ...TAINTED.pools[0], arch: 'arm64' }] },
-      pod('a', knob('nodeSelector')),
+      pod('a', `${knob('nodeSelector')}${COMPUTED}`),
       PINNED,
       {},
       {},
@@ -355,16 +356,16 @@ describe('there is no fix, and the finding says why', () => {
     [
       'when no value reaches the field',
       TAINTED,
-      pod('a', ''),
+      pod('a', COMPUTED),
       {},
       {},
       {},
       /no value was found that adds to the pod's tolerations/,
     ],
     [
-      'when the template writes the pin',
+      'when the template computes the pin',
       ARM,
-      pod('a', `  nodeSelector: {${ARCH}: amd64}\n`),
+      pod('a', `  nodeSelector: {{ dict "${ARCH}" "amd64" | toJson }}\n`),
       {},
       {},
       {},
@@ -373,7 +374,7 @@ describe('there is no fix, and the finding says why', () => {
     [
       'when the only probe does not render',
       TAINTED,
-      pod('a', '{{- if .Values.tolerations }}{{ fail "no" }}{{ end }}'),
+      pod('a', `${COMPUTED}{{- if .Values.tolerations }}{{ fail "no" }}{{ end }}`),
       {},
       {},
       {},

@@ -26,7 +26,7 @@ async function commentsAfter(...pushes) {
 
 test.each([
   ['no longer parses', { 'app.yaml': `${toYaml(pinned())}\ta: 1\n` }, /🚫.*not everything was checked/],
-  ['is skipped for a placeholder', { 'app.yaml': TEMPLATE }, /⚠️.*not checked again.*app\.yaml:\d+: Not checked/s],
+  ['is skipped for a placeholder', { 'app.yaml': TEMPLATE }, /⚠️.*not checked again.*app\.yaml:\S+ Not checked/s],
   ['is removed', { 'app.yaml': null }, /✅.*no findings.*app\.yaml: It had findings.*removed/s],
   ['is ignored', { [CONFIG]: { ignore: [{ rule: 'arch-mismatch', reason: 'known' }] } }, /1 ignored/],
 ])('a finding is not resolved when its source %s', async (_, files, says) => {
@@ -43,7 +43,7 @@ test('a bad config updates the comment, which still remembers what is open', asy
   );
   expect(stopped).toMatch(/stopped.*Unknown key "failon"/s);
   expect(excluded).toMatch(/not checked again.*app\.yaml: It had findings/s);
-  expect(mended).toMatch(/✅.*resolved.*later\.yaml:\d+: Not checked/s);
+  expect(mended).toMatch(/✅.*resolved.*later\.yaml:\S+ Not checked/s);
 });
 
 test('a comment that remembers nothing is resolved only by a run that skips nothing', async () => {

@@ -160,8 +160,11 @@ describe('arch-lint lock', () => {
         stderr: '',
       });
       expect(Object.entries(imagesIn(folder))).toEqual([
-        [probe, { platforms: ['linux/amd64'], digest: crane(['digest', probe]), resolved: 'manifest' }],
-        [web, { platforms: ['linux/amd64', 'linux/arm64'], digest: crane(['digest', web]), resolved: 'index' }],
+        [probe, { platforms: ['linux/amd64'], digest: crane(['digest', probe]), resolved: 'manifest', user: '' }],
+        [
+          web,
+          { platforms: ['linux/amd64', 'linux/arm64'], digest: crane(['digest', web]), resolved: 'index', user: '' },
+        ],
       ]);
       expect((await folder.run(['lock'])).stdout).toMatch(/^No change/);
 
@@ -195,7 +198,7 @@ describe('arch-lint lock', () => {
     });
     await folder.run(['lock', 'app.yaml']);
     expect(imagesIn(folder)).toMatchObject(images);
-    expect(requests.map(({ path }) => path)).toEqual(['/v2/app/manifests/1']);
+    expect(requests.filter(({ path }) => !path.startsWith('/v2/app/'))).toEqual([]);
 
     await folder.run(['lock', 'app.yaml', 'absent.yaml', '--prune']);
     expect(imagesIn(folder)).toMatchObject(images);

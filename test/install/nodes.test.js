@@ -51,7 +51,7 @@ describe('runAsNonRoot', () => {
       'assigning.yaml': nodes(1, { admission: { assignedUserIds: {} } }),
     });
     const { findings } = await folder.check('app.yaml', '-p', 'amd64', '-p', 'assigning.yaml', '--no-fixes');
-    expect(findings.map(({ rule, object, profiles }) => `${rule} ${object.name} ${profiles}`).sort()).toEqual(
+    expect(findings.map(({ rule, object, profile }) => `${rule} ${object.name} ${profile}`).sort()).toEqual(
       ['named', 'none', 'root', 'zero'].map((name) => `non-root-conflict ${name} amd64`),
     );
   });

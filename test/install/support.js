@@ -55,7 +55,7 @@ export async function install(profile, items, options) {
   const [placement] = report.placements;
   return {
     found: findings.map(({ level, rule, object }) => `${level} ${rule} ${object.name}`).sort(),
-    text: first && [first.message, ...first.details].join('\n'),
+    text: first?.message,
     line: first && report.lineAt(first.location).trim(),
     verdict: placement?.verdict,
     pools: placement?.pools,

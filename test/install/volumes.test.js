@@ -168,20 +168,20 @@ describe("a volume's node affinity", () => {
 describe("the driver of the release's class", () => {
   const AUTO = nodes(3, { volumeDrivers: ['ebs.csi.aws.com'] });
   const using = (provisioner, ...more) => [keeper(), claim(FAST), storageClass(provisioner), ...more];
-  const driver = { apiVersion: 'storage.k8s.io/v1', kind: 'CSIDriver', metadata: { name: 'example.com' } };
-  const provisioner = { name: 'maker', pod: { containers: [{ env: [{ name: 'NAME', value: 'example.com' }] }] } };
+  const driver = { apiVersion: 'storage.k8s.io/v1', kind: 'CSIDriver', metadata: { name: 'disk.vendor.test' } };
+  const provisioner = { name: 'maker', pod: { containers: [{ env: [{ name: 'NAME', value: 'disk.vendor.test' }] }] } };
   cases([
     [
       'must be on the cluster',
       AUTO,
-      using('example.com'),
-      { found: ['error missing-class fast'], verdict: 'unschedulable', line: 'provisioner: example.com' },
+      using('disk.vendor.test'),
+      { found: ['error missing-class fast'], verdict: 'unschedulable', line: 'provisioner: disk.vendor.test' },
     ],
     ['may go by its former name', AUTO, using('kubernetes.io/aws-ebs'), QUIET],
-    ['may come with the release', AUTO, using('example.com', driver), QUIET],
-    ['may be one of its pods', AUTO, using('example.com', provisioner), QUIET],
-    ['is not needed without a claim', AUTO, [{}, storageClass('example.com')], QUIET],
-    ['is not judged where the profile lists none', THREE, using('example.com'), QUIET],
+    ['may come with the release', AUTO, using('disk.vendor.test', driver), QUIET],
+    ['may be one of its pods', AUTO, using('disk.vendor.test', provisioner), QUIET],
+    ['is not needed without a claim', AUTO, [{}, storageClass('disk.vendor.test')], QUIET],
+    ['is not judged where the profile lists none', THREE, using('disk.vendor.test'), QUIET],
   ]);
 });
 

@@ -241,6 +241,7 @@ describe('images', () => {
         `${WEB}: image: "${assembled}"`,
         `${VALUES}: registry: example.com`,
         `${VALUES}: tag: 7`,
+        '.arch-lint.yaml: platforms:',
       ],
     ]);
   });

@@ -41,7 +41,7 @@ describe('a cell', () => {
     expect(cell).toMatchObject({
       status: 'no',
       values: {},
-      reasons: [expect.stringMatching(/taint.*: Job setup-\*\.$/)],
+      reasons: [expect.stringMatching(/taint.*Job setup-\*\.$/)],
     });
   });
 

@@ -37,6 +37,7 @@ export function placement({ name = 'web', ...own } = {}) {
 
 export const fix = (...edits) => ({
   description: 'Drop the pin',
+  safe: true,
   edits: edits.map((edit) => ({ file: 'chart/values.yaml', endLine: edit.line, ...edit })),
 });
 

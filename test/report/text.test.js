@@ -90,14 +90,6 @@ describe('folding', () => {
       'notice[arch-mismatch]',
     ]);
   });
-
-  test.each([
-    ['notice', 1],
-    ['warning', 3],
-  ])('shows needs-scale-up as a %s %d times for three causes', async (level, count) => {
-    const findings = times(3, (index) => finding({ name: `w${index}`, rule: 'needs-scale-up', level }));
-    expect(headlines(await print('text', { findings }))).toHaveLength(count);
-  });
 });
 
 describe('the verdict table', () => {

@@ -211,7 +211,7 @@ describe('a config that uses all of version 1', () => {
       requireImages: true,
       images: {
         lockFile: folder.path('arch-lint.lock.yaml'),
-        declared: [{ pattern: 'example.com/next:*', platforms: ['linux/arm64'] }],
+        declared: [{ pattern: 'example.com/next:*', platforms: [{ os: 'linux', arch: 'arm64' }] }],
         mirrors: { 'example.com': ['mirror.example.com'] },
       },
     });

@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { memoize } from 'es-toolkit';
 import { portableScenarios, type Source } from '../../model/release.ts';
+import type { Rule } from '../../model/rule.ts';
+import type { DetailedFinding } from '../../report/types.ts';
 import { discover } from '../../sources/discover.ts';
 import { InputError } from '../../support/errors.ts';
 import { isInside } from '../../support/paths.ts';
@@ -11,7 +13,7 @@ import type { RunContext } from '../run/context.ts';
 import type { Results } from '../run/outcome.ts';
 import type { SourceResult } from '../run/result.ts';
 import { checkoutOf, touches } from './changed.ts';
-import { baseContext, lendDependencies, type BaseTree, type Head } from './context.ts';
+import { baseContext, type BaseTree, type Head, lendDependencies } from './context.ts';
 import { changesIn, newFindings } from './difference.ts';
 
 /** For each kind that a program renders, the least source of that kind: its file, and the file's text. */
@@ -46,9 +48,20 @@ function faultFinder({ context, checkSources }: Head): (source: Source) => Promi
 }
 
 /** Leaves out what the base has too. With `failedBefore`, the source's failures become notes. */
-function onlyNew(now: SourceResult, then: SourceResult | undefined, failedBefore: boolean): SourceResult {
+function onlyNew(
+  now: SourceResult,
+  then: SourceResult | undefined,
+  failedBefore: boolean,
+  rules: Rule[],
+): SourceResult {
   if (!then) return now;
-  const fresh = newFindings(now, then);
+  // The base is judged by today's built images, which it never had.
+  const built = new Set(
+    [...now.images, ...now.spawnedImages].flatMap(({ reference, origin }) => (origin === 'built' ? reference : [])),
+  );
+  const isOfBuilt = ({ rule, image = '' }: DetailedFinding) =>
+    built.has(image) && rules.some(({ id, traits }) => id === rule && traits.includes('judges-image'));
+  const fresh = new Set([...newFindings(now, then), ...now.findings.filter(isOfBuilt)]);
   const findings = now.findings.filter((finding) => finding.reason !== undefined || fresh.has(finding));
   if (then.failures.length === 0) return { ...now, findings };
 
@@ -96,7 +109,9 @@ async function compare(results: Results, base: BaseTree, head: Head): Promise<Re
     return oldRecipes.has(recipeOf(source)) && isSourceAtFault(source);
   };
   const sources = await Promise.all(
-    results.sources.map(async (now) => onlyNew(now, earlier.get(now.name), await failedBefore(now))),
+    results.sources.map(async (now) =>
+      onlyNew(now, earlier.get(now.name), await failedBefore(now), head.context.settings.rules),
+    ),
   );
 
   const kept = new Set(sources.flatMap(({ findings }) => findings));

@@ -85,7 +85,9 @@ async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
       'No chart, Kustomize folder or manifest is here. Run init at the top of a repository that has one.',
     );
   // Only whether each source renders matters here, so no registry is asked.
-  const results = await checkSources(sources, createContext(settings, { lookUpImages: false }));
+  const run = createContext({ ...settings, explore: { ...settings.explore, wanted: false } }, { lookUpImages: false });
+  await run.images();
+  const results = await checkSources(sources, run);
   return results.map(({ name, checked, failures }, index) => {
     const fault = failures.find(({ message }) => !mayLackValues(message));
     if (fault) return { name, fault: placedMessage(fault) };

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { type Context, renderSource } from '../../analysis/analyze.ts';
 import { resolveSettings } from '../../config/resolve.ts';
-import { createBuiltImages } from '../../images/built-images.ts';
+import { createBuiltImages } from '../../images/built/built-images.ts';
 import { declarationOf } from '../../images/declared.ts';
 import { editLock } from '../../images/lock-writer.ts';
 import { type Lock, type LockEntry, parseLock } from '../../images/lock.ts';

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { type Context, failureOf } from '../../analysis/analyze.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
 import { ignoresForSource } from '../../analysis/policy/ignore.ts';
-import { type BuiltImages, createBuiltImages } from '../../images/built-images.ts';
+import { type BuiltImages, createBuiltImages } from '../../images/built/built-images.ts';
 import type { Failure } from '../../model/api.ts';
 import type { ImageResolver } from '../../model/image.ts';
 import { type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';

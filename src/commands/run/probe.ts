@@ -1,6 +1,7 @@
 import type { Context } from '../../analysis/analyze.ts';
 import { reevaluate } from '../../analysis/reevaluate.ts';
 import { fixAudited } from '../../fix/audit.ts';
+import { withLaterTags } from '../../fix/later-tags.ts';
 import type { FixScope } from '../../fix/proposals/types.ts';
 import { attachFixes } from '../../fix/search.ts';
 import type { FixOutcomes } from '../../fix/verify/rounds.ts';
@@ -39,7 +40,9 @@ async function probeValues(analysis: Analysis, explorations: Exploration[], cont
 export async function probe(analysis: Analysis, explorations: Exploration[], context: Context, scope?: FixScope) {
   const { cwd, fixes } = context.settings;
   const [{ located, probes, outcomes }, { audits, facts }] = await Promise.all([
-    locateAndFix(analysis, context, scope),
+    (fixes ? withLaterTags(analysis, context) : Promise.resolve(analysis)).then((own) =>
+      locateAndFix(own, context, scope),
+    ),
     probeValues(analysis, explorations, context),
   ]);
   const fixed = attachFixes(located, outcomes, cwd);

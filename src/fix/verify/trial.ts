@@ -106,13 +106,24 @@ async function compare(before: Analysis, after: Analysis, intent: Intent, contex
   const { regressions, originals } = await compareObjects(pairs, intent, context);
 
   const earlier = new Map(before.diagnostics.map((old) => [identityOf(old, old.resource?.rendered), old.level]));
+  const stuck = before.diagnostics.filter(
+    (old) => isProblem(old) && old.remedies.some((remedy) => !('path' in remedy)),
+  );
+  const wasStuck = ({ profile }: Diagnostic, object?: RenderedObject) =>
+    stuck.some((old) => old.profile === profile && old.resource?.rendered.reference.name === object?.reference.name);
   const remaining = new Set<string>();
   const waits: Regression[] = [];
   for (const diagnostic of after.diagnostics) {
     const object = originals.get(diagnostic.resource?.rendered) ?? diagnostic.resource?.rendered;
     const identity = identityOf(diagnostic, object);
     remaining.add(identity);
-    if (isProblem(diagnostic) && compareLevels(diagnostic.level, earlier.get(identity) ?? 'notice') < 0) {
+    const cameToLight =
+      diagnostic.traits.includes('once-placed') && diagnostic.level !== 'error' && wasStuck(diagnostic, object);
+    if (
+      !cameToLight &&
+      isProblem(diagnostic) &&
+      compareLevels(diagnostic.level, earlier.get(identity) ?? 'notice') < 0
+    ) {
       const isWait = diagnostic.traits.includes('only-delays') && diagnostic.level !== 'error';
       (isWait ? waits : regressions).push({
         subject: subjectOf(diagnostic.rendering, object),

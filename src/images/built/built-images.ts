@@ -1,7 +1,7 @@
 import { once } from 'es-toolkit';
-import type { Failure, Note } from '../model/api.ts';
-import type { ImageSource } from '../model/image.ts';
-import type { Settings } from '../model/settings.ts';
+import type { Failure, Note } from '../../model/api.ts';
+import type { ImageSource } from '../../model/image.ts';
+import type { Settings } from '../../model/settings.ts';
 
 /** The images that `--built` names. Nothing of them is cached, so every run sees them as they are. */
 export interface BuiltImages {
@@ -18,7 +18,7 @@ export interface BuiltImages {
 /** The door to the code that reads archives, which is loaded only if there are any. */
 export function createBuiltImages(settings: Settings): BuiltImages {
   const open = once(async () =>
-    settings.images.built.length > 0 ? (await import('./built/catalog.ts')).openCatalog(settings) : undefined,
+    settings.images.built.length > 0 ? (await import('./catalog.ts')).openCatalog(settings) : undefined,
   );
   return {
     open,

@@ -1,8 +1,8 @@
 import { uniq, uniqBy } from 'es-toolkit';
+import { covers } from '../../model/image-pattern.ts';
 import { canonicalName, type ImageReference, repositoryOf } from '../../model/image.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import { groupBy } from '../../support/data.ts';
-import { covers } from '../pattern.ts';
 import type { BuiltImage } from './images.ts';
 
 /** One `--built`, read. */

@@ -107,7 +107,11 @@ async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], with
     links.get(target)?.length === 0 ? { target, mark } : [],
   );
   for (const [target, own] of await traceIndirect(probe, unexplained)) links.set(target, own);
-  const aboutTags = uniq(requests.filter(({ diagnostic }) => diagnostic.piece === 'tag').map(({ target }) => target));
+  const aboutTags = uniq(
+    requests
+      .filter(({ diagnostic }) => diagnostic.piece === 'tag' || diagnostic.wantedPlatforms)
+      .map(({ target }) => target),
+  );
   for (const [target, link] of await traceEmptyTags(probe, aboutTags, links)) links.get(target)?.push(link);
 
   return (target: Target, remedied: Target[] = []): Origin => {

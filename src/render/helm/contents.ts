@@ -1,3 +1,4 @@
+import { readlinkSync } from 'node:fs';
 import path from 'node:path';
 import type { Contents } from '../../model/chart.ts';
 import { statOf } from '../../support/disk.ts';
@@ -99,6 +100,8 @@ export function surveyFolder(folder: string, files: Files, budget: SizeBudget): 
       const file = path.join(folder, name);
       const stats = statOf(file);
       const isFolder = stats?.isDirectory() ?? false;
+      // Looking for the target of a broken link makes it one of the chart's inputs, should it have just been deleted.
+      if (!stats && entry.isSymbolicLink()) files.isFile(path.resolve(file, '..', readlinkSync(file)));
       if ((!stats && !files.isFile(file)) || ignores(name, isFolder)) continue;
       if (entry.name === '.git') {
         survey.exposesGit = true;

@@ -7,6 +7,7 @@
 #   three replicas.
 # custom:
 #   level: warning
+#   traits: [once-placed]
 #   advice: Set maxUnavailable to 1, or use the Recreate strategy.
 package archlint.rules.capacity.rollout_deadlock
 

@@ -9,6 +9,7 @@
 #   on one node. It stays quiet for a volume that is not attached, such as NFS or a local path.
 # custom:
 #   level: error
+#   traits: [once-placed]
 #   advice: Let the pod run where its volume is, give each pod a claim of its own, or use a class that can be shared.
 package archlint.rules.capacity.volume_conflict
 

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Diagnostic, ValueLink } from '../../../model/analysis.ts';
+import { parseReference } from '../../../model/image.ts';
 import { pathOfField } from '../../../model/placement-fields.ts';
 import { placementValuesFor } from '../../../probe/placement/reach.ts';
 import type { Probed } from '../../../probe/placement/types.ts';
-import { type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
-import { endsWithKeys, startsWithKeys } from '../../../support/keys.ts';
+import { asText, distinct, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
+import { endsWithKeys, samePath, startsWithKeys } from '../../../support/keys.ts';
 import type { YamlChange } from '../../../support/yaml/edit/changes.ts';
 import { emptiedBy } from '../../proposals/object-changes.ts';
 
@@ -61,6 +62,35 @@ function replacementInText(change: YamlChange, diagnostic: Diagnostic, merged: M
   return value === text ? undefined : { op: 'set', path: link.valuePath, value };
 }
 
+/** For an image that is put together from values: those that hold its tag and its digest, or would hold the tag. */
+function replacementsInImage({ path, ...change }: YamlChange, diagnostic: Diagnostic, merged: Mapping): YamlChange[] {
+  const [before, after] = [
+    valueAt(diagnostic.resource?.rendered.object, path),
+    change.op === 'set' && change.value,
+  ].map((text) => (typeof text === 'string' ? parseReference(/[\w./:@-]+$/.exec(text)?.[0] ?? '') : undefined));
+  if (!diagnostic.image || !before || !after) return [];
+  const pieces = (['tag', 'digest'] as const).flatMap((part) =>
+    before[part] && after[part] ? [[before[part], after[part]] as const] : [],
+  );
+  const links = linksOf(diagnostic).filter((link) => samePath(link.path, path));
+  const changes = links.flatMap(({ valuePath, how }): YamlChange[] => {
+    const current = asText(valueAt(merged, valuePath));
+    if (current === '')
+      return how === 'unset' && after.tag && /tag|version/i.test(String(valuePath.at(-1)))
+        ? [{ op: 'set', path: valuePath, value: after.tag }]
+        : [];
+    // A template may put a v before the value, or a suffix after it.
+    const value = pieces.reduce((text, [old, next]) => {
+      const [prefix = '', suffix] = old.split(text);
+      return suffix === undefined || !/\d/.test(text)
+        ? text.replace(old, () => next)
+        : next.slice(prefix.length, next.length - suffix.length);
+    }, current);
+    return value === current ? [] : [{ op: 'set', path: valuePath, value }];
+  });
+  return distinct(changes);
+}
+
 /** The ways to change the object through values: those that feed the fields, else one that holds the strategy. */
 export function settingChanges(
   changes: YamlChange[],
@@ -79,7 +109,9 @@ export function settingChanges(
       const below = change.path.slice(strategy.length);
       return startsWithKeys(change.path, strategy) ? { ...change, path: [...path, ...below] } : undefined;
     });
-  return [throughLink, ...throughPlacementValues]
+  const ways = [throughLink, ...throughPlacementValues]
     .map((translate) => changes.flatMap((change) => translate(change) ?? []))
     .filter((translated) => translated.length === changes.length);
+  const inImage = ways.length === 0 && changes[0] ? replacementsInImage(changes[0], diagnostic, merged) : [];
+  return inImage.length > 0 ? [inImage] : ways;
 }
