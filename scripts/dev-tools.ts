@@ -40,6 +40,8 @@ const DEV_TOOLS: Record<string, DevTool> = {
   'kube-apiserver': conda('kube-apiserver', '1.34.3', 'kubernetes-server'),
   'kube-controller-manager': conda('kube-controller-manager', '1.34.3', 'kubernetes-server'),
   'kube-scheduler': conda('kube-scheduler', '1.34.3', 'kubernetes-server'),
+  flux: conda('flux', '2.8.8'),
+  helmfile: conda('helmfile', '1.5.2'),
   conftest: conda('conftest', '0.68.0'),
   trivy: conda('trivy', '0.70.0'),
 };

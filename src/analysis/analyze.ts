@@ -3,19 +3,29 @@ import { type Analysis, type Diagnostic, isDeclared, type RenderedRelease } from
 import type { Failure } from '../model/api.ts';
 import type { ImageResolver } from '../model/image.ts';
 import { type Profile, profilesOf } from '../model/profile.ts';
-import { type OpenSource, type Release, type RenderContext, type RenderTarget, variantOf } from '../model/release.ts';
+import {
+  type DeclaredRelease,
+  type OpenSource,
+  type Release,
+  type RenderContext,
+  targetOf,
+  variantOf,
+} from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
+import { holdsUnknown } from '../model/unknown.ts';
+import { withoutUnknownDemands } from '../render/objects/unknown-values.ts';
 import { render } from '../render/render.ts';
-import { groupBy, type NonEmpty } from '../support/data.ts';
-import { InputError } from '../support/errors.ts';
-import { settleExplored, withoutMadeUpImages } from './explored.ts';
+import { distinct, groupBy, type NonEmpty } from '../support/data.ts';
+import { InputError, UncheckedError } from '../support/errors.ts';
+import { isMadeUpImage, settleExplored } from './explored.ts';
 import { attachApiGuards } from './facts/api-guards.ts';
 import { archTablesOf } from './facts/arch-tables.ts';
 import { handedImagesOf } from './facts/handed-images.ts';
 import { hiddenKeysOf } from './facts/hidden-keys.ts';
 import { podTemplatesOf, sourceFacts } from './facts/workload-templates.ts';
-import { attachImages } from './images.ts';
+import { attachImages, withImagesThat } from './images.ts';
 import { evaluateRendering, evaluateSource, type Policy } from './policy/evaluate.ts';
+import { settleUnknown } from './unknown.ts';
 import { inventoryOf } from './workloads/inventory.ts';
 
 /** What the stages that check one source share. */
@@ -26,14 +36,7 @@ export interface Context extends RenderContext {
   /** Reads the lock on first use, and rejects if that is malformed. */
   images: () => Promise<ImageResolver>;
   resolveImage: ImageResolver;
-}
-
-export const DEFAULT_KUBE_VERSION = '1.36.0';
-
-/** A cluster's version has a patch number, and templates see its suffix too. */
-function targetOf({ kubernetesVersion, kubernetesVersionSuffix = '', apiVersions }: Profile): RenderTarget {
-  const version = (kubernetesVersion ?? DEFAULT_KUBE_VERSION).replace(/^\d+\.\d+$/, '$&.0');
-  return { kubeVersion: version + kubernetesVersionSuffix, apiVersions };
+  neighbours?: DeclaredRelease['neighbours'];
 }
 
 /** The profiles that a release is checked on, in groups that tell Helm the same. */
@@ -50,8 +53,11 @@ export async function renderOn(
 ): Promise<RenderedRelease> {
   const target = targetOf(profiles[0]);
   const variant = variantOf(release);
-  const all = inventoryOf(await render(release, target, context), release, context.settings.workloads);
-  const inventory = variant ? withoutMadeUpImages(all, variant) : all;
+  const [objects, neighbours] = await Promise.all([render(release, target, context), context.neighbours?.()]);
+  const known = release.controller ? objects.map(withoutUnknownDemands) : objects;
+  const all = inventoryOf(known, release, context.settings.workloads, neighbours);
+  const isReal = (image: string) => !holdsUnknown(image) && !(variant && isMadeUpImage(image, variant));
+  const inventory = variant || release.controller ? withImagesThat(isReal, all) : all;
   const withImages = await attachImages(attachApiGuards(inventory, release), context.resolveImage);
   return { ...withImages, release, target, profiles };
 }
@@ -63,7 +69,7 @@ export function failureOf(source: string, { message, location }: InputError): Fa
 /** Renders each of a source's releases. */
 export async function renderSource(source: OpenSource, context: Context): Promise<Analysis> {
   const nothingYet = { renderings: [], podTemplates: [], diagnostics: [], placements: [], failures: [], notes: [] };
-  const analysis: Analysis = { source, ...nothingYet };
+  const analysis: Analysis = { source, ...nothingYet, unchecked: [...(source.unchecked ?? [])] };
   const attempts = source.releases.flatMap((release) =>
     profileGroupsOf(release, context.settings).map((profiles) =>
       renderOn(release, profiles, context).catch((error: unknown) => ({ release, error })),
@@ -72,6 +78,7 @@ export async function renderSource(source: OpenSource, context: Context): Promis
   for (const result of await Promise.all(attempts)) {
     if (!('error' in result)) analysis.renderings.push(result);
     else if (!(result.error instanceof InputError)) throw result.error;
+    else if (result.error instanceof UncheckedError) analysis.unchecked.push(result.error);
     else analysis[result.release.optional ? 'notes' : 'failures'].push(failureOf(source.name, result.error));
   }
   return analysis;
@@ -82,8 +89,16 @@ export async function withSourceFindings(analysis: Analysis, { settings, policy 
   const { source, renderings, diagnostics, failures } = analysis;
   const podTemplates = podTemplatesOf(source, renderings, settings.workloads);
   if (failures.length > 0) return { ...analysis, podTemplates };
+  const unchecked = distinct(
+    analysis.unchecked.map(({ message, advice, location }) => ({ reason: message, advice, ...location })),
+  );
   const tables = archTablesOf(source, renderings.filter(isDeclared));
-  const facts = { ...sourceFacts(source, renderings, podTemplates), tables, hiddenKeys: hiddenKeysOf(source) };
+  const facts = {
+    ...sourceFacts(source, renderings, podTemplates),
+    tables,
+    hiddenKeys: hiddenKeysOf(source),
+    unchecked,
+  };
   const loaded = await policy();
   const aboutSource = settings.profiles.flatMap((profile) => evaluateSource(facts, profile, loaded, settings));
   const aboutRenders = diagnostics.filter(({ rendering }) => rendering);
@@ -109,7 +124,10 @@ export async function analyze(source: OpenSource, context: Context): Promise<Ana
   const evaluations = rendered.renderings.flatMap((rendering) =>
     rendering.profiles.map((profile) => evaluateRendering(rendering, profile, policy, settings)),
   );
-  const diagnostics = evaluations.flatMap((own) => own.diagnostics).flatMap((own) => settleExplored(own, settings));
+  const diagnostics = evaluations
+    .flatMap((own) => own.diagnostics)
+    .flatMap((own) => settleExplored(own, settings))
+    .flatMap(settleUnknown);
   const placements = evaluations.flatMap((own) => own.placements).filter(({ rendering }) => isDeclared(rendering));
   const handed = aboutHandedImages(rendered.renderings.filter(isDeclared), policy, settings);
   return withSourceFindings({ ...rendered, diagnostics: [...diagnostics, ...handed], placements }, context);

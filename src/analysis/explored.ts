@@ -5,7 +5,7 @@ import { wholeObject } from '../model/object.ts';
 import { chartOf, type OpenSource, variantOf } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import type { ShownBy, Variant } from '../model/variant.ts';
-import type { Inventory, Resource } from '../model/workload.ts';
+import type { Resource } from '../model/workload.ts';
 import { valueAt } from '../support/data.ts';
 import { isScalar, leavesOf } from '../support/keys.ts';
 
@@ -20,19 +20,8 @@ function holdsPlaceholder(text: string, { placeholders }: Variant): boolean {
 const lacksRepository = (reference: string) => /(?:^|\/)(?::|$)|<no value>|<nil>|%!/.test(reference);
 
 /** An image that was made up is not looked up, locked or judged. */
-export function withoutMadeUpImages(inventory: Inventory, variant: Variant): Inventory {
-  const isReal = ({ reference }: { reference: string }) =>
-    !holdsPlaceholder(reference, variant) && !lacksRepository(reference);
-  const resources = inventory.resources.map((resource) => ({
-    ...resource,
-    workloads: resource.workloads.map((workload) => ({
-      ...workload,
-      images: workload.images.filter(isReal),
-      spawned: workload.spawned.filter(({ image }) => isReal(image)),
-    })),
-  }));
-  return { ...inventory, resources };
-}
+export const isMadeUpImage = (image: string, variant: Variant) =>
+  holdsPlaceholder(image, variant) || lacksRepository(image);
 
 /** Names an object across renders. Its own name may be random, or follow a switch, so it counts only beside a twin. */
 export function objectId({ resources }: RenderedRelease, { rendered }: Resource): string {

@@ -33,3 +33,15 @@ export async function attachImages(release: Inventory, resolve: ImageResolver): 
   }));
   return { ...release, resources: await Promise.all(resources) };
 }
+
+export function withImagesThat(isKept: (reference: string) => boolean, inventory: Inventory): Inventory {
+  const resources = inventory.resources.map((resource) => ({
+    ...resource,
+    workloads: resource.workloads.map((workload) => ({
+      ...workload,
+      images: workload.images.filter(({ reference }) => isKept(reference)),
+      spawned: workload.spawned.filter(({ image }) => isKept(image.reference)),
+    })),
+  }));
+  return { ...inventory, resources };
+}

@@ -64,7 +64,14 @@ export type WrittenInstallation = z.output<typeof installation>;
 export type WrittenSourceSettings = z.output<typeof sourceSettings>;
 
 const fullSource = z.strictObject({
-  path: text.describe('A chart, Kustomize folder, manifest, or folder to search'),
+  path: text.optional().describe('A chart, Kustomize folder, manifest, or folder to search'),
+  chart: text.optional().describe('In place of a path: the name of a chart in a repository'),
+  repository: z
+    .string()
+    .regex(/^(?:oci|https?):\/\//, 'write its URL, which starts with https:// or oci://.')
+    .optional()
+    .describe("That chart's repository or registry"),
+  version: text.optional().describe("That chart's version, or a range. Default: the latest"),
   ...sourceSettings.shape,
 });
 

@@ -2,6 +2,7 @@ import type { Location } from '../model/api.ts';
 import type { ConfiguredSource, Installation } from '../model/settings.ts';
 import type { KeyPath } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
+import { withoutCredentials } from '../support/network/guard.ts';
 import type { Reader } from './config-reader.ts';
 import type { WrittenConfig, WrittenInstallation, WrittenSourceSettings } from './config-schema.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
@@ -11,6 +12,8 @@ export interface ProfileMention {
   reference: string;
   location: Location;
 }
+
+type WrittenSource = NonNullable<WrittenConfig['sources']>[number];
 
 interface SourceReader extends Reader {
   mentions: ProfileMention[];
@@ -59,10 +62,15 @@ function readSourceSettings(written: WrittenSourceSettings, keys: KeyPath, reade
 }
 
 /** One entry's settings would silently replace the other's. */
-function refuseRivals(written: NonNullable<WrittenConfig['sources']>, sources: ConfiguredSource[], { at }: Reader) {
+function refuseRivals(written: WrittenSource[], sources: ConfiguredSource[], { at }: Reader) {
   const settled = new Set<string>();
   for (const [index, { path }] of sources.entries()) {
-    if (Object.keys(written[index] ?? {}).every((key) => key === 'path' || key === 'scenarios')) continue;
+    if (
+      Object.keys(written[index] ?? {}).every((key) =>
+        ['path', 'chart', 'repository', 'version', 'scenarios'].includes(key),
+      )
+    )
+      continue;
     if (settled.has(path)) {
       const message = 'An entry above has settings for this path too. List it once, with a scenario for each way.';
       throw new InputError(message, at(['sources', index]));
@@ -71,11 +79,22 @@ function refuseRivals(written: NonNullable<WrittenConfig['sources']>, sources: C
   }
 }
 
+function readPlace({ path, chart, repository, version }: WrittenSource, keys: KeyPath, { at, resolve }: Reader) {
+  if (path !== undefined && [chart, repository, version].every((value) => value === undefined)) {
+    return { path: path.startsWith('oci://') ? path : resolve(path, [...keys, 'path']) };
+  }
+  if (path !== undefined || chart === undefined || repository === undefined) {
+    throw new InputError('Give a source either a `path`, or a `chart` with its `repository` and `version`.', at(keys));
+  }
+  const address = `${repository.replace(/\/+$/, '')}/${chart}`;
+  return { path: version === undefined ? address : `${address}:${version}`, name: withoutCredentials(address) };
+}
+
 /** The sources' `profiles` are still references here: a file's name is known only once it has been read. */
 export function readSources(written: WrittenConfig['sources'], config: Reader) {
   const reader: SourceReader = { ...config, mentions: [] };
   const sources = (written ?? []).map((source, index): ConfiguredSource => ({
-    path: source.path.startsWith('oci://') ? source.path : reader.resolve(source.path, ['sources', index, 'path']),
+    ...readPlace(source, ['sources', index], reader),
     ...readSourceSettings(source, ['sources', index], reader),
   }));
   refuseRivals(written ?? [], sources, reader);

@@ -38,7 +38,7 @@ function keepVersionsAsTyped(tree: Document): void {
   visit(tree, {
     Pair(_, { key, value }) {
       if (String(key) === 'values') return visit.SKIP;
-      if (!['appVersion', 'kubeVersion'].includes(String(key))) return undefined;
+      if (!['appVersion', 'kubeVersion', 'version'].includes(String(key))) return undefined;
       for (const item of isSeq(value) ? value.items : [value]) {
         if (isScalar(item) && typeof item.value === 'number') item.value = item.source;
       }

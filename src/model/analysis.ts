@@ -1,5 +1,5 @@
 import type { KeyPath, Mapping } from '../support/data.ts';
-import type { Place } from '../support/errors.ts';
+import { type Place, UncheckedError } from '../support/errors.ts';
 import type { Coverage, Failure, Fix, Level, Location, Note } from './api.ts';
 import type { ChartFile } from './chart.ts';
 import type { AuditedField } from './placement-fields.ts';
@@ -94,6 +94,7 @@ export interface Analysis {
   diagnostics: Diagnostic[];
   /** Those of the declared scenarios. */
   placements: Placed[];
+  unchecked: UncheckedError[];
   failures: Failure[];
   notes: Note[];
 }

@@ -1,4 +1,4 @@
-import type { Mapping } from '../support/data.ts';
+import type { KeyPath, Mapping } from '../support/data.ts';
 import type { Place } from '../support/errors.ts';
 import type { YamlPlace } from '../support/yaml/place.ts';
 
@@ -67,6 +67,8 @@ export interface ValuesLayer {
   values: Mapping;
   /** Where `values` are written. Absent for --set and generated values. */
   at?: YamlPlace;
+  /** Without `at`: where a value was given, though it cannot be edited there. */
+  placeOf?: (path: KeyPath) => YamlPlace | undefined;
   /** Defaults: whose they are. */
   chart?: Chart;
 }

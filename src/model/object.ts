@@ -1,4 +1,5 @@
 import { type KeyPath, type Mapping, valueAt } from '../support/data.ts';
+import type { Place } from '../support/errors.ts';
 import { documentOf, type YamlFile, type YamlPlace } from '../support/yaml/place.ts';
 import type { ObjectReference } from './api.ts';
 
@@ -17,6 +18,14 @@ export interface RenderedObject {
   pathInDocument: KeyPath;
   /** Charts: the template as Helm names it, such as web/charts/db/templates/a.yaml. */
   template?: string;
+  /** Where a release has several manifests: the one that holds it. */
+  file?: YamlFile;
+  /** What it was before its variables were filled in. */
+  built?: RenderedObject;
+  /** The fields that were set aside, since only the cluster knows their values. */
+  unknown?: KeyPath[];
+  /** Where a patch gave a field of a chart's object its value, if one did. */
+  patchedAt?: (path: KeyPath) => Place | undefined;
 }
 
 /** The object with its body, even if it is of a kind whose body was left unparsed. */
@@ -34,4 +43,9 @@ export function coreContainersOf(object: unknown): unknown[] | undefined {
   const controller = valueAt(object, ['spec', 'jobTemplate']) ?? object;
   const containers = valueAt(valueAt(controller, ['spec', 'template']) ?? object, ['spec', 'containers']);
   return Array.isArray(containers) ? containers : undefined;
+}
+
+/** The same object, changed. Its text stays, so that its lines can still be found. */
+export function withObject(rendered: RenderedObject, object: Mapping): RenderedObject {
+  return rendered.whole ? { ...rendered, whole: () => object } : { ...rendered, object };
 }

@@ -86,6 +86,8 @@ export interface SourceFacts {
   /** The pods in its templates that no render shows. */
   workloadTemplates?: WorkloadTemplate[];
   tables?: ArchTable[];
+  /** Why a declared release, or a part of it, cannot be rendered here. */
+  unchecked?: (Partial<Location> & { reason: string; advice?: string })[];
   /** In a chart's Chart.yaml and its values. */
   hiddenKeys?: (HiddenKey & Partial<Location>)[];
   /** Placement values, the chart's or the user's, that a render has shown to have no effect. */

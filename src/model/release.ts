@@ -1,12 +1,44 @@
+import type { Mapping } from '../support/data.ts';
+import { InputError, type Place, UncheckedError } from '../support/errors.ts';
 import type { Files } from '../support/files.ts';
 import type { Copies } from '../support/scratch.ts';
-import type { YamlFile } from '../support/yaml/place.ts';
+import { type YamlFile, YamlPlace } from '../support/yaml/place.ts';
 import type { ChartTree, GivenValues, Values } from './chart.ts';
+import type { RenderedObject } from './object.ts';
 import { type Profile, profilesOf } from './profile.ts';
 import type { Installation, Settings } from './settings.ts';
 import type { Variant } from './variant.ts';
 
+/** What Flux, Argo CD or the like does to a release beside rendering it. */
+export interface Controller {
+  /** Post-renderers, variables, and hooks that are never run. */
+  finish?: (
+    objects: RenderedObject[],
+    target: RenderTarget,
+    context: RenderContext,
+  ) => RenderedObject[] | Promise<RenderedObject[]>;
+  /** The Secrets and the like whose values cannot be read here. */
+  unknownValues?: string[];
+  /** Words a failed render for whoever wrote the declaration. */
+  explain?: (error: InputError) => InputError;
+  /** The declaration, as reports spell it. */
+  location: () => Place | undefined;
+}
+
+/** The kustomization that a controller builds in place of a folder's own. */
+export interface Overlay {
+  kustomization: Mapping;
+  /** It has nothing to do with the folder's own. */
+  alone?: boolean;
+  /** Where its patches and images are written. */
+  writers: () => YamlPlace[];
+  location: () => Place | undefined;
+}
+
 interface AnyRelease {
+  controller?: Controller;
+  /** Its objects, if finding the releases has rendered them already. */
+  objects?: RenderedObject[];
   /** Tells it from the other releases of its source. */
   scenario: string;
   namespace: string;
@@ -40,12 +72,17 @@ export interface KustomizationRelease extends AnyRelease {
   kind: 'kustomization';
   folder: string;
   files: Files;
+  overlay?: Overlay;
+  /** Renders its `helmCharts`, by the kustomization file that lists them. Each is a release of its own too. */
+  inflate?: (target: RenderTarget, context: RenderContext) => Promise<Map<string, RenderedObject[]>>;
 }
 
 export interface ManifestRelease extends AnyRelease {
   kind: 'manifest';
   /** It has no path if it is standard input. */
   file: YamlFile;
+  /** The further files of a folder that is applied as a whole. */
+  others?: YamlFile[];
 }
 
 /** One way to install something: all that a render needs, but for the cluster. */
@@ -76,17 +113,29 @@ export interface Scenario extends Installation {
   optional: boolean;
 }
 
+export type Parts = Pick<OpenSource, 'releases' | 'unchecked'>;
+
+export interface DeclaredRelease {
+  /** The folder of its cluster's entry point. Absolute. */
+  cluster: string;
+  open: (files: Files) => Promise<Parts>;
+  /** What the cluster's other releases create for all, such as classes and quotas. */
+  neighbours: () => Promise<RenderedObject[]>;
+}
+
 /** Something to check, before any of it has been read. */
 export interface Source {
   /** The name of its `SourceKind`. */
   kind: string;
   /** As reports spell it. */
   name: string;
-  /** Absolute; or `-`, or an oci:// address. */
+  /** Absolute; or `-`, or the address of a chart. */
   path: string;
   /** Nothing that the source points at is read outside this folder. */
   root: string;
   scenarios: Scenario[];
+  /** Set where a GitOps repository declares it. `path` is then the file or folder in which it was found. */
+  declared?: DeclaredRelease;
   /** What exploring found. Each is a further release. */
   variants?: Variant[];
 }
@@ -95,6 +144,8 @@ export interface Source {
 export interface OpenSource extends Source {
   files: Files;
   releases: Release[];
+  /** Its parts that cannot be rendered here. */
+  unchecked?: UncheckedError[];
 }
 
 /** The scenarios without this machine's paths. A ci/ file needs no mention, as its scenario is named after it. */
@@ -116,4 +167,12 @@ export function profilesOfSource({ scenarios }: Source, settings: Settings): Pro
 /** Nothing for a release that the user declared. */
 export function variantOf(release: Release | undefined): Variant | undefined {
   return release?.kind === 'chart' ? release.variant : undefined;
+}
+
+export const DEFAULT_KUBE_VERSION = '1.36.0';
+
+/** A cluster's version has a patch number, and templates see its suffix too. */
+export function targetOf({ kubernetesVersion, kubernetesVersionSuffix = '', apiVersions }: Profile): RenderTarget {
+  const version = (kubernetesVersion ?? DEFAULT_KUBE_VERSION).replace(/^\d+\.\d+$/, '$&.0');
+  return { kubeVersion: version + kubernetesVersionSuffix, apiVersions };
 }

@@ -34,8 +34,10 @@ export interface Installation extends HelmValues {
 
 /** A source that the config lists. Its settings lie below each scenario's, and a folder's below those of what it holds. */
 export interface ConfiguredSource extends Installation {
-  /** Absolute, or an oci:// address. */
+  /** Absolute, or the address of a chart. */
   path: string;
+  /** For a chart of a repository: its name in reports, which stays when its version changes. */
+  name?: string;
   /** None: the chart's defaults and its ci/ values. */
   scenarios: (Installation & { name: string })[];
   /** Patterns. */

@@ -1,7 +1,7 @@
 import type { RenderedObject } from '../model/object.ts';
 import type { KustomizationRelease, ManifestRelease, Release, RenderContext, RenderTarget } from '../model/release.ts';
 import { explainingDiskFaults } from '../support/disk.ts';
-import { InputError, withPlaceInMessage } from '../support/errors.ts';
+import { InputError, OfflineError, UncheckedError, withPlaceInMessage } from '../support/errors.ts';
 import { renderChart } from './helm/render.ts';
 import { readObjects } from './objects/read.ts';
 import { refuseUnknownKinds } from './objects/slips.ts';
@@ -11,6 +11,10 @@ function objectsOf(text: string, name: string, { namespace }: Release, { setting
 }
 
 async function readManifest(release: ManifestRelease, context: RenderContext): Promise<RenderedObject[]> {
+  if (release.others)
+    return [release.file, ...release.others].flatMap((file) =>
+      objectsOf(file.text, file.name ?? '', release, context).map((found) => ({ ...found, file })),
+    );
   const { text, name } = release.file;
   const read = () => objectsOf(text, name ?? 'standard input', release, context);
   const objects = name === undefined ? await withPlaceInMessage(read) : read();
@@ -21,15 +25,40 @@ async function readManifest(release: ManifestRelease, context: RenderContext): P
   throw new InputError(`This file holds no Kubernetes object. ${remedy}`, { file: name });
 }
 
-async function renderKustomization(release: KustomizationRelease, context: RenderContext): Promise<RenderedObject[]> {
+async function renderKustomization(
+  release: KustomizationRelease,
+  target: RenderTarget,
+  context: RenderContext,
+): Promise<RenderedObject[]> {
+  if (release.inflate) {
+    const { transformObjects } = await import('./kustomize/transform.ts');
+    const all = await transformObjects(release, await release.inflate(target, context), context);
+    return all.flatMap(({ built, origin }) => (origin ? [] : built));
+  }
   const output = await (await import('./kustomize/build.ts')).buildKustomization(release, context);
   return withPlaceInMessage(() => objectsOf(output, "Kustomize's output", release, context));
 }
 
-/** The objects of a release. Throws an InputError if it does not render. */
+function renderPlainly(release: Release, target: RenderTarget, context: RenderContext): Promise<RenderedObject[]> {
+  if (release.kind === 'chart') return renderChart(release, target, context);
+  return release.kind === 'manifest' ? readManifest(release, context) : renderKustomization(release, target, context);
+}
+
+/** The objects of a release, as its controller would apply them. Throws an InputError if it does not render. */
 export function render(release: Release, target: RenderTarget, context: RenderContext): Promise<RenderedObject[]> {
-  return explainingDiskFaults(() => {
-    if (release.kind === 'chart') return renderChart(release, target, context);
-    return release.kind === 'manifest' ? readManifest(release, context) : renderKustomization(release, context);
+  const { controller, objects } = release;
+  return explainingDiskFaults(async () => {
+    if (objects) return objects;
+    try {
+      const plain = await renderPlainly(release, target, context);
+      return (await controller?.finish?.(plain, target, context)) ?? plain;
+    } catch (error) {
+      if (!controller || !(error instanceof InputError)) throw error;
+      if (error instanceof OfflineError)
+        throw new UncheckedError(error.message.replace(/\. Run .*/, ''), error.location, 'Run without --offline.');
+      throw (
+        controller.explain?.(error) ?? (error.location ? error : new InputError(error.message, controller.location()))
+      );
+    }
   });
 }

@@ -3,9 +3,9 @@ import type { Fix } from '../model/api.ts';
 import { compareLevels } from '../model/levels.ts';
 import { distinct, groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
-import { countOf } from '../support/words.ts';
+import { countOf, listSome } from '../support/words.ts';
 import type { DetailedFinding } from './types.ts';
-import { listSome, objectName } from './wording.ts';
+import { objectName } from './wording.ts';
 
 const MOST_RELATED = 5;
 const MOST_OTHER_PLACES = 4;

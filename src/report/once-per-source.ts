@@ -1,9 +1,9 @@
 import type { Edit, Fix } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
 import { distinct, groupBy } from '../support/data.ts';
-import { countOf } from '../support/words.ts';
+import { countOf, listSome } from '../support/words.ts';
 import type { DetailedFinding } from './types.ts';
-import { listSome, objectName } from './wording.ts';
+import { objectName } from './wording.ts';
 
 const overlap = (a: Edit, b: Edit) => a.file === b.file && a.line <= b.endLine && b.line <= a.endLine;
 

@@ -1,8 +1,9 @@
 import { uniq } from 'es-toolkit';
 import type { Placement, Verdict } from '../model/api.ts';
 import { groupBy } from '../support/data.ts';
+import { listSome } from '../support/words.ts';
 import type { Outcome } from './types.ts';
-import { listSome, objectName } from './wording.ts';
+import { objectName } from './wording.ts';
 
 const WORST_FIRST: readonly Verdict[] = [
   'rejected',

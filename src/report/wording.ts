@@ -14,12 +14,6 @@ export function firstLine(text: string): string {
   return text.split('\n', 1).join('');
 }
 
-/** "a, b, c and 4 more" */
-export function listSome(items: string[], most = 8): string {
-  const shown = items.slice(0, most).join(', ');
-  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
-}
-
 export function objectName({ kind, name }: ObjectReference): string {
   return `${kind} ${name}`;
 }

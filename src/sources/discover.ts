@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { uniqBy } from 'es-toolkit';
 import type { Failure, Note } from '../model/api.ts';
-import type { Settings } from '../model/settings.ts';
 import type { Source } from '../model/release.ts';
+import type { Settings } from '../model/settings.ts';
 import { peekAtMetadata } from '../render/helm/metadata.ts';
 import { KUSTOMIZATION_FILES } from '../render/kustomize/kustomization.ts';
 import { InputError } from '../support/errors.ts';
@@ -11,6 +12,7 @@ import { displayPath, realPath, repositoryRoot } from '../support/paths.ts';
 import type { FoundSource } from './kinds/kind.ts';
 import { scenariosOf } from './kinds/scenarios.ts';
 import { SOURCE_KINDS } from './open.ts';
+import type { FoundPath } from './search/walk.ts';
 
 export interface Discovery {
   /** In a stable order. An arch table is a source with no scenarios. */
@@ -19,13 +21,16 @@ export interface Discovery {
   notes: Note[];
 }
 
-const nameOf = (target: string, cwd: string) => (path.isAbsolute(target) ? displayPath(cwd, target) : target);
+function nameOf(target: string, { cwd, configuredSources }: Settings): string {
+  if (path.isAbsolute(target)) return displayPath(cwd, target);
+  return configuredSources.find((source) => source.path === target)?.name ?? target;
+}
 
 /** What a path names; nothing for a folder to search. */
 function identify(target: string, settings: Settings): FoundSource | undefined {
   const { cwd } = settings;
   if (!path.isAbsolute(target)) return { kind: target === '-' ? 'manifest' : 'chart', path: target, root: cwd };
-  if (!existsSync(target)) throw new InputError(`${nameOf(target, cwd)} does not exist. Check the path.`);
+  if (!existsSync(target)) throw new InputError(`${nameOf(target, settings)} does not exist. Check the path.`);
   const named = KUSTOMIZATION_FILES.includes(path.basename(target)) ? path.dirname(target) : target;
   const files = new Files(repositoryRoot(cwd, named), settings);
   files.assertInside(named);
@@ -36,8 +41,23 @@ function identify(target: string, settings: Settings): FoundSource | undefined {
   return undefined;
 }
 
-async function candidatesAt(target: string, settings: Settings, notes: Note[]): Promise<FoundSource[]> {
-  const name = nameOf(target, settings.cwd);
+/** The releases that a file or a folder declares. They are followed from the top of the repository, as a cluster would. */
+async function releasesAt(target: string, found: FoundPath[], files: Files, settings: Settings) {
+  const { mayDeclare } = await import('./search/declarations.ts');
+  const shipped = (all: FoundPath[]) => all.filter(({ inTestOrDocs }) => !inTestOrDocs);
+  if (!shipped(found).some((own) => mayDeclare(own, files))) return undefined;
+  const { walk } = await import('./search/walk.ts');
+  const around = target === files.root ? [] : shipped(await walk(files.root, files, settings));
+  const all = uniqBy([...around, ...shipped(found)], (own) => own.path);
+  return (await import('./gitops/find.ts')).findReleases(target, all, files, settings);
+}
+
+async function candidatesAt(
+  target: string,
+  settings: Settings,
+  { notes, failures }: Discovery,
+): Promise<FoundSource[]> {
+  const name = nameOf(target, settings);
   const named = identify(target, settings);
   if (named?.kind === 'chart' && peekAtMetadata(named.path, new Files(named.root, settings))?.isLibrary) {
     const message = `${name} is a library chart, which installs nothing. Name a chart that uses it.`;
@@ -45,12 +65,32 @@ async function candidatesAt(target: string, settings: Settings, notes: Note[]): 
     notes.push({ source: name, message });
     return [];
   }
-  if (named) return [named];
+  if (named && (named.kind === 'chart' || named.path === '-')) return [named];
 
-  const { search } = await import('./search/select.ts');
-  const found = await search(target, new Files(repositoryRoot(settings.cwd, target), settings), settings);
-  notes.push(...found.notes);
-  if (found.candidates.length > 0) return found.candidates;
+  const start = named?.path ?? target;
+  const files = new Files(repositoryRoot(settings.cwd, start), settings);
+  const found: FoundPath[] =
+    named?.kind === 'manifest'
+      ? [{ kind: 'file', path: start, inTestOrDocs: false }]
+      : await (await import('./search/walk.ts')).walk(start, files, settings);
+  const releases = await releasesAt(start, found, files, settings);
+  const { sources = [], accountsFor = () => false } = releases ?? {};
+  notes.push(...(releases?.notes ?? []));
+  failures.push(...(releases?.failures ?? []));
+  const hasReleases = sources.length + (releases?.failures.length ?? 0) > 0;
+  if (named)
+    return hasReleases && accountsFor({ kind: named.kind === 'manifest' ? 'file' : 'kustomization', path: start })
+      ? sources
+      : [named, ...sources];
+
+  const rest = (await import('./search/select.ts')).search(
+    start,
+    found.filter((own) => !hasReleases || !accountsFor(own)),
+    files,
+    settings,
+  );
+  notes.push(...rest.notes);
+  if (hasReleases || rest.candidates.length > 0) return [...rest.candidates, ...sources];
   const where = name === '.' ? 'this folder' : name;
   throw new InputError(`Found no chart, kustomization or manifest to check in ${where}. Name the path of one.`);
 }
@@ -64,28 +104,29 @@ export async function discover(settings: Settings): Promise<Discovery> {
       await step();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      discovery.failures.push({ source: nameOf(target, cwd), message: error.message, location: error.location });
+      discovery.failures.push({ source: nameOf(target, settings), message: error.message, location: error.location });
     }
   };
 
   const candidates = new Map<string, FoundSource>();
   for (const target of settings.paths) {
     await attempt(target, async () => {
-      for (const candidate of await candidatesAt(target, settings, discovery.notes)) {
-        const identity = path.isAbsolute(candidate.path) ? realPath(candidate.path) : candidate.path;
+      for (const candidate of await candidatesAt(target, settings, discovery)) {
+        const identity =
+          candidate.name ?? (path.isAbsolute(candidate.path) ? realPath(candidate.path) : candidate.path);
         if (!candidates.has(identity)) candidates.set(identity, candidate);
       }
     });
   }
   for (const candidate of candidates.values()) {
-    const name = nameOf(candidate.path, cwd);
+    const name = candidate.name ?? nameOf(candidate.path, settings);
     await attempt(candidate.path, () =>
       discovery.sources.push({ ...candidate, name, scenarios: scenariosOf(candidate, settings) }),
     );
   }
   for (const file of settings.archTables) {
     const root = repositoryRoot(cwd, file);
-    discovery.sources.push({ kind: 'arch-table', name: nameOf(file, cwd), path: file, root, scenarios: [] });
+    discovery.sources.push({ kind: 'arch-table', name: nameOf(file, settings), path: file, root, scenarios: [] });
   }
   if (discovery.sources.length + discovery.failures.length === 0) {
     discovery.failures.push({ source: '.', message: 'There is nothing to check. Name a chart, manifest or folder.' });

@@ -56,3 +56,17 @@ export async function withPlaceInMessage<Result>(use: () => Result | Promise<Res
 
 /** Why something about an image could not be learnt. The message is ours: it quotes no reply and no credential. */
 export class LookupFailure extends Error {}
+
+/** It would take the network, and the run is offline. */
+export class OfflineError extends InputError {}
+
+/** A release that cannot be rendered here by its nature. The message completes "was not checked: ". */
+export class UncheckedError extends InputError {
+  constructor(
+    message: string,
+    location?: Place,
+    readonly advice?: string,
+  ) {
+    super(message, location);
+  }
+}

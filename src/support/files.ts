@@ -38,6 +38,11 @@ export class Files {
     return new Files(this.root, this, new Map([...this.edits, ...edits]), this.known, this.consulted);
   }
 
+  /** The same files, with a record of their own of what is consulted. */
+  apart(): Files {
+    return new Files(this.root, this, this.edits, this.known);
+  }
+
   /** The user may name a file elsewhere, but a pull request can turn one in the repository into a link. */
   forNamed(file: string): Files {
     const root = [this.root, repositoryRoot(this.cwd, this.cwd)].find((folder) => isInside(folder, file));

@@ -12,6 +12,7 @@ export const DEFAULT_LIMITS = {
   'download-seconds': 300,
   'source-mib': 100,
   'source-files': 50_000,
+  releases: 2000,
   documents: 200_000,
   'document-mib': 16,
   'yaml-depth': 200,

@@ -49,3 +49,6 @@ export function repositoryRoot(cwd: string, target: string): string {
 export function assetPath(name: string): string {
   return fileURLToPath(new URL(`../../${name}`, import.meta.url));
 }
+
+/** Whether it is the address of a chart, rather than a path. */
+export const isRemote = (path: string) => /^(?:oci|https?):\/\//.test(path);

@@ -35,3 +35,9 @@ export function matchesPattern(pattern: string, text: string): boolean {
   }
   return text.startsWith(first) && text.endsWith(last) && position <= text.length - last.length;
 }
+
+/** "a, b, c and 4 more" */
+export function listSome(items: string[], most = 8): string {
+  const shown = items.slice(0, most).join(', ');
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}

@@ -37,7 +37,12 @@ function resourcesOf(objects: RenderedObject[], settings: WorkloadSettings): Res
 }
 
 /** Finds the workloads in a render, with what they create and fetch, and indexes what their rules look up. */
-export function inventoryOf(objects: RenderedObject[], release: Release, settings: WorkloadSettings): Inventory {
+export function inventoryOf(
+  objects: RenderedObject[],
+  release: Release,
+  settings: WorkloadSettings,
+  neighbours?: RenderedObject[],
+): Inventory {
   const configMaps = configMapsOf(objects);
   const rendered = settleNodePools(resourcesOf(objects, settings));
   const spawned = spawnedPodsOf(rendered, settings.spawned, configMaps);
@@ -50,5 +55,5 @@ export function inventoryOf(objects: RenderedObject[], release: Release, setting
       downloads: downloadsOf(workload, configMaps),
     })),
   }));
-  return { resources, index: indexRelease(resources, release) };
+  return { resources, index: indexRelease(resources, release, neighbours) };
 }

@@ -1,5 +1,5 @@
 import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
-import { wholeObject } from '../../model/object.ts';
+import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import { distinct, groupBy, type Mapping, valueAt } from '../../support/data.ts';
@@ -89,14 +89,14 @@ function claimedClasses(claims: Resource[], resources: Resource[]): unknown[] {
 }
 
 /** What policies see as `data.release`: look-up tables, so that no call has to search the release. */
-export function indexRelease(resources: Resource[], release: Release): Mapping {
+export function indexRelease(resources: Resource[], release: Release, neighbours?: RenderedObject[]): Mapping {
   const kinds = groupBy(resources, ({ rendered }) => qualifiedKindOf(rendered.reference));
   const all = (kind: string): Resource[] => kinds.get(kind) ?? [];
   return {
     namespace: release.namespace,
     ciImages: ciImagesOf(release),
     helm: resources.some(({ rendered }) => rendered.template !== undefined),
-    ...createdBy(resources),
+    ...createdBy(resources, neighbours),
     ...orderIndex(resources),
     claims: byNamespace(all('PersistentVolumeClaim'), (claim) => claim),
     claimedClasses: claimedClasses(all('PersistentVolumeClaim'), resources),

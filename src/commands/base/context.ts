@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { pick } from 'es-toolkit';
+import { pick, uniq } from 'es-toolkit';
 import type { Locate } from '../../config/config-reader.ts';
 import { isPreset } from '../../config/profile/catalog.ts';
 import { resolveSettings } from '../../config/resolve.ts';
@@ -9,7 +9,7 @@ import type { CheckOptions } from '../../model/api.ts';
 import type { Source } from '../../model/release.ts';
 import type { Installation, Settings } from '../../model/settings.ts';
 import { readText, statOf } from '../../support/disk.ts';
-import { displayPath, isInside, outsideReason } from '../../support/paths.ts';
+import { displayPath, isInside, isRemote, outsideReason } from '../../support/paths.ts';
 import { createContext, type RunContext } from '../run/context.ts';
 import type { CheckSources } from '../run/result.ts';
 
@@ -89,11 +89,17 @@ function imageFacts({ images: { lockFile, ...others } }: Settings): unknown {
 export async function baseContext(base: BaseTree, head: Head): Promise<RunContext> {
   const { settings } = head.context;
   const own = await ownSettings(base, head);
-  // A chart in a registry is as old as its address.
-  const oldPathOf = (target: string) =>
-    target.startsWith('oci://') && own.paths.includes(target) ? target : atBase(base, target);
+  // A chart in a registry is as old as its address, unless the config names it.
+  const oldPathOf = ({ path: target, name }: Source) => {
+    if (!isRemote(target)) return atBase(base, target);
+    return (
+      own.configuredSources.find((source) => source.name === name)?.path ?? own.paths.find((old) => old === target)
+    );
+  };
   const pathsOf = (tables: boolean) =>
-    head.sources.flatMap((source) => ((source.kind === 'arch-table') === tables ? (oldPathOf(source.path) ?? []) : []));
+    uniq(
+      head.sources.flatMap((source) => ((source.kind === 'arch-table') === tables ? (oldPathOf(source) ?? []) : [])),
+    );
   const then: Settings = {
     ...own,
     ...pick(settings, JUDGEMENT),

@@ -66,6 +66,7 @@ function settingsDigest(settings: Settings): string {
 
 /** Reads all that a render can read, so that the digest of the files covers it. False if that cannot be done. */
 function readInputs(release: Release): boolean {
+  if (release.controller) return false;
   if (release.kind !== 'chart') return release.kind === 'manifest';
   try {
     for (const read of release.chart.contents.values()) read();
@@ -81,7 +82,7 @@ export function resultKeys(settings: Settings): ResultKey {
   const helm = once(async () => programIdentity(await findTool(HELM, settings)));
   return async (source) => {
     const { kind, name, root, files, scenarios, releases } = source;
-    if (!settings.cache || !releases.every(readInputs)) return undefined;
+    if (!settings.cache || source.declared || !releases.every(readInputs)) return undefined;
     const portable = portableScenarios(scenarios, (file) => files.name(file));
     const inputs = [shared(), kind, name, files.name(root), files.digest(), portable];
     return JSON.stringify([...inputs, chartOf(source) && (await helm())]);

@@ -5,7 +5,7 @@ import { memoize, uniq } from 'es-toolkit';
 import { analyzeWith, tryTexts } from '../../fix/verify/trial.ts';
 import type { Release, Source } from '../../model/release.ts';
 import { localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
-import { inputsOf } from '../../render/kustomize/build.ts';
+import { inputsOf } from '../../render/kustomize/inputs.ts';
 import { scenariosOf } from '../../sources/kinds/scenarios.ts';
 import { openSource } from '../../sources/open.ts';
 import { walk } from '../../sources/search/walk.ts';
@@ -18,8 +18,8 @@ import type { Objection } from './plan.ts';
 
 /** The files that a fix may change, of those that a release reads. */
 function filesOf(release: Release): (string | undefined)[] {
-  if (release.kind === 'manifest') return [release.file.path];
-  if (release.kind === 'kustomization') return inputsOf(release).local;
+  if (release.kind === 'manifest') return [release.file, ...(release.others ?? [])].map((file) => file.path);
+  if (release.kind === 'kustomization') return [...inputsOf(release).local];
   const own = release.chart.charts.flatMap(({ files }) => [...files.values()].flatMap((file) => file.path ?? []));
   const defaults = own
     .filter((file) => path.basename(file) === 'Chart.yaml')
@@ -92,6 +92,12 @@ export class Neighbours {
   objectionsTo(source: Source): Objection {
     return async (before, after, intent) => {
       for (const other of [...this.#sources, ...(await this.#unnamed())]) {
+        // What carries a release's values to its controller changes with them.
+        if (
+          source.declared &&
+          (other.declared ? !other.name.startsWith(source.name.split('/', 1).join()) : other.kind !== 'chart')
+        )
+          continue;
         if (other === source || !(await this.isTouched(other, before, after))) continue;
         const trying = withSource(other, this.#run, async (open, context) =>
           tryTexts(await analyzeWith(open, before, context), after, intent, context),

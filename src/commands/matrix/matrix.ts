@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
-import { type Context, DEFAULT_KUBE_VERSION } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/analyze.ts';
 import { resolveSettings } from '../../config/resolve.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import { baseNameOf, type Profile } from '../../model/profile.ts';
-import { chartOf, type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
+import { chartOf, DEFAULT_KUBE_VERSION, type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
 import { readerOf } from '../../render/helm/contents.ts';
 import { readMetadata } from '../../render/helm/metadata.ts';
 import type { DetailedCell, MatrixOutcome } from '../../report/types.ts';

@@ -5,8 +5,9 @@ import type { Rule } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
 import { identityFinder } from '../../report/identity.ts';
 import { toneOf } from '../../report/verdicts.ts';
-import { firstLine, listSome, shorten } from '../../report/wording.ts';
+import { firstLine, shorten } from '../../report/wording.ts';
 import { groupBy } from '../../support/data.ts';
+import { listSome } from '../../support/words.ts';
 
 const MOST_NAMED = 3;
 const LONGEST_CAUSE = 200;

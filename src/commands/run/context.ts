@@ -43,7 +43,12 @@ export async function withSource<Result>(
   const settings = { ...run.settings, ignores, profiles: profilesOfSource(source, run.settings) };
   const copies = new Copies();
   try {
-    return await use(await openSource(source, settings), { ...run, settings, copies });
+    return await use(await openSource(source, settings), {
+      ...run,
+      settings,
+      copies,
+      neighbours: source.declared?.neighbours,
+    });
   } finally {
     await copies.remove();
   }

@@ -1,10 +1,10 @@
 // What a report says of images.
+import { uniq, uniqBy } from 'es-toolkit';
 import type { ImageStatus, Note, Verdict } from '../../model/api.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { ImageUse, Workload } from '../../model/workload.ts';
-import { uniq, uniqBy } from 'es-toolkit';
-import { listSome } from '../../report/wording.ts';
 import { compareText } from '../../support/data.ts';
+import { listSome } from '../../support/words.ts';
 
 /** The others are decided before any image is looked at. */
 const RESTS_ON_IMAGES: readonly Verdict[] = ['fits', 'needs-scale-up', 'may-fail', 'cannot-start'];

@@ -4,6 +4,7 @@ import type { Settings } from '../../model/settings.ts';
 import { oncePerSource } from '../../report/once-per-source.ts';
 import type { DetailedFinding, Outcome } from '../../report/types.ts';
 import { compareText } from '../../support/data.ts';
+import { listSome } from '../../support/words.ts';
 import { declarationNotes, distinctImages } from './image-status.ts';
 import type { SourceResult } from './result.ts';
 
@@ -38,6 +39,18 @@ function requiredImageFailures({ name, unverifiedImages }: SourceResult): Failur
   return requiredImagesFailure(name, missing);
 }
 
+/** A run whose releases all had to be left out must not pass. */
+function nothingChecked(sources: SourceResult[]): Failure[] {
+  const skipped = sources.filter(({ isUnrenderable }) => isUnrenderable).map(({ name }) => name);
+  if (skipped.length === 0 || sources.some(({ workloads }) => workloads > 0)) return [];
+  return [
+    {
+      source: '.',
+      message: `No workload was checked, since these cannot be rendered here: ${listSome(skipped)}. Each one's finding says why.`,
+    },
+  ];
+}
+
 function unusedIgnores({ sources, unchanged }: Results, { ignores, shard }: Settings): Note[] {
   // A source that was left out may be the one that uses an entry.
   if (unchanged || (shard && shard.count > 1)) return [];
@@ -60,6 +73,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
   const failures = [
     ...results.failures,
     ...sources.flatMap((source) => source.failures),
+    ...nothingChecked(sources),
     ...(settings.requireImages ? sources.flatMap(requiredImageFailures) : []),
   ];
   const images = distinctImages(sources.flatMap((source) => [...source.images, ...source.spawnedImages]));

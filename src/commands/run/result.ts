@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
+import { unknownNotes } from '../../analysis/unknown.ts';
 import { type Analysis, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
 import type { Failure, ImageStatus, Note, Placement } from '../../model/api.ts';
 import { TAGGED } from '../../model/image.ts';
@@ -19,6 +20,8 @@ import { declaredImagesOf, statusesOf } from './image-status.ts';
 export interface SourceResult {
   name: string;
   checked: boolean;
+  /** It is a release that cannot be rendered here, and the user has not accepted that. */
+  isUnrenderable?: boolean;
   /** Those that it was checked on. Absent if it could not be opened. */
   profiles?: string[];
   /** Those that rendered. */
@@ -97,6 +100,9 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
   return {
     name: source.name,
     checked: failures.length === 0 && !diagnostics.some(({ traits }) => traits.includes('leaves-unchecked')),
+    isUnrenderable:
+      analysis.unchecked.length > 0 &&
+      diagnostics.some(({ traits, ignored }) => traits.includes('leaves-unchecked') && !ignored),
     profiles: profiles.map(({ name }) => name),
     scenarios: uniq(renderings.filter(isDeclared).map(({ release }) => release.scenario)),
     findings: mergeFindings(analysis, identify),
@@ -115,7 +121,7 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
     coverage: coverageOf(analysis),
     leftOut: uniq(diagnostics.filter(({ traits }) => traits.includes('leaves-out')).map(({ message }) => message)),
     failures: distinct(failures),
-    notes: distinct([...notes, ...skippedSchemas(analysis), ...unusedAnnotations(analysis)]),
+    notes: distinct([...notes, ...skippedSchemas(analysis), ...unknownNotes(analysis), ...unusedAnnotations(analysis)]),
     workloads: distinct(workloads, ({ kind, namespace, name, part }) => [kind, namespace, name, part]).length,
     images: statusesOf(images),
     spawnedImages: statusesOf(spawned),

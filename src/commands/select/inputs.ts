@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { ChartRelease, Release, Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
-import { inputsOf } from '../../render/kustomize/build.ts';
+import { inputsOf } from '../../render/kustomize/inputs.ts';
 import { openSource } from '../../sources/open.ts';
 import { InputError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';

@@ -88,9 +88,12 @@ function asPatch(changes: YamlChange[], rendered: RenderedObject, top: YamlPlace
 }
 
 function readOverlay(release: KustomizationRelease) {
-  const { folder, files } = release;
+  const { folder, files, overlay } = release;
   const file = kustomizationIn(folder);
-  return { top: file ? readKustomization(file, folder, files).top : undefined, historyOf: historyFinder(release) };
+  return {
+    top: file ? readKustomization(file, folder, files).top : overlay?.writers().at(-1),
+    historyOf: historyFinder(release),
+  };
 }
 
 /** Changes the overlay that was checked: its own resource or patch, else by a new patch. A base is left alone. */
@@ -101,13 +104,15 @@ export const kustomizationFixer: Fixer = () => {
     if (rendering?.release.kind !== 'kustomization' || !resource) return [];
     const { folder } = rendering.release;
     const { top, historyOf } = overlayOf(rendering.release);
-    if (!top || !isMapping(top.value)) return [];
     const { rendered } = resource;
-    const history = historyOf(rendered.reference);
+    const history = historyOf((rendered.built ?? rendered).reference);
     return attemptsAt(diagnostic).flatMap((remedies) => {
       const changes = remedies.flatMap((remedy) => objectChanges(remedy, diagnostic));
       const own = history ? changes.flatMap((change) => inOwnFile(change, wholeObject(rendered), history, folder)) : [];
-      const ways = [...(own.length === changes.length ? [own] : []), [asPatch(changes, rendered, top, rendering)]];
+      const ways = [
+        ...(own.length === changes.length ? [own] : []),
+        ...(top && isMapping(top.value) ? [[asPatch(changes, rendered, top, rendering)]] : []),
+      ];
       return ways.map((way) => proposalFrom(way, remedies, diagnostic));
     });
   };

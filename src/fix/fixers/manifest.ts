@@ -7,13 +7,15 @@ import type { Fixer } from '../proposals/types.ts';
 /** Changes the object where a manifest spells it out. */
 export const manifestFixer: Fixer = () => {
   // The items of a List share a document, which is parsed once.
-  const documents = new Map<number, YamlPlace>();
+  const documents = new Map<string, YamlPlace>();
   return (diagnostic) => {
     const { rendering, resource } = diagnostic;
     if (rendering?.release.kind !== 'manifest' || !rendering.release.file.path || !resource) return [];
     const { rendered } = resource;
-    const top = documents.get(rendered.line) ?? documentOf(rendering.release.file, rendered);
-    documents.set(rendered.line, top);
+    const file = rendered.file ?? rendering.release.file;
+    const id = `${file.path}:${rendered.line}`;
+    const top = documents.get(id) ?? documentOf(file, rendered);
+    documents.set(id, top);
     return attemptsAt(diagnostic).map((remedies) => {
       const changes = remedies.flatMap((remedy) => objectChanges(remedy, diagnostic));
       const inFile = changes.map((change) => changeAt(top.at(...rendered.pathInDocument), change));

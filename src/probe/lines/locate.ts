@@ -4,14 +4,14 @@ import type { Context } from '../../analysis/analyze.ts';
 import type { Analysis, Diagnostic } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
 import { wholeObject } from '../../model/object.ts';
-import type { KustomizationRelease, ManifestRelease, OpenSource } from '../../model/release.ts';
-import { historyFinder, shapeSetter, type ResourceHistory } from '../../render/kustomize/history.ts';
+import { chartOf, type KustomizationRelease, type ManifestRelease, type OpenSource } from '../../model/release.ts';
+import { historyFinder, type ResourceHistory, shapeSetter } from '../../render/kustomize/history.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { groupBy, type KeyPath, type Mapping } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import type { Place } from '../../support/errors.ts';
 import { isScalar } from '../../support/keys.ts';
-import { displayPath } from '../../support/paths.ts';
+import { displayPath, isInside } from '../../support/paths.ts';
 import { documentOf } from '../../support/yaml/place.ts';
 import { APP_VERSION_HINT, tagsFromAppVersion } from './app-version.ts';
 import { locateInChart } from './chart.ts';
@@ -45,7 +45,7 @@ function kustomizationLocator(release: KustomizationRelease): (target: Target) =
   const file = kustomizationIn(release.folder);
   const historyOf = historyFinder(release);
   return (target) => {
-    const history = historyOf(target.rendered.reference);
+    const history = historyOf((target.rendered.built ?? target.rendered).reference);
     return history ? locateField(history, target) : { place: file ? { file } : undefined };
   };
 }
@@ -55,8 +55,11 @@ type Locations = Map<Diagnostic, Located>;
 /** Each document is parsed once, and dropped before the next. */
 function locateInManifest({ file }: ManifestRelease, diagnostics: Diagnostic[]): Locations {
   const located: Locations = new Map();
-  for (const own of groupBy(diagnostics, ({ resource }) => resource?.rendered.line).values()) {
-    const top = own[0].resource && documentOf(file, own[0].resource.rendered);
+  for (const own of groupBy(
+    diagnostics,
+    ({ resource }) => `${resource?.rendered.file?.path}:${resource?.rendered.line}`,
+  ).values()) {
+    const top = own[0].resource && documentOf(own[0].resource.rendered.file ?? file, own[0].resource.rendered);
     for (const diagnostic of own) {
       const keys = [...(diagnostic.resource?.rendered.pathInDocument ?? []), ...diagnostic.path];
       located.set(diagnostic, { place: top?.at(...keys).place() });
@@ -75,12 +78,33 @@ function locateInKustomization(release: KustomizationRelease, diagnostics: Diagn
   );
 }
 
-function locateInSource(analysis: Analysis, context: Context): Locations | Promise<Locations> {
-  const [release] = analysis.source.releases;
-  if (release?.kind === 'kustomization') return locateInKustomization(release, analysis.diagnostics);
-  return release?.kind === 'manifest'
-    ? locateInManifest(release, analysis.diagnostics)
-    : locateInChart(analysis, context);
+async function locateInSource(analysis: Analysis, context: Context): Promise<Locations> {
+  const byRelease = [...groupBy(analysis.diagnostics, ({ rendering }) => rendering?.release)];
+  const inFiles = byRelease.flatMap(([release, own]) => {
+    if (release?.kind === 'kustomization') return [...locateInKustomization(release, own)];
+    return release?.kind === 'manifest' ? [...locateInManifest(release, own)] : [];
+  });
+  const inCharts = chartOf(analysis.source) ? await locateInChart(analysis, context) : [];
+  return new Map([...inFiles, ...inCharts]);
+}
+
+/** Whoever deploys a chart edits the release, so a line of the chart itself is only related. */
+function inDeclaration(located: Located, { rendering, resource, path: keys }: Diagnostic, cwd: string): Located {
+  const release = rendering?.release;
+  const { place, related = [] } = located;
+  if (!release?.controller || (release.kind !== 'chart' && place)) return located;
+  const given = release.kind === 'chart' ? release.values().layers.filter(({ role }) => role === 'user') : [];
+  const isInChart =
+    release.kind === 'chart' && place && release.chart.home !== undefined && isInside(release.chart.home, place.file);
+  const isUsers = place && (!isInChart || given.some(({ at }) => at?.file === place.file));
+  const declaration = release.controller.location();
+  const fallback =
+    given.findLast(({ at }) => at?.file)?.at?.place() ??
+    (declaration && { ...declaration, file: path.resolve(cwd, declaration.file) });
+  const own = resource?.rendered.patchedAt?.(keys) ?? (isUsers ? place : fallback);
+  return own && own !== place
+    ? { ...located, place: own, related: [...(place ? [{ ...place, message: 'in the chart' }] : []), ...related] }
+    : located;
 }
 
 /** A finding about a source may name its own file and line. */
@@ -103,7 +127,11 @@ export async function locate(analysis: Analysis, context: Context): Promise<Anal
   });
 
   const diagnostics = analysis.diagnostics.map((diagnostic): Diagnostic => {
-    const { place: found, related = [], origin } = located.get(diagnostic) ?? {};
+    const {
+      place: found,
+      related = [],
+      origin,
+    } = inDeclaration(located.get(diagnostic) ?? {}, diagnostic, settings.cwd);
     const appVersion = appVersions?.get(diagnostic);
     const place = subjectPlace(diagnostic, analysis.source, settings.cwd) ?? appVersion ?? found;
     const image = appVersion && found ? [{ ...found, message: 'the image is named here' }] : [];

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
 import { readBytes } from '../../support/disk.ts';
-import { InputError } from '../../support/errors.ts';
+import { InputError, OfflineError } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
 import { hostOf, refuseLinkLocal, withoutCredentials } from '../../support/network/guard.ts';
 import { isLoopback } from '../../support/network/http.ts';
@@ -113,14 +113,14 @@ export async function downloadChart(wanted: RemoteChart, settings: DownloadSetti
     const isPinned = EXACT_VERSION.test(chart.version) || chart.name.includes('@sha256:');
     const kept = settings.cache && (isPinned || settings.offline) ? readCache(CACHE_NAMESPACE, key) : undefined;
     if (kept) return kept;
-    if (settings.offline) throw new InputError('it is not in the cache. Run once without --offline.');
+    if (settings.offline) throw new OfflineError('it is not in the cache. Run once without --offline.');
     const archive = await pullChart(chart, settings);
     if (settings.cache) writeCache(CACHE_NAMESPACE, key, archive);
     return archive;
   });
 }
 
-/** The chart at oci://HOST/PATH/NAME, with or without `:VERSION` or `@DIGEST`. */
+/** The chart at REPOSITORY/NAME, with or without `:VERSION` or `@DIGEST`. */
 export async function downloadAddress(address: string, settings: DownloadSettings): Promise<Buffer> {
   const slash = address.lastIndexOf('/');
   const last = address.slice(slash + 1);

@@ -1,10 +1,10 @@
 import type { ChartTree, Contents } from '../../model/chart.ts';
 import { withPlaceInMessage } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
-import { isInside } from '../../support/paths.ts';
+import { isInside, isRemote } from '../../support/paths.ts';
 import { readerOf, SizeBudget, surveyFolder } from './contents.ts';
 import { addDependencies, type Assembling, type Assembly } from './dependencies.ts';
-import type { DownloadSettings } from './download.ts';
+import type { DownloadSettings, RemoteChart } from './download.ts';
 import { inspectChart, openPackage } from './inspect.ts';
 import { type ChartMetadata, readMetadata } from './metadata.ts';
 import { chartTree } from './tree.ts';
@@ -42,10 +42,10 @@ async function assembleFolder(folder: string, context: Assembling): Promise<Asse
 }
 
 export function isPackaged(path: string): boolean {
-  return path.startsWith('oci://') || /\.(?:tgz|tar\.gz)$/i.test(path);
+  return isRemote(path) || /\.(?:tgz|tar\.gz)$/i.test(path);
 }
 
-/** The chart in a folder, in an archive or at an oci:// address. Throws an InputError if it is unsafe or incomplete. */
+/** The chart in a folder, in an archive or at an address. Throws an InputError if it is unsafe or incomplete. */
 export async function loadChart(where: string, files: Files, settings: DownloadSettings): Promise<ChartTree> {
   const budget = new SizeBudget(files.limits);
   const loading: Assembling = { files, settings, budget, packages: new Map(), outsideSchemas: [], parents: [] };
@@ -53,10 +53,28 @@ export async function loadChart(where: string, files: Files, settings: DownloadS
     const { contents, needsCopy } = await assembleFolder(where, loading);
     return chartTree({ contents, home: where, rendersInPlace: !needsCopy }, loading);
   }
-  const isRemote = where.startsWith('oci://');
-  const archive = isRemote
+  const archive = isRemote(where)
     ? files.record(where, await (await import('./download.ts')).downloadAddress(where, settings))
     : files.read(where);
-  const contents = await openPackage(archive, isRemote ? where : files.name(where), loading);
-  return chartTree({ contents, rendersInPlace: false }, loading, isRemote ? undefined : { file: where });
+  const contents = await openPackage(archive, isRemote(where) ? where : files.name(where), loading);
+  return chartTree({ contents, rendersInPlace: false }, loading, isRemote(where) ? undefined : { file: where });
+}
+
+/** A chart from a repository or a registry. */
+export async function loadRemoteChart(
+  wanted: RemoteChart,
+  files: Files,
+  settings: DownloadSettings,
+): Promise<ChartTree> {
+  const loading: Assembling = {
+    files,
+    settings,
+    budget: new SizeBudget(files.limits),
+    packages: new Map(),
+    outsideSchemas: [],
+    parents: [],
+  };
+  const label = `${wanted.repository}/${wanted.name}`;
+  const archive = files.record(label, await (await import('./download.ts')).downloadChart(wanted, settings));
+  return chartTree({ contents: await openPackage(archive, label, loading), rendersInPlace: false }, loading);
 }

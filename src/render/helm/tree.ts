@@ -6,7 +6,9 @@ import { once } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
 import type { Place } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
+import type { Limits } from '../../support/limits.ts';
 import { decodeText } from '../../support/text.ts';
+import type { YamlFile } from '../../support/yaml/place.ts';
 import { readerOf } from './contents.ts';
 import type { Loading } from './inspect.ts';
 import {
@@ -18,7 +20,7 @@ import {
   readMetadata,
 } from './metadata.ts';
 import { readMentions } from './value-references.ts';
-import { layersIn } from './values.ts';
+import { layersIn, mergeLayers } from './values.ts';
 
 /** A chart's files before its parent has given it a name. */
 interface Bundle {
@@ -142,4 +144,19 @@ export function withChartFiles(tree: ChartTree, changed: ReadonlyMap<string, str
   // It has been applied, and must not reach the packages that are folders here.
   contents.delete('.helmignore');
   return { ...tree, contents, rendersInPlace: false };
+}
+
+/** The chart with these files, merged in order, in place of its values.yaml. */
+export function withDefaults(tree: ChartTree, valueFiles: YamlFile[], limits: Limits): ChartTree {
+  const [top, ...subcharts] = tree.charts;
+  const layers = valueFiles.flatMap((file) => layersIn(file, { role: 'defaults', scope: [], chart: top }, limits));
+  const text = JSON.stringify(mergeLayers(layers));
+  const file: ChartFile = { name: 'values.yaml', read: () => Buffer.from(text), text: () => text };
+  const chart = { ...top, files: new Map(top.files).set(file.name, file), defaults: () => layers };
+  return {
+    ...tree,
+    charts: [chart, ...subcharts],
+    contents: new Map(tree.contents).set(file.name, file.read),
+    rendersInPlace: false,
+  };
 }

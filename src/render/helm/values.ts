@@ -31,7 +31,7 @@ function typed(text: string): unknown {
 }
 
 /** Reads an argument of --set or --set-string that Helm has accepted. */
-function parseAssignments(argument: string, flag: 'set' | 'setString'): Assignment[] {
+export function parseAssignments(argument: string, flag: 'set' | 'setString'): Assignment[] {
   const scalar = (text: string) => (flag === 'set' ? typed(unescaped(text)) : unescaped(text));
   return [...argument.matchAll(ASSIGNMENT)].map(([text, keys = '', value = '']) => ({
     text,
@@ -80,7 +80,7 @@ export function mergeValues(lower: unknown, upper: unknown): unknown {
   return Object.fromEntries(merged);
 }
 
-function mergeLayers(layers: ValuesLayer[]): Mapping {
+export function mergeLayers(layers: ValuesLayer[]): Mapping {
   return layers.reduce((lower, { scope, values }) => mergeValues(lower, withValueAt({}, scope, values)) as Mapping, {});
 }
 
@@ -129,5 +129,5 @@ export function winnerOf({ layers }: Values, path: KeyPath): ValuesLayer | undef
 
 /** Where a layer has, or would have, a path among the top chart's values. */
 export function placeIn(layer: ValuesLayer | undefined, path: KeyPath): YamlPlace | undefined {
-  return layer?.at?.at(...path.slice(layer.scope.length));
+  return layer?.at?.at(...path.slice(layer.scope.length)) ?? layer?.placeOf?.(path);
 }

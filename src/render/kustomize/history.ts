@@ -1,10 +1,12 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ObjectReference } from '../../model/api.ts';
+import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import { asList } from '../../model/placement-fields.ts';
 import type { KustomizationRelease } from '../../model/release.ts';
-import { groupBy, isMapping, valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
+import { asText, groupBy, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
-import { readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
+import { documentOf, readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
 import { kustomizationIn, readKustomization } from './kustomization.ts';
 
 // Follows a kustomization far enough to know which resource each object began as, and what was applied to it.
@@ -168,9 +170,52 @@ export function readHistories(folder: string, files: Files, inherited: ResourceH
   return histories;
 }
 
+/** With what a controller adds to the folder's kustomization, or lists where that has none. */
+function historiesIn({ folder, files, overlay }: KustomizationRelease): ResourceHistory[] {
+  if (!overlay) return readHistories(folder, files);
+  const load = (target: string) => (files.isFile(target) ? readDocuments(target, files) : []);
+  const entries = (key: string) =>
+    asList(overlay.kustomization[key]).map((entry) => path.resolve(folder, String(entry)));
+  const own = kustomizationIn(folder);
+  const listed = own ? readKustomization(own, folder, files).references.map(({ file }) => file) : [];
+  const resources = own
+    ? readHistories(folder, files)
+    : entries('resources').flatMap((entry) =>
+        kustomizationIn(entry) ? readHistories(entry, files) : load(entry).flatMap(historiesOf),
+      );
+  const components = entries('components').filter((entry) => !listed.includes(entry));
+  const histories = components.reduce((so, entry) => readHistories(entry, files, so), resources);
+  for (const writer of overlay.writers()) transform(writer, histories, () => []);
+  const namespace = asText(overlay.kustomization.namespace);
+  return histories.map((history) => ({ ...history, namespace: namespace || history.namespace }));
+}
+
+/** Tells where these kustomizations gave a field of a chart's object another value than Helm did. */
+export function withPatchLines(
+  built: RenderedObject,
+  origin: RenderedObject,
+  writers: () => YamlPlace[],
+  files: Files,
+): RenderedObject {
+  const patchedAt = (keys: KeyPath) => {
+    const object = wholeObject(built);
+    if (isDeepStrictEqual(valueAt(object, keys), valueAt(wholeObject(origin), keys))) return origin.patchedAt?.(keys);
+    const histories = historiesOf(documentOf({ text: JSON.stringify(origin.object) }));
+    for (const writer of writers()) {
+      const beside = (patch: string) => path.resolve(writer.file ?? '', '..', patch);
+      transform(writer, histories, (patch) => (files.isFile(beside(patch)) ? readDocuments(beside(patch), files) : []));
+    }
+    return histories[0]?.changes
+      .map((setter) => setter(object, keys))
+      .findLast(Boolean)
+      ?.at.place();
+  };
+  return { ...built, patchedAt };
+}
+
 /** Finds the history of a built object. One from a generator, a remote base or a renaming patch has none. */
-export function historyFinder({ folder, files }: KustomizationRelease) {
-  const histories = groupBy(readHistories(folder, files), ({ kind, names }) => `${kind}/${names.at(-1)}`);
+export function historyFinder(release: KustomizationRelease) {
+  const histories = groupBy(historiesIn(release), ({ kind, names }) => `${kind}/${names.at(-1)}`);
   return ({ kind, name, namespace }: ObjectReference): ResourceHistory | undefined => {
     const namesakes = histories.get(`${kind}/${name}`) ?? [];
     const [history, rival] = namesakes.length > 1 ? namesakes.filter((own) => own.namespace === namespace) : namesakes;

@@ -1,9 +1,11 @@
 import path from 'node:path';
-import { isMapping } from '../../support/data.ts';
+import type { Overlay } from '../../model/release.ts';
+import { isMapping, once } from '../../support/data.ts';
 import { statOf } from '../../support/disk.ts';
+import type { Place } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import type { Limits } from '../../support/limits.ts';
-import { readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
+import { documentOf, readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
 
 /** Something that a kustomization loads. */
 export interface Reference {
@@ -16,6 +18,7 @@ export interface Reference {
   /** It configures a transformer or generator, and so may load more. */
   configures: boolean;
   at: YamlPlace;
+  location: () => Place | undefined;
 }
 
 /** A kustomization file, or a plugin's configuration. */
@@ -62,7 +65,7 @@ function referencesIn(place: YamlPlace, folder: string, limits: Limits): Referen
       const address = field === 'files' ? at.value.slice(at.value.indexOf('=') + 1) : at.value;
       if (/\n|^\s*\{/.test(address)) return configures ? at.documentsInText(limits).flatMap(inner) : [];
       const file = REMOTE.test(address) ? undefined : path.resolve(folder, address);
-      return [{ address, file, field, configures, at }];
+      return [{ address, file, field, configures, at, location: () => at.location() }];
     });
   });
 }
@@ -72,4 +75,23 @@ export function readKustomization(file: string, folder: string, files: Files): K
   const documents = readDocuments(file, files);
   const references = documents.flatMap((document) => referencesIn(document, folder, files.limits));
   return { top: documents.find(({ value }) => value), references };
+}
+
+/** A controller's kustomization. What it shares with the folder's `own` keeps the lines of that file. */
+export function overlaidKustomization(
+  overlay: Overlay,
+  own: string | undefined,
+  folder: string,
+  files: Files,
+): Kustomization {
+  const top = documentOf({ text: JSON.stringify(overlay.kustomization) });
+  const written = once(() => (own ? readKustomization(own, folder, files).references : []));
+  const references = referencesIn(top, folder, files.limits).map((reference) => ({
+    ...reference,
+    location: () =>
+      written()
+        .find(({ address }) => address === reference.address)
+        ?.location() ?? overlay.location(),
+  }));
+  return { top, references };
 }

@@ -1,4 +1,4 @@
-import type { Release, Source } from '../../model/release.ts';
+import type { Parts, Release, Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Files } from '../../support/files.ts';
 
@@ -8,8 +8,8 @@ export interface SourceKind {
   /** The path of the source that a named file or folder is, or is a part of; nothing if it is of another kind. */
   identify?(target: string, files: Files): string | undefined;
   /** The ways in which it is installed. Throws an InputError if it is unsafe or incomplete. */
-  releases(source: Source, files: Files, settings: Settings): Release[] | Promise<Release[]>;
+  releases(source: Source, files: Files, settings: Settings): Release[] | Parts | Promise<Release[] | Parts>;
 }
 
 /** A source before its name and scenarios are known. */
-export type FoundSource = Pick<Source, 'kind' | 'path' | 'root'>;
+export type FoundSource = Pick<Source, 'kind' | 'path' | 'root' | 'declared'> & Partial<Pick<Source, 'name'>>;

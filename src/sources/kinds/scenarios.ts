@@ -83,6 +83,14 @@ function withoutSkipped(recipes: Recipe[], patterns: string[]): Recipe[] {
 /** The config's scenarios for a source, else its defaults and its ci/ values; each with the options on top. */
 export function scenariosOf(candidate: FoundSource, settings: Settings): Scenario[] {
   const files = new Files(candidate.root, settings);
+  // A release brings its own values, so the config can only say where it is checked.
+  if (candidate.declared) {
+    const { profiles } = entriesFor(candidate.declared.cluster, settings).reduce(
+      overlaid,
+      entriesFor(candidate.path, settings).reduce(overlaid, NOTHING),
+    );
+    return [{ ...NOTHING, name: 'default', namespace: 'default', releaseName: '', optional: false, profiles }];
+  }
   const entries = entriesFor(candidate.path, settings);
   const shared = entries.reduce(overlaid, NOTHING);
   const recipes = withoutSkipped(
@@ -112,7 +120,7 @@ export function scenariosOf(candidate: FoundSource, settings: Settings): Scenari
 export function scenarioNotes(source: Source, settings: Settings): Note[] {
   const entries = entriesFor(source.path, settings);
   const own = entries.filter((entry) => entry.path === source.path);
-  if (own.length === 0) return [];
+  if (own.length === 0 || source.declared) return [];
   const names = recipesOf(source, entries).map(({ name }) => name);
   const idle = own
     .flatMap(({ skipScenarios }) => skipScenarios)

@@ -14,7 +14,7 @@ interface Loads {
   unfinished?: Note;
 }
 
-function loadsOf(folder: string, files: Files): Loads {
+export function loadsOf(folder: string, files: Files): Loads {
   const kustomization = kustomizationIn(folder) ?? folder;
   const file = files.name(kustomization);
   try {

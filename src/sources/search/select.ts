@@ -3,7 +3,7 @@ import path from 'node:path';
 import { memoize, uniq } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
-import { checkoutReader, localPathOf, peekAtMetadata, type Dependency } from '../../render/helm/metadata.ts';
+import { checkoutReader, type Dependency, localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
 import { valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { countOf } from '../../support/words.ts';
@@ -14,7 +14,7 @@ import { tops } from './graph.ts';
 import { kustomizeRoots } from './kustomizations.ts';
 import { classifyManifest, looksLikeManifest } from './manifests.ts';
 import { scaffoldNote } from './placeholders.ts';
-import { type FoundPath, walk } from './walk.ts';
+import type { FoundPath } from './walk.ts';
 
 /** Whether the parent's defaults are sure to render the dependency, from its own folder rather than a copy. */
 function isRenderedBy(parent: string, { name, condition, tags }: Dependency, files: Files) {
@@ -100,8 +100,8 @@ function countSkipped(skipped: FoundPath[], why: string, start: string, files: F
 }
 
 /** What to check under `start`: its charts; else its kustomizations and manifests; else the charts set aside. */
-export async function search(start: string, files: Files, settings: Settings): Promise<Search> {
-  const foundPaths = await walk(start, files, settings);
+export function search(start: string, all: FoundPath[], files: Files, settings: Settings): Search {
+  const foundPaths = all.filter(({ kind }) => kind !== 'part');
   const shipped = foundPaths.filter(({ inTestOrDocs }) => !inTestOrDocs);
   const unreadable = pathsOf(shipped, 'unreadable').map((folder) => ({
     message: `Cannot search ${files.name(folder)}. Check its permissions.`,

@@ -15,18 +15,18 @@ export interface Patterns {
   matcher: Ignore;
 }
 
-function compilePatterns(folder: string, patterns: string | string[]): Patterns {
+export function compilePatterns(folder: string, patterns: string | string[]): Patterns {
   return { folder, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns) };
 }
 
 /** Like git, this does not follow a .gitignore that is a link. */
-function readGitignore(folder: string, name = '.gitignore'): Patterns[] {
+export function readGitignore(folder: string, name = '.gitignore'): Patterns[] {
   const file = path.join(folder, name);
   return orNothing(() => (lstatSync(file).isFile() ? [compilePatterns(folder, readText(file))] : [])) ?? [];
 }
 
 /** Whether the deepest list with an opinion ignores `file`. */
-function isIgnored(lists: Patterns[], file: string, isFolder: boolean): boolean {
+export function isIgnored(lists: Patterns[], file: string, isFolder: boolean): boolean {
   for (const { folder, matcher } of lists.toReversed()) {
     if (!isInside(folder, file)) continue;
     const { ignored, unignored } = matcher.test(displayPath(folder, file) + (isFolder ? '/' : ''));
@@ -62,8 +62,8 @@ async function trackedThoughIgnored(start: string): Promise<Set<string>> {
 }
 
 export interface FoundPath {
-  /** A `file` is YAML or JSON that has not been read yet. */
-  kind: 'chart' | 'kustomization' | 'file' | 'unreadable';
+  /** A `file` is YAML or JSON that has not been read yet, and a `part` is one beside a kustomization. */
+  kind: 'chart' | 'kustomization' | 'file' | 'part' | 'unreadable';
   path: string;
   /** In a folder for tests, docs and the like. */
   inTestOrDocs: boolean;
@@ -118,10 +118,10 @@ export async function walk(start: string, files: Files, { exclude }: Settings): 
       if (entry.isDirectory()) {
         const next = { folder: file, gitignores, inTestOrDocs: inTestOrDocs || isTestOrDocs(file), inChart };
         if (!(await isPassedOver(file, true, gitignores))) await visit(next);
-      } else if (!inChart && !isKustomization && /^[^.].*\.(?:ya?ml|json)$/i.test(entry.name)) {
+      } else if (!inChart && /^[^.].*\.(?:ya?ml|json)$|^helmfile\.ya?ml\.gotmpl$/i.test(entry.name)) {
         const isFile = entry.isFile() || entry.isSymbolicLink();
         if (isFile && !(await isPassedOver(file, false, gitignores)))
-          foundPaths.push({ kind: 'file', path: file, inTestOrDocs });
+          foundPaths.push({ kind: isKustomization ? 'part' : 'file', path: file, inTestOrDocs });
       }
     }
   }

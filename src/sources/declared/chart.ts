@@ -1,0 +1,130 @@
+import path from 'node:path';
+import { uniq } from 'es-toolkit';
+import type { ChartTree, GivenValues } from '../../model/chart.ts';
+import type { RenderedObject } from '../../model/object.ts';
+import type { ChartRelease, Controller } from '../../model/release.ts';
+import { holdsUnknown } from '../../model/unknown.ts';
+import type { RemoteChart } from '../../render/helm/download.ts';
+import { isPackaged, loadChart, loadRemoteChart } from '../../render/helm/load.ts';
+import { chartRelease } from '../../render/helm/values.ts';
+import { valueAt } from '../../support/data.ts';
+import { InputError, OfflineError, UncheckedError } from '../../support/errors.ts';
+import { leavesOf } from '../../support/keys.ts';
+import { hostOf } from '../../support/network/guard.ts';
+import type { Field } from './field.ts';
+import type { Scope } from './kind.ts';
+
+const IN_CLUSTER = /\.svc(?:\.cluster\.local)?$/;
+const REFUSED = /\b40[13]\b|unauthorized|denied|credential/i;
+
+interface Fetching {
+  /** The field that names the chart. */
+  field: Field;
+  /** The cluster logs in to fetch it. */
+  hasLogin?: boolean;
+}
+
+/** A chart from a repository or a registry. */
+export async function remoteChart(
+  chart: RemoteChart,
+  { field, hasLogin }: Fetching,
+  { files, settings }: Pick<Scope, 'files' | 'settings'>,
+): Promise<ChartTree> {
+  const label = [chart.name, chart.version].filter(Boolean).join(' ');
+  const unchecked = (reason: string, advice?: string) => new UncheckedError(reason, field.location(), advice);
+  if (Object.values(chart).some(holdsUnknown))
+    throw unchecked("its chart's address holds a value that only the cluster knows");
+  try {
+    if (chart.repository.includes('://') && IN_CLUSTER.test(hostOf(chart.repository).hostname))
+      throw unchecked(`its chart ${label} is served from inside the cluster`);
+    return await loadRemoteChart(chart, files, settings);
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof UncheckedError) throw error;
+    if (error instanceof OfflineError)
+      throw unchecked(`its chart ${label} is not in the cache`, 'Run once without --offline.');
+    if (hasLogin && REFUSED.test(error.message.split('\n')[0] ?? ''))
+      throw unchecked(
+        `its chart ${label} needs the login that the cluster holds`,
+        'Log in with `helm registry login` or `helm repo add --username`.',
+      );
+    throw new InputError(`Cannot pull the chart ${label}: ${error.message}`, field.location());
+  }
+}
+
+/** A chart's folder or archive in the checkout. */
+export async function localChart(
+  where: string,
+  field: Field,
+  scope: Pick<Scope, 'files' | 'settings' | 'deploys'>,
+): Promise<ChartTree> {
+  const { files, settings } = scope;
+  if (!files.isFile(isPackaged(where) ? where : path.join(where, 'Chart.yaml')))
+    throw new InputError(`${files.name(where)} holds no chart. Correct the path.`, field.location());
+  scope.deploys(where);
+  return loadChart(where, files, settings).catch((error: unknown) => {
+    const needsNetwork = settings.offline && error instanceof InputError && error.message.includes('--offline');
+    throw needsNetwork
+      ? new UncheckedError(
+          'a dependency of its chart is not in the cache',
+          field.location(),
+          'Run once without --offline.',
+        )
+      : error;
+  });
+}
+
+/** The Helm hook events of an object. */
+export function helmEventsOf({ object }: RenderedObject): string[] {
+  const events = valueAt(object, ['metadata', 'annotations', 'helm.sh/hook']);
+  return typeof events === 'string' ? events.split(',').map((event) => event.trim().toLowerCase()) : [];
+}
+
+export function isHelmTest(rendered: RenderedObject): boolean {
+  const events = helmEventsOf(rendered);
+  return events.length > 0 && events.every((event) => event.startsWith('test'));
+}
+
+/** Whether Helm's complaint names an unknown value, or a key that holds one. */
+function blamesUnknown(message: string, given: GivenValues[]): boolean {
+  const leaves = given
+    .flatMap(({ text, layers }) => (holdsUnknown(text()) ? layers() : []))
+    .flatMap(({ values }) => leavesOf(values));
+  const keys = leaves
+    .filter(({ value }) => holdsUnknown(value))
+    .map((leaf) => leaf.path.findLast((key) => typeof key === 'string'));
+  const words = new Set(message.match(/[\w-]+/g));
+  return (
+    keys.length > 0 &&
+    (holdsUnknown(message) ||
+      /wrong type|cannot convert/.test(message) ||
+      uniq(keys).some((key) => words.has(String(key))))
+  );
+}
+
+export interface DeclaredChart
+  extends
+    Pick<ChartRelease, 'chart' | 'name' | 'namespace' | 'given'>,
+    Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString'>>,
+    Pick<Controller, 'finish' | 'unknownValues'> {
+  /** The declaration. */
+  field: Field;
+}
+
+/** A chart as a controller installs it. */
+export function declaredChart({ field, finish, unknownValues = [], ...release }: DeclaredChart): ChartRelease {
+  const explain = (error: InputError) => {
+    const [complaint = ''] = error.message.replace(/^.*? does not render: /, '').split(/\n(?=If a value is missing)/);
+    if (unknownValues.length === 0 && !blamesUnknown(complaint, release.given)) {
+      const remedy = 'If a value is missing or wrong, correct it in the values of this release.';
+      const message = error.message
+        .replace(/^Scenario .*? does not/, 'The chart does not')
+        .replace(/(?<=\n)If a value is missing.*/, remedy);
+      return new InputError(message, error.location ?? field.location());
+    }
+    const lacking =
+      unknownValues.length > 0 ? `the values in ${unknownValues.join(' and ')}` : 'a value that only the cluster knows';
+    return new UncheckedError(`its chart does not render without ${lacking} (${complaint})`, field.location());
+  };
+  const controller: Controller = { finish, unknownValues, explain, location: () => field.location() };
+  return chartRelease({ scenario: 'default', set: [], setString: [], ...release, controller });
+}

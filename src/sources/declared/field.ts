@@ -1,0 +1,95 @@
+import type { ObjectReference } from '../../model/api.ts';
+import type { RenderedObject } from '../../model/object.ts';
+import { asText, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import type { Place } from '../../support/errors.ts';
+import type { YamlPlace } from '../../support/yaml/place.ts';
+
+/** An object as its controller receives it: built, patched and filled in. */
+export interface DeclaredObject {
+  reference: ObjectReference;
+  object: Mapping;
+  /** The places that state a field, the weakest first. */
+  writers: (path: KeyPath) => YamlPlace[];
+  /** What stands for it where no writer is known, such as a chart's template. As reports spell it. */
+  standIn?: Place;
+  /** For a generated ConfigMap or Secret: the file that a key was read from. */
+  fileOfKey?: (key: string) => string | undefined;
+  rendered?: RenderedObject;
+}
+
+/** A part of a declared object. Its value is the built one, which may be written in several places. */
+export class Field {
+  readonly owner: DeclaredObject;
+  readonly path: KeyPath;
+
+  constructor(owner: DeclaredObject, path: KeyPath = []) {
+    this.owner = owner;
+    this.path = path;
+  }
+
+  get value(): unknown {
+    return valueAt(this.owner.object, this.path);
+  }
+
+  at(...keys: KeyPath): Field {
+    return new Field(this.owner, [...this.path, ...keys]);
+  }
+
+  items(...keys: KeyPath): Field[] {
+    const list = this.at(...keys);
+    return Array.isArray(list.value) ? list.value.map((_, index) => list.at(index)) : [];
+  }
+
+  /** Empty for anything but a string or a number. */
+  text(...keys: KeyPath): string {
+    return asText(this.at(...keys).value);
+  }
+
+  texts(...keys: KeyPath): string[] {
+    return this.items(...keys).map((item) => item.text());
+  }
+
+  mapping(...keys: KeyPath): Mapping {
+    const { value } = this.at(...keys);
+    return isMapping(value) ? value : {};
+  }
+
+  has(...keys: KeyPath): boolean {
+    return (this.at(...keys).value ?? undefined) !== undefined;
+  }
+
+  isOn(...keys: KeyPath): boolean {
+    return this.at(...keys).value === true;
+  }
+
+  writers(): YamlPlace[] {
+    return this.owner.writers(this.path);
+  }
+
+  /** Its last writer; else where it would stand in its nearest parent's. */
+  place(): YamlPlace | undefined {
+    for (let depth = this.path.length; depth >= 0; depth--) {
+      const writers = this.owner.writers(this.path.slice(0, depth));
+      // What a patch does not state belongs in the resource.
+      const writer = depth === this.path.length && depth > 0 ? writers.at(-1) : writers[0];
+      if (writer) return writer.at(...this.path.slice(depth));
+    }
+    return undefined;
+  }
+
+  /** With the file as reports spell it. */
+  location(): Place | undefined {
+    const place = this.place();
+    return place?.file ? place.location() : this.owner.standIn;
+  }
+}
+
+/** The writers of an object that stands in one place. */
+export function writtenAt(top: YamlPlace): DeclaredObject['writers'] {
+  return (path) => (top.at(...path).value === undefined ? [] : [top.at(...path)]);
+}
+
+/** A field of a file that is read as it stands. */
+export function fieldAt(place: YamlPlace, reference: ObjectReference): Field {
+  return new Field({ reference, object: isMapping(place.value) ? place.value : {}, writers: writtenAt(place) });
+}

@@ -1,0 +1,107 @@
+import path from 'node:path';
+import { partition } from 'es-toolkit';
+import type { RenderedObject } from '../../../model/object.ts';
+import type { Controller, KustomizationRelease, RenderContext } from '../../../model/release.ts';
+import { withPatchLines } from '../../../render/kustomize/history.ts';
+import { transformObjects } from '../../../render/kustomize/transform.ts';
+import { sha256 } from '../../../support/cache.ts';
+import type { Files } from '../../../support/files.ts';
+import { declaredChart, helmEventsOf, isHelmTest } from '../../declared/chart.ts';
+import type { Field } from '../../declared/field.ts';
+import type { ReleaseKind } from '../../declared/kind.ts';
+import { chartOfRelease } from './chart.ts';
+import { withCommonMetadata } from './metadata.ts';
+import { nameAt } from './references.ts';
+import { valuesOfRelease } from './values.ts';
+
+const LONGEST_NAME = 53;
+
+function releaseNameOf(spec: Field): string {
+  const name =
+    spec.text('releaseName') || [spec.text('targetNamespace'), spec.owner.reference.name].filter(Boolean).join('-');
+  return name.length > LONGEST_NAME ? `${name.slice(0, 40)}-${sha256(name).slice(0, 12)}` : name;
+}
+
+/** Whether Flux ever runs this hook. An object that is none is always applied. */
+function isRun(rendered: RenderedObject, spec: Field): boolean {
+  if (isHelmTest(rendered)) return spec.isOn('test', 'enable');
+  const events = helmEventsOf(rendered);
+  const actionOf = (event: string) => event.replace(/^(?:pre|post)-/, '').replace('delete', 'uninstall');
+  return events.length === 0 || events.some((event) => !spec.isOn(actionOf(event), 'disableHooks'));
+}
+
+async function postRender(
+  objects: RenderedObject[],
+  renderer: Field,
+  namespace: string,
+  files: Files,
+  context: RenderContext,
+) {
+  const patches = [
+    ...renderer.items('patches').map((one) => ({ patch: one.text('patch'), target: one.at('target').value })),
+    ...renderer.items('patchesStrategicMerge').map(({ value }) => ({ patch: JSON.stringify(value) })),
+    ...renderer
+      .items('patchesJson6902')
+      .map((one) => ({ patch: JSON.stringify(one.at('patch').value), target: one.at('target').value })),
+  ];
+  const kustomization = { patches, images: renderer.at('images').value };
+  const overlay = {
+    kustomization,
+    alone: true,
+    writers: () => renderer.writers(),
+    location: () => renderer.location(),
+  };
+  const release: KustomizationRelease = {
+    kind: 'kustomization',
+    scenario: '',
+    namespace,
+    folder: files.root,
+    files,
+    overlay,
+  };
+  const transformed = await transformObjects(
+    release,
+    new Map([[path.join(files.root, 'kustomization.yaml'), objects]]),
+    context,
+  );
+  return transformed.map(({ built, origin }) =>
+    origin ? withPatchLines(built, origin, overlay.writers, files) : built,
+  );
+}
+
+function finisher(spec: Field, namespace: string, files: Files): Controller['finish'] {
+  const skipsHooks = spec.text('postRenderStrategy') === 'nohooks';
+  return async (objects, _, context) => {
+    const [passed, spared] = partition(objects, (rendered) => !skipsHooks || helmEventsOf(rendered).length === 0);
+    let patched = passed;
+    for (const renderer of spec.items('postRenderers'))
+      if (renderer.has('kustomize') && patched.length > 0)
+        patched = await postRender(patched, renderer.at('kustomize'), namespace, files, context);
+    return [...withCommonMetadata(patched, spec), ...spared].filter((rendered) => isRun(rendered, spec));
+  };
+}
+
+export const helmRelease: ReleaseKind = {
+  group: 'helm.toolkit.fluxcd.io',
+  kind: 'HelmRelease',
+  needs: (declared) => {
+    const spec = declared.at('spec');
+    const source = spec.has('chartRef') ? spec.at('chartRef') : spec.at('chart', 'spec', 'sourceRef');
+    return [source, ...spec.items('valuesFrom')].map((field) => nameAt(field));
+  },
+  folders: (declared) => {
+    const spec = declared.at('spec', 'chart', 'spec');
+    return spec.text('sourceRef', 'kind') === 'GitRepository' ? [spec.text('chart')] : [];
+  },
+  destination: (declared) => declared.text('spec', 'kubeConfig', 'secretRef', 'name'),
+  async open(declared, scope) {
+    const spec = declared.at('spec');
+    const namespace = spec.text('targetNamespace') || declared.owner.reference.namespace;
+    const chart = await chartOfRelease(spec, scope);
+    const values = await valuesOfRelease(spec, scope);
+    const finish = finisher(spec, namespace, scope.files);
+    return {
+      releases: [declaredChart({ field: declared, chart, name: releaseNameOf(spec), namespace, finish, ...values })],
+    };
+  },
+};

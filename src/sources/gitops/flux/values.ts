@@ -1,0 +1,54 @@
+import type { GivenValues } from '../../../model/chart.ts';
+import { holdsUnknown, unknownValue, withoutEncrypted } from '../../../model/unknown.ts';
+import { mergeLayers, parseAssignments } from '../../../render/helm/values.ts';
+import { valueAt } from '../../../support/data.ts';
+import { InputError } from '../../../support/errors.ts';
+import { overlay } from '../../../support/keys.ts';
+import type { Field } from '../../declared/field.ts';
+import type { Scope } from '../../declared/kind.ts';
+import { inlineValues, isEditable, singleValue, textValues } from '../../declared/values.ts';
+import { entriesOf, labelOf, nameAt } from './references.ts';
+
+/** A text that SOPS encrypted whole, in place or as a file of its own. */
+const isSealed = (text: string) => holdsUnknown(/^(?:\s*\{\s*"data":\s*")?([\w-]+)(?:"|\s*$)/.exec(text)?.[1]);
+
+/** What a reference with a `targetPath` sets. It is parsed as by --set. */
+function targeted(reference: Field, text: string, below: GivenValues[], inline: Field): GivenValues {
+  const [isLiteral, quoted] = [reference.isOn('literal'), /^(["'])(.*)\1$/s.exec(text)?.[2]];
+  const argument = `${reference.text('targetPath')}=${isLiteral ? 'x' : (quoted ?? text)}`;
+  const changes = parseAssignments(argument, quoted === undefined ? 'set' : 'setString').map(
+    ({ path, value: parsed }) => {
+      const [value, rival] = [isLiteral ? text : parsed, valueAt(inline.value, path)];
+      // Flux's manual and its code disagree on which of the two wins.
+      return { path, value: rival === undefined || rival === value ? value : unknownValue(String(path.at(-1))) };
+    },
+  );
+  return singleValue(overlay(mergeLayers(below.flatMap(({ layers }) => layers())), changes), reference);
+}
+
+/** A HelmRelease's values, the weakest first, and the names of those that cannot be read here. */
+export async function valuesOfRelease(spec: Field, scope: Scope) {
+  const [documents, unknownValues]: [GivenValues[], string[]] = [[], []];
+  const singles: [reference: Field, text: string][] = [];
+  for (const reference of spec.items('valuesFrom')) {
+    const [name, key] = [nameAt(reference), reference.text('valuesKey') || 'values.yaml'];
+    const found = scope.find(name);
+    const holder = found && (await scope.current(found));
+    const entry = holder && entriesOf(holder).get(key);
+    if (!entry && reference.isOn('optional')) continue;
+    if (holder && !entry)
+      throw new InputError(
+        `${labelOf(name)} has no key ${key}. Add it, or name another with valuesKey.`,
+        reference.location(),
+      );
+    const legible = entry && withoutEncrypted(entry.text);
+    if (reference.has('targetPath'))
+      singles.push([reference, legible === undefined || isSealed(legible) ? unknownValue(key) : legible]);
+    else if (!entry || isSealed(legible ?? '')) unknownValues.push(labelOf(name));
+    else documents.push(textValues(entry.text, entry.field, scope.files, holder.owner.fileOfKey?.(key)));
+  }
+  const inline = spec.at('values');
+  const given = spec.has('values') || !isEditable(documents) ? [...documents, inlineValues(inline)] : documents;
+  for (const [reference, text] of singles) given.push(targeted(reference, text, given, inline));
+  return { given, unknownValues };
+}

@@ -1,0 +1,13 @@
+import type { ObjectReference } from '../../model/api.ts';
+import type { ReleaseKind } from '../declared/kind.ts';
+import { applicationSet } from './argo/application-set.ts';
+import { application } from './argo/application.ts';
+import { helmRelease } from './flux/helm-release.ts';
+import { fluxKustomization } from './flux/kustomization.ts';
+import { helmfileRelease } from './helmfile.ts';
+
+const RELEASE_KINDS: ReleaseKind[] = [fluxKustomization, helmRelease, application, applicationSet, helmfileRelease];
+
+export function releaseKindOf({ apiVersion, kind }: ObjectReference): ReleaseKind | undefined {
+  return RELEASE_KINDS.find((own) => own.kind === kind && apiVersion.startsWith(`${own.group}/`));
+}
