@@ -6,7 +6,7 @@ import type { Parts, Release } from '../../../model/release.ts';
 import { mergeValues } from '../../../render/helm/values.ts';
 import { kustomizationIn } from '../../../render/kustomize/kustomization.ts';
 import type { KeyPath, Mapping } from '../../../support/data.ts';
-import { InputError, UncheckedError } from '../../../support/errors.ts';
+import { InputError, orNothing, UncheckedError } from '../../../support/errors.ts';
 import { Files } from '../../../support/files.ts';
 import { startsWithKeys, withValueAt } from '../../../support/keys.ts';
 import { readDocuments, readYamlFile } from '../../../support/yaml/place.ts';
@@ -131,8 +131,13 @@ function directorySource(source: Field, folder: string, common: Common, { files 
 async function openOne(declared: Field, common: Common, scope: Scope): Promise<Parts> {
   const { files, checkout } = scope;
   const url = declared.text('repoURL');
-  if (declared.has('plugin'))
+  const folderOf = () => checkout.resolve({ url, top: files.root }, declared.text('path'), declared.at('path'), files);
+  if (declared.has('plugin')) {
+    // Checked bare, the plugin's input would pass for what the cluster gets.
+    const input = declared.has('path') ? orNothing(folderOf) : undefined;
+    if (input) scope.deploys(input);
     throw new UncheckedError('a plugin of Argo CD renders it', declared.at('plugin').location());
+  }
   if (declared.has('chart') || url.startsWith('oci://')) {
     const address = url.includes('://') ? url.replace(/\/$/, '') : `oci://${url}`;
     const [repository, name] = declared.has('chart')
@@ -150,7 +155,7 @@ async function openOne(declared: Field, common: Common, scope: Scope): Promise<P
     if (declared.has('ref')) return { releases: [] };
     throw new InputError('This source has neither a path nor a chart. Add one.', declared.location());
   }
-  const folder = checkout.resolve({ url, top: files.root }, declared.text('path'), declared.at('path'), files);
+  const folder = folderOf();
   scope.deploys(folder);
   const source = withOverrides(declared, folder, files);
   const tool = ['helm', 'kustomize', 'directory'].find((name) => source.has(name));
