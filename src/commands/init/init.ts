@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { uniq } from 'es-toolkit';
 import { stringify } from 'yaml';
 import { CONFIG_FILES, resolveSettings } from '../../config/resolve.ts';
 import type { CheckOptions } from '../../model/api.ts';
 import { mayLackValues } from '../../render/helm/errors.ts';
 import { placedMessage } from '../../report/wording.ts';
 import { discover } from '../../sources/discover.ts';
+import { writeAtomically } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath, gitTopLevel, outsideReason } from '../../support/paths.ts';
 import { countOf } from '../../support/words.ts';
-import { writeAtomically } from '../../support/disk.ts';
 import { checkSources } from '../check.ts';
 import { createContext } from '../run/context.ts';
 
@@ -19,6 +20,8 @@ export interface SurveyedSource {
   needsValues?: string;
   /** Why it cannot be checked, where no values would help. */
   fault?: string;
+  /** For a release: the folder of its cluster's entry point. */
+  cluster?: string;
 }
 
 const scalar = (text: string) => stringify(text, { version: '1.1', lineWidth: 0, blockQuote: false }).trimEnd();
@@ -36,7 +39,18 @@ function sourceLines({ name, needsValues }: SurveyedSource): string[] {
   ];
 }
 
-function configText(profiles: string[], sources: SurveyedSource[]): string {
+const clustersOf = (sources: SurveyedSource[]) => uniq(sources.flatMap(({ cluster }) => cluster ?? []));
+
+function clusterLines(folder: string): string[] {
+  return [
+    `  - path: ${scalar(folder)}`,
+    '    # profiles: [] # those above that describe this cluster; by default, all',
+  ];
+}
+
+function configText(profiles: string[], found: SurveyedSource[]): string {
+  const sources = found.filter(({ cluster }) => cluster === undefined);
+  const clusters = clustersOf(found).filter((folder) => folder !== '.');
   return [
     'version: 1',
     '',
@@ -45,6 +59,7 @@ function configText(profiles: string[], sources: SurveyedSource[]): string {
     ...profiles.map((name) => `  - ${scalar(name)}`),
     '',
     'sources:',
+    ...clusters.flatMap(clusterLines),
     ...sources.flatMap(sourceLines),
     ...(sources.some(({ name }) => name === '.') ? [] : ['  - . # also finds those added later']),
     '',
@@ -82,7 +97,7 @@ async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
   const { sources } = await discover(settings);
   if (sources.length === 0)
     throw new InputError(
-      'No chart, Kustomize folder or manifest is here. Run init at the top of a repository that has one.',
+      'No chart, Kustomize folder, manifest or release is here. Run init at the top of a repository that has one.',
     );
   // Only whether each source renders matters here, so no registry is asked.
   const run = createContext({ ...settings, explore: { ...settings.explore, wanted: false } }, { lookUpImages: false });
@@ -90,6 +105,11 @@ async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
   const results = await checkSources(sources, run);
   return results.map(({ name, checked, failures }, index) => {
     const fault = failures.find(({ message }) => !mayLackValues(message));
+    const { declared } = sources[index] ?? {};
+    if (declared) {
+      const [failure] = failures;
+      return { name, cluster: displayPath(settings.cwd, declared.cluster), fault: failure && placedMessage(failure) };
+    }
     if (fault) return { name, fault: placedMessage(fault) };
     const lacksValues = !checked && sources[index]?.kind === 'chart';
     return {
@@ -116,6 +136,10 @@ export async function initialise(options: Pick<CheckOptions, 'profiles' | 'offli
   };
   return [
     `Found ${countOf(sources.length, 'source')}.`,
+    ...clustersOf(sources).map(
+      (folder) =>
+        `${folder} is a cluster's entry point, with ${countOf(sources.filter(({ cluster }) => cluster === folder).length, 'release')}.`,
+    ),
     write(config, configText(options.profiles ?? ['multi-arch'], sources)),
     write(path.join(root, WORKFLOW), workflowText(root === cwd ? undefined : displayPath(root, config))),
     ...sources

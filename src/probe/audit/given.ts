@@ -19,17 +19,9 @@ import { EvidenceList } from '../audit/evidence.ts';
 import { type CandidatePath, hoisted, namedAlong, namedIn, namedInTemplates } from '../placement/candidates.ts';
 import { renderWithTokens } from '../placement/tokens.ts';
 import { chartProbe } from '../runner.ts';
-import { missesOf } from './misses.ts';
+import { type Given, missesOf } from './misses.ts';
 
 const SUGGESTIONS = 3;
-
-/** A placement value from -f or --set, in one rendering. */
-export interface Given extends CandidatePath<AuditedField> {
-  layer: ValuesLayer;
-  rendering: RenderedChart;
-  /** Its key is a path with dots, which only --set would split. */
-  isDotted: boolean;
-}
 
 function mayRead({ references, chains }: Mentions, given: KeyPath, defaults: ValuesLayer[]): boolean {
   const path = hoisted(given);

@@ -1,6 +1,8 @@
 // Why a placement value that the user gave, and that the chart does read, is missing from a pod.
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
-import { pathOfField } from '../../model/placement-fields.ts';
+import type { RenderedChart } from '../../model/analysis.ts';
+import type { ValuesLayer } from '../../model/chart.ts';
+import { type AuditedField, pathOfField } from '../../model/placement-fields.ts';
 import type { IgnoredValue, StoppedValue } from '../../model/policy-input.ts';
 import type { Settings } from '../../model/settings.ts';
 import { isTestHook } from '../../model/workload.ts';
@@ -14,9 +16,16 @@ import { EvidenceList } from '../audit/evidence.ts';
 import { podsIn } from '../audit/installs.ts';
 import { standsForNodeAffinity } from '../audit/offered.ts';
 import { firstLost } from '../audit/samples.ts';
-import { breadthOf } from '../placement/candidates.ts';
+import { breadthOf, type CandidatePath } from '../placement/candidates.ts';
 import { outlinesOf, type PodOutline, podOutlinesIn, printsOf, unrelatedGate } from '../placement/prints.ts';
-import type { Given } from './given.ts';
+
+/** A placement value from -f or --set, in one rendering. */
+export interface Given extends CandidatePath<AuditedField> {
+  layer: ValuesLayer;
+  rendering: RenderedChart;
+  /** Its key is a path with dots, which only --set would split. */
+  isDotted: boolean;
+}
 
 type Miss = Omit<IgnoredValue, 'name' | 'field'> | Omit<StoppedValue, 'name' | 'field'>;
 

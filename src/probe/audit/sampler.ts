@@ -60,7 +60,7 @@ const hasKeyTwice = ({ document }: PodOutline) =>
   AUDITED_FIELDS.some((field) => document.keys.filter(({ key }) => key === field).length > 1);
 
 export class Sampler {
-  readonly reachOf = memoize((_: OfferedValue): Reach => ({ pods: new Set(), triedOn: new Set() }));
+  readonly reachOf = memoize<(value: OfferedValue) => Reach>(() => ({ pods: new Set(), triedOn: new Set() }));
   readonly #suspects: (Batch & { template?: string })[] = [];
   readonly #refused: (Batch & { template?: string })[] = [];
 

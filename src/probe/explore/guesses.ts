@@ -12,7 +12,7 @@ import { Hints } from './hints.ts';
 const SWITCH = /^(?:enabled?|create|install|deploy)$|^(?:use|is|enable)[A-Z_]|(?:Enabled?|_enabled?)$/;
 
 /** By the value's name: something that passes where a template or a schema looks at it. */
-const PLACEHOLDERS: [RegExp, unknown][] = [
+const PLACEHOLDERS: [RegExp, string | number][] = [
   [/port$/i, 8080],
   [/(?:replicas|count)$/i, 1],
   [/schedule$/i, '0 0 1 1 *'],
@@ -57,7 +57,7 @@ export class Guesses {
       const example = this.#hints.example(path);
       const key = isList ? 0 : (below[0]?.[path.length] ?? MADE_UP_KEY);
       if (isMapping(example) && !isList && !isRanged) return example;
-      const known = Array.isArray(example) === isList ? Object.values(example ?? {})[0] : undefined;
+      const known: unknown = Array.isArray(example) === isList ? Object.values(example ?? {})[0] : undefined;
       const entry: unknown = known ?? this.#madeUp([...path, key], undefined);
       return isList ? [entry] : { [key]: entry };
     }

@@ -41,7 +41,8 @@ export class Trials {
   render(base: ChartRelease, changes: ValueChange[], profiles: [Profile, ...Profile[]]): Promise<Trial> {
     const variant = variantFrom(base, changes);
     const key = JSON.stringify([variant.of, changes.map((change) => JSON.stringify(change)).sort(), profiles[0].name]);
-    if (this.#known.has(key)) return this.#known.get(key)!;
+    const known = this.#known.get(key);
+    if (known) return known;
     if (this.#left-- < 1) {
       this.#wasCutShort = true;
       return Promise.resolve(undefined);

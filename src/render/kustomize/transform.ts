@@ -3,7 +3,6 @@ import { omit } from 'es-toolkit';
 import { mappingAt } from '../../model/fields.ts';
 import { type RenderedObject, wholeObject, withObject } from '../../model/object.ts';
 import type { KustomizationRelease, RenderContext } from '../../model/release.ts';
-import type { Mapping } from '../../support/data.ts';
 import { withPlaceInMessage } from '../../support/errors.ts';
 import { withValueAt } from '../../support/keys.ts';
 import { readObjects } from '../objects/read.ts';
@@ -43,7 +42,7 @@ export async function transformObjects(
     readObjects(output, release.namespace, "Kustomize's output", context.settings.limits),
   );
   return objects.map((built) => {
-    const tag = (mappingAt(built.object, ANNOTATIONS) as Mapping | undefined)?.[TAG];
+    const tag = mappingAt(built.object, ANNOTATIONS)?.[TAG];
     const { kind, name } = built.reference;
     // A patch may replace all annotations.
     const origin =

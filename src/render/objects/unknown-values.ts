@@ -22,7 +22,8 @@ function relaxed(value: unknown, path: KeyPath, unknown: KeyPath[]): unknown {
   const replace = (replacement: unknown) => (unknown.push(path), replacement);
   if (parent === 'tolerations' && isMapping(value)) return replace(widestToleration(value));
   if (parent === 'matchExpressions' && path.includes('nodeAffinity')) return replace(EVERY_NODE);
-  if (Array.isArray(value)) return value.map((item, index) => relaxed(item, [...path, index], unknown) ?? item);
+  if (Array.isArray(value))
+    return value.map((item: unknown, index) => relaxed(item, [...path, index], unknown) ?? item);
   if (isMapping(value)) {
     const entries = Object.entries(value).map(([name, item]) => [name, relaxed(item, [...path, name], unknown)]);
     return Object.fromEntries(entries.filter(([, item]) => item !== undefined)) as Mapping;

@@ -48,7 +48,7 @@ export interface Repository {
   settings: Settings;
   checkout: Checkout;
   /** An object that no entry point leads to, but that one file declares. */
-  findAnywhere: (name: ObjectName) => Field | undefined;
+  findAnywhere: (name: ObjectName) => { field: Field; producer: Producer } | undefined;
 }
 
 const templatesMatch = ({ chart }: ChartRelease, pattern: RegExp) =>
@@ -91,7 +91,10 @@ export class Cluster {
   ) {}
 
   #find(name: ObjectName): Field | undefined {
-    return this.#objects.get(labelOf(name)) ?? this.repository.findAnywhere(name);
+    const own = this.#objects.get(labelOf(name));
+    const loose = own ? undefined : this.repository.findAnywhere(name);
+    if (loose) this.#producers.set(loose.field, loose.producer);
+    return own ?? loose?.field;
   }
 
   async #current(field: Field, files: Files, producer = this.#producers.get(field)): Promise<Field | undefined> {

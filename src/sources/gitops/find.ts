@@ -1,6 +1,6 @@
 // Finds a repository's releases: from each cluster's entry point, and then whatever no entry point leads to.
 import path from 'node:path';
-import { memoize, partition } from 'es-toolkit';
+import { memoize } from 'es-toolkit';
 import type { Failure, Note } from '../../model/api.ts';
 import type { Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -21,12 +21,11 @@ import { ownKustomization } from '../declared/overlay.ts';
 import type { FoundSource } from '../kinds/kind.ts';
 import { scenariosOf } from '../kinds/scenarios.ts';
 import { openSource } from '../open.ts';
-import { isHelmfile, mayDeclare } from '../search/declarations.ts';
-import { reachedFrom, tops } from '../search/graph.ts';
-import { loadsOf } from '../search/kustomizations.ts';
+import { isHelmfile } from '../search/declarations.ts';
 import { classifyManifest, looksLikeManifest } from '../search/manifests.ts';
 import type { FoundPath } from '../search/walk.ts';
 import { Cluster, type Declaration, type Producer, producerOf, type Repository } from './cluster.ts';
+import { type Entry, entryPoints } from './entries.ts';
 import { readHelmfile } from './helmfile.ts';
 import { releaseKindOf } from './kinds.ts';
 
@@ -40,7 +39,7 @@ export interface FoundReleases {
   failures: Failure[];
   notes: Note[];
   /** Whether a chart, kustomization or file is checked as part of a release, or is none of a cluster's. */
-  accountsFor: (candidate: Pick<FoundPath, 'kind' | 'path'>) => boolean;
+  accountsFor: (candidate: Entry) => boolean;
   /** The folders of their entry points. */
   clusters: string[];
 }
@@ -51,11 +50,7 @@ function objectsInFile(file: string, files: Files): Field[] {
   return declaredObjects(release, readObjects(release.file.text, 'default', files.name(file), files.limits), files);
 }
 
-async function objectsAt(
-  { kind, path: where }: Pick<FoundPath, 'kind' | 'path'>,
-  files: Files,
-  settings: Settings,
-): Promise<Field[]> {
+async function objectsAt({ kind, path: where }: Entry, files: Files, settings: Settings): Promise<Field[]> {
   if (kind !== 'chart' && kind !== 'kustomization') return objectsInFile(where, files);
   const common = { scenario: 'default', namespace: 'default' };
   const overlay = () => ({
@@ -108,56 +103,36 @@ export async function findReleases(
   files: Files,
   settings: Settings,
 ): Promise<FoundReleases> {
-  const declaring = found.filter((own) => mayDeclare(own, files));
   const rawIn = memoize((file: string) => orNothing(() => objectsInFile(file, files)) ?? []);
   const plainFiles = found.flatMap(({ kind, path: file }) => (kind === 'file' || kind === 'part' ? file : []));
-  const everyObject = once(() =>
-    groupBy(
-      plainFiles.filter((file) => looksLikeManifest(file, files)).flatMap(rawIn),
-      ({ owner: { reference } }) => `${reference.kind}/${reference.name}`,
-    ),
-  );
+  const everyObject = once(() => {
+    const manifests = plainFiles.filter((file) => looksLikeManifest(file, files));
+    const objects = manifests.flatMap((file) => rawIn(file).map((field) => ({ file, field })));
+    return groupBy(objects, ({ field: { owner } }) => `${owner.reference.kind}/${owner.reference.name}`);
+  });
   const findAnywhere = ({ kind, namespace, name }: ObjectName) => {
-    const namesakes =
-      everyObject()
-        .get(`${kind}/${name}`)
-        ?.filter((own) => [namespace, ''].includes(own.text('metadata', 'namespace'))) ?? [];
-    return distinct(namesakes, ({ value }) => value).length === 1 ? namesakes[0] : undefined;
+    const namesakes = everyObject().get(`${kind}/${name}`) ?? [];
+    const near = namesakes.filter(({ field }) => [namespace, ''].includes(field.text('metadata', 'namespace')));
+    const [only, rival] = distinct(near, ({ field }) => field.value);
+    if (!only || rival) return undefined;
+    const objectsIn = (edited: Files) => Promise.resolve(objectsInFile(only.file, edited));
+    return { field: only.field, producer: { inputs: new Set([only.file]), objectsIn } };
   };
   const repository: Repository = { files, settings, checkout: await Checkout.at(files.root), findAnywhere };
 
-  // A file is entered through the outermost kustomization that loads it.
-  const kustomizations = found.filter(({ kind }) => kind === 'kustomization').map((own) => own.path);
-  const loads = memoize((folder: string) => (kustomizationIn(folder) ? loadsOf(folder, files).files : []));
-  const roots = tops(kustomizations, loads).map((folder) => ({ folder, reached: reachedFrom([folder], loads) }));
-  const hints = declaring.flatMap(({ kind, path: file }) =>
-    (kind === 'chart' ? [] : rawIn(file))
-      .flatMap((field) => releaseKindOf(field.owner.reference)?.folders?.(field) ?? [])
-      .map((folder) => ({ file, folder: path.resolve(files.root, folder.replace(/^\/(?!.*\/)/, '')) })),
-  );
-  const entries = distinct(
-    declaring.flatMap(({ kind, path: file }) => {
-      const through = roots.filter(({ reached }) => reached.has(file) && kind !== 'chart');
-      return through.length > 0
-        ? through.map(({ folder }) => ({ kind: 'kustomization' as FoundPath['kind'], path: folder }))
-        : { kind, path: file };
-    }),
-  ).filter(({ kind, path: where }) => kind !== 'kustomization' || !loadsOf(where, files).isComponent);
-  const holds = (entry: string, file: string) =>
-    entry === file || (roots.find(({ folder }) => folder === entry)?.reached.has(file) ?? false);
-  const isDeployed = ({ path: where }: (typeof entries)[number]) =>
-    hints.some(({ file, folder }) => isInside(folder, where) && !holds(where, file));
+  const { outer, inner } = entryPoints(found, files, rawIn);
 
   const clusters = new Map<string, Cluster>();
   const failures: Failure[] = [];
   const carriers = new Set<string>();
-  const isLoaded = ({ kind, path: where }: Pick<FoundPath, 'kind' | 'path'>) =>
+  const entered = new Set<string>();
+  const isLoaded = ({ kind, path: where }: Entry) =>
     [...clusters.values()].some(({ loaded }) =>
       loaded.has(kind === 'chart' ? path.join(where, 'Chart.yaml') : (kustomizationIn(where) ?? where)),
     );
   const deployed = () =>
     [...clusters.values()].flatMap(({ declarations }) => declarations.flatMap(({ deploys }) => [...deploys]));
-  const enter = async (folder: string, own: typeof entries) => {
+  const enter = async (folder: string, own: Entry[]) => {
     const cluster = clusters.get(folder) ?? new Cluster(files.name(folder), repository);
     const producers = own.map((entry) => ({
       entry,
@@ -184,17 +159,11 @@ export async function findReleases(
     // An entry point is itself deployed only if a release says so.
     for (const { entry } of producers) entered.add(entry.path);
   };
-  const entered = new Set<string>();
-  const folderOf = ({ kind, path: where }: (typeof entries)[number]) =>
-    kind === 'chart' || kind === 'kustomization' ? where.replace(/[\\/]flux-system$/, '') : path.dirname(where);
-
-  const [inner, outer] = partition(entries, isDeployed);
-  const isNew = (entry: (typeof entries)[number]) =>
-    !isLoaded(entry) && !deployed().some((folder) => isInside(folder, entry.path));
-  for (const [folder, own] of groupBy(outer, folderOf)) if (own.some(isNew)) await enter(folder, own.filter(isNew));
+  const isNew = (entry: Entry) => !isLoaded(entry) && !deployed().some((folder) => isInside(folder, entry.path));
+  for (const [folder, own] of outer) if (own.some(isNew)) await enter(folder, own.filter(isNew));
   // Releases that deploy each other have no outer entry point.
   if (clusters.size === 0)
-    for (const [folder, own] of groupBy(inner, folderOf)) if (own.some(isNew)) await enter(folder, own.filter(isNew));
+    for (const [folder, own] of inner) if (own.some(isNew)) await enter(folder, own.filter(isNew));
 
   const all = [...clusters.values()].flatMap((cluster) =>
     cluster.declarations.map((declaration) => ({ declaration, cluster })),
@@ -218,7 +187,8 @@ export async function findReleases(
   });
   const folders = deployed();
   const isInRelease = (where: string) => folders.some((folder) => isInside(folder, where));
-  const idle = entries
+  const idle = [...outer, ...inner]
+    .flatMap(([, own]) => own)
     .filter((entry) => isInside(target, entry.path) && !entered.has(entry.path) && !isLoaded(entry))
     .map((entry) => files.name(entry.path));
   return {

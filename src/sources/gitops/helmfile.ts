@@ -4,7 +4,7 @@ import type { ObjectReference } from '../../model/api.ts';
 import type { ChartTree, GivenValues } from '../../model/chart.ts';
 import { asList, asMapping } from '../../model/placement-fields.ts';
 import { mergeLayers, parseAssignments, valuesFromFile } from '../../render/helm/values.ts';
-import { isMapping } from '../../support/data.ts';
+import { asText, isMapping } from '../../support/data.ts';
 import { statOf } from '../../support/disk.ts';
 import { InputError, UncheckedError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
@@ -18,6 +18,8 @@ import { Field, writtenAt } from '../declared/field.ts';
 import type { ReleaseKind, Scope } from '../declared/kind.ts';
 import { inlineValues, singleValue } from '../declared/values.ts';
 import { isHelmfile } from '../search/declarations.ts';
+
+const scalarText = (value: unknown) => (typeof value === 'boolean' ? String(value) : asText(value));
 
 /** Each of these changes what is rendered, in a way that only helmfile can work out. */
 const BEYOND_PLAIN = [
@@ -126,7 +128,7 @@ function valuesOfRelease(release: Field, { files }: Scope): GivenValues[] {
     for (const entry of release.items(flag)) {
       const text = entry.has('values')
         ? `{${entry.texts('values').join()}}`
-        : String(entry.at('value').value ?? '').replaceAll(',', '\\,');
+        : scalarText(entry.at('value').value).replaceAll(',', '\\,');
       const fromFile = entry.has('file') && files.text(fileAt(entry.at('file')));
       const changes = parseAssignments(`${entry.text('name')}=${text}`, flag).map((change) => ({
         ...change,

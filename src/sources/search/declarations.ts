@@ -7,7 +7,7 @@ import { Files } from '../../support/files.ts';
 import type { FoundPath } from './walk.ts';
 
 export const DECLARES_RELEASES =
-  /(?:kustomize|helm)\.toolkit\.fluxcd\.io\/v\d|^[ \t-]*"?kind"?: *["']?Application(?:Set)?\b/m;
+  /(?:kustomize\.toolkit|helm\.toolkit|source\.extensions)\.fluxcd\.io\/v\d|^[ \t-]*"?kind"?: *["']?Application(?:Set)?\b/m;
 
 export const isHelmfile = (file: string) => /(?:^|[\\/])helmfile(?:\.d[\\/][^\\/]+)?\.ya?ml(?:\.gotmpl)?$/.test(file);
 

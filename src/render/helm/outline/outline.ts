@@ -2,7 +2,7 @@
 import { memoize } from 'es-toolkit';
 import type { Chart, ChartFile } from '../../../model/chart.ts';
 import type { ChartRelease } from '../../../model/release.ts';
-import { distinct, type KeyPath, type Mapping, once, valueAt } from '../../../support/data.ts';
+import { distinct, groupBy, type KeyPath, type Mapping, once, valueAt } from '../../../support/data.ts';
 import type { Place } from '../../../support/errors.ts';
 import { startsWithKeys } from '../../../support/keys.ts';
 import { lineIndexAt } from '../../../support/yaml/documents.ts';
@@ -93,12 +93,16 @@ function valuesFrom(name: string, term: Term | undefined): string | undefined {
 
 function documentsOf({ texts, prints }: Sightings): DocumentOutline[] {
   const documents: DocumentOutline[] = [];
-  const open = () => documents[documents.push({ kinds: [], keys: [], prints: [] }) - 1]!;
+  const open = () => {
+    const opened: DocumentOutline = { kinds: [], keys: [], prints: [] };
+    documents.push(opened);
+    return opened;
+  };
   let document = open();
   let isList = false;
-  let printed = 0;
+  const printsAfter = groupBy(prints, ({ after }) => after);
   for (let index = 0; index <= texts.length; index++) {
-    for (; prints[printed]?.after === index; printed++) document.prints.push(prints[printed]!);
+    document.prints.push(...(printsAfter.get(index) ?? []));
     const site = texts[index];
     for (const match of site?.text.matchAll(LANDMARK) ?? []) {
       if (!site) break;

@@ -5,7 +5,7 @@ import { asList } from '../../../model/placement-fields.ts';
 import { chartTree } from '../../../render/helm/tree.ts';
 import { chartRelease } from '../../../render/helm/values.ts';
 import { isMapping, type Mapping, valueAt } from '../../../support/data.ts';
-import { InputError, UncheckedError } from '../../../support/errors.ts';
+import { InputError, messageOf, UncheckedError } from '../../../support/errors.ts';
 import { leavesOf } from '../../../support/keys.ts';
 import { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
@@ -77,7 +77,7 @@ async function filledByHelm(
     return asList(output?.object.sets) as string[][];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const cause = String(error.cause ?? error.message)
+    const cause = messageOf(error.cause ?? error)
       .trim()
       .split(/\n|\): /)
       .at(-1)

@@ -1,0 +1,65 @@
+// Where to start following a repository's declarations.
+import path from 'node:path';
+import { memoize, partition } from 'es-toolkit';
+import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
+import { distinct, groupBy } from '../../support/data.ts';
+import { Files } from '../../support/files.ts';
+import { isInside } from '../../support/paths.ts';
+import type { Field } from '../declared/field.ts';
+import { mayDeclare } from '../search/declarations.ts';
+import { reachedFrom, tops } from '../search/graph.ts';
+import { loadsOf } from '../search/kustomizations.ts';
+import type { FoundPath } from '../search/walk.ts';
+import { releaseKindOf } from './kinds.ts';
+
+export type Entry = Pick<FoundPath, 'kind' | 'path'>;
+
+/** A folder, and the entries in it. Together they are one cluster's. */
+type Start = [folder: string, entries: Entry[]];
+
+function folderOf({ kind, path: where }: Entry): string {
+  return kind === 'chart' || kind === 'kustomization' ? where.replace(/[\\/]flux-system$/, '') : path.dirname(where);
+}
+
+/** In the order in which to follow them. `inner` are those that some release seems to deploy. */
+export function entryPoints(found: FoundPath[], files: Files, objectsIn: (file: string) => Field[]) {
+  const declaring = found.filter((own) => mayDeclare(own, files));
+  const declarations = declaring.flatMap(({ kind, path: file }) =>
+    (kind === 'chart' ? [] : objectsIn(file)).map((field) => ({
+      file,
+      field,
+      kind: releaseKindOf(field.owner.reference),
+    })),
+  );
+  const deployed = declarations.flatMap(({ file, field, kind }) =>
+    (kind?.folders?.(field) ?? []).map((folder) => ({
+      file,
+      folder: path.resolve(files.root, folder.replace(/^\/(?!.*\/)/, '')),
+    })),
+  );
+
+  // A file is entered through the outermost kustomization that loads it.
+  const kustomizations = found.filter(({ kind }) => kind === 'kustomization').map((own) => own.path);
+  const loads = memoize((folder: string) => (kustomizationIn(folder) ? loadsOf(folder, files).files : []));
+  const roots = new Map(tops(kustomizations, loads).map((folder) => [folder, reachedFrom([folder], loads)]));
+  const entries = distinct(
+    declaring.flatMap(({ kind, path: file }): Entry[] => {
+      const through = [...roots].filter(([, reached]) => reached.has(file) && kind !== 'chart');
+      return through.length > 0
+        ? through.map(([folder]) => ({ kind: 'kustomization', path: folder }))
+        : [{ kind, path: file }];
+    }),
+  ).filter(({ kind, path: where }) => kind !== 'kustomization' || !loadsOf(where, files).isComponent);
+
+  const holds = (entry: Entry, file: string) => entry.path === file || (roots.get(entry.path)?.has(file) ?? false);
+  const [inner, outer] = partition(entries, (entry) =>
+    deployed.some(({ file, folder }) => isInside(folder, entry.path) && !holds(entry, file)),
+  );
+  // What deploys folders goes first, since only following it may show that another entry is one of those.
+  const deploysFolders = ([, own]: Start) =>
+    declarations.some(({ kind, file }) => kind?.isFolder && own.some((entry) => holds(entry, file)));
+  return {
+    outer: partition([...groupBy(outer, folderOf)], deploysFolders).flat(),
+    inner: [...groupBy(inner, folderOf)],
+  };
+}
