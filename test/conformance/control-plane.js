@@ -100,7 +100,7 @@ function startEtcd(folder, port, peerPort) {
   });
 }
 
-function startApiServer(folder, port, etcdPort, token) {
+function startApiServer(folder, port, etcdPort, token, needsAccounts) {
   const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' });
   const keyFile = writeIn(folder, 'service-account.key', key);
   return launch('kube-apiserver', {
@@ -112,7 +112,7 @@ function startApiServer(folder, port, etcdPort, token) {
     'endpoint-reconciler-type': 'none',
     'token-auth-file': writeIn(folder, 'tokens.csv', `${token},admin,admin,system:masters\n`),
     'authorization-mode': 'AlwaysAllow',
-    'disable-admission-plugins': 'ServiceAccount,TaintNodesByCondition',
+    'disable-admission-plugins': `${needsAccounts ? '' : 'ServiceAccount,'}TaintNodesByCondition`,
     'enable-priority-and-fairness': false,
     'allow-privileged': true,
     'service-cluster-ip-range': '10.96.0.0/16',
@@ -135,7 +135,14 @@ function writeKubeconfig(folder, port, token) {
 }
 
 function startControllers(kubeconfig, controllers) {
-  return launch('kube-controller-manager', { kubeconfig, controllers, 'leader-elect': false, 'secure-port': 0 });
+  return launch('kube-controller-manager', {
+    kubeconfig,
+    controllers,
+    'leader-elect': false,
+    'secure-port': 0,
+    'kube-api-qps': 5000,
+    'kube-api-burst': 5000,
+  });
 }
 
 function startScheduler(folder, kubeconfig, settings) {
@@ -158,14 +165,16 @@ function writeIn(folder, name, content) {
 }
 
 /**
- * Starts etcd and kube-apiserver, and resolves to `{request, call, watch, stop}`. Given `scheduler`, fields of a
- * KubeSchedulerConfiguration (`{}` will do), it also starts kube-scheduler; given `controllers`, those by name.
+ * Starts etcd and kube-apiserver, and resolves to `{request, call, watch, kubeconfig, stop}`. Given `scheduler`, fields
+ * of a KubeSchedulerConfiguration (`{}` will do), it also starts kube-scheduler; given `controllers`, those by name.
+ * With `needsAccounts`, a pod is refused unless its ServiceAccount exists.
  */
-export async function startControlPlane({ scheduler, controllers } = {}) {
+export async function startControlPlane({ scheduler, controllers, needsAccounts } = {}) {
   const folder = mkdtempSync(path.join(process.env.TEST_SCRATCH, 'control-plane-'));
   const [etcdPort, peerPort, port] = await freePorts(3);
   const token = randomUUID();
   const { close, ...api } = client(port, token);
+  const kubeconfig = writeKubeconfig(folder, port, token);
   const programs = [];
   const stop = async () => {
     close();
@@ -173,14 +182,13 @@ export async function startControlPlane({ scheduler, controllers } = {}) {
   };
   try {
     programs.push(startEtcd(folder, etcdPort, peerPort));
-    programs.push(startApiServer(folder, port, etcdPort, token));
+    programs.push(startApiServer(folder, port, etcdPort, token, needsAccounts));
     await untilReady(api, programs);
-    const kubeconfig = writeKubeconfig(folder, port, token);
     if (scheduler) programs.push(startScheduler(folder, kubeconfig, scheduler));
     if (controllers) programs.push(startControllers(kubeconfig, controllers));
   } catch (error) {
     await stop();
     throw error;
   }
-  return { ...api, stop };
+  return { ...api, kubeconfig, stop };
 }
