@@ -140,6 +140,7 @@ function startControllers(kubeconfig, controllers) {
     controllers,
     'leader-elect': false,
     'secure-port': 0,
+    'pvclaimbinder-sync-period': '1s',
     'kube-api-qps': 5000,
     'kube-api-burst': 5000,
   });

@@ -102,19 +102,27 @@ function objectsOf({ nodeSelectorTerms, pod, binding }, index) {
   };
 }
 
-/** The node that the pod gets, or null. The scheduler hears of a new volume a moment late, so a refusal is asked twice. */
-async function nodeOf(pod, tries = 2) {
-  const { name } = pod.metadata;
+/** Makes the pod, and removes it once the scheduler has answered. */
+async function schedule(pod) {
+  const url = `${PODS}/${pod.metadata.name}`;
   await api.call('POST', PODS, pod);
-  const node = await eventually(async () => {
-    const { spec, status } = await api.call('GET', `${PODS}/${name}`);
-    const isRefused = status.conditions?.some(
-      ({ reason, message }) => reason === 'Unschedulable' && !/unbound immediate|not found|not bound/.test(message),
-    );
-    return spec.nodeName ?? (isRefused ? null : undefined);
+  const answer = await eventually(async () => {
+    const { spec, status } = await api.call('GET', url);
+    const refusal = status.conditions?.find(({ status: holds }) => holds === 'False')?.message;
+    return spec.nodeName || refusal ? { node: spec.nodeName, refusal } : undefined;
   });
-  await api.call('DELETE', `${PODS}/${name}?gracePeriodSeconds=0`);
-  return node === null && tries > 1 ? nodeOf(pod, tries - 1) : node;
+  await api.call('DELETE', `${url}?gracePeriodSeconds=0`);
+  return answer;
+}
+
+/** The node that the pod gets, or null. The scheduler hears of a new volume a moment late, so a refusal is asked twice. */
+async function nodeOf(pod) {
+  const settled = () =>
+    eventually(async () => {
+      const { node, refusal } = await schedule(pod);
+      return node ?? (/unbound immediate|" not found|not bound/.test(refusal) ? undefined : null);
+    });
+  return (await settled()) ?? settled();
 }
 
 test(
