@@ -12,7 +12,15 @@ rules:
         - data.profile.**
         - data.release
         - data.release.**
+  performance:
+    # A test may set up its input in a helper.
+    with-outside-test-context:
+      ignore:
+        files: ['*_test.rego']
   style:
+    external-reference:
+      ignore:
+        files: ['*_test.rego']
     # These walk packages by reference, which evaluates only the set that they name.
     mixed-iteration:
       ignore:

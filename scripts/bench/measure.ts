@@ -8,6 +8,8 @@ const CLI = path.resolve('dist/cli.js');
 export interface Contender {
   name: string;
   command: string[];
+  /** Default: the folder of the whole measurement */
+  cwd?: string;
   /** Runs before each run, outside the time. */
   prepare?: () => void;
   /** The exit status that shows that it did the intended work. Default: 0 */
@@ -26,13 +28,22 @@ export const archLint = (...args: string[]) => [process.execPath, CLI, '--offlin
 export const emptyCache = (folder: string) => () =>
   rmSync(path.join(folder, 'cache'), { recursive: true, force: true });
 
-function runOnce({ name, command, prepare, status = 0 }: Contender, cwd: string, wrapper: string[] = []): number {
+function runOnce(
+  { name, command, prepare, status = 0, cwd }: Contender,
+  scratch: string,
+  wrapper: string[] = [],
+): number {
   prepare?.();
   const [program = '', ...args] = [...wrapper, ...command];
   // arch-lint starts Helm with this GOGC, so every other contender's Helm gets it too.
-  const env = { ...process.env, GOGC: '400', ARCH_LINT_CACHE: path.join(cwd, 'cache') };
+  const env = { ...process.env, GOGC: '400', ARCH_LINT_CACHE: path.join(scratch, 'cache') };
   const start = performance.now();
-  const result = spawnSync(program, args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'], maxBuffer: Infinity });
+  const result = spawnSync(program, args, {
+    cwd: cwd ?? scratch,
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+    maxBuffer: Infinity,
+  });
   if (result.status !== status)
     throw new Error(`${name} exited with ${result.status}, not ${status}: ${String(result.stderr)}`);
   return performance.now() - start;
@@ -78,9 +89,11 @@ export function printFigures(
       `  ${name.padEnd(44)}${milliseconds.toFixed(0).padStart(7)} ms${(peakMiB?.toFixed(0) ?? '?').padStart(7)} MiB`,
     );
   }
-  for (const [figure, floor, target] of ratios) {
-    const ratio = figure.milliseconds / floor.milliseconds;
-    const verdict = target === undefined ? '' : ` (target ${target}: ${ratio <= target ? 'met' : 'MISSED'})`;
-    console.log(`  ${ratio.toFixed(2).padStart(6)} x  ${figure.name} / ${floor.name}${verdict}`);
-  }
+  for (const [figure, floor, target] of ratios)
+    printRatio(figure.milliseconds / floor.milliseconds, `${figure.name} / ${floor.name}`, target);
+}
+
+export function printRatio(ratio: number, what: string, target?: number): void {
+  const verdict = target === undefined ? '' : ` (target ${target}: ${ratio <= target ? 'met' : 'MISSED'})`;
+  console.log(`  ${ratio.toFixed(2).padStart(6)} x  ${what}${verdict}`);
 }

@@ -1,5 +1,6 @@
 import { parse } from 'yaml';
 import { chart, PIN, pod, takes, when } from '../explore/support.js';
+import { chartYaml } from '../support/project.js';
 
 const TAINTED = ['--arch', 'amd64', '--taint', 'team=blue:NoSchedule'];
 const TOLERATION = { key: 'team', operator: 'Equal', value: 'blue', effect: 'NoSchedule' };
@@ -43,6 +44,16 @@ describe('a pod that no value reaches', () => {
     const { template } = await fixed(chart({}, { web: pod('web', lines) }));
     expect(template).toMatch(/key: own[^]*\.Values\.tolerations/);
     expect(template.includes('# keep')).toBe(lines[0].includes('# keep'));
+  });
+
+  test("is not given a subchart's value", async () => {
+    const folder = chart({}, { web: pod('web') });
+    folder.write({
+      'chart/charts/cache/Chart.yaml': chartYaml('cache'),
+      'chart/charts/cache/values.yaml': { tolerations: [] },
+      'chart/charts/cache/templates/cache.yaml': pod('cache', takes('tolerations', 'tolerations')),
+    });
+    expect((await fixed(folder)).template).toContain('with .Values.tolerations');
   });
 
   test('is reached through $ inside a range, and keeps its line ends', async () => {

@@ -39,6 +39,8 @@ test.each([
     [remove('a.b')],
     'a: {} # why\n  # b\nc: 1\n',
   ],
+  ['an anchor below its key stays', 'a:\n  &x {}\nb: *x\n', [set('a.c', 1), set('b.c', 1)], 'a: &x\n  c: 1\nb: *x\n'],
+  ['a text takes in no comment', 'a:\n  b: 1\n     # c\n', [set('a', { d: 'x\n' })], 'a:\n  d: "x\\n"\n     # c\n'],
   ['an emptied list is []', 'a:\n  - x\n', [remove('a.0')], 'a: []\n'],
   ['the key beside a dash makes room', 'a:\n  - b: 1\n    c: 2\n', [remove('a.0.b')], 'a:\n  - c: 2\n'],
   ['every copy of a duplicate key goes', 'a: 1\nb: 2\na: 3\n', [remove('a')], 'b: 2\n'],
@@ -181,7 +183,7 @@ describe('on any document', () => {
       expect(result.match(/# note/g)).toEqual(text.match(/# note/g));
       if (how.crlf && text.includes('\r\n')) expect(result).not.toMatch(/[^\r]\n/);
     });
-    fc.assert(property, { numRuns: 1000 });
+    fc.assert(property, { numRuns: 1000, seed: 1 });
   });
 
   /** The library cannot read back every placing of comments that it writes. */

@@ -53,11 +53,20 @@ describe('the APIs of crds/', () => {
     ["are served, with a subchart's", {}, [], [...OWN, 'v1/Sub']],
     ['but not where its condition is off', { condition: 'unset,store.on' }, ['store.on=false'], OWN],
     ['nor where its tags are', { tags: ['data'] }, ['tags.data=false'], OWN],
-    ['unless its condition is on', { condition: 'go', tags: ['data'] }, ['tags.data=false,go=true'], [...OWN, 'v1/Sub']],
+    [
+      'unless its condition is on',
+      { condition: 'go', tags: ['data'] },
+      ['tags.data=false,go=true'],
+      [...OWN, 'v1/Sub'],
+    ],
   ])('%s', async (_, use, set, served) => {
     const dependencies = [{ name: 'db', alias: 'store', version: '1.0.0', ...use }];
     const folder = project({
-      ...chartAt('web', { dependencies }, { 'templates/pod.yaml': template, 'crds/a/b.yml': ['Own', 'Second'].map(crd) }),
+      ...chartAt(
+        'web',
+        { dependencies },
+        { 'templates/pod.yaml': template, 'crds/a/b.yml': ['Own', 'Second'].map(crd) },
+      ),
       ...chartAt('web/charts/db', {}, { 'templates/pod.yaml': '', 'crds/sub.json': JSON.stringify(crd('Sub')) }),
     });
     expect(podsOf(await checkIn(folder, { paths: ['web'], set }))).toEqual(served);

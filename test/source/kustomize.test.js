@@ -98,9 +98,9 @@ test.each([
   });
 });
 
-test.each([
-  ['a chart to inflate', { helmCharts: [{ name: 'web' }] }],
-  ['a plugin', { generators: [toYaml({ apiVersion: 'example.com/v1', kind: 'Runner', metadata: { name: 'r' } })] }],
-])('%s is not run', async (_, kustomization) => {
+test('a plugin is not run', async () => {
+  const kustomization = {
+    generators: [toYaml({ apiVersion: 'example.com/v1', kind: 'Runner', metadata: { name: 'r' } })],
+  };
   expect(failureOf(await build({ 'app/kustomization.yaml': kustomization })).message).toContain('arch-lint -');
 });

@@ -45,6 +45,7 @@ disputed(ranges) := {name |
 }
 
 # METADATA
+# scope: document
 # description: The defaults that the workload's pod is sure to get. Null if there are none, which is the usual case.
 default sure_defaults := null
 
@@ -58,9 +59,10 @@ sure_defaults := {kind: object.remove(amounts, disputed(ranges)) | some kind, am
 # description: The spec, with these defaults in each container.
 with_defaults(spec, given) := spec if given == null
 
-else := object.union(spec, {field: [_filled(container, given) | some container in spec[field]] |
+else := object.union(spec, {field: [_filled(container, given) | some container in containers] |
 	some field in ["containers", "initContainers"]
-	is_array(spec[field])
+	containers := spec[field]
+	is_array(containers)
 })
 
 _stated := fields.list(data.profile, ["admission", "limitRange"])

@@ -80,9 +80,7 @@ _all_runs := [
 
 _install := {"pre-install", "release", "post-install"}
 
-_runs_of(made) := made.hook.events if made.hook
-
-else := ["release"]
+_runs_of(made) := object.get(made, ["hook", "events"], ["release"])
 
 _past(run) if {
 	data.release.upgrade
@@ -90,14 +88,18 @@ _past(run) if {
 }
 
 # In which order upgrades, rollbacks and tests come is up to the user, so any of them may have come before.
-_before(run) := {other | some other in _all_runs} - {run, "release"} if {
+_before(run) := _every_run - {run, "release"} if {
 	run == "post-delete"
-} else := {other | some other in _all_runs} if {
+} else := _before_others(run)
+
+_before_others(run) := _every_run if {
 	# The install rendered other objects than these.
 	data.release.upgrade
-} else := _earlier[run] if {
-	_earlier[run]
-} else := {other | some other in _all_runs} - {run, "pre-delete", "post-delete"}
+} else := _in_an_install(run)
+
+_in_an_install(run) := object.get(_earlier, run, _every_run - {run, "pre-delete", "post-delete"})
+
+_every_run contains run if some run in _all_runs
 
 _earlier := {
 	"pre-install": set(),

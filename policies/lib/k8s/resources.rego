@@ -55,6 +55,7 @@ largest_of(spec, kind, name) := max({[amount, path] |
 })[1]
 
 # METADATA
+# scope: document
 # description: Keys into a container, to what `stated` reads.
 keys_of(container, "requests", name) := _request_keys(container, name)
 
@@ -65,6 +66,7 @@ keys_of(_, "limits", name) := ["resources", "limits", name]
 request(container, name) := _amount(container, _request_keys(container, name))
 
 # METADATA
+# scope: document
 # description: A container's "requests" or "limits" for a resource. Undefined where it states none.
 stated(container, "requests", name) := request(container, name)
 
@@ -87,9 +89,9 @@ overhead(spec, name) := _amount(spec, ["overhead", name])
 # METADATA
 # description: Holds when the pod has resources of its own, beside its containers', and the cluster minds them.
 has_pod_level(spec) if {
+	not _drops_pod_level_resources
 	some kind in ["requests", "limits"]
 	count(fields.map(spec, ["resources", kind])) > 0
-	not _drops_pod_level_resources
 }
 
 # METADATA

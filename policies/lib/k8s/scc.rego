@@ -48,10 +48,12 @@ _granted contains name if {
 	some name in data.release.sccGrants[subject]
 }
 
+default _account := "default"
+
 _account := names[0] if {
 	names := [name |
 		some field in ["serviceAccountName", "serviceAccount"]
 		name := fields.text(input.workload.pod.spec, field)
 		name != ""
 	]
-} else := "default"
+}

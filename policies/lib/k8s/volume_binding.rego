@@ -6,12 +6,15 @@ import data.archlint.lib.selection
 import data.archlint.lib.words
 
 # METADATA
+# scope: document
 # description: |
-#   The pod's volumes that only some nodes can use, each `{name, by, terms, path}`. `name` is the claim's, and `by` names
-#   what confines it. The terms are those of `selection`.
+#   The pod's volumes that only some nodes can use, each `{name, by, terms, path}`. `name` is the claim's, and `by`
+#   names what confines it. The terms are those of `selection`.
 default confinements := []
 
-confinements := sort([object.union(_confinement(use), object.remove(use, ["claim"])) | some use in (mounted | written)]) if {
+confinements := sort([object.union(_confinement(use), object.remove(use, ["claim"])) |
+	some use in (mounted | written)
+]) if {
 	count(data.release.volumes) + count(data.release.storageClasses) > 0
 }
 
@@ -73,7 +76,7 @@ _volumes_needed(use) := max({1, object.get(input.workload, "replicas", 1)}) if u
 else := 1
 
 # The names of the release's volumes, one of which the claim is bound to. Empty if it may get another.
-_candidates(use) := {name | data.release.volumes[name]} if {
+_candidates(use) := {name} & object.keys(data.release.volumes) if {
 	name := fields.text(use.claim, ["spec", "volumeName"])
 	name != ""
 } else := reserved if {
@@ -104,7 +107,8 @@ _only_binds(class, _) if {
 }
 
 _terms(rendered) := [[_as_nodes_have_it(requirement) | some requirement in term] |
-	some term in selection.terms({"affinity": {"nodeAffinity": {selection.required_path[2]: {"nodeSelectorTerms": rendered}}}})
+	affinity := {"nodeAffinity": {selection.required_path[2]: {"nodeSelectorTerms": rendered}}}
+	some term in selection.terms({"affinity": affinity})
 ]
 
 # A driver labels the nodes with keys of its own, which profiles seldom list. Its zone is the node's.
@@ -118,8 +122,8 @@ _as_nodes_have_it(requirement) := requirement if {
 }
 
 _is_driver_key(key) if {
-	some sign in ["topology", "csi", "openebs.io/", "failure-domain"]
-	contains(key, sign)
 	not startswith(key, "topology.kubernetes.io/")
 	not key in {stated | some pool in data.profile.pools; some stated, _ in pool.labels}
+	some sign in ["topology", "csi", "openebs.io/", "failure-domain"]
+	contains(key, sign)
 }

@@ -6,9 +6,9 @@ import data.archlint.lib.fields
 # description: The access modes of a class's volumes, where they are file systems. Undefined where unknown.
 offered_modes(class) := ["ReadWriteOnce"] if {
 	driver_of(class) in _disk_drivers
-} else := data.profile.storageAccessModes[class] if {
-	not data.release.storageClasses[class]
-}
+} else := _stock_modes(class)
+
+_stock_modes(class) := data.profile.storageAccessModes[class] if not data.release.storageClasses[class]
 
 # METADATA
 # description: The indexes of the access modes of a declared claim that its class does not offer.
@@ -30,15 +30,17 @@ driver_of(class) := object.get(_migrated, provisioner, provisioner) if {
 
 # METADATA
 # description: Holds for a class of the release whose claims wait for a driver that the cluster does not have.
-lacks_driver(class) if {
+lacks_driver(class) if class in _driverless
+
+_driverless contains class if {
 	listed := data.profile.volumeDrivers
-	provisioner := data.release.storageClasses[class].provisioner
-	provisioner != _static
-	every name in {provisioner, driver_of(class)} {
+	some class, declared in data.release.storageClasses
+	declared.provisioner != _static
+	not data.release.volumeClasses[class]
+	every name in {declared.provisioner, driver_of(class)} {
 		not name in listed
 		not data.release.volumeDrivers[name]
 	}
-	not data.release.volumeClasses[class]
 }
 
 _static := "kubernetes.io/no-provisioner"

@@ -24,9 +24,10 @@ written contains {"name": fields.text(input.object, named), "claim": fields.map(
 
 # METADATA
 # description: The release's claims that the workload's pods all mount, in the same form.
-mounted contains {"name": name, "claim": data.release.claims[input.workload.namespace][name], "path": path} if {
+mounted contains {"name": name, "claim": claim, "path": path} if {
 	some i, volume in input.workload.pod.spec.volumes
 	name := volume.persistentVolumeClaim.claimName
+	claim := data.release.claims[input.workload.namespace][name]
 
 	# A claim template replaces the volume of its name.
 	not fields.text(volume, "name") in {template.name | some template in written}
@@ -41,8 +42,10 @@ class_of(claim) := resolved(object.get(claim, _class_keys(claim), null))
 # description: The same for the `class` of a declared claim.
 resolved(class) := class if {
 	is_string(class)
-} else := data.release.defaultStorageClass if {
-	data.release.defaultStorageClass
+} else := _default_class
+
+_default_class := class if {
+	class := data.release.defaultStorageClass
 } else := data.profile.defaultStorageClass if {
 	is_string(data.profile.defaultStorageClass)
 } else := "" if {

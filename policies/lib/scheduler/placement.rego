@@ -137,7 +137,9 @@ result := object.union({"pools": pools, "verdict": _verdict}, _replicas)
 # description: What release rules need to know of the workload. Most have nothing to tell.
 summary := object.union_n([_claims, _resident, _guest, _affinities, _anti_affinities, _volumes, _partial])
 
-_partial := {"partial": true | input.workload.partial}
+default _partial := {}
+
+_partial := {"partial": true} if input.workload.partial
 
 default _claims := {}
 

@@ -35,6 +35,7 @@ uses(present) := [use |
 ]
 
 # METADATA
+# scope: document
 # description: How many pods the workload is sure to have at once.
 default pods := 0
 
@@ -57,6 +58,7 @@ compute(resource) := ["requests", resource] if {
 }
 
 # METADATA
+# scope: document
 # description: What release rules need to add up the release. `Charge` in policy-input.ts describes an entry.
 default charges := []
 
@@ -125,7 +127,7 @@ _by_claim(claim, resource) := amounts[name] if {
 	amounts := {
 		"persistentvolumeclaims": 1000,
 		"count/persistentvolumeclaims": 1000,
-		"requests.storage": sum([quantity.milli(claim.spec.resources.requests.storage) | true]),
+		"requests.storage": sum([size | size := quantity.milli(claim.spec.resources.requests.storage)]),
 	}
 	name := _in_class(claim, resource)
 }
@@ -150,8 +152,8 @@ _by_object(resource) := _by_claim(input.object, resource) if {
 _count_names contains name if {
 	not input.object.kind in {"Pod", "NetworkPolicy", "ResourceQuota"}
 	not input.workload.part
-	some name in _spellings($"{lower(input.object.kind)}s")
 	not admission.cluster_scoped
+	some name in _spellings($"{lower(input.object.kind)}s")
 }
 
 _spellings(plural) := {plural, $"count/{plural}"} if admission.group == ""
@@ -161,8 +163,9 @@ else := {$"count/{replace(plural, "sss", "sses")}.{admission.group}"}
 _path(resource) := pod.path_to(keys) if {
 	[kind, name] := compute(resource)
 	keys := resources.largest_of(input.workload.pod.spec, kind, name)
-} else := array.concat(min({each.path | some each in volumes.written}), ["spec", "resources", "requests", "storage"]) if {
+} else := array.concat(first, ["spec", "resources", "requests", "storage"]) if {
 	endswith(resource, "requests.storage")
+	first := min({each.path | some each in volumes.written})
 } else := ["spec", "type"] if {
 	startswith(resource, "services.")
 } else := input.workload.path if {

@@ -19,8 +19,8 @@ import type { ObjectName } from '../declared/kind.ts';
 import { declaredObjects, renderAlone } from '../declared/objects.ts';
 import { ownKustomization } from '../declared/overlay.ts';
 import type { FoundSource } from '../kinds/kind.ts';
+import { chartKind } from '../kinds/chart.ts';
 import { scenariosOf } from '../kinds/scenarios.ts';
-import { openSource } from '../open.ts';
 import { isHelmfile } from '../search/declarations.ts';
 import { classifyManifest, looksLikeManifest } from '../search/manifests.ts';
 import type { FoundPath } from '../search/walk.ts';
@@ -58,20 +58,12 @@ async function objectsAt({ kind, path: where }: Entry, files: Files, settings: S
     writers: () => [],
     location: () => undefined,
   });
-  const { releases } =
+  const chart = { kind: 'chart', name: '', path: where, root: files.root } as const;
+  const opened =
     kind === 'chart'
-      ? await openSource(
-          {
-            kind,
-            name: '',
-            path: where,
-            root: files.root,
-            scenarios: scenariosOf({ kind, path: where, root: files.root }, settings).slice(0, 1),
-          },
-          settings,
-          files,
-        )
+      ? await chartKind.releases({ ...chart, scenarios: scenariosOf(chart, settings).slice(0, 1) }, files, settings)
       : await withHelmCharts({ kind, ...common, folder: where, files, overlay: overlay() }, settings);
+  const releases = Array.isArray(opened) ? opened : opened.releases;
   const all = await Promise.all(
     releases.map(async (release) => declaredObjects(release, await renderAlone(release, settings), files)),
   );

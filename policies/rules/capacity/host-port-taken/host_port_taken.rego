@@ -43,4 +43,6 @@ _blocked := filters.closest(filters.judged) if {
 
 _outcome := messages.unschedulable if {
 	placement.obstacle
-} else := $"{words.subject} stays Pending on {words.list({node.pool.name | some node in _blocked})} of {data.profile.name}"
+} else := $"{words.subject} stays Pending on {pools} of {data.profile.name}" if {
+	pools := words.list({node.pool.name | some node in _blocked})
+}

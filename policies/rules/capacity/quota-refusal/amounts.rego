@@ -22,9 +22,9 @@ _excess(use) := {"outcome": "is refused", "reason": $"it takes {_against(use.own
 } else := {"outcome": _pod_refused, "reason": $"one pod takes {_against(each, use)}"} if {
 	each := use.pod + use.claims
 	each > use.hard
-} else := {"outcome": $"gets only {fit} of its {usage.pods} pods", "reason": $"they take {_against(all, use)}"} if {
-	all := usage.pods * (use.pod + use.claims)
-	all > use.hard
+} else := {"outcome": $"gets only {fit} of its {usage.pods} pods", "reason": $"they take {_against(total, use)}"} if {
+	total := usage.pods * (use.pod + use.claims)
+	total > use.hard
 	fit := quantity.quotient(use.hard, use.pod + use.claims)
 }
 
@@ -34,9 +34,10 @@ release_findings contains finding if {
 	some budget, members in budgets.charges
 	largest := max({[charge.held, charge] | some charge in members})[1]
 	budgets.held[budget] > largest.hard
+	taken := _against(budgets.held[budget], largest)
 	takers := array.reverse(sort([[charge.held, _title(charge)] | some charge in members; charge.held > 0]))
 	finding := report.finding({
-		"message": $"The release does not fit its quota on {data.profile.name}: it takes {_against(budgets.held[budget], largest)}",
+		"message": $"The release does not fit its quota on {data.profile.name}: it takes {taken}",
 		"object": largest.object,
 		"path": largest.path,
 		"key": $"{largest.quota}/{largest.resource}/total",

@@ -25,13 +25,18 @@ import data.archlint.lib.words
 findings contains finding if {
 	count(quotas.by_run) > 0
 	not placement.idle
-	present := [quotas.by_run[run] | some run in order.runs; count(_objections[quotas.by_run[run]]) > 0][0]
+	present := [each |
+		some run in order.runs
+		each := object.get(quotas.by_run, run, null)
+		count(_objections[each]) > 0
+	][0]
 	runs := [run | some run, other in quotas.by_run; other == present]
 	disputed := limit_ranges.disputed(present.ranges)
 	some objection in _objections[present]
 	sure := count({name | some name in objection.resources} & disputed) == 0
+	start := $"{words.subject} {objection.outcome} on {data.profile.name}"
 	finding := report.finding(object.union(object.remove(objection, ["outcome", "reason", "resources"]), {
-		"message": $"{words.subject} {objection.outcome} on {data.profile.name}{words.consequence_at(runs)}: {objection.reason}",
+		"message": $"{start}{words.consequence_at(runs)}: {objection.reason}",
 		"details": array.concat(fields.list(objection, "details"), [_either_default | not sure]),
 		"level": {true: null, false: "warning"}[sure],
 		"rejects": sure,
@@ -87,9 +92,9 @@ _objections[present] := (_by_ranges(present.ranges) | _unstated(present)) | _exc
 
 _either_default := "The namespace's LimitRanges have different defaults, and the API server may take either."
 
-_pod_refused := "is refused" if input.workload.controller == "pod"
+default _pod_refused := "has its pod refused"
 
-else := "has its pod refused"
+_pod_refused := "is refused" if input.workload.controller == "pod"
 
 _containers(spec) := [{"value": container, "title": title, "keys": [field, i], "init": field == "initContainers"} |
 	some field, noun in {"containers": "container", "initContainers": "init container"}

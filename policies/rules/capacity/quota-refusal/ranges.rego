@@ -100,38 +100,38 @@ _amount_of(holder, kind, name) := resources.stated(holder.value, kind, name) if 
 	resources.largest_of(holder.value, kind, name)
 }
 
-_breach("min", least, amounts) := {"kind": "requests", "fact": "states no request"} if {
+_breach("min", bound, amounts) := {"kind": "requests", "fact": "states no request"} if {
 	not amounts.requests
 } else := _stating("requests", amounts) if {
-	amounts.requests < least
+	amounts.requests < bound
 } else := _stating("limits", amounts) if {
-	amounts.limits < least
+	amounts.limits < bound
 }
 
-_breach("max", most, amounts) := {"kind": "limits", "fact": "states no limit"} if {
+_breach("max", bound, amounts) := {"kind": "limits", "fact": "states no limit"} if {
 	not amounts.limits
 } else := _stating("limits", amounts) if {
-	amounts.limits > most
+	amounts.limits > bound
 } else := _stating("requests", amounts) if {
-	amounts.requests > most
+	amounts.requests > bound
 }
 
-_breach("maxLimitRequestRatio", ratio, amounts) := {"kind": "requests", "fact": "has no request"} if {
+_breach("maxLimitRequestRatio", bound, amounts) := {"kind": "requests", "fact": "has no request"} if {
 	object.get(amounts, "requests", 0) == 0
 } else := {"kind": "limits", "fact": "has no limit"} if {
 	object.get(amounts, "limits", 0) == 0
 } else := {"kind": "limits", "fact": fact} if {
-	amounts.limits * 1000 > ratio * amounts.requests
+	amounts.limits * 1000 > bound * amounts.requests
 	fact := $"has a request of {quantity.text(amounts.requests)} and a limit of {quantity.text(amounts.limits)}"
 }
 
 _stating(kind, amounts) := {"kind": kind, "fact": $"has a {trim_suffix(kind, "s")} of {quantity.text(amounts[kind])}"}
 
-_allows("min", amount) := $"demands at least {amount}"
+_allows("min", bound) := $"demands at least {bound}"
 
-_allows("max", amount) := $"allows at most {amount}"
+_allows("max", bound) := $"allows at most {bound}"
 
-_allows("maxLimitRequestRatio", ratio) := $"allows a limit of at most {ratio} times the request"
+_allows("maxLimitRequestRatio", bound) := $"allows a limit of at most {bound} times the request"
 
 _bound_path(holder, kind, name) := pod.path_to(array.concat(holder.keys, keys)) if {
 	keys := resources.keys_of(object.get(input.workload.pod.spec, holder.keys, {}), kind, name)

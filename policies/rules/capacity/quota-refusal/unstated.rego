@@ -20,7 +20,10 @@ _unstated(present) := {objection |
 		name in {"cpu", "memory"}
 	}
 	some container in _containers(spec)
-	lacking := {[title, kind, name] | some [title, kind, name] in counted; not resources.stated(container.value, kind, name)}
+	lacking := {[title, kind, name] |
+		some [title, kind, name] in counted
+		not resources.stated(container.value, kind, name)
+	}
 	count(lacking) > 0
 	amounts := {[kind, name] | some [_, kind, name] in lacking}
 	listed := words.list({$"{kind}.{name}" | some [kind, name] in amounts})
@@ -61,5 +64,5 @@ _suggested(container, kind, name) := max(amounts) if {
 	not container.value.restartPolicy
 	regular := {resources.stated(other, kind, name) | some other in input.workload.pod.spec.containers}
 	count(regular) > 0
-	amounts := regular | {resources.request(container.value, name) | true}
+	amounts := regular | {own | own := resources.request(container.value, name)}
 } else := resources.request(container.value, name)

@@ -12,7 +12,8 @@ release_findings contains finding if {
 	hook.guest
 	hook.placement.verdict != "rejected"
 	[name, shortage] := _crowded_out(index, hook)
-	others := [input.workloads[i] | some i in sort({claim.index | some claim in shortage.claims} - {index})]
+	claimants := {claim.index | some claim in shortage.claims} - {index}
+	others := [other | some i, other in input.workloads; i in claimants]
 	finding := report.finding({
 		"message": concat("", [
 			$"{hook.kind} {hook.name} ({concat(", ", hook.hook.events)} hook) finds no place on {data.profile.name} ",
@@ -33,11 +34,14 @@ release_findings contains finding if {
 _crowded_out(index, hook) := [[name, shortage] |
 	some [name, amount, residents] in array.concat(_shunned(hook), _contested(hook))
 	not packing.shortage(name, residents)
-	guest := {"index": index, "amount": amount, "pods": 1, "daemon": false, "pools": {pool | some pool in hook.guest.pools}}
+	pools := {pool | some pool in hook.guest.pools}
+	guest := {"index": index, "amount": amount, "pods": 1, "daemon": false, "pools": pools}
 	shortage := packing.shortage(name, residents | {guest})
 ][0]
 
-_contested(hook) := [[name, hook.guest.amounts[name], _claimants[name]] | some name in sort(object.keys(hook.guest.amounts))]
+_contested(hook) := [[name, hook.guest.amounts[name], _claimants[name]] |
+	some name in sort(object.keys(hook.guest.amounts))
+]
 
 # Pods that keep off each other's nodes fill as many nodes as they are. Any other workload fills at least one.
 _shunned(hook) := [[claims.apart_from_hook, 1, residents] | some residents in sort(one_to_a_node | alone)] if {
@@ -76,7 +80,6 @@ _shuns(workload, other) if {
 
 _hook_path(hook, name) := hook.antiAffinities[0].path if {
 	name == claims.apart_from_hook
-	hook.antiAffinities
 } else := hook.path
 
 _hook_sentence(name, shortage) := "Anti-affinity keeps the hook off their nodes, and they fill every node." if {

@@ -9,10 +9,10 @@ import data.archlint.lib.volumes
 import data.archlint.lib.words
 
 findings contains finding if {
-	some claim in volumes.exclusive
 	_has_several_pods
 	placement.schedules
 	not volumes.starved
+	some claim in volumes.exclusive
 	finding := report.finding(object.union(_among_own_pods(claim.mode), {
 		"message": $"The pods of {words.subject} share the {claim.mode} claim {claim.name}, {_harm(claim.mode)}",
 		"path": claim.path,

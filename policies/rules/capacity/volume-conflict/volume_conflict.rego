@@ -40,9 +40,9 @@ findings contains finding if {
 }
 
 findings contains finding if {
+	not placement.idle
 	some claim in volumes.declared
 	index := volumes.refused_modes(claim)[0]
-	not placement.idle
 	mode := claim.spec.accessModes[index]
 	class := volumes.resolved(claim.class)
 	finding := report.finding({

@@ -66,11 +66,11 @@ findings contains finding if {
 }
 
 findings contains finding if {
+	not placement.idle
 	some claim in volumes.declared
 	class := volumes.resolved(claim.class)
 	data.release.storageClasses[class].outside
 	volumes.lacks_driver(class)
-	not placement.idle
 	message := $"{words.subject} stays Pending {_where}, as StorageClass {class} provisions no volume"
 	finding := _driver_finding(message, class, {"path": claim.path})
 }

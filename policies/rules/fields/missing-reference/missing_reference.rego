@@ -19,11 +19,11 @@ import data.archlint.lib.report
 import data.archlint.lib.words
 
 findings contains finding if {
+	not placement.idle
 	some [kind, name], references in _references
 	versions := [object.union(timing, {"name": name}) | some timing in _timings(kind, name)]
 	runs := [run | some run in order.runs; not _served(versions, run)]
 	count(runs) > 0
-	not placement.idle
 	reference := min({[count([1 | each.pulls]), each.path, each] | some each in references})[2]
 	finding := report.finding(object.union(_effect(kind, reference, versions, runs), {
 		"path": reference.path,
@@ -61,24 +61,31 @@ _arrives(versions, run) if {
 }
 
 _effect(kind, reference, versions, runs) := {
-	"message": $"{words.subject} cannot pull a private image on {data.profile.name}: {absent}",
+	"message": $"{_on_profile("cannot pull a private image")}: {absent}",
 	"level": "warning",
 } if {
 	reference.pulls
 	absent := _absent(kind, versions)
 } else := {
-	"message": $"{words.subject} holds up an install with --wait on {data.profile.name}: {_absent(kind, versions)}",
+	"message": $"{_on_profile("holds up an install with --wait")}: {_absent(kind, versions)}",
 	"level": "warning",
 } if {
 	runs == ["release"]
 	_arrives(versions, "release")
 	[kind, input.workload.controller] != ["ServiceAccount", "pod"]
 } else := object.union(effect, {"message": $"{start}{words.consequence_at(runs)}: {_absent(kind, versions)}"}) if {
-	[outcome, effect] := object.get(_outcomes, kind, ["cannot start", {"stops": true}])
-	start := $"{words.subject} {outcome} on {data.profile.name}"
+	[outcome, effect] := _outcome_of(kind)
+	start := _on_profile(outcome)
 }
 
-_outcomes := {"ServiceAccount": ["gets no pod", {"rejects": true}], "PersistentVolumeClaim": ["stays Pending", {"fit": 0}]}
+_outcomes := {
+	"ServiceAccount": ["gets no pod", {"rejects": true}],
+	"PersistentVolumeClaim": ["stays Pending", {"fit": 0}],
+}
+
+_outcome_of(kind) := object.get(_outcomes, kind, ["cannot start", {"stops": true}])
+
+_on_profile(outcome) := $"{words.subject} {outcome} on {data.profile.name}"
 
 _absent(kind, versions) := $"{kind} {versions[0].name} does not exist at that point"
 
@@ -98,12 +105,17 @@ _heavier(versions, runs) := [_reordering(_annotate("helm.sh/hook-weight", $"{wei
 
 # The author may mean another hook's pod to run after this one.
 _reordering(remedy, weight) := remedies.unsafe(remedy) if {
+	some turn in _later_turns
+	turn < [weight, order.own_turn[1]]
+} else := remedy
+
+_later_turns contains turn if {
 	some other in data.release.hookPods
 	some event in other.hook.events
 	event in input.hook.events
-	order.turn(other.hook, other.name) > order.own_turn
-	order.turn(other.hook, other.name) < [weight, order.own_turn[1]]
-} else := remedy
+	turn := order.turn(other.hook, other.name)
+	turn > order.own_turn
+}
 
 _after_the_release(versions, runs) := [remedies.unsafe(_annotate("helm.sh/hook", concat(",", events))) |
 	runs == ["pre-install"]

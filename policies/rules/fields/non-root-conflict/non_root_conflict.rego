@@ -19,11 +19,11 @@ import data.archlint.lib.report
 import data.archlint.lib.words
 
 findings contains finding if {
+	not placement.idle
 	some entry in pod.containers
 	guard := _setting(entry, ["runAsNonRoot"])
 	guard.value == true
 	conflict := _conflict(entry, guard)
-	not placement.idle
 	name := fields.text(entry.container, "name")
 	finding := report.finding(object.union(object.remove(conflict, ["reason"]), {
 		"message": concat("", [
@@ -61,11 +61,11 @@ _conflict(entry, _) := conflict if {
 
 _conflict(entry, guard) := conflict if {
 	not _setting(entry, ["runAsUser"])
+	_systems == {"linux"}
+	not admission.active.assignedUserIds
 	image := _image(entry)
 	user := split(image.user, ":")[0]
 	fault := _fault(user)
-	_systems == {"linux"}
-	not admission.active.assignedUserIds
 	conflict := {
 		"reason": $"{image.reference} {fault}",
 		"path": guard.path,
@@ -88,8 +88,9 @@ _conflict(entry, guard) := conflict if {
 }
 
 # An operator that completes the pod may choose its user.
-_image(entry) := [image | some image in input.workload.images; image.path == array.concat(entry.path, ["image"])][0] if {
+_image(entry) := [image | some image in input.workload.images; image.path == path][0] if {
 	not input.workload.partial
+	path := array.concat(entry.path, ["image"])
 }
 
 _windows_user(entry) := user.value if {
@@ -97,9 +98,11 @@ _windows_user(entry) := user.value if {
 } else := _image(entry).user
 
 # A pod that may land on either is taken to be meant for Linux.
+default _systems := {"linux"}
+
 _systems := {"windows"} if {
 	{node.os | some node in placement.reachable} == {"windows"}
-} else := {"linux"}
+}
 
 _fault(user) := "runs as root" if {
 	user in {"", "root"}

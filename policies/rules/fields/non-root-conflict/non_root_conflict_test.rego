@@ -11,6 +11,7 @@ test_root if {
 test_another_user if count(_findings(1000)) == 0
 
 _findings(user) := findings if {
-	spec := {"securityContext": {"runAsNonRoot": true}, "containers": [{"name": "app", "securityContext": {"runAsUser": user}}]}
+	container := {"name": "app", "securityContext": {"runAsUser": user}}
+	spec := {"securityContext": {"runAsNonRoot": true}, "containers": [container]}
 	findings := rule.findings with input as fixtures.workload(spec, {}) with data.profile as fixtures.profile([{}])
 }

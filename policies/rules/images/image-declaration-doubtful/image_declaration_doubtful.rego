@@ -17,9 +17,9 @@ import data.archlint.lib.report
 import data.archlint.lib.words
 
 findings contains finding if {
+	not placement.idle
 	some image in array.concat(input.workload.images, [pod.image | some pod in input.workload.spawned])
 	release := image.newestRelease
-	not placement.idle
 	unmet := images.unmet_claims(image, release.platforms)
 	count(unmet) > 0
 	lacking := messages.platform_names(unmet)

@@ -6,11 +6,12 @@ import data.archlint.lib.remedies
 import data.archlint.lib.scc
 
 refusals contains refusal if {
-	minimum := object.get(data.profile.admission.assignedUserIds, "minimum", 1000000000)
-
 	# In a user namespace, another constraint admits ordinary ids.
 	not input.workload.pod.spec.hostUsers == false
-	some field, stated in _stated_ids
+	assigned := data.profile.admission.assignedUserIds
+	minimum := object.get(assigned, "minimum", 1000000000)
+	some field, stated in {"fsGroup": _groups, "runAsUser": _users}
+	count(stated) > 0
 	refused := {entry | some entry in stated; not scc.admits_id(field, entry.id)}
 	low := {entry | some entry in refused; entry.id < minimum}
 	first := [min(group) | some group in [low, refused]][0]
@@ -26,12 +27,12 @@ refusals contains refusal if {
 	}
 }
 
-_stated_ids.fsGroup contains {"id": id, "path": pod.path_to(["securityContext", "fsGroup"])} if {
+_groups contains {"id": id, "path": pod.path_to(["securityContext", "fsGroup"])} if {
 	id := input.workload.pod.spec.securityContext.fsGroup
 	is_number(id)
 }
 
-_stated_ids.runAsUser contains _user_of(entry) if some entry in pod.containers
+_users contains _user_of(entry) if some entry in pod.containers
 
 _user_of(entry) := {"id": id, "path": array.concat(entry.path, ["securityContext", "runAsUser"])} if {
 	id := fields.map(entry.container, "securityContext").runAsUser

@@ -1,8 +1,8 @@
 # METADATA
 # title: A declared release cannot be rendered here
 # description: >-
-#   A Flux, Argo CD or helmfile release needs a cluster, a plugin, Jsonnet, another repository, or a chart that --offline
-#   cannot fetch. It shows as not checked. If the run checked no workload at all, it exits with 2.
+#   A Flux, Argo CD or helmfile release needs a cluster, a plugin, Jsonnet, another repository, or a chart that
+#   --offline cannot fetch. It shows as not checked. If the run checked no workload at all, it exits with 2.
 # custom:
 #   level: warning
 #   traits: [leaves-unchecked]

@@ -54,7 +54,10 @@ _cause(template) := $"it depends on {concat(", ", template.switches)}" if {
 	count(template.switches) > 0
 } else := "no scenario renders it"
 
-_describing_kinds := `(kyverno\.io|gatekeeper\.sh|fluxcd\.io|helm\.cattle\.io)$|^(Application|ApplicationSet|SidecarSet)\.`
+_describing_kinds := concat("|", [
+	`(kyverno\.io|gatekeeper\.sh|fluxcd\.io|helm\.cattle\.io)$`,
+	`^(Application|ApplicationSet|SidecarSet)\.`,
+])
 
 _holds_container(path, value) if {
 	path[count(path) - 1] == "containers"

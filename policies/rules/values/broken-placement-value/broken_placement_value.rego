@@ -32,7 +32,10 @@ _outcome(value) := [
 	value.how == "refused"
 }
 
-_outcome(value) := [$"is refused by the chart's schema, though it is a valid {value.field}: {value.detail}", "wrong type"] if {
+_outcome(value) := [
+	$"is refused by the chart's schema, though it is a valid {value.field}: {value.detail}",
+	"wrong type",
+] if {
 	value.how == "schema"
 }
 
@@ -40,7 +43,10 @@ _outcome(value) := [$"gives {value.object} no valid {value.field}: {value.detail
 	value.how == "invalid"
 }
 
-_outcome(value) := [$"puts its entries under {value.detail} of {value.object}, not in the pod's {value.field}", "misplaced"] if {
+_outcome(value) := [
+	$"puts its entries under {value.detail} of {value.object}, not in the pod's {value.field}",
+	"misplaced",
+] if {
 	value.how == "stray"
 }
 
@@ -49,10 +55,11 @@ _outcome(value) := [$"loses {value.detail} on the way to the {value.field} of {v
 }
 
 _outcome(value) := [
-	$"loses entries of the {value.field} of {value.object}: {value.detail} is written more than once, and the last one wins",
+	$"loses entries of the {value.field} of {value.object}: {cause}",
 	"loses entries",
 ] if {
 	value.how == "repeated"
+	cause := $"{value.detail} is written more than once, and the last one wins"
 }
 
 _outcome(value) := [

@@ -44,7 +44,9 @@ _cause(value) := ["in a values file, a key with dots is one key", "one key"] if 
 
 _cause(value) := [$"it depends on {concat(", ", value.switches)}", "hidden by another value"] if value.why == "switch"
 
-_cause(value) := [$"the template writes {value.repeated} again, and the last one wins", "lost"] if value.why == "repeated"
+_cause(value) := [$"the template writes {value.repeated} again, and the last one wins", "lost"] if {
+	value.why == "repeated"
+}
 
 _advice(value) := "Write each part of the key on a line of its own, indented below the one before." if {
 	value.why == "dotted"

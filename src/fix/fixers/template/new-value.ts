@@ -63,10 +63,13 @@ export function valueFor(
 ): KeyPath | undefined {
   const values = valuesSeenBy(release);
   const { scope } = pod.template.chart;
-  const isInReach = (path: KeyPath) => path[0] === 'global' || startsWithKeys(path, scope);
+  const ownerOf = (path: KeyPath) => release.chart.charts.findLast((chart) => startsWithKeys(path, chart.scope));
+  const isInReach = (path: KeyPath) => path[0] === 'global' || samePath(ownerOf(path)?.scope ?? [], scope);
   const wide = others.filter((path) => isInReach(path) && breadthOf(path, release.chart) !== 'component');
   const siblings = pod.prints.map(({ path }) => [...path.slice(0, -1), field]);
-  const component = [componentOf(pod, values) ?? []].filter(({ length }) => length > 0).map((path) => [...path, field]);
+  const component = [componentOf(pod, values) ?? []]
+    .filter((path) => path.length > 0 && isInReach(path))
+    .map((path) => [...path, field]);
   const hasGlobals = release.chart.charts[0].defaults().some((layer) => !isEmpty(layer.values.global));
   const shared = [...(hasGlobals ? [['global', field]] : []), [...scope, field]];
   const ownSiblings = siblings.filter((path) => breadthOf(path, release.chart) === 'component');

@@ -16,6 +16,8 @@ function commentsIn(text: string): { offset: number; comment: string }[] {
   return comments;
 }
 
+export const keepsComments = (before: string, after: string) => commentsIn(after).length >= commentsIn(before).length;
+
 /** The splices, with each comment that they would take out put back on a line above the change. */
 export function keepingComments(splices: Splice[], layout: Layout): Splice[] {
   const { text, lineBreak } = layout;

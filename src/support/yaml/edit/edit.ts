@@ -14,9 +14,9 @@ import { valueAt } from '../../data.ts';
 import { parseYamlTree } from '../tree.ts';
 import { exposedAliases } from './aliases.ts';
 import { type ChangeTree, changeTreeOf, creates, patched, type YamlChange } from './changes.ts';
-import { keepingComments } from './comments.ts';
+import { keepingComments, keepsComments } from './comments.ts';
 import { hasEntries, isWritten, keyOf, Layout, type YamlEntry } from './layout.ts';
-import type { Splice } from './splices.ts';
+import { applySplices, type Splice } from './splices.ts';
 
 type Collection = YAMLMap | YAMLSeq;
 
@@ -29,7 +29,7 @@ const insert = (offset: number, text: string): Splice => ({ start: offset, end: 
 /** Turns changes to one YAML or JSON document into splices that leave every other value, and every comment, alone. */
 export class YamlEditor {
   private readonly tree: Document.Parsed;
-  private readonly layout: Layout;
+  private layout: Layout;
   private aliases = new Map<Alias, unknown>();
 
   constructor(text: string, { tree } = parseYamlTree(text)) {
@@ -38,6 +38,16 @@ export class YamlEditor {
   }
 
   splices(changes: YamlChange[]): Splice[] {
+    const { text } = this.layout;
+    const splices = this.splicesFor(changes);
+    const addsLiteral = splices.some((splice) => / \|\r?\n/.test(splice.text));
+    if (!addsLiteral || keepsComments(text, applySplices(text, splices))) return splices;
+    // A literal block would take in the indented comments that follow it.
+    this.layout = new Layout(text, { writesLiterals: false });
+    return this.splicesFor(changes);
+  }
+
+  private splicesFor(changes: YamlChange[]): Splice[] {
     const patch = changeTreeOf(changes);
     const root = this.tree.contents;
     if (/[\s[,]&\w/.test(this.layout.text)) this.aliases = exposedAliases(this.tree, patch);
@@ -115,7 +125,10 @@ export class YamlEditor {
     }
     const column = layout.column(layout.start(pair)) + layout.indent;
     const block = layout.blockBelow(isOldBlock ? start : end, value, column, patch);
-    return [...(isOldBlock ? this.cutFromBlock(old, old.items as YamlEntry[]) : [cut(start, end)]), block];
+    if (isOldBlock) return [...this.cutFromBlock(old, old.items as YamlEntry[]), block];
+    // An anchor on the value's own line moves up beside the key.
+    const anchor = old?.anchor && layout.text.slice(start, layout.start(old)).includes('&') ? ` &${old.anchor}` : '';
+    return [{ start, end, text: anchor }, block];
   }
 
   private cutFromBlock(node: Collection, gone: YamlEntry[]): Splice[] {

@@ -18,9 +18,11 @@ export class Layout {
   readonly lineBreak: string;
   readonly isJson: boolean;
   readonly indent: number;
+  private readonly writesLiterals: boolean;
 
-  constructor(text: string) {
+  constructor(text: string, { writesLiterals = true } = {}) {
     this.text = text;
+    this.writesLiterals = writesLiterals;
     this.lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
     this.isJson = /^\s*(?:\[\s*)?\{\s*"/.test(text);
     this.indent = /^\w[^\r\n]*:\r?\n( +)\w/m.exec(text)?.[1]?.length ?? 2;
@@ -177,7 +179,7 @@ export class Layout {
       const lead = Array.isArray(collection) ? '-' : `${this.inline(key)}:`;
       const own = patch?.children.get(key);
       const comment = own?.comment ?? [];
-      if (typeof item === 'string' && PLAIN_LINES.test(item))
+      if (this.writesLiterals && typeof item === 'string' && PLAIN_LINES.test(item))
         return [...comment, `${lead} |`, ...indented(item.trimEnd().split('\n'), this.indent)];
       if (!hasEntries(item)) return [...comment, `${lead} ${this.inline(item)}`];
       const lines = this.blockLines(item, own);

@@ -15,7 +15,6 @@ shop/templates/tests/smoke.yaml:7: warning[untolerated-taint]: Pod smoke (test h
 x86 (2 nodes): tainted dedicated=apps:NoSchedule
 graviton (2 nodes): tainted dedicated=apps:NoSchedule
 Only `helm test` breaks.
-No fix is offered: no value was found that adds to the pod&#39;s tolerations.
 To run on x86, tolerate {key: dedicated, operator: Equal, value: &#34;apps&#34;, effect: NoSchedule}.
 
 shop/templates/tests/smoke.yaml:11: warning[image-unverified]: Pod smoke (test hook) is unverified on hybrid: the platforms of example.com/smoke:1 are unknown
@@ -25,7 +24,6 @@ Commit a lock written by arch-lint lock, or declare the platforms under images i
 <testcase classname="shop" name="Job migrate-1-2-3 in default on hybrid"><failure type="untolerated-taint" message="Job migrate-1-2-3 (pre-install, pre-upgrade hook) stays Pending on hybrid, so every install and upgrade times out">shop/templates/migrate.yaml:9: error[untolerated-taint]: Job migrate-1-2-3 (pre-install, pre-upgrade hook) stays Pending on hybrid, so every install and upgrade times out
 x86 (2 nodes): tainted dedicated=apps:NoSchedule
 graviton (2 nodes): tainted dedicated=apps:NoSchedule
-No fix is offered: no value was found that adds to the pod&#39;s tolerations.
 To run on x86, tolerate {key: dedicated, operator: Equal, value: &#34;apps&#34;, effect: NoSchedule}.</failure><system-out>verdict: unschedulable
 shop/templates/migrate.yaml:9: warning[no-placement-knob]: Job migrate-1-2-3 (pre-install, pre-upgrade hook) cannot be fixed through values on hybrid: no value reaches its tolerations
 Add these lines to the pod&#39;s spec:

@@ -26,3 +26,5 @@ cache:
       operator: Equal
       value: apps
       effect: NoSchedule
+  # Node labels for the chart's pods.
+  nodeSelector: {}
