@@ -65,7 +65,8 @@ export async function auditPlacement(
     // What the user has turned off or ignored for their renders still tells a broken value.
     const { diagnostics } = evaluateRendering(
       { ...rendering, resources },
-      { ...profile, rules: {} },
+      // Whether a field is valid does not depend on the pools, and each costs time.
+      { ...profile, pools: profile.pools.slice(0, 1), rules: {} },
       { ...policy, custom: [] },
       { ...settings, levels: {} },
     );
