@@ -53,6 +53,12 @@ describe('no-placement-knob', () => {
       {},
     ],
     ['the probe does not render', TAINTED, pod('a', '{{ if .Values.tolerations }}{{ fail "no" }}{{ end }}'), {}],
+    [
+      'the value lies under a parent that is unset',
+      TAINTED,
+      pod('a', knob('tolerations', '(.Values.web).tolerations')),
+      {},
+    ],
     ['probes are off', TAINTED, pod('a', ''), { fixes: false }],
   ])('is quiet when %s', async (_, cluster, templates, options) => {
     expect(await only('no-placement-knob', chartProject(cluster, templates, { arch: 'amd64' }), options)).toEqual([]);

@@ -19,8 +19,8 @@ const role = (apiGroups, resources) =>
   object(RBAC, 'ClusterRole', { rules: [{ apiGroups, resources, verbs: ['get'] }] });
 const service = (name, spec) =>
   object('v1', 'Service', { spec: { selector: { app: 'db' }, ports: [{ port: 5432 }], ...spec } }, { name });
-const webhook = (rule) =>
-  object('admissionregistration.k8s.io/v1', 'MutatingWebhookConfiguration', {
+const webhook = (rule, type = 'Mutating') =>
+  object('admissionregistration.k8s.io/v1', `${type}WebhookConfiguration`, {
     webhooks: [{ rules: [{ apiGroups: [''], ...rule }] }],
   });
 const mounting = (path, readOnly) =>
@@ -36,6 +36,13 @@ const apart = (kind, cpu) => {
   const podAntiAffinity = { [`${kind}DuringSchedulingIgnoredDuringExecution`]: terms };
   return pod({ affinity: { podAntiAffinity }, containers: [{ resources: { requests: { cpu } } }] });
 };
+
+function labelled(labels) {
+  const deployment = pod({});
+  const { metadata } = deployment.spec.template;
+  metadata.labels = { ...metadata.labels, ...labels };
+  return deployment;
+}
 
 async function refusals(profile, objects, options) {
   const report = await checkObjects(profile, [objects].flat(), options);
@@ -61,6 +68,15 @@ describe('managed AKS Automatic', () => {
     ],
     ['refuses an unmasked /proc, even in a user namespace', unmasked, 'error pod-security'],
     ['admits other tolerations', tolerating({ key: 'sku' }), []],
+    ['refuses its own labels on a pod template', labelled({ 'kubernetes.azure.com/managedby': 'aks' }), RESTRICTED],
+    [
+      'may refuse a validating webhook on what it protects',
+      webhook({ apiGroups: ['authentication.k8s.io'], resources: ['tokenreviews'] }, 'Validating'),
+      'warning platform-restriction',
+    ],
+    ['admits one on other kinds', webhook({ apiGroups: ['example.com'], resources: ['widgets'] }, 'Validating'), []],
+    ['may refuse a bare Pod that requests nothing', pod({}, { kind: 'Pod' }), ADVISED],
+    ['admits one that has requests', pod(SIZED, { kind: 'Pod' }), []],
     [
       'refuses a Role in kube-system',
       object(RBAC, 'Role', {}, { namespace: 'kube-system' }),
@@ -214,6 +230,33 @@ describe('GKE Autopilot', () => {
     ['refuses a GPU of no kind', pod(gpu), RESTRICTED],
     ['admits a chosen GPU', pod({ ...gpu, nodeSelector: { 'cloud.google.com/gke-accelerator': 'nvidia-l4' } }), []],
     ['refuses the GPU toleration with no GPU', tolerating({ key: 'nvidia.com/gpu' }), RESTRICTED],
+  ]);
+});
+
+describe('Fargate', () => {
+  const adding = (capability) => container({ securityContext: { capabilities: { add: [capability] } } });
+  onPlatform('eks-fargate', [
+    ['admits a pod that states no security context', pod({}), []],
+    ['refuses an added capability', adding('CHOWN'), 'error pod-security'],
+    ['admits NET_BIND_SERVICE', adding('NET_BIND_SERVICE'), []],
+    ["refuses the host's network", pod({ hostNetwork: true }), 'error pod-security'],
+  ]);
+});
+
+describe('OpenShift', () => {
+  const runningAs = (runAsUser) => pod({ serviceAccountName: 'own', securityContext: { runAsUser } });
+  const granting = (constraint, name) =>
+    object(RBAC, 'RoleBinding', {
+      roleRef: { kind: 'ClusterRole', name: `system:openshift:scc:${constraint}` },
+      subjects: [{ kind: 'ServiceAccount', name }],
+    });
+  onPlatform('openshift', [
+    ['admits a pod that leaves its user open', pod({}), []],
+    ['refuses a fixed user', runningAs(1234), RESTRICTED],
+    ['refuses a fixed fsGroup', pod({ securityContext: { fsGroup: 1001 } }), RESTRICTED],
+    ["may refuse an id in some namespace's range", runningAs(1000650000), ADVISED],
+    ['admits a user that the release grants an SCC for', [runningAs(1234), granting('anyuid', 'own')], []],
+    ["does not count another account's grant", [runningAs(1234), granting('anyuid', 'other')], RESTRICTED],
   ]);
 });
 

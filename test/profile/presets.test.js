@@ -73,6 +73,21 @@ test.each([
     'needs-scale-up',
     [WAITS],
   ],
+  ...['autopilot-arm', 'autopilot-arm-spot'].map((name) => [
+    'gke-autopilot',
+    `the class ${name} alone selects Arm`,
+    { ...X86, ...selecting('cloud.google.com/compute-class', name) },
+    'cannot-start',
+    ['error image-platform-mismatch', WAITS],
+  ]),
+  [
+    'raspberry-pi',
+    "no node has another provider's label",
+    selecting('kubernetes.azure.com/mode', 'user'),
+    'fits',
+    ['warning selector-mismatch'],
+  ],
+  ['raspberry-pi', "a node may have a label of the user's", selecting('disk', 'ssd'), 'fits', []],
   ['eks-auto-mode', 'general nodes are amd64', X86, 'needs-scale-up', [WAITS]],
   [
     'eks-auto-mode',

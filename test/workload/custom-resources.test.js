@@ -81,6 +81,18 @@ test.each([
   expect(placements[0].replicas).toEqual({ wanted: 3, fit });
 });
 
+test("CloudNativePG's further anti-affinity counts", async () => {
+  const term = { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: { 'cnpg.io/cluster': 'db' } } };
+  const additionalPodAntiAffinity = { requiredDuringSchedulingIgnoredDuringExecution: [term] };
+  const cluster = resource('postgresql.cnpg.io/v1', 'Cluster', {
+    instances: 3,
+    affinity: { additionalPodAntiAffinity },
+  });
+  cluster.metadata.name = 'db';
+  const { placements } = await checkObjects({ pools: [{ name: 'two', arch: 'amd64', nodes: 2 }] }, cluster);
+  expect(placements[0].replicas).toEqual({ wanted: 3, fit: 2 });
+});
+
 test.each([
   ['postgresql.cnpg.io/v1', 'Cluster', { nodeSelector }, 'spec.affinity.nodeSelector'],
   ['kafka.strimzi.io/v1', 'KafkaNodePool', { template: { pod: { nodeSelector } } }, 'nodeAffinity'],

@@ -29,7 +29,7 @@ refusals contains refusal if {
 	lacking := {[i, name] |
 		some i, container in fields.list(_mutated, "containers")
 		some name in settings.resources
-		not resources.request(container, name) > 0
+		not _requests(container, name)
 	}
 	[first, _] := min(lacking)
 	container := fields.text(_mutated.containers[first], "name")
@@ -90,6 +90,8 @@ refusals contains refusal if {
 		"remedies": [remedies.remove_field(path)],
 	}
 }
+
+_requests(container, name) if resources.request(container, name) > 0
 
 _mutated := mutation.apply(input.workload.pod.spec)
 
