@@ -1,12 +1,14 @@
-// Measures how many findings have a line and how many taint errors a verified fix, and prints a seeded sample to read.
+// Measures lines, verified fixes and coverage on folders of charts, and prints a seeded sample of findings to read.
 // See docs/accuracy.md.
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { Command } from 'commander';
 import pLimit from 'p-limit';
 import type * as Library from '../src/index.ts';
-import type { Finding, Location, Report } from '../src/model/api.ts';
+import type { Coverage, Finding, Location, Report } from '../src/model/api.ts';
+import { DEFAULT_KUBE_VERSION } from '../src/model/release.ts';
 import { sha256 } from '../src/support/cache.ts';
 import { compareText, groupBy } from '../src/support/data.ts';
 
@@ -78,6 +80,30 @@ function summaryLine(findings: Finding[]) {
   return { findings: findings.length, line: lined.length, 'in values': inValues.length, fix: fixed.length };
 }
 
+/** Whether plain Helm prints the template, given only what the report says. */
+function replays({ source, file, values, upgrade }: Coverage): boolean {
+  const flags = [`--kube-version=${DEFAULT_KUBE_VERSION}`, '--values=-', ...(upgrade ? ['--is-upgrade'] : [])];
+  const input = JSON.stringify(values ?? {});
+  const { stdout } = spawnSync('helm', ['template', source, ...flags], {
+    input,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  const template = file.slice(file.lastIndexOf('/templates/'));
+  return stdout.split('\n').some((line) => line.startsWith('# Source:') && line.endsWith(template));
+}
+
+function printCoverage(coverage: Coverage[]): void {
+  const explored = coverage.filter(({ values, upgrade }) => values ?? upgrade);
+  const missed = coverage.filter(({ scenario }) => scenario === undefined);
+  const unreplayed = explored.filter((entry) => !replays(entry));
+  for (const { file } of missed) console.log(`not rendered\t${file}`);
+  for (const { file } of unreplayed) console.log(`does not replay\t${file}`);
+  const hidden = explored.length + missed.length;
+  console.log(`\nOf ${coverage.length} workload templates, the defaults and ci/ values hide ${hidden}.`);
+  console.log(`Exploring rendered ${explored.length}, and plain Helm replays ${explored.length - unreplayed.length}.`);
+}
+
 const command = new Command('measure-corpus')
   .argument('<folders...>', 'folders that hold charts')
   .requiredOption('--results <folder>', "keeps each chart's report; delete one to have it made again")
@@ -103,6 +129,7 @@ for (const { rule, level, source, object, message, fix, location } of findings) 
   if (rule === 'untolerated-taint' && level === 'error' && !fix)
     console.log(`no fix\t${source}\t${object?.name}\t${/^No fix.*/m.exec(message)?.[0]}`);
 }
+printCoverage(reports.flatMap(({ coverage }) => coverage));
 const checked = reports.filter(({ sources }) => sources.length > 0 && sources.every((source) => source.checked));
 console.log(`\n${checked.length} of ${reports.length} charts were checked.`);
 const byRule = [...groupBy(findings, ({ rule, level }) => `${rule} (${level})`)];

@@ -261,6 +261,14 @@ describe('a cluster', () => {
     expect(failures).toMatchObject([{ message: expect.stringContaining('outside the repository') }]);
   });
 
+  test('with a misspelt kind fails, though a chart lies beside it', async () => {
+    const folder = repository({ 'cluster/a.yaml': { ...helmRelease('web'), kind: 'Helmrelease' } });
+    const { failures } = await folder.check('-p', 'amd64');
+    expect(failures).toMatchObject([
+      { message: expect.stringContaining('"kind: HelmRelease"'), location: { file: 'cluster/a.yaml', line: 2 } },
+    ]);
+  });
+
   test('with a broken release fails, and its other releases are still checked', async () => {
     const broken = helmRelease('broken', { chart: { spec: { chart: 'charts/broken', sourceRef: OWN_SOURCE } } });
     const folder = repository({

@@ -96,7 +96,7 @@ function remedyFor(message: string, fault: Fault): string {
   if (message.includes('requires kubeVersion')) return 'Choose another version with --kube-version, or in the profile.';
   if (message.includes('unknown flag: --skip-schema-validation'))
     return 'Its schema refers outside the chart, and only Helm 3.16 or later can skip it. Upgrade Helm.';
-  if (message.includes('release name')) return 'Choose another with --release-name.';
+  if (message.includes('release name')) return 'Choose another, where the release is declared or with --release-name.';
   if (/--set(?:-string)? data/.test(message)) return 'Write it as Helm does: --set KEY=VALUE.';
   if (!/execution error|executing "|schema/.test(message)) return 'Check the chart with `helm lint`.';
   const flag = `--set ${missingValue(message, fault) ?? 'KEY'}=VALUE`;

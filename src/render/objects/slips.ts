@@ -20,6 +20,12 @@ const API_VERSIONS = {
   CronJob: 'batch/v1',
 };
 
+/** Each of these groups has one kind, so any other is a release that would be passed over. */
+const ONLY_KINDS = new Map([
+  ['helm.toolkit.fluxcd.io', 'HelmRelease'],
+  ['kustomize.toolkit.fluxcd.io', 'Kustomization'],
+]);
+
 function isBuiltIn({ reference }: RenderedObject): boolean {
   const name = qualifiedKindOf(reference);
   const isCurrent = Object.entries(API_VERSIONS).some(
@@ -88,6 +94,9 @@ export function refuseUnknownKinds(objects: RenderedObject[], file = ''): Render
       const { written, meant } = head;
       throw refusal(written, `Kubernetes does not know the key "${spellInvisible(written)}". Write "${meant}".`);
     }
+    const { apiVersion, kind } = found.reference;
+    const only = ONLY_KINDS.get(apiVersion.split('/')[0] ?? '') ?? kind;
+    if (kind !== only) throw refusal('kind', `Flux has no kind ${spellInvisible(kind)}. Write "kind: ${only}".`);
     // The containers of a lost object stay behind under the kind of the next, and a rule reports that.
     if (!isBuiltIn(found) && !mayBeCustom(found) && coreContainersOf(found.object) && lostObjectsOf(found).length === 0)
       throw refusal('kind', spellInvisible(describeSlip(found)));

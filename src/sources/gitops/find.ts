@@ -6,6 +6,7 @@ import type { Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../render/objects/read.ts';
+import { refuseUnknownKinds } from '../../render/objects/slips.ts';
 import { distinct, groupBy, once } from '../../support/data.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
@@ -47,7 +48,8 @@ export interface FoundReleases {
 function objectsInFile(file: string, files: Files): Field[] {
   if (isHelmfile(file)) return readHelmfile(file, files);
   const release: Release = { kind: 'manifest', scenario: '', namespace: 'default', file: readYamlFile(file, files) };
-  return declaredObjects(release, readObjects(release.file.text, 'default', files.name(file), files.limits), files);
+  const objects = readObjects(release.file.text, 'default', files.name(file), files.limits);
+  return declaredObjects(release, refuseUnknownKinds(objects, files.name(file)), files);
 }
 
 async function objectsAt({ kind, path: where }: Entry, files: Files, settings: Settings): Promise<Field[]> {
