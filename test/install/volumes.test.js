@@ -187,10 +187,22 @@ describe("the driver of the release's class", () => {
 
 describe('a mount', () => {
   const mount = { volumeMounts: [{ name: 'data', mountPath: '/data' }] };
+  const volume = { name: 'data', emptyDir: {} };
   const refused = { found: ['error invalid-field app'], verdict: 'rejected', line: '- name: data' };
   cases([
     ['needs its volume', THREE, [{ pod: { containers: [mount] } }], refused],
     ['in an init container too', THREE, [{ kind: 'Job', pod: { initContainers: [mount] } }], refused],
+    ['needs that volume once', THREE, [{ pod: { containers: [mount], volumes: [volume, volume] } }], refused],
+    [
+      'needs a path of its own',
+      THREE,
+      [
+        {
+          pod: { containers: [{ volumeMounts: [mount, mount].flatMap((own) => own.volumeMounts) }], volumes: [volume] },
+        },
+      ],
+      { ...refused, line: 'mountPath: /data' },
+    ],
     [
       'may name a claim template',
       THREE,
