@@ -19,9 +19,14 @@ export interface CheckOptions {
     setString?: string[];
     namespace?: string;
     releaseName?: string;
-    kubeVersion?: string;
+    /** Renders each chart as if it were packaged with this `appVersion`. */
+    appVersion?: string;
+    /** With several, each profile is checked at each, as `NAME@VERSION`. */
+    kubeVersion?: string | string[];
     /** The image lock. */
     images?: string;
+    /** `[NAME=]PATH`: an OCI layout, or the output of `docker save`, that holds an image of the run. */
+    built?: string[];
     offline?: boolean;
     requireImages?: boolean;
     deep?: boolean;
@@ -30,10 +35,14 @@ export interface CheckOptions {
     policies?: string[];
     /** Report only what is new since this git ref. */
     base?: string;
+    /** Check only the sources whose inputs differ from this git ref. */
+    changed?: string;
     failOn?: Level | 'never';
     config?: string;
     /** `false` skips probes and fixes. */
     fixes?: boolean;
+    /** Whether to check what a chart's switches turn on. Default: for a chart folder, unless `values` are given. */
+    explore?: boolean;
     /** `I/N`: check the Ith of N shares of the sources. */
     shard?: string;
     /** `false` neither reads nor writes cached answers. */
@@ -72,6 +81,8 @@ export interface Edit {
 }
 export interface Fix {
     description: string;
+    /** False where it weakens or replaces what the author asked for. `arch-lint fix` then needs `--unsafe`. */
+    safe: boolean;
     edits: Edit[];
 }
 export interface Finding {
@@ -80,6 +91,10 @@ export interface Finding {
     profile: string;
     source: string;
     scenarios: string[];
+    /** Where no declared scenario has it: the smallest values that show it under `helm template -f`. */
+    values?: Record<string, unknown>;
+    /** It shows only with `--is-upgrade`. */
+    upgrade?: true;
     /** Absent when the finding is about a file. */
     object?: ObjectReference;
     /** The first line says what breaks; further lines say why, and what to do. */
@@ -107,6 +122,29 @@ export interface Placement {
         fit: number;
     };
     verdict: Verdict;
+    /** Present when the verdict rests on platforms that the config only declares. */
+    declaredImages?: string[];
+}
+export type ImageOrigin = 'built' | 'lock' | 'declared' | 'registry' | 'unknown';
+export interface ImageStatus {
+    /** As the pod spells it. */
+    reference: string;
+    /** Such as linux/arm64. Absent where the origin is unknown. */
+    platforms?: string[];
+    origin: ImageOrigin;
+}
+/** A template file that holds a pod. */
+export interface Coverage {
+    source: string;
+    /** Relative to `cwd`. In a packaged chart, its path inside that. */
+    file: string;
+    /** The first that renders it. Absent if none does. */
+    scenario?: string;
+    /** Where exploring found it: what renders it under `helm template -f`. */
+    values?: Record<string, unknown>;
+    upgrade?: true;
+    /** Where the chart was explored: for each field, the values that were seen to reach its pods. */
+    placementValues?: Record<'nodeSelector' | 'tolerations' | 'affinity' | 'topologySpreadConstraints', string[]>;
 }
 /** Something that could not be checked. */
 export interface Failure {
@@ -122,6 +160,8 @@ export interface Note {
 export interface SourceStatus {
     name: string;
     checked: boolean;
+    /** Present where the config limits it to some of the run's profiles. */
+    profiles?: string[];
 }
 /** A workload whose verdict differs from the base's. A side is absent where the workload is. */
 export interface Change {
@@ -140,6 +180,8 @@ export interface Summary {
     unverifiedImages: number;
     /** Findings left out because the base has them too. */
     preexisting: number;
+    /** With `changed`: the sources that were left out because nothing that they read has changed. */
+    unchanged?: number;
     /** 0: nothing at or above `failOn`. 1: findings. 2: something could not be checked. */
     exitCode: 0 | 1 | 2;
 }
@@ -149,10 +191,32 @@ export interface Report {
     sources: SourceStatus[];
     findings: Finding[];
     placements: Placement[];
+    coverage: Coverage[];
+    images: ImageStatus[];
     failures: Failure[];
     notes: Note[];
     ignored: IgnoredFinding[];
     /** Present when the run was compared with a base. */
     changes?: Change[];
     summary: Summary;
+}
+/** Whether one source runs on one profile. */
+export interface MatrixCell {
+    source: string;
+    /** Absent where the source is no chart, or could not be opened. */
+    chartVersion?: string;
+    profile: string;
+    kubernetesVersion: string;
+    /** `unknown`: there is no error, but something could not be checked, such as an image. */
+    status: 'works' | 'works-with-values' | 'no' | 'unknown';
+    /** For `works-with-values`, as for helm -f. They were verified on this profile. */
+    values: Record<string, unknown>;
+    /** For `no` and `unknown`: one sentence each. */
+    reasons: string[];
+}
+export interface Matrix {
+    version: 1;
+    cells: MatrixCell[];
+    failures: Failure[];
+    notes: Note[];
 }

@@ -1,2 +1,0 @@
-"use strict";const e=require("./core.js"),t=require("./print2.js"),n=require("./read.js"),r=require("./schema.js");exports.listPresets=function(){let t=e.W(),r=Math.max(...t.map(({length:e})=>e));return t.map(e=>`${e.padEnd(r)}  ${n.readPreset(e).description}
-`).join(``)},exports.showProfile=function(i,a){let o=e.H(i)?void 0:e.G(i,a);if(o)throw new e.Xn(o);let s=e.H(i)?n.readPreset(i):n.readProfileFile(i,a).written;return t.t(r.t.parse(s))};

@@ -1,0 +1,10 @@
+"use strict";const e=require("./uniq.js"),t=require("./rules.js"),n=require("./excerpt.js"),r={error:`❌`,warning:`⚠️`,notice:`ℹ️`},i=1e3,a=e=>t.Dt(t.F(e,i));function o(e,n){return t.wt(e,t.kt(n.map(e=>t.F(e,i)).join(`
+`)))}function s(e,t){return`<details><summary>${e}</summary><dl><dd>
+
+${t}
+
+</dd></dl></details>`}function c(e,{link:n}){let r=a(t.bt(e)),i=n?.(e);return i?`[${r}](<${i}>)`:r}function l({location:e,source:t},n){return e?c(e,n):a(t)}function u({location:e,label:t},{linesOf:n}){let r=e?.line===void 0?void 0:n(e.file)[e.line-1]?.trim();return r?[o(`yaml`,[t?`${r}  # ← ${t}`:r])]:[]}function d({lead:e,headline:t,findings:n,fixes:i}){let o=n.length>1?` <i>(+${n.length-1} alike)</i>`:``;return`${r[e.level]} <b>${a(e.rule)}</b>: ${a(t)}${o}${i.length>0?` · 🔧 <i>has a fix</i>`:``}`}function f(e,t){return`- ${d(e)} (${l(e.lead,t)})`}function p(r,i){let{lead:f,reasons:p,coverage:m,findings:h,fixes:g}=r,_=[...p.map(e=>`- ${a(e)}`),...f.related.map(e=>`- ${a(e.message)}: ${c(e,i)}`),...m.map(e=>`- ${a(e)}`)],v=e.t(h.filter(e=>e!==f).map(e=>function(e,n){return`- ${a(t.k(e.message))} (${l(e,n)})`}(e,i))),y=[l(f,i),...u(f,i),_.join(`
+`),...g.slice(0,10).flatMap(e=>function(e,r){return[`**${t.A(e)}:** ${a(e.description)}`,...e.edits.flatMap(e=>[c(e,r),o(`diff`,n.t(e,r.linesOf))])]}(e,i)),...v.length>0?[`**With the same cause:**`,v.join(`
+`)]:[]];return s(d(r),y.filter(Boolean).join(`
+
+`))}Object.defineProperty(exports,"a",{enumerable:!0,get:function(){return p}}),Object.defineProperty(exports,"i",{enumerable:!0,get:function(){return s}}),Object.defineProperty(exports,"n",{enumerable:!0,get:function(){return f}}),Object.defineProperty(exports,"o",{enumerable:!0,get:function(){return a}}),Object.defineProperty(exports,"r",{enumerable:!0,get:function(){return o}}),Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return r}});

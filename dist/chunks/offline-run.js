@@ -1,1 +1,0 @@
-"use strict";const e=require("./core.js"),t=require("./resolver.js");function n(n){return{...e.Y(n),resolveImage:t.t({...n,offline:!0})}}Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return n}});
