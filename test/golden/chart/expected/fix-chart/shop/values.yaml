@@ -20,11 +20,16 @@ reports:
 checksums:
   amd64: 127d4f2097c09d92
   ppc64le: 9a3b11c07e55d2f0
+
 cache:
   tolerations:
     - key: dedicated
       operator: Equal
       value: apps
       effect: NoSchedule
-  # Node labels for the chart's pods.
-  nodeSelector: {}
+# Tolerations for the chart's pods.
+tolerations:
+  - key: dedicated
+    operator: Equal
+    value: apps
+    effect: NoSchedule

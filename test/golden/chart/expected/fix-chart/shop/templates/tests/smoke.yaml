@@ -6,7 +6,7 @@ metadata:
     helm.sh/hook: test
 spec:
   restartPolicy: Never
-  {{- with .Values.cache.tolerations }}
+  {{- with .Values.tolerations }}
   tolerations:
     {{- toYaml . | nindent 4 }}
   {{- end }}
