@@ -61,7 +61,7 @@ export async function benchFlux({ repository, entry, archive }: FluxInput, runs:
     `flux build kustomization ${metadata.name} --path ${spec.path} --kustomization-file ${entry} ` +
     '--dry-run --recursive --local-sources GitRepository/flux-system/flux-system=.';
   const releases = parseAllDocuments(execFileSync('sh', ['-c', build], { cwd, encoding: 'utf8', maxBuffer: Infinity }))
-    .map((document) => document.toJS() as FluxObject)
+    .flatMap((document) => (document.toJS() as FluxObject | null) ?? [])
     .filter((object) => object.kind === 'HelmRelease' && object.spec.chartRef?.name === chart.name);
   const renders = releases.map((release, index) => {
     const values = path.join(scratch, `values-${index}.yaml`);
