@@ -10,7 +10,8 @@ export async function benchManyCharts(folders: string[], runs: number, scratch: 
     folders.map((folder, index) => copyInto(scratch, folder, `charts/${index}`)),
   );
   const clean = all
-    .filter(({ result }) => result.checked && !result.findings.some(({ level }) => level === 'error'))
+    .filter(({ source, result }) => result.checked && result.scenarios.length === source.scenarios.length)
+    .filter(({ result }) => !result.findings.some(({ level }) => level === 'error'))
     .map(({ source }) => source);
   const [first] = clean;
   if (!first) throw new Error('None of these charts is clean on amd64.');
