@@ -92,5 +92,6 @@ test('HTTPS needs a trusted certificate, and works through a proxy', async () =>
   });
   const proxied = { ...trusting, HTTPS_PROXY: proxy.url, NO_PROXY: '', no_proxy: '' };
   expect(await findingAt(`registry.localhost:${port}`, undefined, proxied)).toMatch(/^image-platform-mismatch/);
-  expect(tunnels).toEqual([`registry.localhost:${port}`]);
+  // Requests that run side by side each open a tunnel.
+  expect(new Set(tunnels)).toEqual(new Set([`registry.localhost:${port}`]));
 });
