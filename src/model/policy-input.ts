@@ -178,6 +178,8 @@ export interface PlacementGap extends Omit<ValueFact, 'name'> {
   part?: string;
   controller: Workload['controller'];
   tolerations: unknown[];
+  /** The keys of its nodeSelector. */
+  selects: string[];
   /** It has one pod, and no value gives it more. */
   isSingle: boolean;
   /** The values that it does take for the field. */

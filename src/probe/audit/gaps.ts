@@ -154,6 +154,7 @@ export function placementGaps(
           part: workload.part,
           controller: workload.controller,
           tolerations: asList(workload.pod.spec.tolerations),
+          selects: Object.keys(workload.pod.spec.nodeSelector ?? {}),
           field,
           isSingle: workload.replicas === 1 && !pod.outlines.some(printsReplicas),
           takes: own.map(({ path }) => dotted(path)),

@@ -66,7 +66,7 @@ _explanation(gap) := explanation if {
 } else := explanation if {
 	gap.takes == []
 	_is_usual(gap, gap.pods)
-	not _is_even_split(gap)
+	not _is_even_split(gap, gap.pods)
 	explanation := {
 		"message": $"No value sets the {gap.field} of {gap.object}, though one does for {_others(gap.pods)}",
 		"advice": $"Give it a value like {gap.examples[0]}.",
@@ -82,6 +82,7 @@ _should_reach(gap, value) if {
 	value.breadth != "component"
 	_is_usual(gap, value.pods)
 	_is_meant_for_all(gap, value)
+	not _goes_its_own_way(gap, value)
 }
 
 # A Job that cannot follow the servers holds up the install, however many Jobs there are.
@@ -111,12 +112,20 @@ _is_meant_for_all(_, value) if value.breadth == "global"
 
 _is_meant_for_all(gap, value) if _sum(gap, value.pods, "asFallback") * 2 > _sum(gap, value.pods, "taking")
 
+# A server that selects nodes of its own is set apart on purpose, unless most of the others say otherwise.
+_goes_its_own_way(gap, value) if {
+	value.breadth != "global"
+	_is_even_split(gap, value.pods)
+	some key in gap.selects
+	not regex.match(`kubernetes\.io/(os|arch)$`, key)
+}
+
 _is_usual(gap, pods) if _sum(gap, pods, "taking") * 2 >= max([_sum(gap, pods, "all"), 1])
 
 # Half is enough for a Job to follow, but not to hold a server against.
-_is_even_split(gap) if {
+_is_even_split(gap, pods) if {
 	gap.controller == "replicated"
-	_sum(gap, gap.pods, "taking") * 2 == _sum(gap, gap.pods, "all")
+	_sum(gap, pods, "taking") * 2 == _sum(gap, pods, "all")
 }
 
 # Counts the pods that this one is held against, itself included.

@@ -8,6 +8,7 @@ _gap := {
 	"object": "Deployment c",
 	"controller": "replicated",
 	"tolerations": [],
+	"selects": [],
 	"isSingle": false,
 	"field": "tolerations",
 	"takes": [],
@@ -22,6 +23,12 @@ _with_own(breadth) := {
 	"missed": [{"name": "wide", "breadth": breadth, "pods": _gap.pods, "siblings": [], "evidence": 1}],
 }
 
+_one_of_two(breadth, key) := {
+	"selects": [key],
+	"pods": {"replicated": _counts(1, 1)},
+	"missed": [{"name": "wide", "breadth": breadth, "pods": {"replicated": _counts(1, 1)}, "siblings": [], "evidence": 1}],
+}
+
 test_fires_where_the_pod_is_the_odd_one_out[name] if {
 	some name, [facts, wanted] in {
 		"most take a value": [{}, 1],
@@ -31,6 +38,9 @@ test_fires_where_the_pod_is_the_odd_one_out[name] if {
 		"one pod cannot be spread": [{"field": "topologySpreadConstraints", "isSingle": true}, 0],
 		"it has its own, and ignores a global": [_with_own("global"), 1],
 		"it has its own, beside the main component's": [_with_own("chart"), 0],
+		"one of two selects nodes of its own": [_one_of_two("chart", "tier"), 0],
+		"one of two only selects Linux": [_one_of_two("chart", "kubernetes.io/os"), 1],
+		"one of two selects nodes of its own, and ignores a global": [_one_of_two("global", "tier"), 1],
 	}
 
 	count(rule.source_findings) == wanted with input as {"source": {"placementGaps": [object.union(_gap, facts)]}}
