@@ -47,6 +47,7 @@ export async function withSource<Result>(
       ...run,
       settings,
       copies,
+      documents: new Map(),
       neighbours: source.declared?.neighbours,
     });
   } finally {

@@ -43,7 +43,7 @@ function helmEnvironment(limits: Limits) {
 export async function renderChart(
   release: ChartRelease,
   target: RenderTarget,
-  { settings, copies, renders }: RenderContext,
+  { settings, copies, renders, documents }: RenderContext,
   templates?: Set<string | undefined>,
 ): Promise<RenderedObject[]> {
   const chart = release.appVersion ? (await import('./app-version.ts')).asPackaged(release) : release.chart;
@@ -59,7 +59,8 @@ export async function renderChart(
   const { ok, stdout, stderr } = await running;
   if (!ok) throw helmError(stderr, release, settings);
   try {
-    return refuseUnknownKinds(readHelmOutput(stdout.toString(), release.namespace, settings.limits, templates));
+    const objects = readHelmOutput(stdout.toString(), release.namespace, settings.limits, templates, documents);
+    return refuseUnknownKinds(objects);
   } catch (error) {
     throw error instanceof InputError ? outputError(error, chart, settings.cwd) : error;
   }

@@ -3,7 +3,7 @@ import { asText, isMapping, type KeyPath, type Mapping, once, valueAt } from '..
 import { InputError, orNothing } from '../../support/errors.ts';
 import { DEFAULT_LIMITS, type Limits } from '../../support/limits.ts';
 import { type DocumentText, splitDocuments } from '../../support/yaml/documents.ts';
-import { createYamlReader, type YamlReader } from '../../support/yaml/parse.ts';
+import { createYamlReader, remembering, type YamlReader } from '../../support/yaml/parse.ts';
 import { misspeltHeadKey } from './slips.ts';
 
 /** These make up most of a render's bytes, and no built-in rule reads more than their head. */
@@ -78,8 +78,9 @@ export function readHelmOutput(
   defaultNamespace: string,
   limits: Limits,
   templates?: Set<string | undefined>,
+  known = new Map<string, unknown>(),
 ): RenderedObject[] {
-  const read = createYamlReader(limits);
+  const read = remembering(createYamlReader(limits), known);
   let template = '';
   return splitDocuments(stream, limits).flatMap((document) => {
     template = /^# Source: (.*)/.exec(document.text)?.[1] ?? template;

@@ -103,6 +103,14 @@ export function createYamlReader(limits: Limits): YamlReader {
   };
 }
 
+/** Reads no text twice. Those who share `known` share the values too, so none may change them. */
+export function remembering(read: YamlReader, known: Map<string, unknown>): YamlReader {
+  return (text, origin) => {
+    if (!known.has(text)) known.set(text, read(text, origin));
+    return known.get(text);
+  };
+}
+
 /** The value of one document, as Kubernetes reads it. `origin` is where the text starts, for errors. */
 export function parseYaml(text: string, origin?: Place, limits: Limits = DEFAULT_LIMITS): unknown {
   return createYamlReader(limits)(text, origin);
