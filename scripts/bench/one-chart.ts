@@ -34,6 +34,7 @@ export async function benchOneChart(chart: string, runs: number, scratch: string
       cold: { name: 'clean, cold', command: on(CLEAN_PROFILES.slice(0, 1)), prepare },
       // The run before this one leaves the cache warm.
       warm: { name: 'clean, warm', command: on(CLEAN_PROFILES.slice(0, 1)) },
+      explored: { name: 'clean, explored, cold', command: explored(CLEAN_PROFILES.slice(0, 1)), prepare },
       five: { name: 'clean, cold, five profiles', command: on(CLEAN_PROFILES), prepare },
       fixes: { name: 'findings and fixes, cold', command: on([TAINTED_PROFILE]), prepare, status: 1 },
       explore: { name: 'findings and fixes, explored, cold', command: explored([TAINTED_PROFILE]), prepare, status: 1 },
@@ -52,6 +53,7 @@ export async function benchOneChart(chart: string, runs: number, scratch: string
     [cold, helm],
     [cold, script, 2],
     [warm, conftest, 1],
+    [figures.explored, script, 6],
     [fixes, script, 4.5],
     [explore, script, 6],
     [fixes, trivy, 0.5],
