@@ -85,3 +85,14 @@ test('init lists each cluster, and the config that it writes can give each its o
     'HelmRelease/apps/web (clusters/pi) arm64',
   ]);
 });
+
+test('an Application that a chart generates has no line, so its finding stays on that of its own chart', async () => {
+  const folder = repository({
+    'argo/root.yaml': application('root', { path: 'charts/apps' }),
+    'charts/apps/Chart.yaml': { apiVersion: 'v2', name: 'apps', version: '1.0.0' },
+    'charts/apps/templates/web.yaml': application('web', { path: 'charts/web' }),
+  });
+  expect(findingsOf(await folder.check('argo', '-p', 'tainted.yml'), 'untolerated-taint')).toMatchObject([
+    { location: { file: 'charts/web/templates/web.yaml', line: 14 } },
+  ]);
+});

@@ -102,7 +102,8 @@ function inDeclaration(located: Located, { rendering, resource, path: keys }: Di
     given.findLast(({ at }) => at?.file)?.at?.place() ??
     (declaration && { ...declaration, file: path.resolve(cwd, declaration.file) });
   const own = resource?.rendered.patchedAt?.(keys) ?? (isUsers ? place : fallback);
-  return own && own !== place
+  // A declaration that a chart generates has no line to offer.
+  return own && own !== place && (own.line !== undefined || !isInChart)
     ? { ...located, place: own, related: [...(place ? [{ ...place, message: 'in the chart' }] : []), ...related] }
     : located;
 }
