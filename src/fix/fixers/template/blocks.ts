@@ -116,5 +116,7 @@ export function takingValue(
   const site = own ?? containers;
   const value = spellingOf(path, site, pod);
   const splice = value && (own ? addedEntries(own, value) : newBlock(pod, field, value, containers));
-  return splice ? spliceIn(site.file, splice, `let the template take its ${field} from ${dotted(path)}`) : undefined;
+  return splice
+    ? spliceIn(site.file, splice, `let the template take its ${field} from the value ${dotted(path)}`)
+    : undefined;
 }
