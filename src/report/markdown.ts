@@ -1,77 +1,22 @@
-import type { Verdict } from '../model/api.ts';
-import { AUDITED_FIELDS } from '../model/placement-fields.ts';
 import { countOf } from '../support/words.ts';
 import { checkedNoWorkload, leftOutUnsaid } from './coverage.ts';
 import { lineReader } from './excerpt.ts';
 import { fold } from './fold.ts';
 import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } from './markdown-entry.ts';
-import { otherRefusals, sourceCells } from './source-cells.ts';
+import {
+  IN_PART,
+  NOT_CHECKED,
+  NOT_MEANT,
+  PASSED,
+  sourceTables,
+  type Table,
+  TONE_ICONS,
+  valueTable,
+  workloadTable,
+} from './markdown-tables.ts';
 import type { Outcome } from './types.ts';
-import { compareVerdicts, describeChanges, type Tone, toneOf, type VerdictRow, verdictRows } from './verdicts.ts';
+import { describeChanges, verdictRows } from './verdicts.ts';
 import { answerOf, firstLine, hasNoChange, placedMessage, shorten, summaryLine } from './wording.ts';
-
-const PASSED = '✅';
-const NOT_CHECKED = '🚫';
-const IN_PART = '❔';
-const NOT_MEANT = '➖';
-
-const TONE_ICONS: Record<Tone, string> = { bad: ICONS.error, doubtful: ICONS.warning, good: PASSED };
-const CELL_ICONS = {
-  unchecked: NOT_CHECKED,
-  error: ICONS.error,
-  warning: ICONS.warning,
-  partial: IN_PART,
-  good: PASSED,
-  elsewhere: NOT_MEANT,
-};
-const ICONS_WORST_FIRST = Object.values(CELL_ICONS);
-
-export interface Table {
-  head: string;
-  /** The worst first, so that a table cut short keeps what matters. */
-  rows: string[];
-}
-
-const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
-const head = (titles: string[]) => `${row(titles.map(inline))}\n${row(titles.map(() => '---'))}`;
-
-function sourceTable(outcome: Outcome, workloads: VerdictRow[]): Table {
-  const cellsOf = sourceCells(outcome, workloads);
-  const rows = outcome.sources.map((source) => {
-    const cells = cellsOf(source).map(({ state, text }) => ({ icon: CELL_ICONS[state], text }));
-    return {
-      rank: Math.min(...cells.map(({ icon }) => ICONS_WORST_FIRST.indexOf(icon))),
-      text: row([`**${inline(source.name)}**`, ...cells.map(({ icon, text }) => `${icon} ${text}`)]),
-    };
-  });
-  const worstFirst = rows.sort((a, b) => a.rank - b.rank).map(({ text }) => text);
-  return { head: head(['Source', ...outcome.profiles]), rows: worstFirst };
-}
-
-function workloadTable(outcome: Outcome, workloads: VerdictRow[]): Table {
-  const { profiles } = outcome;
-  // A pod that would fit gets no tick where the install stops at another object.
-  const refused = new Set(otherRefusals(outcome).map(({ source, profile }) => JSON.stringify([source, profile])));
-  const cell = (source: string, verdict: Verdict | undefined, column: number) => {
-    const isMoot = verdict && toneOf(verdict) === 'good' && refused.has(JSON.stringify([source, profiles[column]]));
-    return verdict ? `${isMoot ? NOT_MEANT : TONE_ICONS[toneOf(verdict)]} ${verdict}` : '';
-  };
-  const rows = workloads
-    .toSorted((a, b) => compareVerdicts(a.verdicts, b.verdicts))
-    .map(({ source, workload, verdicts }) =>
-      row([inline(workload), inline(source), ...verdicts.map((verdict, column) => cell(source, verdict, column))]),
-    );
-  return { head: head(['Workload', 'Source', ...profiles]), rows };
-}
-
-/** Which value places which workload. */
-function valueTable({ coverage }: Outcome): Table {
-  const names = (values: string[]) => (values.length > 0 ? inline(values.join(', ')) : NOT_MEANT);
-  const rows = coverage.flatMap(({ file, placementValues }) =>
-    placementValues ? row([inline(file), ...AUDITED_FIELDS.map((field) => names(placementValues[field]))]) : [],
-  );
-  return { head: head(['Template', ...AUDITED_FIELDS]), rows };
-}
 
 /** Kept free for headings, the last line and the remarks on what is left out. */
 const RESERVED_BYTES = 4096;
@@ -140,6 +85,7 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
   const { title = 'arch-lint', maxBytes = Infinity, link, answer } = options;
   const room = maxBytes - RESERVED_BYTES;
   const workloads = verdictRows(outcome);
+  const sources = sourceTables(outcome, workloads);
   const failures = outcome.failures.map((failure) => failureBlock(placedMessage(failure)));
   const ignored = outcome.ignored.map(
     ({ rule, message, reason }) => `${rule}: ${firstLine(message)} Reason: ${reason}`,
@@ -147,13 +93,14 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
 
   const opening = [
     `## ${answer?.icon ?? iconOf(outcome)} ${inline(title)}: ${answer?.text ?? answerOf(outcome)}`,
-    table(room * 0.2, sourceTable(outcome, workloads)),
+    table(room * 0.1, sources.top),
     section('What this changes', changeList(outcome, room * 0.1)),
     section('Not checked', within(room * 0.1, [...failures, ...leftOutUnsaid(outcome).map(bullet)], '\n\n')),
   ];
   const closing = [
     section('Notes', list(room * 0.05, outcome.notes.map(placedMessage))),
     '---',
+    appendix('Results by source', sources.all ? table(room * 0.1, sources.all) : ''),
     appendix('Verdicts by workload', table(room * 0.1, workloadTable(outcome, workloads))),
     appendix('Which value places which workload', table(room * 0.1, valueTable(outcome))),
     appendix(countOf(ignored.length, 'ignored finding'), list(room * 0.05, ignored)),

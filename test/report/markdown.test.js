@@ -26,6 +26,24 @@ test.each([
   expect(await print('markdown', parts)).toContain(`| **chart** | ${cell} |`);
 });
 
+describe('with many sources', () => {
+  const sources = times(40, (index) => ({ name: `s${index}`, checked: index >= 15 }));
+
+  test('the top counts them and names those with errors, and the whole table is folded', async () => {
+    const text = await print('markdown', { sources, findings: [finding({ source: 's39' })] });
+    expect(text.split('\n\n')[1].split('\n').slice(2)).toEqual([
+      '| All 40 sources | 🚫 15 not checked<br>❌ 1 with errors<br>✅ 24 passed |',
+      '| **s39** | ❌ 1 error |',
+    ]);
+    expect(text.split('Results by source')[1].match(/\*\*s\d+\*\*/g)).toHaveLength(40);
+  });
+
+  test('a clean run has one row on top', async () => {
+    const text = await print('markdown', { sources: sources.slice(15) });
+    expect(text.split('\n\n')[1].split('\n').slice(2)).toEqual(['| All 25 sources | ✅ 25 passed |']);
+  });
+});
+
 test('a run with a failure does not look green', async () => {
   const text = await print('markdown', { failures: [{ source: 'db', message: 'Helm failed' }] });
   expect(text).toMatch(/^## 🚫 arch-lint: not everything was checked/);
