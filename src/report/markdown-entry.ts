@@ -58,7 +58,13 @@ function fixBlocks(fix: Fix, page: Page): string[] {
 
 function title({ lead, headline, findings, fixes }: Entry): string {
   const others = findings.length > 1 ? ` <i>(+${findings.length - 1} alike)</i>` : '';
-  return `${ICONS[lead.level]} <b>${inline(lead.rule)}</b>: ${inline(headline)}${others}${fixes.length > 0 ? ' · 🔧 <i>has a fix</i>' : ''}`;
+  const [scenario, another] = uniq(findings.flatMap(({ scenarios }) => scenarios));
+  const isExplored = scenario && !another && findings.every(({ values }) => values);
+  return [
+    `${ICONS[lead.level]} <b>${inline(lead.rule)}</b>: ${inline(headline)}${others}`,
+    ...(isExplored ? [`<i>with ${inline(scenario)}</i>`] : []),
+    ...(fixes.length > 0 ? ['🔧 <i>has a fix</i>'] : []),
+  ].join(' · ');
 }
 
 export function briefEntry(entry: Entry, page: Page): string {

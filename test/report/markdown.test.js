@@ -44,6 +44,13 @@ describe('with many sources', () => {
   });
 });
 
+test('the headline of a finding that exploring found names its values', async () => {
+  const explored = finding({ scenarios: ['backup.enabled=true'], values: { backup: { enabled: true } } });
+  expect(await print('markdown', { findings: [explored] })).toContain(
+    'Pending · <i>with backup.enabled=true</i></summary>',
+  );
+});
+
 test('a run with a failure does not look green', async () => {
   const text = await print('markdown', { failures: [{ source: 'db', message: 'Helm failed' }] });
   expect(text).toMatch(/^## 🚫 arch-lint: not everything was checked/);
