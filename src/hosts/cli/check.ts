@@ -32,7 +32,8 @@ async function fix(paths: string[], { dryRun = false, unsafe, into, ...flags }: 
   const { prepareFixes } = await import('../../commands/fix/prepare.ts');
   const { summaryOf } = await import('../../commands/fix/summary.ts');
   const { diffOf, writeAll } = await import('../../commands/fix/files.ts');
-  const outcome = await prepareFixes(await toCheckOptions(paths, flags), { unsafe, into });
+  const options = await toCheckOptions(paths, flags);
+  const outcome = await withProgress((onProgress) => prepareFixes({ ...options, onProgress }, { unsafe, into }));
   if (dryRun) process.stdout.write(diffOf(outcome.rewrites));
   else writeAll(outcome.rewrites);
   // A dry run keeps standard output for the diff.

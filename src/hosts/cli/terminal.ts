@@ -1,11 +1,10 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { onExit } from 'signal-exit';
-import type { Progress } from '../../model/api.ts';
-import { plainText } from '../../report/escape.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import { writeAtomically } from '../../support/disk.ts';
+import type { Work } from '../progress.ts';
 
-const QUIET_MS = 1000;
+const PROGRESS_MS = 1000;
 const CLEAR_LINE = '\r\x1b[K';
 
 export function wantsColor(): boolean {
@@ -26,24 +25,18 @@ export function tolerateClosedPipes(): void {
 }
 
 /** Keeps one line up to date on a terminal, once the work has taken long enough to wonder about. */
-export async function withProgress<Result>(work: (onProgress?: (progress: Progress) => void) => Promise<Result>) {
+export async function withProgress<Result>(work: Work<Result>): Promise<Result> {
   if (!process.stderr.isTTY || process.env.TERM === 'dumb') return work();
-  let line = 'Checking';
+  const { tellingProgress } = await import('../progress.ts');
   let shown = false;
-  const draw = () => process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
-  const timer = setTimeout(() => {
-    shown = true;
-    draw();
-  }, QUIET_MS);
   const clear = () => void (shown && process.stderr.write(CLEAR_LINE));
   const withdraw = onExit(clear);
   try {
-    return await work(({ done, total, source }) => {
-      line = `Checked ${done} of ${total}: ${plainText(source).replaceAll('\n', ' ')}`;
-      if (shown) draw();
+    return await tellingProgress(work, PROGRESS_MS, (line) => {
+      shown = true;
+      process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
     });
   } finally {
-    clearTimeout(timer);
     withdraw();
     clear();
   }

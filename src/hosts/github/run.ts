@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { setSecret } from '@actions/core';
+import { info, setSecret } from '@actions/core';
 import { context } from '@actions/github';
 import { runCheck } from '../../commands/check.ts';
 import { annotationsOf, workflowCommands } from '../../report/annotations.ts';
@@ -9,12 +9,15 @@ import { describeError, InputError } from '../../support/errors.ts';
 import { ownProcess } from '../../support/process.ts';
 import { onSecret } from '../../support/secrets.ts';
 import { filesChangedSince, git } from '../../support/tools/git.ts';
+import { tellingProgress } from '../progress.ts';
 import { type Api, createApi } from './api.ts';
 import { type Checkout, isMergeOf, obtainCommit, openCheckout } from './checkout.ts';
 import { payloadCommit, type PullRequest, pullRequestOfEvent, runName } from './event.ts';
 import { type Inputs, readInputs } from './inputs.ts';
 import { checkMatrix } from './matrix.ts';
 import { publish, publishRefusal, type PublishTarget, writeOutputs, writeSarif, writeSummary } from './publish.ts';
+
+const PROGRESS_MS = 30_000;
 
 /** Where the pull request left its base branch. Only GitHub can tell when the history is not here. */
 async function branchPoint(checkout: Checkout, base: string, head: string, api?: Api): Promise<string> {
@@ -68,15 +71,13 @@ async function checkAndPublish(workspace: string): Promise<number> {
   const { base, changed } = await findCommits(inputs, target);
   const isNewWorkflow = changed && target.checkout && (await hasWorkflowChanged(target.checkout, changed));
 
-  const outcome = await runCheck({
-    ...inputs.check,
-    cwd: workspace,
-    base,
-    changed: isNewWorkflow ? undefined : changed,
-  }).catch(async (error: unknown) => {
-    await publishRefusal(describeError(error), target);
-    throw error;
-  });
+  const options = { ...inputs.check, cwd: workspace, base, changed: isNewWorkflow ? undefined : changed };
+  const outcome = await tellingProgress((onProgress) => runCheck({ ...options, onProgress }), PROGRESS_MS, info).catch(
+    async (error: unknown) => {
+      await publishRefusal(describeError(error), target);
+      throw error;
+    },
+  );
   const noBase = `This ${context.eventName} event has no base`;
   if (inputs.onlyNew && !base) outcome.notes.push({ message: `${noBase}, so every finding is reported.` });
   if (inputs.onlyChanged && !changed) outcome.notes.push({ message: `${noBase}, so every source is checked.` });

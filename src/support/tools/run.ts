@@ -10,6 +10,9 @@ import { findTool } from './find.ts';
 const onFreeCore = pLimit(availableParallelism());
 
 let stopped = 0;
+let rendered = 0;
+
+export const rendersRun = () => rendered;
 
 /** How many programs have been stopped at a limit, or have ended with no word of why. */
 export const programsStopped = () => stopped;
@@ -56,6 +59,7 @@ export async function runTool(
   const result = await onFreeCore(() => runProgram(program, args, { ...options, ...bounds })).catch((error) => {
     throw new InputError(`Cannot run ${program}: ${messageOf(error)}. Check that it is installed properly.`);
   });
+  if (clock === 'render-seconds') rendered += 1;
   const cause = result.exceeded ? refusal(result.exceeded, clock, limits) : unexplainedEnd(result, program);
   if (cause === undefined) return result;
   stopped += 1;
