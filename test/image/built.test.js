@@ -159,10 +159,32 @@ describe("a third party's image without the arch", () => {
     });
   });
 
+  test('gets that tag in the empty value that would replace the appVersion', async () => {
+    push(build('amd64'), `${registry.host}/created:1.0.0`);
+    push(BOTH, `${registry.host}/created:1.1.0`);
+    const folder = chartUsing(`${registry.host}/created:`, {
+      'chart/Chart.yaml': chartYaml('demo', { appVersion: '1.0.0' }),
+    });
+    const template = 'chart/templates/app.yaml';
+    folder.write({ [template]: folder.read(template).replace('image.tag', 'image.tag | default .Chart.AppVersion') });
+    const [{ fix }] = (await online(folder)).findings;
+    expect(fix.edits).toMatchObject([{ file: 'chart/values.yaml', line: 3, text: '  tag: "1.1.0"' }]);
+  });
+
   test('gets no word of tags if none has it', async () => {
     const [finding] = (await online(chartUsing(push(build('amd64'), `${registry.host}/lone:1.0.0`)))).findings;
     expect([finding.fix, finding.message]).toEqual([undefined, expect.not.stringContaining('later')]);
   });
+});
+
+test('a built image is checked under --changed, though no file of its chart has changed', async () => {
+  const folder = chartUsing(OWN);
+  folder.git('init', '-q');
+  folder.git('add', '-A');
+  folder.git('commit', '-qm', 'Base');
+  save(folder, build('amd64'), 'layout');
+  const report = await onArm(folder, '--changed', 'HEAD', '--built', `${OWN}=layout`);
+  expect(headlines(report)).toEqual(['image-platform-mismatch error app']);
 });
 
 describe('what a chart hands to an operator', () => {

@@ -53,6 +53,9 @@ export async function changedSources(
   ref: string,
   settings: Settings,
 ): Promise<{ sources: Source[]; notes: Note[] }> {
+  if (settings.images.built.length > 0) {
+    return { sources, notes: [{ message: 'Any source may use an image that was just built, so all are checked.' }] };
+  }
   const root = checkoutOf(settings);
   const differ = root && (await differenceFrom(ref, realPath(root)));
   if (!differ) {

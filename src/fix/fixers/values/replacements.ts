@@ -98,7 +98,9 @@ export function settingChanges(
   { probed, merged }: { probed?: Probed; merged: Mapping },
 ): YamlChange[][] {
   const throughLink = (change: YamlChange): YamlChange | undefined => {
-    const mirrors = linksOf(diagnostic).map((link) => mirrorOf(change.path, link));
+    // An empty tag would hold only a piece of the image.
+    const links = linksOf(diagnostic).filter(({ how }) => how !== 'unset' || !diagnostic.image);
+    const mirrors = links.map((link) => mirrorOf(change.path, link));
     const path = mirrors.find((keys) => keys?.length);
     return path ? { ...change, path } : replacementInText(change, diagnostic, merged);
   };
