@@ -21,6 +21,8 @@ export const RULE_TRAITS = [
   'leaves-unchecked',
   // Its finding names a pod that was not checked, so no table shows a tick for the source.
   'leaves-out',
+  // Its warning is about a pod that has no verdict of its own, so the matrix cannot say that the source works.
+  'casts-doubt',
   // It judges the form of a field, so a value that exploring left empty can cause its finding.
   'checks-fields',
   // Where only exploring finds it, it is a notice.

@@ -109,7 +109,10 @@ export function formatMatrix({ cells }: MatrixOutcome): string {
   const [{ title, chartVersion }] = first;
   const heading = `Where **${inline([title, chartVersion ?? []].flat().join(' '))}** runs:`;
   const blocks = sources.length === 1 ? [heading, ...sourceSection(first)] : grid(sources);
-  return `${[...blocks, FOOTER].join('\n\n')}\n`;
+  const caveats = cells.flatMap(({ title, caveats = [] }) =>
+    caveats.map((caveat) => `<sub>${inline(sources.length > 1 ? `${title}: ${caveat}` : caveat)}</sub>`),
+  );
+  return `${[...blocks, ...uniq(caveats), FOOTER].join('\n\n')}\n`;
 }
 
 /** The outcome's public fields, and no others. */

@@ -51,6 +51,8 @@ export interface DetailedCell extends MatrixCell {
   /** The profile's name without a version. */
   platform: string;
   description?: string;
+  /** What a cell that works takes for granted. */
+  caveats?: string[];
 }
 
 export interface MatrixOutcome extends Pick<Matrix, 'failures' | 'notes'> {

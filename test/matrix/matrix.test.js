@@ -83,6 +83,31 @@ describe('a cell', () => {
     expect(cell).toMatchObject({ status: 'unknown', reasons: [expect.stringContaining(words)] });
   });
 
+  test.each([
+    ['a DaemonSet that no node runs', 'eks-fargate', { kind: 'DaemonSet' }],
+    [
+      "an operator's pod that cannot start",
+      'arm64',
+      { pod: { containers: [{ args: ['--agent-image=example.com/x86:1'] }] } },
+    ],
+  ])('is unknown for %s', async (_, profile, shape) => {
+    const cells = await cellsOf(project({ 'app.yaml': workload(shape) }), { paths: ['app.yaml'], profiles: [profile] });
+    expect(statuses(cells)).toEqual({ [profile]: 'unknown' });
+  });
+
+  test.each([
+    [
+      { images: [{ pattern: 'example.com/own*', platforms: ['linux/arm64'] }] },
+      { repository: 'example.com/own' },
+      'are declared',
+    ],
+    [{ sources: [{ path: 'web', values: { repository: 'example.com/app' } }] }, X86, 'not with its defaults'],
+  ])('that works only by %j says so', async (config, values, words) => {
+    const folder = charts({ ...placedChart('web', values), '.arch-lint.yaml': config });
+    const { stdout } = await folder.run(['matrix', '--offline', '-p', 'arm64']);
+    expect(stdout).toMatch(new RegExp(`works.*${words}`, 's'));
+  });
+
   test('is unknown at a version where the chart does not render, which is no failure of the run', async () => {
     const guard = '{{ if semverCompare "<1.35-0" .Capabilities.KubeVersion.Version }}{{ fail "too old" }}{{ end }}';
     const { dir } = charts({ 'web/templates/guard.yaml': guard });

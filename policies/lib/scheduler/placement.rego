@@ -215,6 +215,11 @@ _verdict := "idle" if {
 	volumes.starved
 } else := "unschedulable" if {
 	_fit < replicas.wanted
+} else := "cannot-start" if {
+	pod.is_daemon
+	every pool in data.profile.pools {
+		_is_closed_to_daemon(pool)
+	}
 } else := image_verdict if {
 	image_verdict
 } else := "needs-scale-up" if {
@@ -222,6 +227,10 @@ _verdict := "idle" if {
 } else := "idle" if {
 	input.workload.onDemand
 }
+
+_is_closed_to_daemon(pool) if pool.daemonSets == false
+
+_is_closed_to_daemon(pool) if not pool.name in pools
 
 _fit := 0 if volumes.starved
 

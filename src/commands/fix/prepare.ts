@@ -13,7 +13,7 @@ import { selectSources } from '../select/select.ts';
 import { type Rewrite, rewritesOf } from './files.ts';
 import { Neighbours } from './neighbours.ts';
 import { planFixes, type PlanOptions, type Step } from './plan.ts';
-import { asInstalled, withValuesFile } from './values.ts';
+import { asInstalled, withoutFixtures, withValuesFile } from './values.ts';
 
 export interface FixOptions {
   unsafe?: boolean;
@@ -96,7 +96,7 @@ async function planInto(
     throw new InputError('--into writes values for a chart, and there is none here. Name one, or leave it out.');
   const plans: Progress[] = [];
   for (const { file, run: own } of destinationsOf(into, run)) {
-    const extended = new Map(all.map((source) => [source, withValuesFile(source, file)]));
+    const extended = new Map(all.map((source) => [source, withValuesFile(withoutFixtures(source), file)]));
     const given = { all: [...extended.values()], sources: sources.flatMap((source) => extended.get(source) ?? []) };
     const start = new Map(existsSync(file) ? [] : [[file, '']]);
     plans.push(await planSources(given, asInstalled(own), { unsafe, scope: { into: file } }, start));

@@ -7,6 +7,12 @@ import type { Mapping } from '../../support/data.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 import { planFixes } from './plan.ts';
 
+/** The files in ci/ are the chart's tests, and promise its users nothing. */
+export function withoutFixtures(source: Source): Source {
+  const scenarios = source.scenarios.filter(({ ciFile }) => !ciFile).map((one) => ({ ...one, optional: false }));
+  return scenarios.length > 0 ? { ...source, scenarios } : source;
+}
+
 /** The source with this file as the last values of each scenario, if it is a chart. */
 export function withValuesFile<Own extends Source>(source: Own, file: string): Own {
   if (source.kind !== 'chart') return source;

@@ -1,15 +1,17 @@
-import { cloneDeep, mergeWith } from 'es-toolkit';
+import { cloneDeep, mergeWith, uniq } from 'es-toolkit';
 import { analyze, type Context } from '../../analysis/analyze.ts';
 import type { Analysis } from '../../model/analysis.ts';
-import type { MatrixCell } from '../../model/api.ts';
 import { type Profile, profilesOf } from '../../model/profile.ts';
 import type { OpenSource } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { chartRelease } from '../../render/helm/values.ts';
+import type { DetailedCell } from '../../report/types.ts';
 import { givenValuesReader } from '../../sources/kinds/chart.ts';
 import { givesValues } from '../../sources/kinds/scenarios.ts';
 import { isMapping, type Mapping } from '../../support/data.ts';
+import { listSome } from '../../support/words.ts';
 import { planValues } from '../fix/values.ts';
+import { declaredImagesOf } from '../run/image-status.ts';
 import { isError, statusOf } from './status.ts';
 
 /** One file for helm -f that does what these do in turn. A null stays, since it still has a default to remove. */
@@ -33,7 +35,16 @@ function platformValues({ path, scenarios, releases, files }: OpenSource, { conf
   return alone.values().layers.flatMap(({ role, values }) => (role === 'defaults' ? [] : [values]));
 }
 
-export interface Judged extends Pick<MatrixCell, 'status' | 'values' | 'reasons'> {
+function caveatsOf(source: OpenSource, { placements }: Analysis, showsItsValues: boolean): string[] {
+  const declared = uniq(placements.flatMap(({ workload, verdict }) => declaredImagesOf(workload, verdict) ?? []));
+  const needsValues = source.kind === 'chart' && !showsItsValues && source.scenarios.every(givesValues);
+  return [
+    ...(declared.length > 0 ? [`The platforms of ${listSome(declared)} are declared, and were not looked up.`] : []),
+    ...(needsValues ? ['It was checked with values that are not shown here, and not with its defaults.'] : []),
+  ];
+}
+
+export interface Judged extends Pick<DetailedCell, 'status' | 'values' | 'reasons' | 'caveats'> {
   /** With the values that were found. */
   analysis: Analysis;
 }
@@ -51,6 +62,15 @@ export async function judge(source: OpenSource, profile: Profile, shared: Contex
   const { values: found, left } = triesValues ? await planValues(open, context) : { values: {}, left: asItIs };
 
   const { status, reasons } = statusOf(left, settings.rules);
-  const values = status === 'works' ? combined([...platformValues(open, settings), found]) : {};
-  return { status: Object.keys(values).length > 0 ? 'works-with-values' : status, values, reasons, analysis: left };
+  if (status !== 'works') return { status, values: {}, reasons, analysis: left };
+  const own = platformValues(open, settings);
+  const values = combined([...own, found]);
+  const caveats = caveatsOf(open, left, own.length > 0);
+  return {
+    status: Object.keys(values).length > 0 ? 'works-with-values' : status,
+    values,
+    reasons,
+    caveats,
+    analysis: left,
+  };
 }

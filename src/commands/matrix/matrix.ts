@@ -11,6 +11,7 @@ import { readMetadata } from '../../render/helm/metadata.ts';
 import type { DetailedCell, MatrixOutcome } from '../../report/types.ts';
 import { distinct } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
+import { withoutFixtures } from '../fix/values.ts';
 import {
   createContext,
   eachSource,
@@ -64,22 +65,21 @@ async function rowOfOpen(source: OpenSource, own: Context): Promise<Row> {
     profile,
   }));
   return {
-    cells: judged.map(({ profile, status, values, reasons }) => ({
+    cells: judged.map(({ profile, status, values, reasons, caveats }) => ({
       ...placeOf(source, profile),
       ...about,
       status,
       values,
       reasons,
+      caveats,
     })),
     failures: failuresOf(source, judged, context),
   };
 }
 
 async function rowOf(source: Source, run: RunContext): Promise<Row> {
-  // The files in ci/ are the chart's tests, and promise its users nothing.
-  const scenarios = source.scenarios.filter(({ ciFile }) => !ciFile).map((one) => ({ ...one, optional: false }));
   try {
-    return await withSource(scenarios.length > 0 ? { ...source, scenarios } : source, run, rowOfOpen);
+    return await withSource(withoutFixtures(source), run, rowOfOpen);
   } catch (error) {
     const failure = failureOfSource(source, error);
     const unknown = (profile: Profile) => ({
@@ -102,9 +102,13 @@ export async function runMatrix(options: CheckOptions): Promise<MatrixOutcome> {
   const installable = sources.filter(({ kind }) => kind !== 'arch-table');
   const rows = await eachSource(installable, settings, (source) => rowOf(source, run));
   const leftOut = unchanged ? [{ message: `Sources left out because they have not changed: ${unchanged}.` }] : [];
+  const cells = rows.flatMap((row) => row.cells);
+  const caveats = distinct(
+    cells.flatMap(({ source, caveats = [] }) => caveats.map((message) => ({ source, message }))),
+  );
   return {
-    cells: rows.flatMap(({ cells }) => cells),
+    cells,
     failures: [...failures, ...rows.flatMap((row) => row.failures)],
-    notes: [...settings.notes, ...notes, ...leftOut],
+    notes: [...settings.notes, ...notes, ...leftOut, ...caveats],
   };
 }

@@ -64,7 +64,9 @@ function doubtsOf(analysis: Analysis, rules: Rule[], nameOf: Namer): string[] {
   const placements = analysis.placements.filter(isInstalled);
   const diagnostics = analysis.diagnostics.filter(isInstalled);
   const grave = diagnostics.filter(
-    ({ rule, level }) => level !== 'notice' && rules.some(({ id, level: own }) => id === rule && own === 'error'),
+    ({ rule, level, traits }) =>
+      level !== 'notice' &&
+      (traits.includes('casts-doubt') || rules.some(({ id, level: own }) => id === rule && own === 'error')),
   );
   const explained = new Set(grave.map(({ resource }) => resource?.rendered));
   const stuck = placements.filter(
