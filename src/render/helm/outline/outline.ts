@@ -43,8 +43,9 @@ export interface TemplateOutline extends Template, Omit<Sightings, 'texts' | 'pr
   isWhole: boolean;
 }
 
+/** A document's start, a key at the start of a line, or the image of a container that is written on one line. */
 const LANDMARK =
-  /(?:^|\n)(?:(---)|([ -]*)(kind|containers|image|volumeClaimTemplates|serviceAccountName|nodeSelector|tolerations|affinity|topologySpreadConstraints):[ ]*["']?(\w*))/g;
+  /(?:^|\n)(?:(---)|([ -]*)(kind|containers|image|volumeClaimTemplates|serviceAccountName|nodeSelector|tolerations|affinity|topologySpreadConstraints):[ ]*["']?(\w*))|[{,] *"?image"?:/g;
 
 const value = (path: KeyPath): Term => ({ is: 'value', path });
 
@@ -106,7 +107,7 @@ function documentsOf({ texts, prints }: Sightings): DocumentOutline[] {
     const site = texts[index];
     for (const match of site?.text.matchAll(LANDMARK) ?? []) {
       if (!site) break;
-      const [whole, separator, indent = '', key = '', kind = ''] = match;
+      const [whole, separator, indent = '', key = 'image', kind = ''] = match;
       const offset = site.offset + match.index + Number(whole.startsWith('\n')) + indent.length;
       const at = { file: site.file, offset, conditions: site.conditions };
       if (separator) document = open();
