@@ -56,7 +56,11 @@ function readSourceSettings(written: WrittenSourceSettings, keys: KeyPath, reade
     if (all.findIndex(({ name }) => name === scenario.name) < position) {
       throw new InputError(`Two scenarios of this source are named "${scenario.name}". Rename one.`, reader.at(own));
     }
-    return { name: scenario.name, ...readInstallation(scenario, own, reader) };
+    const installation = readInstallation(scenario, own, reader);
+    // A fix for one platform must not reach the others, so it is given a place in that platform's scenario.
+    if (scenario.profiles && !scenario.values && all.length > 1)
+      installation.inlineValues = [{ file: reader.at(own).file, keys: [...own, 'values'], filesBelow: 0 }];
+    return { name: scenario.name, ...installation };
   });
   return { ...readInstallation(written, keys, reader), scenarios, skipScenarios: written.skipScenarios ?? [] };
 }

@@ -19,6 +19,9 @@ release_findings contains finding if {
 		"label": "no old pod may stop before a new one is ready",
 		"details": [budgets.account(charge)],
 		"advice": "Set rollingUpdate.maxUnavailable: 1 in its strategy, or raise the quota by one pod's worth.",
-		"remedies": [remedies.set_field(path, 1), remedies.set_field(charge.extra.path, {"type": "Recreate"})],
+		"remedies": [
+			remedies.unsafe(remedies.set_field(path, 1)),
+			remedies.unsafe(remedies.set_field(charge.extra.path, {"type": "Recreate"})),
+		],
 	})
 }

@@ -26,8 +26,8 @@ findings contains finding if {
 		"details": [_why[claim.mode], _unavailable],
 		"advice": "Set type: Recreate in its strategy, or use a StatefulSet.",
 		"remedies": [
-			remedies.set_field(rollout.strategy.path, {"type": "Recreate"}),
-			_set(["rollingUpdate", "maxUnavailable"], 1),
+			remedies.unsafe(_set([], {"type": "Recreate"})),
+			remedies.unsafe(_set(["rollingUpdate", "maxUnavailable"], 1)),
 		],
 	})
 }

@@ -27,9 +27,15 @@ refusals contains object.union(common, _objection(fields.text(toleration, "key")
 		"path": path,
 		"label": "this toleration",
 		"advice": "Remove the toleration, and let the pod run on the user nodes.",
-		"remedies": [remedies.remove_field(path)],
+		"remedies": [_removal(path, toleration)],
 	}
 }
+
+# A DaemonSet that tolerates every taint is meant for every node, and would leave the tainted ones.
+_removal(path, toleration) := remedies.unsafe(remedies.remove_field(path)) if {
+	pod.is_daemon
+	fields.text(toleration, "key") == ""
+} else := remedies.remove_field(path)
 
 _forbidden := data.profile.admission.forbiddenTolerations
 
