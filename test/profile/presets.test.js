@@ -30,6 +30,13 @@ test('what `profile show` prints of each preset loads as that preset', async () 
 
 test.each([
   ['aks-automatic', 'a plain pod waits for a node, by design', {}, 'needs-scale-up', [WAITS]],
+  [
+    'aks-standard',
+    'no label of Karpenter on AWS is set',
+    selecting('karpenter.k8s.aws/instance-family', 'm5'),
+    'fits',
+    ['warning selector-mismatch'],
+  ],
   ['aks-automatic', 'there is no arm64', ON_ARM, 'unschedulable', ['error arch-mismatch']],
   ['aks-automatic', 'a size may be chosen', selecting('karpenter.azure.com/sku-cpu', '8'), 'needs-scale-up', [WAITS]],
   [

@@ -25,6 +25,7 @@ describe('a manifest that a search finds', () => {
   test.each([
     ['a tab', `${POD}\tnodeSelector: {}\n`, 9, 'Tabs'],
     ['a tab before its first key', `\t${POD}`, 1, 'not valid YAML'],
+    ['a tab, and an indent on every other line', `${POD.replace(/^(?=.)/gm, '  ')}\ta: 1\n`, 9, 'not valid YAML'],
     ['conflict markers', `${POD}<<<<<<< HEAD\n  a: 1\n=======\n  a: 2\n>>>>>>> topic\n`, 9, 'merge conflict'],
     ['a tab below text that only looks like placeholders', `${rule}---\n${POD}\ta: 1\n`, 18, 'Tabs'],
     ['JSON that is cut off', '{\n  "apiVersion": "v1",\n  "kind": "Pod",\n', 1, 'not valid'],

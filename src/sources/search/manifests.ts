@@ -79,7 +79,7 @@ function isMeantForCluster({ reference: { apiVersion }, object }: RenderedObject
 
 /** A manifest that does not parse is still a source, so that it fails as it does when it is named. */
 function classifyUnparsed(text: string, name: string, error: unknown): boolean | Note {
-  const versions = [...text.matchAll(TOP_API_VERSION)].map(([, version = '']) => version);
+  const versions = [...text.trimStart().matchAll(TOP_API_VERSION)].map(([, version = '']) => version);
   if (text !== '' && !API_VERSION.test(text)) return false;
   if (versions.length > 0 && versions.every((version) => TOOL_CONFIG.test(version))) return false;
   const location = (error instanceof InputError && error.location) || { file: name };

@@ -52,7 +52,7 @@ _owner(key) := provider if {
 
 _label_patterns := {
 	"aks": `^(agentpool$|(kubernetes|karpenter)\.azure\.com/)`,
-	"eks": `^(eks\.amazonaws\.com|alpha\.eksctl\.io)/`,
+	"eks": `^(eks\.amazonaws\.com|alpha\.eksctl\.io|karpenter\.k8s\.aws)/`,
 	"gke": `^(cloud\.google\.com|(iam|node|sandbox)\.gke\.io)/`,
 	"doks": `^doks\.digitalocean\.com/`,
 	"lke": `^lke\.linode\.com/`,
