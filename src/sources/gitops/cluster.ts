@@ -1,5 +1,6 @@
 // Follows a cluster's declarations from its entry points, through all that they deploy.
 import { availableParallelism } from 'node:os';
+import { isDeepStrictEqual } from 'node:util';
 import { partition } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Failure } from '../../model/api.ts';
@@ -47,8 +48,8 @@ export interface Repository {
   files: Files;
   settings: Settings;
   checkout: Checkout;
-  /** An object that no entry point leads to, but that one file declares. */
-  findAnywhere: (name: ObjectName) => { field: Field; producer: Producer } | undefined;
+  /** An object that no entry point leads to, but that one file declares: in the repository, or in the cluster's folder. */
+  findAnywhere: (name: ObjectName, cluster: string) => { field: Field; producer: Producer } | undefined;
 }
 
 const templatesMatch = ({ chart }: ChartRelease, pattern: RegExp) =>
@@ -57,8 +58,18 @@ const templatesMatch = ({ chart }: ChartRelease, pattern: RegExp) =>
 const lineageOf = (declaration?: Declaration): Declaration[] =>
   declaration ? [declaration, ...lineageOf(declaration.parent)] : [];
 
-const idOf = ({ field, kind }: Pick<Declaration, 'field' | 'kind'>) =>
-  `${labelOf(field.owner.reference)} ${kind.destination?.(field) ?? ''}`;
+/** The cluster that it installs on, as a hub names it. What a release deploys lives on that release's cluster. */
+export function destinationOf(declaration?: Pick<Declaration, 'field' | 'kind' | 'parent'>): string {
+  return declaration ? declaration.kind.destination?.(declaration.field) || destinationOf(declaration.parent) : '';
+}
+
+const idOf = (declaration: Pick<Declaration, 'field' | 'kind' | 'parent'>) =>
+  `${labelOf(declaration.field.owner.reference)} ${destinationOf(declaration)}`;
+
+/** One declaration is often met twice: in its file, and in a build that loads the file. */
+const isSame = (a: Field, b: Field) =>
+  isDeepStrictEqual(a.at('spec').value ?? a.value, b.at('spec').value ?? b.value) ||
+  a.location()?.file === b.location()?.file;
 
 /** A producer that is run again only for files in which one of its inputs is edited. */
 export function producerOf(produce: (files: Files) => Promise<Field[]>, start: Files, above?: Producer): Producer {
@@ -81,7 +92,8 @@ export class Cluster {
   readonly loaded = new Set<string>();
   readonly #objects = new Map<string, Field>();
   readonly #producers = new Map<Field, Producer>();
-  readonly #seen = new Set<string>();
+  readonly #seen = new Map<string, Field[]>();
+  #admitted = 0;
   /** What was rendered to find the releases, which the check need not render again. */
   readonly #parts = new Map<Declaration, Parts>();
 
@@ -90,9 +102,9 @@ export class Cluster {
     readonly repository: Repository,
   ) {}
 
-  #find(name: ObjectName): Field | undefined {
-    const own = this.#objects.get(labelOf(name));
-    const loose = own ? undefined : this.repository.findAnywhere(name);
+  #find(name: ObjectName, destination: string): Field | undefined {
+    const own = this.#objects.get(`${labelOf(name)} ${destination}`) ?? this.#objects.get(labelOf(name));
+    const loose = own ? undefined : this.repository.findAnywhere(name, this.name);
     if (loose) this.#producers.set(loose.field, loose.producer);
     return own ?? loose?.field;
   }
@@ -108,7 +120,7 @@ export class Cluster {
   #scope({ parent, deploys }: Declaration, files: Files): Scope {
     const { settings, checkout } = this.repository;
     const find = (name: ObjectName) => {
-      const found = this.#find(name);
+      const found = this.#find(name, destinationOf(parent));
       for (const file of (found && this.#producers.get(found)?.inputs) ?? []) files.consulted.add(file);
       return found;
     };
@@ -172,13 +184,13 @@ export class Cluster {
     return objects.flatMap((field) => {
       const { reference } = field.owner;
       this.#producers.set(field, producer);
-      this.#objects.set(labelOf(reference), field);
+      this.#objects.set(labelOf(reference), field).set(`${labelOf(reference)} ${destinationOf(parent)}`, field);
       if (reference.kind === 'ArtifactGenerator')
         for (const artifact of field.items('spec', 'artifacts'))
           this.#objects.set(labelOf({ ...reference, kind: 'ExternalArtifact', name: artifact.text('name') }), field);
       const kind = releaseKindOf(reference);
       if (!kind) return [];
-      const id = idOf({ field, kind });
+      const id = idOf({ field, kind, parent });
       const lineage = lineageOf(parent);
       // An entry point commonly deploys the very folder that it stands in.
       const loop = lineage.findIndex((above) => idOf(above) === id);
@@ -188,8 +200,10 @@ export class Cluster {
         this.failures.push({ source: this.name, message, location: field.location() });
         return [];
       }
-      if (this.#seen.has(id)) return [];
-      assertFewEnough(this.#seen.add(id).size, field, this.repository.files.limits);
+      const namesakes = this.#seen.get(id) ?? [];
+      if (loop >= 0 || namesakes.some((other) => isSame(other, field))) return [];
+      this.#seen.set(id, [...namesakes, field]);
+      assertFewEnough(++this.#admitted, field, this.repository.files.limits);
       return { field, kind, producer, parent, deploys: new Set<string>() };
     });
   }
@@ -238,7 +252,6 @@ export class Cluster {
 
   /** What the other releases create on the cluster that this one is installed on. */
   async neighboursOf(own: Declaration): Promise<RenderedObject[]> {
-    const destinationOf = ({ kind, field }: Declaration) => kind.destination?.(field) ?? '';
     const shared = await this.#shared();
     return this.declarations.flatMap((other, index) =>
       other !== own && destinationOf(other) === destinationOf(own) ? (shared[index] ?? []) : [],

@@ -25,7 +25,7 @@ import { scenariosOf } from '../kinds/scenarios.ts';
 import { isHelmfile } from '../search/declarations.ts';
 import { classifyManifest, looksLikeManifest } from '../search/manifests.ts';
 import type { FoundPath } from '../search/walk.ts';
-import { Cluster, type Declaration, type Producer, producerOf, type Repository } from './cluster.ts';
+import { Cluster, type Declaration, destinationOf, type Producer, producerOf, type Repository } from './cluster.ts';
 import { type Entry, entryPoints } from './entries.ts';
 import { readHelmfile } from './helmfile.ts';
 import { releaseKindOf } from './kinds.ts';
@@ -72,7 +72,7 @@ async function objectsAt({ kind, path: where }: Entry, files: Files, settings: S
   return all.flat();
 }
 
-/** `KIND/NAMESPACE/NAME`, with as much of its cluster as tells it from its namesakes. */
+/** `KIND/NAMESPACE/NAME`, with as much of its cluster and its file as tells it from its namesakes. */
 function namesOf(all: { declaration: Declaration; cluster: Cluster }[]): string[] {
   const plain = ({ declaration }: (typeof all)[number]) => {
     const { kind, namespace, name } = declaration.field.owner.reference;
@@ -81,10 +81,13 @@ function namesOf(all: { declaration: Declaration; cluster: Cluster }[]): string[
   const namesakes = groupBy(all, plain);
   return all.map((own) => {
     const others = namesakes.get(plain(own))?.filter((other) => other !== own) ?? [];
-    const { kind, field } = own.declaration;
+    const destination = destinationOf(own.declaration);
+    const near = others.filter(({ cluster }) => cluster === own.cluster);
     const where = [
       others.some(({ cluster }) => cluster !== own.cluster) && own.cluster.name,
-      others.some(({ cluster }) => cluster === own.cluster) && kind.destination?.(field),
+      near.length > 0 && destination,
+      near.some(({ declaration }) => destinationOf(declaration) === destination) &&
+        own.declaration.field.location()?.file,
     ];
     return where.some(Boolean) ? `${plain(own)} (${where.filter(Boolean).join(', ')})` : plain(own);
   });
@@ -104,10 +107,11 @@ export async function findReleases(
     const objects = manifests.flatMap((file) => rawIn(file).map((field) => ({ file, field })));
     return groupBy(objects, ({ field: { owner } }) => `${owner.reference.kind}/${owner.reference.name}`);
   });
-  const findAnywhere = ({ kind, namespace, name }: ObjectName) => {
+  const findAnywhere = ({ kind, namespace, name }: ObjectName, cluster: string) => {
     const namesakes = everyObject().get(`${kind}/${name}`) ?? [];
     const near = namesakes.filter(({ field }) => [namespace, ''].includes(field.text('metadata', 'namespace')));
-    const [only, rival] = distinct(near, ({ field }) => field.value);
+    const inCluster = near.filter(({ file }) => isInside(path.resolve(files.cwd, cluster), file));
+    const [only, rival] = distinct(inCluster.length > 0 ? inCluster : near, ({ field }) => field.value);
     if (!only || rival) return undefined;
     const objectsIn = (edited: Files) => Promise.resolve(objectsInFile(only.file, edited));
     return { field: only.field, producer: { inputs: new Set([only.file]), objectsIn } };

@@ -83,10 +83,12 @@ interface Visit {
   inChart: boolean;
 }
 
-/** A chart that stands in charts/ is shipped, even if it is called docs. */
+/** A chart that stands in charts/ is shipped, even if it is called docs; and a cluster may be called test. */
 function isTestOrDocs(folder: string): boolean {
   if (!TEST_OR_DOCS.test(path.basename(folder))) return false;
-  const isAmongCharts = /^(?:charts|helm|helm-charts)$/.test(path.basename(path.dirname(folder)));
+  const parent = path.basename(path.dirname(folder));
+  if (/^(?:clusters|envs|environments)$/.test(parent) && path.basename(folder) === 'test') return false;
+  const isAmongCharts = /^(?:charts|helm|helm-charts)$/.test(parent);
   return !(isAmongCharts && existsSync(path.join(folder, 'Chart.yaml')));
 }
 
