@@ -10,3 +10,5 @@ pools:
     arch: arm64
     labels: { node.kubernetes.io/instance-type: k3s }
     otherLabels: any
+stockStorageClasses:
+  - { name: local-path, default: true }
