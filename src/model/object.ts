@@ -20,6 +20,8 @@ export interface RenderedObject {
   template?: string;
   /** Where a release has several manifests: the one that holds it. */
   file?: YamlFile;
+  /** Argo CD applies it. */
+  synced?: true;
   /** What it was before its variables were filled in. */
   built?: RenderedObject;
   /** The fields that were set aside, since only the cluster knows their values. */

@@ -60,6 +60,9 @@ export interface ChartRelease extends AnyRelease {
   setString: string[];
   /** Replaces that of the top chart. */
   appVersion?: string;
+  /** What its declaration tells Helm about the cluster, over what the profile does. */
+  target?: Partial<RenderTarget>;
+  skipsSchemas?: boolean;
   /** Rendered as `helm upgrade` would. */
   upgrade?: boolean;
   /** Set where exploring found it. */

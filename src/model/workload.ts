@@ -7,6 +7,8 @@ export interface Hook {
   /** Such as pre-install or test. */
   events: string[];
   weight: number;
+  /** Argo CD runs it: within one weight, by kind and not by name. */
+  argo?: true;
 }
 
 export interface ImageUse extends Partial<ImageAnswer> {

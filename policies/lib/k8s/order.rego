@@ -51,6 +51,12 @@ exists_at(made, run) if {
 	turn(made.hook, made.name) <= own_turn
 }
 
+exists_at(made, run) if {
+	input.hook.argo
+	run in made.hook.events
+	made.hook.weight == input.hook.weight
+}
+
 # METADATA
 # description: Holds when `made` is there for good once the operation that this run belongs to has ended.
 follows(made, run) if {
@@ -61,7 +67,11 @@ follows(made, run) if {
 
 # METADATA
 # description: Why `made`, which is of this kind, does not exist in the run.
-why_absent(made, kind, run) := $"Helm deletes this chart's {kind} before its post-delete hooks" if {
+why_absent(made, kind, run) := $"Argo CD creates the {kind} after its PreSync hooks" if {
+	input.hook.argo
+	not made.hook
+	run == "pre-install"
+} else := $"Helm deletes this chart's {kind} before its post-delete hooks" if {
 	not made.hook
 	run == "post-delete"
 } else := $"Helm creates this chart's {kind} after its pre-install hooks" if {

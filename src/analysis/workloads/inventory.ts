@@ -14,7 +14,7 @@ import { scalingsOf } from './replicas.ts';
 import { injectedBy, isSidecarSet } from './sidecars.ts';
 import { spawnedPodsOf } from './spawned.ts';
 
-function hookOf(object: Mapping): Hook | undefined {
+function hookOf({ object, synced }: RenderedObject): Hook | undefined {
   const annotations = labelsAt(object, ['metadata', 'annotations']);
   const events = (annotations['helm.sh/hook'] ?? '')
     .split(',')
@@ -23,14 +23,18 @@ function hookOf(object: Mapping): Hook | undefined {
     .filter(Boolean);
   if (events.length === 0) return undefined;
   const weight = annotations['helm.sh/hook-weight'] ?? '';
-  return { events: uniq(events), weight: /^[+-]?\d+$/.test(weight) ? Number(weight) : 0 };
+  return {
+    events: uniq(events),
+    weight: /^[+-]?\d+$/.test(weight) ? Number(weight) : 0,
+    ...(synced && { argo: true }),
+  };
 }
 
 function resourcesOf(objects: RenderedObject[], settings: WorkloadSettings): Resource[] {
   const kinds = kindTable(settings.kinds);
   const scalings = scalingsOf(objects);
   return objects.map((rendered) => {
-    const hook = hookOf(rendered.object);
+    const hook = hookOf(rendered);
     const rows = kinds.get(qualifiedKindOf(rendered.reference)) ?? [];
     return { rendered, hook, workloads: rows.flatMap((row) => workloadsOf({ rendered, hook }, row, scalings)) };
   });

@@ -20,7 +20,13 @@ export const documentId = ({ file, line }: YamlDocument): string => `${textId(fi
 
 export const fileOf = (own: FileChange): YamlFile => ('splice' in own ? own.file : own.document.file);
 
-export function changeAt({ document, path }: YamlPlace, change: YamlChange): DocumentChange {
+export function changeAt({ document, path, value }: YamlPlace, change: YamlChange): DocumentChange {
+  // An item that its list does not have yet.
+  if (value === undefined && typeof path.at(-1) === 'number')
+    return {
+      document,
+      change: { op: 'append', path: path.slice(0, -1), items: [patched({}, changeTreeOf([change]))] },
+    };
   return { document, change: { ...change, path: [...path, ...change.path] } };
 }
 

@@ -20,9 +20,9 @@ function templateArguments(folder: string, release: ChartRelease, target: Render
   const valueFiles = release.given.map(({ fileForHelm, text }) => fileForHelm?.() ?? copies.file(text()));
   return [
     'template',
-    `--kube-version=${target.kubeVersion}`,
+    `--kube-version=${release.target?.kubeVersion || target.kubeVersion}`,
     ...(target.apiVersions.length > 0 ? [`--api-versions=${target.apiVersions.map(asCsvField).join(',')}`] : []),
-    ...(release.chart.outsideSchemas.length > 0 ? ['--skip-schema-validation'] : []),
+    ...(release.skipsSchemas || release.chart.outsideSchemas.length > 0 ? ['--skip-schema-validation'] : []),
     ...(release.upgrade ? ['--is-upgrade'] : []),
     `--namespace=${release.namespace}`,
     ...valueFiles.map((file) => `--values=${asCsvField(file)}`),
@@ -47,7 +47,11 @@ export async function renderChart(
   templates?: Set<string | undefined>,
 ): Promise<RenderedObject[]> {
   const chart = release.appVersion ? (await import('./app-version.ts')).asPackaged(release) : release.chart;
-  const apiVersions = uniq([...target.apiVersions, ...ownApiVersions(release, settings.limits)]);
+  const apiVersions = uniq([
+    ...target.apiVersions,
+    ...(release.target?.apiVersions ?? []),
+    ...ownApiVersions(release, settings.limits),
+  ]);
   const run = (folder: string) =>
     runTool(HELM, templateArguments(folder, release, { ...target, apiVersions }, copies), settings, {
       env: helmEnvironment(settings.limits),

@@ -104,10 +104,18 @@ function blamesUnknown(message: string, given: GivenValues[]): boolean {
 export interface DeclaredChart
   extends
     Pick<ChartRelease, 'chart' | 'name' | 'namespace' | 'given'>,
-    Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString'>>,
+    Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString' | 'target' | 'skipsSchemas'>>,
     Pick<Controller, 'finish' | 'unknownValues'> {
   /** The declaration. */
   field: Field;
+}
+
+/** Argo CD, Kustomize and helmfile spell these alike. */
+export function helmOptionsAt(field: Field): Pick<ChartRelease, 'target' | 'skipsSchemas'> {
+  return {
+    target: { kubeVersion: field.text('kubeVersion'), apiVersions: field.texts('apiVersions') },
+    skipsSchemas: field.isOn('skipSchemaValidation'),
+  };
 }
 
 /** A chart as a controller installs it. */

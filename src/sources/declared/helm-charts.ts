@@ -1,7 +1,9 @@
 // A kustomization's `helmCharts`. They go through our own Helm, so nothing is pulled into the checkout.
 import path from 'node:path';
+import { omitBy } from 'es-toolkit';
 import type { ChartTree, GivenValues } from '../../model/chart.ts';
 import type { RenderedObject } from '../../model/object.ts';
+import { asMapping } from '../../model/placement-fields.ts';
 import type {
   Controller,
   KustomizationRelease,
@@ -17,11 +19,11 @@ import { inputsOf, type Layer } from '../../render/kustomize/inputs.ts';
 import { readKustomization } from '../../render/kustomize/kustomization.ts';
 import { transformObjects } from '../../render/kustomize/transform.ts';
 import { render } from '../../render/render.ts';
-import { groupBy } from '../../support/data.ts';
+import { groupBy, isMapping, type Mapping } from '../../support/data.ts';
 import { UncheckedError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { YamlPlace } from '../../support/yaml/place.ts';
-import { declaredChart, helmEventsOf, isHelmTest, localChart, remoteChart } from './chart.ts';
+import { declaredChart, helmEventsOf, helmOptionsAt, isHelmTest, localChart, remoteChart } from './chart.ts';
 import { pathWithin } from './checkout.ts';
 import { Field, fieldAt } from './field.ts';
 import type { Scope } from './kind.ts';
@@ -40,6 +42,27 @@ function chartOfEntry(
   return remoteChart({ name, repository, version }, { field: entry.at(version ? 'version' : 'name') }, scope);
 }
 
+const namespaceOf = (layer?: Layer): string => (layer ? layer.top?.text('namespace') || namespaceOf(layer.above) : '');
+
+function overlaid(lower: unknown, upper: Mapping): Mapping {
+  const merged = asMapping(lower);
+  const kept = Object.entries(upper).map(([key, value]) => [
+    key,
+    isMapping(value) ? overlaid(merged[key], value) : value,
+  ]);
+  return omitBy({ ...merged, ...Object.fromEntries(kept) } as Mapping, (_, key) => upper[key] === null);
+}
+
+/** Kustomize merges the two into one file for Helm. The upper one's nulls are spent on that, and remove no default. */
+function mergedByKustomize(lower: GivenValues[], upper: GivenValues): GivenValues[] {
+  const text = () =>
+    JSON.stringify(overlaid(mergeLayers(lower.flatMap(({ layers }) => layers())), mergeLayers(upper.layers())));
+  return [
+    ...lower.map(({ role, layers }) => ({ role, layers, text: () => '{}' })),
+    { role: upper.role, layers: upper.layers, text },
+  ];
+}
+
 function valuesOfEntry(entry: Field, { folder }: Layer, chart: ChartTree, files: Files): GivenValues[] {
   const fromFile = (field: Field) => {
     if (field.text().includes('://')) throw new UncheckedError('one of its values files is a URL', field.location());
@@ -50,11 +73,14 @@ function valuesOfEntry(entry: Field, { folder }: Layer, chart: ChartTree, files:
   const chartsOwn = () => singleValue(mergeLayers(chart.charts[0].defaults()), entry.at('valuesMerge'));
   const merge = entry.has('valuesInline') ? entry.text('valuesMerge') : 'none';
   const orders: Record<string, () => GivenValues[]> = {
-    none: () => (file.length > 0 ? file : [inline]),
-    merge: () => [inline, ...(file.length > 0 ? file : [chartsOwn()])],
+    none: () => (file.length > 0 ? file : mergedByKustomize([], inline)),
+    merge: () => mergedByKustomize([inline], file[0] ?? chartsOwn()),
     replace: () => [inline],
   };
-  return [...(orders[merge]?.() ?? [...file, inline]), ...entry.items('additionalValuesFiles').map(fromFile)];
+  return [
+    ...(orders[merge]?.() ?? mergedByKustomize(file, inline)),
+    ...entry.items('additionalValuesFiles').map(fromFile),
+  ];
 }
 
 /** The release, and one more for each chart that it inflates. Each chart's objects pass through the whole build. */
@@ -80,7 +106,7 @@ export async function withHelmCharts(
   const opening = entries.map(async ({ entry, layer }) => {
     const chart = await chartOfEntry(entry, layer, { files, settings, deploys });
     const name = entry.text('releaseName') || 'release-name';
-    const namespace = entry.text('namespace') || layer.top?.text('namespace') || release.namespace;
+    const namespace = entry.text('namespace') || namespaceOf(layer) || release.namespace;
     const plain = declaredChart({
       field: entry,
       chart,
@@ -88,16 +114,12 @@ export async function withHelmCharts(
       namespace,
       scenario,
       given: valuesOfEntry(entry, layer, chart, files),
+      ...helmOptionsAt(entry),
     });
     const isSkipped = (object: RenderedObject) =>
       entry.isOn('skipHooks') ? helmEventsOf(object).length > 0 : entry.isOn('skipTests') && isHelmTest(object);
-    const renderAt = async (target: RenderTarget, context: RenderContext) => {
-      const own = {
-        kubeVersion: entry.text('kubeVersion') || target.kubeVersion,
-        apiVersions: [...target.apiVersions, ...entry.texts('apiVersions')],
-      };
-      return (await render(plain, own, context)).filter((object) => !isSkipped(object));
-    };
+    const renderAt = async (target: RenderTarget, context: RenderContext) =>
+      (await render(plain, target, context)).filter((object) => !isSkipped(object));
     return { plain, layer, renderAt, isSkipped };
   });
   const charts = await Promise.all(opening).catch((error: unknown) => {

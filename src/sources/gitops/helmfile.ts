@@ -1,23 +1,25 @@
 // helmfile is never run: it runs the hooks and the programs that a file names, even when it is told not to.
 import path from 'node:path';
+import { pick } from 'es-toolkit';
 import type { ObjectReference } from '../../model/api.ts';
 import type { ChartTree, GivenValues } from '../../model/chart.ts';
 import { asList, asMapping } from '../../model/placement-fields.ts';
 import { mergeLayers, parseAssignments, valuesFromFile } from '../../render/helm/values.ts';
-import { asText, isMapping } from '../../support/data.ts';
+import { asText, isMapping, type Mapping } from '../../support/data.ts';
 import { statOf } from '../../support/disk.ts';
-import { InputError, UncheckedError } from '../../support/errors.ts';
+import { InputError, orNothing, UncheckedError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { overlay } from '../../support/keys.ts';
 import { withoutCredentials } from '../../support/network/guard.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
-import { readDocuments } from '../../support/yaml/place.ts';
-import { declaredChart, localChart, remoteChart } from '../declared/chart.ts';
+import { readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
+import { declaredChart, helmOptionsAt, localChart, remoteChart } from '../declared/chart.ts';
 import { pathWithin } from '../declared/checkout.ts';
 import { Field, writtenAt } from '../declared/field.ts';
 import type { ReleaseKind, Scope } from '../declared/kind.ts';
 import { inlineValues, singleValue } from '../declared/values.ts';
 import { isHelmfile } from '../search/declarations.ts';
+import { entriesBelow, matchesPath } from './globs.ts';
 
 const scalarText = (value: unknown) => (typeof value === 'boolean' ? String(value) : asText(value));
 
@@ -32,6 +34,7 @@ const BEYOND_PLAIN = [
   'dependencies',
   'valuesTemplate',
   'setTemplate',
+  'args',
 ];
 
 const referenceTo = (name: string, namespace = ''): ObjectReference => ({
@@ -40,6 +43,28 @@ const referenceTo = (name: string, namespace = ''): ObjectReference => ({
   namespace,
   name,
 });
+
+/** What a helmfile sets for all its releases. Most of the flags that it may hand to Helm change no render. */
+function defaultsOf(top: YamlPlace): Mapping {
+  const { args, ...defaults } = asMapping(top.at('helmDefaults').value);
+  const changesRender = asList(args).some((flag) => /^(?:--set|--values|-f|--post-renderer)/.test(asText(flag)));
+  return {
+    ...pick(asMapping(top.value), ['apiVersions', 'kubeVersion']),
+    ...pick(defaults, ['postRenderer', 'skipSchemaValidation']),
+    ...(changesRender && { args }),
+  };
+}
+
+/** The files of the checkout that an entry of `helmfiles` names. */
+function filesNamed(pattern: string, folder: string, files: Files): string[] {
+  const fixed = pattern.includes('*') ? pattern.slice(0, pattern.lastIndexOf('/', pattern.indexOf('*')) + 1) : pattern;
+  const start = path.resolve(folder, fixed);
+  if (files.outsideReason(start)) return [];
+  const matching = () =>
+    entriesBelow(start, files).filter(({ name }) => matchesPath(pattern.slice(fixed.length), name));
+  const found = fixed === pattern ? [start] : (orNothing(matching) ?? []).map(({ name }) => path.join(start, name));
+  return found.filter((file) => !files.outsideReason(file) && files.isFile(file));
+}
 
 /** Its releases; or, where that takes helmfile itself, one declaration that says why. */
 export function readHelmfile(file: string, files: Files, above: string[] = []): Field[] {
@@ -58,17 +83,19 @@ export function readHelmfile(file: string, files: Files, above: string[] = []): 
   return documents.flatMap((top) => [
     ...(top.at('bases').value ? [whole('it builds on bases', top.at('bases').line())] : []),
     ...top.items('helmfiles').flatMap((entry) => {
-      const nested = path.resolve(file, '..', entry.text() || entry.text('path'));
-      if (files.outsideReason(nested) || !files.isFile(nested))
-        return whole(`it includes ${entry.text() || entry.text('path')}`, entry.line());
-      return isHelmfile(nested) && nested !== file ? [] : readHelmfile(nested, files, [...above, file]);
+      const pattern = entry.text() || entry.text('path');
+      const included = filesNamed(pattern, path.dirname(file), files);
+      if (included.length === 0) return whole(`it includes ${pattern}`, entry.line());
+      return included.flatMap((nested) =>
+        isHelmfile(nested) && nested !== file ? [] : readHelmfile(nested, files, [...above, file]),
+      );
     }),
     ...top.items('releases').flatMap((release) => {
       const reference = referenceTo(
         release.text('name'),
         release.text('namespace') || top.text('namespace') || 'default',
       );
-      const object = { ...asMapping(release.value), repositories, folder: path.dirname(file) };
+      const object = { ...defaultsOf(top), ...asMapping(release.value), repositories, folder: path.dirname(file) };
       return release.at('installed').value === false
         ? []
         : new Field({ reference, object, writers: writtenAt(release) });
@@ -124,6 +151,8 @@ function valuesOfRelease(release: Field, { files }: Scope): GivenValues[] {
       entry.location(),
     );
   });
+  // A fix needs a place among the release's own values.
+  if (!release.has('values')) given.push(inlineValues(release.at('values', 0)));
   for (const flag of ['set', 'setString'] as const) {
     for (const entry of release.items(flag)) {
       const text = entry.has('values')
@@ -150,6 +179,9 @@ export const helmfileRelease: ReleaseKind = {
   async open(release, scope) {
     const advice = 'If you trust it, pipe the output of `helmfile template` to `arch-lint -`.';
     if (!release.has('folder')) throw new UncheckedError(release.text('reason'), release.location(), advice);
+    // Checked bare, its chart would pass for what the cluster gets.
+    const folder = localFolder(release);
+    if (folder) scope.deploys(folder);
     const beyond = BEYOND_PLAIN.find((key) => release.has(key));
     if (beyond)
       throw new UncheckedError(`only helmfile can apply its ${beyond}`, release.at(beyond).location(), advice);
@@ -167,6 +199,7 @@ export const helmfileRelease: ReleaseKind = {
           namespace,
           unknownValues,
           given: valuesOfRelease(release, scope),
+          ...helmOptionsAt(release),
         }),
       ],
     };

@@ -1,7 +1,8 @@
+import path from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import { kustomizationIn, readKustomization } from '../../render/kustomize/kustomization.ts';
-import { InputError } from '../../support/errors.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { reachedFrom, tops } from './graph.ts';
 import { awaitsSubstitution } from './manifests.ts';
@@ -48,4 +49,27 @@ export function kustomizeRoots(folders: string[], files: Files) {
     return !unfinished;
   });
   return { roots, loaded: reachedFrom(folders, next), notes };
+}
+
+/** The folders in which a kustomization's `helmCharts` look for their charts. */
+function chartHomesOf(folder: string, files: Files): string[] {
+  const file = kustomizationIn(folder);
+  const read = (own: string) =>
+    files.text(own).includes('helmCharts') ? readKustomization(own, folder, files).top : undefined;
+  const top = file === undefined ? undefined : orNothing(() => read(file));
+  const home = path.resolve(folder, top?.text('helmGlobals', 'chartHome') || 'charts');
+  return (top?.items('helmCharts') ?? []).flatMap((entry) => {
+    const [name, version] = [entry.text('name'), entry.text('version')];
+    return [path.join(home, name), path.join(home, `${name}-${version}`, name)];
+  });
+}
+
+/** The outermost kustomizations that lead to `helmCharts`, and the charts of the checkout that those deploy. */
+export function inflatingRoots(folders: string[], files: Files): { roots: string[]; charts: Set<string> } {
+  const homes = new Map(folders.map((folder) => [folder, chartHomesOf(folder, files)]));
+  if ([...homes.values()].flat().length === 0) return { roots: [], charts: new Set() };
+  const next = memoize((folder: string) => (homes.has(folder) ? loadsOf(folder, files).files : []));
+  const chartsOf = (root: string) => [root, ...reachedFrom([root], next)].flatMap((folder) => homes.get(folder) ?? []);
+  const roots = kustomizeRoots(folders, files).roots.filter((root) => chartsOf(root).length > 0);
+  return { roots, charts: new Set(roots.flatMap(chartsOf)) };
 }

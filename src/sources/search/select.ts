@@ -11,7 +11,7 @@ import { parseYaml } from '../../support/yaml/parse.ts';
 import type { FoundSource } from '../kinds/kind.ts';
 import { hasOwnScenarios } from '../kinds/scenarios.ts';
 import { tops } from './graph.ts';
-import { kustomizeRoots } from './kustomizations.ts';
+import { inflatingRoots, kustomizeRoots } from './kustomizations.ts';
 import { classifyManifest, looksLikeManifest } from './manifests.ts';
 import { scaffoldNote } from './placeholders.ts';
 import type { FoundPath } from './walk.ts';
@@ -99,9 +99,16 @@ function countSkipped(skipped: FoundPath[], why: string, start: string, files: F
   return [{ message: `Skipped ${what} (${where}): ${why}. Name a path to check it.` }];
 }
 
-/** What to check under `start`: its charts; else its kustomizations and manifests; else the charts set aside. */
+/** What to check under `start`: its charts and `helmCharts`; else its kustomizations and manifests; else the charts set aside. */
 export function search(start: string, all: FoundPath[], files: Files, settings: Settings): Search {
-  const foundPaths = all.filter(({ kind }) => kind !== 'part');
+  const inflating = inflatingRoots(
+    pathsOf(
+      all.filter(({ inTestOrDocs }) => !inTestOrDocs),
+      'kustomization',
+    ),
+    files,
+  );
+  const foundPaths = all.filter(({ kind, path: where }) => kind !== 'part' && !inflating.charts.has(where));
   const shipped = foundPaths.filter(({ inTestOrDocs }) => !inTestOrDocs);
   const unreadable = pathsOf(shipped, 'unreadable').map((folder) => ({
     message: `Cannot search ${files.name(folder)}. Check its permissions.`,
@@ -114,7 +121,12 @@ export function search(start: string, all: FoundPath[], files: Files, settings: 
   const charts = selectCharts(shipped, files, settings);
   if (charts.candidates.length > 0) {
     const why = 'a search that finds charts checks only those, and none among tests, docs or examples';
-    return conclude(charts, ({ kind, inTestOrDocs }) => inTestOrDocs || kind !== 'chart', why);
+    const releases = inflating.roots.map((folder) => ({ kind: 'kustomization', path: folder, root: files.root }));
+    return conclude(
+      { ...charts, candidates: [...charts.candidates, ...releases] },
+      ({ kind, path: where, inTestOrDocs }) => inTestOrDocs || (kind !== 'chart' && !inflating.roots.includes(where)),
+      why,
+    );
   }
   const manifests = selectManifests(shipped, files);
   const lastResort = manifests.candidates.length > 0 ? undefined : selectCharts(foundPaths, files, settings);

@@ -91,9 +91,17 @@ _absent(kind, versions) := $"{kind} {versions[0].name} does not exist at that po
 
 _advice(kind, runs) := $"Make the {kind} an ordinary object, or a pre-install hook with no hook-succeeded policy." if {
 	runs == ["release"]
+} else := $"Make the {kind} a hook of the same phase, in the same sync wave or an earlier one." if {
+	_is_argos_own
 } else := $"Create the {kind} in a {words.list(runs)} hook with a lower helm.sh/hook-weight, or run this hook later."
 
-_annotate(key, value) := remedies.set_field(["metadata", "annotations", key], value)
+_is_argos_own if {
+	input.hook.argo
+	input.object.metadata.annotations["argocd.argoproj.io/hook"]
+}
+
+# Argo CD reads none of Helm's annotations beside its own.
+_annotate(key, value) := remedies.set_field(["metadata", "annotations", key], value) if not _is_argos_own
 
 _heavier(versions, runs) := [_reordering(_annotate("helm.sh/hook-weight", $"{weight}"), weight) |
 	some made in versions

@@ -10,12 +10,12 @@ import { InputError, orNothing, UncheckedError } from '../../../support/errors.t
 import { Files } from '../../../support/files.ts';
 import { startsWithKeys, withValueAt } from '../../../support/keys.ts';
 import { readDocuments, readYamlFile } from '../../../support/yaml/place.ts';
-import { declaredChart, localChart, remoteChart } from '../../declared/chart.ts';
+import { declaredChart, helmOptionsAt, localChart, remoteChart } from '../../declared/chart.ts';
 import { Field, writtenAt } from '../../declared/field.ts';
 import { withHelmCharts } from '../../declared/helm-charts.ts';
 import { orUnchecked, type ReleaseKind, type Scope } from '../../declared/kind.ts';
 import { componentsOf, extended, ownKustomization, stated } from '../../declared/overlay.ts';
-import { entriesBelow, matchesLoosely } from './globs.ts';
+import { entriesBelow, matchesLoosely } from '../globs.ts';
 import { valuesOfSource } from './helm.ts';
 import { asSynced } from './hooks.ts';
 
@@ -51,6 +51,7 @@ function helmSource(source: Field, chart: ChartTree, { scenario, namespace }: Co
     namespace: source.text('helm', 'namespace') || namespace,
     given: valuesOfSource(source, chart, scope),
     finish: asSynced,
+    ...helmOptionsAt(source.at('helm')),
   });
   return { releases: [release] };
 }

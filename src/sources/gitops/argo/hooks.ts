@@ -27,7 +27,7 @@ export function asSynced(objects: RenderedObject[]): RenderedObject[] {
     if (phases.length === 0)
       return events.length > 0 && (hasOwnHooks || events.every((event) => /^test|rollback$/.test(event)))
         ? []
-        : rendered;
+        : { ...rendered, synced: true };
     const annotations = labelsAt(rendered.object, ANNOTATIONS);
     const asHelms = {
       'helm.sh/hook': phases.flatMap((phase) => (Object.hasOwn(EVENTS, phase) ? (EVENTS[phase] ?? []) : [])).join(),
@@ -35,6 +35,7 @@ export function asSynced(objects: RenderedObject[]): RenderedObject[] {
     };
     return {
       ...rendered,
+      synced: true,
       object: withValueAt(rendered.object, ANNOTATIONS, { ...annotations, ...asHelms }) as Mapping,
     };
   });

@@ -100,8 +100,10 @@ export const helmRelease: ReleaseKind = {
     const chart = await chartOfRelease(spec, scope);
     const values = await valuesOfRelease(spec, scope);
     const finish = finisher(spec, namespace, scope.files);
+    const skipsSchemas = ['install', 'upgrade'].some((action) => spec.isOn(action, 'disableSchemaValidation'));
+    const name = releaseNameOf(spec);
     return {
-      releases: [declaredChart({ field: declared, chart, name: releaseNameOf(spec), namespace, finish, ...values })],
+      releases: [declaredChart({ field: declared, chart, name, namespace, finish, skipsSchemas, ...values })],
     };
   },
 };

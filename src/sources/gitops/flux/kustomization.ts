@@ -9,8 +9,10 @@ import type { Mapping } from '../../../support/data.ts';
 import { statOf } from '../../../support/disk.ts';
 import { InputError } from '../../../support/errors.ts';
 import type { Files } from '../../../support/files.ts';
+import { withValueAt } from '../../../support/keys.ts';
 import type { Limits } from '../../../support/limits.ts';
 import { displayPath } from '../../../support/paths.ts';
+import { helmEventsOf } from '../../declared/chart.ts';
 import type { Field } from '../../declared/field.ts';
 import type { ObjectName, ReleaseKind, Scope } from '../../declared/kind.ts';
 import { declaredObjects } from '../../declared/objects.ts';
@@ -97,6 +99,15 @@ export function filledIn(
   });
 }
 
+/** Flux applies such an object with all the others. */
+function withoutHook(rendered: RenderedObject): RenderedObject {
+  if (helmEventsOf(rendered).length === 0) return rendered;
+  return {
+    ...rendered,
+    object: withValueAt(rendered.object, ['metadata', 'annotations', 'helm.sh/hook'], '') as Mapping,
+  };
+}
+
 function open(declared: Field, scope: Scope): KustomizationRelease {
   const { files, checkout } = scope;
   const spec = declared.at('spec');
@@ -114,7 +125,8 @@ function open(declared: Field, scope: Scope): KustomizationRelease {
         objects.filter(({ reference }) => labelOf(reference) === labelOf(name)),
         files,
       )[0] ?? scope.find(name);
-    return withCommonMetadata(filledIn(objects, variablesOf(spec.at('postBuild'), find), files.limits), spec);
+    const filled = filledIn(objects, variablesOf(spec.at('postBuild'), find), files.limits);
+    return withCommonMetadata(filled, spec).map(withoutHook);
   };
   const release: KustomizationRelease = {
     kind: 'kustomization',

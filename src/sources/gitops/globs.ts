@@ -1,7 +1,7 @@
-// Argo CD's patterns. They come from a pull request, so none becomes a regular expression.
+// The patterns of Argo CD and helmfile. They come from a pull request, so none becomes a regular expression.
 import path from 'node:path';
-import { Files } from '../../../support/files.ts';
-import { matchesPattern } from '../../../support/words.ts';
+import { Files } from '../../support/files.ts';
+import { matchesPattern } from '../../support/words.ts';
 
 const MOST_CHOICES = 64;
 
