@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 import { createProgram } from '../../src/hosts/cli/main.ts';
 
 const INTRODUCTION = `<!-- Generated from src/hosts/cli by \`npm run generate\`. -->
@@ -31,29 +31,31 @@ there at a pinned version, from its official download, which must match its publ
 
 /** Commands that take check's options, and those of them that each leaves out or refuses. */
 const LIKE_CHECK: Record<string, string> = {
-  fix: '`--base`, `--no-fixes`, `--format` and `--output`',
+  fix: 'standard input, `--base`, `--no-fixes`, `--format` and `--output`',
   matrix: '`--base`',
-  lock: '`--offline`, `--base`, `--changed`, `--shard`, `--format` and `--output`',
+  lock: '`--offline`, `--deep`, `--base`, `--changed`, `--shard`, `--format` and `--output`',
 };
 
 const row = (term: string, meaning: string) => `| \`${term.replaceAll('|', '\\|')}\` | ${meaning} |`;
 
-function sectionsOf(command: Command, name: string, checkFlags: string[]): string[] {
+const isSame = (a: Option, b: Option) => a.flags === b.flags && String(a.argChoices) === String(b.argChoices);
+
+function sectionsOf(command: Command, name: string, ofCheck: readonly Option[]): string[] {
   if (command.commands.length > 0)
-    return command.commands.flatMap((sub) => sectionsOf(sub, `${name} ${sub.name()}`, checkFlags));
+    return command.commands.flatMap((sub) => sectionsOf(sub, `${name} ${sub.name()}`, ofCheck));
   const help = command.createHelp();
   const exceptions = LIKE_CHECK[command.name()];
   const isLikeCheck = exceptions !== undefined;
   const rows = [
     ...(isLikeCheck ? [] : command.registeredArguments.map((argument) => row(argument.name(), argument.description))),
     ...command.options
-      .filter(({ flags }) => !isLikeCheck || !checkFlags.includes(flags))
+      .filter((own) => !isLikeCheck || !ofCheck.some((other) => isSame(own, other)))
       .map((option) => row(option.flags, help.optionDescription(option))),
   ];
   const purpose = command.description().replace(/^./, (first) => first.toUpperCase());
   const paragraphs = [
     `## ${name}`,
-    `${purpose}.${isLikeCheck ? ` Takes the paths and options of \`check\`, but for ${exceptions}.` : ''}`,
+    `${purpose}.${isLikeCheck ? ` Takes the paths and options of \`check\`, except ${exceptions}.` : ''}`,
     ...(rows.length > 0 ? [['| Argument | Meaning |', '| --- | --- |', ...rows].join('\n')] : []),
   ];
   return [`${paragraphs.join('\n\n')}\n`];
@@ -61,6 +63,6 @@ function sectionsOf(command: Command, name: string, checkFlags: string[]): strin
 
 export function writeCliReference(): void {
   const program = createProgram();
-  const checkFlags = program.commands[0]?.options.map(({ flags }) => flags) ?? [];
-  writeFileSync('docs/cli.md', [INTRODUCTION, ...sectionsOf(program, 'arch-lint', checkFlags)].join('\n'));
+  const ofCheck = program.commands[0]?.options ?? [];
+  writeFileSync('docs/cli.md', [INTRODUCTION, ...sectionsOf(program, 'arch-lint', ofCheck)].join('\n'));
 }

@@ -68,7 +68,7 @@ const fullSource = z.strictObject({
   chart: text.optional().describe('In place of a path: the name of a chart in a repository'),
   repository: z
     .string()
-    .regex(/^(?:oci|https?):\/\//, 'write its URL, which starts with https:// or oci://.')
+    .regex(/^(?:oci|https?):\/\//, 'write its URL, which starts with https://, http:// or oci://.')
     .optional()
     .describe("That chart's repository or registry"),
   version: text.optional().describe("That chart's version, or a range. Default: the latest"),

@@ -59,6 +59,10 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
   const paths = named ?? (given(options.archTables) ? [] : (configured ?? [cwd]));
   const archTables = absolute(options.archTables) ?? (named ? [] : (config.archTables ?? []));
   const { profiles, configuredSources, notes } = await chooseProfiles(options, config, [...paths, ...archTables], cwd);
+  if (configured && paths.length === 0)
+    notes.push({
+      message: "Only the files given with --arch-table were checked. Name paths to check the config's sources too.",
+    });
 
   const failOn = options.failOn ?? config.failOn ?? 'error';
   if (!FAIL_ON.includes(failOn)) throw new InputError(`fail-on cannot be "${failOn}". ${suggest(failOn, FAIL_ON)}`);

@@ -133,3 +133,6 @@ export function wantsFix(diagnostic: Diagnostic): boolean {
 }
 
 export const isDeclared = ({ release }: RenderedRelease) => variantOf(release) === undefined;
+
+/** Names an object in a way that outlasts random words and versions in its name. */
+export type Identify = (rendering: RenderedRelease, resource: Resource) => string;

@@ -1,4 +1,4 @@
-import { isMapping, type KeyPath, type Mapping } from '../support/data.ts';
+import type { KeyPath } from '../support/data.ts';
 import { orNothing } from '../support/errors.ts';
 import type { Release } from './release.ts';
 import type { PlacementField, Workload } from './workload.ts';
@@ -35,18 +35,6 @@ export function pathOfField(workload: Workload, field: SettableField | AuditedFi
 /** The keys from a value for `affinity`, which may stand for the node affinity alone, to the required terms. */
 export function termsWithin(valuePath: KeyPath): string[] {
   return /nodeAffinity$/i.test(String(valuePath.at(-1))) ? REQUIRED_TERMS.slice(1) : REQUIRED_TERMS;
-}
-
-export function asList(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
-
-export function asMapping(value: unknown): Mapping {
-  return isMapping(value) ? value : {};
-}
-
-export function isEmpty(value: unknown): boolean {
-  return !value || (typeof value === 'object' && Object.keys(value).length === 0);
 }
 
 /** The fields that a fix may have to add to, and so must find a value for. */

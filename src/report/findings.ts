@@ -1,9 +1,8 @@
 import { uniq } from 'es-toolkit';
-import { type Analysis, type Diagnostic, isDeclared } from '../model/analysis.ts';
+import { type Analysis, type Diagnostic, isDeclared, type Identify } from '../model/analysis.ts';
 import { compareLevels } from '../model/levels.ts';
 import { sha256 } from '../support/cache.ts';
 import { groupBy } from '../support/data.ts';
-import type { Identify } from './identity.ts';
 import type { DetailedFinding } from './types.ts';
 
 const FINGERPRINT_LENGTH = 32;

@@ -28,7 +28,7 @@ export interface Table {
   rows: string[];
 }
 
-const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
+export const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
 const head = (titles: string[]) => `${row(titles.map(inline))}\n${row(titles.map(() => '---'))}`;
 
 interface SourceRow {

@@ -4,6 +4,7 @@ import type { Matrix, MatrixCell } from '../model/api.ts';
 import { groupBy } from '../support/data.ts';
 import { fenced } from './escape.ts';
 import { inline } from './markdown-entry.ts';
+import { row } from './markdown-tables.ts';
 import type { DetailedCell, MatrixOutcome } from './types.ts';
 
 type Cells = [DetailedCell, ...DetailedCell[]];
@@ -18,7 +19,6 @@ const NOT_CHECKED = '–';
 const FOOTER = '<sub>Checked by arch-lint against a profile of each platform, not by installing.</sub>';
 
 const shown = ({ status }: DetailedCell) => `${STATUSES[status].icon}&nbsp;${STATUSES[status].words}`;
-const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
 const table = (titles: string[], rows: string[][]) => [titles, titles.map(() => '---'), ...rows].map(row).join('\n');
 const details = (summary: string, body: string) => `<details>\n<summary>${summary}</summary>\n\n${body}\n\n</details>`;
 const byPlatform = (cells: DetailedCell[]) => [...groupBy(cells, ({ platform }) => platform).values()];

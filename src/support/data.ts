@@ -24,6 +24,18 @@ export function asText(value: unknown): string {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 }
 
+export function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asMapping(value: unknown): Mapping {
+  return isMapping(value) ? value : {};
+}
+
+export function isEmpty(value: unknown): boolean {
+  return !value || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+
 /** Keeps the order of the items and takes any key, neither of which an object's keys would. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, NonEmpty<Item>> {
   const groups = new Map<Key, NonEmpty<Item>>();

@@ -9,7 +9,7 @@ import {
   environmentOf,
   type Sourced,
 } from './containers.ts';
-import { binariesNamedIn, choosesByArch, fetchedBy, mentionsArch, variablesReadBy } from './scripts.ts';
+import { binariesNamedIn, choosesByArch, fetchedBy, scriptMentionsArch, variablesReadBy } from './scripts.ts';
 
 interface Script extends Sourced {
   /** For a mounted file: its name, and the words that say where it comes from. */
@@ -73,7 +73,7 @@ function downloadsIn(container: Container, workload: Workload, configMaps: Confi
   const words = commandLineOf(container, environment);
   const inline = [...inlineScripts(words), ...hookScripts(container)];
   const mounted = mountedScripts(container, workload, configMaps);
-  if (![...environment.values(), ...inline, ...mounted].some(({ text }) => mentionsArch(text))) return [];
+  if (![...environment.values(), ...inline, ...mounted].some(({ text }) => scriptMentionsArch(text))) return [];
 
   const scripts = scriptsRun(mounted, inline);
   const values = new Map([...environment].map(([name, { text }]) => [name, text]));

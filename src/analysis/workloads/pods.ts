@@ -14,7 +14,7 @@ const EVERY = '[]';
 const stepsOf = memoize((pattern: string) => pattern.match(/\[\]|[^.[\]]+/g) ?? []);
 
 /** One path for each item of the lists in the pattern. Its other keys need not exist. */
-export function expand(root: unknown, pattern: string): KeyPath[] {
+function expand(root: unknown, pattern: string): KeyPath[] {
   return stepsOf(pattern).reduce<KeyPath[]>(
     (paths, step) =>
       paths.flatMap((path) =>
@@ -25,7 +25,7 @@ export function expand(root: unknown, pattern: string): KeyPath[] {
 }
 
 /** The pattern's path through the same list items as `place`. */
-export function beside(place: KeyPath, pattern: string): KeyPath {
+function beside(place: KeyPath, pattern: string): KeyPath {
   const indexes = place.filter((key) => typeof key === 'number');
   return stepsOf(pattern).map((step) => (step === EVERY ? (indexes.shift() ?? 0) : step));
 }

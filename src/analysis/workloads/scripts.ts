@@ -31,7 +31,7 @@ const BARE_ADDRESS =
 /** Variables can name each other, so a short script could otherwise expand without end. */
 const MAX_EXPANSION = 4096;
 
-export function mentionsArch(text: string): boolean {
+export function scriptMentionsArch(text: string): boolean {
   return text.search(ARCH_IN_PATH) >= 0;
 }
 
@@ -57,7 +57,7 @@ function archFilesIn(text: string): ArchFile[] {
 export function binariesNamedIn(setting: string): ArchFile[] {
   return archFilesIn(setting).filter(({ url }) => {
     const [folder = '', name = ''] = url.split('/').slice(-2);
-    return ARCHIVE.test(name) || mentionsArch(name) || (mentionsArch(folder) && /linux/i.test(url));
+    return ARCHIVE.test(name) || scriptMentionsArch(name) || (hasArchInPath(folder) && /linux/i.test(url));
   });
 }
 

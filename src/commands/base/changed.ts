@@ -14,7 +14,7 @@ export function touches(changedFiles: string[], source: Source): boolean {
   return changedFiles.some((file) => inputs.some((input) => file.startsWith(input) && isInside(input, file)));
 }
 
-/** The sources changed since the base, else since the commit before last. Registries ration lookups; these go first. */
+/** The sources changed since the base, else since HEAD's parent. Registries ration lookups; these go first. */
 export async function recentlyChanged(sources: Source[], settings: Settings): Promise<(source: Source) => boolean> {
   const root = settings.offline || sources.length < 2 ? undefined : checkoutOf(settings);
   const changed = root

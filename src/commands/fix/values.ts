@@ -1,9 +1,8 @@
 import path from 'node:path';
 import type { Context } from '../../analysis/analyze.ts';
 import type { Analysis } from '../../model/analysis.ts';
-import { asMapping } from '../../model/placement-fields.ts';
 import type { OpenSource, Source } from '../../model/release.ts';
-import type { Mapping } from '../../support/data.ts';
+import { asMapping, type Mapping } from '../../support/data.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 import { planFixes } from './plan.ts';
 

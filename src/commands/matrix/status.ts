@@ -1,9 +1,9 @@
 import { memoize, uniq } from 'es-toolkit';
+import { identityFinder } from '../../analysis/identity.ts';
 import type { Analysis, Diagnostic, Placed } from '../../model/analysis.ts';
 import type { MatrixCell } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
-import { identityFinder } from '../../report/identity.ts';
 import { toneOf } from '../../report/verdicts.ts';
 import { firstLine, shorten } from '../../report/wording.ts';
 import { groupBy } from '../../support/data.ts';

@@ -1,11 +1,11 @@
 import type { Change, Failure, IgnoredFinding, Level, Note } from '../../model/api.ts';
 import { compareLevels, exitCodeOf } from '../../model/levels.ts';
 import type { Settings } from '../../model/settings.ts';
-import { oncePerSource } from '../../report/once-per-source.ts';
 import type { DetailedFinding, Outcome } from '../../report/types.ts';
 import { compareText } from '../../support/data.ts';
 import { listSome } from '../../support/words.ts';
 import { declarationNotes, distinctImages } from './image-status.ts';
+import { oncePerSource } from './once-per-source.ts';
 import type { SourceResult } from './result.ts';
 
 /** The sources' results, and what belongs to none of them. */
@@ -34,7 +34,7 @@ export function requiredImagesFailure(source: string, missing: string[]): Failur
   return [{ source, message: `Images are required, but these are unverified: ${missing.join(', ')}. ${remedy}` }];
 }
 
-function requiredImageFailures({ name, unverifiedImages }: SourceResult): Failure[] {
+function failureIfUnverified({ name, unverifiedImages }: SourceResult): Failure[] {
   const missing = unverifiedImages.filter(({ ignored }) => !ignored).map(({ reference }) => reference);
   return requiredImagesFailure(name, missing);
 }
@@ -74,7 +74,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
     ...results.failures,
     ...sources.flatMap((source) => source.failures),
     ...nothingChecked(sources),
-    ...(settings.requireImages ? sources.flatMap(requiredImageFailures) : []),
+    ...(settings.requireImages ? sources.flatMap(failureIfUnverified) : []),
   ];
   const images = distinctImages(sources.flatMap((source) => [...source.images, ...source.spawnedImages]));
   const inContainers = distinctImages(sources.flatMap((source) => source.images));

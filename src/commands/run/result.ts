@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit';
+import { identityFinder } from '../../analysis/identity.ts';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
 import { unknownNotes } from '../../analysis/unknown.ts';
 import { type Analysis, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
@@ -8,7 +9,6 @@ import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Workload } from '../../model/workload.ts';
 import { mergeFindings } from '../../report/findings.ts';
-import { identityFinder } from '../../report/identity.ts';
 import type { DetailedCoverage, DetailedFinding } from '../../report/types.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { formatLocation } from '../../support/errors.ts';

@@ -1,7 +1,6 @@
 // kubectl get storageclasses,resourcequotas,limitranges
 import { labelsAt, mappingAt, textAt } from '../../model/fields.ts';
-import { isEmpty } from '../../model/placement-fields.ts';
-import { distinct, type Mapping, valueAt } from '../../support/data.ts';
+import { distinct, isEmpty, type Mapping, valueAt } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { profileSchema } from '../profile/schema.ts';
 import type { Imported } from './pools.ts';

@@ -75,7 +75,7 @@ function mergeMaps<Value extends Mapping>(base: Value, own: Value): Value {
 }
 
 /** Pools merge by name, maps merge, and anything else replaces what `base` has. */
-export function extend(base: WrittenProfile, own: WrittenProfile): WrittenProfile {
+function extend(base: WrittenProfile, own: WrittenProfile): WrittenProfile {
   const pools = new Map(base.pools?.map((pool) => [pool.name, pool]));
   for (const pool of own.pools ?? []) pools.set(pool.name, mergeMaps(pools.get(pool.name) ?? pool, pool));
   const inherited = Object.fromEntries(Object.entries(base).filter(([key]) => !OWN_FIELDS.includes(key)));

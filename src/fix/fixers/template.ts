@@ -1,14 +1,13 @@
 import nodePath from 'node:path';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { type Diagnostic, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
-import { isEmpty } from '../../model/placement-fields.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
 import { outlinesOf, podOutlinesIn } from '../../probe/placement/prints.ts';
 import { placementValuesFor } from '../../probe/placement/reach.ts';
 import type { Probed } from '../../probe/placement/types.ts';
 import { valuesSeenBy } from '../../render/helm/outline/outline.ts';
-import { valueAt } from '../../support/data.ts';
+import { isEmpty, valueAt } from '../../support/data.ts';
 import { setEntries, tolerationsOf } from '../proposals/object-changes.ts';
 import { attemptsAt, proposalFrom } from '../proposals/proposal.ts';
 import type { FileChange, Fixer } from '../proposals/types.ts';

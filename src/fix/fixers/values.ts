@@ -1,9 +1,9 @@
 import { type Diagnostic, isRenderedChart } from '../../model/analysis.ts';
 import type { Values } from '../../model/chart.ts';
-import { asList } from '../../model/placement-fields.ts';
 import type { Remedy } from '../../model/rule.ts';
 import type { Probed } from '../../probe/placement/types.ts';
 import { winnerOf } from '../../render/helm/values.ts';
+import { asList } from '../../support/data.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 import { objectChanges } from '../proposals/object-changes.ts';
 import { attemptsAt, proposalFrom } from '../proposals/proposal.ts';

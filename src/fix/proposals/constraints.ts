@@ -1,11 +1,11 @@
 import { uniq } from 'es-toolkit';
 import type { Diagnostic } from '../../model/analysis.ts';
 import { listAt } from '../../model/fields.ts';
-import { asMapping, pathOfField, PLACEMENT_FIELDS, REQUIRED_TERMS } from '../../model/placement-fields.ts';
+import { pathOfField, PLACEMENT_FIELDS, REQUIRED_TERMS } from '../../model/placement-fields.ts';
 import { parsePlatform } from '../../model/platform.ts';
 import type { Remedy } from '../../model/rule.ts';
 import type { Workload } from '../../model/workload.ts';
-import { isMapping, sortedEntries, valueAt, type KeyPath } from '../../support/data.ts';
+import { asMapping, isMapping, type KeyPath, sortedEntries, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 
 /** One toleration, selected label or affinity rule of a pod. */

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Diagnostic } from '../../model/analysis.ts';
-import { isEmpty, pathOfField, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
+import { pathOfField, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
 import type { Remedy } from '../../model/rule.ts';
-import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 

@@ -92,7 +92,7 @@ export function groupsFrom(wishes: [Diagnostic, FixProposal][]): FixGroup[] {
   }));
 }
 
-export const clearsError = ({ diagnostics }: FixGroup) => diagnostics.some(({ level }) => level === 'error');
+const clearsError = ({ diagnostics }: FixGroup) => diagnostics.some(({ level }) => level === 'error');
 
 /** A wait is the fair price of clearing an error. Where only a warning would go, it is a regression like any other. */
 function withUnfairWaits(trial: Trial, groups: FixGroup[]): Trial {

@@ -13,7 +13,7 @@ export const repeatable = (value: string, earlier: string[] = []) => [...earlier
 const commaSeparated = (value: string, earlier: string[] = []) =>
   earlier.concat(value.split(',').map((item) => item.trim()));
 
-/** The options that say what to check and against what, shared by check, fix and lock. */
+/** The options that say what to check and against what, shared by check, fix, matrix and lock. */
 export function addCheckOptions(command: Command): Command {
   return command
     .argument(
@@ -21,7 +21,7 @@ export function addCheckOptions(command: Command): Command {
       'chart folder or .tgz, oci:// chart, Kustomize folder, manifest, folder to search, or - for standard input',
     )
     .option('-p, --profile <name|file>', 'a preset or a profile file; repeatable', repeatable)
-    .option('--arch <list>', 'a cluster without a file: one pool for each arch', commaSeparated)
+    .option('--arch <list>', 'in place of a profile: one pool for each arch', commaSeparated)
     .option('--taint <key[=value]:effect>', 'a taint on every pool of that cluster; repeatable', repeatable)
     .option('-f, --values <file>', 'a values file, as in Helm; repeatable', commaSeparated)
     .option('--set <key=value>', 'a value, as in Helm; repeatable', repeatable)
@@ -43,7 +43,11 @@ export function addCheckOptions(command: Command): Command {
     .option('--offline', 'use no network at all')
     .option('--require-images', 'an unverified image is exit 2')
     .option('--deep', "also read each entrypoint's executable from the image's layers")
-    .option('--arch-table <file>', 'also look for per-architecture tables in this YAML file; repeatable', repeatable)
+    .option(
+      '--arch-table <file>',
+      'look for per-architecture tables in this YAML file; with no path, check nothing else; repeatable',
+      repeatable,
+    )
     .option('--policy <dir|file>', 'your own Rego, or a bundle built from it; repeatable', repeatable)
     .option('--base <ref>', 'report only what is new since this git ref')
     .option('--changed <ref>', 'check only the sources whose inputs differ from this git ref')
@@ -52,7 +56,10 @@ export function addCheckOptions(command: Command): Command {
     )
     .option('--config <file>', 'the config (default: .arch-lint.yaml, if there)')
     .option('--no-fixes', 'skip probes and fixes')
-    .option('--explore', "also check what a chart's switches turn on (default: for a chart folder without -f)")
+    .option(
+      '--explore',
+      "also check what a chart's switches turn on (default: for a chart folder, without -f or --no-fixes)",
+    )
     .option('--no-explore', 'check only the declared scenarios')
     .option('--shard <i/n>', 'check only the Ith of N shares of the sources')
     .option('--no-cache', 'neither read nor write cached answers')

@@ -19,7 +19,7 @@ export function retryAfterMs(header: string | undefined, now = Date.now()): numb
 }
 
 /** One server's record in this run. Requests share its pauses, and once it is given up on, none is sent. */
-export class Host {
+class Host {
   #successes = 0;
   #failuresInARow = 0;
   readonly #pace = new Pace();

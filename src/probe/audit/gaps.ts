@@ -2,12 +2,12 @@
 import { uniqBy } from 'es-toolkit';
 import type { Audited, RenderedChart } from '../../model/analysis.ts';
 import { type Chart, findTemplate } from '../../model/chart.ts';
-import { asList, AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
 import type { PlacementGap } from '../../model/policy-input.ts';
 import { isTestHook, type Resource, type Workload } from '../../model/workload.ts';
 import { mayBeReached, placeOfSite, valuesSeenBy } from '../../render/helm/outline/outline.ts';
 import { valuesIn } from '../../render/helm/outline/terms.ts';
-import { groupBy, type KeyPath } from '../../support/data.ts';
+import { asList, groupBy, type KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
 import { POD_SPEC } from '../placement/candidates.ts';

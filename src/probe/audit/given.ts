@@ -10,10 +10,10 @@ import {
   type RenderedRelease,
 } from '../../model/analysis.ts';
 import type { ChartTree, Mentions, Values, ValuesLayer } from '../../model/chart.ts';
-import { AUDITED_FIELDS, type AuditedField, givesPlacement, isEmpty } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS, type AuditedField, givesPlacement } from '../../model/placement-fields.ts';
 import type { IgnoredValue, SourceFacts, StoppedValue } from '../../model/policy-input.ts';
 import { placeIn, winnerOf } from '../../render/helm/values.ts';
-import { distinct, groupBy, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { distinct, groupBy, isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { dotted, endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { EvidenceList } from '../audit/evidence.ts';
 import { type CandidatePath, hoisted, namedAlong, namedIn, namedInTemplates } from '../placement/candidates.ts';

@@ -33,7 +33,7 @@ export interface RenderedInstall extends Install {
 export const valuesOf = ({ release, changes }: Install) => withChanges(valuesSeenBy(release), changes);
 
 /** Names a pod across renders. */
-export const podId = (rendering: RenderedRelease, resource: Resource, { part }: Workload) =>
+const podId = (rendering: RenderedRelease, resource: Resource, { part }: Workload) =>
   objectId(rendering, resource) + (part ?? '');
 
 export function podsIn(rendering: RenderedChart) {

@@ -1,10 +1,10 @@
 // The placement values that a chart offers, and the shape in which it takes each.
 import { uniq } from 'es-toolkit';
-import { asMapping, AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
 import { ChartOutline } from '../../render/helm/outline/outline.ts';
 import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
-import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { asMapping, distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { isScalar, leavesOf, samePath, startsWithKeys } from '../../support/keys.ts';
 import { Hints } from '../explore/hints.ts';
 import {

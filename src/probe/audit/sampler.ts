@@ -2,11 +2,11 @@
 import { memoize, partition } from 'es-toolkit';
 import { diagnosticId } from '../../analysis/explored.ts';
 import type { Diagnostic, RenderedChart } from '../../model/analysis.ts';
-import { AUDITED_FIELDS, isEmpty } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS } from '../../model/placement-fields.ts';
 import { isUnknown } from '../../render/helm/outline/functions.ts';
 import { mayBeReached } from '../../render/helm/outline/outline.ts';
 import { Evaluator, type Term } from '../../render/helm/outline/terms.ts';
-import { compareText, groupBy, type Mapping, once, valueAt } from '../../support/data.ts';
+import { compareText, groupBy, isEmpty, type Mapping, once, valueAt } from '../../support/data.ts';
 import { withChanges } from '../explore/changes.ts';
 import { didRender, inWaves, type Refused, type Trial, Trials } from '../explore/trials.ts';
 import { isShownBy, type PlacementPrint, type PodOutline, printsOf } from '../placement/prints.ts';

@@ -1,8 +1,8 @@
 // What a user would put into a placement value: several entries, with and without their optional fields.
 import { pick } from 'es-toolkit';
 import { stringify } from 'yaml';
-import { asList, asMapping, type AuditedField } from '../../model/placement-fields.ts';
-import { type KeyPath, valueAt } from '../../support/data.ts';
+import type { AuditedField } from '../../model/placement-fields.ts';
+import { asList, asMapping, type KeyPath, valueAt } from '../../support/data.ts';
 import { isScalar, leavesOf } from '../../support/keys.ts';
 import type { ValueChange } from '../explore/changes.ts';
 import { type OfferedValue, standsForNodeAffinity } from './offered.ts';

@@ -1,10 +1,9 @@
 // What else a user might set a value to.
 import { isEqual } from 'es-toolkit';
-import { asList, isEmpty } from '../../model/placement-fields.ts';
 import type { ChartOutline, TemplateOutline } from '../../render/helm/outline/outline.ts';
 import { UPGRADE } from '../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
-import { distinct, isMapping, type KeyPath, once } from '../../support/data.ts';
+import { asList, distinct, isEmpty, isMapping, type KeyPath, once } from '../../support/data.ts';
 import { isScalar, samePath, startsWithKeys } from '../../support/keys.ts';
 import type { ValueChange } from './changes.ts';
 import { Hints } from './hints.ts';

@@ -2,9 +2,8 @@
 import { memoize } from 'es-toolkit';
 import type { Chart, ChartTree } from '../../model/chart.ts';
 import { mappingAt } from '../../model/fields.ts';
-import { isEmpty } from '../../model/placement-fields.ts';
 import { placeIn, valueIn } from '../../render/helm/values.ts';
-import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 

@@ -1,9 +1,8 @@
 // Reads from Helm's refusal which values a render lacks, where the outline did not foresee it.
 import { findTemplate } from '../../model/chart.ts';
-import { isEmpty } from '../../model/placement-fields.ts';
 import { placeOfSite } from '../../render/helm/outline/outline.ts';
 import { valuesIn } from '../../render/helm/outline/terms.ts';
-import { distinct, type KeyPath, valueAt } from '../../support/data.ts';
+import { distinct, isEmpty, type KeyPath, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import type { ValueChange } from './changes.ts';
 import type { Solver } from './solver.ts';

@@ -1,5 +1,4 @@
 // Finds the few values to change so that a template's conditions hold.
-import { isEmpty } from '../../model/placement-fields.ts';
 import {
   type ChartOutline,
   isSurelyReached,
@@ -8,7 +7,7 @@ import {
 } from '../../render/helm/outline/outline.ts';
 import { call, Evaluator, type Term, valuesIn } from '../../render/helm/outline/terms.ts';
 import { allOf, type Condition } from '../../render/helm/outline/walk.ts';
-import { distinct, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
+import { distinct, isEmpty, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import { type ValueChange, withChanges } from './changes.ts';
 import { Guesses } from './guesses.ts';

@@ -1,6 +1,6 @@
 import type { ChartTree, Mentions, ValueReference } from '../../model/chart.ts';
-import { type AuditedField, fieldNamed, isEmpty, type SettableField } from '../../model/placement-fields.ts';
-import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { type AuditedField, fieldNamed, type SettableField } from '../../model/placement-fields.ts';
+import { distinct, isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import type { PlacementCandidate } from './types.ts';
 

@@ -1,7 +1,6 @@
 // Some templates test one value and print another: `if .Values.tolerations` around `.Values.job.tolerations`.
-import { isEmpty } from '../../model/placement-fields.ts';
 import type { Workload } from '../../model/workload.ts';
-import { type Mapping, valueAt } from '../../support/data.ts';
+import { isEmpty, type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import type { PlacementCandidate, PlacementValue } from './types.ts';
 

@@ -1,7 +1,7 @@
 // Where a chart's pod templates print placement values, and what may keep them from it.
 import { isShownIn, PodFinder, resourcesFrom } from '../../analysis/facts/workload-templates.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
-import { AUDITED_FIELDS, type AuditedField, isEmpty } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import {
@@ -15,7 +15,7 @@ import {
 } from '../../render/helm/outline/outline.ts';
 import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
-import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { samePath, startsWithKeys } from '../../support/keys.ts';
 import { isSwitchName } from '../explore/guesses.ts';
 import { type CandidatePath, namedAlong } from '../placement/candidates.ts';

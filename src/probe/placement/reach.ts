@@ -10,8 +10,8 @@ import {
   type RenderedChart,
   type RenderedRelease,
 } from '../../model/analysis.ts';
-import { asList, asMapping, pathOfField, PLACEMENT_FIELDS, type SettableField } from '../../model/placement-fields.ts';
-import { distinct, groupBy, isMapping, valueAt } from '../../support/data.ts';
+import { pathOfField, PLACEMENT_FIELDS, type SettableField } from '../../model/placement-fields.ts';
+import { asList, asMapping, distinct, groupBy, isMapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import { chartProbe } from '../runner.ts';
 import { breadthOf, guessedCandidates, namedAlong, namedCandidates } from './candidates.ts';

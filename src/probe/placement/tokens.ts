@@ -1,5 +1,5 @@
-import { asList, asMapping, termsWithin } from '../../model/placement-fields.ts';
-import { valueAt } from '../../support/data.ts';
+import { termsWithin } from '../../model/placement-fields.ts';
+import { asList, asMapping, valueAt } from '../../support/data.ts';
 import { overlay, withValueAt } from '../../support/keys.ts';
 import { extendedText } from '../../support/yaml/edit/layout.ts';
 import type { Counterparts } from '../counterparts.ts';

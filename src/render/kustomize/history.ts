@@ -2,9 +2,8 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ObjectReference } from '../../model/api.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
-import { asList } from '../../model/placement-fields.ts';
 import type { KustomizationRelease } from '../../model/release.ts';
-import { asText, groupBy, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { asList, asText, groupBy, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { documentOf, readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
 import { kustomizationIn, readKustomization } from './kustomization.ts';
@@ -153,7 +152,7 @@ function transform(kustomization: YamlPlace, histories: ResourceHistory[], load:
 }
 
 /** The objects of a kustomization that Kustomize has built. A component is given those that it applies to. */
-export function readHistories(folder: string, files: Files, inherited: ResourceHistory[] = []): ResourceHistory[] {
+function readHistories(folder: string, files: Files, inherited: ResourceHistory[] = []): ResourceHistory[] {
   const file = kustomizationIn(folder);
   const { top, references = [] } = file ? readKustomization(file, folder, files) : {};
   if (!top) return inherited;

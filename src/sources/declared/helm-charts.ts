@@ -3,7 +3,6 @@ import path from 'node:path';
 import { omitBy } from 'es-toolkit';
 import type { ChartTree, GivenValues } from '../../model/chart.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import { asMapping } from '../../model/placement-fields.ts';
 import type {
   Controller,
   KustomizationRelease,
@@ -19,7 +18,7 @@ import { inputsOf, type Layer } from '../../render/kustomize/inputs.ts';
 import { readKustomization } from '../../render/kustomize/kustomization.ts';
 import { transformObjects } from '../../render/kustomize/transform.ts';
 import { render } from '../../render/render.ts';
-import { groupBy, isMapping, type Mapping } from '../../support/data.ts';
+import { asMapping, groupBy, isMapping, type Mapping } from '../../support/data.ts';
 import { UncheckedError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { YamlPlace } from '../../support/yaml/place.ts';

@@ -45,7 +45,7 @@ function gitignoresAbove(start: string, root: string): Patterns[] {
   return [...readGitignore(root, '.git/info/exclude'), ...lists].filter((list) => !covers(list, start));
 }
 
-export function covers(list: Patterns, folder: string): boolean {
+function covers(list: Patterns, folder: string): boolean {
   return list.folder !== folder && isIgnored([list], folder, true);
 }
 

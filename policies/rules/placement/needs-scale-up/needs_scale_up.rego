@@ -2,7 +2,8 @@
 # title: The install waits for a new node
 # description: >-
 #   All replicas fit once a pool has grown, but not while every pool is at its smallest. Making a node takes minutes,
-#   which can outlast the install's timeout. A DaemonSet never causes a node, and never gets this finding.
+#   which can outlast the install's timeout. A DaemonSet never causes a node, and never gets this finding. One
+#   finding stands for all the workloads of a source that wait on a profile.
 # custom:
 #   level: warning
 #   traits: [fold-notices, once-per-source, only-delays]

@@ -22,7 +22,7 @@ refusals contains refusal if {
 		"path": first.path,
 		"label": "a fixed id",
 		"advice": $"Leave {field} out, or have the release grant its service account an SCC that admits this id.",
-		"remedies": [object.union(remedies.remove_field(first.path), {"unsafe": true})],
+		"remedies": [remedies.unsafe(remedies.remove_field(first.path))],
 		"unsure": count(low) == 0,
 	}
 }

@@ -1,10 +1,10 @@
 // Writes the lines with which a pod's template takes a field from a value.
 import { stringify } from 'yaml';
-import { type AuditedField, isEmpty } from '../../../model/placement-fields.ts';
+import type { AuditedField } from '../../../model/placement-fields.ts';
 import type { PodOutline } from '../../../probe/placement/prints.ts';
 import { type KeySite, mayBeReached } from '../../../render/helm/outline/outline.ts';
 import type { Site } from '../../../render/helm/outline/walk.ts';
-import { type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
+import { isEmpty, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
 import { orNothing } from '../../../support/errors.ts';
 import { dotted } from '../../../support/keys.ts';
 import type { Splice } from '../../../support/yaml/edit/splices.ts';

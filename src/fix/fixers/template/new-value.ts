@@ -1,7 +1,7 @@
 // Names a placement value that a chart lacks, and declares it in values.yaml and the schema.
 import { camelCase, maxBy } from 'es-toolkit';
 import type { Chart } from '../../../model/chart.ts';
-import { type AuditedField, isEmpty } from '../../../model/placement-fields.ts';
+import type { AuditedField } from '../../../model/placement-fields.ts';
 import type { ChartRelease } from '../../../model/release.ts';
 import { breadthOf } from '../../../probe/placement/candidates.ts';
 import type { PodOutline } from '../../../probe/placement/prints.ts';
@@ -9,7 +9,7 @@ import { valuesSeenBy } from '../../../render/helm/outline/outline.ts';
 import { valuesIn } from '../../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../../render/helm/outline/walk.ts';
 import { valueIn } from '../../../render/helm/values.ts';
-import { groupBy, isMapping, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
+import { groupBy, isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
 import { dotted, samePath, startsWithKeys } from '../../../support/keys.ts';
 import type { YamlChange } from '../../../support/yaml/edit/changes.ts';
 import { documentOf, YamlPlace } from '../../../support/yaml/place.ts';

@@ -2,11 +2,10 @@
 import { escapeRegExp, memoize } from 'es-toolkit';
 import type { Diagnostic } from '../../../model/analysis.ts';
 import { type Chart, findTemplate } from '../../../model/chart.ts';
-import { isEmpty } from '../../../model/placement-fields.ts';
 import type { ChartRelease } from '../../../model/release.ts';
 import type { PlacementValue } from '../../../probe/placement/types.ts';
 import { valueIn } from '../../../render/helm/values.ts';
-import { distinct, type KeyPath } from '../../../support/data.ts';
+import { distinct, isEmpty, type KeyPath } from '../../../support/data.ts';
 import { leavesOf, startsWithKeys } from '../../../support/keys.ts';
 
 const MOST_SWITCHES = 3;

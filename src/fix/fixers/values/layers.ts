@@ -1,9 +1,8 @@
 import path from 'node:path';
 import type { ChartTree, Values, ValuesLayer } from '../../../model/chart.ts';
-import { asList } from '../../../model/placement-fields.ts';
 import type { ChartRelease } from '../../../model/release.ts';
 import { valueIn, winnerOf } from '../../../render/helm/values.ts';
-import { groupBy, type KeyPath, valueAt } from '../../../support/data.ts';
+import { asList, groupBy, type KeyPath, valueAt } from '../../../support/data.ts';
 import { dotted, keysAboveList } from '../../../support/keys.ts';
 import { isInside } from '../../../support/paths.ts';
 import { changeTreeOf, patched, type YamlChange } from '../../../support/yaml/edit/changes.ts';

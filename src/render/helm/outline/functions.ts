@@ -1,8 +1,7 @@
 // The template functions that conditions are made of. The result of any other is unknown.
 import { isEqual } from 'es-toolkit';
 import { isDependencyOn } from '../../../model/chart.ts';
-import { asList, asMapping, isEmpty } from '../../../model/placement-fields.ts';
-import { isMapping, valueAt } from '../../../support/data.ts';
+import { asList, asMapping, isEmpty, isMapping, valueAt } from '../../../support/data.ts';
 
 /** What only a render can tell, such as the cluster's version or a lookup. */
 export const UNKNOWN = Symbol('unknown');

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { partition } from 'es-toolkit';
-import { asList, asMapping } from '../../../model/placement-fields.ts';
 import { mergeValues } from '../../../render/helm/values.ts';
-import { asText, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
+import { asList, asMapping, asText, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
 import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { leavesOf, withValueAt } from '../../../support/keys.ts';
 import { parseYaml } from '../../../support/yaml/parse.ts';

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { partition } from 'es-toolkit';
 import type { ChartTree } from '../../../model/chart.ts';
-import { asMapping } from '../../../model/placement-fields.ts';
 import type { Parts, Release } from '../../../model/release.ts';
 import { mergeValues } from '../../../render/helm/values.ts';
 import { kustomizationIn } from '../../../render/kustomize/kustomization.ts';
-import type { KeyPath, Mapping } from '../../../support/data.ts';
+import { asMapping, type KeyPath, type Mapping } from '../../../support/data.ts';
 import { InputError, orNothing, UncheckedError } from '../../../support/errors.ts';
 import { Files } from '../../../support/files.ts';
 import { startsWithKeys, withValueAt } from '../../../support/keys.ts';

@@ -1,10 +1,9 @@
 // Fills an ApplicationSet's parameters in, in either of its syntaxes.
 import { uniq } from 'es-toolkit';
 import type { Contents } from '../../../model/chart.ts';
-import { asList } from '../../../model/placement-fields.ts';
 import { chartTree } from '../../../render/helm/tree.ts';
 import { chartRelease } from '../../../render/helm/values.ts';
-import { isMapping, type Mapping, valueAt } from '../../../support/data.ts';
+import { asList, isMapping, type Mapping, valueAt } from '../../../support/data.ts';
 import { InputError, messageOf, UncheckedError } from '../../../support/errors.ts';
 import { leavesOf } from '../../../support/keys.ts';
 import { Field } from '../../declared/field.ts';

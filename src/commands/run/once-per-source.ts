@@ -1,9 +1,9 @@
-import type { Edit, Fix } from '../model/api.ts';
-import type { Rule } from '../model/rule.ts';
-import { distinct, groupBy } from '../support/data.ts';
-import { countOf, listSome } from '../support/words.ts';
-import type { DetailedFinding } from './types.ts';
-import { objectName } from './wording.ts';
+import type { Edit, Fix } from '../../model/api.ts';
+import type { Rule } from '../../model/rule.ts';
+import { distinct, groupBy } from '../../support/data.ts';
+import { countOf, listSome } from '../../support/words.ts';
+import type { DetailedFinding } from '../../report/types.ts';
+import { objectName } from '../../report/wording.ts';
 
 const overlap = (a: Edit, b: Edit) => a.file === b.file && a.line <= b.endLine && b.line <= a.endLine;
 
@@ -20,6 +20,7 @@ function joinFixes(fixes: Fix[]): { fix?: Fix; isWhole: boolean } {
       kept.map(({ description }) => description),
       3,
     ),
+    safe: kept.every(({ safe }) => safe),
     edits: kept.flatMap(({ edits }) => edits),
   };
   return { fix, isWhole: kept.length === all.length };

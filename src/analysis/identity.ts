@@ -1,13 +1,11 @@
 import { gunzipSync } from 'node:zlib';
 import { memoize } from 'es-toolkit';
-import type { RenderedRelease } from '../model/analysis.ts';
+import type { Identify, RenderedRelease } from '../model/analysis.ts';
 import { chartOf, type OpenSource } from '../model/release.ts';
 import type { Resource } from '../model/workload.ts';
 import { once } from '../support/data.ts';
 import { orNothing } from '../support/errors.ts';
 import { MIB } from '../support/limits.ts';
-
-export type Identify = (rendering: RenderedRelease, resource: Resource) => string;
 
 const ANY = '#';
 const UUID = /[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}/g;
