@@ -11,7 +11,7 @@ inputs:
   profiles:
     description: Presets or profile files, by line or comma.
   arches:
-    description: A cluster without a file, with one pool for each of these architectures.
+    description: In place of a profile, a cluster with one pool for each of these architectures.
   taints:
     description: Taints on every pool of that cluster, as KEY[=VALUE]:EFFECT.
   values:
@@ -51,7 +51,7 @@ inputs:
   fixes:
     description: If false, no fix is tried or suggested.
   explore:
-    description: If true or false, whether to check what a chart's switches turn on. Without it, a chart folder is explored unless values are given.
+    description: If true or false, whether to check what a chart's switches turn on. Without it, a chart folder is explored unless values are given or fixes is false.
   shard:
     description: As I/N, checks only the Ith of N shares of the sources.
   cache:
@@ -72,7 +72,7 @@ inputs:
     description: For the check run, the comment, suggestions and fetching the base. If empty, the API is not used.
     default: ${{ github.token }}
   name:
-    description: Tells this run's check and comment from those of other runs of the same step.
+    description: A label that keeps this run's check and comment apart from those of other runs of the same step.
     default: ${{ toJSON(matrix) }}
 
 outputs:
