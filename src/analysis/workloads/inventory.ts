@@ -3,7 +3,6 @@ import { labelsAt, qualifiedKindOf } from '../../model/fields.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Hook, Inventory, Resource, WorkloadSettings } from '../../model/workload.ts';
-import { type Mapping } from '../../support/data.ts';
 import { configMapsOf } from './containers.ts';
 import { downloadsOf } from './downloads.ts';
 import { kindTable } from './kinds.ts';

@@ -57,7 +57,7 @@ function archFilesIn(text: string): ArchFile[] {
 export function binariesNamedIn(setting: string): ArchFile[] {
   return archFilesIn(setting).filter(({ url }) => {
     const [folder = '', name = ''] = url.split('/').slice(-2);
-    return ARCHIVE.test(name) || scriptMentionsArch(name) || (hasArchInPath(folder) && /linux/i.test(url));
+    return ARCHIVE.test(name) || scriptMentionsArch(name) || (scriptMentionsArch(folder) && /linux/i.test(url));
   });
 }
 

@@ -18,7 +18,7 @@ import { Field, writtenAt } from '../declared/field.ts';
 import type { ReleaseKind, Scope } from '../declared/kind.ts';
 import { inlineValues, singleValue } from '../declared/values.ts';
 import { isHelmfile } from '../search/declarations.ts';
-import { entriesBelow, matchesPath } from './globs.ts';
+import { entriesBelow, matchesPath } from '../declared/globs.ts';
 
 const scalarText = (value: unknown) => (typeof value === 'boolean' ? String(value) : asText(value));
 

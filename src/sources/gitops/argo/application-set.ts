@@ -8,7 +8,7 @@ import { parseYaml } from '../../../support/yaml/parse.ts';
 import { readDocuments } from '../../../support/yaml/place.ts';
 import { Field } from '../../declared/field.ts';
 import { assertFewEnough, orUnchecked, type ReleaseKind, type Scope } from '../../declared/kind.ts';
-import { entriesBelow, matchesLoosely, matchesPath } from '../globs.ts';
+import { entriesBelow, matchesLoosely, matchesPath } from '../../declared/globs.ts';
 import { filledWith } from './templating.ts';
 
 const normalized = (name: string) =>

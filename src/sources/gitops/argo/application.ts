@@ -14,7 +14,7 @@ import { Field, writtenAt } from '../../declared/field.ts';
 import { withHelmCharts } from '../../declared/helm-charts.ts';
 import { orUnchecked, type ReleaseKind, type Scope } from '../../declared/kind.ts';
 import { componentsOf, extended, ownKustomization, stated } from '../../declared/overlay.ts';
-import { entriesBelow, matchesLoosely } from '../globs.ts';
+import { entriesBelow, matchesLoosely } from '../../declared/globs.ts';
 import { valuesOfSource } from './helm.ts';
 import { asSynced } from './hooks.ts';
 

@@ -14,7 +14,7 @@ import { pathWithin } from '../../declared/checkout.ts';
 import { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
 import { inlineValues, isEditable, singleValue, textValues } from '../../declared/values.ts';
-import { entriesBelow, matchesPath } from '../globs.ts';
+import { entriesBelow, matchesPath } from '../../declared/globs.ts';
 
 /** Argo CD fills these in, in parameters and in the paths of values files. */
 function withBuildVariables(text: string, source: Field): string {
