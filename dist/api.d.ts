@@ -41,7 +41,7 @@ export interface CheckOptions {
     config?: string;
     /** `false` skips probes and fixes. */
     fixes?: boolean;
-    /** Whether to check what a chart's switches turn on. Default: for a chart folder, unless `values` are given. */
+    /** Whether to check what a chart's switches turn on. Default: for a chart folder, unless `values` are given or `fixes` is false. */
     explore?: boolean;
     /** `I/N`: check the Ith of N shares of the sources. */
     shard?: string;
