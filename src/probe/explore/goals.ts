@@ -23,10 +23,11 @@ export function goalAt(template: TemplateOutline, { conditions }: Pick<Site, 'co
   return { template, conditions, isMet };
 }
 
-/** Whether it is another way to write the image of a container, as with a digest. */
+/** Whether it is another way to write the image of a container, as with a digest or with its own registry. */
 function onlyRespells({ conditions }: Site, values: Mapping): boolean {
   const tested = valuesTestedBy(conditions.slice(-1), values);
-  return tested.length > 0 && tested.every((path) => /(?:sha(?:256)?|digest|tag|registry)$/i.test(String(path.at(-1))));
+  const isPiece = conditions.at(-1)?.code.includes('contains "/"') ? /image/i : /(?:sha(?:256)?|digest|tag|registry)$/i;
+  return tested.length > 0 && tested.every((path) => isPiece.test(path.join('.')));
 }
 
 /** Whether it prints a container that the values hold. */
