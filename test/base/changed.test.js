@@ -21,13 +21,6 @@ const ALL = ['plain', 'parent', 'reader', 'overlay', 'app.yaml', 'shared', 'edge
 const LOCAL = { dependencies: [{ name: 'common', version: '1.0.0', repository: 'file://../common' }] };
 const CONFIG_MAP = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: notes}\n';
 
-function commitAll(folder) {
-  folder.git('init', '-q');
-  folder.git('add', '-A');
-  folder.git('commit', '-qm', 'base');
-  return folder;
-}
-
 const changed = ({ dir }, options) => check({ cwd: dir, changed: 'HEAD', offline: true, fixes: false, ...options });
 const names = ({ sources }) => sources.map(({ name }) => name);
 
@@ -58,7 +51,7 @@ describe('in a repository of many sources', () => {
       'app.yaml': workload(),
     });
     symlinkSync('../../linked.yaml', folder.path('shared/templates/linked.yaml'));
-    commitAll(folder);
+    folder.commitAll();
   });
   afterEach(() => {
     folder.git('reset', '-q', '--hard');
@@ -114,9 +107,11 @@ describe('in a repository of many sources', () => {
 });
 
 test('a file:// dependency counts even where it was packaged into charts/', async () => {
-  const folder = commitAll(
-    project({ '.gitignore': '*.tgz\n', ...placedChart('parent', {}, LOCAL), ...placedChart('common') }),
-  );
+  const folder = project({
+    '.gitignore': '*.tgz\n',
+    ...placedChart('parent', {}, LOCAL),
+    ...placedChart('common'),
+  }).commitAll();
   execFileSync('helm', ['package', 'common', '--destination', 'parent/charts'], { cwd: folder.dir });
   expect(names(await changed(folder, { paths: ['parent'] }))).toEqual([]);
   folder.write({ 'common/values.yaml': PINNED });
@@ -125,7 +120,7 @@ test('a file:// dependency counts even where it was packaged into charts/', asyn
 
 test('a chart whose dependency cannot be fetched is left out until it changes', async () => {
   const dependencies = [{ name: 'db', version: '1.0.0', repository: 'https://charts.example.com' }];
-  const folder = commitAll(project(placedChart('web', {}, { dependencies })));
+  const folder = project(placedChart('web', {}, { dependencies })).commitAll();
   expect((await changed(folder)).summary).toMatchObject({ unchanged: 1, exitCode: 0 });
   expect((await changed(folder.write({ 'web/values.yaml': PINNED }))).summary).toMatchObject({
     unchanged: 0,
@@ -134,9 +129,11 @@ test('a chart whose dependency cannot be fetched is left out until it changes', 
 });
 
 test('what git cannot vouch for is always checked: an ignored file, and standard input', async () => {
-  const folder = commitAll(
-    project({ '.gitignore': 'out.yaml\n', 'out.yaml': workload(), 'arch-lint.lock.yaml': lock() }),
-  );
+  const folder = project({
+    '.gitignore': 'out.yaml\n',
+    'out.yaml': workload(),
+    'arch-lint.lock.yaml': lock(),
+  }).commitAll();
   const report = await changed(folder, { paths: ['out.yaml', '-'], stdin: folder.read('out.yaml') });
   expect(names(report)).toEqual(['out.yaml', '-']);
 });

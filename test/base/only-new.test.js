@@ -9,9 +9,7 @@ const BROKEN = '{{ fail "needs a licence" }}\n';
 
 function repository(files) {
   const folder = project({ 'pi.yaml': ARM_CLUSTER, ...files });
-  folder.git('init', '--quiet');
-  folder.git('add', '--all');
-  folder.git('commit', '--quiet', '--message', 'Base');
+  folder.commitAll();
   return folder;
 }
 

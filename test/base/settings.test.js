@@ -13,9 +13,7 @@ const scenario = (own) => ({ sources: [{ path: 'web', scenarios: [{ name: 'a', .
 
 function changed(before, after) {
   const folder = project({ 'pi.yaml': ARM_CLUSTER, ...podChart('web'), ...config(), ...before });
-  folder.git('init', '--quiet');
-  folder.git('add', '--all');
-  folder.git('commit', '--quiet', '--message', 'Base');
+  folder.commitAll();
   return folder.write(after);
 }
 

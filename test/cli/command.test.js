@@ -102,9 +102,7 @@ test('progress is told for each source', async () => {
 
 test('changed sources come first, since registries ration lookups', async () => {
   const folder = project({ ...podChart('a'), ...podChart('b'), ...podChart('c') });
-  folder.git('init', '--quiet');
-  folder.git('add', '--all');
-  folder.git('commit', '--quiet', '--message', 'Base');
+  folder.commitAll();
   folder.write({ 'c/values.yaml': { edited: true } });
   const finished = [];
   // Not offline, but the lock answers for the only image.

@@ -185,9 +185,7 @@ describe('coverage', () => {
 
   test('takes the tick from a source with a pod that was not checked, even if the base has that too', async () => {
     const folder = switched();
-    folder.git('init', '-q');
-    folder.git('add', '-A');
-    folder.git('commit', '-qm', 'base');
+    folder.commitAll();
     const summary = await print(folder, 'markdown', '--no-explore', '--base', 'HEAD');
     expect(summary).toContain('❔ fits, 1 pod not checked');
     expect(summary).toMatch(/### Not checked\n\n.*extra\.yaml was not checked/);

@@ -60,9 +60,7 @@ const DECLARATIONS = {
 
 test.each(Object.keys(DECLARATIONS))('a bump of the chart in %s shows what the new version breaks', async (name) => {
   const folder = project({ '.gitignore': '.cache', ...DECLARATIONS[name]('1.0.0') });
-  folder.git('init');
-  folder.git('add', '.');
-  folder.git('commit', '-m', 'one');
+  folder.commitAll();
   expect((await check(folder)).summary).toMatchObject({ workloads: 1, errors: 0, exitCode: 0 });
   expect(folder.git('status', '--porcelain')).toBe('');
 

@@ -12,9 +12,7 @@ const FILES = {
 /** `before` is committed, and `input` is written over it. */
 function withHistory(name) {
   const folder = copyOf(name, 'before');
-  folder.git('init', '-q', '-b', 'main');
-  folder.git('add', '-A');
-  folder.git('commit', '-q', '-m', 'before');
+  folder.commitAll();
   return folder.write(filesIn(name, 'input'));
 }
 

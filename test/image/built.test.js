@@ -102,9 +102,7 @@ describe('--built', () => {
 
   test('the base, which never had this image, does not excuse its fault', async () => {
     const folder = chartUsing(OWN);
-    folder.git('init', '-q');
-    folder.git('add', '-A');
-    folder.git('commit', '-qm', 'base');
+    folder.commitAll();
     save(folder, build('amd64'), 'out');
     expect(headlines(await onArm(folder, '--built', `${OWN}=out`, '--base', 'HEAD'))).toEqual([
       'image-platform-mismatch error app',
@@ -179,9 +177,7 @@ describe("a third party's image without the arch", () => {
 
 test('a built image is checked under --changed, though no file of its chart has changed', async () => {
   const folder = chartUsing(OWN);
-  folder.git('init', '-q');
-  folder.git('add', '-A');
-  folder.git('commit', '-qm', 'Base');
+  folder.commitAll();
   save(folder, build('amd64'), 'layout');
   const report = await onArm(folder, '--changed', 'HEAD', '--built', `${OWN}=layout`);
   expect(headlines(report)).toEqual(['image-platform-mismatch error app']);

@@ -27,9 +27,7 @@ test('a refusal that the base has too is no tick', async () => {
     'cluster.yaml': { pools: [{ name: 'a', arch: 'amd64' }], admission: { protectedNamespaces: { names: ['own'] } } },
     'app.yaml': [workload(), { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace: 'own' } }],
   });
-  folder.git('init', '--quiet');
-  folder.git('add', '--all');
-  folder.git('commit', '--quiet', '--message', 'Base');
+  folder.commitAll();
   const { stdout } = await folder.run(['-p', 'cluster.yaml', '--base', 'HEAD', '--offline', '--format', 'markdown']);
   expect(stdout).toContain('| **app.yaml** | ⚠️ 1 rejected |');
 });

@@ -196,9 +196,7 @@ describe('a wait for a node', () => {
 
   test('is new for the workload that a change adds, and not for the others', async () => {
     const folder = project({ 'app.yaml': three.slice(1) });
-    folder.git('init', '-q');
-    folder.git('add', '-A');
-    folder.git('commit', '-qm', 'base');
+    folder.commitAll();
     folder.write({ 'app.yaml': three });
     const { findings } = await run(folder, { profiles: ['aks-automatic-classic'], base: 'HEAD' });
     expect(findings).toMatchObject([{ object: { name: 'a' }, related: [] }]);

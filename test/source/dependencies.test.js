@@ -186,9 +186,7 @@ describe.each(['helm', 'helm3'])('with %s', (tool) => {
   test('the findings of an oci:// chart are old if the base names the same address', async () => {
     const config = (version) => ({ '.arch-lint.yaml': { sources: [`${registry}/db:${version}`] } });
     const folder = project(config('1.0.0'));
-    folder.git('init', '--quiet');
-    folder.git('add', '--all');
-    folder.git('commit', '--quiet', '--message', 'Base');
+    folder.commitAll();
     expect((await user.check(folder, '--base=HEAD')).summary).toMatchObject({ errors: 0, preexisting: 1 });
     expect((await user.check(folder.write(config('1.1.0')), '--base=HEAD')).summary).toMatchObject({ errors: 1 });
   });

@@ -81,6 +81,13 @@ export function project(files = {}) {
         encoding: 'utf8',
         stdio: 'pipe',
       }).trim(),
+    /** Makes it a repository whose one commit has all its files. */
+    commitAll() {
+      self.git('init', '-q', '-b', 'main');
+      self.git('add', '-A');
+      self.git('commit', '-qm', 'Base');
+      return self;
+    },
     /** Runs the built command. */
     run: (args, { env, input } = {}) =>
       new Promise((resolve) => {

@@ -30,9 +30,7 @@ function repositoryFor(page) {
   for (const part of ['action.yml', 'package.json', 'dist', 'profiles']) copy(part);
   copy('examples/shop', 'charts/shop');
   copy('examples/arch-lint.lock.yaml', 'arch-lint.lock.yaml');
-  folder.git('init', '-q', '-b', 'main');
-  folder.git('add', '-A');
-  folder.git('commit', '-q', '-m', 'Add a chart');
+  folder.commitAll();
   return folder;
 }
 
