@@ -1,4 +1,4 @@
-import { isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
+import { asList, isMapping, type KeyPath, type Mapping, valueAt } from '../support/data.ts';
 import type { ObjectReference } from './api.ts';
 
 // A rendered field may have any type. These read one, and take the wrong type for absence.
@@ -19,8 +19,7 @@ export function mappingAt(root: unknown, path: KeyPath): Mapping | undefined {
 }
 
 export function listAt(root: unknown, path: KeyPath): unknown[] {
-  const value = valueAt(root, path);
-  return Array.isArray(value) ? value : [];
+  return asList(valueAt(root, path));
 }
 
 /** Labels, annotations or a selector. The API server stores null as the empty string. */

@@ -22,5 +22,5 @@ function digestOf(contents: Contents): string {
 export function renderKey({ chart, given, ...rest }: ChartRelease, target: RenderTarget): string {
   const plain = Object.values(rest).filter((field) => typeof field === 'string' || typeof field === 'boolean');
   const values = [given.map(({ text }) => text()), rest.set, rest.setString];
-  return sha256(JSON.stringify([digestOf(chart.contents), values, plain, rest.target, target]));
+  return sha256(JSON.stringify([digestOf(chart.contents), values, plain, target]));
 }

@@ -20,7 +20,7 @@ function templateArguments(folder: string, release: ChartRelease, target: Render
   const valueFiles = release.given.map(({ fileForHelm, text }) => fileForHelm?.() ?? copies.file(text()));
   return [
     'template',
-    `--kube-version=${release.target?.kubeVersion || target.kubeVersion}`,
+    `--kube-version=${target.kubeVersion}`,
     ...(target.apiVersions.length > 0 ? [`--api-versions=${target.apiVersions.map(asCsvField).join(',')}`] : []),
     ...(release.skipsSchemas || release.chart.outsideSchemas.length > 0 ? ['--skip-schema-validation'] : []),
     ...(release.upgrade ? ['--is-upgrade'] : []),
@@ -32,6 +32,14 @@ function templateArguments(folder: string, release: ChartRelease, target: Render
     release.name,
     folder,
   ];
+}
+
+/** What Helm is told: the profile's, with what the release states and what its own CRDs bring. */
+function targetFor(release: ChartRelease, { kubeVersion, apiVersions }: RenderTarget, limits: Limits): RenderTarget {
+  return {
+    kubeVersion: release.target?.kubeVersion || kubeVersion,
+    apiVersions: uniq([...apiVersions, ...(release.target?.apiVersions ?? []), ...ownApiVersions(release, limits)]),
+  };
 }
 
 /** A short-lived Helm spends much of its time collecting garbage, so let it wait until memory gets tight. */
@@ -47,17 +55,13 @@ export async function renderChart(
   templates?: Set<string | undefined>,
 ): Promise<RenderedObject[]> {
   const chart = release.appVersion ? (await import('./app-version.ts')).asPackaged(release) : release.chart;
-  const apiVersions = uniq([
-    ...target.apiVersions,
-    ...(release.target?.apiVersions ?? []),
-    ...ownApiVersions(release, settings.limits),
-  ]);
+  const told = targetFor(release, target, settings.limits);
   const run = (folder: string) =>
-    runTool(HELM, templateArguments(folder, release, { ...target, apiVersions }, copies), settings, {
+    runTool(HELM, templateArguments(folder, release, told, copies), settings, {
       env: helmEnvironment(settings.limits),
     });
   const start = () => (chart.rendersInPlace && chart.home ? run(chart.home) : copies.folder(chart.contents, run));
-  const key = renders ? renderKey(release, target) : '';
+  const key = renders ? renderKey(release, told) : '';
   const running = renders?.get(key) ?? start();
   renders?.set(key, running);
   const { ok, stdout, stderr } = await running;

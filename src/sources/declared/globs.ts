@@ -1,6 +1,7 @@
 // The patterns of Argo CD and helmfile. They come from a pull request, so none becomes a regular expression.
 import path from 'node:path';
-import { Files } from '../../support/files.ts';
+import { statOf } from '../../support/disk.ts';
+import type { Files } from '../../support/files.ts';
 import { matchesPattern } from '../../support/words.ts';
 
 const MOST_CHOICES = 64;
@@ -42,4 +43,15 @@ export function entriesBelow(
       return own.isFolder && recurse ? [own, ...visit(`${own.name}/`)] : own;
     });
   return visit('');
+}
+
+/** The files that a path with wildcards names. `resolve` gives the place of its part before the first of them. */
+export function filesMatching(pattern: string, resolve: (fixed: string) => string, files: Files): string[] {
+  const fixed = pattern.includes('*') ? pattern.slice(0, pattern.lastIndexOf('/', pattern.indexOf('*')) + 1) : pattern;
+  const start = resolve(fixed);
+  if (fixed === pattern) return files.isFile(start) ? [start] : [];
+  return (statOf(start) ? entriesBelow(start, files) : [])
+    .filter(({ name }) => matchesPath(pattern.slice(fixed.length), name))
+    .map(({ name }) => path.join(start, name))
+    .filter((file) => files.isFile(file));
 }

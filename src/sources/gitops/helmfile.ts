@@ -15,10 +15,10 @@ import { readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
 import { declaredChart, helmOptionsAt, localChart, remoteChart } from '../declared/chart.ts';
 import { pathWithin } from '../declared/checkout.ts';
 import { Field, writtenAt } from '../declared/field.ts';
+import { filesMatching } from '../declared/globs.ts';
 import type { ReleaseKind, Scope } from '../declared/kind.ts';
 import { inlineValues, singleValue } from '../declared/values.ts';
 import { isHelmfile } from '../search/declarations.ts';
-import { entriesBelow, matchesPath } from '../declared/globs.ts';
 
 const scalarText = (value: unknown) => (typeof value === 'boolean' ? String(value) : asText(value));
 
@@ -56,13 +56,13 @@ function defaultsOf(top: YamlPlace): Mapping {
 
 /** The files of the checkout that an entry of `helmfiles` names. */
 function filesNamed(pattern: string, folder: string, files: Files): string[] {
-  const fixed = pattern.includes('*') ? pattern.slice(0, pattern.lastIndexOf('/', pattern.indexOf('*')) + 1) : pattern;
-  const start = path.resolve(folder, fixed);
-  if (files.outsideReason(start)) return [];
-  const matching = () =>
-    entriesBelow(start, files).filter(({ name }) => matchesPath(pattern.slice(fixed.length), name));
-  const found = fixed === pattern ? [start] : (orNothing(matching) ?? []).map(({ name }) => path.join(start, name));
-  return found.filter((file) => !files.outsideReason(file) && files.isFile(file));
+  const inside = (fixed: string) => {
+    const start = path.resolve(folder, fixed);
+    files.assertInside(start);
+    return start;
+  };
+  const found = orNothing(() => filesMatching(pattern, inside, files)) ?? [];
+  return found.filter((file) => !files.outsideReason(file));
 }
 
 /** Its releases; or, where that takes helmfile itself, one declaration that says why. */

@@ -4,7 +4,6 @@ import type { ChartTree, GivenValues } from '../../../model/chart.ts';
 import { holdsUnknown, unknownValue } from '../../../model/unknown.ts';
 import { mergeLayers, parseAssignments } from '../../../render/helm/values.ts';
 import { asText, valueAt } from '../../../support/data.ts';
-import { statOf } from '../../../support/disk.ts';
 import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { overlay } from '../../../support/keys.ts';
 import { withoutCredentials } from '../../../support/network/guard.ts';
@@ -12,9 +11,9 @@ import { decodeText } from '../../../support/text.ts';
 import { readYamlFile, type YamlFile } from '../../../support/yaml/place.ts';
 import { pathWithin } from '../../declared/checkout.ts';
 import { Field } from '../../declared/field.ts';
+import { filesMatching } from '../../declared/globs.ts';
 import type { Scope } from '../../declared/kind.ts';
 import { inlineValues, isEditable, singleValue, textValues } from '../../declared/values.ts';
-import { entriesBelow, matchesPath } from '../../declared/globs.ts';
 
 /** Argo CD fills these in, in parameters and in the paths of values files. */
 function withBuildVariables(text: string, source: Field): string {
@@ -55,14 +54,8 @@ function filesNamed(entry: Field, source: Field, chart: ChartTree, { files, chec
     const bytes = chart.contents.get(path.posix.normalize(written))?.();
     return bytes ? [{ text: decodeText(bytes) }] : [];
   }
-  const fixed = rest.includes('*') ? rest.slice(0, rest.lastIndexOf('/', rest.indexOf('*')) + 1) : rest;
-  const target = pathWithin(start, fixed, entry, files);
-  const matching = () =>
-    entriesBelow(target, files).filter(
-      ({ name, isFolder }) => !isFolder && matchesPath(rest.slice(fixed.length), name),
-    );
-  const found = fixed === rest ? [target] : statOf(target) ? matching().map(({ name }) => path.join(target, name)) : [];
-  return found.filter((file) => files.isFile(file)).map((file) => readYamlFile(file, files));
+  const found = filesMatching(rest, (fixed) => pathWithin(start, fixed, entry, files), files);
+  return found.map((file) => readYamlFile(file, files));
 }
 
 /** The weakest first. */
