@@ -99,3 +99,10 @@ describe('a Job that needs an account', () => {
     expect(findingsOf(report, 'missing-reference').map(({ message }) => message)).toEqual(messages);
   });
 });
+
+test('a chart of the checkout is still checked where a helmCharts entry pulls another of its name', async () => {
+  const entry = { repo: 'https://charts.example.com', version: '2.0.0' };
+  const kustomization = inflating(entry, { helmGlobals: { chartHome: '../charts' } });
+  const { sources } = await repository({ 'app/kustomization.yaml': kustomization }).check('-p', 'amd64');
+  expect(sources).toContainEqual({ name: 'charts/web', checked: true });
+});

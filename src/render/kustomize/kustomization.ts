@@ -95,3 +95,12 @@ export function overlaidKustomization(
   }));
   return { top, references };
 }
+
+/** Where Kustomize looks for the chart of an entry of `helmCharts`: a folder from the kustomization's, and one in that. */
+export function chartFolderOf(entry: Pick<YamlPlace, 'text'>, top?: YamlPlace): { home: string; chart: string } {
+  const [name, repository, version] = [entry.text('name'), entry.text('repo'), entry.text('version')];
+  return {
+    home: top?.text('helmGlobals', 'chartHome') || 'charts',
+    chart: repository && version ? `${name}-${version}/${name}` : name,
+  };
+}

@@ -15,7 +15,7 @@ import type { Settings } from '../../model/settings.ts';
 import { mergeLayers, valuesFromFile } from '../../render/helm/values.ts';
 import { withPatchLines } from '../../render/kustomize/history.ts';
 import { inputsOf, type Layer } from '../../render/kustomize/inputs.ts';
-import { readKustomization } from '../../render/kustomize/kustomization.ts';
+import { chartFolderOf, readKustomization } from '../../render/kustomize/kustomization.ts';
 import { transformObjects } from '../../render/kustomize/transform.ts';
 import { render } from '../../render/render.ts';
 import { asMapping, groupBy, isMapping, type Mapping } from '../../support/data.ts';
@@ -34,8 +34,8 @@ function chartOfEntry(
   scope: Pick<Scope, 'files' | 'settings' | 'deploys'>,
 ): Promise<ChartTree> {
   const [name, repository, version] = [entry.text('name'), entry.text('repo'), entry.text('version')];
-  const home = pathWithin(folder, top?.text('helmGlobals', 'chartHome') || 'charts', entry, scope.files);
-  const vendored = pathWithin(home, repository && version ? `${name}-${version}/${name}` : name, entry, scope.files);
+  const { home, chart } = chartFolderOf(entry, top);
+  const vendored = pathWithin(pathWithin(folder, home, entry, scope.files), chart, entry, scope.files);
   if (!repository || scope.files.isFile(path.join(vendored, 'Chart.yaml')))
     return localChart(vendored, entry.at('name'), scope);
   return remoteChart({ name, repository, version }, { field: entry.at(version ? 'version' : 'name') }, scope);

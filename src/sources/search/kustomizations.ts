@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
-import { kustomizationIn, readKustomization } from '../../render/kustomize/kustomization.ts';
+import { chartFolderOf, kustomizationIn, readKustomization } from '../../render/kustomize/kustomization.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { reachedFrom, tops } from './graph.ts';
@@ -57,10 +57,9 @@ function chartHomesOf(folder: string, files: Files): string[] {
   const read = (own: string) =>
     files.text(own).includes('helmCharts') ? readKustomization(own, folder, files).top : undefined;
   const top = file === undefined ? undefined : orNothing(() => read(file));
-  const home = path.resolve(folder, top?.text('helmGlobals', 'chartHome') || 'charts');
-  return (top?.items('helmCharts') ?? []).flatMap((entry) => {
-    const [name, version] = [entry.text('name'), entry.text('version')];
-    return [path.join(home, name), path.join(home, `${name}-${version}`, name)];
+  return (top?.items('helmCharts') ?? []).map((entry) => {
+    const { home, chart } = chartFolderOf(entry, top);
+    return path.join(folder, home, chart);
   });
 }
 
