@@ -108,6 +108,19 @@ describe('a cell', () => {
     expect(stdout).toMatch(new RegExp(`works.*${words}`, 's'));
   });
 
+  test.each([
+    ['its scenario there has no values', {}, false],
+    ["the source's own values reach it", { values: { size: 'small' } }, true],
+  ])('says whether it was checked with other values where %s', async (_, more, isSaid) => {
+    const scenarios = [
+      { name: 'bare', profiles: 'arm64' },
+      { name: 'other', profiles: isSaid ? 'amd64' : undefined, values: { size: 'large' } },
+    ];
+    const folder = charts({ '.arch-lint.yaml': { sources: [{ path: 'web', scenarios, ...more }] } });
+    const { stdout } = await folder.run(['matrix', '--offline', '-p', 'arm64']);
+    expect([stdout.includes('works'), stdout.includes('not with its defaults')]).toEqual([true, isSaid]);
+  });
+
   test('is unknown at a version where the chart does not render, which is no failure of the run', async () => {
     const guard = '{{ if semverCompare "<1.35-0" .Capabilities.KubeVersion.Version }}{{ fail "too old" }}{{ end }}';
     const { dir } = charts({ 'web/templates/guard.yaml': guard });

@@ -2,13 +2,13 @@ import { cloneDeep, mergeWith, uniq } from 'es-toolkit';
 import { analyze, type Context } from '../../analysis/analyze.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import { type Profile, profilesOf } from '../../model/profile.ts';
-import type { OpenSource } from '../../model/release.ts';
+import type { OpenSource, Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { chartRelease } from '../../render/helm/values.ts';
 import type { DetailedCell } from '../../report/types.ts';
 import { givenValuesReader } from '../../sources/kinds/chart.ts';
 import { givesValues } from '../../sources/kinds/scenarios.ts';
-import { isMapping, type Mapping } from '../../support/data.ts';
+import { isEmpty, isMapping, type Mapping } from '../../support/data.ts';
 import { listSome } from '../../support/words.ts';
 import { planValues } from '../fix/values.ts';
 import { declaredImagesOf } from '../run/image-status.ts';
@@ -35,9 +35,13 @@ function platformValues({ path, scenarios, releases, files }: OpenSource, { conf
   return alone.values().layers.flatMap(({ role, values }) => (role === 'defaults' ? [] : [values]));
 }
 
+const hasGivenValues = (release: Release) =>
+  release.kind === 'chart' &&
+  release.values().layers.some(({ role, values }) => role !== 'defaults' && !isEmpty(values));
+
 function caveatsOf(source: OpenSource, { placements }: Analysis, showsItsValues: boolean): string[] {
   const declared = uniq(placements.flatMap(({ workload, verdict }) => declaredImagesOf(workload, verdict) ?? []));
-  const needsValues = source.kind === 'chart' && !showsItsValues && source.scenarios.every(givesValues);
+  const needsValues = source.kind === 'chart' && !showsItsValues && source.releases.every(hasGivenValues);
   return [
     ...(declared.length > 0 ? [`The platforms of ${listSome(declared)} are declared, and were not looked up.`] : []),
     ...(needsValues ? ['It was checked with values that are not shown here, and not with its defaults.'] : []),
@@ -65,7 +69,7 @@ export async function judge(source: OpenSource, profile: Profile, shared: Contex
   if (status !== 'works') return { status, values: {}, reasons, analysis: left };
   const own = platformValues(open, settings);
   const values = combined([...own, found]);
-  const caveats = caveatsOf(open, left, own.length > 0);
+  const caveats = caveatsOf(open, left, !own.every(isEmpty));
   return {
     status: Object.keys(values).length > 0 ? 'works-with-values' : status,
     values,
