@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Analysis, type Diagnostic, isDeclared, type RenderedRelease } from '../model/analysis.ts';
+import { type Analysis, type Violation, isDeclared, type RenderedRelease } from '../model/analysis.ts';
 import type { Failure } from '../model/api.ts';
 import type { ImageResolver } from '../model/image.ts';
 import { type Profile, profilesOf } from '../model/profile.ts';
@@ -68,7 +68,7 @@ export function failureOf(source: string, { message, location }: InputError): Fa
 
 /** Renders each of a source's releases. */
 export async function renderSource(source: OpenSource, context: Context): Promise<Analysis> {
-  const nothingYet = { renderings: [], podTemplates: [], diagnostics: [], placements: [], failures: [], notes: [] };
+  const nothingYet = { renderings: [], podTemplates: [], violations: [], placements: [], failures: [], notes: [] };
   const analysis: Analysis = { source, ...nothingYet, unchecked: [...(source.unchecked ?? [])] };
   const attempts = source.releases.flatMap((release) =>
     profileGroupsOf(release, context.settings).map((profiles) =>
@@ -86,7 +86,7 @@ export async function renderSource(source: OpenSource, context: Context): Promis
 
 /** Judges the source as a whole by all its renders, in place of any earlier such findings. */
 export async function withSourceFindings(analysis: Analysis, { settings, policy }: Context): Promise<Analysis> {
-  const { source, renderings, diagnostics, failures } = analysis;
+  const { source, renderings, violations, failures } = analysis;
   const podTemplates = podTemplatesOf(source, renderings, settings.workloads);
   if (failures.length > 0) return { ...analysis, podTemplates };
   const unchecked = distinct(
@@ -101,12 +101,12 @@ export async function withSourceFindings(analysis: Analysis, { settings, policy 
   };
   const loaded = await policy();
   const aboutSource = settings.profiles.flatMap((profile) => evaluateSource(facts, profile, loaded, settings));
-  const aboutRenders = diagnostics.filter(({ rendering }) => rendering);
-  return { ...analysis, podTemplates, facts, diagnostics: [...aboutRenders, ...aboutSource] };
+  const aboutRenders = violations.filter(({ rendering }) => rendering);
+  return { ...analysis, podTemplates, facts, violations: [...aboutRenders, ...aboutSource] };
 }
 
 /** These facts span the source's renders, but a finding on them lies in the object that names the first. */
-function aboutHandedImages(renderings: RenderedRelease[], policy: Policy, settings: Settings): Diagnostic[] {
+function aboutHandedImages(renderings: RenderedRelease[], policy: Policy, settings: Settings): Violation[] {
   return settings.profiles.flatMap((profile) => {
     const handed = handedImagesOf(renderings.filter(({ profiles }) => profiles.includes(profile)));
     const handedImages = handed.map(({ image }, evidence) => ({ ...image, evidence }));
@@ -124,11 +124,11 @@ export async function analyze(source: OpenSource, context: Context): Promise<Ana
   const evaluations = rendered.renderings.flatMap((rendering) =>
     rendering.profiles.map((profile) => evaluateRendering(rendering, profile, policy, settings)),
   );
-  const diagnostics = evaluations
-    .flatMap((own) => own.diagnostics)
+  const violations = evaluations
+    .flatMap((own) => own.violations)
     .flatMap((own) => settleExplored(own, settings))
     .flatMap(settleUnknown);
   const placements = evaluations.flatMap((own) => own.placements).filter(({ rendering }) => isDeclared(rendering));
   const handed = aboutHandedImages(rendered.renderings.filter(isDeclared), policy, settings);
-  return withSourceFindings({ ...rendered, diagnostics: [...diagnostics, ...handed], placements }, context);
+  return withSourceFindings({ ...rendered, violations: [...violations, ...handed], placements }, context);
 }

@@ -1,5 +1,5 @@
 // How a render that exploring found differs from one that the user declared.
-import type { Diagnostic, RenderedRelease } from '../model/analysis.ts';
+import type { Violation, RenderedRelease } from '../model/analysis.ts';
 import { milder } from '../model/levels.ts';
 import { wholeObject } from '../model/object.ts';
 import { chartOf, type OpenSource, variantOf } from '../model/release.ts';
@@ -33,13 +33,13 @@ export function objectId({ resources }: RenderedRelease, { rendered }: Resource)
 }
 
 /** The same for one fault in every render. */
-export function diagnosticId({ rule, key, profile, rendering, resource, workload }: Diagnostic): string {
+export function violationId({ rule, key, profile, rendering, resource, workload }: Violation): string {
   return JSON.stringify([rule, key, profile, rendering && resource && objectId(rendering, resource), workload?.part]);
 }
 
 /** Whether it comes from a value that was made up, or from one that is still empty: the user would fill that in. */
 export function isCausedByPlaceholder(
-  { resource, path, message, details, traits }: Diagnostic,
+  { resource, path, message, details, traits }: Violation,
   variant: Variant,
 ): boolean {
   const field = resource && valueAt(wholeObject(resource.rendered), path);
@@ -52,7 +52,7 @@ export function isCausedByPlaceholder(
 }
 
 /** Whether the values name the very thing that the pod selects, as `os: windows` does: their user will have such nodes. */
-function isAskedFor({ resource, path }: Diagnostic, { values }: ShownBy): boolean {
+function isAskedFor({ resource, path }: Violation, { values }: ShownBy): boolean {
   const wordsIn = (value: unknown) =>
     leavesOf(value)
       .flatMap((leaf) => [...leaf.path, leaf.value])
@@ -67,18 +67,18 @@ function isAskedFor({ resource, path }: Diagnostic, { values }: ShownBy): boolea
 }
 
 /** At the level that the user allows for what only exploring finds. */
-function foundByExploring(diagnostic: Diagnostic, shownBy: ShownBy, { explore }: Settings): Diagnostic {
-  const isNotice = diagnostic.traits.includes('notice-if-explored') || isAskedFor(diagnostic, shownBy);
-  return { ...diagnostic, level: milder(diagnostic.level, isNotice ? 'notice' : explore.level), shownBy };
+function foundByExploring(violation: Violation, shownBy: ShownBy, { explore }: Settings): Violation {
+  const isNotice = violation.traits.includes('notice-if-explored') || isAskedFor(violation, shownBy);
+  return { ...violation, level: milder(violation.level, isNotice ? 'notice' : explore.level), shownBy };
 }
 
-/** Leaves a declared scenario's diagnostic as it is. */
-export function settleExplored(diagnostic: Diagnostic, settings: Settings): Diagnostic[] {
-  const variant = variantOf(diagnostic.rendering?.release);
-  if (!variant) return [diagnostic];
-  const shownBy = variant.findings?.get(diagnosticId(diagnostic));
-  if (shownBy === null || isCausedByPlaceholder(diagnostic, variant)) return [];
-  return [foundByExploring(diagnostic, shownBy ?? variant, settings)];
+/** Leaves a declared scenario's violation as it is. */
+export function settleExplored(violation: Violation, settings: Settings): Violation[] {
+  const variant = variantOf(violation.rendering?.release);
+  if (!variant) return [violation];
+  const shownBy = variant.findings?.get(violationId(violation));
+  if (shownBy === null || isCausedByPlaceholder(violation, variant)) return [];
+  return [foundByExploring(violation, shownBy ?? variant, settings)];
 }
 
 /** Whoever gives values or takes a package installs the chart, and wants to hear of that install alone. */

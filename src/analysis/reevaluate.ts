@@ -1,4 +1,4 @@
-import type { Analysis, Diagnostic, Evidence, RenderedRelease } from '../model/analysis.ts';
+import type { Analysis, Violation, Evidence, RenderedRelease } from '../model/analysis.ts';
 import type { SourceFacts } from '../model/policy-input.ts';
 import type { Settings } from '../model/settings.ts';
 import type { Workload } from '../model/workload.ts';
@@ -20,7 +20,7 @@ export interface ProbedFacts {
 }
 
 function onWorkloads(rendering: RenderedRelease, factsOf: FactsOf, policy: Policy, settings: Settings) {
-  const originals = new Map<Workload | undefined, Pick<Diagnostic, 'resource' | 'workload'>>();
+  const originals = new Map<Workload | undefined, Pick<Violation, 'resource' | 'workload'>>();
   const resources = rendering.resources.map((resource) => ({
     ...resource,
     workloads: resource.workloads.map((workload) => {
@@ -30,14 +30,14 @@ function onWorkloads(rendering: RenderedRelease, factsOf: FactsOf, policy: Polic
     }),
   }));
   return rendering.profiles
-    .flatMap((profile) => evaluateRendering({ ...rendering, resources }, profile, policy, settings).diagnostics)
+    .flatMap((profile) => evaluateRendering({ ...rendering, resources }, profile, policy, settings).violations)
     .flatMap((found) =>
       originals.has(found.workload) ? { ...found, rendering, ...originals.get(found.workload) } : [],
     );
 }
 
-/** Evaluates once more with what the probes found, and returns the diagnostics that only those facts bring. */
-export async function reevaluate(analysis: Analysis, probed: ProbedFacts, context: Context): Promise<Diagnostic[]> {
+/** Evaluates once more with what the probes found, and returns the violations that only those facts bring. */
+export async function reevaluate(analysis: Analysis, probed: ProbedFacts, context: Context): Promise<Violation[]> {
   const { settings } = context;
   const policy = await context.policy();
   const facts = probed.source && { ...analysis.facts, ...probed.source };
@@ -49,7 +49,7 @@ export async function reevaluate(analysis: Analysis, probed: ProbedFacts, contex
       ? settings.profiles.flatMap((profile) => evaluateSource(facts, profile, policy, settings, probed.evidence))
       : []),
   ];
-  const earlier = groupBy(analysis.diagnostics, ({ workload }) => workload);
-  const isSame = (a: Diagnostic, b: Diagnostic) => a.rule === b.rule && a.key === b.key && a.profile === b.profile;
+  const earlier = groupBy(analysis.violations, ({ workload }) => workload);
+  const isSame = (a: Violation, b: Violation) => a.rule === b.rule && a.key === b.key && a.profile === b.profile;
   return again.filter((found) => !earlier.get(found.workload)?.some((old) => isSame(old, found)));
 }

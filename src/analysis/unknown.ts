@@ -1,22 +1,22 @@
 // A value that is encrypted, or that only the cluster knows, causes no finding and hides no other.
-import type { Analysis, Diagnostic } from '../model/analysis.ts';
+import type { Analysis, Violation } from '../model/analysis.ts';
 import type { Note } from '../model/api.ts';
 import { milder } from '../model/levels.ts';
 import { holdsUnknown } from '../model/unknown.ts';
 import { valueAt } from '../support/data.ts';
 import { dotted, leavesOf, startsWithKeys } from '../support/keys.ts';
 
-export function settleUnknown(diagnostic: Diagnostic): Diagnostic[] {
-  const { rendering, resource, path, remedies, level, details } = diagnostic;
+export function settleUnknown(violation: Violation): Violation[] {
+  const { rendering, resource, path, remedies, level, details } = violation;
   const controller = rendering?.release.controller;
-  if (!controller || !resource) return [diagnostic];
+  if (!controller || !resource) return [violation];
   const { object, unknown = [] } = resource.rendered;
   if (holdsUnknown(valueAt(object, path)) || unknown.some((field) => startsWithKeys(path, field))) return [];
   const { unknownValues = [] } = controller;
-  if (unknownValues.length === 0 || !remedies.some((remedy) => !('path' in remedy))) return [diagnostic];
+  if (unknownValues.length === 0 || !remedies.some((remedy) => !('path' in remedy))) return [violation];
   // What the pod lacks may be among those values.
   const doubt = `The values in ${unknownValues.join(' and ')} cannot be read here, and may mend this.`;
-  return [{ ...diagnostic, level: milder(level, 'warning'), details: [...details, doubt] }];
+  return [{ ...violation, level: milder(level, 'warning'), details: [...details, doubt] }];
 }
 
 /** Says which parts of the workloads went unchecked. */

@@ -19,7 +19,7 @@ async function checkOpenSource(source: OpenSource, context: Context): Promise<An
   const { analysis, explorations } = isExplored(source, context.settings)
     ? await (await import('../probe/explore/explore.ts')).explore(declared, context)
     : { analysis: declared, explorations: [] };
-  if (analysis.diagnostics.length + explorations.length === 0 && !source.releases.some(givesPlacement)) return analysis;
+  if (analysis.violations.length + explorations.length === 0 && !source.releases.some(givesPlacement)) return analysis;
   return (await import('./run/probe.ts')).withProbes(analysis, explorations, context);
 }
 

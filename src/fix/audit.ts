@@ -1,7 +1,7 @@
 // Mends what the audit of placement values finds. The defaults do not show such a fault, so a sample has to.
 import type { Context } from '../analysis/analyze.ts';
 import { PodFinder } from '../analysis/facts/workload-templates.ts';
-import { type Analysis, type Diagnostic, isProblem, isRenderedChart } from '../model/analysis.ts';
+import { type Analysis, type Violation, isProblem, isRenderedChart } from '../model/analysis.ts';
 import { outlinesOf, podOutlinesIn } from '../probe/placement/prints.ts';
 import { inBatches } from '../probe/runner.ts';
 import { mayBeReached, valuesSeenBy } from '../render/helm/outline/outline.ts';
@@ -24,7 +24,7 @@ interface Repair {
   valuePath: KeyPath;
 }
 
-function repairsOf({ audited, rendering, resource, location }: Diagnostic, finder: PodFinder): Repair[] {
+function repairsOf({ audited, rendering, resource, location }: Violation, finder: PodFinder): Repair[] {
   if (!audited?.release.chart.home) return [];
   const { field, fault, others, release, template } = audited;
   const values = valuesSeenBy(release);
@@ -44,20 +44,16 @@ function repairsOf({ audited, rendering, resource, location }: Diagnostic, finde
   });
 }
 
-/** A proposal for each of these diagnostics that one mends. Those on one line share it, as they share a finding. */
-export async function fixAudited(
-  diagnostics: Diagnostic[],
-  analysis: Analysis,
-  context: Context,
-): Promise<FixOutcomes> {
+/** A proposal for each of these violations that one mends. Those on one line share it, as they share a finding. */
+export async function fixAudited(violations: Violation[], analysis: Analysis, context: Context): Promise<FixOutcomes> {
   const { settings } = context;
   const { source } = analysis;
   const finder = new PodFinder(settings.workloads);
-  const wanted = analysis.failures.length === 0 ? diagnostics.filter((own) => own.audited && isProblem(own)) : [];
+  const wanted = analysis.failures.length === 0 ? violations.filter((own) => own.audited && isProblem(own)) : [];
   let checksLeft = MOST_CHECKS;
-  const proposalFor = async (diagnostic: Diagnostic): Promise<FixProposal[]> => {
-    const { field = 'tolerations', isMendedIn } = diagnostic.audited ?? {};
-    for (const { changes, valuePath } of repairsOf(diagnostic, finder)) {
+  const proposalFor = async (violation: Violation): Promise<FixProposal[]> => {
+    const { field = 'tolerations', isMendedIn } = violation.audited ?? {};
+    for (const { changes, valuePath } of repairsOf(violation, finder)) {
       if (checksLeft-- <= 0) break;
       const changed = () => openSource(source, settings, source.files.with(textsAfter(changes)));
       if (await orElse('a fix', false, async () => isMendedIn?.(await changed(), valuePath)))
@@ -74,7 +70,7 @@ export async function fixAudited(
     const faults = [...groupBy(own, ({ audited }) => audited).values()];
     const proposals = await Promise.all(faults.map(([first]) => proposalFor(first)));
     const mended = faults.filter((_, index) => proposals[index]?.length).flat();
-    if (mended.length > 0) groups.push({ proposal: joined(proposals.flat()), diagnostics: mended });
+    if (mended.length > 0) groups.push({ proposal: joined(proposals.flat()), violations: mended });
   }
   const isHarmless = async (batch: FixGroup[]) =>
     (await tryTogether(analysis, batch, context)).regressions.length === 0;
@@ -82,6 +78,6 @@ export async function fixAudited(
   return new Map(
     groups
       .filter((group) => !harmful.includes(group))
-      .flatMap(({ proposal, diagnostics: own }) => own.map((one) => [one, proposal])),
+      .flatMap(({ proposal, violations: own }) => own.map((one) => [one, proposal])),
   );
 }

@@ -1,6 +1,6 @@
 import { memoize } from 'es-toolkit';
 import type { Context } from '../analysis/analyze.ts';
-import { type Analysis, type Diagnostic, wantsFix } from '../model/analysis.ts';
+import { type Analysis, type Violation, wantsFix } from '../model/analysis.ts';
 import type { Remedy } from '../model/rule.ts';
 import type { Probes } from '../probe/placement/types.ts';
 import { groupBy } from '../support/data.ts';
@@ -21,13 +21,13 @@ function includes(remedy: Remedy, correction: Remedy): boolean {
 }
 
 /** A pin that matches no node only for its spelling is corrected, rather than lifted or widened. */
-function spellingFirst(optionsOf: OptionsOf, diagnostics: Diagnostic[]): OptionsOf {
-  const misspelt = diagnostics.filter(({ traits }) => traits.includes('corrects-spelling'));
+function spellingFirst(optionsOf: OptionsOf, violations: Violation[]): OptionsOf {
+  const misspelt = violations.filter(({ traits }) => traits.includes('corrects-spelling'));
   const byWorkload = groupBy(misspelt, ({ workload }) => workload);
-  return (diagnostic) => {
-    const corrections = byWorkload.get(diagnostic.workload)?.flatMap(({ remedies }) => remedies) ?? [];
-    const apt = corrections.filter((correction) => diagnostic.remedies.some((remedy) => includes(remedy, correction)));
-    return optionsOf({ ...diagnostic, remedies: [...apt, ...diagnostic.remedies] });
+  return (violation) => {
+    const corrections = byWorkload.get(violation.workload)?.flatMap(({ remedies }) => remedies) ?? [];
+    const apt = corrections.filter((correction) => violation.remedies.some((remedy) => includes(remedy, correction)));
+    return optionsOf({ ...violation, remedies: [...apt, ...violation.remedies] });
   };
 }
 
@@ -41,45 +41,44 @@ function withinScope(option: FixProposal | NoFixReason, { into }: FixScope): Fix
   return isOutside ? { reason: "it takes more than a change to a chart's values" } : option;
 }
 
-/** Looks for a proposal for each diagnostic. A template is changed only for those that nothing else clears. */
+/** Looks for a proposal for each violation. A template is changed only for those that nothing else clears. */
 export async function findFixes(
   analysis: Analysis,
   probes: Probes,
   context: Context,
   scope: FixScope = {},
 ): Promise<FixOutcomes> {
-  const { diagnostics, failures } = analysis;
-  const wanted = diagnostics.filter((own) => wantsFix(own) && (!scope.onlyErrors || own.level === 'error'));
-  if (wanted.length === 0 || failures.length > 0)
-    return new Map(wanted.map((diagnostic) => [diagnostic, UNVERIFIABLE]));
+  const { violations, failures } = analysis;
+  const wanted = violations.filter((own) => wantsFix(own) && (!scope.onlyErrors || own.level === 'error'));
+  if (wanted.length === 0 || failures.length > 0) return new Map(wanted.map((violation) => [violation, UNVERIFIABLE]));
   const fixers = FIXERS.map((fixer) => fixer(wanted, probes, scope, context));
-  const optionsOf: OptionsOf = (diagnostic) =>
-    fixers.flatMap((propose) => propose(diagnostic)).map((option) => withinScope(option, scope));
+  const optionsOf: OptionsOf = (violation) =>
+    fixers.flatMap((propose) => propose(violation)).map((option) => withinScope(option, scope));
   return searchFixes(analysis, wanted, spellingFirst(optionsOf, wanted), context);
 }
 
 /** Advice must not ask for the change that was just refused. */
-function adviceDespite({ isHarmful, profile }: NoFixReason, diagnostic: Diagnostic): string | undefined {
-  if (profile !== undefined && profile !== diagnostic.profile) return partProfiles(diagnostic.profile, profile);
-  return isHarmful ? undefined : diagnostic.advice;
+function adviceDespite({ isHarmful, profile }: NoFixReason, violation: Violation): string | undefined {
+  if (profile !== undefined && profile !== violation.profile) return partProfiles(violation.profile, profile);
+  return isHarmful ? undefined : violation.advice;
 }
 
-/** Gives each diagnostic its verified fix, or says why there is none. */
+/** Gives each violation its verified fix, or says why there is none. */
 export function attachFixes(analysis: Analysis, outcomes: FixOutcomes, cwd: string): Analysis {
   const fixOf = memoize(({ description, remark, safe, changes }: FixProposal) => ({
     description: remark ? `${description}. ${remark}` : description,
     safe,
     edits: editsFor(changes, cwd),
   }));
-  const answered = (diagnostic: Diagnostic): Diagnostic => {
-    const answer = outcomes.get(diagnostic);
-    if (!answer) return diagnostic;
-    if ('id' in answer) return { ...diagnostic, fix: fixOf(answer), fixInTemplate: editsTemplate(answer) };
+  const answered = (violation: Violation): Violation => {
+    const answer = outcomes.get(violation);
+    if (!answer) return violation;
+    if ('id' in answer) return { ...violation, fix: fixOf(answer), fixInTemplate: editsTemplate(answer) };
     return {
-      ...diagnostic,
-      details: [...diagnostic.details, `${NO_FIX} ${answer.reason}.`],
-      advice: adviceDespite(answer, diagnostic),
+      ...violation,
+      details: [...violation.details, `${NO_FIX} ${answer.reason}.`],
+      advice: adviceDespite(answer, violation),
     };
   };
-  return { ...analysis, diagnostics: analysis.diagnostics.map(answered) };
+  return { ...analysis, violations: analysis.violations.map(answered) };
 }

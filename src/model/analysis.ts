@@ -25,7 +25,7 @@ export function isRenderedChart(rendering: RenderedRelease | undefined): renderi
 }
 
 /** A rule's result on one profile in one scenario. Later stages add its place and its fix. */
-export interface Diagnostic extends RuleResult {
+export interface Violation extends RuleResult {
   level: Level;
   /** Its rule's. */
   traits: RuleTrait[];
@@ -83,7 +83,7 @@ export interface PodTemplate {
 }
 
 /** What lies behind a fact about a source, and goes with the finding that a rule makes of it. */
-export type Evidence = Pick<Diagnostic, 'rendering' | 'resource' | 'shownBy' | 'related' | 'audited'>;
+export type Evidence = Pick<Violation, 'rendering' | 'resource' | 'shownBy' | 'related' | 'audited'>;
 
 export interface Analysis {
   source: OpenSource;
@@ -91,7 +91,7 @@ export interface Analysis {
   /** What policies saw as `input.source`. Absent if a release did not render. */
   facts?: Mapping;
   podTemplates: PodTemplate[];
-  diagnostics: Diagnostic[];
+  violations: Violation[];
   /** Those of the declared scenarios. */
   placements: Placed[];
   unchecked: UncheckedError[];
@@ -115,21 +115,21 @@ export interface ValueLink {
   lineInValue?: number;
 }
 
-/** Where a diagnostic's field came from. */
+/** Where a violation's field came from. */
 export interface Origin {
   /** The template line that renders the field, or its nearest parent. */
   template?: Place;
-  /** What feeds the diagnostic's `path` and its remedies' paths, and the scalars below them. */
+  /** What feeds the violation's `path` and its remedies' paths, and the scalars below them. */
   links: ValueLink[];
 }
 
-export function isProblem({ level, ignored }: Diagnostic): boolean {
+export function isProblem({ level, ignored }: Violation): boolean {
   return level !== 'notice' && !ignored;
 }
 
-export function wantsFix(diagnostic: Diagnostic): boolean {
-  const { traits, ignored, remedies, resource } = diagnostic;
-  return !!resource && remedies.length > 0 && (isProblem(diagnostic) || (traits.includes('fix-notices') && !ignored));
+export function wantsFix(violation: Violation): boolean {
+  const { traits, ignored, remedies, resource } = violation;
+  return !!resource && remedies.length > 0 && (isProblem(violation) || (traits.includes('fix-notices') && !ignored));
 }
 
 export const isDeclared = ({ release }: RenderedRelease) => variantOf(release) === undefined;

@@ -14,6 +14,6 @@ export interface Variant extends ShownBy {
   of: string;
   /** The texts among `values` that were made up. */
   placeholders: string[];
-  /** By `diagnosticId`: the smallest values that show it, or null if it is not this variant's to report. */
+  /** By `violationId`: the smallest values that show it, or null if it is not this variant's to report. */
   findings?: Map<string, ShownBy | null>;
 }

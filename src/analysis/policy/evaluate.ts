@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { omit, pick } from 'es-toolkit';
-import type { Diagnostic, Evidence, Placed, RenderedRelease } from '../../model/analysis.ts';
+import type { Violation, Evidence, Placed, RenderedRelease } from '../../model/analysis.ts';
 import { LABEL_MEANT } from '../../model/arch-names.ts';
 import { wholeObject } from '../../model/object.ts';
 import type {
@@ -54,7 +54,7 @@ interface ObjectResult {
 }
 
 export interface Evaluation {
-  diagnostics: Diagnostic[];
+  violations: Violation[];
   placements: Placed[];
 }
 
@@ -127,7 +127,7 @@ export function evaluateRendering(
   const subjectOf = subjectFinder(subjects);
   const detect = (result: ReleaseResult, setting?: Setting) =>
     applyLevelAndIgnores(result, { rendering, ...setting }, profile, settings) ?? [];
-  const diagnosticsOf = (engine: Engine, objectResults: ObjectResult[], read: typeof builtInResult) => [
+  const violationsOf = (engine: Engine, objectResults: ObjectResult[], read: typeof builtInResult) => [
     ...objectResults.flatMap(({ findings }, index) =>
       inStableOrder(findings.map(read)).flatMap((result) => detect(result, subjects[index])),
     ),
@@ -138,9 +138,9 @@ export function evaluateRendering(
 
   const where = { profile: profile.name, rendering };
   return {
-    diagnostics: [
-      ...diagnosticsOf(policy.builtIn, results, builtInResult),
-      ...policy.custom.flatMap((engine) => diagnosticsOf(engine, evaluateObjects(engine, customInput), customResult)),
+    violations: [
+      ...violationsOf(policy.builtIn, results, builtInResult),
+      ...policy.custom.flatMap((engine) => violationsOf(engine, evaluateObjects(engine, customInput), customResult)),
     ],
     placements: placed.map(({ resource, workload, placement }) => ({ ...placement, ...where, resource, workload })),
   };

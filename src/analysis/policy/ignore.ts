@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Diagnostic } from '../../model/analysis.ts';
+import type { Violation } from '../../model/analysis.ts';
 import { milder } from '../../model/levels.ts';
 import { baseNameOf, type Profile } from '../../model/profile.ts';
 import type { RuleResult } from '../../model/rule.ts';
@@ -31,7 +31,7 @@ export function holdsOnProfile(entry: Ignore, profile: Profile): boolean {
   return matches(entry.profile, [profile.name, baseNameOf(profile)]);
 }
 
-function covers(entry: Ignore, { rule, rendering, resource, image }: Diagnostic, profile: Profile): boolean {
+function covers(entry: Ignore, { rule, rendering, resource, image }: Violation, profile: Profile): boolean {
   const object = resource?.rendered.reference;
   return (
     (entry.rule ?? rule) === rule &&
@@ -52,15 +52,15 @@ export function ignoresForSource(ignores: Ignore[], name: string): Ignore[] {
   );
 }
 
-function ignoreFor(diagnostic: Diagnostic, profile: Profile, ignores: Ignore[]): Diagnostic['ignored'] {
-  const entries = ignores.filter((entry) => covers(entry, diagnostic, profile));
+function ignoreFor(violation: Violation, profile: Profile, ignores: Ignore[]): Violation['ignored'] {
+  const entries = ignores.filter((entry) => covers(entry, violation, profile));
   if (entries[0]) return { reason: entries[0].reason, entries };
-  const { resource, rule } = diagnostic;
+  const { resource, rule } = violation;
   if (!resource || !rulesIgnoredBy(resource).some((pattern) => matchesPattern(pattern, rule))) return undefined;
   return { reason: annotated(resource, REASON_ANNOTATION)[0] ?? `the ${IGNORE_ANNOTATION} annotation`, entries };
 }
 
-export type Setting = Pick<Diagnostic, 'rendering' | 'resource' | 'workload'>;
+export type Setting = Pick<Violation, 'rendering' | 'resource' | 'workload'>;
 
 /** Gives a violation the level that the user wants for it; nothing, if they turned it off. */
 export function applyLevelAndIgnores(
@@ -68,19 +68,19 @@ export function applyLevelAndIgnores(
   setting: Setting,
   profile: Profile,
   settings: Settings,
-): Diagnostic | undefined {
+): Violation | undefined {
   const { rule } = result;
   const { level = 'error', traits = [] } = settings.rules.find(({ id }) => id === rule) ?? {};
   const wanted = settings.levels[rule] ?? profile.rules[rule] ?? level;
   if (wanted === 'off') return undefined;
   const capped = milder(wanted, result.level);
-  const diagnostic: Diagnostic = { ...result, ...setting, level: capped, traits, profile: profile.name };
+  const violation: Violation = { ...result, ...setting, level: capped, traits, profile: profile.name };
 
   if (isTestHook(setting.resource?.hook)) {
     if (settings.tests === 'skip') return undefined;
-    diagnostic.level = milder(diagnostic.level, settings.tests);
-    if (!diagnostic.message.includes('helm test'))
-      diagnostic.details = [...diagnostic.details, 'Only `helm test` breaks.'];
+    violation.level = milder(violation.level, settings.tests);
+    if (!violation.message.includes('helm test'))
+      violation.details = [...violation.details, 'Only `helm test` breaks.'];
   }
-  return { ...diagnostic, ignored: ignoreFor(diagnostic, profile, settings.ignores) };
+  return { ...violation, ignored: ignoreFor(violation, profile, settings.ignores) };
 }

@@ -6,7 +6,7 @@ import type { FixGroup, FixProposal, FixScope, Intent } from '../../fix/proposal
 import { attachFixes } from '../../fix/search.ts';
 import { type FixOutcomes, groupsFrom, independent, tryTogether } from '../../fix/verify/rounds.ts';
 import { analyzeWith } from '../../fix/verify/trial.ts';
-import type { Analysis, Diagnostic } from '../../model/analysis.ts';
+import type { Analysis, Violation } from '../../model/analysis.ts';
 import type { OpenSource } from '../../model/release.ts';
 import { explore } from '../../probe/explore/explore.ts';
 import { groupBy } from '../../support/data.ts';
@@ -55,7 +55,7 @@ function stepsOf({ changes, remark }: FixProposal): Step[] {
 async function combine(analysis: Analysis, groups: FixGroup[], context: Context): Promise<FixGroup[]> {
   if (groups.length < 2) return groups;
   const { regressions, clears } = await tryTogether(analysis, groups, context);
-  if (regressions.length === 0 && groups.every(({ diagnostics }) => diagnostics.every(clears))) return groups;
+  if (regressions.length === 0 && groups.every(({ violations }) => violations.every(clears))) return groups;
   return combine(analysis, groups.slice(0, groups.length >> 1), context);
 }
 
@@ -67,7 +67,7 @@ async function choose(
   options: PlanOptions,
   context: Context,
 ): Promise<FixGroup[]> {
-  const wishes = [...outcomes].filter((answer): answer is [Diagnostic, FixProposal] => 'id' in answer[1]);
+  const wishes = [...outcomes].filter((answer): answer is [Violation, FixProposal] => 'id' in answer[1]);
   const allowed = groupsFrom(wishes).filter(({ proposal }) => proposal.safe || options.unsafe);
   const groups = await combine(analysis, independent(allowed), context);
   const objectionTo = (own: FixGroup[]) =>
@@ -76,7 +76,7 @@ async function choose(
   for (const group of groups) {
     const reason = await objectionTo([group]);
     if (!reason) return [group];
-    for (const diagnostic of group.diagnostics) outcomes.set(diagnostic, { reason });
+    for (const violation of group.violations) outcomes.set(violation, { reason });
   }
   return choose(analysis, outcomes, texts, options, context);
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { resolveSettings } from '../../config/resolve.ts';
-import type { Diagnostic } from '../../model/analysis.ts';
+import type { Violation } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -31,7 +31,7 @@ interface Progress {
   texts: Texts;
   steps: Step[];
   /** What would still be found once the files are written. */
-  left: Diagnostic[];
+  left: Violation[];
   failures: Failure[];
 }
 
@@ -59,7 +59,7 @@ async function planSources(
       );
       texts = own.texts;
       steps.push(...own.steps);
-      const left = own.left.diagnostics.filter(({ ignored }) => !ignored);
+      const left = own.left.violations.filter(({ ignored }) => !ignored);
       ends.set(source, { texts, left, failures: own.left.failures });
     } catch (error) {
       ends.set(source, { texts, left: [], failures: [failureOfSource(source, error)] });

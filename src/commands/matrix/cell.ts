@@ -62,7 +62,7 @@ export async function judge(source: OpenSource, profile: Profile, shared: Contex
 
   const asItIs = await analyze(open, context);
   const takesValues = open.releases.some(({ kind }) => kind === 'chart');
-  const triesValues = settings.fixes && takesValues && asItIs.failures.length === 0 && asItIs.diagnostics.some(isError);
+  const triesValues = settings.fixes && takesValues && asItIs.failures.length === 0 && asItIs.violations.some(isError);
   const { values: found, left } = triesValues ? await planValues(open, context) : { values: {}, left: asItIs };
 
   const { status, reasons } = statusOf(left, settings.rules);

@@ -1,6 +1,6 @@
 import { memoize, uniq } from 'es-toolkit';
 import { identityFinder } from '../../analysis/identity.ts';
-import type { Analysis, Diagnostic, Placed } from '../../model/analysis.ts';
+import type { Analysis, Violation, Placed } from '../../model/analysis.ts';
 import type { MatrixCell } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
@@ -12,10 +12,10 @@ import { listSome } from '../../support/words.ts';
 const MOST_NAMED = 3;
 const LONGEST_CAUSE = 200;
 
-type About = Pick<Diagnostic, 'rendering' | 'resource'>;
+type About = Pick<Violation, 'rendering' | 'resource'>;
 type Namer = (about: About) => string | undefined;
 
-export const isError = ({ level, ignored }: Diagnostic) => level === 'error' && !ignored;
+export const isError = ({ level, ignored }: Violation) => level === 'error' && !ignored;
 
 /** A stored table must not go stale because a name holds a random word. */
 function stableNamer({ source }: Analysis): Namer {
@@ -33,16 +33,16 @@ function sentence(what: string, subjects: (string | undefined)[]): string {
 }
 
 /** One sentence for each rule; for a platform, which refuses many things under one rule, for each of them. */
-function reasonsFor(diagnostics: Diagnostic[], rules: Rule[], nameOf: Namer, remark = ''): string[] {
-  const whatOf = ({ rule, label, rejects }: Diagnostic) => {
+function reasonsFor(violations: Violation[], rules: Rule[], nameOf: Namer, remark = ''): string[] {
+  const whatOf = ({ rule, label, rejects }: Violation) => {
     const title = rules.find(({ id }) => id === rule)?.title || rule;
     const aside = remark || (rejects && label);
     return aside ? `${title} (${aside})` : title;
   };
-  return [...groupBy(diagnostics, whatOf)].map(([what, own]) =>
+  return [...groupBy(violations, whatOf)].map(([what, own]) =>
     sentence(
       what,
-      own.map((diagnostic) => diagnostic.image ?? nameOf(diagnostic)),
+      own.map((violation) => violation.image ?? nameOf(violation)),
     ),
   );
 }
@@ -62,8 +62,8 @@ function imageDoubts(placements: Placed[]): string[] {
 function doubtsOf(analysis: Analysis, rules: Rule[], nameOf: Namer): string[] {
   const isInstalled = ({ resource }: About) => !isTestHook(resource?.hook);
   const placements = analysis.placements.filter(isInstalled);
-  const diagnostics = analysis.diagnostics.filter(isInstalled);
-  const grave = diagnostics.filter(
+  const violations = analysis.violations.filter(isInstalled);
+  const grave = violations.filter(
     ({ rule, level, traits }) =>
       level !== 'notice' &&
       (traits.includes('casts-doubt') || rules.some(({ id, level: own }) => id === rule && own === 'error')),
@@ -73,7 +73,7 @@ function doubtsOf(analysis: Analysis, rules: Rule[], nameOf: Namer): string[] {
     ({ verdict, resource }) => toneOf(verdict) === 'bad' && !explained.has(resource.rendered),
   );
   const [ignored, unproven] = [grave.filter((one) => one.ignored), grave.filter((one) => !one.ignored)];
-  const unchecked = diagnostics.filter(
+  const unchecked = violations.filter(
     ({ traits, resource }) => traits.includes('leaves-unchecked') || (resource && traits.includes('leaves-out')),
   );
   return [
@@ -94,7 +94,7 @@ export function statusOf(analysis: Analysis, rules: Rule[]): Pick<MatrixCell, 's
   const [failure] = analysis.failures;
   if (failure) return notRendered(failure.message);
   const nameOf = stableNamer(analysis);
-  const errors = analysis.diagnostics.filter(isError);
+  const errors = analysis.violations.filter(isError);
   if (errors.length > 0) return { status: 'no', reasons: reasonsFor(errors, rules, nameOf) };
   const reasons = doubtsOf(analysis, rules, nameOf);
   return { status: reasons.length > 0 ? 'unknown' : 'works', reasons };

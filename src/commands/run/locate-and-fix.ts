@@ -3,7 +3,7 @@ import type { FixScope } from '../../fix/proposals/types.ts';
 import { findFixes } from '../../fix/search.ts';
 import { screenAdvice } from '../../fix/verify/advice.ts';
 import type { FixOutcomes } from '../../fix/verify/rounds.ts';
-import { wantsFix, type Analysis, type Diagnostic } from '../../model/analysis.ts';
+import { wantsFix, type Analysis, type Violation } from '../../model/analysis.ts';
 import { locate } from '../../probe/lines/locate.ts';
 import { probePlacementValues } from '../../probe/placement/reach.ts';
 import type { Probes } from '../../probe/placement/types.ts';
@@ -12,13 +12,13 @@ import { orElse } from '../../support/debug.ts';
 interface LinesAndFixes {
   located: Analysis;
   probes: Probes;
-  /** Keyed by the diagnostics of `located`. */
+  /** Keyed by the violations of `located`. */
   outcomes: FixOutcomes;
 }
 
 /** What is added goes through a placement value; what is changed or removed, through the value that it came from. */
-function needsOrigin(diagnostic: Diagnostic): boolean {
-  return wantsFix(diagnostic) && diagnostic.remedies.some((remedy) => 'path' in remedy);
+function needsOrigin(violation: Violation): boolean {
+  return wantsFix(violation) && violation.remedies.some((remedy) => 'path' in remedy);
 }
 
 /** Placement values are probed first, so that a proposal can be tried while the lines are still being found. */
@@ -30,14 +30,12 @@ export async function locateAndFix(analysis: Analysis, context: Context, scope?:
   const probing = orElse<Probes>('placement values', new Map(), () => probePlacementValues(analysis, context));
   const screening = screenAdvice(analysis, context);
   const locating = screening.then((screened) => locate(screened, context));
-  const basis = analysis.diagnostics.some(needsOrigin) ? locating : screening;
+  const basis = analysis.violations.some(needsOrigin) ? locating : screening;
   const trying = Promise.all([basis, probing]).then(async ([known, probes]) => {
     const outcomes = await orElse<FixOutcomes>('fixes', new Map(), () => findFixes(known, probes, context, scope));
-    return known.diagnostics.map((diagnostic) => outcomes.get(diagnostic));
+    return known.violations.map((violation) => outcomes.get(violation));
   });
   const [located, probes, inOrder] = await Promise.all([locating, probing, trying]);
-  const outcomes = located.diagnostics.flatMap((own, index) =>
-    inOrder[index] ? [[own, inOrder[index]] as const] : [],
-  );
+  const outcomes = located.violations.flatMap((own, index) => (inOrder[index] ? [[own, inOrder[index]] as const] : []));
   return { located, probes, outcomes: new Map(outcomes) };
 }

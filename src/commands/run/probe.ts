@@ -55,7 +55,7 @@ export async function probe(analysis: Analysis, explorations: Exploration[], con
       ? await orElse<FixOutcomes>('fixes', new Map(), () => fixAudited(found, located, context))
       : [];
   return {
-    analysis: withPlacementValues({ ...located, diagnostics: [...located.diagnostics, ...found] }, audits),
+    analysis: withPlacementValues({ ...located, violations: [...located.violations, ...found] }, audits),
     outcomes: new Map([...outcomes, ...mended]),
   };
 }

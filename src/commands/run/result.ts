@@ -45,9 +45,9 @@ export interface SourceResult {
   usedIgnores: string[];
 }
 
-function unusedAnnotations({ source, renderings, diagnostics }: Analysis): Note[] {
+function unusedAnnotations({ source, renderings, violations }: Analysis): Note[] {
   const label = ({ kind, name }: { kind: string; name: string }) => `${kind} ${name}`;
-  const byObject = groupBy(diagnostics, ({ resource }) => resource && label(resource.rendered.reference));
+  const byObject = groupBy(violations, ({ resource }) => resource && label(resource.rendered.reference));
   return renderings.filter(isDeclared).flatMap(({ resources }) =>
     resources.flatMap((resource) => {
       const object = label(resource.rendered.reference);
@@ -83,7 +83,7 @@ function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
 }
 
 export function resultOf(analysis: Analysis, { base, profiles, explore }: Settings): SourceResult {
-  const { source, renderings, diagnostics, placements, failures, notes } = analysis;
+  const { source, renderings, violations, placements, failures, notes } = analysis;
   const identify = identityFinder(source);
   const workloadsIn = (own: RenderedRelease[]) =>
     own.flatMap(({ resources }) => resources.flatMap((resource) => resource.workloads));
@@ -93,16 +93,16 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
   const usedBy = (own: Workload[]) =>
     own.flatMap((workload) => [...workload.images, ...workload.spawned.map(({ image }) => image)]);
   const required = usedBy(explore.level === 'error' ? workloadsIn(renderings) : workloads);
-  const accepted = new Set(diagnostics.filter(({ ignored }) => ignored).map(({ image }) => image));
+  const accepted = new Set(violations.filter(({ ignored }) => ignored).map(({ image }) => image));
   // An operator may complete a name that has no tag, so that is no image to insist on.
   const wanted = [...images, ...spawned.filter(({ reference }) => TAGGED.test(reference))];
   const unverified = uniq(wanted.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
   return {
     name: source.name,
-    checked: failures.length === 0 && !diagnostics.some(({ traits }) => traits.includes('leaves-unchecked')),
+    checked: failures.length === 0 && !violations.some(({ traits }) => traits.includes('leaves-unchecked')),
     isUnrenderable:
       analysis.unchecked.length > 0 &&
-      diagnostics.some(({ traits, ignored }) => traits.includes('leaves-unchecked') && !ignored),
+      violations.some(({ traits, ignored }) => traits.includes('leaves-unchecked') && !ignored),
     profiles: profiles.map(({ name }) => name),
     scenarios: uniq(renderings.filter(isDeclared).map(({ release }) => release.scenario)),
     findings: mergeFindings(analysis, identify),
@@ -119,7 +119,7 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
       identity: base === undefined ? undefined : identify(rendering, resource),
     })),
     coverage: coverageOf(analysis),
-    leftOut: uniq(diagnostics.filter(({ traits }) => traits.includes('leaves-out')).map(({ message }) => message)),
+    leftOut: uniq(violations.filter(({ traits }) => traits.includes('leaves-out')).map(({ message }) => message)),
     failures: distinct(failures),
     notes: distinct([...notes, ...skippedSchemas(analysis), ...unknownNotes(analysis), ...unusedAnnotations(analysis)]),
     workloads: distinct(workloads, ({ kind, namespace, name, part }) => [kind, namespace, name, part]).length,
@@ -130,7 +130,7 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
       ignored: accepted.has(reference) || !required.some((image) => image.reference === reference),
     })),
     usedIgnores: uniq(
-      diagnostics.flatMap(({ ignored }) => ignored?.entries.map((entry) => JSON.stringify(entry)) ?? []),
+      violations.flatMap(({ ignored }) => ignored?.entries.map((entry) => JSON.stringify(entry)) ?? []),
     ),
   };
 }

@@ -99,21 +99,21 @@ function readOverlay(release: KustomizationRelease) {
 /** Changes the overlay that was checked: its own resource or patch, else by a new patch. A base is left alone. */
 export const kustomizationFixer: Fixer = () => {
   const overlayOf = memoize(readOverlay);
-  return (diagnostic) => {
-    const { rendering, resource } = diagnostic;
+  return (violation) => {
+    const { rendering, resource } = violation;
     if (rendering?.release.kind !== 'kustomization' || !resource) return [];
     const { folder } = rendering.release;
     const { top, historyOf } = overlayOf(rendering.release);
     const { rendered } = resource;
     const history = historyOf((rendered.built ?? rendered).reference);
-    return attemptsAt(diagnostic).flatMap((remedies) => {
-      const changes = remedies.flatMap((remedy) => objectChanges(remedy, diagnostic));
+    return attemptsAt(violation).flatMap((remedies) => {
+      const changes = remedies.flatMap((remedy) => objectChanges(remedy, violation));
       const own = history ? changes.flatMap((change) => inOwnFile(change, wholeObject(rendered), history, folder)) : [];
       const ways = [
         ...(own.length === changes.length ? [own] : []),
         ...(top && isMapping(top.value) ? [[asPatch(changes, rendered, top, rendering)]] : []),
       ];
-      return ways.map((way) => proposalFrom(way, remedies, diagnostic));
+      return ways.map((way) => proposalFrom(way, remedies, violation));
     });
   };
 };

@@ -8,18 +8,18 @@ import type { Fixer } from '../proposals/types.ts';
 export const manifestFixer: Fixer = () => {
   // The items of a List share a document, which is parsed once.
   const documents = new Map<string, YamlPlace>();
-  return (diagnostic) => {
-    const { rendering, resource } = diagnostic;
+  return (violation) => {
+    const { rendering, resource } = violation;
     if (rendering?.release.kind !== 'manifest' || !rendering.release.file.path || !resource) return [];
     const { rendered } = resource;
     const file = rendered.file ?? rendering.release.file;
     const id = `${file.path}:${rendered.line}`;
     const top = documents.get(id) ?? documentOf(file, rendered);
     documents.set(id, top);
-    return attemptsAt(diagnostic).map((remedies) => {
-      const changes = remedies.flatMap((remedy) => objectChanges(remedy, diagnostic));
+    return attemptsAt(violation).map((remedies) => {
+      const changes = remedies.flatMap((remedy) => objectChanges(remedy, violation));
       const inFile = changes.map((change) => changeAt(top.at(...rendered.pathInDocument), change));
-      return proposalFrom(inFile, remedies, diagnostic);
+      return proposalFrom(inFile, remedies, violation);
     });
   };
 };

@@ -1,6 +1,6 @@
 import nodePath from 'node:path';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
-import { type Diagnostic, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
+import { type Violation, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
 import { outlinesOf, podOutlinesIn } from '../../probe/placement/prints.ts';
@@ -20,15 +20,15 @@ import { fileChanges } from './values/layers.ts';
 /** Adds a value for the field to the template, and sets it. */
 function throughNewValue(
   remedy: Addition,
-  diagnostic: Diagnostic,
+  violation: Violation,
   rendering: RenderedChart,
   probed: Probed,
   finder: PodFinder,
 ): FileChange[] | undefined {
   const { release, resources } = rendering;
-  const { resource } = diagnostic;
+  const { resource } = violation;
   const field = remedy.action === 'tolerate' ? 'tolerations' : 'nodeSelector';
-  if (!resource || placementValuesFor(probed, diagnostic, field).length > 0) return undefined;
+  if (!resource || placementValuesFor(probed, violation, field).length > 0) return undefined;
   const [pod, rival] = outlinesOf(resource, rendering, podOutlinesIn(release, resource.rendered.template, finder));
   if (!pod || rival) return undefined;
 
@@ -61,17 +61,17 @@ function throughNewValue(
 /** Changes a template of the checkout: what it spells out, or by giving it a value that it lacks. */
 export const templateFixer: Fixer = (_, probes, { into }, { settings }) => {
   const finder = new PodFinder(settings.workloads);
-  return (diagnostic) => {
-    const { rendering } = diagnostic;
+  return (violation) => {
+    const { rendering } = violation;
     if (!isRenderedChart(rendering) || !rendering.release.chart.home || into !== undefined) return [];
     const probed = probes.get(rendering);
     const changesFor = (remedy: Remedy) =>
       'path' in remedy
-        ? literalChanges(remedy, diagnostic, rendering.release.chart)
-        : probed && throughNewValue(remedy, diagnostic, rendering, probed, finder);
-    return attemptsAt(diagnostic).flatMap((remedies) => {
+        ? literalChanges(remedy, violation, rendering.release.chart)
+        : probed && throughNewValue(remedy, violation, rendering, probed, finder);
+    return attemptsAt(violation).flatMap((remedies) => {
       const changes = remedies.map(changesFor);
-      return changes.every((own) => own !== undefined) ? proposalFrom(changes.flat(), remedies, diagnostic) : [];
+      return changes.every((own) => own !== undefined) ? proposalFrom(changes.flat(), remedies, violation) : [];
     });
   };
 };

@@ -1,4 +1,4 @@
-import { type Diagnostic, isRenderedChart } from '../../model/analysis.ts';
+import { type Violation, isRenderedChart } from '../../model/analysis.ts';
 import type { Values } from '../../model/chart.ts';
 import type { Remedy } from '../../model/rule.ts';
 import type { Probed } from '../../probe/placement/types.ts';
@@ -13,7 +13,7 @@ import { fileChanges } from './values/layers.ts';
 import { removalChanges, settingChanges } from './values/replacements.ts';
 
 /** A list whose one item is a value cannot be widened, but that value can be changed. */
-function movesOf({ remedies }: Diagnostic): Remedy[][] {
+function movesOf({ remedies }: Violation): Remedy[][] {
   return remedies.flatMap((remedy) => {
     if (remedy.action !== 'set' || remedy.path.at(-1) !== 'values') return [];
     const values = asList(remedy.value);
@@ -26,8 +26,8 @@ function undoesUser(changes: YamlChange[], values: Values): boolean {
   return changes.some(({ op, path }) => op === 'delete' && winnerOf(values, path)?.role !== 'defaults');
 }
 
-/** For a diagnostic whose remedies lead to no value. */
-function deadEnd({ remedies }: Diagnostic, probed?: Probed): NoFixReason {
+/** For a violation whose remedies lead to no value. */
+function deadEnd({ remedies }: Violation, probed?: Probed): NoFixReason {
   if (remedies.some((remedy) => 'path' in remedy)) return { reason: 'no value was found that sets this field' };
   const field = remedies.some(({ action }) => action === 'tolerate') ? 'tolerations' : 'nodeSelector';
   return probed?.complete
@@ -39,33 +39,33 @@ function deadEnd({ remedies }: Diagnostic, probed?: Probed): NoFixReason {
 export const valuesFixer: Fixer = (wanted, probes, scope) => {
   const servedBy = demandFor(wanted);
 
-  return (diagnostic) => {
-    const { rendering } = diagnostic;
+  return (violation) => {
+    const { rendering } = violation;
     if (!isRenderedChart(rendering)) return [];
     const { release } = rendering;
     const values = release.values();
     const context = { probed: probes.get(rendering), merged: values.merged, release };
     const waysTo = (remedy: Remedy): YamlChange[][] => {
-      if (remedy.action === 'remove') return removalChanges(remedy.path, diagnostic, values.merged);
+      if (remedy.action === 'remove') return removalChanges(remedy.path, violation, values.merged);
       const served = servedBy(JSON.stringify(remedy));
-      if (remedy.action !== 'set') return additionChanges(remedy, diagnostic, { ...context, served });
-      const ways = settingChanges(objectChanges(remedy, diagnostic), diagnostic, context);
-      const selection = ways.length === 0 && asSelection(remedy, diagnostic);
-      return selection ? additionChanges(selection, diagnostic, { ...context, served }) : ways;
+      if (remedy.action !== 'set') return additionChanges(remedy, violation, { ...context, served });
+      const ways = settingChanges(objectChanges(remedy, violation), violation, context);
+      const selection = ways.length === 0 && asSelection(remedy, violation);
+      return selection ? additionChanges(selection, violation, { ...context, served }) : ways;
     };
-    const attempts = [...attemptsAt(diagnostic), ...movesOf(diagnostic)].flatMap((remedies) => {
+    const attempts = [...attemptsAt(violation), ...movesOf(violation)].flatMap((remedies) => {
       const ways = remedies.map(waysTo);
       const combined = ways.length === 1 ? ways.flat() : [ways.flatMap(([best = []]) => best)];
       return combined.filter((changes) => changes.length > 0).map((changes) => ({ changes, remedies }));
     });
-    if (attempts.length === 0) return [deadEnd(diagnostic, context.probed)];
-    if (diagnostic.remedies.every(({ action }) => action === 'remove')) {
+    if (attempts.length === 0) return [deadEnd(violation, context.probed)];
+    if (violation.remedies.every(({ action }) => action === 'remove')) {
       attempts.sort((a, b) => Number(undoesUser(a.changes, values)) - Number(undoesUser(b.changes, values)));
     }
 
     return attempts.flatMap(({ changes, remedies }) =>
       fileChanges(changes, release, scope).map((own) =>
-        'reason' in own ? own : proposalFrom(own, remedies, diagnostic),
+        'reason' in own ? own : proposalFrom(own, remedies, violation),
       ),
     );
   };

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import type { Diagnostic } from '../../model/analysis.ts';
+import type { Violation } from '../../model/analysis.ts';
 import { listAt } from '../../model/fields.ts';
 import { pathOfField, PLACEMENT_FIELDS, REQUIRED_TERMS } from '../../model/placement-fields.ts';
 import { parsePlatform } from '../../model/platform.ts';
@@ -39,7 +39,7 @@ export function constraintsOf({ pod: { spec } }: Workload): Constraint[] {
 }
 
 /** The constraints that a remedy removes or replaces. */
-export function constraintsAt(remedy: Remedy, { workload }: Diagnostic): string[] {
+export function constraintsAt(remedy: Remedy, { workload }: Violation): string[] {
   if (!workload || remedy.action === 'tolerate') return [];
   const selector = pathOfField(workload, 'nodeSelector');
   const changed =

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import type { Diagnostic } from '../../model/analysis.ts';
+import type { Violation } from '../../model/analysis.ts';
 import { pathOfField, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
 import type { Remedy } from '../../model/rule.ts';
 import type { PlacementField, Workload } from '../../model/workload.ts';
@@ -17,7 +17,7 @@ function lastKeys(path: KeyPath, workload?: Workload): string[] {
   return own.filter((key) => typeof key === 'string').slice(-2);
 }
 
-function fieldsOf(remedy: Remedy, { workload }: Diagnostic): string[][] {
+function fieldsOf(remedy: Remedy, { workload }: Violation): string[][] {
   if (!workload) return 'path' in remedy ? [lastKeys(remedy.path)] : [];
   const spellings = (field: PlacementField) => [[field], lastKeys(pathOfField(workload, field), workload)];
   if (!('path' in remedy))
@@ -27,10 +27,10 @@ function fieldsOf(remedy: Remedy, { workload }: Diagnostic): string[][] {
   return field === 'tolerations' ? spellings(field) : SELECTING.flatMap(spellings);
 }
 
-export function intentOf(remedy: Remedy, diagnostic: Diagnostic): Intent {
+export function intentOf(remedy: Remedy, violation: Violation): Intent {
   return {
-    removedConstraints: constraintsAt(remedy, diagnostic),
-    fields: fieldsOf(remedy, diagnostic),
+    removedConstraints: constraintsAt(remedy, violation),
+    fields: fieldsOf(remedy, violation),
     taints: remedy.action === 'tolerate' ? remedy.tolerations.flatMap(({ key }) => asText(key) || []) : [],
   };
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Diagnostic } from '../../model/analysis.ts';
+import type { Violation } from '../../model/analysis.ts';
 import { pathOfField, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
@@ -7,13 +7,13 @@ import { startsWithKeys } from '../../support/keys.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 
 /** The path and the parents, within a placement field, that would be empty without it; the outermost first. */
-export function emptiedBy(path: KeyPath, diagnostic: Diagnostic): KeyPath[] {
-  const { resource, workload } = diagnostic;
+export function emptiedBy(path: KeyPath, violation: Violation): KeyPath[] {
+  const { resource, workload } = violation;
   const parent = path.slice(0, -1);
   const isWithinField =
     workload && PLACEMENT_FIELDS.some((field) => startsWithKeys(parent, pathOfField(workload, field)));
   const siblings = valueAt(resource?.rendered.object, parent);
-  return isWithinField && Object.keys(siblings ?? {}).length === 1 ? [...emptiedBy(parent, diagnostic), path] : [path];
+  return isWithinField && Object.keys(siblings ?? {}).length === 1 ? [...emptiedBy(parent, violation), path] : [path];
 }
 
 /** Sets keys of a mapping one by one, so that its other keys stay as they are written. */
@@ -46,11 +46,11 @@ export function tolerationsOf({ tolerations }: { tolerations: Mapping[] }): Mapp
 }
 
 /** A remedy as changes to the rendered object. */
-export function objectChanges(remedy: Remedy, diagnostic: Diagnostic): YamlChange[] {
-  const { resource, workload } = diagnostic;
+export function objectChanges(remedy: Remedy, violation: Violation): YamlChange[] {
+  const { resource, workload } = violation;
   if (remedy.action === 'set')
     return difference(remedy.path, valueAt(resource?.rendered.object, remedy.path), remedy.value);
-  if (remedy.action === 'remove') return [{ op: 'delete', path: emptiedBy(remedy.path, diagnostic)[0] ?? remedy.path }];
+  if (remedy.action === 'remove') return [{ op: 'delete', path: emptiedBy(remedy.path, violation)[0] ?? remedy.path }];
   if (!workload) return [];
   if (remedy.action === 'tolerate') {
     return [{ op: 'append', path: pathOfField(workload, 'tolerations'), items: tolerationsOf(remedy) }];

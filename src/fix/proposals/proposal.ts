@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import type { Diagnostic } from '../../model/analysis.ts';
+import type { Violation } from '../../model/analysis.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { distinct } from '../../support/data.ts';
 import { dotted } from '../../support/keys.ts';
@@ -38,8 +38,8 @@ export function proposalMaking(changes: FileChange[], intent: Intent, safe: bool
   return { id: changes.map(idOf).join(), description: describeChanges(changes), safe, changes, intent };
 }
 
-export function proposalFrom(changes: FileChange[], remedies: Remedy[], diagnostic: Diagnostic): FixProposal {
-  const intent = joinIntents(remedies.map((remedy) => intentOf(remedy, diagnostic)));
+export function proposalFrom(changes: FileChange[], remedies: Remedy[], violation: Violation): FixProposal {
+  const intent = joinIntents(remedies.map((remedy) => intentOf(remedy, violation)));
   return proposalMaking(changes, intent, !remedies.some(({ unsafe }) => unsafe));
 }
 
@@ -54,7 +54,7 @@ export function joined(proposals: FixProposal[]): FixProposal {
 export const editsTemplate = ({ changes }: FixProposal) => changes.some((change) => 'splice' in change);
 
 /** Each remedy alone; then all removals at once, for a pin that is written in several places. */
-export function attemptsAt({ remedies }: Diagnostic): Remedy[][] {
+export function attemptsAt({ remedies }: Violation): Remedy[][] {
   const removals = remedies.filter(({ action }) => action === 'remove');
   return [...remedies.map((remedy) => [remedy]), ...(removals.length > 1 ? [removals] : [])];
 }

@@ -1,5 +1,5 @@
 import type { Context } from '../../analysis/analyze.ts';
-import type { Diagnostic } from '../../model/analysis.ts';
+import type { Violation } from '../../model/analysis.ts';
 import type { Probes } from '../../probe/placement/types.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 import type { Splice } from '../../support/yaml/edit/splices.ts';
@@ -59,17 +59,17 @@ export interface NoFixReason {
   profile?: string;
 }
 
-/** A proposal with the diagnostics that it is meant to clear. */
+/** A proposal with the violations that it is meant to clear. */
 export interface FixGroup {
   proposal: FixProposal;
-  diagnostics: Diagnostic[];
+  violations: Violation[];
 }
 
-/** What might clear a diagnostic, the best first; or why nothing can. */
-export type OptionsOf = (diagnostic: Diagnostic) => (FixProposal | NoFixReason)[];
+/** What might clear a violation, the best first; or why nothing can. */
+export type OptionsOf = (violation: Violation) => (FixProposal | NoFixReason)[];
 
 /**
- * One way to change the user's files. It is told all the diagnostics that want a fix, and proposes nothing for those
+ * One way to change the user's files. It is told all the violations that want a fix, and proposes nothing for those
  * that are not its business. To add one, write a file in `fix/fixers` and list it in `fix/search.ts`.
  */
-export type Fixer = (wanted: Diagnostic[], probes: Probes, scope: FixScope, context: Context) => OptionsOf;
+export type Fixer = (wanted: Violation[], probes: Probes, scope: FixScope, context: Context) => OptionsOf;

@@ -4,7 +4,7 @@ import { attachImages } from '../../analysis/images.ts';
 import { evaluateRendering } from '../../analysis/policy/evaluate.ts';
 import { holdsOnProfile } from '../../analysis/policy/ignore.ts';
 import { inventoryOf } from '../../analysis/workloads/inventory.ts';
-import type { Analysis, Diagnostic, RenderedRelease } from '../../model/analysis.ts';
+import type { Analysis, Violation, RenderedRelease } from '../../model/analysis.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { NOT_FOR_POLICIES, type Profile, profilesOf } from '../../model/profile.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -25,11 +25,11 @@ function byAdmission(profiles: Profile[], { ignores }: Settings): NonEmpty<Profi
   return [...groupBy(profiles, keyOf).values()];
 }
 
-/** The objects as the diagnostics' first remedies would leave them, each with those that ask for it. */
-function remediedObjects(diagnostics: Diagnostic[]): Map<RenderedObject, Diagnostic[]> {
-  const wishes = diagnostics.flatMap((diagnostic) => {
-    const [{ resource }, remedy] = [diagnostic, diagnostic.remedies[0]];
-    return resource && remedy ? { diagnostic, ...resource, changes: objectChanges(remedy, diagnostic) } : [];
+/** The objects as the violations' first remedies would leave them, each with those that ask for it. */
+function remediedObjects(violations: Violation[]): Map<RenderedObject, Violation[]> {
+  const wishes = violations.flatMap((violation) => {
+    const [{ resource }, remedy] = [violation, violation.remedies[0]];
+    return resource && remedy ? { violation, ...resource, changes: objectChanges(remedy, violation) } : [];
   });
   const alike = groupBy(wishes, ({ rendered, changes }) =>
     JSON.stringify([rendered.reference, rendered.line, changes]),
@@ -38,26 +38,26 @@ function remediedObjects(diagnostics: Diagnostic[]): Map<RenderedObject, Diagnos
     [...alike.values()].map((own) => {
       const [{ rendered, changes }] = own;
       const object = patched(rendered.object, changeTreeOf(changes)) as Mapping;
-      return [{ ...rendered, object, whole: undefined }, own.map(({ diagnostic }) => diagnostic)];
+      return [{ ...rendered, object, whole: undefined }, own.map(({ violation }) => violation)];
     }),
   );
 }
 
-/** For each diagnostic whose first remedy another profile's admission refuses, the name of that profile. */
-async function refusers(rendering: RenderedRelease, diagnostics: Diagnostic[], analysis: Analysis, context: Context) {
+/** For each violation whose first remedy another profile's admission refuses, the name of that profile. */
+async function refusers(rendering: RenderedRelease, violations: Violation[], analysis: Analysis, context: Context) {
   const { settings } = context;
-  const causes = remediedObjects(diagnostics);
+  const causes = remediedObjects(violations);
   const release = inventoryOf([...causes.keys()], rendering.release, settings.workloads);
   const { resources } = await attachImages(release, context.resolveImage);
-  const identity = ({ rule, key, profile, resource }: Diagnostic) =>
+  const identity = ({ rule, key, profile, resource }: Violation) =>
     JSON.stringify([rule, key, profile, resource?.rendered.reference]);
-  const known = new Set(analysis.diagnostics.map(identity));
+  const known = new Set(analysis.violations.map(identity));
   const policy = await context.policy();
   return byAdmission(profilesOf(rendering.release, settings), settings).flatMap((alike) =>
     evaluateRendering({ ...rendering, resources }, alike[0], policy, settings)
-      .diagnostics.filter((found) => found.rejects && !found.ignored && !known.has(identity(found)))
+      .violations.filter((found) => found.rejects && !found.ignored && !known.has(identity(found)))
       .flatMap(({ resource }) => (resource && causes.get(resource.rendered)) ?? [])
-      .flatMap((cause): [Diagnostic, string][] => {
+      .flatMap((cause): [Violation, string][] => {
         const other = alike.find(({ name }) => name !== cause.profile);
         return other ? [[cause, other.name]] : [];
       }),
@@ -70,21 +70,21 @@ async function refusers(rendering: RenderedRelease, diagnostics: Diagnostic[], a
  */
 export async function screenAdvice(analysis: Analysis, context: Context): Promise<Analysis> {
   if (context.settings.profiles.length < 2) return analysis;
-  const advised = analysis.diagnostics.filter(({ remedies, ignored }) => remedies.length > 0 && !ignored);
+  const advised = analysis.violations.filter(({ remedies, ignored }) => remedies.length > 0 && !ignored);
   const found = [...groupBy(advised, ({ rendering }) => rendering)].map(async ([rendering, own]) =>
     rendering ? refusers(rendering, own, analysis, context) : [],
   );
   const refused = new Map((await Promise.all(found)).flat());
-  const diagnostics = analysis.diagnostics.map((diagnostic) => {
-    const profile = refused.get(diagnostic);
-    const [remedy, ...others] = diagnostic.remedies;
-    if (!profile || !remedy) return diagnostic;
+  const violations = analysis.violations.map((violation) => {
+    const profile = refused.get(violation);
+    const [remedy, ...others] = violation.remedies;
+    if (!profile || !remedy) return violation;
     return {
-      ...diagnostic,
+      ...violation,
       remedies: others,
-      details: [...diagnostic.details, `${profile} refuses the ${REFUSED[remedy.action]} that would help here.`],
-      advice: partProfiles(diagnostic.profile, profile),
+      details: [...violation.details, `${profile} refuses the ${REFUSED[remedy.action]} that would help here.`],
+      advice: partProfiles(violation.profile, profile),
     };
   });
-  return { ...analysis, diagnostics };
+  return { ...analysis, violations };
 }

@@ -1,12 +1,12 @@
-import type { Diagnostic } from '../../model/analysis.ts';
+import type { Violation } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
 import { joined } from '../proposals/proposal.ts';
 import type { FixGroup, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
 import { type Regression, subjectOf } from './trial.ts';
 
-/** A diagnostic whose proposal did harm. */
+/** A violation whose proposal did harm. */
 interface FailedFix {
-  diagnostic: Diagnostic;
+  violation: Violation;
   regression: NoFixReason;
   /** The proposal with what may undo that harm. */
   amended?: FixProposal;
@@ -14,27 +14,26 @@ interface FailedFix {
 
 type RegressionsBySubject = Map<Regression['subject'], Regression[]>;
 
-const subjectOfDiagnostic = ({ rendering, resource }: Diagnostic) => subjectOf(rendering, resource?.rendered);
-export const subjectsOf = ({ diagnostics }: FixGroup) => diagnostics.map(subjectOfDiagnostic);
+const subjectOfViolation = ({ rendering, resource }: Violation) => subjectOf(rendering, resource?.rendered);
+export const subjectsOf = ({ violations }: FixGroup) => violations.map(subjectOfViolation);
 
-/** The diagnostics whose proposal must have done harm, each with the harm that is nearest to it. */
+/** The violations whose proposal must have done harm, each with the harm that is nearest to it. */
 function attribute(group: FixGroup, bySubject: RegressionsBySubject, ifAlone?: Regression): FailedFix[] {
   const own = subjectsOf(group).map((subject) => bySubject.get(subject)?.[0]);
   const first = own.find(Boolean) ?? ifAlone;
   if (!first) return [];
   const shared = { ...first, profile: undefined };
-  return group.diagnostics.map((diagnostic, index) => ({ diagnostic, regression: own[index] ?? shared }));
+  return group.violations.map((violation, index) => ({ violation, regression: own[index] ?? shared }));
 }
 
 /** A selector that matches no pool hides that pool's taints. This is the proposal with the tolerations for those. */
 function withTolerations(group: FixGroup, bySubject: RegressionsBySubject, optionsOf: OptionsOf) {
   const additions: FixProposal[] = [];
-  for (const [subject, diagnostics] of groupBy(group.diagnostics, subjectOfDiagnostic)) {
+  for (const [subject, violations] of groupBy(group.violations, subjectOfViolation)) {
     for (const { profile, remedies = [] } of bySubject.get(subject) ?? []) {
-      const diagnostic = diagnostics.find((own) => own.profile === profile);
+      const violation = violations.find((own) => own.profile === profile);
       const tolerating = remedies.filter(({ action }) => action === 'tolerate');
-      const addition =
-        diagnostic && optionsOf({ ...diagnostic, remedies: tolerating }).find((option) => 'id' in option);
+      const addition = violation && optionsOf({ ...violation, remedies: tolerating }).find((option) => 'id' in option);
       if (!addition) return undefined;
       additions.push(addition);
     }

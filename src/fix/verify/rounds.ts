@@ -1,6 +1,6 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
-import type { Analysis, Diagnostic } from '../../model/analysis.ts';
+import type { Analysis, Violation } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { changesText, documentId, textsAfter } from '../proposals/edits.ts';
@@ -9,48 +9,48 @@ import type { FileChange, FixGroup, FixProposal, NoFixReason, OptionsOf } from '
 import { failedFixesIn, subjectsOf } from './failed-fixes.ts';
 import { failedTrial, type Trial, tryTexts } from './trial.ts';
 
-/** What became of each diagnostic: the proposal that cleared it, else why the best one would not do. */
-export type FixOutcomes = Map<Diagnostic, FixProposal | NoFixReason>;
+/** What became of each violation: the proposal that cleared it, else why the best one would not do. */
+export type FixOutcomes = Map<Violation, FixProposal | NoFixReason>;
 
-/** The proposals that are still to be tried for each diagnostic, the best first. */
+/** The proposals that are still to be tried for each violation, the best first. */
 class FixQueue {
   readonly outcomes: FixOutcomes = new Map();
-  private readonly refused = new Set<Diagnostic>();
-  private readonly untried = new Map<Diagnostic, FixProposal[]>();
+  private readonly refused = new Set<Violation>();
+  private readonly untried = new Map<Violation, FixProposal[]>();
 
-  constructor(diagnostics: Diagnostic[], optionsOf: OptionsOf) {
-    for (const diagnostic of diagnostics) {
-      const options = optionsOf(diagnostic);
+  constructor(violations: Violation[], optionsOf: OptionsOf) {
+    for (const violation of violations) {
+      const options = optionsOf(violation);
       const proposals = options.filter((option) => 'id' in option).sort((a, b) => Number(b.safe) - Number(a.safe));
       const reason = options.find((option) => 'reason' in option);
-      if (reason) this.outcomes.set(diagnostic, reason);
+      if (reason) this.outcomes.set(violation, reason);
       this.untried.set(
-        diagnostic,
+        violation,
         uniqBy(proposals, ({ id }) => id),
       );
     }
   }
 
-  best(): [Diagnostic, FixProposal][] {
-    return [...this.untried].flatMap(([diagnostic, [best]]): [Diagnostic, FixProposal][] =>
-      best ? [[diagnostic, best]] : [],
+  best(): [Violation, FixProposal][] {
+    return [...this.untried].flatMap(([violation, [best]]): [Violation, FixProposal][] =>
+      best ? [[violation, best]] : [],
     );
   }
 
-  accept(diagnostic: Diagnostic, proposal: FixProposal): void {
-    this.untried.delete(diagnostic);
-    this.outcomes.set(diagnostic, proposal);
+  accept(violation: Violation, proposal: FixProposal): void {
+    this.untried.delete(violation);
+    this.outcomes.set(violation, proposal);
   }
 
   /** Drops the best proposal. The reason against the first that was tried is the one that is kept. */
-  refuse(diagnostic: Diagnostic, reason: NoFixReason): void {
-    this.untried.get(diagnostic)?.shift();
-    if (!this.refused.has(diagnostic)) this.outcomes.set(diagnostic, reason);
-    this.refused.add(diagnostic);
+  refuse(violation: Violation, reason: NoFixReason): void {
+    this.untried.get(violation)?.shift();
+    if (!this.refused.has(violation)) this.outcomes.set(violation, reason);
+    this.refused.add(violation);
   }
 
-  replaceBest(diagnostic: Diagnostic, proposal: FixProposal): void {
-    this.untried.get(diagnostic)?.splice(0, 1, proposal);
+  replaceBest(violation: Violation, proposal: FixProposal): void {
+    this.untried.get(violation)?.splice(0, 1, proposal);
   }
 }
 
@@ -80,19 +80,19 @@ export function independent(groups: FixGroup[]): FixGroup[] {
   });
 }
 
-/** Diagnostics that want the same change share one group. */
-export function groupsFrom(wishes: [Diagnostic, FixProposal][]): FixGroup[] {
+/** Violations that want the same change share one group. */
+export function groupsFrom(wishes: [Violation, FixProposal][]): FixGroup[] {
   return [...groupBy(wishes, ([, proposal]) => proposal.id).values()].map((alike) => ({
     proposal: {
       ...alike[0][1],
       safe: alike.every(([, { safe }]) => safe),
       intent: joinIntents(alike.map(([, { intent }]) => intent)),
     },
-    diagnostics: alike.map(([diagnostic]) => diagnostic),
+    violations: alike.map(([violation]) => violation),
   }));
 }
 
-const clearsError = ({ diagnostics }: FixGroup) => diagnostics.some(({ level }) => level === 'error');
+const clearsError = ({ violations }: FixGroup) => violations.some(({ level }) => level === 'error');
 
 /** A wait is the fair price of clearing an error. Where only a warning would go, it is a regression like any other. */
 function withUnfairWaits(trial: Trial, groups: FixGroup[]): Trial {
@@ -124,17 +124,17 @@ function settle(queue: FixQueue, group: FixGroup, trial: Trial, isAlone: boolean
   // Another proposal of the batch may have done the work.
   const takesEffect = changesText(group.proposal.changes);
   const proposal = sayingWaits(group, trial, isAlone);
-  for (const diagnostic of group.diagnostics) {
-    if (takesEffect && trial.clears(diagnostic)) queue.accept(diagnostic, proposal);
-    else queue.refuse(diagnostic, { reason: `the finding stays after this change: ${group.proposal.description}` });
+  for (const violation of group.violations) {
+    if (takesEffect && trial.clears(violation)) queue.accept(violation, proposal);
+    else queue.refuse(violation, { reason: `the finding stays after this change: ${group.proposal.description}` });
   }
 }
 
 /**
- * Tries every diagnostic's best proposal in one analysis. A proposal counts only in a round that harms nothing; after
+ * Tries every violation's best proposal in one analysis. A proposal counts only in a round that harms nothing; after
  * any other, the failed fixes make way for their next best, or the batch is halved if none can be named.
  */
-export async function searchFixes(analysis: Analysis, wanted: Diagnostic[], optionsOf: OptionsOf, context: Context) {
+export async function searchFixes(analysis: Analysis, wanted: Violation[], optionsOf: OptionsOf, context: Context) {
   const queue = new FixQueue(wanted, optionsOf);
   const halves: FixGroup[][] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -144,12 +144,12 @@ export async function searchFixes(analysis: Analysis, wanted: Diagnostic[], opti
     const failedFixes = failedFixesIn(batch, trial.regressions, optionsOf);
     if (trial.regressions.length === 0) for (const group of batch) settle(queue, group, trial, batch.length === 1);
     else if (failedFixes.length === 0) halves.push(batch.splice(batch.length >> 1), batch);
-    for (const { diagnostic, regression, amended } of failedFixes) {
-      if (amended) queue.replaceBest(diagnostic, amended);
-      else queue.refuse(diagnostic, regression);
+    for (const { violation, regression, amended } of failedFixes) {
+      if (amended) queue.replaceBest(violation, amended);
+      else queue.refuse(violation, regression);
     }
   }
-  for (const [diagnostic] of queue.best())
-    queue.refuse(diagnostic, { reason: `its turn did not come in ${MAX_ROUNDS} trial renders` });
+  for (const [violation] of queue.best())
+    queue.refuse(violation, { reason: `its turn did not come in ${MAX_ROUNDS} trial renders` });
   return queue.outcomes;
 }

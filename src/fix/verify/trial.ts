@@ -1,5 +1,5 @@
 import { analyze, type Context } from '../../analysis/analyze.ts';
-import { isProblem, type Analysis, type Diagnostic, type RenderedRelease } from '../../model/analysis.ts';
+import { isProblem, type Analysis, type Violation, type RenderedRelease } from '../../model/analysis.ts';
 import { compareLevels } from '../../model/levels.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { formatPlatform } from '../../model/platform.ts';
@@ -26,7 +26,7 @@ export interface Trial {
   regressions: Regression[];
   /** New findings that only delay a start. */
   waits: Regression[];
-  clears: (diagnostic: Diagnostic) => boolean;
+  clears: (violation: Violation) => boolean;
 }
 
 export const failedTrial = (reason: string): Trial => ({ regressions: [{ reason }], waits: [], clears: () => false });
@@ -38,7 +38,7 @@ export function subjectOf(rendering?: RenderedRelease, object?: RenderedObject):
   return JSON.stringify([rendering.release.scenario, kind, namespace, name]);
 }
 
-function identityOf({ rule, key, profile, rendering, workload }: Diagnostic, object?: RenderedObject): string {
+function identityOf({ rule, key, profile, rendering, workload }: Violation, object?: RenderedObject): string {
   return JSON.stringify([rule, key, profile, subjectOf(rendering, object), workload?.part]);
 }
 
@@ -61,7 +61,7 @@ function regressionOfObject(before: Resource, after: Resource | undefined, mayLo
   return before.workloads.map((pod, index) => regressionOfPod(pod, after.workloads[index], mayLose)).find(Boolean);
 }
 
-function explain({ rule, profile, message, image, workload }: Diagnostic, removesAny: boolean): string {
+function explain({ rule, profile, message, image, workload }: Violation, removesAny: boolean): string {
   const use = removesAny ? workload?.images.find(({ reference }) => reference === image) : undefined;
   if (use?.platforms?.length)
     return `the pin is needed: ${image} has only ${use.platforms.map(formatPlatform).join(', ')}`;
@@ -105,36 +105,30 @@ async function compare(before: Analysis, after: Analysis, intent: Intent, contex
   }
   const { regressions, originals } = await compareObjects(pairs, intent, context);
 
-  const earlier = new Map(before.diagnostics.map((old) => [identityOf(old, old.resource?.rendered), old.level]));
-  const stuck = before.diagnostics.filter(
-    (old) => isProblem(old) && old.remedies.some((remedy) => !('path' in remedy)),
-  );
-  const wasStuck = ({ profile }: Diagnostic, object?: RenderedObject) =>
+  const earlier = new Map(before.violations.map((old) => [identityOf(old, old.resource?.rendered), old.level]));
+  const stuck = before.violations.filter((old) => isProblem(old) && old.remedies.some((remedy) => !('path' in remedy)));
+  const wasStuck = ({ profile }: Violation, object?: RenderedObject) =>
     stuck.some((old) => old.profile === profile && old.resource?.rendered.reference.name === object?.reference.name);
   const remaining = new Set<string>();
   const waits: Regression[] = [];
-  for (const diagnostic of after.diagnostics) {
-    const object = originals.get(diagnostic.resource?.rendered) ?? diagnostic.resource?.rendered;
-    const identity = identityOf(diagnostic, object);
+  for (const violation of after.violations) {
+    const object = originals.get(violation.resource?.rendered) ?? violation.resource?.rendered;
+    const identity = identityOf(violation, object);
     remaining.add(identity);
     const cameToLight =
-      diagnostic.traits.includes('once-placed') && diagnostic.level !== 'error' && wasStuck(diagnostic, object);
-    if (
-      !cameToLight &&
-      isProblem(diagnostic) &&
-      compareLevels(diagnostic.level, earlier.get(identity) ?? 'notice') < 0
-    ) {
-      const isWait = diagnostic.traits.includes('only-delays') && diagnostic.level !== 'error';
+      violation.traits.includes('once-placed') && violation.level !== 'error' && wasStuck(violation, object);
+    if (!cameToLight && isProblem(violation) && compareLevels(violation.level, earlier.get(identity) ?? 'notice') < 0) {
+      const isWait = violation.traits.includes('only-delays') && violation.level !== 'error';
       (isWait ? waits : regressions).push({
-        subject: subjectOf(diagnostic.rendering, object),
-        reason: explain(diagnostic, intent.removedConstraints.length > 0),
-        isHarmful: !!diagnostic.image || !!diagnostic.rejects,
-        profile: diagnostic.profile,
-        remedies: diagnostic.remedies,
+        subject: subjectOf(violation.rendering, object),
+        reason: explain(violation, intent.removedConstraints.length > 0),
+        isHarmful: !!violation.image || !!violation.rejects,
+        profile: violation.profile,
+        remedies: violation.remedies,
       });
     }
   }
-  const clears = (diagnostic: Diagnostic) => !remaining.has(identityOf(diagnostic, diagnostic.resource?.rendered));
+  const clears = (violation: Violation) => !remaining.has(identityOf(violation, violation.resource?.rendered));
   return { regressions, waits, clears };
 }
 

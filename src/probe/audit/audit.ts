@@ -63,14 +63,14 @@ export async function auditPlacement(
   const invalidIn = memoize((rendering: RenderedChart) => {
     const resources = rendering.resources.filter(({ workloads }) => workloads.length > 0);
     // What the user has turned off or ignored for their renders still tells a broken value.
-    const { diagnostics } = evaluateRendering(
+    const { violations } = evaluateRendering(
       { ...rendering, resources },
       // Whether a field is valid does not depend on the pools, and each costs time.
       { ...profile, pools: profile.pools.slice(0, 1), rules: {} },
       { ...policy, custom: [] },
       { ...settings, levels: {} },
     );
-    return diagnostics.filter(({ traits }) => traits.includes('checks-fields'));
+    return violations.filter(({ traits }) => traits.includes('checks-fields'));
   });
 
   const goals = placementGoals(pods, outline.values());

@@ -1,5 +1,5 @@
 // What became of a sample in a render.
-import type { Diagnostic, RenderedChart } from '../../model/analysis.ts';
+import type { Violation, RenderedChart } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
 import { AUDITED_FIELDS, pathOfField } from '../../model/placement-fields.ts';
 import type { Resource } from '../../model/workload.ts';
@@ -53,7 +53,7 @@ function strayPath({ rendered, workloads }: Resource, token: string): KeyPath | 
   return end < 0 ? stray.path : stray.path.slice(0, end);
 }
 
-function faultIn(resource: Resource, value: OfferedValue, invalid: Diagnostic[]): Omit<Fault, 'resource'> | undefined {
+function faultIn(resource: Resource, value: OfferedValue, invalid: Violation[]): Omit<Fault, 'resource'> | undefined {
   const { token, field } = value;
   const { object, text } = resource.rendered;
   const stray = strayPath(resource, token);
@@ -104,7 +104,7 @@ export function spoiltFields(before: RenderedChart, after: RenderedChart): Fault
 }
 
 /** `invalid` are the fields that the API server would not take, and did without the samples. */
-export function landingsOf(value: OfferedValue, rendering: RenderedChart, invalid: Diagnostic[]): Landings {
+export function landingsOf(value: OfferedValue, rendering: RenderedChart, invalid: Violation[]): Landings {
   const printing = rendering.resources.filter(({ rendered }) => rendered.text.includes(value.token));
   const isReached = ({ resource, workload }: ReturnType<typeof podsIn>[number]) =>
     AUDITED_FIELDS.some((field) => holds(valueAt(resource.rendered.object, pathOfField(workload, field)), value.token));

@@ -1,7 +1,7 @@
 // Sets placement values many at a time, and each that looks faulty once more alone.
 import { memoize, partition } from 'es-toolkit';
-import { diagnosticId } from '../../analysis/explored.ts';
-import type { Diagnostic, RenderedChart } from '../../model/analysis.ts';
+import { violationId } from '../../analysis/explored.ts';
+import type { Violation, RenderedChart } from '../../model/analysis.ts';
 import { AUDITED_FIELDS } from '../../model/placement-fields.ts';
 import { isUnknown } from '../../render/helm/outline/functions.ts';
 import { mayBeReached } from '../../render/helm/outline/outline.ts';
@@ -68,7 +68,7 @@ export class Sampler {
   constructor(
     readonly pods: PodOutline[],
     readonly trials: Trials,
-    readonly invalidIn: (rendering: RenderedChart) => Diagnostic[],
+    readonly invalidIn: (rendering: RenderedChart) => Violation[],
   ) {}
 
   render({ release, changes, profiles }: Install, values: OfferedValue[]): Promise<Trial> {
@@ -99,10 +99,10 @@ export class Sampler {
     return this.pods.some((pod) => pod.template.id === template && printsOf(pod, value).length > 0);
   }
 
-  #newlyInvalid(rendering: RenderedChart, { rendering: before }: RenderedInstall): Diagnostic[] {
+  #newlyInvalid(rendering: RenderedChart, { rendering: before }: RenderedInstall): Violation[] {
     const found = this.invalidIn(rendering);
-    const old = new Set(found.length > 0 ? this.invalidIn(before).map(diagnosticId) : []);
-    return found.filter((own) => !old.has(diagnosticId(own)));
+    const old = new Set(found.length > 0 ? this.invalidIn(before).map(violationId) : []);
+    return found.filter((own) => !old.has(violationId(own)));
   }
 
   /** Gives the values that another of the batch may have hidden, to be tried without it. */

@@ -1,9 +1,9 @@
 // Renders what a chart's users will render: with its switches on, and as an upgrade.
 import { type Context, profileGroupsOf, withSourceFindings } from '../../analysis/analyze.ts';
-import { diagnosticId, isCausedByPlaceholder, isExplored, settleExplored } from '../../analysis/explored.ts';
+import { violationId, isCausedByPlaceholder, isExplored, settleExplored } from '../../analysis/explored.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { evaluateRendering } from '../../analysis/policy/evaluate.ts';
-import { type Analysis, type Diagnostic, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
+import { type Analysis, type Violation, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
 import type { ShownBy, Variant } from '../../model/variant.ts';
 import { variantFrom } from './changes.ts';
 import { podGoals, upgradeGoals } from './goals.ts';
@@ -50,35 +50,35 @@ export async function renderHidden(analysis: Analysis, trials: Trials): Promise<
 }
 
 /** Evaluates a batch, and notes in its variant which findings are its own and which values each needs. */
-async function judge({ origin, batches }: Exploration, known: Set<string>, trials: Trials): Promise<Diagnostic[]> {
+async function judge({ origin, batches }: Exploration, known: Set<string>, trials: Trials): Promise<Violation[]> {
   const { settings } = trials.context;
   const policy = await trials.context.policy();
   const evaluate = (rendering: RenderedChart) =>
-    rendering.profiles.flatMap((profile) => evaluateRendering(rendering, profile, policy, settings).diagnostics);
+    rendering.profiles.flatMap((profile) => evaluateRendering(rendering, profile, policy, settings).violations);
 
   const judged = batches.map((batch) => {
     const variant = variantFrom(origin.release, batch.changes);
     const all = batch.renderings.flatMap(evaluate).filter((own) => !isCausedByPlaceholder(own, variant));
-    const fresh = all.filter((own) => !known.has(diagnosticId(own)));
-    for (const own of fresh) known.add(diagnosticId(own));
+    const fresh = all.filter((own) => !known.has(violationId(own)));
+    for (const own of fresh) known.add(violationId(own));
     return { batch, all, fresh };
   });
-  const found = judged.flatMap(({ batch, fresh }) => fresh.map((own): [Diagnostic, Reached] => [own, batch]));
+  const found = judged.flatMap(({ batch, fresh }) => fresh.map((own): [Violation, Reached] => [own, batch]));
   const smallest = await smallestChanges(found, origin, trials, evaluate);
 
   return judged.flatMap(({ batch, all }) => {
-    const shownBy = (own: Diagnostic): ShownBy | null => {
+    const shownBy = (own: Violation): ShownBy | null => {
       const changes = smallest.get(own);
       return changes ? variantFrom(origin.release, changes) : null;
     };
-    const findings = new Map(all.map((own) => [diagnosticId(own), shownBy(own)]));
+    const findings = new Map(all.map((own) => [violationId(own), shownBy(own)]));
     for (const { release } of batch.renderings)
       Object.assign(release.variant ?? {}, { findings } satisfies Partial<Variant>);
     return all.flatMap((own) => settleExplored(own, settings));
   });
 }
 
-/** Adds the renders that exploring finds, and the diagnostics that only they have. */
+/** Adds the renders that exploring finds, and the violations that only they have. */
 export async function explore(
   analysis: Analysis,
   context: Context,
@@ -87,9 +87,9 @@ export async function explore(
   const explorations = await renderHidden(analysis, trials);
   if (explorations.length === 0) return { analysis, explorations };
   const cutShort = trials.notes(analysis.source.name, 'Exploring');
-  const known = new Set(analysis.diagnostics.map(diagnosticId));
-  const diagnostics = [...analysis.diagnostics];
-  for (const exploration of explorations) diagnostics.push(...(await judge(exploration, known, trials)));
+  const known = new Set(analysis.violations.map(violationId));
+  const violations = [...analysis.violations];
+  for (const exploration of explorations) violations.push(...(await judge(exploration, known, trials)));
 
   const { source, renderings, failures, notes } = analysis;
   const batches = explorations.flatMap((own) => own.batches);
@@ -103,7 +103,7 @@ export async function explore(
       variants: releases.flatMap(({ variant }) => variant ?? []),
     },
     renderings: [...renderings, ...batches.flatMap((batch) => batch.renderings)],
-    diagnostics,
+    violations,
     failures: withWorkingValues(failures, origins),
     notes: [
       ...withWorkingValues(

@@ -1,14 +1,14 @@
 // A batch turns many switches on. A finding is reported with those that it needs.
 import { memoize } from 'es-toolkit';
-import { diagnosticId } from '../../analysis/explored.ts';
-import type { Diagnostic, RenderedChart } from '../../model/analysis.ts';
+import { violationId } from '../../analysis/explored.ts';
+import type { Violation, RenderedChart } from '../../model/analysis.ts';
 import { distinct } from '../../support/data.ts';
 import { type ValueChange, combined } from './changes.ts';
 import type { Reached, Start } from './search.ts';
 import { didRender, inWaves, type Trials } from './trials.ts';
 
 interface Narrowing {
-  diagnostic: Diagnostic;
+  violation: Violation;
   /** Plans to try alone. */
   singles: ValueChange[][];
   /** Plans that show it together, and how many of them are known to be needed. */
@@ -16,27 +16,25 @@ interface Narrowing {
   needed: number;
 }
 
-/** For each diagnostic, the fewest of its batch's changes that were seen to show it. */
+/** For each violation, the fewest of its batch's changes that were seen to show it. */
 export async function smallestChanges(
-  found: [Diagnostic, Reached][],
+  found: [Violation, Reached][],
   { release }: Start,
   trials: Trials,
-  evaluate: (rendering: RenderedChart) => Diagnostic[],
-): Promise<Map<Diagnostic, ValueChange[]>> {
-  const smallest = new Map(found.map(([diagnostic, { changes }]) => [diagnostic, changes]));
-  const idsIn = memoize((rendering: RenderedChart) => new Set(evaluate(rendering).map(diagnosticId)));
+  evaluate: (rendering: RenderedChart) => Violation[],
+): Promise<Map<Violation, ValueChange[]>> {
+  const smallest = new Map(found.map(([violation, { changes }]) => [violation, changes]));
+  const idsIn = memoize((rendering: RenderedChart) => new Set(evaluate(rendering).map(violationId)));
 
-  const first = found.map(([diagnostic, { plans }]): Narrowing => {
+  const first = found.map(([violation, { plans }]): Narrowing => {
     const changesOf = (own: typeof plans) =>
       distinct(own.map(({ changes }) => changes)).sort((a, b) => a.length - b.length);
-    const inTemplate = plans.filter(({ goal }) => goal.template?.id === diagnostic.resource?.rendered.template);
+    const inTemplate = plans.filter(({ goal }) => goal.template?.id === violation.resource?.rendered.template);
     // A mere notice is not worth the renders that it takes to leave out one plan after another.
     const together =
-      diagnostic.level === 'notice' || diagnostic.traits.includes('notice-if-explored')
-        ? []
-        : changesOf(plans).reverse();
+      violation.level === 'notice' || violation.traits.includes('notice-if-explored') ? [] : changesOf(plans).reverse();
     return {
-      diagnostic,
+      violation,
       singles: changesOf(inTemplate).slice(0, together.length > 0 ? undefined : 1),
       together,
       needed: 0,
@@ -45,7 +43,7 @@ export async function smallestChanges(
 
   await inWaves(first, async (step) => {
     const {
-      diagnostic,
+      violation,
       singles: [single, ...singles],
       together,
       needed,
@@ -53,11 +51,11 @@ export async function smallestChanges(
     const fewer = together.toSpliced(needed, 1);
     if (!single && (needed >= together.length || fewer.length === 0)) return [];
     const changes = single ?? combined(fewer.flat()) ?? [];
-    const [profile, ...others] = diagnostic.rendering?.profiles ?? [];
+    const [profile, ...others] = violation.rendering?.profiles ?? [];
     const trial = profile && (await trials.render(release, changes, [profile, ...others]));
     if (!trial) return [];
-    const shows = didRender(trial) && idsIn(trial).has(diagnosticId(diagnostic));
-    if (shows) smallest.set(diagnostic, changes);
+    const shows = didRender(trial) && idsIn(trial).has(violationId(violation));
+    if (shows) smallest.set(violation, changes);
     if (single) return shows ? [] : [{ ...step, singles }];
     return [shows ? { ...step, together: fewer } : { ...step, needed: needed + 1 }];
   });

@@ -1,4 +1,4 @@
-import { type Diagnostic, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
+import { type Violation, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
 import { wholeObject } from '../../model/object.ts';
 import type { RenderContext } from '../../model/release.ts';
 import { groupBy, valueAt } from '../../support/data.ts';
@@ -12,25 +12,25 @@ const MAJOR = '7391';
 export const APP_VERSION_HINT =
   "The tag comes from the chart's appVersion. If you set that when you package the chart, give it with --app-version.";
 
-async function tracedIn(rendering: RenderedChart, diagnostics: Diagnostic[], context: RenderContext) {
+async function tracedIn(rendering: RenderedChart, violations: Violation[], context: RenderContext) {
   const { release } = rendering;
   const metadata = release.chart.charts[0].files.get('Chart.yaml');
   if (release.appVersion || !metadata?.path) return [];
-  const objects = diagnostics.flatMap(({ resource }) => resource?.rendered ?? []);
+  const objects = violations.flatMap(({ resource }) => resource?.rendered ?? []);
   const packaged = { ...rendering, release: { ...release, appVersion: `${MAJOR}.0.0` } };
   const counterparts = await chartProbe(packaged, context, objects).render({});
   const place = documentOf({ text: metadata.text(), path: metadata.path }).at('appVersion').place();
-  return diagnostics.flatMap((diagnostic): [Diagnostic, Place][] => {
-    const probed = diagnostic.resource && counterparts?.get(diagnostic.resource.rendered);
-    return place && probed && String(valueAt(wholeObject(probed), diagnostic.path)).includes(MAJOR)
-      ? [[diagnostic, place]]
+  return violations.flatMap((violation): [Violation, Place][] => {
+    const probed = violation.resource && counterparts?.get(violation.resource.rendered);
+    return place && probed && String(valueAt(wholeObject(probed), violation.path)).includes(MAJOR)
+      ? [[violation, place]]
       : [];
   });
 }
 
 /** The line of `appVersion`, for each finding about an image's tag that a render proves to come from there. */
-export async function tagsFromAppVersion(diagnostics: Diagnostic[], context: RenderContext) {
-  const aboutTags = diagnostics.filter(({ piece }) => piece === 'tag');
+export async function tagsFromAppVersion(violations: Violation[], context: RenderContext) {
+  const aboutTags = violations.filter(({ piece }) => piece === 'tag');
   const traced = [...groupBy(aboutTags, ({ rendering }) => rendering)].map(async ([rendering, own]) =>
     isRenderedChart(rendering) ? tracedIn(rendering, own, context) : [],
   );

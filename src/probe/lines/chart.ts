@@ -1,6 +1,6 @@
 import { maxBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
-import { isRenderedChart, type Analysis, type Diagnostic, type Origin, type ValueLink } from '../../model/analysis.ts';
+import { isRenderedChart, type Analysis, type Violation, type Origin, type ValueLink } from '../../model/analysis.ts';
 import { mentionsArch } from '../../model/arch-names.ts';
 import type { Values } from '../../model/chart.ts';
 import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
@@ -31,7 +31,7 @@ function decisivePiece(
   text: string,
   links: ValueLink[],
   values: Values,
-  faulty?: Diagnostic['piece'],
+  faulty?: Violation['piece'],
 ): ValueLink | undefined {
   const pieces = links.map((link) => {
     const [lowest, higher] = values.layers.filter((layer) => valueIn(layer, link.valuePath) !== undefined);
@@ -80,7 +80,7 @@ function decisiveLink(
   field: RenderedField,
   links: ValueLink[],
   values: Values,
-  faulty?: Diagnostic['piece'],
+  faulty?: Violation['piece'],
 ): ValueLink | undefined {
   const emptyTag = links.find(({ path, how }) => how === 'unset' && samePath(path, field.path));
   if (faulty === 'tag' && emptyTag && winnerOf(values, emptyTag.valuePath)) return emptyTag;
@@ -109,7 +109,7 @@ async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], with
   for (const [target, own] of await traceIndirect(probe, unexplained)) links.set(target, own);
   const aboutTags = uniq(
     requests
-      .filter(({ diagnostic }) => diagnostic.piece === 'tag' || diagnostic.wantedPlatforms)
+      .filter(({ violation }) => violation.piece === 'tag' || violation.wantedPlatforms)
       .map(({ target }) => target),
   );
   for (const [target, link] of await traceEmptyTags(probe, aboutTags, links)) links.get(target)?.push(link);
@@ -121,7 +121,7 @@ async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], with
 }
 
 /** The values line, with the template line as related; else the template line. */
-function placesOf(target: Target, origin: Origin, values: Values, faulty?: Diagnostic['piece']): Located {
+function placesOf(target: Target, origin: Origin, values: Values, faulty?: Violation['piece']): Located {
   const { template, links } = origin;
   const field = renderedField(target);
   const decisive = decisiveLink(field, links, values, faulty);
@@ -142,7 +142,7 @@ function placesOf(target: Target, origin: Origin, values: Values, faulty?: Diagn
 
 async function locateInRender(probe: ChartProbe, requests: LocationRequest[], withValues: boolean) {
   const originOf = await traceOrigins(probe, requests, withValues);
-  const locateTarget = async (target: Target, { piece }: Diagnostic, remedied?: Target[]): Promise<Located> => {
+  const locateTarget = async (target: Target, { piece }: Violation, remedied?: Target[]): Promise<Located> => {
     const origin = originOf(target, remedied);
     const inTemplate: Located = { place: origin.template, origin };
     return origin.links.length === 0
@@ -150,28 +150,28 @@ async function locateInRender(probe: ChartProbe, requests: LocationRequest[], wi
       : orElse('the line of a value', inTemplate, () => placesOf(target, origin, probe.values(), piece));
   };
   return Promise.all(
-    requests.map(async ({ diagnostic, target, remedied, imageHolder }): Promise<[Diagnostic, Located]> => {
-      const own = await locateTarget(target, diagnostic, remedied);
-      const image = imageHolder && (await locateTarget(imageHolder, diagnostic));
-      if (!image?.related?.length || !own.place) return [diagnostic, own];
+    requests.map(async ({ violation, target, remedied, imageHolder }): Promise<[Violation, Located]> => {
+      const own = await locateTarget(target, violation, remedied);
+      const image = imageHolder && (await locateTarget(imageHolder, violation));
+      if (!image?.related?.length || !own.place) return [violation, own];
       const related = [...image.related, { ...own.place, message: 'used here' }];
-      return [diagnostic, { place: image.place, related, origin: own.origin }];
+      return [violation, { place: image.place, related, origin: own.origin }];
     }),
   );
 }
 
-export async function locateInChart({ source, diagnostics }: Analysis, context: Context) {
-  const aboutValues = diagnostics.flatMap((diagnostic): [Diagnostic, Located][] => {
-    const valuePath = diagnostic.subject?.valuePath;
+export async function locateInChart({ source, violations }: Analysis, context: Context) {
+  const aboutValues = violations.flatMap((violation): [Violation, Located][] => {
+    const valuePath = violation.subject?.valuePath;
     if (!valuePath) return [];
-    const releases = diagnostic.rendering ? [diagnostic.rendering.release] : source.releases;
+    const releases = violation.rendering ? [violation.rendering.release] : source.releases;
     const places = releases.map((release) =>
       release.kind === 'chart' ? valuePlace(release.values(), { valuePath }) : undefined,
     );
-    return [[diagnostic, { place: places.find((place) => place) }]];
+    return [[violation, { place: places.find((place) => place) }]];
   });
 
-  const requests = locationRequestsOf(diagnostics.filter(({ subject }) => !subject));
+  const requests = locationRequestsOf(violations.filter(({ subject }) => !subject));
   const aboutObjects = [...groupBy(requests, ({ rendering }) => rendering)].map(async ([rendering, own]) => {
     if (!isRenderedChart(rendering)) return [];
     const objects = own.flatMap(targetsOf).map(({ rendered }) => rendered);

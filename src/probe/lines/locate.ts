@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../analysis/analyze.ts';
-import type { Analysis, Diagnostic } from '../../model/analysis.ts';
+import type { Analysis, Violation } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
 import { wholeObject } from '../../model/object.ts';
 import { chartOf, type KustomizationRelease, type ManifestRelease, type OpenSource } from '../../model/release.ts';
@@ -50,36 +50,36 @@ function kustomizationLocator(release: KustomizationRelease): (target: Target) =
   };
 }
 
-type Locations = Map<Diagnostic, Located>;
+type Locations = Map<Violation, Located>;
 
 /** Each document is parsed once, and dropped before the next. */
-function locateInManifest({ file }: ManifestRelease, diagnostics: Diagnostic[]): Locations {
+function locateInManifest({ file }: ManifestRelease, violations: Violation[]): Locations {
   const located: Locations = new Map();
   for (const own of groupBy(
-    diagnostics,
+    violations,
     ({ resource }) => `${resource?.rendered.file?.path}:${resource?.rendered.line}`,
   ).values()) {
     const top = own[0].resource && documentOf(own[0].resource.rendered.file ?? file, own[0].resource.rendered);
-    for (const diagnostic of own) {
-      const keys = [...(diagnostic.resource?.rendered.pathInDocument ?? []), ...diagnostic.path];
-      located.set(diagnostic, { place: top?.at(...keys).place() });
+    for (const violation of own) {
+      const keys = [...(violation.resource?.rendered.pathInDocument ?? []), ...violation.path];
+      located.set(violation, { place: top?.at(...keys).place() });
     }
   }
   return located;
 }
 
-function locateInKustomization(release: KustomizationRelease, diagnostics: Diagnostic[]): Locations {
+function locateInKustomization(release: KustomizationRelease, violations: Violation[]): Locations {
   const locateTarget = kustomizationLocator(release);
   return new Map(
-    diagnostics.flatMap((diagnostic) => {
-      const { resource, path: keys } = diagnostic;
-      return resource ? [[diagnostic, locateTarget({ rendered: resource.rendered, path: keys })]] : [];
+    violations.flatMap((violation) => {
+      const { resource, path: keys } = violation;
+      return resource ? [[violation, locateTarget({ rendered: resource.rendered, path: keys })]] : [];
     }),
   );
 }
 
 async function locateInSource(analysis: Analysis, context: Context): Promise<Locations> {
-  const byRelease = [...groupBy(analysis.diagnostics, ({ rendering }) => rendering?.release)];
+  const byRelease = [...groupBy(analysis.violations, ({ rendering }) => rendering?.release)];
   const inFiles = byRelease.flatMap(([release, own]) => {
     if (release?.kind === 'kustomization') return [...locateInKustomization(release, own)];
     return release?.kind === 'manifest' ? [...locateInManifest(release, own)] : [];
@@ -89,7 +89,7 @@ async function locateInSource(analysis: Analysis, context: Context): Promise<Loc
 }
 
 /** Whoever deploys a chart edits the release, so a line of the chart itself is only related. */
-function inDeclaration(located: Located, { rendering, resource, path: keys }: Diagnostic, cwd: string): Located {
+function inDeclaration(located: Located, { rendering, resource, path: keys }: Violation, cwd: string): Located {
   const release = rendering?.release;
   const { place, related = [] } = located;
   if (!release?.controller || (release.kind !== 'chart' && place)) return located;
@@ -109,43 +109,39 @@ function inDeclaration(located: Located, { rendering, resource, path: keys }: Di
 }
 
 /** A finding about a source may name its own file and line. */
-function subjectPlace({ subject }: Diagnostic, source: OpenSource, cwd: string): Place | undefined {
+function subjectPlace({ subject }: Violation, source: OpenSource, cwd: string): Place | undefined {
   if (subject?.file === undefined || !path.isAbsolute(source.path)) return undefined;
   return { file: path.resolve(cwd, subject.file), line: subject.line };
 }
 
-/** Gives each diagnostic the line to edit. A failed probe costs only the line. */
+/** Gives each violation the line to edit. A failed probe costs only the line. */
 export async function locate(analysis: Analysis, context: Context): Promise<Analysis> {
   const { settings } = context;
-  if (analysis.diagnostics.length === 0) return analysis;
+  if (analysis.violations.length === 0) return analysis;
   const [located, appVersions] = await Promise.all([
     orElse<Locations>('lines', new Map(), () => locateInSource(analysis, context)),
-    settings.fixes ? tagsFromAppVersion(analysis.diagnostics, context) : undefined,
+    settings.fixes ? tagsFromAppVersion(analysis.violations, context) : undefined,
   ]);
   const display = ({ file, line }: Place): Location => ({
     file: displayPath(settings.cwd, file),
     ...(line && { line }),
   });
 
-  const diagnostics = analysis.diagnostics.map((diagnostic): Diagnostic => {
-    const {
-      place: found,
-      related = [],
-      origin,
-    } = inDeclaration(located.get(diagnostic) ?? {}, diagnostic, settings.cwd);
-    const appVersion = appVersions?.get(diagnostic);
-    const place = subjectPlace(diagnostic, analysis.source, settings.cwd) ?? appVersion ?? found;
+  const violations = analysis.violations.map((violation): Violation => {
+    const { place: found, related = [], origin } = inDeclaration(located.get(violation) ?? {}, violation, settings.cwd);
+    const appVersion = appVersions?.get(violation);
+    const place = subjectPlace(violation, analysis.source, settings.cwd) ?? appVersion ?? found;
     const image = appVersion && found ? [{ ...found, message: 'the image is named here' }] : [];
     return {
-      ...diagnostic,
-      details: appVersion ? [...diagnostic.details, APP_VERSION_HINT] : diagnostic.details,
+      ...violation,
+      details: appVersion ? [...violation.details, APP_VERSION_HINT] : violation.details,
       location: place && display(place),
       related: [
         ...[...image, ...related].map(({ message, ...other }) => ({ ...display(other), message })),
-        ...(diagnostic.related ?? []),
+        ...(violation.related ?? []),
       ],
       origin,
     };
   });
-  return { ...analysis, diagnostics };
+  return { ...analysis, violations };
 }

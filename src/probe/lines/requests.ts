@@ -1,5 +1,5 @@
 import { memoize } from 'es-toolkit';
-import type { Diagnostic, RenderedRelease } from '../../model/analysis.ts';
+import type { Violation, RenderedRelease } from '../../model/analysis.ts';
 import { wholeObject, type RenderedObject } from '../../model/object.ts';
 import type { Resource, SpawnedPod, Workload } from '../../model/workload.ts';
 import { groupBy, isMapping, valueAt, type KeyPath } from '../../support/data.ts';
@@ -25,8 +25,8 @@ function inConfigMap(image: string, resources: Resource[]): Target | undefined {
   return rival ? undefined : entry;
 }
 
-/** The field of an operator or ConfigMap that holds the image, unless the diagnostic's own field does. */
-function imageHolderOf({ resource, workload, path, image }: Diagnostic, { resources }: RenderedRelease) {
+/** The field of an operator or ConfigMap that holds the image, unless the violation's own field does. */
+function imageHolderOf({ resource, workload, path, image }: Violation, { resources }: RenderedRelease) {
   const pod = workload?.spawned.find((own) => own.image.reference === image && samePath(own.image.path, path));
   if (!resource || !pod) return undefined;
   const { reference } = pod.image;
@@ -38,9 +38,9 @@ function imageHolderOf({ resource, workload, path, image }: Diagnostic, { resour
     : (inConfigMap(reference, resources) ?? operator);
 }
 
-/** What is looked for on a diagnostic's behalf. Diagnostics about one field share its target. */
+/** What is looked for on a violation's behalf. Violations about one field share its target. */
 export interface LocationRequest {
-  diagnostic: Diagnostic;
+  violation: Violation;
   rendering: RenderedRelease;
   target: Target;
   /** The fields that its remedies change. */
@@ -55,8 +55,8 @@ function identityOf({ text, pathInDocument }: RenderedObject): string {
 }
 
 /** Profiles with different Kubernetes versions mostly render the same objects, which are then sought in one render. */
-export function locationRequestsOf(diagnostics: Diagnostic[]): LocationRequest[] {
-  const busiestFirst = [...groupBy(diagnostics, ({ rendering }) => rendering)]
+export function locationRequestsOf(violations: Violation[]): LocationRequest[] {
+  const busiestFirst = [...groupBy(violations, ({ rendering }) => rendering)]
     .sort(([, a], [, b]) => b.length - a.length)
     .flatMap(([rendering]) => rendering ?? []);
   const objectsOf = memoize(
@@ -66,8 +66,8 @@ export function locationRequestsOf(diagnostics: Diagnostic[]): LocationRequest[]
     memoize((path: string): Target => ({ rendered, path: JSON.parse(path) as KeyPath })),
   );
 
-  return diagnostics.flatMap((diagnostic) => {
-    const { resource, rendering: own, path, remedies } = diagnostic;
+  return violations.flatMap((violation) => {
+    const { resource, rendering: own, path, remedies } = violation;
     if (!resource || !own) return [];
     const twinIn = (other: RenderedRelease) => {
       if (other === own) return resource.rendered;
@@ -76,8 +76,8 @@ export function locationRequestsOf(diagnostics: Diagnostic[]): LocationRequest[]
     const rendering = busiestFirst.find(twinIn) ?? own;
     const targetAt = (keys: KeyPath) => targetsOf(twinIn(rendering) ?? resource.rendered)(JSON.stringify(keys));
     const remedied = remedies.flatMap((remedy) => ('path' in remedy ? targetAt(remedy.path) : []));
-    const named = imageHolderOf(diagnostic, rendering);
+    const named = imageHolderOf(violation, rendering);
     const imageHolder = named && targetsOf(named.rendered)(JSON.stringify(named.path));
-    return { diagnostic, rendering, target: targetAt(path), remedied, imageHolder };
+    return { violation, rendering, target: targetAt(path), remedied, imageHolder };
   });
 }

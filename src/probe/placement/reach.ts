@@ -4,7 +4,7 @@ import type { Context } from '../../analysis/analyze.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import {
   type Analysis,
-  type Diagnostic,
+  type Violation,
   isProblem,
   isRenderedChart,
   type RenderedChart,
@@ -20,8 +20,8 @@ import { podOutlinesIn } from './prints.ts';
 import { renderWithTokens, type TokenRender } from './tokens.ts';
 import type { PlacementCandidate, PlacementValue, Probed, Probes } from './types.ts';
 
-/** The fields that would have to change for a diagnostic to go. */
-export function fieldsAtStake({ workload, path, remedies }: Diagnostic): SettableField[] {
+/** The fields that would have to change for a violation to go. */
+export function fieldsAtStake({ workload, path, remedies }: Violation): SettableField[] {
   if (!workload) return [];
   const paths = [path, ...remedies.flatMap((remedy) => ('path' in remedy ? [remedy.path] : []))];
   const adds = (action: string) => remedies.some((remedy) => remedy.action === action);
@@ -65,14 +65,14 @@ function placementValuesShown(
   }));
 }
 
-async function probeRendering(rendering: RenderedChart, diagnostics: Diagnostic[], context: Context): Promise<Probed> {
+async function probeRendering(rendering: RenderedChart, violations: Violation[], context: Context): Promise<Probed> {
   const objects = rendering.resources.flatMap(({ rendered, workloads }) => (workloads.length > 0 ? rendered : []));
   const chart = chartProbe(rendering, context, objects);
   const { tree } = chart;
   const { merged } = chart.values();
   const mentions = tree.mentions();
-  const fields = uniq([...PLACEMENT_FIELDS, ...diagnostics.flatMap(fieldsAtStake)]);
-  const holders = uniq(diagnostics.flatMap(({ resource }) => resource?.rendered ?? []));
+  const fields = uniq([...PLACEMENT_FIELDS, ...violations.flatMap(fieldsAtStake)]);
+  const holders = uniq(violations.flatMap(({ resource }) => resource?.rendered ?? []));
   const probed: Probed = { placementValues: [], complete: true };
   const placementValuesAmong = async (batch: PlacementCandidate[]) => {
     const renders = await renderWithTokens(chart, batch);
@@ -86,24 +86,24 @@ async function probeRendering(rendering: RenderedChart, diagnostics: Diagnostic[
 
   const named = namedCandidates(merged, mentions, fields);
   await probe(named);
-  const lackedBy = (diagnostic: Diagnostic) =>
-    fieldsAtStake(diagnostic).filter((field) => placementValuesFor(probed, diagnostic, field).length === 0);
+  const lackedBy = (violation: Violation) =>
+    fieldsAtStake(violation).filter((field) => placementValuesFor(probed, violation, field).length === 0);
   const isNew = ({ path }: PlacementCandidate) =>
     !named.some((known) => startsWithKeys(path, known.path) || startsWithKeys(known.path, path));
-  const lacking = diagnostics.filter((diagnostic) => lackedBy(diagnostic).length > 0);
+  const lacking = violations.filter((violation) => lackedBy(violation).length > 0);
   const finder = new PodFinder(context.settings.workloads);
   const printed = uniq(lacking.map(({ resource }) => resource?.rendered.template))
     .flatMap((template) => podOutlinesIn(rendering.release, template, finder))
     .flatMap(({ prints }) => prints.flatMap(({ path }) => namedAlong(path, fields)));
   await probe(guessedCandidates(merged, mentions, uniq(lacking.flatMap(lackedBy)), printed).filter(isNew));
-  const unreached = diagnostics.flatMap((own) => (lackedBy(own).includes('tolerations') && own.workload) || []);
+  const unreached = violations.flatMap((own) => (lackedBy(own).includes('tolerations') && own.workload) || []);
   probed.placementValues.push(...(await enabledPlacementValues(unreached, named, merged, placementValuesAmong)));
   return probed;
 }
 
 export function placementValuesFor(
   probed: Probed | undefined,
-  { workload }: Pick<Diagnostic, 'workload'>,
+  { workload }: Pick<Violation, 'workload'>,
   field: SettableField,
 ) {
   return (
@@ -114,8 +114,8 @@ export function placementValuesFor(
 }
 
 /** Finds which values reach each workload's placement fields, in the renderings where a problem concerns one. */
-export async function probePlacementValues({ diagnostics }: Analysis, context: Context): Promise<Probes> {
-  const concerned = diagnostics.filter((diagnostic) => isProblem(diagnostic) && fieldsAtStake(diagnostic).length > 0);
+export async function probePlacementValues({ violations }: Analysis, context: Context): Promise<Probes> {
+  const concerned = violations.filter((violation) => isProblem(violation) && fieldsAtStake(violation).length > 0);
   const probes = [...groupBy(concerned, ({ rendering }) => rendering)].flatMap(([rendering, own]) =>
     isRenderedChart(rendering)
       ? probeRendering(rendering, own, context).then((probed) => [rendering, probed] as const)

@@ -1,6 +1,6 @@
 // Changes what a template spells out. Whatever an action prints is left alone.
 import { stringify } from 'yaml';
-import type { Diagnostic } from '../../../model/analysis.ts';
+import type { Violation } from '../../../model/analysis.ts';
 import type { ChartFile, ChartTree } from '../../../model/chart.ts';
 import { wholeObject } from '../../../model/object.ts';
 import type { Remedy } from '../../../model/rule.ts';
@@ -67,12 +67,8 @@ function gathered(changes: YamlChange[], object: unknown): YamlChange[] {
 }
 
 /** A remedy as changes to the template that writes the field; nothing unless each part of it can be made there. */
-export function literalChanges(
-  remedy: Remedy,
-  diagnostic: Diagnostic,
-  { charts }: ChartTree,
-): TextChange[] | undefined {
-  const { origin, resource, path: known } = diagnostic;
+export function literalChanges(remedy: Remedy, violation: Violation, { charts }: ChartTree): TextChange[] | undefined {
+  const { origin, resource, path: known } = violation;
   const file = charts
     .flatMap(({ files }) => [...files.values()])
     .find(({ path }) => path && path === origin?.template?.file);
@@ -92,8 +88,8 @@ export function literalChanges(
   // A parent that would be left empty goes too, unless an action may fill it.
   const ways =
     remedy.action === 'remove'
-      ? emptiedBy(remedy.path, diagnostic).map((path): YamlChange[] => [{ op: 'delete', path }])
-      : [gathered(objectChanges(remedy, diagnostic), object)];
+      ? emptiedBy(remedy.path, violation).map((path): YamlChange[] => [{ op: 'delete', path }])
+      : [gathered(objectChanges(remedy, violation), object)];
   const filled = (path: KeyPath) => {
     const { written } = findWritten(all, line, known, path) ?? {};
     return (

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { memoize } from 'es-toolkit';
-import type { Diagnostic } from '../../../model/analysis.ts';
+import type { Violation } from '../../../model/analysis.ts';
 import { pathOfField, REQUIRED_TERMS, termsWithin } from '../../../model/placement-fields.ts';
 import type { ChartRelease } from '../../../model/release.ts';
 import type { Remedy } from '../../../model/rule.ts';
@@ -40,15 +40,15 @@ function selecting(placementValue: PlacementValue, labels: Record<string, string
 }
 
 /** A label that the template selects by default may be overridden through a placement value, as if it were added. */
-export function asSelection({ path, value }: Setting, { workload }: Diagnostic): Addition | undefined {
+export function asSelection({ path, value }: Setting, { workload }: Violation): Addition | undefined {
   if (!workload || typeof value !== 'string') return undefined;
   const isLabel = isDeepStrictEqual(path.slice(0, -1), pathOfField(workload, 'nodeSelector'));
   return isLabel ? { action: 'select', labels: { [String(path.at(-1))]: value } } : undefined;
 }
 
 /** For a remedy, as JSON, and a placement value: how many of the workloads that it reaches need that remedy. */
-export function demandFor(diagnostics: Diagnostic[]): (remedy: string) => (placementValue: PlacementValue) => number {
-  const wishes = diagnostics.flatMap(({ remedies, workload }) => remedies.map((remedy) => ({ remedy, workload })));
+export function demandFor(violations: Violation[]): (remedy: string) => (placementValue: PlacementValue) => number {
+  const wishes = violations.flatMap(({ remedies, workload }) => remedies.map((remedy) => ({ remedy, workload })));
   const byRemedy = groupBy(wishes, ({ remedy }) => JSON.stringify(remedy));
   return memoize((remedy: string) => {
     const needy = new Set(byRemedy.get(remedy)?.map(({ workload }) => workload));
@@ -62,7 +62,7 @@ export function demandFor(diagnostics: Diagnostic[]): (remedy: string) => (place
  */
 export function additionChanges(
   remedy: Addition,
-  diagnostic: Diagnostic,
+  violation: Violation,
   { probed, release, served }: { probed?: Probed; release: ChartRelease; served: (value: PlacementValue) => number },
 ): YamlChange[][] {
   const { merged } = release.values();
@@ -78,18 +78,18 @@ export function additionChanges(
     withTwins(all, release).sort((a, b) => byMerit(a, b) || compareText(dotted(a.path), dotted(b.path)));
 
   if (remedy.action === 'tolerate') {
-    const placementValues = ranked(placementValuesFor(probed, diagnostic, 'tolerations'));
+    const placementValues = ranked(placementValuesFor(probed, violation, 'tolerations'));
     if (placementValues.length === 0)
-      return tolerationSwitches(diagnostic, release).map((path) => [{ op: 'set', path, value: true }]);
+      return tolerationSwitches(violation, release).map((path) => [{ op: 'set', path, value: true }]);
     return placementValues.map((placementValue) => tolerating(placementValue, tolerationsOf(remedy), merged));
   }
-  const spec = diagnostic.workload?.pod.spec;
+  const spec = violation.workload?.pod.spec;
   const taken = [['affinity', ...REQUIRED_TERMS], ...Object.keys(remedy.labels).map((key) => ['nodeSelector', key])];
   const isFree = taken.every((path) => valueAt(spec, path) === undefined);
-  const affinities = placementValuesFor(probed, diagnostic, 'affinity').filter(
+  const affinities = placementValuesFor(probed, violation, 'affinity').filter(
     (placementValue) => isFree && placementValue.displaces.length === 0,
   );
-  const selectors = placementValuesFor(probed, diagnostic, 'nodeSelector');
+  const selectors = placementValuesFor(probed, violation, 'nodeSelector');
   const placementValues = ranked(selectors.length > 0 ? selectors : affinities);
   return placementValues.map((placementValue) => selecting(placementValue, remedy.labels, merged));
 }

@@ -1,6 +1,6 @@
 // Where several values would do, the one that a person would choose.
 import { escapeRegExp, memoize } from 'es-toolkit';
-import type { Diagnostic } from '../../../model/analysis.ts';
+import type { Violation } from '../../../model/analysis.ts';
 import { type Chart, findTemplate } from '../../../model/chart.ts';
 import type { ChartRelease } from '../../../model/release.ts';
 import type { PlacementValue } from '../../../probe/placement/types.ts';
@@ -45,7 +45,7 @@ export function withTwins(placementValues: PlacementValue[], { chart }: ChartRel
 }
 
 /** The booleans that are off and named for tolerating, such as tolerateAllTaints. Those that its template reads come first. */
-export function tolerationSwitches({ resource }: Diagnostic, { chart, values }: ChartRelease): KeyPath[] {
+export function tolerationSwitches({ resource }: Violation, { chart, values }: ChartRelease): KeyPath[] {
   const { chart: owner, file } = findTemplate(chart, resource?.rendered.template);
   const isUnread = memoize((path: KeyPath) => !file?.text().includes(`.${path.slice(owner.scope.length).join('.')}`));
   return leavesOf(values().merged)

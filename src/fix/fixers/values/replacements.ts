@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Diagnostic, ValueLink } from '../../../model/analysis.ts';
+import type { Violation, ValueLink } from '../../../model/analysis.ts';
 import { parseReference } from '../../../model/image.ts';
 import { pathOfField } from '../../../model/placement-fields.ts';
 import { placementValuesFor } from '../../../probe/placement/reach.ts';
@@ -20,7 +20,7 @@ function mirrorOf(path: KeyPath, link: ValueLink): KeyPath | undefined {
     : undefined;
 }
 
-const linksOf = (diagnostic: Diagnostic) => diagnostic.origin?.links ?? [];
+const linksOf = (violation: Violation) => violation.origin?.links ?? [];
 
 function withoutPiece({ valuePath: path, how, lineInValue }: ValueLink, current: unknown): YamlChange[] {
   if (typeof current === 'string' && lineInValue !== undefined) {
@@ -34,11 +34,11 @@ function withoutPiece({ valuePath: path, how, lineInValue }: ValueLink, current:
 }
 
 /** The ways to take a part out of the object: delete the value that it is a copy of, else empty one that feeds it. */
-export function removalChanges(path: KeyPath, diagnostic: Diagnostic, merged: Mapping): YamlChange[][] {
-  const links = linksOf(diagnostic).filter(({ how }) => how !== 'unset');
-  const object = diagnostic.resource?.rendered.object;
+export function removalChanges(path: KeyPath, violation: Violation, merged: Mapping): YamlChange[][] {
+  const links = linksOf(violation).filter(({ how }) => how !== 'unset');
+  const object = violation.resource?.rendered.object;
   // An empty selector or list of tolerations is harmless and shows where values go; an empty term matches no node.
-  const parts = path.includes('affinity') ? emptiedBy(path, diagnostic) : [path];
+  const parts = path.includes('affinity') ? emptiedBy(path, violation) : [path];
   for (const part of parts) {
     const copies = links.flatMap((link) => [mirrorOf(part, link) ?? []]).filter((keys) => keys.length > 0);
     const copy = copies.find((keys) => isDeepStrictEqual(valueAt(merged, keys), valueAt(object, part)));
@@ -53,9 +53,9 @@ export function removalChanges(path: KeyPath, diagnostic: Diagnostic, merged: Ma
 }
 
 /** For a field that is a piece of a value's text. */
-function replacementInText(change: YamlChange, diagnostic: Diagnostic, merged: Mapping): YamlChange | undefined {
-  const before = valueAt(diagnostic.resource?.rendered.object, change.path);
-  const link = linksOf(diagnostic).find(({ how, path }) => how === 'part' && isDeepStrictEqual(path, change.path));
+function replacementInText(change: YamlChange, violation: Violation, merged: Mapping): YamlChange | undefined {
+  const before = valueAt(violation.resource?.rendered.object, change.path);
+  const link = linksOf(violation).find(({ how, path }) => how === 'part' && isDeepStrictEqual(path, change.path));
   const text = link && valueAt(merged, link.valuePath);
   if (!link || change.op !== 'set' || typeof text !== 'string' || typeof before !== 'string') return undefined;
   const value = text.replaceAll(before, () => String(change.value));
@@ -63,16 +63,15 @@ function replacementInText(change: YamlChange, diagnostic: Diagnostic, merged: M
 }
 
 /** For an image that is put together from values: those that hold its tag and its digest, or would hold the tag. */
-function replacementsInImage({ path, ...change }: YamlChange, diagnostic: Diagnostic, merged: Mapping): YamlChange[] {
-  const [before, after] = [
-    valueAt(diagnostic.resource?.rendered.object, path),
-    change.op === 'set' && change.value,
-  ].map((text) => (typeof text === 'string' ? parseReference(/[\w./:@-]+$/.exec(text)?.[0] ?? '') : undefined));
-  if (!diagnostic.image || !before || !after) return [];
+function replacementsInImage({ path, ...change }: YamlChange, violation: Violation, merged: Mapping): YamlChange[] {
+  const [before, after] = [valueAt(violation.resource?.rendered.object, path), change.op === 'set' && change.value].map(
+    (text) => (typeof text === 'string' ? parseReference(/[\w./:@-]+$/.exec(text)?.[0] ?? '') : undefined),
+  );
+  if (!violation.image || !before || !after) return [];
   const pieces = (['tag', 'digest'] as const).flatMap((part) =>
     before[part] && after[part] ? [[before[part], after[part]] as const] : [],
   );
-  const links = linksOf(diagnostic).filter((link) => samePath(link.path, path));
+  const links = linksOf(violation).filter((link) => samePath(link.path, path));
   const changes = links.flatMap(({ valuePath, how }): YamlChange[] => {
     const current = asText(valueAt(merged, valuePath));
     if (current === '')
@@ -94,18 +93,18 @@ function replacementsInImage({ path, ...change }: YamlChange, diagnostic: Diagno
 /** The ways to change the object through values: those that feed the fields, else one that holds the strategy. */
 export function settingChanges(
   changes: YamlChange[],
-  diagnostic: Diagnostic,
+  violation: Violation,
   { probed, merged }: { probed?: Probed; merged: Mapping },
 ): YamlChange[][] {
   const throughLink = (change: YamlChange): YamlChange | undefined => {
     // An empty tag would hold only a piece of the image.
-    const links = linksOf(diagnostic).filter(({ how }) => how !== 'unset' || !diagnostic.image);
+    const links = linksOf(violation).filter(({ how }) => how !== 'unset' || !violation.image);
     const mirrors = links.map((link) => mirrorOf(change.path, link));
     const path = mirrors.find((keys) => keys?.length);
-    return path ? { ...change, path } : replacementInText(change, diagnostic, merged);
+    return path ? { ...change, path } : replacementInText(change, violation, merged);
   };
-  const strategy = diagnostic.workload ? pathOfField(diagnostic.workload, 'strategy') : [];
-  const throughPlacementValues = placementValuesFor(probed, diagnostic, 'strategy')
+  const strategy = violation.workload ? pathOfField(violation.workload, 'strategy') : [];
+  const throughPlacementValues = placementValuesFor(probed, violation, 'strategy')
     .sort((a, b) => a.reaches.size - b.reaches.size)
     .map(({ path }) => (change: YamlChange) => {
       const below = change.path.slice(strategy.length);
@@ -114,6 +113,6 @@ export function settingChanges(
   const ways = [throughLink, ...throughPlacementValues]
     .map((translate) => changes.flatMap((change) => translate(change) ?? []))
     .filter((translated) => translated.length === changes.length);
-  const inImage = ways.length === 0 && changes[0] ? replacementsInImage(changes[0], diagnostic, merged) : [];
+  const inImage = ways.length === 0 && changes[0] ? replacementsInImage(changes[0], violation, merged) : [];
   return inImage.length > 0 ? [inImage] : ways;
 }
