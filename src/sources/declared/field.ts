@@ -1,6 +1,7 @@
 import type { ObjectReference } from '../../model/api.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import { asText, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { Cursor } from '../../support/cursor.ts';
+import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import type { YamlPlace } from '../../support/yaml/place.ts';
 
@@ -18,13 +19,12 @@ export interface DeclaredObject {
 }
 
 /** A part of a declared object. Its value is the built one, which may be written in several places. */
-export class Field {
+export class Field extends Cursor<Field> {
   readonly owner: DeclaredObject;
-  readonly path: KeyPath;
 
   constructor(owner: DeclaredObject, path: KeyPath = []) {
+    super(path);
     this.owner = owner;
-    this.path = path;
   }
 
   get value(): unknown {
@@ -33,33 +33,6 @@ export class Field {
 
   at(...keys: KeyPath): Field {
     return new Field(this.owner, [...this.path, ...keys]);
-  }
-
-  items(...keys: KeyPath): Field[] {
-    const list = this.at(...keys);
-    return Array.isArray(list.value) ? list.value.map((_, index) => list.at(index)) : [];
-  }
-
-  /** Empty for anything but a string or a number. */
-  text(...keys: KeyPath): string {
-    return asText(this.at(...keys).value);
-  }
-
-  texts(...keys: KeyPath): string[] {
-    return this.items(...keys).map((item) => item.text());
-  }
-
-  mapping(...keys: KeyPath): Mapping {
-    const { value } = this.at(...keys);
-    return isMapping(value) ? value : {};
-  }
-
-  has(...keys: KeyPath): boolean {
-    return (this.at(...keys).value ?? undefined) !== undefined;
-  }
-
-  isOn(...keys: KeyPath): boolean {
-    return this.at(...keys).value === true;
   }
 
   writers(): YamlPlace[] {

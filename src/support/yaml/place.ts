@@ -1,3 +1,4 @@
+import { Cursor } from '../cursor.ts';
 import { type KeyPath, once, valueAt } from '../data.ts';
 import type { Place } from '../errors.ts';
 import type { Files } from '../files.ts';
@@ -25,13 +26,12 @@ export interface YamlDocument extends DocumentText {
 }
 
 /** A value where it is written: it gives the line to report, and the place to edit. */
-export class YamlPlace {
+export class YamlPlace extends Cursor<YamlPlace> {
   readonly document: YamlDocument;
-  readonly path: KeyPath;
 
   constructor(document: YamlDocument, path: KeyPath = []) {
+    super(path);
     this.document = document;
-    this.path = path;
   }
 
   get value(): unknown {
@@ -45,18 +45,6 @@ export class YamlPlace {
 
   at(...keys: KeyPath): YamlPlace {
     return new YamlPlace(this.document, [...this.path, ...keys]);
-  }
-
-  /** The items of the list at these keys. */
-  items(...keys: KeyPath): YamlPlace[] {
-    const list = this.at(...keys);
-    return Array.isArray(list.value) ? list.value.map((_, index) => list.at(index)) : [];
-  }
-
-  /** The string at these keys; empty for anything else. */
-  text(...keys: KeyPath): string {
-    const { value } = this.at(...keys);
-    return typeof value === 'string' ? value : '';
   }
 
   /** Its line in the file, else that of its nearest parent. */
