@@ -8,7 +8,7 @@ import { mayBeReached } from '../../render/helm/outline/outline.ts';
 import { Evaluator, type Term } from '../../render/helm/outline/terms.ts';
 import { compareText, groupBy, isEmpty, type Mapping, once, valueAt } from '../../support/data.ts';
 import { withChanges } from '../explore/changes.ts';
-import { didRender, inWaves, type Refused, type Trial, Trials } from '../explore/trials.ts';
+import { didRender, inWaves, type Refused, type TriedRender, Trials } from '../explore/trials.ts';
 import { isShownBy, type PlacementPrint, type PodOutline, printsOf } from '../placement/prints.ts';
 import { halves } from '../runner.ts';
 import { type Install, plainestFor, podsIn, type RenderedInstall, valuesOf } from './installs.ts';
@@ -71,7 +71,7 @@ export class Sampler {
     readonly invalidIn: (rendering: RenderedChart) => Violation[],
   ) {}
 
-  render({ release, changes, profiles }: Install, values: OfferedValue[]): Promise<Trial> {
+  render({ release, changes, profiles }: Install, values: OfferedValue[]): Promise<TriedRender> {
     return this.trials.render(release, [...changes, ...values.map(sampleChange)], profiles);
   }
 

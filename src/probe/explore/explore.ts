@@ -9,17 +9,17 @@ import { variantFrom } from './changes.ts';
 import { podGoals, upgradeGoals } from './goals.ts';
 import { carryOut, planFor, type Reached } from './search.ts';
 import { smallestChanges } from './smallest.ts';
-import { type Origin, originsOf, withWorkingValues } from './starts.ts';
+import { type StartingPoint, originsOf, withWorkingValues } from './starts.ts';
 import { didRender, Trials } from './trials.ts';
 
 /** What exploring reached from one origin, on each of its profiles. */
 export interface Exploration {
-  origin: Origin;
+  origin: StartingPoint;
   batches: (Reached & { renderings: RenderedChart[] })[];
 }
 
 async function exploreFrom(
-  origin: Origin,
+  origin: StartingPoint,
   declared: RenderedChart[],
   finder: PodFinder,
   trials: Trials,

@@ -13,7 +13,7 @@ import { type ValueChange, combined, isUpgrade } from './changes.ts';
 import { isSwitchName } from './guesses.ts';
 import { repaired } from './repairs.ts';
 import type { Solver } from './solver.ts';
-import { didRender, inWaves, type Trial, type Trials, wasRefused } from './trials.ts';
+import { didRender, inWaves, type TriedRender, type Trials, wasRefused } from './trials.ts';
 
 const MOST_PLANS = 3;
 const MOST_REPAIRS = 8;
@@ -102,7 +102,7 @@ function nextPlan({ goal, others: [changes, ...others] }: Plan): Plan[] {
 }
 
 /** What to try after a batch that Helm refused. */
-function afterRefusal(batch: Plan[], trial: Trial, solver: Solver): Plan[][] {
+function afterRefusal(batch: Plan[], trial: TriedRender, solver: Solver): Plan[][] {
   if (!wasRefused(trial)) return [];
   const alike = distinct(batch, ({ changes }) => changes).length === 1;
   if (!alike) {

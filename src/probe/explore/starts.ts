@@ -15,7 +15,7 @@ import { didRender, type Trials, wasRefused } from './trials.ts';
 const MOST_REPAIRS = 12;
 
 /** Where exploring sets out from. */
-export interface Origin extends Start {
+export interface StartingPoint extends Start {
   podTemplates: () => TemplateOutline[];
   /** Its render, if it took placeholders. */
   reached?: Reached;
@@ -26,7 +26,7 @@ async function originAt(
   renders: boolean,
   finder: PodFinder,
   trials: Trials,
-): Promise<Origin | undefined> {
+): Promise<StartingPoint | undefined> {
   const outline = outlineOf(release);
   const podTemplates = once(() => finder.templatesIn(outline).map(outline.of));
   const solver = new Solver(outline, podTemplates, renders);
@@ -51,7 +51,7 @@ export async function originsOf(
   { source, renderings }: Analysis,
   finder: PodFinder,
   trials: Trials,
-): Promise<Origin[]> {
+): Promise<StartingPoint[]> {
   const rendered = new Set(renderings.filter(isRenderedChart).map(({ release }) => release));
   const releases = source.releases.filter((release) => release.kind === 'chart');
   const profilesOf = (release: ChartRelease) =>
@@ -68,7 +68,7 @@ export async function originsOf(
 }
 
 /** A scenario that does not render stays a failure, which now says what would make it render. */
-export function withWorkingValues(failures: Failure[], origins: Origin[]): Failure[] {
+export function withWorkingValues(failures: Failure[], origins: StartingPoint[]): Failure[] {
   return origins.reduce((all, { release, changes }) => {
     const subject = release.scenario === 'default' ? 'The chart' : `Scenario ${release.scenario}`;
     const values = stringify(variantFrom(release, changes).values).trimEnd();

@@ -21,16 +21,16 @@ export interface Refused {
 }
 
 /** Undefined once the budget is spent. */
-export type Trial = RenderedChart | Refused | undefined;
+export type TriedRender = RenderedChart | Refused | undefined;
 
-export const didRender = (trial: Trial): trial is RenderedChart => trial !== undefined && 'release' in trial;
-export const wasRefused = (trial: Trial): trial is Refused => trial !== undefined && 'cause' in trial;
+export const didRender = (trial: TriedRender): trial is RenderedChart => trial !== undefined && 'release' in trial;
+export const wasRefused = (trial: TriedRender): trial is Refused => trial !== undefined && 'cause' in trial;
 
 const TEMPLATE = /[^\s():"]+\/templates\/[^\n:"]+/;
 
 /** Renders a source's unchanged chart with other values, each set of them once, within one budget. */
 export class Trials {
-  readonly #known = new Map<string, Promise<Trial>>();
+  readonly #known = new Map<string, Promise<TriedRender>>();
   #left: number;
   #wasCutShort = false;
 
@@ -38,7 +38,7 @@ export class Trials {
     this.#left = context.settings.limits['explore-renders'];
   }
 
-  render(base: ChartRelease, changes: ValueChange[], profiles: [Profile, ...Profile[]]): Promise<Trial> {
+  render(base: ChartRelease, changes: ValueChange[], profiles: [Profile, ...Profile[]]): Promise<TriedRender> {
     const variant = variantFrom(base, changes);
     const key = JSON.stringify([variant.of, changes.map((change) => JSON.stringify(change)).sort(), profiles[0].name]);
     const known = this.#known.get(key);
@@ -52,7 +52,7 @@ export class Trials {
     return trial;
   }
 
-  async #attempt(release: ChartRelease, profiles: [Profile, ...Profile[]]): Promise<Trial> {
+  async #attempt(release: ChartRelease, profiles: [Profile, ...Profile[]]): Promise<TriedRender> {
     const stoppedBefore = programsStopped();
     try {
       const rendering = await renderOn(release, profiles, this.context);
