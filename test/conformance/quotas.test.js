@@ -1,6 +1,6 @@
 // Holds quota-refusal against the API server's admission, as the ReplicaSet controller meets it.
 import fc from 'fast-check';
-import { core } from '../install/support.js';
+import { core } from '../e2e/install/support.js';
 import { checkObjects, workload } from '../support/project.js';
 import { startControlPlane } from './control-plane.js';
 import { COUNT, eventually, expectAgreement, hasError, maybe, oneOf, sample } from './generated.js';

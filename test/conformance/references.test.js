@@ -2,7 +2,7 @@
 // kubelet, so this test ends each hook's pod itself: it fails if what it mounts is absent at that moment.
 import { execFile } from 'node:child_process';
 import fc from 'fast-check';
-import { claimSpec, core, hook } from '../install/support.js';
+import { claimSpec, core, hook } from '../e2e/install/support.js';
 import { chartYaml, project, workload } from '../support/project.js';
 import { startControlPlane } from './control-plane.js';
 import { COUNT, expectAgreement, hasError, maybe, oneOf, sample } from './generated.js';

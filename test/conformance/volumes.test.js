@@ -1,6 +1,6 @@
 // Holds mounts against the API server, and a volume's node affinity against the volume controller and the scheduler.
 import fc from 'fast-check';
-import { claimSpec, core, HOSTNAME, mounting, ZONE } from '../install/support.js';
+import { claimSpec, core, HOSTNAME, mounting, ZONE } from '../e2e/install/support.js';
 import { checkObjects, workload } from '../support/project.js';
 import { startControlPlane } from './control-plane.js';
 import { COUNT, eventually, expectAgreement, hasError, maybe, oneOf, sample } from './generated.js';

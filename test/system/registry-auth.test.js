@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { sign, X509Certificate } from 'node:crypto';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
-import { image, index, layer } from '../image/support/content.js';
-import { push, startRegistry } from '../image/support/crane.js';
-import { replying, serve } from '../image/support/servers.js';
+import { image, index, layer } from '../e2e/image/support/content.js';
+import { push, startRegistry } from '../e2e/image/support/crane.js';
+import { replying, serve } from '../e2e/image/support/servers.js';
 import { project, workload } from '../support/project.js';
 
 const PASSWORD = 'open:sesame';

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
-import { REPOSITORY, startGitHub, stopServers, TOKEN } from '../github/support/github.js';
+import { REPOSITORY, startGitHub, stopServers, TOKEN } from '../e2e/github/support/github.js';
 import { project } from '../support/project.js';
 import { PROJECT, toolPath } from '../support/tools.js';
 

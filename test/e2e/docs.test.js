@@ -1,0 +1,77 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { escapeRegExp } from 'es-toolkit';
+import { marked } from 'marked';
+import { project } from '../support/project.js';
+import { PROJECT } from '../support/tools.js';
+
+const pagesIn = (folder) =>
+  readdirSync(path.join(PROJECT, folder))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => path.posix.join(folder, name));
+
+function tokensOf(page, ...types) {
+  const tokens = [];
+  marked.walkTokens(marked.lexer(readFileSync(path.join(PROJECT, page), 'utf8')), (token) => tokens.push(token));
+  return tokens.filter(({ type }) => types.includes(type));
+}
+
+const blocksOf = (page, language) =>
+  tokensOf(page, 'code')
+    .filter(({ lang }) => lang === language)
+    .map(({ text }) => text);
+
+const linksOf = (page) =>
+  tokensOf(page, 'link', 'image')
+    .map(({ href }) => href)
+    .filter((href) => !URL.canParse(href));
+
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  tokensOf(page, 'heading').map(({ text }) =>
+    text
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+function resolves(page, link) {
+  const [target, anchor] = link.split('#');
+  const file = target ? path.join(path.dirname(page), target) : page;
+  return existsSync(path.join(PROJECT, file)) && (!anchor || anchorsOf(file).includes(anchor));
+}
+
+/** A copy of the examples, in `folder` of a user's project. */
+function examplesIn(folder) {
+  const user = project({ 'arch-lint.lock.yaml': undefined });
+  cpSync(path.join(PROJECT, 'examples'), user.path(folder), { recursive: true });
+  return user;
+}
+
+test.each([...pagesIn('.'), ...pagesIn('docs')])('every relative link in %s leads to a file and a heading', (page) => {
+  expect(linksOf(page).filter((link) => !resolves(page, link))).toEqual([]);
+});
+
+test('the README links to every page of the manual', () => {
+  expect(linksOf('README.md')).toEqual(expect.arrayContaining(pagesIn('docs')));
+});
+
+test("the README's finding is the first that its command prints", async () => {
+  const [, args] = /^node dist\/cli\.js (.*?) *#/.exec(blocksOf('README.md', 'sh')[0]);
+  const { stdout } = await examplesIn('examples').run([...args.split(' '), '--offline']);
+  expect(stdout.split('\n\n')[0]).toBe(blocksOf('README.md', 'text')[0]);
+});
+
+test('the commands of the getting-started page print what it shows', async () => {
+  const page = 'docs/getting-started.md';
+  const user = examplesIn('.').write({ 'prod.yaml': blocksOf(page, 'yaml')[0] });
+  const steps = blocksOf(page, 'console').flatMap((block) => block.split('$ arch-lint ').slice(1));
+  expect(steps).not.toEqual([]);
+  for (const step of steps) {
+    const [args, ...lines] = step.trimEnd().split('\n');
+    // A line of three dots stands for lines that the page leaves out.
+    const shown = lines.map((line) => (line === '...' ? '(?:.*\n)+' : `${escapeRegExp(line)}\n`)).join('');
+    const { stdout } = await user.run([...args.split(' '), '--offline']);
+    expect(stdout).toMatch(new RegExp(`^${shown}$`));
+  }
+});

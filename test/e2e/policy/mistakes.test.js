@@ -1,0 +1,58 @@
+import { spawnSync } from 'node:child_process';
+import { project, workload } from '../../support/project.js';
+import { PROJECT } from '../../support/tools.js';
+
+const rule = (body) => `# METADATA
+# title: A rule with a mistake
+# custom:
+#   level: error
+package archlint.rules.team.mistaken
+
+import data.archlint.lib.report
+
+${body}
+`;
+
+test('the lint finds a misspelt field of each input, and of the profile', () => {
+  const typos = [
+    'input.workload.replcas',
+    'input.workload.images[_].staus',
+    'input.workloads[_].controler',
+    'input.source.tables[_].fallbak',
+    'data.profile.pools[_].tains',
+  ];
+  const rules = [...typos, 'input.workload.replicas'].map(
+    (field) => `findings contains report.finding({"message": "m"}) if ${field}`,
+  );
+  const folder = project({ 'mistaken.rego': rule(rules.join('\n\n')) });
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    ['--import', 'tsx', 'scripts/check-policies.ts', 'policies/lib', folder.dir],
+    { cwd: PROJECT, env: { ...process.env, ARCH_LINT_CACHE: process.env.TEST_TOOLS_CACHE }, encoding: 'utf8' },
+  );
+  expect([...stderr.matchAll(/undefined ref: (.*)/g)].map(([, field]) => field).sort()).toEqual(typos.sort());
+  expect(status).toBe(1);
+});
+
+describe('a finding', () => {
+  const withField = (field) =>
+    project({
+      'app.yaml': workload({}),
+      'rules/mistaken.rego': rule(`findings contains report.finding({"message": "m", "${field}": "a"})`),
+      'rules/mistaken_test.rego': 'package t\ntest_fires if count(data.archlint.rules.team.mistaken.findings) == 1\n',
+    });
+
+  test('with a misspelt field fails its Rego test, which names the field', async () => {
+    const { status, stdout } = await withField('advise').run(['policy', 'test', 'rules']);
+    expect(stdout).toContain('Unknown or missing fields of a finding: {"advise"}');
+    expect(status).toBe(1);
+  });
+
+  test.each([
+    ['advice', 1],
+    ['advise', 2],
+  ])('with the field %s ends a check with status %d', async (field, expected) => {
+    const args = ['app.yaml', '--arch', 'arm64', '--offline', '--policy', 'rules'];
+    expect((await withField(field).run(args)).status).toBe(expected);
+  });
+});
