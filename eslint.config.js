@@ -31,7 +31,7 @@ const zones = Object.entries(LAYERS).map(([folder, allowed]) => ({
 }));
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage'] },
+  { ignores: ['build', 'dist', 'coverage'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: ['error', 'smart'] } },
   {

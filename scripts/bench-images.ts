@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import type { Report } from '../src/model/api.ts';
-import { assetPath } from '../src/support/paths.ts';
+import { builtPath } from '../src/support/paths.ts';
 import { sha256 } from '../src/support/cache.ts';
 import { runProgram } from '../src/support/process.ts';
 import { withScratch } from '../src/support/scratch.ts';
@@ -44,7 +44,7 @@ await new Promise<void>((resolve) => registry.listen(0, '127.0.0.1', resolve));
 
 await withScratch(async (cwd) => {
   const env = { ARCH_LINT_CACHE: path.join(cwd, 'cache'), DOCKER_CONFIG: cwd };
-  const run = (...args: string[]) => runProgram(process.execPath, [assetPath('dist/cli.js'), ...args], { cwd, env });
+  const run = (...args: string[]) => runProgram(process.execPath, [builtPath('cli.js'), ...args], { cwd, env });
 
   async function measure(name: string, mostRequests: number, ...flags: string[]): Promise<void> {
     requests = 0;

@@ -1,5 +1,5 @@
-// Builds dist/. With --all, also the schemas and the reference pages that are generated from the source.
-import { mkdirSync, rmSync } from 'node:fs';
+// Builds into build/. With --all, also writes what is committed: dist/, the schemas and the reference pages.
+import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { writeBuildId } from './build/build-id.ts';
 import { buildBundles } from './build/bundles.ts';
 import { writeDeclarations } from './build/declarations.ts';
@@ -7,8 +7,8 @@ import { writeLicences } from './build/licences.ts';
 import { buildPolicy } from './build/policy.ts';
 import { writePresets } from './build/presets.ts';
 
-rmSync('dist', { recursive: true, force: true });
-mkdirSync('dist');
+rmSync('build', { recursive: true, force: true });
+mkdirSync('build');
 const [rules, bundledFiles] = await Promise.all([buildPolicy(), buildBundles()]);
 writePresets();
 writeBuildId();
@@ -16,6 +16,8 @@ writeDeclarations();
 writeLicences(bundledFiles);
 
 if (process.argv.includes('--all')) {
+  rmSync('dist', { recursive: true, force: true });
+  cpSync('build', 'dist', { recursive: true });
   (await import('./build/schemas.ts')).writeSchemas();
   (await import('./build/rule-reference.ts')).writeRuleReference(rules);
   (await import('./build/cli-reference.ts')).writeCliReference();

@@ -18,7 +18,7 @@ const SETTINGS = {
   'config.yaml': { images: [{ pattern: '*', platforms: ['linux/amd64'] }] },
 };
 
-const { check } = (await import(new URL('../dist/index.js', import.meta.url).href)) as typeof Library;
+const { check } = (await import(new URL('../build/index.js', import.meta.url).href)) as typeof Library;
 
 function chartsIn(folder: string): string[] {
   const children = readdirSync(folder).map((name) => path.join(folder, name));

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 
 const GNU_TIME = '/usr/bin/time';
-const CLI = path.resolve('dist/cli.js');
+const CLI = path.resolve('build/cli.js');
 
 export interface Contender {
   name: string;

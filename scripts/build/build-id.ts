@@ -4,8 +4,8 @@ import { sha256 } from '../../src/support/cache.ts';
 
 /** A digest of everything that runs, so that no cached result outlives the code that gave it. */
 export function writeBuildId(): void {
-  const digests = readdirSync('dist', { recursive: true, withFileTypes: true })
+  const digests = readdirSync('build', { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => sha256(readFileSync(path.join(entry.parentPath, entry.name))));
-  writeFileSync('dist/build-id', `${sha256(digests.sort().join())}\n`);
+  writeFileSync('build/build-id', `${sha256(digests.sort().join())}\n`);
 }

@@ -14,7 +14,7 @@ export async function buildBundles(): Promise<string[]> {
     // The build of `yaml` for browsers is made of ES modules, so what we do not use of it is left out.
     resolve: { symlinks: false, alias: { yaml: path.resolve('node_modules/yaml/browser/index.js') } },
     output: {
-      dir: 'dist',
+      dir: 'build',
       format: 'cjs',
       chunkFileNames: 'chunks/[name].js',
       dynamicImportInCjs: false,
@@ -28,7 +28,7 @@ export async function buildBundles(): Promise<string[]> {
     (file) => file.type === 'chunk' && file.imports.some((name) => /^(cli|action)\.js$/.test(name)),
   );
   if (stray) throw new Error(`${stray.fileName} would load an entry file.`);
-  writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-  chmodSync('dist/cli.js', 0o755);
+  writeFileSync('build/package.json', '{ "type": "commonjs" }\n');
+  chmodSync('build/cli.js', 0o755);
   return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
 }

@@ -5,6 +5,6 @@ import ts from 'typescript';
 export function writeDeclarations(): void {
   for (const [name, file] of Object.entries({ index: 'src/index.ts', api: 'src/model/api.ts' })) {
     const { outputText } = ts.transpileDeclaration(readFileSync(file, 'utf8'), { fileName: `${name}.ts` });
-    writeFileSync(`dist/${name}.d.ts`, outputText.replaceAll('./model/api.ts', './api.js'));
+    writeFileSync(`build/${name}.d.ts`, outputText.replaceAll('./model/api.ts', './api.js'));
   }
 }

@@ -19,7 +19,7 @@ export function writeLicences(bundledFiles: string[]): void {
   const runtime =
     'policy.wasm holds the WASM runtime of Open Policy Agent (Apache-2.0), which includes RE2 (BSD-3-Clause) and libmpdec (BSD-2-Clause).';
   writeFileSync(
-    'dist/licences.txt',
+    'build/licences.txt',
     `${[runtime, ...uniq(folders.map(noticeOf)).sort()].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`,
   );
 }

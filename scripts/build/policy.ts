@@ -23,7 +23,7 @@ export async function buildPolicy(): Promise<Rule[]> {
   writeCache('build', key, wasm);
   const rules = readRules(rego);
   rules.forEach(assertKnownTraits);
-  writeFileSync('dist/policy.wasm', wasm);
-  writeFileSync('dist/rules.json', JSON.stringify(rules));
+  writeFileSync('build/policy.wasm', wasm);
+  writeFileSync('build/rules.json', JSON.stringify(rules));
   return rules;
 }

@@ -3,6 +3,6 @@ import { presetNames, resolvePreset } from '../../src/config/profile/read.ts';
 
 /** Stores each preset resolved, so that using one needs neither the YAML parser nor the schema. */
 export function writePresets(): void {
-  mkdirSync('dist/presets');
-  for (const name of presetNames()) writeFileSync(`dist/presets/${name}.json`, JSON.stringify(resolvePreset(name)));
+  mkdirSync('build/presets');
+  for (const name of presetNames()) writeFileSync(`build/presets/${name}.json`, JSON.stringify(resolvePreset(name)));
 }

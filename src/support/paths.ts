@@ -50,5 +50,11 @@ export function assetPath(name: string): string {
   return fileURLToPath(new URL(`../../${name}`, import.meta.url));
 }
 
+/** A file that the build wrote. A bundle reads those beside it, and the source reads those in build/. */
+export function builtPath(name: string): string {
+  const isBundled = import.meta.url.endsWith('.js');
+  return isBundled ? fileURLToPath(new URL(`../${name}`, import.meta.url)) : assetPath(`build/${name}`);
+}
+
 /** Whether it is the address of a chart, rather than a path. */
 export const isRemote = (path: string) => /^(?:oci|https?):\/\//.test(path);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { stringify } from 'yaml';
 import { PROJECT } from './tools.js';
 
-export const CLI = path.join(PROJECT, 'dist/cli.js');
+export const CLI = path.join(PROJECT, 'build/cli.js');
 export const APP_IMAGE = 'example.com/app:1';
 export const X86_IMAGE = 'example.com/x86:1';
 
@@ -109,7 +109,7 @@ export function project(files = {}) {
 
 /** Checks objects on a profile (a preset's name, or its content) in this process, which is quicker than the command. */
 export async function checkObjects(profile, objects, { images, ...options } = {}) {
-  const { check } = await import('../../dist/index.js');
+  const { check } = await import('../../build/index.js');
   const isPreset = typeof profile === 'string';
   const files = {
     'app.yaml': objects,

@@ -41,6 +41,7 @@ function release() {
   const env = { ...process.env, ARCH_LINT_CACHE: process.env.TEST_TOOLS_CACHE };
   execFileSync('npm', ['run', 'generate'], { cwd: copy.dir, env, stdio: 'pipe' });
   rmSync(copy.path('node_modules'));
+  rmSync(copy.path('build'), { recursive: true });
   copy.git('init', '-q');
   copy.git('add', '--all', '--force');
   copy.git('commit', '-q', '-m', 'Release');

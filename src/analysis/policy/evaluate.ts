@@ -19,7 +19,7 @@ import type { Resource, Workload } from '../../model/workload.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import { assetPath } from '../../support/paths.ts';
+import { builtPath } from '../../support/paths.ts';
 import { optimiseOnlyHotCode } from '../../support/process.ts';
 import { type Engine, loadEngine } from './engine.ts';
 import { applyLevelAndIgnores, type Setting } from './ignore.ts';
@@ -35,7 +35,7 @@ export async function loadPolicies(settings: Settings): Promise<Policy> {
   const custom = settings.policies.map(async (policy) =>
     (await import('./custom-engine.ts')).loadCustomEngine(policy, settings),
   );
-  return { builtIn: loadEngine(readFileSync(assetPath('dist/policy.wasm'))), custom: await Promise.all(custom) };
+  return { builtIn: loadEngine(readFileSync(builtPath('policy.wasm'))), custom: await Promise.all(custom) };
 }
 
 const INPUT_VERSION = 1;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { omit } from 'es-toolkit';
 import { chartOf, portableScenarios, type OpenSource, type Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import { assetPath, realPath } from '../../support/paths.ts';
+import { builtPath, realPath } from '../../support/paths.ts';
 import { sha256 } from '../../support/cache.ts';
 import { once } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
@@ -57,7 +57,7 @@ const BESIDE_RESULTS = [
 
 function settingsDigest(settings: Settings): string {
   const { policies, images, base, ...others } = omit(settings, BESIDE_RESULTS);
-  const build = readFileSync(assetPath('dist/build-id'), 'utf8');
+  const build = readFileSync(builtPath('build-id'), 'utf8');
   const code = policies.map(({ files, wasm }) => [files, wasm && sha256(wasm)]);
   return sha256(
     JSON.stringify([build, code, images.deep, base !== undefined, settings.helm.valueFiles.length > 0, others]),

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import type { Location } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
-import { assetPath } from '../../support/paths.ts';
+import { builtPath } from '../../support/paths.ts';
 import { InputError } from '../../support/errors.ts';
 import { suggest } from '../../support/words.ts';
 
 /** The METADATA of our own rules, which the build gathers. */
 export function builtInRules(): Rule[] {
-  return JSON.parse(readFileSync(assetPath('dist/rules.json'), 'utf8')) as Rule[];
+  return JSON.parse(readFileSync(builtPath('rules.json'), 'utf8')) as Rule[];
 }
 
 /** `location` is where the user wrote the id. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { uniq, uniqBy } from 'es-toolkit';
 import type { Profile } from '../../model/profile.ts';
-import { assetPath } from '../../support/paths.ts';
+import { builtPath } from '../../support/paths.ts';
 import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { apiVersionsFor } from './apis.ts';
@@ -21,8 +21,7 @@ export interface ProfileChoice {
 
 /** The build stores each preset resolved, which saves a clean run about a fifth of its time. */
 async function loadProfile(reference: string, cwd: string): Promise<Profile> {
-  if (isPreset(reference))
-    return JSON.parse(readFileSync(assetPath(`dist/presets/${reference}.json`), 'utf8')) as Profile;
+  if (isPreset(reference)) return JSON.parse(readFileSync(builtPath(`presets/${reference}.json`), 'utf8')) as Profile;
   const problem = unknownProfile(reference, cwd);
   if (problem) throw new InputError(problem);
   const { written, ...origin } = (await import('./read.ts')).readProfileFile(reference, cwd);

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
-import { check } from '../../../dist/index.js';
+import { check } from '../../../build/index.js';
 import { ARM_CLUSTER, PINNED, placedChart } from '../../support/charts.js';
 import { chartYaml, lock, project, workload } from '../../support/project.js';
 

@@ -3,7 +3,7 @@ import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { ARM_CLUSTER, headlines, PINNED, podChart, podTemplate } from '../../support/charts.js';
 import { APP_IMAGE, chartYaml, lock, project, workload, X86_IMAGE } from '../../support/project.js';
 
-const { check } = await import('../../../dist/index.js');
+const { check } = await import('../../../build/index.js');
 
 const BROKEN = '{{ fail "needs a licence" }}\n';
 

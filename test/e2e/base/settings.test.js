@@ -1,7 +1,7 @@
 import { ARM_CLUSTER, headlines, PINNED, podChart } from '../../support/charts.js';
 import { project, X86_IMAGE } from '../../support/project.js';
 
-const { check } = await import('../../../dist/index.js');
+const { check } = await import('../../../build/index.js');
 
 const CONFIG = '.arch-lint.yaml';
 const OURS = { image: 'example.com/ours:1' };

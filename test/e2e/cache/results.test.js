@@ -5,7 +5,7 @@ import { ARM_CLUSTER, PINNED, podChart, podTemplate } from '../../support/charts
 import { APP_IMAGE, chartYaml, lock, project } from '../../support/project.js';
 import { toolPath } from '../../support/tools.js';
 
-const { check } = await import('../../../dist/index.js');
+const { check } = await import('../../../build/index.js');
 const environment = { ...process.env };
 afterEach(() => Object.assign(process.env, environment));
 

@@ -6,7 +6,7 @@ import { headlines, PINNED, podChart } from '../../support/charts.js';
 import { CLI, project, toYaml, workload } from '../../support/project.js';
 import { PROJECT } from '../../support/tools.js';
 
-const library = await import('../../../dist/index.js');
+const library = await import('../../../build/index.js');
 const ARM = ['--arch', 'arm64', '--offline'];
 const pinned = () => project({ 'app.yaml': workload({ pod: PINNED }) });
 

@@ -32,7 +32,7 @@ export function chartProject(cluster, templates, values, files = {}) {
 
 /** The findings of a check in this process. */
 export async function findingsIn(folder, options = {}) {
-  const { check } = await import('../../../dist/index.js');
+  const { check } = await import('../../../build/index.js');
   const defaults = { cwd: folder.dir, paths: ['chart'], profiles: ['cluster.yaml'], offline: true, cache: false };
   const { findings, failures } = await check({ ...defaults, ...options });
   expect(failures).toEqual([]);

@@ -19,7 +19,7 @@ export function packaged(name, files) {
 
 /** Checks `files`, and spells each place as `file: the line's text`. */
 export async function placesIn(files, { rule = 'arch-mismatch', cluster = ARM, ...options } = {}) {
-  const { check } = await import('../../../dist/index.js');
+  const { check } = await import('../../../build/index.js');
   const folder = project({ 'chart/Chart.yaml': chartYaml(), 'cluster.yaml': cluster, ...files });
   const defaults = { paths: ['chart'], profiles: ['cluster.yaml'], offline: true, cache: false };
   const report = await check({ cwd: folder.dir, ...defaults, ...options });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { marked } from 'marked';
 import { format } from 'prettier';
-import { check, matrix } from '../../../dist/index.js';
+import { check, matrix } from '../../../build/index.js';
 import { PINNED, placedChart, placedTemplate, TAINTED_CLUSTER } from '../../support/charts.js';
 import { countingHelm } from '../../support/counting-helm.js';
 import { project, workload } from '../../support/project.js';

@@ -7,7 +7,7 @@ import { ARM_CLUSTER, headlines, PINNED, podChart } from '../../support/charts.j
 import { project, workload, X86_IMAGE } from '../../support/project.js';
 import { PROJECT } from '../../support/tools.js';
 
-const { check } = await import('../../../dist/index.js');
+const { check } = await import('../../../build/index.js');
 
 const OBJECTS = [
   workload({ name: 'pinned', pod: PINNED }),

@@ -1,4 +1,4 @@
-import { check } from '../../../dist/index.js';
+import { check } from '../../../build/index.js';
 import { PINNED, placedChart, placedTemplate, TAINTED_CLUSTER } from '../../support/charts.js';
 import { chartYaml, checkObjects, lock, project, workload } from '../../support/project.js';
 

@@ -1,6 +1,6 @@
 import { APP_IMAGE, chartYaml, lock, project, toYaml } from '../../support/project.js';
 
-const { check } = await import('../../../dist/index.js');
+const { check } = await import('../../../build/index.js');
 
 const NBSP = '\u00a0';
 const NAMED = 'no-break space (U+00A0)';

@@ -16,7 +16,7 @@ export function chartAt(folder, metadata = {}, files = {}) {
 
 /** Checks a project on arm64 through the built library. */
 export async function checkIn({ dir }, options = {}) {
-  const { check } = await import('../../../dist/index.js');
+  const { check } = await import('../../../build/index.js');
   return check({ cwd: dir, profiles: ['arm64'], offline: true, fixes: false, cache: false, ...options });
 }
 

@@ -93,7 +93,7 @@ async function runAction(github, workspace, inputs, { event = 'pull_request', pa
   };
   const { status, log } = await new Promise((resolve) => {
     const options = { cwd: temp.dir, env: variables, maxBuffer: Infinity };
-    execFile(process.execPath, [path.join(PROJECT, 'dist/action.js')], options, (error, stdout, stderr) =>
+    execFile(process.execPath, [path.join(PROJECT, 'build/action.js')], options, (error, stdout, stderr) =>
       resolve({ status: error?.code ?? 0, log: stdout + stderr }),
     );
   });
