@@ -51,6 +51,11 @@ export default defineConfig(
     rules: {
       'import-x/no-restricted-paths': ['error', { zones }],
       'import-x/no-cycle': ['error', { ignoreExternal: true, includeTypes: true }],
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'ImportExpression[source.value=/^\\./]', message: 'Import our own modules statically.' },
+      ],
+      'no-restricted-imports': ['error', { name: 'node:v8', message: 'Leave V8 at its defaults.' }],
     },
   },
   { files: ['test/**'], languageOptions: { globals: globals.jest } },

@@ -2,8 +2,11 @@ import { chmodSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'rolldown';
 
+const MOST_FILES = 20;
+const MOST_LAZY_IMPORTS = 10;
+
 /**
- * Bundles the three doors, which share chunks and load each on first use. Returns the files that went in.
+ * Bundles the three doors, which share chunks. Returns the files that went in.
  * The output is CommonJS, since Node starts it and loads its chunks much sooner than it does ES modules.
  */
 export async function buildBundles(): Promise<string[]> {
@@ -23,12 +26,14 @@ export async function buildBundles(): Promise<string[]> {
       strict: true,
     },
   });
+  const chunks = output.filter((file) => file.type === 'chunk');
+  const lazy = new Set(chunks.flatMap(({ dynamicImports }) => dynamicImports));
+  if (chunks.length > MOST_FILES || lazy.size > MOST_LAZY_IMPORTS)
+    throw new Error(`The bundle has ${chunks.length} files and ${lazy.size} lazy imports. Import more statically.`);
   // Loading the command or the action runs it.
-  const stray = output.find(
-    (file) => file.type === 'chunk' && file.imports.some((name) => /^(cli|action)\.js$/.test(name)),
-  );
+  const stray = chunks.find(({ imports }) => imports.some((name) => /^(cli|action)\.js$/.test(name)));
   if (stray) throw new Error(`${stray.fileName} would load an entry file.`);
   writeFileSync('build/package.json', '{ "type": "commonjs" }\n');
   chmodSync('build/cli.js', 0o755);
-  return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
+  return chunks.flatMap(({ moduleIds }) => moduleIds);
 }

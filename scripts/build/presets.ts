@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { presetNames, resolvePreset } from '../../src/config/profile/read.ts';
 
-/** Stores each preset resolved, so that using one needs neither the YAML parser nor the schema. */
+/** Stores each preset resolved, so that no run has to parse and check it. */
 export function writePresets(): void {
   mkdirSync('build/presets');
   for (const name of presetNames()) writeFileSync(`build/presets/${name}.json`, JSON.stringify(resolvePreset(name)));

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { type Analysis, type Violation, isDeclared, type RenderedRelease } from '../model/analysis.ts';
 import type { Failure } from '../model/api.ts';
 import type { ImageResolver } from '../model/image.ts';
@@ -31,10 +30,8 @@ import { inventoryOf } from './workloads/inventory.ts';
 /** What the stages that check one source share. */
 export interface Context extends RenderContext {
   settings: Settings;
-  /** Loads on first use, while Helm renders. */
+  /** Loads on first use, which a run from the cache is spared. */
   policy: () => Promise<Policy>;
-  /** Reads the lock on first use, and rejects if that is malformed. */
-  images: () => Promise<ImageResolver>;
   resolveImage: ImageResolver;
   neighbours?: DeclaredRelease['neighbours'];
 }
@@ -118,9 +115,8 @@ function aboutHandedImages(renderings: RenderedRelease[], policy: Policy, settin
 /** Renders a source, and evaluates each render, and then the source as a whole, on every profile. */
 export async function analyze(source: OpenSource, context: Context): Promise<Analysis> {
   const { settings } = context;
-  // These are loaded once Helm has been started.
-  const loading = setImmediate().then(() => Promise.all([context.policy(), context.images()]));
-  const [rendered, [policy]] = await Promise.all([renderSource(source, context), loading]);
+  const rendered = await renderSource(source, context);
+  const policy = await context.policy();
   const evaluations = rendered.renderings.flatMap((rendering) =>
     rendering.profiles.map((profile) => evaluateRendering(rendering, profile, policy, settings)),
   );

@@ -5,22 +5,25 @@ import type { Analysis } from '../model/analysis.ts';
 import type { CheckOptions } from '../model/api.ts';
 import { givesPlacement } from '../model/placement-fields.ts';
 import type { OpenSource, Source } from '../model/release.ts';
+import { explore } from '../probe/explore/explore.ts';
 import type { Outcome } from '../report/types.ts';
 import { recentlyChanged } from './base/changed.ts';
+import { compareWithBase } from './base/compare.ts';
 import { resultCache } from './cache/results.ts';
 import { createContext, eachSource, failureOfSource, validatePolicies, withSource } from './run/context.ts';
 import { assembleOutcome } from './run/outcome.ts';
+import { withProbes } from './run/probe.ts';
 import { type CheckSources, failedResult } from './run/result.ts';
 import { selectSources } from './select/select.ts';
 
-/** analyze → explore → probe. The later stages are loaded only by a run that needs them. */
+/** analyze → explore → probe */
 async function checkOpenSource(source: OpenSource, context: Context): Promise<Analysis> {
   const declared = await analyze(source, context);
   const { analysis, explorations } = isExplored(source, context.settings)
-    ? await (await import('../probe/explore/explore.ts')).explore(declared, context)
+    ? await explore(declared, context)
     : { analysis: declared, explorations: [] };
   if (analysis.violations.length + explorations.length === 0 && !source.releases.some(givesPlacement)) return analysis;
-  return (await import('./run/probe.ts')).withProbes(analysis, explorations, context);
+  return withProbes(analysis, explorations, context);
 }
 
 /** Checks each source, or takes its result from the cache. One that cannot be opened holds up no other. */
@@ -41,8 +44,6 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
 
   const { sources, all, failures, notes, unchanged } = await selectSources(settings);
   const checked = await checkSources(sources, run, await recentlyChanged(sources, settings));
-  // A malformed lock is the run's fault, though it is read only while Helm renders.
-  await run.images();
   const built = await run.built.review(sources.length < all.length);
   const results = {
     sources: checked,
@@ -52,7 +53,6 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
   };
   if (settings.base === undefined) return assembleOutcome(results, settings);
 
-  const { compareWithBase } = await import('./base/compare.ts');
   const head = { sources, context: run, options, checkSources };
   return assembleOutcome(await compareWithBase(results, settings.base, head), settings);
 }

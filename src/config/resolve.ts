@@ -11,7 +11,8 @@ import { suggest } from '../support/words.ts';
 import { parseBuilt } from './built.ts';
 import { chooseProfiles } from './choose-profiles.ts';
 import type { Locate } from './config-reader.ts';
-import type { Config } from './config.ts';
+import { type Config, readConfig } from './config.ts';
+import { readCustomPolicies } from './policies/custom.ts';
 import { builtInRules, ruleNamed } from './policies/rules.ts';
 import { parseShard } from './shard.ts';
 
@@ -26,14 +27,14 @@ function defaultFile(cwd: string, name: string, folder = cwd): string {
   return file;
 }
 
-async function loadConfig(named: string | undefined, cwd: string, locate: Locate): Promise<Partial<Config>> {
-  const read = async (file: string) => (await import('./config.ts')).readConfig(locate(file), cwd, locate);
+function loadConfig(named: string | undefined, cwd: string, locate: Locate): Partial<Config> {
+  const read = (file: string) => readConfig(locate(file), cwd, locate);
   if (named !== undefined) return read(path.resolve(cwd, named));
   const present = CONFIG_FILES.filter((name) => existsSync(locate(path.join(cwd, name))));
   const isMoved = (name: string) => locate(path.join(cwd, name)) !== path.join(cwd, name);
   const [used, unread] = present.some(isMoved) ? present.filter(isMoved) : present;
   if (!used) return {};
-  const config = await read(defaultFile(cwd, used));
+  const config = read(defaultFile(cwd, used));
   if (!unread) return config;
   const message = `This file is ignored, because ${used} is read in its place. Merge the two.`;
   return { ...config, notes: [{ message, location: { file: unread } }, ...config.notes] };
@@ -51,14 +52,14 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
   const cwd = path.resolve(options.cwd ?? '.');
   const absolute = (files: string[] | undefined) => given(files)?.map((file) => locate(path.resolve(cwd, file)));
   const limits = parseLimits(options.limits ?? []);
-  const config = await loadConfig(options.config, cwd, locate);
+  const config = loadConfig(options.config, cwd, locate);
   const named = given(options.paths)?.map((item) =>
     item === '-' || item.startsWith('oci://') ? item : path.resolve(cwd, item),
   );
   const configured = given(config.sources)?.map((source) => source.path);
   const paths = named ?? (given(options.archTables) ? [] : (configured ?? [cwd]));
   const archTables = absolute(options.archTables) ?? (named ? [] : (config.archTables ?? []));
-  const { profiles, configuredSources, notes } = await chooseProfiles(options, config, [...paths, ...archTables], cwd);
+  const { profiles, configuredSources, notes } = chooseProfiles(options, config, [...paths, ...archTables], cwd);
   if (configured && paths.length === 0)
     notes.push({
       message: "Only the files given with --arch-table were checked. Name paths to check the config's sources too.",
@@ -68,7 +69,7 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
   if (!FAIL_ON.includes(failOn)) throw new InputError(`fail-on cannot be "${failOn}". ${suggest(failOn, FAIL_ON)}`);
 
   const policyPaths = absolute(options.policies) ?? given(config.policies);
-  const policies = policyPaths ? await (await import('./policies/custom.ts')).readCustomPolicies(policyPaths, cwd) : [];
+  const policies = policyPaths ? await readCustomPolicies(policyPaths, cwd) : [];
   const rules = [...builtInRules(), ...policies.flatMap((policy) => policy.rules)];
   for (const { id, location } of config.ruleMentions ?? []) ruleNamed(id, rules, location);
   for (const { ruleLocations = {} } of profiles) {

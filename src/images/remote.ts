@@ -13,6 +13,9 @@ import {
 import { distinctPlatforms } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
 import { LookupFailure } from '../support/errors.ts';
+import { publishedInspector } from './deep/published.ts';
+import { OtherTags } from './other-tags.ts';
+import { RegistryClient } from './registry/client.ts';
 
 export interface RegistryListing extends Listing {
   kind: ImageKind;
@@ -30,15 +33,13 @@ export interface Remote {
 
 const silently = <Result>(attempt: Promise<Result>) => attempt.catch(() => undefined);
 
-/** The door to all network code, which is loaded only for an image that needs a registry. */
+/** The door to all network code, which stays shut in an offline run. */
 export function createRemote(settings: Settings, tagLifetimeMs?: number): Remote {
-  const online = <Part>(load: () => Promise<Part>) =>
-    once(() => (settings.offline ? Promise.reject(new LookupFailure('the run is offline')) : load()));
-  const client = online(async () => new (await import('./registry/client.ts')).RegistryClient(settings, tagLifetimeMs));
-  const otherTags = online(async () => new (await import('./other-tags.ts')).OtherTags(settings));
-  const inspector = online(async () =>
-    (await import('./deep/published.ts')).publishedInspector(await client(), settings),
-  );
+  const online = <Part>(open: () => Part | Promise<Part>) =>
+    once(async () => (settings.offline ? Promise.reject(new LookupFailure('the run is offline')) : open()));
+  const client = online(() => new RegistryClient(settings, tagLifetimeMs));
+  const otherTags = online(() => new OtherTags(settings));
+  const inspector = online(async () => publishedInspector(await client(), settings));
   const byImage = { getCacheKey: canonicalName };
   const lookUp = memoize(async (image: ImageReference) => (await client()).lookUp(image), byImage);
   const userOf = async (image: ImageReference) => (await client()).userOf(image, (await lookUp(image)).builds);

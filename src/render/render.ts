@@ -3,6 +3,8 @@ import type { KustomizationRelease, ManifestRelease, Release, RenderContext, Ren
 import { explainingDiskFaults } from '../support/disk.ts';
 import { InputError, OfflineError, UncheckedError, withPlaceInMessage } from '../support/errors.ts';
 import { renderChart } from './helm/render.ts';
+import { buildKustomization } from './kustomize/build.ts';
+import { transformObjects } from './kustomize/transform.ts';
 import { readObjects } from './objects/read.ts';
 import { refuseUnknownKinds } from './objects/slips.ts';
 
@@ -31,11 +33,10 @@ async function renderKustomization(
   context: RenderContext,
 ): Promise<RenderedObject[]> {
   if (release.inflate) {
-    const { transformObjects } = await import('./kustomize/transform.ts');
     const all = await transformObjects(release, await release.inflate(target, context), context);
     return all.flatMap(({ built, origin }) => (origin ? [] : built));
   }
-  const output = await (await import('./kustomize/build.ts')).buildKustomization(release, context);
+  const output = await buildKustomization(release, context);
   return withPlaceInMessage(() => objectsOf(output, "Kustomize's output", release, context));
 }
 

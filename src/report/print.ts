@@ -1,5 +1,10 @@
 import type { Coverage, Finding, Placement, Report } from '../model/api.ts';
+import { formatGithub } from './annotations.ts';
 import { jsonText, plainText } from './escape.ts';
+import { formatJunit } from './junit.ts';
+import { formatMarkdown } from './markdown.ts';
+import { formatSarif } from './sarif.ts';
+import { formatText } from './text.ts';
 import type { Outcome } from './types.ts';
 import { placedMessage } from './wording.ts';
 
@@ -58,20 +63,20 @@ export function toReport(outcome: Outcome): Report {
 export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'junit', 'github'] as const;
 export type Format = (typeof FORMATS)[number];
 
-export async function formatOutcome(outcome: Outcome, format: Format, { color }: { color: boolean }): Promise<string> {
+export function formatOutcome(outcome: Outcome, format: Format, { color }: { color: boolean }): string {
   switch (format) {
     case 'text':
-      return (await import('./text.ts')).formatText(outcome, color);
+      return formatText(outcome, color);
     case 'json':
       return jsonText(toReport(outcome));
     case 'sarif':
-      return (await import('./sarif.ts')).formatSarif(outcome);
+      return formatSarif(outcome);
     case 'markdown':
-      return (await import('./markdown.ts')).formatMarkdown(outcome);
+      return formatMarkdown(outcome);
     case 'junit':
-      return (await import('./junit.ts')).formatJunit(outcome);
+      return formatJunit(outcome);
     case 'github':
-      return (await import('./annotations.ts')).formatGithub(outcome);
+      return formatGithub(outcome);
   }
 }
 

@@ -9,10 +9,13 @@ import { KUSTOMIZATION_FILES } from '../render/kustomize/kustomization.ts';
 import { InputError } from '../support/errors.ts';
 import { Files } from '../support/files.ts';
 import { displayPath, realPath, repositoryRoot } from '../support/paths.ts';
+import { findReleases } from './gitops/find.ts';
 import type { FoundSource } from './kinds/kind.ts';
 import { scenariosOf } from './kinds/scenarios.ts';
 import { SOURCE_KINDS } from './open.ts';
-import type { FoundPath } from './search/walk.ts';
+import { mayDeclare } from './search/declarations.ts';
+import { search } from './search/select.ts';
+import { type FoundPath, walk } from './search/walk.ts';
 
 export interface Discovery {
   /** In a stable order. An arch table is a source with no scenarios. */
@@ -43,13 +46,11 @@ function identify(target: string, settings: Settings): FoundSource | undefined {
 
 /** The releases that a file or a folder declares. They are followed from the top of the repository, as a cluster would. */
 async function releasesAt(target: string, found: FoundPath[], files: Files, settings: Settings) {
-  const { mayDeclare } = await import('./search/declarations.ts');
   const shipped = (all: FoundPath[]) => all.filter(({ inTestOrDocs }) => !inTestOrDocs);
   if (!shipped(found).some((own) => mayDeclare(own, files))) return undefined;
-  const { walk } = await import('./search/walk.ts');
   const around = target === files.root ? [] : shipped(await walk(files.root, files, settings));
   const all = uniqBy([...around, ...shipped(found)], (own) => own.path);
-  return (await import('./gitops/find.ts')).findReleases(target, all, files, settings);
+  return findReleases(target, all, files, settings);
 }
 
 async function candidatesAt(
@@ -72,7 +73,7 @@ async function candidatesAt(
   const found: FoundPath[] =
     named?.kind === 'manifest'
       ? [{ kind: 'file', path: start, inTestOrDocs: false }]
-      : await (await import('./search/walk.ts')).walk(start, files, settings);
+      : await walk(start, files, settings);
   const releases = await releasesAt(start, found, files, settings);
   const { sources = [], accountsFor = () => false } = releases ?? {};
   notes.push(...(releases?.notes ?? []));
@@ -83,7 +84,7 @@ async function candidatesAt(
       ? sources
       : [named, ...sources];
 
-  const rest = (await import('./search/select.ts')).search(
+  const rest = search(
     start,
     found.filter((own) => !hasReleases || !accountsFor(own)),
     files,

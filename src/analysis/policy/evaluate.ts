@@ -20,7 +20,7 @@ import { slipsOf } from '../../render/objects/slips.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { builtPath } from '../../support/paths.ts';
-import { optimiseOnlyHotCode } from '../../support/process.ts';
+import { loadCustomEngine } from './custom-engine.ts';
 import { type Engine, loadEngine } from './engine.ts';
 import { applyLevelAndIgnores, type Setting } from './ignore.ts';
 import { builtInResult, customResult, type ReleaseResult } from './results.ts';
@@ -31,10 +31,7 @@ export interface Policy {
 }
 
 export async function loadPolicies(settings: Settings): Promise<Policy> {
-  await optimiseOnlyHotCode();
-  const custom = settings.policies.map(async (policy) =>
-    (await import('./custom-engine.ts')).loadCustomEngine(policy, settings),
-  );
+  const custom = settings.policies.map((policy) => loadCustomEngine(policy, settings));
   return { builtIn: loadEngine(readFileSync(builtPath('policy.wasm'))), custom: await Promise.all(custom) };
 }
 

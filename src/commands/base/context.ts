@@ -111,9 +111,8 @@ export async function baseContext(base: BaseTree, head: Head): Promise<RunContex
   };
   const sharesImages = isDeepStrictEqual(imageFacts(then), imageFacts(settings));
   const context = createContext(then);
-  const { images, resolveImage } = sharesImages ? head.context : context;
-  await images();
-  return { ...context, policy: head.context.policy, images, resolveImage };
+  const { resolveImage } = sharesImages ? head.context : context;
+  return { ...context, policy: head.context.policy, resolveImage };
 }
 
 const DECLARATIONS = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];

@@ -101,7 +101,6 @@ async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
     );
   // Only whether each source renders matters here, so no registry is asked.
   const run = createContext({ ...settings, explore: { ...settings.explore, wanted: false } }, { lookUpImages: false });
-  await run.images();
   const results = await checkSources(sources, run);
   return results.map(({ name, checked, failures }, index) => {
     const fault = failures.find(({ message }) => !mayLackValues(message));

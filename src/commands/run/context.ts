@@ -4,6 +4,7 @@ import { type Context, failureOf } from '../../analysis/analyze.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
 import { ignoresForSource } from '../../analysis/policy/ignore.ts';
 import { type BuiltImages, createBuiltImages } from '../../images/built/built-images.ts';
+import { createImageResolver } from '../../images/resolver.ts';
 import type { Failure } from '../../model/api.ts';
 import type { ImageResolver } from '../../model/image.ts';
 import { type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
@@ -14,17 +15,13 @@ import { InputError } from '../../support/errors.ts';
 import { Copies } from '../../support/scratch.ts';
 
 /** What all the sources of one command share. */
-export type RunContext = Omit<Context, 'copies'> & { built: BuiltImages };
+export type RunContext = Omit<Context, 'copies'> & { built: BuiltImages; images: () => ImageResolver };
 
 /** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. */
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
   const built = createBuiltImages(settings);
-  const images = once(async () => {
-    const { createImageResolver } = await import('../../images/resolver.ts');
-    return createImageResolver(lookUpImages ? settings : { ...settings, offline: true }, built);
-  });
-  const resolveImage: ImageResolver = async (...asked) => (await images())(...asked);
-  return { settings, built, policy: once(() => loadPolicies(settings)), images, resolveImage };
+  const resolveImage = createImageResolver(lookUpImages ? settings : { ...settings, offline: true }, built);
+  return { settings, built, policy: once(() => loadPolicies(settings)), images: () => resolveImage, resolveImage };
 }
 
 /** Rejects if a user's policy or built image cannot be used, which is the run's fault rather than each source's. */

@@ -5,6 +5,7 @@ import { profilesOfSource, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { discover, type Discovery } from '../../sources/discover.ts';
 import { scenarioNotes } from '../../sources/kinds/scenarios.ts';
+import { changedSources } from './changed.ts';
 
 export interface Selection extends Discovery {
   /** Also those of other shards, and those that are unchanged. */
@@ -32,10 +33,7 @@ export async function selectSources(settings: Settings): Promise<Selection> {
     failures.push({ source: '.', message });
   }
   const share = settings.shard ? shareOf(all, settings.shard) : all;
-  const changed =
-    settings.changed === undefined
-      ? undefined
-      : await (await import('./changed.ts')).changedSources(share, settings.changed, settings);
+  const changed = settings.changed === undefined ? undefined : await changedSources(share, settings.changed, settings);
   const sources = changed?.sources ?? share;
   return {
     all,

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import type { Level } from '../../model/api.ts';
 import { LEVELS } from '../../model/levels.ts';
 import type { CustomPolicy, Rule, RuleTrait } from '../../model/rule.ts';
+import { readTar } from '../../support/archive.ts';
 import { valueAt } from '../../support/data.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
 import { displayPath } from '../../support/paths.ts';
@@ -60,7 +61,6 @@ export function readRules(files: RegoFile[]): Rule[] {
 async function readBundle(file: string, name: string): Promise<CustomPolicy> {
   const refuse = (why: string) =>
     new InputError(`${why} Name Rego, or a bundle from \`arch-lint policy build\`.`, { file: name });
-  const { readTar } = await import('../../support/archive.ts');
   const entries = await readTar(readFileSync(file), (entry) => entry === 'policy.wasm' || isRuleSource(entry)).catch(
     (error: unknown) => {
       throw refuse(`This is not a policy bundle (${messageOf(error)}).`);

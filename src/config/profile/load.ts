@@ -8,6 +8,7 @@ import { InputError } from '../../support/errors.ts';
 import { apiVersionsFor } from './apis.ts';
 import { isPreset, unknownProfile } from './catalog.ts';
 import { completeProfile } from './complete.ts';
+import { readProfileFile } from './read.ts';
 import { parseArch, parseKubernetesVersion } from './spelling.ts';
 
 export interface ProfileChoice {
@@ -19,12 +20,12 @@ export interface ProfileChoice {
   cwd: string;
 }
 
-/** The build stores each preset resolved, which saves a clean run about a fifth of its time. */
-async function loadProfile(reference: string, cwd: string): Promise<Profile> {
+/** The build stores each preset resolved. */
+function loadProfile(reference: string, cwd: string): Profile {
   if (isPreset(reference)) return JSON.parse(readFileSync(builtPath(`presets/${reference}.json`), 'utf8')) as Profile;
   const problem = unknownProfile(reference, cwd);
   if (problem) throw new InputError(problem);
-  const { written, ...origin } = (await import('./read.ts')).readProfileFile(reference, cwd);
+  const { written, ...origin } = readProfileFile(reference, cwd);
   return { ...completeProfile(written), ...origin };
 }
 
@@ -43,11 +44,10 @@ function refuseNamesakes(loaded: { origin: string; profile: Profile }[]): void {
 }
 
 /** The profiles of a run, in the order given, and then the one that `arches` and `taints` describe. */
-export async function loadProfiles({ profiles, arches, taints, kubeVersion, cwd }: ProfileChoice): Promise<Profile[]> {
+export function loadProfiles({ profiles, arches, taints, kubeVersion, cwd }: ProfileChoice): Profile[] {
   const override = kubeVersion === undefined ? undefined : parseKubernetesVersion(kubeVersion);
   const distinct = uniqBy(profiles, (reference) => (isPreset(reference) ? reference : path.resolve(cwd, reference)));
-  const loaded = [];
-  for (const origin of distinct) loaded.push({ origin, profile: await loadProfile(origin, cwd) });
+  const loaded = distinct.map((origin) => ({ origin, profile: loadProfile(origin, cwd) }));
   if (arches.length + taints.length > 0) {
     loaded.push({ origin: 'the one from --arch and --taint', profile: customProfile(arches, taints) });
   }

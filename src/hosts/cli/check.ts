@@ -1,6 +1,9 @@
 import { Option, type Command } from 'commander';
-import type { FixOptions } from '../../commands/fix/prepare.ts';
-import type { LockUpdate } from '../../commands/lock/update.ts';
+import { runCheck } from '../../commands/check.ts';
+import { diffOf, writeAll } from '../../commands/fix/files.ts';
+import { type FixOptions, prepareFixes } from '../../commands/fix/prepare.ts';
+import { summaryOf } from '../../commands/fix/summary.ts';
+import { type LockUpdate, updateLock } from '../../commands/lock/update.ts';
 import { exitCodeOf } from '../../model/levels.ts';
 import { plainLine } from '../../report/escape.ts';
 import { formatFailures, formatOutcome, FORMATS, type Format } from '../../report/print.ts';
@@ -9,11 +12,11 @@ import { addCheckOptions, type CheckFlags, toCheckOptions } from './options.ts';
 import { wantsColor, withProgress, writeOutputFile } from './terminal.ts';
 
 async function check(paths: string[], { format, output, ...flags }: CheckFlags & { format: Format; output?: string }) {
-  const [{ runCheck }, options] = await Promise.all([import('../../commands/check.ts'), toCheckOptions(paths, flags)]);
+  const options = await toCheckOptions(paths, flags);
   const outcome = await withProgress((onProgress) => runCheck({ ...options, onProgress }));
   process.exitCode = outcome.summary.exitCode;
   process.stderr.write(formatFailures(outcome));
-  const report = await formatOutcome(outcome, format, { color: output === undefined && wantsColor() });
+  const report = formatOutcome(outcome, format, { color: output === undefined && wantsColor() });
   if (output === undefined) process.stdout.write(report);
   else writeOutputFile(output, report);
 }
@@ -29,9 +32,6 @@ export function addCheckCommand(program: Command): void {
 type FixFlags = FixOptions & { dryRun?: boolean };
 
 async function fix(paths: string[], { dryRun = false, unsafe, into, ...flags }: CheckFlags & FixFlags) {
-  const { prepareFixes } = await import('../../commands/fix/prepare.ts');
-  const { summaryOf } = await import('../../commands/fix/summary.ts');
-  const { diffOf, writeAll } = await import('../../commands/fix/files.ts');
   const options = await toCheckOptions(paths, flags);
   const outcome = await withProgress((onProgress) => prepareFixes({ ...options, onProgress }, { unsafe, into }));
   if (dryRun) process.stdout.write(diffOf(outcome.rewrites));
@@ -62,7 +62,6 @@ function summarise({ file, written, resolved, kept, removed, missed }: LockUpdat
 }
 
 async function lock(paths: string[], { prune = false, ...flags }: CheckFlags & { prune?: boolean }) {
-  const { updateLock } = await import('../../commands/lock/update.ts');
   const update = await updateLock(await toCheckOptions(paths, flags), prune);
   process.stderr.write(formatFailures(update));
   for (const { reference, reason, isError } of update.missed) {

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { initialise } from '../../commands/init/init.ts';
 import { plainText } from '../../report/escape.ts';
 import { describeError, InputError } from '../../support/errors.ts';
 import { ownProcess } from '../../support/process.ts';
@@ -11,7 +12,6 @@ import { addProfileCommand } from './profile.ts';
 import { tolerateClosedPipes } from './terminal.ts';
 
 async function init({ profile, offline }: { profile?: string[]; offline?: boolean }) {
-  const { initialise } = await import('../../commands/init/init.ts');
   const lines = await initialise({ profiles: profile, offline });
   process.stdout.write(plainText(`${lines.join('\n')}\n`));
 }

@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { StoredTable } from '../../commands/matrix/stored.ts';
+import { runMatrix } from '../../commands/matrix/matrix.ts';
+import { readStoredTable, staleMessage, type StoredTable } from '../../commands/matrix/stored.ts';
 import { jsonText, plainLine } from '../../report/escape.ts';
+import { formatMatrix, toMatrix } from '../../report/matrix.ts';
 import { formatFailures } from '../../report/print.ts';
 import { placedMessage } from '../../report/wording.ts';
 import { addCheckOptions, type CheckFlags, toCheckOptions } from './options.ts';
@@ -15,25 +17,20 @@ interface MatrixFlags extends CheckFlags {
 
 const say = (line: string) => process.stdout.write(`${plainLine(line)}\n`);
 
-async function keepUpToDate(stored: StoredTable, table: string, mayWrite: boolean): Promise<void> {
+function keepUpToDate(stored: StoredTable, table: string, mayWrite: boolean): void {
   if (stored.holds(table)) {
     say(`The matrix in ${stored.name} is up to date.`);
   } else if (mayWrite) {
     writeOutputFile(stored.file, stored.with(table));
     say(`Wrote the matrix into ${stored.name}.`);
   } else {
-    say((await import('../../commands/matrix/stored.ts')).staleMessage(stored));
+    say(staleMessage(stored));
     process.exitCode = 1;
   }
 }
 
 async function runMatrixCommand(paths: string[], { format, output, write, check, ...flags }: MatrixFlags) {
-  const [{ runMatrix }, { readStoredTable }, { formatMatrix, toMatrix }, options] = await Promise.all([
-    import('../../commands/matrix/matrix.ts'),
-    import('../../commands/matrix/stored.ts'),
-    import('../../report/matrix.ts'),
-    toCheckOptions(paths, flags),
-  ]);
+  const options = await toCheckOptions(paths, flags);
   const outcome = await withProgress((onProgress) => runMatrix({ ...options, onProgress }));
   for (const note of outcome.notes) process.stderr.write(`${plainLine(`note: ${placedMessage(note)}`)}\n`);
   process.stderr.write(formatFailures(outcome));
@@ -44,7 +41,7 @@ async function runMatrixCommand(paths: string[], { format, output, write, check,
   if (output !== undefined) writeOutputFile(output, text);
   else if (file === undefined) process.stdout.write(text);
   else if (outcome.failures.length > 0) say(`${file} was left as it is, because not everything could be checked.`);
-  else await keepUpToDate(readStoredTable(file, process.cwd()), text, write !== undefined);
+  else keepUpToDate(readStoredTable(file, process.cwd()), text, write !== undefined);
 }
 
 export function addMatrixCommand(program: Command): void {

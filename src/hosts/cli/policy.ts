@@ -1,6 +1,8 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { buildBundle, testPolicy } from '../../commands/policy.ts';
 import { ruleNamed } from '../../config/policies/rules.ts';
+import { resolveSettings } from '../../config/resolve.ts';
 import { plainText } from '../../report/escape.ts';
 import { rulePage } from '../../report/wording.ts';
 import { countOf } from '../../support/words.ts';
@@ -14,14 +16,12 @@ interface Flags {
 const absolute = (paths: string[]) => paths.map((item) => path.resolve(item));
 
 async function build(paths: string[], flags: Flags & { output: string }) {
-  const { buildBundle } = await import('../../commands/policy.ts');
   const { bundle, rules } = await buildBundle(absolute(paths), flags);
   writeOutputFile(flags.output, bundle);
   process.stderr.write(`Wrote ${countOf(rules.length, 'rule')} to ${flags.output}.\n`);
 }
 
 async function test(paths: string[], flags: Flags) {
-  const { testPolicy } = await import('../../commands/policy.ts');
   const { passed, output } = await testPolicy(absolute(paths), flags);
   process.stdout.write(plainText(output));
   process.exitCode = passed ? 0 : 1;
@@ -42,7 +42,6 @@ export function addPolicyCommand(program: Command): void {
 }
 
 async function explain(id: string | undefined, { policy, config }: { policy?: string[]; config?: string }) {
-  const { resolveSettings } = await import('../../config/resolve.ts');
   const { rules } = await resolveSettings({ policies: policy, config });
   if (id === undefined) {
     const width = Math.max(...rules.map((rule) => rule.id.length));

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { importProfile } from '../../config/import/import.ts';
+import { listPresets, showProfile } from '../../config/profile/print.ts';
 import { readText } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { readStandardInput } from './options.ts';
@@ -17,16 +19,14 @@ export function addProfileCommand(program: Command): void {
   profile
     .command('list')
     .description('list the presets')
-    .action(async () => {
-      const { listPresets } = await import('../../config/profile/print.ts');
+    .action(() => {
       process.stdout.write(listPresets());
     });
   profile
     .command('show')
     .description('print a preset or a profile file, with all that it extends')
     .argument('<name|file>', 'a preset or a profile file')
-    .action(async (reference: string) => {
-      const { showProfile } = await import('../../config/profile/print.ts');
+    .action((reference: string) => {
       process.stdout.write(showProfile(reference, process.cwd()));
     });
   profile
@@ -34,7 +34,6 @@ export function addProfileCommand(program: Command): void {
     .description('print a profile made from the output of kubectl, az or Terraform, or from an eksctl or Talos config')
     .argument('[files...]', 'what kubectl, az or terraform printed; none or - reads standard input')
     .action(async (files: string[]) => {
-      const { importProfile } = await import('../../config/import/import.ts');
       process.stdout.write(importProfile(await readInputs(files)));
     });
 }

@@ -2,7 +2,7 @@ import { statSync, writeFileSync } from 'node:fs';
 import { onExit } from 'signal-exit';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import { writeAtomically } from '../../support/disk.ts';
-import type { Work } from '../progress.ts';
+import { tellingProgress, type Work } from '../progress.ts';
 
 const PROGRESS_MS = 1000;
 const CLEAR_LINE = '\r\x1b[K';
@@ -27,7 +27,6 @@ export function tolerateClosedPipes(): void {
 /** Keeps one line up to date on a terminal, once the work has taken long enough to wonder about. */
 export async function withProgress<Result>(work: Work<Result>): Promise<Result> {
   if (!process.stderr.isTTY || process.env.TERM === 'dumb') return work();
-  const { tellingProgress } = await import('../progress.ts');
   let shown = false;
   const clear = () => void (shown && process.stderr.write(CLEAR_LINE));
   const withdraw = onExit(clear);

@@ -35,7 +35,7 @@ export function writeSummary(markdown: string): void {
 
 export async function writeOutputs(outcome: Outcome): Promise<void> {
   const report = path.join(temporaryFolder(process.env.RUNNER_TEMP || undefined), 'report.json');
-  writeAtomically(report, await formatOutcome(outcome, 'json', { color: false }));
+  writeAtomically(report, formatOutcome(outcome, 'json', { color: false }));
   setOutput('errors', outcome.summary.errors);
   setOutput('warnings', outcome.summary.warnings);
   setOutput('report', report);
@@ -50,7 +50,7 @@ export async function writeSarif(outcome: Outcome, name: string): Promise<void> 
       `The sarif-file ${name} leads through a symbolic link. Remove the link, or name another file.`,
     );
   }
-  const sarif = await formatOutcome(outcome, 'sarif', { color: false });
+  const sarif = formatOutcome(outcome, 'sarif', { color: false });
   try {
     writeAtomically(file, sarif);
   } catch (error) {

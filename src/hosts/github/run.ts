@@ -83,7 +83,7 @@ async function checkAndPublish(workspace: string): Promise<number> {
   if (inputs.onlyChanged && !changed) outcome.notes.push({ message: `${noBase}, so every source is checked.` });
   if (isNewWorkflow) outcome.notes.push({ message: 'The workflow has changed, so every source is checked.' });
 
-  process.stdout.write(formatFailures(outcome) + (await formatOutcome(outcome, 'text', { color: true })));
+  process.stdout.write(formatFailures(outcome) + formatOutcome(outcome, 'text', { color: true }));
   await writeOutputs(outcome);
   await publish(outcome, target);
   if (inputs.sarifFile) await writeSarif(outcome, inputs.sarifFile);

@@ -2,6 +2,7 @@ import { once } from 'es-toolkit';
 import type { Failure, Note } from '../../model/api.ts';
 import type { ImageSource } from '../../model/image.ts';
 import type { Settings } from '../../model/settings.ts';
+import { openCatalog } from './catalog.ts';
 
 /** The images that `--built` names. Nothing of them is cached, so every run sees them as they are. */
 export interface BuiltImages {
@@ -15,11 +16,8 @@ export interface BuiltImages {
   review: (isPartial: boolean) => Promise<{ failures: Failure[]; notes: Note[] }>;
 }
 
-/** The door to the code that reads archives, which is loaded only if there are any. */
 export function createBuiltImages(settings: Settings): BuiltImages {
-  const open = once(async () =>
-    settings.images.built.length > 0 ? (await import('./catalog.ts')).openCatalog(settings) : undefined,
-  );
+  const open = once(async () => (settings.images.built.length > 0 ? openCatalog(settings) : undefined));
   return {
     open,
     find: async (image, reference) => (await open())?.find(image, reference),

@@ -4,7 +4,7 @@ import { InputError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
 import { readerOf, unreadPatterns } from './contents.ts';
-import type { DownloadSettings } from './download.ts';
+import { downloadChart, type DownloadSettings } from './download.ts';
 import { type Loading, openPackage } from './inspect.ts';
 import { type ChartMetadata, type Dependency, isWithin, localPathOf, readChartLock } from './metadata.ts';
 
@@ -73,7 +73,7 @@ export async function addDependencies(
   const addRemote = async (dependency: Dependency) => {
     const { name, repository } = dependency;
     const version = lockedVersion(dependency, lock);
-    const archive = await (await import('./download.ts')).downloadChart({ name, version, repository }, settings);
+    const archive = await downloadChart({ name, version, repository }, settings);
     await openPackage(files.record(`${repository} ${name} ${version}`, archive), `${name} ${version}`, outer);
     contents.set(`charts/${name}-${encodeURIComponent(version).replaceAll('*', 'x')}.tgz`, () => archive);
   };

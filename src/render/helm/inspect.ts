@@ -4,6 +4,7 @@ import { isMapping, type Mapping } from '../../support/data.ts';
 import { InputError, withPlaceInMessage } from '../../support/errors.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
 import { readerOf, type SizeBudget } from './contents.ts';
+import { unpack } from './package.ts';
 
 /** A JSON string and, if it is a key, its string value. Parsing would miss what Helm reads before a syntax error. */
 const STRING_PAIR = /"([^"\\]*(?:\\.[^"\\]*)*)"?(?:\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)"?)?/gs;
@@ -119,7 +120,6 @@ export async function inspectChart(contents: Contents, label: string, loading: L
 /** The files of a packaged chart that has passed inspection. */
 export async function openPackage(archive: Buffer, label: string, loading: Loading, depth = 0): Promise<Contents> {
   if (depth > DEEPEST_ARCHIVE) throw new InputError(`${label} is nested in too many archives. Remove it.`);
-  const { unpack } = await import('./package.ts');
   const contents = await unpack(archive, label, loading.budget);
   loading.packages.set(archive, contents);
   await withPlaceInMessage(() => inspectChart(contents, label, loading, depth));

@@ -4,7 +4,7 @@ import type { Files } from '../../support/files.ts';
 import { isInside, isRemote } from '../../support/paths.ts';
 import { readerOf, SizeBudget, surveyFolder } from './contents.ts';
 import { addDependencies, type Assembling, type Assembly } from './dependencies.ts';
-import type { DownloadSettings, RemoteChart } from './download.ts';
+import { downloadAddress, downloadChart, type DownloadSettings, type RemoteChart } from './download.ts';
 import { inspectChart, openPackage } from './inspect.ts';
 import { type ChartMetadata, readMetadata } from './metadata.ts';
 import { chartTree } from './tree.ts';
@@ -53,9 +53,7 @@ export async function loadChart(where: string, files: Files, settings: DownloadS
     const { contents, needsCopy } = await assembleFolder(where, loading);
     return chartTree({ contents, home: where, rendersInPlace: !needsCopy }, loading);
   }
-  const archive = isRemote(where)
-    ? files.record(where, await (await import('./download.ts')).downloadAddress(where, settings))
-    : files.read(where);
+  const archive = isRemote(where) ? files.record(where, await downloadAddress(where, settings)) : files.read(where);
   const contents = await openPackage(archive, isRemote(where) ? where : files.name(where), loading);
   return chartTree({ contents, rendersInPlace: false }, loading, isRemote(where) ? undefined : { file: where });
 }
@@ -75,6 +73,6 @@ export async function loadRemoteChart(
     parents: [],
   };
   const label = `${wanted.repository}/${wanted.name}`;
-  const archive = files.record(label, await (await import('./download.ts')).downloadChart(wanted, settings));
+  const archive = files.record(label, await downloadChart(wanted, settings));
   return chartTree({ contents: await openPackage(archive, label, loading), rendersInPlace: false }, loading);
 }

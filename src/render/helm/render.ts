@@ -8,6 +8,7 @@ import { HELM } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
 import { readHelmOutput } from '../objects/read.ts';
 import { refuseUnknownKinds } from '../objects/slips.ts';
+import { asPackaged } from './app-version.ts';
 import { ownApiVersions } from './crds.ts';
 import { helmError, outputError } from './errors.ts';
 import { renderKey } from './render-key.ts';
@@ -54,7 +55,7 @@ export async function renderChart(
   { settings, copies, renders, documents }: RenderContext,
   templates?: Set<string | undefined>,
 ): Promise<RenderedObject[]> {
-  const chart = release.appVersion ? (await import('./app-version.ts')).asPackaged(release) : release.chart;
+  const chart = release.appVersion ? asPackaged(release) : release.chart;
   const told = targetFor(release, target, settings.limits);
   const run = (folder: string) =>
     runTool(HELM, templateArguments(folder, release, told, copies), settings, {

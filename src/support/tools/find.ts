@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../errors.ts';
 import { writeAtomically } from '../disk.ts';
 import { foldersOnPath } from '../process.ts';
 import { executable, thisMachine, type Tool } from './catalog.ts';
+import { downloadProgram } from './download.ts';
 
 const installing = new Map<string, Promise<void>>();
 
@@ -30,7 +31,6 @@ export function toolHome({ program, packageName = program, version }: Omit<Tool,
 
 async function install(tool: Tool, file: string): Promise<void> {
   try {
-    const { downloadProgram } = await import('./download.ts');
     writeAtomically(file, await downloadProgram(tool.release(tool.version, thisMachine)), { mode: 0o755 });
   } catch (error) {
     // A parallel run may have got there first.

@@ -4,7 +4,7 @@ import { loadProfiles } from '../../../../src/config/profile/load.ts';
 import { describeError } from '../../../../src/support/errors.ts';
 import { checkObjects, project, workload } from '../../../support/project.js';
 
-const choose = (choice) => loadProfiles({ profiles: [], arches: [], taints: [], cwd: project().dir, ...choice });
+const choose = async (choice) => loadProfiles({ profiles: [], arches: [], taints: [], cwd: project().dir, ...choice });
 const load = async (text, files = {}) =>
   (await choose({ profiles: ['mine.yaml'], cwd: project({ 'mine.yaml': text, ...files }).dir }))[0];
 const refusal = (loading) => loading.then(() => 'loaded', describeError);
