@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { type Dirent, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { compareText } from './data.ts';
+import { sha256 } from './cache.ts';
+import { compareText, once } from './data.ts';
 import { readBytes, statOf } from './disk.ts';
 import { InputError } from './errors.ts';
 import type { Limits } from './limits.ts';
@@ -12,6 +13,12 @@ import { decodeText } from './text.ts';
 export type Texts = ReadonlyMap<string, string>;
 
 export type FolderEntry = Pick<Dirent, 'name' | 'isDirectory' | 'isFile' | 'isSymbolicLink'>;
+
+/** What a look turned up: the bytes, or only whether there is a file. */
+interface Seen {
+  found: Buffer | boolean;
+  whereWritten?: () => unknown;
+}
 
 /**
  * A repository's files, perhaps with edits. Whatever a source points at is read through here, so nothing outside
@@ -28,6 +35,7 @@ export class Files {
     private readonly known = new Map<string, Buffer>(),
     /** Every path that has been read, listed or looked for so far. */
     readonly consulted = new Set<string>(),
+    private readonly seen = new Map<string, Seen>(),
   ) {
     this.cwd = cwd;
     this.limits = limits;
@@ -35,7 +43,7 @@ export class Files {
 
   /** The files as they would be with these written. */
   with(edits: Texts): Files {
-    return new Files(this.root, this, new Map([...this.edits, ...edits]), this.known, this.consulted);
+    return new Files(this.root, this, new Map([...this.edits, ...edits]), this.known, this.consulted, this.seen);
   }
 
   /** The same files, with a record of their own of what is consulted. */
@@ -46,7 +54,7 @@ export class Files {
   /** The user may name a file elsewhere, but a pull request can turn one in the repository into a link. */
   forNamed(file: string): Files {
     const root = [this.root, repositoryRoot(this.cwd, this.cwd)].find((folder) => isInside(folder, file));
-    return new Files(root ?? file, this, this.edits, this.known, this.consulted);
+    return new Files(root ?? file, this, this.edits, this.known, this.consulted, this.seen);
   }
 
   /** As reports spell it. */
@@ -69,7 +77,9 @@ export class Files {
 
   isFile(file: string): boolean {
     this.consulted.add(file);
-    return this.edits.has(file) || (statOf(file)?.isFile() ?? false);
+    const found = this.edits.has(file) || (statOf(file)?.isFile() ?? false);
+    if (!this.seen.has(file)) this.seen.set(file, { found });
+    return found;
   }
 
   list(folder: string): FolderEntry[] {
@@ -89,7 +99,7 @@ export class Files {
     const edited = this.edits.get(file);
     if (edited !== undefined) return Buffer.from(edited);
     const known = this.known.get(file);
-    if (known) return known;
+    if (known) return this.record(file, known);
     this.assertInside(file);
     return this.record(file, readBytes(file, this.name(file), this.limits));
   }
@@ -98,18 +108,32 @@ export class Files {
     return this.edits.get(file) ?? decodeText(this.read(file));
   }
 
-  /** Counts bytes that came from elsewhere, such as a download, among those that were read. */
+  /** Counts bytes among those that were read, also if they came from elsewhere, such as a download. */
   record(name: string, bytes: Buffer): Buffer {
     this.known.set(name, bytes);
+    this.seen.set(name, { found: bytes });
     return bytes;
   }
 
-  /** A digest of all that has been read so far. It is the same in another checkout. */
-  digest(): string {
+  /** Counts one part of a file that others share, or of a render. Where it is written is kept apart from what it says. */
+  recordPart(name: string, value: unknown, whereWritten?: () => unknown): void {
+    const portable = JSON.stringify([value]).replaceAll(JSON.stringify(this.root).slice(1, -1), '');
+    this.seen.set(name, { found: Buffer.from(portable), whereWritten });
+  }
+
+  /**
+   * Digests of all that has been read or looked for so far, and of where its parts are written. They are the same in
+   * another checkout. A listing counts by the files that were then read.
+   */
+  digest(): { content: string; layout: () => string } {
+    const seen = [...this.seen].map(([file, one]) => ({ ...one, name: this.name(file) }));
+    seen.sort((a, b) => compareText(a.name, b.name));
     const hash = createHash('sha256');
-    for (const [file, bytes] of [...this.known].sort(([a], [b]) => compareText(a, b))) {
-      hash.update(`${this.name(file)}\0${bytes.length}\0`).update(bytes);
+    for (const { name, found } of seen) {
+      if (typeof found === 'boolean') hash.update(`${name}\0${found}\0`);
+      else hash.update(`${name}\0${found.length}\0`).update(found);
     }
-    return hash.digest('hex');
+    const layout = () => sha256(JSON.stringify(seen.flatMap(({ whereWritten }) => whereWritten?.() ?? [])));
+    return { content: hash.digest('hex'), layout: once(layout) };
   }
 }

@@ -84,7 +84,7 @@ export function resultKeys(settings: Settings): ResultKey {
     const { kind, name, root, files, scenarios, releases } = source;
     if (!settings.cache || source.declared || !releases.every(readInputs)) return undefined;
     const portable = portableScenarios(scenarios, (file) => files.name(file));
-    const inputs = [shared(), kind, name, files.name(root), files.digest(), portable];
+    const inputs = [shared(), kind, name, files.name(root), files.digest().content, portable];
     return JSON.stringify([...inputs, chartOf(source) && (await helm())]);
   };
 }

@@ -9,6 +9,7 @@ import { runTool } from '../../support/tools/run.ts';
 import { readHelmOutput } from '../objects/read.ts';
 import { refuseUnknownKinds } from '../objects/slips.ts';
 import { asPackaged } from './app-version.ts';
+import { renderOnce } from '../reuse.ts';
 import { ownApiVersions } from './crds.ts';
 import { helmError, outputError } from './errors.ts';
 import { renderKey } from './render-key.ts';
@@ -52,9 +53,10 @@ function helmEnvironment(limits: Limits) {
 export async function renderChart(
   release: ChartRelease,
   target: RenderTarget,
-  { settings, copies, renders, documents }: RenderContext,
+  context: RenderContext,
   templates?: Set<string | undefined>,
 ): Promise<RenderedObject[]> {
+  const { settings, copies, documents } = context;
   const chart = release.appVersion ? asPackaged(release) : release.chart;
   const told = targetFor(release, target, settings.limits);
   const run = (folder: string) =>
@@ -62,10 +64,7 @@ export async function renderChart(
       env: helmEnvironment(settings.limits),
     });
   const start = () => (chart.rendersInPlace && chart.home ? run(chart.home) : copies.folder(chart.contents, run));
-  const key = renders ? renderKey(release, told) : '';
-  const running = renders?.get(key) ?? start();
-  renders?.set(key, running);
-  const { ok, stdout, stderr } = await running;
+  const { ok, stdout, stderr } = await renderOnce(() => renderKey(release, told), start, context);
   if (!ok) throw helmError(stderr, release, settings);
   try {
     const objects = readHelmOutput(stdout.toString(), release.namespace, settings.limits, templates, documents);

@@ -1,11 +1,13 @@
 import path from 'node:path';
 import type { KustomizationRelease, RenderContext } from '../../model/release.ts';
+import { once } from '../../support/data.ts';
 import { InputError, OfflineError } from '../../support/errors.ts';
 import { refuseLinkLocal, withoutCredentials } from '../../support/network/guard.ts';
 import { realPath } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { KUSTOMIZE } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
+import { digestOf, renderOnce } from '../reuse.ts';
 import { inputsOf, PIPE_INSTEAD } from './inputs.ts';
 import { kustomizationIn, type Reference } from './kustomization.ts';
 import { type ExtraResources, stage } from './stage.ts';
@@ -37,17 +39,18 @@ function buildError(stderr: string, { folder, files, overlay }: KustomizationRel
 /** The output of `kustomize build`, with plugins off and every local path inside the repository. */
 export async function buildKustomization(
   release: KustomizationRelease,
-  { settings, copies }: RenderContext,
+  context: RenderContext,
   extra: ExtraResources = new Map(),
 ) {
   const { folder, files } = release;
+  const { settings, copies } = context;
   const inputs = inputsOf(release);
   const { local, remote } = inputs;
   for (const reference of remote) await admit(reference, settings.offline);
   const fetches = remote.length > 0;
   const build = (where: string) =>
-    withScratch(async (scratch) => {
-      const { ok, stdout, stderr } = await runTool(KUSTOMIZE, ['build', '--', where], settings, {
+    withScratch((scratch) =>
+      runTool(KUSTOMIZE, ['build', '--', where], settings, {
         clock: fetches ? 'download-seconds' : 'render-seconds',
         env: {
           GIT_ALLOW_PROTOCOL: fetches ? 'https:http:ssh' : 'none',
@@ -56,13 +59,14 @@ export async function buildKustomization(
           TMPDIR: scratch,
           TMP: scratch,
         },
-      });
-      if (!ok) throw buildError(stderr, release);
-      return stdout.toString();
-    });
+      }),
+    );
   const isAsWritten = !release.overlay && extra.size === 0 && ![...local].some((file) => files.edits.has(file));
-  if (isAsWritten) return build(folder);
-  return copies.folder(stage(release, inputs, extra), (copy) =>
-    build(path.join(copy, path.relative(realPath(files.root), realPath(folder)))),
-  );
+  const staged = once(() => stage(release, inputs, extra));
+  const within = path.relative(realPath(files.root), realPath(folder));
+  const start = () => (isAsWritten ? build(folder) : copies.folder(staged(), (copy) => build(path.join(copy, within))));
+  const keyOf = () => JSON.stringify([digestOf(staged()), within, isAsWritten]);
+  const { ok, stdout, stderr } = await renderOnce(keyOf, start, context);
+  if (!ok) throw buildError(stderr, release);
+  return stdout.toString();
 }

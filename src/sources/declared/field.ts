@@ -1,9 +1,11 @@
+import { uniq } from 'es-toolkit';
 import type { ObjectReference } from '../../model/api.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { Cursor } from '../../support/cursor.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
-import type { YamlPlace } from '../../support/yaml/place.ts';
+import type { Files } from '../../support/files.ts';
+import type { YamlDocument, YamlPlace } from '../../support/yaml/place.ts';
 
 /** An object as its controller receives it: built, patched and filled in. */
 export interface DeclaredObject {
@@ -55,6 +57,25 @@ export class Field extends Cursor<Field> {
     const place = this.place();
     return place?.file ? place.location() : this.owner.standIn;
   }
+}
+
+/** All that gives an object's fields their lines: the documents that write them, and the files behind its keys. */
+function layoutOf(object: Field, files: Files): unknown {
+  const outermost = ({ document }: YamlPlace): YamlDocument =>
+    document.file.holder ? outermost(document.file.holder) : document;
+  const documentsAt = (field: Field): YamlDocument[] => {
+    const inner = isMapping(field.value) ? Object.keys(field.value).map((key) => field.at(key)) : field.items();
+    return uniq([...field.writers().map(outermost), ...inner.flatMap(documentsAt)]);
+  };
+  const { standIn, fileOfKey } = object.owner;
+  const documents = documentsAt(object).map(({ file, line, text }) => [file.name, line, text]);
+  const behindKeys = Object.keys(object.mapping('data')).flatMap((key) => fileOfKey?.(key) ?? []);
+  return { standIn, documents, files: behindKeys.map((file) => files.name(file)) };
+}
+
+/** Counts an object, or the lack of it, among what a release has read. */
+export function recordObject(label: string, object: Field | undefined, files: Files): void {
+  files.recordPart(label, object && [object.owner.reference, object.value], object && (() => layoutOf(object, files)));
 }
 
 /** The writers of an object that stands in one place. */

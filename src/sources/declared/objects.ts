@@ -7,6 +7,7 @@ import type { Settings } from '../../model/settings.ts';
 import { historyFinder, shapeSetter } from '../../render/kustomize/history.ts';
 import { inputsOf } from '../../render/kustomize/inputs.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
+import { earlyRenders } from '../../render/reuse.ts';
 import { render } from '../../render/render.ts';
 import { once, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
@@ -77,7 +78,9 @@ export async function renderAlone(release: Release, settings: Settings): Promise
   const copies = new Copies();
   const [profile] = settings.profiles;
   try {
-    return profile ? await render(release, targetOf(profile), { settings, copies }) : [];
+    return profile
+      ? await render(release, targetOf(profile), { settings, copies, renders: earlyRenders(settings) })
+      : [];
   } finally {
     await copies.remove();
   }

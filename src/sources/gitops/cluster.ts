@@ -8,11 +8,11 @@ import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, Parts, Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { templatesOf } from '../../render/helm/template.ts';
-import { once } from '../../support/data.ts';
+import { groupBy, once } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import { Files } from '../../support/files.ts';
 import { Checkout } from '../declared/checkout.ts';
-import { Field } from '../declared/field.ts';
+import { Field, recordObject } from '../declared/field.ts';
 import { assertFewEnough, type ObjectName, orUnchecked, type ReleaseKind, type Scope } from '../declared/kind.ts';
 import { declaredObjects, renderAlone } from '../declared/objects.ts';
 import { DECLARES_RELEASES } from '../search/declarations.ts';
@@ -122,6 +122,7 @@ export class Cluster {
     const find = (name: ObjectName) => {
       const found = this.#find(name, destinationOf(parent));
       for (const file of (found && this.#producers.get(found)?.inputs) ?? []) files.consulted.add(file);
+      recordObject(labelOf(name), found, files);
       return found;
     };
     return {
@@ -139,6 +140,9 @@ export class Cluster {
     const { kind, field: found, producer } = declaration;
     const field = (await this.#current(found, files, producer)) ?? found;
     const scope = this.#scope(declaration, files);
+    recordObject('its declaration', field, files);
+    // Some are looked up only while it renders, which is too late for its digest.
+    for (const name of kind.needs?.(field) ?? []) scope.find(name);
     return orUnchecked(
       async () => (await kind.open?.(field, scope)) ?? { releases: [], ...(await kind.generate?.(field, scope)) },
     );
@@ -236,25 +240,27 @@ export class Cluster {
     }
   }
 
-  readonly #shared = once(() =>
-    pLimit(availableParallelism()).map(this.declarations, (declaration) =>
+  /** What the releases create for all, by their destination. Checking a release reuses the render that shows this. */
+  readonly #shared = once(async () => {
+    const { files, settings } = this.repository;
+    const all = await pLimit(availableParallelism()).map(this.declarations, (declaration) =>
       orElse('what a release creates', [], async () => {
-        const { releases } =
-          this.#parts.get(declaration) ?? (await this.#open(declaration, this.repository.files.apart()));
+        const { releases } = this.#parts.get(declaration) ?? (await this.#open(declaration, files.apart()));
         const wanted = releases.filter(
           (release) => release.kind !== 'chart' || templatesMatch(release, RENDERS_SHARED_KIND),
         );
-        const objects = await Promise.all(wanted.map((release) => renderAlone(release, this.repository.settings)));
-        return objects.flat().filter(({ reference }) => SHARED_KIND.test(reference.kind));
+        const objects = await Promise.all(wanted.map((release) => renderAlone(release, settings)));
+        return objects
+          .flat()
+          .flatMap((object) => (SHARED_KIND.test(object.reference.kind) ? { object, declaration } : []));
       }),
-    ),
-  );
+    );
+    return groupBy(all.flat(), ({ declaration }) => destinationOf(declaration));
+  });
 
   /** What the other releases create on the cluster that this one is installed on. */
   async neighboursOf(own: Declaration): Promise<RenderedObject[]> {
-    const shared = await this.#shared();
-    return this.declarations.flatMap((other, index) =>
-      other !== own && destinationOf(other) === destinationOf(own) ? (shared[index] ?? []) : [],
-    );
+    const shared = (await this.#shared()).get(destinationOf(own)) ?? [];
+    return shared.filter(({ declaration }) => declaration !== own).map(({ object }) => object);
   }
 }
