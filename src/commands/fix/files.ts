@@ -1,20 +1,15 @@
-import { accessSync, constants, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { codeOf, InputError, messageOf } from '../../support/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
-import { displayPath, isInside, outsideReason, realPath } from '../../support/paths.ts';
+import { displayPath, isInside, outsideReason } from '../../support/paths.ts';
+import type { NewContent } from '../../support/rewrite.ts';
 import { decodeForEditing } from '../../support/text.ts';
-import { writeAtomically } from '../../support/disk.ts';
 
-export interface Rewrite {
-  /** Absolute. */
-  file: string;
-  name: string;
+export interface Rewrite extends NewContent {
   /** Absent for a file that is yet to be made. */
   before?: string;
   after: string;
-  bytes: Buffer;
 }
 
 function refuseUnsafe(file: string, name: string, roots: string[], since: number): void {
@@ -35,38 +30,6 @@ export function rewritesOf(texts: Texts, cwd: string, roots: string[], since: nu
     refuseUnsafe(file, name, roots, since);
     const old = existsSync(file) ? decodeForEditing(readFileSync(file)) : undefined;
     return { file, name, before: old?.text, after, bytes: old?.encode(after) ?? Buffer.from(after) };
-  });
-}
-
-function assertWritable(file: string): void {
-  const status = statSync(file, { throwIfNoEntry: false });
-  let folder = path.dirname(file);
-  while (!existsSync(folder)) folder = path.dirname(folder);
-  accessSync(folder, constants.W_OK);
-  if (!status) return;
-  // The system lets root write any file.
-  if ((status.mode & 0o222) === 0) throw new Error('it is read-only');
-  accessSync(file, constants.W_OK);
-}
-
-/** The fixes were verified together, so no file is written unless all can be. */
-export function writeAll(rewrites: Rewrite[]): void {
-  const onEach = (action: (rewrite: Rewrite) => void) => {
-    for (const rewrite of rewrites) {
-      try {
-        action(rewrite);
-      } catch (error) {
-        const cause = codeOf(error) ?? messageOf(error);
-        const message = `Cannot write this file (${cause}). Check its mode and its folder's.`;
-        throw new InputError(message, { file: rewrite.name });
-      }
-    }
-  };
-  onEach(({ file }) => assertWritable(realPath(file)));
-  onEach(({ file, bytes }) => {
-    // A new file in its place would part it from its other names.
-    const isHardLinked = (statSync(file, { throwIfNoEntry: false })?.nlink ?? 1) > 1;
-    (isHardLinked ? writeFileSync : writeAtomically)(file, bytes);
   });
 }
 

@@ -1,10 +1,12 @@
 // The table as it is kept in a user's file, between two markers.
 import path from 'node:path';
+import { marked } from 'marked';
 import { assertNoLinkOut, readBytes, statOf } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { DEFAULT_LIMITS } from '../../support/limits.ts';
 import { displayPath, isInside, repositoryRoot } from '../../support/paths.ts';
 import { decodeForEditing } from '../../support/text.ts';
+import { shellWord } from '../../support/words.ts';
 
 const START = '<!-- arch-lint matrix start -->';
 const END = '<!-- arch-lint matrix end -->';
@@ -28,6 +30,18 @@ const gistOf = (markdown: string) =>
     .map((part) => (part.startsWith('```yaml') ? part.replaceAll('\r', '') : part.replace(/-{3,}|\s+/g, '')))
     .join('');
 
+/** One in a code fence is an example. */
+function markersIn(text: string): RegExpExecArray[] {
+  // The parser gives no offsets, so each marker carries its own.
+  const tag = (offset: number) => `<!-- marker at ${offset} -->`;
+  const tagged = text.replace(MARKER, (marker, _, offset: number) => marker + tag(offset));
+  let examples = '';
+  void marked.walkTokens(marked.lexer(tagged), (token) => {
+    if (token.type === 'code' && token.codeBlockStyle !== 'indented') examples += token.raw;
+  });
+  return [...text.matchAll(MARKER)].filter(({ index }) => !examples.includes(tag(index)));
+}
+
 /** Throws unless the file is absent, has no marker, or has one pair. */
 export function readStoredTable(given: string, cwd: string): StoredTable {
   const file = path.resolve(cwd, given);
@@ -36,7 +50,7 @@ export function readStoredTable(given: string, cwd: string): StoredTable {
   if (isInside(root, file)) assertNoLinkOut(file, root, name);
   const { text, encode } = decodeForEditing(statOf(file) ? readBytes(file, name, DEFAULT_LIMITS) : Buffer.of());
 
-  const markers = [...text.matchAll(MARKER)];
+  const markers = markersIn(text);
   const lineOf = ({ index }: RegExpExecArray) => text.slice(0, index).split('\n').length;
   const stray = markers.find(([, word], index) => word !== ['start', 'end'][index] || markers.length === 1);
   if (stray) {
@@ -62,6 +76,10 @@ export function readStoredTable(given: string, cwd: string): StoredTable {
     holds: (table) => gistOf(old) === gistOf(table),
     with(table) {
       const whole = before + spelled(`\n\n${table}\n`) + after;
+      if (markersIn(whole).length !== 2)
+        throw new InputError('A code fence is never closed, so the table would be part of it. Close it.', {
+          file: name,
+        });
       const bytes = encode(whole);
       if (decodeForEditing(bytes).text === whole) return bytes;
       throw new InputError('This file is not UTF-8, so it cannot hold the table. Save it as UTF-8.', { file: name });
@@ -71,5 +89,5 @@ export function readStoredTable(given: string, cwd: string): StoredTable {
 
 export function staleMessage({ name, line }: StoredTable): string {
   const state = line === undefined ? 'holds no matrix' : 'holds a stale matrix';
-  return `${name} ${state}. Run \`arch-lint matrix --write ${name}\` with the same options, and commit the file.`;
+  return `${name} ${state}. Run \`arch-lint matrix --write ${shellWord(name)}\` with the same options, and commit the file.`;
 }

@@ -1,12 +1,13 @@
 import { Option, type Command } from 'commander';
 import { runCheck } from '../../commands/check.ts';
-import { diffOf, writeAll } from '../../commands/fix/files.ts';
+import { diffOf } from '../../commands/fix/files.ts';
 import { type FixOptions, prepareFixes } from '../../commands/fix/prepare.ts';
 import { summaryOf } from '../../commands/fix/summary.ts';
 import { type LockUpdate, updateLock } from '../../commands/lock/update.ts';
 import { exitCodeOf } from '../../model/levels.ts';
 import { plainLine } from '../../report/escape.ts';
 import { formatFailures, formatOutcome, FORMATS, type Format } from '../../report/print.ts';
+import { writeAll } from '../../support/rewrite.ts';
 import { countOf } from '../../support/words.ts';
 import { addCheckOptions, type CheckFlags, toCheckOptions } from './options.ts';
 import { wantsColor, withProgress, writeOutputFile } from './terminal.ts';

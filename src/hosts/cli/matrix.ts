@@ -5,6 +5,7 @@ import { jsonText, plainLine } from '../../report/escape.ts';
 import { formatMatrix, toMatrix } from '../../report/matrix.ts';
 import { formatFailures } from '../../report/print.ts';
 import { placedMessage } from '../../report/wording.ts';
+import { writeAll } from '../../support/rewrite.ts';
 import { addCheckOptions, type CheckFlags, toCheckOptions } from './options.ts';
 import { withProgress, writeOutputFile } from './terminal.ts';
 
@@ -21,7 +22,7 @@ function keepUpToDate(stored: StoredTable, table: string, mayWrite: boolean): vo
   if (stored.holds(table)) {
     say(`The matrix in ${stored.name} is up to date.`);
   } else if (mayWrite) {
-    writeOutputFile(stored.file, stored.with(table));
+    writeAll([{ ...stored, bytes: stored.with(table) }]);
     say(`Wrote the matrix into ${stored.name}.`);
   } else {
     say(staleMessage(stored));

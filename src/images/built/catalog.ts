@@ -18,6 +18,7 @@ import { displayPath } from '../../support/paths.ts';
 import { type BuildContents, Inspector } from '../deep/inspect.ts';
 import { sharedUser } from '../registry/builds.ts';
 import { userIn } from '../registry/content.ts';
+import { shellWord } from '../../support/words.ts';
 import { imagesIn } from './images.ts';
 import { type Archive, areOneImage, closestTo } from './match.ts';
 import { folderMembers } from './members.ts';
@@ -58,8 +59,8 @@ function whyUnused({ name, file, images }: Archive, asked: ImageReference[]): st
   const cause = name === undefined ? (held ? `It holds ${held}` : 'It holds no names') : `It stands for ${name}`;
   const remedy =
     near && repositoryOf(near) !== name
-      ? `For ${canonicalName(near)}, write --built ${repositoryOf(near)}=${file}.`
-      : `Name the image as the pod does, with --built NAME=${file}, and give any values that turn its pod on.`;
+      ? `For ${canonicalName(near)}, write --built ${shellWord(`${repositoryOf(near)}=${file}`)}.`
+      : `Name the image as the pod does, with --built ${shellWord(`NAME=${file}`)}, and give any values that turn its pod on.`;
   return `This built image answers for no image of the run, so it was not checked. ${cause}. ${remedy}`;
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { marked } from 'marked';
 import { format } from 'prettier';
 import { check, matrix } from '../../../build/index.js';
@@ -203,6 +203,7 @@ describe('the table', () => {
       'README.md:3: This marker is out of place',
     ],
     ['the file is not Unicode', { 'README.md': Buffer.from('# Wéb\n', 'latin1') }, 'Save it as UTF-8'],
+    ['a code fence is left open', { 'README.md': '```\ncode\n' }, 'never closed'],
     ['a chart does not render', { 'README.md': MARKED, 'web/templates/bad.yaml': '{{ fail "broken" }}' }, 'broken'],
   ])('is not written if %s', async (_, files, words) => {
     const folder = charts(files);
@@ -210,6 +211,22 @@ describe('the table', () => {
     const result = await folder.run(['matrix', '--offline', '-p', 'amd64', '--write', 'README.md']);
     expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });
     expect(readFileSync(folder.path('README.md'))).toEqual(before);
+  });
+
+  test('leaves the markers in a code fence alone', async () => {
+    const example = `- Add:\n\n  ~~~md\n${MARKED.replace(/^(?=.)/gm, '  ')}  ~~~\n\n\`\`\`\n${MARKED}\`\`\`\n\n`;
+    const folder = charts({ 'README.md': example + MARKED });
+    await folder.run(['matrix', '--offline', '-p', 'amd64', '--write', 'README.md']);
+    const [before, after] = folder.read('README.md').split(example);
+    expect([before, after]).toEqual(['', expect.stringMatching(/start -->\n\nWhere /)]);
+  });
+
+  test('is not written into a read-only file, whose name is quoted for the shell', async () => {
+    const folder = charts({ "it's mine.md": MARKED });
+    chmodSync(folder.path("it's mine.md"), 0o444);
+    const run = (flag) => folder.run(['matrix', '--offline', '-p', 'amd64', flag, "it's mine.md"]);
+    expect(await run('--write')).toMatchObject({ status: 2, stderr: expect.stringContaining('read-only') });
+    expect((await run('--check')).stdout).toContain(String.raw`--write 'it'\''s mine.md'`);
   });
 
   test('is not written through a link out of the repository', async () => {
