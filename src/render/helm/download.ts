@@ -3,14 +3,17 @@ import path from 'node:path';
 import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
 import { readBytes } from '../../support/disk.ts';
-import { InputError, OfflineError } from '../../support/errors.ts';
+import { InputError, OfflineError, withPlaceInMessage } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
 import { hostOf, refuseLinkLocal, withoutCredentials } from '../../support/network/guard.ts';
 import { isLoopback } from '../../support/network/http.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { HELM } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
+import { readerOf, SizeBudget } from './contents.ts';
 import { helmMessage } from './errors.ts';
+import { readMetadata } from './metadata.ts';
+import { REPACKAGE, unpack } from './package.ts';
 
 export interface RemoteChart {
   name: string;
@@ -105,6 +108,19 @@ async function pullChart(chart: RemoteChart, settings: DownloadSettings): Promis
   });
 }
 
+/** Helm saves whatever a repository answers, be it a proxy's error page or half a file. */
+async function faultOf(archive: Buffer, { repository }: RemoteChart, { limits }: DownloadSettings) {
+  const label = `what ${withoutCredentials(repository)} sent`;
+  try {
+    const contents = await unpack(archive, label, new SizeBudget(limits));
+    await withPlaceInMessage(() => readMetadata(readerOf(contents, label), limits));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return new InputError(error.message.replace(REPACKAGE, 'Try again, or tell whoever keeps that repository.'));
+  }
+  return undefined;
+}
+
 /** A packaged chart. An exact version is kept for good; a range is resolved afresh unless the run is offline. */
 export async function downloadChart(wanted: RemoteChart, settings: DownloadSettings): Promise<Buffer> {
   const chart = { ...wanted, repository: await addressOf(wanted.repository, settings) };
@@ -112,9 +128,11 @@ export async function downloadChart(wanted: RemoteChart, settings: DownloadSetti
   return askOnce(settings, key, async () => {
     const isPinned = EXACT_VERSION.test(chart.version) || chart.name.includes('@sha256:');
     const kept = settings.cache && (isPinned || settings.offline) ? readCache(CACHE_NAMESPACE, key) : undefined;
-    if (kept) return kept;
+    if (kept && !(await faultOf(kept, chart, settings))) return kept;
     if (settings.offline) throw new OfflineError('it is not in the cache. Run once without --offline.');
     const archive = await pullChart(chart, settings);
+    const fault = await faultOf(archive, chart, settings);
+    if (fault) throw fault;
     if (settings.cache) writeCache(CACHE_NAMESPACE, key, archive);
     return archive;
   });

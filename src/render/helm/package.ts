@@ -6,7 +6,7 @@ import { readTar } from '../../support/archive.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import type { SizeBudget } from './contents.ts';
 
-const REPACKAGE = 'Package the chart again with `helm package`.';
+export const REPACKAGE = 'Package the chart again with `helm package`.';
 
 /** Where the format's name stands in a tar header. */
 const MAGIC_OFFSET = 257;
