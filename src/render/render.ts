@@ -7,6 +7,7 @@ import { buildKustomization } from './kustomize/build.ts';
 import { transformObjects } from './kustomize/transform.ts';
 import { readObjects } from './objects/read.ts';
 import { refuseUnknownKinds } from './objects/slips.ts';
+import { withoutGivenValues } from './tool-errors.ts';
 
 function objectsOf(text: string, name: string, { namespace }: Release, { settings }: RenderContext): RenderedObject[] {
   return refuseUnknownKinds(readObjects(text, namespace, name, settings.limits), name);
@@ -54,7 +55,10 @@ export function render(release: Release, target: RenderTarget, context: RenderCo
       const plain = await renderPlainly(release, target, context);
       return (await controller?.finish?.(plain, target, context)) ?? plain;
     } catch (error) {
-      if (!controller || !(error instanceof InputError)) throw error;
+      if (!(error instanceof InputError)) throw error;
+      // Whatever reads Helm's output, such as a post-renderer, may quote it.
+      if (release.kind === 'chart' && !error.cause) error.message = withoutGivenValues(error.message, release);
+      if (!controller) throw error;
       if (error instanceof OfflineError)
         throw new UncheckedError(error.message.replace(/\. Run .*/, ''), error.location, 'Run without --offline.');
       throw (

@@ -7,6 +7,7 @@ import { displayPath } from '../../support/paths.ts';
 import { encodingOf } from '../../support/text.ts';
 import { invisibleInSyntax } from '../../support/yaml/invisible.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
+import { withoutGivenValues } from '../tool-errors.ts';
 import { valuesReadBy } from './template.ts';
 
 /** A template as Helm names it, with its line. Only the last place in a chain of includes is at fault. */
@@ -118,7 +119,7 @@ function invisibleInTemplate(template: string, tree: ChartTree, cwd: string): In
 
 /** Why a scenario does not render, on the line at fault, with what to do. */
 export function helmError(stderr: string, release: ChartRelease, settings: RenderContext['settings']): InputError {
-  const message = helmMessage(stderr);
+  const message = helmMessage(withoutGivenValues(stderr, release));
   const [, template, line] = [...message.matchAll(TEMPLATE_LINE)].at(-1) ?? BAD_OUTPUT.exec(message) ?? [];
   const inValues = !template && /yaml/i.test(message) ? faultInValues(release, settings) : undefined;
   const unseen = template && BAD_OUTPUT.test(message) && invisibleInTemplate(template, release.chart, settings.cwd);

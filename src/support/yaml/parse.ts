@@ -13,7 +13,7 @@ import type { Place } from '../errors.ts';
 import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from '../limits.ts';
 import { addPair, readPlainScalar } from './dialect.ts';
 import { expand } from './expand.ts';
-import { faultAt, parseYamlTree } from './tree.ts';
+import { faultAt, parseYamlTree, withoutQuotation } from './tree.ts';
 
 const neverWritten = () => false;
 
@@ -67,7 +67,7 @@ function refuseIfHopeless(error: unknown, text: string, limits: Limits, origin?:
   if (reason.includes('maxDepth')) throw faultAt(refusal('yaml-depth', limits), line, origin);
   if (mark && text.length * TREE_COST <= limits['document-mib'] * MIB) return;
   const remedy = `Write it as valid YAML with no aliases or tags. ${howToRaise('document-mib', limits)}`;
-  throw faultAt(`Cannot read this large document: ${reason}. ${remedy}`, line, origin);
+  throw faultAt(`Cannot read this large document: ${withoutQuotation(reason)}. ${remedy}`, line, origin);
 }
 
 /** A `parseYaml` for the documents of one stream, which share one budget for aliases. */

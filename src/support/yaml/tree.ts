@@ -38,6 +38,11 @@ export function faultAt(message: string, line: number, origin?: Place): InputErr
   return new InputError(message, origin && { file: origin.file, line: (origin.line ?? 1) + line - 1 });
 }
 
+/** A parser's words without the piece of the text that they end with, which may be a password. */
+export function withoutQuotation(message: string): string {
+  return message.replace(/(?:(?<=\w): |(?<=escape sequence) | ["!]).*/s, '');
+}
+
 const OPTIONS: DocumentOptions & ParseOptions & SchemaOptions = {
   customTags: (tags) => [plainTag, ...tags],
   merge: true,
@@ -107,7 +112,7 @@ export function parseYamlTree(text: string, origin?: Place): YamlSyntax {
   const message =
     fault.code === 'MULTIPLE_DOCS'
       ? 'A second YAML document starts here. Keep one document in this file.'
-      : `This is not valid YAML: ${fault.message}. Check the indentation and quotes.`;
+      : `This is not valid YAML: ${withoutQuotation(fault.message)}. Check the indentation and quotes.`;
   // What was never closed is noticed further down than where it opens.
   const opening = /Missing closing|end with a/.test(fault.message)
     ? lastOpening(document.tree, fault.pos[0])
