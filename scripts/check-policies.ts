@@ -7,13 +7,14 @@ import { withScratch } from '../src/support/scratch.ts';
 import { OPA } from '../src/support/tools/catalog.ts';
 import { pinnedTool } from '../src/support/tools/find.ts';
 
-const TYPES = { input: 'PolicyInput', profile: 'PolicyProfile' };
+const TYPES = { input: 'PolicyInput', profile: 'PolicyProfile', release: 'ReleaseData' };
 
 const BINDING = `# METADATA
 # scope: subpackages
 # schemas:
 #   - input: schema.input
 #   - data.profile: schema.profile
+#   - data.release: schema.release
 package archlint
 `;
 

@@ -1,30 +1,29 @@
-import { type Analysis, type Violation, isDeclared, type RenderedRelease } from '../model/analysis.ts';
+import {
+  type Analysis,
+  type Collected,
+  isDeclared,
+  type Rendered,
+  type RenderedRelease,
+  type Surroundings,
+} from '../model/analysis.ts';
 import type { Failure } from '../model/api.ts';
 import type { ImageResolver } from '../model/image.ts';
 import { type Profile, profilesOf } from '../model/profile.ts';
-import {
-  type DeclaredRelease,
-  type OpenSource,
-  type Release,
-  type RenderContext,
-  targetOf,
-  variantOf,
-} from '../model/release.ts';
+import { type OpenSource, type Release, type RenderContext, targetOf, variantOf } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import { holdsUnknown } from '../model/unknown.ts';
 import { withoutUnknownDemands } from '../render/objects/unknown-values.ts';
 import { render } from '../render/render.ts';
 import { distinct, groupBy, type NonEmpty } from '../support/data.ts';
 import { InputError, UncheckedError } from '../support/errors.ts';
-import { isMadeUpImage, settleExplored } from './explored.ts';
+import { isMadeUpImage } from './explored.ts';
 import { attachApiGuards } from './facts/api-guards.ts';
 import { archTablesOf } from './facts/arch-tables.ts';
-import { handedImagesOf } from './facts/handed-images.ts';
 import { hiddenKeysOf } from './facts/hidden-keys.ts';
 import { podTemplatesOf, sourceFacts } from './facts/workload-templates.ts';
 import { attachImages, withImagesThat } from './images.ts';
-import { evaluateRendering, evaluateSource, type Policy } from './policy/evaluate.ts';
-import { settleUnknown } from './unknown.ts';
+import { judge, type Rules } from './judge.ts';
+import type { Policy } from './policy/evaluate.ts';
 import { inventoryOf } from './workloads/inventory.ts';
 
 /** What the stages that check one source share. */
@@ -33,7 +32,7 @@ export interface Context extends RenderContext {
   /** Loads on first use, which a run from the cache is spared. */
   policy: () => Promise<Policy>;
   resolveImage: ImageResolver;
-  neighbours?: DeclaredRelease['neighbours'];
+  around: Surroundings;
 }
 
 /** The profiles that a release is checked on, in groups that tell Helm the same. */
@@ -50,9 +49,9 @@ export async function renderOn(
 ): Promise<RenderedRelease> {
   const target = targetOf(profiles[0]);
   const variant = variantOf(release);
-  const [objects, neighbours] = await Promise.all([render(release, target, context), context.neighbours?.()]);
+  const objects = await render(release, target, context);
   const known = release.controller ? objects.map(withoutUnknownDemands) : objects;
-  const all = inventoryOf(known, release, context.settings.workloads, neighbours);
+  const all = inventoryOf(known, release, context.settings.workloads);
   const isReal = (image: string) => !holdsUnknown(image) && !(variant && isMadeUpImage(image, variant));
   const inventory = variant || release.controller ? withImagesThat(isReal, all) : all;
   const withImages = await attachImages(attachApiGuards(inventory, release), context.resolveImage);
@@ -64,67 +63,53 @@ export function failureOf(source: string, { message, location }: InputError): Fa
 }
 
 /** Renders each of a source's releases. */
-export async function renderSource(source: OpenSource, context: Context): Promise<Analysis> {
-  const nothingYet = { renderings: [], podTemplates: [], violations: [], placements: [], failures: [], notes: [] };
-  const analysis: Analysis = { source, ...nothingYet, unchecked: [...(source.unchecked ?? [])] };
+export async function renderSource(source: OpenSource, context: Context): Promise<Rendered> {
+  const rendered: Rendered = {
+    source,
+    renderings: [],
+    unchecked: [...(source.unchecked ?? [])],
+    failures: [],
+    notes: [],
+  };
   const attempts = source.releases.flatMap((release) =>
     profileGroupsOf(release, context.settings).map((profiles) =>
       renderOn(release, profiles, context).catch((error: unknown) => ({ release, error })),
     ),
   );
   for (const result of await Promise.all(attempts)) {
-    if (!('error' in result)) analysis.renderings.push(result);
+    if (!('error' in result)) rendered.renderings.push(result);
     else if (!(result.error instanceof InputError)) throw result.error;
-    else if (result.error instanceof UncheckedError) analysis.unchecked.push(result.error);
-    else analysis[result.release.optional ? 'notes' : 'failures'].push(failureOf(source.name, result.error));
+    else if (result.error instanceof UncheckedError) rendered.unchecked.push(result.error);
+    else rendered[result.release.optional ? 'notes' : 'failures'].push(failureOf(source.name, result.error));
   }
-  return analysis;
+  return rendered;
 }
 
-/** Judges the source as a whole by all its renders, in place of any earlier such findings. */
-export async function withSourceFindings(analysis: Analysis, { settings, policy }: Context): Promise<Analysis> {
-  const { source, renderings, violations, failures } = analysis;
+/** Adds what the source's files say beside its renders. Where a release did not render, they would mislead. */
+export function withFacts(rendered: Rendered, { settings }: Context): Collected {
+  const { source, renderings, failures } = rendered;
   const podTemplates = podTemplatesOf(source, renderings, settings.workloads);
-  if (failures.length > 0) return { ...analysis, podTemplates };
-  const unchecked = distinct(
-    analysis.unchecked.map(({ message, advice, location }) => ({ reason: message, advice, ...location })),
-  );
-  const tables = archTablesOf(source, renderings.filter(isDeclared));
+  const collected = { ...rendered, podTemplates, facts: {}, evidence: [], knobs: new Map() };
+  if (failures.length > 0) return collected;
+  const unchecked = rendered.unchecked.map(({ message, advice, location }) => ({
+    reason: message,
+    advice,
+    ...location,
+  }));
   const facts = {
     ...sourceFacts(source, renderings, podTemplates),
-    tables,
+    tables: archTablesOf(source, renderings.filter(isDeclared)),
     hiddenKeys: hiddenKeysOf(source),
-    unchecked,
+    unchecked: distinct(unchecked),
   };
-  const loaded = await policy();
-  const aboutSource = settings.profiles.flatMap((profile) => evaluateSource(facts, profile, loaded, settings));
-  const aboutRenders = violations.filter(({ rendering }) => rendering);
-  return { ...analysis, podTemplates, facts, violations: [...aboutRenders, ...aboutSource] };
+  return { ...collected, facts };
 }
 
-/** These facts span the source's renders, but a finding on them lies in the object that names the first. */
-function aboutHandedImages(renderings: RenderedRelease[], policy: Policy, settings: Settings): Violation[] {
-  return settings.profiles.flatMap((profile) => {
-    const handed = handedImagesOf(renderings.filter(({ profiles }) => profiles.includes(profile)));
-    const handedImages = handed.map(({ image }, evidence) => ({ ...image, evidence }));
-    const holders = handed.map(({ holder }) => holder);
-    return handed.length > 0 ? evaluateSource({ handedImages }, profile, policy, settings, holders) : [];
-  });
+export async function rulesOf({ policy, settings }: Context): Promise<Rules> {
+  return { policy: await policy(), settings };
 }
 
-/** Renders a source, and evaluates each render, and then the source as a whole, on every profile. */
-export async function analyze(source: OpenSource, context: Context): Promise<Analysis> {
-  const { settings } = context;
-  const rendered = await renderSource(source, context);
-  const policy = await context.policy();
-  const evaluations = rendered.renderings.flatMap((rendering) =>
-    rendering.profiles.map((profile) => evaluateRendering(rendering, profile, policy, settings)),
-  );
-  const violations = evaluations
-    .flatMap((own) => own.violations)
-    .flatMap((own) => settleExplored(own, settings))
-    .flatMap(settleUnknown);
-  const placements = evaluations.flatMap((own) => own.placements).filter(({ rendering }) => isDeclared(rendering));
-  const handed = aboutHandedImages(rendered.renderings.filter(isDeclared), policy, settings);
-  return withSourceFindings({ ...rendered, violations: [...violations, ...handed], placements }, context);
+/** What was collected, with its judgement. */
+export async function judged(collected: Collected, context: Context): Promise<Analysis> {
+  return { ...collected, ...judge(collected, context.around, await rulesOf(context)) };
 }

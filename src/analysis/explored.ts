@@ -1,8 +1,7 @@
 // How a render that exploring found differs from one that the user declared.
 import type { Violation, RenderedRelease } from '../model/analysis.ts';
-import { milder } from '../model/levels.ts';
 import { wholeObject } from '../model/object.ts';
-import { chartOf, type OpenSource, variantOf } from '../model/release.ts';
+import { chartOf, type OpenSource } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import type { ShownBy, Variant } from '../model/variant.ts';
 import type { Resource } from '../model/workload.ts';
@@ -39,12 +38,11 @@ export function violationId({ rule, key, profile, rendering, resource, workload 
 
 /** Whether it comes from a value that was made up, or from one that is still empty: the user would fill that in. */
 export function isCausedByPlaceholder(
-  { resource, path, message, details, traits }: Violation,
+  { resource, path, message, details, rule }: Violation,
   variant: Variant,
 ): boolean {
   const field = resource && valueAt(wholeObject(resource.rendered), path);
-  if (traits.includes('checks-fields') && (field == null || (typeof field === 'string' && lacksRepository(field))))
-    return true;
+  if (rule === 'invalid-field' && (field == null || (typeof field === 'string' && lacksRepository(field)))) return true;
   // A pod that is named after a placeholder has its faults all the same.
   const name = resource?.rendered.reference.name;
   const words = [message, ...details].map((text) => (name ? text.replaceAll(name, '') : text));
@@ -52,7 +50,7 @@ export function isCausedByPlaceholder(
 }
 
 /** Whether the values name the very thing that the pod selects, as `os: windows` does: their user will have such nodes. */
-function isAskedFor({ resource, path }: Violation, { values }: ShownBy): boolean {
+export function isAskedFor({ resource, path }: Violation, { values }: ShownBy): boolean {
   const wordsIn = (value: unknown) =>
     leavesOf(value)
       .flatMap((leaf) => [...leaf.path, leaf.value])
@@ -66,23 +64,8 @@ function isAskedFor({ resource, path }: Violation, { values }: ShownBy): boolean
   );
 }
 
-/** At the level that the user allows for what only exploring finds. */
-function foundByExploring(violation: Violation, shownBy: ShownBy, { explore }: Settings): Violation {
-  const isNotice = violation.traits.includes('notice-if-explored') || isAskedFor(violation, shownBy);
-  return { ...violation, level: milder(violation.level, isNotice ? 'notice' : explore.level), shownBy };
-}
-
-/** Leaves a declared scenario's violation as it is. */
-export function settleExplored(violation: Violation, settings: Settings): Violation[] {
-  const variant = variantOf(violation.rendering?.release);
-  if (!variant) return [violation];
-  const shownBy = variant.findings?.get(violationId(violation));
-  if (shownBy === null || isCausedByPlaceholder(violation, variant)) return [];
-  return [foundByExploring(violation, shownBy ?? variant, settings)];
-}
-
-/** Whoever gives values or takes a package installs the chart, and wants to hear of that install alone. */
-export function isExplored(source: OpenSource, { explore, helm, fixes }: Settings): boolean {
+/** Whoever takes a package installs the chart, and wants to hear of that install alone. */
+export function isExplored(source: OpenSource, { explore }: Settings): boolean {
   const chart = source.kind === 'chart' ? chartOf(source) : undefined;
-  return chart !== undefined && (explore.wanted ?? (chart.home !== undefined && helm.valueFiles.length === 0 && fixes));
+  return chart !== undefined && (explore.wanted ?? chart.home !== undefined);
 }

@@ -1,26 +1,18 @@
-// A value that is encrypted, or that only the cluster knows, causes no finding and hides no other.
-import type { Analysis, Violation } from '../model/analysis.ts';
+// Values that are encrypted, or that only the cluster knows.
+import type { Rendered, Violation } from '../model/analysis.ts';
 import type { Note } from '../model/api.ts';
-import { milder } from '../model/levels.ts';
 import { holdsUnknown } from '../model/unknown.ts';
 import { valueAt } from '../support/data.ts';
 import { dotted, leavesOf, startsWithKeys } from '../support/keys.ts';
 
-export function settleUnknown(violation: Violation): Violation[] {
-  const { rendering, resource, path, remedies, level, details } = violation;
-  const controller = rendering?.release.controller;
-  if (!controller || !resource) return [violation];
-  const { object, unknown = [] } = resource.rendered;
-  if (holdsUnknown(valueAt(object, path)) || unknown.some((field) => startsWithKeys(path, field))) return [];
-  const { unknownValues = [] } = controller;
-  if (unknownValues.length === 0 || !remedies.some((remedy) => !('path' in remedy))) return [violation];
-  // What the pod lacks may be among those values.
-  const doubt = `The values in ${unknownValues.join(' and ')} cannot be read here, and may mend this.`;
-  return [{ ...violation, level: milder(level, 'warning'), details: [...details, doubt] }];
+/** Whether the field at fault holds such a value. */
+export function isAboutUnknown({ resource, path }: Violation): boolean {
+  const { object, unknown = [] } = resource?.rendered ?? {};
+  return holdsUnknown(valueAt(object, path)) || unknown.some((field) => startsWithKeys(path, field));
 }
 
 /** Says which parts of the workloads went unchecked. */
-export function unknownNotes({ source, renderings }: Analysis): Note[] {
+export function unknownNotes({ source, renderings }: Rendered): Note[] {
   return renderings.flatMap(({ release: { controller }, resources }) => {
     const fields = resources.flatMap(({ rendered: { object, reference, unknown = [] }, workloads }) => {
       const images =

@@ -1,29 +1,25 @@
-import { analyze, type Context } from '../analysis/analyze.ts';
-import { isExplored } from '../analysis/explored.ts';
+import { type Context, rulesOf } from '../analysis/analyze.ts';
+import { judge } from '../analysis/judge.ts';
 import { resolveSettings } from '../config/resolve.ts';
-import type { Analysis } from '../model/analysis.ts';
+import { explain } from '../fix/explain.ts';
+import type { Analysis, Explained } from '../model/analysis.ts';
 import type { CheckOptions } from '../model/api.ts';
-import { givesPlacement } from '../model/placement-fields.ts';
 import type { OpenSource, Source } from '../model/release.ts';
-import { explore } from '../probe/explore/explore.ts';
+import { collect } from '../probe/collect.ts';
 import type { Outcome } from '../report/types.ts';
 import { recentlyChanged } from './base/changed.ts';
 import { compareWithBase } from './base/compare.ts';
 import { resultCache } from './cache/results.ts';
 import { createContext, eachSource, failureOfSource, validatePolicies, withSource } from './run/context.ts';
 import { assembleOutcome } from './run/outcome.ts';
-import { withProbes } from './run/probe.ts';
 import { type CheckSources, failedResult } from './run/result.ts';
 import { selectSources } from './select/select.ts';
 
-/** analyze → explore → probe */
-async function checkOpenSource(source: OpenSource, context: Context): Promise<Analysis> {
-  const declared = await analyze(source, context);
-  const { analysis, explorations } = isExplored(source, context.settings)
-    ? await explore(declared, context)
-    : { analysis: declared, explorations: [] };
-  if (analysis.violations.length + explorations.length === 0 && !source.releases.some(givesPlacement)) return analysis;
-  return withProbes(analysis, explorations, context);
+async function checkOpenSource(source: OpenSource, context: Context): Promise<Analysis<Explained>> {
+  const collected = await collect(source, context);
+  const judgement = judge(collected, context.around, await rulesOf(context));
+  const { analysis } = await explain(collected, judgement, context);
+  return analysis;
 }
 
 /** Checks each source, or takes its result from the cache. One that cannot be opened holds up no other. */

@@ -76,6 +76,11 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
     for (const [id, location] of Object.entries(ruleLocations)) ruleNamed(id, rules, location);
   }
 
+  // --no-fixes turns off every search that takes further renders.
+  const probes = options.fixes ?? true;
+  // Whoever gives values installs the chart, and wants to hear of that install alone.
+  const installs = Boolean(options.values?.length);
+
   return {
     cwd,
     paths,
@@ -113,9 +118,11 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
     failOn,
     requireImages: options.requireImages ?? config.requireImages ?? false,
     offline: options.offline ?? false,
-    fixes: options.fixes ?? true,
+    fixes: probes,
+    traceValues: probes,
+    checkGivenValues: probes,
     explore: {
-      wanted: options.explore ?? (config.explore === 'off' ? false : undefined),
+      wanted: options.explore ?? (config.explore === 'off' || !probes || installs ? false : undefined),
       level: config.explore === 'error' ? 'error' : 'warning',
     },
     cache: options.cache ?? true,

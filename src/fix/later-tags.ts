@@ -1,12 +1,12 @@
 import type { Context } from '../analysis/analyze.ts';
-import { type Analysis, type Violation, isProblem } from '../model/analysis.ts';
+import { type Violation, isProblem } from '../model/analysis.ts';
 import { parseReference } from '../model/image.ts';
 import { formatPlatform } from '../model/platform.ts';
 import { valueAt } from '../support/data.ts';
 
 /** Gives a finding about an image one more remedy, if a later tag has the builds that it lacks. Finding none is silent. */
-export async function withLaterTags(analysis: Analysis, { resolveImage }: Context): Promise<Analysis> {
-  const violations = analysis.violations.map(async (violation): Promise<Violation> => {
+export function withLaterTags(violations: Violation[], { resolveImage }: Context): Promise<Violation[]> {
+  const remedied = violations.map(async (violation): Promise<Violation> => {
     const { image, wantedPlatforms, path, resource, remedies, details } = violation;
     if (!image || !wantedPlatforms?.length || !isProblem(violation)) return violation;
     const { laterTag } = await resolveImage(image, { wantedPlatforms });
@@ -21,5 +21,5 @@ export async function withLaterTags(analysis: Analysis, { resolveImage }: Contex
       remedies: value === undefined ? remedies : [...remedies, { action: 'set', path, value, unsafe: true }],
     };
   });
-  return { ...analysis, violations: await Promise.all(violations) };
+  return Promise.all(remedied);
 }

@@ -1,16 +1,17 @@
 import { memoize } from 'es-toolkit';
 import type { Context } from '../analysis/analyze.ts';
-import { type Analysis, type Violation, wantsFix } from '../model/analysis.ts';
+import { type Analysis, type Explained, type Violation, wantsFix } from '../model/analysis.ts';
 import type { Remedy } from '../model/rule.ts';
 import type { Probes } from '../probe/placement/types.ts';
 import { groupBy } from '../support/data.ts';
 import { startsWithKeys } from '../support/keys.ts';
+import { auditedFixer } from './fixers/audited.ts';
 import { kustomizationFixer } from './fixers/kustomization.ts';
 import { manifestFixer } from './fixers/manifest.ts';
 import { templateFixer } from './fixers/template.ts';
 import { valuesFixer } from './fixers/values.ts';
 import { editsFor, fileOf } from './proposals/edits.ts';
-import { editsTemplate, NO_FIX, partProfiles } from './proposals/proposal.ts';
+import { NO_FIX, partProfiles } from './proposals/proposal.ts';
 import type { Fixer, FixProposal, FixScope, NoFixReason, OptionsOf } from './proposals/types.ts';
 import { type FixOutcomes, searchFixes } from './verify/rounds.ts';
 
@@ -22,7 +23,7 @@ function includes(remedy: Remedy, correction: Remedy): boolean {
 
 /** A pin that matches no node only for its spelling is corrected, rather than lifted or widened. */
 function spellingFirst(optionsOf: OptionsOf, violations: Violation[]): OptionsOf {
-  const misspelt = violations.filter(({ traits }) => traits.includes('corrects-spelling'));
+  const misspelt = violations.filter(({ rule }) => rule === 'unknown-arch');
   const byWorkload = groupBy(misspelt, ({ workload }) => workload);
   return (violation) => {
     const corrections = byWorkload.get(violation.workload)?.flatMap(({ remedies }) => remedies) ?? [];
@@ -32,7 +33,7 @@ function spellingFirst(optionsOf: OptionsOf, violations: Violation[]): OptionsOf
 }
 
 /** Their proposals are tried in this order. */
-const FIXERS: Fixer[] = [valuesFixer, manifestFixer, kustomizationFixer, templateFixer];
+const FIXERS: Fixer[] = [valuesFixer, manifestFixer, kustomizationFixer, templateFixer, auditedFixer];
 
 const UNVERIFIABLE: NoFixReason = { reason: 'none can be verified until every scenario renders' };
 
@@ -43,13 +44,15 @@ function withinScope(option: FixProposal | NoFixReason, { into }: FixScope): Fix
 
 /** Looks for a proposal for each violation. A template is changed only for those that nothing else clears. */
 export async function findFixes(
-  analysis: Analysis,
+  analysis: Analysis<Explained>,
   probes: Probes,
   context: Context,
   scope: FixScope = {},
 ): Promise<FixOutcomes> {
   const { violations, failures } = analysis;
-  const wanted = violations.filter((own) => wantsFix(own) && (!scope.onlyErrors || own.level === 'error'));
+  const isInScope = ({ level, audited }: Violation) =>
+    (!scope.onlyErrors || level === 'error') && !(audited && scope.into);
+  const wanted = violations.filter((own) => wantsFix(own) && isInScope(own));
   if (wanted.length === 0 || failures.length > 0) return new Map(wanted.map((violation) => [violation, UNVERIFIABLE]));
   const fixers = FIXERS.map((fixer) => fixer(wanted, probes, scope, context));
   const optionsOf: OptionsOf = (violation) =>
@@ -64,16 +67,16 @@ function adviceDespite({ isHarmful, profile }: NoFixReason, violation: Violation
 }
 
 /** Gives each violation its verified fix, or says why there is none. */
-export function attachFixes(analysis: Analysis, outcomes: FixOutcomes, cwd: string): Analysis {
+export function attachFixes(analysis: Analysis<Explained>, outcomes: FixOutcomes, cwd: string): Analysis<Explained> {
   const fixOf = memoize(({ description, remark, safe, changes }: FixProposal) => ({
     description: remark ? `${description}. ${remark}` : description,
     safe,
     edits: editsFor(changes, cwd),
   }));
-  const answered = (violation: Violation): Violation => {
+  const answered = (violation: Explained): Explained => {
     const answer = outcomes.get(violation);
     if (!answer) return violation;
-    if ('id' in answer) return { ...violation, fix: fixOf(answer), fixInTemplate: editsTemplate(answer) };
+    if ('id' in answer) return { ...violation, fix: fixOf(answer) };
     return {
       ...violation,
       details: [...violation.details, `${NO_FIX} ${answer.reason}.`],

@@ -1,15 +1,16 @@
-import type { KeyPath, Mapping } from '../support/data.ts';
+import type { KeyPath } from '../support/data.ts';
 import { type Place, UncheckedError } from '../support/errors.ts';
 import type { Coverage, Failure, Fix, Level, Location, Note } from './api.ts';
 import type { ChartFile } from './chart.ts';
+import type { RenderedObject } from './object.ts';
 import type { AuditedField } from './placement-fields.ts';
-import type { WorkloadTemplate } from './policy-input.ts';
+import type { ReleaseInput, SourceFacts, WorkloadTemplate } from './policy-input.ts';
 import type { Profile } from './profile.ts';
 import { type ChartRelease, type OpenSource, type Release, type RenderTarget, variantOf } from './release.ts';
 import type { PlacementResult, RuleResult, RuleTrait } from './rule.ts';
 import type { Ignore } from './settings.ts';
 import type { ShownBy } from './variant.ts';
-import type { Inventory, Resource, Workload } from './workload.ts';
+import type { Inventory, Knobs, Resource, Workload } from './workload.ts';
 
 /** One release, rendered once for the profiles that tell Helm the same. */
 export interface RenderedRelease extends Inventory {
@@ -24,26 +25,32 @@ export function isRenderedChart(rendering: RenderedRelease | undefined): renderi
   return rendering?.release.kind === 'chart';
 }
 
-/** A rule's result on one profile in one scenario. Later stages add its place and its fix. */
-export interface Violation extends RuleResult {
-  level: Level;
-  /** Its rule's. */
-  traits: RuleTrait[];
-  profile: string;
+/** A rule's result with what it is about, before the user's settings have had their say. */
+export interface Detected extends RuleResult {
   /** Absent when it is about the source as a whole. */
   rendering?: RenderedRelease;
   resource?: Resource;
   workload?: Workload;
-  /** Set when the user silenced it: by an entry of the config, or by the object's annotation. */
-  ignored?: { reason: string; entries: Ignore[] };
   /** Set where no declared scenario has it. */
   shownBy?: ShownBy;
   audited?: Audited;
-  location?: Location;
-  origin?: Origin;
-  fix?: Fix;
-  /** Its fix changes a template, so it is of no use to whoever only installs the chart. */
-  fixInTemplate?: boolean;
+}
+
+/** A rule's result on one profile in one scenario. */
+export interface Violation extends Readonly<Detected> {
+  readonly level: Level;
+  /** Its rule's. */
+  readonly traits: RuleTrait[];
+  readonly profile: string;
+  /** Set when the user silenced it: by an entry of the config, or by the object's annotation. */
+  readonly ignored?: { reason: string; entries: Ignore[] };
+}
+
+/** A violation with the line to edit, and with its fix once one has been verified. */
+export interface Explained extends Violation {
+  readonly location?: Location;
+  readonly origin?: Origin;
+  readonly fix?: Fix;
 }
 
 /** What a fix needs to know of a fault that the audit of placement values found. */
@@ -58,8 +65,6 @@ export interface Audited {
   /** The release that shows it, and the template as Helm names it. */
   release: ChartRelease;
   template?: string;
-  /** Whether a sample in this value reaches the pod whole, in the source as it would be. */
-  isMendedIn: (source: OpenSource, valuePath: KeyPath) => Promise<boolean>;
 }
 
 /** Where one workload can run on one profile in one scenario. */
@@ -83,21 +88,50 @@ export interface PodTemplate {
 }
 
 /** What lies behind a fact about a source, and goes with the finding that a rule makes of it. */
-export type Evidence = Pick<Violation, 'rendering' | 'resource' | 'shownBy' | 'related' | 'audited'>;
+export type Evidence = Pick<Detected, 'rendering' | 'resource' | 'shownBy' | 'related' | 'audited'>;
 
-export interface Analysis {
+/** A source with its renders. */
+export interface Rendered {
   source: OpenSource;
   renderings: RenderedRelease[];
-  /** What policies saw as `input.source`. Absent if a release did not render. */
-  facts?: Mapping;
-  podTemplates: PodTemplate[];
-  violations: Violation[];
-  /** Those of the declared scenarios. */
-  placements: Placed[];
   unchecked: UncheckedError[];
   failures: Failure[];
   notes: Note[];
 }
+
+/** All that is known of a source before the rules have seen it. */
+export interface Collected extends Rendered {
+  podTemplates: PodTemplate[];
+  /** Our own rules see these as `input.source`. */
+  facts: SourceFacts;
+  /** By the numbers that those facts carry. */
+  evidence: Evidence[];
+  /** For the pods whose values were probed. */
+  knobs: Map<RenderedRelease, Map<Workload, Knobs>>;
+}
+
+/** What a source is judged beside. */
+export interface Surroundings {
+  /** What the cluster's other releases create for all, such as classes and quotas. */
+  shared: RenderedObject[];
+  /** The version that it is upgraded from. */
+  previous?: RenderedRelease[];
+}
+
+/** What one render takes of the cluster on one profile. Plain JSON. */
+export interface Footprint extends ReleaseInput {
+  profile: string;
+  scenario: string;
+}
+
+export interface Judgement<Own = Violation> {
+  violations: Own[];
+  /** These two are of the declared scenarios. */
+  placements: Placed[];
+  footprints: Footprint[];
+}
+
+export type Analysis<Own = Violation> = Collected & Judgement<Own>;
 
 /** A link from a value to a rendered field, proven by a render. */
 export interface ValueLink {
@@ -128,8 +162,10 @@ export function isProblem({ level, ignored }: Violation): boolean {
 }
 
 export function wantsFix(violation: Violation): boolean {
-  const { traits, ignored, remedies, resource } = violation;
-  return !!resource && remedies.length > 0 && (isProblem(violation) || (traits.includes('fix-notices') && !ignored));
+  const { rule, ignored, remedies, resource, audited } = violation;
+  if (audited) return isProblem(violation);
+  // The notice of a needless pin is there to be acted on, so it is worth the renders that a fix takes.
+  return !!resource && remedies.length > 0 && (isProblem(violation) || (rule === 'needless-arch-pin' && !ignored));
 }
 
 export const isDeclared = ({ release }: RenderedRelease) => variantOf(release) === undefined;

@@ -58,6 +58,8 @@ export interface PolicyInput extends ObjectInput, ReleaseInput, SourceInput {}
 /** `data.profile`: the profile without what only Helm and error messages need. */
 export type PolicyProfile = Omit<Profile, (typeof NOT_FOR_POLICIES)[number]>;
 
+export type { ReleaseData } from './release-data.ts';
+
 /** What the library's `placement.summary` passes on from a workload's own call. */
 export interface PlacementSummary {
   claims?: { amounts: Record<string, number>; pools: string[] };

@@ -103,7 +103,7 @@ export interface RenderContext {
   copies: Copies;
   /** What Helm has printed so far, parsed, by its text. Most of a chart comes out the same in every render. */
   documents?: Map<string, unknown>;
-  /** Where many profiles are tried one by one: Helm's results so far, so that it is never asked the same twice. */
+  /** Helm's results so far, so that it is never asked the same twice. */
   renders?: Map<string, Promise<{ ok: boolean; stdout: Buffer; stderr: string }>>;
 }
 

@@ -3,30 +3,12 @@ import type { RegoFile } from '../support/rego.ts';
 import type { Level, Placement, RelatedLocation } from './api.ts';
 import type { Platform } from './image.ts';
 
-/** What a rule's METADATA may list under `custom.traits`, so that no later stage needs to know a rule by its id. */
+/** What several rules have in common, as their METADATA lists it under `custom.traits`. */
 export const RULE_TRAITS = [
-  // Its notices are there to be acted on, so they are worth the renders that a fix takes.
-  'fix-notices',
-  // Its notices are shown as one entry, whatever their causes.
-  'fold-notices',
-  // One remedy serves the whole install, so a source gets one finding on each profile, however many workloads have it.
-  'once-per-source',
-  // Its remedies correct a misspelt value, and are tried before another rule's for the same field.
-  'corrects-spelling',
-  // Its finding only delays a start, so the fix of an error may bring it.
-  'only-delays',
   // Its warning shows only on a pod that can be placed, so the fix that places the pod may bring it to light.
   'once-placed',
   // A source that has its finding shows as not checked.
   'leaves-unchecked',
-  // Its finding names a pod that was not checked, so no table shows a tick for the source.
-  'leaves-out',
-  // Its warning is about a pod that has no verdict of its own, so the matrix cannot say that the source works.
-  'casts-doubt',
-  // It judges the form of a field, so a value that exploring left empty can cause its finding.
-  'checks-fields',
-  // Where only exploring finds it, it is a notice.
-  'notice-if-explored',
   // It judges what an image holds. The base has no copy of an image built here, so cannot excuse such a finding.
   'judges-image',
 ] as const;
@@ -77,13 +59,15 @@ export interface RuleResult {
   image?: string;
   /** The part of that image that is at fault, where the line of one value is wanted. */
   piece?: 'tag' | 'probably-tag';
+  /** The template is at fault, whatever value feeds the field. */
+  inTemplate?: boolean;
   /** A later tag of that image that has all of these might clear it. */
   wantedPlatforms?: Platform[];
   related?: RelatedLocation[];
   /** Changes to the object that might clear it, the smallest first. */
   remedies: Remedy[];
-  /** For a source's finding: the file's line, or the value, that it is about. */
-  subject?: { file?: string; line?: number; valuePath?: KeyPath };
+  /** For a source's finding: the line that it is about. */
+  subject?: { file?: string; line?: number };
   /** For a source's finding: the number that its fact carries, which leads to the object and the render. */
   evidence?: number;
 }

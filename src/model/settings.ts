@@ -83,7 +83,12 @@ export interface Settings {
   failOn: Level | 'never';
   requireImages: boolean;
   offline: boolean;
+  /** Whether fixes are sought. */
   fixes: boolean;
+  /** Whether renders are spent to learn which value lies behind a field, and which would place a pod. */
+  traceValues: boolean;
+  /** Whether the placement values that the user gives are checked for having an effect. */
+  checkGivenValues: boolean;
   /** `wanted` is absent where each source decides. `level` is the worst for what only exploring finds. */
   explore: { wanted?: boolean; level: Level };
   cache: boolean;

@@ -2,14 +2,9 @@ import type { KeyPath, Mapping } from '../support/data.ts';
 import type { ObjectReference } from './api.ts';
 import type { ImageAnswer } from './image.ts';
 import type { RenderedObject } from './object.ts';
+import type { Hook, ReleaseIndex } from './release-data.ts';
 
-export interface Hook {
-  /** Such as pre-install or test. */
-  events: string[];
-  weight: number;
-  /** Argo CD runs it: within one weight, by kind and not by name. */
-  argo?: true;
-}
+export type { Hook };
 
 export interface ImageUse extends Partial<ImageAnswer> {
   /** As the pod spells it. */
@@ -56,6 +51,9 @@ export interface Rollout {
 
 export type PlacementField = 'nodeSelector' | 'tolerations' | 'affinity';
 
+/** For each field, the values that reach it, as dotted paths. */
+export type Knobs = Record<PlacementField, string[]>;
+
 /** Policies see this as `input.workload`. */
 export interface Workload extends ObjectReference {
   /** Which of its pod templates, where an object holds several. */
@@ -79,8 +77,8 @@ export interface Workload extends ObjectReference {
   images: ImageUse[];
   spawned: SpawnedPod[];
   downloads: Download[];
-  /** Where probes ran: for each field, the values that reach it, as dotted paths. */
-  knobs?: Record<PlacementField, string[]>;
+  /** Where probes ran. */
+  knobs?: Knobs;
 }
 
 /** A rendered object with the workloads that it holds; most hold none. */
@@ -93,8 +91,7 @@ export interface Resource {
 /** One render, normalised. */
 export interface Inventory {
   resources: Resource[];
-  /** Policies see this as `data.release`. */
-  index: Mapping;
+  index: ReleaseIndex;
 }
 
 /** The config's additions to the tables of workload kinds and spawned pods. */

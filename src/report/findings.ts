@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { type Analysis, type Violation, isDeclared, type Identify } from '../model/analysis.ts';
+import { type Analysis, type Explained, isDeclared, type Identify } from '../model/analysis.ts';
 import { compareLevels } from '../model/levels.ts';
 import { sha256 } from '../support/cache.ts';
 import { groupBy } from '../support/data.ts';
@@ -7,28 +7,31 @@ import type { DetailedFinding } from './types.ts';
 
 const FINGERPRINT_LENGTH = 32;
 
-function sharedCause({ level, traits, cause }: Violation): string | undefined {
-  return level === 'notice' && traits.includes('fold-notices') ? '' : cause;
+function sharedCause({ level, rule, cause }: Explained): string | undefined {
+  return level === 'notice' && rule === 'needs-scale-up' ? '' : cause;
 }
 
-function mergedMessage(violations: Violation[]): string {
+function mergedMessage(violations: Explained[]): string {
   const lines = violations.flatMap(({ message, details, advice }) => [message, ...details].concat(advice || []));
   // Lines are the message's structure, so a line break in a user's text must not start one.
   return uniq(lines.map((line) => line.replace(/\s*[\r\n]\s*/g, ' ').trim())).join('\n');
 }
 
 /** Merges a source's violations into one finding for each rule, object, profile and location. */
-export function mergeFindings({ source, renderings, violations }: Analysis, identify: Identify): DetailedFinding[] {
-  const identityOf = ({ rendering, resource }: Violation) => rendering && resource && identify(rendering, resource);
-  const subjectOf = (one: Violation) => [one.rule, one.profile, source.name, identityOf(one)];
-  const keyOf = ({ workload, key }: Violation) => `${workload?.part ?? ''}:${key ?? ''}`;
+export function mergeFindings(
+  { source, renderings, violations }: Analysis<Explained>,
+  identify: Identify,
+): DetailedFinding[] {
+  const identityOf = ({ rendering, resource }: Explained) => rendering && resource && identify(rendering, resource);
+  const subjectOf = (one: Explained) => [one.rule, one.profile, source.name, identityOf(one)];
+  const keyOf = ({ workload, key }: Explained) => `${workload?.part ?? ''}:${key ?? ''}`;
   const groups = groupBy(violations, (violation) => {
     const { location, ignored, message } = violation;
     const spot = location?.line ?? violation.key ?? message;
     return JSON.stringify([subjectOf(violation), location, ignored?.reason, spot, !violation.shownBy]);
   });
   const allScenarios = uniq(renderings.filter(isDeclared).map(({ release }) => release.scenario));
-  const scenarioOf = ({ shownBy, rendering }: Violation) => (shownBy ?? rendering?.release)?.scenario;
+  const scenarioOf = ({ shownBy, rendering }: Explained) => (shownBy ?? rendering?.release)?.scenario;
   const taken = new Set<string>();
 
   return [...groups.values()].map((group) => {

@@ -20,6 +20,7 @@ _known_fields := {
 	"stops", # True if the pod is scheduled, and a container of it never starts.
 	"image", # The image that it is about, by which an ignore can match it.
 	"piece", # "tag" where an image's tag is at fault; "probably-tag" where its name may be instead.
+	"inTemplate", # True if the template is at fault, whatever value feeds the field.
 	"wantedPlatforms", # A later tag of that image that has all of these might clear it.
 	"related", # Lines of files other than the source's that bear on it, each `{file, line, message}`.
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { omit, pick } from 'es-toolkit';
-import type { Violation, Evidence, Placed, RenderedRelease } from '../../model/analysis.ts';
+import type { Detected, Evidence, Footprint, Placed, RenderedRelease, Surroundings } from '../../model/analysis.ts';
 import { LABEL_MEANT } from '../../model/arch-names.ts';
 import { wholeObject } from '../../model/object.ts';
 import type {
@@ -13,16 +13,17 @@ import type {
   WorkloadSummary,
 } from '../../model/policy-input.ts';
 import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';
+import type { ReleaseData } from '../../model/release-data.ts';
 import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { Resource, Workload } from '../../model/workload.ts';
+import type { Knobs, Resource, Workload } from '../../model/workload.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { builtPath } from '../../support/paths.ts';
+import { createdBy } from '../workloads/created.ts';
 import { loadCustomEngine } from './custom-engine.ts';
 import { type Engine, loadEngine } from './engine.ts';
-import { applyLevelAndIgnores, type Setting } from './ignore.ts';
 import { builtInResult, customResult, type ReleaseResult } from './results.ts';
 
 export interface Policy {
@@ -50,9 +51,10 @@ interface ObjectResult {
   charges?: Charge[];
 }
 
-export interface Evaluation {
-  violations: Violation[];
+interface Evaluation {
+  results: Detected[];
   placements: Placed[];
+  footprint: Footprint;
 }
 
 // Sets come out of WASM in no particular order.
@@ -95,19 +97,31 @@ function subjectFinder(subjects: Subject[]): (result: ReleaseResult) => Subject 
   };
 }
 
-/** Evaluates one render on one profile: each object, then the release. */
-export function evaluateRendering(
+/** Changes what is asked of a render. */
+export interface Scope {
+  /** These objects in place of its own. */
+  resources?: Resource[];
+  knobs?: Map<Workload, Knobs>;
+}
+
+function evaluate(
   rendering: RenderedRelease,
   profile: Profile,
+  around: Surroundings,
   policy: Policy,
-  settings: Settings,
+  { resources = rendering.resources, knobs }: Scope,
 ): Evaluation {
-  const data = { profile: asData(profile), release: rendering.index, arch_names: LABEL_MEANT };
-  const subjects = rendering.resources.flatMap((resource): Subject[] =>
+  const tables: ReleaseData = { ...rendering.index, ...createdBy(rendering.resources, around.shared) };
+  const data = { profile: asData(profile), release: tables, arch_names: LABEL_MEANT };
+  const subjects = resources.flatMap((resource): Subject[] =>
     resource.workloads.length > 0 ? resource.workloads.map((workload) => ({ resource, workload })) : [{ resource }],
   );
+  const told = subjects.map(({ resource, workload }) => ({
+    resource,
+    workload: workload && { ...workload, knobs: knobs?.get(workload) },
+  }));
   const evaluateObjects = (engine: Engine, inputOf: (subject: Subject) => ObjectInput) =>
-    engine.evaluate('object', data, subjects.map(inputOf)) as ObjectResult[];
+    engine.evaluate('object', data, told.map(inputOf)) as ObjectResult[];
 
   const results = evaluateObjects(policy.builtIn, builtInInput);
   const placed = subjects.flatMap(({ resource, workload }, index) => {
@@ -117,43 +131,54 @@ export function evaluateRendering(
   const release: ReleaseInput = {
     version: INPUT_VERSION,
     workloads: placed.map(({ workload, ...result }) => summarise(workload, result)),
-    objects: rendering.resources.map(({ rendered }) => rendered.reference),
+    objects: resources.map(({ rendered }) => rendered.reference),
     charges: results.flatMap(({ charges = [] }) => charges),
   };
 
   const subjectOf = subjectFinder(subjects);
-  const detect = (result: ReleaseResult, setting?: Setting) =>
-    applyLevelAndIgnores(result, { rendering, ...setting }, profile, settings) ?? [];
-  const violationsOf = (engine: Engine, objectResults: ObjectResult[], read: typeof builtInResult) => [
+  const resultsOf = (engine: Engine, objectResults: ObjectResult[], read: typeof builtInResult): Detected[] => [
     ...objectResults.flatMap(({ findings }, index) =>
-      inStableOrder(findings.map(read)).flatMap((result) => detect(result, subjects[index])),
+      inStableOrder(findings.map(read)).map((result) => ({ ...result, rendering, ...subjects[index] })),
     ),
-    ...inStableOrder(engine.evaluate('release', data, [release]).flat().map(read)).flatMap((result) =>
-      detect(result, subjectOf(result)),
-    ),
+    ...inStableOrder(engine.evaluate('release', data, [release]).flat().map(read)).map((result) => ({
+      ...result,
+      rendering,
+      ...subjectOf(result),
+    })),
   ];
 
   const where = { profile: profile.name, rendering };
   return {
-    violations: [
-      ...violationsOf(policy.builtIn, results, builtInResult),
-      ...policy.custom.flatMap((engine) => violationsOf(engine, evaluateObjects(engine, customInput), customResult)),
+    results: [
+      ...resultsOf(policy.builtIn, results, builtInResult),
+      ...policy.custom.flatMap((engine) => resultsOf(engine, evaluateObjects(engine, customInput), customResult)),
     ],
     placements: placed.map(({ resource, workload, placement }) => ({ ...placement, ...where, resource, workload })),
+    footprint: { ...release, profile: profile.name, scenario: rendering.release.scenario },
   };
+}
+
+// Collecting asks about a render to learn what to probe, and judging then asks the same.
+const evaluations = new WeakMap<RenderedRelease, Map<Profile, Evaluation>>();
+
+/** Evaluates one render on one profile: each object, then the release. */
+export function evaluateRendering(...asked: Parameters<typeof evaluate>): Evaluation {
+  const [rendering, profile, , , { resources, knobs }] = asked;
+  if (resources || knobs) return evaluate(...asked);
+  const known = evaluations.get(rendering) ?? new Map<Profile, Evaluation>();
+  const evaluation = known.get(profile) ?? evaluate(...asked);
+  evaluations.set(rendering, known.set(profile, evaluation));
+  return evaluation;
 }
 
 /** Evaluates facts about a source as a whole, which our own rules see as `input.source`. */
 export function evaluateSource(
   source: SourceFacts,
+  evidence: Evidence[],
   profile: Profile,
   policy: Policy,
-  settings: Settings,
-  evidence: Evidence[] = [],
-) {
+): Detected[] {
   const input: SourceInput = { version: INPUT_VERSION, source };
   const results = policy.builtIn.evaluate('source', { profile: asData(profile) }, [input]);
-  return inStableOrder(results.flat().map(builtInResult)).flatMap(
-    (result) => applyLevelAndIgnores(result, evidence[result.evidence ?? -1] ?? {}, profile, settings) ?? [],
-  );
+  return inStableOrder(results.flat().map(builtInResult)).map((own) => ({ ...own, ...evidence[own.evidence ?? -1] }));
 }

@@ -1,10 +1,8 @@
 import path from 'node:path';
-import type { Violation } from '../../model/analysis.ts';
-import { milder } from '../../model/levels.ts';
+import type { Detected, Violation } from '../../model/analysis.ts';
 import { baseNameOf, type Profile } from '../../model/profile.ts';
-import type { RuleResult } from '../../model/rule.ts';
-import type { Ignore, Settings } from '../../model/settings.ts';
-import { isTestHook, type Resource } from '../../model/workload.ts';
+import type { Ignore } from '../../model/settings.ts';
+import type { Resource } from '../../model/workload.ts';
 import { valueAt } from '../../support/data.ts';
 import { matchesPattern } from '../../support/words.ts';
 
@@ -31,7 +29,7 @@ export function holdsOnProfile(entry: Ignore, profile: Profile): boolean {
   return matches(entry.profile, [profile.name, baseNameOf(profile)]);
 }
 
-function covers(entry: Ignore, { rule, rendering, resource, image }: Violation, profile: Profile): boolean {
+function covers(entry: Ignore, { rule, rendering, resource, image }: Detected, profile: Profile): boolean {
   const object = resource?.rendered.reference;
   return (
     (entry.rule ?? rule) === rule &&
@@ -52,35 +50,11 @@ export function ignoresForSource(ignores: Ignore[], name: string): Ignore[] {
   );
 }
 
-function ignoreFor(violation: Violation, profile: Profile, ignores: Ignore[]): Violation['ignored'] {
+/** Why the user has silenced it, if they have. */
+export function ignoreFor(violation: Detected, profile: Profile, ignores: Ignore[]): Violation['ignored'] {
   const entries = ignores.filter((entry) => covers(entry, violation, profile));
   if (entries[0]) return { reason: entries[0].reason, entries };
   const { resource, rule } = violation;
   if (!resource || !rulesIgnoredBy(resource).some((pattern) => matchesPattern(pattern, rule))) return undefined;
   return { reason: annotated(resource, REASON_ANNOTATION)[0] ?? `the ${IGNORE_ANNOTATION} annotation`, entries };
-}
-
-export type Setting = Pick<Violation, 'rendering' | 'resource' | 'workload'>;
-
-/** Gives a violation the level that the user wants for it; nothing, if they turned it off. */
-export function applyLevelAndIgnores(
-  result: RuleResult,
-  setting: Setting,
-  profile: Profile,
-  settings: Settings,
-): Violation | undefined {
-  const { rule } = result;
-  const { level = 'error', traits = [] } = settings.rules.find(({ id }) => id === rule) ?? {};
-  const wanted = settings.levels[rule] ?? profile.rules[rule] ?? level;
-  if (wanted === 'off') return undefined;
-  const capped = milder(wanted, result.level);
-  const violation: Violation = { ...result, ...setting, level: capped, traits, profile: profile.name };
-
-  if (isTestHook(setting.resource?.hook)) {
-    if (settings.tests === 'skip') return undefined;
-    violation.level = milder(violation.level, settings.tests);
-    if (!violation.message.includes('helm test'))
-      violation.details = [...violation.details, 'Only `helm test` breaks.'];
-  }
-  return { ...violation, ignored: ignoreFor(violation, profile, settings.ignores) };
 }

@@ -1,8 +1,6 @@
 import type { Release } from '../../model/release.ts';
+import type { ImagePiece } from '../../model/release-data.ts';
 import { asText, distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
-
-/** A registry, a repository or a whole image; or else a tag or a digest. */
-type Piece = { name: string } | { tag: string };
 
 const NAME_KEY = /(?:image(?:[_-]?name)?|repository|repo|registry|hub)$/i;
 const TAG_KEY = /(?:tag|digest)$|^(?:app|image)?[_-]?version$/i;
@@ -21,7 +19,7 @@ function namesImage(path: KeyPath): boolean {
 }
 
 /** The repository beside a tag or a registry, which tells whose it is. */
-function repositoryBeside(path: KeyPath, merged: Mapping): Piece[] {
+function repositoryBeside(path: KeyPath, merged: Mapping): ImagePiece[] {
   const parent = path.slice(0, -1);
   const beside = valueAt(merged, parent);
   const names = Object.entries(isMapping(beside) ? beside : {}).flatMap(([key, value]) =>
@@ -30,7 +28,7 @@ function repositoryBeside(path: KeyPath, merged: Mapping): Piece[] {
   return names.length === 1 ? names : [];
 }
 
-function piecesFrom(path: KeyPath, text: string, merged: Mapping): Piece[][] {
+function piecesFrom(path: KeyPath, text: string, merged: Mapping): ImagePiece[][] {
   const key = String(path.at(-1));
   if (PLACE_KEY.test(key)) return [[{ name: text }, ...repositoryBeside(path, merged)]];
   if (namesImage(path)) return [[{ name: text }]];
@@ -46,7 +44,7 @@ function piecesFrom(path: KeyPath, text: string, merged: Mapping): Piece[][] {
 }
 
 /** The images that a scenario's ci/ file names, each as the pieces that it must have. */
-export function ciImagesOf(release: Release): Piece[][] {
+export function ciImagesOf(release: Release): ImagePiece[][] {
   if (release.kind !== 'chart' || !release.given.some(({ role }) => role === 'ci')) return [];
   const { layers, merged } = release.values();
   const isDefault = (path: KeyPath, text: string) =>

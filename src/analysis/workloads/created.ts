@@ -1,6 +1,7 @@
 // What a release creates that also bears on the pods of other releases.
 import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import type { ClusterIndex } from '../../model/release-data.ts';
 import type { Resource } from '../../model/workload.ts';
 import { groupBy, type Mapping } from '../../support/data.ts';
 import { byName, byNamespace, timingOf } from './tables.ts';
@@ -52,11 +53,8 @@ function provisionersRun(classes: Resource[], roles: Resource[], resources: Reso
   return named.filter((provisioner) => containers.includes(provisioner));
 }
 
-/**
- * Look-up tables for `data.release`, whose entries say when they are created. `neighbours` are objects of the cluster's
- * other releases: they are marked `outside`, and taken to be there first.
- */
-export function createdBy(own: Resource[], neighbours: RenderedObject[] = []): Mapping {
+/** `neighbours` are objects of the cluster's other releases. */
+export function createdBy(own: Resource[], neighbours: RenderedObject[]): ClusterIndex {
   const outside = new Set(neighbours);
   const resources = [...neighbours.map((rendered): Resource => ({ rendered, workloads: [] })), ...own];
   const when = (resource: Resource) => (outside.has(resource.rendered) ? { outside: true } : timingOf(resource));

@@ -40,12 +40,7 @@ function resourcesOf(objects: RenderedObject[], settings: WorkloadSettings): Res
 }
 
 /** Finds the workloads in a render, with what they create and fetch, and indexes what their rules look up. */
-export function inventoryOf(
-  objects: RenderedObject[],
-  release: Release,
-  settings: WorkloadSettings,
-  neighbours?: RenderedObject[],
-): Inventory {
+export function inventoryOf(objects: RenderedObject[], release: Release, settings: WorkloadSettings): Inventory {
   const configMaps = configMapsOf(objects);
   const rendered = settleNodePools(resourcesOf(objects, settings));
   const spawned = spawnedPodsOf(rendered, settings.spawned, configMaps);
@@ -58,5 +53,5 @@ export function inventoryOf(
       downloads: downloadsOf(workload, configMaps),
     })),
   }));
-  return { resources, index: indexRelease(resources, release, neighbours) };
+  return { resources, index: indexRelease(resources, release) };
 }

@@ -1,15 +1,6 @@
 import { labelsAt, listAt, mappingAt, qualifiedKindOf } from '../../model/fields.ts';
+import type { Solver } from '../../model/release-data.ts';
 import type { Resource } from '../../model/workload.ts';
-import type { KeyPath, Mapping } from '../../support/data.ts';
-
-/** One of an Issuer's HTTP-01 solvers. */
-export interface Solver {
-  name: string;
-  spec: Mapping;
-  advice: string;
-  /** Keys into the Issuer. */
-  path: KeyPath;
-}
 
 const ISSUER = /^(?:Cluster)?Issuer\.(?:cert-manager\.io|certmanager\.k8s\.io)$/;
 const SOLVERS = ['spec', 'acme', 'solvers'];

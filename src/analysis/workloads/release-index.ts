@@ -1,10 +1,10 @@
 import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
-import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import { wholeObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
+import type { ReleaseIndex } from '../../model/release-data.ts';
 import type { Resource } from '../../model/workload.ts';
-import { distinct, groupBy, type Mapping, valueAt } from '../../support/data.ts';
+import { distinct, groupBy, valueAt } from '../../support/data.ts';
 import { ciImagesOf } from './ci-images.ts';
-import { createdBy } from './created.ts';
 import { isAcmeIssuer, solversOf } from './issuers.ts';
 import { sccGrantsOf } from './scc-grants.ts';
 import { byNamespace, grouped, timingOf } from './tables.ts';
@@ -12,8 +12,7 @@ import { byNamespace, grouped, timingOf } from './tables.ts';
 /** The kinds that a pod cannot start without. */
 const NEEDED_KINDS = new Set(['ServiceAccount', 'ConfigMap', 'Secret', 'PersistentVolumeClaim']);
 
-/** namespace → `key=value` pairs, sorted and joined by commas → the Services with that selector. */
-function serviceIndex(resources: Resource[]): Mapping {
+function serviceIndex(resources: Resource[]): ReleaseIndex['services'] {
   const services = resources.flatMap(({ rendered }) => {
     const { spec } = wholeObject(rendered);
     const pairs = Object.entries(labelsAt(spec, ['selector'])).map(([key, value]) => `${key}=${value}`);
@@ -35,7 +34,7 @@ function serviceIndex(resources: Resource[]): Mapping {
 }
 
 /** The distinct node selections of the release's daemons, each in the shape of a pod spec. */
-function daemonSelections(resources: Resource[]): Mapping[] {
+function daemonSelections(resources: Resource[]): ReleaseIndex['daemonSets'] {
   const selections = resources
     .flatMap(({ workloads }) => workloads)
     .filter(({ controller }) => controller === 'daemon')
@@ -47,7 +46,7 @@ function daemonSelections(resources: Resource[]): Mapping[] {
 }
 
 /** The solvers of each ACME Issuer. A controller in the release answers for them itself, since it knows their image. */
-function issuerIndex(resources: Resource[]): Mapping {
+function issuerIndex(resources: Resource[]): ReleaseIndex['issuers'] {
   const answered = resources.some(({ workloads }) =>
     workloads.some(({ spawned }) => spawned.some(({ placedByIssuers }) => placedByIssuers)),
   );
@@ -60,7 +59,7 @@ function issuerIndex(resources: Resource[]): Mapping {
 }
 
 /** When each object that a pod may need is created, and when each hook's pod runs. Without hooks, all come in time. */
-function orderIndex(resources: Resource[]): Mapping {
+function orderIndex(resources: Resource[]): Pick<ReleaseIndex, 'timings' | 'hookPods'> {
   if (!resources.some(({ hook }) => hook)) return {};
   return {
     timings: grouped(
@@ -88,15 +87,14 @@ function claimedClasses(claims: Resource[], resources: Resource[]): unknown[] {
   );
 }
 
-/** What policies see as `data.release`: look-up tables, so that no call has to search the release. */
-export function indexRelease(resources: Resource[], release: Release, neighbours?: RenderedObject[]): Mapping {
+export function indexRelease(resources: Resource[], release: Release): ReleaseIndex {
   const kinds = groupBy(resources, ({ rendered }) => qualifiedKindOf(rendered.reference));
   const all = (kind: string): Resource[] => kinds.get(kind) ?? [];
   return {
     namespace: release.namespace,
     ciImages: ciImagesOf(release),
     helm: resources.some(({ rendered }) => rendered.template !== undefined),
-    ...createdBy(resources, neighbours),
+    upgrade: release.kind === 'chart' ? release.upgrade : undefined,
     ...orderIndex(resources),
     claims: byNamespace(all('PersistentVolumeClaim'), (claim) => claim),
     claimedClasses: claimedClasses(all('PersistentVolumeClaim'), resources),

@@ -1,16 +1,17 @@
 // Builders of the look-up tables in `data.release`.
 import { labelsAt } from '../../model/fields.ts';
 import { wholeObject } from '../../model/object.ts';
+import type { Timing } from '../../model/release-data.ts';
 import type { Resource } from '../../model/workload.ts';
 import { groupBy, type Mapping } from '../../support/data.ts';
 
 type Describe<Entry> = (object: Mapping, resource: Resource) => Entry;
 
-export function grouped<Item>(
+export function grouped<Item, Entry>(
   items: Item[],
   keyOf: (item: Item) => string,
-  describe: (items: Item[]) => unknown,
-): Mapping {
+  describe: (items: Item[]) => Entry,
+): Record<string, Entry> {
   return Object.fromEntries([...groupBy(items, keyOf)].map(([key, group]) => [key, describe(group)]));
 }
 
@@ -21,7 +22,7 @@ export function byName<Entry>(resources: Resource[], describe: Describe<Entry>):
 }
 
 /** namespace → name → entry. */
-export function byNamespace(resources: Resource[], describe: Describe<unknown>): Mapping {
+export function byNamespace<Entry>(resources: Resource[], describe: Describe<Entry>) {
   return grouped(
     resources,
     ({ rendered }) => rendered.reference.namespace,
@@ -29,11 +30,7 @@ export function byNamespace(resources: Resource[], describe: Describe<unknown>):
   );
 }
 
-/**
- * When Helm creates an object. It deletes a `transient` one once the other hooks of that event have run, and leaves a
- * `kept` one at an uninstall.
- */
-export function timingOf({ hook, rendered }: Resource): Mapping {
+export function timingOf({ hook, rendered }: Resource): Timing {
   const annotations = labelsAt(rendered.object, ['metadata', 'annotations']);
   return {
     hook,

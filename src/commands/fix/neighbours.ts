@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { memoize, uniq } from 'es-toolkit';
-import { analyzeWith, tryTexts } from '../../fix/verify/trial.ts';
+import { retry, tryTexts } from '../../fix/verify/trial.ts';
 import type { Release, Source } from '../../model/release.ts';
 import { localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
 import { inputsOf } from '../../render/kustomize/inputs.ts';
@@ -100,7 +100,7 @@ export class Neighbours {
           continue;
         if (other === source || !(await this.isTouched(other, before, after))) continue;
         const trying = withSource(other, this.#run, async (open, context) =>
-          tryTexts(await analyzeWith(open, before, context), after, intent, context),
+          tryTexts(await retry(open, before, context), after, intent, context),
         );
         const [regression] = (await unlessBroken(trying))?.regressions ?? [];
         if (regression) return `${other.name} reads the same file, and there ${regression.reason}`;

@@ -1,18 +1,18 @@
-import type { Context } from '../../analysis/analyze.ts';
+import { type Context, rulesOf } from '../../analysis/analyze.ts';
+import { judge } from '../../analysis/judge.ts';
+import { explain } from '../../fix/explain.ts';
 import { fileOf, textsAfter } from '../../fix/proposals/edits.ts';
 import { joinIntents } from '../../fix/proposals/intent.ts';
 import { describeChanges } from '../../fix/proposals/proposal.ts';
 import type { FixGroup, FixProposal, FixScope, Intent } from '../../fix/proposals/types.ts';
-import { attachFixes } from '../../fix/search.ts';
 import { type FixOutcomes, groupsFrom, independent, tryTogether } from '../../fix/verify/rounds.ts';
-import { analyzeWith } from '../../fix/verify/trial.ts';
-import type { Analysis, Violation } from '../../model/analysis.ts';
+import type { Analysis, Explained, Violation } from '../../model/analysis.ts';
 import type { OpenSource } from '../../model/release.ts';
-import { explore } from '../../probe/explore/explore.ts';
+import { collect } from '../../probe/collect.ts';
+import { openSource } from '../../sources/open.ts';
 import { groupBy } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
 import { decodeForEditing } from '../../support/text.ts';
-import { probe } from '../run/probe.ts';
 
 /** One fix may open the way to another, and an object takes one fix a pass. */
 const MAX_PASSES = 20;
@@ -29,7 +29,7 @@ export interface Plan {
   texts: Texts;
   steps: Step[];
   /** The source once they are written. */
-  left: Analysis;
+  left: Analysis<Explained>;
 }
 
 /** Says what another source would suffer if the files went from one state to the other. */
@@ -90,10 +90,11 @@ export async function planFixes(open: OpenSource, start: Texts, options: PlanOpt
   const steps: Step[] = [];
   let texts = start;
   for (let passes = 1; ; passes++) {
-    const { analysis, explorations } = await explore(await analyzeWith(source, texts, context), context);
-    const { analysis: located, outcomes } = await probe(analysis, explorations, context, options.scope);
+    const collected = await collect(await openSource(source, context.settings, source.files.with(texts)), context);
+    const judgement = judge(collected, context.around, await rulesOf(context));
+    const { analysis, located, outcomes } = await explain(collected, judgement, context, options.scope);
     const groups = passes < MAX_PASSES ? await choose(located, outcomes, texts, options, context) : [];
-    if (groups.length === 0) return { texts, steps, left: attachFixes(located, outcomes, context.settings.cwd) };
+    if (groups.length === 0) return { texts, steps, left: analysis };
     texts = withChanges(texts, groups);
     steps.push(...groups.flatMap(({ proposal }) => stepsOf(proposal)));
   }

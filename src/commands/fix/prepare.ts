@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { resolveSettings } from '../../config/resolve.ts';
-import type { Violation } from '../../model/analysis.ts';
+import type { Explained } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -31,7 +31,7 @@ interface Progress {
   texts: Texts;
   steps: Step[];
   /** What would still be found once the files are written. */
-  left: Violation[];
+  left: Explained[];
   failures: Failure[];
 }
 
@@ -117,7 +117,7 @@ export async function prepareFixes(options: CheckOptions, { unsafe, into }: FixO
   const since = Date.now();
   const settings = await resolveSettings(options);
   const run = createContext(settings);
-  await Promise.all([validatePolicies(run), run.images()]);
+  await validatePolicies(run);
   const { sources, all, failures } = await selectSources(settings);
   const { texts, ...planned } = await (into === undefined || sources.length === 0
     ? planSources({ sources, all }, run, { unsafe }, new Map())

@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { NO_FIX } from '../../fix/proposals/proposal.ts';
-import { type Violation, isProblem } from '../../model/analysis.ts';
+import { type Explained, isProblem } from '../../model/analysis.ts';
 import { compareLevels } from '../../model/levels.ts';
 import { plainLine } from '../../report/escape.ts';
 import { distinct, groupBy } from '../../support/data.ts';
@@ -15,12 +15,12 @@ function listed(heading: string, lines: string[]): string[] {
   return [heading, ...[...lines.slice(0, LINES_SHOWN), ...more].map((line) => `  ${line}`)];
 }
 
-function describe({ level, rule, message, details, fix }: Violation): string {
+function describe({ level, rule, message, details, fix }: Explained): string {
   const why = fix?.safe === false ? `Unsafe fix: ${fix.description}.` : details.find((line) => line.startsWith(NO_FIX));
   return `${level}[${rule}]: ${message}${why ? `. ${why}` : ''}`;
 }
 
-function unsafeLeft(left: Violation[]): string[] {
+function unsafeLeft(left: Explained[]): string[] {
   const { length } = distinct(left.flatMap(({ fix }) => (fix?.safe === false ? [fix.edits] : [])));
   const count = countOf(length, 'unsafe fix', 'unsafe fixes');
   return length > 0

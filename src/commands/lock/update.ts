@@ -8,7 +8,7 @@ import { declarationOf } from '../../images/declared.ts';
 import { editLock } from '../../images/lock-writer.ts';
 import { type Lock, type LockEntry, parseLock } from '../../images/lock.ts';
 import { createRemote, type RegistryListing } from '../../images/remote.ts';
-import { type Analysis, isDeclared } from '../../model/analysis.ts';
+import { isDeclared, type Rendered } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import {
   canonicalName,
@@ -40,10 +40,10 @@ interface NamedImage {
 /** By canonical name, each in one of its spellings. */
 export type NamedImages = Map<string, NamedImage>;
 
-async function renderWithHidden(source: OpenSource, context: Context): Promise<Analysis> {
-  const analysis = await renderSource(source, context);
-  const batches = (await renderHidden(analysis, new Trials(context))).flatMap((own) => own.batches);
-  return { ...analysis, renderings: [...analysis.renderings, ...batches.flatMap(({ renderings }) => renderings)] };
+async function renderWithHidden(source: OpenSource, context: Context): Promise<Rendered> {
+  const declared = await renderSource(source, context);
+  const batches = (await renderHidden(declared, new Trials(context))).flatMap((own) => own.batches);
+  return { ...declared, renderings: [...declared.renderings, ...batches.flatMap(({ renderings }) => renderings)] };
 }
 
 async function imagesIn(source: Source, run: RunContext): Promise<{ uses: NamedImage[]; failures: Failure[] }> {

@@ -1,5 +1,5 @@
 import { cloneDeep, mergeWith, uniq } from 'es-toolkit';
-import { analyze, type Context } from '../../analysis/analyze.ts';
+import { type Context, judged, renderSource, withFacts } from '../../analysis/analyze.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import { type Profile, profilesOf } from '../../model/profile.ts';
 import type { OpenSource, Release } from '../../model/release.ts';
@@ -54,13 +54,13 @@ export interface Judged extends Pick<DetailedCell, 'status' | 'values' | 'reason
 }
 
 /** Whether a source runs on one profile: as it is, or with safe values that are verified on that profile alone. */
-export async function judge(source: OpenSource, profile: Profile, shared: Context): Promise<Judged> {
+export async function cellOf(source: OpenSource, profile: Profile, shared: Context): Promise<Judged> {
   const settings = { ...shared.settings, profiles: [profile] };
   const context = { ...shared, settings };
   const isHere = (own: { profiles?: string[] }) => profilesOf(own, settings).length > 0;
   const open = { ...source, scenarios: source.scenarios.filter(isHere), releases: source.releases.filter(isHere) };
 
-  const asItIs = await analyze(open, context);
+  const asItIs = await judged(withFacts(await renderSource(open, context), context), context);
   const takesValues = open.releases.some(({ kind }) => kind === 'chart');
   const triesValues = settings.fixes && takesValues && asItIs.failures.length === 0 && asItIs.violations.some(isError);
   const { values: found, left } = triesValues ? await planValues(open, context) : { values: {}, left: asItIs };

@@ -22,7 +22,7 @@ import {
 } from '../run/context.ts';
 import { requiredImagesFailure } from '../run/outcome.ts';
 import { selectSources } from '../select/select.ts';
-import { judge, type Judged } from './cell.ts';
+import { cellOf, type Judged } from './cell.ts';
 import { notRendered } from './status.ts';
 
 interface Row {
@@ -52,8 +52,7 @@ function failuresOf(source: Source, judged: Judged[], { settings }: Context): Fa
   return requiredImagesFailure(source.name, unverified);
 }
 
-async function rowOfOpen(source: OpenSource, own: Context): Promise<Row> {
-  const context: Context = { ...own, renders: new Map() };
+async function rowOfOpen(source: OpenSource, context: Context): Promise<Row> {
   const chart = chartOf(source);
   const metadata = chart && readMetadata(readerOf(chart.contents, source.name), context.settings.limits);
   const about = metadata && {
@@ -61,7 +60,7 @@ async function rowOfOpen(source: OpenSource, own: Context): Promise<Row> {
     ...(source.kind === 'chart' && { title: metadata.name }),
   };
   const judged = await pLimit(availableParallelism()).map(context.settings.profiles, async (profile) => ({
-    ...(await judge(source, profile, context)),
+    ...(await cellOf(source, profile, context)),
     profile,
   }));
   return {
@@ -97,7 +96,7 @@ export async function runMatrix(options: CheckOptions): Promise<MatrixOutcome> {
     throw new InputError('The matrix shows the sources as they are now. Leave out --base.');
   const settings = await resolveSettings(options);
   const run = createContext(settings);
-  await Promise.all([validatePolicies(run), run.images()]);
+  await validatePolicies(run);
   const { sources, failures, notes, unchanged } = await selectSources(settings);
   const installable = sources.filter(({ kind }) => kind !== 'arch-table');
   const rows = await eachSource(installable, settings, (source) => rowOf(source, run));

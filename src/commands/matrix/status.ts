@@ -64,9 +64,10 @@ function doubtsOf(analysis: Analysis, rules: Rule[], nameOf: Namer): string[] {
   const placements = analysis.placements.filter(isInstalled);
   const violations = analysis.violations.filter(isInstalled);
   const grave = violations.filter(
-    ({ rule, level, traits }) =>
+    ({ rule, level }) =>
       level !== 'notice' &&
-      (traits.includes('casts-doubt') || rules.some(({ id, level: own }) => id === rule && own === 'error')),
+      // The pod that an operator spawns has no verdict of its own.
+      (rule === 'spawned-pod-mismatch' || rules.some(({ id, level: own }) => id === rule && own === 'error')),
   );
   const explained = new Set(grave.map(({ resource }) => resource?.rendered));
   const stuck = placements.filter(
@@ -74,7 +75,7 @@ function doubtsOf(analysis: Analysis, rules: Rule[], nameOf: Namer): string[] {
   );
   const [ignored, unproven] = [grave.filter((one) => one.ignored), grave.filter((one) => !one.ignored)];
   const unchecked = violations.filter(
-    ({ traits, resource }) => traits.includes('leaves-unchecked') || (resource && traits.includes('leaves-out')),
+    ({ rule, traits, resource }) => traits.includes('leaves-unchecked') || (resource && rule === 'unchecked-workload'),
   );
   return [
     ...reasonsFor(unchecked, rules, nameOf),

@@ -6,7 +6,6 @@ import { ignoresForSource } from '../../analysis/policy/ignore.ts';
 import { type BuiltImages, createBuiltImages } from '../../images/built/built-images.ts';
 import { createImageResolver } from '../../images/resolver.ts';
 import type { Failure } from '../../model/api.ts';
-import type { ImageResolver } from '../../model/image.ts';
 import { type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { openSource } from '../../sources/open.ts';
@@ -15,13 +14,13 @@ import { InputError } from '../../support/errors.ts';
 import { Copies } from '../../support/scratch.ts';
 
 /** What all the sources of one command share. */
-export type RunContext = Omit<Context, 'copies'> & { built: BuiltImages; images: () => ImageResolver };
+export type RunContext = Omit<Context, 'copies' | 'around'> & { built: BuiltImages };
 
 /** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. */
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
   const built = createBuiltImages(settings);
   const resolveImage = createImageResolver(lookUpImages ? settings : { ...settings, offline: true }, built);
-  return { settings, built, policy: once(() => loadPolicies(settings)), images: () => resolveImage, resolveImage };
+  return { settings, built, policy: once(() => loadPolicies(settings)), resolveImage };
 }
 
 /** Rejects if a user's policy or built image cannot be used, which is the run's fault rather than each source's. */
@@ -45,7 +44,8 @@ export async function withSource<Result>(
       settings,
       copies,
       documents: new Map(),
-      neighbours: source.declared?.neighbours,
+      renders: new Map(),
+      around: { shared: (await source.declared?.neighbours()) ?? [] },
     });
   } finally {
     await copies.remove();

@@ -1,5 +1,4 @@
 import type { Edit, Fix } from '../../model/api.ts';
-import type { Rule } from '../../model/rule.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { countOf, listSome } from '../../support/words.ts';
 import type { DetailedFinding } from '../../report/types.ts';
@@ -52,10 +51,9 @@ function together<Own extends DetailedFinding>([first, ...others]: [Own, ...Own[
   };
 }
 
-/** A rule with the trait `once-per-source` gets one finding for each source and profile. The first stands for all. */
-export function oncePerSource<Own extends DetailedFinding>(findings: Own[], rules: Rule[]): Own[] {
-  const ids = new Set(rules.filter(({ traits }) => traits.includes('once-per-source')).map(({ id }) => id));
+/** One remedy serves every workload that waits for a node, so a source gets one finding on each profile. */
+export function oncePerSource<Own extends DetailedFinding>(findings: Own[]): Own[] {
   const keyOf = (finding: Own) =>
-    ids.has(finding.rule) ? JSON.stringify([finding.rule, finding.level, finding.source, finding.profile]) : finding;
+    finding.rule === 'needs-scale-up' ? JSON.stringify([finding.level, finding.source, finding.profile]) : finding;
   return [...groupBy(findings, keyOf).values()].map(together);
 }

@@ -66,10 +66,7 @@ function unusedIgnores({ sources, unchanged }: Results, { ignores, shard }: Sett
 export function assembleOutcome(results: Results, settings: Settings): Outcome {
   const { sources, comparison } = results;
   const all = sources.flatMap((source) => source.findings).sort(worstFirst);
-  const findings = oncePerSource(
-    all.filter(({ reason }) => reason === undefined),
-    settings.rules,
-  );
+  const findings = oncePerSource(all.filter(({ reason }) => reason === undefined));
   const failures = [
     ...results.failures,
     ...sources.flatMap((source) => source.failures),

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import { identityFinder } from '../../analysis/identity.ts';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
 import { unknownNotes } from '../../analysis/unknown.ts';
-import { type Analysis, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
+import { type Analysis, type Explained, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
 import type { Failure, ImageStatus, Note, Placement } from '../../model/api.ts';
 import { TAGGED } from '../../model/image.ts';
 import type { Source } from '../../model/release.ts';
@@ -82,7 +82,7 @@ function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
   }));
 }
 
-export function resultOf(analysis: Analysis, { base, profiles, explore }: Settings): SourceResult {
+export function resultOf(analysis: Analysis<Explained>, { base, profiles, explore }: Settings): SourceResult {
   const { source, renderings, violations, placements, failures, notes } = analysis;
   const identify = identityFinder(source);
   const workloadsIn = (own: RenderedRelease[]) =>
@@ -119,7 +119,7 @@ export function resultOf(analysis: Analysis, { base, profiles, explore }: Settin
       identity: base === undefined ? undefined : identify(rendering, resource),
     })),
     coverage: coverageOf(analysis),
-    leftOut: uniq(violations.filter(({ traits }) => traits.includes('leaves-out')).map(({ message }) => message)),
+    leftOut: uniq(violations.filter(({ rule }) => rule === 'unchecked-workload').map(({ message }) => message)),
     failures: distinct(failures),
     notes: distinct([...notes, ...skippedSchemas(analysis), ...unknownNotes(analysis), ...unusedAnnotations(analysis)]),
     workloads: distinct(workloads, ({ kind, namespace, name, part }) => [kind, namespace, name, part]).length,

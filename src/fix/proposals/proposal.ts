@@ -51,8 +51,6 @@ export function joined(proposals: FixProposal[]): FixProposal {
   return proposalMaking(distinct(changes, idOf), intent, safe);
 }
 
-export const editsTemplate = ({ changes }: FixProposal) => changes.some((change) => 'splice' in change);
-
 /** Each remedy alone; then all removals at once, for a pin that is written in several places. */
 export function attemptsAt({ remedies }: Violation): Remedy[][] {
   const removals = remedies.filter(({ action }) => action === 'remove');

@@ -1,10 +1,10 @@
 import { omit } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import { type Context, rulesOf } from '../../analysis/analyze.ts';
 import { attachImages } from '../../analysis/images.ts';
-import { evaluateRendering } from '../../analysis/policy/evaluate.ts';
+import { judgeRendering } from '../../analysis/judge.ts';
 import { holdsOnProfile } from '../../analysis/policy/ignore.ts';
 import { inventoryOf } from '../../analysis/workloads/inventory.ts';
-import type { Analysis, Violation, RenderedRelease } from '../../model/analysis.ts';
+import type { Violation, RenderedRelease } from '../../model/analysis.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { NOT_FOR_POLICIES, type Profile, profilesOf } from '../../model/profile.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -44,18 +44,18 @@ function remediedObjects(violations: Violation[]): Map<RenderedObject, Violation
 }
 
 /** For each violation whose first remedy another profile's admission refuses, the name of that profile. */
-async function refusers(rendering: RenderedRelease, violations: Violation[], analysis: Analysis, context: Context) {
+async function refusers(rendering: RenderedRelease, violations: Violation[], all: Violation[], context: Context) {
   const { settings } = context;
   const causes = remediedObjects(violations);
   const release = inventoryOf([...causes.keys()], rendering.release, settings.workloads);
   const { resources } = await attachImages(release, context.resolveImage);
   const identity = ({ rule, key, profile, resource }: Violation) =>
     JSON.stringify([rule, key, profile, resource?.rendered.reference]);
-  const known = new Set(analysis.violations.map(identity));
-  const policy = await context.policy();
+  const known = new Set(all.map(identity));
+  const rules = await rulesOf(context);
   return byAdmission(profilesOf(rendering.release, settings), settings).flatMap((alike) =>
-    evaluateRendering({ ...rendering, resources }, alike[0], policy, settings)
-      .violations.filter((found) => found.rejects && !found.ignored && !known.has(identity(found)))
+    judgeRendering(rendering, context.around, rules, { profiles: [alike[0]], resources })
+      .filter((found) => found.rejects && !found.ignored && !known.has(identity(found)))
       .flatMap(({ resource }) => (resource && causes.get(resource.rendered)) ?? [])
       .flatMap((cause): [Violation, string][] => {
         const other = alike.find(({ name }) => name !== cause.profile);
@@ -68,14 +68,14 @@ async function refusers(rendering: RenderedRelease, violations: Violation[], ana
  * Withdraws advice that another profile of the run would refuse. It changes the rendered objects, and
  * so needs no Helm.
  */
-export async function screenAdvice(analysis: Analysis, context: Context): Promise<Analysis> {
-  if (context.settings.profiles.length < 2) return analysis;
-  const advised = analysis.violations.filter(({ remedies, ignored }) => remedies.length > 0 && !ignored);
+export async function screenAdvice(violations: Violation[], context: Context): Promise<Violation[]> {
+  if (context.settings.profiles.length < 2) return violations;
+  const advised = violations.filter(({ remedies, ignored }) => remedies.length > 0 && !ignored);
   const found = [...groupBy(advised, ({ rendering }) => rendering)].map(async ([rendering, own]) =>
-    rendering ? refusers(rendering, own, analysis, context) : [],
+    rendering ? refusers(rendering, own, violations, context) : [],
   );
   const refused = new Map((await Promise.all(found)).flat());
-  const violations = analysis.violations.map((violation) => {
+  return violations.map((violation) => {
     const profile = refused.get(violation);
     const [remedy, ...others] = violation.remedies;
     if (!profile || !remedy) return violation;
@@ -86,5 +86,4 @@ export async function screenAdvice(analysis: Analysis, context: Context): Promis
       advice: partProfiles(violation.profile, profile),
     };
   });
-  return { ...analysis, violations };
 }

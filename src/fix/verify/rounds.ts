@@ -105,7 +105,8 @@ export async function tryTogether(analysis: Analysis, groups: FixGroup[], contex
   try {
     const texts = textsAfter(groups.flatMap(({ proposal }) => proposal.changes));
     const intent = joinIntents(groups.map(({ proposal }) => proposal.intent));
-    return withUnfairWaits(await tryTexts(analysis, texts, intent, context), groups);
+    const audits = groups.some(({ violations }) => violations.some(({ audited }) => audited));
+    return withUnfairWaits(await tryTexts(analysis, texts, intent, context, audits), groups);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return failedTrial(`the change could not be tried (${error.message})`);

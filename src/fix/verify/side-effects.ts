@@ -60,7 +60,9 @@ const secondRenders = new WeakMap<RenderedRelease, Promise<Counterparts>>();
 function renderAgain(rendering: RenderedRelease, context: Context): Promise<Counterparts> {
   const again =
     secondRenders.get(rendering) ??
-    render(rendering.release, rendering.target, context).then((objects) => pairObjects(objectsOf(rendering), objects));
+    render(rendering.release, rendering.target, { ...context, renders: undefined }).then((objects) =>
+      pairObjects(objectsOf(rendering), objects),
+    );
   secondRenders.set(rendering, again);
   return again;
 }

@@ -1,11 +1,13 @@
-import { analyze, type Context } from '../../analysis/analyze.ts';
+import { type Context, judged } from '../../analysis/analyze.ts';
+import { violationId } from '../../analysis/explored.ts';
 import { isProblem, type Analysis, type Violation, type RenderedRelease } from '../../model/analysis.ts';
 import { compareLevels } from '../../model/levels.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { Remedy } from '../../model/rule.ts';
-import type { OpenSource } from '../../model/release.ts';
+import { type OpenSource, variantOf } from '../../model/release.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
+import { collectAgain } from '../../probe/collect.ts';
 import { pairObjects } from '../../probe/counterparts.ts';
 import { openSource } from '../../sources/open.ts';
 import { groupBy } from '../../support/data.ts';
@@ -35,10 +37,20 @@ export const failedTrial = (reason: string): Trial => ({ regressions: [{ reason 
 export function subjectOf(rendering?: RenderedRelease, object?: RenderedObject): string | undefined {
   if (!rendering || !object) return undefined;
   const { kind, namespace, name } = object.reference;
-  return JSON.stringify([rendering.release.scenario, kind, namespace, name]);
+  const variant = variantOf(rendering.release);
+  // The audit's samples are laid over a scenario, and count as that one.
+  return JSON.stringify([
+    variant && !variant.findings ? variant.of : rendering.release.scenario,
+    kind,
+    namespace,
+    name,
+  ]);
 }
 
-function identityOf({ rule, key, profile, rendering, workload }: Violation, object?: RenderedObject): string {
+function identityOf(violation: Violation, object?: RenderedObject): string {
+  const { rule, key, profile, rendering, workload, evidence } = violation;
+  // The audit's samples make each of its renders a scenario of its own.
+  if (evidence !== undefined) return violationId(violation);
   return JSON.stringify([rule, key, profile, subjectOf(rendering, object), workload?.part]);
 }
 
@@ -118,7 +130,7 @@ async function compare(before: Analysis, after: Analysis, intent: Intent, contex
     const cameToLight =
       violation.traits.includes('once-placed') && violation.level !== 'error' && wasStuck(violation, object);
     if (!cameToLight && isProblem(violation) && compareLevels(violation.level, earlier.get(identity) ?? 'notice') < 0) {
-      const isWait = violation.traits.includes('only-delays') && violation.level !== 'error';
+      const isWait = violation.rule === 'needs-scale-up' && violation.level !== 'error';
       (isWait ? waits : regressions).push({
         subject: subjectOf(violation.rendering, object),
         reason: explain(violation, intent.removedConstraints.length > 0),
@@ -132,12 +144,19 @@ async function compare(before: Analysis, after: Analysis, intent: Intent, contex
   return { regressions, waits, clears };
 }
 
-/** Analyzes the source as it would be with these files written. */
-export async function analyzeWith(source: OpenSource, texts: Texts, context: Context): Promise<Analysis> {
-  return analyze(await openSource(source, context.settings, source.files.with(texts)), context);
+/** Collects and judges the source as it would be with these files written. */
+export async function retry(source: OpenSource, texts: Texts, context: Context, audits = false): Promise<Analysis> {
+  const edited = await openSource(source, context.settings, source.files.with(texts));
+  return judged(await collectAgain(edited, context, audits), context);
 }
 
 /** Tries these files on every profile and scenario. The render may differ only as intended. */
-export async function tryTexts(before: Analysis, texts: Texts, intent: Intent, context: Context): Promise<Trial> {
-  return compare(before, await analyzeWith(before.source, texts, context), intent, context);
+export async function tryTexts(
+  before: Analysis,
+  texts: Texts,
+  intent: Intent,
+  context: Context,
+  audits = false,
+): Promise<Trial> {
+  return compare(before, await retry(before.source, texts, context, audits), intent, context);
 }

@@ -1,13 +1,14 @@
 // Sets each placement value that a chart offers, and tells the rules what became of it.
 import { memoize, uniq } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import { type Context, rulesOf } from '../../analysis/analyze.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
-import { evaluateRendering } from '../../analysis/policy/evaluate.ts';
-import type { Analysis, PodTemplate, RenderedChart } from '../../model/analysis.ts';
+import { judgeRendering } from '../../analysis/judge.ts';
+import type { Collected, PodTemplate, Rendered, RenderedChart } from '../../model/analysis.ts';
 import type { Note } from '../../model/api.ts';
 import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
 import type { SourceFacts } from '../../model/policy-input.ts';
 import { distinct, groupBy } from '../../support/data.ts';
+import { orElse } from '../../support/debug.ts';
 import { dotted } from '../../support/keys.ts';
 import type { Exploration } from '../explore/explore.ts';
 import { carryOut, type Goal, planFor } from '../explore/search.ts';
@@ -16,12 +17,13 @@ import { podOutlinesOf } from '../placement/prints.ts';
 import { locateFaults } from './broken.ts';
 import { EvidenceList } from './evidence.ts';
 import { placementGaps } from './gaps.ts';
+import { givenValueFacts } from './given.ts';
 import { gatedValues, unreadValues } from './ignored.ts';
 import { covering, installsOf, placementGoals, podsIn, type RenderedInstall } from './installs.ts';
 import { type OfferedValue, offeredValues } from './offered.ts';
 import { Sampler } from './sampler.ts';
 
-export interface Audit {
+interface Audit {
   facts: Required<Pick<SourceFacts, 'brokenValues' | 'ignoredValues' | 'placementGaps'>>;
   /** For each template, as Helm names it, the values that reach its pods. */
   reaching: Map<string | undefined, OfferedValue[]>;
@@ -44,9 +46,9 @@ async function furtherInstalls(
   return reached.map((own) => ({ ...own, release: origin.release, profiles: origin.profiles }));
 }
 
-export async function auditPlacement(
+async function auditPlacement(
   exploration: Exploration,
-  analysis: Analysis,
+  rendered: Rendered,
   evidence: EvidenceList,
   context: Context,
 ): Promise<Audit> {
@@ -59,22 +61,19 @@ export async function auditPlacement(
   const pods = podOutlinesOf(podTemplates(), new PodFinder(settings.workloads));
   const offered = offeredValues(outline, pods);
   const trials = new Trials(context);
-  const policy = await context.policy();
+  const { policy } = await rulesOf(context);
+  // What the user has turned off or ignored for their renders still tells a broken value.
+  const rules = { policy: { ...policy, custom: [] }, settings: { ...settings, levels: {} } };
+  // Whether a field is valid does not depend on the pools, and each costs time.
+  const profiles = [{ ...profile, pools: profile.pools.slice(0, 1), rules: {} }];
   const invalidIn = memoize((rendering: RenderedChart) => {
     const resources = rendering.resources.filter(({ workloads }) => workloads.length > 0);
-    // What the user has turned off or ignored for their renders still tells a broken value.
-    const { violations } = evaluateRendering(
-      { ...rendering, resources },
-      // Whether a field is valid does not depend on the pools, and each costs time.
-      { ...profile, pools: profile.pools.slice(0, 1), rules: {} },
-      { ...policy, custom: [] },
-      { ...settings, levels: {} },
-    );
-    return violations.filter(({ traits }) => traits.includes('checks-fields'));
+    const violations = judgeRendering(rendering, context.around, rules, { profiles, resources });
+    return violations.filter(({ rule }) => rule === 'invalid-field');
   });
 
   const goals = placementGoals(pods, outline.values());
-  const atHand = installsOf(exploration, analysis.renderings);
+  const atHand = installsOf(exploration, rendered.renderings);
   const installs = [...atHand, ...(await furtherInstalls(goals, atHand, exploration, trials))];
   const sampler = new Sampler(pods, trials, invalidIn);
   const chosen = covering(installs, goals);
@@ -102,21 +101,46 @@ export async function auditPlacement(
   return {
     facts,
     reaching: new Map(reaching),
-    notes: trials.notes(analysis.source.name, 'The audit of placement values'),
+    notes: trials.notes(rendered.source.name, 'The audit of placement values'),
   };
 }
 
-/** Says in each pod template's entry which values place it. */
-export function withPlacementValues(analysis: Analysis, audits: Audit[]): Analysis {
-  if (audits.length === 0) return analysis;
-  const podTemplates = analysis.podTemplates.map((podTemplate) => {
-    const values = audits.flatMap(({ reaching }) => podTemplate.templates.flatMap((id) => reaching.get(id) ?? []));
-    const namesFor = (field: AuditedField) =>
-      uniq(values.filter((value) => value.field === field).map(({ path }) => dotted(path)));
-    const placementValues = Object.fromEntries(
-      AUDITED_FIELDS.map((field) => [field, namesFor(field)]),
-    ) as PodTemplate['placementValues'];
-    return podTemplate.rendering ? { ...podTemplate, placementValues } : podTemplate;
-  });
-  return { ...analysis, podTemplates, notes: distinct([...analysis.notes, ...audits.flatMap(({ notes }) => notes)]) };
+/** The audit of a chart's placement values, where it was explored, and the check of those that the user gave. */
+export async function auditValues(rendered: Rendered, explorations: Exploration[], context: Context) {
+  const evidence = new EvidenceList(rendered.source.files);
+  const [audits, given] = await Promise.all([
+    Promise.all(explorations.map((exploration) => auditPlacement(exploration, rendered, evidence, context))),
+    orElse<SourceFacts>('the check of given values', {}, () => givenValueFacts(rendered, evidence, context)),
+  ]);
+  const all: SourceFacts[] = [given, ...audits.map(({ facts }) => facts)];
+  const facts = {
+    ignoredValues: all.flatMap(({ ignoredValues = [] }) => ignoredValues),
+    stoppedValues: all.flatMap(({ stoppedValues = [] }) => stoppedValues),
+    brokenValues: all.flatMap(({ brokenValues = [] }) => brokenValues),
+    placementGaps: all.flatMap(({ placementGaps = [] }) => placementGaps),
+  };
+  return { audits, facts, evidence: evidence.items };
+}
+
+/** Says in a pod template's entry which values place it. */
+function withPlacementValues(podTemplate: PodTemplate, audits: Audit[]): PodTemplate {
+  if (audits.length === 0 || !podTemplate.rendering) return podTemplate;
+  const values = audits.flatMap(({ reaching }) => podTemplate.templates.flatMap((id) => reaching.get(id) ?? []));
+  const namesFor = (field: AuditedField) =>
+    uniq(values.filter((value) => value.field === field).map(({ path }) => dotted(path)));
+  const placementValues = Object.fromEntries(AUDITED_FIELDS.map((field) => [field, namesFor(field)]));
+  return { ...podTemplate, placementValues: placementValues as PodTemplate['placementValues'] };
+}
+
+export function withAudit(
+  collected: Collected,
+  { audits, facts, evidence }: Awaited<ReturnType<typeof auditValues>>,
+): Collected {
+  return {
+    ...collected,
+    podTemplates: collected.podTemplates.map((own) => withPlacementValues(own, audits)),
+    facts: { ...collected.facts, ...facts },
+    evidence,
+    notes: distinct([...collected.notes, ...audits.flatMap(({ notes }) => notes)]),
+  };
 }

@@ -13,8 +13,7 @@ import { findTemplateLines } from '../lines/template-lines.ts';
 import { type PodOutline, printsOf } from '../placement/prints.ts';
 import { chartProbe } from '../runner.ts';
 import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
-import { valuesOf } from './installs.ts';
-import { recheck, releaseOf } from './recheck.ts';
+import { releaseOf, valuesOf } from './installs.ts';
 import { type ConfirmedFault, Sampler } from './sampler.ts';
 import { readable, sampleChange } from './samples.ts';
 
@@ -71,13 +70,6 @@ export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, e
       ...evidence.related(own && own !== place?.file ? { file: own } : undefined, 'included from'),
       ...evidence.related(offer === place ? undefined : offer, `${dotted(value.path)} is offered here`),
     ];
-    const isMendedIn = recheck(
-      { ...install, changes: [...install.changes, ...beside.map(sampleChange)] },
-      value.field,
-      template,
-      undefined,
-      sampler,
-    );
     const audited: Audited = {
       field: value.field,
       fault: 'broken',
@@ -85,7 +77,6 @@ export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, e
       others: [],
       release: releaseOf(install),
       template,
-      isMendedIn,
     };
     const fact = {
       name: dotted(value.path),

@@ -15,7 +15,6 @@ import { outlinesOf, type PodOutline, printsOf } from '../placement/prints.ts';
 import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
 import { plainestFor, podsIn, type RenderedInstall } from './installs.ts';
 import type { OfferedValue } from './offered.ts';
-import { recheck } from './recheck.ts';
 import { Sampler } from './sampler.ts';
 
 const WORDS: Record<AuditedField, RegExp> = {
@@ -138,7 +137,6 @@ export function placementGaps(
           others: missed.map(({ path }) => path),
           release: rendering.release,
           template,
-          isMendedIn: recheck(install, field, template, id, sampler),
         };
         return evidence.add({
           rendering,

@@ -3,9 +3,9 @@ import { uniq } from 'es-toolkit';
 import { distance } from 'fastest-levenshtein';
 import type { Context } from '../../analysis/analyze.ts';
 import {
-  type Analysis,
   isDeclared,
   isRenderedChart,
+  type Rendered,
   type RenderedChart,
   type RenderedRelease,
 } from '../../model/analysis.ts';
@@ -110,11 +110,11 @@ export function nearestRead(tree: ChartTree, { field, path }: CandidatePath<Audi
 
 /** What the placement values that the user gave fail to do. */
 export async function givenValueFacts(
-  { renderings, failures }: Analysis,
+  { renderings, failures }: Rendered,
   evidence: EvidenceList,
   context: Context,
 ): Promise<SourceFacts> {
-  if (failures.length > 0) return {};
+  if (failures.length > 0 || !context.settings.checkGivenValues) return {};
   const charts = renderings
     .filter(isRenderedChart)
     .filter(isDeclared)

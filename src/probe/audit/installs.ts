@@ -9,8 +9,9 @@ import type { ChartRelease } from '../../model/release.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
 import { type KeySite, valuesSeenBy, valuesTestedBy } from '../../render/helm/outline/outline.ts';
 import type { Condition, Site } from '../../render/helm/outline/walk.ts';
+import { variantRelease } from '../../render/helm/values.ts';
 import { distinct, type Mapping, type NonEmpty } from '../../support/data.ts';
-import { type ValueChange, withChanges } from '../explore/changes.ts';
+import { type ValueChange, variantFrom, withChanges } from '../explore/changes.ts';
 import type { Exploration } from '../explore/explore.ts';
 import { goalAt } from '../explore/goals.ts';
 import type { Goal, Plan } from '../explore/search.ts';
@@ -31,6 +32,10 @@ export interface RenderedInstall extends Install {
 }
 
 export const valuesOf = ({ release, changes }: Install) => withChanges(valuesSeenBy(release), changes);
+
+export function releaseOf({ release, changes }: Install): ChartRelease {
+  return changes.length > 0 ? variantRelease(release, variantFrom(release, changes)) : release;
+}
 
 /** Names a pod across renders. */
 const podId = (rendering: RenderedRelease, resource: Resource, { part }: Workload) =>

@@ -1,9 +1,15 @@
 // Renders what a chart's users will render: with its switches on, and as an upgrade.
-import { type Context, profileGroupsOf, withSourceFindings } from '../../analysis/analyze.ts';
-import { violationId, isCausedByPlaceholder, isExplored, settleExplored } from '../../analysis/explored.ts';
+import { type Context, profileGroupsOf, rulesOf } from '../../analysis/analyze.ts';
+import { violationId, isCausedByPlaceholder, isExplored } from '../../analysis/explored.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
-import { evaluateRendering } from '../../analysis/policy/evaluate.ts';
-import { type Analysis, type Violation, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
+import { judgeRendering } from '../../analysis/judge.ts';
+import {
+  type Violation,
+  isDeclared,
+  isRenderedChart,
+  type Rendered,
+  type RenderedChart,
+} from '../../model/analysis.ts';
 import type { ShownBy, Variant } from '../../model/variant.ts';
 import { variantFrom } from './changes.ts';
 import { podGoals, upgradeGoals } from './goals.ts';
@@ -41,69 +47,65 @@ async function exploreFrom(
 }
 
 /** Renders each pod and container that the declared scenarios hide, as far as values can be found for it. */
-export async function renderHidden(analysis: Analysis, trials: Trials): Promise<Exploration[]> {
-  if (!isExplored(analysis.source, trials.context.settings)) return [];
+export async function renderHidden(rendered: Rendered, trials: Trials): Promise<Exploration[]> {
+  if (!isExplored(rendered.source, trials.context.settings)) return [];
   const finder = new PodFinder(trials.context.settings.workloads);
-  const declared = analysis.renderings.filter(isRenderedChart);
-  const origins = await originsOf(analysis, finder, trials);
+  const declared = rendered.renderings.filter(isRenderedChart).filter(isDeclared);
+  const origins = await originsOf(rendered, finder, trials);
   return Promise.all(origins.map((origin) => exploreFrom(origin, declared, finder, trials)));
 }
 
-/** Evaluates a batch, and notes in its variant which findings are its own and which values each needs. */
-async function judge({ origin, batches }: Exploration, known: Set<string>, trials: Trials): Promise<Violation[]> {
-  const { settings } = trials.context;
-  const policy = await trials.context.policy();
-  const evaluate = (rendering: RenderedChart) =>
-    rendering.profiles.flatMap((profile) => evaluateRendering(rendering, profile, policy, settings).violations);
+/** Notes in each batch's variant which findings are its own, and which values each needs. */
+async function attribute({ origin, batches }: Exploration, known: Set<string>, trials: Trials): Promise<void> {
+  const rules = await rulesOf(trials.context);
+  const violationsOf = (rendering: RenderedChart) => judgeRendering(rendering, trials.context.around, rules);
 
   const judged = batches.map((batch) => {
     const variant = variantFrom(origin.release, batch.changes);
-    const all = batch.renderings.flatMap(evaluate).filter((own) => !isCausedByPlaceholder(own, variant));
+    const all = batch.renderings.flatMap(violationsOf).filter((own) => !isCausedByPlaceholder(own, variant));
     const fresh = all.filter((own) => !known.has(violationId(own)));
     for (const own of fresh) known.add(violationId(own));
     return { batch, all, fresh };
   });
   const found = judged.flatMap(({ batch, fresh }) => fresh.map((own): [Violation, Reached] => [own, batch]));
-  const smallest = await smallestChanges(found, origin, trials, evaluate);
+  const smallest = await smallestChanges(found, origin, trials, violationsOf);
+  const shownBy = (own: Violation): ShownBy | null => {
+    const changes = smallest.get(own);
+    return changes ? variantFrom(origin.release, changes) : null;
+  };
 
-  return judged.flatMap(({ batch, all }) => {
-    const shownBy = (own: Violation): ShownBy | null => {
-      const changes = smallest.get(own);
-      return changes ? variantFrom(origin.release, changes) : null;
-    };
+  for (const { batch, all } of judged) {
     const findings = new Map(all.map((own) => [violationId(own), shownBy(own)]));
     for (const { release } of batch.renderings)
       Object.assign(release.variant ?? {}, { findings } satisfies Partial<Variant>);
-    return all.flatMap((own) => settleExplored(own, settings));
-  });
+  }
 }
 
-/** Adds the renders that exploring finds, and the violations that only they have. */
+/** Adds the renders that exploring finds. Each is a further release of the source. */
 export async function explore(
-  analysis: Analysis,
+  declared: Rendered,
   context: Context,
-): Promise<{ analysis: Analysis; explorations: Exploration[] }> {
+): Promise<{ rendered: Rendered; explorations: Exploration[] }> {
+  const { source, renderings, failures, notes } = declared;
   const trials = new Trials(context);
-  const explorations = await renderHidden(analysis, trials);
-  if (explorations.length === 0) return { analysis, explorations };
-  const cutShort = trials.notes(analysis.source.name, 'Exploring');
-  const known = new Set(analysis.violations.map(violationId));
-  const violations = [...analysis.violations];
-  for (const exploration of explorations) violations.push(...(await judge(exploration, known, trials)));
+  const explorations = await renderHidden(declared, trials);
+  if (explorations.length === 0) return { rendered: declared, explorations };
+  const cutShort = trials.notes(source.name, 'Exploring');
+  const rules = await rulesOf(context);
+  const known = new Set(renderings.flatMap((own) => judgeRendering(own, context.around, rules)).map(violationId));
+  for (const exploration of explorations) await attribute(exploration, known, trials);
 
-  const { source, renderings, failures, notes } = analysis;
   const batches = explorations.flatMap((own) => own.batches);
   const origins = explorations.map(({ origin }) => origin);
   const releases = batches.map(({ rendering }) => rendering.release);
-  const explored: Analysis = {
-    ...analysis,
+  const rendered: Rendered = {
+    ...declared,
     source: {
       ...source,
       releases: [...source.releases, ...releases],
       variants: releases.flatMap(({ variant }) => variant ?? []),
     },
     renderings: [...renderings, ...batches.flatMap((batch) => batch.renderings)],
-    violations,
     failures: withWorkingValues(failures, origins),
     notes: [
       ...withWorkingValues(
@@ -113,5 +115,5 @@ export async function explore(
       ...cutShort,
     ],
   };
-  return { analysis: batches.length > 0 ? await withSourceFindings(explored, context) : explored, explorations };
+  return { rendered, explorations };
 }

@@ -32,7 +32,7 @@ export async function smallestChanges(
     const inTemplate = plans.filter(({ goal }) => goal.template?.id === violation.resource?.rendered.template);
     // A mere notice is not worth the renders that it takes to leave out one plan after another.
     const together =
-      violation.level === 'notice' || violation.traits.includes('notice-if-explored') ? [] : changesOf(plans).reverse();
+      violation.level === 'notice' || violation.rule === 'image-unverified' ? [] : changesOf(plans).reverse();
     return {
       violation,
       singles: changesOf(inTemplate).slice(0, together.length > 0 ? undefined : 1),

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { profileGroupsOf } from '../../analysis/analyze.ts';
 import type { PodFinder } from '../../analysis/facts/workload-templates.ts';
-import { type Analysis, isRenderedChart } from '../../model/analysis.ts';
+import { isRenderedChart, type Rendered } from '../../model/analysis.ts';
 import type { Failure } from '../../model/api.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import { outlineOf, type TemplateOutline } from '../../render/helm/outline/outline.ts';
@@ -48,12 +48,12 @@ async function originAt(
 
 /** The first scenario, with placeholders if it needs them; else the first that renders. One for each set of profiles. */
 export async function originsOf(
-  { source, renderings }: Analysis,
+  { source, renderings }: Rendered,
   finder: PodFinder,
   trials: Trials,
 ): Promise<StartingPoint[]> {
   const rendered = new Set(renderings.filter(isRenderedChart).map(({ release }) => release));
-  const releases = source.releases.filter((release) => release.kind === 'chart');
+  const releases = source.releases.filter((release) => release.kind === 'chart').filter(({ variant }) => !variant);
   const profilesOf = (release: ChartRelease) =>
     profileGroupsOf(release, trials.context.settings)
       .flat()

@@ -1,6 +1,6 @@
 import { maxBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
-import { isRenderedChart, type Analysis, type Violation, type Origin, type ValueLink } from '../../model/analysis.ts';
+import { isRenderedChart, type Violation, type Origin, type ValueLink } from '../../model/analysis.ts';
 import { mentionsArch } from '../../model/arch-names.ts';
 import type { Values } from '../../model/chart.ts';
 import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
@@ -160,22 +160,13 @@ async function locateInRender(probe: ChartProbe, requests: LocationRequest[], wi
   );
 }
 
-export async function locateInChart({ source, violations }: Analysis, context: Context) {
-  const aboutValues = violations.flatMap((violation): [Violation, Located][] => {
-    const valuePath = violation.subject?.valuePath;
-    if (!valuePath) return [];
-    const releases = violation.rendering ? [violation.rendering.release] : source.releases;
-    const places = releases.map((release) =>
-      release.kind === 'chart' ? valuePlace(release.values(), { valuePath }) : undefined,
-    );
-    return [[violation, { place: places.find((place) => place) }]];
-  });
-
+/** Traces the field of each violation that is about a chart's object. */
+export async function locateFields(violations: Violation[], context: Context): Promise<Map<Violation, Located>> {
   const requests = locationRequestsOf(violations.filter(({ subject }) => !subject));
-  const aboutObjects = [...groupBy(requests, ({ rendering }) => rendering)].map(async ([rendering, own]) => {
+  const located = [...groupBy(requests, ({ rendering }) => rendering)].map(async ([rendering, own]) => {
     if (!isRenderedChart(rendering)) return [];
     const objects = own.flatMap(targetsOf).map(({ rendered }) => rendered);
-    return locateInRender(chartProbe(rendering, context, objects), own, context.settings.fixes);
+    return locateInRender(chartProbe(rendering, context, objects), own, context.settings.traceValues);
   });
-  return new Map([...aboutValues, ...(await Promise.all(aboutObjects)).flat()]);
+  return new Map((await Promise.all(located)).flat());
 }

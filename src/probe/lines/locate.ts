@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../analysis/analyze.ts';
-import type { Analysis, Violation } from '../../model/analysis.ts';
+import type { Explained, Violation } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
 import { wholeObject } from '../../model/object.ts';
-import { chartOf, type KustomizationRelease, type ManifestRelease, type OpenSource } from '../../model/release.ts';
+import { type KustomizationRelease, type ManifestRelease, type OpenSource } from '../../model/release.ts';
 import { historyFinder, type ResourceHistory, shapeSetter } from '../../render/kustomize/history.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { groupBy, type KeyPath, type Mapping } from '../../support/data.ts';
@@ -14,7 +14,7 @@ import { isScalar } from '../../support/keys.ts';
 import { displayPath, isInside } from '../../support/paths.ts';
 import { documentOf } from '../../support/yaml/place.ts';
 import { APP_VERSION_HINT, tagsFromAppVersion } from './app-version.ts';
-import { locateInChart } from './chart.ts';
+import { locateFields } from './chart.ts';
 import { type Located, renderedField, type Target } from './field.ts';
 
 function nearestInResource({ resource }: ResourceHistory, object: Mapping, path: KeyPath): Place | undefined {
@@ -78,14 +78,13 @@ function locateInKustomization(release: KustomizationRelease, violations: Violat
   );
 }
 
-async function locateInSource(analysis: Analysis, context: Context): Promise<Locations> {
-  const byRelease = [...groupBy(analysis.violations, ({ rendering }) => rendering?.release)];
+async function locateInSource(violations: Violation[], context: Context): Promise<Locations> {
+  const byRelease = [...groupBy(violations, ({ rendering }) => rendering?.release)];
   const inFiles = byRelease.flatMap(([release, own]) => {
     if (release?.kind === 'kustomization') return [...locateInKustomization(release, own)];
     return release?.kind === 'manifest' ? [...locateInManifest(release, own)] : [];
   });
-  const inCharts = chartOf(analysis.source) ? await locateInChart(analysis, context) : [];
-  return new Map([...inFiles, ...inCharts]);
+  return new Map([...inFiles, ...(await locateFields(violations, context))]);
 }
 
 /** Whoever deploys a chart edits the release, so a line of the chart itself is only related. */
@@ -109,28 +108,29 @@ function inDeclaration(located: Located, { rendering, resource, path: keys }: Vi
 }
 
 /** A finding about a source may name its own file and line. */
-function subjectPlace({ subject }: Violation, source: OpenSource, cwd: string): Place | undefined {
-  if (subject?.file === undefined || !path.isAbsolute(source.path)) return undefined;
+function subjectPlace({ subject, evidence }: Violation, source: OpenSource, cwd: string): Place | undefined {
+  if (subject?.file === undefined || (evidence === undefined && !path.isAbsolute(source.path))) return undefined;
   return { file: path.resolve(cwd, subject.file), line: subject.line };
 }
 
 /** Gives each violation the line to edit. A failed probe costs only the line. */
-export async function locate(analysis: Analysis, context: Context): Promise<Analysis> {
+export async function locate(violations: Violation[], source: OpenSource, context: Context): Promise<Explained[]> {
   const { settings } = context;
-  if (analysis.violations.length === 0) return analysis;
   const [located, appVersions] = await Promise.all([
-    orElse<Locations>('lines', new Map(), () => locateInSource(analysis, context)),
-    settings.fixes ? tagsFromAppVersion(analysis.violations, context) : undefined,
+    orElse<Locations>('lines', new Map(), () => locateInSource(violations, context)),
+    settings.traceValues ? tagsFromAppVersion(violations, context) : undefined,
   ]);
   const display = ({ file, line }: Place): Location => ({
     file: displayPath(settings.cwd, file),
     ...(line && { line }),
   });
 
-  const violations = analysis.violations.map((violation): Violation => {
-    const { place: found, related = [], origin } = inDeclaration(located.get(violation) ?? {}, violation, settings.cwd);
+  return violations.map((violation): Explained => {
+    const own = inDeclaration(located.get(violation) ?? {}, violation, settings.cwd);
+    const template = violation.inTemplate ? own.origin?.template : undefined;
+    const { place: found, related = [], origin } = template ? { origin: own.origin, place: template } : own;
     const appVersion = appVersions?.get(violation);
-    const place = subjectPlace(violation, analysis.source, settings.cwd) ?? appVersion ?? found;
+    const place = subjectPlace(violation, source, settings.cwd) ?? appVersion ?? found;
     const image = appVersion && found ? [{ ...found, message: 'the image is named here' }] : [];
     return {
       ...violation,
@@ -143,5 +143,4 @@ export async function locate(analysis: Analysis, context: Context): Promise<Anal
       origin,
     };
   });
-  return { ...analysis, violations };
 }

@@ -3,7 +3,6 @@ import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import {
-  type Analysis,
   type Violation,
   isProblem,
   isRenderedChart,
@@ -114,7 +113,7 @@ export function placementValuesFor(
 }
 
 /** Finds which values reach each workload's placement fields, in the renderings where a problem concerns one. */
-export async function probePlacementValues({ violations }: Analysis, context: Context): Promise<Probes> {
+export async function probePlacementValues(violations: Violation[], context: Context): Promise<Probes> {
   const concerned = violations.filter((violation) => isProblem(violation) && fieldsAtStake(violation).length > 0);
   const probes = [...groupBy(concerned, ({ rendering }) => rendering)].flatMap(([rendering, own]) =>
     isRenderedChart(rendering)

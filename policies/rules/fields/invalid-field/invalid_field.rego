@@ -9,7 +9,6 @@
 #   no containers; with containers, its source cannot be checked.
 # custom:
 #   level: error
-#   traits: [checks-fields]
 #   advice: Correct the field's name, indentation, type or value. In a template, `quote` and `nindent` usually do it.
 package archlint.rules.fields.invalid_field
 

@@ -5,7 +5,6 @@
 #   label with another name, such as `x86_64`, `aarch64` or `armhf`, which matches no node.
 # custom:
 #   level: warning
-#   traits: [corrects-spelling]
 #   advice: Write `amd64`, `arm64`, `arm`, `ppc64le`, `s390x` or `riscv64`.
 package archlint.rules.fields.unknown_arch
 

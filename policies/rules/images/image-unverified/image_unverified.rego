@@ -6,7 +6,7 @@
 #   It is a notice for a 0.0.0 tag, for an image that only a chart's ci/ values name, and for a spawned pod's.
 # custom:
 #   level: warning
-#   traits: [judges-image, notice-if-explored]
+#   traits: [judges-image]
 #   advice: Log in with docker login, commit a lock written by arch-lint lock, or declare the platforms in the config.
 package archlint.rules.images.image_unverified
 

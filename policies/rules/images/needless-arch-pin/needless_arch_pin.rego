@@ -6,7 +6,6 @@
 #   the pod downloads a binary for one arch, and for a DaemonSet that has a sibling for the other nodes.
 # custom:
 #   level: notice
-#   traits: [fix-notices]
 #   advice: Remove the pin, unless it is there for cost or speed.
 package archlint.rules.images.needless_arch_pin
 

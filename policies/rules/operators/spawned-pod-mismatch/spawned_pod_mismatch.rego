@@ -6,7 +6,7 @@
 #   its image has no build, or when its placement is known and no pool takes it.
 # custom:
 #   level: warning
-#   traits: [judges-image, casts-doubt]
+#   traits: [judges-image]
 #   advice: Publish the image for every node, or set the pod's placement through the operator's own settings.
 package archlint.rules.operators.spawned_pod_mismatch
 

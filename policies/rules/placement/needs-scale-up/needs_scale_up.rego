@@ -6,7 +6,6 @@
 #   finding stands for all the workloads of a source that wait on a profile.
 # custom:
 #   level: warning
-#   traits: [fold-notices, once-per-source, only-delays]
 #   advice: Allow for the wait in the install's timeout, or raise the pool's minimum.
 package archlint.rules.placement.needs_scale_up
 

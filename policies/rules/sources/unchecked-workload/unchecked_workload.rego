@@ -6,7 +6,6 @@
 #   describe containers, are left alone.
 # custom:
 #   level: notice
-#   traits: [leaves-out]
 #   advice: >-
 #     Add a scenario that renders it, in a ci/*-values.yaml file or in .arch-lint.yaml. Describe a custom resource under
 #     workloadKinds.

@@ -27,7 +27,8 @@ findings contains finding if {
 	finding := report.finding({
 		"message": $"{words.subject} cannot be fixed through values on {data.profile.name}: no value reaches its {field}",
 		"key": field,
-		"path": pod.path_to([field]),
+		"path": cause.path,
+		"inTemplate": true,
 		"label": $"no value sets {field}",
 		"details": [
 			_opening(field),

@@ -1,6 +1,6 @@
 // Changes what a template spells out. Whatever an action prints is left alone.
 import { stringify } from 'yaml';
-import type { Violation } from '../../../model/analysis.ts';
+import type { Explained } from '../../../model/analysis.ts';
 import type { ChartFile, ChartTree } from '../../../model/chart.ts';
 import { wholeObject } from '../../../model/object.ts';
 import type { Remedy } from '../../../model/rule.ts';
@@ -67,7 +67,7 @@ function gathered(changes: YamlChange[], object: unknown): YamlChange[] {
 }
 
 /** A remedy as changes to the template that writes the field; nothing unless each part of it can be made there. */
-export function literalChanges(remedy: Remedy, violation: Violation, { charts }: ChartTree): TextChange[] | undefined {
+export function literalChanges(remedy: Remedy, violation: Explained, { charts }: ChartTree): TextChange[] | undefined {
   const { origin, resource, path: known } = violation;
   const file = charts
     .flatMap(({ files }) => [...files.values()])

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Violation, ValueLink } from '../../../model/analysis.ts';
+import type { Explained, Violation, ValueLink } from '../../../model/analysis.ts';
 import { parseReference } from '../../../model/image.ts';
 import { pathOfField } from '../../../model/placement-fields.ts';
 import { placementValuesFor } from '../../../probe/placement/reach.ts';
@@ -20,7 +20,7 @@ function mirrorOf(path: KeyPath, link: ValueLink): KeyPath | undefined {
     : undefined;
 }
 
-const linksOf = (violation: Violation) => violation.origin?.links ?? [];
+const linksOf = (violation: Explained) => violation.origin?.links ?? [];
 
 function withoutPiece({ valuePath: path, how, lineInValue }: ValueLink, current: unknown): YamlChange[] {
   if (typeof current === 'string' && lineInValue !== undefined) {

@@ -1,0 +1,34 @@
+import type { Context } from '../analysis/analyze.ts';
+import type { Analysis, Explained, Judgement, Violation } from '../model/analysis.ts';
+import type { CollectedWithProbes } from '../probe/collect.ts';
+import { locate } from '../probe/lines/locate.ts';
+import { orElse } from '../support/debug.ts';
+import { withLaterTags } from './later-tags.ts';
+import type { FixScope } from './proposals/types.ts';
+import { attachFixes, findFixes } from './search.ts';
+import { screenAdvice } from './verify/advice.ts';
+import type { FixOutcomes } from './verify/rounds.ts';
+
+export interface Explanation {
+  /** With each violation's line, and its verified fix or the reason why it has none. */
+  analysis: Analysis<Explained>;
+  /** For `fix`, which combines them: the changes behind those fixes, by the violations of `located`. */
+  outcomes: FixOutcomes;
+  located: Analysis<Explained>;
+}
+
+/** Finds each violation's line, and then a fix for it. A fix is tried by collecting and judging the edited source. */
+export async function explain(
+  { probes, ...collected }: CollectedWithProbes,
+  judgement: Judgement,
+  context: Context,
+  scope?: FixScope,
+): Promise<Explanation> {
+  const { fixes, cwd } = context.settings;
+  const remedied: Violation[] = fixes ? await withLaterTags(judgement.violations, context) : judgement.violations;
+  const advised = await screenAdvice(remedied, context);
+  const located = { ...collected, ...judgement, violations: await locate(advised, collected.source, context) };
+  const none: FixOutcomes = new Map();
+  const outcomes = fixes ? await orElse('fixes', none, () => findFixes(located, probes, context, scope)) : none;
+  return { analysis: attachFixes(located, outcomes, cwd), outcomes, located };
+}

@@ -1,0 +1,51 @@
+// Mends what the audit of placement values finds. The defaults do not show such a fault, so its trial audits again.
+import { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { type Explained, isRenderedChart } from '../../model/analysis.ts';
+import { outlinesOf, podOutlinesIn } from '../../probe/placement/prints.ts';
+import { mayBeReached, valuesSeenBy } from '../../render/helm/outline/outline.ts';
+import { groupBy } from '../../support/data.ts';
+import { joined, proposalMaking } from '../proposals/proposal.ts';
+import type { FileChange, Fixer, FixProposal } from '../proposals/types.ts';
+import { takingValue } from './template/blocks.ts';
+import { declaring, valueFor } from './template/new-value.ts';
+import { fallingBack, reprints } from './template/reprints.ts';
+
+function repairsOf({ audited, rendering, resource, location }: Explained, finder: PodFinder): FixProposal[] {
+  if (!audited?.release.chart.home) return [];
+  const { field, fault, others, release, template } = audited;
+  const values = valuesSeenBy(release);
+  const all = podOutlinesIn(release, template, finder);
+  const pods =
+    isRenderedChart(rendering) && resource
+      ? outlinesOf(resource, rendering, all)
+      : all.filter(({ kinds }) => kinds.some((site) => mayBeReached(site, values)));
+  const repairs = pods.flatMap((pod): FileChange[][] => {
+    const valuePath = audited.valuePath ?? valueFor(pod, field, others, false, release);
+    if (!valuePath) return [];
+    if (fault === 'broken') return reprints(pod, field, valuePath, values, location?.line);
+    const hasOwn = pod.prints.some((print) => print.field === field);
+    const change = hasOwn ? fallingBack(pod, field, valuePath, values) : takingValue(pod, field, valuePath, values);
+    return change ? [[change, ...declaring(field, valuePath, release, false)]] : [];
+  });
+  return repairs.map((changes) =>
+    proposalMaking(changes, { removedConstraints: [], fields: [[field]], taints: [] }, true),
+  );
+}
+
+const lineOf = ({ rule, location, resource }: Explained) =>
+  JSON.stringify([rule, location, resource?.rendered.reference]);
+
+/** The faults on one line share a finding, so one proposal for them all comes before each one's own. */
+export const auditedFixer: Fixer = (wanted, _probes, _scope, { settings }) => {
+  const finder = new PodFinder(settings.workloads);
+  const byLine = groupBy(
+    wanted.filter(({ audited }) => audited),
+    lineOf,
+  );
+  return (violation) => {
+    const own = repairsOf(violation, finder);
+    if (own.length === 0) return [];
+    const firsts = (byLine.get(lineOf(violation)) ?? []).flatMap((other) => repairsOf(other, finder).slice(0, 1));
+    return [joined(firsts), ...own];
+  };
+};
