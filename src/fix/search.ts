@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { memoize, partition } from 'es-toolkit';
 import type { Context } from '../analysis/analyze.ts';
 import { type Analysis, type Explained, type Violation, wantsFix } from '../model/analysis.ts';
 import type { Remedy } from '../model/rule.ts';
@@ -53,11 +53,17 @@ export async function findFixes(
   const isInScope = ({ level, audited }: Violation) =>
     (!scope.onlyErrors || level === 'error') && !(audited && scope.into);
   const wanted = violations.filter((own) => wantsFix(own) && isInScope(own));
-  if (wanted.length === 0 || failures.length > 0) return new Map(wanted.map((violation) => [violation, UNVERIFIABLE]));
+  const [audited, shown] = partition(wanted, (own) => own.audited !== undefined);
+  if (wanted.length === 0 || failures.length > 0) return new Map(shown.map((violation) => [violation, UNVERIFIABLE]));
   const fixers = FIXERS.map((fixer) => fixer(wanted, probes, scope, context));
   const optionsOf: OptionsOf = (violation) =>
     fixers.flatMap((propose) => propose(violation)).map((option) => withinScope(option, scope));
-  return searchFixes(analysis, wanted, spellingFirst(optionsOf, wanted), context);
+  // A repair of what the audit found may touch a helper that every pod uses, so it shares no trial with other fixes.
+  const search = (own: Violation[]) => searchFixes(analysis, own, spellingFirst(optionsOf, own), context);
+  const [outcomes, repairs] = await Promise.all([search(shown), search(audited)]);
+  const all = [...outcomes, ...[...repairs].filter(([, outcome]) => 'id' in outcome)];
+  const order = new Map(wanted.map((violation, index) => [violation, index]));
+  return new Map(all.sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0)));
 }
 
 /** Advice must not ask for the change that was just refused. */

@@ -1,4 +1,5 @@
 // Mends what the audit of placement values finds. The defaults do not show such a fault, so its trial audits again.
+import { uniqBy } from 'es-toolkit';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { type Explained, isRenderedChart } from '../../model/analysis.ts';
 import { outlinesOf, podOutlinesIn } from '../../probe/placement/prints.ts';
@@ -35,7 +36,7 @@ function repairsOf({ audited, rendering, resource, location }: Explained, finder
 const lineOf = ({ rule, location, resource }: Explained) =>
   JSON.stringify([rule, location, resource?.rendered.reference]);
 
-/** The faults on one line share a finding, so one proposal for them all comes before each one's own. */
+/** The faults on one line share a finding, and so a proposal. */
 export const auditedFixer: Fixer = (wanted, _probes, _scope, { settings }) => {
   const finder = new PodFinder(settings.workloads);
   const byLine = groupBy(
@@ -45,7 +46,9 @@ export const auditedFixer: Fixer = (wanted, _probes, _scope, { settings }) => {
   return (violation) => {
     const own = repairsOf(violation, finder);
     if (own.length === 0) return [];
-    const firsts = (byLine.get(lineOf(violation)) ?? []).flatMap((other) => repairsOf(other, finder).slice(0, 1));
-    return [joined(firsts), ...own];
+    // Each profile has its own copy of a fault.
+    const faults = uniqBy(byLine.get(lineOf(violation)) ?? [], ({ audited }) => audited);
+    const firsts = faults.flatMap((other) => repairsOf(other, finder).slice(0, 1));
+    return firsts.length > 1 ? [joined(firsts)] : own;
   };
 };
