@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { mapValues, range } from 'es-toolkit';
 
 const GNU_TIME = '/usr/bin/time';
 const CLI = path.resolve('build/cli.js');
@@ -28,15 +29,21 @@ export const archLint = (...args: string[]) => [process.execPath, CLI, '--offlin
 export const emptyCache = (folder: string) => () =>
   rmSync(path.join(folder, 'cache'), { recursive: true, force: true });
 
-function runOnce(
-  { name, command, prepare, status = 0, cwd }: Contender,
-  scratch: string,
-  wrapper: string[] = [],
-): number {
+function runOnce({ name, command, prepare, status = 0, cwd }: Contender, scratch: string): Figure {
   prepare?.();
-  const [program = '', ...args] = [...wrapper, ...command];
-  // arch-lint starts Helm with this GOGC, so every other contender's Helm gets it too.
-  const env = { ...process.env, GOGC: '400', ARCH_LINT_CACHE: path.join(scratch, 'cache') };
+  const log = path.join(scratch, 'memory.log');
+  const hasTime = process.platform === 'linux' && existsSync(GNU_TIME);
+  const [program = '', ...args] = hasTime
+    ? [GNU_TIME, '--quiet', '--format=%M', `--output=${log}`, ...command]
+    : command;
+  const env = {
+    ...process.env,
+    ARCH_LINT_CACHE: path.join(scratch, 'cache'),
+    // arch-lint starts Helm with this GOGC, so every other contender's Helm gets it too.
+    GOGC: '400',
+    // Node would read these certificates at every start.
+    NODE_EXTRA_CA_CERTS: undefined,
+  };
   const start = performance.now();
   const result = spawnSync(program, args, {
     cwd: cwd ?? scratch,
@@ -44,38 +51,25 @@ function runOnce(
     stdio: ['ignore', 'ignore', 'pipe'],
     maxBuffer: Infinity,
   });
+  const milliseconds = performance.now() - start;
   if (result.status !== status)
     throw new Error(`${name} exited with ${result.status}, not ${status}: ${String(result.stderr)}`);
-  return performance.now() - start;
+  return { name, milliseconds, peakMiB: hasTime ? Number(readFileSync(log, 'utf8')) / 1024 : undefined };
 }
 
-/** One untimed run, which also warms the disk. */
-function peakMemory(contender: Contender, cwd: string): number | undefined {
-  const log = path.join(cwd, 'memory.log');
-  const measurable = process.platform === 'linux' && existsSync(GNU_TIME);
-  runOnce(contender, cwd, measurable ? [GNU_TIME, '--quiet', '--format=%M', `--output=${log}`] : []);
-  return measurable ? Number(readFileSync(log, 'utf8')) / 1024 : undefined;
-}
-
-/** Runs the contenders in turn, round after round, so that a slow spell hits all alike. Gives each one's median. */
+/** Runs the contenders in turn, round after round, so that a slow spell hits all alike. Gives each one's median run. */
 export function measure<Key extends string>(
   contenders: Record<Key, Contender>,
   runs: number,
   cwd: string,
 ): Record<Key, Figure> {
-  const rows = Object.entries<Contender>(contenders).map(([key, contender]) => ({
-    key,
-    contender,
-    peakMiB: peakMemory(contender, cwd),
-    times: [] as number[],
-  }));
-  for (let round = 0; round < runs; round++) for (const row of rows) row.times.push(runOnce(row.contender, cwd));
-  const median = (times: number[]) => times.sort((a, b) => a - b)[Math.floor(times.length / 2)] ?? NaN;
-  const figures = rows.map(({ key, contender, peakMiB, times }) => [
-    key,
-    { name: contender.name, milliseconds: median(times), peakMiB },
-  ]);
-  return Object.fromEntries(figures) as Record<Key, Figure>;
+  const rounds = range(runs).map(() => mapValues(contenders, (contender) => runOnce(contender, cwd)));
+  return mapValues(contenders, (_, key) => {
+    const sorted = rounds.map((round) => round[key]).sort((a, b) => a.milliseconds - b.milliseconds);
+    const median = sorted[Math.floor(runs / 2)];
+    if (!median) throw new Error('Ask for at least one run.');
+    return median;
+  });
 }
 
 export function printFigures(

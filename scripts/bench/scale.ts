@@ -45,7 +45,7 @@ interface Dimension {
   input: (count: number, write: Write) => string[];
 }
 
-const DIMENSIONS: Record<string, Dimension> = {
+const DIMENSIONS = {
   workloads: {
     small: 1000,
     status: 0,
@@ -93,7 +93,7 @@ const DIMENSIONS: Record<string, Dimension> = {
       return ['cluster', '-p', 'aks-system-only'];
     },
   },
-};
+} satisfies Record<string, Dimension>;
 
 function contender(what: string, { input, status }: Dimension, count: number, scratch: string) {
   const cwd = path.join(scratch, `${what}-${count}`);
@@ -108,9 +108,10 @@ function contender(what: string, { input, status }: Dimension, count: number, sc
   return { name: `${count} ${what}`, command, cwd, status, prepare: emptyCache(scratch) };
 }
 
-/** What ten times as much of each kind of input costs. */
-export function benchScale(runs: number, scratch: string): void {
-  for (const [what, dimension] of Object.entries(DIMENSIONS)) {
+/** What ten times as much of each of these kinds of input costs. */
+export function benchScale(kinds: (keyof typeof DIMENSIONS)[], runs: number, scratch: string): void {
+  for (const what of kinds) {
+    const dimension: Dimension = DIMENSIONS[what];
     const sized = (times: number) => contender(what, dimension, dimension.small * times, scratch);
     const { small, large } = measure({ small: sized(1), large: sized(10) }, runs, scratch);
     printFigures(`Ten times the ${what}, median of ${runs}`, { small, large }, [[large, small, TARGET]]);
