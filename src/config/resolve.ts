@@ -83,6 +83,7 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
 
   return {
     cwd,
+    options,
     paths,
     stdin: options.stdin,
     configFile: config.file,

@@ -153,11 +153,6 @@ export interface OpenSource extends Source {
   unchecked?: UncheckedError[];
 }
 
-/** The scenarios without this machine's paths. A ci/ file needs no mention, as its scenario is named after it. */
-export function portableScenarios(scenarios: Scenario[], nameOf: (file: string) => string): Scenario[] {
-  return scenarios.map((one) => ({ ...one, ciFile: undefined, valueFiles: one.valueFiles.map(nameOf) }));
-}
-
 /** The chart that the source's releases install, if they install one. */
 export function chartOf({ releases }: Pick<OpenSource, 'releases'>): ChartTree | undefined {
   return releases.find((release) => release.kind === 'chart')?.chart;

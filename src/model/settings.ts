@@ -1,6 +1,6 @@
 import type { KeyPath } from '../support/data.ts';
 import type { Limits } from '../support/limits.ts';
-import type { Level, Location, Note, Progress } from './api.ts';
+import type { CheckOptions, Level, Location, Note, Progress } from './api.ts';
 import type { ImageSettings } from './image.ts';
 import type { Profile } from './profile.ts';
 import type { CustomPolicy, Rule } from './rule.ts';
@@ -58,6 +58,8 @@ export interface Ignore {
 /** Options and config, merged and checked. Paths are absolute. */
 export interface Settings {
   cwd: string;
+  /** As they were given, so that they can be read again at the base. */
+  options: CheckOptions;
   /** What to check or search; also `-` and oci:// addresses. Empty when only arch tables are checked. */
   paths: string[];
   stdin?: string;

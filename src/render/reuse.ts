@@ -31,26 +31,16 @@ export function earlyRenders({ limits }: { limits: Limits }): Renders {
   return renders;
 }
 
-/** An early render serves one check, so that a second render to compare it with is a real one. */
-async function takeEarly(keyOf: () => string, { settings }: RenderContext): Promise<Output | undefined> {
-  const renders = earlyRenders(settings);
-  if (renders.size === 0) return undefined;
-  const key = keyOf();
-  const output = renders.get(key);
-  renders.delete(key);
-  return output;
-}
-
 /** The output of `run`, or of an earlier run with the same key. */
-export async function renderOnce(keyOf: () => string, run: () => Promise<Output>, context: RenderContext) {
-  const { renders } = context;
-  if (!renders) {
-    const output = await takeEarly(keyOf, context);
-    // A complaint names the folder that it was about.
-    return output?.ok ? output : run();
-  }
+export function renderOnce(keyOf: () => string, run: () => Promise<Output>, { renders, settings }: RenderContext) {
+  const found = earlyRenders(settings);
+  if (!renders && found.size === 0) return run();
   const key = keyOf();
-  const running = renders.get(key) ?? run();
-  renders.set(key, running);
+  const known = renders?.get(key);
+  if (known) return known;
+  // An early render is handed on once, and then forgotten. A complaint is not, as it names the folder that it was about.
+  const running = found.get(key)?.then((output) => (output.ok ? output : run())) ?? run();
+  found.delete(key);
+  renders?.set(key, running);
   return running;
 }

@@ -23,7 +23,7 @@ export function temporaryFolder(parent = tmpdir()): string {
 }
 
 /** An empty folder. If nobody removes it, it goes when the process exits. */
-function createScratch(): Scratch {
+export function createScratch(): Scratch {
   const folder = temporaryFolder();
   const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   // Last, since a program must be gone before its folder is removed.

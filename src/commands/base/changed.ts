@@ -9,7 +9,7 @@ export function checkoutOf({ cwd, paths }: Settings): string | undefined {
   return [cwd, ...paths.filter((item) => path.isAbsolute(item))].map(gitTopLevel).find(Boolean);
 }
 
-export function touches(changedFiles: string[], source: Source): boolean {
+function touches(changedFiles: string[], source: Source): boolean {
   const inputs = [source.path, ...source.scenarios.flatMap(({ valueFiles }) => valueFiles)];
   return changedFiles.some((file) => inputs.some((input) => file.startsWith(input) && isInside(input, file)));
 }

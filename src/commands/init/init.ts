@@ -11,7 +11,7 @@ import { writeAtomically } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath, gitTopLevel, outsideReason } from '../../support/paths.ts';
 import { countOf } from '../../support/words.ts';
-import { checkSources } from '../check.ts';
+import { checkSources } from '../base/pair.ts';
 import { createContext } from '../run/context.ts';
 
 export interface SurveyedSource {
@@ -102,7 +102,7 @@ async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
   // Only whether each source renders matters here, so no registry is asked.
   const run = createContext({ ...settings, explore: { ...settings.explore, wanted: false } }, { lookUpImages: false });
   const results = await checkSources(sources, run);
-  return results.map(({ name, checked, failures }, index) => {
+  return results.map(({ now: { name, checked, failures } }, index) => {
     const fault = failures.find(({ message }) => !mayLackValues(message));
     const { declared } = sources[index] ?? {};
     if (declared) {

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { memoize } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { type Context, failureOf } from '../../analysis/analyze.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
@@ -12,15 +13,16 @@ import { openSource } from '../../sources/open.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { Copies } from '../../support/scratch.ts';
+import { toolIdentity } from '../../support/tools/identity.ts';
 
 /** What all the sources of one command share. */
-export type RunContext = Omit<Context, 'copies' | 'around'> & { built: BuiltImages };
+export type RunContext = Omit<Context, 'copies' | 'around'> & { built: BuiltImages; identify: typeof toolIdentity };
 
 /** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. */
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
   const built = createBuiltImages(settings);
   const resolveImage = createImageResolver(lookUpImages ? settings : { ...settings, offline: true }, built);
-  return { settings, built, policy: once(() => loadPolicies(settings)), resolveImage };
+  return { settings, built, policy: once(() => loadPolicies(settings)), resolveImage, identify: memoize(toolIdentity) };
 }
 
 /** Rejects if a user's policy or built image cannot be used, which is the run's fault rather than each source's. */
@@ -29,17 +31,20 @@ export async function validatePolicies({ settings, policy, built }: RunContext):
   if (settings.policies.length > 0) await policy();
 }
 
-/** Opens a source for as long as `use` runs. Throws an InputError if it is unsafe or incomplete. */
-export async function withSource<Result>(
-  source: Source,
-  run: RunContext,
-  use: (open: OpenSource, context: Context) => Promise<Result>,
-): Promise<Result> {
+type Use<Result> = (open: OpenSource, context: Context) => Promise<Result>;
+
+/** Opens a source for `use`. Throws an InputError if it is unsafe or incomplete. */
+export async function withSource<Result>(source: Source, run: RunContext, use: Use<Result>): Promise<Result> {
+  return withOpenSource(await openSource(source, run.settings), run, use);
+}
+
+/** Gives a source a context of its own for as long as `use` runs. */
+export async function withOpenSource<Result>(source: OpenSource, run: RunContext, use: Use<Result>): Promise<Result> {
   const ignores = ignoresForSource(run.settings.ignores, source.name);
   const settings = { ...run.settings, ignores, profiles: profilesOfSource(source, run.settings) };
   const copies = new Copies();
   try {
-    return await use(await openSource(source, settings), {
+    return await use(source, {
       ...run,
       settings,
       copies,

@@ -5,7 +5,6 @@ import { unknownNotes } from '../../analysis/unknown.ts';
 import { type Analysis, type Explained, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
 import type { Failure, ImageStatus, Note, Placement } from '../../model/api.ts';
 import { TAGGED } from '../../model/image.ts';
-import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Workload } from '../../model/workload.ts';
 import { mergeFindings } from '../../report/findings.ts';
@@ -13,7 +12,6 @@ import type { DetailedCoverage, DetailedFinding } from '../../report/types.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { formatLocation } from '../../support/errors.ts';
 import { matchesPattern } from '../../support/words.ts';
-import type { RunContext } from './context.ts';
 import { declaredImagesOf, statusesOf } from './image-status.ts';
 
 /** All that a report needs of one source. Plain JSON that holds no rendered object, so it can be cached. */
@@ -27,8 +25,8 @@ export interface SourceResult {
   /** Those that rendered. */
   scenarios: string[];
   findings: DetailedFinding[];
-  /** `identity` pairs a workload with itself at the base; it is set only when there is one. */
-  placements: (Placement & { identity?: string })[];
+  /** `identity` pairs a workload with itself at the base. */
+  placements: (Placement & { identity: string })[];
   coverage: DetailedCoverage[];
   /** What holds a pod and was not checked. Unlike its finding, this stays when the base has it too. */
   leftOut: string[];
@@ -82,7 +80,7 @@ function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
   }));
 }
 
-export function resultOf(analysis: Analysis<Explained>, { base, profiles, explore }: Settings): SourceResult {
+export function resultOf(analysis: Analysis<Explained>, { profiles, explore }: Settings): SourceResult {
   const { source, renderings, violations, placements, failures, notes } = analysis;
   const identify = identityFinder(source);
   const workloadsIn = (own: RenderedRelease[]) =>
@@ -116,7 +114,7 @@ export function resultOf(analysis: Analysis<Explained>, { base, profiles, explor
       replicas,
       verdict,
       declaredImages: declaredImagesOf(workload, verdict),
-      identity: base === undefined ? undefined : identify(rendering, resource),
+      identity: identify(rendering, resource),
     })),
     coverage: coverageOf(analysis),
     leftOut: uniq(violations.filter(({ rule }) => rule === 'unchecked-workload').map(({ message }) => message)),
@@ -149,9 +147,3 @@ export function failedResult(failure: Failure): SourceResult {
   const noImages = { images: [], spawnedImages: [], unverifiedImages: [] };
   return { ...nothing, ...noImages, name: failure.source, checked: false, failures: [failure], workloads: 0 };
 }
-
-export type CheckSources = (
-  sources: Source[],
-  run: RunContext,
-  isUrgent?: (source: Source) => boolean,
-) => Promise<SourceResult[]>;

@@ -4,71 +4,63 @@ import { CONFIG_FILES } from '../../config/resolve.ts';
 import type { Note } from '../../model/api.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import { statOf } from '../../support/disk.ts';
-import { realPath } from '../../support/paths.ts';
-import { filesChangedSince, resolveCommit, trackedFiles, untrackedFiles } from '../../support/tools/git.ts';
-import { checkoutOf } from '../base/changed.ts';
+import { isInside, realPath } from '../../support/paths.ts';
+import { trackedFiles, untrackedFiles } from '../../support/tools/git.ts';
+import type { Base, MissingBase } from '../base/open.ts';
 import { eachSource } from '../run/context.ts';
-import { type Inputs, inputsOfSource } from './inputs.ts';
+import { digestSource } from '../run/digest.ts';
 
-/** `helm dependency build` makes these from files that git does track. */
-const BUILT_DEPENDENCY = /[\\/](?:charts[\\/][^\\/]+\.tgz|(?:Chart|requirements)\.lock)$/;
+const profileFilesOf = (profiles: Settings['profiles'], { cwd }: Settings) =>
+  profiles.flatMap(({ files = [] }) => files).map((file) => path.resolve(cwd, file));
 
-function withParents(file: string): string[] {
-  const parent = path.dirname(file);
-  return parent === file ? [file] : [file, ...withParents(parent)];
-}
-
-/** Tells whether any of some inputs differs from a commit. Nothing if git cannot say. */
-async function differenceFrom(ref: string, root: string): Promise<((inputs: Inputs) => boolean) | undefined> {
-  const commit = await resolveCommit(root, ref);
-  const [edited, added, tracked] = await Promise.all([
-    commit === undefined ? undefined : filesChangedSince(root, commit),
-    untrackedFiles(root),
-    trackedFiles(root),
-  ]);
-  if (!edited || tracked.length === 0) return undefined;
-  // With links followed, a changed link or submodule is the parent of what is read through it.
-  const changed = new Set([...edited, ...added].map(realPath));
-  const aboveChanged = new Set([...changed].flatMap(withParents));
-  const aboveDeleted = new Set([...changed].filter((file) => !existsSync(file)).flatMap(withParents));
-  const known = new Set(tracked);
-  // Git cannot vouch for a file that it ignores, or that lies outside the checkout.
-  const isUnknown = (file: string) => !known.has(file) && !BUILT_DEPENDENCY.test(file) && !!statOf(file)?.isFile();
-  const differs = (file: string) =>
-    aboveDeleted.has(file) || withParents(file).some((own) => changed.has(own)) || isUnknown(file);
-  return ({ paths, folders }) =>
-    paths.map(realPath).some(differs) || folders.map(realPath).some((one) => aboveChanged.has(one) || differs(one));
-}
-
-/** What every source reads. A config or a lock that is gone counts too. */
-function sharedInputs({ cwd, configFile, images, policyPaths }: Settings): Inputs {
+/**
+ * The changed ones among the files that the settings were read from. The digests cannot tell: the base takes today's
+ * rules, and borrows a config, profile or lock that it lacks.
+ */
+async function changedSettings({ root, changed }: Base, settings: Settings): Promise<Set<string>> {
+  const { cwd, configFile, images, policyPaths, profiles } = settings;
   const configs = configFile ? [configFile] : CONFIG_FILES.map((name) => path.join(cwd, name));
-  return { paths: [...configs, images.lockFile], folders: policyPaths };
+  const all = [...configs, images.lockFile, ...policyPaths, ...profileFilesOf(profiles, settings)];
+  const top = realPath(root);
+  const inside = all.map(realPath).filter((file) => isInside(top, file));
+  const [tracked, added] = await Promise.all([
+    trackedFiles(top, inside),
+    policyPaths.length > 0 ? untrackedFiles(top) : [],
+  ]);
+  const edited = [...changed.map(realPath), ...added];
+  const holdsAny = (files: string[], place: string) => files.some((file) => isInside(place, file));
+  // Git cannot vouch for a file that it ignores, or that lies outside the checkout.
+  const differs = (place: string) => holdsAny(edited, place) || (existsSync(place) && !holdsAny(tracked, place));
+  return new Set(all.filter((file) => differs(realPath(file))));
 }
 
-/** The sources whose inputs differ from `ref`. Where that cannot be told, a source counts as changed. */
+/** The sources whose digest is not that of their namesake at the base. Where that cannot be told, they count as changed. */
 export async function changedSources(
   sources: Source[],
-  ref: string,
+  base: Base | MissingBase,
   settings: Settings,
 ): Promise<{ sources: Source[]; notes: Note[] }> {
   if (settings.images.built.length > 0) {
     return { sources, notes: [{ message: 'Any source may use an image that was just built, so all are checked.' }] };
   }
-  const root = checkoutOf(settings);
-  const differ = root && (await differenceFrom(ref, realPath(root)));
-  if (!differ) {
-    const message = `The commit ${ref} is not in this checkout, so every source is checked. Fetch it first.`;
-    return { sources, notes: [{ message }] };
-  }
-  if (differ(sharedInputs(settings))) return { sources, notes: [] };
+  if ('why' in base)
+    return { sources, notes: [{ message: `${base.why}, so every source is checked. ${base.remedy}` }] };
+  const changed = await changedSettings(base, settings);
+  const profileFiles = profileFilesOf(settings.profiles, settings);
+  if ([...changed].some((file) => !profileFiles.includes(file))) return { sources, notes: [] };
 
+  // What a chart downloads is named in its files, so the download itself can wait until the chart is checked.
+  const digester = (own: Settings) => {
+    const offline = { ...own, offline: true };
+    return async (source: Source) => (await digestSource(source, source.kind === 'chart' ? offline : own)).digest.whole;
+  };
+  const [digestNow, digestThen] = [digester(settings), digester(base.run.settings)];
   const isChanged = await eachSource(sources, {}, async (source) => {
-    const profileFiles = profilesOfSource(source, settings).flatMap(({ files = [] }) => files);
-    if (differ({ paths: profileFiles.map((file) => path.resolve(settings.cwd, file)), folders: [] })) return true;
-    const inputs = await inputsOfSource(source, settings);
-    return !inputs || differ(inputs);
+    const earlier = base.sources.get(source.name);
+    if (!earlier || !path.isAbsolute(source.path)) return true;
+    if (profileFilesOf(profilesOfSource(source, settings), settings).some((file) => changed.has(file))) return true;
+    const [now, then] = await Promise.all([digestNow(source), digestThen(earlier)]);
+    return now !== then;
   });
   return { sources: sources.filter((_, index) => isChanged[index]), notes: [] };
 }

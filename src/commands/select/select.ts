@@ -5,6 +5,7 @@ import { profilesOfSource, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { discover, type Discovery } from '../../sources/discover.ts';
 import { scenarioNotes } from '../../sources/kinds/scenarios.ts';
+import { type Base, type MissingBase, openBase } from '../base/open.ts';
 import { changedSources } from './changed.ts';
 
 export interface Selection extends Discovery {
@@ -22,8 +23,14 @@ function forOtherProfiles({ name, scenarios }: Source): Note {
   };
 }
 
-/** Finds the sources, and keeps those that are for the run's profiles, in its shard, and changed. */
-export async function selectSources(settings: Settings): Promise<Selection> {
+async function changedSince(ref: string, sources: Source[], settings: Settings, opening?: Promise<Base | MissingBase>) {
+  if (opening && ref === settings.base) return changedSources(sources, await opening, settings);
+  const base = await openBase(ref, settings);
+  return changedSources(sources, base, settings).finally(base.remove);
+}
+
+/** Finds the sources, and keeps those that are for the run's profiles, in its shard, and changed. `base` is that of --base. */
+export async function selectSources(settings: Settings, base?: Promise<Base | MissingBase>): Promise<Selection> {
   const { sources: found, failures, notes } = await discover(settings);
   const hasProfile = (source: Source) => profilesOfSource(source, settings).length > 0;
   const all = found.filter(hasProfile);
@@ -33,7 +40,8 @@ export async function selectSources(settings: Settings): Promise<Selection> {
     failures.push({ source: '.', message });
   }
   const share = settings.shard ? shareOf(all, settings.shard) : all;
-  const changed = settings.changed === undefined ? undefined : await changedSources(share, settings.changed, settings);
+  const changed =
+    settings.changed === undefined ? undefined : await changedSince(settings.changed, share, settings, base);
   const sources = changed?.sources ?? share;
   return {
     all,

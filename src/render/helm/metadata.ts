@@ -5,6 +5,7 @@ import { asText, isMapping } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import type { Limits } from '../../support/limits.ts';
+import { realPath } from '../../support/paths.ts';
 import { createYamlReader } from '../../support/yaml/parse.ts';
 import { documentOf, readYamlFile, type YamlFile, type YamlPlace } from '../../support/yaml/place.ts';
 
@@ -89,4 +90,14 @@ export function checkoutReader(folder: string, files: Files): ChartReader {
 /** Nothing if it cannot be read: opening the chart reports why. */
 export function peekAtMetadata(folder: string, files: Files): ChartMetadata | undefined {
   return orNothing(() => readMetadata(checkoutReader(folder, files), files.limits));
+}
+
+/** A chart's folder, and those of its file:// dependencies at every depth. */
+export function withLocalDependencies(chart: string, files: Files): string[] {
+  const folders = new Set([chart]);
+  for (const folder of folders) {
+    const locals = peekAtMetadata(folder, files)?.dependencies.flatMap((one) => localPathOf(one) ?? []) ?? [];
+    for (const local of locals) folders.add(realPath(path.resolve(folder, local)));
+  }
+  return [...folders];
 }

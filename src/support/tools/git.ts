@@ -1,5 +1,5 @@
-import { mkdirSync } from 'node:fs';
 import path from 'node:path';
+import { statOf, writeAtomically } from '../disk.ts';
 import { gitTopLevel } from '../paths.ts';
 import { type RunOptions, runProgram } from '../process.ts';
 import { findOnPath } from './find.ts';
@@ -55,22 +55,30 @@ export async function filesChangedSince(root: string, commit: string): Promise<s
   return listing === undefined ? undefined : filesIn(root, listing.replace(/(?<=^|\0)[\d-]+\t[\d-]+\t/g, ''));
 }
 
-export async function trackedFiles(root: string): Promise<string[]> {
-  return filesIn(root, await git(root, ['ls-files', '--recurse-submodules', '-z']));
+/** Those of these files and folders that git tracks. */
+export async function trackedFiles(root: string, among: string[]): Promise<string[]> {
+  return filesIn(
+    root,
+    await git(root, ['--literal-pathspecs', 'ls-files', '--recurse-submodules', '-z', '--', ...among]),
+  );
 }
 
-/** Files that git neither tracks nor ignores. */
-export async function untrackedFiles(root: string): Promise<string[]> {
-  return filesIn(root, await git(root, ['ls-files', '--others', '--exclude-standard', '-z']));
+/** Files that git neither tracks nor ignores; or, with `patterns`, all that match and are not tracked. */
+export async function untrackedFiles(root: string, patterns?: string[]): Promise<string[]> {
+  const which = patterns ? ['--', ...patterns] : ['--exclude-standard'];
+  return filesIn(root, await git(root, ['ls-files', '--others', '-z', ...which]));
 }
 
 /** Writes a commit's files into `tree`, through an index of its own. Unlike `git archive`, it drops none. */
-export async function exportCommit(root: string, commit: string, tree: string): Promise<boolean> {
-  // This .git marks the top of the repository, beyond which nothing is read.
-  mkdirSync(path.join(tree, '.git'), { recursive: true });
-  const env = { GIT_INDEX_FILE: path.join(tree, '.git', 'index') };
+export async function exportCommit(root: string, commit: string, tree: string, index: string): Promise<boolean> {
+  const env = { GIT_INDEX_FILE: index };
   const whole = ['-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false'];
   if ((await git(root, [...whole, 'read-tree', commit], env)) === undefined) return false;
   const written = await git(root, [...whole, 'checkout-index', '--all', `--prefix=${tree}${path.sep}`], env);
+  // This .git marks the top of the repository, and gives the copy the checkout's remotes and revisions.
+  const dotGit = path.join(root, '.git');
+  const link = statOf(dotGit)?.isDirectory() ? dotGit : await git(root, ['rev-parse', '--absolute-git-dir']);
+  writeAtomically(path.join(tree, '.git'), `gitdir: ${link}\n`, { fsync: false });
+  if (trusted.has(root)) trusted.add(tree);
   return written !== undefined;
 }

@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import { essenceOf, type ImageAnswer, type ImageResolver } from '../../model/image.ts';
+import { readCache, writeCache } from '../../support/cache.ts';
+import { once } from '../../support/data.ts';
+import { InputError } from '../../support/errors.ts';
+import { builtPath } from '../../support/paths.ts';
+import { HELM, KUSTOMIZE } from '../../support/tools/catalog.ts';
+import type { RunContext } from './context.ts';
+import type { Digested } from './digest.ts';
+import type { SourceResult } from './result.ts';
+
+const CACHE_NAMESPACE = 'results';
+
+/** A result holds for a source with the same digest, as long as these answers do. */
+export interface Entry {
+  result: SourceResult;
+  /** Which images matter is known only after rendering, so their answers are kept rather than digested. */
+  answers: [Parameters<ImageResolver>, ImageAnswer][];
+}
+
+/** A resolver that notes what it is asked. */
+export function notingAnswers({ resolveImage, settings }: RunContext) {
+  const answers = new Map<string, Entry['answers'][number]>();
+  const noting: ImageResolver = async (...asked) => {
+    const question: typeof asked = [asked[0], essenceOf(asked[1] ?? {}, settings.images)];
+    const answer = await resolveImage(...question);
+    answers.set(JSON.stringify(question), [question, answer]);
+    return answer;
+  };
+  return { resolveImage: noting, answers: () => [...answers.values()] };
+}
+
+export async function hasSameAnswers({ answers }: Entry, { resolveImage }: RunContext): Promise<boolean> {
+  const now = await Promise.all(answers.map(async ([question]) => [question, await resolveImage(...question)]));
+  return JSON.stringify(now) === JSON.stringify(answers);
+}
+
+const buildId = once(() => readFileSync(builtPath('build-id'), 'utf8'));
+
+async function keyOf({ open, digest }: Digested, { settings, identify }: RunContext): Promise<string | undefined> {
+  if (!settings.cache || !digest.lasts || open instanceof InputError) return undefined;
+  // A controller may send what Helm rendered through Kustomize.
+  const tools = open.releases.flatMap(({ kind, controller }) => [
+    ...(kind === 'chart' ? [HELM] : []),
+    ...(kind === 'kustomization' || controller ? [KUSTOMIZE] : []),
+  ]);
+  return JSON.stringify([buildId(), await Promise.all(tools.map((tool) => identify(tool))), digest.whole]);
+}
+
+/** What an earlier run found for a source with this digest. */
+export async function readEntry(digested: Digested, run: RunContext): Promise<Entry | undefined> {
+  const key = await keyOf(digested, run);
+  const stored = key && (readCache(CACHE_NAMESPACE, key) ?? readCache(CACHE_NAMESPACE, key + digested.digest.layout()));
+  const entry = stored ? (JSON.parse(stored.toString()) as Entry) : undefined;
+  return entry && (await hasSameAnswers(entry, run)) ? entry : undefined;
+}
+
+export async function writeEntry(digested: Digested, entry: Entry, run: RunContext): Promise<void> {
+  const key = await keyOf(digested, run);
+  const { findings, notes } = entry.result;
+  // What points at no line holds wherever its declaration has moved.
+  const layout = () => (findings.length + notes.length > 0 ? digested.digest.layout() : '');
+  if (key) writeCache(CACHE_NAMESPACE, key + layout(), JSON.stringify(entry));
+}

@@ -1,0 +1,34 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { sha256 } from '../cache.ts';
+import { realPath } from '../paths.ts';
+import { runProgram } from '../process.ts';
+import type { Tool } from './catalog.ts';
+import { findOnPath } from './find.ts';
+
+const SMALLEST_REAL_BINARY = 10 * 1024 * 1024;
+const HEAD_BYTES = 64 * 1024;
+
+function headDigest(file: string): string {
+  const head = Buffer.alloc(HEAD_BYTES);
+  const descriptor = openSync(file, 'r');
+  try {
+    readSync(descriptor, head);
+  } finally {
+    closeSync(descriptor);
+  }
+  return sha256(head);
+}
+
+/** Text that differs between the versions of a tool that a run may use. */
+export async function toolIdentity(tool: Tool): Promise<string> {
+  const program = findOnPath(tool.program);
+  if (!program) return tool.version;
+  const file = realPath(program);
+  const { size } = statSync(file);
+  // A Go binary opens with its build id, which is far quicker to read than `version` is to run.
+  if (size >= SMALLEST_REAL_BINARY && path.basename(file) === path.basename(program))
+    return `${size}:${headDigest(file)}`;
+  // A shim stays the same while the version behind it changes.
+  return (await runProgram(program, ['version'], { timeoutSeconds: 30 })).stdout.toString();
+}
