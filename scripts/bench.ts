@@ -7,6 +7,7 @@ import { benchFlux } from './bench/flux.ts';
 import { generateCharts } from './bench/inputs.ts';
 import { benchManyCharts } from './bench/many-charts.ts';
 import { benchOneChart, benchOtherTools } from './bench/one-chart.ts';
+import { benchPullRequest } from './bench/pull-request.ts';
 import { benchScale } from './bench/scale.ts';
 import { devTool } from './dev-tools.ts';
 
@@ -19,6 +20,7 @@ const GUARDS: Record<string, Group> = {
   one: (scratch) => benchOneChart(oneChart(scratch), runs, scratch),
   many: (scratch) => benchManyCharts(manyCharts(scratch), fewerRuns, scratch),
   scale: (scratch) => benchScale(['workloads', 'releases'], fewerRuns, scratch),
+  base: (scratch) => benchPullRequest(fewerRuns, scratch),
 };
 
 const GROUPS: Record<string, Group> = {

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { checkSources } from '../../src/commands/check.ts';
+import { checkSources } from '../../src/commands/base/pair.ts';
 import { createContext } from '../../src/commands/run/context.ts';
 import type { SourceResult } from '../../src/commands/run/result.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';
@@ -62,5 +62,5 @@ export async function lockImages(cwd: string, paths: string[]): Promise<{ source
     images: Object.fromEntries([...images].sort().map((image) => [image, { platforms: [...PLATFORMS] }])),
   };
   writeFileSync(path.join(cwd, 'arch-lint.lock.yaml'), stringify(lock));
-  return results.flatMap((result, index) => (sources[index] ? { source: sources[index], result } : []));
+  return results.map(({ source, now }) => ({ source, result: now }));
 }
