@@ -82,7 +82,10 @@ export interface ObjectReference {
   name: string;
 }
 
-/** Lines `line` to `endLine` of `file` are replaced by `text`; an empty text deletes them. */
+/**
+ * Lines `line` to `endLine` of `file` are replaced by `text`; an empty text deletes them.
+ * Where `endLine` is `line - 1`, that is no line, so `text` goes in above `line`.
+ */
 export interface Edit {
   file: string;
   line: number;
@@ -232,6 +235,8 @@ export interface MatrixCell {
   status: 'works' | 'works-with-values' | 'no' | 'unknown';
   /** For `works-with-values`, as for helm -f. They were verified on this profile. */
   values: Record<string, unknown>;
+  /** The keys of its scenario's other values, which are not given away. */
+  otherKeys?: string[];
   /** For `no` and `unknown`: one sentence each. */
   reasons: string[];
 }

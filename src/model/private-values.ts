@@ -27,6 +27,12 @@ export function givenValuesOf({ given, set, setString }: ChartRelease): PrivateV
   return [...given.filter(({ role }) => role === 'user').flatMap(valuesOfFile), ...valuesInEntries(entries)];
 }
 
+/** Those of them that say where pods go, which is what a report is about. */
+export function givenPlacementOf({ given }: ChartRelease): string[] {
+  const leaves = given.flatMap(({ layers }) => orNothing(layers) ?? []).flatMap(({ values }) => leavesOf(values));
+  return leaves.filter(({ path }) => path.map(String).some(isPlacementKey)).map(({ value }) => String(value));
+}
+
 /** Where a declaration holds the values of a release. */
 const HOLDS_VALUES = /^(?:values|valuesInline|valuesObject|parameters|substitute)$/;
 

@@ -1,10 +1,9 @@
 import { uniq } from 'es-toolkit';
-import type { Fix } from '../model/api.ts';
 import { compareLevels } from '../model/levels.ts';
 import { distinct, groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf, listSome } from '../support/words.ts';
-import type { DetailedFinding } from './types.ts';
+import type { DetailedFinding, ShownFix } from './types.ts';
 import { objectName } from './wording.ts';
 
 const MOST_RELATED = 5;
@@ -20,7 +19,7 @@ export interface Entry {
   reasons: string[];
   /** The workloads, images, profiles and scenarios, where the headline does not name them all. */
   coverage: string[];
-  fixes: Fix[];
+  fixes: ShownFix[];
 }
 
 const causeOf = ({ rule, level, cause }: DetailedFinding) => JSON.stringify([rule, level, cause]);

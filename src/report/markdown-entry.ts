@@ -1,10 +1,9 @@
 import { uniq } from 'es-toolkit';
-import type { Fix, Level, Location } from '../model/api.ts';
+import type { Level, Location } from '../model/api.ts';
 import { formatLocation } from '../support/errors.ts';
 import { fenced, markdownText, plainText } from './escape.ts';
-import { diffLines, type LineReader } from './excerpt.ts';
 import type { Entry } from './fold.ts';
-import type { DetailedFinding } from './types.ts';
+import type { DetailedFinding, ShownFix } from './types.ts';
 import { firstLine, fixLabel, shorten } from './wording.ts';
 
 export const ICONS: Record<Level, string> = { error: '❌', warning: '⚠️', notice: 'ℹ️' };
@@ -13,7 +12,6 @@ const LONGEST_LINE = 1000;
 const MOST_FIXES = 10;
 
 export interface Page {
-  linesOf: LineReader;
   /** The address at which a place can be seen. */
   link?: (location: Location) => string | undefined;
 }
@@ -44,15 +42,15 @@ function findingItem(finding: DetailedFinding, page: Page): string {
   return `- ${inline(firstLine(finding.message))} (${placeOf(finding, page)})`;
 }
 
-function excerpt({ location, label }: DetailedFinding, { linesOf }: Page): string[] {
-  const source = location?.line === undefined ? undefined : linesOf(location.file)[location.line - 1]?.trim();
+function excerptBlock({ excerpt, label }: DetailedFinding): string[] {
+  const source = excerpt?.trim();
   return source ? [codeBlock('yaml', [label ? `${source}  # ← ${label}` : source])] : [];
 }
 
-function fixBlocks(fix: Fix, page: Page): string[] {
+function fixBlocks(fix: ShownFix, page: Page): string[] {
   return [
     `**${fixLabel(fix)}:** ${inline(fix.description)}`,
-    ...fix.edits.flatMap((edit) => [place(edit, page), codeBlock('diff', diffLines(edit, page.linesOf))]),
+    ...fix.edits.flatMap((edit) => [place(edit, page), codeBlock('diff', edit.diff)]),
   ];
 }
 
@@ -82,7 +80,7 @@ export function fullEntry(entry: Entry, page: Page): string {
   const others = uniq(findings.filter((finding) => finding !== lead).map((finding) => findingItem(finding, page)));
   const blocks = [
     placeOf(lead, page),
-    ...excerpt(lead, page),
+    ...excerptBlock(lead),
     remarks.join('\n'),
     ...fixes.slice(0, MOST_FIXES).flatMap((fix) => fixBlocks(fix, page)),
     ...(others.length > 0 ? ['**With the same cause:**', others.join('\n')] : []),

@@ -1,6 +1,5 @@
 import { countOf } from '../support/words.ts';
 import { checkedNoWorkload, leftOutUnsaid } from './coverage.ts';
-import { lineReader } from './excerpt.ts';
 import { fold } from './fold.ts';
 import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } from './markdown-entry.ts';
 import {
@@ -106,7 +105,7 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
     appendix(countOf(ignored.length, 'ignored finding'), list(room * 0.05, ignored)),
     summaryLine(outcome),
   ];
-  const page = { linesOf: lineReader(outcome.cwd), link };
+  const page = { link };
   const findings = section('Findings', findingList(outcome, room - sizeOf([...opening, ...closing]), page));
   return `${[...opening, findings, ...closing].filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,7 +1,8 @@
 import { uniq } from 'es-toolkit';
 import { stringify } from 'yaml';
 import type { Matrix, MatrixCell } from '../model/api.ts';
-import { groupBy } from '../support/data.ts';
+import { groupBy, isEmpty } from '../support/data.ts';
+import { listSome } from '../support/words.ts';
 import { fenced } from './escape.ts';
 import { inline } from './markdown-entry.ts';
 import { row } from './markdown-tables.ts';
@@ -15,6 +16,7 @@ const STATUSES: Record<MatrixCell['status'], { icon: string; words: string }> = 
   no: { icon: '❌', words: 'no' },
   unknown: { icon: '❔', words: 'unknown' },
 };
+const MOST_KEYS = 20;
 const NOT_CHECKED = '–';
 const FOOTER = '<sub>Checked by arch-lint against a profile of each platform, not by installing.</sub>';
 
@@ -27,7 +29,7 @@ const versionsOf = (cells: DetailedCell[]) => uniq(cells.map(({ kubernetesVersio
 /** Each distinct set of values, with the cells that need it. */
 function valueSets(cells: DetailedCell[]): Cells[] {
   const needy = cells.filter(({ status }) => status === 'works-with-values');
-  return [...groupBy(needy, ({ values }) => JSON.stringify(values)).values()];
+  return [...groupBy(needy, ({ values, otherKeys }) => JSON.stringify([values, otherKeys])).values()];
 }
 
 /** The reasons of one platform. One that does not hold at every version says where it does. */
@@ -66,8 +68,13 @@ function valuesBlock(needy: Cells, all: DetailedCell[]): string {
     const isWhole = own.length === all.filter((cell) => cell.platform === platform).length;
     return isWhole ? platform : `${platform} (${versionsOf(own).join(', ')})`;
   });
-  const yaml = stringify(needy[0].values, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
-  return details(`${STATUSES['works-with-values'].icon} Values for ${inline(places.join(', '))}`, fenced('yaml', yaml));
+  const [{ values, otherKeys }] = needy;
+  const yaml = stringify(values, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
+  const body = [
+    ...(isEmpty(values) ? [] : [fenced('yaml', yaml)]),
+    ...(otherKeys ? [`Set for the check, and not shown here: ${inline(listSome(otherKeys, MOST_KEYS))}.`] : []),
+  ];
+  return details(`${STATUSES['works-with-values'].icon} Values for ${inline(places.join(', '))}`, body.join('\n\n'));
 }
 
 const sourceSection = (cells: Cells) => [
@@ -117,13 +124,23 @@ export function formatMatrix({ cells }: MatrixOutcome): string {
 
 /** The outcome's public fields, and no others. */
 export function toMatrix({ cells, failures, notes }: MatrixOutcome): Matrix {
-  const publicCell = ({ source, chartVersion, profile, kubernetesVersion, status, values, reasons }: MatrixCell) => ({
+  const publicCell = ({
     source,
     chartVersion,
     profile,
     kubernetesVersion,
     status,
     values,
+    otherKeys,
+    reasons,
+  }: MatrixCell) => ({
+    source,
+    chartVersion,
+    profile,
+    kubernetesVersion,
+    status,
+    values,
+    otherKeys,
     reasons,
   });
   return { version: 1, cells: cells.map(publicCell), failures, notes };

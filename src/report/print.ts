@@ -23,7 +23,7 @@ function publicFinding(finding: Finding): Finding {
     message,
     location,
     related,
-    fix,
+    fix: fix && { ...fix, edits: fix.edits.map(({ file, line, endLine, text }) => ({ file, line, endLine, text })) },
     fingerprint,
   };
 }

@@ -51,6 +51,11 @@ function place({ file, line = 1 }: Location, uriOf: UriOf): Sarif.Location {
 }
 
 function replacement({ line, endLine, text }: Edit): Sarif.Replacement {
+  if (endLine < line)
+    return {
+      deletedRegion: { startLine: line, startColumn: 1, endLine: line, endColumn: 1 },
+      insertedContent: { text: `${text}\n` },
+    };
   // Without columns a region stops short of its last line break, which a deletion must take along.
   if (text === '') return { deletedRegion: { startLine: line, startColumn: 1, endLine: endLine + 1, endColumn: 1 } };
   return { deletedRegion: { startLine: line, endLine }, insertedContent: { text } };

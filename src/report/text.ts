@@ -1,12 +1,11 @@
-import type { Fix, Level, Location, Verdict } from '../model/api.ts';
+import type { Level, Location, Verdict } from '../model/api.ts';
 import { groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
 import { leftOutUnsaid } from './coverage.ts';
 import { plainLine, plainText } from './escape.ts';
-import { diffLines, lineReader, type LineReader } from './excerpt.ts';
 import { type Entry, fold, remarksOf } from './fold.ts';
-import type { Outcome } from './types.ts';
+import type { Outcome, ShownFix } from './types.ts';
 import { describeChanges, type Tone, toneOf, verdictRows, worstRows } from './verdicts.ts';
 import { placedMessage, shorten, summaryLine } from './wording.ts';
 
@@ -14,17 +13,11 @@ const LEVEL_STYLES: Record<Level, Style> = { error: 'red', warning: 'yellow', no
 const MOST_FIXES = 3;
 const LONGEST_EXCERPT = 200;
 
-export interface Page {
-  paint: Paint;
-  linesOf: LineReader;
-}
-
 const quote = (line: string) => plainLine(shorten(line, LONGEST_EXCERPT)).replaceAll('\t', '  ');
 
-function excerpt({ lead }: Entry, { file, line }: Location, margin: string, { paint, linesOf }: Page): string[] {
-  const source = line === undefined ? undefined : linesOf(file)[line - 1];
-  if (source === undefined) return [];
-  const text = quote(source).trimEnd();
+function excerpt({ lead }: Entry, { line }: Location, margin: string, paint: Paint): string[] {
+  if (lead.excerpt === undefined) return [];
+  const text = quote(lead.excerpt).trimEnd();
   const indent = text.length - text.trimStart().length;
   const carets = '^'.repeat(Math.max(text.length - indent, 1));
   const mark = lead.label ? `${carets} ${plainLine(lead.label)}` : carets;
@@ -36,37 +29,37 @@ function excerpt({ lead }: Entry, { file, line }: Location, margin: string, { pa
 }
 
 /** Everything under an entry's headline but its fixes. */
-function explanation(entry: Entry, page: Page): string[] {
+function explanation(entry: Entry, paint: Paint): string[] {
   const { location, source } = entry.lead;
   const margin = ' '.repeat(Math.max(String(location?.line ?? '').length, 2));
   return [
-    `${margin}${page.paint('-->', 'blue')} ${plainLine(location ? formatLocation(location) : source)}`,
-    ...(location ? excerpt(entry, location, margin, page) : []),
-    ...remarksOf(entry).map((remark) => `${margin} ${page.paint('=', 'blue')} ${plainLine(remark)}`),
+    `${margin}${paint('-->', 'blue')} ${plainLine(location ? formatLocation(location) : source)}`,
+    ...(location ? excerpt(entry, location, margin, paint) : []),
+    ...remarksOf(entry).map((remark) => `${margin} ${paint('=', 'blue')} ${plainLine(remark)}`),
   ];
 }
 
-function fixLines({ description, safe, edits }: Fix, { paint, linesOf }: Page): string[] {
+function fixLines({ description, safe, edits }: ShownFix, paint: Paint): string[] {
   const label = safe ? paint('fix, verified:', 'bold', 'green') : paint('fix, verified but unsafe:', 'bold', 'yellow');
   const painted = (line: string) => paint(quote(line), line[0] === '+' ? 'green' : line[0] === '-' ? 'red' : 'dim');
   return [
     `${label} ${plainLine(description)}`,
     ...edits.flatMap((edit) => [
       `  ${paint('-->', 'blue')} ${plainLine(formatLocation(edit))}`,
-      ...diffLines(edit, linesOf).map((line) => `   ${painted(line)}`),
+      ...edit.diff.map((line) => `   ${painted(line)}`),
     ]),
   ];
 }
 
 /** An entry in the manner of a compiler. */
-function entryLines(entry: Entry, page: Page): string[] {
+function entryLines(entry: Entry, paint: Paint): string[] {
   const { level, rule } = entry.lead;
   const otherFixes = entry.fixes.length - MOST_FIXES;
-  const title = page.paint(`${level}[${plainLine(rule)}]`, 'bold', LEVEL_STYLES[level]);
+  const title = paint(`${level}[${plainLine(rule)}]`, 'bold', LEVEL_STYLES[level]);
   return [
-    `${title}${page.paint(`: ${plainLine(entry.headline)}`, 'bold')}`,
-    ...explanation(entry, page),
-    ...entry.fixes.slice(0, MOST_FIXES).flatMap((fix) => fixLines(fix, page)),
+    `${title}${paint(`: ${plainLine(entry.headline)}`, 'bold')}`,
+    ...explanation(entry, paint),
+    ...entry.fixes.slice(0, MOST_FIXES).flatMap((fix) => fixLines(fix, paint)),
     ...(otherFixes > 0 ? [`${countOf(otherFixes, 'more fix', 'more fixes')}: see arch-lint fix --dry-run`] : []),
   ];
 }
@@ -124,13 +117,13 @@ function changeLines(outcome: Outcome, paint: Paint): string[] {
 }
 
 export function formatText(outcome: Outcome, color: boolean): string {
-  const page = { paint: painter(color), linesOf: lineReader(outcome.cwd) };
+  const paint = painter(color);
   const blocks = [
-    ...fold(outcome.findings).map((entry) => entryLines(entry, page)),
-    verdictTable(outcome, page.paint),
-    changeLines(outcome, page.paint),
-    outcome.notes.map((note) => `${page.paint('note:', 'bold')} ${plainText(placedMessage(note))}`),
-    [page.paint(summaryLine(outcome), 'bold')],
+    ...fold(outcome.findings).map((entry) => entryLines(entry, paint)),
+    verdictTable(outcome, paint),
+    changeLines(outcome, paint),
+    outcome.notes.map((note) => `${paint('note:', 'bold')} ${plainText(placedMessage(note))}`),
+    [paint(summaryLine(outcome), 'bold')],
   ];
   const text = blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
   return `${text.join('\n\n')}\n`;

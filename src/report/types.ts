@@ -1,5 +1,22 @@
-import type { Coverage, Finding, IgnoredFinding, Level, Matrix, MatrixCell, Report } from '../model/api.ts';
+import type { Explained } from '../model/analysis.ts';
+import type { Coverage, Edit, Finding, Fix, IgnoredFinding, Level, Matrix, MatrixCell, Report } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
+
+export interface ShownEdit extends Edit {
+  /** The lines of a diff, each after its sign. */
+  diff: string[];
+}
+
+export interface ShownFix extends Fix {
+  edits: ShownEdit[];
+}
+
+/** A violation that has passed the gate. Outputs are made of these alone, and read no file. */
+export interface Screened extends Explained {
+  /** The line at its location. */
+  readonly excerpt: string | undefined;
+  readonly fix?: ShownFix;
+}
 
 /** One violation in one scenario; in none, if it is about the source as a whole or only exploring found it. */
 export interface Occurrence {
@@ -12,6 +29,8 @@ export interface Occurrence {
 export interface DetailedFinding extends Finding {
   /** Findings of one rule and level with one cause are shown as one entry. */
   cause: string;
+  excerpt?: string;
+  fix?: ShownFix;
   /** A few words to print under the line. */
   label?: string;
   image?: string;

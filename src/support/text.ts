@@ -27,3 +27,8 @@ export function decodeForEditing(bytes: Buffer): { text: string; encode: (text: 
   // Not valid Unicode. One character for each byte keeps them all.
   return { text: bytes.toString('latin1'), encode: (edited) => Buffer.from(edited, 'latin1') };
 }
+
+/** A file's lines, without their line breaks. */
+export function linesIn(text: string | undefined): string[] {
+  return text?.replace(/\r?\n$/, '').split(/\r?\n/) ?? [];
+}

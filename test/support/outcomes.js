@@ -1,4 +1,8 @@
+import { shownEdits } from '../../src/report/gate/edits.ts';
+import { Gate } from '../../src/report/gate/gate.ts';
 import { formatOutcome } from '../../src/report/print.ts';
+import { Files } from '../../src/support/files.ts';
+import { DEFAULT_LIMITS } from '../../src/support/limits.ts';
 import { project } from './project.js';
 
 export const VALUES = 'replicas: 1\nnodeSelector:\n  kubernetes.io/arch: amd64\ntolerations: []\n';
@@ -41,12 +45,28 @@ export const fix = (...edits) => ({
   edits: edits.map((edit) => ({ file: 'chart/values.yaml', endLine: edit.line, ...edit })),
 });
 
+/** The gate of a source in `cwd` that renders nothing, and whose chart has one file: chart/values.yaml. */
+export function gateIn(cwd) {
+  const own = new Map([['values.yaml', { path: `${cwd}/chart/values.yaml`, text: () => '' }]]);
+  const release = { kind: 'chart', chart: { charts: [{ files: own }] }, given: [], set: [], setString: [] };
+  const files = new Files(cwd, { cwd, limits: DEFAULT_LIMITS });
+  return Gate.of({ source: { files, scenarios: [], releases: [release] }, renderings: [] }, {});
+}
+
+const screened = (one, gate) => ({
+  ...one,
+  excerpt: one.location?.line && gate.linesOf(one.location.file)[one.location.line - 1],
+  fix: one.fix && { ...one.fix, edits: shownEdits(one.fix.edits, gate) },
+});
+
 /** A finished run in a folder that holds `files`, with its counts taken from the findings. */
 export function outcome({ files, summary, findings = [], placements = [], failures = [], ...own } = {}) {
   const count = (level) => findings.filter((one) => one.level === level).length;
+  const cwd = project({ 'chart/values.yaml': VALUES, ...files }).dir;
+  const gate = gateIn(cwd);
   return {
     version: 1,
-    cwd: project({ 'chart/values.yaml': VALUES, ...files }).dir,
+    cwd,
     failOn: 'error',
     profiles: ['arm64'],
     sources: [{ name: 'chart', checked: true }],
@@ -57,7 +77,7 @@ export function outcome({ files, summary, findings = [], placements = [], failur
     notes: [],
     ignored: [],
     preexisting: [],
-    findings,
+    findings: findings.map((one) => screened(one, gate)),
     placements,
     failures,
     summary: {

@@ -1,5 +1,4 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { displayPath, isInside, outsideReason } from '../../support/paths.ts';
@@ -31,15 +30,4 @@ export function rewritesOf(texts: Texts, cwd: string, roots: string[], since: nu
     const old = existsSync(file) ? decodeForEditing(readFileSync(file)) : undefined;
     return { file, name, before: old?.text, after, bytes: old?.encode(after) ?? Buffer.from(after) };
   });
-}
-
-/** A patch that `git apply` takes. */
-export function diffOf(rewrites: Rewrite[]): string {
-  const patches = rewrites.map(({ name, before, after, bytes }) => {
-    const mark = bytes.toString('utf8', 0, 3) === '\uFEFF' ? '\uFEFF' : '';
-    const old = before === undefined ? '/dev/null' : `a/${name}`;
-    const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-    return createTwoFilesPatch(old, `b/${name}`, mark + (before ?? ''), mark + after, undefined, undefined, options);
-  });
-  return patches.join('');
 }

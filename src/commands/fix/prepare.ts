@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { resolveSettings } from '../../config/resolve.ts';
-import type { Explained } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
+import { Gate } from '../../report/gate/gate.ts';
+import { screen } from '../../report/gate/screen.ts';
+import type { Screened } from '../../report/types.ts';
 import { distinct } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
@@ -27,11 +29,14 @@ interface Selection {
   all: Source[];
 }
 
+/** With the gate of its source, which the diff of its file must pass. */
+type ShownStep = Step & { gate: Gate };
+
 interface Progress {
   texts: Texts;
-  steps: Step[];
+  steps: ShownStep[];
   /** What would still be found once the files are written. */
-  left: Explained[];
+  left: Screened[];
   failures: Failure[];
 }
 
@@ -48,7 +53,7 @@ async function planSources(
   start: Texts,
 ): Promise<Progress> {
   const neighbours = new Neighbours(all, run);
-  const steps: Step[] = [];
+  const steps: ShownStep[] = [];
   const ends = new Map<Source, Omit<Progress, 'steps'>>();
   let texts = start;
   const plan = async (source: Source) => {
@@ -58,9 +63,10 @@ async function planSources(
         planFixes(open, texts, { ...options, objection }, context),
       );
       texts = own.texts;
-      steps.push(...own.steps);
-      const left = own.left.violations.filter(({ ignored }) => !ignored);
-      ends.set(source, { texts, left, failures: own.left.failures });
+      const gate = Gate.of(own.left, run.settings);
+      steps.push(...own.steps.map((step) => ({ ...step, description: gate.text(step.description), gate })));
+      const { violations, failures } = screen(own.left, gate);
+      ends.set(source, { texts, left: violations.filter(({ ignored }) => !ignored), failures });
     } catch (error) {
       ends.set(source, { texts, left: [], failures: [failureOfSource(source, error)] });
     }

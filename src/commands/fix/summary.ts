@@ -3,6 +3,7 @@ import { NO_FIX } from '../../fix/proposals/proposal.ts';
 import { type Explained, isProblem } from '../../model/analysis.ts';
 import { compareLevels } from '../../model/levels.ts';
 import { plainLine } from '../../report/escape.ts';
+import { patchOf } from '../../report/gate/patch.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { displayPath } from '../../support/paths.ts';
 import { countOf } from '../../support/words.ts';
@@ -30,7 +31,12 @@ function unsafeLeft(left: Explained[]): string[] {
 
 /** What was changed, or would be, and what is left. */
 export function summaryOf({ settings, steps, left }: FixOutcome, isDryRun: boolean): string {
-  const changes = [...groupBy(distinct(steps), ({ file }) => file)].flatMap(([file, own]) => {
+  const changes = [
+    ...groupBy(
+      distinct(steps, ({ file, description }) => [file, description]),
+      ({ file }) => file,
+    ),
+  ].flatMap(([file, own]) => {
     const descriptions = own.map(({ description }) => description);
     return listed(`${isDryRun ? 'Would change' : 'Changed'} ${displayPath(settings.cwd, file)}:`, descriptions);
   });
@@ -40,4 +46,15 @@ export function summaryOf({ settings, steps, left }: FixOutcome, isDryRun: boole
   const rest = problems.length > 0 ? listed(heading, problems) : [];
   const lines = [...(changes.length > 0 ? changes : ['Nothing to change.']), ...rest, ...unsafeLeft(left)];
   return lines.map((line) => `${/^ */.exec(line)?.[0]}${plainLine(line.trimStart())}\n`).join('');
+}
+
+/** A patch that `git apply` takes. */
+export function diffOf({ rewrites, steps }: FixOutcome): string {
+  const gates = new Map(steps.map(({ file, gate }) => [file, gate]));
+  const patches = rewrites.map(({ file, name, before, after, bytes }) => {
+    const mark = bytes.toString('utf8', 0, 3) === '\uFEFF' ? '\uFEFF' : '';
+    const gate = gates.get(file);
+    return gate ? patchOf(name, before === undefined ? undefined : mark + before, mark + after, gate) : '';
+  });
+  return patches.join('');
 }

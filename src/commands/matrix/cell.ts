@@ -1,24 +1,20 @@
-import { cloneDeep, mergeWith, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { type Context, judged, renderSource, withFacts } from '../../analysis/analyze.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import { type Profile, profilesOf } from '../../model/profile.ts';
 import type { OpenSource, Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { chartRelease } from '../../render/helm/values.ts';
+import { Gate } from '../../report/gate/gate.ts';
 import type { DetailedCell } from '../../report/types.ts';
 import { givenValuesReader } from '../../sources/kinds/chart.ts';
 import { givesValues } from '../../sources/kinds/scenarios.ts';
-import { isEmpty, isMapping, type Mapping } from '../../support/data.ts';
+import { isEmpty, type Mapping } from '../../support/data.ts';
 import { listSome } from '../../support/words.ts';
 import { planValues } from '../fix/values.ts';
 import { declaredImagesOf } from '../run/image-status.ts';
 import { isError, statusOf } from './status.ts';
-
-/** One file for helm -f that does what these do in turn. A null stays, since it still has a default to remove. */
-function combined(layers: Mapping[]): Mapping {
-  const replace = (_: unknown, upper: unknown) => (isMapping(upper) ? undefined : upper);
-  return layers.reduce((lower, upper) => mergeWith(lower, cloneDeep(upper), replace), {});
-}
+import { combined, shownValues } from './values.ts';
 
 /** The values that the config gives a source for one platform, if it has no scenario there that does without. */
 function platformValues({ path, scenarios, releases, files }: OpenSource, { configuredSources }: Settings): Mapping[] {
@@ -48,7 +44,7 @@ function caveatsOf(source: OpenSource, { placements }: Analysis, showsItsValues:
   ];
 }
 
-export interface Judged extends Pick<DetailedCell, 'status' | 'values' | 'reasons' | 'caveats'> {
+export interface Judged extends Pick<DetailedCell, 'status' | 'values' | 'otherKeys' | 'reasons' | 'caveats'> {
   /** With the values that were found. */
   analysis: Analysis;
 }
@@ -60,21 +56,20 @@ export async function cellOf(source: OpenSource, profile: Profile, shared: Conte
   const isHere = (own: { profiles?: string[] }) => profilesOf(own, settings).length > 0;
   const open = { ...source, scenarios: source.scenarios.filter(isHere), releases: source.releases.filter(isHere) };
 
-  const asItIs = await judged(withFacts(await renderSource(open, context), context), context);
+  const judgedWith = async (releases: Release[]) =>
+    judged(withFacts(await renderSource({ ...open, releases }, context), context), context);
+  const asItIs = await judgedWith(open.releases);
   const takesValues = open.releases.some(({ kind }) => kind === 'chart');
   const triesValues = settings.fixes && takesValues && asItIs.failures.length === 0 && asItIs.violations.some(isError);
   const { values: found, left } = triesValues ? await planValues(open, context) : { values: {}, left: asItIs };
 
   const { status, reasons } = statusOf(left, settings.rules);
-  if (status !== 'works') return { status, values: {}, reasons, analysis: left };
-  const own = platformValues(open, settings);
-  const values = combined([...own, found]);
-  const caveats = caveatsOf(open, left, !own.every(isEmpty));
-  return {
-    status: Object.keys(values).length > 0 ? 'works-with-values' : status,
-    values,
-    reasons,
-    caveats,
-    analysis: left,
-  };
+  const gate = Gate.of(left, settings);
+  const analysis = { ...left, failures: gate.data(left.failures) };
+  if (status !== 'works') return { status, values: {}, reasons: gate.data(reasons), analysis };
+  const own = combined(platformValues(open, settings));
+  const works = async (releases: Release[]) => statusOf(await judgedWith(releases), settings.rules).status === 'works';
+  const shown = await shownValues({ own, found, releases: left.source.releases, works }, gate);
+  const caveats = caveatsOf(open, left, !isEmpty(own));
+  return { status: shown ? 'works-with-values' : status, values: {}, ...shown, reasons, caveats, analysis };
 }

@@ -64,11 +64,12 @@ async function rowOfOpen(source: OpenSource, context: Context): Promise<Row> {
     profile,
   }));
   return {
-    cells: judged.map(({ profile, status, values, reasons, caveats }) => ({
+    cells: judged.map(({ profile, status, values, otherKeys, reasons, caveats }) => ({
       ...placeOf(source, profile),
       ...about,
       status,
       values,
+      otherKeys,
       reasons,
       caveats,
     })),

@@ -1,15 +1,16 @@
-import type { Edit, Fix } from '../../model/api.ts';
+import type { Edit } from '../../model/api.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { countOf, listSome } from '../../support/words.ts';
-import type { DetailedFinding } from '../../report/types.ts';
+import type { DetailedFinding, ShownFix } from '../../report/types.ts';
 import { objectName } from '../../report/wording.ts';
 
-const overlap = (a: Edit, b: Edit) => a.file === b.file && a.line <= b.endLine && b.line <= a.endLine;
+const endOf = ({ line, endLine }: Edit) => Math.max(line, endLine);
+const overlap = (a: Edit, b: Edit) => a.file === b.file && a.line <= endOf(b) && b.line <= endOf(a);
 
 /** As many of the fixes as can be applied side by side, as one. */
-function joinFixes(fixes: Fix[]): { fix?: Fix; isWhole: boolean } {
+function joinFixes(fixes: ShownFix[]): { fix?: ShownFix; isWhole: boolean } {
   const all = distinct(fixes, ({ edits }) => edits);
-  const kept: Fix[] = [];
+  const kept: ShownFix[] = [];
   for (const fix of all) {
     if (!kept.some(({ edits }) => edits.some((a) => fix.edits.some((b) => overlap(a, b))))) kept.push(fix);
   }

@@ -8,13 +8,15 @@ import { TAGGED } from '../../model/image.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Workload } from '../../model/workload.ts';
 import { mergeFindings } from '../../report/findings.ts';
+import { Gate } from '../../report/gate/gate.ts';
+import { screen } from '../../report/gate/screen.ts';
 import type { DetailedCoverage, DetailedFinding } from '../../report/types.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { formatLocation } from '../../support/errors.ts';
 import { matchesPattern } from '../../support/words.ts';
 import { declaredImagesOf, statusesOf } from './image-status.ts';
 
-/** All that a report needs of one source. Plain JSON that holds no rendered object, so it can be cached. */
+/** All that a report needs of one source. Plain JSON that has passed the gate, so it can be printed and cached. */
 export interface SourceResult {
   name: string;
   checked: boolean;
@@ -80,7 +82,10 @@ function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
   }));
 }
 
-export function resultOf(analysis: Analysis<Explained>, { profiles, explore }: Settings): SourceResult {
+export function resultOf(explained: Analysis<Explained>, settings: Settings): SourceResult {
+  const { profiles, explore } = settings;
+  const gate = Gate.of(explained, settings);
+  const analysis = screen(explained, gate);
   const { source, renderings, violations, placements, failures, notes } = analysis;
   const identify = identityFinder(source);
   const workloadsIn = (own: RenderedRelease[]) =>
@@ -116,7 +121,7 @@ export function resultOf(analysis: Analysis<Explained>, { profiles, explore }: S
       declaredImages: declaredImagesOf(workload, verdict),
       identity: identify(rendering, resource),
     })),
-    coverage: coverageOf(analysis),
+    coverage: coverageOf(analysis).map((one) => ({ ...one, values: gate.data(one.values) })),
     leftOut: uniq(violations.filter(({ rule }) => rule === 'unchecked-workload').map(({ message }) => message)),
     failures: distinct(failures),
     notes: distinct([...notes, ...skippedSchemas(analysis), ...unknownNotes(analysis), ...unusedAnnotations(analysis)]),

@@ -1,8 +1,7 @@
 import { Option, type Command } from 'commander';
 import { runCheck } from '../../commands/check.ts';
-import { diffOf } from '../../commands/fix/files.ts';
 import { type FixOptions, prepareFixes } from '../../commands/fix/prepare.ts';
-import { summaryOf } from '../../commands/fix/summary.ts';
+import { diffOf, summaryOf } from '../../commands/fix/summary.ts';
 import { type LockUpdate, updateLock } from '../../commands/lock/update.ts';
 import { exitCodeOf } from '../../model/levels.ts';
 import { plainLine } from '../../report/escape.ts';
@@ -35,7 +34,7 @@ type FixFlags = FixOptions & { dryRun?: boolean };
 async function fix(paths: string[], { dryRun = false, unsafe, into, ...flags }: CheckFlags & FixFlags) {
   const options = await toCheckOptions(paths, flags);
   const outcome = await withProgress((onProgress) => prepareFixes({ ...options, onProgress }, { unsafe, into }));
-  if (dryRun) process.stdout.write(diffOf(outcome.rewrites));
+  if (dryRun) process.stdout.write(diffOf(outcome));
   else writeAll(outcome.rewrites);
   // A dry run keeps standard output for the diff.
   process[dryRun ? 'stderr' : 'stdout'].write(summaryOf(outcome, dryRun));

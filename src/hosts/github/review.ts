@@ -1,17 +1,24 @@
+import path from 'node:path';
 import { context } from '@actions/github';
 import { memoize } from 'es-toolkit';
 import type { Edit, Fix } from '../../model/api.ts';
 import { fenced, isPrintable, markdownText } from '../../report/escape.ts';
-import { lineReader, narrow, type LineReader, type Replacement } from '../../report/excerpt.ts';
 import { fold } from '../../report/fold.ts';
+import { narrow, type Replacement } from '../../report/gate/edits.ts';
+import { isBare } from '../../report/gate/scalars.ts';
 import { repositoryPath } from '../../report/repository-path.ts';
 import type { Outcome } from '../../report/types.ts';
 import { firstLine, fixLabel, shorten } from '../../report/wording.ts';
 import { distinct, groupBy } from '../../support/data.ts';
+import { readText } from '../../support/disk.ts';
+import { orNothing } from '../../support/errors.ts';
+import { linesIn } from '../../support/text.ts';
 import { MAX_BODY_BYTES, ONCE, type Api } from './api.ts';
 import { marker } from './comment.ts';
 import type { PullRequest } from './event.ts';
 import { parseHunks, type Hunk, type ToHead } from './head-lines.ts';
+
+type LineReader = (file: string) => string[];
 
 export interface Diff {
   cwd: string;
@@ -30,12 +37,17 @@ export interface Suggestion {
   start_side?: 'RIGHT';
 }
 
-/** A suggestion replaces at least one line, so an insertion takes in the line above it or the one below. */
+/**
+ * A suggestion replaces at least one line, so an insertion takes in the line above it or the one below. That must be
+ * one that the edit repeats already, or one that holds no value.
+ */
 function candidates(edit: Edit, linesOf: LineReader): Replacement[] {
-  const { line, before, after } = narrow(edit, linesOf);
+  const { line, before, after } = narrow(edit, linesOf(edit.file));
   if (before.length > 0) return [{ line, before, after }];
-  const above = linesOf(edit.file)[line - 2];
-  const below = linesOf(edit.file)[line - 1];
+  const [above, below] = [line - 1, line].map((number) => {
+    const text = linesOf(edit.file)[number - 1];
+    return (edit.line <= number && number <= edit.endLine) || isBare(text ?? '') ? text : undefined;
+  });
   return [
     ...(above === undefined ? [] : [{ line: line - 1, before: [above], after: [above, ...after] }]),
     ...(below === undefined ? [] : [{ line, before: [below], after: [...after, below] }]),
@@ -117,7 +129,8 @@ export async function publishReview(api: Api, pull: PullRequest, outcome: Outcom
     const files = await octokit.paginate(pulls.listFiles, { ...target, per_page: 100 });
     const patches = new Map(files.map(({ filename, patch }) => [filename, patch]));
     const hunksOf = memoize((file: string) => parseHunks(patches.get(file) ?? ''));
-    const all = offers(outcome, { cwd: outcome.cwd, linesOf: lineReader(outcome.cwd), toHead, hunksOf });
+    const linesOf = memoize((file: string) => linesIn(orNothing(() => readText(path.resolve(outcome.cwd, file)))));
+    const all = offers(outcome, { cwd: outcome.cwd, linesOf, toHead, hunksOf });
     if (all.length === 0) return;
 
     const earlier = await octokit.paginate(pulls.listReviewComments, { ...target, per_page: 100 });

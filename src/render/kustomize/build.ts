@@ -7,7 +7,9 @@ import { realPath } from '../../support/paths.ts';
 import { withScratch } from '../../support/scratch.ts';
 import { KUSTOMIZE } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
+import { shellWord } from '../../support/words.ts';
 import { digestOf, renderOnce } from '../reuse.ts';
+import { withoutInputValues } from '../tool-errors.ts';
 import { inputsOf, PIPE_INSTEAD } from './inputs.ts';
 import { kustomizationIn, type Reference } from './kustomization.ts';
 import { type ExtraResources, stage } from './stage.ts';
@@ -28,7 +30,7 @@ function buildError(stderr: string, { folder, files, overlay }: KustomizationRel
   const needsPlugin = /--enable-helm|external plugins disabled/.test(reason);
   const message = needsPlugin
     ? `This kustomization runs a plugin, or Helm where its controller would not, which could run any program, so it was not built. ${PIPE_INSTEAD}`
-    : `Kustomize cannot build this: ${reason.trim()}\nMend it until \`kustomize build ${files.name(folder)}\` succeeds.`;
+    : `Kustomize cannot build this: ${reason.trim()}\nMend it until \`kustomize build ${shellWord(files.name(folder))}\` succeeds.`;
   const own = overlay?.alone ? undefined : kustomizationIn(folder);
   return new InputError(
     message,
@@ -67,6 +69,6 @@ export async function buildKustomization(
   const start = () => (isAsWritten ? build(folder) : copies.folder(staged(), (copy) => build(path.join(copy, within))));
   const keyOf = () => JSON.stringify([digestOf(staged()), within, isAsWritten]);
   const { ok, stdout, stderr } = await renderOnce(keyOf, start, context);
-  if (!ok) throw buildError(stderr, release);
+  if (!ok) throw buildError(withoutInputValues(stderr, [...local], files), release);
   return stdout.toString();
 }

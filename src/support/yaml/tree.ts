@@ -50,6 +50,8 @@ const OPTIONS: DocumentOptions & ParseOptions & SchemaOptions = {
   strict: false,
   resolveKnownTags: false,
   prettyErrors: false,
+  // Its warnings quote the text.
+  logLevel: 'error',
 };
 
 function isBlank({ contents, errors }: Document.Parsed): boolean {

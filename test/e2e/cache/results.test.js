@@ -163,11 +163,11 @@ test('no Secret is stored, and with the cache off nothing is', async () => {
 test.each([
   ['a -f file', 'prod.yaml', ['prod.yaml']],
   ["the chart's values", 'chart/values.yaml', []],
-])('a fix that repeats a password in %s is not stored', async (_, file, values) => {
+])('a fix beside a password in %s is stored without it', async (_, file, values) => {
   const folder = setUp({ [file]: `word: a\nimage: example.com/x86:1\npassword: ${SECRET}\n` });
   const { findings } = await folder.check({ fixes: true, values, profiles: ['multi-arch'] });
-  expect(findings[0].fix.edits[0].text).toContain(SECRET);
-  expect(existsSync(folder.path('cache/results'))).toBe(false);
+  expect(findings[0].fix.edits[0].text).toContain('nodeSelector');
+  expect(folder.entries().map((entry) => readFileSync(entry, 'utf8'))).toEqual([expect.not.stringContaining(SECRET)]);
 });
 
 test('lines in a vendored file:// dependency follow an edit to its own folder', async () => {

@@ -45,7 +45,7 @@ describe('a cell', () => {
     });
   });
 
-  test("shows the values of the platform's own scenario, and is absent where the source is not meant to run", async () => {
+  test("names the keys of the platform's own scenario, and is absent where the source is not meant to run", async () => {
     const scenarios = [
       { name: 'x86', profiles: 'amd64' },
       { name: 'blue', profiles: 'blue.yaml', values: [{ size: 'small', list: [1, 2] }, { list: [3] }], set: 'a.b=1' },
@@ -53,7 +53,31 @@ describe('a cell', () => {
     const config = { profiles: ['amd64', 'arm64'], sources: [{ path: 'web', scenarios }] };
     const cells = await cellsOf(charts({ '.arch-lint.yaml': config }));
     expect(statuses(cells)).toEqual({ amd64: 'works', tainted: 'works-with-values' });
-    expect(cells[1].values).toEqual({ size: 'small', list: [3], a: { b: 1 }, ...BLUE });
+    expect([cells[1].values, cells[1].otherKeys]).toEqual([BLUE, ['size', 'list', 'a.b']]);
+  });
+
+  test.each([
+    [
+      'a toleration and a switch',
+      { tolerations: [{ key: 'team', operator: 'Exists' }], lean: true },
+      { repository: 'example.com/app' },
+    ],
+    ['only an image', {}, { repository: 'example.com/app', lean: false }],
+  ])("prints, of a scenario's values, those that place pods where it needs %s", async (_, printed, others) => {
+    const values = { ...printed, ...others, debug: true, nodeSelector: { 'kubernetes.io/os': 'linux' } };
+    const profile = printed.lean
+      ? { ...TAINTED_CLUSTER, pools: [{ ...TAINTED_CLUSTER.pools[0], arch: 'arm64' }] }
+      : { pools: [{ name: 'a', arch: 'arm64' }] };
+    const extra = `{{ if not .Values.lean }}\n${placedTemplate('extra').replace('.Values.repository', '"example.com/x86"')}{{ end }}`;
+    const folder = charts({
+      ...placedChart('web', X86),
+      'web/templates/extra.yaml': printed.lean ? extra : undefined,
+      'blue.yaml': profile,
+      '.arch-lint.yaml': { sources: [{ path: 'web', scenarios: [{ name: 'a', profiles: 'blue.yaml', values }] }] },
+    });
+    const [cell] = await cellsOf(folder, { profiles: ['blue.yaml'] });
+    const otherKeys = [...Object.keys(others), 'debug', 'nodeSelector'];
+    expect([cell.status, cell.values, cell.otherKeys]).toEqual(['works-with-values', printed, otherKeys]);
   });
 
   test('does not hang on the fixtures in ci/', async () => {
