@@ -2,34 +2,25 @@
 import { createHash } from 'node:crypto';
 import type { Contents } from '../model/chart.ts';
 import type { RenderContext } from '../model/release.ts';
+import { memoizeWeakly } from '../support/data.ts';
 import type { Limits } from '../support/limits.ts';
 
 type Renders = NonNullable<RenderContext['renders']>;
 type Output = Awaited<NonNullable<ReturnType<Renders['get']>>>;
 
-const digests = new WeakMap<Contents, string>();
-
-export function digestOf(contents: Contents): string {
-  const known = digests.get(contents);
-  if (known) return known;
+export const digestOf = memoizeWeakly((contents: Contents) => {
   const hash = createHash('sha256');
   for (const [name, read] of contents) {
     const bytes = read();
     hash.update(`${name}\0${bytes.length}\0`).update(bytes);
   }
-  const digest = hash.digest('hex');
-  digests.set(contents, digest);
-  return digest;
-}
+  return hash.digest('hex');
+});
 
-const early = new WeakMap<Limits, Renders>();
+const early = memoizeWeakly<Limits, Renders>(() => new Map());
 
 /** What was rendered to find the releases, here and at the base. A run is known by its limits. */
-export function earlyRenders({ limits }: { limits: Limits }): Renders {
-  const renders = early.get(limits) ?? (new Map() as Renders);
-  early.set(limits, renders);
-  return renders;
-}
+export const earlyRenders = ({ limits }: { limits: Limits }) => early(limits);
 
 /** The output of `run`, or of an earlier run with the same key. */
 export function renderOnce(keyOf: () => string, run: () => Promise<Output>, { renders, settings }: RenderContext) {

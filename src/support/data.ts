@@ -66,3 +66,9 @@ export function sortedEntries<Value>(record: Record<string, Value>): [string, Va
 export function once<Value>(make: () => Value): () => Value {
   return memoize(make, { getCacheKey: () => 0 });
 }
+
+/** Keeps each answer for as long as its key lives. */
+export function memoizeWeakly<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => (known.has(key) ? known : known.set(key, make(key))).get(key) as Value;
+}

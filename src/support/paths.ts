@@ -7,9 +7,10 @@ export function displayPath(cwd: string, file: string): string {
   return path.relative(cwd, path.resolve(cwd, file)).split(path.sep).join('/') || '.';
 }
 
+const leadsOut = (route: string) => route === '..' || route.startsWith(`..${path.sep}`) || path.isAbsolute(route);
+
 export function isInside(folder: string, file: string): boolean {
-  const route = path.relative(folder, file);
-  return route !== '..' && !route.startsWith(`..${path.sep}`) && !path.isAbsolute(route);
+  return !leadsOut(path.relative(folder, file));
 }
 
 /** `file` with its links followed, as far as it exists. */
@@ -26,9 +27,13 @@ const OUTSIDE = 'leads outside the repository';
 
 /** Why `file` must not be read on behalf of the repository at `root`, once links are followed; nothing if it may be. */
 export function outsideReason(file: string, root: string): string | undefined {
-  const [bound, target] = [realPath(root), realPath(file)];
-  if (!isInside(bound, target)) return OUTSIDE;
-  return path.relative(bound, target).split(path.sep).includes('.git') ? "leads into git's own files" : undefined;
+  const target = realPath(file);
+  // A real path lies below no link, so a root that it starts with is real already.
+  const route = target.startsWith(root + path.sep)
+    ? target.slice(root.length + 1)
+    : path.relative(realPath(root), target);
+  if (leadsOut(route)) return OUTSIDE;
+  return route.split(path.sep).includes('.git') ? "leads into git's own files" : undefined;
 }
 
 export function gitTopLevel(start: string): string | undefined {
