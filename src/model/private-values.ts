@@ -41,7 +41,10 @@ export function privateValuesIn(document: Mapping): PrivateValue[] {
   if (document.kind === 'Secret') {
     const { data, stringData } = document;
     const decoded = valuesIn(data).map(({ text }) => Buffer.from(text, 'base64').toString());
-    return valuesIn([data, decoded, stringData], true);
+    const whole = valuesIn([data, decoded, stringData], true);
+    // An entry may be a whole file of settings.
+    const lines = whole.flatMap(({ text }) => (text.includes('\n') ? text.split('\n') : []));
+    return [...whole, ...valuesInEntries(lines)];
   }
   const declared = leavesOf(document).filter(({ path }) => path.some((key) => HOLDS_VALUES.test(String(key))));
   return [

@@ -39,11 +39,18 @@ export function valuesInEntries(entries: string[], isSecret = false): PrivateVal
 }
 
 function spellingsOf({ text, isSecret }: PrivateValue): string[] {
-  // A parser quotes only the piece that it stumbled on. Of a text that is no secret, the plain words are left alone.
-  const words = (text.match(/[\p{L}\p{N}]{6,}/gu) ?? []).filter((word) => isSecret || /\d|.\p{Lu}|.{12}/u.test(word));
+  // A parser quotes only the piece that it stumbled on. The plain words of a sentence or a file are left alone.
+  const isOneSecret = isSecret && !/\s/.test(text.trim());
+  const words = (text.match(/[\p{L}\p{N}]{6,}/gu) ?? []).filter(
+    (word) => isOneSecret || /\d|^\p{Lu}+$|^\p{Ll}{12,}$/u.test(word),
+  );
   const whole = text.trim();
-  if (whole.length < (isSecret ? SHORTEST_SECRET : SHORTEST)) return [];
-  const lines = whole.split('\n').flatMap((line) => (line.trim().length >= 2 * SHORTEST ? line.trim() : []));
+  if (whole.length < (isSecret ? SHORTEST_SECRET : SHORTEST) || /^(?:true|false|null)$/.test(whole)) return [];
+  // Each line, too, unless it is a key of YAML.
+  const lines = whole
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line.length >= 2 * SHORTEST && !/:(?: |$)/.test(line));
   return uniq([whole, JSON.stringify(whole).slice(1, -1), Buffer.from(text).toString('base64'), ...lines, ...words]);
 }
 

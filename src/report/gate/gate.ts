@@ -101,8 +101,11 @@ export class Gate {
   /** The text with private values hidden. */
   text(text: string): string {
     const { mask, isFact, isOwnWord, isInChart } = this.known;
+    // A Secret that holds a user name, such as `postgres`, must not hide the chart's key of that name.
     const spares = ({ text: word, isSecret }: PrivateValue) =>
-      isFact(word) || isOwnWord(word) || (!isSecret && (holdsWord(this.atFault, word) || isInChart(word)));
+      isFact(word) ||
+      isOwnWord(word) ||
+      (isSecret ? isInChart(`${word}:`) : holdsWord(this.atFault, word) || isInChart(word));
     return text && mask()(text, spares);
   }
 
