@@ -42,6 +42,7 @@ const DEV_TOOLS: Record<string, DevTool> = {
   'kube-scheduler': conda('kube-scheduler', '1.34.3', 'kubernetes-server'),
   flux: conda('flux', '2.8.8'),
   helmfile: conda('helmfile', '1.5.2'),
+  sops: conda('sops', '3.13.1', 'go-sops'),
   conftest: conda('conftest', '0.68.0'),
   trivy: conda('trivy', '0.70.0'),
 };

@@ -9,13 +9,21 @@ import {
 import type { Failure } from '../model/api.ts';
 import type { ImageResolver } from '../model/image.ts';
 import { type Profile, profilesOf } from '../model/profile.ts';
-import { type OpenSource, type Release, type RenderContext, targetOf, variantOf } from '../model/release.ts';
+import {
+  type OpenSource,
+  type Release,
+  type RenderContext,
+  type Source,
+  targetOf,
+  variantOf,
+} from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import { holdsUnknown } from '../model/unknown.ts';
 import { withoutUnknownDemands } from '../render/objects/unknown-values.ts';
 import { render } from '../render/render.ts';
 import { distinct, groupBy, type NonEmpty } from '../support/data.ts';
 import { InputError, UncheckedError } from '../support/errors.ts';
+import type { Texts } from '../support/files.ts';
 import { isMadeUpImage } from './explored.ts';
 import { attachApiGuards } from './facts/api-guards.ts';
 import { archTablesOf } from './facts/arch-tables.ts';
@@ -33,7 +41,31 @@ export interface Context extends RenderContext {
   policy: () => Promise<Policy>;
   resolveImage: ImageResolver;
   around: Surroundings;
+  /** Absent where no fix can reach a file of the repository. */
+  readersOf?: ReadersOf;
 }
+
+/** Another source that reads a file. */
+export interface Reader {
+  name: string;
+  /** A chart's defaults and ci/ files, where nothing says which cluster they are for. */
+  hasNoCluster?: boolean;
+  /** The same texts by the paths that it reads them at, which links may make different. */
+  spelling: (texts: Texts) => Texts;
+  /** Of all that its result rests on. */
+  digest: () => Promise<string>;
+  /** A text without what is private to it, for another source's report. */
+  screen: (text: string, rendered: Pick<Rendered, 'source' | 'renderings'>) => string;
+  /** On its own profiles. */
+  open: <Result>(use: (source: OpenSource, context: Context) => Promise<Result>) => Promise<Result>;
+}
+
+/** With `isForCharts`, the files change as charts or values. `unknown` is a broken declaration that may read them. */
+export type ReadersOf = (
+  source: Source,
+  files: string[],
+  isForCharts: boolean,
+) => Promise<{ readers: Reader[]; unknown?: string }>;
 
 /** The profiles that a release is checked on, in groups that tell Helm the same. */
 export function profileGroupsOf(release: Release, settings: Settings): NonEmpty<Profile>[] {

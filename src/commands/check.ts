@@ -3,9 +3,10 @@ import type { CheckOptions } from '../model/api.ts';
 import type { Outcome } from '../report/types.ts';
 import { compareWithBase } from './base/compare.ts';
 import { openBase } from './base/open.ts';
-import { checkSources as checkPairs } from './base/pair.ts';
+import { checkSources } from './base/pair.ts';
 import { createContext, validatePolicies } from './run/context.ts';
 import { assembleOutcome } from './run/outcome.ts';
+import { readersIn } from './run/readers.ts';
 import { selectSources } from './select/select.ts';
 
 /** settings → find the sources → for each: digest, collect, judge, explain → compare with the base → report */
@@ -17,7 +18,8 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
   const base = settings.base === undefined ? undefined : openBase(settings.base, settings);
   try {
     const [selected] = await Promise.all([selectSources(settings, base), base]);
-    const pairs = await checkPairs(selected.sources, run, await base);
+    const readersOf = readersIn(selected, run);
+    const pairs = await checkSources(selected.sources, { ...run, readersOf }, await base);
     const built = await run.built.review(selected.sources.length < selected.all.length);
     const compared = await compareWithBase(pairs, await base, run);
     const failures = [...selected.failures, ...built.failures];
@@ -27,6 +29,3 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
     (await base)?.remove?.();
   }
 }
-
-export const checkSources = async (...given: Parameters<typeof checkPairs>) =>
-  (await checkPairs(...given)).map(({ now }) => now);

@@ -14,6 +14,7 @@ import { editsFor, fileOf } from './proposals/edits.ts';
 import { NO_FIX, partProfiles } from './proposals/proposal.ts';
 import type { Fixer, FixProposal, FixScope, NoFixReason, OptionsOf } from './proposals/types.ts';
 import { type FixOutcomes, searchFixes } from './verify/rounds.ts';
+import { madeWhole } from './verify/whole.ts';
 
 /** Whether the remedy would give the corrected field the corrected value, alone or in a list. */
 function includes(remedy: Remedy, correction: Remedy): boolean {
@@ -59,9 +60,10 @@ export async function findFixes(
   const optionsOf: OptionsOf = (violation) =>
     fixers.flatMap((propose) => propose(violation)).map((option) => withinScope(option, scope));
   // A repair of what the audit found may touch a helper that every pod uses, so it shares no trial with other fixes.
-  const search = (own: Violation[]) => searchFixes(analysis, own, spellingFirst(optionsOf, own), context);
+  const search = async (own: Violation[]) =>
+    madeWhole(await searchFixes(analysis, own, spellingFirst(optionsOf, own), context), analysis, context);
   const [outcomes, repairs] = await Promise.all([search(shown), search(audited)]);
-  const all = [...outcomes, ...[...repairs].filter(([, outcome]) => 'id' in outcome)];
+  const all = [...outcomes, ...[...repairs].filter(([, outcome]) => 'id' in outcome || 'group' in outcome)];
   const order = new Map(wanted.map((violation, index) => [violation, index]));
   return new Map(all.sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0)));
 }

@@ -1,84 +1,84 @@
 import { type Context, rulesOf } from '../../analysis/analyze.ts';
+import { violationId } from '../../analysis/explored.ts';
 import { judge } from '../../analysis/judge.ts';
 import { explain } from '../../fix/explain.ts';
-import { fileOf, textsAfter } from '../../fix/proposals/edits.ts';
-import { joinIntents } from '../../fix/proposals/intent.ts';
-import { describeChanges } from '../../fix/proposals/proposal.ts';
-import type { FixGroup, FixProposal, FixScope, Intent } from '../../fix/proposals/types.ts';
-import { type FixOutcomes, groupsFrom, independent, tryTogether } from '../../fix/verify/rounds.ts';
+import { isForChart, passGate } from '../../fix/gate/gate.ts';
+import { textsAfter } from '../../fix/proposals/edits.ts';
+import type { FixGroup, FixProposal, FixScope } from '../../fix/proposals/types.ts';
+import { type FixOutcomes, groupsFrom, independent } from '../../fix/verify/rounds.ts';
 import type { Analysis, Explained, Violation } from '../../model/analysis.ts';
-import type { OpenSource } from '../../model/release.ts';
+import { type OpenSource, variantOf } from '../../model/release.ts';
+import type { Variant } from '../../model/variant.ts';
 import { collect } from '../../probe/collect.ts';
 import { openSource } from '../../sources/open.ts';
-import { groupBy } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
 import { decodeForEditing } from '../../support/text.ts';
 
 /** One fix may open the way to another, and an object takes one fix a pass. */
 const MAX_PASSES = 20;
 
-/** What a fix does to one file. */
-export interface Step {
-  /** Absolute. */
-  file: string;
-  description: string;
+/** A fix that is to be written. It keeps no render, since a run may have many sources. */
+export interface Applied {
+  /** Its source's name. */
+  source: string;
+  proposal: FixProposal;
+  /** The files before its pass. */
+  madeOn: Texts;
+  /** The first finding that it clears, with that one's object and render. */
+  finding: string;
+  object: string;
+  shownIn: { scenario?: string; variant?: Variant };
+  /** All that exploring had found. */
+  variants?: Variant[];
+  isForChart: boolean;
+  isAudited: boolean;
 }
 
-export interface Plan {
-  /** The files as they would be written, with the changes for earlier sources. */
+export interface Progress {
+  /** The files as they would be written. */
   texts: Texts;
-  steps: Step[];
+  applied: Applied[];
+}
+
+export interface Plan extends Progress {
   /** The source once they are written. */
   left: Analysis<Explained>;
 }
 
-/** Says what another source would suffer if the files went from one state to the other. */
-export type Objection = (before: Texts, after: Texts, intent: Intent) => Promise<string | undefined>;
-
 export interface PlanOptions {
   unsafe?: boolean;
   scope?: FixScope;
-  objection?: Objection;
 }
 
-const withChanges = (texts: Texts, groups: FixGroup[]): Texts =>
-  new Map([...texts, ...textsAfter(groups.flatMap(({ proposal }) => proposal.changes))]);
+/** The same for one violation before and after an edit. */
+export const findingOf = (own: Violation) => `${violationId(own)} ${own.rendering?.release.scenario}`;
 
-function stepsOf({ changes, remark }: FixProposal): Step[] {
-  return [...groupBy(changes, (change) => fileOf(change).path ?? '')].map(([file, own]) => ({
-    file,
-    description: [describeChanges(own), remark].filter(Boolean).join('. '),
+function appliedOf({ proposal, violations }: FixGroup, source: string, madeOn: Texts, variants?: Variant[]): Applied[] {
+  return violations.slice(0, 1).map((first) => ({
+    source,
+    proposal,
+    madeOn,
+    finding: findingOf(first),
+    object: JSON.stringify(first.resource?.rendered.reference),
+    shownIn: { scenario: first.rendering?.release.scenario, variant: variantOf(first.rendering?.release) },
+    variants,
+    isForChart: isForChart(first),
+    isAudited: violations.some(({ audited }) => audited),
   }));
 }
 
 /** Each proposal holds alone. Of those that do not hold together, the rest wait for the next pass. */
 async function combine(analysis: Analysis, groups: FixGroup[], context: Context): Promise<FixGroup[]> {
   if (groups.length < 2) return groups;
-  const { regressions, clears } = await tryTogether(analysis, groups, context);
+  const { regressions, clears } = await passGate(analysis, groups, context);
   if (regressions.length === 0 && groups.every(({ violations }) => violations.every(clears))) return groups;
   return combine(analysis, groups.slice(0, groups.length >> 1), context);
 }
 
-/** The groups to write in this pass. One that harms another source is withdrawn from `outcomes`. */
-async function choose(
-  analysis: Analysis,
-  outcomes: FixOutcomes,
-  texts: Texts,
-  options: PlanOptions,
-  context: Context,
-): Promise<FixGroup[]> {
+/** The groups to write in this pass. */
+function choose(analysis: Analysis, outcomes: FixOutcomes, unsafe: boolean, context: Context): Promise<FixGroup[]> {
   const wishes = [...outcomes].filter((answer): answer is [Violation, FixProposal] => 'id' in answer[1]);
-  const allowed = groupsFrom(wishes).filter(({ proposal }) => proposal.safe || options.unsafe);
-  const groups = await combine(analysis, independent(allowed), context);
-  const objectionTo = (own: FixGroup[]) =>
-    options.objection?.(texts, withChanges(texts, own), joinIntents(own.map(({ proposal }) => proposal.intent)));
-  if (groups.length === 0 || !(await objectionTo(groups))) return groups;
-  for (const group of groups) {
-    const reason = await objectionTo([group]);
-    if (!reason) return [group];
-    for (const violation of group.violations) outcomes.set(violation, { reason });
-  }
-  return choose(analysis, outcomes, texts, options, context);
+  return combine(analysis, independent(groupsFrom(wishes.filter(([, { safe }]) => safe || unsafe))), context);
 }
 
 /** Fixes a source in memory, on top of `start`, until nothing is left that has a verified fix. */
@@ -87,15 +87,15 @@ export async function planFixes(open: OpenSource, start: Texts, options: PlanOpt
   const spelled =
     open.kind === 'manifest' ? [[open.path, decodeForEditing(open.files.read(open.path)).text] as const] : [];
   const source = { ...open, files: open.files.with(new Map(spelled)) };
-  const steps: Step[] = [];
+  const applied: Applied[] = [];
   let texts = start;
   for (let passes = 1; ; passes++) {
     const collected = await collect(await openSource(source, context.settings, source.files.with(texts)), context);
     const judgement = judge(collected, context.around, await rulesOf(context));
     const { analysis, located, outcomes } = await explain(collected, judgement, context, options.scope);
-    const groups = passes < MAX_PASSES ? await choose(located, outcomes, texts, options, context) : [];
-    if (groups.length === 0) return { texts, steps, left: analysis };
-    texts = withChanges(texts, groups);
-    steps.push(...groups.flatMap(({ proposal }) => stepsOf(proposal)));
+    const groups = passes < MAX_PASSES ? await choose(located, outcomes, !!options.unsafe, context) : [];
+    if (groups.length === 0) return { texts, applied, left: analysis };
+    applied.push(...groups.flatMap((group) => appliedOf(group, open.name, texts, located.source.variants)));
+    texts = new Map([...texts, ...textsAfter(groups.flatMap(({ proposal }) => proposal.changes))]);
   }
 }

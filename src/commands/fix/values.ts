@@ -1,8 +1,14 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Context } from '../../analysis/analyze.ts';
+import { loadProfiles } from '../../config/profile/load.ts';
+import { roleOf } from '../../fix/gate/off-limits.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import type { OpenSource, Source } from '../../model/release.ts';
+import type { Settings } from '../../model/settings.ts';
 import { asMapping, type Mapping } from '../../support/data.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
+import { displayPath, realPath } from '../../support/paths.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 import { planFixes } from './plan.ts';
 
@@ -20,6 +26,18 @@ export function withValuesFile<Own extends Source>(source: Own, file: string): O
     valueFiles: [...scenario.valueFiles, file],
   }));
   return { ...source, scenarios };
+}
+
+/** Refuses a destination of `--into` that is some other file of ours. A profile need not be one of this run. */
+export function assertTakesValues(file: string, settings: Settings): void {
+  const { cwd, configFile } = settings;
+  const isProfile = () => orNothing(() => loadProfiles({ profiles: [file], arches: [], taints: [], cwd }));
+  const isConfig = configFile !== undefined && realPath(configFile) === realPath(file);
+  const role = roleOf(file, settings) ?? (isConfig ? 'the config' : existsSync(file) && isProfile() && 'a profile');
+  if (!role) return;
+  throw new InputError(`This is ${role}, which holds no values. Give --into another file.`, {
+    file: displayPath(cwd, file),
+  });
 }
 
 /** Values for an install are sought for the declared scenarios alone. */

@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { ReadersOf } from '../../analysis/analyze.ts';
 import { essenceOf, type ImageAnswer, type ImageResolver } from '../../model/image.ts';
+import type { Source } from '../../model/release.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
 import { once } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import { builtPath } from '../../support/paths.ts';
+import { builtPath, displayPath } from '../../support/paths.ts';
 import { HELM, KUSTOMIZE } from '../../support/tools/catalog.ts';
 import type { RunContext } from './context.ts';
 import type { Digested } from './digest.ts';
@@ -16,6 +19,34 @@ export interface Entry {
   result: SourceResult;
   /** Which images matter is known only after rendering, so their answers are kept rather than digested. */
   answers: [Parameters<ImageResolver>, ImageAnswer][];
+  /** Whether a fix may be offered rests on the other sources that read its files. */
+  readers?: [Question, digests: string][];
+}
+
+type Question = [files: string[], isForCharts: boolean];
+
+async function digestsOf({ readers, unknown }: Awaited<ReturnType<ReadersOf>>): Promise<string> {
+  return JSON.stringify([await Promise.all(readers.map(({ digest }) => digest())), unknown]);
+}
+
+/** Likewise notes which files' readers are asked for. */
+export function notingReaders({ readersOf, settings }: RunContext) {
+  const asked = new Map<string, [Question, string]>();
+  const noting: ReadersOf = async (source, files, isForCharts) => {
+    const question: Question = [files.map((file) => displayPath(settings.cwd, file)), isForCharts];
+    const answer = (await readersOf?.(source, files, isForCharts)) ?? { readers: [] };
+    asked.set(JSON.stringify(question), [question, await digestsOf(answer)]);
+    return answer;
+  };
+  return { readersOf: noting, readers: () => [...asked.values()] };
+}
+
+async function hasSameReaders({ readers = [] }: Entry, source: Source, { readersOf, settings }: RunContext) {
+  for (const [[names, isForCharts], digests] of readers) {
+    const files = names.map((name) => path.resolve(settings.cwd, name));
+    if (readersOf && (await digestsOf(await readersOf(source, files, isForCharts))) !== digests) return false;
+  }
+  return true;
 }
 
 /** A resolver that notes what it is asked. */
@@ -52,7 +83,8 @@ export async function readEntry(digested: Digested, run: RunContext): Promise<En
   const key = await keyOf(digested, run);
   const stored = key && (readCache(CACHE_NAMESPACE, key) ?? readCache(CACHE_NAMESPACE, key + digested.digest.layout()));
   const entry = stored ? (JSON.parse(stored.toString()) as Entry) : undefined;
-  return entry && (await hasSameAnswers(entry, run)) ? entry : undefined;
+  const holds = entry && (await hasSameAnswers(entry, run)) && (await hasSameReaders(entry, digested.source, run));
+  return holds ? entry : undefined;
 }
 
 export async function writeEntry(digested: Digested, entry: Entry, run: RunContext): Promise<void> {

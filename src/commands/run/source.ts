@@ -5,7 +5,7 @@ import type { OpenSource } from '../../model/release.ts';
 import { collect } from '../../probe/collect.ts';
 import { InputError } from '../../support/errors.ts';
 import { programsStopped } from '../../support/tools/run.ts';
-import { type Entry, notingAnswers, readEntry, writeEntry } from './cache.ts';
+import { type Entry, notingAnswers, notingReaders, readEntry, writeEntry } from './cache.ts';
 import { failureOfSource, type RunContext, withOpenSource } from './context.ts';
 import type { Digested } from './digest.ts';
 import { failedResult, resultOf, type SourceResult } from './result.ts';
@@ -26,11 +26,12 @@ export async function checkSource(digested: Digested, run: RunContext): Promise<
   if (stored) return stored;
 
   const { resolveImage, answers } = notingAnswers(run);
+  const { readersOf, readers } = notingReaders(run);
   const stoppedBefore = programsStopped();
-  const result = await withOpenSource(open, { ...run, resolveImage }, checkOpenSource).catch((error: unknown) =>
-    failedResult(failureOfSource(source, error)),
+  const result = await withOpenSource(open, { ...run, resolveImage, readersOf }, checkOpenSource).catch(
+    (error: unknown) => failedResult(failureOfSource(source, error)),
   );
-  const entry = { result, answers: answers() };
+  const entry = { result, answers: answers(), readers: readers() };
   // A failure may pass, and a probe that was stopped cost a line or a fix, which a quieter machine would find.
   if (result.failures.length === 0 && programsStopped() === stoppedBefore) await writeEntry(digested, entry, run);
   return entry;

@@ -23,10 +23,10 @@ function repairsOf({ audited, rendering, resource, location }: Explained, finder
   const repairs = pods.flatMap((pod): FileChange[][] => {
     const valuePath = audited.valuePath ?? valueFor(pod, field, others, false, release);
     if (!valuePath) return [];
-    if (fault === 'broken') return reprints(pod, field, valuePath, values, location?.line);
+    if (fault === 'broken') return reprints(pod, field, valuePath, release, location?.line);
     const hasOwn = pod.prints.some((print) => print.field === field);
-    const change = hasOwn ? fallingBack(pod, field, valuePath, values) : takingValue(pod, field, valuePath, values);
-    return change ? [[change, ...declaring(field, valuePath, release, false)]] : [];
+    const ways = (hasOwn ? fallingBack : takingValue)(pod, field, valuePath, release);
+    return ways.map((change) => [change, ...declaring(field, valuePath, release, false)]);
   });
   return repairs.map((changes) =>
     proposalMaking(changes, { removedConstraints: [], fields: [[field]], taints: [] }, true),

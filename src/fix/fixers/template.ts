@@ -6,7 +6,6 @@ import { isTestHook } from '../../model/workload.ts';
 import { outlinesOf, podOutlinesIn } from '../../probe/placement/prints.ts';
 import { placementValuesFor } from '../../probe/placement/reach.ts';
 import type { Probed } from '../../probe/placement/types.ts';
-import { valuesSeenBy } from '../../render/helm/outline/outline.ts';
 import { isEmpty, valueAt } from '../../support/data.ts';
 import { setEntries, tolerationsOf } from '../proposals/object-changes.ts';
 import { attemptsAt, proposalFrom } from '../proposals/proposal.ts';
@@ -17,20 +16,20 @@ import { commentOn, declaring, valueFor } from './template/new-value.ts';
 import type { Addition } from './values/additions.ts';
 import { fileChanges } from './values/layers.ts';
 
-/** Adds a value for the field to the template, and sets it. */
+/** The ways to add a value for the field to the template, and set it. */
 function throughNewValue(
   remedy: Addition,
   violation: Violation,
   rendering: RenderedChart,
   probed: Probed,
   finder: PodFinder,
-): FileChange[] | undefined {
+): FileChange[][] {
   const { release, resources } = rendering;
   const { resource } = violation;
   const field = remedy.action === 'tolerate' ? 'tolerations' : 'nodeSelector';
-  if (!resource || placementValuesFor(probed, violation, field).length > 0) return undefined;
+  if (!resource || placementValuesFor(probed, violation, field).length > 0) return [];
   const [pod, rival] = outlinesOf(resource, rendering, podOutlinesIn(release, resource.rendered.template, finder));
-  if (!pod || rival) return undefined;
+  if (!pod || rival) return [];
 
   const others = probed.placementValues
     .filter((value) => value.field === field && !value.asText)
@@ -39,8 +38,7 @@ function throughNewValue(
     (other) => other !== resource && other.workloads.length > 0 && !isTestHook(other.hook),
   );
   const path = valueFor(pod, field, others, remedy.action === 'select' && hasCompany, release);
-  const block = path && takingValue(pod, field, path, valuesSeenBy(release));
-  if (!path || !block) return undefined;
+  if (!path) return [];
   const value =
     remedy.action === 'tolerate'
       ? ({ op: 'append', items: tolerationsOf(remedy) } as const)
@@ -51,11 +49,12 @@ function throughNewValue(
       ? setEntries(path, remedy.labels, current)
       : [{ ...value, path, comment: commentOn(field, path, release) }];
   const [setting] = fileChanges(changes, release);
-  if (!setting || 'reason' in setting) return undefined;
+  if (!setting || 'reason' in setting) return [];
   const isInDefaults = setting.every(
     ({ document }) => document.file.path === nodePath.join(release.chart.home ?? '', 'values.yaml'),
   );
-  return [block, ...setting, ...declaring(field, path, release, isInDefaults)];
+  const declared = declaring(field, path, release, isInDefaults);
+  return takingValue(pod, field, path, release).map((block) => [block, ...setting, ...declared]);
 }
 
 /** Changes a template of the checkout: what it spells out, or by giving it a value that it lacks. */
@@ -65,13 +64,15 @@ export const templateFixer: Fixer = (_, probes, { into }, { settings }) => {
     const { rendering } = violation;
     if (!isRenderedChart(rendering) || !rendering.release.chart.home || into !== undefined) return [];
     const probed = probes.get(rendering);
-    const changesFor = (remedy: Remedy) =>
-      'path' in remedy
-        ? literalChanges(remedy, violation, rendering.release.chart)
-        : probed && throughNewValue(remedy, violation, rendering, probed, finder);
-    return attemptsAt(violation).flatMap((remedies) => {
-      const changes = remedies.map(changesFor);
-      return changes.every((own) => own !== undefined) ? proposalFrom(changes.flat(), remedies, violation) : [];
-    });
+    const waysTo = (remedies: Remedy[]): FileChange[][] => {
+      const [first] = remedies;
+      if (first && !('path' in first))
+        return probed ? throughNewValue(first, violation, rendering, probed, finder) : [];
+      const changes = remedies.map((remedy) => literalChanges(remedy, violation, rendering.release.chart));
+      return changes.every((own) => own !== undefined) ? [changes.flat()] : [];
+    };
+    return attemptsAt(violation).flatMap((remedies) =>
+      waysTo(remedies).map((changes) => proposalFrom(changes, remedies, violation)),
+    );
   };
 };

@@ -20,6 +20,9 @@ export const documentId = ({ file, line }: YamlDocument): string => `${textId(fi
 
 export const fileOf = (own: FileChange): YamlFile => ('splice' in own ? own.file : own.document.file);
 
+/** The file itself, where the text is a string in one of its documents. */
+export const outermost = (file: YamlFile): YamlFile => (file.holder ? outermost(file.holder.document.file) : file);
+
 export function changeAt({ document, path, value }: YamlPlace, change: YamlChange): DocumentChange {
   // An item that its list does not have yet.
   if (value === undefined && typeof path.at(-1) === 'number')
@@ -49,17 +52,23 @@ function checkEdited({ text, value, file }: YamlDocument, changes: YamlChange[],
   throw new InputError(`${file.name ?? 'the file'} is written in a way that cannot take just this change`);
 }
 
+/** The editor follows the style of a text, and a .json file with no entry yet shows none. */
+function firstJson({ file, text }: YamlDocument, changes: YamlChange[]): Splice[] | undefined {
+  if (file.holder || !/\.json$/i.test(file.path ?? '') || !/^[\s{}]*$/.test(text)) return undefined;
+  return [{ start: 0, end: text.length, text: `${JSON.stringify(patched({}, changeTreeOf(changes)), null, 2)}\n` }];
+}
+
 function splicesIn(own: [DocumentChange, ...DocumentChange[]], isChecked: boolean): Splice[] {
   const [{ document }] = own;
   const { file, text, line, syntax } = document;
   const offset = file.text.indexOf(text, lineStartsIn(file)[line - 1]);
   const changes = own.map(({ change }) => change);
-  const splices = new YamlEditor(text, syntax()).splices(changes);
+  const splices = firstJson(document, changes) ?? new YamlEditor(text, syntax()).splices(changes);
   if (isChecked) checkEdited(document, changes, splices);
   return splices.map((splice) => ({ ...splice, start: splice.start + offset, end: splice.end + offset }));
 }
 
-function splicesByFile(
+export function splicesByFile(
   changes: FileChange[],
   isChecked = false,
 ): { path: string; file: YamlFile; splices: Splice[] }[] {

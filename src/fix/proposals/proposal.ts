@@ -26,7 +26,8 @@ export function phraseOf(change: YamlChange): string {
 
 export function describeChanges(changes: FileChange[]): string {
   const phrases = changes.map((own) => ('splice' in own ? own.phrase : (own.phrase ?? phraseOf(own.change))));
-  return uniq(phrases.filter(Boolean))
+  const said = phrases.some(Boolean) ? phrases : changes.map((own) => ('change' in own ? phraseOf(own.change) : ''));
+  return uniq(said.filter(Boolean))
     .join(', and ')
     .replace(/^./, (first) => first.toUpperCase());
 }
@@ -50,6 +51,8 @@ export function joined(proposals: FixProposal[]): FixProposal {
   const safe = proposals.every((proposal) => proposal.safe);
   return proposalMaking(distinct(changes, idOf), intent, safe);
 }
+
+export const editsTemplate = ({ changes }: FixProposal) => changes.some((change) => 'splice' in change);
 
 /** Each remedy alone; then all removals at once, for a pin that is written in several places. */
 export function attemptsAt({ remedies }: Violation): Remedy[][] {

@@ -1,6 +1,8 @@
 import type { Context } from '../../analysis/analyze.ts';
 import type { Violation } from '../../model/analysis.ts';
+import type { AuditedField } from '../../model/placement-fields.ts';
 import type { Probes } from '../../probe/placement/types.ts';
+import type { KeyPath } from '../../support/data.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 import type { Splice } from '../../support/yaml/edit/splices.ts';
 import type { YamlDocument, YamlFile } from '../../support/yaml/place.ts';
@@ -8,7 +10,7 @@ import type { YamlDocument, YamlFile } from '../../support/yaml/place.ts';
 export interface DocumentChange {
   document: YamlDocument;
   change: YamlChange;
-  /** How a description puts it, where its path and value would say too little. Empty if it needs no mention. */
+  /** How a description puts it, where its path and value would say too little. Empty if it needs no mention beside others. */
   phrase?: string;
 }
 
@@ -17,6 +19,15 @@ export interface TextChange {
   file: YamlFile;
   splice: Splice;
   phrase: string;
+  reads?: NewRead;
+}
+
+/** A value that a changed template prints. */
+export interface NewRead {
+  field: AuditedField;
+  path: KeyPath;
+  /** As Helm names it. */
+  template: string;
 }
 
 export type FileChange = DocumentChange | TextChange;
@@ -41,6 +52,8 @@ export interface FixProposal {
   safe: boolean;
   changes: FileChange[];
   intent: Intent;
+  /** Once it has passed the gate: as its fixer made it. */
+  proposed?: FixProposal;
 }
 
 /** Narrows the search for fixes. */

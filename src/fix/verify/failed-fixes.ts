@@ -1,8 +1,8 @@
 import type { Violation } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
+import { type Regression, subjectOfViolation, subjectsOf } from '../gate/trial.ts';
 import { joined } from '../proposals/proposal.ts';
 import type { FixGroup, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
-import { type Regression, subjectOf } from './trial.ts';
 
 /** A violation whose proposal did harm. */
 interface FailedFix {
@@ -13,9 +13,6 @@ interface FailedFix {
 }
 
 type RegressionsBySubject = Map<Regression['subject'], Regression[]>;
-
-const subjectOfViolation = ({ rendering, resource }: Violation) => subjectOf(rendering, resource?.rendered);
-export const subjectsOf = ({ violations }: FixGroup) => violations.map(subjectOfViolation);
 
 /** The violations whose proposal must have done harm, each with the harm that is nearest to it. */
 function attribute(group: FixGroup, bySubject: RegressionsBySubject, ifAlone?: Regression): FailedFix[] {
@@ -44,7 +41,11 @@ function withTolerations(group: FixGroup, bySubject: RegressionsBySubject, optio
 
 export function failedFixesIn(batch: FixGroup[], regressions: Regression[], optionsOf: OptionsOf): FailedFix[] {
   const bySubject = groupBy(regressions, ({ subject }) => subject);
-  return batch.flatMap((group) => {
+  const byGroup = groupBy(regressions, ({ group }) => group);
+  return batch.flatMap((group): FailedFix[] => {
+    const [regression] = byGroup.get(group) ?? [];
+    if (regression) return group.violations.map((violation) => ({ violation, regression }));
+    if (!byGroup.has(undefined)) return [];
     const attributed = attribute(group, bySubject, batch.length === 1 ? regressions[0] : undefined);
     const amended = attributed.length > 0 ? withTolerations(group, bySubject, optionsOf) : undefined;
     return attributed.map((failed) => ({ ...failed, amended }));

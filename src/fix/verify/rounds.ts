@@ -1,13 +1,13 @@
-import { uniq, uniqBy } from 'es-toolkit';
+import { uniqBy } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import type { Analysis, Violation } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
-import { InputError } from '../../support/errors.ts';
-import { changesText, documentId, textsAfter } from '../proposals/edits.ts';
+import { asPassed, passGate } from '../gate/gate.ts';
+import { subjectsOf, type Trial } from '../gate/trial.ts';
+import { changesText, documentId } from '../proposals/edits.ts';
 import { joinIntents } from '../proposals/intent.ts';
 import type { FileChange, FixGroup, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
-import { failedFixesIn, subjectsOf } from './failed-fixes.ts';
-import { failedTrial, type Trial, tryTexts } from './trial.ts';
+import { failedFixesIn } from './failed-fixes.ts';
 
 /** What became of each violation: the proposal that cleared it, else why the best one would not do. */
 export type FixOutcomes = Map<Violation, FixProposal | NoFixReason>;
@@ -92,41 +92,12 @@ export function groupsFrom(wishes: [Violation, FixProposal][]): FixGroup[] {
   }));
 }
 
-const clearsError = ({ violations }: FixGroup) => violations.some(({ level }) => level === 'error');
-
-/** A wait is the fair price of clearing an error. Where only a warning would go, it is a regression like any other. */
-function withUnfairWaits(trial: Trial, groups: FixGroup[]): Trial {
-  const lesser = new Set(groups.filter((group) => !clearsError(group)).flatMap(subjectsOf));
-  const unfair = groups.some(clearsError) ? trial.waits.filter(({ subject }) => lesser.has(subject)) : trial.waits;
-  return { ...trial, regressions: [...trial.regressions, ...unfair] };
-}
-
-export async function tryTogether(analysis: Analysis, groups: FixGroup[], context: Context): Promise<Trial> {
-  try {
-    const texts = textsAfter(groups.flatMap(({ proposal }) => proposal.changes));
-    const intent = joinIntents(groups.map(({ proposal }) => proposal.intent));
-    const audits = groups.some(({ violations }) => violations.some(({ audited }) => audited));
-    return withUnfairWaits(await tryTexts(analysis, texts, intent, context, audits), groups);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return failedTrial(`the change could not be tried (${error.message})`);
-  }
-}
-
-function sayingWaits(group: FixGroup, { waits }: Trial, isAlone: boolean): FixProposal {
-  const { proposal } = group;
-  const subjects = new Set(subjectsOf(group));
-  const profiles = uniq(waits.flatMap(({ subject, profile }) => ((isAlone || subjects.has(subject)) && profile) || []));
-  if (profiles.length === 0) return proposal;
-  return { ...proposal, remark: `The install then waits for a new node on ${profiles.join(', ')}` };
-}
-
 function settle(queue: FixQueue, group: FixGroup, trial: Trial, isAlone: boolean): void {
   // Another proposal of the batch may have done the work.
   const takesEffect = changesText(group.proposal.changes);
-  const proposal = sayingWaits(group, trial, isAlone);
+  const proposalFor = asPassed(group, trial, isAlone);
   for (const violation of group.violations) {
-    if (takesEffect && trial.clears(violation)) queue.accept(violation, proposal);
+    if (takesEffect && trial.clears(violation)) queue.accept(violation, proposalFor(violation));
     else queue.refuse(violation, { reason: `the finding stays after this change: ${group.proposal.description}` });
   }
 }
@@ -138,10 +109,11 @@ function settle(queue: FixQueue, group: FixGroup, trial: Trial, isAlone: boolean
 export async function searchFixes(analysis: Analysis, wanted: Violation[], optionsOf: OptionsOf, context: Context) {
   const queue = new FixQueue(wanted, optionsOf);
   const halves: FixGroup[][] = [];
-  for (let round = 0; round < MAX_ROUNDS; round++) {
+  for (let round = 0; round < MAX_ROUNDS;) {
     const batch = halves.pop() ?? independent(groupsFrom(queue.best()));
     if (batch.length === 0) break;
-    const trial = await tryTogether(analysis, batch, context);
+    const trial = await passGate(analysis, batch, context);
+    if (trial.wasTried) round++;
     const failedFixes = failedFixesIn(batch, trial.regressions, optionsOf);
     if (trial.regressions.length === 0) for (const group of batch) settle(queue, group, trial, batch.length === 1);
     else if (failedFixes.length === 0) halves.push(batch.splice(batch.length >> 1), batch);

@@ -37,10 +37,10 @@ test('a chart is fixed beside one that does not render, which makes it exit 2', 
   expect([read('broken/values.yaml'), read('sound/values.yaml')]).toEqual([{ tolerations: [] }, FIXED]);
 });
 
-test('a chart and its local dependency are each fixed on their own, and both pass afterwards', async () => {
+test('a parent does not repeat the fix of its local dependency, and both pass afterwards', async () => {
   const { status, read, check } = await fix({ ...chart('child'), ...parent() }, 'parent', 'child');
   expect(status).toBe(0);
-  expect([read('parent/values.yaml'), read('child/values.yaml')]).toEqual([{ ...FIXED, child: FIXED }, FIXED]);
+  expect([read('parent/values.yaml'), read('child/values.yaml')]).toEqual([FIXED, FIXED]);
   expect((await check()).status).toBe(0);
 });
 

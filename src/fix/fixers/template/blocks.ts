@@ -1,15 +1,18 @@
 // Writes the lines with which a pod's template takes a field from a value.
 import { stringify } from 'yaml';
+import type { Chart } from '../../../model/chart.ts';
 import type { AuditedField } from '../../../model/placement-fields.ts';
+import type { ChartRelease } from '../../../model/release.ts';
 import type { PodOutline } from '../../../probe/placement/prints.ts';
-import { type KeySite, mayBeReached } from '../../../render/helm/outline/outline.ts';
+import { type KeySite, mayBeReached, valuesSeenBy } from '../../../render/helm/outline/outline.ts';
 import type { Site } from '../../../render/helm/outline/walk.ts';
-import { isEmpty, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
+import { distinct, isEmpty, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
 import { orNothing } from '../../../support/errors.ts';
 import { dotted } from '../../../support/keys.ts';
 import type { Splice } from '../../../support/yaml/edit/splices.ts';
 import { parseYaml } from '../../../support/yaml/parse.ts';
 import type { TextChange } from '../../proposals/types.ts';
+import { habitsFor, isAlwaysThere, templateTexts } from './habits.ts';
 import { writtenIn } from './keys.ts';
 import { spliceIn } from './literals.ts';
 
@@ -38,25 +41,59 @@ function podKeys({ document }: PodOutline, containers: KeySite, key: string): Ke
   );
 }
 
-/** How the template spells a value. A subchart may be installed alone, and then has no globals. */
-export function spellingOf(path: KeyPath, site: KeySite, { template }: PodOutline): string | undefined {
-  const keys = path[0] === 'global' ? path : path.slice(template.chart.scope.length);
+/** How the template spells a value. A mapping above it that older values may lack is read with care. */
+export function spellingOf(path: KeyPath, site: KeySite, pod: PodOutline, release: ChartRelease): string | undefined {
+  const depth = path[0] === 'global' ? 0 : pod.template.chart.scope.length;
+  const keys = path.slice(depth).map(String);
   const values = site.spellValues();
-  if (!values || !keys.every((key) => /^[a-z_]\w*$/i.test(String(key)))) return undefined;
-  const isSubchartsGlobal = path[0] === 'global' && template.chart.scope.length > 0;
-  return isSubchartsGlobal ? `(${values}.global).${keys.slice(1).join('.')}` : [values, ...keys].join('.');
+  if (!values || !keys.every((key) => /^[a-z_]\w*$/i.test(key))) return undefined;
+  const isSure = (index: number) => index === 0 || isAlwaysThere(path.slice(0, depth + index), pod, release);
+  return keys.reduce((above, key, index) => `${isSure(index) ? above : `(${above})`}.${key}`, values);
 }
 
 /** Prints the value in hand, through the chart's own helper if it has one for that. */
-function printing(site: KeySite, columns: number): string {
-  const usesHelper = site.file.text().includes(RENDER_HELPER) && site.spellValues() === '.Values';
-  return `{{- ${usesHelper ? `include "${RENDER_HELPER}" (dict "value" . "context" $)` : 'toYaml .'} | nindent ${columns} }}`;
+function printing(site: KeySite, columns: number, takesText: boolean, charts: Chart[]): string[] {
+  const piped = (code: string) => `{{- ${code} | nindent ${columns} }}`;
+  const values = site.spellValues() ?? '';
+  const texts = takesText ? templateTexts(charts) : [site.file.text()];
+  if (values === '.Values' && texts.some((text) => text.includes(RENDER_HELPER)))
+    return [piped(`include "${RENDER_HELPER}" (dict "value" . "context" $)`)];
+  if (!takesText) return [piped('toYaml .')];
+  const context = `$${values.replace(/^\$|\.Values$/g, '')}`;
+  return ['{{- if kindIs "string" . }}', piped(`tpl . ${context}`), '{{- else }}', piped('toYaml .'), '{{- end }}'];
+}
+
+/** The `with` of a value, and the lines that print it at a column. */
+export interface Reading {
+  value: string;
+  printed: (columns: number) => string[];
+}
+
+/** The ways in which a template might take the value, the likeliest first. */
+export function readingsOf(
+  pod: PodOutline,
+  field: AuditedField,
+  path: KeyPath,
+  site: KeySite,
+  release: ChartRelease,
+): Reading[] {
+  const own = spellingOf(path, site, pod, release);
+  if (!own) return [];
+  return distinct(habitsFor(pod, field, path, release)).map(({ takesText, fallsBack }) => ({
+    value: fallsBack ? `${own} | default ${spellingOf(['global', field], site, pod, release)}` : own,
+    printed: (columns) => printing(site, columns, takesText, [pod.template.chart]),
+  }));
 }
 
 const linesAt = (column: number, lines: string[]) => lines.map((line) => `${' '.repeat(column)}${line}\n`).join('');
 
 /** The whole block, after the pod's serviceAccountName or else before its containers. */
-export function newBlock(pod: PodOutline, field: AuditedField, value: string, containers: KeySite): Splice {
+export function newBlock(
+  pod: PodOutline,
+  field: AuditedField,
+  { value, printed }: Reading,
+  containers: KeySite,
+): Splice {
   const text = containers.file.text();
   const { start, column } = lineAround(text, containers.offset);
   const account = podKeys(pod, containers, 'serviceAccountName').find(
@@ -69,16 +106,16 @@ export function newBlock(pod: PodOutline, field: AuditedField, value: string, co
   const isPlain =
     accountLine && /^ *serviceAccountName: *\S.*(?<!-\}\})\r?\n$/.test(text.slice(accountLine.start, accountLine.end));
   const offset = isPlain ? accountLine.end : start;
-  const lines = [`{{- with ${value} }}`, `${field}:`, `  ${printing(containers, column + 2)}`, '{{- end }}'];
+  const lines = [`{{- with ${value} }}`, `${field}:`, ...printed(column + 2).map((line) => `  ${line}`), '{{- end }}'];
   return { start: offset, end: offset, text: linesAt(column, lines) };
 }
 
 /** Puts the value's entries beside those that the template spells out. */
-function addedEntries(site: KeySite, value: string): Splice | undefined {
+function addedEntries(site: KeySite, { value, printed }: Reading): Splice | undefined {
   const text = site.file.text();
   const { start, end, column } = lineAround(text, site.offset);
   const written = writtenIn(text).find((own) => own.start === start && own.key === site.key);
-  const block = (at: number) => linesAt(at, [`{{- with ${value} }}`, printing(site, at), '{{- end }}']);
+  const block = (at: number) => linesAt(at, [`{{- with ${value} }}`, ...printed(at), '{{- end }}']);
   if (!written || site.key === 'affinity') return undefined;
   if (!written.hasInlineValue) {
     const [first] = written.children;
@@ -101,22 +138,18 @@ function addedEntries(site: KeySite, value: string): Splice | undefined {
   };
 }
 
-/** The change that lets a value reach a pod's field; nothing if the template leaves no sure place for it. */
-export function takingValue(
-  pod: PodOutline,
-  field: AuditedField,
-  path: KeyPath,
-  values: Mapping,
-): TextChange | undefined {
+/** The ways to let a value reach a pod's field; none if the template leaves no sure place for it. */
+export function takingValue(pod: PodOutline, field: AuditedField, path: KeyPath, release: ChartRelease): TextChange[] {
+  const values = valuesSeenBy(release);
   const containers = containersKey(pod, values);
-  if (!containers) return undefined;
+  if (!containers) return [];
   const [own, ...others] = podKeys(pod, containers, field);
   // Beside a key that only a switch brings, a new one would be there twice.
-  if (others.length > 0 || (own && (!own.file.path || !mayBeReached(own, values)))) return undefined;
+  if (others.length > 0 || (own && (!own.file.path || !mayBeReached(own, values)))) return [];
   const site = own ?? containers;
-  const value = spellingOf(path, site, pod);
-  const splice = value && (own ? addedEntries(own, value) : newBlock(pod, field, value, containers));
-  return splice
-    ? spliceIn(site.file, splice, `let the template take its ${field} from the value ${dotted(path)}`)
-    : undefined;
+  const phrase = `let the template take its ${field} from the value ${dotted(path)}`;
+  return readingsOf(pod, field, path, site, release).flatMap((reading) => {
+    const splice = own ? addedEntries(own, reading) : newBlock(pod, field, reading, containers);
+    return splice ? { ...spliceIn(site.file, splice, phrase), reads: { field, path, template: pod.template.id } } : [];
+  });
 }

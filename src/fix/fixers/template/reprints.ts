@@ -1,15 +1,16 @@
 // Rewrites the lines with which a template prints a placement value wrongly.
 import { escapeRegExp } from 'es-toolkit';
 import type { AuditedField } from '../../../model/placement-fields.ts';
+import type { ChartRelease } from '../../../model/release.ts';
 import { type PodOutline, printsOf } from '../../../probe/placement/prints.ts';
-import { placeOfSite } from '../../../render/helm/outline/outline.ts';
+import { placeOfSite, valuesSeenBy } from '../../../render/helm/outline/outline.ts';
 import type { Site } from '../../../render/helm/outline/walk.ts';
 import { actionsIn, blocksAt } from '../../../render/helm/template.ts';
-import type { KeyPath, Mapping } from '../../../support/data.ts';
+import type { KeyPath } from '../../../support/data.ts';
 import { dotted } from '../../../support/keys.ts';
 import type { Splice } from '../../../support/yaml/edit/splices.ts';
 import type { TextChange } from '../../proposals/types.ts';
-import { containersKey, lineAround, newBlock, spellingOf } from './blocks.ts';
+import { containersKey, lineAround, newBlock, readingsOf, spellingOf } from './blocks.ts';
 import { spliceIn } from './literals.ts';
 
 const PRINTED = /^(?:toYaml\s+(\S+)|(\S+)\s*\|\s*toYaml)(?:\s*\|\s*(?:n?indent\s+\d+|trim))*$/;
@@ -60,16 +61,16 @@ export function reprints(
   pod: PodOutline,
   field: AuditedField,
   path: KeyPath,
-  values: Mapping,
+  release: ChartRelease,
   line?: number,
 ): TextChange[][] {
   const prints = printsOf(pod, { path }).filter(({ file }) => file.path);
   const print = prints.find((own) => placeOfSite(own)?.line === line) ?? prints[0];
-  const containers = containersKey(pod, values);
-  const value = containers && spellingOf(path, containers, pod);
-  if (!print || !containers || !value) return [];
+  const containers = containersKey(pod, valuesSeenBy(release));
+  const [reading] = containers ? readingsOf(pod, field, path, containers, release) : [];
+  if (!print || !containers || !reading) return [];
   const phrase = `print ${dotted(path)} under ${field} in the pod's spec`;
-  const fresh = newBlock(pod, field, value, containers);
+  const fresh = newBlock(pod, field, reading, containers);
   const old = ownBlock(print, path);
   const isSameFile = print.file === containers.file;
   const inPlace = isSameFile
@@ -88,21 +89,13 @@ export function reprints(
 }
 
 /** Makes a pod's own value fall back to a wider one. */
-export function fallingBack(
-  pod: PodOutline,
-  field: AuditedField,
-  wide: KeyPath,
-  values: Mapping,
-): TextChange | undefined {
+export function fallingBack(pod: PodOutline, field: AuditedField, wide: KeyPath, release: ChartRelease): TextChange[] {
   const print = pod.prints.find((own) => own.field === field && own.file.path);
-  const containers = containersKey(pod, values);
-  const value = containers && spellingOf(wide, containers, pod);
+  const containers = containersKey(pod, valuesSeenBy(release));
+  const value = containers && spellingOf(wide, containers, pod, release);
   const opening = print && blocksAt(print.file.text(), print.offset).at(-1)?.[0];
-  if (!print || !value || !opening || !/^with\s+\S+$/.test(opening.code)) return undefined;
+  if (!print || !value || !opening || !/^with\s+\S+$/.test(opening.code)) return [];
   const end = print.file.text().indexOf(opening.code, opening.start) + opening.code.length;
-  return spliceIn(
-    print.file,
-    { start: end, end, text: ` | default ${value}` },
-    `let ${dotted(print.path)} fall back to ${dotted(wide)}`,
-  );
+  const phrase = `let ${dotted(print.path)} fall back to ${dotted(wide)}`;
+  return [spliceIn(print.file, { start: end, end, text: ` | default ${value}` }, phrase)];
 }

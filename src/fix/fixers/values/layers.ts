@@ -1,12 +1,13 @@
 import path from 'node:path';
 import type { ChartTree, Values, ValuesLayer } from '../../../model/chart.ts';
 import type { ChartRelease } from '../../../model/release.ts';
-import { valueIn, winnerOf } from '../../../render/helm/values.ts';
+import { placeIn, valueIn, winnerOf } from '../../../render/helm/values.ts';
 import { asList, groupBy, type KeyPath, valueAt } from '../../../support/data.ts';
 import { dotted, keysAboveList } from '../../../support/keys.ts';
 import { isInside } from '../../../support/paths.ts';
 import { changeTreeOf, patched, type YamlChange } from '../../../support/yaml/edit/changes.ts';
 import { documentOf, type YamlPlace } from '../../../support/yaml/place.ts';
+import { isFilledIn, isSigned } from '../../gate/off-limits.ts';
 import { changeAt } from '../../proposals/edits.ts';
 import type { DocumentChange, FixScope, NoFixReason } from '../../proposals/types.ts';
 
@@ -15,11 +16,13 @@ interface LayerChange {
   change: YamlChange;
 }
 
-/** Where fixes go: the last -f file, else the chart's values.yaml, which need not exist yet. */
+/** Where fixes go: the last -f file that SOPS has not signed, else the chart's values.yaml, which need not exist yet. */
 function targetOf({ home }: ChartTree, { layers }: Values): ValuesLayer | NoFixReason {
-  const target = layers.findLast(
-    ({ role, at }) => (role === 'user' && at?.file) || (role === 'defaults' && home !== undefined),
-  );
+  const given = layers.filter(({ role, at }) => role === 'user' && at?.file);
+  const target =
+    given.findLast(({ at }) => at && !isSigned(at.document.file)) ??
+    given.at(-1) ??
+    layers.findLast(({ role }) => role === 'defaults' && home !== undefined);
   return target ?? { reason: 'the chart is packaged, so give a values file with -f to hold the change' };
 }
 
@@ -74,6 +77,8 @@ function layerChanges(
     if (first.op === 'delete' && !isInList) result.push(...deletion(keys, values, target, scope));
     else if (staysPut || !isInList)
       result.push(...own.map((change) => ({ layer: staysPut ? winner : target, change })));
+    else if (winner.role === 'user' && isFilledIn(JSON.stringify(placeIn(winner, keys)?.value ?? '')))
+      return { reason: `${dotted(keys)} holds a variable, which a copy of the list would lose. Change it by hand` };
     else result.push({ layer: target, change: copyOfList(keys, own, valueAt(values.merged, keys)) });
   }
   return result;

@@ -18,10 +18,17 @@ function commentsIn(text: string): { offset: number; comment: string }[] {
 
 export const keepsComments = (before: string, after: string) => commentsIn(after).length >= commentsIn(before).length;
 
-/** The splices, with each comment that they would take out put back on a line above the change. */
-export function keepingComments(splices: Splice[], layout: Layout): Splice[] {
+export interface Cut extends Splice {
+  /** The comments in it are about what it deletes. */
+  takesComments?: boolean;
+}
+
+/** The splices, with each other comment that they would take out put back on a line above the change. */
+export function keepingComments(splices: Cut[], layout: Layout): Splice[] {
   const { text, lineBreak } = layout;
-  const risky = splices.filter(({ start, end }) => text.slice(start, end).includes('#'));
+  const risky = splices.filter(
+    ({ start, end, takesComments }) => !takesComments && text.slice(start, end).includes('#'),
+  );
   const comments = risky.length > 0 ? commentsIn(text) : [];
   const survivingLine = (offset: number): number => {
     const line = layout.lineStart(offset);

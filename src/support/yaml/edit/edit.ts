@@ -14,7 +14,7 @@ import { valueAt } from '../../data.ts';
 import { parseYamlTree } from '../tree.ts';
 import { exposedAliases } from './aliases.ts';
 import { type ChangeTree, changeTreeOf, creates, patched, type YamlChange } from './changes.ts';
-import { keepingComments, keepsComments } from './comments.ts';
+import { type Cut, keepingComments, keepsComments } from './comments.ts';
 import { hasEntries, isWritten, keyOf, Layout, type YamlEntry } from './layout.ts';
 import { applySplices, type Splice } from './splices.ts';
 
@@ -96,7 +96,7 @@ export class YamlEditor {
     const added = isMap(node) ? this.newEntries(node, keys, patch) : patch.appended;
     return [
       ...inner,
-      ...(inFlow ? this.cutFromFlow(entries, gone, last) : this.cutFromBlock(node, gone)),
+      ...(inFlow ? this.cutFromFlow(entries, gone, last) : this.cutFromBlock(node, patch, gone)),
       ...(hasEntries(added) ? [inFlow ? this.addToFlow(last, added) : this.addToBlock(node, last, added, patch)] : []),
     ];
   }
@@ -120,38 +120,45 @@ export class YamlEditor {
     if (old && !isOldBlock && !asBlock) return [{ start: layout.start(old), end, text: layout.inline(value, old) }];
     if (!asBlock) {
       const colon = layout.text.slice(layout.start(pair), start).includes(':') ? '' : ':';
-      const removal = isOldBlock ? this.cutFromBlock(old, old.items as YamlEntry[]) : [];
+      const removal = isOldBlock ? this.cutFromBlock(old, patch) : [];
       return [insert(start, `${colon} ${layout.inline(value)}`), ...removal];
     }
     const column = layout.column(layout.start(pair)) + layout.indent;
     const block = layout.blockBelow(isOldBlock ? start : end, value, column, patch);
-    if (isOldBlock) return [...this.cutFromBlock(old, old.items as YamlEntry[]), block];
+    if (isOldBlock) return [...this.cutFromBlock(old, patch), block];
     // An anchor on the value's own line moves up beside the key.
     const anchor = old?.anchor && layout.text.slice(start, layout.start(old)).includes('&') ? ` &${old.anchor}` : '';
     return [{ start, end, text: anchor }, block];
   }
 
-  private cutFromBlock(node: Collection, gone: YamlEntry[]): Splice[] {
+  /** An entry that is deleted takes its comments with it. One that is written anew leaves them. */
+  private cutFromBlock(node: Collection, patch: ChangeTree, gone = node.items as YamlEntry[]): Cut[] {
     const { layout } = this;
     let joinAt: number | undefined;
     return gone.map((entry) => {
+      const key = isMap(node) ? keyOf(entry) : String(node.items.indexOf(entry));
+      const takesComments = patch.children.get(key)?.deleted;
       const start = this.blockStart(node, entry);
       const next = layout.nextLineStart(layout.end(entry));
-      if (layout.startsLine(start) && start !== joinAt) return cut(layout.lineStart(start), next);
+      if (layout.startsLine(start) && start !== joinAt)
+        return {
+          ...cut(takesComments ? layout.startOfOwnComment(start) : layout.lineStart(start), next),
+          takesComments,
+        };
       // The entry shares its line with a dash: what follows moves up beside that dash.
       joinAt = layout.after(SPACES, next) ?? next;
-      return cut(start, joinAt);
+      return { ...cut(start, joinAt), takesComments };
     });
   }
 
-  private cutFromFlow(entries: YamlEntry[], gone: YamlEntry[], lastKept: YamlEntry): Splice[] {
+  private cutFromFlow(entries: YamlEntry[], gone: YamlEntry[], lastKept: YamlEntry): Cut[] {
     const { layout } = this;
     const splices = gone.map((entry) => {
       const start = layout.start(entry);
       const comma = layout.comma(entry);
       const end = comma === undefined ? layout.end(entry) : comma + 1;
       const ownsLine = layout.startsLine(start) && layout.after(BLANK_OR_COMMENT, end) !== undefined;
-      if (ownsLine) return cut(layout.lineStart(start), layout.nextLineStart(end));
+      if (ownsLine) return { ...cut(layout.lineStart(start), layout.nextLineStart(end)), takesComments: true };
       return cut(start, comma === undefined ? end : (layout.after(SPACES, end) ?? end));
     });
     const final = entries.at(-1);

@@ -10,6 +10,7 @@ const COLON = /\s*:(?:[ \t]+[&!]\S*)*/y;
 /** A text that a literal block holds as it is. */
 const PLAIN_LINES = /^(?! )(?:[ -~]*[!-~]\n)+$/;
 const HEADER = /\|[-+\d]*/y;
+const COMMENTED_OUT = /^\s*#+\s*(?:- |[a-z][\w./-]*:\s)/;
 const COMMA = /(?:\s|#.*)*,/y;
 
 /** Where the nodes of one document lie in its text, and how that text spells new ones. */
@@ -145,6 +146,15 @@ export class Layout {
     const indent = ' '.repeat(this.column(offset));
     let start = this.lineStart(offset);
     while (start > 0 && this.text.startsWith(`${indent}#`, this.lineStart(start - 1)))
+      start = this.lineStart(start - 1);
+    return start;
+  }
+
+  /** Likewise, but without a comment that heads the text, and without entries that were commented out. */
+  startOfOwnComment(offset: number): number {
+    const first = this.startOfComments(offset);
+    let start = this.lineStart(offset);
+    while (first > 0 && start > first && !COMMENTED_OUT.test(this.text.slice(this.lineStart(start - 1), start)))
       start = this.lineStart(start - 1);
     return start;
   }

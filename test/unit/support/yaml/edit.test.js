@@ -32,13 +32,11 @@ test.each([
   ['a key with no value gets one', 'a: # why\nb:\n', [set('a', 1), append('b', 2)], 'a: 1 # why\nb:\n  - 2\n'],
   ['a list keeps the column of its dashes', 'a:\n- x\nb: 1\n', [append('a', 'z')], 'a:\n- x\n- z\nb: 1\n'],
   ['a flow list stays one', 'a: [x] # why\n', [append('a', { k: 'v' })], 'a: [x, {k: v}] # why\n'],
-  ['a deleted key takes only its lines', 'a: 1\n# b\nb:\n  c: 1\n# d\nd: 2\n', [remove('b')], 'a: 1\n# b\n# d\nd: 2\n'],
-  [
-    'an emptied map is {}, never null',
-    'a: # why\n  # b\n  b: 1\nc: 1\n',
-    [remove('a.b')],
-    'a: {} # why\n  # b\nc: 1\n',
-  ],
+  ['a deleted key takes its comment', 'a: 1\n# b\nb:\n  c: 1\n# d\nd: 2\n', [remove('b')], 'a: 1\n# d\nd: 2\n'],
+  ['a deleted item takes its comment', 'a:\n  # x\n  - x # too\n  - z\n', [remove('a.0')], 'a:\n  - z\n'],
+  ['the comment that heads a file stays', '# Mine\na: 1\nb: 2\n', [remove('a')], '# Mine\nb: 2\n'],
+  ['an entry that is commented out stays', 'a: 1\n# c: 3\n# Why\nb: 2\n', [remove('b')], 'a: 1\n# c: 3\n'],
+  ['an emptied map is {}, never null', 'a: # why\n  # b\n  b: 1\nc: 1\n', [remove('a.b')], 'a: {} # why\nc: 1\n'],
   ['an anchor below its key stays', 'a:\n  &x {}\nb: *x\n', [set('a.c', 1), set('b.c', 1)], 'a: &x\n  c: 1\nb: *x\n'],
   ['a text takes in no comment', 'a:\n  b: 1\n     # c\n', [set('a', { d: 'x\n' })], 'a:\n  d: "x\\n"\n     # c\n'],
   ['an emptied list is []', 'a:\n  - x\n', [remove('a.0')], 'a: []\n'],
@@ -73,10 +71,10 @@ test.each([
   ],
   ['a comment in an empty list stays', 'a: [\n  # why\n  ]\n', [append('a', 'x')], '# why\na:\n  - x\n'],
   [
-    'the comments in a deleted entry stay',
+    'the comments in a deleted entry go',
     'a:\n  b: # one\n    # two\n    c: "# no" # three\n  d: 1\n',
     [remove('a.b')],
-    'a:\n  # one\n  # two\n  # three\n  d: 1\n',
+    'a:\n  d: 1\n',
   ],
   ['a final text gains no line break', 'a: 1\n# b\nb: |\n  x', [set('c', 2)], 'a: 1\nc: 2\n# b\nb: |\n  x'],
   ['a new key goes below an example', 'a: {}\n  # b: 1\n# c\n', [set('d', 2)], 'a: {}\n  # b: 1\nd: 2\n# c\n'],
@@ -180,7 +178,7 @@ describe('on any document', () => {
       log.log(`${text}\n${JSON.stringify(changes)}\n${result}`);
       expect((how.json ? JSON.parse : parseYaml)(result)).toEqual(wanted);
       expect(parseYaml(withEdits(text, editsOf('f', text, splices)))).toEqual(wanted);
-      expect(result.match(/# note/g)).toEqual(text.match(/# note/g));
+      if (!changes.some(({ op }) => op === 'delete')) expect(result.match(/# note/g)).toEqual(text.match(/# note/g));
       if (how.crlf && text.includes('\r\n')) expect(result).not.toMatch(/[^\r]\n/);
     });
     fc.assert(property, { numRuns: 1000, seed: 1 });

@@ -1,6 +1,7 @@
 import { type Context, judged } from '../../analysis/analyze.ts';
 import { violationId } from '../../analysis/explored.ts';
 import { isProblem, type Analysis, type Violation, type RenderedRelease } from '../../model/analysis.ts';
+import type { Level } from '../../model/api.ts';
 import { compareLevels } from '../../model/levels.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { formatPlatform } from '../../model/platform.ts';
@@ -10,10 +11,10 @@ import type { Resource, Workload } from '../../model/workload.ts';
 import { collectAgain } from '../../probe/collect.ts';
 import { pairObjects } from '../../probe/counterparts.ts';
 import { openSource } from '../../sources/open.ts';
-import { groupBy } from '../../support/data.ts';
+import { asText, groupBy, valueAt } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
 import { constraintsOf, liftsPin } from '../proposals/constraints.ts';
-import type { Intent, NoFixReason } from '../proposals/types.ts';
+import type { FixGroup, Intent, NoFixReason } from '../proposals/types.ts';
 import { objectsOf, sideEffectsOf } from './side-effects.ts';
 
 /** Something that a change would make worse. */
@@ -22,6 +23,8 @@ export interface Regression extends NoFixReason {
   subject?: string;
   /** Where it is a new finding: what would clear that. */
   remedies?: Remedy[];
+  /** Where it is known whose doing it is. */
+  group?: FixGroup;
 }
 
 export interface Trial {
@@ -29,9 +32,23 @@ export interface Trial {
   /** New findings that only delay a start. */
   waits: Regression[];
   clears: (violation: Violation) => boolean;
+  /** Whether its object still has a finding that is as bad, on its profile. */
+  staysBroken: (violation: Violation) => boolean;
 }
 
-export const failedTrial = (reason: string): Trial => ({ regressions: [{ reason }], waits: [], clears: () => false });
+export interface TrialOptions {
+  /** The audit of placement values is run again too. */
+  audits?: boolean;
+  /** The change is for another source's sake, so this one's pods may gain only what that one needs. */
+  isBystander?: boolean;
+}
+
+export const failedTrial = (reason: string): Trial => ({
+  regressions: [{ reason }],
+  waits: [],
+  clears: () => false,
+  staysBroken: () => true,
+});
 
 /** Names an object of the original render, in one scenario. */
 export function subjectOf(rendering?: RenderedRelease, object?: RenderedObject): string | undefined {
@@ -46,6 +63,9 @@ export function subjectOf(rendering?: RenderedRelease, object?: RenderedObject):
     name,
   ]);
 }
+
+export const subjectOfViolation = ({ rendering, resource }: Violation) => subjectOf(rendering, resource?.rendered);
+export const subjectsOf = ({ violations }: FixGroup) => violations.map(subjectOfViolation);
 
 function identityOf(violation: Violation, object?: RenderedObject): string {
   const { rule, key, profile, rendering, workload, evidence } = violation;
@@ -73,6 +93,19 @@ function regressionOfObject(before: Resource, after: Resource | undefined, mayLo
   return before.workloads.map((pod, index) => regressionOfPod(pod, after.workloads[index], mayLose)).find(Boolean);
 }
 
+/** Helm replaces a list whole, so one chart's list in a shared file would become the other's too. */
+function strayToleration(before: Resource, after: Resource | undefined, { taints }: Intent): string | undefined {
+  const had = new Set(before.workloads.flatMap(constraintsOf).map(({ id }) => id));
+  const stray = after?.workloads
+    .flatMap(constraintsOf)
+    .find(
+      ({ path, id, value }) =>
+        path[0] === 'tolerations' && !had.has(id) && !taints.includes(asText(valueAt(value, ['key']))),
+    );
+  const { kind, name } = before.rendered.reference;
+  return stray && taints.length > 0 ? `the change would give ${kind} ${name} the ${stray.id}` : undefined;
+}
+
 function explain({ rule, profile, message, image, workload }: Violation, removesAny: boolean): string {
   const use = removesAny ? workload?.images.find(({ reference }) => reference === image) : undefined;
   if (use?.platforms?.length)
@@ -81,7 +114,12 @@ function explain({ rule, profile, message, image, workload }: Violation, removes
 }
 
 /** The regressions in the objects themselves, and the original of each object of the changed render. */
-async function compareObjects(pairs: [RenderedRelease, RenderedRelease][], intent: Intent, context: Context) {
+async function compareObjects(
+  pairs: [RenderedRelease, RenderedRelease][],
+  intent: Intent,
+  context: Context,
+  { isBystander }: TrialOptions,
+) {
   const regressions: Regression[] = [];
   const originals = new Map<RenderedObject | undefined, RenderedObject>();
   const removedConstraints = new Set(intent.removedConstraints);
@@ -96,7 +134,8 @@ async function compareObjects(pairs: [RenderedRelease, RenderedRelease][], inten
       if (counterpart) originals.set(counterpart, resource.rendered);
       const reason =
         regressionOfObject(resource, resources.get(counterpart), removedConstraints) ??
-        sideEffects.get(resource.rendered);
+        sideEffects.get(resource.rendered) ??
+        (isBystander ? strayToleration(resource, resources.get(counterpart), intent) : undefined);
       if (reason) regressions.push({ subject: subjectOf(rendering, resource.rendered), reason });
     }
     const added = objectsOf(changed).find((object) => !originals.has(object))?.reference;
@@ -105,7 +144,13 @@ async function compareObjects(pairs: [RenderedRelease, RenderedRelease][], inten
   return { regressions, originals };
 }
 
-async function compare(before: Analysis, after: Analysis, intent: Intent, context: Context): Promise<Trial> {
+async function compare(
+  before: Analysis,
+  after: Analysis,
+  intent: Intent,
+  context: Context,
+  options: TrialOptions,
+): Promise<Trial> {
   const nameOf = ({ release, target }: RenderedRelease) => JSON.stringify([release.scenario, target]);
   const renderings = groupBy(after.renderings, nameOf);
   const pairs: [RenderedRelease, RenderedRelease][] = [];
@@ -115,7 +160,7 @@ async function compare(before: Analysis, after: Analysis, intent: Intent, contex
     if (!changed) return failedTrial(`the source would no longer render (${fault})`);
     pairs.push([rendering, changed]);
   }
-  const { regressions, originals } = await compareObjects(pairs, intent, context);
+  const { regressions, originals } = await compareObjects(pairs, intent, context, options);
 
   const earlier = new Map(before.violations.map((old) => [identityOf(old, old.resource?.rendered), old.level]));
   const stuck = before.violations.filter((old) => isProblem(old) && old.remedies.some((remedy) => !('path' in remedy)));
@@ -123,10 +168,13 @@ async function compare(before: Analysis, after: Analysis, intent: Intent, contex
     stuck.some((old) => old.profile === profile && old.resource?.rendered.reference.name === object?.reference.name);
   const remaining = new Set<string>();
   const waits: Regression[] = [];
+  const problems: { where: string; level: Level }[] = [];
   for (const violation of after.violations) {
     const object = originals.get(violation.resource?.rendered) ?? violation.resource?.rendered;
     const identity = identityOf(violation, object);
     remaining.add(identity);
+    if (isProblem(violation) && violation.rule !== 'needs-scale-up')
+      problems.push({ where: violation.profile + subjectOf(violation.rendering, object), level: violation.level });
     const cameToLight =
       violation.traits.includes('once-placed') && violation.level !== 'error' && wasStuck(violation, object);
     if (!cameToLight && isProblem(violation) && compareLevels(violation.level, earlier.get(identity) ?? 'notice') < 0) {
@@ -141,7 +189,10 @@ async function compare(before: Analysis, after: Analysis, intent: Intent, contex
     }
   }
   const clears = (violation: Violation) => !remaining.has(identityOf(violation, violation.resource?.rendered));
-  return { regressions, waits, clears };
+  const left = groupBy(problems, ({ where }) => where);
+  const staysBroken = (old: Violation) =>
+    left.get(old.profile + subjectOfViolation(old))?.some(({ level }) => compareLevels(level, old.level) <= 0) ?? false;
+  return { regressions, waits, clears, staysBroken };
 }
 
 /** Collects and judges the source as it would be with these files written. */
@@ -156,7 +207,7 @@ export async function tryTexts(
   texts: Texts,
   intent: Intent,
   context: Context,
-  audits = false,
+  options: TrialOptions = {},
 ): Promise<Trial> {
-  return compare(before, await retry(before.source, texts, context, audits), intent, context);
+  return compare(before, await retry(before.source, texts, context, options.audits), intent, context, options);
 }

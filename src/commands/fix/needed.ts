@@ -1,0 +1,88 @@
+// One fix may do another's work. Only those stay without which a finding returns.
+import type { Context } from '../../analysis/analyze.ts';
+import { harmToReaders } from '../../fix/gate/other-sources.ts';
+import { retry } from '../../fix/gate/trial.ts';
+import { fileOf, outermost, textsAfter } from '../../fix/proposals/edits.ts';
+import { rebased } from '../../fix/proposals/rebase.ts';
+import { isProblem, wantsFix } from '../../model/analysis.ts';
+import type { OpenSource, Source } from '../../model/release.ts';
+import { groupBy } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
+import type { Texts } from '../../support/files.ts';
+import { type RunContext, withSource } from '../run/context.ts';
+import { type Applied, findingOf, type Progress } from './plan.ts';
+
+/** Bounds the trials of one source, such as a manifest with thousands of objects. */
+const MOST_TRIED = 100;
+
+/** The files after these fixes, pass by pass; nothing if one builds on a fix that is not among them. */
+function replay(applied: Applied[], originals: Texts): Texts | undefined {
+  let texts = originals;
+  for (const pass of groupBy(applied, (own) => own.madeOn).values()) {
+    const changes = pass.flatMap(({ proposal }) => proposal.changes).map((change) => rebased(change, texts));
+    const written = changes.every((change) => change !== undefined) && orNothing(() => textsAfter(changes));
+    if (!written) return undefined;
+    texts = new Map([...texts, ...written]);
+  }
+  return texts;
+}
+
+/** Each file as it was before the first of the fixes. */
+function originalsOf(applied: Applied[]): [string, string][] {
+  const files = applied.flatMap(({ proposal }) => proposal.changes.map((change) => outermost(fileOf(change))));
+  return files.reverse().map(({ path = '', text }) => [path, text]);
+}
+
+/** Whether the source, or another that reads the same files, would be worse off `without` the fix. */
+async function isMissed(fix: Applied, texts: Texts, without: Texts, source: OpenSource, context: Context) {
+  const findingsWith = async (own: OpenSource, files: Texts, audits = false) => {
+    const { violations, failures } = await retry(own, files, context, audits);
+    const wanted = violations.filter((violation) => isProblem(violation) || wantsFix(violation));
+    return [...wanted.map(findingOf), ...failures.map(({ message }) => message)];
+  };
+  // Most fixes are needed, and one render shows it.
+  const { scenario, variant } = fix.shownIn;
+  const scenarios = source.scenarios.filter(({ name }) => name === (variant?.of ?? scenario));
+  const narrow = { ...source, variants: variant && [variant], ...(scenarios.length > 0 && { scenarios }) };
+  if ((await findingsWith(narrow, without)).includes(fix.finding)) return true;
+
+  const [whole, audits] = [{ ...source, variants: fix.variants }, source.kind === 'chart'];
+  const known = new Set(await findingsWith(whole, texts, audits));
+  if ((await findingsWith(whole, without, audits)).some((finding) => !known.has(finding))) return true;
+
+  const differing = new Map([...without].filter(([file, text]) => texts.get(file) !== text));
+  const { readers = [] } = (await context.readersOf?.(source, [...differing.keys()], fix.isForChart)) ?? {};
+  return !!(await harmToReaders(readers, { earlier: texts, texts: differing }));
+}
+
+/** The fixes that another may have made needless. In a manifest, each object has fields of its own. */
+function doubtful(own: Applied[], isShared: boolean): Applied[] {
+  const rivals = groupBy(own, ({ isForChart, object }) => isForChart || object);
+  return [...rivals.values()].flatMap((all) => (isShared || all.length > 1 ? all : [])).filter((fix) => !fix.isAudited);
+}
+
+/** `shared` names the sources whose files were changed for another's sake. */
+export async function neededOnly(
+  all: Progress,
+  sources: Source[],
+  shared: Set<string>,
+  run: RunContext,
+): Promise<Progress> {
+  const originals = new Map([...all.texts, ...originalsOf(all.applied)]);
+  let { applied, texts } = all;
+  const bySource = groupBy(all.applied, (fix) => fix.source);
+  for (const source of sources) {
+    const own = bySource.get(source.name) ?? [];
+    // Of two that would each do, the one that was found first serves more pods.
+    const fixes = doubtful(own, shared.has(source.name)).slice(0, MOST_TRIED).reverse();
+    if (fixes.length === 0) continue;
+    await withSource(source, run, async (open, context) => {
+      for (const fix of fixes) {
+        const others = applied.filter((other) => other !== fix);
+        const without = replay(others, originals);
+        if (without && !(await isMissed(fix, texts, without, open, context))) [applied, texts] = [others, without];
+      }
+    });
+  }
+  return { applied, texts };
+}

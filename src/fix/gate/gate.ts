@@ -1,0 +1,97 @@
+// Every edit passes here before a report offers it or `fix` writes it. The cheap tests come first.
+import { uniq } from 'es-toolkit';
+import type { Context } from '../../analysis/analyze.ts';
+import { type Analysis, isProblem, type Violation } from '../../model/analysis.ts';
+import type { OpenSource } from '../../model/release.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
+import { textsAfter } from '../proposals/edits.ts';
+import { joinIntents } from '../proposals/intent.ts';
+import type { FixGroup, FixProposal } from '../proposals/types.ts';
+import { doubtAbout } from './consent.ts';
+import { offLimits } from './off-limits.ts';
+import { harmToReaders } from './other-sources.ts';
+import { faultWithOtherValues } from './other-values.ts';
+import { failedTrial, type Regression, subjectsOf, type Trial, tryTexts } from './trial.ts';
+
+export interface Ruling extends Trial {
+  /** False where it took no render to refuse. */
+  wasTried: boolean;
+}
+
+export const isForChart = ({ audited, rendering }: Violation) => !!audited || rendering?.release.kind === 'chart';
+
+const textsOf = (groups: FixGroup[]) => textsAfter(groups.flatMap(({ proposal }) => proposal.changes));
+const intentOf = (groups: FixGroup[]) => joinIntents(groups.map(({ proposal }) => proposal.intent));
+const clearsError = ({ violations }: FixGroup) => violations.some(({ level }) => level === 'error');
+
+/** A wait is the fair price of clearing an error. Where only a warning would go, it is a regression like any other. */
+function withUnfairWaits(trial: Trial, groups: FixGroup[]): Trial {
+  const lesser = new Set(groups.filter((group) => !clearsError(group)).flatMap(subjectsOf));
+  const unfair = groups.some(clearsError) ? trial.waits.filter(({ subject }) => lesser.has(subject)) : trial.waits;
+  return { ...trial, regressions: [...trial.regressions, ...unfair] };
+}
+
+function refusal(group: FixGroup, why: string, where = 'By hand'): Regression {
+  const change = group.proposal.description.replace(/^./, (first) => first.toLowerCase());
+  return { group, reason: `${why}. ${where}, ${change}` };
+}
+
+/** What the changes would do beyond this run's renders of the source: with other values, and to other sources. */
+async function harmElsewhere(source: OpenSource, groups: FixGroup[], context: Context) {
+  const texts = textsOf(groups);
+  const fault = await faultWithOtherValues(source, groups, texts, context);
+  if (fault) return { why: fault };
+  const isForCharts = groups.every(({ violations }) => violations.every(isForChart));
+  const { readers = [], unknown } = (await context.readersOf?.(source, [...texts.keys()], isForCharts)) ?? {};
+  if (unknown)
+    return { why: `${unknown} cannot be read, and may use the same file`, where: 'Mend that first, or by hand' };
+  const harm = await harmToReaders(readers, { earlier: source.files.edits, texts, intent: intentOf(groups) });
+  return harm ? { why: harm, where: `In a file that only ${source.name} reads` } : undefined;
+}
+
+/** Those of the groups that do such harm. If they do it only together, none is named. */
+async function regressionsElsewhere(source: OpenSource, groups: FixGroup[], context: Context): Promise<Regression[]> {
+  const harm = await harmElsewhere(source, groups, context);
+  if (!harm) return [];
+  const named: Regression[] = [];
+  for (const group of groups) {
+    const own = groups.length === 1 ? harm : await harmElsewhere(source, [group], context);
+    if (own) named.push(refusal(group, own.why, own.where));
+  }
+  return named.length > 0 ? named : [{ reason: harm.why }];
+}
+
+/** Tries the groups' proposals together. They pass if there is no regression. */
+export async function passGate(analysis: Analysis, groups: FixGroup[], context: Context): Promise<Ruling> {
+  const { source } = analysis;
+  const barred = groups.flatMap((group) => {
+    const why = orNothing(() => offLimits(group.proposal.changes, context.settings, (file) => source.files.name(file)));
+    return why ? refusal(group, why) : [];
+  });
+  if (barred.length > 0) return { ...failedTrial(''), regressions: barred, wasTried: false };
+  try {
+    const audits = groups.some(({ violations }) => violations.some(({ audited }) => audited));
+    const own = await tryTexts(analysis, textsOf(groups), intentOf(groups), context, { audits });
+    const trial = withUnfairWaits(own, groups);
+    const isOfUse = trial.regressions.length === 0 && groups.some(({ violations }) => violations.some(trial.clears));
+    const regressions = isOfUse ? await regressionsElsewhere(source, groups, context) : trial.regressions;
+    return { ...trial, regressions, wasTried: true };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { ...failedTrial(`the change could not be tried (${error.message})`), wasTried: true };
+  }
+}
+
+/** The proposal of a group that has passed, as each of its violations may offer it. */
+export function asPassed(group: FixGroup, trial: Trial, isAlone: boolean): (violation: Violation) => FixProposal {
+  const { proposal } = group;
+  const subjects = new Set(subjectsOf(group));
+  const waiting = trial.waits.flatMap(({ subject, profile }) => ((isAlone || subjects.has(subject)) && profile) || []);
+  const wait = waiting.length > 0 && `The install then waits for a new node on ${uniq(waiting).join(', ')}`;
+  const doubt = proposal.safe ? doubtAbout(group, trial) : undefined;
+  const remark = [wait, doubt].filter(Boolean).join('. ') || undefined;
+  const passed = { ...proposal, remark, safe: proposal.safe && !doubt, proposed: proposal };
+  // Nothing is wrong where there is only a notice, so what it is about may well be meant.
+  const unasked = { ...passed, safe: false };
+  return (violation) => (isProblem(violation) ? passed : unasked);
+}

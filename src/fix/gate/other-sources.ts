@@ -1,0 +1,90 @@
+// A file that several sources read is changed only if that harms none of them, each on its own profiles.
+import { type Context, judged, type Reader, renderSource } from '../../analysis/analyze.ts';
+import { isRenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import type { OpenSource, Release } from '../../model/release.ts';
+import { collect } from '../../probe/collect.ts';
+import { openSource } from '../../sources/open.ts';
+import { sha256 } from '../../support/cache.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Texts } from '../../support/files.ts';
+import { realPath } from '../../support/paths.ts';
+import type { Intent } from '../proposals/types.ts';
+import { tryTexts } from './trial.ts';
+
+/** New texts for some files, over those that earlier fixes have given. */
+export interface Rewrite {
+  earlier: Texts;
+  texts: Texts;
+  /** Absent where they take a fix back, and so may change whatever that did. */
+  intent?: Intent;
+}
+
+const NO_INTENT: Intent = { removedConstraints: [], fields: [], taints: [] };
+
+/** One file may hold the values of many releases, of which a change concerns one. */
+function isUntouched(before: Release, after: Release | undefined, changed: Set<string>): boolean {
+  if (before.kind !== 'chart' || after?.kind !== 'chart') return false;
+  const files = after.chart.charts.flatMap((chart) => [...chart.files.values()]);
+  const valuesOf = ({ given, set, setString }: typeof before) =>
+    JSON.stringify([given.map(({ text }) => text()), set, setString]);
+  return !files.some(({ path }) => path && changed.has(realPath(path))) && valuesOf(before) === valuesOf(after);
+}
+
+/** Of values whose cluster is unknown, all that can be asked is that they still render. */
+async function failureToRender(before: OpenSource, after: OpenSource, context: Context) {
+  const { renderings, failures, notes } = await renderSource(after, context);
+  const [fault] = [...failures, ...notes];
+  if (!fault || (await renderSource(before, context)).renderings.length <= renderings.length) return undefined;
+  return `its defaults or a file in ci/ would no longer render (${fault.message.split('\n')[0]})`;
+}
+
+async function harmTo(reader: Reader, rewrite: Rewrite): Promise<string | undefined> {
+  const [earlier, texts] = [reader.spelling(rewrite.earlier), reader.spelling(rewrite.texts)];
+  return reader.open(async (source, context) => {
+    const before = await openSource(source, context.settings, source.files.with(earlier));
+    const after = await openSource(source, context.settings, before.files.with(texts)).catch((error: unknown) => {
+      if (error instanceof InputError) return error;
+      throw error;
+    });
+    const said = (harm?: string, renderings: RenderedRelease[] = []) =>
+      harm && reader.screen(harm, { source: before, renderings });
+    if (after instanceof InputError) return said(`it could no longer be read (${after.message.split('\n')[0]})`);
+    if (before.releases.length === 0) return 'the change cannot be tried, since it cannot be rendered here';
+    const changed = new Set([...texts.keys()].map(realPath));
+    if (before.releases.every((own, index) => isUntouched(own, after.releases[index], changed))) return undefined;
+    if (reader.hasNoCluster) return said(await failureToRender(before, after, context));
+    const analysis = await judged(await collect(before, context), context);
+    const audits = analysis.renderings.some((own) => isRenderedChart(own) && own.release.chart.home);
+    const { intent } = rewrite;
+    const { regressions, waits } = await tryTexts(analysis, texts, intent ?? NO_INTENT, context, {
+      audits,
+      isBystander: true,
+    });
+    // Where a fix is taken back, only a finding or a failure counts.
+    const harm = [...regressions, ...waits].find(({ subject, profile }) => intent ?? profile ?? !subject);
+    return said(harm?.reason, analysis.renderings);
+  });
+}
+
+/** Each source that shares a chart asks for the same change to it. */
+const answers = new WeakMap<Reader, Map<string, Promise<string | undefined>>>();
+
+/** What the first of these sources to suffer from the change would suffer. */
+export async function harmToReaders(readers: Reader[], rewrite: Rewrite): Promise<string | undefined> {
+  if (readers.length === 0) return undefined;
+  const question = sha256(JSON.stringify([[...rewrite.earlier], [...rewrite.texts], rewrite.intent]));
+  for (const reader of readers) {
+    const known = answers.get(reader) ?? new Map<string, Promise<string | undefined>>();
+    // One that is broken already cannot be harmed, and must not hold up the others.
+    const answer =
+      known.get(question) ??
+      harmTo(reader, rewrite).catch((error: unknown) => {
+        if (error instanceof InputError) return undefined;
+        throw error;
+      });
+    answers.set(reader, known.set(question, answer));
+    const harm = await answer;
+    if (harm) return `${reader.name} reads the same file, and there ${harm}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,168 @@
+// Small repositories in which a fix for one cluster may reach another.
+import fc from 'fast-check';
+import { APP_IMAGE, chartYaml, workload, X86_IMAGE } from '../support/project.js';
+
+const ARCH = 'kubernetes.io/arch';
+const pool = (arch, taints = []) => ({ name: arch, arch, nodes: 3, taints });
+const TAINT = 'team=blue:NoSchedule';
+
+const CLUSTERS = {
+  arm: { pools: [pool('arm64')] },
+  mixed: { pools: [pool('amd64'), pool('arm64')] },
+  tainted: { pools: [pool('amd64', [TAINT])] },
+  taintedMixed: { pools: [pool('amd64', [TAINT]), pool('arm64', [TAINT])] },
+  strict: { pools: [pool('amd64')], admission: { forbiddenTolerations: { keys: ['team'] } } },
+};
+
+/** How a chart's pods take their tolerations. `own` is the pod's name. */
+const STYLES = {
+  plain: () => '{{- with .Values.tolerations }}\n  tolerations: {{- toYaml . | nindent 4 }}\n{{- end }}',
+  text: () =>
+    '{{- with .Values.tolerations }}\n  tolerations: {{- ternary . (toYaml .) (kindIs "string" .) | nindent 4 }}\n{{- end }}',
+  global: () =>
+    '{{- with .Values.tolerations | default (.Values.global).tolerations }}\n  tolerations: {{- toYaml . | nindent 4 }}\n{{- end }}',
+  merged: (own) =>
+    `  tolerations: {{- concat .Values.tolerations .Values.${own}.tolerations | uniq | toJson | indent 1 }}`,
+};
+
+const pod = (name, image, ...lines) =>
+  [
+    `apiVersion: v1\nkind: Pod\nmetadata:\n  name: ${name}\nspec:\n  containers:\n    - name: main\n      image: ${image}`,
+    ...lines,
+    '',
+  ].join('\n');
+
+const SELECTOR = '{{- with .Values.nodeSelector }}\n  nodeSelector: {{- toYaml . | nindent 4 }}\n{{- end }}';
+
+/** `extra` is a pod that no value reaches, with that image. */
+function chart(folder, { style, extra }, values = {}) {
+  const own = (name, from = style) => pod(name, '{{ .Values.image }}', SELECTOR, STYLES[from](name));
+  return {
+    [`${folder}/Chart.yaml`]: chartYaml(folder),
+    [`${folder}/values.yaml`]: {
+      image: APP_IMAGE,
+      tolerations: [],
+      worker: { tolerations: [] },
+      nodeSelector: {},
+      ...values,
+    },
+    [`${folder}/templates/web.yaml`]: own('web', style === 'merged' ? 'plain' : style),
+    [`${folder}/templates/worker.yaml`]: own('worker'),
+    [`${folder}/templates/tool.yaml`]: extra && pod('tool', extra),
+  };
+}
+
+const config = (edge, prod) => ({
+  '.arch-lint.yaml': {
+    sources: [
+      { profiles: ['edge.yaml'], ...edge },
+      { profiles: ['prod.yaml'], ...prod },
+    ],
+  },
+});
+
+const flux = (kind, spec) => ({
+  apiVersion: kind === 'HelmRelease' ? 'helm.toolkit.fluxcd.io/v2' : 'kustomize.toolkit.fluxcd.io/v1',
+  kind,
+  metadata: { name: 'web', namespace: 'apps' },
+  spec,
+});
+const sourceRef = { kind: 'GitRepository', name: 'self' };
+
+/** In each, `edge` is the path of the source that has the fault. */
+export const LAYOUTS = {
+  'a chart by itself': (drawn, pin) => ({
+    edge: 'chart',
+    files: {
+      ...chart('chart', drawn, pin),
+      'chart/ci/small-values.yaml': drawn.hasCi
+        ? { worker: { tolerations: [{ key: 'ci', operator: 'Exists' }] } }
+        : undefined,
+      '.arch-lint.yaml': { profiles: ['edge.yaml'] },
+    },
+  }),
+  'two helmfiles that share values': (drawn, pin) => {
+    const helmfile = (...more) => ({
+      releases: [{ name: 'web', chart: '../chart', values: ['../shared.yaml', ...more] }],
+    });
+    return {
+      edge: 'edge',
+      files: {
+        ...chart('chart', { style: drawn.style }),
+        'shared.yaml': { worker: {}, ...pin },
+        'edge/helmfile.yaml': helmfile(),
+        'prod/helmfile.yaml': helmfile({ image: drawn.prodImage }),
+        ...config({ path: 'edge' }, { path: 'prod' }),
+      },
+    };
+  },
+  'two Flux clusters that share a release': (drawn, pin) => {
+    const entry = (image) =>
+      flux('Kustomization', { path: './apps', sourceRef, postBuild: { substitute: { IMAGE: image } } });
+    const values = { image: '${IMAGE}', ...pin };
+    return {
+      edge: 'clusters/edge',
+      files: {
+        ...chart('chart', { style: drawn.style }),
+        'apps/web.yaml': flux('HelmRelease', { chart: { spec: { chart: './chart', sourceRef } }, values }),
+        'clusters/edge/apps.yaml': entry(APP_IMAGE),
+        'clusters/prod/apps.yaml': entry(drawn.prodImage),
+        ...config({ path: 'clusters/edge' }, { path: 'clusters/prod' }),
+      },
+    };
+  },
+  'a chart and its parent': (drawn, pin) => ({
+    edge: 'chart',
+    files: {
+      ...chart('chart', { style: drawn.style }, pin),
+      'parent/Chart.yaml': chartYaml('parent', {
+        dependencies: [{ name: 'chart', version: '1.0.0', repository: 'file://../chart' }],
+      }),
+      'parent/values.yaml': { chart: { image: drawn.prodImage } },
+      ...config({ path: 'chart' }, { path: 'parent' }),
+    },
+  }),
+  'a base and its overlay': (drawn, pin) => ({
+    edge: 'base',
+    files: {
+      'base/kustomization.yaml': { resources: ['web.yaml'] },
+      'base/web.yaml': workload({ kind: 'Pod', pod: pin }),
+      'prod/kustomization.yaml': {
+        resources: ['../base'],
+        images: [{ name: 'example.com/app', newName: drawn.prodImage.split(':')[0] }],
+      },
+      ...config({ path: 'base' }, { path: 'prod' }),
+    },
+  }),
+};
+
+/** What goes wrong on the edge, and the clusters on which its usual fix is harmless or harmful. */
+const FAULTS = [
+  { edge: 'arm', pin: { nodeSelector: { [ARCH]: 'amd64' } }, prods: ['mixed'] },
+  { edge: 'tainted', pin: {}, prods: ['strict', 'tainted'] },
+  { edge: 'taintedMixed', pin: {}, prods: ['strict', 'mixed'] },
+];
+
+export const repositories = (layout) =>
+  fc
+    .constantFrom(...FAULTS)
+    .chain(({ edge, pin, prods }) =>
+      fc.record(
+        {
+          edge: fc.constant(edge),
+          pin: fc.constant(pin),
+          prod: fc.constantFrom(...prods),
+          prodImage: fc.constantFrom(X86_IMAGE, X86_IMAGE, APP_IMAGE),
+          style: fc.constantFrom(...Object.keys(STYLES)),
+          extra: fc.constantFrom(APP_IMAGE, X86_IMAGE, undefined),
+          hasCi: fc.boolean(),
+          namesEdge: fc.boolean(),
+        },
+        { noNullPrototype: true },
+      ),
+    )
+    .map((drawn) => {
+      const { edge, files } = LAYOUTS[layout](drawn, drawn.pin);
+      const profiles = { 'edge.yaml': CLUSTERS[drawn.edge], 'prod.yaml': CLUSTERS[drawn.prod] };
+      return { paths: drawn.namesEdge ? [edge] : [], files: { ...files, ...profiles } };
+    });
