@@ -1,13 +1,14 @@
-import { Parser, type ReadEntry } from 'tar';
+import type { ReadEntry } from 'tar';
 
 /**
  * The wanted files of a tar archive, gzipped or not, by name without a leading slash. Nothing is written out.
  * `wanted` sees every entry, links and folders too, and may throw to refuse the archive.
  */
-export function readTar(
+export async function readTar(
   archive: Buffer,
   wanted: (name: string, entry: ReadEntry) => boolean,
 ): Promise<Map<string, Buffer>> {
+  const { Parser } = await import('tar');
   return new Promise((resolve, reject) => {
     const files = new Map<string, Buffer>();
     const onReadEntry = (entry: ReadEntry): void => {

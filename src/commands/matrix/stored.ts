@@ -1,6 +1,6 @@
 // The table as it is kept in a user's file, between two markers.
 import path from 'node:path';
-import { marked } from 'marked';
+import type { marked as Marked } from 'marked';
 import { assertNoLinkOut, readBytes, statOf } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { DEFAULT_LIMITS } from '../../support/limits.ts';
@@ -31,7 +31,7 @@ const gistOf = (markdown: string) =>
     .join('');
 
 /** One in a code fence is an example. */
-function markersIn(text: string): RegExpExecArray[] {
+function markersIn(text: string, marked: typeof Marked): RegExpExecArray[] {
   // The parser gives no offsets, so each marker carries its own.
   const tag = (offset: number) => `<!-- marker at ${offset} -->`;
   const tagged = text.replace(MARKER, (marker, _, offset: number) => marker + tag(offset));
@@ -43,14 +43,15 @@ function markersIn(text: string): RegExpExecArray[] {
 }
 
 /** Throws unless the file is absent, has no marker, or has one pair. */
-export function readStoredTable(given: string, cwd: string): StoredTable {
+export async function readStoredTable(given: string, cwd: string): Promise<StoredTable> {
+  const { marked } = await import('marked');
   const file = path.resolve(cwd, given);
   const name = displayPath(cwd, file);
   const root = repositoryRoot(cwd, cwd);
   if (isInside(root, file)) assertNoLinkOut(file, root, name);
   const { text, encode } = decodeForEditing(statOf(file) ? readBytes(file, name, DEFAULT_LIMITS) : Buffer.of());
 
-  const markers = markersIn(text);
+  const markers = markersIn(text, marked);
   const lineOf = ({ index }: RegExpExecArray) => text.slice(0, index).split('\n').length;
   const stray = markers.find(([, word], index) => word !== ['start', 'end'][index] || markers.length === 1);
   if (stray) {
@@ -76,7 +77,7 @@ export function readStoredTable(given: string, cwd: string): StoredTable {
     holds: (table) => gistOf(old) === gistOf(table),
     with(table) {
       const whole = before + spelled(`\n\n${table}\n`) + after;
-      if (markersIn(whole).length !== 2)
+      if (markersIn(whole, marked).length !== 2)
         throw new InputError('A code fence is never closed, so the table would be part of it. Close it.', {
           file: name,
         });

@@ -42,7 +42,7 @@ async function runMatrixCommand(paths: string[], { format, output, write, check,
   if (output !== undefined) writeOutputFile(output, text);
   else if (file === undefined) process.stdout.write(text);
   else if (outcome.failures.length > 0) say(`${file} was left as it is, because not everything could be checked.`);
-  else keepUpToDate(readStoredTable(file, process.cwd()), text, write !== undefined);
+  else keepUpToDate(await readStoredTable(file, process.cwd()), text, write !== undefined);
 }
 
 export function addMatrixCommand(program: Command): void {

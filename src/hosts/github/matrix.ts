@@ -12,7 +12,7 @@ export async function checkMatrix(file: string, inputs: Inputs, cwd: string): Pr
   if (inputs.onlyNew || inputs.onlyChanged || inputs.check.shard !== undefined) {
     throw new InputError('The matrix has every source. With matrix-file, leave out only-new, only-changed and shard.');
   }
-  const stored = readStoredTable(file, cwd);
+  const stored = await readStoredTable(file, cwd);
   const outcome = await runMatrix({ ...inputs.check, cwd });
   const table = formatMatrix(outcome);
   const isStale = outcome.failures.length === 0 && !stored.holds(table);

@@ -1,7 +1,7 @@
 // The library's parser reads every byte and gives no offsets, so it is asked only to decode the headers.
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { Header, type HeaderData, Pax } from 'tar';
+import type { Header, HeaderData } from 'tar';
 import { Damaged } from '../../model/image.ts';
 import { InputError } from '../../support/errors.ts';
 import { howToRaise, type Limits, MIB } from '../../support/limits.ts';
@@ -25,9 +25,10 @@ interface TarEntry {
 const bytesAt = (pass: Pass, start: number, length: number) => buffer(pass.range(start, length));
 const tidy = (name: string) => posix.join('/', name).slice(1);
 
-function decodeHeader(block: Buffer, extension: HeaderData | undefined): Header | undefined {
+async function decodeHeader(block: Buffer, extension: HeaderData | undefined): Promise<Header | undefined> {
+  const tar = await import('tar');
   try {
-    const header = new Header(block, 0, extension);
+    const header = new tar.Header(block, 0, extension);
     header.linkpath = extension?.linkpath ?? header.linkpath;
     const isSound = header.cksumValid && Number.isSafeInteger(header.size ?? 0) && (header.size ?? 0) >= 0;
     return isSound || header.nullBlock ? header : undefined;
@@ -41,7 +42,7 @@ async function extensionIn({ header, start, size }: TarEntry, pass: Pass): Promi
   if (!/ExtendedHeader|Long/.test(header.type)) return undefined;
   if (size > MAX_EXTENSION_BYTES) return {};
   const text = (await bytesAt(pass, start, size)).toString();
-  if (header.type === 'ExtendedHeader') return Pax.parse(text);
+  if (header.type === 'ExtendedHeader') return (await import('tar')).Pax.parse(text);
   const [name] = text.split('\0', 1);
   if (header.type === 'NextFileHasLongPath') return { path: name };
   return header.type === 'NextFileHasLongLinkpath' ? { linkpath: name } : {};
@@ -54,7 +55,7 @@ async function* entriesOf(pass: Pass, limits: Limits, isPacked: boolean): AsyncI
   for (let [position, count] = [0, 0]; ; count++) {
     if (count > limits['source-files']) throw refusal('source-files', `has over ${limits['source-files']} files`);
     const block = await bytesAt(pass, position, BLOCK);
-    const header = block.length === BLOCK ? decodeHeader(block, extension) : undefined;
+    const header = block.length === BLOCK ? await decodeHeader(block, extension) : undefined;
     if (header?.nullBlock) return;
     if (!header && position === 0) throw new Damaged('it is neither a tar archive nor a gzipped one');
     if (!header) throw new Damaged(block.length < BLOCK ? 'it is cut short' : 'one of its tar headers is corrupt');

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { Parser, type ReadEntry } from 'tar';
+import type { Parser, ReadEntry } from 'tar';
 import { Damaged } from '../../model/image.ts';
 import { LookupFailure } from '../../support/errors.ts';
 import { howToRaise, type Limits, MIB } from '../../support/limits.ts';
@@ -109,9 +109,10 @@ function addWhiteout(layer: Layer, path: string): void {
   else if (own.type === 'folder') own.opaque = true;
 }
 
-function createParser(layer: Layer): Parser {
+async function createParser(layer: Layer): Promise<Parser> {
+  const tar = await import('tar');
   let entries = 0;
-  const parser = new Parser({
+  const parser = new tar.Parser({
     strict: true,
     zstd: false,
     onReadEntry(entry) {
@@ -143,7 +144,7 @@ async function* verified(chunks: AsyncIterable<Buffer>, stored: StoredLayer, bud
 export async function readLayer(chunks: AsyncIterable<Buffer>, stored: StoredLayer, budget: Budget): Promise<Layer> {
   const layer: Layer = new Map([['/', { type: 'folder' }]]);
   let isPastEnd = false;
-  const parser = createParser(layer).on('eof', () => (isPastEnd = true));
+  const parser = (await createParser(layer)).on('eof', () => (isPastEnd = true));
   let unpacked = 0;
   await decompress(verified(chunks, stored, budget), (piece) => {
     budget.checkTime();

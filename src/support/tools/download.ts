@@ -1,4 +1,3 @@
-import { unzipSync } from 'fflate';
 import { readTar } from '../archive.ts';
 import { sha256 } from '../cache.ts';
 import { messageOf } from '../errors.ts';
@@ -35,7 +34,7 @@ export async function downloadProgram({ url, checksumUrl, member }: Download): P
   }
   if (member === undefined) return bytes;
   const program = url.endsWith('.zip')
-    ? unzipSync(bytes, { filter: ({ name }) => name === member })[member]
+    ? (await import('fflate')).unzipSync(bytes, { filter: ({ name }) => name === member })[member]
     : (await readTar(bytes, (name) => name === member)).get(member);
   if (!program) throw new Error(`${url} holds no ${member}`);
   return program;
