@@ -13,7 +13,7 @@ const WAITS = 'notice needs-scale-up';
 
 test.each(presetNames())('%s has a date, sources and a row in the docs', (name) => {
   const { description, asOf, sources } = readPreset(name);
-  expect([description, asOf, sources[0]]).toEqual([/\w/, /^20/, /^https:/].map(expect.stringMatching));
+  expect([description, asOf, sources[0]]).toEqual([/\w/, /^20/, /^https:/].map((form) => expect.stringMatching(form)));
   expect(readFileSync(new URL('../../../docs/profiles.md', import.meta.url), 'utf8')).toContain(`| \`${name}\``);
 });
 
