@@ -58,5 +58,5 @@ export default defineConfig(
       'no-restricted-imports': ['error', { name: 'node:v8', message: 'Leave V8 at its defaults.' }],
     },
   },
-  { files: ['test/**'], languageOptions: { globals: globals.jest } },
+  { files: ['test/**'], languageOptions: { globals: globals.vitest } },
 );

@@ -1,8 +1,9 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
 import { PROJECT } from './tools.js';
+import { runEntry } from './warm/run.js';
 
 export const CLI = path.join(PROJECT, 'build/cli.js');
 export const APP_IMAGE = 'example.com/app:1';
@@ -89,14 +90,7 @@ export function project(files = {}) {
       return self;
     },
     /** Runs the built command. */
-    run: (args, { env, input } = {}) =>
-      new Promise((resolve) => {
-        const options = { cwd: dir, env: { ...process.env, ...env }, maxBuffer: Infinity };
-        const child = execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
-          resolve({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
-        );
-        child.stdin.on('error', () => {}).end(input);
-      }),
+    run: (args, { env, ...how } = {}) => runEntry(CLI, { args, cwd: dir, env: { ...process.env, ...env }, ...how }),
     /** The built command's JSON report, offline. */
     async check(...args) {
       const { stdout, stderr } = await self.run([...args, '--offline', '--format', 'json']);

@@ -6,12 +6,14 @@ export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 // The global set-up hands on the paths that it has found.
 const known = JSON.parse(process.env.TEST_TOOL_PATHS ?? '{}');
 
-/** Name → path, for tools that scripts/dev-tools.ts pins. They are installed if need be. */
-export function findTools(names) {
+function install(name) {
   const env = { ...process.env, ARCH_LINT_CACHE: process.env.TEST_TOOLS_CACHE };
-  const args = ['--import', 'tsx', 'scripts/tool.ts', '--path', ...names];
-  const paths = execFileSync(process.execPath, args, { cwd: PROJECT, env, encoding: 'utf8' }).split('\n');
-  return Object.fromEntries(names.map((name, index) => [name, paths[index]]));
+  const args = ['--import', 'tsx', 'scripts/tool.ts', '--path', name];
+  return execFileSync(process.execPath, args, { cwd: PROJECT, env, encoding: 'utf8' }).trim();
 }
 
-export const toolPath = (name) => (known[name] ??= findTools([name])[name]);
+/** The path of a tool that scripts/dev-tools.ts pins. It is installed if need be. */
+export const toolPath = (name) => (known[name] ??= install(name));
+
+/** The versions of Helm that tests of its output run under. CI adds Helm 3. */
+export const HELMS = process.env.TEST_HELM_3 ? ['helm', 'helm3'] : ['helm'];

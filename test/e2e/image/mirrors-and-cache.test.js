@@ -1,4 +1,3 @@
-import { jest } from '@jest/globals';
 import { project, workload } from '../../support/project.js';
 import { index } from './support/content.js';
 import { lookUp, unverified } from './support/resolver.js';
@@ -51,11 +50,11 @@ describe('the disk cache', () => {
   const methodsOf = ({ requests }) => requests.map(({ method }) => method);
   const skipAhead = (hours) => {
     const now = Date.now.bind(Date);
-    jest.spyOn(Date, 'now').mockImplementation(() => now() + hours * 3_600_000);
+    vi.spyOn(Date, 'now').mockImplementation(() => now() + hours * 3_600_000);
   };
 
   beforeEach(() => (process.env.ARCH_LINT_CACHE = project().path('cache')));
-  afterEach(() => jest.restoreAllMocks());
+  afterEach(() => vi.restoreAllMocks());
 
   test('a second run gets the same answer with no request', async () => {
     const registry = await serve(holding({ 'app:1': X86 }));

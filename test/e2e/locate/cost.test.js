@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { countingHelm } from '../../support/counting-helm.js';
 import { chartYaml, project } from '../../support/project.js';
-import { toolPath } from '../../support/tools.js';
+import { HELMS, toolPath } from '../../support/tools.js';
 import { ARM, packaged, pod } from './support.js';
 
 const SELECTOR = 'nodeSelector: {{ toJson $pod.nodeSelector }}';
@@ -31,7 +31,7 @@ async function checkWith(helm, folder, ...args) {
   return { findings, renders: renders() };
 }
 
-describe.each(['helm', 'helm3'])('with %s', (name) => {
+describe.each(HELMS)('with %s', (name) => {
   let helm;
   beforeAll(() => {
     helm = toolPath(name);

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { startCraneRegistry } from '../image/support/crane.js';
 import { project } from '../../support/project.js';
-import { toolPath } from '../../support/tools.js';
+import { HELMS, toolPath } from '../../support/tools.js';
 import { archive, chartAt, checkIn, failureOf, pinnedPod, podsOf, serve } from './support.js';
 
 const LOGIN = `Basic ${btoa('reader:letmein')}`;
@@ -90,7 +90,7 @@ function newUser() {
   };
 }
 
-describe.each(['helm', 'helm3'])('with %s', (tool) => {
+describe.each(HELMS)('with %s', (tool) => {
   const original = process.env.PATH;
   let repository, registry, crane, user;
 

@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { DEFAULT_LIMITS } from '../../../src/support/limits.ts';
 import { refuseLinkLocal } from '../../../src/support/network/guard.ts';
 import { CLI, project } from '../../support/project.js';
-import { PROJECT, toolPath } from '../../support/tools.js';
+import { HELMS, PROJECT, toolPath } from '../../support/tools.js';
 import { archive, chartAt, checkIn, failureOf, notesOf, pinnedPod, podsOf, serve, until } from './support.js';
 
 const SECRET = 'hunter2';
@@ -125,7 +125,7 @@ describe('a schema', () => {
     expect([podsOf(JSON.parse(stdout)), server.requests]).toEqual([['db', 'web'], []]);
   });
 
-  test.each(['helm', 'helm3'])('may refer to itself, speak of $ref, and have samples with one: %s', async (tool) => {
+  test.each(HELMS)('may refer to itself, speak of $ref, and have samples with one: %s', async (tool) => {
     const sample = { $schema: `${server.url}/a.json`, $ref: `${server.url}/b.json` };
     const schema = {
       $schema: 'http://json-schema.org/draft-07/schema#',

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { APP_IMAGE, chartYaml, project, toYaml, workload } from '../../support/project.js';
-import { toolPath } from '../../support/tools.js';
+import { HELMS, toolPath } from '../../support/tools.js';
 import { chartAt, checkIn, failureOf, notesOf, pinnedPod, podsOf } from './support.js';
 
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`.replaceAll('\n', '\r\n'), 'utf16le');
@@ -14,7 +14,7 @@ spec:
 `;
 const chartWith = (template, files) => project(chartAt('web', {}, { 'templates/pod.yaml': template, ...files }));
 
-describe.each(['helm', 'helm3'])('with %s', (tool) => {
+describe.each(HELMS)('with %s', (tool) => {
   const original = process.env.PATH;
   beforeAll(() => void (process.env.PATH = path.dirname(toolPath(tool)) + path.delimiter + original));
   afterAll(() => void (process.env.PATH = original));

@@ -1,9 +1,9 @@
-import { execFile } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { commandsIn } from '../../../support/commands.js';
 import { project, toYaml, workload } from '../../../support/project.js';
 import { PROJECT } from '../../../support/tools.js';
+import { runEntry } from '../../../support/warm/run.js';
 import { REPOSITORY, startGitHub, TOKEN } from './github.js';
 
 /** A workload that cannot schedule on arm64. */
@@ -91,12 +91,9 @@ async function runAction(github, workspace, inputs, { event = 'pull_request', pa
     RUNNER_TEMP: temp.dir,
     ...env,
   };
-  const { status, log } = await new Promise((resolve) => {
-    const options = { cwd: temp.dir, env: variables, maxBuffer: Infinity };
-    execFile(process.execPath, [path.join(PROJECT, 'build/action.js')], options, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, log: stdout + stderr }),
-    );
-  });
+  const entry = path.join(PROJECT, 'build/action.js');
+  const { status, stdout, stderr } = await runEntry(entry, { args: [], cwd: temp.dir, env: variables });
+  const log = stdout + stderr;
   expect(github.refusals).toEqual([]);
   expect(log).not.toMatch(/^\s+at .*:\d+:\d+/m);
 

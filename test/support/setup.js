@@ -1,0 +1,6 @@
+// Runs before each test file. Files share a process, so each leaves the environment as it found it.
+import { holdPolicy, replaceEnvironment } from './warm/state.js';
+
+const original = { ...process.env };
+afterAll(() => replaceEnvironment(original));
+holdPolicy();
