@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { expectFile, filesUnder } from '../../support/expected.js';
 import { project } from '../../support/project.js';
 import { PROJECT } from '../../support/tools.js';
 
@@ -8,11 +9,7 @@ export const GOLDEN = path.join(PROJECT, 'test/e2e/golden');
 const { version } = JSON.parse(readFileSync(path.join(PROJECT, 'package.json'), 'utf8'));
 
 /** Path → bytes, for every file under a folder. */
-export function filesIn(...parts) {
-  const dir = path.resolve(GOLDEN, ...parts);
-  const files = readdirSync(dir, { recursive: true }).filter((file) => statSync(path.join(dir, file)).isFile());
-  return Object.fromEntries(files.sort().map((file) => [file, readFileSync(path.join(dir, file))]));
-}
+export const filesIn = (...parts) => filesUnder(path.resolve(GOLDEN, ...parts));
 
 /** A scratch copy of a case's files. */
 export const copyOf = (name, folder = 'input') =>
@@ -29,13 +26,7 @@ export const transcript = (args, { status, stdout, stderr }) =>
 export function expectGolden(name, file, text) {
   const expected = path.join(GOLDEN, name, 'expected', file);
   const actual = text.replaceAll(`"semanticVersion": "${version}"`, '"semanticVersion": "VERSION"');
-  expect(actual).not.toContain(process.env.TEST_SCRATCH);
-  expect(actual).not.toContain('<undefined>');
-  if (process.env.UPDATE_GOLDEN === '1') {
-    mkdirSync(path.dirname(expected), { recursive: true });
-    writeFileSync(expected, actual);
-  }
-  expect(actual).toBe(readFileSync(expected, 'utf8'));
+  expectFile(expected, actual);
 }
 
 /** A report's file holds standard output alone, so that it stays valid in its format. */

@@ -1,12 +1,6 @@
 import { createServer } from 'node:http';
 import { withParts } from './content.js';
 
-const running = [];
-
-afterEach(() => {
-  for (const server of running.splice(0)) server.close().closeAllConnections();
-});
-
 /** A loopback server that lasts for one test, and records what it is asked. */
 export async function serve(handle) {
   const requests = [];
@@ -17,7 +11,7 @@ export async function serve(handle) {
     requests.push({ ...seen, at: Date.now() });
     handle(seen, response);
   });
-  running.push(server);
+  onTestFinished(() => server.close().closeAllConnections());
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   const { port } = server.address();
   return { server, port, requests, host: `127.0.0.1:${port}`, url: `http://127.0.0.1:${port}` };

@@ -1,0 +1,2 @@
+archTables: [checksums.yaml, ok.yaml]
+paths: []

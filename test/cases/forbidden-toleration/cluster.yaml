@@ -1,0 +1,4 @@
+pools:
+  - { name: work, arch: amd64, nodes: 2 }
+admission:
+  forbiddenTolerations: { keys: [CriticalAddonsOnly] }

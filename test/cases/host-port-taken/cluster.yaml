@@ -1,0 +1,2 @@
+pools:
+  - { name: busy, arch: amd64, nodes: 2, hostPortsInUse: [9100] }

@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: Pod
+metadata: { name: web }
+spec:
+  containers:
+    - name: app
+      image: example.com/app:1
+      ports: [{ containerPort: 80, hostPort: 9100 }]

@@ -1,0 +1,2 @@
+images:
+  - { pattern: 'registry.example.com/*', platforms: [linux/amd64, linux/arm64] }

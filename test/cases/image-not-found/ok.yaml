@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Pod
+metadata: { name: web }
+spec:
+  containers:
+    - name: app
+      image: registry.example.com/app:1

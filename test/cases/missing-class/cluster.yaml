@@ -1,0 +1,3 @@
+priorityClasses: [high]
+pools:
+  - { name: work, arch: amd64, nodes: 2 }

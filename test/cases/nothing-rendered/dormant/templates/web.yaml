@@ -1,0 +1,9 @@
+{{- if .Values.enabled }}
+apiVersion: v1
+kind: Pod
+metadata: { name: web }
+spec:
+  containers:
+    - name: app
+      image: example.com/app:1
+{{- end }}

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: left-behind
+version: 1.0.0

@@ -1,0 +1,2 @@
+images:
+  - { pattern: example.com/app, platforms: [linux/amd64] }

@@ -1,0 +1,4 @@
+apiVersion: policy/v1beta1
+kind: PodDisruptionBudget
+metadata: { name: web }
+spec: { minAvailable: 1 }

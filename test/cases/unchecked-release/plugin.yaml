@@ -1,0 +1,9 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: { name: web, namespace: argocd }
+spec:
+  destination: { namespace: apps, server: 'https://kubernetes.default.svc' }
+  source:
+    repoURL: https://git.example.com/team/ops
+    path: web
+    plugin: { name: cue }

@@ -1,0 +1,9 @@
+apiVersion: v1
+kind: Pod
+metadata: { name: web }
+spec:
+  nodeSelector: { pool: batch }
+  tolerations: [{ key: batch, value: 'yes' }]
+  containers:
+    - name: app
+      image: example.com/app:1
