@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { devTool } from '../../scripts/dev-tools.ts';
@@ -8,7 +8,7 @@ import { cacheFolder } from '../../src/support/cache.ts';
 export default async function setUp() {
   const tools = {};
   for (const name of ['helm', 'opa', 'kustomize', 'crane']) tools[name] = await devTool(name);
-  const scratch = mkdtempSync(path.join(tmpdir(), 'arch-lint-test-'));
+  const scratch = await mkdtemp(path.join(tmpdir(), 'arch-lint-test-'));
   Object.assign(process.env, {
     TEST_TOOLS_CACHE: cacheFolder(),
     TEST_TOOL_PATHS: JSON.stringify(tools),
@@ -19,5 +19,5 @@ export default async function setUp() {
   });
   // Node would read these certificates at every start.
   delete process.env.NODE_EXTRA_CA_CERTS;
-  return () => rmSync(scratch, { recursive: true, force: true });
+  return () => rm(scratch, { recursive: true, force: true });
 }

@@ -8,6 +8,8 @@ const idle = {};
 function startWorker(entry) {
   const options = { execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] };
   const child = fork(new URL('worker.js', import.meta.url), [entry], options);
+  // It ends with this process, and must not keep it alive.
+  for (const handle of [child, child.channel, child.stderr]) handle.unref();
   const worker = { child };
   void Promise.all([text(child.stderr), once(child, 'exit')]).then(([stderr, [status, signal]]) => {
     worker.fail?.(new Error(`${entry} ended with ${status ?? signal}: ${stderr}`));

@@ -83,7 +83,8 @@ test('a fence outlasts every run of backticks in it', () => {
   expect([...marked.lexer(fenced('suggestion', content))]).toMatchObject([{ type: 'code', text: content }]);
 });
 
-test('JSON keeps every value', () => forAnyText(async (text) => expect(JSON.parse(jsonText([text]))).toEqual([text])));
+test('JSON keeps every value', () =>
+  forAnyText(async (text) => void expect(JSON.parse(jsonText([text]))).toEqual([text])));
 
 test.each([
   ['ordinary text is left alone', 'std::map ##1 [x] é 日本 🎉\n\tb', 'std::map ##1 [x] é 日本 🎉\n\tb'],
