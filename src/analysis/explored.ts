@@ -1,12 +1,12 @@
 // How a render that exploring found differs from one that the user declared.
-import type { Violation, RenderedRelease } from '../model/analysis.ts';
+import type { Violation } from '../model/analysis.ts';
 import { wholeObject } from '../model/object.ts';
 import { chartOf, type OpenSource } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import type { ShownBy, Variant } from '../model/variant.ts';
-import type { Resource } from '../model/workload.ts';
 import { valueAt } from '../support/data.ts';
 import { isScalar, leavesOf } from '../support/keys.ts';
+import { objectId } from './identity.ts';
 
 /** Shorter texts would be found in anything. */
 const SHORTEST_PLACEHOLDER = 4;
@@ -21,15 +21,6 @@ const lacksRepository = (reference: string) => /(?:^|\/)(?::|$)|<no value>|<nil>
 /** An image that was made up is not looked up, locked or judged. */
 export const isMadeUpImage = (image: string, variant: Variant) =>
   holdsPlaceholder(image, variant) || lacksRepository(image);
-
-/** Names an object across renders. Its own name may be random, or follow a switch, so it counts only beside a twin. */
-export function objectId({ resources }: RenderedRelease, { rendered }: Resource): string {
-  const { template, reference } = rendered;
-  const twins = resources.filter(
-    (own) => own.rendered.template === template && own.rendered.reference.kind === reference.kind,
-  );
-  return JSON.stringify([template, reference.kind, twins.length > 1 ? reference.name : '']);
-}
 
 /** The same for one fault in every render. */
 export function violationId({ rule, key, profile, rendering, resource, workload }: Violation): string {

@@ -1,11 +1,46 @@
+// When two objects are the same one: in two renders of a chart, and for a fingerprint, in two of its versions.
 import { gunzipSync } from 'node:zlib';
-import { memoize } from 'es-toolkit';
+import { difference, memoize } from 'es-toolkit';
 import type { Identify, RenderedRelease } from '../model/analysis.ts';
+import type { RenderedObject } from '../model/object.ts';
 import { chartOf, type OpenSource } from '../model/release.ts';
 import type { Resource } from '../model/workload.ts';
-import { once } from '../support/data.ts';
+import { groupBy, once } from '../support/data.ts';
 import { orNothing } from '../support/errors.ts';
 import { MIB } from '../support/limits.ts';
+
+/** Objects that share this are twins. An object's name may be random, or follow a switch, so it counts only among twins. */
+const originOf = ({ template, reference }: RenderedObject) => `${template} ${reference.kind}`;
+const nameOf = ({ reference }: RenderedObject) => `${reference.namespace}/${reference.name}`;
+
+const twinsIn = memoize((resources: Resource[]) => groupBy(resources, ({ rendered }) => originOf(rendered)), {
+  cache: new WeakMap() as never,
+});
+
+/** Names an object in every render of one chart. */
+export function objectId({ resources }: RenderedRelease, { rendered }: Resource): string {
+  const hasTwin = (twinsIn(resources).get(originOf(rendered))?.length ?? 0) > 1;
+  return JSON.stringify([originOf(rendered), hasTwin ? nameOf(rendered) : '']);
+}
+
+/** For each object of the original render, what became of it. */
+export type Counterparts = Map<RenderedObject, RenderedObject>;
+
+/** With both renders at hand, twins whose names changed can be paired too: by their order. */
+export function pairObjects(originals: RenderedObject[], changed: RenderedObject[]): Counterparts {
+  const changedTwins = groupBy(changed, originOf);
+  const pairs = [...groupBy(originals, originOf)].flatMap(([origin, before]) => {
+    const after: RenderedObject[] = changedTwins.get(origin) ?? [];
+    const byName: Map<string, RenderedObject[]> = groupBy(after, nameOf);
+    const namesakes = before.map((object) => byName.get(nameOf(object))?.shift());
+    const spare = after.length === before.length ? difference(after, namesakes) : [];
+    return before.flatMap((object, index) => {
+      const counterpart = namesakes[index] ?? spare.shift();
+      return counterpart ? [[object, counterpart] as const] : [];
+    });
+  });
+  return new Map(pairs);
+}
 
 const ANY = '#';
 const UUID = /[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}/g;

@@ -48,8 +48,6 @@ export interface ChartTree {
   rendersInPlace: boolean;
   /** With any of these, Helm must be told to skip schemas: it would load whatever a pull request names. */
   outsideSchemas: OutsideSchema[];
-  /** What its templates say about values. Read on first use. */
-  mentions: () => Mentions;
 }
 
 /** The chart and file behind a template as Helm names it, such as web/charts/db/templates/a.yaml. */
@@ -88,23 +86,6 @@ export interface Values {
   layers: ValuesLayer[];
   /** As Helm merges them, except that a global stays where it was written rather than being copied to subcharts. */
   merged: Mapping;
-}
-
-/** A mention of `.Values` in a template. */
-export interface ValueReference {
-  /** Keys among the top chart's values. */
-  path: string[];
-  /** `iterated`: its entries are visited. `handed`: it goes whole to a block, variable or helper. */
-  use: 'iterated' | 'handed' | 'printed' | 'text' | 'other';
-  /** The YAML key whose value it may be. */
-  under?: string;
-}
-
-/** What a chart's templates say about values. It guides the probes, and proves nothing. */
-export interface Mentions {
-  references: ValueReference[];
-  /** Keys that are read from something other than `.Values`, such as `.pod.tolerations` in a `with`. */
-  chains: string[][];
 }
 
 /** Helm's rule for a dependency: its first condition that is a boolean, else its tags, else on. */

@@ -11,7 +11,7 @@ export const AUDITED_FIELDS: AuditedField[] = [...PLACEMENT_FIELDS, 'topologySpr
 export const REQUIRED_TERMS = ['nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution', 'nodeSelectorTerms'];
 
 /** What charts call the values for each field, slips included. */
-const NAMES: Record<SettableField | AuditedField, RegExp> = {
+const NAMES: Record<ValueField, RegExp> = {
   nodeSelector: /node[_-]?selectors?$/i,
   tolerations: /tolerations?$/i,
   affinity: /(?<!session|anti|pod)affinity$/i,
@@ -19,7 +19,7 @@ const NAMES: Record<SettableField | AuditedField, RegExp> = {
   strategy: /strategy$/i,
 };
 
-export function fieldNamed<Field extends keyof typeof NAMES>(
+export function fieldNamed<Field extends ValueField>(
   key: KeyPath[number] | undefined,
   among: Field[],
 ): Field | undefined {
@@ -27,7 +27,7 @@ export function fieldNamed<Field extends keyof typeof NAMES>(
 }
 
 /** Keys into the object. */
-export function pathOfField(workload: Workload, field: SettableField | AuditedField): KeyPath {
+export function pathOfField(workload: Workload, field: ValueField): KeyPath {
   if (field === 'strategy') return workload.rollout?.path ?? ['spec', 'strategy'];
   return workload.fieldPaths[field] ?? [...workload.path, field];
 }
@@ -42,7 +42,10 @@ export type SettableField = PlacementField | 'strategy';
 
 export type AuditedField = PlacementField | 'topologySpreadConstraints';
 
-const PLACEMENT_WORD = /node[_-]?selector|toleration|affinity|topology[_-]?spread/i;
+/** The fields whose values are looked for. */
+export type ValueField = SettableField | AuditedField;
+
+export const PLACEMENT_WORD = /node[_-]?selector|toleration|affinity|topology[_-]?spread/i;
 
 /** Whether its -f files or --set may hold a placement value. */
 export function givesPlacement(release: Release): boolean {

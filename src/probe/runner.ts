@@ -1,4 +1,5 @@
 // A probe renders a changed chart to learn where things land. No verdict comes from it.
+import { type Counterparts, pairObjects } from '../analysis/identity.ts';
 import type { RenderedChart } from '../model/analysis.ts';
 import type { ChartFile, ChartTree, Values } from '../model/chart.ts';
 import type { RenderedObject } from '../model/object.ts';
@@ -9,7 +10,6 @@ import { withChartFiles } from '../render/helm/tree.ts';
 import { withValues } from '../render/helm/values.ts';
 import type { Mapping } from '../support/data.ts';
 import { orElse } from '../support/debug.ts';
-import { type Counterparts, pairObjects } from './counterparts.ts';
 
 export interface ProbeChange {
   /** New texts for the chart's files, by their `name`. */
@@ -34,17 +34,20 @@ function isGuard({ name, text }: ChartFile): boolean {
   return /(^|\/)templates\/NOTES\.txt$/.test(name) && MAY_FAIL.test(codeOfActions(actionsIn(text())));
 }
 
+/** The chart as a probe renders it, with new texts for some `files`. */
+export function withoutGuards(tree: ChartTree, files: ProbeChange['files'] = new Map()): ChartTree {
+  const guards = tree.charts.flatMap((chart) => [...chart.files.values()].filter(isGuard));
+  const changed = new Map([...files, ...guards.map(({ name }) => [name, undefined] as const)]);
+  return changed.size > 0 ? withChartFiles(tree, changed) : tree;
+}
+
 /** Probes a rendering of a chart, without the files that guard its values. Only `objects` are looked for. */
 export function chartProbe(rendering: RenderedChart, context: RenderContext, objects?: RenderedObject[]): ChartProbe {
   const { release, target, resources } = rendering;
   const tree = release.chart;
-  const guards = tree.charts
-    .flatMap(({ files }) => [...files.values()].filter(isGuard))
-    .map(({ name }) => [name, undefined] as const);
   const templates = objects && new Set(objects.map(({ template }) => template));
-  const render = ({ files = new Map(), values }: ProbeChange) => {
-    const changed = new Map([...files, ...guards]);
-    const chart = changed.size > 0 ? withChartFiles(tree, changed) : tree;
+  const render = ({ files, values }: ProbeChange) => {
+    const chart = withoutGuards(tree, files);
     return orElse('a probe', undefined, async () => {
       const trial = { ...(values ? withValues(release, values) : release), chart };
       const originals = resources.map(({ rendered }) => rendered);

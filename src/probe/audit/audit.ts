@@ -7,21 +7,25 @@ import type { Collected, PodTemplate, Rendered, RenderedChart } from '../../mode
 import type { Note } from '../../model/api.ts';
 import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
 import type { SourceFacts } from '../../model/policy-input.ts';
+import { mayBeReached } from '../../render/helm/outline/outline.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import { dotted } from '../../support/keys.ts';
+import { withChanges } from '../explore/changes.ts';
 import type { Exploration } from '../explore/explore.ts';
 import { carryOut, type Goal, planFor } from '../explore/search.ts';
 import { Trials } from '../explore/trials.ts';
-import { podOutlinesOf } from '../placement/prints.ts';
+import { type PodOutline, podOutlinesOf } from '../placement/prints.ts';
+import { sampleChange } from '../placement/samples.ts';
 import { locateFaults } from './broken.ts';
 import { EvidenceList } from './evidence.ts';
+import { confirmFaults } from './faults.ts';
 import { placementGaps } from './gaps.ts';
 import { givenValueFacts } from './given.ts';
 import { gatedValues, unreadValues } from './ignored.ts';
-import { covering, installsOf, placementGoals, podsIn, type RenderedInstall } from './installs.ts';
-import { type OfferedValue, offeredValues } from './offered.ts';
-import { Sampler } from './sampler.ts';
+import { covering, installsOf, placementGoals, podsIn, type RenderedInstall, valuesOf } from '../placement/installs.ts';
+import { canBeSet, type OfferedValue, offeredValues } from '../placement/offered.ts';
+import { type Batch, Sampler } from '../placement/sampler.ts';
 
 interface Audit {
   facts: Required<Pick<SourceFacts, 'brokenValues' | 'ignoredValues' | 'placementGaps'>>;
@@ -46,6 +50,17 @@ async function furtherInstalls(
   return reached.map((own) => ({ ...own, release: origin.release, profiles: origin.profiles }));
 }
 
+/** Two values that each print a key clash only when both are set, so then all are set together too. */
+function batchesFor(install: RenderedInstall, offered: OfferedValue[], pods: PodOutline[]): Batch[] {
+  const own = valuesOf(install);
+  const values = offered.filter((value) => canBeSet(value, own));
+  const sampled = withChanges(own, values.map(sampleChange));
+  const mayClash = ({ document: { keys } }: PodOutline) =>
+    AUDITED_FIELDS.some((field) => keys.filter((site) => site.key === field && mayBeReached(site, sampled)).length > 1);
+  const apart = Sampler.batchesOf(install, values);
+  return apart.length > 1 && pods.some(mayClash) ? [...apart, { install, values }] : apart;
+}
+
 async function auditPlacement(
   exploration: Exploration,
   rendered: Rendered,
@@ -59,7 +74,7 @@ async function auditPlacement(
     profiles: [profile],
   } = exploration.origin;
   const pods = podOutlinesOf(podTemplates(), new PodFinder(settings.workloads));
-  const offered = offeredValues(outline, pods);
+  const offered = offeredValues(outline, pods, AUDITED_FIELDS);
   const trials = new Trials(context);
   const { policy } = await rulesOf(context);
   // What the user has turned off or ignored for their renders still tells a broken value.
@@ -75,10 +90,10 @@ async function auditPlacement(
   const goals = placementGoals(pods, outline.values());
   const atHand = installsOf(exploration, rendered.renderings);
   const installs = [...atHand, ...(await furtherInstalls(goals, atHand, exploration, trials))];
-  const sampler = new Sampler(pods, trials, invalidIn);
+  const sampler = new Sampler(pods, trials);
   const chosen = covering(installs, goals);
-  await sampler.sample(chosen, offered);
-  const faults = await sampler.confirm(installs);
+  await sampler.sample(chosen.flatMap((install) => batchesFor(install, offered, pods)));
+  const faults = await confirmFaults(sampler, installs, invalidIn);
 
   const { brokenValues, overridden } = await locateFaults(faults, sampler, evidence);
   const facts = {

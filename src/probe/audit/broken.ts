@@ -13,9 +13,10 @@ import { findTemplateLines } from '../lines/template-lines.ts';
 import { type PodOutline, printsOf } from '../placement/prints.ts';
 import { chartProbe } from '../runner.ts';
 import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
-import { releaseOf, valuesOf } from './installs.ts';
-import { type ConfirmedFault, Sampler } from './sampler.ts';
-import { readable, sampleChange } from './samples.ts';
+import { releaseOf, valuesOf } from '../placement/installs.ts';
+import type { ConfirmedFault } from './faults.ts';
+import type { Sampler } from '../placement/sampler.ts';
+import { readable, sampleChange } from '../placement/samples.ts';
 
 /** Helm's words without the names of the templates that it passed through. */
 function shortCause(cause: string): string {

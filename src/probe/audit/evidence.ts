@@ -7,9 +7,9 @@ import type { KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { variantFrom } from '../explore/changes.ts';
-import type { Install } from './installs.ts';
-import type { OfferedValue } from './offered.ts';
-import { readable, sampleChange } from './samples.ts';
+import type { Install } from '../placement/installs.ts';
+import type { OfferedValue } from '../placement/offered.ts';
+import { readable, sampleChange } from '../placement/samples.ts';
 
 /** Collects what stands behind facts. Policies see only a number, which their findings hand back. */
 export class EvidenceList {

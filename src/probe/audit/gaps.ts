@@ -13,9 +13,9 @@ import { dotted } from '../../support/keys.ts';
 import { POD_SPEC } from '../placement/candidates.ts';
 import { outlinesOf, type PodOutline, printsOf } from '../placement/prints.ts';
 import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
-import { plainestFor, podsIn, type RenderedInstall } from './installs.ts';
-import type { OfferedValue } from './offered.ts';
-import { Sampler } from './sampler.ts';
+import { plainestFor, podsIn, type RenderedInstall } from '../placement/installs.ts';
+import type { OfferedValue } from '../placement/offered.ts';
+import { Sampler } from '../placement/sampler.ts';
 
 const WORDS: Record<AuditedField, RegExp> = {
   nodeSelector: /node[_-]?selector|nodeName/i,

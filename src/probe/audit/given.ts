@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { uniq } from 'es-toolkit';
+import { escapeRegExp, union, uniq } from 'es-toolkit';
 import { distance } from 'fastest-levenshtein';
 import type { Context } from '../../analysis/analyze.ts';
 import {
@@ -9,41 +9,23 @@ import {
   type RenderedChart,
   type RenderedRelease,
 } from '../../model/analysis.ts';
-import type { ChartTree, Mentions, Values, ValuesLayer } from '../../model/chart.ts';
+import type { Values } from '../../model/chart.ts';
 import { AUDITED_FIELDS, type AuditedField, givesPlacement } from '../../model/placement-fields.ts';
 import type { IgnoredValue, SourceFacts, StoppedValue } from '../../model/policy-input.ts';
-import { placeIn, winnerOf } from '../../render/helm/values.ts';
+import { type ChartOutline, mayBeReached, outlineOf } from '../../render/helm/outline/outline.ts';
+import { valuesIn } from '../../render/helm/outline/terms.ts';
+import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
 import { distinct, groupBy, isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { dotted, endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
-import { EvidenceList } from '../audit/evidence.ts';
+import { Trials } from '../explore/trials.ts';
 import { type CandidatePath, hoisted, namedAlong, namedIn, namedInTemplates } from '../placement/candidates.ts';
-import { renderWithTokens } from '../placement/tokens.ts';
-import { chartProbe } from '../runner.ts';
+import { installOf } from '../placement/installs.ts';
+import { hasRoom, withShapes } from '../placement/offered.ts';
+import { RENDERS_PER_PROBE, Sampler } from '../placement/sampler.ts';
+import type { EvidenceList } from './evidence.ts';
 import { type Given, missesOf } from './misses.ts';
 
 const SUGGESTIONS = 3;
-
-function mayRead({ references, chains }: Mentions, given: KeyPath, defaults: ValuesLayer[]): boolean {
-  const path = hoisted(given);
-  const hasDefault = (keys: KeyPath) =>
-    defaults.some(({ scope, values }) => startsWithKeys(keys, scope) && valueAt(values, keys.slice(scope.length)));
-  return references.some((reference) => {
-    if (startsWithKeys(reference.path, path)) return true;
-    if (reference.use === 'other' || !startsWithKeys(path, reference.path)) return false;
-    const rest = path.slice(reference.path.length);
-    if (reference.path.length === 0 && rest.length > 1 && !hasDefault(rest.slice(0, 1))) return false;
-    return (
-      reference.use === 'printed' || chains.some((chain) => endsWithKeys(rest, chain) || startsWithKeys(chain, rest))
-    );
-  });
-}
-
-/** Where no template does, what shows in the render is the template's own. */
-function namesKey({ references, chains }: Mentions, { path }: Given): boolean {
-  return [...references.map((reference) => reference.path), ...chains].some((keys) =>
-    keys.includes(String(path.at(-1))),
-  );
-}
 
 /** A value that shows in the render needs no probe, unless an equal one elsewhere may be what shows. */
 function plainlyShows({ path }: Given, { merged }: Values, { resources }: RenderedRelease): boolean {
@@ -78,33 +60,42 @@ function givenIn(rendering: RenderedChart): Given[] {
   });
 }
 
-/** Those that no template seems to read, and of which a probe has shown that they reach nothing. */
-async function unreadAmong(given: Given[], rendering: RenderedChart, context: Context): Promise<Given[]> {
-  const values = rendering.release.values();
-  const defaults = values.layers.filter(({ role }) => role === 'defaults');
-  const mentions = rendering.release.chart.mentions();
-  const isRead = (own: Given) =>
-    mayRead(mentions, own.path, defaults) || (namesKey(mentions, own) && plainlyShows(own, values, rendering));
-  const unread = given.filter((own) => !isRead(own));
-  const candidates = unread.map(
-    ({ field, path }) =>
-      ({
-        // A token in any shape shows whether it is printed.
-        field: field === 'topologySpreadConstraints' ? 'tolerations' : field,
-        path,
-        asText: typeof valueAt(values.merged, path) === 'string',
-      }) as const,
-  );
-  const renders = await renderWithTokens(chartProbe(rendering, context), candidates);
-  if (renders.includes(undefined)) return [];
-  const shown = renders.flatMap((marked) =>
-    [...(marked?.counterparts.values() ?? [])].flatMap(({ text }) => marked?.foundIn(text) ?? []),
-  );
-  return unread.filter((own) => !shown.some(({ path }) => path === own.path));
+/** Whether a template reads it, if only in a part that is off. */
+function mayRead(given: Given, outline: ChartOutline): boolean {
+  const { rendering } = given;
+  const path = hoisted(given.path);
+  const naming = outline.installing(new RegExp(`[."]${escapeRegExp(String(path.at(-1)))}\\b`));
+  // Where no template names its key, what shows in the render is the template's own.
+  if (naming.length > 0 && plainlyShows(given, rendering.release.values(), rendering)) return true;
+  const defaults = rendering.release.values().layers.filter(({ role }) => role === 'defaults');
+  const hasKnownParent = path.length === 1 || defaults.some((layer) => valueIn(layer, path.slice(0, 1)) !== undefined);
+  return union(naming, outline.templates).some((template) => {
+    const { reads, unfollowed, documents } = outline.of(template);
+    const isAbove = (own: KeyPath) => startsWithKeys(path, own);
+    const wholes = documents.flatMap(({ prints }) => prints).filter(({ term }) => valuesIn(term).some(isAbove));
+    return (
+      reads.some((read) => startsWithKeys(read, path)) ||
+      (unfollowed.some((keys) => endsWithKeys(path, keys)) && (hasKnownParent || reads.some(isAbove))) ||
+      wholes.some((print) => print.term.is !== 'output' && !mayBeReached(print, outline.values()))
+    );
+  });
 }
 
-export function nearestRead(tree: ChartTree, { field, path }: CandidatePath<AuditedField>): string[] {
-  const read = uniq(namedInTemplates(tree.mentions(), [field]).map((candidate) => dotted(candidate.path)));
+/** Those that no template seems to read, and of which a render has shown that they reach nothing. */
+async function unreadAmong(given: Given[], rendering: RenderedChart, context: Context): Promise<Given[]> {
+  const outline = outlineOf(rendering.release);
+  const unread = given.filter((own) => !mayRead(own, outline));
+  const values = withShapes(unread, outline, []);
+  const sampler = new Sampler([], new Trials(context, RENDERS_PER_PROBE));
+  await sampler.sample([{ install: installOf(rendering), values }]);
+  return unread.filter((own) =>
+    values.some((value) => value.path === own.path && sampler.reachOf(value).shows === false),
+  );
+}
+
+export function nearestRead(outline: ChartOutline, { field, path }: CandidatePath<AuditedField>): string[] {
+  const named = namedInTemplates(outline, [field]).filter((own) => hasRoom(own, outline.values()));
+  const read = uniq(named.map((own) => dotted(own.path)));
   return read.sort((a, b) => distance(a, dotted(path)) - distance(b, dotted(path))).slice(0, SUGGESTIONS);
 }
 
@@ -138,7 +129,7 @@ export async function givenValueFacts(
       ignoredValues.push({
         ...fact(),
         why: isDotted ? 'dotted' : 'unread',
-        alternatives: nearestRead(rendering.release.chart, uses[0]),
+        alternatives: nearestRead(outlineOf(rendering.release), uses[0]),
       });
       continue;
     }

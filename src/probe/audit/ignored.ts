@@ -20,10 +20,10 @@ import { didRender } from '../explore/trials.ts';
 import { printsOf, unrelatedGate } from '../placement/prints.ts';
 import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
 import { nearestRead } from './given.ts';
-import { type Install, plainestFor, type RenderedInstall, valuesOf } from './installs.ts';
-import { canBeSet, type OfferedValue } from './offered.ts';
-import { Sampler } from './sampler.ts';
-import { sampleChange } from './samples.ts';
+import { type Install, plainestFor, type RenderedInstall, valuesOf } from '../placement/installs.ts';
+import { canBeSet, type OfferedValue } from '../placement/offered.ts';
+import { Sampler } from '../placement/sampler.ts';
+import { sampleChange } from '../placement/samples.ts';
 
 /** Whether a template that no render reached, or a text that goes through `tpl`, may yet print it. */
 function mayPrint({ path }: OfferedValue, outline: ChartOutline, rendered: RenderedChart[]): boolean {
@@ -85,7 +85,7 @@ export function unreadValues(
     )
       return [];
     const isTested = sampler.pods.some(({ template }) => template.reads.some((read) => startsWithKeys(read, path)));
-    const alternatives = nearestRead(release.chart, value).filter((name) => name !== dotted(path));
+    const alternatives = nearestRead(outline, value).filter((name) => name !== dotted(path));
     return {
       name: dotted(path),
       field,

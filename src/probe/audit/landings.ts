@@ -6,9 +6,9 @@ import type { Resource } from '../../model/workload.ts';
 import { type KeyPath, valueAt } from '../../support/data.ts';
 import { dotted, leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { overriddenIn } from '../../support/yaml/tree.ts';
-import { podsIn } from './installs.ts';
-import { type OfferedValue, standsForNodeAffinity } from './offered.ts';
-import { expectedOf, firstLost } from './samples.ts';
+import { podsIn } from '../placement/installs.ts';
+import { type OfferedValue, standsForNodeAffinity } from '../placement/offered.ts';
+import { expectedOf, firstLost, holds } from '../placement/samples.ts';
 
 export interface Fault {
   how: 'refused' | 'schema' | 'invalid' | 'stray' | 'incomplete' | 'repeated' | 'overridden' | 'twice' | 'spoils';
@@ -22,20 +22,10 @@ export interface Fault {
   path?: KeyPath;
 }
 
-export interface Landings {
-  /** The pods whose field holds it. */
-  pods: string[];
-  /** The templates that print it at all. */
-  templates: string[];
-  faults: Fault[];
-}
-
 /** An operator is handed placement values in these, for the pods that it creates. */
 const FREE_TEXT = new Set<unknown>(['args', 'command', 'env', 'annotations']);
 const PART_OF_SAMPLE = /^(?:nodeAffinity|pod(?:Anti)?Affinity|\w+DuringScheduling\w+|key|topologyKey)$/;
 const TAKES_ANYTHING = /^(?:ConfigMap|Secret|PersistentVolume|RuntimeClass|StorageClass)$/;
-
-const holds = (value: unknown, token: string) => JSON.stringify(value ?? null).includes(token);
 
 /** Where the token stands in one of Kubernetes' own kinds, outside the placement fields. */
 function strayPath({ rendered, workloads }: Resource, token: string): KeyPath | undefined {
@@ -104,18 +94,9 @@ export function spoiltFields(before: RenderedChart, after: RenderedChart): Fault
 }
 
 /** `invalid` are the fields that the API server would not take, and did without the samples. */
-export function landingsOf(value: OfferedValue, rendering: RenderedChart, invalid: Violation[]): Landings {
-  const printing = rendering.resources.filter(({ rendered }) => rendered.text.includes(value.token));
-  const isReached = ({ resource, workload }: ReturnType<typeof podsIn>[number]) =>
-    AUDITED_FIELDS.some((field) => holds(valueAt(resource.rendered.object, pathOfField(workload, field)), value.token));
-  return {
-    pods: podsIn(rendering)
-      .filter(isReached)
-      .map(({ id }) => id),
-    templates: printing.flatMap(({ rendered }) => rendered.template ?? []),
-    faults: printing.flatMap((resource) => {
-      const fault = faultIn(resource, value, invalid);
-      return fault ? { ...fault, resource, template: resource.rendered.template } : [];
-    }),
-  };
+export function faultsOf(value: OfferedValue, { resources }: RenderedChart, invalid: Violation[]): Fault[] {
+  return resources.flatMap((resource) => {
+    const fault = resource.rendered.text.includes(value.token) && faultIn(resource, value, invalid);
+    return fault ? { ...fault, resource, template: resource.rendered.template } : [];
+  });
 }

@@ -12,10 +12,10 @@ import { valueIn, winnerOf } from '../../render/helm/values.ts';
 import { type KeyPath, valueAt } from '../../support/data.ts';
 import { dotted, isScalar, leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { overriddenIn } from '../../support/yaml/tree.ts';
-import { EvidenceList } from '../audit/evidence.ts';
-import { podsIn } from '../audit/installs.ts';
-import { standsForNodeAffinity } from '../audit/offered.ts';
-import { firstLost } from '../audit/samples.ts';
+import { EvidenceList } from './evidence.ts';
+import { podsIn } from '../placement/installs.ts';
+import { standsForNodeAffinity } from '../placement/offered.ts';
+import { firstLost } from '../placement/samples.ts';
 import { breadthOf, type CandidatePath } from '../placement/candidates.ts';
 import { outlinesOf, type PodOutline, podOutlinesIn, printsOf, unrelatedGate } from '../placement/prints.ts';
 

@@ -54,7 +54,10 @@ export function variantFrom(release: ChartRelease, changes: ValueChange[]): Vari
     of: release.scenario,
     scenario: [...(release.scenario === 'default' ? [] : [release.scenario]), ...changes.map(nameOf)].join(','),
     values,
-    ...(changes.some(isUpgrade) && { upgrade: true }),
-    placeholders: madeUp.flatMap(({ value }) => (typeof value === 'string' && value !== '' ? value : [])),
+    ...((release.upgrade || changes.some(isUpgrade)) && { upgrade: true }),
+    placeholders: [
+      ...(release.variant?.placeholders ?? []),
+      ...madeUp.flatMap(({ value }) => (typeof value === 'string' && value !== '' ? value : [])),
+    ],
   };
 }

@@ -12,6 +12,8 @@ import { type ValueChange, variantFrom } from './changes.ts';
 
 /** Why a tried render failed. */
 export interface Refused {
+  /** `chart`: it means to refuse, with `fail` or `required`. */
+  by: 'schema' | 'chart' | 'accident';
   /** In Helm's words. */
   cause: string;
   /** The template that Helm was rendering, as it names it. */
@@ -28,14 +30,22 @@ export const wasRefused = (trial: TriedRender): trial is Refused => trial !== un
 
 const TEMPLATE = /[^\s():"]+\/templates\/[^\n:"]+/;
 
+function refuserOf(cause: string): Refused['by'] {
+  if (cause.includes("don't meet the specifications of the schema")) return 'schema';
+  return cause.startsWith('execution error at') ? 'chart' : 'accident';
+}
+
 /** Renders a source's unchanged chart with other values, each set of them once, within one budget. */
 export class Trials {
   readonly #known = new Map<string, Promise<TriedRender>>();
   #left: number;
   #wasCutShort = false;
 
-  constructor(readonly context: Context) {
-    this.#left = context.settings.limits['explore-renders'];
+  constructor(
+    readonly context: Context,
+    renders = context.settings.limits['explore-renders'],
+  ) {
+    this.#left = renders;
   }
 
   render(base: ChartRelease, changes: ValueChange[], profiles: [Profile, ...Profile[]]): Promise<TriedRender> {
@@ -63,7 +73,7 @@ export class Trials {
       const cause = typeof error.cause === 'string' ? error.cause : error.message;
       debug(`Tried ${release.scenario}, in vain: ${cause}`);
       if (error.cause !== undefined || programsStopped() === stoppedBefore)
-        return { cause, template: TEMPLATE.exec(cause)?.[0], location: error.location };
+        return { by: refuserOf(cause), cause, template: TEMPLATE.exec(cause)?.[0], location: error.location };
       // Each further render could take as long as the one that was stopped at a limit.
       this.#left = 0;
       this.#wasCutShort = true;

@@ -1,14 +1,16 @@
-import type { ChartTree, Mentions, ValueReference } from '../../model/chart.ts';
-import { type AuditedField, fieldNamed, type SettableField } from '../../model/placement-fields.ts';
-import { distinct, isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+// The values that may be meant for a field: by their names, and by how the templates use them.
+import type { ChartTree } from '../../model/chart.ts';
+import { fieldNamed, PLACEMENT_WORD, type ValueField } from '../../model/placement-fields.ts';
+import type { ChartOutline, TemplateOutline } from '../../render/helm/outline/outline.ts';
+import { valuesIn } from '../../render/helm/outline/terms.ts';
+import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
-import type { PlacementCandidate } from './types.ts';
 
 /** Values that are printed as they are, where one more key could only break the render. */
 const NO_PARENT = /(?:labels|annotations|resources|context|env|image|selector|affinity|probe)$/i;
 export const POD_SPEC = /pod\w*(?:spec|options|config|settings|overrides?)$|extraSpec$/i;
 
-export interface CandidatePath<Field = SettableField> {
+export interface CandidatePath<Field> {
   field: Field;
   path: KeyPath;
 }
@@ -19,7 +21,7 @@ function entriesOf(value: unknown): [KeyPath[number], unknown][] {
 }
 
 /** The keys, at any depth, that are named after one of the fields. */
-export function namedIn<Field extends SettableField | AuditedField>(
+export function namedIn<Field extends ValueField>(
   value: unknown,
   fields: Field[],
   path: KeyPath = [],
@@ -31,20 +33,15 @@ export function namedIn<Field extends SettableField | AuditedField>(
 }
 
 /** The path up to its first key that is named after one of the fields. */
-export function namedAlong<Field extends SettableField | AuditedField>(
-  path: KeyPath,
-  fields: Field[],
-): CandidatePath<Field>[] {
+export function namedAlong<Field extends ValueField>(path: KeyPath, fields: Field[]): CandidatePath<Field>[] {
   const end = path.findIndex((key) => fieldNamed(key, fields));
   const field = fieldNamed(path[end], fields);
   return field ? [{ field, path: path.slice(0, end + 1) }] : [];
 }
 
-export function namedInTemplates<Field extends SettableField | AuditedField>(
-  { references }: Mentions,
-  fields: Field[],
-) {
-  return references.flatMap(({ path }) => namedAlong(path, fields));
+export function namedInTemplates<Field extends ValueField>(outline: ChartOutline, fields: Field[]) {
+  const reads = outline.installing(PLACEMENT_WORD).flatMap((template) => outline.of(template).reads);
+  return reads.flatMap((path) => namedAlong(path, fields));
 }
 
 /** A subchart's own default for a global yields to the top chart's. */
@@ -52,71 +49,36 @@ export const hoisted = (path: KeyPath) => path.slice(Math.max(0, path.indexOf('g
 
 export type Breadth = 'global' | 'chart' | 'component';
 
-/** A component's value hides the chart's, which hides a global, so each of these is probed apart. */
 export function breadthOf(path: KeyPath, { charts }: ChartTree): Breadth {
   if (path[0] === 'global') return 'global';
   const depth = charts.findLast(({ scope }) => startsWithKeys(path, scope))?.scope.length ?? 0;
   return path.length === depth + 1 || /^(?:default|common|shared)/i.test(String(path[depth])) ? 'chart' : 'component';
 }
 
-/** Whether a value of the field's type can stand there. Dapr has a string named ...Tolerations that is no placement value. */
-function canHold(values: Mapping, { field, path }: CandidatePath): boolean {
-  const parentsFit = path.every((key, depth) => {
-    const parent = valueAt(values, path.slice(0, depth));
-    return parent == null || (typeof key === 'number' ? Array.isArray(parent) : isMapping(parent));
-  });
-  const value = valueAt(values, path);
-  if (!parentsFit || typeof value === 'boolean') return false;
-  if (isEmpty(value)) return true;
-  if (typeof value === 'string') return path.at(-1) === field && value.includes(':');
-  return field === 'tolerations' ? Array.isArray(value) : isMapping(value);
-}
-
-function toCandidates(candidates: CandidatePath[], values: Mapping, { references }: Mentions): PlacementCandidate[] {
-  const id = (path: KeyPath) => JSON.stringify(path);
-  const texts = new Set(references.filter(({ use }) => use === 'text').map(({ path }) => id(path)));
-  return distinct(candidates, (candidate) => candidate.path)
-    .filter((candidate) => canHold(values, candidate))
-    .map((candidate) => {
-      const value = valueAt(values, candidate.path);
-      return { ...candidate, asText: value ? typeof value === 'string' : texts.has(id(candidate.path)) };
-    });
-}
-
-/** The values that the values files or the templates name after a field. */
-export function namedCandidates(values: Mapping, mentions: Mentions, fields: SettableField[]): PlacementCandidate[] {
-  const inValues = namedIn(values, fields).map(({ field, path }) => ({ field, path: hoisted(path) }));
-  return toCandidates([...inValues, ...namedInTemplates(mentions, fields)], values, mentions);
-}
-
 /** The mappings from which a template may go on to read a key. */
-function parentsFrom({ path, use }: ValueReference, values: Mapping): KeyPath[] {
-  const children = entriesOf(valueAt(values, path)).flatMap(([key, item]) => (isMapping(item) ? [[...path, key]] : []));
-  if (use === 'iterated') return children;
-  if (use !== 'handed') return [];
-  const own = isMapping(valueAt(values, path)) ? [path] : [];
-  return path.length === 0 ? [...own, ...children] : own;
+function parentsIn({ chart, reads }: TemplateOutline, values: Mapping): KeyPath[] {
+  const childrenOf = (path: KeyPath) => entriesOf(valueAt(values, path)).map(([key]) => [...path, key]);
+  return [chart.scope, ...reads]
+    .flatMap((path) => [path, ...childrenOf(path)])
+    .filter((path) => isMapping(valueAt(values, path)) && !path.some((key) => NO_PARENT.test(String(key))));
 }
 
-/** Values that templates may read in roundabout ways, or under other names; and the `printed` ones. */
-export function guessedCandidates(
+/** Values that a template may read for a field in a roundabout way, or under another name. */
+export function guessedIn<Field extends ValueField>(
+  template: TemplateOutline,
+  field: Field,
   values: Mapping,
-  mentions: Mentions,
-  fields: SettableField[],
-  printed: CandidatePath[],
-): PlacementCandidate[] {
-  const { references, chains } = mentions;
-  const parents = references
-    .flatMap((reference) => parentsFrom(reference, values))
-    .filter((path) => !path.some((key) => NO_PARENT.test(String(key))));
-  const candidates = fields.flatMap((field) => {
-    const tails = chains.filter((chain) => fieldNamed(chain.at(-1), [field]));
-    const paths = [
-      ...parents.flatMap((parent) => tails.map((tail) => [...parent, ...tail])),
-      ...references.filter(({ under, path }) => under === field && path.length > 0).map(({ path }) => path),
-      ...references.filter(({ path }) => POD_SPEC.test(path.at(-1) ?? '')).map(({ path }) => [...path, field]),
-    ];
-    return paths.map((path) => ({ field, path }));
-  });
-  return toCandidates([...printed, ...candidates], values, mentions);
+): CandidatePath<Field>[] {
+  const prints = template.documents.flatMap((document) => document.prints).filter(({ under }) => under === field);
+  const printed = prints.flatMap(({ term }) => valuesIn(term));
+  const unfollowed = template.unfollowed.filter((keys) => fieldNamed(keys.at(-1), [field]));
+  const tails =
+    !template.isWhole || (prints.length > 0 && printed.length === 0) ? [[field], ...unfollowed] : unfollowed;
+  const parents = tails.length > 0 ? distinct(parentsIn(template, values)) : [];
+  return [
+    ...printed,
+    ...template.reads.flatMap((path) => namedAlong(path, [field])).map(({ path }) => path),
+    ...template.reads.filter((path) => POD_SPEC.test(String(path.at(-1)))).map((path) => [...path, field]),
+    ...parents.flatMap((parent) => tails.map((tail) => [...parent, ...tail])),
+  ].map((path) => ({ field, path }));
 }

@@ -1,23 +1,38 @@
-import { isDeepStrictEqual } from 'node:util';
-import { uniq } from 'es-toolkit';
+// The values through which a fix can reach a pod's fields.
+import { differenceWith, isEqual, union } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { isProblem, isRenderedChart, type RenderedChart, type Violation } from '../../model/analysis.ts';
 import {
-  type Violation,
-  isProblem,
-  isRenderedChart,
-  type RenderedChart,
-  type RenderedRelease,
-} from '../../model/analysis.ts';
-import { pathOfField, PLACEMENT_FIELDS, type SettableField } from '../../model/placement-fields.ts';
-import { asList, asMapping, distinct, groupBy, isMapping, valueAt } from '../../support/data.ts';
+  AUDITED_FIELDS,
+  pathOfField,
+  PLACEMENT_FIELDS,
+  type SettableField,
+  type ValueField,
+} from '../../model/placement-fields.ts';
+import { outlineOf } from '../../render/helm/outline/outline.ts';
+import {
+  asList,
+  distinct,
+  groupBy,
+  isEmpty,
+  isMapping,
+  type KeyPath,
+  type Mapping,
+  valueAt,
+} from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
-import { chartProbe } from '../runner.ts';
-import { breadthOf, guessedCandidates, namedAlong, namedCandidates } from './candidates.ts';
-import { enabledPlacementValues } from './enabling-values.ts';
-import { podOutlinesIn } from './prints.ts';
-import { renderWithTokens, type TokenRender } from './tokens.ts';
-import type { PlacementCandidate, PlacementValue, Probed, Probes } from './types.ts';
+import { Trials } from '../explore/trials.ts';
+import { guessedIn } from './candidates.ts';
+import { installOf, podsIn } from './installs.ts';
+import { canBeSet, hasRoom, type OfferedValue, offeredValues, withShapes } from './offered.ts';
+import { podOutlinesOf } from './prints.ts';
+import { RENDERS_PER_PROBE, Sampler } from './sampler.ts';
+import { firstLost, holds } from './samples.ts';
+import type { PlacementValue, Probed, Probes } from './types.ts';
+
+type Sampled = OfferedValue<ValueField>;
+type Displaced = PlacementValue['displaces'];
 
 /** The fields that would have to change for a violation to go. */
 export function fieldsAtStake({ workload, path, remedies }: Violation): SettableField[] {
@@ -32,76 +47,111 @@ export function fieldsAtStake({ workload, path, remedies }: Violation): Settable
   );
 }
 
-function lostFrom(before: unknown, after: unknown): PlacementValue['displaces'] {
-  if (isMapping(before)) return Object.entries(before).filter(([key]) => !Object.hasOwn(asMapping(after), key));
-  const lost = asList(before).filter((item) => !asList(after).some((kept) => isDeepStrictEqual(kept, item)));
-  return lost.map((item) => ['', item]);
+/** What a pod loses from a field once the value is set. */
+function displacedBy({ field, path, asText }: Sampled, before: unknown, after: unknown, values: Mapping): Displaced {
+  // One that is set already has displaced all that it can. An affinity that is a text cannot be added to.
+  if (!isEmpty(valueAt(values, path)) && !(asText && field === 'affinity')) return [];
+  if (isMapping(before)) return Object.entries(before).filter(([key, item]) => firstLost(item, valueAt(after, [key])));
+  return differenceWith(asList(before), asList(after), isEqual).map((item) => ['', item]);
 }
 
-function placementValuesShown(
-  { counterparts, foundIn }: TokenRender,
-  { resources }: RenderedRelease,
-  fields: SettableField[],
-): PlacementValue[] {
-  const foundPaths = resources.flatMap(({ rendered, workloads }) =>
-    workloads.flatMap((workload) =>
-      fields.flatMap((field) => {
-        const path = pathOfField(workload, field);
-        const after = valueAt(counterparts.get(rendered)?.object, path);
-        const shown = foundIn(JSON.stringify(after ?? null)).filter((candidate) => candidate.field === field);
-        return shown.map((candidate) => ({
-          candidate,
-          workload,
-          lost: lostFrom(valueAt(rendered.object, path), after),
-        }));
-      }),
+/** The values that have been seen to reach their own field of some pod. */
+function reaching(sampled: Sampled[], sampler: Sampler<ValueField>, rendering: RenderedChart): PlacementValue[] {
+  const { merged } = rendering.release.values();
+  const pods = podsIn(rendering);
+  return sampled.flatMap((value) => {
+    const { field, path, asText, token } = value;
+    const after = sampler.reachOf(value).pods;
+    const reached = pods.filter(({ id }) => holds(after.get(id), token));
+    if (reached.length === 0 || field === 'topologySpreadConstraints') return [];
+    const displaced = reached.flatMap(({ id, resource, workload }) =>
+      displacedBy(value, valueAt(resource.rendered.object, pathOfField(workload, field)), after.get(id), merged),
+    );
+    return {
+      field,
+      path,
+      asText,
+      reaches: new Set(reached.map(({ workload }) => workload)),
+      displaces: distinct(displaced),
+    };
+  });
+}
+
+/** Whether what stands there now is of the field's type. Dapr has a string named ...Tolerations that is no placement value. */
+function isOfType({ field, path }: Sampled, values: Mapping): boolean {
+  const value = valueAt(values, path);
+  if (isEmpty(value)) return typeof value !== 'boolean';
+  if (typeof value === 'string') return path.at(-1) === field && value.includes(':');
+  return field === 'tolerations' ? Array.isArray(value) : isMapping(value);
+}
+
+/** Samples what the chart offers; for a pod that none of it reaches, then what its template may read instead. */
+async function probeRendering(rendering: RenderedChart, violations: Violation[], context: Context): Promise<Probed> {
+  const outline = outlineOf(rendering.release);
+  const values = outline.values();
+  const finder = new PodFinder(context.settings.workloads);
+  const pods = podOutlinesOf(finder.templatesIn(outline).map(outline.of), finder);
+  const install = installOf(rendering);
+  const sampler = new Sampler<ValueField>(pods, new Trials(context, RENDERS_PER_PROBE));
+  const sampled: Sampled[] = [];
+  const sample = async (more: Sampled[]) => {
+    sampled.push(...more);
+    await sampler.sample(Sampler.batchesOf(install, more));
+    return reaching(sampled, sampler, rendering);
+  };
+  const lackedAmong = (placementValues: PlacementValue[]) =>
+    violations.flatMap((violation) =>
+      fieldsAtStake(violation)
+        .filter((field) => placementValuesFor({ placementValues }, violation, field).length === 0)
+        .map((field) => ({ field, violation })),
+    );
+
+  // The same samples as the audit's, so that one render can serve both.
+  const offered = offeredValues(outline, pods, union<ValueField>(AUDITED_FIELDS, violations.flatMap(fieldsAtStake)));
+  const lacked = lackedAmong(await sample(offered.filter((value) => canBeSet(value, values))));
+  const guesses = distinct(
+    lacked.map(({ field, violation }) => ({ field, id: violation.resource?.rendered.template })),
+  ).flatMap(({ field, id }) => [
+    ...offered.filter((value) => value.field === field),
+    ...outline.templates.flatMap((template) =>
+      template.id === id ? guessedIn(outline.of(template), field, values) : [],
+    ),
+  ]);
+  const isNew = ({ path }: Sampled) =>
+    !sampled.some((own) => startsWithKeys(path, own.path) || startsWithKeys(own.path, path));
+  const found = await sample(
+    withShapes(guesses, outline, pods, offered.length).filter(
+      (own) => isNew(own) && hasRoom(own, values) && isOfType(own, values),
     ),
   );
-  return [...groupBy(foundPaths, ({ candidate }) => candidate)].map(([candidate, seen]) => ({
-    ...candidate,
-    reaches: new Set(seen.map(({ workload }) => workload)),
-    displaces: distinct(seen.flatMap(({ lost }) => lost)),
-  }));
-}
 
-async function probeRendering(rendering: RenderedChart, violations: Violation[], context: Context): Promise<Probed> {
-  const objects = rendering.resources.flatMap(({ rendered, workloads }) => (workloads.length > 0 ? rendered : []));
-  const chart = chartProbe(rendering, context, objects);
-  const { tree } = chart;
-  const { merged } = chart.values();
-  const mentions = tree.mentions();
-  const fields = uniq([...PLACEMENT_FIELDS, ...violations.flatMap(fieldsAtStake)]);
-  const holders = uniq(violations.flatMap(({ resource }) => resource?.rendered ?? []));
-  const probed: Probed = { placementValues: [], complete: true };
-  const placementValuesAmong = async (batch: PlacementCandidate[]) => {
-    const renders = await renderWithTokens(chart, batch);
-    probed.complete &&= renders.every((marked) => marked && holders.every((object) => marked.counterparts.has(object)));
-    return renders.flatMap((marked) => (marked ? placementValuesShown(marked, rendering, fields) : []));
-  };
-  const probe = async (candidates: PlacementCandidate[]) => {
-    const batches = [...groupBy(candidates, ({ path }) => breadthOf(path, tree)).values()];
-    probed.placementValues.push(...(await Promise.all(batches.map(placementValuesAmong))).flat());
-  };
+  // Some templates test one value and print another: `if .Values.tolerations` around `.Values.job.tolerations`.
+  // Only tolerations are set that way, since one that reaches other pods too keeps them from no node.
+  const unreached = lackedAmong(found).flatMap(
+    ({ field, violation }) => (field === 'tolerations' && violation.workload) || [],
+  );
+  const tolerations = sampled.filter((own): own is OfferedValue<'tolerations'> => own.field === 'tolerations');
+  const emptyAbove = ({ path }: { path: KeyPath }) =>
+    tolerations.filter(
+      (own) =>
+        own.path.length < path.length &&
+        startsWithKeys(path, own.path.slice(0, -1)) &&
+        isEmpty(valueAt(values, own.path)),
+    );
+  if (unreached.length > 0 && tolerations.some((own) => emptyAbove(own).length > 0))
+    await sampler.sample([{ install, values: tolerations }]);
+  const enabled = reaching(tolerations, sampler, rendering)
+    .filter(({ reaches }) => unreached.some((workload) => reaches.has(workload)))
+    .map((value) => ({ ...value, enablingValues: emptyAbove(value) }));
 
-  const named = namedCandidates(merged, mentions, fields);
-  await probe(named);
-  const lackedBy = (violation: Violation) =>
-    fieldsAtStake(violation).filter((field) => placementValuesFor(probed, violation, field).length === 0);
-  const isNew = ({ path }: PlacementCandidate) =>
-    !named.some((known) => startsWithKeys(path, known.path) || startsWithKeys(known.path, path));
-  const lacking = violations.filter((violation) => lackedBy(violation).length > 0);
-  const finder = new PodFinder(context.settings.workloads);
-  const printed = uniq(lacking.map(({ resource }) => resource?.rendered.template))
-    .flatMap((template) => podOutlinesIn(rendering.release, template, finder))
-    .flatMap(({ prints }) => prints.flatMap(({ path }) => namedAlong(path, fields)));
-  await probe(guessedCandidates(merged, mentions, uniq(lacking.flatMap(lackedBy)), printed).filter(isNew));
-  const unreached = violations.flatMap((own) => (lackedBy(own).includes('tolerations') && own.workload) || []);
-  probed.placementValues.push(...(await enabledPlacementValues(unreached, named, merged, placementValuesAmong)));
-  return probed;
+  const troubled = podsIn(rendering).filter(({ workload }) => violations.some((own) => own.workload === workload));
+  const wasTried = (value: Sampled) => troubled.every(({ id }) => sampler.reachOf(value).triedOn.has(id));
+  const complete = sampled.every((value) => value.field === 'topologySpreadConstraints' || wasTried(value));
+  return { placementValues: [...found, ...enabled], complete };
 }
 
 export function placementValuesFor(
-  probed: Probed | undefined,
+  probed: Pick<Probed, 'placementValues'> | undefined,
   { workload }: Pick<Violation, 'workload'>,
   field: SettableField,
 ) {

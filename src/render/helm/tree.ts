@@ -19,7 +19,6 @@ import {
   localPathOf,
   readMetadata,
 } from './metadata.ts';
-import { readMentions } from './value-references.ts';
 import { layersIn, mergeLayers } from './values.ts';
 
 /** A chart's files before its parent has given it a name. */
@@ -129,7 +128,7 @@ export function chartTree(
   const { name: id } = metadataOf(readerOf(contents, ''), reading.files);
   const bundle = { contents, prefix: '', home, atHome: home !== undefined };
   const charts = readCharts(bundle, { id, scope: [], standIn: () => archive }, reading);
-  return { ...top, charts, outsideSchemas: reading.outsideSchemas, mentions: once(() => readMentions(charts)) };
+  return { ...top, charts, outsideSchemas: reading.outsideSchemas };
 }
 
 /** The chart with each package as a folder, and with some of its files replaced or, by `undefined`, left out. */

@@ -1,6 +1,6 @@
 // What a chart's templates would print under other values. It says which renders are worth making, and proves nothing.
 import { memoize } from 'es-toolkit';
-import type { Chart, ChartFile } from '../../../model/chart.ts';
+import type { Chart, ChartFile, ChartTree } from '../../../model/chart.ts';
 import type { ChartRelease } from '../../../model/release.ts';
 import { distinct, groupBy, type KeyPath, type Mapping, once, valueAt } from '../../../support/data.ts';
 import type { Place } from '../../../support/errors.ts';
@@ -34,7 +34,8 @@ export interface DocumentOutline {
   kinds: (Site & { kind: string; group?: string })[];
   /** Its other keys that tell a pod's parts. */
   keys: KeySite[];
-  prints: Sightings['prints'];
+  /** `under` is the YAML key whose value it may be. */
+  prints: (Sightings['prints'][number] & { under?: string })[];
 }
 
 export interface TemplateOutline extends Template, Omit<Sightings, 'texts' | 'prints'> {
@@ -46,6 +47,8 @@ export interface TemplateOutline extends Template, Omit<Sightings, 'texts' | 'pr
 /** A document's start, a key at the start of a line, or the image of a container that is written on one line. */
 const LANDMARK =
   /(?:^|\n)(?:(---)|([ -]*)(kind|containers|image|volumeClaimTemplates|serviceAccountName|nodeSelector|tolerations|affinity|topologySpreadConstraints):[ ]*["']?(\w*))|[{,] *"?image"?:/g;
+
+const LAST_KEY = /(\w+):\s*(?:- *)?$/;
 
 const value = (path: KeyPath): Term => ({ is: 'value', path });
 
@@ -102,9 +105,11 @@ function documentsOf({ texts, prints }: Sightings): DocumentOutline[] {
   let document = open();
   let isList = false;
   const printsAfter = groupBy(prints, ({ after }) => after);
+  let under: string | undefined;
   for (let index = 0; index <= texts.length; index++) {
-    document.prints.push(...(printsAfter.get(index) ?? []));
+    document.prints.push(...(printsAfter.get(index) ?? []).map((print) => ({ ...print, under })));
     const site = texts[index];
+    if (site && /[^\s-]/.test(site.text)) under = LAST_KEY.exec(site.text.slice(-80))?.[1];
     for (const match of site?.text.matchAll(LANDMARK) ?? []) {
       if (!site) break;
       const [whole, separator, indent = '', key = 'image', kind = ''] = match;
@@ -131,11 +136,14 @@ export function valuesSeenBy(release: ChartRelease): Mapping {
   return { ...merged, global: globals.reduce(mergeValues), [UPGRADE]: release.upgrade ?? false };
 }
 
+/** Shared by a chart's scenarios, so that each file is parsed once. */
+const helpersOf = memoize((chart: ChartTree) => new Helpers(chart), { cache: new WeakMap() as never });
+
 /** The templates of a chart and its subcharts. Each is walked on first use. */
 export class ChartOutline {
   readonly templates: Template[];
   readonly values = once(() => valuesSeenBy(this.release));
-  readonly #helpers = once(() => new Helpers(this.release.chart));
+  readonly #helpers = () => helpersOf(this.release.chart);
 
   constructor(readonly release: ChartRelease) {
     this.templates = release.chart.charts.flatMap((chart) =>
@@ -152,11 +160,12 @@ export class ChartOutline {
     const walk = new Walk(this.#helpers(), this.values(), template.chart.files);
     const conditions = dependencyConditions(template.chart, release.chart.charts);
     const sightings = walk.template(template.file, contextOf(template.chart, release), conditions);
-    const { refusals, reads, ranged, comparisons } = sightings;
+    const { refusals, reads, unfollowed, ranged, comparisons } = sightings;
     return {
       ...template,
       refusals,
       reads: distinct(reads),
+      unfollowed: distinct(unfollowed),
       ranged,
       comparisons,
       documents: documentsOf(sightings),

@@ -1,7 +1,8 @@
 // Goes down every branch of a template and its helpers, and notes under which conditions each part is printed.
 import { stringify } from 'yaml';
 import type { Chart, ChartFile } from '../../../model/chart.ts';
-import { isMapping, type KeyPath, type Mapping, once, valueAt } from '../../../support/data.ts';
+import { asText, isMapping, type KeyPath, type Mapping, once, valueAt } from '../../../support/data.ts';
+import { endsWithKeys } from '../../../support/keys.ts';
 import { termOfCall } from './calls.ts';
 import type { Helpers } from './helpers.ts';
 import type { Block, Expression, Node, Pipeline } from './syntax.ts';
@@ -30,6 +31,8 @@ export interface Sightings {
   refusals: Site[];
   /** Every value that is named, even if only to test it. */
   reads: KeyPath[];
+  /** Keys that are read from something that could not be followed to a value, such as what a helper returns. */
+  unfollowed: KeyPath[];
   /** The values that a `range` visits. */
   ranged: KeyPath[];
   /** What values are compared with. */
@@ -41,7 +44,7 @@ export const MADE_UP_KEY = 'placeholder';
 
 /** A helper is walked for sites only if it leads to one of these. Any other is worked out when a condition needs it. */
 const WORTH_ENTERING =
-  /\b(?:kind|image|[cC]ontainers|volumeClaimTemplates):|\b(?:fail|required)\b|\bset \. |[tT]oleration|[nN]odeSelector|[aA]ffinity|[tT]opologySpread/;
+  /\b(?:kind|image|[cC]ontainers|volumeClaimTemplates):|\b(?:fail|required)\b|\bset \. |[tT]oleration|[nN]ode_?[sS]elector|[aA]ffinity|[tT]opology_?[sS]pread|[pP]od(?:Options|Config|Settings|Override)|extraSpec/;
 
 const IS_OBJECT = /^kind: /m;
 const MOST_STEPS = 60_000;
@@ -66,6 +69,13 @@ export const allOf = (conditions: Condition[]) => call('and', ...conditions.map(
 const whereTrue = (conditions: Condition[], term: Term, before: Term) =>
   conditions.length === 0 ? term : call('ternary', term, before, allOf(conditions));
 
+/** The keys that it spells, if it reads from a mapping at all. */
+function keysReadBy(expression: Extract<Expression, { is: 'field' | 'call' }>): KeyPath | undefined {
+  if (expression.is === 'field') return expression.keys;
+  if (!/^(?:index|get|dig)$/.test(expression.name)) return undefined;
+  return expression.args.flatMap((arg) => (arg.is === 'constant' && arg.value ? asText(arg.value) : []));
+}
+
 export class Walk {
   #steps = 0;
 
@@ -82,7 +92,15 @@ export class Walk {
   }
 
   template(file: ChartFile, context: Term, conditions: Condition[]): Sightings {
-    const sightings: Sightings = { texts: [], prints: [], refusals: [], reads: [], ranged: [], comparisons: [] };
+    const sightings: Sightings = {
+      texts: [],
+      prints: [],
+      refusals: [],
+      reads: [],
+      unfollowed: [],
+      ranged: [],
+      comparisons: [],
+    };
     this.#body(this.helpers.parse(file).body, { file, dot: context, conditions, includes: [], sightings });
     return sightings;
   }
@@ -189,8 +207,12 @@ export class Walk {
       expression.is === 'field'
         ? expression.keys.reduce((outer, key) => fieldOf(outer, key), inner(expression.of))
         : this.#call(expression.name, expression.args.map(inner), frame, offset);
-    if (expression.is === 'field' || /^(?:index|get|dig)$/.test(expression.name))
-      frame.sightings?.reads.push(...valuesIn(term));
+    const keys = frame.sightings ? keysReadBy(expression) : undefined;
+    if (!keys) return term;
+    const paths = valuesIn(term);
+    frame.sightings?.reads.push(...paths);
+    if (keys.length > 0 && !paths.some((path) => endsWithKeys(path, keys.slice(-1))))
+      frame.sightings?.unfollowed.push(keys);
     return term;
   }
 

@@ -1,6 +1,6 @@
 // The renders on top of which placement values are tried.
 import { maxBy } from 'es-toolkit';
-import { objectId } from '../../analysis/explored.ts';
+import { objectId } from '../../analysis/identity.ts';
 import { resourcesFrom } from '../../analysis/facts/workload-templates.ts';
 import { isDeclared, isRenderedChart, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
 import { AUDITED_FIELDS } from '../../model/placement-fields.ts';
@@ -15,8 +15,9 @@ import { type ValueChange, variantFrom, withChanges } from '../explore/changes.t
 import type { Exploration } from '../explore/explore.ts';
 import { goalAt } from '../explore/goals.ts';
 import type { Goal, Plan } from '../explore/search.ts';
-import { namedAlong } from '../placement/candidates.ts';
-import type { PodOutline } from '../placement/prints.ts';
+import { withoutGuards } from '../runner.ts';
+import { namedAlong } from './candidates.ts';
+import type { PodOutline } from './prints.ts';
 
 /** A declared release, with what exploring changed in it. */
 export interface Install {
@@ -29,6 +30,12 @@ export interface RenderedInstall extends Install {
   rendering: RenderedChart;
   /** Where it turns many things on: the changes that each of them needs. */
   plans: Plan[];
+}
+
+/** For a probe, which asks where a value would land, even if the chart's schema would not take the sample. */
+export function installOf(rendering: RenderedChart): RenderedInstall {
+  const release = { ...rendering.release, chart: withoutGuards(rendering.release.chart) };
+  return { release, changes: [], profiles: rendering.profiles as NonEmpty<Profile>, rendering, plans: [] };
 }
 
 export const valuesOf = ({ release, changes }: Install) => withChanges(valuesSeenBy(release), changes);

@@ -1,6 +1,6 @@
 // The placement values that a chart offers, and the shape in which it takes each.
 import { uniq } from 'es-toolkit';
-import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
+import { AUDITED_FIELDS, type AuditedField, type ValueField } from '../../model/placement-fields.ts';
 import { ChartOutline } from '../../render/helm/outline/outline.ts';
 import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
@@ -12,13 +12,14 @@ import {
   breadthOf,
   type CandidatePath,
   hoisted,
+  namedAlong,
   namedIn,
   namedInTemplates,
-} from '../placement/candidates.ts';
-import { type PodOutline, printsOf } from '../placement/prints.ts';
+} from './candidates.ts';
+import { type PodOutline, printsOf } from './prints.ts';
 import { probeToken } from '../runner.ts';
 
-export interface OfferedValue extends CandidatePath<AuditedField> {
+export interface OfferedValue<Field = AuditedField> extends CandidatePath<Field> {
   /** Marks its sample. */
   token: string;
   breadth: Breadth;
@@ -40,9 +41,9 @@ const ITEM_KEYS =
 export const standsForNodeAffinity = (path: KeyPath) => /nodeAffinity$/i.test(String(path.at(-1)));
 
 /** Whether Kubernetes' field has these keys. */
-function fitsField({ field, path }: CandidatePath<AuditedField>, below: KeyPath): boolean {
+function fitsField({ field, path }: CandidatePath<ValueField>, below: KeyPath): boolean {
   const [first, second] = standsForNodeAffinity(path) ? ['nodeAffinity', ...below] : below;
-  if (below.length === 0) return true;
+  if (below.length === 0 || field === 'strategy') return true;
   if (field === 'nodeSelector') return typeof first === 'string' && second === undefined;
   if (field === 'affinity')
     return AFFINITY_PARTS.includes(String(first)) && (second === undefined || TERMS.test(String(second)));
@@ -59,7 +60,7 @@ function isRaw(term: Term): boolean {
   );
 }
 
-function shapeOf(candidate: CandidatePath<AuditedField>, pods: PodOutline[], values: Mapping, hints: Hints) {
+function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], values: Mapping, hints: Hints) {
   const { field, path } = candidate;
   const current = valueAt(values, path);
   const prints = pods.flatMap((pod) => printsOf(pod, candidate));
@@ -105,32 +106,42 @@ function shapeOf(candidate: CandidatePath<AuditedField>, pods: PodOutline[], val
   };
 }
 
-/** Those in the chart's values, and those that its templates read. */
-export function offeredValues(outline: ChartOutline, pods: PodOutline[]): OfferedValue[] {
+/** Gives each path, once, its shape and a token. The tokens count on from `first`. */
+export function withShapes<Field extends ValueField>(
+  candidates: CandidatePath<Field>[],
+  outline: ChartOutline,
+  pods: PodOutline[],
+  first = 0,
+): OfferedValue<Field>[] {
   const { chart } = outline.release;
-  const values = outline.values();
-  const candidates = [
-    ...namedIn(values, AUDITED_FIELDS).map(({ field, path }) => ({ field, path: hoisted(path) })),
-    ...pods.flatMap(({ prints }) => prints),
-    ...namedInTemplates(chart.mentions(), AUDITED_FIELDS),
-  ];
   const hints = new Hints(chart);
-  const real = candidates.filter(({ path }) => !path.includes('Values'));
-  return distinct(real, ({ path }) => path).map(({ field, path }, index) => ({
+  return distinct(candidates, ({ path }) => path).map(({ field, path }, index) => ({
     field,
     path,
-    token: probeToken(index),
+    token: probeToken(first + index),
     breadth: breadthOf(path, chart),
-    ...shapeOf({ field, path }, pods, values, hints),
+    ...shapeOf({ field, path }, pods, outline.values(), hints),
   }));
 }
 
+/** Those in the chart's values, and those that its templates read. */
+export function offeredValues<Field extends ValueField>(outline: ChartOutline, pods: PodOutline[], fields: Field[]) {
+  const candidates = [
+    ...namedIn(outline.values(), fields).map(({ field, path }) => ({ field, path: hoisted(path) })),
+    ...pods.flatMap(({ prints }) => prints.flatMap(({ path }) => namedAlong(path, fields))),
+    ...namedInTemplates(outline, fields),
+  ];
+  const real = candidates.filter(({ path }) => !path.includes('Values'));
+  return withShapes(real, outline, pods);
+}
+
 /** Whether it can be set without making up an entry of a list, or replacing something else. */
-export function canBeSet({ path, isCustom }: OfferedValue, values: Mapping): boolean {
-  const fits = (key: KeyPath[number], depth: number) => {
+export function hasRoom({ path }: { path: KeyPath }, values: Mapping): boolean {
+  return path.every((key, depth) => {
     const parent = valueAt(values, path.slice(0, depth));
     if (typeof key === 'number' || key === MADE_UP_KEY) return isMapping(valueAt(parent, [key]));
     return parent == null || isMapping(parent);
-  };
-  return !isCustom && path.every(fits);
+  });
 }
+
+export const canBeSet = (value: OfferedValue<ValueField>, values: Mapping) => !value.isCustom && hasRoom(value, values);

@@ -1,14 +1,14 @@
 // What a user would put into a placement value: several entries, with and without their optional fields.
 import { pick } from 'es-toolkit';
 import { stringify } from 'yaml';
-import type { AuditedField } from '../../model/placement-fields.ts';
+import type { ValueField } from '../../model/placement-fields.ts';
 import { asList, asMapping, type KeyPath, valueAt } from '../../support/data.ts';
 import { isScalar, leavesOf } from '../../support/keys.ts';
 import type { ValueChange } from '../explore/changes.ts';
 import { type OfferedValue, standsForNodeAffinity } from './offered.ts';
 
 /** Every entry holds `tag`. A complete sample leaves out nothing that a strict schema might ask for. */
-const SAMPLES: Record<AuditedField, (tag: string, isComplete: boolean) => unknown> = {
+const SAMPLES: Record<ValueField, (tag: string, isComplete: boolean) => unknown> = {
   nodeSelector: (tag) => ({ [`${tag}.example/pool`]: 'general', [`${tag}.example/dedicated`]: 'true' }),
   tolerations: (tag, isComplete) => {
     const optional = isComplete && { operator: 'Equal', value: 'yes-please' };
@@ -49,15 +49,18 @@ const SAMPLES: Record<AuditedField, (tag: string, isComplete: boolean) => unknow
       { ...spread('rack'), ...(isComplete && selecting) },
     ];
   },
+  strategy: (tag) => ({ rollingUpdate: { maxSurge: tag } }),
 };
 
+export const holds = (value: unknown, token: string) => JSON.stringify(value ?? null).includes(token);
+
 /** What the pod's field should hold once the value is set. */
-export function expectedOf({ field, parts, token, isComplete = false }: OfferedValue): unknown {
+export function expectedOf({ field, parts, token, isComplete = false }: OfferedValue<ValueField>): unknown {
   const sample = SAMPLES[field](token, isComplete);
   return parts ? pick(asMapping(sample), parts) : sample;
 }
 
-export function sampleChange(value: OfferedValue): ValueChange {
+export function sampleChange(value: OfferedValue<ValueField>): ValueChange {
   const expected = expectedOf(value);
   const sample = standsForNodeAffinity(value.path) ? asMapping(expected).nodeAffinity : expected;
   return { path: value.path, value: value.asText ? stringify(sample) : sample };
