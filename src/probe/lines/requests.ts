@@ -1,9 +1,10 @@
-import { memoize } from 'es-toolkit';
-import type { Violation, RenderedRelease } from '../../model/analysis.ts';
+import { differenceWith, isEqual, memoize } from 'es-toolkit';
+import { violationId } from '../../analysis/explored.ts';
+import { isRenderedChart, type RenderedRelease, type Violation } from '../../model/analysis.ts';
 import { wholeObject, type RenderedObject } from '../../model/object.ts';
 import type { Resource, SpawnedPod, Workload } from '../../model/workload.ts';
 import { groupBy, isMapping, valueAt, type KeyPath } from '../../support/data.ts';
-import { samePath } from '../../support/keys.ts';
+import { leavesOf, samePath } from '../../support/keys.ts';
 import type { Target } from './field.ts';
 
 // The image of a pod or sidecar that is created later may stand in another object than the finding's.
@@ -54,6 +55,38 @@ function identityOf({ text, pathInDocument }: RenderedObject): string {
   return pathInDocument.join() + text.replace(/\b[0-9a-f]{40,}\b/g, '');
 }
 
+/** The scalars that a scenario adds to the values of another. Nothing unless it has all of that one's. */
+function addedValues(own: RenderedRelease, other: RenderedRelease): string[] | undefined {
+  if (!isRenderedChart(own) || !isRenderedChart(other) || own.release.chart !== other.release.chart) return undefined;
+  const [mine, theirs] = [own, other].map(({ release }) => release.values().layers.map(({ values }) => values));
+  if (differenceWith(theirs ?? [], mine ?? [], isEqual).length > 0) return undefined;
+  return leavesOf(differenceWith(mine ?? [], theirs ?? [], isEqual)).map(({ value }) => String(value));
+}
+
+/** A violation that a scenario merely inherits lies where it lay without that scenario, which saves finding it again. */
+function inheritedFrom(violations: Violation[]): (violation: Violation) => Violation {
+  const alike = groupBy(violations, violationId);
+  const addedTo = memoize((other: RenderedRelease) => memoize((own: RenderedRelease) => addedValues(own, other)));
+  const fieldsOf = ({ resource, path, remedies }: Violation) =>
+    [path, ...remedies.flatMap((remedy) => ('path' in remedy ? [remedy.path] : []))].map((keys) => ({
+      keys,
+      value: resource && valueAt(wholeObject(resource.rendered), keys),
+    }));
+  return (own) => {
+    const first = alike.get(violationId(own))?.[0];
+    if (!first?.rendering || !own.rendering || first.rendering.release === own.rendering.release) return own;
+    const added = addedTo(first.rendering)(own.rendering);
+    const fields = fieldsOf(own);
+    const texts = [
+      own.image ?? [],
+      leavesOf(fields.map(({ value }) => value)).map(({ value }) => String(value)),
+    ].flat();
+    const mayFeed = (value: string) =>
+      texts.some((text) => text === value || (value.length > 1 && text.includes(value)));
+    return added && !added.some(mayFeed) && own.image === first.image && isEqual(fields, fieldsOf(first)) ? first : own;
+  };
+}
+
 /** Profiles with different Kubernetes versions mostly render the same objects, which are then sought in one render. */
 export function locationRequestsOf(violations: Violation[]): LocationRequest[] {
   const busiestFirst = [...groupBy(violations, ({ rendering }) => rendering)]
@@ -66,8 +99,11 @@ export function locationRequestsOf(violations: Violation[]): LocationRequest[] {
     memoize((path: string): Target => ({ rendered, path: JSON.parse(path) as KeyPath })),
   );
 
+  const originalOf = inheritedFrom(violations);
+
   return violations.flatMap((violation) => {
-    const { resource, rendering: own, path, remedies } = violation;
+    const original = originalOf(violation);
+    const { resource, rendering: own, path, remedies } = original;
     if (!resource || !own) return [];
     const twinIn = (other: RenderedRelease) => {
       if (other === own) return resource.rendered;
@@ -76,7 +112,7 @@ export function locationRequestsOf(violations: Violation[]): LocationRequest[] {
     const rendering = busiestFirst.find(twinIn) ?? own;
     const targetAt = (keys: KeyPath) => targetsOf(twinIn(rendering) ?? resource.rendered)(JSON.stringify(keys));
     const remedied = remedies.flatMap((remedy) => ('path' in remedy ? targetAt(remedy.path) : []));
-    const named = imageHolderOf(violation, rendering);
+    const named = imageHolderOf(original, rendering);
     const imageHolder = named && targetsOf(named.rendered)(JSON.stringify(named.path));
     return { violation, rendering, target: targetAt(path), remedied, imageHolder };
   });

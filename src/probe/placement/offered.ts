@@ -27,6 +27,8 @@ export interface OfferedValue<Field = AuditedField> extends CandidatePath<Field>
   asText: boolean;
   /** It has a shape of the chart's own, so no sample can be made for it. */
   isCustom: boolean;
+  /** It is only handed to a container, as to an operator, so it hides no other value. */
+  isHandedOn: boolean;
   /** The parts of an affinity that the chart takes, if not all. */
   parts?: string[];
   /** Set once a schema has refused the usual sample. */
@@ -94,6 +96,7 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
     field === 'affinity' && takenParts.length > 0 && !isRanged && !prints.some(({ isWhole }) => isWhole);
   return {
     asText,
+    isHandedOn: prints.length > 0 && prints.every(({ under }) => under === 'value'),
     isCustom:
       isSetting ||
       isCompared ||

@@ -22,6 +22,7 @@ import { type CandidatePath, namedAlong } from '../placement/candidates.ts';
 
 export interface PlacementPrint extends Site, CandidatePath<AuditedField> {
   term: Term;
+  under?: string;
   /** It prints the value itself, rather than something below it. */
   isWhole: boolean;
 }

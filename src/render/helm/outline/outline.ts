@@ -48,7 +48,7 @@ export interface TemplateOutline extends Template, Omit<Sightings, 'texts' | 'pr
 const LANDMARK =
   /(?:^|\n)(?:(---)|([ -]*)(kind|containers|image|volumeClaimTemplates|serviceAccountName|nodeSelector|tolerations|affinity|topologySpreadConstraints):[ ]*["']?(\w*))|[{,] *"?image"?:/g;
 
-const LAST_KEY = /(\w+):\s*(?:- *)?$/;
+const LAST_KEY = /(\w+):\s*(?:- *|["'])?$/;
 
 const value = (path: KeyPath): Term => ({ is: 'value', path });
 
