@@ -27,8 +27,6 @@ export interface OfferedValue<Field = AuditedField> extends CandidatePath<Field>
   asText: boolean;
   /** It has a shape of the chart's own, so no sample can be made for it. */
   isCustom: boolean;
-  /** It is only handed to a container, as to an operator, so it hides no other value. */
-  isHandedOn: boolean;
   /** The parts of an affinity that the chart takes, if not all. */
   parts?: string[];
   /** Set once a schema has refused the usual sample. */
@@ -83,8 +81,10 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
   );
   const isItem = (own: KeyPath) => own.length === path.length + 1 && typeof own.at(-1) === 'number';
   const listsWords = prints.some(({ term }) => isRaw(term) && valuesIn(term).some(isItem));
+  // An empty text is for the field only if it is printed, and not just as the value of a container's variable.
   const isOtherThing =
-    (current === '' && prints.length === 0) || (standsForNodeAffinity(path) && Array.isArray(current));
+    (current === '' && prints.every(({ under }) => under === 'value')) ||
+    (standsForNodeAffinity(path) && Array.isArray(current));
   const readsNamedLabel = field === 'nodeSelector' && !isRanged && read.some(([key]) => !String(key).includes('/'));
   const written = isScalar(current) ? [] : leavesOf(current).map((leaf) => leaf.path);
   const isSetting =
@@ -96,7 +96,6 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
     field === 'affinity' && takenParts.length > 0 && !isRanged && !prints.some(({ isWhole }) => isWhole);
   return {
     asText,
-    isHandedOn: prints.length > 0 && prints.every(({ under }) => under === 'value'),
     isCustom:
       isSetting ||
       isCompared ||

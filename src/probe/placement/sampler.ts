@@ -66,11 +66,7 @@ export class Sampler<Field extends ValueField = AuditedField> {
 
   /** A component's value hides the chart's, which hides a global, so each of these is sampled apart. */
   static batchesOf<Field>(install: RenderedInstall, values: OfferedValue<Field>[]): Batch<Field>[] {
-    const first = values.find(({ isHandedOn }) => !isHandedOn);
-    return [...groupBy(values, (own) => (own.isHandedOn ? first : own)?.breadth).values()].map((own) => ({
-      install,
-      values: own,
-    }));
+    return [...groupBy(values, ({ breadth }) => breadth).values()].map((own) => ({ install, values: own }));
   }
 
   /** Learns where each value lands. A batch is split where Helm refuses it, or where one value may hide another. */
