@@ -133,6 +133,15 @@ export const configSchema = z.strictObject({
     'Platforms of images that cannot be looked up',
   ),
   mirrors: section(mirrorsSchema, "For a registry's host, the addresses to try before it"),
+  charts: section(
+    z.record(
+      z
+        .string()
+        .regex(/^(?:oci|https?):\/\/./, 'write the address of a chart or a repository, with https:// or oci://.'),
+      text,
+    ),
+    "For a chart's or a repository's address, the mirror or the path to use in its place",
+  ),
   workloadKinds: section(z.array(workloadKindSchema), 'Further custom resources that hold pods'),
   spawnedPods: section(z.array(spawnedPodSchema), 'Further pods that an operator creates'),
 });

@@ -2,11 +2,11 @@ import { type Document, isScalar, isSeq, visit } from 'yaml';
 import type { Note } from '../model/api.ts';
 import type { Declaration } from '../model/image.ts';
 import { distinctPlatforms, parsePlatform } from '../model/platform.ts';
-import type { ConfiguredSource, Ignore } from '../model/settings.ts';
+import type { ConfiguredSource, Ignore, StandIn } from '../model/settings.ts';
 import type { KeyPath } from '../support/data.ts';
 import { readText } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
-import { displayPath } from '../support/paths.ts';
+import { displayPath, isRemote } from '../support/paths.ts';
 import { parseUserDocument } from '../support/yaml/user-document.ts';
 import { type Locate, type Reader, readerFor } from './config-reader.ts';
 import { configSchema, type WrittenConfig } from './config-schema.ts';
@@ -14,10 +14,11 @@ import { type ProfileMention, readSources } from './config-sources.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
 
 /** The config with its paths made absolute, and each of them known to lie in the repository. */
-export interface Config extends Omit<WrittenConfig, 'sources' | 'ignore' | 'images'> {
+export interface Config extends Omit<WrittenConfig, 'sources' | 'ignore' | 'images' | 'charts'> {
   file: string;
   folder: string;
   sources: ConfiguredSource[];
+  standIns: StandIn[];
   images: Declaration[];
   profileMentions: ProfileMention[];
   ignores: Ignore[];
@@ -69,10 +70,18 @@ function readDeclarations(entries: WrittenConfig['images'], { at }: Reader): Dec
   }));
 }
 
+function readStandIns(charts: WrittenConfig['charts'], { resolve }: Reader): StandIn[] {
+  const bare = (address: string) => address.replace(/\/+$/, '');
+  return Object.entries(charts ?? {}).map(([address, use]) => ({
+    address: bare(address),
+    use: isRemote(use) ? bare(use) : resolve(use, ['charts', address]),
+  }));
+}
+
 export function readConfig(file: string, cwd: string, locate: Locate = (same) => same): Config {
   const name = displayPath(cwd, file);
   const text = readText(file, name);
-  const { sources, ignore, ...written } = parseUserDocument(text, name, configSchema, keepVersionsAsTyped);
+  const { sources, ignore, charts, ...written } = parseUserDocument(text, name, configSchema, keepVersionsAsTyped);
   const reader = readerFor(text, file, cwd, locate);
   const files = (key: 'policies' | 'archTables') =>
     written[key]?.map((item, index) => reader.resolve(item, [key, index]));
@@ -85,6 +94,7 @@ export function readConfig(file: string, cwd: string, locate: Locate = (same) =>
     profiles: written.profiles?.map((item, index) => readProfileName(item, ['profiles', index], reader)),
     policies: files('policies'),
     archTables: files('archTables'),
+    standIns: readStandIns(charts, reader),
     images: readDeclarations(written.images, reader),
     imageLock: written.imageLock && reader.resolve(written.imageLock, ['imageLock'], { mayBeAbsent: true }),
     ruleMentions: [

@@ -57,13 +57,9 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
     item === '-' || item.startsWith('oci://') ? item : path.resolve(cwd, item),
   );
   const configured = given(config.sources)?.map((source) => source.path);
-  const paths = named ?? (given(options.archTables) ? [] : (configured ?? [cwd]));
+  const paths = named ?? configured ?? (given(options.archTables) ? [] : [cwd]);
   const archTables = absolute(options.archTables) ?? (named ? [] : (config.archTables ?? []));
   const { profiles, configuredSources, notes } = chooseProfiles(options, config, [...paths, ...archTables], cwd);
-  if (configured && paths.length === 0)
-    notes.push({
-      message: "Only the files given with --arch-table were checked. Name paths to check the config's sources too.",
-    });
 
   const failOn = options.failOn ?? config.failOn ?? 'error';
   if (!FAIL_ON.includes(failOn)) throw new InputError(`fail-on cannot be "${failOn}". ${suggest(failOn, FAIL_ON)}`);
@@ -88,6 +84,7 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
     stdin: options.stdin,
     configFile: config.file,
     configuredSources,
+    standIns: config.standIns ?? [],
     exclude: { root: config.folder ?? cwd, patterns: config.exclude ?? [] },
     helm: {
       valueFiles: absolute(options.values) ?? [],

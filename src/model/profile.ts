@@ -68,6 +68,8 @@ export interface Profile {
   apiVersions: string[];
   /** The managed service. Absent: it may be any. */
   provider?: 'aks' | 'eks' | 'gke' | 'other';
+  /** How Argo CD knows the cluster. */
+  argo?: { name?: string; server?: string; labels?: Record<string, string>; annotations?: Record<string, string> };
   pools: Pool[];
   priorityClasses?: string[];
   runtimeClasses?: string[];
@@ -100,6 +102,7 @@ export function profilesOf({ profiles: named }: { profiles?: string[] }, { profi
 /** The fields of a profile that are there for Helm, for messages and for choosing sources. Policies do not see them. */
 export const NOT_FOR_POLICIES = [
   'apiVersions',
+  'argo',
   'ruleLocations',
   'files',
   'description',

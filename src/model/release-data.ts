@@ -14,6 +14,8 @@ export interface Timing {
   hook?: Hook;
   /** It is deleted once the other hooks of that event have run. */
   transient?: boolean;
+  /** Argo CD applies it, in this sync wave. */
+  wave?: number;
   /** An uninstall leaves it. */
   kept?: boolean;
   /** Another release of the cluster creates it, and is taken to be there first. */

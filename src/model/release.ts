@@ -17,6 +17,12 @@ export interface Controller {
     target: RenderTarget,
     context: RenderContext,
   ) => RenderedObject[] | Promise<RenderedObject[]>;
+  /** What it tells Helm about a cluster. */
+  tells?: (target: RenderTarget) => RenderTarget;
+  /** It runs `helm template`, so `lookup` finds nothing on the cluster either. */
+  hasNoLookup?: boolean;
+  /** Set where Helm does not install the objects itself: how the controller applies a change. */
+  sync?: { prunes?: boolean; force?: boolean; replace?: boolean };
   /** The Secrets and the like whose values cannot be read here. */
   unknownValues?: string[];
   /** Words a failed render for whoever wrote the declaration. */
@@ -58,7 +64,8 @@ export interface ChartRelease extends AnyRelease {
   given: GivenValues[];
   set: string[];
   setString: string[];
-  /** Replaces that of the top chart. */
+  /** Each replaces that of the top chart. */
+  version?: string;
   appVersion?: string;
   /** What its declaration tells Helm about the cluster, over what the profile does. */
   target?: Partial<RenderTarget>;
@@ -121,6 +128,10 @@ export interface Scenario extends Installation {
 export type Parts = Pick<OpenSource, 'releases' | 'unchecked'>;
 
 export interface DeclaredRelease {
+  /** Equal only where one release is found twice. */
+  id: string;
+  /** Those of its cluster, where the config or its destination says so. See `profilesOf`. */
+  profiles?: string[];
   /** The folder of its cluster's entry point. Absolute. */
   cluster: string;
   open: (files: Files) => Promise<Parts>;

@@ -44,6 +44,14 @@ export interface ConfiguredSource extends Installation {
   skipScenarios: string[];
 }
 
+/** What is used in place of the charts at an address. */
+export interface StandIn {
+  /** A chart's, or a repository's. It has no slash at its end. */
+  address: string;
+  /** Another address, or an absolute path. */
+  use: string;
+}
+
 export interface Ignore {
   rule?: string;
   workload?: string;
@@ -66,6 +74,7 @@ export interface Settings {
   configFile?: string;
   /** Scenarios for the sources that have them, whether named in `paths` or found. */
   configuredSources: ConfiguredSource[];
+  standIns: StandIn[];
   /** Patterns, as in .gitignore, that a search passes over; relative to `root`. */
   exclude: { root: string; patterns: string[] };
   /** From the options: applied on top of every scenario. */

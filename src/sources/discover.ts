@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { uniqBy } from 'es-toolkit';
+import { differenceBy, uniqBy } from 'es-toolkit';
 import type { Failure, Note } from '../model/api.ts';
 import type { Source } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
@@ -13,7 +13,7 @@ import { findReleases } from './gitops/find.ts';
 import type { FoundSource } from './kinds/kind.ts';
 import { scenariosOf } from './kinds/scenarios.ts';
 import { SOURCE_KINDS } from './open.ts';
-import { mayDeclare } from './search/declarations.ts';
+import { declaringAmong } from './search/declarations.ts';
 import { search } from './search/select.ts';
 import { type FoundPath, walk } from './search/walk.ts';
 
@@ -47,10 +47,17 @@ function identify(target: string, settings: Settings): FoundSource | undefined {
 /** The releases that a file or a folder declares. They are followed from the top of the repository, as a cluster would. */
 async function releasesAt(target: string, found: FoundPath[], files: Files, settings: Settings) {
   const shipped = (all: FoundPath[]) => all.filter(({ inTestOrDocs }) => !inTestOrDocs);
-  if (!shipped(found).some((own) => mayDeclare(own, files))) return undefined;
-  const around = target === files.root ? [] : shipped(await walk(files.root, files, settings));
-  const all = uniqBy([...around, ...shipped(found)], (own) => own.path);
-  return findReleases(target, all, files, settings);
+  const own = await declaringAmong(shipped(found), target, files, settings);
+  if (own.length === 0) return undefined;
+  const all = target === files.root ? [] : shipped(await walk(files.root, files, settings));
+  const around = differenceBy(all, shipped(found), (one) => one.path);
+  // A chart that is named is installed as the run says, whatever else deploys it.
+  const isChart = found[0]?.kind === 'chart' && found[0].path === target && found.length === 1;
+  const others = isChart ? [] : await declaringAmong(around, target, files, settings);
+  const everything = uniqBy([...all, ...shipped(found)], (one) => one.path);
+  const paths = new Set([...own, ...others].map((one) => one.path));
+  const declaring = everything.filter((one) => paths.has(one.path));
+  return findReleases(target, { found: everything, declaring }, files, settings);
 }
 
 async function candidatesAt(
@@ -66,19 +73,20 @@ async function candidatesAt(
     notes.push({ source: name, message });
     return [];
   }
-  if (named && (named.kind === 'chart' || named.path === '-')) return [named];
+  if (named?.path === '-') return [named];
 
   const start = named?.path ?? target;
-  const files = new Files(repositoryRoot(settings.cwd, start), settings);
+  const files = new Files(named?.kind === 'chart' ? named.root : repositoryRoot(settings.cwd, start), settings);
   const found: FoundPath[] =
-    named?.kind === 'manifest'
-      ? [{ kind: 'file', path: start, inTestOrDocs: false }]
+    named && named.kind !== 'kustomization'
+      ? [{ kind: named.kind === 'chart' ? 'chart' : 'file', path: start, inTestOrDocs: false }]
       : await walk(start, files, settings);
   const releases = await releasesAt(start, found, files, settings);
   const { sources = [], accountsFor = () => false } = releases ?? {};
   notes.push(...(releases?.notes ?? []));
   failures.push(...(releases?.failures ?? []));
   const hasReleases = sources.length + (releases?.failures.length ?? 0) > 0;
+  if (named?.kind === 'chart') return [named, ...sources];
   if (named)
     return hasReleases && accountsFor({ kind: named.kind === 'manifest' ? 'file' : 'kustomization', path: start })
       ? sources
@@ -110,12 +118,17 @@ export async function discover(settings: Settings): Promise<Discovery> {
   };
 
   const candidates = new Map<string, FoundSource>();
+  const names = new Set<string | undefined>();
   for (const target of settings.paths) {
     await attempt(target, async () => {
       for (const candidate of await candidatesAt(target, settings, discovery)) {
-        const identity =
-          candidate.name ?? (path.isAbsolute(candidate.path) ? realPath(candidate.path) : candidate.path);
-        if (!candidates.has(identity)) candidates.set(identity, candidate);
+        const { declared, name, path: where } = candidate;
+        const identity = declared?.id ?? (path.isAbsolute(where) ? realPath(where) : where);
+        if (candidates.has(identity)) continue;
+        // Each path's releases are named apart, so two paths may give one name to two releases.
+        const unique = name && (names.has(name) ? `${name} (${nameOf(target, settings)})` : name);
+        names.add(unique);
+        candidates.set(identity, { ...candidate, name: unique });
       }
     });
   }

@@ -13,6 +13,7 @@ export const DEFAULT_LIMITS = {
   'source-mib': 100,
   'source-files': 50_000,
   releases: 2000,
+  revisions: 100,
   documents: 200_000,
   'document-mib': 16,
   'yaml-depth': 200,

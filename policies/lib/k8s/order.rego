@@ -44,7 +44,10 @@ exists_at(made, "post-delete") if {
 }
 
 # Among ordinary objects, and hooks of one weight and name, the kinds that hold pods come last.
-exists_at(made, "release") if not made.hook
+exists_at(made, "release") if {
+	not made.hook
+	not in_later_wave(made)
+}
 
 exists_at(made, run) if {
 	run in made.hook.events
@@ -61,8 +64,36 @@ exists_at(made, run) if {
 # description: Holds when `made` is there for good once the operation that this run belongs to has ended.
 follows(made, run) if {
 	not made.transient
+	not _holds_up(made)
 	some later in _runs_of(made)
 	later in _rest[run]
+}
+
+# METADATA
+# description: Holds when Argo CD applies `made` only once the object, in its earlier wave, is healthy.
+in_later_wave(made) if {
+	_holds_up(made)
+	not made.hook
+	made.wave > _own_wave
+}
+
+# Argo CD goes on to the next wave or phase when these are healthy, which takes running pods.
+_holds_up(made) if {
+	is_number(made.wave)
+	not input.hook
+	input.object.kind in {"Pod", "Job", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Rollout"}
+	not _is_healthy_at_once
+}
+
+_is_healthy_at_once if [input.object.kind, input.object.spec.updateStrategy.type] == ["DaemonSet", "OnDelete"]
+
+_is_healthy_at_once if input.object.spec.paused == true
+
+default _own_wave := 0
+
+_own_wave := to_number(trim_prefix(wave, "+")) if {
+	wave := fields.text(input.object, ["metadata", "annotations", "argocd.argoproj.io/sync-wave"])
+	regex.match(`^[+-]?\d+$`, wave)
 }
 
 # METADATA
@@ -71,6 +102,8 @@ why_absent(made, kind, run) := $"Argo CD creates the {kind} after its PreSync ho
 	input.hook.argo
 	not made.hook
 	run == "pre-install"
+} else := $"the {kind} is in sync wave {made.wave}, and Argo CD first waits for wave {_own_wave} to be healthy" if {
+	in_later_wave(made)
 } else := $"Helm deletes this chart's {kind} before its post-delete hooks" if {
 	not made.hook
 	run == "post-delete"

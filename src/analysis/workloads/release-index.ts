@@ -58,9 +58,9 @@ function issuerIndex(resources: Resource[]): ReleaseIndex['issuers'] {
   );
 }
 
-/** When each object that a pod may need is created, and when each hook's pod runs. Without hooks, all come in time. */
+/** When each object that a pod may need is created, and when each hook's pod runs. Without hooks or waves, all come in time. */
 function orderIndex(resources: Resource[]): Pick<ReleaseIndex, 'timings' | 'hookPods'> {
-  if (!resources.some(({ hook }) => hook)) return {};
+  if (!resources.some(({ hook, rendered }) => hook ?? rendered.synced)) return {};
   return {
     timings: grouped(
       resources.filter(({ rendered }) => NEEDED_KINDS.has(qualifiedKindOf(rendered.reference))),

@@ -32,9 +32,13 @@ export function byNamespace<Entry>(resources: Resource[], describe: Describe<Ent
 
 export function timingOf({ hook, rendered }: Resource): Timing {
   const annotations = labelsAt(rendered.object, ['metadata', 'annotations']);
+  // A quota holds for later pods too, whenever it came.
+  const isInWave = rendered.synced && !/^(?:ResourceQuota|LimitRange)$/.test(rendered.reference.kind);
   return {
     hook,
-    transient: hook && annotations['helm.sh/hook-delete-policy']?.includes('hook-succeeded'),
+    wave: isInWave ? Math.trunc(Number(annotations['argocd.argoproj.io/sync-wave'])) || 0 : undefined,
+    // Argo CD deletes such a hook only when the whole sync has ended.
+    transient: hook && !hook.argo && annotations['helm.sh/hook-delete-policy']?.includes('hook-succeeded'),
     kept: annotations['helm.sh/resource-policy']?.trim().toLowerCase() === 'keep' || undefined,
   };
 }

@@ -94,7 +94,7 @@ const WORKFLOW = '.github/workflows/arch-lint.yml';
 
 async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
   const settings = await resolveSettings({ ...options, paths: ['.'], fixes: false });
-  const { sources } = await discover(settings);
+  const { sources } = await discover({ ...settings, offline: true });
   if (sources.length === 0)
     throw new InputError(
       'No chart, Kustomize folder, manifest or release is here. Run init at the top of a repository that has one.',

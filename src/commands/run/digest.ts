@@ -44,7 +44,7 @@ const digestOf = (value: unknown) => sha256(JSON.stringify(value));
 const BESIDE_RESULTS = [
   ...(['cwd', 'options', 'paths', 'stdin', 'configuredSources', 'exclude', 'helm', 'archTables', 'shard'] as const),
   ...(['rules', 'failOn', 'requireImages', 'offline', 'cache', 'notes', 'changed', 'base'] as const),
-  ...(['configFile', 'policyPaths', 'profiles'] as const),
+  ...(['configFile', 'policyPaths', 'profiles', 'standIns'] as const),
 ];
 
 function remembered<Key extends object>(describe: (key: Key) => unknown): (key: Key) => string {

@@ -77,6 +77,7 @@ export function completeProfile(written: WrittenProfile & { name: string }): Pro
     kubernetesVersionSuffix: suffix ?? written.kubernetesVersionSuffix,
     apiVersions: written.apiVersions ?? [],
     provider: written.provider,
+    argo: written.argo,
     pools: (written.pools ?? []).map(completePool),
     priorityClasses: written.priorityClasses,
     runtimeClasses: written.runtimeClasses,

@@ -64,7 +64,7 @@ function poolMistake(own: WrittenPool[], merged: WrittenPool[]): Mistake | undef
 }
 
 /** These describe one file, so they are not inherited. */
-const OWN_FIELDS = ['$schema', 'name', 'description', 'asOf', 'sources'];
+const OWN_FIELDS = ['$schema', 'name', 'description', 'asOf', 'sources', 'argo'];
 
 function mergeMaps<Value extends Mapping>(base: Value, own: Value): Value {
   const merged = Object.entries(own).map(([key, value]) => {
@@ -106,7 +106,7 @@ function keepAsTyped(tree: Document): void {
     Pair(_, { value }, ancestors) {
       if (value !== null && !(isScalar(value) && value.value === null && !value.anchor)) return undefined;
       const owner = ancestors.at(-2);
-      const isLabel = isPair(owner) && String(owner.key) === 'labels';
+      const isLabel = isPair(owner) && ['labels', 'annotations'].includes(String(owner.key));
       return isLabel ? undefined : visit.REMOVE;
     },
     Scalar(_, scalar) {

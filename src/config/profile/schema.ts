@@ -88,6 +88,15 @@ const pool = z.strictObject({
   ...optionalPoolFields.shape,
 });
 
+const argoCluster = z
+  .strictObject({
+    name: field.name.describe("The cluster's name in Argo CD, such as in-cluster. Default: the profile's."),
+    server: field.text.describe("Its API server's URL, as destinations spell it."),
+    labels: field.labels.describe('The labels of its Secret, which the clusters generator selects by.'),
+    annotations: z.record(z.string(), field.text).describe('The annotations of its Secret.'),
+  })
+  .partial();
+
 export const profileSchema = z
   .strictObject({
     $schema: z.string().describe('For editors; arch-lint ignores it.'),
@@ -110,6 +119,7 @@ export const profileSchema = z
     provider: z
       .enum(['aks', 'eks', 'gke', 'other'])
       .describe("The managed service. Selecting an open label of another one's is a warning. Absent: unchecked."),
+    argo: argoCluster.describe('How Argo CD knows this cluster. It is not inherited.'),
     pools: z.array(pool).describe('The groups of like nodes.'),
     priorityClasses: field.names.describe('The PriorityClasses of the cluster. Absent: unchecked.'),
     runtimeClasses: field.names.describe('The RuntimeClasses of the cluster. Absent: unchecked.'),

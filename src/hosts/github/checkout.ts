@@ -1,8 +1,12 @@
 import path from 'node:path';
 import { setSecret } from '@actions/core';
 import { context } from '@actions/github';
+import pLimit from 'p-limit';
+import { once } from '../../support/data.ts';
 import { gitTopLevel } from '../../support/paths.ts';
 import { git, resolveCommit, trustCheckout } from '../../support/tools/git.ts';
+import { setGitHost } from '../../support/tools/revisions.ts';
+import { branchesOfEvent } from './event.ts';
 import type { Inputs } from './inputs.ts';
 
 export interface Checkout {
@@ -47,8 +51,14 @@ function credentials(token: string): Record<string, string> {
   return configuration(key, ['', `Authorization: basic ${secret}`]);
 }
 
+/** Asks origin, with the checkout's own login if it has one. */
+async function askOrigin({ root, token }: Checkout, args: string[]): Promise<string | undefined> {
+  return (await git(root, args)) ?? (token ? git(root, args, credentials(token)) : undefined);
+}
+
 /** The commit that `ref` names, fetched from origin if the checkout lacks it. No branch or tag is written. */
-export async function obtainCommit({ root, token }: Checkout, ref: string): Promise<string | undefined> {
+export async function obtainCommit(checkout: Checkout, ref: string): Promise<string | undefined> {
+  const { root } = checkout;
   if (/^[-+]|[:*]/.test(ref)) return undefined;
   const present = (await resolveCommit(root, ref)) ?? (await resolveCommit(root, `origin/${ref}`));
   if (present) return present;
@@ -60,8 +70,21 @@ export async function obtainCommit({ root, token }: Checkout, ref: string): Prom
     ...(shallow ? ['--depth=1'] : []),
     ...['origin', ref.replace(/^origin\//, '')],
   ];
-  const fetched = (await git(root, fetch)) ?? (token && (await git(root, fetch, credentials(token))));
+  const fetched = await askOrigin(checkout, fetch);
   return fetched === undefined ? undefined : resolveCommit(root, 'FETCH_HEAD');
+}
+
+/** Lets the check fetch the revisions that releases name. One at a time, since each fetch writes FETCH_HEAD. */
+export function offerRevisions(checkout: Checkout): Promise<void> {
+  const inTurn = pLimit(1);
+  const tags = async () =>
+    (await askOrigin(checkout, ['ls-remote', '--tags', '--refs', 'origin']))?.match(/(?<=\trefs\/tags\/).+/g) ??
+    undefined;
+  return setGitHost(checkout.root, {
+    ...branchesOfEvent(),
+    fetch: (ref) => inTurn(obtainCommit, checkout, ref),
+    tags: once(tags),
+  });
 }
 
 /** Whether the checkout is GitHub's test merge of the pull request with this head. */

@@ -26,6 +26,17 @@ export function payloadCommit(...keys: KeyPath): string | undefined {
   return id && /^(?!0+$)[0-9a-f]{40,64}$/.test(id) ? id : undefined;
 }
 
+/** The repository's default branch, and those that the event is about. */
+export function branchesOfEvent(): { defaultBranch?: string; branches: string[] } {
+  const sides = ['base', 'head'].map((side) => payloadText('pull_request', side, 'ref'));
+  const isFork = pullRequestOfEvent()?.untrusted;
+  const refs = [...(isFork ? sides.slice(0, 1) : sides), payloadText('merge_group', 'base_ref')];
+  return {
+    defaultBranch: payloadText('repository', 'default_branch'),
+    branches: refs.flatMap((ref) => ref?.replace(/^refs\/heads\//, '') ?? []),
+  };
+}
+
 export function pullRequestOfEvent(): PullRequest | undefined {
   const number = context.payload.pull_request?.number;
   const head = payloadCommit('pull_request', 'head', 'sha');

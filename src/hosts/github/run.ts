@@ -11,7 +11,7 @@ import { onSecret } from '../../support/secrets.ts';
 import { filesChangedSince, git } from '../../support/tools/git.ts';
 import { tellingProgress } from '../progress.ts';
 import { type Api, createApi } from './api.ts';
-import { type Checkout, isMergeOf, obtainCommit, openCheckout } from './checkout.ts';
+import { type Checkout, isMergeOf, obtainCommit, offerRevisions, openCheckout } from './checkout.ts';
 import { payloadCommit, type PullRequest, pullRequestOfEvent, runName } from './event.ts';
 import { type Inputs, readInputs } from './inputs.ts';
 import { checkMatrix } from './matrix.ts';
@@ -67,6 +67,7 @@ async function findPublishTarget(workspace: string, inputs: Inputs): Promise<Pub
 async function checkAndPublish(workspace: string): Promise<number> {
   const inputs = readInputs();
   const target = await findPublishTarget(workspace, inputs);
+  if (target.checkout) await offerRevisions(target.checkout);
   if (inputs.matrixFile) return checkMatrix(inputs.matrixFile, inputs, workspace);
   const { base, changed } = await findCommits(inputs, target);
   const isNewWorkflow = changed && target.checkout && (await hasWorkflowChanged(target.checkout, changed));

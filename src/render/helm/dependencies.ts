@@ -1,12 +1,14 @@
 import path from 'node:path';
 import type { Contents } from '../../model/chart.ts';
+import { sha256 } from '../../support/cache.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
 import { readerOf, unreadPatterns } from './contents.ts';
-import { downloadChart, type DownloadSettings } from './download.ts';
+import { downloadChart, type DownloadSettings, type RemoteChart } from './download.ts';
 import { type Loading, openPackage } from './inspect.ts';
 import { type ChartMetadata, type Dependency, isWithin, localPathOf, readChartLock } from './metadata.ts';
+import { originOf } from './stand-ins.ts';
 
 type AssembleFolder = (folder: string, context: Assembling) => Promise<Assembly & ChartMetadata>;
 
@@ -49,7 +51,7 @@ export async function addDependencies(
   missing: Dependency[],
   folder: string,
   outer: Assembling,
-  assemble: AssembleFolder,
+  load: { folder: AssembleFolder; standIn: (wanted: RemoteChart, context: Assembling) => Promise<Contents> },
 ): Promise<Contents> {
   const { settings, files } = outer;
   const context = { ...outer, parents: [...outer.parents, realPath(folder)] };
@@ -62,7 +64,7 @@ export async function addDependencies(
   const places = new Map<string, string>();
 
   const addLocal = async (dependency: Dependency, origin: string) => {
-    const chart = await localChart(dependency, origin, context, assemble);
+    const chart = await localChart(dependency, origin, context, load.folder);
     const plain = `charts/${chart.name}`;
     const free = contents.has(`${plain}/Chart.yaml`) ? `${plain}-${places.size + 1}` : plain;
     const place = places.get(origin) ?? free;
@@ -73,7 +75,14 @@ export async function addDependencies(
   const addRemote = async (dependency: Dependency) => {
     const { name, repository } = dependency;
     const version = lockedVersion(dependency, lock);
-    const archive = await downloadChart({ name, version, repository }, settings);
+    const wanted = { name, version, repository };
+    const origin = originOf(wanted, settings.standIns, files);
+    if ('local' in origin) {
+      const place = `charts/${name}-${sha256(version).slice(0, 8)}`;
+      for (const [file, read] of await load.standIn(wanted, context)) contents.set(`${place}/${file}`, read);
+      return;
+    }
+    const archive = await downloadChart(origin, settings);
     await openPackage(files.record(`${repository} ${name} ${version}`, archive), `${name} ${version}`, outer);
     contents.set(`charts/${name}-${encodeURIComponent(version).replaceAll('*', 'x')}.tgz`, () => archive);
   };

@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import { uniq } from 'es-toolkit';
+import pLimit from 'p-limit';
 import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
 import { readBytes } from '../../support/disk.ts';
-import { InputError, OfflineError, withPlaceInMessage } from '../../support/errors.ts';
+import { InputError, OfflineError, orNothing, withPlaceInMessage } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
 import { hostOf, refuseLinkLocal, withoutCredentials } from '../../support/network/guard.ts';
 import { isLoopback } from '../../support/network/http.ts';
@@ -23,7 +25,7 @@ export interface RemoteChart {
   repository: string;
 }
 
-export type DownloadSettings = Pick<Settings, 'limits' | 'offline' | 'cache'>;
+export type DownloadSettings = Pick<Settings, 'limits' | 'offline' | 'cache' | 'standIns'>;
 
 /** A repository as `helm repo list` prints it. */
 interface Added {
@@ -56,6 +58,10 @@ function addedRepositories(settings: DownloadSettings): Promise<Added[]> {
   });
 }
 
+async function addedAs(repository: string, settings: DownloadSettings): Promise<Added | undefined> {
+  return (await addedRepositories(settings)).find(({ url }) => withoutSlash(url) === repository);
+}
+
 async function addressOf(repository: string, settings: DownloadSettings): Promise<string> {
   const alias = /^(?:@|alias:)(.*)/.exec(repository)?.[1];
   if (alias === undefined) return withoutSlash(repository);
@@ -85,7 +91,7 @@ async function pullInto(scratch: string, { name, version, repository }: RemoteCh
   };
   if (repository.startsWith('oci://')) return pull(`${repository}/${name}`);
   // Helm uses a repository's login only when it is called by the name under which it was added.
-  const added = (await addedRepositories(settings)).find(({ url }) => withoutSlash(url) === repository);
+  const added = await addedAs(repository, settings);
   if (added) {
     const update = await helm('repo', 'update', '--', added.name);
     return update.ok ? pull(`${added.name}/${name}`) : update;
@@ -94,6 +100,24 @@ async function pullInto(scratch: string, { name, version, repository }: RemoteCh
   throw new InputError(
     `its repository must start with https://, oci:// or file://, or be added with \`helm repo add\`.`,
   );
+}
+
+/** The version that a range stands for, by the repository's index alone. Helm cannot tell that of a registry. */
+async function versionInIndex({ name, version, repository }: RemoteChart, settings: DownloadSettings) {
+  if (!/^https?:\/\//.test(repository)) return undefined;
+  await refuseLinkLocal(repository);
+  const added = await addedAs(repository, settings);
+  return withScratch(async (scratch) => {
+    const helm = helmIn(scratch, settings);
+    const [alias, own] = added
+      ? [added.name, []]
+      : ['wanted', [`--repository-config=${path.join(scratch, 'list.yaml')}`]];
+    await helm('repo', ...(added ? ['update', '--', alias] : ['add', ...own, '--', alias, repository]));
+    const range = version ? [`--version=${version}`] : [];
+    const { stdout } = await helm('search', 'repo', ...own, ...range, '--output=json', '--', `${alias}/${name}`);
+    const found = orNothing(() => JSON.parse(stdout.toString()) as RemoteChart[]);
+    return found?.find((one) => one.name === `${alias}/${name}`)?.version;
+  });
 }
 
 async function pullChart(chart: RemoteChart, settings: DownloadSettings): Promise<Buffer> {
@@ -108,44 +132,66 @@ async function pullChart(chart: RemoteChart, settings: DownloadSettings): Promis
   });
 }
 
+interface Download {
+  archive: Buffer;
+  version: string;
+}
+
 /** Helm saves whatever a repository answers, be it a proxy's error page or half a file. */
-async function faultOf(archive: Buffer, { repository }: RemoteChart, { limits }: DownloadSettings) {
+async function inspected(
+  archive: Buffer,
+  { repository }: RemoteChart,
+  { limits }: DownloadSettings,
+): Promise<Download> {
   const label = `what ${withoutCredentials(repository)} sent`;
   try {
     const contents = await unpack(archive, label, new SizeBudget(limits));
-    await withPlaceInMessage(() => readMetadata(readerOf(contents, label), limits));
+    const { version } = await withPlaceInMessage(() => readMetadata(readerOf(contents, label), limits));
+    return { archive, version };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return new InputError(error.message.replace(REPACKAGE, 'Try again, or tell whoever keeps that repository.'));
+    throw new InputError(error.message.replace(REPACKAGE, 'Try again, or tell whoever keeps that repository.'));
   }
-  return undefined;
+}
+
+/** `had` are the versions of this chart that the run has downloaded. */
+async function obtain(chart: RemoteChart, had: Download[], settings: DownloadSettings): Promise<Download> {
+  const keyOf = (version: string) => `${chart.repository}/${chart.name} ${version}`;
+  const cached = async (version: string) => {
+    const archive = settings.cache ? readCache(CACHE_NAMESPACE, keyOf(version)) : undefined;
+    return archive && inspected(archive, chart, settings).catch(() => undefined);
+  };
+  const atHand = async (version: string) => had.find((one) => one.version === version) ?? cached(version);
+  const isPinned = EXACT_VERSION.test(chart.version) || chart.name.includes('@sha256:');
+  const kept = await atHand(chart.version);
+  if (kept && (isPinned || settings.offline)) return kept;
+  if (settings.offline) throw new OfflineError('it is not in the cache. Run once without --offline.');
+  const newest = !isPinned && (kept ?? had.length > 0) ? await versionInIndex(chart, settings) : undefined;
+  const download =
+    (newest ? await atHand(newest) : undefined) ?? (await inspected(await pullChart(chart, settings), chart, settings));
+  had.push(download);
+  const isTag = /[:@]/.test(chart.name);
+  for (const version of settings.cache ? uniq([chart.version, isTag ? chart.version : download.version]) : [])
+    writeCache(CACHE_NAMESPACE, keyOf(version), download.archive);
+  return download;
 }
 
 /** A packaged chart. An exact version is kept for good; a range is resolved afresh unless the run is offline. */
 export async function downloadChart(wanted: RemoteChart, settings: DownloadSettings): Promise<Buffer> {
   const chart = { ...wanted, repository: await addressOf(wanted.repository, settings) };
-  const key = JSON.stringify([chart.repository, chart.name, chart.version]);
-  return askOnce(settings, key, async () => {
-    const isPinned = EXACT_VERSION.test(chart.version) || chart.name.includes('@sha256:');
-    const kept = settings.cache && (isPinned || settings.offline) ? readCache(CACHE_NAMESPACE, key) : undefined;
-    if (kept && !(await faultOf(kept, chart, settings))) return kept;
-    if (settings.offline) throw new OfflineError('it is not in the cache. Run once without --offline.');
-    const archive = await pullChart(chart, settings);
-    const fault = await faultOf(archive, chart, settings);
-    if (fault) throw fault;
-    if (settings.cache) writeCache(CACHE_NAMESPACE, key, archive);
-    return archive;
-  });
+  const address = `${chart.repository}/${chart.name}`;
+  // One at a time for each chart, since two ranges may come to the same version.
+  const { had, inTurn } = await askOnce(settings, address, () => Promise.resolve({ had: [], inTurn: pLimit(1) }));
+  const { archive } = await askOnce(settings, `${address} ${chart.version}`, () =>
+    inTurn(obtain, chart, had, settings),
+  );
+  return archive;
 }
 
 /** The chart at REPOSITORY/NAME, with or without `:VERSION` or `@DIGEST`. */
-export async function downloadAddress(address: string, settings: DownloadSettings): Promise<Buffer> {
+export function chartAtAddress(address: string): RemoteChart {
   const slash = address.lastIndexOf('/');
   const last = address.slice(slash + 1);
   const [name = '', version = ''] = last.includes('@') ? [last] : last.split(':');
-  try {
-    return await downloadChart({ name, version, repository: address.slice(0, slash) }, settings);
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`Cannot pull this chart: ${error.message}`) : error;
-  }
+  return { name, version, repository: address.slice(0, slash) };
 }

@@ -1,12 +1,14 @@
 import type { ChartTree, Contents } from '../../model/chart.ts';
-import { withPlaceInMessage } from '../../support/errors.ts';
+import { InputError, withPlaceInMessage } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
-import { isInside, isRemote } from '../../support/paths.ts';
+import { withoutCredentials } from '../../support/network/guard.ts';
+import { isInside, isRemote, realPath } from '../../support/paths.ts';
 import { readerOf, SizeBudget, surveyFolder } from './contents.ts';
 import { addDependencies, type Assembling, type Assembly } from './dependencies.ts';
-import { downloadAddress, downloadChart, type DownloadSettings, type RemoteChart } from './download.ts';
+import { chartAtAddress, downloadChart, type DownloadSettings, type RemoteChart } from './download.ts';
 import { inspectChart, openPackage } from './inspect.ts';
 import { type ChartMetadata, readMetadata } from './metadata.ts';
+import { assertFits, originOf } from './stand-ins.ts';
 import { chartTree } from './tree.ts';
 
 /** Helm goes by the name in a subchart's Chart.yaml, whatever its folder is called. */
@@ -34,7 +36,10 @@ async function assembleFolder(folder: string, context: Assembling): Promise<Asse
   const metadata = readMetadata(readerOf(contents, label), files.limits);
   const missing = await missingDependencies(metadata, contents, label, context);
   if (missing.length > 0) {
-    const whole = await addDependencies(contents, missing, folder, context, assembleFolder);
+    const whole = await addDependencies(contents, missing, folder, context, {
+      folder: assembleFolder,
+      standIn: contentsOf,
+    });
     return { ...metadata, contents: whole, needsCopy: true };
   }
   const isEdited = [...files.edits.keys()].some((file) => isInside(folder, file));
@@ -45,26 +50,8 @@ export function isPackaged(path: string): boolean {
   return isRemote(path) || /\.(?:tgz|tar\.gz)$/i.test(path);
 }
 
-/** The chart in a folder, in an archive or at an address. Throws an InputError if it is unsafe or incomplete. */
-export async function loadChart(where: string, files: Files, settings: DownloadSettings): Promise<ChartTree> {
-  const budget = new SizeBudget(files.limits);
-  const loading: Assembling = { files, settings, budget, packages: new Map(), outsideSchemas: [], parents: [] };
-  if (!isPackaged(where)) {
-    const { contents, needsCopy } = await assembleFolder(where, loading);
-    return chartTree({ contents, home: where, rendersInPlace: !needsCopy }, loading);
-  }
-  const archive = isRemote(where) ? files.record(where, await downloadAddress(where, settings)) : files.read(where);
-  const contents = await openPackage(archive, isRemote(where) ? where : files.name(where), loading);
-  return chartTree({ contents, rendersInPlace: false }, loading, isRemote(where) ? undefined : { file: where });
-}
-
-/** A chart from a repository or a registry. */
-export async function loadRemoteChart(
-  wanted: RemoteChart,
-  files: Files,
-  settings: DownloadSettings,
-): Promise<ChartTree> {
-  const loading: Assembling = {
+function startLoading(files: Files, settings: DownloadSettings): Assembling {
+  return {
     files,
     settings,
     budget: new SizeBudget(files.limits),
@@ -72,7 +59,63 @@ export async function loadRemoteChart(
     outsideSchemas: [],
     parents: [],
   };
-  const label = `${wanted.repository}/${wanted.name}`;
-  const archive = files.record(label, await downloadChart(wanted, settings));
-  return chartTree({ contents: await openPackage(archive, label, loading), rendersInPlace: false }, loading);
+}
+
+/** A stand-in's path is the config's, wherever the chart that needs it lies. */
+async function contentsOf(wanted: RemoteChart, loading: Assembling): Promise<Contents> {
+  const { files, settings } = loading;
+  const origin = originOf(wanted, settings.standIns, files);
+  if (!('local' in origin)) {
+    const label = `${withoutCredentials(wanted.repository)}/${wanted.name} ${wanted.version}`.trim();
+    return openPackage(files.record(label, await downloadChart(origin, settings)), label, loading);
+  }
+  const { local, standIn } = origin;
+  const own = { ...loading, files: files.forNamed(local) };
+  if (loading.parents.includes(realPath(local)))
+    throw new InputError(`its stand-in ${files.name(local)} depends on it in turn. Name another in the config.`);
+  const contents = isPackaged(local)
+    ? await openPackage(own.files.read(local), files.name(local), own)
+    : (await assembleFolder(local, own)).contents;
+  assertFits(versionOf({ contents }, files), wanted, standIn);
+  return contents;
+}
+
+/** A chart from a repository or a registry, or from what stands in for it. */
+export async function loadRemoteChart(
+  wanted: RemoteChart,
+  files: Files,
+  settings: DownloadSettings,
+): Promise<ChartTree> {
+  const loading = startLoading(files, settings);
+  return chartTree({ contents: await contentsOf(wanted, loading), rendersInPlace: false }, loading);
+}
+
+/**
+ * The chart in a folder, in an archive or at an address. Throws an InputError if it is unsafe or incomplete. One that
+ * `isCopy` is like a download: nothing leads from it to its files.
+ */
+export async function loadChart(
+  where: string,
+  files: Files,
+  settings: DownloadSettings,
+  { isCopy = false } = {},
+): Promise<ChartTree> {
+  if (isRemote(where))
+    return loadRemoteChart(chartAtAddress(where), files, settings).catch((error: unknown) => {
+      throw error instanceof InputError ? new InputError(`Cannot pull this chart: ${error.message}`) : error;
+    });
+  const loading = startLoading(files, settings);
+  if (isPackaged(where)) {
+    const contents = await openPackage(files.read(where), files.name(where), loading);
+    return chartTree({ contents, rendersInPlace: false }, loading, isCopy ? undefined : { file: where });
+  }
+  const { contents, needsCopy } = await assembleFolder(where, loading);
+  return chartTree(
+    isCopy ? { contents, rendersInPlace: false } : { contents, home: where, rendersInPlace: !needsCopy },
+    loading,
+  );
+}
+
+export function versionOf({ contents }: Pick<ChartTree, 'contents'>, { limits }: Files): string {
+  return readMetadata(readerOf(contents, ''), limits).version;
 }

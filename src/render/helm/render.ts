@@ -37,7 +37,8 @@ function templateArguments(folder: string, release: ChartRelease, target: Render
 }
 
 /** What Helm is told: the profile's, with what the release states and what its own CRDs bring. */
-function targetFor(release: ChartRelease, { kubeVersion, apiVersions }: RenderTarget, limits: Limits): RenderTarget {
+function targetFor(release: ChartRelease, target: RenderTarget, limits: Limits): RenderTarget {
+  const { kubeVersion, apiVersions } = release.controller?.tells?.(target) ?? target;
   return {
     kubeVersion: release.target?.kubeVersion || kubeVersion,
     apiVersions: uniq([...apiVersions, ...(release.target?.apiVersions ?? []), ...ownApiVersions(release, limits)]),
@@ -57,7 +58,7 @@ export async function renderChart(
   templates?: Set<string | undefined>,
 ): Promise<RenderedObject[]> {
   const { settings, copies, documents } = context;
-  const chart = release.appVersion ? asPackaged(release) : release.chart;
+  const chart = asPackaged(release);
   const told = targetFor(release, target, settings.limits);
   const run = (folder: string) =>
     runTool(HELM, templateArguments(folder, release, told, copies), settings, {

@@ -4,6 +4,7 @@ import { InputError, orNothing } from '../../support/errors.ts';
 import { DEFAULT_LIMITS, type Limits } from '../../support/limits.ts';
 import { type DocumentText, splitDocuments } from '../../support/yaml/documents.ts';
 import { createYamlReader, remembering, type YamlReader } from '../../support/yaml/parse.ts';
+import { looksLikeRelease } from './release-slips.ts';
 import { misspeltHeadKey } from './slips.ts';
 
 /** These make up most of a render's bytes, and no built-in rule reads more than their head. */
@@ -38,7 +39,7 @@ function objectsIn(value: unknown, pathInDocument: KeyPath): Found[] {
   const { apiVersion, kind, items } = value;
   // What is plainly an object is kept though it lacks its kind, to be refused.
   if (typeof kind !== 'string') {
-    const isObject = (apiVersion && coreContainersOf(value)) || misspeltHeadKey(value);
+    const isObject = (apiVersion && (coreContainersOf(value) || looksLikeRelease(value))) || misspeltHeadKey(value);
     return isObject ? [{ object: value, pathInDocument }] : [];
   }
   if (!kind.endsWith('List') || !Array.isArray(items)) {

@@ -8,6 +8,7 @@ import { InputError } from '../../support/errors.ts';
 import { nearest } from '../../support/words.ts';
 import { asSeen, hasInvisible, hiddenKeysIn, spellInvisible } from '../../support/yaml/invisible.ts';
 import { parseYamlTree } from '../../support/yaml/tree.ts';
+import { releaseSlipOf } from './release-slips.ts';
 
 const API_VERSIONS = {
   Pod: 'v1',
@@ -19,12 +20,6 @@ const API_VERSIONS = {
   Job: 'batch/v1',
   CronJob: 'batch/v1',
 };
-
-/** Each of these groups has one kind, so any other is a release that would be passed over. */
-const ONLY_KINDS = new Map([
-  ['helm.toolkit.fluxcd.io', 'HelmRelease'],
-  ['kustomize.toolkit.fluxcd.io', 'Kustomization'],
-]);
 
 function isBuiltIn({ reference }: RenderedObject): boolean {
   const name = qualifiedKindOf(reference);
@@ -94,9 +89,8 @@ export function refuseUnknownKinds(objects: RenderedObject[], file = ''): Render
       const { written, meant } = head;
       throw refusal(written, `Kubernetes does not know the key "${spellInvisible(written)}". Write "${meant}".`);
     }
-    const { apiVersion, kind } = found.reference;
-    const only = ONLY_KINDS.get(apiVersion.split('/')[0] ?? '') ?? kind;
-    if (kind !== only) throw refusal('kind', `Flux has no kind ${spellInvisible(kind)}. Write "kind: ${only}".`);
+    const slip = releaseSlipOf(found);
+    if (slip && lostObjectsOf(found).length === 0) throw refusal(slip.key, slip.message);
     // The containers of a lost object stay behind under the kind of the next, and a rule reports that.
     if (!isBuiltIn(found) && !mayBeCustom(found) && coreContainersOf(found.object) && lostObjectsOf(found).length === 0)
       throw refusal('kind', spellInvisible(describeSlip(found)));

@@ -6,15 +6,19 @@ import type { ChartRelease, Controller } from '../../model/release.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
 import type { RemoteChart } from '../../render/helm/download.ts';
 import { isPackaged, loadChart, loadRemoteChart } from '../../render/helm/load.ts';
+import { originOf } from '../../render/helm/stand-ins.ts';
 import { chartRelease } from '../../render/helm/values.ts';
 import { valueAt } from '../../support/data.ts';
 import { InputError, OfflineError, UncheckedError } from '../../support/errors.ts';
 import { leavesOf } from '../../support/keys.ts';
 import { hostOf } from '../../support/network/guard.ts';
+import { isVersionRange } from '../../support/tools/revisions.ts';
+import type { GitTree } from './checkout.ts';
 import type { Field } from './field.ts';
 import type { Scope } from './kind.ts';
 
 const IN_CLUSTER = /\.svc(?:\.cluster\.local)?$/;
+const STAND_IN = 'Name a copy of it under `charts` in the config.';
 const REFUSED = /\b40[13]\b|unauthorized|denied|credential/i;
 
 interface Fetching {
@@ -28,18 +32,21 @@ interface Fetching {
 export async function remoteChart(
   chart: RemoteChart,
   { field, hasLogin }: Fetching,
-  { files, settings }: Pick<Scope, 'files' | 'settings'>,
+  { files, settings, deploys }: Pick<Scope, 'files' | 'settings' | 'deploys'>,
 ): Promise<ChartTree> {
   const label = [chart.name, chart.version].filter(Boolean).join(' ');
   const unchecked = (reason: string, advice?: string) => new UncheckedError(reason, field.location(), advice);
   if (Object.values(chart).some(holdsUnknown))
     throw unchecked("its chart's address holds a value that only the cluster knows");
   try {
-    if (chart.repository.includes('://') && IN_CLUSTER.test(hostOf(chart.repository).hostname))
-      throw unchecked(`its chart ${label} is served from inside the cluster`);
+    const origin = originOf(chart, settings.standIns, files);
+    if ('local' in origin) deploys(origin.local);
+    else if (origin.repository.includes('://') && IN_CLUSTER.test(hostOf(origin.repository).hostname))
+      throw unchecked(`its chart ${label} is served from inside the cluster`, STAND_IN);
     return await loadRemoteChart(chart, files, settings);
   } catch (error) {
-    if (!(error instanceof InputError) || error instanceof UncheckedError) throw error;
+    if (!(error instanceof InputError)) throw error;
+    if (error instanceof UncheckedError) throw unchecked(error.message, error.advice);
     if (error instanceof OfflineError)
       throw unchecked(`its chart ${label} is not in the cache`, 'Run once without --offline.');
     if (hasLogin && REFUSED.test(error.message.split('\n')[0] ?? ''))
@@ -51,17 +58,31 @@ export async function remoteChart(
   }
 }
 
-/** A chart's folder or archive in the checkout. */
+/** The chart at an oci:// address, by a digest, a version, a range or any other tag. */
+export function chartAtUrl(url: string, wanted: string, fetching: Fetching, scope: Scope) {
+  const address = url.replace(/\/$/, '');
+  const [repository, name] = [path.posix.dirname(address), path.posix.basename(address)];
+  const version = wanted.replace('_', '+');
+  if (/^v?\d+\.\d+\.\d+/.test(version) || isVersionRange(version))
+    return remoteChart({ repository, name, version: version.replace(/^\*$/, '') }, fetching, scope);
+  return remoteChart(
+    { repository, name: name + (wanted.includes(':') ? '@' : ':') + wanted, version: '' },
+    fetching,
+    scope,
+  );
+}
+
+/** A chart's folder or archive in the checkout, or in the copy of a `revision`. */
 export async function localChart(
   where: string,
   field: Field,
-  scope: Pick<Scope, 'files' | 'settings' | 'deploys'>,
+  scope: Pick<Scope, 'files' | 'settings' | 'deploys'> & Pick<GitTree, 'revision'>,
 ): Promise<ChartTree> {
   const { files, settings } = scope;
   if (!files.isFile(isPackaged(where) ? where : path.join(where, 'Chart.yaml')))
     throw new InputError(`${files.name(where)} holds no chart. Correct the path.`, field.location());
   scope.deploys(where);
-  return loadChart(where, files, settings).catch((error: unknown) => {
+  return loadChart(where, files, settings, { isCopy: !!scope.revision }).catch((error: unknown) => {
     const needsNetwork = settings.offline && error instanceof InputError && error.message.includes('--offline');
     throw needsNetwork
       ? new UncheckedError(
@@ -104,13 +125,13 @@ function blamesUnknown(message: string, given: GivenValues[]): boolean {
 export interface DeclaredChart
   extends
     Pick<ChartRelease, 'chart' | 'name' | 'namespace' | 'given'>,
-    Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString' | 'target' | 'skipsSchemas'>>,
-    Pick<Controller, 'finish' | 'unknownValues'> {
+    Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString' | 'target' | 'skipsSchemas' | 'version'>>,
+    Pick<Controller, 'finish' | 'unknownValues' | 'tells' | 'hasNoLookup' | 'sync'> {
   /** The declaration. */
   field: Field;
 }
 
-/** Argo CD, Kustomize and helmfile spell these alike. */
+/** Kustomize and helmfile spell these alike. */
 export function helmOptionsAt(field: Field): Pick<ChartRelease, 'target' | 'skipsSchemas'> {
   return {
     target: { kubeVersion: field.text('kubeVersion'), apiVersions: field.texts('apiVersions') },
@@ -119,7 +140,8 @@ export function helmOptionsAt(field: Field): Pick<ChartRelease, 'target' | 'skip
 }
 
 /** A chart as a controller installs it. */
-export function declaredChart({ field, finish, unknownValues = [], ...release }: DeclaredChart): ChartRelease {
+export function declaredChart({ field, unknownValues = [], ...declared }: DeclaredChart): ChartRelease {
+  const { finish, tells, hasNoLookup, sync, ...release } = declared;
   const explain = (error: InputError) => {
     const [complaint = ''] = error.message.replace(/^.*? does not render: /, '').split(/\n(?=If a value is missing)/);
     if (unknownValues.length === 0 && !blamesUnknown(complaint, release.given)) {
@@ -133,6 +155,14 @@ export function declaredChart({ field, finish, unknownValues = [], ...release }:
       unknownValues.length > 0 ? `the values in ${unknownValues.join(' and ')}` : 'a value that only the cluster knows';
     return new UncheckedError(`its chart does not render without ${lacking} (${complaint})`, field.location());
   };
-  const controller: Controller = { finish, unknownValues, explain, location: () => field.location() };
+  const controller: Controller = {
+    finish,
+    tells,
+    hasNoLookup,
+    sync,
+    unknownValues,
+    explain,
+    location: () => field.location(),
+  };
   return chartRelease({ scenario: 'default', set: [], setString: [], ...release, controller });
 }

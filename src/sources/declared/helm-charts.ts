@@ -113,6 +113,9 @@ export async function withHelmCharts(
       namespace,
       scenario,
       given: valuesOfEntry(entry, layer, chart, files),
+      tells: release.controller?.tells,
+      hasNoLookup: true,
+      sync: release.controller?.sync ?? {},
       ...helmOptionsAt(entry),
     });
     const isSkipped = (object: RenderedObject) =>

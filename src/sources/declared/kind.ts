@@ -1,4 +1,6 @@
 import type { ObjectReference } from '../../model/api.ts';
+import type { RenderedObject } from '../../model/object.ts';
+import type { Profile } from '../../model/profile.ts';
 import type { Parts } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { InputError, UncheckedError } from '../../support/errors.ts';
@@ -6,6 +8,8 @@ import type { Files } from '../../support/files.ts';
 import { howToRaise, type Limits } from '../../support/limits.ts';
 import type { Checkout } from './checkout.ts';
 import type { Field } from './field.ts';
+import { inCheckout } from './revision.ts';
+import type { Shape } from './shape.ts';
 
 export type ObjectName = Pick<ObjectReference, 'kind' | 'namespace' | 'name'>;
 
@@ -20,6 +24,8 @@ export interface Scope {
   find: (name: ObjectName) => Field | undefined;
   /** Such an object as `files` have it. */
   current: (object: Field) => Promise<Field | undefined>;
+  /** Whether any manifest of the repository holds this text. */
+  mentions: (text: string) => boolean;
   /** Says that this chart or folder is the release's, so that it is not checked bare as well. */
   deploys: (folder: string) => void;
 }
@@ -28,6 +34,8 @@ export interface Scope {
 export interface ReleaseKind {
   group: string;
   kind: string;
+  /** What its API takes. */
+  shape?: Shape;
   /** The objects that it refers to, which are waited for. */
   needs?: (declared: Field) => ObjectName[];
   /** The folders that it seems to deploy, from the top of the repository. It orders the search, and proves nothing. */
@@ -35,17 +43,23 @@ export interface ReleaseKind {
   /** It is always a folder of objects, which may declare more, wherever that folder turns out to be. */
   isFolder?: boolean;
   /** Tells the clusters of one controller apart. */
-  destination?: (declared: Field) => string;
+  destination?: (declared: Field, profiles: Profile[]) => string;
+  /** The profiles that it names as its cluster, and, should there be none, those that it rules out. */
+  profiles?: (declared: Field, profiles: Profile[]) => { named: string[]; others: string[] };
+  /** What its controller makes for it, beside what it renders. */
+  creates?: (declared: Field) => RenderedObject[];
   /** Throws an UncheckedError if it cannot be rendered here, and an InputError if it is at fault. */
   open?: (declared: Field, scope: Scope) => Promise<Parts>;
   /** For a kind that only makes further declarations. */
   generate?: (declared: Field, scope: Scope) => Promise<{ objects: Field[]; unchecked: UncheckedError[] }>;
 }
 
-export async function orUnchecked(open: () => Promise<Parts> | Parts): Promise<Parts> {
+/** What `open` gives for `field`, or why that cannot be checked. */
+export async function orUnchecked(open: () => Promise<Parts> | Parts, field: Field): Promise<Parts> {
   try {
     return await open();
-  } catch (error) {
+  } catch (thrown) {
+    const error = inCheckout(thrown, field);
     if (error instanceof UncheckedError) return { releases: [], unchecked: [error] };
     throw error;
   }

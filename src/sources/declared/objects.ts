@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { findTemplate } from '../../model/chart.ts';
 import { placeOfObject, type RenderedObject, wholeObject } from '../../model/object.ts';
+import { profilesOf } from '../../model/profile.ts';
 import { type KustomizationRelease, type Release, targetOf } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { historyFinder, shapeSetter } from '../../render/kustomize/history.ts';
@@ -58,9 +59,11 @@ function provenanceOf(release: Release, files: Files): Provenance {
   return (rendered) => {
     if (release.kind !== 'chart') {
       const file = rendered.file ?? release.file;
+      if (!file.path) return { writers: () => [], standIn: release.controller?.location() };
       return { writers: writtenAt(placeOfObject(rendered.built ?? rendered, file)) };
     }
-    const template = findTemplate(release.chart, rendered.template).file?.path;
+    const { chart, file } = findTemplate(release.chart, rendered.template);
+    const template = file?.path ?? (release.controller ? undefined : chart.standIn()?.file);
     return { writers: () => [], standIn: template ? { file: files.name(template) } : release.controller?.location() };
   };
 }
@@ -73,10 +76,10 @@ export function declaredObjects(release: Release, objects: RenderedObject[], fil
   );
 }
 
-/** Renders a release while the releases are still being found, for the run's first profile. */
+/** Renders a release while the releases are still being found, for its first profile. */
 export async function renderAlone(release: Release, settings: Settings): Promise<RenderedObject[]> {
   const copies = new Copies();
-  const [profile] = settings.profiles;
+  const [profile] = [...profilesOf(release, settings), ...settings.profiles];
   try {
     return profile
       ? await render(release, targetOf(profile), { settings, copies, renders: earlyRenders(settings) })

@@ -1,5 +1,5 @@
 // What Flux and Argo CD add to a folder's kustomization.
-import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
+import { asMapping, isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { kustomizationIn, readKustomization } from '../../render/kustomize/kustomization.ts';
 import { displayPath } from '../../support/paths.ts';
@@ -15,12 +15,20 @@ export function ownKustomization(folder: string, files: Files): Mapping | undefi
   return isMapping(value) ? value : {};
 }
 
-/** The list at `key` with `more`. An item replaces the one of its name, if `byName`. */
-export function extended(own: Mapping, key: string, more: unknown[], { byName = false } = {}): Mapping {
+/** The list at `key` with `more`. With `combine`, an item takes the place of the one of its name. */
+export function extended(
+  own: Mapping,
+  key: string,
+  more: unknown[],
+  combine?: (old: Mapping, given: Mapping) => Mapping,
+): Mapping {
   if (more.length === 0) return {};
-  const names = new Set(byName ? more.map((item) => valueAt(item, ['name'])) : []);
-  const kept = [own[key] ?? []].flat().filter((item) => !names.has(valueAt(item, ['name'])));
-  return { [key]: [...kept, ...more] };
+  const list: unknown[] = [own[key] ?? []].flat();
+  for (const item of more) {
+    const index = combine ? list.findIndex((old) => valueAt(old, ['name']) === valueAt(item, ['name'])) : -1;
+    list[index < 0 ? list.length : index] = combine?.(asMapping(list[index]), asMapping(item)) ?? item;
+  }
+  return { [key]: list };
 }
 
 /** The `components` of a declaration, as a kustomization in `folder` spells them. */

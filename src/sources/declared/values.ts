@@ -1,13 +1,13 @@
 // Helm is handed the values as they were built. The layers say where each of them is written.
 import { omit } from 'es-toolkit';
 import type { GivenValues, ValuesLayer } from '../../model/chart.ts';
-import { withoutEncrypted } from '../../model/unknown.ts';
+import { holdsUnknown, withoutEncrypted } from '../../model/unknown.ts';
 import { layersIn, mergeLayers } from '../../render/helm/values.ts';
 import { isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
-import { startsWithKeys, withValueAt } from '../../support/keys.ts';
+import { overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
 import { documentOf, documentsOf, readYamlFile, type YamlPlace } from '../../support/yaml/place.ts';
 import type { Field } from './field.ts';
 
@@ -73,8 +73,21 @@ export function singleValue(values: Mapping, field: Field): GivenValues {
   return given(JSON.stringify(values), () => [{ ...USER, values, placeOf: () => field.place() }]);
 }
 
+/** What --set makes of these changes, above the values `below`. */
+export function assignedValues(changes: { path: KeyPath; value: unknown }[], below: GivenValues[], field: Field) {
+  return singleValue(overlay(mergeLayers(below.flatMap(({ layers }) => layers())), changes), field);
+}
+
+/** A values file that `field` names, and that is not in the working tree. */
+export function fixedValues(text: string, field: Field, files: Files): GivenValues {
+  return singleValue(mappingIn(withoutEncrypted(text), field, files), field);
+}
+
 function mappingIn(text: string, field: Field, files: Files): Mapping {
   try {
+    const odd = documentsOf({ text, name: '' }, files.limits).find(({ value }) => value !== null && !isMapping(value));
+    if (odd && !holdsUnknown(odd.value))
+      throw new InputError('Helm needs a mapping. Write KEY: VALUE pairs.', odd.location());
     return mergeLayers(layersIn({ text, name: '' }, USER, files.limits));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

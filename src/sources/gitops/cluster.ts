@@ -1,23 +1,31 @@
 // Follows a cluster's declarations from its entry points, through all that they deploy.
 import { availableParallelism } from 'node:os';
+import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { partition } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Failure } from '../../model/api.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import type { ChartRelease, Parts, Release } from '../../model/release.ts';
+import type { Parts, Release, Scenario } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { templatesOf } from '../../render/helm/template.ts';
+import { slipsOf } from '../../render/objects/slips.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
-import { Files } from '../../support/files.ts';
-import { Checkout } from '../declared/checkout.ts';
-import { Field, recordObject } from '../declared/field.ts';
-import { assertFewEnough, type ObjectName, orUnchecked, type ReleaseKind, type Scope } from '../declared/kind.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Files } from '../../support/files.ts';
+import { isInside } from '../../support/paths.ts';
+import type { Checkout } from '../declared/checkout.ts';
+import { type Field, recordObject } from '../declared/field.ts';
+import { assertFewEnough, type ObjectName, orUnchecked, type Scope } from '../declared/kind.ts';
 import { declaredObjects, renderAlone } from '../declared/objects.ts';
-import { DECLARES_RELEASES } from '../search/declarations.ts';
+import { checkShape } from '../declared/shape.ts';
+import { chartMayDeclare, DECLARES_RELEASES } from '../search/declarations.ts';
+import { routeBetween } from '../search/graph.ts';
+import { type Declaration, lineageOf } from './declaration.ts';
 import { labelOf } from './flux/references.ts';
 import { releaseKindOf } from './kinds.ts';
+import { type Producer, producerOf } from './producer.ts';
 
 const DEEPEST = 20;
 
@@ -26,81 +34,74 @@ const SHARED_KIND =
   /^(?:Namespace|(?:Priority|Runtime|Storage)Class|CSIDriver|PersistentVolume|ResourceQuota|LimitRange)$/;
 const RENDERS_SHARED_KIND = new RegExp(`^kind: *["']?${SHARED_KIND.source.slice(1, -1)}\\b`, 'm');
 
-/** What gives objects: a file or folder at which the search starts, or a release. */
-export interface Producer {
-  /** The paths that its objects depend on. */
-  inputs: Set<string>;
-  /** Its objects as these files have them. */
-  objectsIn: (files: Files) => Promise<Field[]>;
-}
-
-/** A release, with what declares it. */
-export interface Declaration {
-  field: Field;
-  kind: ReleaseKind;
-  producer: Producer;
-  parent?: Declaration;
-  /** The charts and folders of the checkout that it deploys. */
-  deploys: Set<string>;
-}
-
 export interface Repository {
   files: Files;
   settings: Settings;
   checkout: Checkout;
   /** An object that no entry point leads to, but that one file declares: in the repository, or in the cluster's folder. */
   findAnywhere: (name: ObjectName, cluster: string) => { field: Field; producer: Producer } | undefined;
+  mentions: Scope['mentions'];
+  /** Whether the run checks it. */
+  isWanted: (declaration: Declaration) => boolean;
 }
 
-const templatesMatch = ({ chart }: ChartRelease, pattern: RegExp) =>
-  chart.charts.flatMap(templatesOf).some(([, { text }]) => pattern.test(text()));
-
-const lineageOf = (declaration?: Declaration): Declaration[] =>
-  declaration ? [declaration, ...lineageOf(declaration.parent)] : [];
-
-/** The cluster that it installs on, as a hub names it. What a release deploys lives on that release's cluster. */
-export function destinationOf(declaration?: Pick<Declaration, 'field' | 'kind' | 'parent'>): string {
-  return declaration ? declaration.kind.destination?.(declaration.field) || destinationOf(declaration.parent) : '';
+/** What finding the releases has learnt of one, so that nothing is rendered twice. */
+interface Known {
+  /** For each of its releases that is no chart. */
+  objects: (RenderedObject[] | undefined)[];
+  sharing: Release[];
+  onlyDeclares: boolean;
 }
 
-const idOf = (declaration: Pick<Declaration, 'field' | 'kind' | 'parent'>) =>
-  `${labelOf(declaration.field.owner.reference)} ${destinationOf(declaration)}`;
+const mayShare = (release: Release) =>
+  release.kind !== 'chart' ||
+  release.chart.charts.flatMap(templatesOf).some(([, { text }]) => RENDERS_SHARED_KIND.test(text()));
 
-/** One declaration is often met twice: in its file, and in a build that loads the file. */
-const isSame = (a: Field, b: Field) =>
-  isDeepStrictEqual(a.at('spec').value ?? a.value, b.at('spec').value ?? b.value) ||
-  a.location()?.file === b.location()?.file;
+const mayDeclare = (release: Release) =>
+  release.kind !== 'chart' ||
+  chartMayDeclare(release.chart) ||
+  release.given.some(({ text }) => DECLARES_RELEASES.test(text()));
 
-/** A producer that is run again only for files in which one of its inputs is edited. */
-export function producerOf(produce: (files: Files) => Promise<Field[]>, start: Files, above?: Producer): Producer {
-  const own = start.apart();
-  const first = once(() => produce(own));
-  const edited = new WeakMap<Files, Promise<Field[]>>();
-  for (const file of above?.inputs ?? []) own.consulted.add(file);
-  const objectsIn = (files: Files) => {
-    if (![...files.edits.keys()].some((file) => own.consulted.has(file))) return first();
-    if (!edited.has(files)) edited.set(files, produce(files));
-    return edited.get(files) ?? first();
-  };
-  return { inputs: own.consulted, objectsIn };
-}
+const isDeclaration = (rendered: RenderedObject) =>
+  (!!releaseKindOf(rendered.reference) || rendered.reference.apiVersion.includes('fluxcd.io/')) && !slipsOf(rendered);
+
+const idOf = ({ field, destination }: Declaration) => `${labelOf(field.owner.reference)} ${destination}`;
+
+/** A generated name ends in a hash of the content. */
+const bareLabelOf = ({ owner }: Field) => labelOf(owner.reference).replace(/-[2456789bcdfghkmt]{10}$/, '');
+
+const isAlike = (a: Field, b: Field) => isDeepStrictEqual(a.at('spec').value ?? a.value, b.at('spec').value ?? b.value);
+
+/** One declaration is often met twice: in its file, and in a build that loads the file and may change it. */
+const isWrittenAs = (a: Field, b: Field) =>
+  a.owner.reference.name === b.owner.reference.name &&
+  a.owner.reference.kind === b.owner.reference.kind &&
+  isDeepStrictEqual(a.location(), b.location());
 
 export class Cluster {
   readonly declarations: Declaration[] = [];
   readonly failures: Failure[] = [];
   /** All that its builds have read. */
   readonly loaded = new Set<string>();
+  /** Tells it from the other clusters in reports. */
+  readonly label: string;
   readonly #objects = new Map<string, Field>();
   readonly #producers = new Map<Field, Producer>();
-  readonly #seen = new Map<string, Field[]>();
-  #admitted = 0;
-  /** What was rendered to find the releases, which the check need not render again. */
-  readonly #parts = new Map<Declaration, Parts>();
+  readonly #seen = new Map<string, Declaration[]>();
+  /** For each release, those that it deploys. */
+  readonly #children = new Map<string, Set<string>>();
+  /** What counts towards the limit: the releases that deploy no others. */
+  readonly #leaves = new Set<Declaration>();
+  readonly #known = new Map<Declaration, Known>();
 
+  /** Each `scenario` of a chart that declares releases is a cluster of its own. */
   constructor(
     readonly name: string,
     readonly repository: Repository,
-  ) {}
+    readonly scenario?: Scenario,
+  ) {
+    this.label = scenario && scenario.name !== 'default' ? `${name}, ${scenario.name}` : name;
+  }
 
   #find(name: ObjectName, destination: string): Field | undefined {
     const own = this.#objects.get(`${labelOf(name)} ${destination}`) ?? this.#objects.get(labelOf(name));
@@ -112,18 +113,23 @@ export class Cluster {
   async #current(field: Field, files: Files, producer = this.#producers.get(field)): Promise<Field | undefined> {
     for (const file of producer?.inputs ?? []) files.consulted.add(file);
     if (!producer || files.edits.size === 0) return field;
-    // A generated name ends in a hash of the content.
-    const bare = ({ owner }: Field) => labelOf(owner.reference).replace(/-[2456789bcdfghkmt]{10}$/, '');
-    return (await producer.objectsIn(files)).find((own) => bare(own) === bare(field));
+    const namesakesIn = async (own: Files) =>
+      (await producer.objectsIn(own)).filter((other) => bareLabelOf(other) === bareLabelOf(field));
+    return (await namesakesIn(files))[Math.max(0, (await namesakesIn(this.repository.files)).indexOf(field))];
   }
 
   #scope({ parent, deploys }: Declaration, files: Files): Scope {
     const { settings, checkout } = this.repository;
     const find = (name: ObjectName) => {
-      const found = this.#find(name, destinationOf(parent));
+      const found = this.#find(name, parent?.destination ?? '');
       for (const file of (found && this.#producers.get(found)?.inputs) ?? []) files.consulted.add(file);
       recordObject(labelOf(name), found, files);
       return found;
+    };
+    const mentions = (text: string) => {
+      const isMentioned = this.repository.mentions(text);
+      files.recordPart(text, isMentioned);
+      return isMentioned;
     };
     return {
       files,
@@ -131,6 +137,7 @@ export class Cluster {
       checkout,
       parent: parent?.field,
       find,
+      mentions,
       current: (object) => this.#current(object, files),
       deploys: (folder) => deploys.add(folder),
     };
@@ -143,88 +150,124 @@ export class Cluster {
     recordObject('its declaration', field, files);
     // Some are looked up only while it renders, which is too late for its digest.
     for (const name of kind.needs?.(field) ?? []) scope.find(name);
-    return orUnchecked(
-      async () => (await kind.open?.(field, scope)) ?? { releases: [], ...(await kind.generate?.(field, scope)) },
-    );
+    return orUnchecked(async () => {
+      const doubts = kind.shape ? checkShape(field, kind.shape) : [];
+      if (kind.shape && !field.owner.reference.name)
+        throw new InputError(`This ${kind.kind} has no name. Add metadata.name.`, field.location());
+      const parts = (await kind.open?.(field, scope)) ?? { releases: [], ...(await kind.generate?.(field, scope)) };
+      return { ...parts, unchecked: [...doubts, ...(parts.unchecked ?? [])] };
+    }, field);
   }
 
   /** Whether it rendered, and makes nothing but further releases. */
   onlyDeclares(declaration: Declaration): boolean {
-    const { releases, unchecked = [] } = this.#parts.get(declaration) ?? {};
-    const declares = ({ objects }: Release) =>
-      objects?.length &&
-      objects.every(({ reference }) => releaseKindOf(reference) ?? reference.apiVersion.includes('fluxcd.io/'));
-    return unchecked.length === 0 && (releases?.every(declares) ?? false);
+    return this.#known.get(declaration)?.onlyDeclares ?? false;
   }
 
   /** Its releases as these files have them. */
   async open(declaration: Declaration, files: Files): Promise<Parts> {
     const parts = await this.#open(declaration, files);
-    const known = files.edits.size === 0 ? this.#parts.get(declaration)?.releases : undefined;
-    return {
-      ...parts,
-      releases: parts.releases.map((release, index) => ({
-        ...release,
-        objects: release.kind === 'chart' ? undefined : known?.[index]?.objects,
-      })),
-    };
+    const known = files.edits.size === 0 ? this.#known.get(declaration)?.objects : undefined;
+    return { ...parts, releases: parts.releases.map((release, index) => ({ ...release, objects: known?.[index] })) };
   }
 
-  /** What it makes that may declare more. A chart is rendered only if its templates speak of releases. */
+  /** What it makes that may declare more. A chart is rendered only if it speaks of releases. */
   async #objectsOf(declaration: Declaration, files: Files): Promise<Field[]> {
-    const { releases, unchecked, objects = [] } = await this.#open(declaration, files);
-    const rendering = releases.map(async (release) => {
-      const isWanted = release.kind !== 'chart' || templatesMatch(release, DECLARES_RELEASES);
-      return { ...release, objects: isWanted ? await renderAlone(release, this.repository.settings) : undefined };
-    });
+    const { releases, unchecked = [], objects: generated } = await this.#open(declaration, files);
+    const rendering = releases.map(async (release) => ({
+      ...release,
+      objects: mayDeclare(release) ? await renderAlone(release, this.repository.settings) : undefined,
+    }));
     const rendered = await Promise.all(rendering);
-    if (files.edits.size === 0) this.#parts.set(declaration, { releases: rendered, unchecked });
-    return [...objects, ...rendered.flatMap((release) => declaredObjects(release, release.objects ?? [], files))];
+    const declares =
+      rendered.length > 0 && rendered.every(({ objects }) => objects?.length && objects.every(isDeclaration));
+    if (files.edits.size === 0)
+      this.#known.set(declaration, {
+        objects: rendered.map(({ kind, objects }) => (kind === 'chart' ? undefined : objects)),
+        sharing: rendered.filter(mayShare),
+        onlyDeclares: unchecked.length === 0 && (declares || generated !== undefined),
+      });
+    return generated ?? rendered.flatMap((release) => declaredObjects(release, release.objects ?? [], files));
+  }
+
+  /** Notes that its parent deploys it. Fails, and says so, if that closes a loop or makes too long a chain. */
+  #isInOrder(declaration: Declaration): boolean {
+    const { parent, field } = declaration;
+    if (!parent) return true;
+    const [own, above] = [idOf(declaration), idOf(parent)];
+    // An entry point commonly deploys the very folder that it stands in.
+    const loop = own === above ? undefined : routeBetween(own, above, (id) => [...(this.#children.get(id) ?? [])]);
+    const lineage = lineageOf(declaration).toReversed();
+    if (!loop && lineage.length <= DEEPEST) {
+      this.#children.set(above, (this.#children.get(above) ?? new Set<string>()).add(own));
+      return true;
+    }
+    const ids = loop ? [...loop, own] : lineage.map(idOf);
+    const names = ids
+      .slice(-5)
+      .map((id) => this.#seen.get(id)?.[0]?.field.owner.reference.name ?? field.owner.reference.name);
+    const fault = loop ? 'in a loop' : `more than ${DEEPEST} deep`;
+    const message = `These releases deploy each other ${fault}: ${names.join(' → ')}. Take one of them out.`;
+    this.failures.push({ source: this.name, message, location: field.location() });
+    return false;
   }
 
   /** Takes in a producer's objects, and gives the declarations among them that are new. */
   #admit(objects: Field[], producer: Producer, parent?: Declaration): Declaration[] {
+    const { files, settings } = this.repository;
     for (const file of producer.inputs) this.loaded.add(file);
     return objects.flatMap((field) => {
       const { reference } = field.owner;
       this.#producers.set(field, producer);
-      this.#objects.set(labelOf(reference), field).set(`${labelOf(reference)} ${destinationOf(parent)}`, field);
+      this.#objects.set(labelOf(reference), field).set(`${labelOf(reference)} ${parent?.destination ?? ''}`, field);
       if (reference.kind === 'ArtifactGenerator')
         for (const artifact of field.items('spec', 'artifacts'))
           this.#objects.set(labelOf({ ...reference, kind: 'ExternalArtifact', name: artifact.text('name') }), field);
       const kind = releaseKindOf(reference);
       if (!kind) return [];
-      const id = idOf({ field, kind, parent });
-      const lineage = lineageOf(parent);
-      // An entry point commonly deploys the very folder that it stands in.
-      const loop = lineage.findIndex((above) => idOf(above) === id);
-      if ((loop > 0 && loop < lineage.length - 1) || lineage.length >= DEEPEST) {
-        const names = [...lineage.toReversed(), { field }].slice(-5).map((own) => own.field.owner.reference.name);
-        const message = `These releases deploy each other in a loop, or more than ${DEEPEST} deep: ${names.join(' → ')}. Take one of them out.`;
-        this.failures.push({ source: this.name, message, location: field.location() });
-        return [];
-      }
-      const namesakes = this.#seen.get(id) ?? [];
-      if (loop >= 0 || namesakes.some((other) => isSame(other, field))) return [];
-      this.#seen.set(id, [...namesakes, field]);
-      assertFewEnough(++this.#admitted, field, this.repository.files.limits);
-      return { field, kind, producer, parent, deploys: new Set<string>() };
+      const destination = kind.destination?.(field, settings.profiles) || (parent?.destination ?? '');
+      const declaration = { field, kind, producer, parent, destination, deploys: new Set<string>() };
+      const namesakes = this.#seen.get(idOf(declaration)) ?? [];
+      if (!this.#isInOrder(declaration) || namesakes.some((other) => isAlike(other.field, field))) return [];
+      if (parent && isWrittenAs(parent.field, field)) return [];
+      this.#seen.set(idOf(declaration), [...namesakes, declaration]);
+      if (parent) this.#leaves.delete(parent);
+      if (!kind.generate) this.#leaves.add(declaration);
+      assertFewEnough(Math.max(this.#leaves.size, this.#seen.size / DEEPEST), field, files.limits);
+      return declaration;
     });
   }
 
-  /** Follows these entry points. A release whose sources or variables are not known yet waits for the others. */
+  #deploysItself({ kind, field, parent }: Declaration): boolean {
+    const { root, cwd } = this.repository.files;
+    const holds = (folder: string) =>
+      isInside(path.join(root, folder), path.resolve(cwd, field.location()?.file ?? '/'));
+    return !parent && (kind.folders?.(field).some(holds) ?? false);
+  }
+
+  /** Those to open next. What deploys its own folder may change the others there, and the rest wait for what they refer to. */
+  #nextWave(waiting: Declaration[]): [wave: Declaration[], later: Declaration[]] {
+    const isReady = ({ kind, field }: Declaration) =>
+      (kind.needs?.(field) ?? []).every((name) => this.#objects.has(labelOf(name)));
+    const isLocal = ({ kind, field }: Declaration) =>
+      !!(kind.isFolder ?? kind.generate ?? kind.folders?.(field).length);
+    const tests = [(own: Declaration) => this.#deploysItself(own), isReady, isLocal];
+    return partition(waiting, tests.find((test) => waiting.some(test)) ?? (() => true));
+  }
+
+  /** Follows these entry points. */
   async follow(entries: Producer[]): Promise<void> {
-    const { files } = this.repository;
+    const { files, isWanted } = this.repository;
     let waiting: Declaration[] = [];
     for (const entry of entries) waiting.push(...this.#admit(await entry.objectsIn(files), entry));
     while (waiting.length > 0) {
-      const [ready, later] = partition(waiting, ({ kind, field }) =>
-        (kind.needs?.(field) ?? []).every((name) => this.#objects.has(labelOf(name))),
-      );
-      const wave = ready.length > 0 ? ready : later;
+      const [wave, later] = this.#nextWave(waiting);
       this.declarations.push(...wave);
-      const local = wave.filter(({ kind, field }) => kind.isFolder ?? kind.generate ?? kind.folders?.(field).length);
-      const found = await pLimit(2 * availableParallelism()).map(local, async (declaration) => {
+      // A chart from elsewhere may declare releases too, but is not downloaded for a part that the run leaves out.
+      const opened = wave.filter(
+        (own) => own.kind.isFolder || own.kind.generate || own.kind.folders?.(own.field).length || isWanted(own),
+      );
+      const found = await pLimit(2 * availableParallelism()).map(opened, async (declaration) => {
         const producer = producerOf((own) => this.#objectsOf(declaration, own), files, declaration.producer);
         // Checking it reports the fault.
         return {
@@ -233,34 +276,35 @@ export class Cluster {
           objects: await orElse('what a release deploys', [], () => producer.objectsIn(files)),
         };
       });
-      waiting = [
-        ...(wave === later ? [] : later),
-        ...found.flatMap(({ objects, producer, declaration }) => this.#admit(objects, producer, declaration)),
-      ];
+      const fresh = found.flatMap(({ objects, producer, declaration }) => this.#admit(objects, producer, declaration));
+      const isRebuilt = (own: Declaration) => !own.parent && fresh.some(({ field }) => isWrittenAs(own.field, field));
+      waiting = [...later.filter((own) => !isRebuilt(own)), ...fresh];
     }
   }
 
   /** What the releases create for all, by their destination. Checking a release reuses the render that shows this. */
   readonly #shared = once(async () => {
     const { files, settings } = this.repository;
-    const all = await pLimit(availableParallelism()).map(this.declarations, (declaration) =>
+    const rendered = await pLimit(availableParallelism()).map(this.declarations, (declaration) =>
       orElse('what a release creates', [], async () => {
-        const { releases } = this.#parts.get(declaration) ?? (await this.#open(declaration, files.apart()));
-        const wanted = releases.filter(
-          (release) => release.kind !== 'chart' || templatesMatch(release, RENDERS_SHARED_KIND),
-        );
-        const objects = await Promise.all(wanted.map((release) => renderAlone(release, settings)));
+        const sharing =
+          this.#known.get(declaration)?.sharing ??
+          (await this.#open(declaration, files.apart())).releases.filter(mayShare);
+        const objects = await Promise.all(sharing.map((release) => renderAlone(release, settings)));
         return objects
           .flat()
-          .flatMap((object) => (SHARED_KIND.test(object.reference.kind) ? { object, declaration } : []));
+          .flatMap((object) => (SHARED_KIND.test(object.reference.kind) ? { object, declaration, isOwn: true } : []));
       }),
     );
-    return groupBy(all.flat(), ({ declaration }) => destinationOf(declaration));
+    const forReleases = this.declarations.flatMap((declaration) =>
+      (declaration.kind.creates?.(declaration.field) ?? []).map((object) => ({ object, declaration, isOwn: false })),
+    );
+    return groupBy([...forReleases, ...rendered.flat()], ({ declaration }) => declaration.destination);
   });
 
-  /** What the other releases create on the cluster that this one is installed on. */
+  /** What the controller and the other releases create on the cluster that this one is installed on. */
   async neighboursOf(own: Declaration): Promise<RenderedObject[]> {
-    const shared = (await this.#shared()).get(destinationOf(own)) ?? [];
-    return shared.filter(({ declaration }) => declaration !== own).map(({ object }) => object);
+    const shared = (await this.#shared()).get(own.destination) ?? [];
+    return shared.filter(({ declaration, isOwn }) => declaration !== own || !isOwn).map(({ object }) => object);
   }
 }

@@ -6,24 +6,38 @@ import { distinct, groupBy } from '../../support/data.ts';
 import { Files } from '../../support/files.ts';
 import { isInside } from '../../support/paths.ts';
 import type { Field } from '../declared/field.ts';
-import { mayDeclare } from '../search/declarations.ts';
 import { reachedFrom, tops } from '../search/graph.ts';
+import { hasHelmfileName, isHelmfile } from '../search/helmfiles.ts';
 import { loadsOf } from '../search/kustomizations.ts';
 import type { FoundPath } from '../search/walk.ts';
+import type { Entry } from './entry-objects.ts';
+import { includedBy } from './helmfile/read.ts';
 import { releaseKindOf } from './kinds.ts';
 
-export type Entry = Pick<FoundPath, 'kind' | 'path'>;
-
 /** A folder, and the entries in it. Together they are one cluster's. */
-type Start = [folder: string, entries: Entry[]];
+export type Start = [folder: string, entries: Entry[]];
 
-function folderOf({ kind, path: where }: Entry): string {
-  return kind === 'chart' || kind === 'kustomization' ? where.replace(/[\\/]flux-system$/, '') : path.dirname(where);
+/** Helmfiles side by side under other names are mostly one for each cluster. */
+export function folderOf({ kind, path: where }: Entry, files: Files): string {
+  if (kind === 'chart' || kind === 'kustomization') return where.replace(/[\\/]flux-system$/, '');
+  return !hasHelmfileName(where) && isHelmfile(where, files) ? where : path.dirname(where);
 }
 
 /** In the order in which to follow them. `inner` are those that some release seems to deploy. */
-export function entryPoints(found: FoundPath[], files: Files, objectsIn: (file: string) => Field[]) {
-  const declaring = found.filter((own) => mayDeclare(own, files));
+export function entryPoints(
+  found: FoundPath[],
+  candidates: FoundPath[],
+  files: Files,
+  objectsIn: (file: string) => Field[],
+) {
+  const helmfiles = candidates
+    .filter((own) => own.kind !== 'chart' && isHelmfile(own.path, files))
+    .map((own) => own.path);
+  const uppermost = tops(
+    helmfiles,
+    memoize((file: string) => includedBy(file, files)),
+  );
+  const declaring = candidates.filter((own) => !helmfiles.includes(own.path) || uppermost.includes(own.path));
   const declarations = declaring.flatMap(({ kind, path: file }) =>
     (kind === 'chart' ? [] : objectsIn(file)).map((field) => ({
       file,
@@ -59,7 +73,8 @@ export function entryPoints(found: FoundPath[], files: Files, objectsIn: (file: 
   const deploysFolders = ([, own]: Start) =>
     declarations.some(({ kind, file }) => kind?.isFolder && own.some((entry) => holds(entry, file)));
   return {
-    outer: partition([...groupBy(outer, folderOf)], deploysFolders).flat(),
-    inner: [...groupBy(inner, folderOf)],
+    outer: partition([...groupBy(outer, (entry) => folderOf(entry, files))], deploysFolders).flat(),
+    inner: [...groupBy(inner, (entry) => folderOf(entry, files))],
+    holds,
   };
 }

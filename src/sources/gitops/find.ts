@@ -1,34 +1,32 @@
 // Finds a repository's releases: from each cluster's entry point, and then whatever no entry point leads to.
 import path from 'node:path';
-import { memoize } from 'es-toolkit';
 import type { Failure, Note } from '../../model/api.ts';
-import type { Release } from '../../model/release.ts';
+import type { DeclaredRelease, Scenario } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../render/objects/read.ts';
-import { refuseUnknownKinds } from '../../render/objects/slips.ts';
-import { distinct, groupBy, once } from '../../support/data.ts';
-import { InputError, orNothing } from '../../support/errors.ts';
-import { Files } from '../../support/files.ts';
-import { isInside } from '../../support/paths.ts';
+import { slipsOf } from '../../render/objects/slips.ts';
+import { sha256 } from '../../support/cache.ts';
+import { distinct } from '../../support/data.ts';
+import { InputError, orNothing, UncheckedError } from '../../support/errors.ts';
+import type { Files } from '../../support/files.ts';
+import { withoutCredentials } from '../../support/network/guard.ts';
+import { isInside, isRemote } from '../../support/paths.ts';
 import { listSome } from '../../support/words.ts';
-import { readYamlFile } from '../../support/yaml/place.ts';
-import { Checkout } from '../declared/checkout.ts';
-import { Field } from '../declared/field.ts';
-import { withHelmCharts } from '../declared/helm-charts.ts';
-import type { ObjectName } from '../declared/kind.ts';
-import { declaredObjects, renderAlone } from '../declared/objects.ts';
-import { ownKustomization } from '../declared/overlay.ts';
+import type { Field } from '../declared/field.ts';
 import type { FoundSource } from '../kinds/kind.ts';
-import { chartKind } from '../kinds/chart.ts';
-import { scenariosOf } from '../kinds/scenarios.ts';
-import { isHelmfile } from '../search/declarations.ts';
-import { classifyManifest, looksLikeManifest } from '../search/manifests.ts';
+import { configuredProfiles, scenariosOf } from '../kinds/scenarios.ts';
+import { isHelmfile } from '../search/helmfiles.ts';
+import { classifyManifest } from '../search/manifests.ts';
 import type { FoundPath } from '../search/walk.ts';
-import { Cluster, type Declaration, destinationOf, type Producer, producerOf, type Repository } from './cluster.ts';
-import { type Entry, entryPoints } from './entries.ts';
-import { readHelmfile } from './helmfile.ts';
+import { Cluster, type Repository } from './cluster.ts';
+import { type Declaration, lineageOf, profilesOfDeclaration } from './declaration.ts';
+import { entryPoints, folderOf, type Start } from './entries.ts';
+import { type Entry, objectsAt } from './entry-objects.ts';
 import { releaseKindOf } from './kinds.ts';
+import { namesOf } from './names.ts';
+import { type Producer, producerOf } from './producer.ts';
+import { openRepository } from './repository.ts';
 
 /** These carry or support declarations, so a file that holds nothing else needs no check of its own. */
 const CARRIER = /^(?:ConfigMap|Secret|Namespace|AppProject|helmfile)$/;
@@ -41,167 +39,203 @@ export interface FoundReleases {
   notes: Note[];
   /** Whether a chart, kustomization or file is checked as part of a release, or is none of a cluster's. */
   accountsFor: (candidate: Entry) => boolean;
-  /** The folders of their entry points. */
-  clusters: string[];
 }
 
-function objectsInFile(file: string, files: Files): Field[] {
-  if (isHelmfile(file)) return readHelmfile(file, files);
-  const release: Release = { kind: 'manifest', scenario: '', namespace: 'default', file: readYamlFile(file, files) };
-  const objects = readObjects(release.file.text, 'default', files.name(file), files.limits);
-  return declaredObjects(release, refuseUnknownKinds(objects, files.name(file)), files);
+/** The clusters that have been entered so far, and what was met at their entry points. */
+class Search {
+  readonly clusters = new Map<string, Cluster>();
+  readonly failures: Failure[] = [];
+  readonly notes: Note[] = [];
+  /** Entry points that need a check of their own, whatever else the run checks. */
+  readonly faulty: FoundSource[] = [];
+  readonly carriers = new Set<string>();
+  readonly entered = new Set<string>();
+
+  constructor(
+    readonly target: string,
+    readonly repository: Repository,
+  ) {}
+
+  get declarations() {
+    return [...this.clusters.values()].flatMap((cluster) =>
+      cluster.declarations.map((declaration) => ({ declaration, cluster })),
+    );
+  }
+
+  get deployed(): string[] {
+    return this.declarations.flatMap(({ declaration }) => [...declaration.deploys]);
+  }
+
+  isLoaded({ kind, path: where }: Entry): boolean {
+    const file = kind === 'chart' ? path.join(where, 'Chart.yaml') : (kustomizationIn(where) ?? where);
+    return [...this.clusters.values()].some(({ loaded }) => loaded.has(file));
+  }
+
+  /** A chart's fault is reported when it is checked. A file that another tool is to fill in is no fault. */
+  #report(error: InputError, { kind, path: where }: Entry): void {
+    const { files } = this.repository;
+    if (kind === 'chart' || !isInside(this.target, where)) return;
+    if (error instanceof UncheckedError) return void this.faulty.push({ kind, path: where, root: files.root });
+    const verdict = kind === 'kustomization' || isHelmfile(where, files) || classifyManifest(where, files);
+    if (verdict === false && !orNothing(() => readObjects(files.text(where), '', '', files.limits))) return;
+    if (typeof verdict === 'object') this.notes.push(verdict);
+    else this.failures.push({ source: files.name(where), message: error.message, location: error.location });
+    this.carriers.add(where);
+  }
+
+  async #producerAt(entry: Entry): Promise<Producer[]> {
+    const { files, settings } = this.repository;
+    const producer = producerOf((edited) => objectsAt(entry, edited, settings), files);
+    try {
+      const objects = await producer.objectsIn(files);
+      if (entry.kind === 'chart') return [producer];
+      const hasSlips = objects.some(({ owner }) => owner.rendered && slipsOf(owner.rendered));
+      if (hasSlips && isInside(this.target, entry.path))
+        this.faulty.push({
+          kind: entry.kind === 'kustomization' ? entry.kind : 'manifest',
+          path: entry.path,
+          root: files.root,
+        });
+      if (objects.length > 0 && objects.every(isCarried)) this.carriers.add(entry.path);
+      return [producer];
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.#report(error, entry);
+      return [];
+    }
+  }
+
+  async #follow(folder: string, entries: Entry[], scenario?: Scenario): Promise<void> {
+    const key = `${folder}\0${scenario?.name ?? ''}`;
+    const name = isRemote(folder) ? withoutCredentials(folder) : this.repository.files.name(folder);
+    const cluster = this.clusters.get(key) ?? new Cluster(name, this.repository, scenario);
+    const producers: Producer[] = [];
+    for (const entry of entries) producers.push(...(await this.#producerAt({ ...entry, scenario })));
+    this.clusters.set(key, cluster);
+    await cluster.follow(producers);
+    // An entry point is itself deployed only if a release says so.
+    for (const entry of entries) this.entered.add(entry.path);
+  }
+
+  async enter(folder: string, entries: Entry[]): Promise<void> {
+    const { files, settings } = this.repository;
+    const plain = entries.filter(({ kind }) => kind !== 'chart');
+    if (plain.length > 0) await this.#follow(folder, plain);
+    for (const chart of entries.filter(({ kind }) => kind === 'chart')) {
+      if (plain.length > 0 && this.deployed.includes(chart.path)) continue;
+      const scenarios = orNothing(() => scenariosOf({ ...chart, root: files.root }, settings)) ?? [];
+      for (const scenario of scenarios) await this.#follow(folder, [chart], scenario);
+    }
+  }
+
+  /** Enters those that nothing so far loads or deploys. */
+  async enterNew(starts: Start[]): Promise<void> {
+    for (const [folder, entries] of starts) {
+      const { deployed } = this;
+      const isNew = (entry: Entry) => !this.isLoaded(entry) && !deployed.some((own) => isInside(own, entry.path));
+      await this.enter(folder, entries.filter(isNew));
+    }
+  }
 }
 
-async function objectsAt({ kind, path: where }: Entry, files: Files, settings: Settings): Promise<Field[]> {
-  if (kind !== 'chart' && kind !== 'kustomization') return objectsInFile(where, files);
-  const common = { scenario: 'default', namespace: 'default' };
-  const overlay = () => ({
-    kustomization: ownKustomization(where, files) ?? {},
-    writers: () => [],
-    location: () => undefined,
+function sourcesOf(search: Search): FoundSource[] {
+  const { target, repository } = search;
+  const { files, settings } = repository;
+  const all = search.declarations.map(({ declaration, cluster }) => {
+    const folder = isRemote(cluster.name) ? target : path.resolve(files.cwd, cluster.name);
+    const configured = cluster.scenario ? cluster.scenario.profiles : configuredProfiles([target, folder], settings);
+    const profiles = profilesOfDeclaration(declaration, configured, settings.profiles);
+    const lineage = lineageOf(declaration).map(({ field }) => [
+      field.owner.reference,
+      field.at('spec').value ?? field.value,
+    ]);
+    const id = sha256(
+      JSON.stringify([folder, profiles, cluster.scenario ? lineage : lineage[0], declaration.destination]),
+    );
+    return { declaration, cluster, folder, profiles, id };
   });
-  const chart = { kind: 'chart', name: '', path: where, root: files.root } as const;
-  const opened =
-    kind === 'chart'
-      ? await chartKind.releases({ ...chart, scenarios: scenariosOf(chart, settings).slice(0, 1) }, files, settings)
-      : await withHelmCharts({ kind, ...common, folder: where, files, overlay: overlay() }, settings);
-  const releases = Array.isArray(opened) ? opened : opened.releases;
-  const all = await Promise.all(
-    releases.map(async (release) => declaredObjects(release, await renderAlone(release, settings), files)),
-  );
-  return all.flat();
-}
-
-/** `KIND/NAMESPACE/NAME`, with as much of its cluster and its file as tells it from its namesakes. */
-function namesOf(all: { declaration: Declaration; cluster: Cluster }[]): string[] {
-  const plain = ({ declaration }: (typeof all)[number]) => {
-    const { kind, namespace, name } = declaration.field.owner.reference;
-    return [kind, namespace, name].filter(Boolean).join('/');
-  };
-  const namesakes = groupBy(all, plain);
-  return all.map((own) => {
-    const others = namesakes.get(plain(own))?.filter((other) => other !== own) ?? [];
-    const destination = destinationOf(own.declaration);
-    const near = others.filter(({ cluster }) => cluster === own.cluster);
-    const where = [
-      others.some(({ cluster }) => cluster !== own.cluster) && own.cluster.name,
-      near.length > 0 && destination,
-      near.some(({ declaration }) => destinationOf(declaration) === destination) &&
-        own.declaration.field.location()?.file,
-    ];
-    return where.some(Boolean) ? `${plain(own)} (${where.filter(Boolean).join(', ')})` : plain(own);
+  // Two scenarios of a chart mostly declare the same releases.
+  const kept = distinct(all, ({ id }) => id);
+  const names = namesOf(kept);
+  return kept.flatMap(({ declaration, cluster, folder, profiles, id }): FoundSource[] => {
+    if (!repository.isWanted(declaration) || cluster.onlyDeclares(declaration)) return [];
+    const elsewhere = () =>
+      new UncheckedError(
+        `its destination ${withoutCredentials(declaration.destination)} is none of the run's profiles`,
+        declaration.field.at('spec', 'destination').location(),
+        'Add a profile that names it under `argo`.',
+      );
+    const declared: DeclaredRelease = {
+      id,
+      cluster: folder,
+      profiles: profiles?.length === 0 ? undefined : profiles,
+      open: (edited) =>
+        profiles?.length === 0
+          ? Promise.resolve({ releases: [], unchecked: [elsewhere()] })
+          : cluster.open(declaration, edited),
+      neighbours: () => cluster.neighboursOf(declaration),
+    };
+    return [{ kind: 'release', name: names.get(declaration), path: target, root: files.root, declared }];
   });
 }
 
-/** The releases that are declared under `target`, or that those deploy. `found` is all that the repository holds. */
+/**
+ * The releases that are declared under `target`, or that those deploy. `found` is all that the repository holds, and
+ * `declaring` those of it at which to start.
+ */
 export async function findReleases(
   target: string,
-  found: FoundPath[],
+  { found, declaring }: { found: FoundPath[]; declaring: FoundPath[] },
   files: Files,
   settings: Settings,
 ): Promise<FoundReleases> {
-  const rawIn = memoize((file: string) => orNothing(() => objectsInFile(file, files)) ?? []);
-  const plainFiles = found.flatMap(({ kind, path: file }) => (kind === 'file' || kind === 'part' ? file : []));
-  const everyObject = once(() => {
-    const manifests = plainFiles.filter((file) => looksLikeManifest(file, files));
-    const objects = manifests.flatMap((file) => rawIn(file).map((field) => ({ file, field })));
-    return groupBy(objects, ({ field: { owner } }) => `${owner.reference.kind}/${owner.reference.name}`);
-  });
-  const findAnywhere = ({ kind, namespace, name }: ObjectName, cluster: string) => {
-    const namesakes = everyObject().get(`${kind}/${name}`) ?? [];
-    const near = namesakes.filter(({ field }) => [namespace, ''].includes(field.text('metadata', 'namespace')));
-    const inCluster = near.filter(({ file }) => isInside(path.resolve(files.cwd, cluster), file));
-    const [only, rival] = distinct(inCluster.length > 0 ? inCluster : near, ({ field }) => field.value);
-    if (!only || rival) return undefined;
-    const objectsIn = (edited: Files) => Promise.resolve(objectsInFile(only.file, edited));
-    return { field: only.field, producer: { inputs: new Set([only.file]), objectsIn } };
+  const { rawIn, ...repository } = await openRepository(found, files, settings);
+  const isChart = declaring.length === 1 && declaring[0]?.kind === 'chart' && declaring[0].path === target;
+  const isInTarget = ({ field }: Declaration) => {
+    const file = field.location()?.file;
+    return file !== undefined && isInside(target, path.resolve(files.cwd, file));
   };
-  const repository: Repository = { files, settings, checkout: await Checkout.at(files.root), findAnywhere };
-
-  const { outer, inner } = entryPoints(found, files, rawIn);
-
-  const clusters = new Map<string, Cluster>();
-  const failures: Failure[] = [];
-  const carriers = new Set<string>();
-  const entered = new Set<string>();
-  const isLoaded = ({ kind, path: where }: Entry) =>
-    [...clusters.values()].some(({ loaded }) =>
-      loaded.has(kind === 'chart' ? path.join(where, 'Chart.yaml') : (kustomizationIn(where) ?? where)),
-    );
-  const deployed = () =>
-    [...clusters.values()].flatMap(({ declarations }) => declarations.flatMap(({ deploys }) => [...deploys]));
-  const enter = async (folder: string, own: Entry[]) => {
-    const cluster = clusters.get(folder) ?? new Cluster(files.name(folder), repository);
-    const producers = own.map((entry) => ({
-      entry,
-      producer: producerOf((edited) => objectsAt(entry, edited, settings), files),
-    }));
-    const usable: Producer[] = [];
-    for (const { entry, producer } of producers) {
-      try {
-        const objects = await producer.objectsIn(files);
-        if (entry.kind !== 'chart' && objects.length > 0 && objects.every(isCarried)) carriers.add(entry.path);
-        usable.push(producer);
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        const isTemplate =
-          entry.kind === 'chart' ||
-          (entry.kind !== 'kustomization' && !isHelmfile(entry.path) && classifyManifest(entry.path, files) !== true);
-        if (isTemplate || !isInside(target, entry.path)) continue;
-        failures.push({ source: files.name(entry.path), message: error.message, location: error.location });
-        carriers.add(entry.path);
-      }
-    }
-    clusters.set(folder, cluster);
-    await cluster.follow(usable);
-    // An entry point is itself deployed only if a release says so.
-    for (const { entry } of producers) entered.add(entry.path);
-  };
-  const isNew = (entry: Entry) => !isLoaded(entry) && !deployed().some((folder) => isInside(folder, entry.path));
-  for (const [folder, own] of outer) if (own.some(isNew)) await enter(folder, own.filter(isNew));
+  const isWanted = (declaration: Declaration) => isChart || lineageOf(declaration).some(isInTarget);
+  const search = new Search(target, { ...repository, isWanted });
+  const { outer, inner, holds } = entryPoints(found, declaring, files, rawIn);
+  await search.enterNew(outer);
   // Releases that deploy each other have no outer entry point.
-  if (clusters.size === 0)
-    for (const [folder, own] of inner) if (own.some(isNew)) await enter(folder, own.filter(isNew));
+  if (search.declarations.length === 0)
+    await search.enterNew(inner.filter(([, own]) => !own.some(({ path: where }) => search.entered.has(where))));
 
-  const all = [...clusters.values()].flatMap((cluster) =>
-    cluster.declarations.map((declaration) => ({ declaration, cluster })),
-  );
-  const isWanted = (declaration?: Declaration): boolean => {
-    const file = declaration?.field.location()?.file;
-    return (
-      !!declaration &&
-      ((file !== undefined && isInside(target, path.resolve(files.cwd, file))) || isWanted(declaration.parent))
-    );
-  };
-  const names = namesOf(all);
-  const sources = all.flatMap(({ declaration, cluster }, index): FoundSource[] => {
-    if (!isWanted(declaration) || cluster.onlyDeclares(declaration)) return [];
-    const declared = {
-      open: (edited: Files) => cluster.open(declaration, edited),
-      neighbours: () => cluster.neighboursOf(declaration),
-      cluster: path.resolve(files.cwd, cluster.name),
-    };
-    return [{ kind: 'release', name: names[index], path: target, root: files.root, declared }];
-  });
-  const folders = deployed();
-  const isInRelease = (where: string) => folders.some((folder) => isInside(folder, where));
-  const idle = [...outer, ...inner]
-    .flatMap(([, own]) => own)
-    .filter((entry) => isInside(target, entry.path) && !entered.has(entry.path) && !isLoaded(entry))
-    .map((entry) => files.name(entry.path));
+  // What the user names is checked though nothing loads it: through its kustomization if that can be, else as it is.
+  const entries = [...outer, ...inner].flatMap(([, own]) => own);
+  const named = declaring.filter((own) => isInside(target, own.path));
+  const holdingNamed = entries.filter((entry) => named.some((own) => holds(entry, own.path)));
+  for (const strays of [holdingNamed, named]) {
+    if (search.failures.length > 0 || search.declarations.some(({ declaration }) => isWanted(declaration))) break;
+    for (const entry of strays.filter(
+      (own) => !search.entered.has(own.path) && (own.path === target || !search.isLoaded(own)),
+    ))
+      await search.enter(folderOf(entry, files), [{ ...entry, isStray: true }]);
+  }
+
+  const { carriers, entered, deployed } = search;
+  const declares = ({ kind, path: where }: Entry) =>
+    kind === 'chart' || kind === 'kustomization' || rawIn(where).some(({ owner }) => releaseKindOf(owner.reference));
+  const idle = entries
+    .filter(
+      (entry) => isInside(target, entry.path) && !entered.has(entry.path) && !search.isLoaded(entry) && declares(entry),
+    )
+    .map((entry) => entry.path);
+  const unloaded = `No entry point of a cluster leads to these, so they were not checked: ${listSome(
+    idle.map((file) => files.name(file)),
+    20,
+  )}. Name one to check it.`;
   return {
-    sources,
-    failures: [...failures, ...[...clusters.values()].flatMap((cluster) => cluster.failures)],
-    notes:
-      idle.length > 0
-        ? [{ message: `No entry point of a cluster leads to these, so they were not checked: ${listSome(idle, 5)}.` }]
-        : [],
-    clusters: [...clusters.values()].filter(({ declarations }) => declarations.length > 0).map(({ name }) => name),
+    sources: [...search.faulty, ...sourcesOf(search)],
+    failures: distinct([...search.failures, ...[...search.clusters.values()].flatMap(({ failures }) => failures)]),
+    notes: [...search.notes, ...(idle.length > 0 ? [{ message: unloaded }] : [])],
     accountsFor: (candidate) =>
       carriers.has(candidate.path) ||
-      idle.includes(files.name(candidate.path)) ||
+      idle.includes(candidate.path) ||
       (entered.has(candidate.path)
-        ? isInRelease(candidate.path) && candidate.kind !== 'chart'
-        : isLoaded(candidate) || folders.includes(candidate.path)),
+        ? candidate.kind !== 'chart' && deployed.some((folder) => isInside(folder, candidate.path))
+        : search.isLoaded(candidate) || deployed.includes(candidate.path)),
   };
 }

@@ -62,6 +62,11 @@ function overlaid(lower: Installation, upper: Installation): Installation {
   };
 }
 
+/** The profiles that the config gives to what lies at these paths. A later path wins. */
+export function configuredProfiles(paths: string[], settings: Settings): string[] | undefined {
+  return paths.flatMap((own) => entriesFor(own, settings)).reduce(overlaid, NOTHING).profiles;
+}
+
 export function givesValues({ valueFiles, inlineValues = [], set, setString }: Installation): boolean {
   return [valueFiles, inlineValues, set, setString].some(({ length }) => length > 0);
 }
@@ -85,10 +90,7 @@ export function scenariosOf(candidate: FoundSource, settings: Settings): Scenari
   const files = new Files(candidate.root, settings);
   // A release brings its own values, so the config can only say where it is checked.
   if (candidate.declared) {
-    const { profiles } = entriesFor(candidate.declared.cluster, settings).reduce(
-      overlaid,
-      entriesFor(candidate.path, settings).reduce(overlaid, NOTHING),
-    );
+    const { profiles } = candidate.declared;
     return [{ ...NOTHING, name: 'default', namespace: 'default', releaseName: '', optional: false, profiles }];
   }
   const entries = entriesFor(candidate.path, settings);

@@ -1,20 +1,68 @@
 // Tells at a glance whether there are releases to find, so that other repositories are spared the work.
-
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import pLimit from 'p-limit';
+import type { ChartTree } from '../../model/chart.ts';
+import type { Settings } from '../../model/settings.ts';
+import { isPackaged, loadChart } from '../../render/helm/load.ts';
+import { localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
+import { orElse } from '../../support/debug.ts';
 import { orNothing } from '../../support/errors.ts';
-import { Files } from '../../support/files.ts';
+import type { Files } from '../../support/files.ts';
+import { givenValuesReader } from '../kinds/chart.ts';
+import { scenariosOf } from '../kinds/scenarios.ts';
+import { isHelmfile } from './helmfiles.ts';
 import type { FoundPath } from './walk.ts';
 
+/** In any case, since a slip must not hide a release. */
 export const DECLARES_RELEASES =
-  /(?:kustomize\.toolkit|helm\.toolkit|source\.extensions)\.fluxcd\.io\/v\d|^[ \t-]*"?kind"?: *["']?Application(?:Set)?\b/m;
+  /(?:kustomize|helm|extensions)[.\w]*\.fluxcd\.io\/v\d|\bkind["']? *: *["']?(?:Application|HelmRelease)/i;
 
-export const isHelmfile = (file: string) => /(?:^|[\\/])helmfile(?:\.d[\\/][^\\/]+)?\.ya?ml(?:\.gotmpl)?$/.test(file);
+/** What a release holds even where its kind or its apiVersion is misspelt. */
+const IN_A_RELEASE = /\b(?:repoURL|sourceRef|chartRef)["']? *:/;
 
-export function mayDeclare({ kind, path: where }: FoundPath, files: Files): boolean {
-  const matches = (file: string) => orNothing(() => DECLARES_RELEASES.test(files.text(file))) ?? false;
-  if (kind === 'file' || kind === 'part') return isHelmfile(where) || matches(where);
-  const templates = path.join(where, 'templates');
-  const names = kind === 'chart' ? orNothing(() => readdirSync(templates, { recursive: true, encoding: 'utf8' })) : [];
-  return names?.some((name) => /\.(?:ya?ml|tpl)$/.test(name) && matches(path.join(templates, name))) ?? false;
+/** In a chart's own files: a sign that a dependency is worth downloading for the releases that it may declare. */
+const MAY_DEPEND_ON_RELEASES = /argo|flux|gitops|repoURL|\b(?:apps|applications|releases) *:|-apps\b/i;
+
+/** Values count too, since many charts print the objects that their values list. */
+export function chartMayDeclare({ charts }: ChartTree): boolean {
+  const own = charts.flatMap(({ files }) => [...files]);
+  return own.some(([name, { text }]) => /^(?:templates\/|values\.yaml$)/.test(name) && DECLARES_RELEASES.test(text()));
+}
+
+async function isDeclaringChart(where: string, isNamed: boolean, files: Files, settings: Settings): Promise<boolean> {
+  const matches = (pattern: RegExp) => (name: string) =>
+    orNothing(() => pattern.test(files.text(path.join(where, name)))) ?? false;
+  const namesIn = (folder: string) =>
+    (orNothing(() => readdirSync(path.join(where, folder), { recursive: true, encoding: 'utf8' })) ?? []).map((name) =>
+      path.join(folder, name),
+    );
+  const [names, given] = [['values.yaml', ...['templates', 'charts'].flatMap(namesIn)], givenValuesReader(files)];
+  if (names.filter((name) => /\.(?:ya?ml|tpl|json)$/.test(name)).some(matches(DECLARES_RELEASES))) return true;
+  const isGiven = () =>
+    scenariosOf({ kind: 'chart', path: where, root: files.root }, settings)
+      .flatMap(given)
+      .some(({ text }) => DECLARES_RELEASES.test(text()));
+  if (orNothing(isGiven)) return true;
+
+  const { dependencies = [] } = (isPackaged(where) ? undefined : peekAtMetadata(where, files)) ?? {};
+  const isAtHand = [where, ...names].some(isPackaged) || dependencies.some((one) => localPathOf(one) !== undefined);
+  const isWorthFetching = () => isNamed || ['Chart.yaml', 'values.yaml'].some(matches(MAY_DEPEND_ON_RELEASES));
+  if (!isAtHand && !(dependencies.length > 0 && isWorthFetching())) return false;
+  // A chart that cannot be loaded fails when it is checked.
+  return orElse("a chart's releases", false, async () => chartMayDeclare(await loadChart(where, files, settings)));
+}
+
+/** Those of the files and charts that may declare a release. `named` is the path that the user gave. */
+export async function declaringAmong(found: FoundPath[], named: string, files: Files, settings: Settings) {
+  const verdicts = await pLimit(4).map(found, ({ kind, path: where }) => {
+    if (kind === 'chart') return isDeclaringChart(where, where === named, files.apart(), settings);
+    const text = kind === 'file' || kind === 'part' ? orNothing(() => files.text(where)) : undefined;
+    if (text === undefined) return false;
+    return (
+      isHelmfile(where, files) ||
+      (!where.endsWith('.gotmpl') && [DECLARES_RELEASES, IN_A_RELEASE].some((own) => own.test(text)))
+    );
+  });
+  return found.filter((_, index) => verdicts[index]);
 }

@@ -14,3 +14,11 @@ export function tops(nodes: string[], next: Next): string[] {
   const covered = reachedFrom(unused, next);
   return nodes.filter((node) => !covered.has(node));
 }
+
+/** The nodes on a shortest way from `start` to `end`, with both. */
+export function routeBetween(start: string, end: string, next: Next): string[] | undefined {
+  const routes = new Map([[start, [start]]]);
+  for (const [node, route] of routes)
+    for (const other of next(node)) if (!routes.has(other)) routes.set(other, [...route, other]);
+  return routes.get(end);
+}

@@ -62,7 +62,7 @@ async function trackedThoughIgnored(start: string): Promise<Set<string>> {
 }
 
 export interface FoundPath {
-  /** A `file` is YAML or JSON that has not been read yet, and a `part` is one beside a kustomization. */
+  /** A `file` is YAML or JSON that has not been read yet, and a `part` is one that may declare a release, but is no manifest by itself. */
   kind: 'chart' | 'kustomization' | 'file' | 'part' | 'unreadable';
   path: string;
   /** In a folder for tests, docs and the like. */
@@ -120,10 +120,12 @@ export async function walk(start: string, files: Files, { exclude }: Settings): 
       if (entry.isDirectory()) {
         const next = { folder: file, gitignores, inTestOrDocs: inTestOrDocs || isTestOrDocs(file), inChart };
         if (!(await isPassedOver(file, true, gitignores))) await visit(next);
-      } else if (!inChart && /^[^.].*\.(?:ya?ml|json)$|^helmfile\.ya?ml\.gotmpl$/i.test(entry.name)) {
+      } else if (/^[^.].*\.(?:ya?ml(?:\.gotmpl)?|json)$/i.test(entry.name)) {
+        if (inChart && /^(?:Chart|requirements|values.*)\.|\.json$/.test(entry.name)) continue;
+        const isPart = isKustomization || inChart || entry.name.endsWith('.gotmpl');
         const isFile = entry.isFile() || entry.isSymbolicLink();
         if (isFile && !(await isPassedOver(file, false, gitignores)))
-          foundPaths.push({ kind: isKustomization ? 'part' : 'file', path: file, inTestOrDocs });
+          foundPaths.push({ kind: isPart ? 'part' : 'file', path: file, inTestOrDocs });
       }
     }
   }

@@ -90,7 +90,7 @@ describe('an Application', () => {
     expect(namesOf(await checked(folder, 'argo'))).toEqual(names);
   });
 
-  test("drops what is marked Skip, and Helm's hooks beside its own", async () => {
+  test("drops what is marked Skip, and runs Helm's hooks beside its own", async () => {
     const jobs = [
       hooked('skipped', { 'argocd.argoproj.io/hook': 'Skip' }),
       hooked('own', { 'argocd.argoproj.io/hook': 'PreSync' }),
@@ -100,7 +100,7 @@ describe('an Application', () => {
       'argo/web.yaml': application('web', { path: 'charts/web' }),
       'charts/web/templates/jobs.yaml': jobs,
     });
-    expect(namesOf(await checked(folder))).toEqual(['own', 'web']);
+    expect(namesOf(await checked(folder))).toEqual(['helms', 'own', 'web']);
   });
 
   test('is found where a chart renders it', async () => {
@@ -172,7 +172,7 @@ describe('a release that cannot be rendered here', () => {
       application('other', { repoURL: 'https://charts.example.com', chart: 'db', targetRevision: '1.0.0' }),
     ],
     ['not in this checkout', application('other', { path: 'absent' })],
-    ['live data', onClusters],
+    ['under `argo`', onClusters],
   ];
 
   test.each(CASES)('is a warning that says "%s"', async (cause, declaration, files = {}) => {

@@ -3,7 +3,8 @@
 # description: |
 #   The pod names a ServiceAccount, ConfigMap, Secret or claim that the release creates, but not in time, given Helm's
 #   order: pre-install hooks, ordinary objects, then post-install hooks, with the hooks of one event sorted by weight
-#   and name. A hook with the policy `hook-succeeded` is gone after its event.
+#   and name. A hook with the policy `hook-succeeded` is gone after its event. Under Argo CD, its phases and sync waves
+#   give the order.
 #
 #   A name that the release does not create may exist already, and is no finding. Nor is an `optional` reference, or a
 #   volume that no container mounts. A late pull secret is a warning, since the image may be public.
@@ -30,7 +31,7 @@ findings contains finding if {
 		"key": $"{kind}/{name}",
 		"label": "is not there in time",
 		"details": sort({order.why_absent(made, kind, runs[0]) | some made in versions}),
-		"advice": _advice(kind, runs),
+		"advice": _advice(kind, versions, runs),
 		"remedies": array.concat(_heavier(versions, runs), _after_the_release(versions, runs)),
 	}))
 }
@@ -89,7 +90,10 @@ _on_profile(outcome) := $"{words.subject} {outcome} on {data.profile.name}"
 
 _absent(kind, versions) := $"{kind} {versions[0].name} does not exist at that point"
 
-_advice(kind, runs) := $"Make the {kind} an ordinary object, or a pre-install hook with no hook-succeeded policy." if {
+_advice(kind, versions, runs) := $"Move the {kind} to the same sync wave, or an earlier one." if {
+	some made in versions
+	order.in_later_wave(made)
+} else := $"Make the {kind} an ordinary object, or a pre-install hook with no hook-succeeded policy." if {
 	runs == ["release"]
 } else := $"Make the {kind} a hook of the same phase, in the same sync wave or an earlier one." if {
 	_is_argos_own
@@ -97,7 +101,8 @@ _advice(kind, runs) := $"Make the {kind} an ordinary object, or a pre-install ho
 
 _is_argos_own if {
 	input.hook.argo
-	input.object.metadata.annotations["argocd.argoproj.io/hook"]
+	some key in ["argocd.argoproj.io/hook", "argocd.argoproj.io/sync-wave"]
+	input.object.metadata.annotations[key]
 }
 
 # Argo CD reads none of Helm's annotations beside its own.
@@ -128,6 +133,10 @@ _later_turns contains turn if {
 _after_the_release(versions, runs) := [remedies.unsafe(_annotate("helm.sh/hook", concat(",", events))) |
 	runs == ["pre-install"]
 	_arrives(versions, "pre-install")
-	others := [event | some event in input.hook.events; not event in {"pre-install", "post-install"}]
+	others := [event | some event in input.hook.events; not event in _before_or_at_install]
 	events := array.concat(["post-install"], others)
 ]
+
+default _before_or_at_install := {"pre-install", "post-install"}
+
+_before_or_at_install := {"pre-install", "pre-upgrade", "post-install"} if input.hook.argo

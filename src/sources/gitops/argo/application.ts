@@ -1,30 +1,35 @@
 import path from 'node:path';
 import { partition } from 'es-toolkit';
-import type { ChartTree } from '../../../model/chart.ts';
-import type { Parts, Release } from '../../../model/release.ts';
+import type { RenderedObject } from '../../../model/object.ts';
+import type { Controller, Parts, Release } from '../../../model/release.ts';
 import { mergeValues } from '../../../render/helm/values.ts';
 import { kustomizationIn } from '../../../render/kustomize/kustomization.ts';
-import { asMapping, type KeyPath, type Mapping } from '../../../support/data.ts';
-import { InputError, orNothing, UncheckedError } from '../../../support/errors.ts';
-import { Files } from '../../../support/files.ts';
-import { startsWithKeys, withValueAt } from '../../../support/keys.ts';
+import { readObjects } from '../../../render/objects/read.ts';
+import { render } from '../../../render/render.ts';
+import { isEmpty, type KeyPath, type Mapping } from '../../../support/data.ts';
+import { orElse } from '../../../support/debug.ts';
+import { InputError, UncheckedError } from '../../../support/errors.ts';
+import { leavesOf, startsWithKeys, withValueAt } from '../../../support/keys.ts';
+import { withoutCredentials } from '../../../support/network/guard.ts';
 import { readDocuments, readYamlFile } from '../../../support/yaml/place.ts';
-import { declaredChart, helmOptionsAt, localChart, remoteChart } from '../../declared/chart.ts';
+import { chartAtUrl, declaredChart, localChart, remoteChart } from '../../declared/chart.ts';
+import { type GitTree, pathIn } from '../../declared/checkout.ts';
 import { Field, writtenAt } from '../../declared/field.ts';
+import { entriesBelow, matchesLoosely } from '../../declared/globs.ts';
 import { withHelmCharts } from '../../declared/helm-charts.ts';
 import { orUnchecked, type ReleaseKind, type Scope } from '../../declared/kind.ts';
-import { componentsOf, extended, ownKustomization, stated } from '../../declared/overlay.ts';
-import { entriesBelow, matchesLoosely } from '../../declared/globs.ts';
-import { valuesOfSource } from './helm.ts';
-import { asSynced } from './hooks.ts';
+import { fromTree } from '../../declared/revision.ts';
+import { destinationOf, profilesOfApplication } from './clusters.ts';
+import { type SourceChart, valuesOfSource } from './helm.ts';
+import { identityOf } from './hooks.ts';
+import { overlayOf } from './kustomize.ts';
+import { APPLICATION } from './shapes.ts';
+import { controllerOf, sourcesOf, treeOf } from './source.ts';
 
 type Common = Pick<Release, 'scenario' | 'namespace'>;
 
-export const sourcesOf = (application: Field) =>
-  application.has('spec', 'sources') ? application.items('spec', 'sources') : [application.at('spec', 'source')];
-
 /** The source with what the .argocd-source files in its folder override. */
-function withOverrides(source: Field, folder: string, files: Files): Field {
+function withOverrides(source: Field, folder: string, { files, revision }: GitTree): Field {
   const names = ['.argocd-source.yaml', `.argocd-source-${source.owner.reference.name}.yaml`].map((name) =>
     path.join(folder, name),
   );
@@ -35,158 +40,172 @@ function withOverrides(source: Field, folder: string, files: Files): Field {
       const object = withValueAt(owner.object, keys, mergeValues(below.value, top.value ?? {})) as Mapping;
       const writers = (own: KeyPath) => [
         ...owner.writers(own),
-        ...(startsWithKeys(own, keys) ? writtenAt(top)(own.slice(keys.length)) : []),
+        ...(startsWithKeys(own, keys) && !revision ? writtenAt(top)(own.slice(keys.length)) : []),
       ];
       return new Field({ ...owner, object, writers }, keys);
     }, source);
 }
 
-function helmSource(source: Field, chart: ChartTree, { scenario, namespace }: Common, scope: Scope): Parts {
+async function helmSource(source: Field, chart: SourceChart, common: Common, scope: Scope): Promise<Parts> {
+  const helm = source.at('helm');
   const release = declaredChart({
     field: source,
-    chart,
-    scenario,
-    name: source.text('helm', 'releaseName') || source.owner.reference.name,
-    namespace: source.text('helm', 'namespace') || namespace,
-    given: valuesOfSource(source, chart, scope),
-    finish: asSynced,
-    ...helmOptionsAt(source.at('helm')),
+    chart: chart.chart,
+    scenario: common.scenario,
+    name: helm.text('releaseName') || source.owner.reference.name,
+    namespace: helm.text('namespace') || common.namespace,
+    given: await valuesOfSource(source, chart, scope),
+    skipsSchemas: helm.isOn('skipSchemaValidation'),
+    ...controllerOf(helm),
   });
   return { releases: [release] };
 }
 
-/** As `kustomize edit set image` reads it. */
-function imageOverride(text: string): Mapping {
-  const [, old, name = '', newTag, digest] = /^(?:([^=]+)=)?(.*?)(?::([^:/@]+))?(?:@(.+))?$/.exec(text) ?? [];
-  return { name: old ?? name, newName: old && name, newTag, digest };
-}
-
-function kustomizeSource(source: Field, folder: string, common: Common, scope: Scope): Promise<Parts> {
-  const { files } = scope;
-  const settings = source.at('kustomize');
-  const own = ownKustomization(folder, files);
-  if (!own)
-    throw new InputError(
-      `${files.name(folder)} holds no kustomization. Correct the path.`,
-      source.at('path').location(),
-    );
-  const labels = settings.has('commonLabels')
-    ? [{ pairs: settings.mapping('commonLabels'), includeSelectors: !settings.isOn('labelWithoutSelector') }]
-    : [];
-  const replicas = settings
-    .items('replicas')
-    .map((one) => ({ name: one.text('name'), count: Number(one.text('count')) }));
-  const kustomization = {
-    ...own,
-    ...stated({
-      namespace: settings.text('namespace'),
-      namePrefix: settings.text('namePrefix'),
-      nameSuffix: settings.text('nameSuffix'),
-    }),
-    ...(settings.has('commonAnnotations') && {
-      commonAnnotations: { ...asMapping(own.commonAnnotations), ...settings.mapping('commonAnnotations') },
-    }),
-    ...extended(own, 'labels', labels),
-    ...extended(own, 'images', settings.texts('images').map(imageOverride), { byName: true }),
-    ...extended(own, 'replicas', replicas, { byName: true }),
-    ...extended(
-      own,
-      'patches',
-      settings.items('patches').map(({ value }) => value),
-    ),
-    ...extended(own, 'components', componentsOf(settings, folder, files)),
-  };
-  const location = () => source.location();
-  const overlay = { kustomization, writers: () => settings.writers(), location };
-  return withHelmCharts(
-    { kind: 'kustomization', ...common, folder, files, overlay, controller: { finish: asSynced, location } },
-    scope.settings,
-    scope.deploys,
-  );
-}
-
-function directorySource(source: Field, folder: string, common: Common, { files }: Scope): Parts {
+function directorySource(source: Field, folder: string, common: Common, { files }: GitTree): Parts {
   const settings = source.at('directory');
   const [include, exclude] = [settings.text('include') || '*', settings.text('exclude')];
   const names = entriesBelow(folder, files, { recurse: settings.isOn('recurse') })
     .filter(
       ({ name, isFolder }) =>
         !isFolder &&
-        /\.(?:ya?ml|json|jsonnet)$/.test(name) &&
+        (settings.isOn('disableExtensionFilter') || /\.(?:ya?ml|json|jsonnet)$/.test(name)) &&
         matchesLoosely(include, name) &&
         !matchesLoosely(exclude, name),
     )
     .map(({ name }) => path.join(folder, name));
   const [jsonnet, plain] = partition(names, (name) => name.endsWith('.jsonnet'));
   const [file, ...others] = plain
+    .filter((name) => files.isFile(name))
     .map((name) => readYamlFile(name, files))
     .filter(({ text }) => !text.includes('+argocd:skip-file-rendering'));
   const location = () => source.at('path').location();
+  const lack = jsonnet.length > 0 ? 'holds Jsonnet' : file ? undefined : 'holds no manifest that Argo CD would take';
   return {
-    releases: file ? [{ kind: 'manifest', ...common, file, others, controller: { finish: asSynced, location } }] : [],
-    unchecked: jsonnet.length > 0 ? [new UncheckedError(`${source.text('path')} holds Jsonnet`, location())] : [],
+    releases: file
+      ? [{ kind: 'manifest', ...common, file, others, controller: { ...controllerOf(settings), location } }]
+      : [],
+    unchecked: lack ? [new UncheckedError(`${source.text('path')} ${lack}`, location())] : [],
   };
 }
 
-async function openOne(declared: Field, common: Common, scope: Scope): Promise<Parts> {
-  const { files, checkout } = scope;
-  const url = declared.text('repoURL');
-  const folderOf = () => checkout.resolve({ url, top: files.root }, declared.text('path'), declared.at('path'), files);
-  if (declared.has('plugin')) {
-    // Checked bare, the plugin's input would pass for what the cluster gets.
-    const input = declared.has('path') ? orNothing(folderOf) : undefined;
-    if (input) scope.deploys(input);
-    throw new UncheckedError('a plugin of Argo CD renders it', declared.at('plugin').location());
+/** The tool that a source asks for. Argo CD drops a block that sets nothing. */
+function toolOf(source: Field): string | undefined {
+  const setsSomething = (tool: string) => leavesOf(source.mapping(tool)).some(({ value }) => !isEmpty(value));
+  const [tool, rival] = ['helm', 'kustomize', 'directory'].filter(setsSomething);
+  if (!rival) return tool;
+  throw new InputError(`A source may have ${tool} or ${rival}, but not both. Remove one.`, source.at(rival).location());
+}
+
+/** An OCI artifact need not be a chart, and Helm can pull nothing else. */
+async function chartInArtifact(source: Field, scope: Scope): Promise<SourceChart> {
+  const [url, field] = [source.text('repoURL'), source.at('targetRevision')];
+  const notAChart = new UncheckedError(
+    `it takes manifests from the OCI artifact ${withoutCredentials(url)}`,
+    source.at('repoURL').location(),
+    'Check them before they are pushed.',
+  );
+  if (path.posix.join('/', source.text('path'), '/') !== '/' || (toolOf(source) ?? 'helm') !== 'helm') throw notAChart;
+  const chart = await chartAtUrl(url, field.text().replace(/^HEAD$/, '') || '*', { field }, scope).catch(
+    (error: unknown) => {
+      throw error instanceof InputError && /media ?type|number of descriptors/i.test(error.message) ? notAChart : error;
+    },
+  );
+  return { chart };
+}
+
+async function chartInRepository(source: Field, scope: Scope): Promise<SourceChart> {
+  const [url, field] = [source.text('repoURL'), source.at('targetRevision')];
+  const repository = url.includes('://') ? url.replace(/\/$/, '') : `oci://${url}`;
+  const wanted = { repository, name: source.text('chart'), version: field.text().replace(/^(?:\*|HEAD)$/, '') };
+  return { chart: await remoteChart(wanted, { field }, scope) };
+}
+
+async function folderSource(declared: Field, common: Common, scope: Scope): Promise<Parts> {
+  const tree = await treeOf(declared, scope);
+  const { files } = tree;
+  const folder = pathIn(tree, declared.text('path'), declared.at('path'));
+  if (files.isFile(folder))
+    throw new InputError(`${declared.text('path')} is a file. Name a folder.`, declared.at('path').location());
+  // Checked bare, even a plugin's input would pass for what the cluster gets.
+  tree.deploys(folder);
+  const source = withOverrides(declared, folder, tree);
+  if (source.has('plugin')) throw byPlugin(source);
+  const isChart = files.isFile(path.join(folder, 'Chart.yaml'));
+  const tool = toolOf(source) ?? (kustomizationIn(folder) ? 'kustomize' : isChart ? 'helm' : 'directory');
+  if (tool === 'helm') {
+    const chart = await localChart(folder, source.at('path'), { ...scope, ...tree });
+    return helmSource(source, { chart, home: { tree, folder } }, common, scope);
   }
-  if (declared.has('chart') || url.startsWith('oci://')) {
-    const address = url.includes('://') ? url.replace(/\/$/, '') : `oci://${url}`;
-    const [repository, name] = declared.has('chart')
-      ? [address, declared.text('chart')]
-      : [path.posix.dirname(address), path.posix.basename(address)];
-    const version = declared.text('targetRevision').replace(/^(?:\*|HEAD)$/, '');
-    return helmSource(
-      declared,
-      await remoteChart({ repository, name, version }, { field: declared.at('targetRevision') }, scope),
-      common,
-      scope,
-    );
+  if (tool === 'directory') return fromTree(directorySource(source, folder, common, tree), tree);
+  const overlay = overlayOf(source, folder, files);
+  const controller = { ...controllerOf(source.at('kustomize')), location: overlay.location };
+  const release = { kind: 'kustomization', ...common, folder, files, overlay, controller } as const;
+  return fromTree(await withHelmCharts(release, scope.settings, tree.deploys), tree);
+}
+
+const byPlugin = (source: Field) =>
+  new UncheckedError('a plugin of Argo CD renders it', source.at('plugin').location());
+
+async function openOne(source: Field, common: Common, scope: Scope): Promise<Parts> {
+  if (!source.has()) throw new InputError('This Application has no source. Add spec.source.', source.location());
+  if (source.text('chart') || source.text('repoURL').startsWith('oci://')) {
+    if (source.has('plugin')) throw byPlugin(source);
+    const chart = await (source.text('chart') ? chartInRepository : chartInArtifact)(source, scope);
+    return helmSource(source, chart, common, scope);
   }
-  if (!declared.has('path')) {
-    if (declared.has('ref')) return { releases: [] };
-    throw new InputError('This source has neither a path nor a chart. Add one.', declared.location());
-  }
-  const folder = folderOf();
-  scope.deploys(folder);
-  const source = withOverrides(declared, folder, files);
-  const tool = ['helm', 'kustomize', 'directory'].find((name) => source.has(name));
-  const detected =
-    tool ??
-    (files.isFile(path.join(folder, 'Chart.yaml')) ? 'helm' : kustomizationIn(folder) ? 'kustomize' : 'directory');
-  if (detected === 'helm') return helmSource(source, await localChart(folder, source.at('path'), scope), common, scope);
-  return detected === 'kustomize'
-    ? kustomizeSource(source, folder, common, scope)
-    : directorySource(source, folder, common, scope);
+  if (!source.text('path') && source.has('ref')) return { releases: [] };
+  if (source.has('path')) return folderSource(source, common, scope);
+  throw new InputError('This source has neither a path nor a chart. Add one.', source.location());
+}
+
+/** The release without the objects that a later source renders too, since Argo CD applies only the last. */
+function yieldingTo(later: Release[], release: Release): Release {
+  const { controller } = release;
+  if (!controller || later.length === 0) return release;
+  const taken = new Map<string, Promise<Set<string | undefined>>>();
+  const finish: Controller['finish'] = async (plain, target, context) => {
+    // A later source that does not render is reported as such.
+    const rendering = () =>
+      later.map((other) => orElse('what a later source replaces', [], () => render(other, target, context)));
+    const key = JSON.stringify(target);
+    const identities = taken.get(key) ?? Promise.all(rendering()).then((all) => new Set(all.flat().map(identityOf)));
+    taken.set(key, identities);
+    const [replaced, own] = await Promise.all([identities, controller.finish?.(plain, target, context) ?? plain]);
+    return own.filter((rendered) => !identityOf(rendered) || !replaced.has(identityOf(rendered)));
+  };
+  return { ...release, controller: { ...controller, finish } };
+}
+
+/** The namespace that Argo CD makes, if the Application gives it labels. */
+function managedNamespace(declared: Field): RenderedObject[] {
+  const [policy, name] = [declared.at('spec', 'syncPolicy'), declared.text('spec', 'destination', 'namespace')];
+  if (!name || !policy.has('managedNamespaceMetadata') || !policy.texts('syncOptions').includes('CreateNamespace=true'))
+    return [];
+  const metadata = { ...policy.mapping('managedNamespaceMetadata'), name };
+  return readObjects(JSON.stringify({ apiVersion: 'v1', kind: 'Namespace', metadata }), name, '');
 }
 
 export const application: ReleaseKind = {
   group: 'argoproj.io',
   kind: 'Application',
+  shape: APPLICATION,
   folders: (declared) =>
     sourcesOf(declared).flatMap((source) => (source.has('path') && !source.has('chart') ? source.text('path') : [])),
-  destination: (declared) =>
-    (declared.text('spec', 'destination', 'name') || declared.text('spec', 'destination', 'server')).replace(
-      /^in-cluster$|.*kubernetes\.default\.svc.*/,
-      '',
-    ),
+  destination: destinationOf,
+  profiles: profilesOfApplication,
+  creates: managedNamespace,
   async open(declared, scope) {
     const namespace = declared.text('spec', 'destination', 'namespace') || 'default';
     const all = await Promise.all(
       sourcesOf(declared).map((source) =>
-        orUnchecked(() => openOne(source, { scenario: 'default', namespace }, scope)),
+        orUnchecked(() => openOne(source, { scenario: 'default', namespace }, scope), source),
       ),
     );
     return {
-      releases: all.flatMap(({ releases }) => releases),
+      releases: all.flatMap(({ releases }, index) => {
+        const later = all.slice(index + 1).flatMap((other) => other.releases);
+        return releases.map((release) => yieldingTo(later, release));
+      }),
       unchecked: all.flatMap(({ unchecked = [] }) => unchecked),
     };
   },

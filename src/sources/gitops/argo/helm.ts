@@ -1,105 +1,108 @@
 // The values of an Application's Helm source.
 import path from 'node:path';
+import { partition, uniqBy } from 'es-toolkit';
 import type { ChartTree, GivenValues } from '../../../model/chart.ts';
 import { holdsUnknown, unknownValue } from '../../../model/unknown.ts';
-import { mergeLayers, parseAssignments } from '../../../render/helm/values.ts';
-import { asText, valueAt } from '../../../support/data.ts';
+import { parseAssignments } from '../../../render/helm/values.ts';
 import { InputError, UncheckedError } from '../../../support/errors.ts';
-import { overlay } from '../../../support/keys.ts';
 import { withoutCredentials } from '../../../support/network/guard.ts';
 import { decodeText } from '../../../support/text.ts';
-import { readYamlFile, type YamlFile } from '../../../support/yaml/place.ts';
-import { pathWithin } from '../../declared/checkout.ts';
+import { type GitTree, pathWithin } from '../../declared/checkout.ts';
 import { Field } from '../../declared/field.ts';
-import { filesMatching } from '../../declared/globs.ts';
+import { filesMatching, hasWildcard, inGlobOrder, matchesDeeply } from '../../declared/globs.ts';
 import type { Scope } from '../../declared/kind.ts';
-import { inlineValues, isEditable, singleValue, textValues } from '../../declared/values.ts';
+import { assignedValues, fixedValues, inlineValues, isEditable, textValues } from '../../declared/values.ts';
+import { sourcesOf, treeOf, withBuildVariables } from './source.ts';
 
-/** Argo CD fills these in, in parameters and in the paths of values files. */
-function withBuildVariables(text: string, source: Field): string {
-  const { name } = source.owner.reference;
-  const known: Record<string, string> = {
-    NAME: name,
-    NAMESPACE: asText(valueAt(source.owner.object, ['spec', 'destination', 'namespace'])),
-    SOURCE_PATH: source.text('path'),
-    SOURCE_REPO_URL: source.text('repoURL'),
-    SOURCE_TARGET_REVISION: source.text('targetRevision'),
-  };
-  return text.replace(
-    /\$\{?ARGOCD_APP_([A-Z_\d]+)\}?/g,
-    (_, variable: string) => known[variable] ?? unknownValue(variable),
-  );
+/** A source's chart. One from git has a `folder` in a `tree`. */
+export interface SourceChart {
+  chart: ChartTree;
+  home?: { tree: GitTree; folder: string };
+}
+
+interface ValuesFile {
+  /** Tells it from the others. */
+  id: string;
+  text: string;
+  /** Absent unless it is in the working tree. */
+  path?: string;
+}
+
+/** The tree of the source that has this `ref`. */
+function referredTree(ref: string, entry: Field, scope: Scope): Promise<GitTree> {
+  const holder = sourcesOf(new Field(entry.owner)).find((other) => other.text('ref') === ref);
+  if (holder) return treeOf(holder, scope);
+  throw new InputError(`No source has the ref ${ref}. Add it to the source that holds this file.`, entry.location());
 }
 
 /** The files that an entry names: from the chart, from the top of the repository, or from a source with a `ref`. */
-function filesNamed(entry: Field, source: Field, chart: ChartTree, { files, checkout }: Scope): YamlFile[] {
-  const written = withBuildVariables(entry.text(), source);
+async function filesNamed(entry: Field, source: Field, { chart, home }: SourceChart, scope: Scope) {
+  const [, ref, rest = entry.text()] = /^\$(?!ARGOCD_)([\w-]+)\/(.*)/.exec(entry.text()) ?? [];
+  const written = withBuildVariables(rest, source);
   if (written.includes('://') || holdsUnknown(written))
     throw new UncheckedError(
       `its values file ${withoutCredentials(written)} is not in this checkout`,
       entry.location(),
     );
-  const [, ref, rest = written] = /^\$([\w-]+)\/(.*)/.exec(written) ?? [];
-  if (ref !== undefined) {
-    const holder = new Field(source.owner).items('spec', 'sources').find((other) => other.text('ref') === ref);
-    if (!holder)
+  const tree = ref === undefined ? home?.tree : await referredTree(ref, entry, scope);
+  if (!tree) {
+    const pattern = path.posix.join('.', written);
+    const names = inGlobOrder([...chart.contents.keys()].filter((name) => matchesDeeply(pattern, name)));
+    return names.map((id): ValuesFile => ({ id, text: decodeText(chart.contents.get(id)?.() ?? Buffer.of()) }));
+  }
+  const { files, revision } = tree;
+  const start = home && ref === undefined && !written.startsWith('/') ? home.folder : tree.top;
+  const found = filesMatching(written, (fixed) => pathWithin(start, fixed, entry, files), files, matchesDeeply);
+  return found.map((id): ValuesFile => ({ id, text: files.text(id), path: revision ? undefined : id }));
+}
+
+/** Each file counts once: where it is first named, else where a pattern first matches it. */
+async function valuesFromFiles(source: Field, chart: SourceChart, scope: Scope): Promise<GivenValues[]> {
+  const helm = source.at('helm');
+  const all: (ValuesFile & { entry: Field })[] = [];
+  for (const entry of helm.items('valueFiles')) {
+    const found = await filesNamed(entry, source, chart, scope);
+    if (found.length === 0 && !helm.isOn('ignoreMissingValueFiles'))
       throw new InputError(
-        `No source has the ref ${ref}. Add it to the source that holds this file.`,
+        `${entry.text()} does not exist. Correct the path, which starts at the chart.`,
         entry.location(),
       );
-    checkout.assertMayBe({ url: holder.text('repoURL'), top: files.root }, entry);
+    all.push(...found.map((file) => ({ ...file, entry })));
   }
-  const start = ref !== undefined || (chart.home && written.startsWith('/')) ? files.root : chart.home;
-  if (start === undefined) {
-    const bytes = chart.contents.get(path.posix.normalize(written))?.();
-    return bytes ? [{ text: decodeText(bytes) }] : [];
-  }
-  const found = filesMatching(rest, (fixed) => pathWithin(start, fixed, entry, files), files);
-  return found.map((file) => readYamlFile(file, files));
+  const named = new Set(all.filter(({ entry }) => !hasWildcard(entry.text())).map(({ id }) => id));
+  const kept = all.filter(({ id, entry }) => !hasWildcard(entry.text()) || !named.has(id));
+  return uniqBy(kept, ({ id }) => id).map(({ text, entry, path: file }) =>
+    file ? textValues(text, entry, scope.files, file) : fixedValues(text, entry, scope.files),
+  );
 }
 
 /** The weakest first. */
-export function valuesOfSource(source: Field, chart: ChartTree, scope: Scope): GivenValues[] {
-  const { files } = scope;
+export async function valuesOfSource(source: Field, chart: SourceChart, scope: Scope): Promise<GivenValues[]> {
   const helm = source.at('helm');
-  const fromFiles = helm.items('valueFiles').flatMap((entry) => {
-    const found = filesNamed(entry, source, chart, scope);
-    if (found.length > 0 || helm.isOn('ignoreMissingValueFiles'))
-      return found.map((file) => textValues(file.text, entry, files, file.path));
-    throw new InputError(
-      `${entry.text()} does not exist. Correct the path, which starts at the chart.`,
-      entry.location(),
-    );
-  });
+  const fromFiles = await valuesFromFiles(source, chart, scope);
   const inText = !helm.has('valuesObject') && helm.text('values') !== '';
   const inline = inText
-    ? textValues(helm.text('values'), helm.at('values'), files)
+    ? textValues(helm.text('values'), helm.at('values'), scope.files)
     : inlineValues(helm.at('valuesObject'));
   const given = inText || helm.has('valuesObject') || !isEditable(fromFiles) ? [...fromFiles, inline] : fromFiles;
 
-  const assign = (parameter: Field, text: string, flag: 'set' | 'setString', value?: string) => {
+  // Helm applies every --set, then every --set-string, then every --set-file.
+  for (const parameter of partition(helm.items('parameters'), (one) => !one.isOn('forceString')).flat()) {
+    const text = withBuildVariables(parameter.text('value'), source);
     const escaped = /^\{.*\}$/s.test(text) ? text : text.replace(/(?<!\\),/g, '\\,');
-    const changes = parseAssignments(`${parameter.text('name')}=${escaped}`, flag).map((change) => ({
-      ...change,
-      value: value ?? change.value,
-    }));
+    const flag = parameter.isOn('forceString') ? 'setString' : 'set';
     given.push(
-      singleValue(
-        overlay(mergeLayers(given.flatMap(({ layers }) => layers())), changes),
-        parameter.at(value === undefined ? 'value' : 'path'),
-      ),
+      assignedValues(parseAssignments(`${parameter.text('name')}=${escaped}`, flag), given, parameter.at('value')),
     );
-  };
-  for (const parameter of helm.items('parameters')) {
-    const { value = '' } = parameter.at('value');
-    assign(parameter, withBuildVariables(String(value), source), parameter.isOn('forceString') ? 'setString' : 'set');
   }
-  for (const parameter of helm.items('fileParameters'))
-    assign(
-      parameter,
-      'x',
-      'setString',
-      filesNamed(parameter.at('path'), source, chart, scope)[0]?.text ?? unknownValue(parameter.text('name')),
-    );
+  for (const parameter of helm.items('fileParameters')) {
+    const [file] = await filesNamed(parameter.at('path'), source, chart, scope);
+    const value = file?.text ?? unknownValue(parameter.text('name'));
+    const changes = parseAssignments(`${parameter.text('name')}=x`, 'setString').map((change) => ({
+      ...change,
+      value,
+    }));
+    given.push(assignedValues(changes, given, parameter.at('path')));
+  }
   return given;
 }

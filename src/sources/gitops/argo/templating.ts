@@ -5,7 +5,7 @@ import { chartTree } from '../../../render/helm/tree.ts';
 import { chartRelease } from '../../../render/helm/values.ts';
 import { asList, isMapping, type Mapping, valueAt } from '../../../support/data.ts';
 import { InputError, messageOf, UncheckedError } from '../../../support/errors.ts';
-import { leavesOf } from '../../../support/keys.ts';
+import { leavesOf, withValueAt } from '../../../support/keys.ts';
 import { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
 import { renderAlone } from '../../declared/objects.ts';
@@ -26,9 +26,20 @@ function replacing(value: unknown, fill: (text: string) => string): unknown {
     : value;
 }
 
+export const isGoTemplate = ({ owner }: Field) => valueAt(owner.object, ['spec', 'goTemplate']) === true;
+
+/** The parameters as texts, by their keys joined with dots. */
+export const flattened = (parameters: Mapping) =>
+  new Map(leavesOf(parameters).map(({ path, value }) => [path.join('.'), String(value)]));
+
+/** The field with another value, and its old lines. */
+export function withValue({ owner, path }: Field, value: unknown): Field {
+  return new Field({ ...owner, object: withValueAt(owner.object, path, value) as Mapping }, path);
+}
+
 /** A name that no parameter has stays as it is. */
 function filledFlatly(text: string, parameters: Mapping): string {
-  const flat = new Map(leavesOf(parameters).map(({ path, value }) => [path.join('.'), String(value)]));
+  const flat = flattened(parameters);
   return text.replace(/\{\{\s*([^{}\s]+)\s*\}\}/g, (whole, name: string) => flat.get(name) ?? whole);
 }
 
@@ -91,8 +102,7 @@ async function filledByHelm(
 /** The field's value once for each set of parameters. */
 export async function filledWith(sets: Mapping[], field: Field, scope: Scope): Promise<unknown[]> {
   const texts = uniq(textsIn(field.value));
-  const isGo = valueAt(field.owner.object, ['spec', 'goTemplate']) === true;
-  if (!isGo || texts.length === 0 || sets.length === 0)
+  if (!isGoTemplate(field) || texts.length === 0 || sets.length === 0)
     return sets.map((set) => replacing(field.value, (text) => filledFlatly(text, set)));
   return (await filledByHelm(texts, sets, field, scope)).map((filled) =>
     replacing(field.value, (text) => filled[texts.indexOf(text)] ?? ''),

@@ -5,11 +5,12 @@ import { withDefaults } from '../../../render/helm/tree.ts';
 import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { decodeText } from '../../../support/text.ts';
 import { readYamlFile, type YamlFile } from '../../../support/yaml/place.ts';
-import { localChart, remoteChart } from '../../declared/chart.ts';
+import { chartAtUrl, localChart, remoteChart } from '../../declared/chart.ts';
 import { pathWithin } from '../../declared/checkout.ts';
 import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
-import { gitSourceAt, required } from './references.ts';
+import { pathInSource } from './git-source.ts';
+import { asRange, required } from './references.ts';
 
 const hasLogin = (source: Field) =>
   ['secretRef', 'serviceAccountName', 'certSecretRef'].some((key) => source.has('spec', key)) ||
@@ -34,18 +35,30 @@ function withValuesFiles(
   return found.length > 0 ? withDefaults(chart, found, files.limits) : chart;
 }
 
+/** A chart, and what Flux puts after a `+` in its version. */
+export interface BuiltChart {
+  chart: ChartTree;
+  build: string[];
+}
+
+/** Stands for the start of a commit or a digest. The same on both sides of a change, so that it shows as none. */
+const REVISION = '000000000000';
+
 /** The `spec` of a HelmChart, which a HelmRelease may hold itself. */
-async function chartBySpec(spec: Field, scope: Scope): Promise<ChartTree> {
-  const { files, checkout } = scope;
+async function chartBySpec(spec: Field, scope: Scope): Promise<BuiltChart> {
   const [reference, field] = [spec.at('sourceRef'), spec.at('chart')];
+  const generation = spec.text('valuesFile') || spec.items('valuesFiles').length > 0 ? ['1'] : [];
   if (reference.text('kind') !== 'HelmRepository') {
-    const source = gitSourceAt(reference, scope);
-    const chart = await localChart(checkout.resolve(source, field.text(), field, files), field, scope);
+    const { artifact, target } = await pathInSource(reference, field, scope);
+    const { files, top, revision } = artifact;
+    const chart = await localChart(target, field, { ...scope, ...artifact });
     const read = (entry: Field) => {
-      const file = pathWithin(source.top, entry.text(), entry, files);
-      return files.isFile(file) ? readYamlFile(file, files) : undefined;
+      const file = pathWithin(top, entry.text(), entry, files);
+      if (!files.isFile(file)) return undefined;
+      return revision ? { text: files.text(file) } : readYamlFile(file, files);
     };
-    return withValuesFiles(chart, spec, read, scope);
+    const build = spec.text('reconcileStrategy') === 'Revision' ? [REVISION, ...generation] : generation;
+    return { chart: withValuesFiles(chart, spec, read, scope), build };
   }
   const source = required(reference, scope);
   const wanted = {
@@ -62,31 +75,23 @@ async function chartBySpec(spec: Field, scope: Scope): Promise<ChartTree> {
     const bytes = chart.contents.get(path.posix.normalize(entry.text()))?.();
     return bytes && { text: decodeText(bytes) };
   };
-  return withValuesFiles(chart, spec, read, scope);
+  return { chart: withValuesFiles(chart, spec, read, scope), build: generation };
 }
 
 function chartInRegistry(source: Field, scope: Scope): Promise<ChartTree> {
-  const [url, ref] = [source.text('spec', 'url').replace(/\/$/, ''), source.at('spec', 'ref')];
-  const [repository, name] = [url.slice(0, url.lastIndexOf('/')), url.slice(url.lastIndexOf('/') + 1)];
-  const digest = ref.text('digest');
-  if (!digest && ref.has('semver') && ref.has('semverFilter'))
+  const ref = source.at('spec', 'ref');
+  if (!ref.text('digest') && ref.has('semver') && ref.has('semverFilter'))
     throw new UncheckedError(
       'its chart is chosen by a semverFilter, which arch-lint does not apply',
       ref.at('semverFilter').location(),
       'Pin a tag or a digest.',
     );
-  const version = ref.text('semver') || ref.text('tag').replace('_', '+');
-  const isVersion = ref.has('semver') || /^v?\d+\.\d+\.\d+/.test(version);
-  const byTag = isVersion ? { name, version } : { name: `${name}:${version || 'latest'}`, version: '' };
   const field = ref.at(['digest', 'semver', 'tag'].find((key) => ref.has(key)) ?? 'tag');
-  return remoteChart(
-    { repository, ...(digest ? { name: `${name}@${digest}`, version: '' } : byTag) },
-    { field, hasLogin: hasLogin(source) },
-    scope,
-  );
+  const wanted = field.path.at(-1) === 'semver' ? asRange(field.text()) : field.text() || 'latest';
+  return chartAtUrl(source.text('spec', 'url'), wanted, { field, hasLogin: hasLogin(source) }, scope);
 }
 
-export async function chartOfRelease(spec: Field, scope: Scope): Promise<ChartTree> {
+export async function chartOfRelease(spec: Field, scope: Scope): Promise<BuiltChart> {
   const reference = spec.at('chartRef');
   if (spec.has('chart', 'spec', 'chart') === spec.has('chartRef'))
     throw new InputError(
@@ -94,11 +99,10 @@ export async function chartOfRelease(spec: Field, scope: Scope): Promise<ChartTr
       spec.location(),
     );
   if (!spec.has('chartRef')) return chartBySpec(spec.at('chart', 'spec'), scope);
-  if (reference.text('kind') === 'OCIRepository') return chartInRegistry(required(reference, scope), scope);
   if (reference.text('kind') === 'HelmChart') return chartBySpec(required(reference, scope).at('spec'), scope);
-  return localChart(
-    scope.checkout.resolve(gitSourceAt(reference, scope), '.', reference, scope.files),
-    reference,
-    scope,
-  );
+  const build = scope.mentions('DisableChartDigestTracking=true') ? [] : [REVISION];
+  if (reference.text('kind') === 'OCIRepository')
+    return { chart: await chartInRegistry(required(reference, scope), scope), build };
+  const { artifact, target } = await pathInSource(reference, reference, scope, '.');
+  return { chart: await localChart(target, reference, { ...scope, ...artifact }), build };
 }

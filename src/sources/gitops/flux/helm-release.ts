@@ -2,16 +2,19 @@ import path from 'node:path';
 import { partition } from 'es-toolkit';
 import type { RenderedObject } from '../../../model/object.ts';
 import type { Controller, KustomizationRelease, RenderContext } from '../../../model/release.ts';
+import { versionOf } from '../../../render/helm/load.ts';
 import { withPatchLines } from '../../../render/kustomize/history.ts';
 import { transformObjects } from '../../../render/kustomize/transform.ts';
 import { sha256 } from '../../../support/cache.ts';
+import { UncheckedError } from '../../../support/errors.ts';
 import type { Files } from '../../../support/files.ts';
 import { declaredChart, helmEventsOf, isHelmTest } from '../../declared/chart.ts';
 import type { Field } from '../../declared/field.ts';
 import type { ReleaseKind } from '../../declared/kind.ts';
 import { chartOfRelease } from './chart.ts';
 import { withCommonMetadata } from './metadata.ts';
-import { nameAt } from './references.ts';
+import { nameAt, remoteClusterOf } from './references.ts';
+import { HELM_RELEASE } from './shapes.ts';
 import { valuesOfRelease } from './values.ts';
 
 const LONGEST_NAME = 53;
@@ -84,6 +87,7 @@ function finisher(spec: Field, namespace: string, files: Files): Controller['fin
 export const helmRelease: ReleaseKind = {
   group: 'helm.toolkit.fluxcd.io',
   kind: 'HelmRelease',
+  shape: HELM_RELEASE,
   needs: (declared) => {
     const spec = declared.at('spec');
     const source = spec.has('chartRef') ? spec.at('chartRef') : spec.at('chart', 'spec', 'sourceRef');
@@ -93,17 +97,28 @@ export const helmRelease: ReleaseKind = {
     const spec = declared.at('spec', 'chart', 'spec');
     return spec.text('sourceRef', 'kind') === 'GitRepository' ? [spec.text('chart')] : [];
   },
-  destination: (declared) => declared.text('spec', 'kubeConfig', 'secretRef', 'name'),
+  destination: remoteClusterOf,
   async open(declared, scope) {
     const spec = declared.at('spec');
     const namespace = spec.text('targetNamespace') || declared.owner.reference.namespace;
-    const chart = await chartOfRelease(spec, scope);
+    const { chart, build } = await chartOfRelease(spec, scope);
     const values = await valuesOfRelease(spec, scope);
     const finish = finisher(spec, namespace, scope.files);
     const skipsSchemas = ['install', 'upgrade'].some((action) => spec.isOn(action, 'disableSchemaValidation'));
     const name = releaseNameOf(spec);
+    const version =
+      build.length > 0 ? `${versionOf(chart, scope.files).replace(/^v|\+.*/g, '')}+${build.join('.')}` : undefined;
     return {
-      releases: [declaredChart({ field: declared, chart, name, namespace, finish, skipsSchemas, ...values })],
+      releases: [declaredChart({ field: declared, chart, version, name, namespace, finish, skipsSchemas, ...values })],
     };
+  },
+};
+
+/** That of the Helm operator, which came before Flux 2. */
+export const legacyHelmRelease: ReleaseKind = {
+  group: 'helm.fluxcd.io',
+  kind: 'HelmRelease',
+  open(declared) {
+    throw new UncheckedError('it is for Flux 1', declared.location(), 'Move it to helm.toolkit.fluxcd.io/v2.');
   },
 };

@@ -1,45 +1,58 @@
 import path from 'node:path';
 import { labelsAt } from '../../../model/fields.ts';
 import type { RenderedObject } from '../../../model/object.ts';
-import type { KustomizationRelease } from '../../../model/release.ts';
+import type { KustomizationRelease, Parts } from '../../../model/release.ts';
 import { withoutEncrypted } from '../../../model/unknown.ts';
+import { inputsOf } from '../../../render/kustomize/inputs.ts';
 import { kustomizationIn } from '../../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../../render/objects/read.ts';
 import type { Mapping } from '../../../support/data.ts';
 import { statOf } from '../../../support/disk.ts';
-import { InputError } from '../../../support/errors.ts';
-import type { Files } from '../../../support/files.ts';
+import { InputError, orNothing } from '../../../support/errors.ts';
 import { withValueAt } from '../../../support/keys.ts';
 import type { Limits } from '../../../support/limits.ts';
-import { displayPath } from '../../../support/paths.ts';
+import { displayPath, isInside } from '../../../support/paths.ts';
 import { helmEventsOf } from '../../declared/chart.ts';
 import type { Field } from '../../declared/field.ts';
 import type { ObjectName, ReleaseKind, Scope } from '../../declared/kind.ts';
 import { declaredObjects } from '../../declared/objects.ts';
 import { componentsOf, extended, ownKustomization, stated } from '../../declared/overlay.ts';
-import { sourceIgnore } from './ignored.ts';
+import { fromTree } from '../../declared/revision.ts';
+import { type Artifact, notIncluded, pathInSource } from './git-source.ts';
 import { withCommonMetadata } from './metadata.ts';
-import { entriesOf, gitSourceAt, labelOf, nameAt } from './references.ts';
+import { entriesOf, labelOf, nameAt, remoteClusterOf } from './references.ts';
+import { KUSTOMIZATION } from './shapes.ts';
 import { substitute, type Variables } from './substitute.ts';
 
-const EXEMPTION = 'kustomize.toolkit.fluxcd.io/substitute';
+/** Whether a label or an annotation tells Flux this of the object. */
+function isMarked({ object }: RenderedObject, key: string, value: string): boolean {
+  return ['labels', 'annotations'].some(
+    (section) => labelsAt(object, ['metadata', section])[`kustomize.toolkit.fluxcd.io/${key}`]?.toLowerCase() === value,
+  );
+}
 
 /** What Flux lists in a folder that has no kustomization. */
-function resourcesIn(top: string, files: Files): string[] {
-  const isIgnored = sourceIgnore(files);
+function resourcesIn(top: string, { files, isIgnored }: Artifact): string[] {
   const visit = (folder: string): string[] =>
     files.list(folder).flatMap((entry) => {
       const file = path.join(folder, entry.name);
-      if (isIgnored(file, entry.isDirectory())) return [];
-      if (entry.isDirectory()) return kustomizationIn(file) ? file : visit(file);
-      return /\.ya?ml$/.test(entry.name) ? file : [];
+      if (entry.name === '.git') return [];
+      if (!entry.isDirectory()) return /\.ya?ml$/.test(entry.name) && !isIgnored(file) ? file : [];
+      const own = kustomizationIn(file);
+      return own && !isIgnored(own) ? file : visit(file);
     });
   return visit(top).map((file) => displayPath(top, file));
 }
 
+/** A tag and a digest both choose the version, so either replaces both. */
+function mergedImage(old: Mapping, { name, newName, newTag, digest }: Mapping): Mapping {
+  return { ...old, name, ...(!!newName && { newName }), ...(!!(newTag ?? digest) && { newTag, digest }) };
+}
+
 /** The folder's kustomization as Flux edits it. */
-function editedKustomization(spec: Field, folder: string, files: Files): Mapping {
-  const own = ownKustomization(folder, files) ?? { resources: resourcesIn(folder, files) };
+function editedKustomization(spec: Field, folder: string, artifact: Artifact): Mapping {
+  const { files } = artifact;
+  const own = ownKustomization(folder, files) ?? { resources: resourcesIn(folder, artifact) };
   const values = (key: string) => spec.items(key).map(({ value }) => value);
   const operations = spec
     .items('patchesJson6902')
@@ -54,7 +67,7 @@ function editedKustomization(spec: Field, folder: string, files: Files): Mapping
     }),
     ...extended(own, 'patches', [...values('patches'), ...merges, ...operations]),
     ...extended(own, 'components', componentsOf(spec, folder, files)),
-    ...extended(own, 'images', values('images'), { byName: true }),
+    ...extended(own, 'images', values('images'), mergedImage),
   };
 }
 
@@ -80,9 +93,7 @@ export function filledIn(
   limits: Limits,
 ): RenderedObject[] {
   return objects.flatMap((built) => {
-    const isExempt = ['labels', 'annotations'].some(
-      (section) => labelsAt(built.object, ['metadata', section])[EXEMPTION] === 'disabled',
-    );
+    const isExempt = isMarked(built, 'substitute', 'disabled');
     const { kind, namespace, name } = built.reference;
     try {
       const legible = withoutEncrypted(built.text);
@@ -108,13 +119,28 @@ function withoutHook(rendered: RenderedObject): RenderedObject {
   };
 }
 
-function open(declared: Field, scope: Scope): KustomizationRelease {
-  const { files, checkout } = scope;
+/** Throws if the build loads what its source does not hold as the checkout does. */
+function assertInArtifact(release: KustomizationRelease, artifact: Artifact, field: Field): void {
+  // A fault in a kustomization is reported when it is built.
+  const { local = [], layers = [] } = orNothing(() => inputsOf(release)) ?? {};
+  const loaded = layers.flatMap(({ references }) => references.flatMap(({ file }) => file ?? []));
+  const included = artifact.included.find(({ folder }) => loaded.some((file) => isInside(folder, file)));
+  if (included) throw notIncluded(included, field);
+  const ignored = [...local].find(artifact.isIgnored);
+  if (ignored)
+    throw new InputError(
+      `Flux cannot build this, because its source ignores ${artifact.files.name(ignored)}. Correct .sourceignore, or the source's ignore.`,
+      field.location(),
+    );
+}
+
+async function open(declared: Field, scope: Scope): Promise<Parts> {
   const spec = declared.at('spec');
-  const folder = checkout.resolve(gitSourceAt(spec.at('sourceRef'), scope), spec.text('path'), spec.at('path'), files);
+  const { artifact, target: folder } = await pathInSource(spec.at('sourceRef'), spec.at('path'), scope);
+  const { files } = artifact;
   if (!statOf(folder)?.isDirectory())
     throw new InputError(`${files.name(folder)} is a file. Name a folder.`, spec.at('path').location());
-  scope.deploys(folder);
+  artifact.deploys(folder);
   const location = () => declared.location();
 
   const finish = (objects: RenderedObject[]) => {
@@ -126,7 +152,9 @@ function open(declared: Field, scope: Scope): KustomizationRelease {
         files,
       )[0] ?? scope.find(name);
     const filled = filledIn(objects, variablesOf(spec.at('postBuild'), find), files.limits);
-    return withCommonMetadata(filled, spec).map(withoutHook);
+    const isApplied = (built: RenderedObject) =>
+      !isMarked(built, 'ssa', 'ignore') && !isMarked(built, 'reconcile', 'disabled');
+    return withCommonMetadata(filled, spec).filter(isApplied).map(withoutHook);
   };
   const release: KustomizationRelease = {
     kind: 'kustomization',
@@ -134,15 +162,22 @@ function open(declared: Field, scope: Scope): KustomizationRelease {
     namespace: spec.text('targetNamespace') || 'default',
     folder,
     files,
-    overlay: { kustomization: editedKustomization(spec, folder, files), writers: () => spec.writers(), location },
-    controller: { finish, location },
+    overlay: { kustomization: editedKustomization(spec, folder, artifact), writers: () => spec.writers(), location },
+    controller: {
+      finish,
+      location,
+      sync: { prunes: spec.isOn('prune'), force: spec.isOn('force'), replace: spec.isOn('force') },
+    },
   };
-  return release;
+  assertInArtifact(release, artifact, spec.at('path'));
+  const below = kustomizationIn(folder) ? [] : artifact.included.filter((one) => isInside(folder, one.folder));
+  return fromTree({ releases: [release], unchecked: below.map((one) => notIncluded(one, spec.at('path'))) }, artifact);
 }
 
 export const fluxKustomization: ReleaseKind = {
   group: 'kustomize.toolkit.fluxcd.io',
   kind: 'Kustomization',
+  shape: KUSTOMIZATION,
   needs: (declared) =>
     [declared.at('spec', 'sourceRef'), ...declared.items('spec', 'postBuild', 'substituteFrom')].map((field) =>
       nameAt(field),
@@ -150,6 +185,6 @@ export const fluxKustomization: ReleaseKind = {
   folders: (declared) =>
     declared.text('spec', 'sourceRef', 'kind') === 'GitRepository' ? [declared.text('spec', 'path')] : [],
   isFolder: true,
-  destination: (declared) => declared.text('spec', 'kubeConfig', 'secretRef', 'name'),
-  open: (declared, scope) => Promise.resolve({ releases: [open(declared, scope)] }),
+  destination: remoteClusterOf,
+  open,
 };

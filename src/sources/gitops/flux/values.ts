@@ -1,35 +1,33 @@
 import type { GivenValues } from '../../../model/chart.ts';
 import { holdsUnknown, unknownValue, withoutEncrypted } from '../../../model/unknown.ts';
-import { mergeLayers, parseAssignments } from '../../../render/helm/values.ts';
+import { parseAssignments } from '../../../render/helm/values.ts';
 import { valueAt } from '../../../support/data.ts';
 import { InputError } from '../../../support/errors.ts';
-import { overlay } from '../../../support/keys.ts';
+import { keysAboveList } from '../../../support/keys.ts';
 import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
-import { inlineValues, isEditable, singleValue, textValues } from '../../declared/values.ts';
+import { assignedValues, inlineValues, isEditable, textValues } from '../../declared/values.ts';
 import { entriesOf, labelOf, nameAt } from './references.ts';
 
 /** A text that SOPS encrypted whole, in place or as a file of its own. */
 const isSealed = (text: string) => holdsUnknown(/^(?:\s*\{\s*"data":\s*")?([\w-]+)(?:"|\s*$)/.exec(text)?.[1]);
 
 /** What a reference with a `targetPath` sets. It is parsed as by --set. */
-function targeted(reference: Field, text: string, below: GivenValues[], inline: Field): GivenValues {
+function targetedChanges(reference: Field, text: string, inline: Field) {
   const [isLiteral, quoted] = [reference.isOn('literal'), /^(["'])(.*)\1$/s.exec(text)?.[2]];
   const argument = `${reference.text('targetPath')}=${isLiteral ? 'x' : (quoted ?? text)}`;
-  const changes = parseAssignments(argument, quoted === undefined ? 'set' : 'setString').map(
-    ({ path, value: parsed }) => {
-      const [value, rival] = [isLiteral ? text : parsed, valueAt(inline.value, path)];
-      // Flux's manual and its code disagree on which of the two wins.
-      return { path, value: rival === undefined || rival === value ? value : unknownValue(String(path.at(-1))) };
-    },
-  );
-  return singleValue(overlay(mergeLayers(below.flatMap(({ layers }) => layers())), changes), reference);
+  return parseAssignments(argument, quoted === undefined ? 'set' : 'setString').map(({ path, value: parsed }) => {
+    const [value, rival] = [isLiteral ? text : parsed, valueAt(inline.value, path)];
+    // Flux's manual and its code disagree on which of the two wins.
+    return { path, value: rival === undefined || rival === value ? value : unknownValue(String(path.at(-1))) };
+  });
 }
 
 /** A HelmRelease's values, the weakest first, and the names of those that cannot be read here. */
 export async function valuesOfRelease(spec: Field, scope: Scope) {
   const [documents, unknownValues]: [GivenValues[], string[]] = [[], []];
-  const singles: [reference: Field, text: string][] = [];
+  const inline = spec.at('values');
+  const overInline: { reference: Field; changes: ReturnType<typeof targetedChanges> }[] = [];
   for (const reference of spec.items('valuesFrom')) {
     const [name, key] = [nameAt(reference), reference.text('valuesKey') || 'values.yaml'];
     const found = scope.find(name);
@@ -42,13 +40,16 @@ export async function valuesOfRelease(spec: Field, scope: Scope) {
         reference.location(),
       );
     const legible = entry && withoutEncrypted(entry.text);
-    if (reference.has('targetPath'))
-      singles.push([reference, legible === undefined || isSealed(legible) ? unknownValue(key) : legible]);
-    else if (!entry || isSealed(legible ?? '')) unknownValues.push(labelOf(name));
+    if (reference.text('targetPath')) {
+      const text = legible === undefined || isSealed(legible) ? unknownValue(key) : legible;
+      const changes = targetedChanges(reference, text, inline);
+      // It takes its turn in the list, unless it changes the inline values, which come last.
+      if (changes.some(({ path }) => inline.has(...keysAboveList(path)))) overInline.push({ reference, changes });
+      else documents.push(assignedValues(changes, documents, reference));
+    } else if (!entry || isSealed(legible ?? '')) unknownValues.push(labelOf(name));
     else documents.push(textValues(entry.text, entry.field, scope.files, holder.owner.fileOfKey?.(key)));
   }
-  const inline = spec.at('values');
   const given = spec.has('values') || !isEditable(documents) ? [...documents, inlineValues(inline)] : documents;
-  for (const [reference, text] of singles) given.push(targeted(reference, text, given, inline));
+  for (const { reference, changes } of overInline) given.push(assignedValues(changes, given, reference));
   return { given, unknownValues };
 }

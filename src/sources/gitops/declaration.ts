@@ -1,0 +1,35 @@
+// A release among those that deploy it, and the cluster that it is installed on.
+import { baseNameOf, type Profile, profilesOf } from '../../model/profile.ts';
+import type { Field } from '../declared/field.ts';
+import type { ReleaseKind } from '../declared/kind.ts';
+import type { Producer } from './producer.ts';
+
+/** A release, with what declares it. */
+export interface Declaration {
+  field: Field;
+  kind: ReleaseKind;
+  producer: Producer;
+  parent?: Declaration;
+  /** The cluster that it installs on, as a hub names it. What a release deploys lives on that release's cluster. */
+  destination: string;
+  /** The charts and folders of the checkout that it deploys. */
+  deploys: Set<string>;
+}
+
+/** It, and then those that deploy it. */
+export const lineageOf = (declaration?: Declaration): Declaration[] =>
+  declaration ? [declaration, ...lineageOf(declaration.parent)] : [];
+
+/** The names of the profiles that it is judged on, given those that the config asks for. Nothing stands for the run's. */
+export function profilesOfDeclaration(declaration: Declaration, configured: string[] | undefined, profiles: Profile[]) {
+  const placing = lineageOf(declaration).findLast(
+    ({ kind, destination }) => kind.profiles && destination === declaration.destination,
+  );
+  const { named = [], others = [] } = placing?.kind.profiles?.(placing.field, profiles) ?? {};
+  // Every cluster that runs an Argo CD of its own is that one's in-cluster, so the config tells which is meant.
+  const chosen = declaration.destination === '' ? named.filter((name) => configured?.includes(name) ?? true) : named;
+  if (chosen.length > 0) return chosen;
+  if (others.length === 0) return configured;
+  const asked = profilesOf({ profiles: configured }, { profiles }).map(baseNameOf);
+  return asked.filter((name) => !others.includes(name));
+}

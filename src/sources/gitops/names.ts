@@ -1,0 +1,35 @@
+import { groupBy } from '../../support/data.ts';
+import type { Declaration } from './declaration.ts';
+
+interface Placed {
+  declaration: Declaration;
+  cluster: { label: string };
+}
+
+/** What may tell namesakes apart, in the order in which it is tried. */
+const DISTINCTIONS: ((own: Placed, rivals: Placed[]) => string | undefined)[] = [
+  ({ cluster }) => cluster.label,
+  ({ declaration }) => declaration.destination,
+  ({ declaration }) => declaration.field.location()?.file,
+  (own, rivals) => (own === rivals[0] ? '' : `#${rivals.indexOf(own) + 1}`),
+];
+
+/** `KIND/NAMESPACE/NAME`, with as much as tells it from its namesakes. */
+export function namesOf(all: Placed[]): Map<Declaration, string> {
+  const names = new Map<Declaration, string>();
+  const name = (rivals: Placed[], plain: string, words: string[], [distinction, ...rest]: typeof DISTINCTIONS) => {
+    if (rivals.length === 1 || !distinction) {
+      for (const { declaration } of rivals)
+        names.set(declaration, words.length > 0 ? `${plain} (${words.join(', ')})` : plain);
+      return;
+    }
+    const groups = groupBy(rivals, (own) => distinction(own, rivals));
+    for (const [word, alike] of groups) name(alike, plain, word && groups.size > 1 ? [...words, word] : words, rest);
+  };
+  const plainName = ({ declaration }: Placed) => {
+    const { kind, namespace, name: own } = declaration.field.owner.reference;
+    return [kind, namespace, own].filter(Boolean).join('/');
+  };
+  for (const [plain, rivals] of groupBy(all, plainName)) name(rivals, plain, [], DISTINCTIONS);
+  return names;
+}
