@@ -28,6 +28,7 @@ import { isMadeUpImage } from './explored.ts';
 import { attachApiGuards } from './facts/api-guards.ts';
 import { archTablesOf } from './facts/arch-tables.ts';
 import { hiddenKeysOf } from './facts/hidden-keys.ts';
+import { lookupsIn } from './facts/lookups.ts';
 import { podTemplatesOf, sourceFacts } from './facts/workload-templates.ts';
 import { attachImages, withImagesThat } from './images.ts';
 import { judge, type Rules } from './judge.ts';
@@ -121,7 +122,8 @@ export async function renderSource(source: OpenSource, context: Context): Promis
 export function withFacts(rendered: Rendered, { settings }: Context): Collected {
   const { source, renderings, failures } = rendered;
   const podTemplates = podTemplatesOf(source, renderings, settings.workloads);
-  const collected = { ...rendered, podTemplates, facts: {}, evidence: [], knobs: new Map() };
+  const lookups = lookupsIn(renderings, settings.workloads);
+  const collected = { ...rendered, podTemplates, facts: {}, evidence: [], lookups: lookups.fields, knobs: new Map() };
   if (failures.length > 0) return collected;
   const unchecked = rendered.unchecked.map(({ message, advice, location }) => ({
     reason: message,
@@ -130,6 +132,8 @@ export function withFacts(rendered: Rendered, { settings }: Context): Collected 
   }));
   const facts = {
     ...sourceFacts(source, renderings, podTemplates),
+    // Of a chart that a release installs, only the pods that this release may have are of interest.
+    ...(source.kind !== 'chart' && { workloadTemplates: lookups.hidden }),
     tables: archTablesOf(source, renderings.filter(isDeclared)),
     hiddenKeys: hiddenKeysOf(source),
     unchecked: distinct(unchecked),

@@ -1,6 +1,7 @@
 // The one way from facts to violations. It reads no file and starts no program.
 import {
   type Collected,
+  type Detected,
   isDeclared,
   type Judgement,
   type RenderedRelease,
@@ -9,9 +10,11 @@ import {
 } from '../model/analysis.ts';
 import type { Profile } from '../model/profile.ts';
 import type { Settings } from '../model/settings.ts';
+import { checkedOf, withUnknownVerdicts } from './checked.ts';
 import { handedImagesOf } from './facts/handed-images.ts';
 import { evaluateRendering, evaluateSource, type Policy, type Scope } from './policy/evaluate.ts';
 import { route } from './router.ts';
+import { comparedWithBase } from './worse.ts';
 
 /** The policies, and what the user wants of their results. */
 export interface Rules {
@@ -31,31 +34,48 @@ export function judgeRendering(
   );
 }
 
-function judgeSource({ renderings, facts, evidence }: Collected, profile: Profile, rules: Rules): Violation[] {
+function aboutSource({ renderings, facts, evidence }: Collected, profile: Profile, policy: Policy): Detected[] {
   const handed = handedImagesOf(renderings.filter((own) => isDeclared(own) && own.profiles.includes(profile)));
   const handedImages = handed.map(({ image }, index) => ({ ...image, evidence: evidence.length + index }));
-  const all = [...evidence, ...handed.map(({ holder }) => holder)];
-  return route(evaluateSource({ ...facts, handedImages }, all, profile, rules.policy), profile, rules.settings);
+  return evaluateSource(
+    { ...facts, handedImages },
+    [...evidence, ...handed.map(({ holder }) => holder)],
+    profile,
+    policy,
+  );
 }
 
 /** Judges each render on each of its profiles, and then the source as a whole. */
-export function judge(collected: Collected, around: Surroundings, rules: Rules): Judgement {
+export function judge(collected: Collected, around: Surroundings, { policy, settings }: Rules): Judgement {
   const { renderings, knobs } = collected;
-  const { policy, settings } = rules;
-  const evaluations = renderings.flatMap((rendering) =>
+  const ofRenders = renderings.flatMap((rendering) =>
     rendering.profiles.map((profile) => ({
       rendering,
       profile,
       ...evaluateRendering(rendering, profile, around, policy, { knobs: knobs.get(rendering) }),
     })),
   );
-  const declared = evaluations.filter(({ rendering }) => isDeclared(rendering));
+  const ofSource = settings.profiles.map((profile) => ({ profile, results: aboutSource(collected, profile, policy) }));
+  const declared = ofRenders.filter(({ rendering }) => isDeclared(rendering));
+  const placements = declared.flatMap((own) =>
+    withUnknownVerdicts(own.placements, own.results, collected, settings.rules),
+  );
+
+  const evaluations = [...ofRenders, ...ofSource];
+  const violations = evaluations.flatMap(({ results, profile }) => {
+    const compared = around.base
+      ? comparedWithBase(results, profile, around.base, { ...collected, placements }, settings)
+      : results;
+    return route(compared, profile, settings);
+  });
   return {
-    violations: [
-      ...evaluations.flatMap(({ results, profile }) => route(results, profile, settings)),
-      ...settings.profiles.flatMap((profile) => judgeSource(collected, profile, rules)),
-    ],
-    placements: declared.flatMap(({ placements }) => placements),
+    violations,
+    checked: checkedOf(
+      collected,
+      evaluations.flatMap(({ results }) => results),
+      violations,
+    ),
+    placements,
     footprints: declared.map(({ footprint }) => footprint),
   };
 }

@@ -43,17 +43,31 @@ const ofUnknownValues: Step = (violation) => {
   if (unknownValues.length === 0 || remedies.every((remedy) => 'path' in remedy)) return violation;
   // What the pod lacks may be among those values.
   const doubt = `The values in ${unknownValues.join(' and ')} cannot be read here, and may mend this.`;
-  return { ...violation, level: milder(level, 'warning'), details: [...details, doubt] };
+  return {
+    ...violation,
+    level: violation.isWorseThanBase ? level : milder(level, 'warning'),
+    details: [...details, doubt],
+  };
 };
 
 const STEPS = [ofTestHook, ofExploring, ofUnknownValues];
 
 function routeOne(result: Detected, profile: Profile, settings: Settings): Violation | undefined {
   const { level = 'error', traits = [] } = settings.rules.find(({ id }) => id === result.rule) ?? {};
-  const wanted = settings.levels[result.rule] ?? profile.rules[result.rule] ?? level;
+  // Without a workload, what is worse is that something is no longer checked.
+  const isLost = result.isWorseThanBase && !result.workload;
+  const wanted = settings.levels[result.rule] ?? profile.rules[result.rule] ?? (isLost ? 'error' : level);
+  const details = isLost ? ['It was checked at the base.', ...result.details] : result.details;
   if (wanted === 'off') return undefined;
   const ignored = ignoreFor(result, profile, settings.ignores);
-  const first: Violation = { ...result, level: milder(wanted, result.level), traits, profile: profile.name, ignored };
+  const first: Violation = {
+    ...result,
+    details,
+    level: milder(wanted, result.level),
+    traits,
+    profile: profile.name,
+    ignored,
+  };
   return STEPS.reduce<Violation | undefined>((violation, step) => violation && step(violation, settings), first);
 }
 

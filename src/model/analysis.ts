@@ -2,6 +2,7 @@ import type { KeyPath } from '../support/data.ts';
 import { type Place, UncheckedError } from '../support/errors.ts';
 import type { Coverage, Failure, Fix, Level, Location, Note } from './api.ts';
 import type { ChartFile } from './chart.ts';
+import type { Checked, Earlier } from './checked.ts';
 import type { RenderedObject } from './object.ts';
 import type { AuditedField } from './placement-fields.ts';
 import type { ReleaseInput, SourceFacts, WorkloadTemplate } from './policy-input.ts';
@@ -34,6 +35,8 @@ export interface Detected extends RuleResult {
   /** Set where no declared scenario has it. */
   shownBy?: ShownBy;
   audited?: Audited;
+  /** At the base, what it is about was checked, or had a better verdict. */
+  isWorseThanBase?: boolean;
 }
 
 /** A rule's result on one profile in one scenario. */
@@ -106,6 +109,8 @@ export interface Collected extends Rendered {
   facts: SourceFacts;
   /** By the numbers that those facts carry. */
   evidence: Evidence[];
+  /** For each object, the fields of its pods that Helm's `lookup` may change on the cluster. */
+  lookups: Map<Resource, string[]>;
   /** For the pods whose values were probed. */
   knobs: Map<RenderedRelease, Map<Workload, Knobs>>;
 }
@@ -114,6 +119,7 @@ export interface Collected extends Rendered {
 export interface Surroundings {
   /** What the cluster's other releases create for all, such as classes and quotas. */
   shared: RenderedObject[];
+  base?: Earlier;
   /** The version that it is upgraded from. */
   previous?: RenderedRelease[];
 }
@@ -126,6 +132,7 @@ export interface Footprint extends ReleaseInput {
 
 export interface Judgement<Own = Violation> {
   violations: Own[];
+  checked: Checked;
   /** These two are of the declared scenarios. */
   placements: Placed[];
   footprints: Footprint[];

@@ -2,8 +2,17 @@
 
 export type Level = 'error' | 'warning' | 'notice';
 
+/** `unknown`: where it runs rests on a value that only the cluster knows. */
 export type Verdict =
-  'rejected' | 'idle' | 'unschedulable' | 'cannot-start' | 'may-fail' | 'unverified' | 'needs-scale-up' | 'fits';
+  | 'rejected'
+  | 'idle'
+  | 'unschedulable'
+  | 'cannot-start'
+  | 'may-fail'
+  | 'unknown'
+  | 'unverified'
+  | 'needs-scale-up'
+  | 'fits';
 
 /** The command line's options. Each wins over the config file. */
 export interface CheckOptions {
@@ -177,9 +186,21 @@ export interface Note {
   location?: Location;
 }
 
+/** A part of a source that the result does not vouch for. */
+export interface Gap {
+  /** `unknown`: it was checked, but something that cannot be read here could move it. */
+  state: 'unchecked' | 'unknown';
+  reason: string;
+  /** Absent where it was not rendered. */
+  object?: ObjectReference;
+}
+
 export interface SourceStatus {
   name: string;
+  /** Whether each of its releases was rendered. */
   checked: boolean;
+  /** Absent where everything in it was checked. */
+  gaps?: Gap[];
   /** Present where the config limits it to some of the run's profiles. */
   profiles?: string[];
 }

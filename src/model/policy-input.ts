@@ -121,6 +121,8 @@ export interface WorkloadTemplate {
   line?: number;
   inSubchart: boolean;
   isTest: boolean;
+  /** No value hides it: a `lookup` decides, so an install with these values may have it. */
+  asksCluster: boolean;
   /** The values that hide it, as dotted paths; else the conditions that only a cluster decides. */
   switches: string[];
 }

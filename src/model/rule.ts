@@ -7,8 +7,6 @@ import type { Platform } from './image.ts';
 export const RULE_TRAITS = [
   // Its warning shows only on a pod that can be placed, so the fix that places the pod may bring it to light.
   'once-placed',
-  // A source that has its finding shows as not checked.
-  'leaves-unchecked',
   // It judges what an image holds. The base has no copy of an image built here, so cannot excuse such a finding.
   'judges-image',
 ] as const;

@@ -1,7 +1,7 @@
 // How much of the charts was looked at.
 import { groupBy } from '../support/data.ts';
 import { countOf } from '../support/words.ts';
-import type { Outcome } from './types.ts';
+import type { DetailedSource, Outcome } from './types.ts';
 
 /** "9 of 9 workload templates checked, 2 by exploring"; nothing if the run has no chart with one. */
 export function coverageLine({ coverage }: Pick<Outcome, 'coverage'>): string | undefined {
@@ -16,18 +16,25 @@ export function coverageLine({ coverage }: Pick<Outcome, 'coverage'>): string | 
   return coverage.length > 0 ? parts.join(', ') : undefined;
 }
 
+/** The single pods of a source that were not checked. */
+export const podsLeftOut = ({ gaps = [] }: DetailedSource) =>
+  gaps.filter(({ state, isWhole }) => state === 'unchecked' && !isWhole);
+
 /** Whether there are pods, and the run looked at none of them. */
-export function checkedNoWorkload({ placements, coverage, leftOut }: Outcome): boolean {
-  const hasPods = coverage.length > 0 || Object.values(leftOut).some(({ length }) => length > 0);
+export function checkedNoWorkload({ placements, coverage, sources }: Outcome): boolean {
+  const hasPods = coverage.length > 0 || sources.some((source) => podsLeftOut(source).length > 0);
   return hasPods && placements.length === 0 && coverage.every(({ scenario }) => scenario === undefined);
 }
 
-/** The pods that were not checked, but for those that a finding of the run names already. */
-export function leftOutUnsaid({ leftOut, findings, ignored }: Outcome): string[] {
-  const said = groupBy([...findings, ...ignored], ({ source }) => source);
-  return Object.entries(leftOut).flatMap(([source, sentences]) =>
-    sentences
-      .filter((sentence) => !said.get(source)?.some(({ message }) => message.includes(sentence)))
-      .map((sentence) => `${source}: ${sentence}`),
+/** What was not checked, but for what a finding, a failure or a note of the run names already. */
+export function leftOutUnsaid({ sources, findings, ignored, failures, notes }: Outcome): string[] {
+  const said = groupBy([...findings, ...ignored, ...failures, ...notes], ({ source }) => source);
+  return sources.flatMap(({ name, gaps = [] }) =>
+    gaps
+      .filter(
+        ({ state, reason }) =>
+          state === 'unchecked' && !said.get(name)?.some(({ message }) => message.includes(reason)),
+      )
+      .map(({ reason }) => (reason.startsWith(name) ? reason : `${name}: ${reason}`)),
   );
 }

@@ -3,7 +3,7 @@ import type { Finding, Placement } from '../model/api.ts';
 import { failsRun } from '../model/levels.ts';
 import { groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
-import { coverageLine } from './coverage.ts';
+import { coverageLine, podsLeftOut } from './coverage.ts';
 import { xmlText } from './escape.ts';
 import type { Outcome } from './types.ts';
 import { AS_DECLARED } from './verdicts.ts';
@@ -54,25 +54,35 @@ function objectCases({ placements, findings, failOn }: Outcome): TestCase[] {
       ),
     );
     const [fault] = faults;
+    const isUnknown = items.some((item) => 'verdict' in item && item.verdict === 'unknown');
+    const skipped = isUnknown
+      ? ({ tag: 'skipped', message: 'Only the cluster knows where it runs' } as const)
+      : undefined;
     return {
       source: items[0].source,
       name: caseName(items[0]),
-      problem: fault && { tag: 'failure', type: fault.rule, message: firstLine(fault.message), text: describe(faults) },
+      problem: fault
+        ? { tag: 'failure', type: fault.rule, message: firstLine(fault.message), text: describe(faults) }
+        : skipped,
       output: [...verdicts, describe(own.filter((finding) => !fails(finding)))].join('\n').trim(),
     };
   });
 }
 
 /** A case for each failure, for each pod that was not checked, and for each source that would otherwise have none. */
-function sourceCases({ failures, sources, leftOut }: Outcome, others: TestCase[]): TestCase[] {
+function sourceCases({ failures, sources }: Outcome, others: TestCase[]): TestCase[] {
   const covered = new Set([...others, ...failures].map(({ source }) => source));
   return [
     ...failures.map((failure, index): TestCase => {
       const problem = { tag: 'error', message: firstLine(failure.message), text: placedMessage(failure) } as const;
       return { source: failure.source, name: `could not be checked (${index + 1})`, problem };
     }),
-    ...Object.entries(leftOut).flatMap(([source, sentences]) =>
-      sentences.map((message): TestCase => ({ source, name: message, problem: { tag: 'skipped', message } })),
+    ...sources.flatMap((source) =>
+      podsLeftOut(source).map(({ reason: message }): TestCase => ({
+        source: source.name,
+        name: message,
+        problem: { tag: 'skipped', message },
+      })),
     ),
     ...sources
       .filter(({ name }) => !covered.has(name))

@@ -1,9 +1,10 @@
 import type { Verdict } from '../model/api.ts';
 import { AUDITED_FIELDS } from '../model/placement-fields.ts';
+import { type Tone, toneOf } from '../model/verdicts.ts';
 import { ICONS, inline } from './markdown-entry.ts';
 import { otherRefusals, type SourceCell, sourceCells } from './source-cells.ts';
 import type { Outcome } from './types.ts';
-import { compareVerdicts, type Tone, toneOf, type VerdictRow } from './verdicts.ts';
+import { compareVerdicts, type VerdictRow } from './verdicts.ts';
 
 export const PASSED = '✅';
 export const NOT_CHECKED = '🚫';
@@ -72,6 +73,7 @@ export function workloadTable(outcome: Outcome, workloads: VerdictRow[]): Table 
   const refused = new Set(otherRefusals(outcome).map(({ source, profile }) => JSON.stringify([source, profile])));
   const cell = (source: string, verdict: Verdict | undefined, column: number) => {
     const isMoot = verdict && toneOf(verdict) === 'good' && refused.has(JSON.stringify([source, profiles[column]]));
+    if (verdict === 'unknown') return `${IN_PART} ${verdict}`;
     return verdict ? `${isMoot ? NOT_MEANT : TONE_ICONS[toneOf(verdict)]} ${verdict}` : '';
   };
   const rows = workloads

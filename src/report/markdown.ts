@@ -56,7 +56,8 @@ function iconOf(outcome: Outcome): string {
   if (hasNoChange(outcome)) return NOT_MEANT;
   if (exitCode !== 0) return exitCode === 2 ? NOT_CHECKED : ICONS.error;
   if (errors + warnings > 0) return ICONS.warning;
-  return checkedNoWorkload(outcome) ? IN_PART : PASSED;
+  const hasGap = outcome.sources.some(({ gaps }) => gaps?.some(({ isOptional }) => !isOptional));
+  return hasGap || checkedNoWorkload(outcome) ? IN_PART : PASSED;
 }
 
 function changeList(outcome: Outcome, bytes: number): string {

@@ -39,7 +39,13 @@ function publicCoverage({ source, file, scenario, values, upgrade, placementValu
 
 /** The outcome's public fields, and no others. */
 export function toReport(outcome: Outcome): Report {
-  const { version, profiles, sources, images, failures, notes, changes, summary } = outcome;
+  const { version, profiles, images, failures, notes, changes, summary } = outcome;
+  const sources = outcome.sources.map(({ name, checked, gaps, profiles: own }) => ({
+    name,
+    checked,
+    gaps: gaps?.map(({ state, reason, object }) => ({ state, reason, object })),
+    profiles: own,
+  }));
   const placements = outcome.placements.map(publicPlacement);
   const findings = outcome.findings.map(publicFinding);
   const ignored = outcome.ignored.map((finding) => ({ ...publicFinding(finding), reason: finding.reason }));

@@ -1,8 +1,10 @@
-import type { Level, SourceStatus, Verdict } from '../model/api.ts';
+import type { Level, Verdict } from '../model/api.ts';
+import { type Tone, toneOf, worstOf } from '../model/verdicts.ts';
 import { distinct, groupBy } from '../support/data.ts';
 import { countOf } from '../support/words.ts';
-import type { DetailedFinding, Outcome } from './types.ts';
-import { AS_DECLARED, countVerdicts, type Tone, toneOf, type VerdictRow, worstOf } from './verdicts.ts';
+import { podsLeftOut } from './coverage.ts';
+import type { DetailedFinding, DetailedSource, Outcome } from './types.ts';
+import { AS_DECLARED, countVerdicts, type VerdictRow } from './verdicts.ts';
 
 /** One source on one profile. The state follows what is reported, since that decides whether the run passes. */
 export interface SourceCell {
@@ -21,7 +23,11 @@ function cellOf(verdicts: Verdict[], reported: DetailedFinding[], old: DetailedF
   const refusedOrStuck = ofTone('bad') && countVerdicts(verdicts.filter((verdict) => toneOf(verdict) !== 'good'));
   const text = refusedOrStuck || counted('error') || ofTone('doubtful') || counted('warning');
   if (!text) return { state: 'good', text: worstOf(verdicts) ?? 'no workloads' };
-  return { state: reported.some(({ level }) => level === 'error') ? 'error' : 'warning', text };
+  if (reported.some(({ level }) => level === 'error')) return { state: 'error', text };
+  return {
+    state: worstOf(verdicts) === 'unknown' && !counted('error') && !counted('warning') ? 'partial' : 'warning',
+    text,
+  };
 }
 
 /** The refused objects that hold no pod, and so have no verdict of their own. */
@@ -34,7 +40,7 @@ export function otherRefusals({ placements, findings, preexisting, ignored }: Ou
 }
 
 /** Gives a source's cells, one for each profile. */
-export function sourceCells(outcome: Outcome, workloads: VerdictRow[]): (source: SourceStatus) => SourceCell[] {
+export function sourceCells(outcome: Outcome, workloads: VerdictRow[]): (source: DetailedSource) => SourceCell[] {
   const finder = (findings: DetailedFinding[]) => {
     const bySource = groupBy(findings, ({ source }) => source);
     return (name: string, profile: string) => bySource.get(name)?.filter((one) => one.profile === profile) ?? [];
@@ -43,8 +49,9 @@ export function sourceCells(outcome: Outcome, workloads: VerdictRow[]): (source:
   const old = finder(outcome.preexisting);
   const refused = finder(otherRefusals(outcome));
   const workloadsOf = groupBy(workloads, ({ source }) => source);
-  return ({ name, checked, profiles = outcome.profiles }) =>
+  return (source) =>
     outcome.profiles.map((profile, column) => {
+      const { name, checked, gaps, profiles = outcome.profiles } = source;
       if (!profiles.includes(profile)) return { state: 'elsewhere', text: 'not for this profile' };
       if (!checked) return { state: 'unchecked', text: 'not checked' };
       const verdicts = [
@@ -54,11 +61,9 @@ export function sourceCells(outcome: Outcome, workloads: VerdictRow[]): (source:
       const cell = cellOf(verdicts, reported(name, profile), old(name, profile));
       if (cell.state === 'good' && workloadsOf.get(name)?.some(({ isDeclared }) => isDeclared))
         cell.text += ` ${AS_DECLARED}`;
-      const leftOut = outcome.leftOut[name]?.length ?? 0;
-      if (cell.state !== 'good' || leftOut === 0) return cell;
-      return {
-        state: 'partial',
-        text: [worstOf(verdicts) ?? [], `${countOf(leftOut, 'pod')} not checked`].flat().join(', '),
-      };
+      if (cell.state !== 'good' || !gaps) return cell;
+      const { length } = podsLeftOut(source);
+      const gap = length > 0 ? `${countOf(length, 'pod')} not checked` : 'some values unknown';
+      return { state: 'partial', text: [worstOf(verdicts) ?? [], gap].flat().join(', ') };
     });
 }

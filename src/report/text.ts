@@ -1,4 +1,5 @@
 import type { Level, Location, Verdict } from '../model/api.ts';
+import { type Tone, toneOf } from '../model/verdicts.ts';
 import { groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
@@ -6,7 +7,7 @@ import { leftOutUnsaid } from './coverage.ts';
 import { plainLine, plainText } from './escape.ts';
 import { type Entry, fold, remarksOf } from './fold.ts';
 import type { Outcome, ShownFix } from './types.ts';
-import { describeChanges, type Tone, toneOf, verdictRows, worstRows } from './verdicts.ts';
+import { describeChanges, verdictRows, worstRows } from './verdicts.ts';
 import { placedMessage, shorten, summaryLine } from './wording.ts';
 
 const LEVEL_STYLES: Record<Level, Style> = { error: 'red', warning: 'yellow', notice: 'cyan' };

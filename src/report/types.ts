@@ -1,5 +1,17 @@
 import type { Explained } from '../model/analysis.ts';
-import type { Coverage, Edit, Finding, Fix, IgnoredFinding, Level, Matrix, MatrixCell, Report } from '../model/api.ts';
+import type {
+  Coverage,
+  Edit,
+  Finding,
+  Fix,
+  IgnoredFinding,
+  Level,
+  Matrix,
+  MatrixCell,
+  Report,
+  SourceStatus,
+} from '../model/api.ts';
+import type { DetailedGap } from '../model/checked.ts';
 import type { Rule } from '../model/rule.ts';
 
 export interface ShownEdit extends Edit {
@@ -48,12 +60,15 @@ export interface DetailedCoverage extends Coverage {
   isWhole: boolean;
 }
 
+export interface DetailedSource extends SourceStatus {
+  gaps?: DetailedGap[];
+}
+
 /** A finished run, as the formats see it. */
 export interface Outcome extends Report {
   findings: DetailedFinding[];
   coverage: DetailedCoverage[];
-  /** For each source, a sentence on each pod that was not checked. */
-  leftOut: Record<string, string[]>;
+  sources: DetailedSource[];
   ignored: (DetailedFinding & IgnoredFinding)[];
   /** Those that the base has too. */
   preexisting: DetailedFinding[];

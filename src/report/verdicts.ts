@@ -1,31 +1,10 @@
 import { uniq } from 'es-toolkit';
 import type { Placement, Verdict } from '../model/api.ts';
+import { type Tone, toneOf, WORST_FIRST, worstOf } from '../model/verdicts.ts';
 import { groupBy } from '../support/data.ts';
 import { listSome } from '../support/words.ts';
 import type { Outcome } from './types.ts';
 import { objectName } from './wording.ts';
-
-const WORST_FIRST: readonly Verdict[] = [
-  'rejected',
-  'unschedulable',
-  'cannot-start',
-  'may-fail',
-  'unverified',
-  'needs-scale-up',
-  'fits',
-  'idle',
-];
-
-export type Tone = 'bad' | 'doubtful' | 'good';
-
-export function toneOf(verdict: Verdict): Tone {
-  if (verdict === 'fits' || verdict === 'idle') return 'good';
-  return verdict === 'unverified' || verdict === 'needs-scale-up' ? 'doubtful' : 'bad';
-}
-
-export function worstOf(verdicts: (Verdict | undefined)[]): Verdict | undefined {
-  return WORST_FIRST.find((verdict) => verdicts.includes(verdict));
-}
 
 /** "1 unschedulable, 2 may-fail" */
 export function countVerdicts(verdicts: Verdict[]): string {

@@ -73,7 +73,6 @@ export function outcome({ files, summary, findings = [], placements = [], failur
     rules: [],
     coverage: [],
     images: [],
-    leftOut: {},
     notes: [],
     ignored: [],
     preexisting: [],

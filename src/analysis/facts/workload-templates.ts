@@ -16,7 +16,7 @@ import {
   valuesSeenBy,
   valuesTestedBy,
 } from '../../render/helm/outline/outline.ts';
-import { Evaluator, UPGRADE } from '../../render/helm/outline/terms.ts';
+import { asksCluster, Evaluator, UPGRADE } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
 import { groupBy } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
@@ -99,11 +99,17 @@ function describeHidden(template: Template, site: Site, outline: ChartOutline): 
     ...(place || chart.standIn()),
     inSubchart: chart.scope.length > 0,
     isTest: TEST_HOOK.test(file.text()),
+    asksCluster: blockers.length === 0 && undecided.some(({ term }) => asksCluster(term)),
     switches: tested.length > 0 ? tested : uniq(undecided.map(({ code }) => code)),
   };
 }
 
-function hiddenPodsOf(template: Template, outline: ChartOutline, renderings: RenderedChart[], finder: PodFinder) {
+export function hiddenPodsOf(
+  template: Template,
+  outline: ChartOutline,
+  renderings: RenderedChart[],
+  finder: PodFinder,
+) {
   const isRendered = renderings.some((own) =>
     resourcesFrom(own, template).some(({ workloads }) => workloads.length > 0),
   );

@@ -1,8 +1,9 @@
 import { uniq } from 'es-toolkit';
 import type { Change, Level, ObjectReference } from '../../model/api.ts';
+import { hidesPods } from '../../model/checked.ts';
 import { compareLevels } from '../../model/levels.ts';
+import { worstOf } from '../../model/verdicts.ts';
 import type { DetailedFinding, Occurrence } from '../../report/types.ts';
-import { worstOf } from '../../report/verdicts.ts';
 import { groupBy } from '../../support/data.ts';
 import type { SourceResult } from '../run/result.ts';
 
@@ -27,8 +28,11 @@ export function changesIn(now: SourceResult, then: SourceResult | undefined): Ch
   const [before, after] = [byWorkload(then), byWorkload(now)];
   return uniq([...after.keys(), ...before.keys()]).flatMap((key) => {
     const [placement] = after.get(key) ?? before.get(key) ?? [];
-    const verdictIn = (side: typeof before) => worstOf(side.get(key)?.map(({ verdict }) => verdict) ?? []);
-    const verdicts = { before: verdictIn(before), after: verdictIn(after) };
+    // A workload that is missing from a side which was not checked may well be there.
+    const verdictIn = (side: typeof before, result?: SourceResult) =>
+      worstOf(side.get(key)?.map(({ verdict }) => verdict) ?? []) ??
+      (result && hidesPods(result.checked) ? 'unknown' : undefined);
+    const verdicts = { before: verdictIn(before, then), after: verdictIn(after, now) };
     if (!placement || verdicts.before === verdicts.after) return [];
     return { profile: placement.profile, source: placement.source, object: placement.object, ...verdicts };
   });

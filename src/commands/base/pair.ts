@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
+import { sha256 } from '../../support/cache.ts';
 import { readText } from '../../support/disk.ts';
 import { hasSameAnswers } from '../run/cache.ts';
 import { eachSource, type RunContext } from '../run/context.ts';
@@ -38,11 +39,13 @@ async function checkPair(source: Source, run: RunContext, earlier: Source, baseR
   const isUntouched = head.digest.own === base.digest.own;
   if (head.digest.whole === base.digest.whole) {
     const now = await checkSource(head, run);
-    const then = (await hasSameAnswers(now, baseRun)) ? now : await checkSource(base, baseRun);
-    return { source, now: now.result, then: then.result, isUntouched };
+    if (await hasSameAnswers(now, baseRun)) return { source, now: now.result, then: now.result, isUntouched };
   }
   const then = await checkSource(base, baseRun);
-  const now = await checkSource(head, run);
+  const { checked, placements } = then.result;
+  // What became of the base decides levels here, so it is among the inputs.
+  const digest = { ...head.digest, whole: sha256(JSON.stringify([head.digest.whole, checked, placements])) };
+  const now = await checkSource({ ...head, digest }, { ...run, base: { checked, placements } });
   return { source, now: now.result, then: then.result, isUntouched };
 }
 

@@ -4,7 +4,7 @@ import type { Analysis, Violation, Placed } from '../../model/analysis.ts';
 import type { MatrixCell } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
-import { toneOf } from '../../report/verdicts.ts';
+import { toneOf } from '../../model/verdicts.ts';
 import { firstLine, shorten } from '../../report/wording.ts';
 import { groupBy } from '../../support/data.ts';
 import { listSome } from '../../support/words.ts';
@@ -74,11 +74,9 @@ function doubtsOf(analysis: Analysis, rules: Rule[], nameOf: Namer): string[] {
     ({ verdict, resource }) => toneOf(verdict) === 'bad' && !explained.has(resource.rendered),
   );
   const [ignored, unproven] = [grave.filter((one) => one.ignored), grave.filter((one) => !one.ignored)];
-  const unchecked = violations.filter(
-    ({ rule, traits, resource }) => traits.includes('leaves-unchecked') || (resource && rule === 'unchecked-workload'),
-  );
+  const gaps = analysis.checked.gaps.filter(({ isOptional }) => !isOptional);
   return [
-    ...reasonsFor(unchecked, rules, nameOf),
+    ...uniq(gaps.map(({ reason }) => `${shorten(reason, LONGEST_CAUSE).replace(/\.$/, '')}.`)),
     ...reasonsFor(unproven, rules, nameOf, 'only a warning here'),
     ...reasonsFor(ignored, rules, nameOf, 'ignored'),
     ...(stuck.length > 0 ? [sentence('A pod may not start', stuck.map(nameOf))] : []),

@@ -6,6 +6,7 @@ import { loadPolicies } from '../../analysis/policy/evaluate.ts';
 import { ignoresForSource } from '../../analysis/policy/ignore.ts';
 import { type BuiltImages, createBuiltImages } from '../../images/built/built-images.ts';
 import { createImageResolver } from '../../images/resolver.ts';
+import type { Surroundings } from '../../model/analysis.ts';
 import type { Failure } from '../../model/api.ts';
 import { type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -16,7 +17,8 @@ import { Copies } from '../../support/scratch.ts';
 import { toolIdentity } from '../../support/tools/identity.ts';
 
 /** What all the sources of one command share. */
-export type RunContext = Omit<Context, 'copies' | 'around'> & { built: BuiltImages; identify: typeof toolIdentity };
+export type RunContext = Omit<Context, 'copies' | 'around'> &
+  Pick<Surroundings, 'base'> & { built: BuiltImages; identify: typeof toolIdentity };
 
 /** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. */
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
@@ -50,7 +52,7 @@ export async function withOpenSource<Result>(source: OpenSource, run: RunContext
       copies,
       documents: new Map(),
       renders: new Map(),
-      around: { shared: (await source.declared?.neighbours()) ?? [] },
+      around: { shared: (await source.declared?.neighbours()) ?? [], base: run.base },
     });
   } finally {
     await copies.remove();

@@ -1,4 +1,5 @@
 import type { Change, Failure, IgnoredFinding, Level, Note } from '../../model/api.ts';
+import { wasRendered } from '../../model/checked.ts';
 import { compareLevels, exitCodeOf } from '../../model/levels.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { DetailedFinding, Outcome } from '../../report/types.ts';
@@ -41,7 +42,9 @@ function failureIfUnverified({ name, unverifiedImages }: SourceResult): Failure[
 
 /** A run whose releases all had to be left out must not pass. */
 function nothingChecked(sources: SourceResult[]): Failure[] {
-  const skipped = sources.filter(({ isUnrenderable }) => isUnrenderable).map(({ name }) => name);
+  const skipped = sources
+    .filter(({ checked }) => checked.gaps.some(({ isUnrenderable }) => isUnrenderable))
+    .map(({ name }) => name);
   if (skipped.length === 0 || sources.some(({ workloads }) => workloads > 0)) return [];
   return [
     {
@@ -81,13 +84,13 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
     profiles: settings.profiles.map(({ name }) => name),
     sources: sources.map(({ name, checked, profiles }) => ({
       name,
-      checked,
+      checked: wasRendered(checked),
+      gaps: checked.gaps.length > 0 ? checked.gaps : undefined,
       profiles: profiles?.length === settings.profiles.length ? undefined : profiles,
     })),
     findings,
     placements: sources.flatMap((source) => source.placements),
     coverage: sources.flatMap((source) => source.coverage),
-    leftOut: Object.fromEntries(sources.map(({ name, leftOut }) => [name, leftOut])),
     images,
     failures,
     notes: [

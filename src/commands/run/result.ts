@@ -4,6 +4,7 @@ import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.
 import { unknownNotes } from '../../analysis/unknown.ts';
 import { type Analysis, type Explained, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
 import type { Failure, ImageStatus, Note, Placement } from '../../model/api.ts';
+import { type Checked, notChecked } from '../../model/checked.ts';
 import { TAGGED } from '../../model/image.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Workload } from '../../model/workload.ts';
@@ -19,9 +20,8 @@ import { declaredImagesOf, statusesOf } from './image-status.ts';
 /** All that a report needs of one source. Plain JSON that has passed the gate, so it can be printed and cached. */
 export interface SourceResult {
   name: string;
-  checked: boolean;
-  /** It is a release that cannot be rendered here, and the user has not accepted that. */
-  isUnrenderable?: boolean;
+  /** Unlike a finding, a gap stays when the base has it too. */
+  checked: Checked;
   /** Those that it was checked on. Absent if it could not be opened. */
   profiles?: string[];
   /** Those that rendered. */
@@ -30,8 +30,6 @@ export interface SourceResult {
   /** `identity` pairs a workload with itself at the base. */
   placements: (Placement & { identity: string })[];
   coverage: DetailedCoverage[];
-  /** What holds a pod and was not checked. Unlike its finding, this stays when the base has it too. */
-  leftOut: string[];
   failures: Failure[];
   notes: Note[];
   /** Each once, however many scenarios render it. */
@@ -102,10 +100,7 @@ export function resultOf(explained: Analysis<Explained>, settings: Settings): So
   const unverified = uniq(wanted.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
   return {
     name: source.name,
-    checked: failures.length === 0 && !violations.some(({ traits }) => traits.includes('leaves-unchecked')),
-    isUnrenderable:
-      analysis.unchecked.length > 0 &&
-      violations.some(({ traits, ignored }) => traits.includes('leaves-unchecked') && !ignored),
+    checked: analysis.checked,
     profiles: profiles.map(({ name }) => name),
     scenarios: uniq(renderings.filter(isDeclared).map(({ release }) => release.scenario)),
     findings: mergeFindings(analysis, identify),
@@ -122,7 +117,6 @@ export function resultOf(explained: Analysis<Explained>, settings: Settings): So
       identity: identify(rendering, resource),
     })),
     coverage: coverageOf(analysis).map((one) => ({ ...one, values: gate.data(one.values) })),
-    leftOut: uniq(violations.filter(({ rule }) => rule === 'unchecked-workload').map(({ message }) => message)),
     failures: distinct(failures),
     notes: distinct([...notes, ...skippedSchemas(analysis), ...unknownNotes(analysis), ...unusedAnnotations(analysis)]),
     workloads: distinct(workloads, ({ kind, namespace, name, part }) => [kind, namespace, name, part]).length,
@@ -145,10 +139,16 @@ export function failedResult(failure: Failure): SourceResult {
     findings: [],
     placements: [],
     coverage: [],
-    leftOut: [],
     notes: [],
     usedIgnores: [],
   };
   const noImages = { images: [], spawnedImages: [], unverifiedImages: [] };
-  return { ...nothing, ...noImages, name: failure.source, checked: false, failures: [failure], workloads: 0 };
+  return {
+    ...nothing,
+    ...noImages,
+    name: failure.source,
+    checked: { gaps: [notChecked(failure.message)], templates: [] },
+    failures: [failure],
+    workloads: 0,
+  };
 }

@@ -36,6 +36,10 @@ export function screen(analysis: Analysis<Explained>, gate: Gate): Analysis<Scre
   return {
     ...analysis,
     violations: analysis.violations.map((one) => screenViolation(one, gate.about(valuesAtFault(one)))),
+    checked: {
+      ...analysis.checked,
+      gaps: analysis.checked.gaps.map((gap) => ({ ...gap, reason: gate.text(gap.reason) })),
+    },
     failures: gate.data(analysis.failures),
     notes: gate.data(analysis.notes),
   };

@@ -5,7 +5,6 @@
 #   nothing was placed on the cluster. Test pods do not count. The chart shows as not checked.
 # custom:
 #   level: warning
-#   traits: [leaves-unchecked]
 #   advice: >-
 #     Supply the values that switch the workloads on: with --values FILE or --set, in a ci/*-values.yaml file
 #     in the chart, or as a scenario in .arch-lint.yaml.

@@ -5,7 +5,6 @@
 #   --offline cannot fetch. It shows as not checked. If the run checked no workload at all, it exits with 2.
 # custom:
 #   level: warning
-#   traits: [leaves-unchecked]
 #   advice: Render it with its own tool and pipe the output to arch-lint, or ignore this finding with a reason.
 package archlint.rules.sources.unchecked_release
 

@@ -2,7 +2,7 @@
 # title: Something that holds a pod was not checked
 # description: >-
 #   No scenario, and nothing that exploring tried, renders this pod of a template; or a custom resource of an unknown
-#   kind has containers. The finding names the values that hide the template. Policies and GitOps releases, which only
+#   kind has containers, or an image beside placement fields. The finding names the values that hide the template. Policies and GitOps releases, which only
 #   describe containers, are left alone.
 # custom:
 #   level: notice
@@ -32,10 +32,9 @@ findings contains finding if {
 	group := split(fields.text(input.object, "apiVersion"), "/")[0]
 	contains(group, ".")
 	not regex.match(_describing_kinds, $"{input.object.kind}.{group}")
-	path := sort([path | walk(input.object.spec, [path, value]); _holds_container(path, value)])[0]
 	finding := report.finding({
-		"message": $"{words.subject} has containers and was not checked, since its kind is unknown",
-		"path": array.concat(["spec"], path),
+		"message": $"{words.subject} has {_sign.what} and was not checked, since its kind is unknown",
+		"path": array.concat(["spec"], _sign.path),
 		"key": "kind",
 		"cause": $"{input.object.kind}.{group}",
 		"label": "not checked",
@@ -57,6 +56,29 @@ _describing_kinds := concat("|", [
 	`(kyverno\.io|gatekeeper\.sh|fluxcd\.io|helm\.cattle\.io)$`,
 	`^(Application|ApplicationSet|SidecarSet)\.`,
 ])
+
+_sign := {"what": "containers", "path": path} if {
+	path := min([path | walk(input.object.spec, [path, value]); _holds_container(path, value)])
+} else := {"what": "an image and fields that place a pod,", "path": path} if {
+	path := min([path | walk(input.object.spec, [path, value]); _names_image(path, value)])
+	walk(input.object.spec, [other, placing])
+	_places_pod(other, placing)
+}
+
+_names_image(path, value) if {
+	regex.match(`^(image|imageName|baseImage|dockerImage|containerImage)$`, path[count(path) - 1])
+	count(value) > 0
+}
+
+_places_pod(path, value) if {
+	path[count(path) - 1] in {"nodeSelector", "tolerations", "affinity"}
+	count(value) > 0
+}
+
+_places_pod(path, value) if {
+	path[count(path) - 1] == "resources"
+	count(object.keys(value) & {"requests", "limits"}) > 0
+}
 
 _holds_container(path, value) if {
 	path[count(path) - 1] == "containers"

@@ -128,3 +128,13 @@ export class Evaluator {
     return applyFunction(name, values);
   }
 }
+
+/** Whether a `lookup` flows into a term, or chooses between its parts. */
+export function asksCluster(term: Term, seen = new Set<Term>()): boolean {
+  if (seen.has(term) || term.is === 'constant' || term.is === 'value') return false;
+  seen.add(term);
+  if (term.is === 'output')
+    return term.parts().some((part) => asksCluster(part.when, seen) || asksCluster(part.term, seen));
+  if (term.is === 'mapping') return [...term.entries.values()].some((part) => asksCluster(part, seen));
+  return term.name === 'lookup' || term.args.some((part) => asksCluster(part, seen));
+}

@@ -1,0 +1,49 @@
+// What may pass in a release that has always been so must not be brought by a change.
+import type { Analysis, Detected } from '../model/analysis.ts';
+import type { ObjectReference } from '../model/api.ts';
+import { type Earlier, wasRendered } from '../model/checked.ts';
+import type { Profile } from '../model/profile.ts';
+import type { Settings } from '../model/settings.ts';
+import { toneOf } from '../model/verdicts.ts';
+import { isExplored } from './explored.ts';
+
+type Now = Pick<Analysis, 'source' | 'facts' | 'placements'>;
+
+function placedAtBase({ placements }: Earlier, profile: Profile, { kind, namespace, name }: ObjectReference) {
+  return placements.filter(
+    ({ object, ...own }) =>
+      own.profile === profile.name && object.name === name && object.kind === kind && object.namespace === namespace,
+  );
+}
+
+function lostTemplate({ key }: Detected, { checked }: Earlier, { source, facts }: Now, settings: Settings): boolean {
+  // In the check of one install, a pod whose switch was turned off is gone rather than unchecked.
+  const isSought =
+    isExplored(source, settings) || facts.workloadTemplates?.some((own) => own.template === key && own.asksCluster);
+  return !!isSought && checked.templates.some((template) => template === key);
+}
+
+/** Marks the results that tell of lost coverage, or of a verdict that has worsened though unread values may mend it. */
+export function comparedWithBase(
+  results: Detected[],
+  profile: Profile,
+  base: Earlier,
+  now: Now,
+  settings: Settings,
+): Detected[] {
+  const isWorse = (result: Detected) => {
+    const { rule, level, rendering, resource, workload } = result;
+    const before = () => (resource ? placedAtBase(base, profile, resource.rendered.reference) : []);
+    if (rule === 'unchecked-release') return wasRendered(base.checked);
+    if (rule === 'nothing-rendered')
+      return level !== 'notice' && base.placements.length > 0 && isExplored(now.source, settings);
+    if (rule === 'unchecked-workload')
+      return resource ? before().length > 0 : lostTemplate(result, base, now, settings);
+    if (!workload || !rendering?.release.controller?.unknownValues?.length) return false;
+    const isBad = now.placements.some(
+      (own) => own.workload === workload && own.profile === profile.name && toneOf(own.verdict) === 'bad',
+    );
+    return isBad && before().some(({ part, verdict }) => part === workload.part && toneOf(verdict) !== 'bad');
+  };
+  return results.map((result) => (isWorse(result) ? { ...result, isWorseThanBase: true } : result));
+}

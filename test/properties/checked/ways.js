@@ -1,0 +1,144 @@
+// Each way that we know to keep a fault from a check. A way gives the files of one source, whose name holds `name`.
+import { chartYaml, toYaml, workload, X86_IMAGE } from '../../support/project.js';
+
+/** Each keeps a pod from running on arm64. `values` do the same to the chart below. */
+export const FAULTS = [
+  { pod: { nodeSelector: { 'kubernetes.io/arch': 'amd64' } }, field: 'amd64' },
+  { pod: { containers: [{ image: X86_IMAGE }] }, field: X86_IMAGE },
+];
+
+const chart = (name, templates, values = {}) => ({
+  [`${name}/Chart.yaml`]: chartYaml(name),
+  [`${name}/values.yaml`]: values,
+  [`${name}/templates/sound.yaml`]: workload({ name: 'sound' }),
+  ...Object.fromEntries(Object.entries(templates).map(([file, text]) => [`${name}/templates/${file}`, text])),
+});
+
+const behind = (condition, text) => `{{- if ${condition} }}\n${text}{{- end }}\n`;
+
+const helmRelease = (name, spec = {}) => ({
+  apiVersion: 'helm.toolkit.fluxcd.io/v2',
+  kind: 'HelmRelease',
+  metadata: { name, namespace: 'apps' },
+  spec: { chart: { spec: { chart: `./charts/${name}`, sourceRef: { kind: 'GitRepository', name: 'g' } } }, ...spec },
+});
+
+const fluxKustomization = (name, spec = {}) => ({
+  apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+  kind: 'Kustomization',
+  metadata: { name, namespace: 'flux-system' },
+  spec: { path: `./folders/${name}`, sourceRef: { kind: 'GitRepository', name: 'g' }, ...spec },
+});
+
+/** A release whose chart prints `text`. */
+const released = (name, text, release = helmRelease(name)) => ({
+  [`charts/${name}/Chart.yaml`]: chartYaml(name),
+  [`charts/${name}/templates/pod.yaml`]: text,
+  [`cluster/${name}.yaml`]: release,
+});
+
+/** The fault's field takes the value `wanted`, which is sound unless given. */
+const fromValue = ({ faulty, fault }) =>
+  faulty.replace(
+    fault.field,
+    `{{ .Values.wanted | default "${fault.pod.containers ? 'example.com/app:1' : 'arm64'}" }}`,
+  );
+
+const LOOKUP = 'lookup "v1" "Secret" "apps" "licence"';
+
+/**
+ * `sound` and `faulty` are one workload, as text. `shown` is the source before the fault was hidden in it: where a way has
+ * that, the change must fail. `isOptional`: the matrix may say that an install without the pod works.
+ */
+export const WAYS = {
+  switch: ({ name, faulty }) => ({
+    files: chart(name, { 'pod.yaml': behind('.Values.extra.enabled', faulty) }, { extra: { enabled: false } }),
+    isOptional: true,
+  }),
+  'switch-that-nothing-solves': ({ name, sound, faulty }) => ({
+    shown: chart(name, { 'pod.yaml': sound }),
+    files: chart(name, { 'pod.yaml': behind('eq (sha256sum .Values.key) "0"', faulty) }, { key: 'a' }),
+    isOptional: true,
+  }),
+  lookup: ({ name, sound, faulty }) => ({
+    shown: chart(name, { 'pod.yaml': sound }),
+    files: chart(name, { 'pod.yaml': behind(LOOKUP, faulty) }),
+  }),
+  'lookup-in-a-helper': ({ name, faulty }) => ({
+    files: chart(name, {
+      '_helpers.tpl': `{{- define "licensed" }}{{ if ${LOOKUP} }}yes{{ end }}{{ end }}`,
+      'pod.yaml': behind('include "licensed" .', faulty),
+    }),
+  }),
+  'lookup-in-a-field': ({ name, faulty, fault }) => ({
+    files: chart(name, {
+      'pod.yaml': fromValue({ faulty, fault }).replace('.Values.wanted', `dig "data" "wanted" "" (${LOOKUP})`),
+    }),
+  }),
+  'lookup-in-a-release': ({ name, sound, faulty }) => ({
+    files: { ...released(name, behind(LOOKUP, faulty)), [`charts/${name}/templates/sound.yaml`]: sound },
+  }),
+  'custom-resource': ({ name, fault }) => ({
+    files: chart(name, {
+      'db.yaml': toYaml({
+        apiVersion: 'example.com/v1',
+        kind: 'Database',
+        metadata: { name: 'db' },
+        spec: { image: X86_IMAGE, members: [fault.pod] },
+      }),
+    }),
+  }),
+  'required-value': ({ name, sound, faulty }) => ({
+    shown: chart(name, { 'pod.yaml': sound }),
+    files: chart(name, { 'pod.yaml': `{{ $_ := required "Give a key" .Values.key }}\n${faulty}` }),
+  }),
+  variable: ({ name, faulty, fault }) => ({
+    files: {
+      [`cluster/${name}.yaml`]: fluxKustomization(name, {
+        postBuild: { substituteFrom: [{ kind: 'Secret', name: 'vars' }] },
+      }),
+      [`folders/${name}/pod.yaml`]: faulty.replace(fault.field, '${WANTED}'),
+    },
+  }),
+  'values-in-a-secret': (given) => ({
+    files: released(
+      given.name,
+      fromValue(given),
+      helmRelease(given.name, { valuesFrom: [{ kind: 'Secret', name: 'v' }] }),
+    ),
+  }),
+  'value-in-a-secret': (given) => ({
+    files: released(
+      given.name,
+      fromValue(given),
+      helmRelease(given.name, { valuesFrom: [{ kind: 'Secret', name: 'v', valuesKey: 'k', targetPath: 'wanted' }] }),
+    ),
+  }),
+  'encrypted-value': (given) => ({
+    files: released(
+      given.name,
+      fromValue(given),
+      helmRelease(given.name, { values: { wanted: 'ENC[AES256_GCM,data:abcd,type:str]' } }),
+    ),
+  }),
+  'beside-an-unread-secret': ({ name, sound, faulty }) => {
+    const release = helmRelease(name, { valuesFrom: [{ kind: 'Secret', name: 'v' }] });
+    return { shown: released(name, sound, release), files: released(name, faulty, release) };
+  },
+  'chart-out-of-reach': ({ name, sound }) => ({
+    shown: released(name, sound),
+    files: {
+      [`cluster/${name}.yaml`]: [
+        {
+          apiVersion: 'source.toolkit.fluxcd.io/v1',
+          kind: 'HelmRepository',
+          metadata: { name: 'far', namespace: 'apps' },
+          spec: { url: 'https://charts.example.com' },
+        },
+        helmRelease(name, {
+          chart: { spec: { chart: 'web', version: '2.0.0', sourceRef: { kind: 'HelmRepository', name: 'far' } } },
+        }),
+      ],
+    },
+  }),
+};
