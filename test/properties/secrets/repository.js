@@ -4,6 +4,9 @@ import { stringify } from 'yaml';
 import { TAINTED_CLUSTER } from '../../support/charts.js';
 import { APP_IMAGE, chartYaml, toYaml } from '../../support/project.js';
 
+/** Stands for the repository's own address, which is known only once it is served. */
+export const OWN_URL = 'https://example.com/own';
+
 const TOLERATED = { tolerations: [{ key: 'team', operator: 'Exists' }] };
 const failing = (template) => ({ values: TOLERATED, files: { 'templates/fault.yaml': template }, shows: 'not render' });
 
@@ -13,7 +16,7 @@ export const FAULTS = {
   'empty-list': { values: { tolerations: [] }, shows: 'untolerated-taint' },
   pin: { values: { ...TOLERATED, nodeSelector: { 'kubernetes.io/arch': 'arm64' } }, shows: 'arch-mismatch' },
   unread: { values: { ...TOLERATED, other: TOLERATED }, shows: 'ignored-value' },
-  talkative: { values: { ...TOLERATED, talk: true }, shows: 'talkative' },
+  talkative: { values: { ...TOLERATED, talk: true }, shows: '"rule":"talkative"' },
   fail: failing('{{ fail (print (toJson .Values) .Values (b64enc .Values.note)) }}'),
   range: failing('{{ range .Values.note }}{{ end }}'),
   tpl: failing('{{ tpl (print .Values.db.password "{{ if") . }}'),
@@ -35,7 +38,7 @@ const argo = (name, helm) => ({
   apiVersion: 'argoproj.io/v1alpha1',
   kind: 'Application',
   metadata: { name },
-  spec: { source: { repoURL: 'https://example.com/g', path: `${name}/chart`, helm }, destination: { namespace: 'a' } },
+  spec: { source: { repoURL: OWN_URL, path: `${name}/chart`, helm }, destination: { namespace: 'a' } },
 });
 const secret = (name, body) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace: 'apps' }, ...body });
 const declared = (name, text) => ({ files: { [`${name}/release.yaml`]: text }, source: { path: name } });

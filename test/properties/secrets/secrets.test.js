@@ -3,10 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { stopServers } from '../../e2e/github/support/github.js';
+import { REPOSITORY, stopServers } from '../../e2e/github/support/github.js';
 import { pullRequest } from '../../e2e/github/support/runner.js';
 import { project } from '../../support/project.js';
-import { repositories } from './repository.js';
+import { OWN_URL, repositories } from './repository.js';
 
 afterAll(stopServers);
 
@@ -28,7 +28,8 @@ function textsIn(folder) {
 async function outputsOf(files) {
   const cache = project({ 'arch-lint.lock.yaml': undefined });
   const env = { ARCH_LINT_CACHE: cache.dir, ARCH_LINT_DEBUG: '1' };
-  const { github, run } = await pullRequest({ base: {}, head: files });
+  const { github, push, run } = await pullRequest({ base: {}, head: {} });
+  push(JSON.parse(JSON.stringify(files).replaceAll(OWN_URL, `${github.url}/${REPOSITORY}`)));
   const action = await run({ profiles: '', fixes: true, 'sarif-file': 'out.sarif' }, { env });
   const { workspace, report } = action;
   const command = (...args) => workspace.run([...args, '--offline'], { env });
