@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 export default {
   test: {
     include: ['test/**/*.test.js'],
@@ -7,7 +9,8 @@ export default {
     // A worker keeps its modules from one file to the next, and Node loads the bundle as it does for users.
     isolate: false,
     server: { deps: { external: [/\/build\/[^/]+\.js$/] } },
-    maxWorkers: '100%',
+    // One more than the cores, since some tests wait for a clock.
+    maxWorkers: availableParallelism() + 1,
     // Tests start real programs, and runners can be slow; speed is for the benchmarks to judge.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -9,6 +9,14 @@ export const CLI = path.join(PROJECT, 'build/cli.js');
 export const APP_IMAGE = 'example.com/app:1';
 export const X86_IMAGE = 'example.com/x86:1';
 
+// The last two spare each repository its sample hooks, and each commit a process.
+const GIT_SETTINGS = [
+  'user.name=test',
+  'user.email=test@example.com',
+  'init.templateDir=',
+  'maintenance.auto=false',
+].flatMap((setting) => ['-c', setting]);
+
 const API_VERSIONS = { Pod: 'v1', Job: 'batch/v1', CronJob: 'batch/v1' };
 
 /** A workload around a pod spec. Containers get a name and a multi-arch image unless they have their own. */
@@ -77,7 +85,7 @@ export function project(files = {}) {
       return self;
     },
     git: (...args) =>
-      execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
+      execFileSync('git', [...GIT_SETTINGS, ...args], {
         cwd: dir,
         encoding: 'utf8',
         stdio: 'pipe',

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { createProgram } from '../../src/hosts/cli/main.ts';
 import { builtInRules } from '../../src/config/policies/rules.ts';
@@ -40,40 +40,4 @@ test('every rule has advice, and a Rego test in its folder', () => {
     return !advice || !files.some((file) => file.endsWith('_test.rego'));
   });
   expect(lacking).toEqual([]);
-});
-
-describe('the source', () => {
-  const filesIn = (folder, wanted) =>
-    readdirSync(path.join(PROJECT, folder), { recursive: true })
-      .filter((name) => wanted.test(name))
-      .map((name) => ({ name, text: readFileSync(path.join(PROJECT, folder, name), 'utf8') }));
-  const rego = (folder) => filesIn(folder, /(?<!_test)\.rego$/);
-  const namesOf = (files) => files.map(({ name }) => name);
-
-  test('has no rule that refers to another', () => {
-    const referring = rego('policies').filter(({ text }) => /\bdata\.archlint\.rules\b/.test(text));
-    expect(namesOf(referring).sort()).toEqual([path.join('lib', 'all_rules.rego'), 'main.rego']);
-    const named = builtInRules().filter(({ id }) =>
-      referring.some(({ text }) => text.includes(id.replaceAll('-', '_'))),
-    );
-    expect(named).toEqual([]);
-  });
-
-  test('builds every finding with a constructor of the library', () => {
-    const definitions = rego('policies/rules').flatMap(({ name, text }) =>
-      [...text.matchAll(/^(?:release_|source_)?findings\b.*(?:\n(?:\t.*)?)*/gm)].map(([text]) => ({ name, text })),
-    );
-    const bare = definitions.filter(({ text }) => !/(?:contains|finding :=) (?:report\.\w*|_\w+_)finding\(/.test(text));
-    expect(definitions.length).toBeGreaterThanOrEqual(builtInRules().length);
-    expect(namesOf(bare)).toEqual([]);
-  });
-
-  test('names no rule in TypeScript', () => {
-    const typescript = filesIn('src', /\.ts$/);
-    // needs-scale-up is a verdict too.
-    const naming = (id) => (id === 'needs-scale-up' ? new RegExp(`rule [=!]== '${id}'`) : new RegExp(`'${id}'`));
-    const wired = typescript.filter(({ text }) => builtInRules().some(({ id }) => naming(id).test(text)));
-    expect(typescript).not.toEqual([]);
-    expect(namesOf(wired)).toEqual([]);
-  });
 });

@@ -1,4 +1,5 @@
-import { chartYaml, project } from '../../support/project.js';
+import { chartFiles, pod as template } from '../../support/charts.js';
+import { project } from '../../support/project.js';
 
 export const ARM = { pools: [{ name: 'arm', arch: 'arm64', nodes: 3 }] };
 export const X86 = { pools: [{ name: 'x86', arch: 'amd64', nodes: 3 }] };
@@ -14,27 +15,19 @@ export const knobsUnder = (values) =>
   ['nodeSelector', 'tolerations'].map((field) => knob(field, `${values}.${field}`)).join('');
 
 /** The template of a Pod, whose spec ends with `lines`. */
-export function pod(name, lines = knobsUnder('.Values'), { image = 'example.com/app:1', metadata = '' } = {}) {
-  const head = `---\napiVersion: v1\nkind: Pod\nmetadata: {name: "${name}", ${metadata}}\n`;
-  return `${head}spec:\n  containers: [{name: main, image: "${image}"}]\n${lines}`;
-}
+export const pod = (name, lines = knobsUnder('.Values'), more) => `---\n${template(`"${name}"`, lines, more)}`;
 
 /** A project with a chart in chart/ and a profile in cluster.yaml. */
 export function chartProject(cluster, templates, values, files = {}) {
-  return project({
-    'cluster.yaml': cluster,
-    'chart/Chart.yaml': chartYaml(),
-    'chart/templates/all.yaml': templates,
-    'chart/values.yaml': values,
-    ...files,
-  });
+  const chart = chartFiles('chart', { values, templates: { all: templates } });
+  return project({ 'cluster.yaml': cluster, ...chart, ...files });
 }
 
-/** The findings of a check in this process. */
+/** The findings of a check in this process, which does not explore. */
 export async function findingsIn(folder, options = {}) {
   const { check } = await import('../../../build/index.js');
   const defaults = { cwd: folder.dir, paths: ['chart'], profiles: ['cluster.yaml'], offline: true, cache: false };
-  const { findings, failures } = await check({ ...defaults, ...options });
+  const { findings, failures } = await check({ ...defaults, explore: false, ...options });
   expect(failures).toEqual([]);
   return findings;
 }

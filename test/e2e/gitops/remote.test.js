@@ -26,7 +26,7 @@ const fromRepository = (version, name = 'web') =>
 const helmRepository = (url, type) => fluxSource('HelmRepository', 'charts', { url, type });
 
 async function check(folder, ...args) {
-  const { stdout } = await folder.run(['-p', 'arm64', '--format', 'json', ...args], {
+  const { stdout } = await folder.run(['-p', 'arm64', '--no-fixes', '--format', 'json', ...args], {
     env: { ARCH_LINT_CACHE: folder.path('.cache') },
   });
   return JSON.parse(stdout);

@@ -1,14 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { parseAllDocuments } from 'yaml';
-import { TAINTED_CLUSTER } from '../../support/charts.js';
-import { chartYaml, project } from '../../support/project.js';
+import { chartFiles, TAINTED_CLUSTER } from '../../support/charts.js';
+import { project } from '../../support/project.js';
 import { toolPath } from '../../support/tools.js';
 
-/** Its Deployment shows every value that it was given, and where it was installed. */
-export const chartIn = (folder, more = {}, metadata = {}) => ({
-  [`${folder}/Chart.yaml`]: chartYaml('web', metadata),
-  [`${folder}/values.yaml`]: { image: 'example.com/app:1', tolerations: [], nodeSelector: {}, note: { a: 'chart' } },
-  [`${folder}/templates/web.yaml`]: `apiVersion: apps/v1
+/** It shows every value that it was given, and where it was installed. */
+const DEPLOYMENT = `apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: {{ .Release.Name }}
@@ -31,9 +28,16 @@ spec:
       {{- with .Values.tolerations }}
       tolerations: {{- toYaml . | nindent 8 }}
       {{- end }}
-`,
-  ...Object.fromEntries(Object.entries(more).map(([file, content]) => [`${folder}/${file}`, content])),
-});
+`;
+
+export const chartIn = (folder, files = {}, metadata = {}) =>
+  chartFiles(folder, {
+    name: 'web',
+    metadata,
+    values: { image: 'example.com/app:1', tolerations: [], nodeSelector: {}, note: { a: 'chart' } },
+    templates: { web: DEPLOYMENT },
+    files,
+  });
 
 const object =
   (apiVersion, kind, home) =>

@@ -1,19 +1,16 @@
 import { create } from 'tar';
+import { chartFiles, pod as template } from '../../support/charts.js';
 import { chartYaml, project } from '../../support/project.js';
 
 export const ARM = { pools: [{ name: 'arm', arch: 'arm64', nodes: 3, allocatable: { cpu: '4', memory: '8Gi' } }] };
 export const TAINTED = { pools: [{ name: 'system', arch: 'amd64', taints: ['team=a:NoSchedule'] }] };
 
 /** A Pod whose spec, on line 4, holds `lines` and one container unless they bring their own. */
-export function pod(lines, name = 'web') {
-  const containers = lines.includes('ontainers:') ? '' : '  containers: [{name: main, image: "example.com/app:1"}]\n';
-  return `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}}\nspec:\n${containers}${lines.replace(/^(?=.)/gm, '  ')}\n`;
-}
+export const pod = (lines, name = 'web') => template(name, lines.replace(/^(?=.)/gm, '  '));
 
 /** The bytes of a packaged chart with these files. */
 export function packaged(name, files) {
-  const inside = Object.entries({ 'Chart.yaml': chartYaml(name), ...files });
-  const { dir } = project(Object.fromEntries(inside.map(([file, content]) => [`${name}/${file}`, content])));
+  const { dir } = project(chartFiles(name, { name, files }));
   return create({ cwd: dir, gzip: true, sync: true }, [name]).read();
 }
 
@@ -21,7 +18,7 @@ export function packaged(name, files) {
 export async function placesIn(files, { rule = 'arch-mismatch', cluster = ARM, ...options } = {}) {
   const { check } = await import('../../../build/index.js');
   const folder = project({ 'chart/Chart.yaml': chartYaml(), 'cluster.yaml': cluster, ...files });
-  const defaults = { paths: ['chart'], profiles: ['cluster.yaml'], offline: true, cache: false };
+  const defaults = { paths: ['chart'], profiles: ['cluster.yaml'], offline: true, cache: false, explore: false };
   const report = await check({ cwd: folder.dir, ...defaults, ...options });
   expect(report.failures).toEqual([]);
   const spell = (place) => (place?.line ? `${place.file}: ${folder.lineAt(place).trim()}` : place?.file);

@@ -1,7 +1,8 @@
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { Header } from 'tar';
-import { chartYaml, toYaml, workload } from '../../support/project.js';
+import { chartFiles } from '../../support/charts.js';
+import { toYaml, workload } from '../../support/project.js';
 
 /** A pod that no arm64 cluster takes. */
 export const pinnedPod = (name = 'web') =>
@@ -10,8 +11,7 @@ export const pinnedPod = (name = 'web') =>
 /** The files of a chart in `folder`, whose one template is a pinned pod of the chart's name. */
 export function chartAt(folder, metadata = {}, files = {}) {
   const name = metadata.name ?? folder.split('/').at(-1);
-  const all = { 'Chart.yaml': chartYaml(name, metadata), 'templates/pod.yaml': pinnedPod(name), ...files };
-  return Object.fromEntries(Object.entries(all).map(([file, content]) => [`${folder}/${file}`, content]));
+  return chartFiles(folder, { name, metadata, templates: { pod: pinnedPod(name) }, files });
 }
 
 /** Checks a project on arm64 through the built library. */
