@@ -106,7 +106,7 @@ export interface RenderTarget {
 
 /** What a render needs beside the release. */
 export interface RenderContext {
-  settings: Pick<Settings, 'cwd' | 'limits' | 'offline'>;
+  settings: Pick<Settings, 'cwd' | 'limits' | 'offline' | 'cache'>;
   copies: Copies;
   /** What Helm has printed so far, parsed, by its text. Most of a chart comes out the same in every render. */
   documents?: Map<string, unknown>;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -29,4 +29,22 @@ export function writeCache(namespace: string, key: string, content: string | Uin
   const entry = Buffer.concat([Buffer.from(sha256(content)), Buffer.from(content)]);
   // A full or read-only cache costs only time.
   orNothing(() => writeAtomically(cacheFolder(namespace, sha256(key)), entry, { fsync: false }));
+}
+
+const CIPHER = 'aes-256-ctr';
+const IV_BYTES = 16;
+
+const cipherKey = (key: string) => Buffer.from(sha256(`sealed ${key}`), 'hex');
+
+/** For what may hold a secret. It is encrypted with its key, which the cache does not hold. */
+export function writeSealed(namespace: string, key: string, content: Uint8Array): void {
+  const iv = randomBytes(IV_BYTES);
+  writeCache(namespace, key, Buffer.concat([iv, createCipheriv(CIPHER, cipherKey(key), iv).update(content)]));
+}
+
+export function readSealed(namespace: string, key: string): Buffer | undefined {
+  const entry = readCache(namespace, key);
+  return (
+    entry && createDecipheriv(CIPHER, cipherKey(key), entry.subarray(0, IV_BYTES)).update(entry.subarray(IV_BYTES))
+  );
 }

@@ -197,6 +197,6 @@ test('with the cache, --shard, --changed or --base, the new findings are those o
     expect(onlyNew.findings).toEqual(expect.arrayContaining(fresh));
     expect(onlyNew.findings.filter((finding) => isOld(finding, ['fingerprint', 'level', 'message']))).toEqual([]);
   });
-  const { PROPERTY_RUNS = 3, PROPERTY_SEED = 1 } = process.env;
+  const { PROPERTY_RUNS = 5, PROPERTY_SEED = 1 } = process.env;
   await fc.assert(property, { numRuns: Number(PROPERTY_RUNS), seed: Number(PROPERTY_SEED), endOnFailure: true });
 }, 3_600_000);

@@ -1,13 +1,12 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { ReadersOf } from '../../analysis/analyze.ts';
 import { essenceOf, type ImageAnswer, type ImageResolver } from '../../model/image.ts';
 import type { Source } from '../../model/release.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
-import { once } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import { builtPath, displayPath } from '../../support/paths.ts';
+import { displayPath } from '../../support/paths.ts';
 import { HELM, KUSTOMIZE } from '../../support/tools/catalog.ts';
+import { ownIdentity, toolIdentity } from '../../support/tools/identity.ts';
 import type { RunContext } from './context.ts';
 import type { Digested } from './digest.ts';
 import type { SourceResult } from './result.ts';
@@ -66,16 +65,18 @@ export async function hasSameAnswers({ answers }: Entry, { resolveImage }: RunCo
   return JSON.stringify(now) === JSON.stringify(answers);
 }
 
-const buildId = once(() => readFileSync(builtPath('build-id'), 'utf8'));
-
-async function keyOf({ open, digest }: Digested, { settings, identify }: RunContext): Promise<string | undefined> {
+async function keyOf({ open, digest }: Digested, { settings }: RunContext): Promise<string | undefined> {
   if (!settings.cache || !digest.lasts || open instanceof InputError) return undefined;
   // A controller may send what Helm rendered through Kustomize.
   const tools = open.releases.flatMap(({ kind, controller }) => [
     ...(kind === 'chart' ? [HELM] : []),
     ...(kind === 'kustomization' || controller ? [KUSTOMIZE] : []),
   ]);
-  return JSON.stringify([buildId(), await Promise.all(tools.map((tool) => identify(tool))), digest.whole]);
+  return JSON.stringify([
+    ownIdentity(),
+    await Promise.all(tools.map((tool) => toolIdentity(tool, settings))),
+    digest.whole,
+  ]);
 }
 
 /** What an earlier run found for a source with this digest. */

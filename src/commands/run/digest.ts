@@ -16,6 +16,7 @@ import { inputsOf } from '../../render/kustomize/inputs.ts';
 import { givenValuesReader } from '../../sources/kinds/chart.ts';
 import { openSource } from '../../sources/open.ts';
 import { sha256 } from '../../support/cache.ts';
+import { memoizeWeakly } from '../../support/data.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 
@@ -47,10 +48,8 @@ const BESIDE_RESULTS = [
   ...(['configFile', 'policyPaths', 'profiles', 'standIns'] as const),
 ];
 
-function remembered<Key extends object>(describe: (key: Key) => unknown): (key: Key) => string {
-  const known = new WeakMap<Key, string>();
-  return (key) => known.get(key) ?? known.set(key, digestOf(describe(key))).get(key) ?? '';
-}
+const remembered = <Key extends object>(describe: (key: Key) => unknown) =>
+  memoizeWeakly((key: Key) => digestOf(describe(key)));
 
 const settingsDigest = remembered((settings: Settings) => {
   const { policies, images, ...others } = omit(settings, BESIDE_RESULTS);

@@ -65,7 +65,10 @@ export async function renderChart(
       env: helmEnvironment(settings.limits),
     });
   const start = () => (chart.rendersInPlace && chart.home ? run(chart.home) : copies.folder(chart.contents, run));
-  const { ok, stdout, stderr } = await renderOnce(() => renderKey(release, told), start, context);
+  const { ok, stdout, stderr } = await renderOnce(
+    { tool: HELM, keyOf: () => renderKey(release, told), start },
+    context,
+  );
   if (!ok) throw helmError(stderr, release, settings);
   try {
     const objects = readHelmOutput(stdout.toString(), release.namespace, settings.limits, templates, documents);

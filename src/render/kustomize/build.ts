@@ -68,7 +68,7 @@ export async function buildKustomization(
   const within = path.relative(realPath(files.root), realPath(folder));
   const start = () => (isAsWritten ? build(folder) : copies.folder(staged(), (copy) => build(path.join(copy, within))));
   const keyOf = () => JSON.stringify([digestOf(staged()), within, isAsWritten]);
-  const { ok, stdout, stderr } = await renderOnce(keyOf, start, context);
+  const { ok, stdout, stderr } = await renderOnce({ tool: KUSTOMIZE, keyOf, start, fetches }, context);
   if (!ok) throw buildError(withoutInputValues(stderr, [...local], files), release);
   return stdout.toString();
 }

@@ -57,6 +57,12 @@ export class Field extends Cursor<Field> {
     const place = this.place();
     return place?.file ? place.location() : this.owner.standIn;
   }
+
+  /** The file of its location, without the slow parse that a line takes. */
+  file(): string | undefined {
+    const place = this.place();
+    return place?.file ? place.document.file.name : this.owner.standIn?.file;
+  }
 }
 
 /** All that gives an object's fields their lines: the documents that write them, and the files behind its keys. */

@@ -240,8 +240,7 @@ export class Cluster {
 
   #deploysItself({ kind, field, parent }: Declaration): boolean {
     const { root, cwd } = this.repository.files;
-    const holds = (folder: string) =>
-      isInside(path.join(root, folder), path.resolve(cwd, field.location()?.file ?? '/'));
+    const holds = (folder: string) => isInside(path.join(root, folder), path.resolve(cwd, field.file() ?? '/'));
     return !parent && (kind.folders?.(field).some(holds) ?? false);
   }
 

@@ -67,7 +67,9 @@ export function entryPoints(
 
   const holds = (entry: Entry, file: string) => entry.path === file || (roots.get(entry.path)?.has(file) ?? false);
   const [inner, outer] = partition(entries, (entry) =>
-    deployed.some(({ file, folder }) => isInside(folder, entry.path) && !holds(entry, file)),
+    deployed.some(
+      ({ file, folder }) => entry.path.startsWith(folder) && isInside(folder, entry.path) && !holds(entry, file),
+    ),
   );
   // What deploys folders goes first, since only following it may show that another entry is one of those.
   const deploysFolders = ([, own]: Start) =>

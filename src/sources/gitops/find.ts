@@ -132,7 +132,8 @@ class Search {
   async enterNew(starts: Start[]): Promise<void> {
     for (const [folder, entries] of starts) {
       const { deployed } = this;
-      const isNew = (entry: Entry) => !this.isLoaded(entry) && !deployed.some((own) => isInside(own, entry.path));
+      const isNew = (entry: Entry) =>
+        !this.isLoaded(entry) && !deployed.some((own) => entry.path.startsWith(own) && isInside(own, entry.path));
       await this.enter(folder, entries.filter(isNew));
     }
   }
@@ -192,7 +193,7 @@ export async function findReleases(
   const { rawIn, ...repository } = await openRepository(found, files, settings);
   const isChart = declaring.length === 1 && declaring[0]?.kind === 'chart' && declaring[0].path === target;
   const isInTarget = ({ field }: Declaration) => {
-    const file = field.location()?.file;
+    const file = field.file();
     return file !== undefined && isInside(target, path.resolve(files.cwd, file));
   };
   const isWanted = (declaration: Declaration) => isChart || lineageOf(declaration).some(isInTarget);

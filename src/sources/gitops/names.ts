@@ -10,7 +10,7 @@ interface Placed {
 const DISTINCTIONS: ((own: Placed, rivals: Placed[]) => string | undefined)[] = [
   ({ cluster }) => cluster.label,
   ({ declaration }) => declaration.destination,
-  ({ declaration }) => declaration.field.location()?.file,
+  ({ declaration }) => declaration.field.file(),
   (own, rivals) => (own === rivals[0] ? '' : `#${rivals.indexOf(own) + 1}`),
 ];
 

@@ -1,7 +1,10 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { memoize } from 'es-toolkit';
 import { sha256 } from '../cache.ts';
-import { realPath } from '../paths.ts';
+import { memoizeWeakly, once } from '../data.ts';
+import type { Limits } from '../limits.ts';
+import { builtPath, realPath } from '../paths.ts';
 import { runProgram } from '../process.ts';
 import type { Tool } from './catalog.ts';
 import { findOnPath } from './find.ts';
@@ -20,8 +23,7 @@ function headDigest(file: string): string {
   return sha256(head);
 }
 
-/** Text that differs between the versions of a tool that a run may use. */
-export async function toolIdentity(tool: Tool): Promise<string> {
+async function versionOf(tool: Tool): Promise<string> {
   const program = findOnPath(tool.program);
   if (!program) return tool.version;
   const file = realPath(program);
@@ -32,3 +34,10 @@ export async function toolIdentity(tool: Tool): Promise<string> {
   // A shim stays the same while the version behind it changes.
   return (await runProgram(program, ['version'], { timeoutSeconds: 30 })).stdout.toString();
 }
+
+const ofRun = memoizeWeakly<Limits, typeof versionOf>(() => memoize(versionOf));
+
+export const ownIdentity = once(() => readFileSync(builtPath('build-id'), 'utf8'));
+
+/** Text that differs between versions of a tool. Each run, known by its limits, finds out once. */
+export const toolIdentity = (tool: Tool, { limits }: { limits: Limits }) => ofRun(limits)(tool);
