@@ -64,6 +64,8 @@ inputs:
     description: If true, only the sources whose inputs the pull request, merge group or push changes are checked. With base, since that ref.
   comment:
     description: If true, one comment on the pull request is kept up to date.
+  verbose:
+    description: If true, the log, the summary and the comment give every notice, unverified image and verdict in full.
   sarif-file:
     description: Where to write a SARIF report.
   matrix-file:

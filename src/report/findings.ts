@@ -71,6 +71,9 @@ export function mergeFindings(
       excerpt,
       label,
       image,
+      // Only the message has passed the gate.
+      images: uniq(group.flatMap((one) => (one.image ? (one.message.includes(one.image) ? one.image : '***') : []))),
+      advice: worst.advice,
       rejects: group.some(({ rejects }) => rejects),
       reason: worst.ignored?.reason,
       identity: identityOf(worst),

@@ -20,6 +20,8 @@ export interface Entry {
   /** The workloads, images, profiles and scenarios, where the headline does not name them all. */
   coverage: string[];
   fixes: ShownFix[];
+  /** The lead of an earlier entry, which has said what is left out of this one. */
+  continues?: DetailedFinding;
 }
 
 const causeOf = ({ rule, level, cause }: DetailedFinding) => JSON.stringify([rule, level, cause]);

@@ -3,8 +3,10 @@ import type { Level, Location } from '../model/api.ts';
 import { formatLocation } from '../support/errors.ts';
 import { fenced, markdownText, plainText } from './escape.ts';
 import type { Entry } from './fold.ts';
+import type { Mention } from './overview.ts';
 import type { DetailedFinding, ShownFix } from './types.ts';
 import { firstLine, fixLabel, shorten } from './wording.ts';
+import { WIDEST, wrapMarkdown } from './wrap.ts';
 
 export const ICONS: Record<Level, string> = { error: '❌', warning: '⚠️', notice: 'ℹ️' };
 
@@ -18,13 +20,15 @@ export interface Page {
 
 export const inline = (text: string) => markdownText(shorten(text, LONGEST_LINE));
 
+export const item = (markdown: string) => wrapMarkdown(`- ${markdown}`);
+
 export function codeBlock(language: string, lines: string[]): string {
-  return fenced(language, plainText(lines.map((line) => shorten(line, LONGEST_LINE)).join('\n')));
+  return fenced(language, plainText(lines.map((line) => shorten(line, WIDEST)).join('\n')));
 }
 
 export function folded(summary: string, body: string): string {
   // A definition is the one indent that GitHub allows and does not grey out.
-  return `<details><summary>${summary}</summary><dl><dd>\n\n${body}\n\n</dd></dl></details>`;
+  return `${wrapMarkdown(`<details><summary>${summary}</summary><dl><dd>`)}\n\n${body}\n\n</dd></dl></details>`;
 }
 
 function place(location: Location, { link }: Page): string {
@@ -39,7 +43,7 @@ function placeOf({ location, source }: DetailedFinding, page: Page): string {
 
 /** One line of a list. */
 function findingItem(finding: DetailedFinding, page: Page): string {
-  return `- ${inline(firstLine(finding.message))} (${placeOf(finding, page)})`;
+  return item(`${inline(firstLine(finding.message))} (${placeOf(finding, page)})`);
 }
 
 function excerptBlock({ excerpt, label }: DetailedFinding): string[] {
@@ -49,33 +53,40 @@ function excerptBlock({ excerpt, label }: DetailedFinding): string[] {
 
 function fixBlocks(fix: ShownFix, page: Page): string[] {
   return [
-    `**${fixLabel(fix)}:** ${inline(fix.description)}`,
+    wrapMarkdown(`**${fixLabel(fix)}:** ${inline(fix.description)}`),
     ...fix.edits.flatMap((edit) => [place(edit, page), codeBlock('diff', edit.diff)]),
   ];
 }
 
-function title({ lead, headline, findings, fixes }: Entry): string {
+function title({ lead, headline, findings }: Entry): string {
   const others = findings.length > 1 ? ` <i>(+${findings.length - 1} alike)</i>` : '';
   const [scenario, another] = uniq(findings.flatMap(({ scenarios }) => scenarios));
   const isExplored = scenario && !another && findings.every(({ values }) => values);
   return [
     `${ICONS[lead.level]} <b>${inline(lead.rule)}</b>: ${inline(headline)}${others}`,
     ...(isExplored ? [`<i>with ${inline(scenario)}</i>`] : []),
-    ...(fixes.length > 0 ? ['🔧 <i>has a fix</i>'] : []),
+    ...(findings.some(({ fix }) => fix) ? ['🔧 <i>has a fix</i>'] : []),
   ].join(' · ');
 }
 
 export function briefEntry(entry: Entry, page: Page): string {
-  return `- ${title(entry)} (${placeOf(entry.lead, page)})`;
+  return item(`${title(entry)} (${placeOf(entry.lead, page)})`);
+}
+
+export function mentionItem({ level, rule, headline, location, others, remarks = [] }: Mention, page: Page): string {
+  const tail = `${location ? ` (${place(location, page)})` : ''}${others ? `, and ${others} more` : ''}`;
+  const first = item(`${ICONS[level]} <b>${inline(rule)}</b>: ${inline(headline)}${tail}`);
+  return [first, ...remarks.map((remark) => wrapMarkdown(`  - ${inline(remark)}`))].join('\n');
 }
 
 /** An entry with every one of its findings, folded under its headline. */
 export function fullEntry(entry: Entry, page: Page): string {
-  const { lead, reasons, coverage, findings, fixes } = entry;
+  const { lead, reasons, coverage, findings, fixes, continues } = entry;
   const remarks = [
-    ...reasons.map((reason) => `- ${inline(reason)}`),
-    ...lead.related.map((other) => `- ${inline(other.message)}: ${place(other, page)}`),
-    ...coverage.map((covered) => `- ${inline(covered)}`),
+    ...reasons.map((reason) => item(inline(reason))),
+    ...lead.related.map((other) => item(`${inline(other.message)}: ${place(other, page)}`)),
+    ...coverage.map((covered) => item(inline(covered))),
+    ...(continues ? [item(`otherwise as above, at ${placeOf(continues, page)}`)] : []),
   ];
   const others = uniq(findings.filter((finding) => finding !== lead).map((finding) => findingItem(finding, page)));
   const blocks = [

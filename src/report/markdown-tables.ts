@@ -54,14 +54,14 @@ function totalRow(sources: SourceRow[], { profiles }: Outcome): string {
 const MOST_ROWS_ON_TOP = 10;
 
 /** Where there are many sources, `top` has their totals and the first with errors, and `all` lists every one. */
-export function sourceTables(outcome: Outcome, workloads: VerdictRow[]): { top: Table; all?: Table } {
+export function sourceTables(outcome: Outcome, workloads: VerdictRow[], isBrief: boolean): { top: Table; all?: Table } {
   const cellsOf = sourceCells(outcome, workloads);
   const rank = ({ cells }: SourceRow) => Math.min(...cells.map(({ state }) => Object.keys(STATES).indexOf(state)));
   const sources = outcome.sources
     .map((source) => ({ name: source.name, cells: cellsOf(source) }))
     .sort((a, b) => rank(a) - rank(b));
   const all = { head: head(['Source', ...outcome.profiles]), rows: sources.map(sourceRow) };
-  if (sources.length <= MOST_ROWS_ON_TOP) return { top: all };
+  if (sources.length <= (isBrief ? 1 : MOST_ROWS_ON_TOP)) return { top: all };
   const failing = sources.filter(({ cells }) => cells.some(({ state }) => state === 'error'));
   const rows = [totalRow(sources, outcome), ...failing.slice(0, MOST_ROWS_ON_TOP).map(sourceRow)];
   return { top: { ...all, rows }, all };

@@ -1,7 +1,17 @@
 import { countOf } from '../support/words.ts';
-import { checkedNoWorkload, leftOutUnsaid } from './coverage.ts';
-import { fold } from './fold.ts';
-import { briefEntry, codeBlock, folded, fullEntry, ICONS, inline, type Page } from './markdown-entry.ts';
+import { checkedNoWorkload } from './coverage.ts';
+import type { Entry } from './fold.ts';
+import {
+  briefEntry,
+  codeBlock,
+  folded,
+  fullEntry,
+  ICONS,
+  inline,
+  item,
+  mentionItem,
+  type Page,
+} from './markdown-entry.ts';
 import {
   IN_PART,
   NOT_CHECKED,
@@ -13,9 +23,11 @@ import {
   valueTable,
   workloadTable,
 } from './markdown-tables.ts';
+import { isCleanChange, overviewOf } from './overview.ts';
 import type { Outcome } from './types.ts';
 import { describeChanges, verdictRows } from './verdicts.ts';
 import { answerOf, firstLine, hasNoChange, placedMessage, shorten, summaryLine } from './wording.ts';
+import { WIDEST, wrap, wrapMarkdown } from './wrap.ts';
 
 /** Kept free for headings, the last line and the remarks on what is left out. */
 const RESERVED_BYTES = 4096;
@@ -28,6 +40,8 @@ export interface MarkdownOptions {
   /** Takes the place of the counts in the heading. */
   answer?: { text: string; icon?: string };
   link?: Page['link'];
+  /** Every finding in full, and every table. */
+  verbose?: boolean;
 }
 
 const sizeOf = (blocks: string[]) => blocks.reduce((sum, block) => sum + Buffer.byteLength(block) + 2, 0);
@@ -46,7 +60,7 @@ function within(bytes: number, blocks: string[], separator = '\n'): string {
 }
 
 const table = (bytes: number, { head, rows }: Table) => (rows.length > 0 ? within(bytes, [head, ...rows]) : '');
-const bullet = (item: string) => `- ${inline(item)}`;
+const bullet = (text: string) => item(inline(text));
 const list = (bytes: number, items: string[]) => within(bytes, items.map(bullet));
 const section = (heading: string, body: string) => body && `### ${heading}\n\n${body}`;
 const appendix = (summary: string, body: string) => body && folded(summary, body);
@@ -61,18 +75,21 @@ function iconOf(outcome: Outcome): string {
 }
 
 function changeList(outcome: Outcome, bytes: number): string {
-  if (outcome.changes?.length === 0) return 'No verdict differs from the base.';
   const changes = describeChanges(outcome).map(({ text, tone }) => `${TONE_ICONS[tone]} ${text}`);
   return list(bytes, changes);
 }
 
 function failureBlock(message: string): string {
-  return codeBlock('text', shorten(message.trim(), LONGEST_FAILURE).split('\n'));
+  return codeBlock(
+    'text',
+    shorten(message.trim(), LONGEST_FAILURE)
+      .split(/\r?\n/)
+      .flatMap((line) => wrap(line, WIDEST)),
+  );
 }
 
 /** Where not all fit in full, the worst do, and the others get a line each. */
-function findingList({ findings }: Outcome, bytes: number, page: Page): string {
-  const entries = fold(findings);
+function findingList(entries: Entry[], bytes: number, page: Page): string {
   const all = entries.map((entry) => fullEntry(entry, page));
   if (sizeOf(all) <= bytes) return all.join('\n\n');
   const full = firstThatFit(all, bytes / 4);
@@ -82,10 +99,13 @@ function findingList({ findings }: Outcome, bytes: number, page: Page): string {
 
 /** The answer first, then what changed, then the details, folded. */
 export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}): string {
-  const { title = 'arch-lint', maxBytes = Infinity, link, answer } = options;
+  const { title = 'arch-lint', maxBytes = Infinity, link, answer, verbose = false } = options;
   const room = maxBytes - RESERVED_BYTES;
   const workloads = verdictRows(outcome);
-  const sources = sourceTables(outcome, workloads);
+  const { entries, mentions, unchecked, notes } = overviewOf(outcome, verbose);
+  const isBrief = !verbose && isCleanChange(outcome);
+  const sources = sourceTables(outcome, workloads, isBrief);
+  const page = { link };
   const failures = outcome.failures.map((failure) => failureBlock(placedMessage(failure)));
   const ignored = outcome.ignored.map(
     ({ rule, message, reason }) => `${rule}: ${firstLine(message)} Reason: ${reason}`,
@@ -94,20 +114,28 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
   const opening = [
     `## ${answer?.icon ?? iconOf(outcome)} ${inline(title)}: ${answer?.text ?? answerOf(outcome)}`,
     table(room * 0.1, sources.top),
-    section('What this changes', changeList(outcome, room * 0.1)),
-    section('Not checked', within(room * 0.1, [...failures, ...leftOutUnsaid(outcome).map(bullet)], '\n\n')),
+    outcome.changes?.length === 0
+      ? 'No verdict differs from the base.'
+      : section('What this changes', changeList(outcome, room * 0.1)),
+    section('Not checked', within(room * 0.1, [...failures, ...unchecked.map(bullet)], '\n\n')),
   ];
-  const closing = [
-    section('Notes', list(room * 0.05, outcome.notes.map(placedMessage))),
-    '---',
+  const appendices = [
     appendix('Results by source', sources.all ? table(room * 0.1, sources.all) : ''),
     appendix('Verdicts by workload', table(room * 0.1, workloadTable(outcome, workloads))),
-    appendix('Which value places which workload', table(room * 0.1, valueTable(outcome))),
+    appendix('Which value places which workload', verbose ? table(room * 0.1, valueTable(outcome)) : ''),
     appendix(countOf(ignored.length, 'ignored finding'), list(room * 0.05, ignored)),
-    summaryLine(outcome),
   ];
-  const page = { link };
-  const findings = section('Findings', findingList(outcome, room - sizeOf([...opening, ...closing]), page));
+  const mentioned = within(
+    room * 0.1,
+    mentions.map((mention) => mentionItem(mention, page)),
+  );
+  const closing = [
+    section('Notes', list(room * 0.05, notes.map(placedMessage))),
+    ...(isBrief ? [] : ['---', ...appendices]),
+    wrapMarkdown(`${summaryLine(outcome)}${mentioned && ' With `verbose`, all is shown in full.'}`),
+  ];
+  const inFull = findingList(entries, room - sizeOf([...opening, mentioned, ...closing]), page);
+  const findings = section('Findings', [inFull, mentioned].filter(Boolean).join('\n\n'));
   return `${[...opening, findings, ...closing].filter(Boolean).join('\n\n')}\n`;
 }
 

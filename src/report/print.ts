@@ -4,7 +4,7 @@ import { jsonText, plainText } from './escape.ts';
 import { formatJunit } from './junit.ts';
 import { formatMarkdown } from './markdown.ts';
 import { formatSarif } from './sarif.ts';
-import { formatText } from './text.ts';
+import { formatText, type TextOptions } from './text.ts';
 import type { Outcome } from './types.ts';
 import { placedMessage } from './wording.ts';
 
@@ -69,16 +69,16 @@ export function toReport(outcome: Outcome): Report {
 export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'junit', 'github'] as const;
 export type Format = (typeof FORMATS)[number];
 
-export function formatOutcome(outcome: Outcome, format: Format, { color }: { color: boolean }): string {
+export function formatOutcome(outcome: Outcome, format: Format, options: TextOptions): string {
   switch (format) {
     case 'text':
-      return formatText(outcome, color);
+      return formatText(outcome, options);
     case 'json':
       return jsonText(toReport(outcome));
     case 'sarif':
       return formatSarif(outcome);
     case 'markdown':
-      return formatMarkdown(outcome);
+      return formatMarkdown(outcome, options);
     case 'junit':
       return formatJunit(outcome);
     case 'github':

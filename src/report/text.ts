@@ -1,109 +1,69 @@
-import type { Level, Location, Verdict } from '../model/api.ts';
+import { chunk } from 'es-toolkit';
+import type { Verdict } from '../model/api.ts';
 import { type Tone, toneOf } from '../model/verdicts.ts';
 import { groupBy } from '../support/data.ts';
-import { formatLocation } from '../support/errors.ts';
-import { countOf } from '../support/words.ts';
-import { leftOutUnsaid } from './coverage.ts';
-import { plainLine, plainText } from './escape.ts';
-import { type Entry, fold, remarksOf } from './fold.ts';
-import type { Outcome, ShownFix } from './types.ts';
-import { describeChanges, verdictRows, worstRows } from './verdicts.ts';
+import { plainLine } from './escape.ts';
+import { overviewOf } from './overview.ts';
+import { type Paint, painter, type Style } from './paint.ts';
+import { entryLines, mentionLines, paragraph } from './text-entry.ts';
+import type { Outcome } from './types.ts';
+import { describeChanges, type VerdictRow, verdictRows, worstRows } from './verdicts.ts';
 import { placedMessage, shorten, summaryLine } from './wording.ts';
+import { WIDEST } from './wrap.ts';
 
-const LEVEL_STYLES: Record<Level, Style> = { error: 'red', warning: 'yellow', notice: 'cyan' };
-const MOST_FIXES = 3;
-const LONGEST_EXCERPT = 200;
-
-const quote = (line: string) => plainLine(shorten(line, LONGEST_EXCERPT)).replaceAll('\t', '  ');
-
-function excerpt({ lead }: Entry, { line }: Location, margin: string, paint: Paint): string[] {
-  if (lead.excerpt === undefined) return [];
-  const text = quote(lead.excerpt).trimEnd();
-  const indent = text.length - text.trimStart().length;
-  const carets = '^'.repeat(Math.max(text.length - indent, 1));
-  const mark = lead.label ? `${carets} ${plainLine(lead.label)}` : carets;
-  return [
-    paint(`${margin} |`, 'blue'),
-    `${paint(`${String(line).padStart(margin.length)} |`, 'blue')} ${text}`,
-    `${paint(`${margin} |`, 'blue')} ${' '.repeat(indent)}${paint(mark, LEVEL_STYLES[lead.level])}`,
-  ];
-}
-
-/** Everything under an entry's headline but its fixes. */
-function explanation(entry: Entry, paint: Paint): string[] {
-  const { location, source } = entry.lead;
-  const margin = ' '.repeat(Math.max(String(location?.line ?? '').length, 2));
-  return [
-    `${margin}${paint('-->', 'blue')} ${plainLine(location ? formatLocation(location) : source)}`,
-    ...(location ? excerpt(entry, location, margin, paint) : []),
-    ...remarksOf(entry).map((remark) => `${margin} ${paint('=', 'blue')} ${plainLine(remark)}`),
-  ];
-}
-
-function fixLines({ description, safe, edits }: ShownFix, paint: Paint): string[] {
-  const label = safe ? paint('fix, verified:', 'bold', 'green') : paint('fix, verified but unsafe:', 'bold', 'yellow');
-  const painted = (line: string) => paint(quote(line), line[0] === '+' ? 'green' : line[0] === '-' ? 'red' : 'dim');
-  return [
-    `${label} ${plainLine(description)}`,
-    ...edits.flatMap((edit) => [
-      `  ${paint('-->', 'blue')} ${plainLine(formatLocation(edit))}`,
-      ...edit.diff.map((line) => `   ${painted(line)}`),
-    ]),
-  ];
-}
-
-/** An entry in the manner of a compiler. */
-function entryLines(entry: Entry, paint: Paint): string[] {
-  const { level, rule } = entry.lead;
-  const otherFixes = entry.fixes.length - MOST_FIXES;
-  const title = paint(`${level}[${plainLine(rule)}]`, 'bold', LEVEL_STYLES[level]);
-  return [
-    `${title}${paint(`: ${plainLine(entry.headline)}`, 'bold')}`,
-    ...explanation(entry, paint),
-    ...entry.fixes.slice(0, MOST_FIXES).flatMap((fix) => fixLines(fix, paint)),
-    ...(otherFixes > 0 ? [`${countOf(otherFixes, 'more fix', 'more fixes')}: see arch-lint fix --dry-run`] : []),
-  ];
-}
-
-const CODES = { bold: '1', dim: '2', red: '31', green: '32', yellow: '33', blue: '34', cyan: '36' };
-
-export type Style = keyof typeof CODES;
-export type Paint = (text: string, ...styles: Style[]) => string;
-
-// util.styleText came only with Node 20.12, and later versions decide for themselves whether to colour.
-function painter(color: boolean): Paint {
-  if (!color) return (text) => text;
-  return (text, ...styles) => `\x1b[${styles.map((style) => CODES[style]).join(';')}m${text}\x1b[0m`;
-}
-
-const MOST_ROWS = 40;
+const MOST_CHANGES = 40;
 const LONGEST_NAME = 80;
+const GAP = '  ';
 const TONE_STYLES: Record<Tone, Style> = { bad: 'red', doubtful: 'yellow', good: 'green' };
 
-function verdictTable(outcome: Outcome, paint: Paint): string[] {
-  const { shown, omitted } = worstRows(verdictRows(outcome), MOST_ROWS);
-  const rows = shown.map((row) => ({ ...row, workload: `  ${plainLine(shorten(row.workload, LONGEST_NAME))}` }));
-  const profiles = outcome.profiles.map(plainLine);
-  const nameWidth = Math.max('workload'.length, ...rows.map(({ workload }) => workload.length));
-  const widths = profiles.map((name, column) =>
-    Math.max(name.length, ...rows.map(({ verdicts }) => verdicts[column]?.length ?? 0)),
-  );
-  const pad = (text: string, column: number) => (column < widths.length - 1 ? text.padEnd(widths[column] ?? 0) : text);
-  const cell = (verdict: Verdict | undefined, column: number) =>
-    paint(pad(verdict ?? '-', column), verdict ? TONE_STYLES[toneOf(verdict)] : 'dim');
+export interface TextOptions {
+  color: boolean;
+  /** Every finding in full, and every workload's verdict. */
+  verbose?: boolean;
+}
 
-  const body = [...groupBy(rows, ({ source }) => source)].flatMap(([source, own]) => [
-    plainLine(source),
-    ...own.map(({ workload, verdicts }) => [workload.padEnd(nameWidth), ...verdicts.map(cell)].join('  ')),
-  ]);
-  const header = paint(['workload'.padEnd(nameWidth), ...profiles.map(pad)].join('  '), 'bold');
+const nameOf = (name: string) => shorten(plainLine(name), LONGEST_NAME);
+
+/** Profiles that do not fit beside each other go on in another table. */
+function tables(rows: VerdictRow[], profiles: string[], paint: Paint): string[] {
+  const nameWidth = rows.reduce((most, row) => Math.max(most, `  ${nameOf(row.workload)}`.length), 'workload'.length);
+  const columns = profiles.map(nameOf).map((title, index) => ({
+    title,
+    index,
+    width: rows.reduce((most, { verdicts }) => Math.max(most, verdicts[index]?.length ?? 0), title.length),
+  }));
+  const widest = Math.max(...columns.map(({ width }) => width + GAP.length));
+  const fitsWhole = columns.reduce((sum, { width }) => sum + width + GAP.length, nameWidth) <= WIDEST;
+  return (fitsWhole ? [columns] : chunk(columns, Math.floor((WIDEST - nameWidth) / widest))).flatMap((own) => {
+    const line = (name: string, cellOf: (column: (typeof own)[number]) => [string, Style]) => {
+      const cells = own.map((column) => {
+        const [text, style] = cellOf(column);
+        return paint(column === own.at(-1) ? text : text.padEnd(column.width), style);
+      });
+      return [name, ...cells].join(GAP);
+    };
+    const cell = (verdict?: Verdict): [string, Style] =>
+      verdict ? [verdict, TONE_STYLES[toneOf(verdict)]] : ['-', 'dim'];
+    return [
+      line(paint('workload'.padEnd(nameWidth), 'bold'), ({ title }) => [title, 'bold']),
+      ...[...groupBy(rows, ({ source }) => source)].flatMap(([source, workloads]) => [
+        ...paragraph('', source, paint),
+        ...workloads.map(({ workload, verdicts }) =>
+          line(`  ${nameOf(workload)}`.padEnd(nameWidth), ({ index }) => cell(verdicts[index])),
+        ),
+      ]),
+    ];
+  });
+}
+
+function verdictLines(outcome: Outcome, verbose: boolean, paint: Paint): string[] {
+  // Against a base, the verdicts that matter are those that changed.
+  if (outcome.changes && !verbose) return [];
+  const rows = verdictRows(outcome);
+  const { shown, omitted } = verbose ? { shown: rows } : worstRows(rows);
   return [
-    ...(body.length > 0 ? [header, ...body] : []),
-    ...(omitted ? [paint(`${omitted}; --format json lists all.`, 'dim')] : []),
-    ...outcome.sources
-      .filter(({ checked }) => !checked)
-      .map(({ name }) => `${plainLine(name)}: ${paint('not checked', 'red')}`),
-    ...leftOutUnsaid(outcome).map(plainLine),
+    ...(shown.length > 0 ? tables(shown, outcome.profiles, paint) : []),
+    ...(omitted ? [paint(`${omitted}.`, 'dim')] : []),
   ];
 }
 
@@ -112,19 +72,33 @@ function changeLines(outcome: Outcome, paint: Paint): string[] {
   if (lines.length === 0) return [];
   return [
     paint('Changes since the base', 'bold'),
-    ...lines.slice(0, MOST_ROWS).map(({ text, tone }) => `  ${paint(plainLine(text), TONE_STYLES[tone])}`),
-    ...(lines.length > MOST_ROWS ? [`  and ${lines.length - MOST_ROWS} more`] : []),
+    ...lines.slice(0, MOST_CHANGES).flatMap(({ text, tone }) => paragraph('  ', text, paint, TONE_STYLES[tone])),
+    ...(lines.length > MOST_CHANGES ? [`  and ${lines.length - MOST_CHANGES} more`] : []),
   ];
 }
 
-export function formatText(outcome: Outcome, color: boolean): string {
+export function formatText(outcome: Outcome, { color, verbose = false }: TextOptions): string {
   const paint = painter(color);
+  const { entries, mentions, unchecked, notes } = overviewOf(outcome, verbose);
+  const unrendered = outcome.sources.filter(
+    ({ checked, gaps }) => !checked && (verbose || !gaps?.every(({ isOld }) => isOld)),
+  );
+  const hint = mentions.length > 0 ? ' --verbose shows all in full.' : '';
   const blocks = [
-    ...fold(outcome.findings).map((entry) => entryLines(entry, paint)),
-    verdictTable(outcome, paint),
+    ...entries.map((entry, index) => entryLines(entry, entries[index - 1], paint)),
+    mentions.flatMap((mention) => mentionLines(mention, paint)),
+    [
+      ...verdictLines(outcome, verbose, paint),
+      ...unrendered.flatMap(({ name }) => paragraph('', `${name}: not checked`, paint, 'red')),
+      ...unchecked.flatMap((line) => paragraph('', line, paint)),
+    ],
     changeLines(outcome, paint),
-    outcome.notes.map((note) => `${paint('note:', 'bold')} ${plainText(placedMessage(note))}`),
-    [paint(summaryLine(outcome), 'bold')],
+    notes.flatMap((note) =>
+      placedMessage(note)
+        .split(/\r?\n/)
+        .flatMap((line, index) => paragraph(index === 0 ? `${paint('note:', 'bold')} ` : '', line, paint)),
+    ),
+    paragraph('', `${summaryLine(outcome)}${hint}`, paint, 'bold'),
   ];
   const text = blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
   return `${text.join('\n\n')}\n`;

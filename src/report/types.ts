@@ -46,6 +46,12 @@ export interface DetailedFinding extends Finding {
   /** A few words to print under the line. */
   label?: string;
   image?: string;
+  /** The images of all that was merged into it. */
+  images?: string[];
+  /** The line of its message that says what to do. */
+  advice?: string;
+  /** The other workloads that it stands for. */
+  alike?: string[];
   /** The user's reason, if they silenced it. */
   reason?: string;
   /** Its object's masked name, and what it was merged from, for comparing with a base. */
@@ -61,7 +67,8 @@ export interface DetailedCoverage extends Coverage {
 }
 
 export interface DetailedSource extends SourceStatus {
-  gaps?: DetailedGap[];
+  /** A gap is old if the base has it too. */
+  gaps?: (DetailedGap & { isOld?: boolean })[];
 }
 
 /** A finished run, as the formats see it. */

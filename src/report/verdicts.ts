@@ -61,13 +61,23 @@ export function compareVerdicts(a: (Verdict | undefined)[], b: (Verdict | undefi
   return rank(a) - rank(b);
 }
 
-/** The `most` worst rows in their own order, and a sentence on the others. */
-export function worstRows(rows: VerdictRow[], most: number): { shown: VerdictRow[]; omitted?: string } {
-  if (rows.length <= most) return { shown: rows };
-  const troubled = rows.filter(({ verdicts }) => toneOf(worstOf(verdicts) ?? 'idle') !== 'good');
-  const kept = new Set(troubled.sort((a, b) => compareVerdicts(a.verdicts, b.verdicts)).slice(0, most));
+const FEW_ROWS = 6;
+const MOST_ROWS = 40;
+
+/** The report's mentions tell of these, and they ask for no edit to the workload. */
+const isRoutine = (verdict: Verdict) =>
+  toneOf(verdict) === 'good' || ['unverified', 'needs-scale-up'].includes(verdict);
+
+/** All of a few rows. Of many, the troubled ones in their own order, and a sentence on the others. */
+export function worstRows(rows: VerdictRow[]): { shown: VerdictRow[]; omitted?: string } {
+  if (rows.length <= FEW_ROWS) return { shown: rows };
+  const troubled = rows.filter(
+    ({ verdicts, isDeclared }) => isDeclared || verdicts.some((one) => one && !isRoutine(one)),
+  );
+  const kept = new Set(troubled.sort((a, b) => compareVerdicts(a.verdicts, b.verdicts)).slice(0, MOST_ROWS));
   const others = rows.filter((row) => !kept.has(row)).flatMap(({ verdicts }) => worstOf(verdicts) ?? []);
-  return { shown: rows.filter((row) => kept.has(row)), omitted: `Workloads not listed: ${countVerdicts(others)}` };
+  const omitted = `${kept.size > 0 ? 'Other workloads' : 'Workloads'}: ${countVerdicts(others)}`;
+  return { shown: rows.filter((row) => kept.has(row)), omitted: others.length > 0 ? omitted : undefined };
 }
 
 /** "Deployment web: fits → may-fail on arm64", the worst first. The source is named where there are several. */

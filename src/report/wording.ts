@@ -5,6 +5,9 @@ import { countOf } from '../support/words.ts';
 import { checkedNoWorkload, coverageLine } from './coverage.ts';
 import type { Outcome } from './types.ts';
 
+/** Starts the note that a failure becomes when the base has it too. */
+export const AS_AT_THE_BASE = 'Not checked, as at the base';
+
 /** At most `length` UTF-16 units, with no character cut in half. */
 export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;

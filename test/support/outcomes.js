@@ -94,4 +94,5 @@ export function outcome({ files, summary, findings = [], placements = [], failur
   };
 }
 
-export const print = (format, parts, color = false) => formatOutcome(outcome(parts), format, { color });
+export const print = (format, parts, options = {}) =>
+  formatOutcome(outcome(parts), format, { color: false, ...options });

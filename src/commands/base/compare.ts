@@ -4,6 +4,7 @@ import { memoize } from 'es-toolkit';
 import type { Source } from '../../model/release.ts';
 import type { Rule } from '../../model/rule.ts';
 import type { DetailedFinding } from '../../report/types.ts';
+import { AS_AT_THE_BASE } from '../../report/wording.ts';
 import { discover } from '../../sources/discover.ts';
 import { withScratch } from '../../support/scratch.ts';
 import type { RunContext } from '../run/context.ts';
@@ -60,15 +61,22 @@ function onlyNew(
     built.has(image) && rules.some(({ id, traits }) => id === rule && traits.includes('judges-image'));
   const fresh = new Set([...newFindings(now, then), ...now.findings.filter(isOfBuilt)]);
   const findings = now.findings.filter((finding) => finding.reason !== undefined || fresh.has(finding));
-  if (then.failures.length === 0) return { ...now, findings };
+  const gaps = now.checked.gaps.map((gap) => ({
+    ...gap,
+    isOld:
+      (failedBefore && gap.isWhole) ||
+      (now.failures.length === 0 && then.checked.gaps.some(({ reason }) => reason === gap.reason)),
+  }));
+  const compared = { ...now, findings, checked: { ...now.checked, gaps } };
+  if (then.failures.length === 0) return compared;
 
   if (failedBefore) {
-    const excused = now.failures.map((one) => ({ ...one, message: `Not checked, as at the base: ${one.message}` }));
-    return { ...now, findings, failures: [], notes: [...now.notes, ...excused] };
+    const excused = now.failures.map((one) => ({ ...one, message: `${AS_AT_THE_BASE}: ${one.message}` }));
+    return { ...compared, failures: [], notes: [...now.notes, ...excused] };
   }
   const message = 'It could not be checked in full at the base, so older findings may be among these.';
   const note = { source: now.name, message };
-  return { ...now, findings, notes: findings.length > 0 ? [...now.notes, note] : now.notes };
+  return { ...compared, notes: findings.length > 0 ? [...now.notes, note] : now.notes };
 }
 
 /** Keeps what is new. Without a base, or if that cannot be had, keeps everything. */

@@ -49,6 +49,7 @@ function together<Own extends DetailedFinding>([first, ...others]: [Own, ...Own[
       (place) => 'message' in place,
     ),
     fix,
+    alike: names,
   };
 }
 

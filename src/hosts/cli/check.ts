@@ -11,12 +11,18 @@ import { countOf } from '../../support/words.ts';
 import { addCheckOptions, type CheckFlags, toCheckOptions } from './options.ts';
 import { wantsColor, withProgress, writeOutputFile } from './terminal.ts';
 
-async function check(paths: string[], { format, output, ...flags }: CheckFlags & { format: Format; output?: string }) {
+interface ReportFlags {
+  format: Format;
+  output?: string;
+  verbose?: boolean;
+}
+
+async function check(paths: string[], { format, output, verbose, ...flags }: CheckFlags & ReportFlags) {
   const options = await toCheckOptions(paths, flags);
   const outcome = await withProgress((onProgress) => runCheck({ ...options, onProgress }));
   process.exitCode = outcome.summary.exitCode;
   process.stderr.write(formatFailures(outcome));
-  const report = formatOutcome(outcome, format, { color: output === undefined && wantsColor() });
+  const report = formatOutcome(outcome, format, { color: output === undefined && wantsColor(), verbose });
   if (output === undefined) process.stdout.write(report);
   else writeOutputFile(output, report);
 }
@@ -26,6 +32,7 @@ export function addCheckCommand(program: Command): void {
     .description('report what would keep the sources from scheduling or starting')
     .addOption(new Option('--format <format>', 'the form of the report').choices(FORMATS).default('text'))
     .option('-o, --output <file>', 'write the report to a file')
+    .option('--verbose', 'in text and Markdown, give every notice, unverified image and verdict in full')
     .action(check);
 }
 

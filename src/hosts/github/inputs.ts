@@ -8,6 +8,7 @@ export interface Inputs {
   check: CheckOptions;
   token?: string;
   comment: boolean;
+  verbose: boolean;
   onlyNew: boolean;
   onlyChanged: boolean;
   sarifFile?: string;
@@ -83,6 +84,7 @@ export function readInputs(): Inputs {
     check: checkOptions(),
     token,
     comment: flag('comment') ?? false,
+    verbose: flag('verbose') ?? false,
     onlyNew: flag('only-new') ?? false,
     onlyChanged: flag('only-changed') ?? false,
     sarifFile: text('sarif-file'),

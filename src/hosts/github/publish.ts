@@ -69,6 +69,7 @@ const NO_HEAD =
 export interface PublishTarget {
   name: string;
   comment: boolean;
+  verbose: boolean;
   checkout?: Checkout;
   pull?: PullRequest;
   api?: Api;
@@ -76,7 +77,7 @@ export interface PublishTarget {
 
 function markdown(
   outcome: Outcome,
-  { name, checkout }: PublishTarget,
+  { name, checkout, verbose }: PublishTarget,
   maxBytes: number,
   answer?: MarkdownOptions['answer'],
 ): string {
@@ -85,7 +86,7 @@ function markdown(
     checkout && !pathOf(file).startsWith('../')
       ? pageUrl(`blob/${checkout.commit}/${encodePath(pathOf(file))}${line ? `#L${line}` : ''}`)
       : undefined;
-  return formatMarkdown(outcome, { title: name, maxBytes, link, answer });
+  return formatMarkdown(outcome, { title: name, maxBytes, link, answer, verbose });
 }
 
 /** Nothing if the head commit is needed and cannot be had. */

@@ -61,7 +61,7 @@ async function findPublishTarget(workspace: string, inputs: Inputs): Promise<Pub
   const holdsPull = checkout && pull && (checkout.commit === pull.head || isMergeOf(checkout, pull.head));
   if (context.eventName === 'pull_request_target' && !holdsPull) throw new InputError(NOT_THE_PULL_REQUEST);
   const api = inputs.token ? createApi(inputs.token, pull?.untrusted ?? false) : undefined;
-  return { name: runName(inputs), comment: inputs.comment, checkout, pull, api };
+  return { name: runName(inputs), comment: inputs.comment, verbose: inputs.verbose, checkout, pull, api };
 }
 
 async function checkAndPublish(workspace: string): Promise<number> {
@@ -84,7 +84,9 @@ async function checkAndPublish(workspace: string): Promise<number> {
   if (inputs.onlyChanged && !changed) outcome.notes.push({ message: `${noBase}, so every source is checked.` });
   if (isNewWorkflow) outcome.notes.push({ message: 'The workflow has changed, so every source is checked.' });
 
-  process.stdout.write(formatFailures(outcome) + formatOutcome(outcome, 'text', { color: true }));
+  process.stdout.write(
+    formatFailures(outcome) + formatOutcome(outcome, 'text', { color: true, verbose: inputs.verbose }),
+  );
   await writeOutputs(outcome);
   await publish(outcome, target);
   if (inputs.sarifFile) await writeSarif(outcome, inputs.sarifFile);

@@ -73,7 +73,7 @@ describe.each([65_535, 1_048_576])('within %d bytes', (maxBytes) => {
       placements: times(3000, (index) => placement({ name: `${long}${index}` })),
       changes: times(3000, (index) => ({ ...placement({ name: `${long}${index}` }), after: 'fits' })),
       failures: times(3000, () => ({ source: 'db', message: long })),
-      notes: times(3000, () => ({ message: long })),
+      notes: times(3000, (index) => ({ message: `${long}${index}` })),
       ignored: times(3000, () => finding({ reason: long })),
     });
     const text = formatMarkdown(run, { maxBytes });

@@ -43,7 +43,7 @@ Checked 1 workload and 1 image (0 unverified) from 1 source on 1 profile: 1 erro
   });
 
   test('reads the same in colour', async () => {
-    const coloured = await print('text', complete, true);
+    const coloured = await print('text', complete, { color: true });
     expect(coloured).toContain('\x1b[1;31merror');
     expect(stripVTControlCharacters(coloured)).toBe(await print('text', complete));
   });
@@ -128,9 +128,7 @@ describe('the verdict table', () => {
   test('lists the worst of many workloads and counts the others', async () => {
     const verdictOf = (index) => (index === 499 ? 'rejected' : index < 100 ? 'unverified' : 'fits');
     const lines = await table({ placements: times(500, (i) => placement({ name: `w${i}`, verdict: verdictOf(i) })) });
-    expect(lines).toHaveLength(43);
-    expect(lines.at(-2)).toMatch(/w499 +rejected/);
-    expect(lines.at(-1)).toContain('61 unverified, 399 fits');
+    expect(lines.slice(2)).toEqual(['  Deployment w499  rejected', 'Other workloads: 100 unverified, 399 fits.']);
   });
 });
 
