@@ -28,6 +28,7 @@ pools:
     wellKnownLabels: karpenter-azure
     labels:
       karpenter.sh/nodepool: default
+      karpenter.azure.com/aksnodeclass: default
       karpenter.sh/capacity-type: on-demand
       karpenter.azure.com/sku-family: D
       kubernetes.azure.com/mode: user
@@ -62,6 +63,9 @@ admission:
     enforce: baseline
     policy: aks-managed-baseline
     allowReadOnlyHostPaths: [/var/log, /hostfs]
+    # AKS lists some of its own images. Its release notes name only this one.
+    hostPathImages: [mcr.microsoft.com/oss/fluent/fluent-bit, mcr.microsoft.com/oss/v2/fluent/fluent-bit]
+    unconfirmedHostPathImages: [mcr.microsoft.com/oss]
     refuseSysctls: [net.ipv4.tcp_rmem, net.ipv4.tcp_wmem]
   latestTags: { policy: Deployment Safeguards }
   sharedServiceSelectors: { policy: Deployment Safeguards }
@@ -75,11 +79,16 @@ admission:
   # Safeguards demand requests, and are not known to add them to a bare Pod.
   missingRequests: { policy: Deployment Safeguards, level: notice, resources: [cpu, memory], kinds: [Pod] }
   roleGrants: { policy: aks-managed-block-nodes-proxy-rbac, whenExcluded: error, resources: [nodes/proxy] }
+  # Azure's WireServer.
+  serviceAddresses: { policy: AKS-managed admission policies, whenExcluded: error, addresses: [168.63.129.16] }
   externalIPs: { policy: AKS-managed admission policies, whenExcluded: error, fromVersion: '1.36' }
 mutation:
   extendedResourceTolerations: true
   requests:
     - kinds: [Deployment, StatefulSet, DaemonSet, Job]
-      default: { cpu: 500m, memory: 2048Mi }
-      minimum: { cpu: 100m, memory: 100Mi }
+      default: &default { cpu: 500m, memory: 2048Mi }
+      minimum: &minimum { cpu: 100m, memory: 100Mi }
       lowerToLimit: [cpu, memory]
+      limitFromRequest: [cpu] # the documentation is unclear on CPU, so a missing limit is not held against the pod
+    # Its Jobs are changed as any other. The CronJob itself is not, so a request above its limit is refused.
+    - { kinds: [CronJob], default: *default, minimum: *minimum, limitFromRequest: [cpu] }

@@ -12,6 +12,7 @@ admission:
   protectedNamespaces: { level: warning }
   customSchedulers: { level: warning }
   externalIPs: { level: warning }
+  serviceAddresses: { level: warning }
   mutatingAdmission: { level: warning }
   mutatingTargets: { level: warning }
   roleGrants: { level: warning }

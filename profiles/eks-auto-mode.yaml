@@ -16,6 +16,7 @@ pools:
       karpenter.sh/nodepool: system
       karpenter.sh/capacity-type: on-demand
       eks.amazonaws.com/compute-type: auto
+      eks.amazonaws.com/nodeclass: default
     requirements:
       - { key: eks.amazonaws.com/instance-category, operator: In, values: [c, m, r] }
       - { key: eks.amazonaws.com/instance-generation, operator: Gt, values: [4] }
@@ -29,11 +30,15 @@ pools:
       karpenter.sh/nodepool: general-purpose
       karpenter.sh/capacity-type: on-demand
       eks.amazonaws.com/compute-type: auto
+      eks.amazonaws.com/nodeclass: default
     requirements:
       - { key: eks.amazonaws.com/instance-category, operator: In, values: [c, m, r] }
       - { key: eks.amazonaws.com/instance-generation, operator: Gt, values: [4] }
     allocatable: { pods: 110 }
 # Auto Mode has an EBS driver of its own, and brings no class. The others are AWS's add-ons for shared storage.
 volumeDrivers: [ebs.csi.eks.amazonaws.com, efs.csi.aws.com, fsx.csi.aws.com, fsx.openzfs.csi.aws.com, s3.csi.aws.com]
+# Where a cluster has EKS's old class, it needs the other EBS driver.
+stockStorageClasses:
+  - { name: gp2, provisioner: kubernetes.io/aws-ebs }
 rules:
   needs-scale-up: notice # every workload waits for a node here

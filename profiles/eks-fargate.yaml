@@ -6,6 +6,8 @@ sources:
   - https://github.com/frappe/helm/issues/182
   - https://github.com/kubernetes/ingress-nginx/issues/4888
   - https://github.com/freegroup/kube-s3/issues/14
+  - https://github.com/kubernetes-sigs/aws-ebs-csi-driver/issues/810
+  - https://github.com/cert-manager/csi-driver/issues/267
 kubernetesVersion: '1.36'
 kubernetesVersionSuffix: -eks-0000000 # stands for the build
 provider: eks
@@ -22,7 +24,11 @@ pools:
 # Pods can mount only EFS, and only a volume that exists already.
 defaultStorageClass: false
 volumeDrivers: [efs.csi.aws.com]
+stockStorageClasses:
+  - { name: gp2, provisioner: kubernetes.io/aws-ebs }
+  - { name: gp3, provisioner: ebs.csi.aws.com } # a cluster need not have it, but the name is an EBS volume type
 admission:
+  volumeTypes: { policy: Fargate's scheduler, names: [awsElasticBlockStore, csi] }
   # The guide names privileged containers, host ports and the host network. The rest is from the scheduler's reports.
   podSecurity:
     enforce: restricted

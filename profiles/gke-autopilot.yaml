@@ -4,6 +4,7 @@ sources:
   - https://docs.cloud.google.com/kubernetes-engine/docs/how-to/autopilot-arm-workloads
   - https://docs.cloud.google.com/kubernetes-engine/docs/concepts/autopilot-resource-requests
   - https://docs.cloud.google.com/kubernetes-engine/docs/concepts/autopilot-security
+  - https://docs.cloud.google.com/kubernetes-engine/docs/how-to/autopilot-hostport
   - https://github.com/GoogleCloudPlatform/ai-on-gke/pull/983
 kubernetesVersion: '1.36'
 kubernetesVersionSuffix: -gke.3302001
@@ -50,7 +51,13 @@ admission:
     skipControls: [seccomp, apparmor, selinux, host-probes]
     allowCapabilities: [NET_RAW, SYS_PTRACE]
     allowReadOnlyHostPaths: [/var/log]
-  protectedNamespaces: { policy: GKE Warden, names: [kube-system], workloadsOnly: true }
+    hostPortAnnotation: autopilot.gke.io/host-port-assignment
+    fillsIn: [seccomp]
+  protectedNamespaces:
+    policy: GKE Warden
+    names: [kube-system, gke-gmp-system, gke-managed-filestorecsi]
+    kinds: [ConfigMap, Lease, Secret, Service, ServiceAccount]
+    admittedKinds: [Role, RoleBinding]
   externalIPs: { policy: GKE Warden }
   mutatingTargets:
     policy: GKE Warden
@@ -77,17 +84,37 @@ admission:
       - cloud.google.com/gke-os-distribution
       - cloud.google.com/private-node
       - cloud.google.com/gke-accelerator
+      - cloud.google.com/gke-accelerator-count
+      - cloud.google.com/gke-tpu-accelerator
+      - cloud.google.com/gke-tpu-topology
       - cloud.google.com/gke-ephemeral-storage-local-ssd
   maximumRequests:
     policy: Autopilot resource limits
-    resources: { cpu: 30, memory: 110Gi, ephemeral-storage: 10Gi }
-    unlessSelecting:
+    resources: &most { cpu: 30, memory: 110Gi, ephemeral-storage: 10Gi }
+    bySelection:
+      - whenSelecting: &general
+          cloud.google.com/compute-class: [autopilot, autopilot-spot, autopilot-arm, autopilot-arm-spot]
+        resources: *most
+      - whenSelecting: &balanced { cloud.google.com/compute-class: Balanced }
+        resources: { cpu: 222, memory: 851Gi, ephemeral-storage: 10Gi }
+      - whenSelecting: { cloud.google.com/compute-class: Scale-Out, kubernetes.io/arch: arm64 }
+        resources: { cpu: 43, memory: 172Gi, ephemeral-storage: 10Gi }
+      - whenSelecting: &scale-out { cloud.google.com/compute-class: Scale-Out }
+        resources: { cpu: 54, memory: 216Gi, ephemeral-storage: 10Gi }
+    # Such a pod has a machine to itself, and may be as large as that.
+    unlessSelecting: &hardware
       - cloud.google.com/compute-class
       - cloud.google.com/machine-family
       - cloud.google.com/gke-accelerator
+      - cloud.google.com/gke-tpu-accelerator
   antiAffinityMinimum:
     policy: Autopilot resource limits
-    resources: { cpu: 500m, memory: 512Mi }
+    resources: &least { cpu: 500m, memory: 512Mi }
+    bySelection:
+      - { whenSelecting: *general, resources: *least }
+      - { whenSelecting: *balanced, resources: { cpu: 1, memory: 4Gi } }
+      - { whenSelecting: *scale-out, resources: { cpu: 500m, memory: 2Gi } }
+    unlessSelecting: *hardware
   accelerators:
     policy: autogke-gpu-limitation
     resources: [nvidia.com/gpu]
@@ -104,9 +131,26 @@ mutation:
     - { whenSelecting: { cloud.google.com/machine-family: T2A }, tolerate: *taint }
     - { whenSelecting: { cloud.google.com/compute-class: autopilot-arm }, tolerate: *taint }
     - { whenSelecting: { cloud.google.com/compute-class: autopilot-arm-spot }, tolerate: *taint }
+  # Pods may burst, so only ephemeral storage is given a limit.
   requests:
     - kinds: [DaemonSet]
       default: { cpu: 50m, memory: 100Mi, ephemeral-storage: 100Mi }
+      <<: &always
+        lowerToLimit: [cpu, memory, ephemeral-storage]
+        limitFromDefault: [ephemeral-storage]
+        limitFromRequest: [ephemeral-storage]
+        sumForInitContainers: [cpu, memory]
+    - whenSelecting: { cloud.google.com/compute-class: Performance }
+      default: { ephemeral-storage: 1Gi }
+      <<: *always
+    - whenSelecting: { cloud.google.com/gke-accelerator: [] }
+      default: { ephemeral-storage: 1Gi }
+      <<: *always
+    - whenSelecting: *balanced
+      withAntiAffinity: true
+      default: { cpu: 2, memory: 8Gi, ephemeral-storage: 1Gi }
+      <<: *always
     - default: { cpu: 500m, memory: 2Gi, ephemeral-storage: 1Gi }
+      <<: *always
 rules:
   needs-scale-up: notice # every workload waits for a node here

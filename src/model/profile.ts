@@ -47,9 +47,14 @@ interface Mutation {
   extendedResourceTolerations: boolean;
   requests: {
     kinds?: string[];
+    whenSelecting?: Record<string, string | string[]>;
+    withAntiAffinity?: boolean;
     default?: Record<string, string>;
     minimum?: Record<string, string>;
     lowerToLimit?: string[];
+    limitFromDefault?: string[];
+    limitFromRequest?: string[];
+    sumForInitContainers?: string[];
   }[];
 }
 
@@ -76,6 +81,8 @@ export interface Profile {
   storageClasses?: string[];
   /** For each class of which they are known, the modes that it offers for a file system. */
   storageAccessModes?: Record<string, string[]>;
+  /** For each class of which it is known, its provisioner. */
+  storageProvisioners?: Record<string, string>;
   /** The provisioners that a StorageClass can use. */
   volumeDrivers?: string[];
   /** `false`: the cluster has none. Absent: unchecked, unless `storageClasses` is empty. */

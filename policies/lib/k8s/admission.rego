@@ -9,7 +9,8 @@ import data.archlint.lib.fields
 import data.archlint.lib.quantity
 
 # METADATA
-# description: The entries of `admission` that hold on the profile's Kubernetes version.
+# scope: document
+# description: The entries of `admission` that hold on the profile's Kubernetes version, and what every cluster has.
 active[name] := entry if {
 	some name, entry in data.profile.admission
 	is_object(entry)
@@ -17,6 +18,8 @@ active[name] := entry if {
 	_from(entry)
 	_before(entry)
 }
+
+active["namespaceLabel"] := {"whenExcluded": "error"}
 
 # METADATA
 # description: Holds when the object lies in a namespace that the profile excludes.
@@ -33,6 +36,13 @@ default group := ""
 group := parts[0] if {
 	parts := split(fields.text(input.object, "apiVersion"), "/")
 	count(parts) > 1
+}
+
+# METADATA
+# description: Holds when one of Kubernetes' own controllers makes the pods, from a template that admission sees first.
+templated if {
+	group in {"", "apps", "batch"}
+	input.object.kind != "Pod"
 }
 
 # METADATA

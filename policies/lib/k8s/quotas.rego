@@ -5,7 +5,6 @@ package archlint.lib.quotas
 import data.archlint.lib.fields
 import data.archlint.lib.labels
 import data.archlint.lib.limit_ranges
-import data.archlint.lib.mutation
 import data.archlint.lib.order
 import data.archlint.lib.pod
 import data.archlint.lib.resources
@@ -23,17 +22,9 @@ at(run) := limit_ranges.in_force("ResourceQuota", _stated, _created, run)
 
 # METADATA
 # description: The pod's spec as quotas and ranges judge it. Undefined where an operator completes the pod.
-judged_spec(ranges) := limit_ranges.with_defaults(submitted, limit_ranges.defaults(ranges)) if {
+judged_spec(ranges) := limit_ranges.with_defaults(pod.submitted, limit_ranges.defaults(ranges)) if {
 	not input.workload.partial
 }
-
-# METADATA
-# description: |
-#   The spec before the ranges' defaults. A platform that fills in a request may set the limit too, and that is then
-#   no lower than the request.
-submitted := object.union(pod.submitted, {"containers": [_with_platform_limits(container) |
-	some container in fields.list(pod.submitted, "containers")
-]})
 
 # METADATA
 # description: A quota's scopes, each `{scopeName, operator, values}`.
@@ -82,12 +73,6 @@ _any if count(_stated) + count(_created) > 0
 _any if data.release.limitRanges[input.namespace]
 
 _any if data.profile.admission.limitRange
-
-_with_platform_limits(container) := object.union(container, {"resources": {"limits": limits}}) if {
-	filled := {name: amount | some name, amount in container.resources.requests; mutation.fills_in(name)}
-	count(filled) > 0
-	limits := object.union(filled, fields.map(container, ["resources", "limits"]))
-} else := container
 
 _lifetime(spec) := "Terminating" if is_number(spec.activeDeadlineSeconds)
 

@@ -4,11 +4,11 @@ import data.archlint.lib.fields
 
 # METADATA
 # description: The access modes of a class's volumes, where they are file systems. Undefined where unknown.
-offered_modes(class) := ["ReadWriteOnce"] if {
+offered_modes(class) := data.profile.storageAccessModes[class] if {
+	not data.release.storageClasses[class]
+} else := ["ReadWriteOnce"] if {
 	driver_of(class) in _disk_drivers
-} else := _stock_modes(class)
-
-_stock_modes(class) := data.profile.storageAccessModes[class] if not data.release.storageClasses[class]
+}
 
 # METADATA
 # description: The indexes of the access modes of a declared claim that its class does not offer.
@@ -23,24 +23,50 @@ refused_modes(request) := [i |
 ]
 
 # METADATA
-# description: The CSI driver behind a class that the release creates.
+# description: The CSI driver behind a class of the release or the profile.
 driver_of(class) := object.get(_migrated, provisioner, provisioner) if {
-	provisioner := data.release.storageClasses[class].provisioner
+	provisioner := _provisioners[class]
 }
 
 # METADATA
-# description: Holds for a class of the release whose claims wait for a driver that the cluster does not have.
+# description: Holds for a class whose claims wait for a driver that the cluster does not have.
 lacks_driver(class) if class in _driverless
 
-_driverless contains class if {
-	listed := data.profile.volumeDrivers
-	some class, declared in data.release.storageClasses
-	declared.provisioner != _static
-	not data.release.volumeClasses[class]
-	every name in {declared.provisioner, driver_of(class)} {
-		not name in listed
-		not data.release.volumeDrivers[name]
+# METADATA
+# description: |
+#   The pod's claims that only disks of the release can serve, whose driver the cluster does not have, each
+#   `{name, volume, driver, path}`. Other volumes may have a driver that provisions nothing, which no profile lists.
+unmountable contains {"name": use.name, "volume": volume, "driver": driver, "path": use.path} if {
+	data.profile.volumeDrivers
+	input.workload
+	some use in (mounted | written)
+	names := _candidates(use)
+	count(names) > 0
+	every name in names {
+		data.release.volumes[name].driver in _disk_drivers
+		_absent(data.release.volumes[name].driver)
 	}
+	volume := min(names)
+	driver := data.release.volumes[volume].driver
+}
+
+_provisioners := object.union(
+	fields.map(data.profile, "storageProvisioners"),
+	{class: fields.text(declared, "provisioner") | some class, declared in data.release.storageClasses},
+)
+
+_driverless contains class if {
+	data.profile.volumeDrivers
+	some class, provisioner in _provisioners
+	not provisioner in {"", _static}
+	not data.release.volumeClasses[class]
+	_absent(provisioner)
+	_absent(driver_of(class))
+}
+
+_absent(driver) if {
+	not driver in data.profile.volumeDrivers
+	not data.release.volumeDrivers[driver]
 }
 
 _static := "kubernetes.io/no-provisioner"

@@ -65,6 +65,8 @@ starved if {
 	_unserved(_request(use.claim))
 }
 
+starved if count(unmountable) > 0
+
 # METADATA
 # description: Holds when nothing serves a claim that names no class.
 no_default if {

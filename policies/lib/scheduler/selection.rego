@@ -23,6 +23,28 @@ terms(spec) := [array.concat(common, own) |
 } else := [_common_requirements(spec)]
 
 # METADATA
+# description: Holds when every term asks for each of these labels, with no value but those given. An empty list is any.
+demands(spec, wanted) if {
+	alternatives := terms(spec)
+	count(alternatives) > 0
+	every term in alternatives {
+		every key, values in wanted {
+			some requirement in _on(term, key)
+			requirement.operator == "In"
+			_among(requirement.values, array.flatten([values]))
+		}
+	}
+}
+
+_among(_, [])
+
+_among(values, given) if {
+	every value in values {
+		value in given
+	}
+}
+
+# METADATA
 # description: The terms with only their requirements on one label.
 only(alternatives, key) := [_on(term, key) | some term in alternatives]
 

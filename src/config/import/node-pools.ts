@@ -68,6 +68,12 @@ function nodesOf(spec: unknown): ImportedPool['nodes'] {
   return countAt(spec, ['replicas']) ?? { min: 0, max };
 }
 
+/** Karpenter labels a node GROUP/KIND of its node class. */
+function nodeClassLabel(template: unknown): Record<string, string> {
+  const { group, kind, name } = labelsAt(template, ['spec', 'nodeClassRef']);
+  return group && kind && name ? { [`${group}/${kind.toLowerCase()}`]: name } : {};
+}
+
 export function importNodePool(object: Mapping): Imported {
   const name = textAt(object, ['metadata', 'name']) ?? 'default';
   const template = valueAt(object, ['spec', 'template']);
@@ -85,6 +91,7 @@ export function importNodePool(object: Mapping): Imported {
     wellKnownLabels: provider,
     labels: {
       [NODE_POOL_LABEL]: name,
+      ...nodeClassLabel(template),
       ...Object.fromEntries(others.filter(isFixed).map(({ key, values }) => [key, values.join()])),
     },
     requirements: others.filter((requirement) => !isFixed(requirement)),

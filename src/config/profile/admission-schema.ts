@@ -1,6 +1,18 @@
 // What a platform refuses, and what it adds to a pod.
 import * as z from 'zod';
-import { flag, labelKey, labels, level, matching, name, names, resources, taint, version } from './fields.ts';
+import {
+  flag,
+  labelKey,
+  labels,
+  labelValue,
+  level,
+  matching,
+  name,
+  names,
+  resources,
+  taint,
+  version,
+} from './fields.ts';
 import { quotaFields } from './quota-schema.ts';
 
 /** Every field is optional, so that a profile can change one field of a refusal that it inherits. */
@@ -23,6 +35,17 @@ const labelKeys = z.array(labelKey);
 const apiResources = names.describe('RESOURCE[.GROUP][/SUBRESOURCE], such as nodes/proxy or deployments.apps.');
 const id = matching(/^\d{1,10}$/, 'a user id. Write a whole number').transform(Number);
 const standard = z.enum(['privileged', 'baseline', 'restricted']);
+const whenSelecting = z
+  .record(z.string(), z.union([labelValue, z.array(labelValue)]))
+  .describe('Node labels that the pod must ask for, each with a value or a list of values. An empty list: any value.');
+
+/** Amounts that depend on the kind of node that a pod asks for. */
+const amountsBySelection = {
+  bySelection: z
+    .array(z.strictObject({ whenSelecting, resources: resources.describe('The amounts for such a pod.') }))
+    .describe('Other amounts for pods that ask for certain nodes. The first that matches applies.'),
+  unlessSelecting: labelKeys.describe('Node labels whose selection lifts the amounts, unless bySelection matches.'),
+};
 
 const CONTROLS = [
   'apparmor',
@@ -50,6 +73,10 @@ const podSecurity = refusal('The Pod Security Standard, with the exceptions that
   allowCapabilities: names.describe('Capabilities that a container may add besides those of the standard.'),
   refuseSysctls: names.describe('Sysctls that the standard counts as safe and the platform does not.'),
   allowReadOnlyHostPaths: names.describe('Host folders that may be mounted read-only, with all that they hold.'),
+  hostPathImages: names.describe('Repositories, or folders of them, whose containers may mount any host path.'),
+  unconfirmedHostPathImages: names.describe('Others that may be allowed to. Their host paths get an advisory.'),
+  hostPortAnnotation: labelKey.describe('With it, a bare Pod or the pod of a custom controller may have host ports.'),
+  fillsIn: z.array(z.enum(CONTROLS)).describe('Controls whose setting the platform adds to a pod that leaves it out.'),
 });
 
 export const admissionSchema = z
@@ -66,10 +93,18 @@ export const admissionSchema = z
     protectedNamespaces: refusal('Namespaces that a chart may not write to.', {
       names: names.describe('The namespaces.'),
       workloadsOnly: flag.describe('Whether objects that hold no pod are admitted there.'),
+      kinds: names.describe('The kinds that are refused besides workloads. Any other gets an advisory. Default: all.'),
+      admittedKinds: names.describe('The kinds that are admitted there.'),
     }),
     latestTags: refusal('Images that are tagged latest, or have neither tag nor digest.', {}),
     customSchedulers: refusal('A schedulerName other than default-scheduler.', {}),
     externalIPs: refusal('Services with spec.externalIPs.', {}),
+    serviceAddresses: refusal('Services whose cluster, external or load balancer IP is a certain address.', {
+      addresses: names.describe('The IP addresses.'),
+    }),
+    volumeTypes: refusal('Pods with certain types of volume.', {
+      names: names.describe("The types as a pod's volumes spell them, such as csi."),
+    }),
     sharedServiceSelectors: refusal('Two Services of one namespace with the same selector.', {}),
     mutatingAdmission: refusal('Every mutating webhook, mutating admission policy and binding of one.', {}),
     mutatingTargets: refusal('Mutating webhooks and policies on certain resources.', { resources: apiResources }),
@@ -93,10 +128,11 @@ export const admissionSchema = z
     }),
     maximumRequests: refusal('Pods that request too much.', {
       resources: resources.describe('The most that one pod may request.'),
-      unlessSelecting: labelKeys.describe('Node labels whose selection lifts the maximum.'),
+      ...amountsBySelection,
     }),
     antiAffinityMinimum: refusal('Pods with required pod anti-affinity that request too little.', {
       resources: resources.describe('The least that such a pod may request.'),
+      ...amountsBySelection,
     }),
     accelerators: refusal('A request for an accelerator that selects none, and its toleration with no request.', {
       resources: labelKeys.describe('The extended resources, such as nvidia.com/gpu.'),
@@ -129,12 +165,21 @@ export const mutationSchema = z
         z
           .strictObject({
             kinds: names.describe('The workload kinds that this entry is for. Default: all.'),
+            whenSelecting,
+            withAntiAffinity: flag.describe('Whether this entry is only for pods with required pod anti-affinity.'),
             default: resources.describe('The request of a container that has neither request nor limit.'),
-            minimum: resources.describe('What lower requests are raised to.'),
+            minimum: resources.describe('What lower requests and limits are raised to.'),
             lowerToLimit: names.describe('Resources whose request is lowered to the limit, where it is above it.'),
+            limitFromDefault: names.describe('Resources whose default is the limit too. Default: all that have one.'),
+            limitFromRequest: names.describe(
+              'Resources of which a request with no limit becomes the limit too. Default: all that have a default.',
+            ),
+            sumForInitContainers: names.describe(
+              "Resources of which an init container that requests none gets the sum of the containers' requests.",
+            ),
           })
           .partial(),
       )
-      .describe("How the platform changes each container's requests. The first entry for the kind applies."),
+      .describe("How the platform changes each container's requests. The first entry that matches applies."),
   })
   .partial();

@@ -35,7 +35,7 @@ function completePool(pool: WrittenPool): Pool {
   };
 }
 
-type Storage = Pick<Profile, 'storageClasses' | 'storageAccessModes' | 'defaultStorageClass'>;
+type Storage = Pick<Profile, 'storageClasses' | 'storageAccessModes' | 'storageProvisioners' | 'defaultStorageClass'>;
 
 /** A cluster's own list of classes overrules what its platform is said to bring. */
 function storageOf({ storageClasses, stockStorageClasses: stock = [], defaultStorageClass }: WrittenProfile): Storage {
@@ -43,9 +43,14 @@ function storageOf({ storageClasses, stockStorageClasses: stock = [], defaultSto
   const modes = [...stock, ...(listed ?? [])].flatMap(({ name, accessModes }) =>
     accessModes ? [[name, accessModes] as const] : [],
   );
+  const present = stock.filter(({ name }) => listed?.some((each) => each.name === name) ?? true);
+  const provisioners = [...present, ...(listed ?? [])].flatMap(({ name, provisioner }) =>
+    provisioner ? [[name, provisioner] as const] : [],
+  );
   return {
     storageClasses: listed?.map(({ name }) => name),
     storageAccessModes: modes.length > 0 ? Object.fromEntries(modes) : undefined,
+    storageProvisioners: provisioners.length > 0 ? Object.fromEntries(provisioners) : undefined,
     defaultStorageClass: defaultStorageClass ?? (listed ? undefined : stock.find((each) => each.default)?.name),
   };
 }

@@ -46,6 +46,7 @@ const hostPort = field.parsed((given) => {
 
 const storageClass = z.strictObject({
   name: field.name.describe('The StorageClass.'),
+  provisioner: field.name.optional().describe('Its provisioner, which volumeDrivers must have. Absent: unchecked.'),
   accessModes: z
     .array(z.enum(['ReadWriteOnce', 'ReadWriteOncePod', 'ReadOnlyMany', 'ReadWriteMany']))
     .min(1, 'the list is empty. Name at least one.')
@@ -125,7 +126,7 @@ export const profileSchema = z
     runtimeClasses: field.names.describe('The RuntimeClasses of the cluster. Absent: unchecked.'),
     storageClasses: z
       .array(z.union([field.name, storageClass]))
-      .describe('The StorageClasses of the cluster: names, or {name, accessModes}. Absent: unchecked.'),
+      .describe('The StorageClasses of the cluster: names, or {name, provisioner, accessModes}. Absent: unchecked.'),
     stockStorageClasses: z.array(stockClass).describe('The classes that the platform brings. A cluster may have more.'),
     volumeDrivers: field.names.describe('The provisioners that a StorageClass can use here. Absent: unchecked.'),
     defaultStorageClass: z

@@ -30,7 +30,7 @@ const AZURE: Family = ['kubernetes.azure.com/', 'cluster mode os-sku fips_enable
 const AWS_ZONE: Family = ['topology.k8s.aws/', 'zone-id'];
 const AWS_INSTANCE = `category family generation size cpu cpu-manufacturer cpu-sustained-clock-speed-mhz memory hypervisor
   ebs-bandwidth network-bandwidth encryption-in-transit-supported local-nvme gpu-name gpu-manufacturer gpu-count
-  gpu-memory accelerator-name accelerator-manufacturer accelerator-count`;
+  gpu-memory accelerator-name accelerator-manufacturer accelerator-count capability-flex`;
 
 const FAMILIES: Record<Provider, Family[]> = {
   aks: [
@@ -51,13 +51,13 @@ const FAMILIES: Record<Provider, Family[]> = {
     AWS_ZONE,
     ['karpenter.k8s.aws/', 'ec2nodeclass nitro-sandbox placement-group-id placement-group-partition'],
     ['karpenter.k8s.aws/capacity-reservation-', 'id type interruptible'],
-    ['karpenter.k8s.aws/instance-', `${AWS_INSTANCE} tenancy capability-flex`],
+    ['karpenter.k8s.aws/instance-', `${AWS_INSTANCE} tenancy`],
   ],
   'karpenter-azure': [
     KARPENTER,
     AZURE,
     ['kubernetes.azure.com/', 'priority scalesetpriority'],
-    ['karpenter.azure.com/', 'placement-scope'],
+    ['karpenter.azure.com/', 'aksnodeclass placement-scope'],
     ['karpenter.azure.com/sku-', 'name family series version cpu memory gpu-name gpu-manufacturer gpu-count'],
     ['karpenter.azure.com/sku-', 'networking-accelerated'],
     ['karpenter.azure.com/sku-storage-', 'premium-capable ephemeralos-maxsize ultra-ssd'],
@@ -65,7 +65,8 @@ const FAMILIES: Record<Provider, Family[]> = {
   'eks-auto-mode': [
     KARPENTER,
     AWS_ZONE,
-    ['eks.amazonaws.com/', 'compute-type'],
+    ['eks.amazonaws.com/', 'compute-type nodeclass'],
+    ['topology.ebs.csi.eks.amazonaws.com/', 'zone'],
     ['eks.amazonaws.com/instance-', AWS_INSTANCE],
   ],
 };

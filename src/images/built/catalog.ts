@@ -27,7 +27,8 @@ import { tarMembers } from './tar.ts';
 const NAMES_SHOWN = 3;
 
 function unreadable({ message }: LookupFailure): string {
-  const remedy = 'Write it again as an OCI layout (--output type=oci) or with docker save.';
+  // With the containerd store, a plain `docker save` of a pulled image lists platforms that were never pulled.
+  const remedy = 'Write it again as an OCI layout (--output type=oci), or with docker save --platform OS/ARCH.';
   return `This cannot be read as a built image: ${message}. ${remedy}`;
 }
 

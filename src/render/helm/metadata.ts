@@ -64,6 +64,11 @@ export function readMetadata(read: ChartReader, limits: Limits): ChartMetadata {
   };
 }
 
+/** The range of Kubernetes versions in a Chart.yaml. */
+export function readKubeVersion(file: YamlFile, limits: Limits): YamlPlace {
+  return readTop(() => file, 'Chart.yaml', limits).at('kubeVersion');
+}
+
 /** The versions that the chart's lock pins, if it has one. */
 export function readChartLock(read: ChartReader, limits: Limits): Dependency[] | undefined {
   const name = ['Chart.lock', 'requirements.lock'].find(read);

@@ -12,6 +12,7 @@ import { asPackaged } from './app-version.ts';
 import { renderOnce } from '../reuse.ts';
 import { ownApiVersions } from './crds.ts';
 import { helmError, outputError } from './errors.ts';
+import { refuseExcludedSuffix } from './kube-version.ts';
 import { renderKey } from './render-key.ts';
 
 /** Helm reads the value of --values as a line of CSV. */
@@ -70,6 +71,7 @@ export async function renderChart(
     context,
   );
   if (!ok) throw helmError(stderr, release, settings);
+  refuseExcludedSuffix(release, target, settings);
   try {
     const objects = readHelmOutput(stdout.toString(), release.namespace, settings.limits, templates, documents);
     return refuseUnknownKinds(objects);

@@ -24,10 +24,23 @@ describe('the Kubernetes version', () => {
     expect(podsOf(await checkIn(folder, { paths: ['web'], ...options }))).toEqual([seen]);
   });
 
-  test("with a suffix still meets a chart's kubeVersion", async () => {
-    const folder = project(chartAt('web', { kubeVersion: '>=1.21.0' }));
-    expect(podsOf(await checkIn(folder, { profiles: ['eks-graviton'] }))).toEqual(['web']);
+  test.each([
+    ['>=1.21.0-0', 'eks-graviton'],
+    ['>= 1.21-0, < 1.99-0', 'gke-arm'],
+    ['>=1.21.0', 'raspberry-pi'],
+  ])("meets the chart's kubeVersion %s on %s", async (kubeVersion, profile) => {
+    const folder = project(chartAt('web', { kubeVersion }));
+    expect(podsOf(await checkIn(folder, { profiles: [profile] }))).toEqual(['web']);
   });
+
+  test.each(['>=1.21.0', '1.21 - 1.99', '<1.20.0-0 || >=1.21.0'])(
+    'with a suffix is outside %s, as it is for helm install',
+    async (kubeVersion) => {
+      const folder = project(chartAt('web', { kubeVersion }));
+      const { failures } = await checkIn(folder, { profiles: ['eks-graviton'] });
+      expect(failures).toMatchObject([{ message: expect.stringMatching(/kubeVersion.*end each bound with -0/s) }]);
+    },
+  );
 });
 
 describe('the APIs of crds/', () => {

@@ -13,7 +13,7 @@ _by_ranges(ranges) := (_above_default(ranges) | _out_of_bounds(ranges)) | _claim
 _above_default(ranges) := {objection |
 	some container in _containers(quotas.judged_spec(ranges))
 	some name, _ in container.value.resources.limits
-	not resources.stated(object.get(quotas.submitted, container.keys, {}), "limits", name)
+	not resources.stated(object.get(pod.submitted, container.keys, {}), "limits", name)
 	request := resources.stated(container.value, "requests", name)
 	limit := resources.stated(container.value, "limits", name)
 	request > limit

@@ -4,8 +4,8 @@
 #   Fires when the profile lists its classes of a kind, and a pod or a claim names one that is not among them and that
 #   the release does not create in time, given the order of Helm's hooks and kinds. It also fires on a claim that
 #   names no class where the cluster has no default. A claim that a PersistentVolume of the release can serve is fine.
-#   Where the profile lists its `volumeDrivers`, it fires on a StorageClass of the release that a claim needs and whose
-#   provisioner neither the cluster nor the release has.
+#   Where the profile lists its `volumeDrivers`, it fires on a StorageClass or a disk that a claim needs and whose
+#   driver neither the cluster nor the release has.
 # custom:
 #   level: error
 #   advice: Name a class that the cluster has, or create it in the chart before it is used.
@@ -69,19 +69,45 @@ findings contains finding if {
 	not placement.idle
 	some claim in volumes.declared
 	class := volumes.resolved(claim.class)
-	data.release.storageClasses[class].outside
 	volumes.lacks_driver(class)
+	_exists_already(class)
 	message := $"{words.subject} stays Pending {_where}, as StorageClass {class} provisions no volume"
-	finding := _driver_finding(message, class, {"path": claim.path})
+	finding := _driver_finding(message, class, {
+		"path": claim.path,
+		"advice": "Use a class whose driver the cluster has. If it does have this one, add it to the profile's volumeDrivers.",
+	})
 }
 
-_driver_finding(message, class, place) := report.finding(object.union(place, {
-	"message": $"{message}: the cluster lacks the driver {volumes.driver_of(class)}",
-	"label": "no such driver",
-	"details": [_offered("volume driver", data.profile.volumeDrivers)],
-	"advice": "Name a provisioner that the cluster has. If it does have this one, add it to the profile's volumeDrivers.",
-	"key": $"driver/{class}",
-}))
+findings contains finding if {
+	some use in volumes.unmountable
+	not placement.idle
+	finding := report.finding({
+		"message": concat("", [
+			$"{words.subject} cannot mount PersistentVolume {use.volume} {_where}: ",
+			$"the cluster lacks the driver {use.driver}",
+		]),
+		"path": use.path,
+		"label": "no such driver",
+		"details": [_offered("volume driver", data.profile.volumeDrivers)],
+		"advice": "Use another kind of volume. If the cluster does have this driver, add it to the profile's volumeDrivers.",
+		"key": $"volume/{use.name}",
+	})
+}
+
+_exists_already(class) if data.release.storageClasses[class].outside
+
+_exists_already(class) if not data.release.storageClasses[class]
+
+_driver_finding(message, class, place) := report.finding(object.union_n([
+	{
+		"message": $"{message}: the cluster lacks the driver {volumes.driver_of(class)}",
+		"label": "no such driver",
+		"details": [_offered("volume driver", data.profile.volumeDrivers)],
+		"advice": "Name a provisioner that the cluster has. If it does have this one, add it to the profile's volumeDrivers.",
+		"key": $"driver/{class}",
+	},
+	place,
+]))
 
 # Such as ebs.csi.eks.amazonaws.com for ebs.csi.aws.com.
 _similar_drivers(class) := [driver |

@@ -48,6 +48,19 @@ refusals contains refusal if {
 	})
 }
 
+refusals contains refusal if {
+	some type in data.profile.admission.volumeTypes.names
+	some i, volume in input.workload.pod.spec.volumes
+	is_object(volume[type])
+	refusal := {
+		"by": "volumeTypes",
+		"key": $"volume:{fields.text(volume, "name")}",
+		"reason": $"its volume {fields.text(volume, "name")} is of the type {type}",
+		"path": pod.path_to(["volumes", i, type]),
+		"advice": "Use another type of volume.",
+	}
+}
+
 # Istio's webhook replaces the image "auto".
 _floating(image) := "has no tag, which means latest" if {
 	regex.match(`^([^@]*/)?[^:@/]+$`, image)

@@ -6,17 +6,17 @@ import data.archlint.lib.pod
 import data.archlint.lib.quantity
 import data.archlint.lib.remedies
 import data.archlint.lib.resources
+import data.archlint.lib.selection
 import data.archlint.lib.words
 
 refusals contains refusal if {
 	settings := data.profile.admission.maximumRequests
-	not _selects_any(fields.list(settings, "unlessSelecting"))
-	some name, most in settings.resources
+	some name, most in _amounts(settings)
 	_requested(name) > quantity.milli(most)
 	refusal := {
 		"by": "maximumRequests",
 		"key": $"maximum:{name}",
-		"reason": $"it requests {quantity.text(_requested(name))} of {name}, and the most for a pod is {most}",
+		"reason": $"it requests {quantity.text(_requested(name))} of {name}, and the most for {_such(settings)} is {most}",
 		"path": _request_path(name),
 		"advice": _request_less(settings),
 	}
@@ -27,12 +27,12 @@ refusals contains refusal if {
 	input.object.kind in object.get(settings, "kinds", [input.object.kind])
 	not input.workload.partial
 	lacking := {[i, name] |
-		some i, container in fields.list(_mutated, "containers")
+		some i, container in fields.list(pod.spec, "containers")
 		some name in settings.resources
 		not _requests(container, name)
 	}
 	[first, _] := min(lacking)
-	container := fields.text(_mutated.containers[first], "name")
+	container := fields.text(pod.spec.containers[first], "name")
 	refusal := {
 		"by": "missingRequests",
 		"key": "requests",
@@ -43,17 +43,17 @@ refusals contains refusal if {
 }
 
 refusals contains refusal if {
-	data.profile.admission.antiAffinityMinimum
-	count(fields.list(input.workload.pod.spec, _required_anti_affinity)) > 0
+	settings := data.profile.admission.antiAffinityMinimum
+	mutation.keeps_apart(input.workload.pod.spec)
 	not input.workload.partial
 	not _sized_as_a_whole
-	least := data.profile.admission.antiAffinityMinimum.resources
+	least := _amounts(settings)
 	short := [name | some name in sort(object.keys(least)); _requested(name) < quantity.milli(least[name])]
 	needed := words.list([$"{least[name]} of {name}" | some name in short])
 	refusal := {
 		"by": "antiAffinityMinimum",
 		"key": "anti-affinity",
-		"reason": $"a pod with required pod anti-affinity must request at least {needed}",
+		"reason": $"{_such(settings)} with required pod anti-affinity must request at least {needed}",
 		"details": [$"It requests {quantity.text(_requested(name))} of {name}." | some name in short],
 		"path": _request_path(short[0]),
 		"advice": "Raise the requests, or spread the pods with topologySpreadConstraints.",
@@ -93,17 +93,30 @@ refusals contains refusal if {
 
 _requests(container, name) if resources.request(container, name) > 0
 
-_mutated := mutation.apply(input.workload.pod.spec)
+_amounts(settings) := entry.resources if {
+	entry := _selected(settings)
+} else := settings.resources if {
+	not _selects_any(fields.list(settings, "unlessSelecting"))
+}
+
+_selected(settings) := [entry |
+	some entry in settings.bySelection
+	selection.demands(input.workload.pod.spec, entry.whenSelecting)
+][0]
+
+_such(settings) := "a pod on such nodes" if {
+	_selected(settings)
+} else := "a pod"
 
 _running := array.concat(
-	fields.list(_mutated, "containers"),
-	[init | some init in fields.list(_mutated, "initContainers"); init.restartPolicy == "Always"],
+	fields.list(pod.spec, "containers"),
+	[init | some init in fields.list(pod.spec, "initContainers"); init.restartPolicy == "Always"],
 )
 
 _requested(name) := max(array.concat([running], starting)) if {
 	input.workload
 	running := sum([resources.request(container, name) | some container in _running])
-	starting := [resources.request(init, name) | some init in fields.list(_mutated, "initContainers")]
+	starting := [resources.request(init, name) | some init in fields.list(pod.spec, "initContainers")]
 }
 
 _request_path(name) := pod.path_to(resources.largest_path(input.workload.pod.spec, name)) if {
@@ -112,8 +125,8 @@ _request_path(name) := pod.path_to(resources.largest_path(input.workload.pod.spe
 
 _sized_as_a_whole if count(fields.map(input.workload.pod.spec, "resources")) > 0
 
-_required_anti_affinity := ["affinity", "podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution"]
-
-_request_less(settings) := $"Request less, or select nodes by {words.either(settings.unlessSelecting)}." if {
+_request_less(settings) := "Request less, or select another kind of node." if {
+	_selected(settings)
+} else := $"Request less, or select nodes by {words.either(settings.unlessSelecting)}." if {
 	count(settings.unlessSelecting) > 0
 } else := "Request less."

@@ -17,6 +17,22 @@ refusals contains refusal if {
 }
 
 refusals contains refusal if {
+	some address in data.profile.admission.serviceAddresses.addresses
+	_is("", {"Service"})
+	paths := {["spec", field] |
+		some field in ["clusterIP", "clusterIPs", "externalIPs", "loadBalancerIP"]
+		address in array.flatten([input.object.spec[field]])
+	}
+	refusal := {
+		"by": "serviceAddresses",
+		"key": $"address:{address}",
+		"reason": $"it takes the address {address}, which is the platform's own",
+		"path": min(paths),
+		"advice": "Choose another address, or leave it out.",
+	}
+}
+
+refusals contains refusal if {
 	data.profile.admission.sharedServiceSelectors
 	count(_rivals) > 0
 	refusal := _shared_selector($"{_naming(_rivals)} the same selector and a port in common")

@@ -1,5 +1,6 @@
 package archlint.rules.platform.pod_security
 
+import data.archlint.lib.admission
 import data.archlint.lib.fields
 import data.archlint.lib.pod
 
@@ -23,13 +24,20 @@ _breaches["host-ports"] contains _breach($"{port.hostPort}", container, ["ports"
 	some i, port in container.value.ports
 	is_number(port.hostPort)
 	port.hostPort != 0
+	not _assigned_host_ports
 }
 
 _breaches["host-path-volumes"] contains breach if {
 	some i, volume in _spec.volumes
 	is_object(volume.hostPath)
 	not _allowed_host_path(volume)
-	breach := {"what": fields.text(volume.hostPath, "path"), "path": pod.path_to(["volumes", i, "hostPath"])}
+	listed := fields.list(_settings, "hostPathImages")
+	_mounted_only_by(volume, listed) == false
+	breach := {
+		"what": fields.text(volume.hostPath, "path"),
+		"path": pod.path_to(["volumes", i, "hostPath"]),
+		"unsure": _mounted_only_by(volume, array.concat(listed, fields.list(_settings, "unconfirmedHostPathImages"))),
+	}
 }
 
 _breaches.capabilities contains _breach(fields.as_text(name), context, ["capabilities", "add", i]) if {
@@ -110,6 +118,25 @@ _allowed_host_path(volume) if {
 	not _mounted_writable(volume.name)
 	some folder in _settings.allowReadOnlyHostPaths
 	startswith($"{volume.hostPath.path}/", $"{trim_right(folder, "/")}/")
+}
+
+_mounted_only_by(volume, repositories) if {
+	images := {fields.text(container.value, "image") |
+		some container in _containers
+		some mount in container.value.volumeMounts
+		mount.name == volume.name
+	}
+	count(images) > 0
+	every image in images {
+		some repository in repositories
+		some separator in [":", "@", "/"]
+		startswith($"{image}:", $"{trim_right(repository, "/")}{separator}")
+	}
+} else := false
+
+_assigned_host_ports if {
+	input.workload.pod.annotations[_settings.hostPortAnnotation]
+	not admission.templated
 }
 
 _mounted_writable(name) if {

@@ -3,6 +3,7 @@
 # description: |
 #   The pod breaks a control of the Pod Security Standard, baseline or restricted, that the profile enforces under
 #   `admission.podSecurity`. The controls are those of the profile's Kubernetes version, less the platform's exceptions.
+#   On any cluster, it also fires where the pod breaks the standard that the label of its Namespace enforces.
 #   Where a cluster admits the controller, it still refuses each of its pods.
 # custom:
 #   level: error
@@ -11,21 +12,32 @@ package archlint.rules.platform.pod_security
 
 import data.archlint.lib.fields
 import data.archlint.lib.pod
-import data.archlint.lib.quantity
 import data.archlint.lib.report
 import data.archlint.lib.scc
+import data.archlint.lib.version
 import data.archlint.lib.words
 
 findings contains report.refusal_finding(refusal) if some refusal in refusals
 
 refusals contains refusal if {
+	some refusal in _refusals
+	not refusal.key in {other.key | some other in _label_refusals}
+}
+
+refusals contains refusal if some refusal in _label_refusals
+
+_refusals contains refusal if {
 	_standard in {"baseline", "restricted"}
-	some control, breaches in _breaches
+	some control, found in _breaches
 	not control in fields.list(_settings, "skipControls")
-	not scc.lifts(control)
+	not _lifted(control)
+	_since(object.get(_introduced, control, 0))
+	sure := {breach | some breach in found; not breach.unsure}
+	breaches := [each | some each in [sure, found]; count(each) > 0][0]
 	listed := words.list({breach.what | some breach in breaches})
 	refusal := {
 		"by": "podSecurity",
+		"unsure": count(sure) == 0,
 		"key": control,
 		"reason": $"{_enforcer} forbids {object.get(_lead_ins, control, "")}{listed}",
 		"path": min({breach.path | some breach in breaches}),
@@ -35,11 +47,15 @@ refusals contains refusal if {
 }
 
 # What is missing has no line of its own, so it makes one finding.
-refusals contains refusal if {
+_refusals contains refusal if {
 	_standard == "restricted"
 	not _settings.statedOnly
 	not input.workload.partial
-	lacks := {lack | some lack in _lacks; not lack.control in fields.list(_settings, "skipControls")}
+	lacks := {lack |
+		some lack in _lacks
+		not lack.control in array.concat(fields.list(_settings, "skipControls"), fields.list(_settings, "fillsIn"))
+		_since(object.get(_required_from, lack.control, 0))
+	}
 	refusal := {
 		"by": "podSecurity",
 		"key": "required",
@@ -50,6 +66,16 @@ refusals contains refusal if {
 		"advice": "Add these to the securityContext, and make sure that the image runs with them.",
 	}
 }
+
+_lifted(control) if {
+	not _settings.labelled
+	scc.lifts(control)
+}
+
+# The first 1.x whose restricted standard refuses what a pod states, or leaves out.
+_introduced := {"run-as-user": 23}
+
+_required_from := {"privilege-escalation": 8, "seccomp": 19, "capabilities": 22}
 
 # A policy that only resembles the standard goes by its own name.
 _enforcer := _settings.policy if _settings.statedOnly
@@ -72,20 +98,18 @@ _account(holder, lacks) := $"container {fields.text(holder.value, "name")} lacks
 	missing := {lack.what | some lack in lacks; lack.holder.path == holder.path}
 }
 
-_settings := data.profile.admission.podSecurity
+# Where the profile describes Kubernetes' own admission, a Namespace's label replaces its default.
+_settings := object.union(data.profile.admission.podSecurity, _from_labels) if {
+	_is_cluster_default
+} else := data.profile.admission.podSecurity
 
-# Kubernetes' own admission goes by the label of a Namespace that the chart creates. A platform's policy does not.
-_standard := data.release.namespaces[input.namespace].labels["pod-security.kubernetes.io/enforce"] if {
-	input.workload
-	_settings
-	not _settings.policy
-} else := object.get(_settings, "enforce", "baseline") if {
-	input.workload
+_standard := object.get(_settings, "enforce", "baseline") if input.workload
+
+_since(minor) if {
+	every known in {own | own := version.minor} | {pinned | pinned := _settings.minor} {
+		known >= minor
+	}
 }
-
-_since(_) if not data.profile.kubernetesVersion
-
-_since(minor) if quantity.integer(split(data.profile.kubernetesVersion, ".")[1]) >= minor
 
 _spec := input.workload.pod.spec
 

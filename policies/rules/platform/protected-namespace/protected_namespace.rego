@@ -23,6 +23,7 @@ refusals contains object.union(refusal, _way_out) if {
 		"reason": $"the namespace {input.namespace} is the platform's own",
 		"path": _path,
 		"label": "protected namespace",
+		"unsure": _unsure,
 	}
 }
 
@@ -34,8 +35,17 @@ _covered if input.workload
 
 _covered if {
 	not _protected.workloadsOnly
+	not input.object.kind in fields.list(_protected, "admittedKinds")
 	not admission.cluster_scoped
 	_meant_for_a_namespace
+}
+
+default _unsure := false
+
+_unsure if {
+	not input.workload
+	listed := _protected.kinds
+	not input.object.kind in listed
 }
 
 # Nothing tells the scope of a custom kind that names no namespace.
