@@ -14,6 +14,7 @@ import { checkedOf, withUnknownVerdicts } from './checked.ts';
 import { handedImagesOf } from './facts/handed-images.ts';
 import { evaluateRendering, evaluateSource, type Policy, type Scope } from './policy/evaluate.ts';
 import { route } from './router.ts';
+import { upgradeStatusOf } from './upgrade/status.ts';
 import { comparedWithBase } from './worse.ts';
 
 /** The policies, and what the user wants of their results. */
@@ -68,13 +69,10 @@ export function judge(collected: Collected, around: Surroundings, { policy, sett
       : results;
     return route(compared, profile, settings);
   });
+  const detected = evaluations.flatMap(({ results }) => results);
   return {
     violations,
-    checked: checkedOf(
-      collected,
-      evaluations.flatMap(({ results }) => results),
-      violations,
-    ),
+    checked: { ...checkedOf(collected, detected, violations), upgrade: upgradeStatusOf(collected, around) },
     placements,
     footprints: declared.map(({ footprint }) => footprint),
   };

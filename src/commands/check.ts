@@ -4,6 +4,7 @@ import type { Outcome } from '../report/types.ts';
 import { compareWithBase } from './base/compare.ts';
 import { openBase } from './base/open.ts';
 import { checkSources } from './base/pair.ts';
+import type { PreviousVersions } from './base/previous.ts';
 import { createContext, validatePolicies } from './run/context.ts';
 import { assembleOutcome } from './run/outcome.ts';
 import { readersIn } from './run/readers.ts';
@@ -16,16 +17,19 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
   await validatePolicies(run);
 
   const base = settings.base === undefined ? undefined : openBase(settings.base, settings);
+  let versions: PreviousVersions | undefined;
   try {
     const [selected] = await Promise.all([selectSources(settings, base), base]);
-    const readersOf = readersIn(selected, run);
-    const pairs = await checkSources(selected.sources, { ...run, readersOf }, await base);
+    versions = selected.versions;
+    const readersOf = readersIn(selected, { ...run, previousOf: versions.of });
+    const pairs = await checkSources(selected.sources, { ...run, readersOf }, versions);
     const built = await run.built.review(selected.sources.length < selected.all.length);
     const compared = await compareWithBase(pairs, await base, run);
     const failures = [...selected.failures, ...built.failures];
-    const notes = [...selected.notes, ...built.notes, ...compared.notes];
+    const notes = [...selected.notes, ...built.notes, ...compared.notes, ...(pairs.length > 0 ? versions.notes() : [])];
     return assembleOutcome({ ...compared, failures, notes, unchanged: selected.unchanged }, settings);
   } finally {
+    await versions?.remove();
     (await base)?.remove?.();
   }
 }

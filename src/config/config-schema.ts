@@ -51,6 +51,8 @@ const installation = z.strictObject({
   appVersion: text.optional().describe('As for helm package --app-version'),
 });
 
+const upgradeFrom = text.optional().describe('The version to upgrade from: a git ref, or a chart by path or address');
+
 const sourceSettings = z.strictObject({
   ...installation.shape,
   scenarios: section(
@@ -58,6 +60,7 @@ const sourceSettings = z.strictObject({
     'The ways in which it is installed',
   ),
   skipScenarios: texts('Scenarios that are not checked, such as ci/dummy-values.yaml; * stands for anything'),
+  upgradeFrom,
 });
 
 export type WrittenInstallation = z.output<typeof installation>;
@@ -123,6 +126,7 @@ export const configSchema = z.strictObject({
     .preprocess((level) => (level === false ? 'off' : level), z.enum(['error', 'warning', 'off']))
     .optional()
     .describe('The worst level of what only exploring a chart finds'),
+  upgradeFrom,
   failOn: z.enum(FAIL_ON).optional().describe('The mildest level that fails the run'),
   policies: texts('Folders or files of Rego, or bundles built from them'),
   archTables: texts('YAML files in which to look for per-architecture tables'),

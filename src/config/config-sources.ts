@@ -6,6 +6,7 @@ import { withoutCredentials } from '../support/network/guard.ts';
 import type { Reader } from './config-reader.ts';
 import type { WrittenConfig, WrittenInstallation, WrittenSourceSettings } from './config-schema.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
+import { readUpgradeFrom } from './upgrade-from.ts';
 
 /** A profile that a source or a scenario lists: a preset, an absolute file, or else the `name` of a profile. */
 export interface ProfileMention {
@@ -62,7 +63,13 @@ function readSourceSettings(written: WrittenSourceSettings, keys: KeyPath, reade
       installation.inlineValues = [{ file: reader.at(own).file, keys: [...own, 'values'], filesBelow: 0 }];
     return { name: scenario.name, ...installation };
   });
-  return { ...readInstallation(written, keys, reader), scenarios, skipScenarios: written.skipScenarios ?? [] };
+  const upgradeFrom = readUpgradeFrom(written.upgradeFrom, [...keys, 'upgradeFrom'], reader);
+  return {
+    ...readInstallation(written, keys, reader),
+    scenarios,
+    skipScenarios: written.skipScenarios ?? [],
+    upgradeFrom,
+  };
 }
 
 /** One entry's settings would silently replace the other's. */

@@ -2,7 +2,7 @@ import { type Document, isScalar, isSeq, visit } from 'yaml';
 import type { Note } from '../model/api.ts';
 import type { Declaration } from '../model/image.ts';
 import { distinctPlatforms, parsePlatform } from '../model/platform.ts';
-import type { ConfiguredSource, Ignore, StandIn } from '../model/settings.ts';
+import type { UpgradeFrom, ConfiguredSource, Ignore, StandIn } from '../model/settings.ts';
 import type { KeyPath } from '../support/data.ts';
 import { readText } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
@@ -12,15 +12,17 @@ import { type Locate, type Reader, readerFor } from './config-reader.ts';
 import { configSchema, type WrittenConfig } from './config-schema.ts';
 import { type ProfileMention, readSources } from './config-sources.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
+import { readUpgradeFrom } from './upgrade-from.ts';
 
 /** The config with its paths made absolute, and each of them known to lie in the repository. */
-export interface Config extends Omit<WrittenConfig, 'sources' | 'ignore' | 'images' | 'charts'> {
+export interface Config extends Omit<WrittenConfig, 'sources' | 'ignore' | 'images' | 'upgradeFrom' | 'charts'> {
   file: string;
   folder: string;
   sources: ConfiguredSource[];
   standIns: StandIn[];
   images: Declaration[];
   profileMentions: ProfileMention[];
+  upgradeFrom?: UpgradeFrom;
   ignores: Ignore[];
   notes: Note[];
   /** Each rule id that it names, to be checked once the rules are known. */
@@ -39,7 +41,7 @@ function keepVersionsAsTyped(tree: Document): void {
   visit(tree, {
     Pair(_, { key, value }) {
       if (String(key) === 'values') return visit.SKIP;
-      if (!['appVersion', 'kubeVersion', 'version'].includes(String(key))) return undefined;
+      if (!['appVersion', 'kubeVersion', 'version', 'upgradeFrom'].includes(String(key))) return undefined;
       for (const item of isSeq(value) ? value.items : [value]) {
         if (isScalar(item) && typeof item.value === 'number') item.value = item.source;
       }
@@ -92,6 +94,7 @@ export function readConfig(file: string, cwd: string, locate: Locate = (same) =>
     file,
     folder: reader.folder,
     profiles: written.profiles?.map((item, index) => readProfileName(item, ['profiles', index], reader)),
+    upgradeFrom: readUpgradeFrom(written.upgradeFrom, ['upgradeFrom'], reader),
     policies: files('policies'),
     archTables: files('archTables'),
     standIns: readStandIns(charts, reader),

@@ -15,6 +15,7 @@ import { type Config, readConfig } from './config.ts';
 import { readCustomPolicies } from './policies/custom.ts';
 import { builtInRules, ruleNamed } from './policies/rules.ts';
 import { parseShard } from './shard.ts';
+import { upgradeFromOption } from './upgrade-from.ts';
 
 export const CONFIG_FILES = ['.arch-lint.yaml', '.arch-lint.yml'] as const;
 const LOCK_FILE = 'arch-lint.lock.yaml';
@@ -125,6 +126,7 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
     },
     cache: options.cache ?? true,
     base: options.base,
+    upgradeFrom: options.upgradeFrom === undefined ? config.upgradeFrom : upgradeFromOption(options.upgradeFrom, cwd),
     changed: options.changed,
     shard: options.shard === undefined ? undefined : parseShard(options.shard),
     limits,

@@ -10,11 +10,12 @@ import type { Profile } from './profile.ts';
 import { type ChartRelease, type OpenSource, type Release, type RenderTarget, variantOf } from './release.ts';
 import type { PlacementResult, RuleResult, RuleTrait } from './rule.ts';
 import type { Ignore } from './settings.ts';
+import type { History, PreviousVersion } from './upgrade.ts';
 import type { ShownBy } from './variant.ts';
 import type { Inventory, Knobs, Resource, Workload } from './workload.ts';
 
 /** One release, rendered once for the profiles that tell Helm the same. */
-export interface RenderedRelease extends Inventory {
+export interface RenderedRelease extends Inventory, History {
   release: Release;
   target: RenderTarget;
   profiles: Profile[];
@@ -121,7 +122,7 @@ export interface Surroundings {
   shared: RenderedObject[];
   base?: Earlier;
   /** The version that it is upgraded from. */
-  previous?: RenderedRelease[];
+  previous?: PreviousVersion;
 }
 
 /** What one render takes of the cluster on one profile. Plain JSON. */

@@ -49,6 +49,8 @@ export interface CheckOptions {
   policies?: string[];
   /** Report only what is new since this git ref. */
   base?: string;
+  /** The version to upgrade from: a git ref, or a chart by path or address. Default: `base`. It hides no finding. */
+  upgradeFrom?: string;
   /** Check only the sources whose inputs differ from this git ref. */
   changed?: string;
   failOn?: Level | 'never';
@@ -195,12 +197,24 @@ export interface Gap {
   object?: ObjectReference;
 }
 
+/** The upgrade of an existing install to a source. */
+export interface UpgradeStatus {
+  /** The chart's previous version, or else the git ref. */
+  from: string;
+  /** False if either version, or a scenario of it, could not be rendered. */
+  compared: boolean;
+  /** Why not. */
+  reason?: string;
+}
+
 export interface SourceStatus {
   name: string;
   /** Whether each of its releases was rendered. */
   checked: boolean;
   /** Absent where everything in it was checked. */
   gaps?: Gap[];
+  /** Absent where there is no previous version, or the source is as it was at the base. */
+  upgrade?: UpgradeStatus;
   /** Present where the config limits it to some of the run's profiles. */
   profiles?: string[];
 }

@@ -1,5 +1,5 @@
 // A tick means checked: the exit status, every table, the matrix and the comparison with a base read this one record.
-import type { Gap, Placement } from './api.ts';
+import type { Gap, Placement, UpgradeStatus } from './api.ts';
 
 export interface DetailedGap extends Gap {
   /** The whole of a release, rather than one of its pods. */
@@ -15,6 +15,7 @@ export interface Checked {
   gaps: DetailedGap[];
   /** The chart's templates of which every pod was checked, by their paths in it. */
   templates: string[];
+  upgrade?: UpgradeStatus;
 }
 
 /** What became of a source at the base. */

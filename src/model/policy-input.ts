@@ -3,7 +3,9 @@ import type { KeyPath, Mapping } from '../support/data.ts';
 import type { HiddenKey } from '../support/yaml/invisible.ts';
 import type { Location, ObjectReference } from './api.ts';
 import type { NOT_FOR_POLICIES, Profile } from './profile.ts';
+import type { Upgrade } from './release-data.ts';
 import type { PlacementResult } from './rule.ts';
+import type { Update, VersionedField } from './upgrade.ts';
 import type { Hook, Workload } from './workload.ts';
 
 /** For `findings`. */
@@ -13,7 +15,11 @@ export interface ObjectInput {
   namespace: string;
   hook?: Hook;
   workload?: Workload;
+  /** For custom policies: the object that it updates, in the previous version. */
+  previous?: Mapping;
   /** For our own rules. */
+  update?: Update;
+  versioned?: VersionedField[];
   slips?: TextSlips;
 }
 
@@ -30,6 +36,18 @@ export interface ReleaseInput {
   workloads: WorkloadSummary[];
   objects: ObjectReference[];
   charges: Charge[];
+  /** For custom policies: those of the previous version, if there is one. */
+  previousObjects?: ObjectReference[];
+  /** For our own rules. */
+  removed?: RemovedObject[];
+}
+
+/** An object that holds data, and that only the previous version has. */
+export interface RemovedObject {
+  object: Mapping;
+  /** The new object that takes its place. */
+  renamed?: Mapping;
+  deleted: boolean;
 }
 
 /** What one object takes of one resource of a quota, as the library's `usage.charges` passes it on. In thousandths. */
@@ -98,6 +116,14 @@ export interface SourceFacts {
   placementGaps?: PlacementGap[];
   stoppedValues?: StoppedValue[];
   handedImages?: HandedImage[];
+  droppedValues?: DroppedValue[];
+  reuseFailure?: ReuseFailure;
+}
+
+/** Why the templates do not render with the previous version's values.yaml. */
+export interface ReuseFailure extends Partial<Location> {
+  from: string;
+  cause: string;
 }
 
 /** An image that a flag, a variable or a ConfigMap names, and that no rule has checked. */
@@ -166,6 +192,17 @@ export interface BrokenValue extends ValueFact {
   /** Other values that have to be set as well. */
   beside: string[];
   template?: string;
+}
+
+/** A value that reached a pod in the previous version, and no longer does. */
+export interface DroppedValue extends ValueFact {
+  upgrade: Upgrade;
+  /** Keys into the object. */
+  path: KeyPath;
+  /** The values that give it the field now. */
+  instead: string[];
+  /** The release gives it. */
+  isGiven?: boolean;
 }
 
 /** A value of the user's that a subchart's pod does not take. */

@@ -77,4 +77,21 @@ export interface ClusterIndex {
   limitRanges: ByNamespace<Mapping>;
 }
 
-export interface ReleaseData extends ReleaseIndex, ClusterIndex {}
+/** What every rule about an upgrade is told of it. */
+export interface Upgrade {
+  /** The previous version, as reports spell it. */
+  from: string;
+  /** The chart's major version rises, and nobody deploys it here. */
+  announced: boolean;
+}
+
+/** What an upgrade to the release involves. */
+export interface UpgradeIndex {
+  previous?: Upgrade;
+  /** By `KIND/NAMESPACE/NAME`: what the previous version made, and nothing makes now. */
+  noLongerMade: ByName<boolean>;
+  /** Set where a controller applies the objects, rather than Helm. */
+  sync?: { prunes?: boolean; force?: boolean; replace?: boolean };
+}
+
+export interface ReleaseData extends ReleaseIndex, ClusterIndex, UpgradeIndex {}

@@ -61,6 +61,12 @@ export interface RuleResult {
   inTemplate?: boolean;
   /** A later tag of that image that has all of these might clear it. */
   wantedPlatforms?: Platform[];
+  /** It compares two versions. */
+  acrossVersions?: boolean;
+  /** It rests on a field that holds the chart's version. */
+  foresees?: boolean;
+  /** The object that it is about, as an index into `input.removed`. */
+  removed?: number;
   related?: RelatedLocation[];
   /** Changes to the object that might clear it, the smallest first. */
   remedies: Remedy[];

@@ -32,6 +32,15 @@ export interface Installation extends HelmValues {
   profiles?: string[];
 }
 
+/** The version to upgrade from, as the user named it. */
+export interface UpgradeFrom {
+  /** A git ref, unless there is a `chart`. */
+  name: string;
+  /** Absolute, or an address. */
+  chart?: string;
+  location?: Location;
+}
+
 /** A source that the config lists. Its settings lie below each scenario's, and a folder's below those of what it holds. */
 export interface ConfiguredSource extends Installation {
   /** Absolute, or the address of a chart. */
@@ -42,6 +51,7 @@ export interface ConfiguredSource extends Installation {
   scenarios: (Installation & { name: string })[];
   /** Patterns. */
   skipScenarios: string[];
+  upgradeFrom?: UpgradeFrom;
 }
 
 /** What is used in place of the charts at an address. */
@@ -104,6 +114,7 @@ export interface Settings {
   explore: { wanted?: boolean; level: Level };
   cache: boolean;
   base?: string;
+  upgradeFrom?: UpgradeFrom;
   changed?: string;
   shard?: Shard;
   limits: Limits;

@@ -10,6 +10,8 @@ import { Trials } from './explore/trials.ts';
 import { knobsOf } from './placement/knobs.ts';
 import { probePlacementValues } from './placement/reach.ts';
 import type { Probes } from './placement/types.ts';
+import { withHistories } from './upgrade/history.ts';
+import { withOldValues } from './upgrade/values.ts';
 
 export interface CollectedWithProbes extends Collected {
   probes: Probes;
@@ -24,20 +26,21 @@ async function probePlacement(rendered: Rendered, context: Context) {
   return { probes, knobs: await knobsOf(violations, probes, context) };
 }
 
-/** render → explore → probe the placement values, and audit them */
+/** render → set beside the previous version → explore → probe the placement values, and audit them */
 export async function collect(source: OpenSource, context: Context): Promise<CollectedWithProbes> {
-  const { rendered, explorations } = await explore(await renderSource(source, context), context);
+  const declared = await withHistories(await renderSource(source, context), context);
+  const { rendered, explorations } = await explore(declared, context);
   const [placement, audit] = await Promise.all([
     probePlacement(rendered, context),
     auditValues(rendered, explorations, context),
   ]);
-  return { ...withAudit(withFacts(rendered, context), audit), ...placement };
+  return { ...(await withOldValues(withAudit(withFacts(rendered, context), audit), context)), ...placement };
 }
 
 /** Collects a source after an edit. What exploring found is rendered again, and not sought again. */
 export async function collectAgain(source: OpenSource, context: Context, audits: boolean): Promise<Collected> {
-  const rendered = await renderSource(source, context);
+  const rendered = await withHistories(await renderSource(source, context), context);
   const collected = withFacts(rendered, context);
-  if (!audits) return collected;
-  return withAudit(collected, await auditValues(rendered, await renderHidden(rendered, new Trials(context)), context));
+  const audit = audits && (await auditValues(rendered, await renderHidden(rendered, new Trials(context)), context));
+  return withOldValues(audit ? withAudit(collected, audit) : collected, context, false);
 }

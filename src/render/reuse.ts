@@ -10,7 +10,7 @@ import { ownIdentity, toolIdentity } from '../support/tools/identity.ts';
 
 const CACHE_NAMESPACE = 'renders';
 
-type Renders = NonNullable<RenderContext['renders']>;
+export type Renders = NonNullable<RenderContext['renders']>;
 type Output = Awaited<NonNullable<ReturnType<Renders['get']>>>;
 
 export const digestOf = memoizeWeakly((contents: Contents) => {

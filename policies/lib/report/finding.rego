@@ -22,6 +22,9 @@ _known_fields := {
 	"piece", # "tag" where an image's tag is at fault; "probably-tag" where its name may be instead.
 	"inTemplate", # True if the template is at fault, whatever value feeds the field.
 	"wantedPlatforms", # A later tag of that image that has all of these might clear it.
+	"acrossVersions", # True if it compares two versions, so that a second render may show it to be chance.
+	"foresees", # True if it rests on `input.versioned`, which a render of the next release must then bear out.
+	"removed", # In `release_findings`: what it is about, as an index into `input.removed`.
 	"related", # Lines of files other than the source's that bear on it, each `{file, line, message}`.
 }
 

@@ -21,6 +21,7 @@ import { slipsOf } from '../../render/objects/slips.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { builtPath } from '../../support/paths.ts';
+import { aboutRemoved, historyInput, previousInput, releaseHistoryInput, upgradeIndexOf } from '../upgrade/inputs.ts';
 import { createdBy } from '../workloads/created.ts';
 import { loadCustomEngine } from './custom-engine.ts';
 import { type Engine, loadEngine } from './engine.ts';
@@ -111,7 +112,11 @@ function evaluate(
   policy: Policy,
   { resources = rendering.resources, knobs }: Scope,
 ): Evaluation {
-  const tables: ReleaseData = { ...rendering.index, ...createdBy(rendering.resources, around.shared) };
+  const tables: ReleaseData = {
+    ...rendering.index,
+    ...createdBy(rendering.resources, around.shared),
+    ...upgradeIndexOf(rendering),
+  };
   const data = { profile: asData(profile), release: tables, arch_names: LABEL_MEANT };
   const subjects = resources.flatMap((resource): Subject[] =>
     resource.workloads.length > 0 ? resource.workloads.map((workload) => ({ resource, workload })) : [{ resource }],
@@ -120,8 +125,11 @@ function evaluate(
     resource,
     workload: workload && { ...workload, knobs: knobs?.get(workload) },
   }));
-  const evaluateObjects = (engine: Engine, inputOf: (subject: Subject) => ObjectInput) =>
-    engine.evaluate('object', data, told.map(inputOf)) as ObjectResult[];
+  const evaluateObjects = (engine: Engine, inputOf: (subject: Subject) => ObjectInput) => {
+    const historyOf = engine === policy.builtIn ? historyInput : previousInput;
+    const inputs = told.map((own) => ({ ...inputOf(own), ...historyOf(own.resource.rendered, rendering) }));
+    return engine.evaluate('object', data, inputs) as ObjectResult[];
+  };
 
   const results = evaluateObjects(policy.builtIn, builtInInput);
   const placed = subjects.flatMap(({ resource, workload }, index) => {
@@ -140,10 +148,16 @@ function evaluate(
     ...objectResults.flatMap(({ findings }, index) =>
       inStableOrder(findings.map(read)).map((result) => ({ ...result, rendering, ...subjects[index] })),
     ),
-    ...inStableOrder(engine.evaluate('release', data, [release]).flat().map(read)).map((result) => ({
+    ...inStableOrder(
+      engine
+        .evaluate('release', data, [{ ...release, ...releaseHistoryInput(rendering) }])
+        .flat()
+        .map(read),
+    ).map((result) => ({
       ...result,
       rendering,
       ...subjectOf(result),
+      ...aboutRemoved(result, rendering),
     })),
   ];
 

@@ -49,7 +49,7 @@ function counterpart(file: string, from: string, to: string): string | undefined
 }
 
 /** The base's copy of a file, if it has one. */
-const atBase = ({ root, tree }: BaseTree, file: string) => counterpart(file, root, tree);
+export const atBase = ({ root, tree }: BaseTree, file: string) => counterpart(file, root, tree);
 
 /** The base's copy of a file. One that the base lacks, such as a generated one or a first config, is the checkout's. */
 function locatorFor(base: BaseTree): Locate {

@@ -3,15 +3,17 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
+import type { Renders } from '../../render/reuse.ts';
 import { sha256 } from '../../support/cache.ts';
 import { readText } from '../../support/disk.ts';
 import { hasSameAnswers } from '../run/cache.ts';
 import { eachSource, type RunContext } from '../run/context.ts';
-import { digestSource } from '../run/digest.ts';
+import { digestSource, withPrevious } from '../run/digest.ts';
 import type { SourceResult } from '../run/result.ts';
 import { checkSource } from '../run/source.ts';
 import { recentlyChanged } from './changed.ts';
-import { type Base, earlierSources, type MissingBase } from './open.ts';
+import type { Base } from './open.ts';
+import type { PreviousVersions, Then } from './previous.ts';
 
 /** A source's result today and, if it has a namesake there, at the base. */
 export interface Pair {
@@ -34,28 +36,45 @@ function runAtBase({ run: own }: Base, { settings, policy, resolveImage }: RunCo
   return { ...own, policy, resolveImage: sharesImages ? resolveImage : own.resolveImage };
 }
 
-async function checkPair(source: Source, run: RunContext, earlier: Source, baseRun: RunContext): Promise<Pair> {
-  const [head, base] = await Promise.all([digestSource(source, run.settings), digestSource(earlier, baseRun.settings)]);
+/** Helm's complaints name the folder that they are about, so they are no use to the other side. */
+async function withoutFailures(renders: Renders): Promise<Renders> {
+  for (const [key, output] of renders) if (!(await output.catch(() => undefined))?.ok) renders.delete(key);
+  return renders;
+}
+
+async function checkPair(source: Source, run: RunContext, then: Then, versions: PreviousVersions): Promise<Pair> {
+  const baseRun = runAtBase(then.base, run);
+  const [own, old] = await Promise.all([
+    digestSource(source, run.settings),
+    digestSource(then.source, baseRun.settings),
+  ]);
+  const head = withPrevious(own, await versions.named(source));
+  const base = withPrevious(old, await versions.named(source, then));
   const isUntouched = head.digest.own === base.digest.own;
   if (head.digest.whole === base.digest.whole) {
     const now = await checkSource(head, run);
     if (await hasSameAnswers(now, baseRun)) return { source, now: now.result, then: now.result, isUntouched };
   }
-  const then = await checkSource(base, baseRun);
-  const { checked, placements } = then.result;
+  const renders: Renders = new Map();
+  const { result } = await checkSource(base, { ...baseRun, renders });
+  const { checked, placements } = result;
+  const upgraded = head.previous ? head : withPrevious(head, await versions.atBase(source, old));
   // What became of the base decides levels here, so it is among the inputs.
-  const digest = { ...head.digest, whole: sha256(JSON.stringify([head.digest.whole, checked, placements])) };
-  const now = await checkSource({ ...head, digest }, { ...run, base: { checked, placements } });
-  return { source, now: now.result, then: then.result, isUntouched };
+  const digest = { ...upgraded.digest, whole: sha256(JSON.stringify([upgraded.digest.whole, checked, placements])) };
+  const now = await checkSource(
+    { ...upgraded, digest },
+    { ...run, base: { checked, placements }, renders: await withoutFailures(renders) },
+  );
+  return { source, now: now.result, then: result, isUntouched };
 }
 
 /** Checks each source. One whose digest is the same at the base is checked once, for both. */
-export async function checkSources(sources: Source[], run: RunContext, base?: Base | MissingBase): Promise<Pair[]> {
-  const atBase = base && 'run' in base && { sources: await earlierSources(base, sources), run: runAtBase(base, run) };
+export async function checkSources(sources: Source[], run: RunContext, versions?: PreviousVersions): Promise<Pair[]> {
   const check = async (source: Source): Promise<Pair> => {
-    const earlier = atBase && atBase.sources.get(source.name);
-    if (earlier) return checkPair(source, run, earlier, atBase.run);
-    return { source, now: (await checkSource(await digestSource(source, run.settings), run)).result };
+    const then = await versions?.namesakeOf(source);
+    if (then && versions) return checkPair(source, run, then, versions);
+    const digested = withPrevious(await digestSource(source, run.settings), await versions?.of(source));
+    return { source, now: (await checkSource(digested, run)).result };
   };
   return eachSource(sources, run.settings, check, await recentlyChanged(sources, run.settings));
 }

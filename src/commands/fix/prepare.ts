@@ -69,10 +69,13 @@ export async function prepareFixes(options: CheckOptions, { unsafe, into }: FixO
   const settings = await resolveSettings(options);
   const run = createContext(settings);
   await validatePolicies(run);
-  const { sources, all, failures } = await selectSources(settings);
-  const { texts, ...planned } = await (into === undefined || sources.length === 0
-    ? planSources({ sources, all, failures }, run, { unsafe }, new Map())
-    : planInto(into, { sources, all, failures }, run, unsafe));
+  const { sources, all, failures, versions } = await selectSources(settings);
+  const upgrading = { ...run, previousOf: versions.of };
+  const { texts, ...planned } = await (
+    into === undefined || sources.length === 0
+      ? planSources({ sources, all, failures }, upgrading, { unsafe }, new Map())
+      : planInto(into, { sources, all, failures }, upgrading, unsafe)
+  ).finally(() => versions.remove());
   const roots = all.map(({ root }) => root);
   return {
     ...planned,

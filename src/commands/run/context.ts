@@ -10,6 +10,7 @@ import type { Surroundings } from '../../model/analysis.ts';
 import type { Failure } from '../../model/api.ts';
 import { type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
+import type { PreviousVersion } from '../../model/upgrade.ts';
 import { openSource } from '../../sources/open.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
@@ -18,7 +19,11 @@ import { toolIdentity } from '../../support/tools/identity.ts';
 
 /** What all the sources of one command share. */
 export type RunContext = Omit<Context, 'copies' | 'around'> &
-  Pick<Surroundings, 'base'> & { built: BuiltImages; identify: typeof toolIdentity };
+  Pick<Surroundings, 'base'> & {
+    built: BuiltImages;
+    identify: typeof toolIdentity;
+    previousOf?: (source: Source) => Promise<PreviousVersion | undefined>;
+  };
 
 /** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. */
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
@@ -51,8 +56,12 @@ export async function withOpenSource<Result>(source: OpenSource, run: RunContext
       settings,
       copies,
       documents: new Map(),
-      renders: new Map(),
-      around: { shared: (await source.declared?.neighbours()) ?? [], base: run.base },
+      renders: run.renders ?? new Map(),
+      around: {
+        shared: (await source.declared?.neighbours()) ?? [],
+        base: run.base,
+        previous: await run.previousOf?.(source),
+      },
     });
   } finally {
     await copies.remove();

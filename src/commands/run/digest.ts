@@ -10,6 +10,7 @@ import {
   type Source,
 } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
+import type { PreviousVersion } from '../../model/upgrade.ts';
 import { SizeBudget, surveyFolder } from '../../render/helm/contents.ts';
 import { withLocalDependencies } from '../../render/helm/metadata.ts';
 import { inputsOf } from '../../render/kustomize/inputs.ts';
@@ -24,7 +25,7 @@ import { Files } from '../../support/files.ts';
 export interface Digest {
   /** Of what the source read or looked for, its declaration and its scenarios. */
   own: string;
-  /** Of that, the settings, and what its cluster's other releases share. Only the answers about images are left out. */
+  /** Of that, the settings, its previous version, and what its cluster's other releases share. Not of images' answers. */
   whole: string;
   /** Of where its declaration is written, which changes lines and edits but no finding. */
   layout: () => string;
@@ -37,6 +38,7 @@ export interface Digested {
   source: Source;
   open: OpenSource | InputError;
   digest: Digest;
+  previous?: PreviousVersion;
 }
 
 const digestOf = (value: unknown) => sha256(JSON.stringify(value));
@@ -45,7 +47,7 @@ const digestOf = (value: unknown) => sha256(JSON.stringify(value));
 const BESIDE_RESULTS = [
   ...(['cwd', 'options', 'paths', 'stdin', 'configuredSources', 'exclude', 'helm', 'archTables', 'shard'] as const),
   ...(['rules', 'failOn', 'requireImages', 'offline', 'cache', 'notes', 'changed', 'base'] as const),
-  ...(['configFile', 'policyPaths', 'profiles', 'standIns'] as const),
+  ...(['configFile', 'policyPaths', 'profiles', 'standIns', 'upgradeFrom'] as const),
 ];
 
 const remembered = <Key extends object>(describe: (key: Key) => unknown) =>
@@ -116,4 +118,12 @@ export async function digestSource(source: Source, settings: Settings): Promise<
   const profiles = profilesOfSource(source, settings);
   const whole = digestOf([own, settingsDigest(settings), profiles.map(profileDigest), shared.map(objectDigest)]);
   return { source, open, digest: { own, whole, layout, lasts: !parts.some(({ fetches }) => fetches) } };
+}
+
+/** The same source as an upgrade from that version. */
+export function withPrevious(digested: Digested, previous: PreviousVersion | undefined): Digested {
+  if (!previous) return digested;
+  const { whole, lasts } = digested.digest;
+  const digest = { whole: digestOf([whole, previous.digest.own]), lasts: lasts && previous.digest.lasts };
+  return { ...digested, previous, digest: { ...digested.digest, ...digest } };
 }

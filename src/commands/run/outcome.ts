@@ -86,6 +86,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
       name,
       checked: wasRendered(checked),
       gaps: checked.gaps.length > 0 ? checked.gaps : undefined,
+      upgrade: checked.upgrade,
       profiles: profiles?.length === settings.profiles.length ? undefined : profiles,
     })),
     findings,

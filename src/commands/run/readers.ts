@@ -16,7 +16,7 @@ import { InputError, orNothing } from '../../support/errors.ts';
 import { Files, type Texts } from '../../support/files.ts';
 import { displayPath, isInside, realPath } from '../../support/paths.ts';
 import { type RunContext, withSource } from './context.ts';
-import { digestSource } from './digest.ts';
+import { digestSource, withPrevious } from './digest.ts';
 import { type Found, type Known, repositorySources } from './repository.ts';
 
 /** The files that a fix may change, of those that a release reads. */
@@ -91,7 +91,9 @@ export function readersIn(found: Found, run: RunContext): ReadersOf {
       name: source.name,
       hasNoCluster,
       spelling: (texts: Texts) => new Map([...texts].map(([file, text]) => [spell(file), text])),
-      digest: once(async () => (await digestSource(source, settings)).digest.whole),
+      digest: once(
+        async () => withPrevious(await digestSource(source, settings), await run.previousOf?.(source)).digest.whole,
+      ),
       screen: (text, rendered) => Gate.of(rendered, settings).text(text),
       open: (use) => withSource(source, { ...run, settings, readersOf: undefined }, use),
     };

@@ -68,6 +68,11 @@ function skippedSchemas({ source, renderings }: Analysis): Note[] {
   });
 }
 
+function uncomparedUpgrade({ source, checked: { upgrade } }: Analysis): Note[] {
+  if (!upgrade || upgrade.compared) return [];
+  return [{ source: source.name, message: `The upgrade from ${upgrade.from} was not compared: ${upgrade.reason}` }];
+}
+
 function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
   return podTemplates.map(({ file, rendering, hidden, placementValues }) => ({
     source: source.name,
@@ -118,7 +123,13 @@ export function resultOf(explained: Analysis<Explained>, settings: Settings): So
     })),
     coverage: coverageOf(analysis).map((one) => ({ ...one, values: gate.data(one.values) })),
     failures: distinct(failures),
-    notes: distinct([...notes, ...skippedSchemas(analysis), ...unknownNotes(analysis), ...unusedAnnotations(analysis)]),
+    notes: distinct([
+      ...notes,
+      ...skippedSchemas(analysis),
+      ...unknownNotes(analysis),
+      ...uncomparedUpgrade(analysis),
+      ...unusedAnnotations(analysis),
+    ]),
     workloads: distinct(workloads, ({ kind, namespace, name, part }) => [kind, namespace, name, part]).length,
     images: statusesOf(images),
     spawnedImages: statusesOf(spawned),

@@ -28,7 +28,8 @@ export async function checkSource(digested: Digested, run: RunContext): Promise<
   const { resolveImage, answers } = notingAnswers(run);
   const { readersOf, readers } = notingReaders(run);
   const stoppedBefore = programsStopped();
-  const result = await withOpenSource(open, { ...run, resolveImage, readersOf }, checkOpenSource).catch(
+  const previousOf = () => Promise.resolve(digested.previous);
+  const result = await withOpenSource(open, { ...run, resolveImage, readersOf, previousOf }, checkOpenSource).catch(
     (error: unknown) => failedResult(failureOfSource(source, error)),
   );
   const entry = { result, answers: answers(), readers: readers() };

@@ -7,8 +7,9 @@ import type { Settings } from '../../model/settings.ts';
 import { isInside, realPath } from '../../support/paths.ts';
 import { trackedFiles, untrackedFiles } from '../../support/tools/git.ts';
 import type { Base, MissingBase } from '../base/open.ts';
+import type { PreviousVersions, Then } from '../base/previous.ts';
 import { eachSource } from '../run/context.ts';
-import { digestSource } from '../run/digest.ts';
+import { digestSource, withPrevious } from '../run/digest.ts';
 
 const profileFilesOf = (profiles: Settings['profiles'], { cwd }: Settings) =>
   profiles.flatMap(({ files = [] }) => files).map((file) => path.resolve(cwd, file));
@@ -39,6 +40,7 @@ export async function changedSources(
   sources: Source[],
   base: Base | MissingBase,
   settings: Settings,
+  versions: PreviousVersions,
 ): Promise<{ sources: Source[]; notes: Note[] }> {
   if (settings.images.built.length > 0) {
     return { sources, notes: [{ message: 'Any source may use an image that was just built, so all are checked.' }] };
@@ -52,14 +54,18 @@ export async function changedSources(
   // What a chart downloads is named in its files, so the download itself can wait until the chart is checked.
   const digester = (own: Settings) => {
     const offline = { ...own, offline: true };
-    return async (source: Source) => (await digestSource(source, source.kind === 'chart' ? offline : own)).digest.whole;
+    return async (today: Source, then?: Then) => {
+      const source = then?.source ?? today;
+      const digested = await digestSource(source, source.kind === 'chart' ? offline : own);
+      return withPrevious(digested, await versions.named(today, then)).digest.whole;
+    };
   };
   const [digestNow, digestThen] = [digester(settings), digester(base.run.settings)];
   const isChanged = await eachSource(sources, {}, async (source) => {
     const earlier = base.sources.get(source.name);
     if (!earlier || !path.isAbsolute(source.path)) return true;
     if (profileFilesOf(profilesOfSource(source, settings), settings).some((file) => changed.has(file))) return true;
-    const [now, then] = await Promise.all([digestNow(source), digestThen(earlier)]);
+    const [now, then] = await Promise.all([digestNow(source), digestThen(source, { base, source: earlier })]);
     return now !== then;
   });
   return { sources: sources.filter((_, index) => isChanged[index]), notes: [] };

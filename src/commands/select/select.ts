@@ -6,6 +6,7 @@ import type { Settings } from '../../model/settings.ts';
 import { discover, type Discovery } from '../../sources/discover.ts';
 import { scenarioNotes } from '../../sources/kinds/scenarios.ts';
 import { type Base, type MissingBase, openBase } from '../base/open.ts';
+import { PreviousVersions } from '../base/previous.ts';
 import { changedSources } from './changed.ts';
 
 export interface Selection extends Discovery {
@@ -13,6 +14,8 @@ export interface Selection extends Discovery {
   all: Source[];
   /** With --changed: how many were left out. */
   unchanged?: number;
+  /** Whoever selects removes them afterwards. */
+  versions: PreviousVersions;
 }
 
 function forOtherProfiles({ name, scenarios }: Source): Note {
@@ -23,10 +26,10 @@ function forOtherProfiles({ name, scenarios }: Source): Note {
   };
 }
 
-async function changedSince(ref: string, sources: Source[], settings: Settings, opening?: Promise<Base | MissingBase>) {
-  if (opening && ref === settings.base) return changedSources(sources, await opening, settings);
+async function changedSince(ref: string, sources: Source[], settings: Settings, versions: PreviousVersions) {
+  if (versions.base && ref === settings.base) return changedSources(sources, versions.base, settings, versions);
   const base = await openBase(ref, settings);
-  return changedSources(sources, base, settings).finally(base.remove);
+  return changedSources(sources, base, settings, versions).finally(base.remove);
 }
 
 /** Finds the sources, and keeps those that are for the run's profiles, in its shard, and changed. `base` is that of --base. */
@@ -40,12 +43,14 @@ export async function selectSources(settings: Settings, base?: Promise<Base | Mi
     failures.push({ source: '.', message });
   }
   const share = settings.shard ? shareOf(all, settings.shard) : all;
+  const versions = new PreviousVersions(settings, all, await base);
   const changed =
-    settings.changed === undefined ? undefined : await changedSince(settings.changed, share, settings, base);
+    settings.changed === undefined ? undefined : await changedSince(settings.changed, share, settings, versions);
   const sources = changed?.sources ?? share;
   return {
     all,
     sources,
+    versions,
     failures,
     notes: [
       ...notes,

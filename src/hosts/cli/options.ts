@@ -50,6 +50,7 @@ export function addCheckOptions(command: Command): Command {
     )
     .option('--policy <dir|file>', 'your own Rego, or a bundle built from it; repeatable', repeatable)
     .option('--base <ref>', 'report only what is new since this git ref')
+    .option('--upgrade-from <ref|chart>', 'the version to upgrade from (default: the base)')
     .option('--changed <ref>', 'check only the sources whose inputs differ from this git ref')
     .addOption(
       new Option('--fail-on <level>', 'the mildest level that fails the run (default: error)').choices(FAIL_ON),

@@ -11,6 +11,7 @@ import {
   type RenderedChart,
 } from '../../model/analysis.ts';
 import type { ShownBy, Variant } from '../../model/variant.ts';
+import { predatesUpgrade, withHistory } from '../upgrade/history.ts';
 import { variantFrom } from './changes.ts';
 import { podGoals, upgradeGoals } from './goals.ts';
 import { carryOut, planFor, type Reached } from './search.ts';
@@ -55,6 +56,14 @@ export async function renderHidden(rendered: Rendered, trials: Trials): Promise<
   return Promise.all(origins.map((origin) => exploreFrom(origin, declared, finder, trials)));
 }
 
+async function withHistories({ origin, batches }: Exploration, context: Context): Promise<Exploration> {
+  const compared = batches.map(async (batch) => ({
+    ...batch,
+    renderings: await Promise.all(batch.renderings.map((own) => withHistory(own, context))),
+  }));
+  return { origin, batches: await Promise.all(compared) };
+}
+
 /** Notes in each batch's variant which findings are its own, and which values each needs. */
 async function attribute({ origin, batches }: Exploration, known: Set<string>, trials: Trials): Promise<void> {
   const rules = await rulesOf(trials.context);
@@ -71,7 +80,8 @@ async function attribute({ origin, batches }: Exploration, known: Set<string>, t
   const smallest = await smallestChanges(found, origin, trials, violationsOf);
   const shownBy = (own: Violation): ShownBy | null => {
     const changes = smallest.get(own);
-    return changes ? variantFrom(origin.release, changes) : null;
+    const variant = changes && variantFrom(origin.release, changes);
+    return variant && predatesUpgrade(own, variant) ? variant : null;
   };
 
   for (const { batch, all } of judged) {
@@ -88,7 +98,8 @@ export async function explore(
 ): Promise<{ rendered: Rendered; explorations: Exploration[] }> {
   const { source, renderings, failures, notes } = declared;
   const trials = new Trials(context);
-  const explorations = await renderHidden(declared, trials);
+  const hidden = await renderHidden(declared, trials);
+  const explorations = await Promise.all(hidden.map((own) => withHistories(own, context)));
   if (explorations.length === 0) return { rendered: declared, explorations };
   const cutShort = trials.notes(source.name, 'Exploring');
   const rules = await rulesOf(context);

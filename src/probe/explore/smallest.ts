@@ -3,6 +3,7 @@ import { memoize } from 'es-toolkit';
 import { violationId } from '../../analysis/explored.ts';
 import type { Violation, RenderedChart } from '../../model/analysis.ts';
 import { distinct } from '../../support/data.ts';
+import { withHistory } from '../upgrade/history.ts';
 import { type ValueChange, combined } from './changes.ts';
 import type { Reached, Start } from './search.ts';
 import { didRender, inWaves, type Trials } from './trials.ts';
@@ -54,7 +55,10 @@ export async function smallestChanges(
     const [profile, ...others] = violation.rendering?.profiles ?? [];
     const trial = profile && (await trials.render(release, changes, [profile, ...others]));
     if (!trial) return [];
-    const shows = didRender(trial) && idsIn(trial).has(violationId(violation));
+    const isOfUpgrade = violation.acrossVersions ?? violation.foresees;
+    const shows =
+      didRender(trial) &&
+      idsIn(isOfUpgrade ? await withHistory(trial, trials.context) : trial).has(violationId(violation));
     if (shows) smallest.set(violation, changes);
     if (single) return shows ? [] : [{ ...step, singles }];
     return [shows ? { ...step, together: fewer } : { ...step, needed: needed + 1 }];

@@ -25,10 +25,15 @@ const NAMING_KEY = /^(?:apiVersion|kind|name|namespace|chart|path|version|image|
 
 /** What the gate knows of a source. Each part is worked out on first use, which a clean run is spared. */
 function knowledgeOf({ source, renderings }: Pick<Rendered, 'source' | 'renderings'>, settings: GateSettings) {
-  const releases = uniq([...source.releases, ...renderings.map(({ release }) => release)]);
+  const versions = renderings.flatMap((own) => [own, own.previous ?? [], own.uncompared ?? []].flat());
+  const releases = uniq([...source.releases, ...versions.flatMap(({ release }) => release ?? [])]);
   const chartReleases = releases.filter((release) => release.kind === 'chart');
   const trees = uniq(chartReleases.map(({ chart }) => chart));
-  const objects = () => renderings.flatMap(({ resources }) => resources.map(({ rendered }) => rendered));
+  const objects = () =>
+    renderings.flatMap(({ resources, previous }) => [
+      ...resources.map(({ rendered }) => rendered),
+      ...(previous?.objects ?? []),
+    ]);
   const given = once(() => chartReleases.filter((release) => !release.variant).flatMap(givenValuesOf));
   const values = once(() => [...given(), ...objects().flatMap(privateValuesOf)]);
   const facts = once(() =>

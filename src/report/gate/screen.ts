@@ -38,6 +38,7 @@ export function screen(analysis: Analysis<Explained>, gate: Gate): Analysis<Scre
     violations: analysis.violations.map((one) => screenViolation(one, gate.about(valuesAtFault(one)))),
     checked: {
       ...analysis.checked,
+      upgrade: gate.data(analysis.checked.upgrade),
       gaps: analysis.checked.gaps.map((gap) => ({ ...gap, reason: gate.text(gap.reason) })),
     },
     failures: gate.data(analysis.failures),

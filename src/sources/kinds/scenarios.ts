@@ -40,7 +40,7 @@ export function hasOwnScenarios(chart: string, settings: Settings): boolean {
 }
 
 /** The config's entries for the folders that hold a source, the outermost first, and then those for the source. */
-function entriesFor(source: string, { configuredSources }: Settings): ConfiguredSource[] {
+export function entriesFor(source: string, { configuredSources }: Settings): ConfiguredSource[] {
   const holds = (folder: string) =>
     path.isAbsolute(source) && isInside(folder, source) && !existsSync(path.join(folder, 'Chart.yaml'));
   return configuredSources

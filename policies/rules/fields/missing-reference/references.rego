@@ -3,15 +3,23 @@ package archlint.rules.fields.missing_reference
 import data.archlint.lib.fields
 import data.archlint.lib.pod
 
-# [kind, name] → where the pod names it, for the objects that the release creates.
+# [kind, name] → where the pod names it.
 _references[[kind, name]] contains object.union(more, {"path": pod.path_to(keys)}) if {
-	count(data.release.timings) > 0
+	_may_lack_any
 	some [kind, keys, more] in _fields
 	name := object.get(_spec, keys, null)
 	is_string(name)
-	_timings(kind, name)
+	_may_lack(kind, name)
 	not object.get(_spec, array.concat(array.slice(keys, 0, count(keys) - 1), ["optional"]), false) == true
 }
+
+_may_lack_any if count(data.release.timings) > 0
+
+_may_lack_any if count(data.release.noLongerMade) > 0
+
+_may_lack(kind, name) if _timings(kind, name)
+
+_may_lack(kind, name) if _is_no_longer_made(kind, input.namespace, name)
 
 _spec := input.workload.pod.spec
 

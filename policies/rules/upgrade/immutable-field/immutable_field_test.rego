@@ -1,0 +1,30 @@
+package archlint.rules.upgrade.immutable_field_test
+
+import data.archlint.rules.upgrade.immutable_field as rule
+
+test_changed_field_is_named_with_both_values if {
+	some finding in _findings("v1", "Secret", {"type": "a"}, {"type": "b"})
+	finding.details == [`type was "a", and is now "b".`]
+}
+
+test_stated_default_is_no_change if count(_findings("v1", "Secret", {}, {"type": "Opaque"})) == 0
+
+test_custom_kind_of_the_same_name if count(_findings("example.com/v1", "Secret", {"type": "a"}, {"type": "b"})) == 0
+
+test_class_that_may_be_the_default if {
+	some finding in _findings("v1", "PersistentVolumeClaim", {}, {"spec": {"storageClassName": "fast"}})
+	finding.level == "warning"
+}
+
+test_class_that_is_the_default if {
+	findings := _findings("v1", "PersistentVolumeClaim", {}, {"spec": {"storageClassName": "fast"}})
+		with data.profile as {"defaultStorageClass": "fast"}
+	count(findings) == 0
+}
+
+_findings(api_version, kind, old, new) := findings if {
+	head := {"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}}
+	update := {"from": object.union(head, old), "to": object.union(head, new), "unknown": [], "lookedUp": []}
+	findings := rule.findings with input as {"object": update.to, "update": update}
+		with data.release as {"previous": {"from": "1.0.0", "announced": false}}
+}

@@ -1,0 +1,83 @@
+// Pairs the objects of two versions as the API server would, and finds those that are left over.
+import { labelsAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
+import type { RenderedObject } from '../../model/object.ts';
+import type { Release } from '../../model/release.ts';
+import type { Comparison, Removed } from '../../model/upgrade.ts';
+
+/** A namespace on one of these is dropped, so it tells no two of them apart. */
+const CLUSTER_WIDE =
+  /^(?:Namespace|PersistentVolume|CustomResourceDefinition|Cluster\w+|\w+Class|CSIDriver|APIService|\w+WebhookConfiguration)$/;
+const IN_CRDS_FOLDER = /^[^/]+(?:\/charts\/[^/]+)*\/crds\//;
+
+const annotationsOf = ({ object }: RenderedObject) => labelsAt(object, ['metadata', 'annotations']);
+
+export function addressOf({ reference }: RenderedObject): string {
+  const { kind, namespace, name } = reference;
+  return [qualifiedKindOf(reference), CLUSTER_WIDE.test(kind) ? '' : namespace, name].join('/');
+}
+
+/** Whether an upgrade updates it, and misses it once it is gone. Helm leaves crds/ alone after the install. */
+function isTracked(rendered: RenderedObject, { controller }: Release): boolean {
+  const annotations = annotationsOf(rendered);
+  const isHook = annotations['helm.sh/hook'] || (rendered.synced && annotations['argocd.argoproj.io/hook']);
+  if (isHook || !textAt(rendered.object, ['metadata', 'name'])) return false;
+  return controller?.sync !== undefined || !IN_CRDS_FOLDER.test(rendered.template ?? '');
+}
+
+/** Of two with one address, the later is what the cluster ends up with. */
+export function byAddress(objects: RenderedObject[], release: Release): Map<string, RenderedObject> {
+  return new Map(objects.filter((own) => isTracked(own, release)).map((own) => [addressOf(own), own]));
+}
+
+function isKept(rendered: RenderedObject, { controller }: Release): boolean {
+  const marks = { ...labelsAt(rendered.object, ['metadata', 'labels']), ...annotationsOf(rendered) };
+  const keeps = annotationsOf(rendered)['helm.sh/resource-policy']?.trim().toLowerCase() === 'keep';
+  if (!controller?.sync) return keeps;
+  return (
+    keeps ||
+    marks['kustomize.toolkit.fluxcd.io/prune']?.toLowerCase() === 'disabled' ||
+    /\bPrune=(?:false|confirm)\b/.test(marks['argocd.argoproj.io/sync-options'] ?? '')
+  );
+}
+
+/** The one new object of its kind from the same template, or else in the whole release. */
+function successorOf(old: RenderedObject, gone: RenderedObject[], added: RenderedObject[]): RenderedObject | undefined {
+  const isOfKind = ({ reference }: RenderedObject) => qualifiedKindOf(reference) === qualifiedKindOf(old.reference);
+  const isAlike = (other: RenderedObject) => isOfKind(other) && other.template === old.template;
+  const test = [isAlike, isOfKind].find((own) => gone.filter(own).length === 1 && added.filter(own).length === 1);
+  return test && added.find(test);
+}
+
+export interface Side {
+  release: Release;
+  objects: RenderedObject[];
+  /** Those of the source's other releases in that scenario, to and from which an object may move. */
+  beside: RenderedObject[];
+}
+
+export function matchObjects(then: Side, now: Side, arrivals: string[]): Pick<Comparison, 'twins' | 'removed'> {
+  const [before, after] = [then, now].map(({ objects, beside, release }) =>
+    byAddress([...beside, ...objects], release),
+  );
+  const [own, old] = [byAddress(now.objects, now.release), byAddress(then.objects, then.release)];
+  const twins = new Map<RenderedObject, RenderedObject>();
+  const added: RenderedObject[] = [];
+  for (const [address, rendered] of own) {
+    const twin = before?.get(address);
+    if (twin) twins.set(rendered, twin);
+    else added.push(rendered);
+  }
+
+  const { kind: releaseKind, controller } = now.release;
+  const isHelms = releaseKind === 'chart' && !controller?.sync;
+  const gone = [...old].flatMap(([address, rendered]) => (after?.has(address) ? [] : rendered));
+  const removed = gone.map((rendered): Removed => {
+    const { kind, name } = rendered.reference;
+    const hasMoved = arrivals.includes(`${kind}/${name}`);
+    const kept = isKept(rendered, now.release);
+    // Helm deletes what leaves its release, whoever else has taken it up.
+    const deleted = !kept && (isHelms || (controller?.sync?.prunes === true && !hasMoved));
+    return { rendered, renamed: successorOf(rendered, gone, added), deleted, stays: kept || hasMoved };
+  });
+  return { twins, removed };
+}

@@ -1,0 +1,160 @@
+// Finds the version that each source is upgraded from: the one that `upgradeFrom` names, or else the base.
+import { memoize } from 'es-toolkit';
+import type { Note } from '../../model/api.ts';
+import { chartOf, type Source } from '../../model/release.ts';
+import type { Settings, UpgradeFrom } from '../../model/settings.ts';
+import type { PreviousVersion } from '../../model/upgrade.ts';
+import { peekAtMetadata } from '../../render/helm/metadata.ts';
+import { entriesFor } from '../../sources/kinds/scenarios.ts';
+import { sha256 } from '../../support/cache.ts';
+import { valueAt } from '../../support/data.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
+import { Files } from '../../support/files.ts';
+import { isInside, isRemote } from '../../support/paths.ts';
+import { Revisions } from '../../support/tools/revisions.ts';
+import { documentOf } from '../../support/yaml/place.ts';
+import { type Digested, digestSource } from '../run/digest.ts';
+import { arrivalsSince } from './arrivals.ts';
+import { checkoutOf } from './changed.ts';
+import { atBase, type Base, earlierSources, type MissingBase, openBase } from './open.ts';
+
+const COMMIT = /^[\da-f]{40,}$/;
+
+/** A source's namesake at a base. */
+export interface Then {
+  base: Base;
+  source: Source;
+}
+
+function versionOf({ open, digest }: Digested, name: string, settings: Settings, arrivals: string[]): PreviousVersion {
+  const shown = COMMIT.test(name) ? name.slice(0, 7) : name;
+  const { releases, unchecked = [] } = open instanceof InputError ? { releases: [], unchecked: [open] } : open;
+  return {
+    name: shown,
+    releases,
+    fault: unchecked[0]?.message,
+    arrivals,
+    settings,
+    digest: { own: sha256(JSON.stringify([shown, digest.own, arrivals])), lasts: digest.lasts },
+  };
+}
+
+function nameInChart({ open }: Digested): unknown {
+  const text = open instanceof InputError ? undefined : chartOf(open)?.charts[0].files.get('Chart.yaml')?.text();
+  return text && orNothing(() => valueAt(documentOf({ text }).value, ['name']));
+}
+
+const nameOfChart = ({ kind, path, root }: Source, settings: Settings) =>
+  kind === 'chart' ? peekAtMetadata(path, new Files(root, settings))?.name : undefined;
+
+/** Whoever makes one removes it afterwards. */
+export class PreviousVersions {
+  readonly #opened = new Map<string, Promise<Base | MissingBase>>();
+  readonly #earlier = memoize((base: Base) => earlierSources(base, this.sources));
+  readonly #arrivals = memoize((base: Base) => arrivalsSince(base, this.settings));
+  #foundAny = false;
+
+  constructor(
+    private readonly settings: Settings,
+    /** Also those of other shards, and those that are unchanged. */
+    private readonly sources: Source[],
+    readonly base?: Base | MissingBase,
+  ) {}
+
+  async namesakeOf({ name }: Source): Promise<Then | undefined> {
+    const { base } = this;
+    if (!base || !('run' in base)) return undefined;
+    const source = (await this.#earlier(base)).get(name);
+    return source && { base, source };
+  }
+
+  /** A chart that has moved to another folder still upgrades its installs. */
+  async #movedFrom(base: Base, source: Source): Promise<Source | undefined> {
+    const name = nameOfChart(source, this.settings);
+    const gone = [...(await this.#earlier(base)).values()].filter(
+      (old) => name && !this.sources.some((own) => own.name === old.name),
+    );
+    const alike = gone.filter((old) => nameOfChart(old, base.run.settings) === name);
+    return alike.length === 1 ? alike[0] : undefined;
+  }
+
+  async #atCommit(source: Source, base: Base, name: string, digested?: Digested) {
+    const { settings } = base.run;
+    const earlier = (await this.#earlier(base)).get(source.name) ?? (await this.#movedFrom(base, source));
+    if (!earlier) return undefined;
+    const arrivals = earlier.kind === 'chart' ? [] : await this.#arrivals(base);
+    return versionOf(digested ?? (await digestSource(earlier, settings)), name, settings, arrivals);
+  }
+
+  /** The action fetches a ref that its shallow checkout lacks. */
+  async #open(ref: string): Promise<Base | MissingBase> {
+    const root = checkoutOf(this.settings);
+    const commit = root && (await new Revisions(root, [], this.settings.offline).commitOf(ref));
+    return openBase(commit ?? ref, this.settings);
+  }
+
+  async #atRef(source: Source, { name, location }: UpgradeFrom): Promise<PreviousVersion | undefined> {
+    const opening = this.#opened.get(name) ?? this.#open(name);
+    this.#opened.set(name, opening);
+    const base = await opening;
+    if ('run' in base) return this.#atCommit(source, base, name);
+    const remedy = "Name a git ref that has been fetched, or a chart's folder, archive or address.";
+    throw new InputError(`Cannot upgrade from ${name}. ${base.why}. ${remedy}`, location);
+  }
+
+  /** The source's scenarios, on another chart. One that is named for the whole run serves the charts of its name. */
+  async #ofChart(source: Source, chart: string, name: string, isOwn: boolean, then?: Then) {
+    if (source.kind !== 'chart' || source.path === chart) return undefined;
+    const charts = this.sources.filter(({ kind, path }) => kind === 'chart' && path !== chart);
+    const isMeant = isOwn || (charts.length === 1 && charts[0]?.name === source.name);
+    const [own, settings] = then ? [then.source, then.base.run.settings] : [source, this.settings];
+    const path = (then && atBase(then.base, chart)) ?? chart;
+    // Only an option can name a chart outside the repository.
+    const root = isRemote(path) || isInside(own.root, path) ? own.root : '/';
+    const scenarios = own.scenarios.map((scenario) => ({ ...scenario, appVersion: undefined }));
+    const earlier = await digestSource({ ...own, path, root, scenarios }, settings);
+    const ownName = nameOfChart(source, this.settings);
+    return isMeant || (nameInChart(earlier) ?? ownName) === ownName
+      ? versionOf(earlier, name, settings, [])
+      : undefined;
+  }
+
+  /**
+   * The version that `upgradeFrom` names for the source, or for its namesake at a base. Throws an InputError if that is
+   * neither a ref nor a chart.
+   */
+  async named(source: Source, then?: Then): Promise<PreviousVersion | undefined> {
+    const { settings } = this;
+    const places = settings.options.upgradeFrom === undefined ? [source.declared?.cluster ?? [], source.path] : [];
+    const entry = places
+      .flat()
+      .flatMap((place) => entriesFor(place, settings))
+      .findLast(({ upgradeFrom }) => upgradeFrom);
+    const from = entry?.upgradeFrom ?? settings.upgradeFrom;
+    if (!from) return undefined;
+    const version = await (from.chart === undefined
+      ? this.#atRef(source, from)
+      : this.#ofChart(source, from.chart, from.name, entry?.path === source.path, then));
+    this.#foundAny ||= version !== undefined;
+    return version;
+  }
+
+  /** The source as the base has it, which may have been `digested` already. */
+  async atBase(source: Source, digested?: Digested): Promise<PreviousVersion | undefined> {
+    const { base, settings } = this;
+    return base && 'run' in base ? this.#atCommit(source, base, settings.base ?? '', digested) : undefined;
+  }
+
+  /** Nothing for a source that is new. */
+  readonly of = async (source: Source) => (await this.named(source)) ?? this.atBase(source);
+
+  notes(): Note[] {
+    const { name } = this.settings.upgradeFrom ?? {};
+    const message = `The upgrade from ${name} was not compared, as it holds none of this run's sources.`;
+    return name === undefined || this.#foundAny ? [] : [{ message }];
+  }
+
+  async remove(): Promise<void> {
+    for (const opening of this.#opened.values()) (await opening.catch(() => undefined))?.remove?.();
+  }
+}

@@ -1,0 +1,2 @@
+fixes: true
+explore: false

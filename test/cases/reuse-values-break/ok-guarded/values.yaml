@@ -1,0 +1,2 @@
+metrics:
+  port: 80
