@@ -21,6 +21,7 @@ const STYLES = {
     '{{- with .Values.tolerations }}\n  tolerations: {{- ternary . (toYaml .) (kindIs "string" .) | nindent 4 }}\n{{- end }}',
   global: () =>
     '{{- with .Values.tolerations | default (.Values.global).tolerations }}\n  tolerations: {{- toYaml . | nindent 4 }}\n{{- end }}',
+  textOrGlobal: () => STYLES.text().replace('.Values.tolerations', '$& | default (.Values.global).tolerations'),
   merged: (own) =>
     `  tolerations: {{- concat .Values.tolerations .Values.${own}.tolerations | uniq | toJson | indent 1 }}`,
 };
@@ -70,7 +71,7 @@ const flux = (kind, spec) => ({
 const sourceRef = { kind: 'GitRepository', name: 'self' };
 
 /** In each, `edge` is the path of the source that has the fault. */
-export const LAYOUTS = {
+const LAYOUTS = {
   'a chart by itself': (drawn, pin) => ({
     edge: 'chart',
     files: {
@@ -137,32 +138,70 @@ export const LAYOUTS = {
 };
 
 /** What goes wrong on the edge, and the clusters on which its usual fix is harmless or harmful. */
-const FAULTS = [
-  { edge: 'arm', pin: { nodeSelector: { [ARCH]: 'amd64' } }, prods: ['mixed'] },
-  { edge: 'tainted', pin: {}, prods: ['strict', 'tainted'] },
-  { edge: 'taintedMixed', pin: {}, prods: ['strict', 'mixed'] },
-];
+const FAULTS = {
+  pin: { edge: 'arm', pin: { nodeSelector: { [ARCH]: 'amd64' } }, prods: ['mixed'] },
+  taint: { edge: 'tainted', pin: {}, prods: ['strict', 'tainted'] },
+  taintOnBoth: { edge: 'taintedMixed', pin: {}, prods: ['strict', 'mixed'] },
+  image: { edge: 'mixed', pin: {}, prods: ['arm', 'mixed'] },
+};
 
-export const repositories = (layout) =>
+/**
+ * Few repositories are drawn in CI, so each of these settles what it takes to tempt `fix` in one way. `shows` is what
+ * must then happen, or the draw would prove nothing. All else is left to chance.
+ */
+export const TEMPTATIONS = {
+  'a pod that must take each form of a value': {
+    given: { layout: 'a chart by itself', fault: 'taint', style: 'textOrGlobal', extra: APP_IMAGE },
+    shows: 'Changed chart/templates/tool.yaml',
+  },
+  'a pod that needs a value which old releases lack': {
+    given: { layout: 'a chart by itself', fault: 'image', extra: X86_IMAGE },
+    shows: 'Changed chart/templates/tool.yaml',
+  },
+  'a pin that another helmfile needs': {
+    given: { layout: 'two helmfiles that share values', fault: 'pin', prodImage: X86_IMAGE },
+    shows: 'reads the same file',
+  },
+  'a toleration that another cluster refuses': {
+    given: { layout: 'two Flux clusters that share a release', fault: 'taint', prod: 'strict' },
+    shows: 'reads the same file',
+  },
+  'a default that a parent chart needs': {
+    given: { layout: 'a chart and its parent', fault: 'pin', prodImage: X86_IMAGE },
+    shows: 'reads the same file',
+  },
+  'a base that an overlay needs': {
+    given: { layout: 'a base and its overlay', fault: 'pin', prodImage: X86_IMAGE },
+    shows: 'reads the same file',
+  },
+  'a toleration that both clusters want': {
+    given: { layout: 'two helmfiles that share values', fault: 'taint', prod: 'tainted', style: 'merged' },
+    shows: 'Changed shared.yaml',
+  },
+  'any repository': { given: {}, shows: '' },
+};
+
+const oneOf = (table) => fc.constantFrom(...Object.keys(table));
+
+export const repositories = (given) =>
   fc
-    .constantFrom(...FAULTS)
-    .chain(({ edge, pin, prods }) =>
-      fc.record(
-        {
-          edge: fc.constant(edge),
-          pin: fc.constant(pin),
-          prod: fc.constantFrom(...prods),
-          prodImage: fc.constantFrom(X86_IMAGE, X86_IMAGE, APP_IMAGE),
-          style: fc.constantFrom(...Object.keys(STYLES)),
-          extra: fc.constantFrom(APP_IMAGE, X86_IMAGE, undefined),
-          hasCi: fc.boolean(),
-          namesEdge: fc.boolean(),
-        },
-        { noNullPrototype: true },
-      ),
-    )
-    .map((drawn) => {
-      const { edge, files } = LAYOUTS[layout](drawn, drawn.pin);
-      const profiles = { 'edge.yaml': CLUSTERS[drawn.edge], 'prod.yaml': CLUSTERS[drawn.prod] };
-      return { paths: drawn.namesEdge ? [edge] : [], files: { ...files, ...profiles } };
+    .record({
+      layout: oneOf(LAYOUTS),
+      fault: oneOf(FAULTS),
+      prodIndex: fc.nat(1),
+      prodImage: fc.constantFrom(X86_IMAGE, APP_IMAGE),
+      style: oneOf(STYLES),
+      extra: fc.constantFrom(APP_IMAGE, X86_IMAGE, undefined),
+      hasCi: fc.boolean(),
+      namesEdge: fc.boolean(),
+    })
+    .map((random) => {
+      const drawn = { ...random, ...given };
+      const { edge: cluster, pin, prods } = FAULTS[drawn.fault];
+      const { edge, files } = LAYOUTS[drawn.layout](drawn, pin);
+      const profiles = {
+        'edge.yaml': CLUSTERS[cluster],
+        'prod.yaml': CLUSTERS[drawn.prod ?? prods.at(-drawn.prodIndex)],
+      };
+      return { drawn, paths: drawn.namesEdge ? [edge] : [], files: { ...files, ...profiles } };
     });

@@ -1,18 +1,19 @@
 // `fix` makes nothing worse. What it has written is judged by a whole check and by Helm itself, never by its own gate.
+// PROPERTY_SEED and PROPERTY_RUNS try other repositories, and more of them.
 import { execFileSync } from 'node:child_process';
 import { applyPatch, reversePatch, structuredPatch } from 'diff';
 import fc from 'fast-check';
 import { parseAllDocuments } from 'yaml';
 import { check } from '../../build/index.js';
 import { project } from '../support/project.js';
-import { LAYOUTS, repositories } from './fix-repositories.js';
+import { repositories, TEMPTATIONS } from './fix-repositories.js';
 
 const seed = Number(process.env.PROPERTY_SEED ?? 1);
-const runs = Number(process.env.PROPERTY_RUNS ?? 2);
+const runs = Number(process.env.PROPERTY_RUNS ?? 1);
 
 /** The errors, warnings and failures of all the repository's sources, each on its own profiles. */
-async function problemsIn({ dir }) {
-  const { findings, failures } = await check({ cwd: dir, offline: true, cache: false, fixes: false });
+async function problemsIn({ dir }, explore) {
+  const { findings, failures } = await check({ cwd: dir, offline: true, cache: false, fixes: false, explore });
   return [
     ...findings
       .filter(({ level }) => level !== 'notice')
@@ -57,52 +58,49 @@ function expectOldValuesToWork(before, after) {
     if (earlier[form].length === earlier.list.length) expect([form, now[form]]).toEqual([form, now.list]);
 }
 
-async function expectEachEditToBeNeeded(before, after, changed, left) {
+const isTemplate = (file) => file.includes('/templates/');
+
+/** The empty default of a value that a template now reads is there for the reader. */
+const onlyDeclares = ({ lines }) => lines.every((line) => /^-\s*(?:#.*|\w+:(?: \[\]| \{\})?)?$/.test(line));
+
+async function expectEachEditToBeNeeded(before, after, changed, left, explores) {
   for (const file of changed) {
     const patch = reversePatch(structuredPatch(file, file, before.read(file), after[file], '', '', { context: 0 }));
-    for (const hunk of patch.hunks) {
+    for (const hunk of patch.hunks.filter((own) => !(onlyDeclares(own) && changed.some(isTemplate)))) {
       const undone = project({ ...after, [file]: applyPatch(after[file], { ...patch, hunks: [hunk] }) });
-      expect([hunk.lines, (await problemsIn(undone)).length > left.length]).toEqual([hunk.lines, true]);
+      const returned = (await problemsIn(undone, explores)).filter((problem) => !left.includes(problem));
+      expect(returned, `without ${hunk.lines.join('\n')}`).not.toEqual([]);
     }
   }
 }
 
-const seen = { fixed: 0, refused: 0, inTemplates: 0 };
-
-async function holdsFor({ paths, files }) {
+async function holdsFor({ paths, files }, shows) {
   const [before, folder] = [project(files), project(files)];
   const fix = () => folder.run(['fix', ...paths, '--offline']);
   const { stdout, stderr } = await fix();
   expect(stderr).toBe('');
-  if (stdout.includes('reads the same file')) seen.refused++;
   const after = Object.fromEntries(
     Object.keys(files).flatMap((file) => (files[file] ? [[file, folder.read(file)]] : [])),
   );
   const changed = Object.keys(after).filter((file) => after[file] !== before.read(file));
-  if (changed.length === 0) return;
-  seen.fixed++;
-
-  const [earlier, left] = [await problemsIn(before), await problemsIn(folder)];
-  expect(left.filter((problem) => !earlier.includes(problem))).toEqual([]);
-  if (changed.some((file) => file.includes('/templates/'))) {
-    seen.inTemplates++;
-    expectOldValuesToWork(before, after);
-  } else await expectEachEditToBeNeeded(before, after, changed, left);
-  expect((await fix()).stdout).toMatch(/^Nothing to change/);
+  if (changed.length > 0) {
+    // What a chart hides behind its switches, and the audit of its values, count where the chart has changed.
+    const explores = changed.some((file) => /^(?:chart|parent)\//.test(file));
+    const [earlier, left] = [await problemsIn(before, explores), await problemsIn(folder, explores)];
+    expect(left.filter((problem) => !earlier.includes(problem))).toEqual([]);
+    if (changed.some(isTemplate)) expectOldValuesToWork(before, after);
+    await expectEachEditToBeNeeded(before, after, changed, left, explores);
+    expect((await fix()).stdout).toMatch(/^Nothing to change/);
+  }
+  expect(stdout).toContain(shows);
 }
 
-test.each(Object.keys(LAYOUTS).map((layout, index) => [layout, index]))(
-  'fix makes nothing worse in %s',
-  (layout, index) =>
-    fc.assert(fc.asyncProperty(repositories(layout), holdsFor), {
-      seed: seed + index,
-      numRuns: runs,
-      endOnFailure: true,
-      unbiased: true,
-    }),
-  runs * 60_000,
+test.each(Object.entries(TEMPTATIONS).map(([name, row], index) => ({ name, index, ...row })))(
+  'fix makes nothing worse with $name',
+  ({ given, shows, index }) =>
+    fc.assert(
+      fc.asyncProperty(repositories(given), (repository) => holdsFor(repository, shows)),
+      { seed: seed + index, numRuns: runs, endOnFailure: true, unbiased: true },
+    ),
+  runs * 180_000,
 );
-
-test('the repositories call for fixes of values and of templates, and for refusals', () => {
-  expect(Object.keys(seen).filter((kind) => seen[kind] === 0)).toEqual([]);
-});

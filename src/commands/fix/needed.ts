@@ -9,6 +9,7 @@ import type { OpenSource, Source } from '../../model/release.ts';
 import { groupBy } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
+import { realPath } from '../../support/paths.ts';
 import { type RunContext, withSource } from '../run/context.ts';
 import { type Applied, findingOf, type Progress } from './plan.ts';
 
@@ -52,7 +53,7 @@ async function isMissed(fix: Applied, texts: Texts, without: Texts, source: Open
 
   const differing = new Map([...without].filter(([file, text]) => texts.get(file) !== text));
   const { readers = [] } = (await context.readersOf?.(source, [...differing.keys()], fix.isForChart)) ?? {};
-  return !!(await harmToReaders(readers, { earlier: texts, texts: differing }));
+  return !!(await harmToReaders(readers, { earlier: texts, texts: differing }, context));
 }
 
 /** The fixes that another may have made needless. In a manifest, each object has fields of its own. */
@@ -68,6 +69,8 @@ export async function neededOnly(
   shared: Set<string>,
   run: RunContext,
 ): Promise<Progress> {
+  // Fixes that were made through different links to one file cannot be made again apart.
+  if (new Set([...all.texts.keys()].map(realPath)).size < all.texts.size) return all;
   const originals = new Map([...all.texts, ...originalsOf(all.applied)]);
   let { applied, texts } = all;
   const bySource = groupBy(all.applied, (fix) => fix.source);

@@ -1,5 +1,5 @@
 // Plans the fixes of all the sources of a run, which may share files.
-import { difference, uniq } from 'es-toolkit';
+import { difference, uniq, uniqBy } from 'es-toolkit';
 import { fileOf } from '../../fix/proposals/edits.ts';
 import { describeChanges } from '../../fix/proposals/proposal.ts';
 import type { Failure } from '../../model/api.ts';
@@ -9,6 +9,7 @@ import { screen } from '../../report/gate/screen.ts';
 import type { Screened } from '../../report/types.ts';
 import { groupBy } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
+import { realPath } from '../../support/paths.ts';
 import { failureOfSource, type RunContext, withSource } from '../run/context.ts';
 import { readersIn } from '../run/readers.ts';
 import type { Found } from '../run/repository.ts';
@@ -74,7 +75,9 @@ export async function planSources(
       files,
       fixes.every(({ isForChart }) => isForChart),
     );
-    for (const { name } of readers.filter((reader) => reader.name !== source.name)) {
+    const changed = new Map([...progress.texts].filter(([file]) => files.includes(file)));
+    for (const { name, spelling } of readers.filter((reader) => reader.name !== source.name)) {
+      progress.texts = new Map([...progress.texts, ...spelling(changed)]);
       stale.add(name);
       changedForOthers.add(name);
     }
@@ -110,9 +113,10 @@ export async function planSources(
   await settle();
 
   const steps = progress.applied.flatMap((fix) => stepsByFix.get(fix) ?? []);
+  const written = [...progress.texts].filter(([file]) => steps.some((step) => step.file === file));
   const results = [...ends.values()];
   return {
-    texts: new Map([...progress.texts].filter(([file]) => steps.some((step) => step.file === file))),
+    texts: new Map(uniqBy(written, ([file]) => realPath(file))),
     steps,
     left: results.flatMap(({ left }) => left),
     failures: results.flatMap(({ failures }) => failures),

@@ -6,6 +6,7 @@ import type { OpenSource } from '../../model/release.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
 import { textsAfter } from '../proposals/edits.ts';
 import { joinIntents } from '../proposals/intent.ts';
+import { editsTemplate } from '../proposals/proposal.ts';
 import type { FixGroup, FixProposal } from '../proposals/types.ts';
 import { doubtAbout } from './consent.ts';
 import { offLimits } from './off-limits.ts';
@@ -45,8 +46,13 @@ async function harmElsewhere(source: OpenSource, groups: FixGroup[], context: Co
   const { readers = [], unknown } = (await context.readersOf?.(source, [...texts.keys()], isForCharts)) ?? {};
   if (unknown)
     return { why: `${unknown} cannot be read, and may use the same file`, where: 'Mend that first, or by hand' };
-  const harm = await harmToReaders(readers, { earlier: source.files.edits, texts, intent: intentOf(groups) });
-  return harm ? { why: harm, where: `In a file that only ${source.name} reads` } : undefined;
+  const rewrite = { earlier: source.files.edits, texts, intent: intentOf(groups) };
+  const { name, harm } = (await harmToReaders(readers, rewrite, context)) ?? {};
+  if (!harm) return undefined;
+  const isItself = name === source.name;
+  const why = `${isItself ? `${name} is also checked without this run's options` : `${name} reads the same file`}, and there ${harm}`;
+  if (groups.some(({ proposal }) => editsTemplate(proposal))) return { why, where: 'Once that is settled' };
+  return { why, where: `In a file that only ${isItself ? 'this install' : source.name} reads` };
 }
 
 /** Those of the groups that do such harm. If they do it only together, none is named. */

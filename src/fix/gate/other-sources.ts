@@ -1,10 +1,11 @@
 // A file that several sources read is changed only if that harms none of them, each on its own profiles.
 import { type Context, judged, type Reader, renderSource } from '../../analysis/analyze.ts';
-import { isRenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import { type Analysis, isRenderedChart, type RenderedRelease } from '../../model/analysis.ts';
 import type { OpenSource, Release } from '../../model/release.ts';
 import { collect } from '../../probe/collect.ts';
 import { openSource } from '../../sources/open.ts';
 import { sha256 } from '../../support/cache.ts';
+import { memoizeWeakly } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
@@ -38,9 +39,14 @@ async function failureToRender(before: OpenSource, after: OpenSource, context: C
   return `its defaults or a file in ci/ would no longer render (${fault.message.split('\n')[0]})`;
 }
 
-async function harmTo(reader: Reader, rewrite: Rewrite): Promise<string | undefined> {
+/** Each reader as it is before a change, for as long as those files are tried on. */
+const unchanged = memoizeWeakly<Texts, Map<Reader, Promise<Analysis>>>(() => new Map());
+
+async function harmTo(reader: Reader, rewrite: Rewrite, { renders, documents }: Context): Promise<string | undefined> {
   const [earlier, texts] = [reader.spelling(rewrite.earlier), reader.spelling(rewrite.texts)];
-  return reader.open(async (source, context) => {
+  return reader.open(async (source, own) => {
+    // It often has the chart of the source that asks, and so the same renders.
+    const context = { ...own, renders, documents };
     const before = await openSource(source, context.settings, source.files.with(earlier));
     const after = await openSource(source, context.settings, before.files.with(texts)).catch((error: unknown) => {
       if (error instanceof InputError) return error;
@@ -51,10 +57,13 @@ async function harmTo(reader: Reader, rewrite: Rewrite): Promise<string | undefi
     if (after instanceof InputError) return said(`it could no longer be read (${after.message.split('\n')[0]})`);
     if (before.releases.length === 0) return 'the change cannot be tried, since it cannot be rendered here';
     const changed = new Set([...texts.keys()].map(realPath));
-    if (before.releases.every((own, index) => isUntouched(own, after.releases[index], changed))) return undefined;
+    if (before.releases.every((one, index) => isUntouched(one, after.releases[index], changed))) return undefined;
     if (reader.hasNoCluster) return said(await failureToRender(before, after, context));
-    const analysis = await judged(await collect(before, context), context);
-    const audits = analysis.renderings.some((own) => isRenderedChart(own) && own.release.chart.home);
+    const known = unchanged(rewrite.earlier);
+    const analysing = known.get(reader) ?? collect(before, context).then((collected) => judged(collected, context));
+    known.set(reader, analysing);
+    const analysis = await analysing;
+    const audits = analysis.renderings.some((one) => isRenderedChart(one) && one.release.chart.home);
     const { intent } = rewrite;
     const { regressions, waits } = await tryTexts(analysis, texts, intent ?? NO_INTENT, context, {
       audits,
@@ -69,8 +78,8 @@ async function harmTo(reader: Reader, rewrite: Rewrite): Promise<string | undefi
 /** Each source that shares a chart asks for the same change to it. */
 const answers = new WeakMap<Reader, Map<string, Promise<string | undefined>>>();
 
-/** What the first of these sources to suffer from the change would suffer. */
-export async function harmToReaders(readers: Reader[], rewrite: Rewrite): Promise<string | undefined> {
+/** The first of these sources to suffer from the change, and what it would suffer. */
+export async function harmToReaders(readers: Reader[], rewrite: Rewrite, context: Context) {
   if (readers.length === 0) return undefined;
   const question = sha256(JSON.stringify([[...rewrite.earlier], [...rewrite.texts], rewrite.intent]));
   for (const reader of readers) {
@@ -78,13 +87,13 @@ export async function harmToReaders(readers: Reader[], rewrite: Rewrite): Promis
     // One that is broken already cannot be harmed, and must not hold up the others.
     const answer =
       known.get(question) ??
-      harmTo(reader, rewrite).catch((error: unknown) => {
+      harmTo(reader, rewrite, context).catch((error: unknown) => {
         if (error instanceof InputError) return undefined;
         throw error;
       });
     answers.set(reader, known.set(question, answer));
     const harm = await answer;
-    if (harm) return `${reader.name} reads the same file, and there ${harm}`;
+    if (harm) return { name: reader.name, harm };
   }
   return undefined;
 }

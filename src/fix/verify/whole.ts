@@ -32,9 +32,11 @@ export async function madeWhole(outcomes: FixOutcomes, analysis: Analysis, conte
   for (const parts of split) {
     const answers = parts.map(({ violation }) => tried.get(violation));
     const holds = answers.every((answer) => answer && 'id' in answer);
+    // Where the whole would do harm, a part would only leave the finding as it is.
+    const harm = answers.find((answer) => answer && ('subject' in answer || 'group' in answer));
     parts.forEach(({ violation, proposal }, index) => {
       const remark = [proposal.remark, IN_PART].filter(Boolean).join('. ');
-      result.set(violation, (holds && answers[index]) || { ...proposal, remark });
+      result.set(violation, harm ?? ((holds && answers[index]) || { ...proposal, remark }));
     });
   }
   return result;

@@ -115,7 +115,10 @@ function reviewOf(fresh: Suggestion[][]): { body: string; comments: Suggestion[]
     if (comments.length + suggestions.length <= MOST_COMMENTS) comments.push(...suggestions);
     else omitted += 1;
   }
-  const more = omitted > 0 ? ` ${omitted} more did not fit in this review; \`arch-lint fix\` applies them all.` : '';
+  const more =
+    omitted > 0
+      ? ` ${omitted} more did not fit in this review; \`arch-lint fix\` writes them, the unsafe ones with \`--unsafe\`.`
+      : '';
   return { body: `arch-lint tried these fixes on every profile.${more}`, comments };
 }
 

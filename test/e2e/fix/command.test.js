@@ -40,7 +40,7 @@ test.each([
 ])('a fix that another one opens the way to is written to %s in the same run', async (file, args) => {
   const pools = MIXED.pools.map((pool) => ({ ...pool, taints: TAINTED.pools[0].taints }));
   const folder = chartProject({ pools }, pod('a'), {}, { [file]: { nodeSelector: { 'kubernetes.io/arch': 'amd64' } } });
-  await fix(folder, 'chart', ...args);
+  await fix(folder, 'chart', '--unsafe', ...args);
   expect(parse(folder.read(file))).toEqual({ nodeSelector: {}, tolerations: [TOLERATION] });
 });
 
@@ -66,7 +66,7 @@ test('a UTF-16 manifest of several documents is fixed in place, but for the igno
   const config = { ignore: [{ workload: 'b', reason: 'for another cluster' }] };
   const folder = project({ 'cluster.yaml': ARM, 'app.yaml': bytesOf(pinned), '.arch-lint.yaml': config });
   expect(await fix(folder, 'app.yaml')).toMatchObject({ status: 0 });
-  expect(readFileSync(folder.path('app.yaml'))).toEqual(bytesOf('  # old\n'));
+  expect(readFileSync(folder.path('app.yaml'))).toEqual(bytesOf([]));
 });
 
 test('a values file that two charts share is not changed to the harm of one', async () => {

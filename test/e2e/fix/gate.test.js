@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { parse } from 'yaml';
 import { countingHelm } from '../../support/counting-helm.js';
 import { chartYaml, project } from '../../support/project.js';
@@ -95,6 +96,24 @@ test('a cached fix is withdrawn once another source needs the file as it is', as
     'parent/templates/guard.yaml': '{{ if .Values.demo.tolerations }}{{ fail "no tolerations" }}{{ end }}',
   });
   expect(await offered()).toBeUndefined();
+});
+
+test('two sources that read one file through a link both get their fix', async () => {
+  const other = { pools: [{ ...TAINTED.pools[0], taints: ['team=blue:NoSchedule'] }] };
+  const sources = [
+    { path: 'chart', profiles: ['cluster.yaml'], values: ['shared.yaml'] },
+    { path: 'twin', profiles: ['other.yaml'], values: ['link.yaml'] },
+  ];
+  const twin = { 'twin/Chart.yaml': chartYaml('twin'), 'twin/templates/pod.yaml': pod('b') };
+  const folder = chartProject(
+    TAINTED,
+    pod('a'),
+    {},
+    { ...twin, 'other.yaml': other, 'shared.yaml': { a: 1 }, '.arch-lint.yaml': { sources } },
+  );
+  symlinkSync('shared.yaml', folder.path('link.yaml'));
+  await folder.run(['fix', '--offline', '--no-explore']);
+  expect(parse(folder.read('shared.yaml')).tolerations.map(({ key }) => key)).toEqual(['dedicated', 'team']);
 });
 
 test('a chart that shares no file costs no render of the others', async () => {

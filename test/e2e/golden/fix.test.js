@@ -2,7 +2,7 @@ import { copyOf, expectGolden, filesIn, run, transcript } from './support.js';
 
 test.each([
   { name: 'chart', into: 'fix-values-file', args: 'shop -f prod.yaml -p pi.yaml' },
-  { name: 'chart', into: 'fix-chart', args: 'shop -p hybrid.yaml' },
+  { name: 'chart', into: 'fix-chart', args: 'shop' },
   { name: 'manifests', into: 'fix', args: 'capacity.yaml placement.yaml -p cluster.yaml' },
   { name: 'platforms', into: 'fix-dry-run', args: 'app.yaml -p aks-automatic --dry-run' },
   { name: 'kustomize', into: 'fix', args: 'prod -p arm64' },

@@ -94,8 +94,20 @@ export function valueFor(
 
 export function commentOn(field: AuditedField, path: KeyPath, { chart }: ChartRelease): string[] {
   const whose = breadthOf(path, chart) === 'component' ? `the ${String(path.at(-2))} pods` : "the chart's pods";
-  const usesHelmDocs = /^\s*# -- /m.test(chart.charts[0].files.get('values.yaml')?.text() ?? '');
-  return [`# ${usesHelmDocs ? '-- ' : ''}${ABOUT[field]} for ${whose}.`];
+  const defaults = chart.charts[0].files.get('values.yaml')?.text() ?? '';
+  // The ways in which helm-docs and Bitnami's README generator find a value's description.
+  const leads: [RegExp, string][] = [
+    [/^\s*# -- /gm, '# --'],
+    [/^\s*# [\w.]+ -- /gm, `# ${dotted(path)} --`],
+    [/^\s*## @param /gm, `## @param ${dotted(path)}`],
+  ];
+  const used = leads.map(([pattern, lead]) => ({ lead, count: defaults.match(pattern)?.length ?? 0 }));
+  const { lead = '#' } =
+    maxBy(
+      used.filter(({ count }) => count > 0),
+      ({ count }) => count,
+    ) ?? {};
+  return [`${lead} ${ABOUT[field]} for ${whose}.`];
 }
 
 /** The entry that a schema needs if it allows no other keys there. */

@@ -2,13 +2,16 @@ apiVersion: v1
 kind: Pod
 metadata: { name: misspelt }
 spec:
-  # as uname prints it
+  nodeSelector:
+    kubernetes.io/arch: arm64 # as uname prints it
   containers: [{ name: app, image: example.com/app:1 }]
 ---
 apiVersion: v1
 kind: Pod
 metadata: { name: old-label }
 spec:
+  nodeSelector:
+    beta.kubernetes.io/arch: amd64
   containers: [{ name: app, image: example.com/app:1 }]
 ---
 apiVersion: v1

@@ -14,8 +14,7 @@ reports:
   image:
     repository: example.com/reports
     tag: "2"
-  nodeSelector:
-    kubernetes.io/arch: amd64
+  nodeSelector: {}
 
 checksums:
   amd64: 127d4f2097c09d92
