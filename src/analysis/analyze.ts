@@ -19,6 +19,7 @@ import {
 } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import { holdsUnknown } from '../model/unknown.ts';
+import { crdsOf } from '../render/helm/crds.ts';
 import { withoutUnknownDemands } from '../render/objects/unknown-values.ts';
 import { render } from '../render/render.ts';
 import { distinct, groupBy, type NonEmpty } from '../support/data.ts';
@@ -88,7 +89,7 @@ export async function renderOn(
   const isReal = (image: string) => !holdsUnknown(image) && !(variant && isMadeUpImage(image, variant));
   const inventory = variant || release.controller ? withImagesThat(isReal, all) : all;
   const withImages = await attachImages(attachApiGuards(inventory, release), context.resolveImage);
-  return { ...withImages, release, target, profiles };
+  return { ...withImages, crds: crdsOf(release, context.settings), release, target, profiles };
 }
 
 export function failureOf(source: string, { message, location }: InputError): Failure {

@@ -70,6 +70,8 @@ export interface ChartRelease extends AnyRelease {
   /** What its declaration tells Helm about the cluster, over what the profile does. */
   target?: Partial<RenderTarget>;
   skipsSchemas?: boolean;
+  /** Its crds/ folders are not applied. */
+  skipsCrds?: boolean;
   /** Rendered as `helm upgrade` would. */
   upgrade?: boolean;
   /** Set where exploring found it. */

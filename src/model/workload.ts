@@ -91,6 +91,8 @@ export interface Resource {
 /** One render, normalised. */
 export interface Inventory {
   resources: Resource[];
+  /** What a chart's crds/ folders hold. Helm applies it before the release, and never upgrades or deletes it. */
+  crds?: RenderedObject[];
   index: ReleaseIndex;
 }
 

@@ -46,17 +46,19 @@ function client(port, token) {
   // The API server signs its own certificate at every start.
   const agent = new https.Agent({ keepAlive: true, rejectUnauthorized: false });
   const send = async (method, url, body) => {
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    const type = method === 'PATCH' ? 'application/apply-patch+yaml' : 'application/json';
+    const headers = { authorization: `Bearer ${token}`, 'content-type': type };
     const outgoing = https.request({ host: HOST, port, path: url, method, headers, agent });
     outgoing.end(body === undefined ? undefined : JSON.stringify(body));
     return (await once(outgoing, 'response'))[0];
   };
 
-  /** Resolves to `{status, ok, body}` whatever the status; a JSON body is parsed. */
+  /** Resolves to `{status, ok, body}` whatever the status; a JSON body is parsed. PATCH is a server-side apply. */
   async function request(method, url, body) {
     const response = await send(method, url, body);
     const content = await text(response);
-    const isJson = response.headers['content-type']?.includes('json');
+    // The index of the OpenAPI documents comes as plain text.
+    const isJson = response.headers['content-type']?.includes('json') || url === '/openapi/v3';
     return { status: response.statusCode, ok: response.statusCode < 300, body: isJson ? JSON.parse(content) : content };
   }
 

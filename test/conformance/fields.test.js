@@ -29,7 +29,7 @@ function deploymentOf(spec, name) {
   };
 }
 
-/** What the server makes of a Deployment and of its pod: "refused", "dropped" (only when strict) or "valid". */
+/** What the server makes of a Deployment and of its pod, from a strict client: "refused" or "valid". */
 async function serverSays(deployment) {
   const dryRun = (url, validation, body) =>
     api.request('POST', `${url}?dryRun=All&fieldValidation=${validation}`, body);
@@ -39,7 +39,7 @@ async function serverSays(deployment) {
   const lenient = strict.ok ? strict : await dryRun(deployments, 'Ignore', deployment);
   const created = lenient.ok ? await dryRun('/api/v1/namespaces/default/pods', 'Ignore', pod) : lenient;
   if (!created.ok) return { answer: 'refused', why: created.body.message };
-  return { answer: strict.ok ? 'valid' : 'dropped', why: strict.body.message };
+  return { answer: strict.ok ? 'valid' : 'refused', why: strict.body.message };
 }
 
 /** The same from the rule. The server accepts a memory limit in thousandths, so that finding is left aside. */
@@ -79,7 +79,7 @@ test(
       results.push(...(await compare(deployments.slice(start, start + BATCH), profile)));
 
     const disagreements = results.filter(({ server, rule }) => server.answer !== rule.answer);
-    const tally = { valid: 0, dropped: 0, refused: 0 };
+    const tally = { valid: 0, refused: 0 };
     for (const { server } of results) tally[server.answer]++;
     process.stdout.write(
       `Kubernetes ${major}.${minor}: ${JSON.stringify(tally)}, ${disagreements.length} disagreements\n`,

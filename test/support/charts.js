@@ -22,7 +22,11 @@ export function pod(name, lines = [], { kind = 'Pod', hook, replicas, image, met
   const head = (apiVersion) => [`apiVersion: ${apiVersion}`, `kind: ${kind}`, `metadata: {${about}}`, 'spec:'];
   if (kind === 'Pod') return [...head('v1'), ...spec, ''].join('\n');
   const deeper = (line) => `    ${line}`.replace(/nindent (\d+)/, (_, count) => `nindent ${Number(count) + 4}`);
-  const controller = [...(replicas ? [`  replicas: ${replicas}`] : []), '  template:', '    spec:'];
+  const template =
+    kind === 'Job'
+      ? ['  template:', '    spec:', ...(own.join().includes('restartPolicy') ? [] : ['      restartPolicy: Never'])]
+      : ['  selector: {matchLabels: {own: pod}}', '  template:', '    metadata: {labels: {own: pod}}', '    spec:'];
+  const controller = [...(replicas ? [`  replicas: ${replicas}`] : []), ...template];
   return [...head(kind === 'Job' ? 'batch/v1' : 'apps/v1'), ...controller, ...spec.map(deeper), ''].join('\n');
 }
 

@@ -14,8 +14,10 @@ node_labels contains {"key": key, "path": path, "values": [{"value": value, "pat
 }
 
 node_labels contains {"key": node.value.key, "path": array.concat(path, ["key"]), "values": values} if {
-	some node in _all("NodeExpression")
-	path := pod.path_to(node.keys)
+	some node in _all("NodeSelectorRequirement")
+	node.keys[0] == "pod"
+	"matchExpressions" in node.keys
+	path := _path(node.keys)
 	values := [{"value": value, "path": array.concat(path, ["values", i])} |
 		some i, value in fields.list(node.value, "values")
 	]
@@ -23,5 +25,6 @@ node_labels contains {"key": node.value.key, "path": array.concat(path, ["key"])
 
 node_labels contains {"key": node.value.topologyKey, "path": path, "values": []} if {
 	some node in _selecting
-	path := pod.path_to(array.concat(node.keys, ["topologyKey"]))
+	node.keys[0] == "pod"
+	path := _path(array.concat(node.keys, ["topologyKey"]))
 }

@@ -1,79 +1,114 @@
 package archlint.lib.validity
 
-_faults contains _misspelled(node, [], node.value, node.type) if {
-	some node in _sound
-	_syntax[node.type]
-	not [node.type, node.value] in {["LabelValue", ""], ["Name", ""]}
-	not _spells(node.type, node.value)
+# How each kind of text is spelled, and which fields have that kind.
+
+_faults contains _misspelled(node, keys, text, syntax) if {
+	some type, nodes in _nodes
+	some field, kind in _spelled_fields[type]
+	some node in nodes
+	some [keys, text, syntax] in _texts(field, node.value[field], kind)
+	is_string(text)
+	not _spells(syntax, text)
+	not _is_unvalidated(node)
 }
 
-_faults contains _misspelled(node, [key], key, "LabelKey") if {
-	some node in _sound
-	_maps[node.type]
-	some key, _ in node.value
-	not _spells("LabelKey", key)
+# An empty field is unset, but an empty item is not.
+_texts(field, value, kind) := [[[field], value, kind] | value != ""] if {
+	is_string(value)
+} else := [[[field, i], item, kind] | some i, item in value] if {
+	is_array(value)
+} else := array.concat(keys, values) if {
+	keys := [[[field, key], key, _keys_of_maps[kind]] | some key, _ in value]
+	values := [[[field, key], item, "LabelValue"] | kind == "Labels"; some key, item in value; item != ""]
 }
 
-_faults contains _misspelled(node, [field], key, "LabelKey") if {
-	some node in _sound
-	field := _key_fields[node.type]
-	key := node.value[field]
-	not _is_empty(key)
-	not _spells("LabelKey", key)
+_keys_of_maps := {"Annotations": "AnnotationKey", "Data": "DataKey", "Labels": "LabelKey"}
+
+_misspelled(node, keys, text, syntax) := _refusal(node, keys, problem, $"Write {rule}.") if {
+	[noun, rule] := _syntaxes[syntax]
+	problem := $"has {_quoted(text)}, which is not a valid {noun}"
 }
 
-_key_fields := {"LabelExpression": "key", "NodeExpression": "key", "PodTerm": "topologyKey", "Toleration": "key"}
-
-_misspelled(node, keys, text, type) := _refusal(node, keys, problem, $"Write {_syntax[type].rule}.") if {
-	problem := $"has {_quoted(text)}, which is not a valid {_syntax[type].noun}"
+_spelled_fields := {
+	"ConfigMap": {"binaryData": "Data", "data": "Data"},
+	"ConfigMapEnvSource": {"name": "Prefix"},
+	"ConfigMapKeySelector": {"key": "DataKey", "name": "Name"},
+	"Container": {"name": "Word"},
+	"ContainerPort": {"name": "PortName"},
+	"CSIPersistentVolumeSource": {"driver": "Driver"},
+	"CSIVolumeSource": {"driver": "Driver"},
+	"CrossVersionObjectReference": {"kind": "Segment", "name": "Segment"},
+	"CustomResourceDefinitionNames": {"plural": "Host", "shortNames": "Host", "singular": "Host"},
+	"CustomResourceDefinitionVersion": {"name": "Host"},
+	"DownwardAPIVolumeFile": {"path": "FilePath"},
+	"EndpointAddress": {"hostname": "Word", "ip": "Address"},
+	"EndpointPort": {"name": "Word"},
+	"EnvFromSource": {"prefix": "Variable"},
+	"EnvVar": {"name": "Variable"},
+	"HTTPGetAction": {"port": "PortName"},
+	"HTTPHeader": {"name": "Header"},
+	"HostAlias": {"hostnames": "Name", "ip": "Address"},
+	"HostPathVolumeSource": {"path": "PathDown"},
+	"IPBlock": {"cidr": "Range", "except": "Range"},
+	"IngressClassSpec": {"controller": "DomainPath"},
+	"IngressRule": {"host": "IngressHost"},
+	"IngressServiceBackend": {"name": "Host"},
+	"IngressSpec": {"ingressClassName": "Name"},
+	"IngressTLS": {"hosts": "Wildcard", "secretName": "Name"},
+	"KeyToPath": {"path": "FilePath"},
+	"LabelSelector": {"matchLabels": "Labels"},
+	"LabelSelectorRequirement": {"key": "LabelKey", "values": "LabelValue"},
+	"LocalVolumeSource": {"path": "PathDown"},
+	"MatchCondition": {"name": "LabelKey"},
+	"MutatingWebhook": {"name": "Webhook"},
+	"NFSVolumeSource": {"path": "AbsolutePath"},
+	"NetworkPolicyPort": {"port": "PortName"},
+	"NodeSelectorRequirement": {"key": "LabelKey"},
+	"ObjectMeta": {"annotations": "Annotations", "finalizers": "LabelKey", "labels": "Labels"},
+	"PersistentVolumeClaimSpec": {"storageClassName": "Name"},
+	"PersistentVolumeSpec": {"storageClassName": "Name"},
+	"PodAffinityTerm": {
+		"matchLabelKeys": "LabelKey", "mismatchLabelKeys": "LabelKey",
+		"namespaces": "Word", "topologyKey": "LabelKey",
+	},
+	"PodDNSConfig": {"nameservers": "Address"},
+	"PodReadinessGate": {"conditionType": "LabelKey"},
+	"PodSchedulingGate": {"name": "LabelKey"},
+	"PodSpec": {
+		"hostname": "Word", "nodeName": "Name", "nodeSelector": "Labels", "priorityClassName": "Name",
+		"runtimeClassName": "Name", "serviceAccountName": "Name", "subdomain": "Word",
+	},
+	"ReplicationControllerSpec": {"selector": "Labels"},
+	"ResourceFieldSelector": {"resource": "ContainerAmount"},
+	"RoleRef": {"name": "Segment"},
+	"RuntimeClass": {"handler": "Word"},
+	"Scheduling": {"nodeSelector": "Labels"},
+	"SeccompProfile": {"localhostProfile": "RelativePath"},
+	"Secret": {"data": "Data", "stringData": "Data"},
+	"SecretEnvSource": {"name": "Prefix"},
+	"SecretKeySelector": {"key": "DataKey", "name": "Name"},
+	"ServiceAccountTokenProjection": {"path": "FilePath"},
+	"ServiceBackendPort": {"name": "PortName"},
+	"ServicePort": {"appProtocol": "LabelKey", "name": "Word", "targetPort": "PortName"},
+	"ServiceReference": {"path": "AbsolutePath"},
+	"ServiceSpec": {
+		"clusterIP": "ClusterAddress", "externalIPs": "Address", "loadBalancerClass": "LabelKey",
+		"loadBalancerSourceRanges": "PaddedRange", "selector": "Labels",
+	},
+	"StatefulSetSpec": {"serviceName": "Word"},
+	"StorageClass": {"provisioner": "AnnotationKey"},
+	"Sysctl": {"name": "Sysctl"},
+	"TCPSocketAction": {"port": "PortName"},
+	"Toleration": {"key": "LabelKey", "value": "LabelValue"},
+	"TopologySelectorLabelRequirement": {"key": "LabelKey"},
+	"TopologySpreadConstraint": {"matchLabelKeys": "LabelKey"},
+	"ValidatingAdmissionPolicyBindingSpec": {"policyName": "Name"},
+	"ValidatingWebhook": {"name": "Webhook"},
+	"Volume": {"name": "Word"},
+	"VolumeMount": {"subPath": "RelativePath", "subPathExpr": "RelativePath"},
+	"WebhookClientConfig": {"url": "WebhookUrl"},
+	"discovery.v1.EndpointPort": {"name": "Word"},
 }
 
-_name_syntax := {"noun": "name", "rule": "up to 253 lower-case letters, digits, dots and hyphens, or leave it out"}
-
-_syntax := {
-	"LabelKey": {"noun": "key", "rule": "an optional domain and a slash, then up to 63 letters, digits, -, _ and ."},
-	"LabelValue": {"noun": "label value", "rule": "up to 63 letters and digits, with -, _ or . only between them"},
-	"Name": _name_syntax,
-	"Namespace": {"noun": "namespace", "rule": "up to 63 lower-case letters, digits and hyphens"},
-	"RequiredName": _name_syntax,
-}
-
-# Spelled without regular expressions, which every call would have to compile anew.
-_spells("LabelKey", text) if _is_label_word(text)
-
-_spells("LabelKey", text) if {
-	[domain, word] := split(text, "/")
-	_is_domain(domain)
-	_is_label_word(word)
-}
-
-_spells("LabelValue", text) if _is_label_word(text)
-
-_spells("Name", text) if _is_domain(text)
-
-_spells("RequiredName", text) if _is_domain(text)
-
-_spells("Namespace", text) if {
-	count(text) <= 63
-	_is_domain_part(text)
-}
-
-_is_label_word(text) if {
-	count(text) <= 63
-	_is_word(text, "abcdefghijklmnopqrstuvwxyz0123456789-_.ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-}
-
-_is_domain(text) if {
-	count(text) <= 253
-	every part in split(text, ".") {
-		_is_domain_part(part)
-	}
-}
-
-_is_domain_part(text) if _is_word(text, "abcdefghijklmnopqrstuvwxyz0123456789-")
-
-_is_word(text, alphabet) if {
-	text != ""
-	trim(text, "-_.") == text
-	trim_left(text, alphabet) == ""
-}
+# The server does not look into the selector of a metric.
+_is_unvalidated(node) if "metric" in node.keys

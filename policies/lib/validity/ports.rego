@@ -5,7 +5,7 @@ import data.archlint.lib.fields
 _host_network if input.workload.pod.spec.hostNetwork == true
 
 # Init containers take turns, so theirs cannot clash.
-_ports := [node | some node in _all("Port"); node.keys[0] == "containers"]
+_ports := [node | some node in _all("ContainerPort"); node.keys[1] == "containers"]
 
 _faults contains _fault("pods-refused", array.concat(node.keys, ["hostPort"]), problem, "Make them equal.") if {
 	_host_network
@@ -21,6 +21,12 @@ _faults contains _fault("pods-refused", later.keys, problem, "Give each a port o
 	earlier.keys < later.keys
 	_claim(later.value) == claim
 	problem := $"takes host port {claim.port}, which the pod has taken already"
+}
+
+_faults contains _refusal(node, ["ports", i, "name"], problem, "Give each port a name of its own.") if {
+	some node in _nodes.Container
+	some i, name in _repeats([fields.text(port, "name") | some port in node.value.ports])
+	problem := $"is {_quoted(name)}, as that of an earlier port is"
 }
 
 _claim(port) := {

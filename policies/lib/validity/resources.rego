@@ -5,18 +5,20 @@ import data.archlint.lib.mutation
 import data.archlint.lib.quantity
 
 _faults contains _refusal(node, [], $"is {_quoted(node.value)}, which is not a quantity", advice) if {
-	some node in _all("Quantity")
-	not _amounts[node.keys]
+	some node in _nodes.Quantity
+	not quantity.milli(node.value)
+	not _is_zero(node.value)
 	advice := "Write a number with one of Kubernetes' suffixes, such as 250m, 512Mi or 2G."
 }
 
-_faults contains _fault("refused", keys, "is negative", "Write zero or more.") if {
-	some keys, amount in _amounts
-	amount < 0
+_faults contains _refusal(node, [], "is negative", "Write zero or more.") if {
+	some node in _nodes.Quantity
+	startswith($"{node.value}", "-")
+	quantity.milli(node.value) < 0
 }
 
 _faults contains _replacing(_fault("fails", node.keys, problem, $"Write {meant}."), meant) if {
-	some node in _all("Quantity")
+	some node in _nodes.Quantity
 	endswith(node.value, "m")
 	array.slice(array.reverse(node.keys), 0, 2) == ["memory", "limits"]
 	_amounts[node.keys] > 0
@@ -67,8 +69,8 @@ _faults contains _fault("refused", keys, "is not a resource that can be asked fo
 _faults contains _refusal(demand, ["limits", demand.name], "is above the pod's own limit", advice) if {
 	not input.workload.partial
 	some demand in _demands
-	demand.keys[0] == "containers"
-	demand.limit > _amounts[["resources", "limits", demand.name]]
+	demand.keys[1] == "containers"
+	demand.limit > _amounts[["pod", "resources", "limits", demand.name]]
 	advice := "Lower it, or raise the pod's."
 }
 
@@ -76,17 +78,28 @@ _faults contains _refusal(demand, ["limits", demand.name], "is above the pod's o
 _faults contains _fault("pods-refused", keys, "is below what the containers request together", advice) if {
 	not input.workload.partial
 	some keys, amount in _amounts
-	["resources", _, name] = keys
-	amount < sum([_requested(demand) | some demand in _demands; demand.keys[0] == "containers"; demand.name == name])
+	["pod", "resources", _, name] = keys
+	amount < sum([_requested(demand) | some demand in _demands; demand.keys[1] == "containers"; demand.name == name])
 	advice := "Raise it, or lower theirs."
 }
 
 # Each request and limit that parses, in thousandths, by its keys.
-_amounts[node.keys] := quantity.milli(node.value) if some node in _all("Quantity")
+_amounts[node.keys] := quantity.milli(node.value) if {
+	some node in _nodes.Quantity
+	node.keys[0] == "pod"
+	node.keys[count(node.keys) - 3] == "resources"
+	node.keys[1] != "volumes"
+}
+
+# Go's parser takes a sign, a point or a suffix with no digit for zero.
+_is_zero(text) if {
+	text != ""
+	quantity.milli(concat("", ["0", trim_left(text, "+-")])) == 0
+}
 
 # {keys, name, request?, limit?} for each resource of a container or of the pod.
 _demands contains object.union({"keys": node.keys, "name": name}, amounts) if {
-	some node in _all("Resources")
+	some node in _all("ResourceRequirements")
 	some list in ["limits", "requests"]
 	some name, _ in fields.map(node.value, list)
 	amounts := {kind: _amounts[array.concat(node.keys, [field, name])] |
@@ -95,7 +108,7 @@ _demands contains object.union({"keys": node.keys, "name": name}, amounts) if {
 }
 
 _is_lowered(demand) if {
-	demand.keys[0] == "containers"
+	demand.keys[1] == "containers"
 	mutation.lowers_to_limit(demand.name)
 }
 
@@ -126,11 +139,9 @@ _is_container_resource(name) if {
 	not startswith(name, "requests.")
 }
 
-_is_in_container(keys) if keys[0] != "resources"
+_is_in_container(keys) if keys[1] != "resources"
 
 # At the top of a custom resource, `resources` are those of the operator's main container.
 _is_in_container(_) if input.workload.partial
 
 _requested(demand) := object.get(demand, "request", object.get(demand, "limit", 0))
-
-_last(keys) := array.reverse(keys)[0]

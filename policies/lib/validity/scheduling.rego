@@ -26,9 +26,8 @@ _faults contains _refusal(node, ["tolerationSeconds"], "is set, which needs effe
 }
 
 _faults contains _refusal(node, ["values"], problem, $"Give {wanted}, or use another operator.") if {
-	some node in _sound
-	endswith(node.type, "Expression")
-	node.value.operator in _enums[_structs[node.type].operator]
+	some node in _all_of(["LabelSelectorRequirement", "NodeSelectorRequirement"])
+	node.value.operator in {"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}
 	given := count(fields.list(node.value, "values"))
 	wanted := _values_wanted(node)
 	not [wanted, min([given, 2])] in {["none", 0], ["exactly one", 1], ["at least one", 1], ["at least one", 2]}
@@ -37,48 +36,46 @@ _faults contains _refusal(node, ["values"], problem, $"Give {wanted}, or use ano
 
 # A preference may name a value that no label can have.
 _faults contains _misspelled(node, ["values", i], value, "LabelValue") if {
-	some node in _all("NodeExpression")
-	node.keys[2] == "requiredDuringSchedulingIgnoredDuringExecution"
+	some node in _all("NodeSelectorRequirement")
+	"matchExpressions" in node.keys
+	node.keys[3] == "requiredDuringSchedulingIgnoredDuringExecution"
 	some i, value in fields.list(node.value, "values")
 	is_string(value)
 	value != ""
 	not _spells("LabelValue", value)
 }
 
-_faults contains _refusal(node, [field], $"is {value}, which is out of range", $"Use {low} to {high}.") if {
-	some node in _sound
-	some field, [low, high] in _ranges[node.type]
-	value := node.value[field]
-	is_number(value)
-	sort([low, value, high])[1] != value
+_faults contains _unsupported(node, [field], choices) if {
+	some node in _all("NodeSelectorRequirement")
+	"matchFields" in node.keys
+	some field, choices in {"key": ["metadata.name"], "operator": ["In", "NotIn"]}
+	_has(node, field)
+	not node.value[field] in choices
+}
+
+_faults contains _misspelled(node, ["values", i], value, "Name") if {
+	some node in _all("NodeSelectorRequirement")
+	"matchFields" in node.keys
+	some i, value in node.value.values
+	is_string(value)
+	not _spells("Name", value)
 }
 
 _faults contains _refusal(node, ["minDomains"], "is set, which needs DoNotSchedule", "Remove minDomains.") if {
-	some node in _all("Spread")
+	some node in _all("TopologySpreadConstraint")
 	node.value.whenUnsatisfiable == "ScheduleAnyway"
 	is_number(node.value.minDomains)
-}
-
-_faults contains _refusal(later, ["topologyKey"], problem, "Keep one of the two constraints.") if {
-	constraints := _all("Spread")
-	some earlier in constraints
-	some later in constraints
-	earlier.keys < later.keys
-	earlier.value.topologyKey == later.value.topologyKey
-	earlier.value.whenUnsatisfiable == later.value.whenUnsatisfiable
-	problem := "repeats an earlier constraint with the same whenUnsatisfiable"
 }
 
 _faults contains _refusal(node, [field], "is set, which needs a labelSelector", "Add a labelSelector.") if {
 	some node in _selecting
 	some field in ["matchLabelKeys", "mismatchLabelKeys"]
-	_structs[node.type][field]
 	count(fields.list(node.value, field)) > 0
 	not is_object(object.get(node.value, "labelSelector", null))
 }
 
 _faults contains _refusal(node, ["matchLabelKeys", i], "is also in mismatchLabelKeys", "Keep it in one list.") if {
-	some node in _all("PodTerm")
+	some node in _all("PodAffinityTerm")
 	some i, key in fields.list(node.value, "matchLabelKeys")
 	key in fields.list(node.value, "mismatchLabelKeys")
 }
@@ -92,7 +89,7 @@ _faults contains _fault("pods-refused", keys, "is also in the labelSelector", "K
 	keys := array.concat(node.keys, ["matchLabelKeys", i])
 }
 
-_faults contains _fault("pods-refused", ["nodeSelector", key], problem, "Remove it, or use another class.") if {
+_faults contains _fault("pods-refused", ["pod", "nodeSelector", key], problem, "Remove it, or use another class.") if {
 	spec := input.workload.pod.spec
 	some key, value in data.release.runtimeClasses[spec.runtimeClassName].scheduling.nodeSelector
 	fields.as_text(spec.nodeSelector[key]) != fields.as_text(value)
@@ -100,21 +97,14 @@ _faults contains _fault("pods-refused", ["nodeSelector", key], problem, "Remove 
 }
 
 _values_wanted(node) := "exactly one" if {
-	node.type == "FieldExpression"
+	"matchFields" in node.keys
 } else := "at least one" if {
 	node.value.operator in {"In", "NotIn"}
 } else := "exactly one" if {
 	node.value.operator in {"Gt", "Lt"}
 } else := "none"
 
-_ranges := {
-	"NodePreference": {"weight": [1, 100]},
-	"PodPreference": {"weight": [1, 100]},
-	"Port": {"containerPort": [1, 65535], "hostPort": [0, 65535]},
-	"Spread": {"maxSkew": [1, 2147483647], "minDomains": [1, 2147483647]},
-}
-
-_selecting := array.concat(_all("PodTerm"), _all("Spread"))
+_selecting := _all_of(["PodAffinityTerm", "TopologySpreadConstraint"])
 
 _selected_keys(selector) := object.keys(fields.map(selector, "matchLabels")) | {expression.key |
 	some expression in fields.list(selector, "matchExpressions")

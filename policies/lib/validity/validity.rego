@@ -1,8 +1,11 @@
 # METADATA
-# description: What the API server makes of a pod's placement, image and resource fields.
+# description: |
+#   What the API server makes of an object's fields. `input.decoded` has the faults that a schema shows, and says where
+#   each built-in type stands. The other files of this package add the checks that no schema holds.
 package archlint.lib.validity
 
 import data.archlint.lib.pod
+import data.archlint.lib.version
 
 # METADATA
 # scope: document
@@ -10,21 +13,88 @@ import data.archlint.lib.pod
 default placement_invalid := false
 
 placement_invalid if {
-	some fault in _faults
-	fault.effect != "fails"
+	some fault in _reported
+	fault.keys[0] == "pod"
+	not fault.effect in {"fails", "doubtful", "not-applied"}
 	_bears_on_placement(fault)
 }
 
 # METADATA
 # description: |
-#   Each invalid field, as {path, keys, effect, problem, advice} and, where one is evident, its `replacement`.
-#   `effect` is "refused" (the object), "pods-refused" (only its pods), "dropped" or "fails" (accepted, and cannot run).
-faults contains object.union({"path": pod.path_to(fault.keys)}, fault) if some fault in _faults
+#   Each invalid field, as {path, keys, effect, problem, advice}, and perhaps a `level`, a `replacement` or `removable`.
+#   `keys` start with "pod" or "object". `effect` is "refused" (the object), "pods-refused" (only its pods), "unknown"
+#   (refused by a strict client), "not-applied" (refused by server-side apply), "dropped", "fails" (accepted, and cannot
+#   run) or "doubtful".
+faults contains object.union({"path": _path(fault.keys)}, fault) if some fault in (_reported | _object_faults)
+
+_path(keys) := pod.path_to(_rest(keys)) if {
+	keys[0] == "pod"
+	count(keys) > 1
+} else := input.workload.path if {
+	keys == ["pod"]
+} else := _rest(keys)
+
+_rest(keys) := array.slice(keys, 1, count(keys))
+
+_last(keys) := keys[count(keys) - 1]
+
+_reported contains fault if {
+	some fault in _faults
+	_is_certain(fault)
+	not _is_in_dropped_resources(fault)
+}
+
+_is_certain(fault) if fault.keys[0] == "object"
+
+_is_certain(_) if _is_whole_pod
+
+# An operator may complete the rest of its pod, or have fields of its own there.
+_is_certain(fault) if fault.keys[1] in _operators_keep
+
+_is_certain(fault) if {
+	fault.keys[1] in {"containers", "initContainers"}
+	count(fault.keys) <= 3
+}
+
+_is_certain(fault) if {
+	fault.keys[1] in {"containers", "initContainers"}
+	fault.keys[3] in {"image", "imagePullPolicy", "ports", "resources"}
+}
+
+_is_certain(fault) if fault.effect == "dropped"
+
+_is_certain(fault) if _last(fault.keys) == "image"
+
+_operators_keep := {
+	"affinity", "hostNetwork", "imagePullSecrets", "nodeName", "nodeSelector", "priorityClassName", "resources",
+	"runtimeClassName", "schedulerName", "tolerations", "topologySpreadConstraints",
+}
+
+_is_whole_pod if {
+	_group in {"v1", "apps", "batch", "extensions", "keda.sh"}
+	not input.workload.partial
+}
+
+_is_whole_pod if [_group, input.workload.kind, input.workload.partial] == ["argoproj.io", "Rollout", false]
+
+_group := split(input.workload.apiVersion, "/")[0]
+
+_is_in_dropped_resources(fault) if {
+	array.slice(fault.keys, 0, 2) == ["pod", "resources"]
+	_drops_pod_resources
+	fault.effect != "dropped"
+}
+
+_drops_pod_resources if {
+	version.minor < 34
+	not input.workload.partial
+}
 
 _bears_on_placement(fault) if {
-	fault.effect != "dropped"
+	not fault.effect in {"dropped", "unknown"}
 	some key in fault.keys
 	key in {"resources", "ports"}
+	not "volumes" in fault.keys
 }
 
 _bears_on_placement(fault) if {
@@ -36,12 +106,3 @@ _placement_fields := {
 	"affinity", "hostNetwork", "nodeAffinity", "nodeName", "nodeSelector", "podAffinity", "podAntiAffinity",
 	"runtimeClassName", "tolerations", "topologySpreadConstraints",
 }
-
-# `keys` lead from the pod's spec to the field, and `problem` completes a sentence that starts with its name.
-_fault(effect, keys, problem, advice) := {"effect": effect, "keys": keys, "problem": problem, "advice": advice}
-
-_refusal(node, keys, problem, advice) := _fault("refused", array.concat(node.keys, keys), problem, advice)
-
-_replacing(fault, value) := object.union(fault, {"replacement": value})
-
-_quoted(value) := json.marshal(value)

@@ -22,6 +22,7 @@ import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { builtPath } from '../../support/paths.ts';
 import { aboutRemoved, historyInput, previousInput, releaseHistoryInput, upgradeIndexOf } from '../upgrade/inputs.ts';
+import { ValidityFacts } from '../validity/facts.ts';
 import { createdBy } from '../workloads/created.ts';
 import { loadCustomEngine } from './custom-engine.ts';
 import { type Engine, loadEngine } from './engine.ts';
@@ -38,6 +39,8 @@ export async function loadPolicies(settings: Settings): Promise<Policy> {
 }
 
 const INPUT_VERSION = 1;
+
+const RULES_OF_CRDS = ['invalid-field', 'removed-api'];
 
 /** What one call is about: an object, or one of the workloads in it. */
 interface Subject {
@@ -56,6 +59,7 @@ interface Evaluation {
   results: Detected[];
   placements: Placed[];
   footprint: Footprint;
+  unverified: ValidityFacts['unverified'];
 }
 
 // Sets come out of WASM in no particular order.
@@ -69,9 +73,10 @@ function objectInput({ resource: { rendered, hook }, workload }: Subject, object
   return { version: INPUT_VERSION, object, namespace: rendered.reference.namespace, hook, workload };
 }
 
-function builtInInput(subject: Subject): ObjectInput {
+function builtInInput(subject: Subject, validity: ValidityFacts): ObjectInput {
   const { rendered } = subject.resource;
-  return { ...objectInput(subject, rendered.object), slips: slipsOf(rendered) };
+  const facts = validity.of(subject.resource, subject.workload);
+  return { ...objectInput(subject, rendered.object), ...facts, slips: slipsOf(rendered) };
 }
 
 const customInput = (subject: Subject) => objectInput(subject, wholeObject(subject.resource.rendered));
@@ -110,8 +115,9 @@ function evaluate(
   profile: Profile,
   around: Surroundings,
   policy: Policy,
-  { resources = rendering.resources, knobs }: Scope,
+  scope: Scope,
 ): Evaluation {
+  const { resources = rendering.resources, knobs } = scope;
   const tables: ReleaseData = {
     ...rendering.index,
     ...createdBy(rendering.resources, around.shared),
@@ -131,7 +137,8 @@ function evaluate(
     return engine.evaluate('object', data, inputs) as ObjectResult[];
   };
 
-  const results = evaluateObjects(policy.builtIn, builtInInput);
+  const validity = new ValidityFacts(rendering, profile, around);
+  const results = evaluateObjects(policy.builtIn, (subject) => builtInInput(subject, validity));
   const placed = subjects.flatMap(({ resource, workload }, index) => {
     const { placement, summary } = results[index] ?? {};
     return workload && placement ? { resource, workload, placement, summary } : [];
@@ -161,14 +168,28 @@ function evaluate(
     })),
   ];
 
+  // Helm applies these before the release, and never upgrades or deletes them.
+  const crds = (scope.resources ? [] : (rendering.crds ?? [])).map((rendered): Resource => ({
+    rendered,
+    workloads: [],
+  }));
+  const crdInputs = crds.map((resource) => builtInInput({ resource }, validity));
+  const ofCrds = (policy.builtIn.evaluate('object', data, crdInputs) as ObjectResult[]).flatMap(({ findings }, index) =>
+    inStableOrder(findings.map(builtInResult))
+      .filter(({ rule }) => RULES_OF_CRDS.includes(rule))
+      .map((result) => ({ ...result, remedies: [], rendering, resource: crds[index] })),
+  );
+
   const where = { profile: profile.name, rendering };
   return {
     results: [
+      ...ofCrds,
       ...resultsOf(policy.builtIn, results, builtInResult),
       ...policy.custom.flatMap((engine) => resultsOf(engine, evaluateObjects(engine, customInput), customResult)),
     ],
     placements: placed.map(({ resource, workload, placement }) => ({ ...placement, ...where, resource, workload })),
     footprint: { ...release, profile: profile.name, scenario: rendering.release.scenario },
+    unverified: validity.unverified,
   };
 }
 

@@ -4,7 +4,7 @@ import type { Context } from '../../analysis/analyze.ts';
 import type { Explained, Violation } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
 import { wholeObject } from '../../model/object.ts';
-import { type KustomizationRelease, type ManifestRelease, type OpenSource } from '../../model/release.ts';
+import { type KustomizationRelease, type OpenSource } from '../../model/release.ts';
 import { historyFinder, type ResourceHistory, shapeSetter } from '../../render/kustomize/history.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { groupBy, type KeyPath, type Mapping } from '../../support/data.ts';
@@ -12,7 +12,7 @@ import { orElse } from '../../support/debug.ts';
 import type { Place } from '../../support/errors.ts';
 import { isScalar } from '../../support/keys.ts';
 import { displayPath, isInside } from '../../support/paths.ts';
-import { documentOf } from '../../support/yaml/place.ts';
+import { documentOf, type YamlFile } from '../../support/yaml/place.ts';
 import { APP_VERSION_HINT, tagsFromAppVersion } from './app-version.ts';
 import { locateFields } from './chart.ts';
 import { type Located, renderedField, type Target } from './field.ts';
@@ -53,7 +53,7 @@ function kustomizationLocator(release: KustomizationRelease): (target: Target) =
 type Locations = Map<Violation, Located>;
 
 /** Each document is parsed once, and dropped before the next. */
-function locateInManifest({ file }: ManifestRelease, violations: Violation[]): Locations {
+function locateInManifest(violations: Violation[], file: YamlFile = { text: '' }): Locations {
   const located: Locations = new Map();
   for (const own of groupBy(
     violations,
@@ -78,13 +78,20 @@ function locateInKustomization(release: KustomizationRelease, violations: Violat
   );
 }
 
+/** A file of a chart's crds/ is no template, so it needs no probe. */
+const isInCrds = ({ rendering, resource }: Violation) =>
+  rendering?.release.kind === 'chart' && resource?.rendered.file?.path !== undefined;
+
 async function locateInSource(violations: Violation[], context: Context): Promise<Locations> {
   const byRelease = [...groupBy(violations, ({ rendering }) => rendering?.release)];
   const inFiles = byRelease.flatMap(([release, own]) => {
     if (release?.kind === 'kustomization') return [...locateInKustomization(release, own)];
-    return release?.kind === 'manifest' ? [...locateInManifest(release, own)] : [];
+    return [
+      ...(release?.kind === 'manifest' ? locateInManifest(own, release.file) : locateInManifest(own.filter(isInCrds))),
+    ];
   });
-  return new Map([...inFiles, ...(await locateFields(violations, context))]);
+  const rendered = violations.filter((violation) => !isInCrds(violation));
+  return new Map([...inFiles, ...(await locateFields(rendered, context))]);
 }
 
 /** Whoever deploys a chart edits the release, so a line of the chart itself is only related. */

@@ -1,13 +1,19 @@
-// An install applies crds/ before it asks the cluster for its APIs. `helm template` has to be told of them.
-import { type Chart, type ChartTree, isDependencyOn } from '../../model/chart.ts';
+// An install applies crds/ before it asks the cluster for its APIs. `helm template` neither prints nor knows them.
+import { type Chart, type ChartFile, type ChartTree, isDependencyOn } from '../../model/chart.ts';
 import { listAt, textAt } from '../../model/fields.ts';
-import type { ChartRelease } from '../../model/release.ts';
-import { valueAt } from '../../support/data.ts';
+import type { RenderedObject } from '../../model/object.ts';
+import type { ChartRelease, Release, RenderContext } from '../../model/release.ts';
+import { asMapping, once, valueAt } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import type { Limits } from '../../support/limits.ts';
+import { displayPath } from '../../support/paths.ts';
 import { splitDocuments } from '../../support/yaml/documents.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
+import { withoutSchemas } from '../objects/definitions.ts';
+import { readObjects } from '../objects/read.ts';
+
+type Settings = RenderContext['settings'];
 
 const CRD_FILE = /^crds\/.*\.(?:ya?ml|json)$/i;
 const GROUP = /\bgroup["']?\s*:\s*["']?([a-z\d-]+\.[a-z\d.-]+)/g;
@@ -69,4 +75,32 @@ export function ownApiVersions(release: ChartRelease, limits: Limits): string[] 
   const apisByChart = known.get(charts) ?? readApis(charts, limits);
   known.set(charts, apisByChart);
   return apisByChart.flatMap(([chart, apis]) => (apis.length > 0 && isEnabled(chart, release) ? apis : []));
+}
+
+/** A long CRD's schemas are parsed only when its whole object is asked for. */
+function readCrdFile({ text, path, name }: ChartFile, template: string, settings: Settings): RenderedObject[] {
+  const { cwd, limits } = settings;
+  const file = { text: text(), path, name: path ? displayPath(cwd, path) : name };
+  const documents = new Map(splitDocuments(file.text, limits).map((document) => [document.line, document.text]));
+  return readObjects(withoutSchemas(file.text), '', file.name, limits).map((found) => {
+    const own = documents.get(found.line) ?? found.text;
+    const whole = once(() => asMapping(valueAt(parseYaml(own, undefined, limits), found.pathInDocument)));
+    return { ...found, template, file, ...(own !== found.text && { text: own, whole }) };
+  });
+}
+
+const objectsByFile = new WeakMap<ChartFile, RenderedObject[]>();
+
+/** The objects in the crds/ folders of a chart and of its enabled subcharts, whatever their hook annotations. */
+export function crdsOf(release: Release, settings: Settings): RenderedObject[] {
+  if (release.kind !== 'chart' || release.skipsCrds) return [];
+  return release.chart.charts.flatMap((chart) => {
+    const files = [...chart.files].filter(([name]) => CRD_FILE.test(name));
+    if (files.length === 0 || !isEnabled(chart, release)) return [];
+    return files.flatMap(([name, file]) => {
+      const objects = objectsByFile.get(file) ?? readCrdFile(file, `${chart.id}/${name}`, settings);
+      objectsByFile.set(file, objects);
+      return objects;
+    });
+  });
 }

@@ -52,6 +52,12 @@ function objectsIn(value: unknown, pathInDocument: KeyPath): Found[] {
   );
 }
 
+/** Helm sends every document that has content, so one without a kind is kept, to be refused. */
+function sentIn(value: unknown): Found[] {
+  const lacksKind = isMapping(value) && typeof value.kind !== 'string' && Object.keys(value).length > 0;
+  return lacksKind ? [{ object: value, pathInDocument: [] }] : objectsIn(value, []);
+}
+
 function describe(found: Found, document: DocumentText, defaultNamespace: string): RenderedObject {
   const field = (...path: string[]) => asText(valueAt(found.object, path));
   const reference = {
@@ -89,7 +95,7 @@ export function readHelmOutput(
     if (document.text.includes('\0')) {
       throw new InputError('It has zero bytes, as a template in UTF-16 does. Save it as UTF-8.', { file: template });
     }
-    const objects = skimHead(document.text, read) ?? objectsIn(read(document.text, { file: template }), []);
+    const objects = skimHead(document.text, read) ?? sentIn(read(document.text, { file: template }));
     return objects.map((found) => ({ ...describe(found, document, defaultNamespace), template }));
   });
 }

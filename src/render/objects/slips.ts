@@ -1,45 +1,12 @@
 // Slips in a document's text that cost an object or a field, though the YAML is valid.
 import { isMap, isScalar } from 'yaml';
-import { qualifiedKindOf } from '../../model/fields.ts';
-import { coreContainersOf, placeOfObject, type RenderedObject, wholeObject } from '../../model/object.ts';
+import { placeOfObject, type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { TextSlips } from '../../model/policy-input.ts';
 import type { Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import { nearest } from '../../support/words.ts';
 import { asSeen, hasInvisible, hiddenKeysIn, spellInvisible } from '../../support/yaml/invisible.ts';
 import { parseYamlTree } from '../../support/yaml/tree.ts';
 import { releaseSlipOf } from './release-slips.ts';
-
-const API_VERSIONS = {
-  Pod: 'v1',
-  ReplicationController: 'v1',
-  Deployment: 'apps/v1',
-  StatefulSet: 'apps/v1',
-  DaemonSet: 'apps/v1',
-  ReplicaSet: 'apps/v1',
-  Job: 'batch/v1',
-  CronJob: 'batch/v1',
-};
-
-function isBuiltIn({ reference }: RenderedObject): boolean {
-  const name = qualifiedKindOf(reference);
-  const isCurrent = Object.entries(API_VERSIONS).some(
-    ([kind, apiVersion]) => qualifiedKindOf({ apiVersion, kind }) === name,
-  );
-  return (isCurrent && reference.apiVersion !== '') || /^(?:Deployment|ReplicaSet|DaemonSet)\.extensions$/.test(name);
-}
-
-/** A custom resource has a dot in its group. OpenShift's DeploymentConfig is older than that rule. */
-function mayBeCustom({ reference: { apiVersion, kind } }: RenderedObject): boolean {
-  return (kind !== '' && apiVersion.includes('.')) || kind === 'DeploymentConfig';
-}
-
-function describeSlip({ reference: { apiVersion, kind } }: RenderedObject): string {
-  if (kind === '') return 'This object has containers but no kind. Add it, as in "kind: Deployment".';
-  const guess = nearest(kind, Object.keys(API_VERSIONS)) as keyof typeof API_VERSIONS | undefined;
-  const remedy = guess ? `Write "apiVersion: ${API_VERSIONS[guess]}" and "kind: ${guess}".` : 'Correct one of the two.';
-  return `Kubernetes has no kind ${kind} ${apiVersion ? `in ${apiVersion}` : 'without an apiVersion'}. ${remedy}`;
-}
 
 /** A key such as `Kind`, in a mapping that has all of an object's head but for that. */
 export function misspeltHeadKey(value: Mapping): { written: string; meant: string } | undefined {
@@ -91,9 +58,6 @@ export function refuseUnknownKinds(objects: RenderedObject[], file = ''): Render
     }
     const slip = releaseSlipOf(found);
     if (slip && lostObjectsOf(found).length === 0) throw refusal(slip.key, slip.message);
-    // The containers of a lost object stay behind under the kind of the next, and a rule reports that.
-    if (!isBuiltIn(found) && !mayBeCustom(found) && coreContainersOf(found.object) && lostObjectsOf(found).length === 0)
-      throw refusal('kind', spellInvisible(describeSlip(found)));
   }
   return objects;
 }

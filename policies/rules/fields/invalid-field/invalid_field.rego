@@ -1,12 +1,17 @@
 # METADATA
-# title: A placement, image or resource field is misplaced, mistyped or invalid
+# title: The API server refuses the object, or a field of it cannot work
 # description: |
-#   Fires on what the API server refuses among a pod's scheduling fields, images, requests and limits, and on keys
-#   that it does not know where they stand, which it drops. It also fires on two values that the server accepts and
-#   no container can start with: an image that is no reference, and a memory limit below 1Mi written with `m`.
-#   A mount that names no volume of the pod is refused too. Null and empty fields are fine.
-#   A workload whose kind is in the wrong case or API group is reported here if it has
-#   no containers; with containers, its source cannot be checked.
+#   Holds every object of a built-in kind, and those in a chart's `crds/`, to the schema of Kubernetes 1.34 and to the
+#   server's own checks of names, labels, ports, selectors, probes, volumes, Services, schedules, RBAC and the like. A
+#   custom resource is held to the CRD that its release or its cluster brings, but CEL rules are not run. An object
+#   whose kind no cluster serves, or that has none, is reported too.
+#
+#   Helm 4, Flux and kubectl refuse an unknown field, and the first two an `env` name or a port that stands twice. These
+#   are errors, though Helm 3 lets them through. An unknown field or value is a warning where the profile's Kubernetes is
+#   newer than 1.34, and so is a repeated item under Argo CD.
+#
+#   It also fires on two values that the server accepts and no container can start with: an image that is no reference,
+#   and a memory limit below 1Mi written with `m`.
 # custom:
 #   level: error
 #   advice: Correct the field's name, indentation, type or value. In a template, `quote` and `nindent` usually do it.
@@ -19,36 +24,84 @@ import data.archlint.lib.words
 
 findings contains finding if {
 	some fault in validity.faults
-	field := _dotted(fault.keys)
+	not _is_told_otherwise(fault)
+	level := _level(fault)
+	effect := _effect(fault)
 	finding := report.finding({
-		"message": $"{words.subject} {_outcome(_effect(fault))}: {field} {fault.problem}",
+		"message": $"{words.subject} {_outcome(effect, level)}: {_dotted(fault.keys)} {fault.problem}",
+		"details": [remark | remark := _remarks[effect]],
 		"path": fault.path,
 		"label": fault.problem,
 		"advice": fault.advice,
+		"level": level,
 		"key": _key(fault),
 		"piece": object.get(fault, "piece", null),
-		"rejects": fault.effect in {"refused", "pods-refused"},
-		"remedies": [remedies.set_field(fault.path, value) | value := fault.replacement],
+		"rejects": [level, effect in {"refused", "pods-refused", "unknown", "not-applied"}] == [null, true],
+		"remedies": _remedies(fault),
 	})
 }
 
-_outcome("dropped") := $"loses a setting on {data.profile.name}, as Kubernetes drops fields that it does not know"
+# Two objects that are read as one have many faults, and one cause.
+_is_told_otherwise(_) if count(input.slips.lostObjects) > 0
 
-_outcome("fails") := $"cannot start on {data.profile.name}{words.consequence}"
+_is_told_otherwise(fault) if {
+	some hidden in input.slips.hiddenKeys
+	hidden.path == fault.path
+}
 
-_outcome("pods-refused") := $"has its pod refused on {data.profile.name}{words.consequence}"
+# A custom resource's pod is read both as a pod and by the CRD, which has the last word on what is unknown.
+_is_told_otherwise(fault) if {
+	fault.keys[0] == "pod"
+	some other in validity.faults
+	other.keys[0] == "object"
+	other.path == fault.path
+}
 
-_outcome("refused") := $"is refused on {data.profile.name}"
+_is_told_otherwise(fault) if {
+	[fault.keys[0], fault.effect] == ["pod", "not-applied"]
+	not input.decoded.isPodOwn
+}
+
+# Argo CD applies on the server only where it is told to.
+_level(fault) := "warning" if {
+	fault.effect == "not-applied"
+	input.synced
+} else := object.get(fault, "level", null)
+
+_remarks := {
+	"not-applied": "Helm 4 and Flux refuse this, as they apply on the server. Helm 3 lets it through.",
+	"unknown": "Helm 4, Flux and kubectl refuse an unknown field. Helm 3 lets it through, and the field is dropped.",
+}
+
+_outcome(effect, level) := $"loses a setting on {data.profile.name}, as Kubernetes drops fields that it does not know" if {
+	effect == "dropped"
+} else := $"cannot start on {data.profile.name}{words.consequence}" if {
+	effect == "fails"
+} else := $"has a faulty entry on {data.profile.name}" if {
+	effect == "doubtful"
+} else := $"may be refused on {data.profile.name}" if {
+	level == "warning"
+} else := $"has its pod refused on {data.profile.name}{words.consequence}" if {
+	effect == "pods-refused"
+} else := $"is refused on {data.profile.name}"
 
 # A custom resource may well be stored, and fail only when its operator creates the pod.
 _effect(fault) := "pods-refused" if {
-	fault.effect == "refused"
+	[fault.keys[0], fault.effect] == ["pod", "refused"]
 	contains(split(input.workload.apiVersion, "/")[0], ".")
 } else := "refused" if {
 	[fault.effect, input.workload.controller] == ["pods-refused", "pod"]
 } else := fault.effect
 
-_dotted(keys) := trim_left(concat("", [_step(key) | some key in keys]), ".")
+_remedies(fault) := [remedies.set_field(fault.path, fault.replacement)] if {
+	"replacement" in object.keys(fault)
+} else := [remedies.remove_field(fault.path)] if {
+	fault.removable == "safe"
+} else := [remedies.unsafe(remedies.remove_field(fault.path)) | fault.removable == "unsafe"]
+
+_dotted(keys) := "the pod's spec" if keys == ["pod"]
+
+else := trim_prefix(concat("", [_step(key) | some key in array.slice(keys, 1, count(keys))]), ".")
 
 _step(key) := $"[{key}]" if is_number(key)
 

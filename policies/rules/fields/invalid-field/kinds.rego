@@ -5,40 +5,56 @@ import data.archlint.lib.remedies
 import data.archlint.lib.report
 import data.archlint.lib.words
 
-# A workload with a slip in its kind or group is not found as one. With containers, it has already failed its source.
 findings contains finding if {
-	not input.workload
-	[kind, api_version] := _workload_kinds[lower(input.object.kind)]
-	stated := fields.text(input.object, "apiVersion")
-
-	# The group of a custom resource has a dot.
-	not contains(stated, ".")
-	[field, meant] := _slip(kind, api_version)
+	input.api.served == "none"
+	_kind != ""
 	finding := report.finding({
-		"message": $"{words.subject} is refused on {data.profile.name}: {_unserved(stated)}",
-		"path": [field],
-		"label": $"should be {meant}",
-		"advice": $"Write apiVersion: {api_version} and kind: {kind}.",
+		"message": $"{words.subject} is refused on {data.profile.name}: {_unserved}",
+		"path": [_slip],
+		"label": concat("", [$"should be {meant}" | meant := input.api.meant[_slip]]),
+		"advice": _kind_advice,
+		"level": _kind_level,
 		"key": "kind",
-		"remedies": [remedies.set_field([field], meant)],
+		"remedies": [remedies.set_field([_slip], meant) |
+			lower(input.api.meant.kind) == lower(_kind)
+			meant := input.api.meant[_slip]
+		],
 	})
 }
 
-_slip(kind, _) := ["kind", kind] if input.object.kind != kind
+findings contains finding if {
+	input.api.served == "none"
+	_kind == ""
+	finding := report.finding({
+		"message": $"A document is refused on {data.profile.name}: it has content, but no kind",
+		"path": [key | some key in array.slice(sort(object.keys(input.object)), 0, 1)],
+		"label": "has no kind",
+		"advice": "Add apiVersion and kind. In a template, look for a condition that leaves out only a part of the object.",
+		"key": "kind",
+	})
+}
 
-_slip(kind, api_version) := ["apiVersion", api_version] if input.object.kind == kind
+_kind := fields.text(input.object, "kind")
 
-_unserved(api_version) := "it has no apiVersion" if api_version == ""
+_api_version := fields.text(input.object, "apiVersion")
 
-else := $"{api_version} has no kind {input.object.kind}"
+_slip := "apiVersion" if input.api.meant.kind == _kind
 
-_workload_kinds := {
-	"cronjob": ["CronJob", "batch/v1"],
-	"daemonset": ["DaemonSet", "apps/v1"],
-	"deployment": ["Deployment", "apps/v1"],
-	"job": ["Job", "batch/v1"],
-	"pod": ["Pod", "v1"],
-	"replicaset": ["ReplicaSet", "apps/v1"],
-	"replicationcontroller": ["ReplicationController", "v1"],
-	"statefulset": ["StatefulSet", "apps/v1"],
+else := "kind"
+
+_unserved := "it has no apiVersion" if _api_version == ""
+
+else := $"{_api_version} has no kind {_kind}"
+
+_kind_advice := $"Write apiVersion: {input.api.meant.apiVersion} and kind: {input.api.meant.kind}." if input.api.meant
+
+default _kind_advice := "Correct the apiVersion or the kind. A custom resource has GROUP/VERSION, with a dot in the group."
+
+default _kind_level := null
+
+# A later Kubernetes may have further kinds.
+_kind_level := "warning" if {
+	input.api.isNewer
+	_api_version != ""
+	not lower(object.get(input.api, ["meant", "kind"], "")) == lower(_kind)
 }

@@ -18,7 +18,7 @@ findings contains finding if {
 findings contains finding if {
 	some hidden in input.slips.hiddenKeys
 	finding := report.finding({
-		"message": $"{words.subject} {_outcome("dropped")}: the key {hidden.meant} holds an unseen character",
+		"message": $"{words.subject} {_outcome("dropped", null)}: the key {hidden.meant} holds an unseen character",
 		"details": [$"{hidden.character} is part of the key"],
 		"path": hidden.path,
 		"label": hidden.character,

@@ -1,0 +1,87 @@
+package archlint.lib.validity
+
+import data.archlint.lib.quantity
+
+# Autoscalers, priorities and limit ranges.
+
+_scalers := _all_of(["HorizontalPodAutoscalerSpec", "autoscaling.v1.HorizontalPodAutoscalerSpec"])
+
+_object_faults contains _refusal(node, ["maxReplicas"], problem, "Raise it, or lower minReplicas.") if {
+	some node in _scalers
+	node.value.maxReplicas > 0
+	node.value.maxReplicas < node.value.minReplicas
+	problem := $"is {node.value.maxReplicas}, below minReplicas of {node.value.minReplicas}"
+}
+
+# With a feature gate, a metric from outside the pods can wake them.
+_object_faults contains _refusal(node, ["minReplicas"], "is 0, which needs an Object or External metric", "Use 1.") if {
+	some node in _scalers
+	node.value.minReplicas == 0
+	count([metric | some metric in node.value.metrics; metric.type in {"External", "Object", null}]) == 0
+}
+
+_object_faults contains _needed(node, field, $"type {node.value.type}") if {
+	some node in _all("MetricSpec")
+	field := _metric_fields[node.value.type]
+	not node.value[field]
+}
+
+_object_faults contains _forbidden(node, field, $"type {node.value.type}") if {
+	some node in _all("MetricSpec")
+	node.value[_metric_fields[node.value.type]]
+	some type, field in _metric_fields
+	type != node.value.type
+	node.value[field]
+}
+
+_object_faults contains _refusal(node, [fields[0]], "is missing, so the metric has no target", $"Set {fields[0]}.") if {
+	some node in _all("MetricTarget")
+	fields := _target_fields[node.keys[count(node.keys) - 2]]
+	count([field | some field in fields; node.value[field]]) == 0
+}
+
+_object_faults contains _refusal(node, ["averageValue"], $"is set beside {other}", "Keep one of the two.") if {
+	some node in _all("MetricTarget")
+	node.value.averageValue
+	source := node.keys[count(node.keys) - 2]
+	other := {"containerResource": "averageUtilization", "external": "value", "resource": "averageUtilization"}[source]
+	node.value[other]
+}
+
+_object_faults contains _refusal(node, ["value"], "is above what a class of your own may have", advice) if {
+	some node in _all("PriorityClass")
+	not _name in {"system-cluster-critical", "system-node-critical"}
+	node.value.value > 1000000000
+	advice := "Use 1000000000 or less."
+}
+
+_object_faults contains _refusal(_metadata, ["name"], "starts with system-, which is reserved", "Rename it.") if {
+	_kind == "PriorityClass"
+	startswith(_name, "system-")
+	not _name in {"system-cluster-critical", "system-node-critical"}
+}
+
+_object_faults contains _refusal(node, [lower_bound, name], $"is above {upper_bound}", "Lower it, or raise that.") if {
+	some node in _all("LimitRangeItem")
+	order := ["min", "defaultRequest", "default", "max"]
+	some i, lower_bound in order
+	some name, amount in node.value[lower_bound]
+	some upper_bound in array.slice(order, i + 1, 4)
+	quantity.compare(amount, node.value[upper_bound][name]) > 0
+}
+
+_metric_fields := {
+	"ContainerResource": "containerResource",
+	"External": "external",
+	"Object": "object",
+	"Pods": "pods",
+	"Resource": "resource",
+}
+
+_target_fields := {
+	"containerResource": ["averageUtilization", "averageValue"],
+	"external": ["value", "averageValue"],
+	"object": ["value", "averageValue"],
+	"pods": ["averageValue"],
+	"resource": ["averageUtilization", "averageValue"],
+}

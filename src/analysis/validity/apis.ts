@@ -1,0 +1,141 @@
+// Who serves an object's kind: Kubernetes, a CRD that is at hand, or something that only the cluster has.
+import { API_TABLE, apiOf, type Schema } from '../../model/api-table.ts';
+import type { RenderedRelease } from '../../model/analysis.ts';
+import type { ObjectReference } from '../../model/api.ts';
+import type { ApiFacts } from '../../model/decoded.ts';
+import { listAt, mappingAt, textAt } from '../../model/fields.ts';
+import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import type { Profile } from '../../model/profile.ts';
+import type { Resource } from '../../model/workload.ts';
+import { isDefinition, outlineOf } from '../../render/objects/definitions.ts';
+import { groupBy, once, valueAt } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
+import { nearest } from '../../support/words.ts';
+import { timingOf } from '../workloads/tables.ts';
+
+/** What a rule is told, and what the object is held to: a type of the table, or the schema of a CRD. */
+export interface Api {
+  facts: ApiFacts;
+  type?: string;
+  schema?: () => Schema | undefined;
+}
+
+const groupOf = (apiVersion: string) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+
+const BUILT_IN = Object.entries(API_TABLE.kinds).map(([api, { type }]) => {
+  const [, apiVersion = '', kind = ''] = /(.*)\/(.*)/.exec(api) ?? [];
+  return { apiVersion, kind, isCurrent: type !== undefined };
+});
+const BUILT_IN_GROUPS = new Set(BUILT_IN.map(({ apiVersion }) => groupOf(apiVersion)));
+
+/** OpenShift's own client takes these in the core group. */
+const OPENSHIFT_KINDS = /^(?:DeploymentConfig|BuildConfig|ImageStream|Route|Template)$/;
+
+/** A cluster that Flux or Argo CD deploys to has these. */
+const CONTROLLERS_OWN = /^\w+\.toolkit\.fluxcd\.io\/|^argoproj\.io\/\w+\/App(?:lication|licationSet|Project)$/;
+
+/** A CRD's group has a dot. Kubernetes' own groups may have further alpha and beta versions, once they are enabled. */
+function mayBeServed({ apiVersion, kind }: ObjectReference): boolean {
+  const [group, version] = [groupOf(apiVersion), apiVersion.split('/').at(-1) ?? ''];
+  if (kind === '' || apiVersion.split('/').length > 2 || version === '') return false;
+  if (!BUILT_IN_GROUPS.has(group)) return group.includes('.');
+  if (group === '') return apiVersion === 'v1' && OPENSHIFT_KINDS.test(kind);
+  return group.includes('.') && /^v\d+(?:alpha|beta)\d+$/.test(version);
+}
+
+function meantFor({ apiVersion, kind }: ObjectReference): ApiFacts['meant'] {
+  const current = BUILT_IN.filter(({ isCurrent }) => isCurrent);
+  const name =
+    kind === ''
+      ? undefined
+      : nearest(
+          kind,
+          current.map((own) => own.kind),
+        );
+  const namesakes = current.filter((own) => own.kind === name);
+  const meant = namesakes.find((own) => own.apiVersion === apiVersion) ?? namesakes.at(-1);
+  return meant && { apiVersion: meant.apiVersion, kind: meant.kind };
+}
+
+function servedVersionsOf(definition: RenderedObject): string[] {
+  const { spec } = outlineOf(definition);
+  const served = listAt(spec, ['versions']).filter((version) => valueAt(version, ['served']) !== false);
+  return [textAt(spec, ['version']), ...served.map((version) => textAt(version, ['name']))].flatMap(
+    (name) => name ?? [],
+  );
+}
+
+/** Before v1 of their API, CRDs kept the fields that they did not know. */
+function schemaIn(definition: RenderedObject, version: string): Schema | undefined {
+  if (definition.reference.apiVersion !== 'apiextensions.k8s.io/v1') return undefined;
+  const versions = listAt(
+    orNothing(() => wholeObject(definition)),
+    ['spec', 'versions'],
+  );
+  return mappingAt(
+    versions.find((own) => textAt(own, ['name']) === version),
+    ['schema', 'openAPIV3Schema'],
+  );
+}
+
+/** A CRD is named PLURAL.GROUP, and an APIService VERSION.GROUP. */
+const groupNamedBy = ({ rendered }: Resource) => rendered.reference.name.replace(/^[^.]*\./, '');
+
+const isApiService = ({ reference }: RenderedObject) => reference.kind === 'APIService';
+
+/** Gives a function from an object of the render to its API on this profile. `shared` is what its neighbours create. */
+export function apiFinder(rendering: RenderedRelease, profile: Profile, shared: RenderedObject[]) {
+  const { resources, crds = [], release } = rendering;
+  const isNewer = Number(profile.kubernetesVersion?.split('.')[1]) > API_TABLE.minor || undefined;
+  const stated = [...profile.apiVersions, ...((release.kind === 'chart' && release.target?.apiVersions) || [])];
+  const earlier = new Set([...crds, ...shared]);
+  const byGroup = once(() => {
+    const all = [...resources, ...[...earlier].map((rendered): Resource => ({ rendered, workloads: [] }))];
+    return groupBy(
+      all.filter(({ rendered }) => isDefinition(rendered) || isApiService(rendered)),
+      groupNamedBy,
+    );
+  });
+
+  function customApi(reference: ObjectReference): Api {
+    const { apiVersion, kind } = reference;
+    const [group = '', version = ''] = apiVersion.split('/');
+    const inGroup = byGroup().get(group) ?? [];
+    const ofKind = inGroup.filter(
+      ({ rendered }) => isDefinition(rendered) && textAt(outlineOf(rendered), ['spec', 'names', 'kind']) === kind,
+    );
+    const serving = ofKind.filter(({ rendered }) => servedVersionsOf(rendered).includes(version));
+    const kinds = stated.filter((api) => api.startsWith(`${apiVersion}/`));
+    const isStated = kinds.length > 0 ? kinds.includes(apiOf(reference)) : stated.includes(apiVersion);
+    const [first] = serving;
+    if (!first) {
+      if (isStated || (release.controller && CONTROLLERS_OWN.test(apiOf(reference))))
+        return { facts: { served: 'stated' } };
+      if (inGroup.some(({ rendered }) => isApiService(rendered) && rendered.reference.name === `${version}.${group}`))
+        return { facts: { served: 'defined' } };
+      if (!mayBeServed(reference)) return { facts: { served: 'none', meant: meantFor(reference), isNewer } };
+      return { facts: { served: 'other', versions: ofKind[0] && servedVersionsOf(ofKind[0].rendered) } };
+    }
+    const { rendered } = first;
+    const isOnlyTemplate =
+      !isStated && rendered.template !== undefined && !serving.some((own) => earlier.has(own.rendered));
+    // Where two releases bring different CRDs of one kind, nothing says which is in force.
+    const isAgreed = !earlier.has(rendered) || serving.every((own) => own.rendered.text === rendered.text);
+    return {
+      facts: {
+        served: 'defined',
+        namespaced: textAt(outlineOf(rendered), ['spec', 'scope']) === 'Namespaced',
+        template:
+          isOnlyTemplate && !rendered.synced ? { ...timingOf(first), name: rendered.reference.name } : undefined,
+      },
+      schema: () => (isAgreed ? schemaIn(rendered, version) : undefined),
+    };
+  }
+
+  return ({ reference }: RenderedObject): Api => {
+    const builtIn = API_TABLE.kinds[apiOf(reference)];
+    if (!builtIn) return customApi(reference);
+    const { type, namespaced, removed, successor } = builtIn;
+    return { type, facts: { served: 'built-in', namespaced, removed, successor, isNewer } };
+  };
+}

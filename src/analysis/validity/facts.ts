@@ -1,0 +1,35 @@
+// What the rules are told of each object of a render, beside the object itself.
+import { uniq } from 'es-toolkit';
+import type { RenderedRelease, Surroundings } from '../../model/analysis.ts';
+import { apiOf } from '../../model/api-table.ts';
+import type { ValidityInput } from '../../model/decoded.ts';
+import type { Profile } from '../../model/profile.ts';
+import type { Resource, Workload } from '../../model/workload.ts';
+import { apiFinder } from './apis.ts';
+import { decode } from './decode.ts';
+
+export class ValidityFacts {
+  readonly #required: string[] = [];
+  readonly #withCel: string[] = [];
+  readonly #rendering: RenderedRelease;
+  readonly #find: ReturnType<typeof apiFinder>;
+
+  constructor(rendering: RenderedRelease, profile: Profile, around: Surroundings) {
+    this.#rendering = rendering;
+    this.#find = apiFinder(rendering, profile, around.shared);
+  }
+
+  of({ rendered, workloads }: Resource, workload?: Workload): ValidityInput {
+    const api = this.#find(rendered);
+    const isFirst = workload?.part === workloads[0]?.part;
+    const { decoded, skippedCel } = decode({ rendered, workload, isFirst }, api, this.#rendering.release);
+    if (api.facts.served === 'other') this.#required.push(apiOf(rendered.reference));
+    if (skippedCel) this.#withCel.push(rendered.reference.kind);
+    return { api: api.facts, decoded, synced: rendered.synced };
+  }
+
+  /** Of the objects so far: the APIs that nothing at hand defines, and the kinds whose CRD has CEL rules for them. */
+  get unverified() {
+    return { apis: uniq(this.#required), celKinds: uniq(this.#withCel) };
+  }
+}
