@@ -14,6 +14,7 @@ function gapsOf(result: Detected, { facts }: Collected, violations: Violation[])
     return [{ ...notChecked(reason), isUnrenderable }];
   }
   if (rule === 'nothing-rendered' && result.level !== 'notice') return [notChecked(reason)];
+  if (rule === 'broken-switch') return [{ state: 'unchecked', reason, isOptional: true }];
   if (rule !== 'unchecked-workload') return [];
   const hidden = facts.workloadTemplates?.filter(({ template }) => template === key) ?? [];
   const isOptional = resource
@@ -42,7 +43,8 @@ export function checkedOf(collected: Collected, results: Detected[], violations:
   ];
   const whole = podTemplates.filter(({ rendering, hidden }) => rendering && hidden.length === 0);
   const templates = whole.flatMap((own) => own.templates.map((id) => id.slice(id.indexOf('/') + 1)));
-  return { gaps: distinct(gaps), templates };
+  const broken = collected.facts.brokenSwitches?.flatMap(({ hides }) => hides) ?? [];
+  return { gaps: distinct(gaps), templates: templates.filter((template) => !broken.includes(template)) };
 }
 
 /** Where something unknown could move a pod, only a fault that does not rest on it is a verdict. */

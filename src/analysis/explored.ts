@@ -1,9 +1,11 @@
 // How a render that exploring found differs from one that the user declared.
-import type { Violation } from '../model/analysis.ts';
+import { intersection } from 'es-toolkit';
+import { isRenderedChart, type Violation } from '../model/analysis.ts';
 import { wholeObject } from '../model/object.ts';
 import { chartOf, type OpenSource } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import type { ShownBy, Variant } from '../model/variant.ts';
+import { outlineOf } from '../render/helm/outline/outline.ts';
 import { valueAt } from '../support/data.ts';
 import { isScalar, leavesOf } from '../support/keys.ts';
 import { objectId } from './identity.ts';
@@ -15,8 +17,11 @@ function holdsPlaceholder(text: string, { placeholders }: Variant): boolean {
   return placeholders.some((own) => (own.length < SHORTEST_PLACEHOLDER ? text === own : text.includes(own)));
 }
 
+/** As Go prints a value that is absent. */
+export const isGarbled = (text: string) => /<no value>|<nil>|%!/.test(text);
+
 /** Such as ":1.0" or "registry/:", from a value that whoever turns the switch on has to fill in. */
-const lacksRepository = (reference: string) => /(?:^|\/)(?::|$)|<no value>|<nil>|%!/.test(reference);
+const lacksRepository = (reference: string) => /(?:^|\/)(?::|$)/.test(reference) || isGarbled(reference);
 
 /** An image that was made up is not looked up, locked or judged. */
 export const isMadeUpImage = (image: string, variant: Variant) =>
@@ -25,6 +30,26 @@ export const isMadeUpImage = (image: string, variant: Variant) =>
 /** The same for one fault in every render. */
 export function violationId({ rule, key, profile, rendering, resource, workload }: Violation): string {
   return JSON.stringify([rule, key, profile, rendering && resource && objectId(rendering, resource), workload?.part]);
+}
+
+/** Where its template, or a helper, spells the pod's containers. */
+function podTextsOf({ rendering, resource }: Violation): string[] {
+  if (!isRenderedChart(rendering)) return [];
+  const { templates, of } = outlineOf(rendering.release);
+  const documents = templates.flatMap((own) => (own.id === resource?.rendered.template ? of(own).documents : []));
+  return documents.flatMap(({ keys }) => keys).flatMap(({ key, file, offset }) => (key === 'containers' ? `${file.name}:${offset}` : []));
+}
+
+/** Whether it tells again what another render has told: of the same image, or of the same pod under another kind. */
+export function repeats(violation: Violation, told: Violation): boolean {
+  const { rule, key, profile, level, rendering, resource, workload } = violation;
+  if (rule !== told.rule || key !== told.key || profile !== told.profile || level !== told.level) return false;
+  if (rule === 'image-unverified') return true;
+  const [own, other] = [resource?.rendered.reference, told.resource?.rendered.reference];
+  if (!own || own.name !== other?.name || own.namespace !== other.namespace || workload?.part !== told.workload?.part)
+    return false;
+  const isReplaced = !rendering?.resources.some(({ rendered: { reference } }) => reference.kind === other.kind && reference.name === other.name);
+  return isReplaced || intersection(podTextsOf(violation), podTextsOf(told)).length > 0;
 }
 
 /** Whether it comes from a value that was made up, or from one that is still empty: the user would fill that in. */

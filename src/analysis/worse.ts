@@ -35,6 +35,11 @@ export function comparedWithBase(
     const { rule, level, rendering, resource, workload } = result;
     const before = () => (resource ? placedAtBase(base, profile, resource.rendered.reference) : []);
     if (rule === 'unchecked-release') return wasRendered(base.checked);
+    if (rule === 'broken-switch')
+      return !!now.facts.brokenSwitches?.some(
+        ({ evidence, hides }) =>
+          evidence === result.evidence && hides.some((template) => base.checked.templates.includes(template)),
+      );
     if (rule === 'nothing-rendered')
       return level !== 'notice' && base.placements.length > 0 && isExplored(now.source, settings);
     if (rule === 'unchecked-workload')

@@ -105,6 +105,9 @@ export interface SourceFacts {
   rendersWorkloads?: boolean;
   /** The pods in its templates that no render shows. */
   workloadTemplates?: WorkloadTemplate[];
+  /** Where no declared scenario installs a pod: those that exploring found. */
+  dormantTemplates?: WorkloadTemplate[];
+  brokenSwitches?: BrokenSwitchFact[];
   tables?: ArchTable[];
   /** Why a declared release, or a part of it, cannot be rendered here. */
   unchecked?: (Partial<Location> & { reason: string; advice?: string })[];
@@ -151,6 +154,18 @@ export interface WorkloadTemplate {
   asksCluster: boolean;
   /** The values that hide it, as dotted paths; else the conditions that only a cluster decides. */
   switches: string[];
+}
+
+/** Switches of values.yaml with which the chart does not render, on the line where Helm stops. */
+export interface BrokenSwitchFact extends Partial<Location> {
+  /** As for --set. */
+  switches: string[];
+  /** Its path in the chart. */
+  template: string;
+  /** That template, and those whose pods or containers lie behind the switches. */
+  hides: string[];
+  cause: string;
+  evidence: number;
 }
 
 /** A mapping whose keys are architectures. */
@@ -221,6 +236,8 @@ export interface PlacementGap extends Omit<ValueFact, 'name'> {
   tolerations: unknown[];
   /** The keys of its nodeSelector. */
   selects: string[];
+  /** Some value reaches its nodeSelector. */
+  takesSelector: boolean;
   /** It has one pod, and no value gives it more. */
   isSingle: boolean;
   /** The values that it does take for the field. */

@@ -60,32 +60,7 @@ export function chartProbe(rendering: RenderedChart, context: RenderContext, obj
 /** Text that no chart holds, and that is valid wherever a name is. */
 export const probeToken = (index: number) => `zq${index}q`;
 
-/** The indexes of the tokens in a text. */
-export function tokensIn(text: string): number[] {
-  return [...text.matchAll(/zq(\d+)q/g)].map(([, index]) => Number(index));
-}
-
 export function halves<Item>(batch: Item[]): Item[][] {
   const middle = Math.ceil(batch.length / 2);
   return [batch.slice(0, middle), batch.slice(middle)];
-}
-
-/**
- * Tries all items in one render, and splits a batch that fails until `renders` are spent. `attempt` says whether its
- * batch went well. Returns the items that failed alone or were never tried.
- */
-export async function inBatches<Item>(
-  items: Item[],
-  attempt: (batch: Item[]) => Promise<boolean>,
-  { renders, split = halves }: { renders: number; split?: (batch: Item[]) => Item[][] },
-): Promise<Item[]> {
-  const left: Item[] = [];
-  const waiting = items.length > 0 ? [items] : [];
-  for (let batch = waiting.shift(); batch; batch = waiting.shift()) {
-    if (renders-- <= 0) left.push(...batch);
-    else if (await attempt(batch)) continue;
-    else if (batch.length === 1) left.push(...batch);
-    else waiting.unshift(...split(batch));
-  }
-  return left;
 }

@@ -1,5 +1,5 @@
 import { intersection, memoize, uniq } from 'es-toolkit';
-import { isRenderedChart, type PodTemplate, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import { isDeclared, isRenderedChart, type PodTemplate, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
 import type { Chart } from '../../model/chart.ts';
 import { qualifiedKind } from '../../model/fields.ts';
 import type { SourceFacts, WorkloadTemplate } from '../../model/policy-input.ts';
@@ -149,12 +149,29 @@ export function podTemplatesOf(source: OpenSource, all: RenderedRelease[], setti
   });
 }
 
+/** The templates that exploring got a pod from, each with what hides it from the first scenario. */
+function dormantIn({ releases: [release] }: OpenSource, templates: PodTemplate[]): WorkloadTemplate[] {
+  if (release?.kind !== 'chart') return [];
+  const outline = outlineOf(release);
+  return templates.flatMap(({ rendering, templates: ids }) => {
+    const installs = (template: Template) =>
+      ids.includes(template.id) && rendering && resourcesFrom(rendering, template).some(isInstalledWorkload);
+    const template = outline.templates.find(installs);
+    const kinds = template ? outline.of(template).documents.flatMap((document) => document.kinds) : [];
+    const site = template && rendering && kinds.find((own) => isShownIn(rendering, template, own));
+    return site ? describeHidden(template, site, outline) : [];
+  });
+}
+
 /** What policies see as `input.source`. */
 export function sourceFacts(source: OpenSource, renderings: RenderedRelease[], templates: PodTemplate[]): SourceFacts {
+  const installing = renderings.filter(({ resources }) => resources.some(isInstalledWorkload));
+  const isDormant = renderings.some(isDeclared) && !installing.some(isDeclared);
   return {
     kind: source.kind,
     name: source.name,
-    rendersWorkloads: renderings.some(({ resources }) => resources.some(isInstalledWorkload)),
+    rendersWorkloads: installing.length > 0,
+    dormantTemplates: isDormant ? dormantIn(source, templates) : [],
     workloadTemplates: templates.flatMap(({ hidden }) => hidden),
   };
 }

@@ -4,7 +4,7 @@ import type { Context } from '../../analysis/analyze.ts';
 import type { RenderedRelease } from '../../model/analysis.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import { fieldNamed, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
-import { type Counterparts, pairObjects } from '../../probe/counterparts.ts';
+import { type Counterparts, pairObjects } from '../../analysis/identity.ts';
 import { render } from '../../render/render.ts';
 import { isMapping, type KeyPath, valueAt } from '../../support/data.ts';
 import { dotted, startsWithKeys } from '../../support/keys.ts';

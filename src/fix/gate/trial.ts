@@ -9,7 +9,7 @@ import type { Remedy } from '../../model/rule.ts';
 import { type OpenSource, variantOf } from '../../model/release.ts';
 import type { Resource, Workload } from '../../model/workload.ts';
 import { collectAgain } from '../../probe/collect.ts';
-import { pairObjects } from '../../probe/counterparts.ts';
+import { pairObjects } from '../../analysis/identity.ts';
 import { openSource } from '../../sources/open.ts';
 import { asText, groupBy, valueAt } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';

@@ -17,7 +17,7 @@ import { carryOut, type Goal, planFor } from '../explore/search.ts';
 import { Trials } from '../explore/trials.ts';
 import { type PodOutline, podOutlinesOf } from '../placement/prints.ts';
 import { sampleChange } from '../placement/samples.ts';
-import { locateFaults } from './broken.ts';
+import { brokenSwitches, locateFaults } from './broken.ts';
 import { EvidenceList } from './evidence.ts';
 import { confirmFaults } from './faults.ts';
 import { placementGaps } from './gaps.ts';
@@ -132,6 +132,7 @@ export async function auditValues(rendered: Rendered, explorations: Exploration[
     ignoredValues: all.flatMap(({ ignoredValues = [] }) => ignoredValues),
     stoppedValues: all.flatMap(({ stoppedValues = [] }) => stoppedValues),
     brokenValues: all.flatMap(({ brokenValues = [] }) => brokenValues),
+    brokenSwitches: explorations.flatMap(({ origin }) => brokenSwitches(origin, evidence)),
     placementGaps: all.flatMap(({ placementGaps = [] }) => placementGaps),
   };
   return { audits, facts, evidence: evidence.items };

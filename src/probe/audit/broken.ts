@@ -1,22 +1,28 @@
-// Puts the confirmed faults of placement values on their template lines.
+// Puts what breaks a chart, a placement value or a switch, on its template line.
 import nodePath from 'node:path';
+import { sortBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import type { Audited } from '../../model/analysis.ts';
 import { findTemplate } from '../../model/chart.ts';
-import type { BrokenValue, IgnoredValue } from '../../model/policy-input.ts';
+import type { BrokenSwitchFact, BrokenValue, IgnoredValue } from '../../model/policy-input.ts';
 import { mayBeReached, placeOfSite } from '../../render/helm/outline/outline.ts';
+import { placeOfDefault } from '../../render/helm/values.ts';
 import { distinct } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
-import { withChanges } from '../explore/changes.ts';
+import { turnsOn } from '../explore/broken.ts';
+import { nameOf, variantFrom, withChanges } from '../explore/changes.ts';
+import type { Start } from '../explore/search.ts';
 import { findTemplateLines } from '../lines/template-lines.ts';
 import { type PodOutline, printsOf } from '../placement/prints.ts';
 import { chartProbe } from '../runner.ts';
-import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
+import { EvidenceList, shownWith } from './evidence.ts';
 import { releaseOf, valuesOf } from '../placement/installs.ts';
 import type { ConfirmedFault } from './faults.ts';
 import type { Sampler } from '../placement/sampler.ts';
 import { readable, sampleChange } from '../placement/samples.ts';
+
+const pathInChart = (template: string) => template.slice(template.indexOf('/') + 1);
 
 /** Helm's words without the names of the templates that it passed through. */
 function shortCause(cause: string): string {
@@ -95,10 +101,27 @@ export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, e
     const words = readable(how === 'refused' ? shortCause(detail) : detail);
     const where = {
       beside: beside.map(({ path }) => dotted(path)),
-      template: template?.slice(template.indexOf('/') + 1),
+      template: template && pathInChart(template),
     };
     if (how === 'overridden') overridden.push({ ...fact, why: 'repeated', repeated: words });
     else brokenValues.push({ ...fact, ...where, how, detail: words });
   }
   return { brokenValues, overridden };
+}
+
+/** Without those that only add to the switches of another. */
+export function brokenSwitches({ release, broken }: Start, evidence: EvidenceList): BrokenSwitchFact[] {
+  const all = distinct(sortBy(broken, [({ changes }) => changes.length]), ({ switches }) => switches.map(nameOf).sort());
+  const fewest = all.filter((own) => !all.some((other) => other !== own && turnsOn(own.switches, other)));
+  return fewest.map(({ switches, changes, refused: { cause, template = '', location } }) => ({
+    switches: switches.map(nameOf),
+    template: pathInChart(template),
+    hides: uniq([template, ...broken.flatMap((own) => (turnsOn(own.switches, { switches }) ? own.hides : []))]).map(pathInChart),
+    cause: shortCause(cause),
+    ...location,
+    evidence: evidence.add({
+      shownBy: variantFrom(release, changes),
+      related: switches.flatMap(({ path }) => evidence.related(placeOfDefault(release, path), `${dotted(path)} is offered here`)),
+    }),
+  }));
 }

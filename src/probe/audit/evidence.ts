@@ -1,9 +1,6 @@
 import type { Evidence } from '../../model/analysis.ts';
 import type { Location, RelatedLocation } from '../../model/api.ts';
-import type { ChartRelease } from '../../model/release.ts';
 import type { ShownBy } from '../../model/variant.ts';
-import { placeIn, valueIn } from '../../render/helm/values.ts';
-import type { KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { variantFrom } from '../explore/changes.ts';
@@ -29,14 +26,6 @@ export class EvidenceList {
   add(evidence: Evidence): number {
     return this.items.push(evidence) - 1;
   }
-}
-
-/** Where a chart in the checkout offers a value: the top chart's line, if it has one. */
-export function placeOfDefault({ values }: ChartRelease, path: KeyPath): Place | undefined {
-  const layer = values().layers.findLast(
-    (own) => own.role === 'defaults' && own.at?.file && valueIn(own, path) !== undefined,
-  );
-  return placeIn(layer, path)?.place();
 }
 
 /** What to give Helm to see it; nothing if a declared scenario shows it as it is. */

@@ -7,12 +7,13 @@ import type { PlacementGap } from '../../model/policy-input.ts';
 import { isTestHook, type Resource, type Workload } from '../../model/workload.ts';
 import { mayBeReached, placeOfSite, valuesSeenBy } from '../../render/helm/outline/outline.ts';
 import { valuesIn } from '../../render/helm/outline/terms.ts';
+import { placeOfDefault } from '../../render/helm/values.ts';
 import { asList, groupBy, type KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
-import { POD_SPEC } from '../placement/candidates.ts';
+import { overlaysOf, POD_SPEC } from '../placement/candidates.ts';
 import { outlinesOf, type PodOutline, printsOf } from '../placement/prints.ts';
-import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
+import { EvidenceList, shownWith } from './evidence.ts';
 import { plainestFor, podsIn, type RenderedInstall } from '../placement/installs.ts';
 import type { OfferedValue } from '../placement/offered.ts';
 import { Sampler } from '../placement/sampler.ts';
@@ -48,7 +49,7 @@ function ownPods(installs: RenderedInstall[], offered: OfferedValue[], sampler: 
 }
 
 /** Whether some value may set the field in a way that the samples could not show. */
-function mayTakeOtherwise({ outlines }: Pod, field: AuditedField): boolean {
+function mayTakeOtherwise({ outlines, rendering }: Pod, field: AuditedField): boolean {
   const isAboutField = (path: KeyPath) =>
     path.some((key) => WORDS[field].test(String(key))) || POD_SPEC.test(String(path.at(-1)));
   return (
@@ -56,6 +57,7 @@ function mayTakeOtherwise({ outlines }: Pod, field: AuditedField): boolean {
     outlines.some(
       ({ template, document }) =>
         !template.isWhole ||
+        overlaysOf(template, valuesSeenBy(rendering.release)).length > 0 ||
         document.kinds.some(({ file }) => file.name === '') ||
         document.prints.some(({ term }) => valuesIn(term).some(isAboutField)),
     )
@@ -74,7 +76,9 @@ function placeOfPod({ outlines, rendering }: Pod): { place?: Place; kind?: Place
 }
 
 const printsReplicas = ({ document }: PodOutline) =>
-  document.prints.some(({ term }) => valuesIn(term).some((path) => /replica|count$|size$/i.test(String(path.at(-1)))));
+  document.prints.some(({ term, under = '' }) =>
+    valuesIn(term).some((path) => /replica|^(?:count|size|instances)$/i.test(under) || /replica/i.test(String(path.at(-1)))),
+  );
 
 const parentOf = ({ path }: OfferedValue) => dotted(path.slice(0, -1));
 
@@ -154,6 +158,7 @@ export function placementGaps(
           tolerations: asList(workload.pod.spec.tolerations),
           selects: Object.keys(workload.pod.spec.nodeSelector ?? {}),
           field,
+          takesSelector: takes.some((value) => value.field === 'nodeSelector'),
           isSingle: workload.replicas === 1 && !pod.outlines.some(printsReplicas),
           takes: own.map(({ path }) => dotted(path)),
           pods: tally(undefined, field, inChart),

@@ -11,6 +11,7 @@ import {
 } from '../../render/helm/outline/outline.ts';
 import { valuesIn } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
+import { placeOfDefault } from '../../render/helm/values.ts';
 import { type KeyPath, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
@@ -18,7 +19,7 @@ import { dotted, samePath, startsWithKeys } from '../../support/keys.ts';
 import { withChanges } from '../explore/changes.ts';
 import { didRender } from '../explore/trials.ts';
 import { printsOf, unrelatedGate } from '../placement/prints.ts';
-import { EvidenceList, placeOfDefault, shownWith } from './evidence.ts';
+import { EvidenceList, shownWith } from './evidence.ts';
 import { nearestRead } from './given.ts';
 import { type Install, plainestFor, type RenderedInstall, valuesOf } from '../placement/installs.ts';
 import { canBeSet, type OfferedValue } from '../placement/offered.ts';

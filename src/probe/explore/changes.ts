@@ -34,10 +34,10 @@ export function combined(all: ValueChange[]): ValueChange[] | undefined {
 }
 
 /** As for --set. A list or mapping of several entries is only hinted at. */
-function nameOf(change: ValueChange): string {
+export function nameOf(change: ValueChange): string {
   if (isUpgrade(change)) return 'upgrade';
   const [first, second] = leavesOf(change.value, change.path);
-  if (first && !second) return `${dotted(first.path)}=${String(first.value)}`;
+  if (first && !second) return `${dotted(first.path)}=${String(first.value).replace(/\n.*/s, '…')}`;
   return `${dotted(change.path)}=${first ? (Array.isArray(change.value) ? '[…]' : '{…}') : '[]'}`;
 }
 

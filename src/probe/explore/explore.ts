@@ -1,6 +1,6 @@
 // Renders what a chart's users will render: with its switches on, and as an upgrade.
 import { type Context, profileGroupsOf, rulesOf } from '../../analysis/analyze.ts';
-import { violationId, isCausedByPlaceholder, isExplored } from '../../analysis/explored.ts';
+import { violationId, isCausedByPlaceholder, isExplored, repeats } from '../../analysis/explored.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { judgeRendering } from '../../analysis/judge.ts';
 import {
@@ -65,15 +65,16 @@ async function withHistories({ origin, batches }: Exploration, context: Context)
 }
 
 /** Notes in each batch's variant which findings are its own, and which values each needs. */
-async function attribute({ origin, batches }: Exploration, known: Set<string>, trials: Trials): Promise<void> {
+async function attribute({ origin, batches }: Exploration, told: Violation[], trials: Trials): Promise<void> {
   const rules = await rulesOf(trials.context);
   const violationsOf = (rendering: RenderedChart) => judgeRendering(rendering, trials.context.around, rules);
 
   const judged = batches.map((batch) => {
     const variant = variantFrom(origin.release, batch.changes);
     const all = batch.renderings.flatMap(violationsOf).filter((own) => !isCausedByPlaceholder(own, variant));
-    const fresh = all.filter((own) => !known.has(violationId(own)));
-    for (const own of fresh) known.add(violationId(own));
+    const known = new Set(told.map(violationId));
+    const fresh = all.filter((own) => !known.has(violationId(own)) && !told.some((other) => repeats(own, other)));
+    told.push(...fresh);
     return { batch, all, fresh };
   });
   const found = judged.flatMap(({ batch, fresh }) => fresh.map((own): [Violation, Reached] => [own, batch]));
@@ -103,8 +104,8 @@ export async function explore(
   if (explorations.length === 0) return { rendered: declared, explorations };
   const cutShort = trials.notes(source.name, 'Exploring');
   const rules = await rulesOf(context);
-  const known = new Set(renderings.flatMap((own) => judgeRendering(own, context.around, rules)).map(violationId));
-  for (const exploration of explorations) await attribute(exploration, known, trials);
+  const told = renderings.flatMap((own) => judgeRendering(own, context.around, rules));
+  for (const exploration of explorations) await attribute(exploration, told, trials);
 
   const batches = explorations.flatMap((own) => own.batches);
   const origins = explorations.map(({ origin }) => origin);

@@ -1,7 +1,7 @@
 // What else a user might set a value to.
-import { isEqual } from 'es-toolkit';
+import { escapeRegExp, isEqual, memoize } from 'es-toolkit';
 import type { ChartOutline, TemplateOutline } from '../../render/helm/outline/outline.ts';
-import { UPGRADE } from '../../render/helm/outline/terms.ts';
+import { type Evaluator, UPGRADE } from '../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
 import { asList, distinct, isEmpty, isMapping, type KeyPath, once } from '../../support/data.ts';
 import { isScalar, samePath, startsWithKeys } from '../../support/keys.ts';
@@ -28,7 +28,7 @@ export class Guesses {
 
   /** `walked` gives the templates whose use of a value may be learnt from. */
   constructor(
-    outline: ChartOutline,
+    readonly outline: ChartOutline,
     readonly walked: () => TemplateOutline[],
   ) {
     this.#hints = new Hints(outline.release.chart);
@@ -39,6 +39,14 @@ export class Guesses {
     ranged: this.walked().flatMap(({ ranged }) => ranged),
     comparisons: this.walked().flatMap(({ comparisons }) => comparisons),
   }));
+
+  /** A mode is often spelled only where it makes a Service or a ConfigMap. */
+  readonly #comparisonsOf = memoize((key: string) =>
+    this.outline
+      .matching(new RegExp(String.raw`\b(?:eq|ne)\b[^}]*\.${escapeRegExp(key)}\b`))
+      .flatMap((template) => this.outline.of(template).comparisons)
+      .concat(this.#usage().comparisons),
+  );
 
   /** For a value that is empty, and must not be. */
   placeholder(path: KeyPath, current: unknown): ValueChange {
@@ -71,20 +79,25 @@ export class Guesses {
   }
 
   /** The likeliest first. `compared` are what the condition at hand compares values with. */
-  for(path: KeyPath, current: unknown, compared: unknown[]): ValueChange[] {
-    const set = (value: unknown): ValueChange => ({ path, value });
+  for(path: KeyPath, current: unknown, compared: Evaluator['compared']): ValueChange[] {
+    // A text such as "://" is only a piece of what a user would give.
+    const set = (value: unknown): ValueChange =>
+      typeof value === 'string' && /^\W|\W$/.test(value) ? { path, value, isMadeUp: true } : { path, value };
     if (typeof current === 'boolean' || path[0] === UPGRADE) return [set(!current)];
     if (current == null && isSwitchName(path.at(-1))) return [set(true), set(false)];
     if (current != null && !isScalar(current))
       return [isEmpty(current) ? this.placeholder(path, current) : set(Array.isArray(current) ? [] : null)];
 
-    const elsewhere = this.#usage().comparisons.flatMap((own) => (samePath(own.path, path) ? own.value : []));
-    const named = [...compared, ...elsewhere, ...asList(this.#hints.schema(path)?.enum)].filter(
+    const own = (all: typeof compared) => all.flatMap((one) => (samePath(one.path, path) ? [one.value] : []));
+    const isMode = typeof current === 'string' && current !== '' && own(compared).length > 0;
+    const elsewhere = isMode ? this.#comparisonsOf(String(path.at(-1))) : this.#usage().comparisons;
+    const documented = isMode ? this.#hints.modes(path, current) : [];
+    const named = [...own(compared), ...own(elsewhere), ...asList(this.#hints.schema(path)?.enum), ...documented].filter(
       (value) => isScalar(value) && value !== null && (current == null || typeof value === typeof current),
     );
     const counts = typeof current === 'number' ? [1, ...named.map((value) => Number(value) + 1), 0] : [];
     const other = isEmpty(current) ? this.placeholder(path, current) : set('');
-    const guesses = [...[...named, ...counts].map(set), ...(typeof current === 'number' ? [] : [other])];
+    const guesses = [...[...named, ...counts].map(set), ...(typeof current === 'number' || isMode ? [] : [other])];
     return distinct(guesses, ({ value }) => value).filter(({ value }) => !isEqual(value, current));
   }
 }

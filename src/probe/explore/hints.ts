@@ -4,19 +4,17 @@ import type { Chart, ChartTree } from '../../model/chart.ts';
 import { mappingAt } from '../../model/fields.ts';
 import { placeIn, valueIn } from '../../render/helm/values.ts';
 import { isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 
 const COMMENT = /^\s*#+/;
+const SEPARATOR = /,? (?:or|and) |, ?| ?[|/] ?/;
+const CHOICES = new RegExp(String.raw`[\w-]+(?:(?:${SEPARATOR.source})[\w-]+)+`, 'g');
+const LONGEST_COMMENT = 400;
 
 /** A hint is only a help, so text that does not parse gives none. */
-function parsedOrNothing(text: string): unknown {
-  try {
-    return parseYaml(text);
-  } catch {
-    return undefined;
-  }
-}
+const parsedOrNothing = (text: string) => orNothing(() => parseYaml(text));
 
 function commentsFrom(lines: string[]): string[] {
   const end = lines.findIndex((line) => !COMMENT.test(line));
@@ -58,15 +56,28 @@ export class Hints {
     return entries.find(isMapping);
   }
 
-  /** A list or mapping that is commented out beside the value. */
-  example(path: KeyPath): unknown {
-    for (const chart of this.#ownersOf(path)) {
+  /** The value's own line in each values.yaml that has it, with the comments around it. */
+  #commentsAt(path: KeyPath) {
+    return this.#ownersOf(path).flatMap((chart) => {
       const layer = chart.defaults().find((own) => valueIn(own, path) !== undefined);
       const line = placeIn(layer, path)?.line();
-      if (!line) continue;
+      if (!line) return [];
       const lines = chart.files.get('values.yaml')?.text().split(/\r?\n/) ?? [];
-      const after = commentsFrom(lines.slice(line));
       const before = commentsFrom(lines.slice(0, line - 1).reverse()).reverse();
+      return { before, beside: lines[line - 1]?.split(' #')[1] ?? '', after: commentsFrom(lines.slice(line)) };
+    });
+  }
+
+  /** The words that a comment lists together with the value's default, as in "one of ingress, nodePort or route". */
+  modes(path: KeyPath, current: string): string[] {
+    const comments = this.#commentsAt(path).flatMap(({ before, beside }) => [...before, beside]);
+    const lists = comments.flatMap((text) => text.slice(0, LONGEST_COMMENT).replace(/["'`]/g, '').match(CHOICES) ?? []);
+    return lists.map((list) => list.split(SEPARATOR)).find((words) => words.includes(current)) ?? [];
+  }
+
+  /** A list or mapping that is commented out beside the value. */
+  example(path: KeyPath): unknown {
+    for (const { before, after } of this.#commentsAt(path)) {
       const key = String(path.at(-1));
       const underKey = [after, before].map((comments) => {
         const start = comments.findIndex((comment) => comment.trim() === `${key}:`);

@@ -26,13 +26,25 @@ function namedBySchema(cause: string): KeyPath[] {
   });
 }
 
-/** What is printed on the line at fault, else what the message names. */
-function namedByTemplate({ cause, template, location }: Refused, { outline }: Solver): KeyPath[] {
-  const { scope } = findTemplate(outline.release.chart, template).chart;
-  const scoped = (keys: KeyPath) => (keys[0] === 'global' ? keys : [...scope, ...keys]);
-  const failed = /at <\$?\w*\.Values\.([\w.]+)>/.exec(cause)?.[1];
-  if (failed) return [scoped(keysOf(failed, '.'))];
+/** A value as the refused template spells it, among the top chart's. */
+function scoped(name: string, { template }: Refused, { outline }: Solver): KeyPath {
+  const keys = keysOf(name.replace(/^Values\./, ''), '.');
+  return keys[0] === 'global' ? keys : [...findTemplate(outline.release.chart, template).chart.scope, ...keys];
+}
 
+/** The value that Helm was reading when it stopped, if it says. */
+export function failedValue(refused: Refused, solver: Solver): KeyPath | undefined {
+  const name = /at <\$?\w*\.(Values\.[\w.]+)>/.exec(refused.cause)?.[1];
+  return name ? scoped(name, refused, solver) : undefined;
+}
+
+/** What is printed on the line at fault, else what the message names. */
+function namedByTemplate(refused: Refused, solver: Solver): KeyPath[] {
+  const failed = failedValue(refused, solver);
+  if (failed) return [failed];
+
+  const { cause, template, location } = refused;
+  const { outline } = solver;
   const rendered = outline.templates.find(({ id }) => id === template);
   const prints = rendered ? outline.of(rendered).documents.flatMap((document) => document.prints) : [];
   const onLine = prints.filter((site) => {
@@ -44,7 +56,7 @@ function namedByTemplate({ cause, template, location }: Refused, { outline }: So
     );
   });
   const words = cause.slice(cause.lastIndexOf('): ') + 1).match(/[\w-]+(?:\.[\w-]+)*/g) ?? [];
-  const mentioned = words.map((word) => scoped(keysOf(word.replace(/^Values\./, ''), '.')));
+  const mentioned = words.map((word) => scoped(word, refused, solver));
   return [
     ...mentioned.filter((path) => valueAt(outline.values(), path) !== undefined),
     ...onLine.flatMap(({ term }) => valuesIn(term)),

@@ -9,6 +9,7 @@ import type { Condition } from '../../render/helm/outline/walk.ts';
 import { distinct, valueAt } from '../../support/data.ts';
 import { leavesOf } from '../../support/keys.ts';
 import { halves } from '../runner.ts';
+import { type BrokenSwitch, brokenSwitchOf, turnsOn } from './broken.ts';
 import { type ValueChange, combined, isUpgrade } from './changes.ts';
 import { isSwitchName } from './guesses.ts';
 import { repaired } from './repairs.ts';
@@ -33,6 +34,8 @@ export interface Start {
   /** Those that tell Helm the same. */
   profiles: [Profile, ...Profile[]];
   solver: Solver;
+  /** Grows as searches come across them. No search turns one of these on again. */
+  broken: BrokenSwitch[];
 }
 
 export interface Plan {
@@ -102,41 +105,47 @@ function nextPlan({ goal, others: [changes, ...others] }: Plan): Plan[] {
 }
 
 /** What to try after a batch that Helm refused. */
-function afterRefusal(batch: Plan[], trial: TriedRender, solver: Solver): Plan[][] {
+function afterRefusal(batch: Plan[], trial: TriedRender, { solver, broken }: Start): Plan[][] {
   if (!wasRefused(trial)) return [];
   const alike = distinct(batch, ({ changes }) => changes).length === 1;
   if (!alike) {
     const parts = partition(batch, ({ goal }) => goal.template?.id === trial.template);
     return parts.every(({ length }) => length > 0) ? parts : halves(batch);
   }
-  const changes = batch[0] && batch[0].repairs < MOST_REPAIRS && repaired(batch[0].changes, trial, solver);
+  const found = batch[0] && brokenSwitchOf(batch[0].changes, trial, solver);
+  if (found) broken.push(found);
+  const changes = !found && batch[0] && batch[0].repairs < MOST_REPAIRS && repaired(batch[0].changes, trial, solver);
   return changes
     ? [batch.map((plan) => ({ ...plan, changes, repairs: plan.repairs + 1 }))]
     : batchesOf(batch.flatMap(nextPlan), solver);
 }
 
 /** The renders that met goals, in a stable order. */
-export async function carryOut(
-  plans: Plan[],
-  { release, profiles, solver }: Start,
-  trials: Trials,
-): Promise<Reached[]> {
+export async function carryOut(plans: Plan[], start: Start, trials: Trials): Promise<Reached[]> {
+  const { release, profiles, solver, broken } = start;
   const reached: (Reached | undefined)[] = [];
   const isMet = ({ goal }: Plan) => reached.some((own) => own && goal.isMet(own.rendering));
+  const isSound = ({ changes }: Plan) => !broken.some((own) => turnsOn(changes, own));
+  const addsMapping = ({ path }: ValueChange) =>
+    path.every((key) => typeof key === 'string') && valueAt(solver.valuesWith(start.changes), path.slice(0, -1)) == null;
 
-  await inWaves(batchesOf(plans, solver), async (waiting) => {
-    const batch = waiting.filter((plan) => !isMet(plan));
+  const take = async (waiting: Plan[]) => {
+    const batch = waiting.filter((plan) => !isMet(plan) && isSound(plan));
     const changes = changesOf(batch);
     if (!changes || batch.length === 0) return [];
     const slot = reached.push(undefined) - 1;
     const trial = await trials.render(release, changes, profiles);
-    if (!didRender(trial)) return afterRefusal(batch, trial, solver);
+    if (!didRender(trial)) return afterRefusal(batch, trial, start);
     const [met, missed] = partition(batch, ({ goal }) => goal.isMet(trial));
     if (met.length > 0) reached[slot] = { rendering: trial, changes, plans: met };
     // Another plan of the batch may have undone it.
     return missed.flatMap((plan) =>
       plan.changes.length < changes.length ? [[plan]] : nextPlan(plan).map((next) => [next]),
     );
-  });
+  };
+  // A mapping that values.yaml lacks would hide a nil pointer from the other plans, so those go first.
+  for (const part of partition(plans, ({ changes }) => !changes.some(addsMapping))) await inWaves(batchesOf(part, solver), take);
+  for (const { goal, changes } of plans.filter((plan) => !isMet(plan)))
+    if (goal.template) broken.find((own) => turnsOn(changes, own))?.hides.push(goal.template.id);
   return reached.filter((own) => own !== undefined);
 }

@@ -1,4 +1,5 @@
 // Finds the few values to change so that a template's conditions hold.
+import { partition } from 'es-toolkit';
 import {
   type ChartOutline,
   isSurelyReached,
@@ -107,8 +108,9 @@ export class Solver {
 
   #nextChanges({ read, compared, values }: Evaluator, made: ValueChange[]): ValueChange[] {
     const isFree = (path: KeyPath) => path.length > 0 && !made.some((change) => startsWithKeys(change.path, path));
-    return distinct(read.toReversed())
-      .filter(isFree)
+    // Where a template would take either, a user sets the one that values.yaml has.
+    return partition(distinct(read.toReversed()).filter(isFree), (path) => valueAt(values, path) !== undefined)
+      .flat()
       .flatMap((path) => this.guesses.for(path, valueAt(values, path), compared));
   }
 

@@ -32,7 +32,7 @@ async function originAt(
   const solver = new Solver(outline, podTemplates, renders);
   const [profiles] = profileGroupsOf(release, trials.context.settings);
   if (!profiles) return undefined;
-  const origin = { release, profiles, solver, podTemplates, changes: [] };
+  const origin = { release, profiles, solver, podTemplates, changes: [], broken: [] };
   if (renders) return origin;
 
   let changes: ValueChange[] | undefined = solver.plans([], [], 1)[0] ?? [];

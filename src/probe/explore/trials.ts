@@ -1,8 +1,10 @@
 import { type Context, renderOn } from '../../analysis/analyze.ts';
+import { isGarbled } from '../../analysis/explored.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { Location, Note } from '../../model/api.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { ChartRelease } from '../../model/release.ts';
+import type { Resource } from '../../model/workload.ts';
 import { variantRelease } from '../../render/helm/values.ts';
 import { debug } from '../../support/debug.ts';
 import { InputError } from '../../support/errors.ts';
@@ -12,8 +14,8 @@ import { type ValueChange, variantFrom } from './changes.ts';
 
 /** Why a tried render failed. */
 export interface Refused {
-  /** `chart`: it means to refuse, with `fail` or `required`. */
-  by: 'schema' | 'chart' | 'accident';
+  /** `chart`: it means to refuse, with `fail` or `required`. `output`: Helm rendered it, but we cannot read that. */
+  by: 'schema' | 'chart' | 'accident' | 'output';
   /** In Helm's words. */
   cause: string;
   /** The template that Helm was rendering, as it names it. */
@@ -28,12 +30,18 @@ export type TriedRender = RenderedChart | Refused | undefined;
 export const didRender = (trial: TriedRender): trial is RenderedChart => trial !== undefined && 'release' in trial;
 export const wasRefused = (trial: TriedRender): trial is Refused => trial !== undefined && 'cause' in trial;
 
-const TEMPLATE = /[^\s():"]+\/templates\/[^\n:"]+/;
+const TEMPLATE = /[^\s():"]+\/templates\/[^\n:"]+/g;
 
-function refuserOf(cause: string): Refused['by'] {
+/** The one that Helm was rendering, then those that it included. */
+export const templatesNamedIn = (cause: string): string[] => cause.match(TEMPLATE) ?? [];
+
+function refuserOf(cause: unknown): Refused['by'] {
+  if (typeof cause !== 'string') return 'output';
   if (cause.includes("don't meet the specifications of the schema")) return 'schema';
-  return cause.startsWith('execution error at') ? 'chart' : 'accident';
+  return cause.includes('execution error at') ? 'chart' : 'accident';
 }
+
+const hasGarbledName = ({ rendered, workloads }: Resource) => workloads.length > 0 && isGarbled(rendered.reference.name);
 
 /** Renders a source's unchanged chart with other values, each set of them once, within one budget. */
 export class Trials {
@@ -67,13 +75,15 @@ export class Trials {
     try {
       const rendering = await renderOn(release, profiles, this.context);
       debug(`Tried ${release.scenario}`);
+      const garbled = release.variant?.placeholders.length && rendering.resources.find(hasGarbledName);
+      if (garbled) return { by: 'output', cause: 'A placeholder garbles a name', template: garbled.rendered.template };
       return { ...rendering, release };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const cause = typeof error.cause === 'string' ? error.cause : error.message;
       debug(`Tried ${release.scenario}, in vain: ${cause}`);
       if (error.cause !== undefined || programsStopped() === stoppedBefore)
-        return { by: refuserOf(cause), cause, template: TEMPLATE.exec(cause)?.[0], location: error.location };
+        return { by: refuserOf(error.cause), cause, template: templatesNamedIn(cause)[0], location: error.location };
       // Each further render could take as long as the one that was stopped at a limit.
       this.#left = 0;
       this.#wasCutShort = true;

@@ -9,9 +9,8 @@ import { orElse } from '../../support/debug.ts';
 import { isScalar, samePath, startsWithKeys } from '../../support/keys.ts';
 import { type ChartProbe, chartProbe } from '../runner.ts';
 import { renderedField, type Located, type RenderedField, type Target } from './field.ts';
-import { traceIndirect } from './indirect.ts';
+import { isInTag, tagOf, traceIndirect } from './indirect.ts';
 import { type LocationRequest, locationRequestsOf } from './requests.ts';
-import { isInTag, tagOf, traceEmptyTags } from './tags.ts';
 import { findTemplateLines, type TemplateLine, templatePlace } from './template-lines.ts';
 import { traceValues } from './trace.ts';
 
@@ -103,16 +102,12 @@ async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], with
     withValues ? orElse('lines of values', untraced, () => traceValues(probe, traced)) : untraced,
   ]);
 
-  const unexplained = [...lines].flatMap(([target, { mark }]) =>
-    links.get(target)?.length === 0 ? { target, mark } : [],
-  );
-  for (const [target, own] of await traceIndirect(probe, unexplained)) links.set(target, own);
   const aboutTags = uniq(
     requests
       .filter(({ violation }) => violation.piece === 'tag' || violation.wantedPlatforms)
       .map(({ target }) => target),
   );
-  for (const [target, link] of await traceEmptyTags(probe, aboutTags, links)) links.get(target)?.push(link);
+  await traceIndirect(probe, lines, aboutTags, links);
 
   return (target: Target, remedied: Target[] = []): Origin => {
     const all = [target, ...remedied].flatMap((own) => links.get(own) ?? []);

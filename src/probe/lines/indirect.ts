@@ -3,18 +3,12 @@ import type { ValueLink } from '../../model/analysis.ts';
 import { findTemplate } from '../../model/chart.ts';
 import { wholeObject } from '../../model/object.ts';
 import { actionsIn, blocksAt, codeOfActions, valuesReadBy } from '../../render/helm/template.ts';
-import { type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { asText, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { endsWithKeys, isScalar, type Leaf, leavesOf, overlay } from '../../support/keys.ts';
 import { type ChartProbe, probeToken } from '../runner.ts';
 import { isVisible, recalls } from './candidates.ts';
 import { renderedField, type Links, type Target } from './field.ts';
-import type { Mark } from './template-lines.ts';
-
-/** A field that no token reached, with its key's mark if the template spells the key out. */
-interface Unexplained {
-  target: Target;
-  mark?: Mark;
-}
+import type { Mark, TemplateLine } from './template-lines.ts';
 
 /** A change to one value, and what a render shows if that value is behind the target. */
 interface ValueTrial {
@@ -24,6 +18,8 @@ interface ValueTrial {
   value: unknown;
   isBorneOut: (probed: Mapping) => boolean;
 }
+
+const tokenOf = (path: KeyPath) => `zq${path.join('').toLowerCase()}q`;
 
 const actionsOnLine = ({ text, offset }: Mark) => actionsIn(text.slice(offset).split('\n', 1).join(''));
 
@@ -71,16 +67,38 @@ function unsetTrials(target: Target, mark: Mark, merged: Mapping, scope: string[
     .map((chain) => [...(chain.startsWith('global.') ? [] : scope), ...chain.split('.')])
     .find((keys) => (valueAt(merged, keys) ?? '') === '');
   if (!path) return [];
-  const value = `zq${path.join('').toLowerCase()}q`;
+  const value = tokenOf(path);
   return [{ target, how: 'unset', path, value, isBorneOut: (probed) => valueAt(probed, target.path) === value }];
 }
 
-/** All trials share one render, which is spared if no value is a candidate. */
-export async function traceIndirect({ tree, values, render }: ChartProbe, unexplained: Unexplained[]): Promise<Links> {
-  if (unexplained.length === 0) return new Map();
+/** As it is written, valid or not. Nothing if the image has none. */
+export const tagOf = (image: string) => /:([^/]*)$/.exec(image.replace(/@.*/, ''))?.[1];
+
+/** Whether a value that is a piece of an image wrote some of its tag. */
+export function isInTag(piece: string, image: string): boolean {
+  const tag = tagOf(image);
+  return tag !== undefined && (tag.includes(piece) || piece.endsWith(`:${tag}`));
+}
+
+/** Where no value wrote an image's tag: sets the empty `tag` beside its name. */
+function tagTrials(target: Target, links: ValueLink[], merged: Mapping): ValueTrial[] {
+  const textAt = (keys: KeyPath) => asText(valueAt(merged, keys));
+  if (links.some(({ valuePath }) => isInTag(textAt(valuePath), asText(renderedField(target).value)))) return [];
+  const beside = links.map(({ valuePath }) => [...valuePath.slice(0, -1), 'tag']);
+  const path = beside.findLast((keys) => valueAt(merged, keys) !== undefined && textAt(keys) === '');
+  if (!path) return [];
+  const value = tokenOf(path);
+  const isBorneOut = (probed: Mapping) => !!tagOf(asText(valueAt(probed, target.path)))?.includes(value);
+  return [{ target, how: 'unset', path, value, isBorneOut }];
+}
+
+/** Adds to `links`. All trials share one render, which is spared if no value is a candidate. */
+export async function traceIndirect({ tree, values, render }: ChartProbe, lines: Map<Target, TemplateLine>, aboutTags: Target[], links: Links) {
+  const unexplained = [...lines].filter(([target]) => links.get(target)?.length === 0);
+  if (links.size === 0 || unexplained.length + aboutTags.length === 0) return;
   const { merged } = values();
   const leaves = leavesOf(merged);
-  const trials = unexplained.flatMap(({ target, mark }) => {
+  const trials = unexplained.flatMap(([target, { mark }]) => {
     const { value, missing } = renderedField(target);
     const { scope } = findTemplate(tree, target.rendered.template).chart;
     if (missing || !isScalar(value)) return [];
@@ -89,13 +107,14 @@ export async function traceIndirect({ tree, values, render }: ChartProbe, unexpl
     // No fix changes an image, so its unset values are not worth a render.
     return typeof value === 'string' && target.path.at(-1) !== 'image' ? unsetTrials(target, mark, merged, scope) : [];
   });
-  if (trials.length === 0) return new Map();
+  trials.push(...aboutTags.flatMap((target) => tagTrials(target, links.get(target) ?? [], merged)));
+  if (trials.length === 0) return;
 
   const counterparts = await render({ values: overlay(merged, trials) });
-  const proven = trials.filter(({ target, isBorneOut }) => {
+  for (const { target, how, path, isBorneOut } of trials) {
     // A value that takes the whole object away says nothing about this field.
     const counterpart = counterparts?.get(target.rendered);
-    return counterpart && isBorneOut(wholeObject(counterpart));
-  });
-  return new Map(proven.map(({ target, how, path }) => [target, [{ path: target.path, valuePath: path, how }]]));
+    if (counterpart && isBorneOut(wholeObject(counterpart)))
+      links.get(target)?.unshift({ path: target.path, valuePath: path, how });
+  }
 }

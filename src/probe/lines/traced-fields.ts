@@ -2,7 +2,7 @@ import { escapeRegExp, uniq } from 'es-toolkit';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import { groupBy, valueAt, type Mapping } from '../../support/data.ts';
 import { isScalar, overlay, type Leaf } from '../../support/keys.ts';
-import { halves, inBatches, probeToken, type ChartProbe } from '../runner.ts';
+import { halves, probeToken, type ChartProbe } from '../runner.ts';
 import { recalls, type CandidateValue } from './candidates.ts';
 
 // Plants tokens in as few renders as will do.
@@ -142,7 +142,9 @@ export async function traceFields(probe: ChartProbe, fields: TracedField[]): Pro
     ),
   );
   const others = uniq(fields.flatMap(({ candidates }) => candidates)).filter((token) => !promising.has(token));
-  const options = { renders: MOST_RENDERS, split: (batch: ProbeToken[]) => split(batch, fields) };
-  for (const tokens of [[...promising], others])
-    await inBatches(tokens, (batch) => attempt(probe, fields, batch), options);
+  for (const tokens of [[...promising], others]) {
+    const waiting = [tokens];
+    for (let left = MOST_RENDERS, batch = waiting.shift(); batch && left-- > 0; batch = waiting.shift())
+      if (!(await attempt(probe, fields, batch))) waiting.unshift(...split(batch, fields));
+  }
 }

@@ -2,13 +2,15 @@
 import type { ChartTree } from '../../model/chart.ts';
 import { fieldNamed, PLACEMENT_WORD, type ValueField } from '../../model/placement-fields.ts';
 import type { ChartOutline, TemplateOutline } from '../../render/helm/outline/outline.ts';
-import { valuesIn } from '../../render/helm/outline/terms.ts';
+import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
 import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 
 /** Values that are printed as they are, where one more key could only break the render. */
 const NO_PARENT = /(?:labels|annotations|resources|context|env|image|selector|affinity|probe)$/i;
 export const POD_SPEC = /pod\w*(?:spec|options|config|settings|overrides?)$|extraSpec$/i;
+const OVERLAY = /^(?:merge|overlay|overrides?|patch|podTemplate)$|(?:Merge|Overlay|Patch)$/;
+const DEEPEST_MERGE = 6;
 
 export interface CandidatePath<Field> {
   field: Field;
@@ -63,10 +65,27 @@ function parentsIn({ chart, reads }: TemplateOutline, values: Mapping): KeyPath[
     .filter((path) => isMapping(valueAt(values, path)) && !path.some((key) => NO_PARENT.test(String(key))));
 }
 
-/** Values that a template may read for a field in a roundabout way, or under another name. */
+/** The values of a merge of which another part is text that was read back, such as a helper's whole object. */
+function mergedWithText(term: Term, depth = 0): KeyPath[] {
+  if (term.is !== 'call' || depth > DEEPEST_MERGE) return [];
+  const isText = (arg: Term) => arg.is === 'output' || (arg.is === 'call' && /^from(?:Yaml|Json)$/.test(arg.name));
+  return term.name === 'merge' && term.args.some(isText)
+    ? term.args.flatMap((arg) => (arg.is === 'value' ? [arg.path] : []))
+    : term.args.flatMap((arg) => mergedWithText(arg, depth + 1));
+}
+
+/** Values that may be laid over a whole object, or over its pod. */
+export function overlaysOf(template: TemplateOutline, values: Mapping): KeyPath[] {
+  const merged = template.documents.flatMap(({ prints }) => prints).flatMap(({ term }) => mergedWithText(term));
+  const named = parentsIn(template, values).filter((path) => OVERLAY.test(String(path.at(-1))));
+  return distinct([...merged.filter((path) => !NO_PARENT.test(String(path.at(-1)))), ...named]);
+}
+
+/** Values that a template may read for a field in a roundabout way, or under another name. `at` leads to it in the object. */
 export function guessedIn<Field extends ValueField>(
   template: TemplateOutline,
   field: Field,
+  at: KeyPath,
   values: Mapping,
 ): CandidatePath<Field>[] {
   const prints = template.documents.flatMap((document) => document.prints).filter(({ under }) => under === field);
@@ -79,6 +98,7 @@ export function guessedIn<Field extends ValueField>(
     ...printed,
     ...template.reads.flatMap((path) => namedAlong(path, [field])).map(({ path }) => path),
     ...template.reads.filter((path) => POD_SPEC.test(String(path.at(-1)))).map((path) => [...path, field]),
+    ...overlaysOf(template, values).flatMap((overlay) => at.map((_, depth) => [...overlay, ...at.slice(depth)])),
     ...parents.flatMap((parent) => tails.map((tail) => [...parent, ...tail])),
   ].map((path) => ({ field, path }));
 }

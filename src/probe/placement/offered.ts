@@ -29,6 +29,8 @@ export interface OfferedValue<Field = AuditedField> extends CandidatePath<Field>
   isCustom: boolean;
   /** The parts of an affinity that the chart takes, if not all. */
   parts?: string[];
+  /** A spread constraint for which no template asks whether it has a selector. */
+  needsSelector: boolean;
   /** Set once a schema has refused the usual sample. */
   isComplete?: boolean;
 }
@@ -85,6 +87,12 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
   const isOtherThing =
     (current === '' && prints.every(({ under }) => under === 'value')) ||
     (standsForNodeAffinity(path) && Array.isArray(current));
+  // As where each constraint stands under its topology key. A bare `{}` is often a slip for `[]`.
+  const isKeyed =
+    (field === 'tolerations' || field === 'topologySpreadConstraints') &&
+    isRanged &&
+    !Array.isArray(current) &&
+    isMapping(hints.example(path));
   const readsNamedLabel = field === 'nodeSelector' && !isRanged && read.some(([key]) => !String(key).includes('/'));
   const written = isScalar(current) ? [] : leavesOf(current).map((leaf) => leaf.path);
   const isSetting =
@@ -94,13 +102,18 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
   const takenParts = uniq(read.map(([part]) => String(part)));
   const takesSome =
     field === 'affinity' && takenParts.length > 0 && !isRanged && !prints.some(({ isWhole }) => isWhole);
+  const isSelector = (own: KeyPath) => own.at(-1) === 'labelSelector' && startsWithKeys(own, path);
+  const testsSelector = ({ document }: PodOutline) =>
+    document.prints.some(({ conditions }) => conditions.some(({ term }) => valuesIn(term).some(isSelector)));
   return {
     asText,
+    needsSelector: field === 'topologySpreadConstraints' && !pods.filter((pod) => printsOf(pod, candidate).length > 0).some(testsSelector),
     isCustom:
       isSetting ||
       isCompared ||
       listsWords ||
       isOtherThing ||
+      isKeyed ||
       readsNamedLabel ||
       hasSettingAsPart ||
       ![...read, ...written].every((keys) => fitsField(candidate, keys)),

@@ -110,11 +110,11 @@ async function probeRendering(rendering: RenderedChart, violations: Violation[],
   const offered = offeredValues(outline, pods, union<ValueField>(AUDITED_FIELDS, violations.flatMap(fieldsAtStake)));
   const lacked = lackedAmong(await sample(offered.filter((value) => canBeSet(value, values))));
   const guesses = distinct(
-    lacked.map(({ field, violation }) => ({ field, id: violation.resource?.rendered.template })),
-  ).flatMap(({ field, id }) => [
+    lacked.map(({ field, violation: { resource, workload } }) => ({ field, id: resource?.rendered.template, at: workload ? pathOfField(workload, field) : [] })),
+  ).flatMap(({ field, id, at }) => [
     ...offered.filter((value) => value.field === field),
     ...outline.templates.flatMap((template) =>
-      template.id === id ? guessedIn(outline.of(template), field, values) : [],
+      template.id === id ? guessedIn(outline.of(template), field, at, values) : [],
     ),
   ]);
   const isNew = ({ path }: Sampled) =>

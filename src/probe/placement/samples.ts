@@ -37,26 +37,22 @@ const SAMPLES: Record<ValueField, (tag: string, isComplete: boolean) => unknown>
       podAntiAffinity: preferPods('apart'),
     };
   },
-  topologySpreadConstraints: (tag, isComplete) => {
-    const spread = (name: string) => ({
+  // Without a selector a constraint counts no pods, so users leave it out only where the chart supplies one.
+  topologySpreadConstraints: (tag, isComplete) =>
+    ['zone', 'rack'].map((name) => ({
       maxSkew: 1,
       topologyKey: `${tag}.example/${name}`,
       whenUnsatisfiable: 'ScheduleAnyway',
-    });
-    const selecting = { labelSelector: { matchLabels: { app: 'web' } } };
-    return [
-      { ...spread('zone'), ...selecting },
-      { ...spread('rack'), ...(isComplete && selecting) },
-    ];
-  },
+      ...((isComplete || name === 'zone') && { labelSelector: { matchLabels: { app: 'web' } } }),
+    })),
   strategy: (tag) => ({ rollingUpdate: { maxSurge: tag } }),
 };
 
 export const holds = (value: unknown, token: string) => JSON.stringify(value ?? null).includes(token);
 
 /** What the pod's field should hold once the value is set. */
-export function expectedOf({ field, parts, token, isComplete = false }: OfferedValue<ValueField>): unknown {
-  const sample = SAMPLES[field](token, isComplete);
+export function expectedOf({ field, parts, token, isComplete, needsSelector }: OfferedValue<ValueField>): unknown {
+  const sample = SAMPLES[field](token, isComplete === true || needsSelector);
   return parts ? pick(asMapping(sample), parts) : sample;
 }
 

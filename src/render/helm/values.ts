@@ -2,6 +2,7 @@ import type { GivenValues, Values, ValuesLayer } from '../../model/chart.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import type { Variant } from '../../model/variant.ts';
 import { isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
+import type { Place } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { keysAboveList, overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
 import type { Limits } from '../../support/limits.ts';
@@ -130,4 +131,12 @@ export function winnerOf({ layers }: Values, path: KeyPath): ValuesLayer | undef
 /** Where a layer has, or would have, a path among the top chart's values. */
 export function placeIn(layer: ValuesLayer | undefined, path: KeyPath): YamlPlace | undefined {
   return layer?.at?.at(...path.slice(layer.scope.length)) ?? layer?.placeOf?.(path);
+}
+
+/** Where a chart in the checkout offers a value: the top chart's line, if it has one. */
+export function placeOfDefault({ values }: ChartRelease, path: KeyPath): Place | undefined {
+  const layer = values().layers.findLast(
+    (own) => own.role === 'defaults' && own.at?.file && valueIn(own, path) !== undefined,
+  );
+  return placeIn(layer, path)?.place();
 }

@@ -1,4 +1,4 @@
-import { headlines } from '../../support/charts.js';
+import { headlines, TAINTED_CLUSTER } from '../../support/charts.js';
 import { chartYaml } from '../../support/project.js';
 import { chart, check, pod, replay, takes, when } from './support.js';
 
@@ -43,8 +43,14 @@ describe('a broken placement value', () => {
     ],
     [
       'needs an optional field',
+      'tolerations',
+      ['  hostname: h{{ range . }}{{ len .value }}{{ end }}'],
+      /nil pointer/,
+    ],
+    [
+      'breaks where the chart supplies a selector',
       'topologySpreadConstraints',
-      ['  hostname: h{{ range . }}{{ len .labelSelector.matchLabels }}{{ end }}'],
+      ['  hostname: h{{ range . }}{{ toJson . | len }}{{ if not .labelSelector }}{{ .a.b }}{{ end }}{{ end }}'],
       /nil pointer/,
     ],
     ['is written twice', 'affinity', ['  affinity: {{ toJson . }}', '  affinity: {{ toJson . }}'], /twice/],
@@ -110,9 +116,29 @@ test.each([
     { spread: false, affinity: {} },
     [when('.Values.spread', `${takes('affinity').join('\n')}\n`)],
   ],
+  [
+    'a constraint that has to have a selector',
+    { topologySpreadConstraints: [] },
+    inside('topologySpreadConstraints', '  hostname: h{{ range . }}{{ len .labelSelector.matchLabels }}{{ end }}'),
+  ],
+  [
+    'entries under keys, as a comment shows',
+    '# tolerations:\n#   spot: {operator: Exists}\ntolerations: {}\n',
+    inside('tolerations', '  tolerations: [{{ range $k, $v := . }}{{ merge (dict "key" $k) $v | toJson }},{{ end }}]'),
+  ],
   ['an anchor', 'defaults: &all\n  tolerations: []\nweb: *all\n', takes('tolerations', 'web.tolerations')],
 ])('%s raises nothing', async (_, values, lines) => {
   expect((await check(chart(values, { web: pod('web', lines) }))).findings).toEqual([]);
+});
+
+test('a value that is merged over the pod is a knob, and takes the fix', async () => {
+  const folder = chart('extra: {}\n', {
+    '_pod.tpl': `{{- define "pod" }}\n${pod('web', [], { kind: 'Deployment' })}{{- end }}`,
+    web: '{{ mergeOverwrite (include "pod" . | fromYaml) .Values.extra | toYaml }}',
+  }).write({ 'tainted.yaml': TAINTED_CLUSTER });
+  const report = await folder.check('chart', '-p', 'tainted.yaml');
+  expect(headlines(report)).toEqual(['untolerated-taint error web']);
+  expect(report.findings[0].fix.description).toContain('extra.spec.template.spec.tolerations');
 });
 
 describe('partial placement', () => {
@@ -131,6 +157,13 @@ describe('partial placement', () => {
     ['a test', pod('odd', [], { hook: 'test' })],
     ['a DaemonSet', pod('odd', [], { kind: 'DaemonSet' })],
     [
+      'one fixed replica beside the size of a disk',
+      pod('odd', ['  hostname: h{{ .Values.odd.size }}', ...FIELDS.slice(0, 3).flatMap((field) => takes(field))], {
+        kind: 'StatefulSet',
+        replicas: 1,
+      }),
+    ],
+    [
       'a pod with values of its own',
       pod(
         'odd',
@@ -139,6 +172,15 @@ describe('partial placement', () => {
     ],
   ])('spares %s', async (_, odd) => {
     expect((await among(odd, { ...OFFERED, odd: {} })).findings).toEqual([]);
+  });
+
+  test('asks no affinity of a Job that can be given a selector', async () => {
+    const own = (name, fields, kind) => pod(name, fields.flatMap((field) => takes(field, `${name}.${field}`)), { kind });
+    const server = (name) => own(name, ['nodeSelector', 'affinity'], 'Deployment');
+    const among = (kind) =>
+      check(chart({ a: {}, b: {}, c: {} }, { a: server('a'), b: server('b'), c: own('c', ['nodeSelector'], kind) }));
+    expect(headlines(await among('Job'))).toEqual([]);
+    expect(headlines(await among('Deployment'))).toEqual(['partial-placement warning c']);
   });
 
   test("finds a pod that takes a component's tolerations and not its selector", async () => {

@@ -14,6 +14,13 @@ describe('a hidden pod is found behind', () => {
     ['a switch that is absent', { a: {} }, when('.Values.a.enabled', pinned), { a: { enabled: true } }],
     ['two booleans', { a: false, b: true }, when('and .Values.a (not .Values.b)', pinned), { a: true, b: false }],
     ['an enum', { mode: 'one' }, when('eq .Values.mode "many"', pinned), { mode: 'many' }],
+    ['a mode that a comment lists', '# One of `a` or `b`.\nmode: a', when('ne .Values.mode "a"', pinned), { mode: 'b' }],
+    [
+      'the one of two merged switches that values.yaml has',
+      { own: { enabled: false }, all: { a: 1 } },
+      when('(merge .Values.own .Values.all).enabled', pinned),
+      { own: { enabled: true } },
+    ],
     ['an else', { external: true }, when('.Values.external', `{{- else }}\n${pinned}`), { external: false }],
     ['a count', { size: 1 }, when('gt (int .Values.size) 1', pinned), { size: 2 }],
     ['a text that is not empty', { url: '' }, when('.Values.url', pinned), { url: expect.any(String) }],
@@ -93,10 +100,57 @@ test('a finding has only the switches that it needs, and one that the defaults h
   ]);
 });
 
+test('a mode is set to one that another template knows, and never blanked', async () => {
+  const extra = when('ne .Values.expose "ingress"', pinned);
+  const port = when('eq .Values.expose "port"', 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: port}\n');
+  const findingsWith = async (more) => (await check(chart({ expose: 'ingress' }, { web, extra, ...more }))).findings;
+  expect(await findingsWith({ port })).toMatchObject([{ rule: 'arch-mismatch', values: { expose: 'port' } }]);
+  expect(await findingsWith({})).toMatchObject([{ rule: 'unchecked-workload' }]);
+});
+
+test('a pod that only changes its kind does not repeat its error, unlike a namesake beside it', async () => {
+  const as = (kind, condition) => when(condition, pod('web', [PIN], { kind }));
+  const templates = { a: as('Deployment', 'not .Values.keeps'), b: as('StatefulSet', '.Values.keeps') };
+  expect(headlines(await check(chart({ keeps: false }, templates)))).toEqual(['arch-mismatch error web']);
+  const beside = chart({ keeps: false }, { ...templates, a: as('Deployment', 'true') });
+  expect(headlines(await check(beside))).toEqual(['arch-mismatch error web', 'arch-mismatch warning web']);
+});
+
+test("a second kind around one helper's pod does not repeat its error", async () => {
+  const [head, body] = pod('web', [PIN], { kind: 'Deployment' }).split(/(?=metadata)/);
+  const as = (kind) => `${head.replace('Deployment', kind)}{{ include "pod" . }}`;
+  const templates = { '_pod.tpl': `{{ define "pod" }}${body}{{ end }}`, a: as('Deployment'), b: when('.Values.on', as('DaemonSet')) };
+  expect(headlines(await check(chart({ on: false }, templates)))).toEqual(['arch-mismatch error web']);
+});
+
+test('a pod whose name a placeholder garbles is named as not checked', async () => {
+  const name = '{{ printf "job-%s" ($.Files.Get . | fromYaml).id }}';
+  const extra = `{{- range .Values.files }}\n${pod(name, [PIN])}{{- end }}`;
+  expect((await check(chart({ files: [] }, { web, extra }))).findings).toMatchObject([{ rule: 'unchecked-workload' }]);
+});
+
+test('a broken switch is said once, and is an error only if its template rendered at the base', async () => {
+  const broken = when('.Values.on', pod('extra', ['  hostname: {{ .Values.absent.name }}']));
+  const folder = chart({ on: false }, { web, extra: when('.Values.on', pod('extra')) }).commitAll();
+  const levels = async (...args) => (await check(folder, ...args)).findings.map((own) => `${own.rule} ${own.level}`);
+  folder.write({ 'chart/templates/new.yaml': broken.replace('extra', 'new').replace('.on', '.new') });
+  folder.write({ 'chart/values.yaml': { on: false, new: false } });
+  expect(await levels('--base', 'HEAD')).toEqual(['broken-switch warning']);
+  folder.write({ 'chart/templates/extra.yaml': broken, 'chart/templates/new.yaml': '' });
+  expect(await levels('--base', 'HEAD')).toEqual(['broken-switch error']);
+});
+
+test('defaults that install no pod get a notice that names the switch', async () => {
+  const { findings } = await check(chart({ web: { enabled: false } }, { web: when('.Values.web.enabled', web) }));
+  expect(findings).toMatchObject([
+    { rule: 'nothing-rendered', level: 'notice', message: expect.stringContaining('depends on web.enabled') },
+  ]);
+});
+
 test('a finding that explains another has the same values', async () => {
   const folder = chart({ a: false, b: false }, { a: when('.Values.a', web), b: when('.Values.b', pinned) });
   const { findings } = await folder.check('chart', '--arch', 'arm64');
-  expect(findings.map(({ values }) => values)).toEqual([{ b: true }, { b: true }]);
+  expect(findings.flatMap(({ values }) => values ?? [])).toEqual([{ b: true }, { b: true }]);
 });
 
 test('a value that chooses the nodes is no warning for choosing them', async () => {

@@ -229,7 +229,7 @@ describe('nothing-rendered', () => {
       { rule: 'nothing-rendered', level: 'warning', location: { file: 'templates/a.yaml', line: 3 } },
     ]);
     expect(report.findings[0].message).toMatch(/db\.url[^]*--set/);
-    expect(report.sources).toEqual([{ name: '.', checked: false }]);
+    expect(report.sources).toMatchObject([{ name: '.', checked: false }]);
   });
 
   const partial = { 'templates/_app.tpl': `{{ define "app" }}\n${deployment}{{ end }}` };
@@ -261,7 +261,7 @@ describe('nothing-rendered', () => {
   ])('stays quiet when %s', async (_, files) => {
     const report = await check(files);
     expect(report.findings.filter(({ rule }) => rule !== 'unchecked-workload')).toEqual([]);
-    expect(report.sources).toEqual([{ name: '.', checked: true }]);
+    expect(report.sources).toMatchObject([{ name: '.', checked: true }]);
   });
 
   test('knows the kinds of the config', async () => {

@@ -6,7 +6,7 @@ import { FAULTS, WAYS } from './ways.js';
 const seed = Number(process.env.PROPERTY_SEED ?? 1);
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 2);
 
-const GAP_RULES = ['unchecked-workload', 'unchecked-release', 'nothing-rendered'];
+const GAP_RULES = ['unchecked-workload', 'unchecked-release', 'nothing-rendered', 'broken-switch'];
 
 /** Silencing the word about a gap must not bring the tick back. */
 const SILENCERS = [

@@ -1,4 +1,5 @@
 // Each way that we know to keep a fault from a check. A way gives the files of one source, whose name holds `name`.
+import { mapValues } from 'es-toolkit';
 import { chartYaml, toYaml, workload, X86_IMAGE } from '../../support/project.js';
 
 /** Each keeps a pod from running on arm64. `values` do the same to the chart below. */
@@ -44,6 +45,8 @@ const fromValue = ({ faulty, fault }) =>
     `{{ .Values.wanted | default "${fault.pod.containers ? 'example.com/app:1' : 'arm64'}" }}`,
   );
 
+const OFF = { extra: { enabled: false } };
+const NIL_POINTER = '# {{ .Values.limits.seconds }}\n';
 const LOOKUP = 'lookup "v1" "Secret" "apps" "licence"';
 
 /**
@@ -52,7 +55,7 @@ const LOOKUP = 'lookup "v1" "Secret" "apps" "licence"';
  */
 export const WAYS = {
   switch: ({ name, faulty }) => ({
-    files: chart(name, { 'pod.yaml': behind('.Values.extra.enabled', faulty) }, { extra: { enabled: false } }),
+    files: chart(name, { 'pod.yaml': behind('.Values.extra.enabled', faulty) }, OFF),
     isOptional: true,
   }),
   'switch-that-nothing-solves': ({ name, sound, faulty }) => ({
@@ -60,6 +63,15 @@ export const WAYS = {
     files: chart(name, { 'pod.yaml': behind('eq (sha256sum .Values.key) "0"', faulty) }, { key: 'a' }),
     isOptional: true,
   }),
+  'broken-switch': ({ name, sound, faulty }) => {
+    const extra = (text) => chart(name, { 'pod.yaml': behind('.Values.extra.enabled', text) }, OFF);
+    return { shown: extra(sound), files: extra(`${NIL_POINTER}${faulty}`), isOptional: true };
+  },
+  'switch-that-breaks-another-template': ({ name, sound, faulty }) => {
+    const extra = (pod, other) =>
+      chart(name, mapValues({ 'pod.yaml': pod, 'other.yaml': other }, (text) => behind('.Values.extra.enabled', text)), OFF);
+    return { shown: extra(sound, ''), files: extra(faulty, NIL_POINTER), isOptional: true };
+  },
   lookup: ({ name, sound, faulty }) => ({
     shown: chart(name, { 'pod.yaml': sound }),
     files: chart(name, { 'pod.yaml': behind(LOOKUP, faulty) }),

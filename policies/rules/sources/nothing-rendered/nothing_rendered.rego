@@ -3,6 +3,7 @@
 # description: |
 #   The chart's own templates hold a workload, but no scenario and nothing that exploring tried renders one, so
 #   nothing was placed on the cluster. Test pods do not count. The chart shows as not checked.
+#   It is a notice, which names the switches, where only exploring finds a workload.
 # custom:
 #   level: warning
 #   advice: >-
@@ -21,6 +22,20 @@ source_findings contains finding if {
 		"details": [_describe(template) | some template in array.slice(_own, 0, 5)],
 		"advice": "Supply values that switch them on: with --values or --set, or in a ci/*-values.yaml file in the chart.",
 		"label": "never rendered",
+		"subject": report.location(first),
+	})
+}
+
+source_findings contains finding if {
+	first := input.source.dormantTemplates[0]
+
+	finding := report.finding({
+		"message": "The chart installs no workload until a switch is on",
+		"details": [_describe(template) | some template in array.slice(input.source.dormantTemplates, 0, 5)],
+		"key": "dormant",
+		"level": "notice",
+		"advice": "To check it as your users install it, give those values in a ci/*-values.yaml file or with --values.",
+		"label": "off by default",
 		"subject": report.location(first),
 	})
 }

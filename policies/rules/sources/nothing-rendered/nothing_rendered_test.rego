@@ -12,6 +12,14 @@ test_names_the_value_that_switches_the_workload_on if {
 	finding.subject == {"file": "/web/templates/web.yaml", "line": 3}
 }
 
+test_a_notice_where_only_exploring_finds_a_workload if {
+	source := {"name": "web", "rendersWorkloads": true, "workloadTemplates": [], "dormantTemplates": [_template]}
+	some finding in rule.source_findings with input as {"source": source}
+
+	finding.level == "notice"
+	finding.details == ["templates/web.yaml depends on db.url"]
+}
+
 test_quiet_once_a_workload_is_rendered if {
 	source := {"name": "web", "rendersWorkloads": true, "workloadTemplates": [_template]}
 	count(rule.source_findings) == 0 with input as {"source": source}

@@ -18,6 +18,7 @@ import data.archlint.lib.words
 source_findings contains finding if {
 	some template in input.source.workloadTemplates
 	not _is_said_of_the_whole_chart(template)
+	not _is_behind_broken_switch(template)
 	finding := report.finding({
 		"message": $"A pod in {template.template} was not checked: {_cause(template)}",
 		"key": template.template,
@@ -46,6 +47,11 @@ _is_said_of_the_whole_chart(template) if {
 	input.source.rendersWorkloads == false
 	not template.inSubchart
 	not template.isTest
+}
+
+_is_behind_broken_switch(template) if {
+	some broken in input.source.brokenSwitches
+	template.template in broken.hides
 }
 
 _cause(template) := $"it depends on {concat(", ", template.switches)}" if {

@@ -67,11 +67,19 @@ _explanation(gap) := explanation if {
 	gap.takes == []
 	_is_usual(gap, gap.pods)
 	not _is_even_split(gap, gap.pods)
+	not _needs_no_affinity(gap)
 	explanation := {
 		"message": $"No value sets the {gap.field} of {gap.object}, though one does for {_others(gap.pods)}",
 		"advice": $"Give it a value like {gap.examples[0]}.",
 		"evidence": gap.evidence,
 	}
+}
+
+# A selector is enough to move a pod that runs once.
+_needs_no_affinity(gap) if {
+	gap.field == "affinity"
+	gap.controller in {"job", "pod"}
+	gap.takesSelector
 }
 
 _advice(gap, value) := $"Let its template print {value.name} too." if {

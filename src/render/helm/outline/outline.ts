@@ -2,7 +2,7 @@
 import { memoize } from 'es-toolkit';
 import type { Chart, ChartFile, ChartTree } from '../../../model/chart.ts';
 import type { ChartRelease } from '../../../model/release.ts';
-import { distinct, groupBy, type KeyPath, type Mapping, once, valueAt } from '../../../support/data.ts';
+import { distinct, groupBy, type KeyPath, type Mapping, memoizeWeakly, valueAt } from '../../../support/data.ts';
 import type { Place } from '../../../support/errors.ts';
 import { startsWithKeys } from '../../../support/keys.ts';
 import { lineIndexAt } from '../../../support/yaml/documents.ts';
@@ -128,21 +128,21 @@ function documentsOf({ texts, prints }: Sightings): DocumentOutline[] {
 }
 
 /** The values as a release's templates see them, and whether it is an upgrade. */
-export function valuesSeenBy(release: ChartRelease): Mapping {
+export const valuesSeenBy = memoizeWeakly((release: ChartRelease): Mapping => {
   const { merged } = release.values();
   const globals = release.chart.charts
     .toReversed()
     .map(({ scope }): unknown => valueAt(merged, [...scope, 'global']) ?? {});
   return { ...merged, global: globals.reduce(mergeValues), [UPGRADE]: release.upgrade ?? false };
-}
+});
 
 /** Shared by a chart's scenarios, so that each file is parsed once. */
-const helpersOf = memoize((chart: ChartTree) => new Helpers(chart), { cache: new WeakMap() as never });
+const helpersOf = memoizeWeakly((chart: ChartTree) => new Helpers(chart));
 
 /** The templates of a chart and its subcharts. Each is walked on first use. */
 export class ChartOutline {
   readonly templates: Template[];
-  readonly values = once(() => valuesSeenBy(this.release));
+  readonly values = () => valuesSeenBy(this.release);
   readonly #helpers = () => helpersOf(this.release.chart);
 
   constructor(readonly release: ChartRelease) {
@@ -190,9 +190,7 @@ export class ChartOutline {
   }
 }
 
-export const outlineOf = memoize((release: ChartRelease) => new ChartOutline(release), {
-  cache: new WeakMap() as never,
-});
+export const outlineOf = memoizeWeakly((release: ChartRelease) => new ChartOutline(release));
 
 /** The conditions that keep a site from being reached with these values. One that is unknown does not. */
 export function blockersOf({ conditions }: Pick<Site, 'conditions'>, values: Mapping): Condition[] {

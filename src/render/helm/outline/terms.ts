@@ -61,12 +61,15 @@ export function valuesIn(term: Term, seen = new Set<Term>()): KeyPath[] {
 
 const COMPARISONS = new Set(['eq', 'ne', 'lt', 'le', 'gt', 'ge', 'has', 'contains', 'hasPrefix', 'hasSuffix']);
 
+/** What it is compared with is no value that a user would set. */
+export const namesType = (term: Term) => term.is === 'call' && /^(?:kind|type)Of$/.test(term.name);
+
 /** Works terms out for one set of values, and keeps track of what it looked at. */
 export class Evaluator {
   /** In order. Only a change to one of these can change a result. */
   readonly read: KeyPath[] = [];
   /** What they were compared with. */
-  readonly compared: unknown[] = [];
+  readonly compared: { path: KeyPath; value: unknown }[] = [];
   readonly #known = new Map<Term, unknown>();
 
   constructor(readonly values: Mapping) {}
@@ -123,8 +126,11 @@ export class Evaluator {
       if (truth === undefined) return UNKNOWN;
       return name === 'not' ? !truth : this.value(truth ? first : second);
     }
+    const readBefore = this.read.length;
     const values = args.map((arg) => this.value(arg));
-    if (COMPARISONS.has(name)) this.compared.push(...values.flat());
+    if (COMPARISONS.has(name) && !args.some(namesType))
+      for (const path of [...this.read.slice(readBefore), ...args.flatMap((arg) => valuesIn(arg))])
+        this.compared.push(...values.flat().map((value) => ({ path, value })));
     return applyFunction(name, values);
   }
 }

@@ -6,7 +6,7 @@ import { endsWithKeys } from '../../../support/keys.ts';
 import { termOfCall } from './calls.ts';
 import type { Helpers } from './helpers.ts';
 import type { Block, Expression, Node, Pipeline } from './syntax.ts';
-import { call, constant, Evaluator, fieldOf, type OutputPart, type Term, UNKNOWN_TERM, valuesIn } from './terms.ts';
+import { call, constant, Evaluator, fieldOf, namesType, type OutputPart, type Term, UNKNOWN_TERM, valuesIn } from './terms.ts';
 
 export interface Condition {
   term: Term;
@@ -225,7 +225,7 @@ export class Walk {
       const isMissing = call('eq', second, constant(undefined), constant(null), constant(''));
       sightings?.refusals.push({ file, offset, conditions: [...conditions, { term: isMissing, code: name }] });
     }
-    if (name === 'eq' || name === 'ne') {
+    if ((name === 'eq' || name === 'ne') && !args.some(namesType)) {
       const constants = args.flatMap((arg) => (arg.is === 'constant' ? [arg.value] : []));
       sightings?.comparisons.push(
         ...args.flatMap((arg) => valuesIn(arg)).flatMap((path) => constants.map((value) => ({ path, value }))),

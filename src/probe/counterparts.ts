@@ -1,1 +1,0 @@
-export { type Counterparts, pairObjects } from '../analysis/identity.ts';

@@ -1,0 +1,2 @@
+worker:
+  enabled: false

@@ -1,0 +1,3 @@
+worker:
+  enabled: false
+  queue: ""
