@@ -37,7 +37,9 @@ function podTextsOf({ rendering, resource }: Violation): string[] {
   if (!isRenderedChart(rendering)) return [];
   const { templates, of } = outlineOf(rendering.release);
   const documents = templates.flatMap((own) => (own.id === resource?.rendered.template ? of(own).documents : []));
-  return documents.flatMap(({ keys }) => keys).flatMap(({ key, file, offset }) => (key === 'containers' ? `${file.name}:${offset}` : []));
+  return documents
+    .flatMap(({ keys }) => keys)
+    .flatMap(({ key, file, offset }) => (key === 'containers' ? `${file.name}:${offset}` : []));
 }
 
 /** Whether it tells again what another render has told: of the same image, or of the same pod under another kind. */
@@ -48,7 +50,9 @@ export function repeats(violation: Violation, told: Violation): boolean {
   const [own, other] = [resource?.rendered.reference, told.resource?.rendered.reference];
   if (!own || own.name !== other?.name || own.namespace !== other.namespace || workload?.part !== told.workload?.part)
     return false;
-  const isReplaced = !rendering?.resources.some(({ rendered: { reference } }) => reference.kind === other.kind && reference.name === other.name);
+  const isReplaced = !rendering?.resources.some(
+    ({ rendered: { reference } }) => reference.kind === other.kind && reference.name === other.name,
+  );
   return isReplaced || intersection(podTextsOf(violation), podTextsOf(told)).length > 0;
 }
 

@@ -1,4 +1,6 @@
 // A probe renders a changed chart to learn where things land. No verdict comes from it.
+import path from 'node:path';
+import { partition, sumBy } from 'es-toolkit';
 import { type Counterparts, pairObjects } from '../analysis/identity.ts';
 import type { RenderedChart } from '../model/analysis.ts';
 import type { ChartFile, ChartTree, Values } from '../model/chart.ts';
@@ -8,7 +10,7 @@ import { renderChart } from '../render/helm/render.ts';
 import { actionsIn, codeOfActions } from '../render/helm/template.ts';
 import { withChartFiles } from '../render/helm/tree.ts';
 import { withValues } from '../render/helm/values.ts';
-import type { Mapping } from '../support/data.ts';
+import { type Mapping, memoizeWeakly } from '../support/data.ts';
 import { orElse } from '../support/debug.ts';
 
 export interface ProbeChange {
@@ -34,20 +36,44 @@ function isGuard({ name, text }: ChartFile): boolean {
   return /(^|\/)templates\/NOTES\.txt$/.test(name) && MAY_FAIL.test(codeOfActions(actionsIn(text())));
 }
 
-/** The chart as a probe renders it, with new texts for some `files`. */
-export function withoutGuards(tree: ChartTree, files: ProbeChange['files'] = new Map()): ChartTree {
-  const guards = tree.charts.flatMap((chart) => [...chart.files.values()].filter(isGuard));
-  const changed = new Map([...files, ...guards.map(({ name }) => [name, undefined] as const)]);
+/** Leaving out less would save less than it costs to copy the chart. */
+const SMALLEST_BALLAST = 100_000;
+
+const filesOf = (charts: ChartTree['charts']) => charts.flatMap(({ files }) => [...files.values()]);
+const guardsOf = memoizeWeakly((charts: ChartTree['charts']) => filesOf(charts).filter(isGuard));
+
+/** Templates that hold nothing but CRDs, and that no other includes. Helm can spend most of a render on them. */
+const ballastOf = memoizeWeakly((charts: ChartTree['charts']) => {
+  const [crds, others] = partition(
+    filesOf(charts).filter(({ name }) => /(^|\/)templates\//.test(name)),
+    ({ text }) => /^kind: /m.test(text()) && !/^kind: (?!CustomResourceDefinition)|\{\{-? *define\b/m.test(text()),
+  );
+  const unused = crds.filter(({ name }) => !others.some(({ text }) => text().includes(path.posix.basename(name))));
+  return sumBy(unused, ({ text }) => text().length) < SMALLEST_BALLAST ? [] : unused;
+});
+
+function without(dropped: ChartFile[], tree: ChartTree, files: ProbeChange['files'] = new Map()): ChartTree {
+  const changed = new Map([...files, ...dropped.map(({ name }) => [name, undefined] as const)]);
   return changed.size > 0 ? withChartFiles(tree, changed) : tree;
 }
 
+/** For a render of which only the pods count. */
+export const forPods = memoizeWeakly((tree: ChartTree) => without(ballastOf(tree.charts), tree));
+
+/** For one that asks where a value would land, even if the chart's schema would not take the sample. */
+export const forSamples = memoizeWeakly((tree: ChartTree) =>
+  without([...guardsOf(tree.charts), ...ballastOf(tree.charts)], tree),
+);
+
 /** Probes a rendering of a chart, without the files that guard its values. Only `objects` are looked for. */
-export function chartProbe(rendering: RenderedChart, context: RenderContext, objects?: RenderedObject[]): ChartProbe {
+export function chartProbe(rendering: RenderedChart, context: RenderContext, objects: RenderedObject[]): ChartProbe {
   const { release, target, resources } = rendering;
   const tree = release.chart;
-  const templates = objects && new Set(objects.map(({ template }) => template));
+  const templates = new Set(objects.map(({ template }) => template));
+  const isAboutCrd = objects.some(({ reference }) => reference.kind === 'CustomResourceDefinition');
+  const dropped = [...guardsOf(tree.charts), ...(isAboutCrd ? [] : ballastOf(tree.charts))];
   const render = ({ files, values }: ProbeChange) => {
-    const chart = withoutGuards(tree, files);
+    const chart = without(dropped, tree, files);
     return orElse('a probe', undefined, async () => {
       const trial = { ...(values ? withValues(release, values) : release), chart };
       const originals = resources.map(({ rendered }) => rendered);

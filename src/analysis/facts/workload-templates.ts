@@ -1,5 +1,11 @@
 import { intersection, memoize, uniq } from 'es-toolkit';
-import { isDeclared, isRenderedChart, type PodTemplate, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import {
+  isDeclared,
+  isRenderedChart,
+  type PodTemplate,
+  type RenderedChart,
+  type RenderedRelease,
+} from '../../model/analysis.ts';
 import type { Chart } from '../../model/chart.ts';
 import { qualifiedKind } from '../../model/fields.ts';
 import type { SourceFacts, WorkloadTemplate } from '../../model/policy-input.ts';

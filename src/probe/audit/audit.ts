@@ -17,6 +17,7 @@ import { carryOut, type Goal, planFor } from '../explore/search.ts';
 import { Trials } from '../explore/trials.ts';
 import { type PodOutline, podOutlinesOf } from '../placement/prints.ts';
 import { sampleChange } from '../placement/samples.ts';
+import { forPods } from '../runner.ts';
 import { brokenSwitches, locateFaults } from './broken.ts';
 import { EvidenceList } from './evidence.ts';
 import { confirmFaults } from './faults.ts';
@@ -75,7 +76,7 @@ async function auditPlacement(
   } = exploration.origin;
   const pods = podOutlinesOf(podTemplates(), new PodFinder(settings.workloads));
   const offered = offeredValues(outline, pods, AUDITED_FIELDS);
-  const trials = new Trials(context);
+  const trials = new Trials(context, forPods);
   const { policy } = await rulesOf(context);
   // What the user has turned off or ignored for their renders still tells a broken value.
   const rules = { policy: { ...policy, custom: [] }, settings: { ...settings, levels: {} } };

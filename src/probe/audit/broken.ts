@@ -111,17 +111,23 @@ export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, e
 
 /** Without those that only add to the switches of another. */
 export function brokenSwitches({ release, broken }: Start, evidence: EvidenceList): BrokenSwitchFact[] {
-  const all = distinct(sortBy(broken, [({ changes }) => changes.length]), ({ switches }) => switches.map(nameOf).sort());
+  const all = distinct(sortBy(broken, [({ changes }) => changes.length]), ({ switches }) =>
+    switches.map(nameOf).sort(),
+  );
   const fewest = all.filter((own) => !all.some((other) => other !== own && turnsOn(own.switches, other)));
   return fewest.map(({ switches, changes, refused: { cause, template = '', location } }) => ({
     switches: switches.map(nameOf),
     template: pathInChart(template),
-    hides: uniq([template, ...broken.flatMap((own) => (turnsOn(own.switches, { switches }) ? own.hides : []))]).map(pathInChart),
+    hides: uniq([template, ...broken.flatMap((own) => (turnsOn(own.switches, { switches }) ? own.hides : []))]).map(
+      pathInChart,
+    ),
     cause: shortCause(cause),
     ...location,
     evidence: evidence.add({
       shownBy: variantFrom(release, changes),
-      related: switches.flatMap(({ path }) => evidence.related(placeOfDefault(release, path), `${dotted(path)} is offered here`)),
+      related: switches.flatMap(({ path }) =>
+        evidence.related(placeOfDefault(release, path), `${dotted(path)} is offered here`),
+      ),
     }),
   }));
 }

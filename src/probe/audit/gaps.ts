@@ -77,7 +77,9 @@ function placeOfPod({ outlines, rendering }: Pod): { place?: Place; kind?: Place
 
 const printsReplicas = ({ document }: PodOutline) =>
   document.prints.some(({ term, under = '' }) =>
-    valuesIn(term).some((path) => /replica|^(?:count|size|instances)$/i.test(under) || /replica/i.test(String(path.at(-1)))),
+    valuesIn(term).some(
+      (path) => /replica|^(?:count|size|instances)$/i.test(under) || /replica/i.test(String(path.at(-1))),
+    ),
   );
 
 const parentOf = ({ path }: OfferedValue) => dotted(path.slice(0, -1));

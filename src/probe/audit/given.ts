@@ -17,11 +17,10 @@ import { valuesIn } from '../../render/helm/outline/terms.ts';
 import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
 import { distinct, groupBy, isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { dotted, endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
-import { Trials } from '../explore/trials.ts';
 import { type CandidatePath, hoisted, namedAlong, namedIn, namedInTemplates } from '../placement/candidates.ts';
 import { installOf } from '../placement/installs.ts';
 import { hasRoom, withShapes } from '../placement/offered.ts';
-import { RENDERS_PER_PROBE, Sampler } from '../placement/sampler.ts';
+import { Sampler } from '../placement/sampler.ts';
 import type { EvidenceList } from './evidence.ts';
 import { type Given, missesOf } from './misses.ts';
 
@@ -86,7 +85,7 @@ async function unreadAmong(given: Given[], rendering: RenderedChart, context: Co
   const outline = outlineOf(rendering.release);
   const unread = given.filter((own) => !mayRead(own, outline));
   const values = withShapes(unread, outline, []);
-  const sampler = new Sampler([], new Trials(context, RENDERS_PER_PROBE));
+  const sampler = Sampler.probing<AuditedField>([], context);
   await sampler.sample([{ install: installOf(rendering), values }]);
   return unread.filter((own) =>
     values.some((value) => value.path === own.path && sampler.reachOf(value).shows === false),

@@ -39,7 +39,9 @@ export function brokenSwitchOf(changes: ValueChange[], refused: Refused, solver:
   const others = changes.filter((change) => !switches.includes(change));
   const failed = failedValue(refused, solver);
   // Where the way to the value that Helm stumbled on ends.
-  const end = failed?.map((_, depth) => failed.slice(0, depth + 1)).find((keys) => valueAt(solver.outline.values(), keys) == null);
+  const end = failed
+    ?.map((_, depth) => failed.slice(0, depth + 1))
+    .find((keys) => valueAt(solver.outline.values(), keys) == null);
   const isOwnFault = end
     ? !others.some(({ path }) => startsWithKeys(path, end) || startsWithKeys(end, path))
     : others.length === 0 && !mayLackCluster(refused, solver.outline.release.chart);

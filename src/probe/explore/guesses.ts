@@ -92,9 +92,12 @@ export class Guesses {
     const isMode = typeof current === 'string' && current !== '' && own(compared).length > 0;
     const elsewhere = isMode ? this.#comparisonsOf(String(path.at(-1))) : this.#usage().comparisons;
     const documented = isMode ? this.#hints.modes(path, current) : [];
-    const named = [...own(compared), ...own(elsewhere), ...asList(this.#hints.schema(path)?.enum), ...documented].filter(
-      (value) => isScalar(value) && value !== null && (current == null || typeof value === typeof current),
-    );
+    const named = [
+      ...own(compared),
+      ...own(elsewhere),
+      ...asList(this.#hints.schema(path)?.enum),
+      ...documented,
+    ].filter((value) => isScalar(value) && value !== null && (current == null || typeof value === typeof current));
     const counts = typeof current === 'number' ? [1, ...named.map((value) => Number(value) + 1), 0] : [];
     const other = isEmpty(current) ? this.placeholder(path, current) : set('');
     const guesses = [...[...named, ...counts].map(set), ...(typeof current === 'number' || isMode ? [] : [other])];

@@ -127,7 +127,8 @@ export async function carryOut(plans: Plan[], start: Start, trials: Trials): Pro
   const isMet = ({ goal }: Plan) => reached.some((own) => own && goal.isMet(own.rendering));
   const isSound = ({ changes }: Plan) => !broken.some((own) => turnsOn(changes, own));
   const addsMapping = ({ path }: ValueChange) =>
-    path.every((key) => typeof key === 'string') && valueAt(solver.valuesWith(start.changes), path.slice(0, -1)) == null;
+    path.every((key) => typeof key === 'string') &&
+    valueAt(solver.valuesWith(start.changes), path.slice(0, -1)) == null;
 
   const take = async (waiting: Plan[]) => {
     const batch = waiting.filter((plan) => !isMet(plan) && isSound(plan));
@@ -144,7 +145,8 @@ export async function carryOut(plans: Plan[], start: Start, trials: Trials): Pro
     );
   };
   // A mapping that values.yaml lacks would hide a nil pointer from the other plans, so those go first.
-  for (const part of partition(plans, ({ changes }) => !changes.some(addsMapping))) await inWaves(batchesOf(part, solver), take);
+  for (const part of partition(plans, ({ changes }) => !changes.some(addsMapping)))
+    await inWaves(batchesOf(part, solver), take);
   for (const { goal, changes } of plans.filter((plan) => !isMet(plan)))
     if (goal.template) broken.find((own) => turnsOn(changes, own))?.hides.push(goal.template.id);
   return reached.filter((own) => own !== undefined);

@@ -2,6 +2,7 @@ import { type Context, renderOn } from '../../analysis/analyze.ts';
 import { isGarbled } from '../../analysis/explored.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { Location, Note } from '../../model/api.ts';
+import type { ChartTree } from '../../model/chart.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
@@ -41,9 +42,10 @@ function refuserOf(cause: unknown): Refused['by'] {
   return cause.includes('execution error at') ? 'chart' : 'accident';
 }
 
-const hasGarbledName = ({ rendered, workloads }: Resource) => workloads.length > 0 && isGarbled(rendered.reference.name);
+const hasGarbledName = ({ rendered, workloads }: Resource) =>
+  workloads.length > 0 && isGarbled(rendered.reference.name);
 
-/** Renders a source's unchanged chart with other values, each set of them once, within one budget. */
+/** Renders a source's chart with other values, each set of them once, within one budget. */
 export class Trials {
   readonly #known = new Map<string, Promise<TriedRender>>();
   #left: number;
@@ -51,6 +53,8 @@ export class Trials {
 
   constructor(
     readonly context: Context,
+    /** What is given to Helm of the chart. */
+    readonly lighten = (chart: ChartTree) => chart,
     renders = context.settings.limits['explore-renders'],
   ) {
     this.#left = renders;
@@ -73,7 +77,7 @@ export class Trials {
   async #attempt(release: ChartRelease, profiles: [Profile, ...Profile[]]): Promise<TriedRender> {
     const stoppedBefore = programsStopped();
     try {
-      const rendering = await renderOn(release, profiles, this.context);
+      const rendering = await renderOn({ ...release, chart: this.lighten(release.chart) }, profiles, this.context);
       debug(`Tried ${release.scenario}`);
       const garbled = release.variant?.placeholders.length && rendering.resources.find(hasGarbledName);
       if (garbled) return { by: 'output', cause: 'A placeholder garbles a name', template: garbled.rendered.template };

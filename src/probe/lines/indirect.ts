@@ -93,7 +93,12 @@ function tagTrials(target: Target, links: ValueLink[], merged: Mapping): ValueTr
 }
 
 /** Adds to `links`. All trials share one render, which is spared if no value is a candidate. */
-export async function traceIndirect({ tree, values, render }: ChartProbe, lines: Map<Target, TemplateLine>, aboutTags: Target[], links: Links) {
+export async function traceIndirect(
+  { tree, values, render }: ChartProbe,
+  lines: Map<Target, TemplateLine>,
+  aboutTags: Target[],
+  links: Links,
+) {
   const unexplained = [...lines].filter(([target]) => links.get(target)?.length === 0);
   if (links.size === 0 || unexplained.length + aboutTags.length === 0) return;
   const { merged } = values();

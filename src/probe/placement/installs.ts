@@ -15,7 +15,6 @@ import { type ValueChange, variantFrom, withChanges } from '../explore/changes.t
 import type { Exploration } from '../explore/explore.ts';
 import { goalAt } from '../explore/goals.ts';
 import type { Goal, Plan } from '../explore/search.ts';
-import { withoutGuards } from '../runner.ts';
 import { namedAlong } from './candidates.ts';
 import type { PodOutline } from './prints.ts';
 
@@ -32,10 +31,9 @@ export interface RenderedInstall extends Install {
   plans: Plan[];
 }
 
-/** For a probe, which asks where a value would land, even if the chart's schema would not take the sample. */
 export function installOf(rendering: RenderedChart): RenderedInstall {
-  const release = { ...rendering.release, chart: withoutGuards(rendering.release.chart) };
-  return { release, changes: [], profiles: rendering.profiles as NonEmpty<Profile>, rendering, plans: [] };
+  const { release, profiles } = rendering;
+  return { release, changes: [], profiles: profiles as NonEmpty<Profile>, rendering, plans: [] };
 }
 
 export const valuesOf = ({ release, changes }: Install) => withChanges(valuesSeenBy(release), changes);
@@ -60,7 +58,7 @@ export function installsOf({ origin, batches }: Exploration, renderings: Rendere
   const declared = renderings
     .filter(isRenderedChart)
     .filter((own) => isDeclared(own) && own.profiles.includes(profiles[0]))
-    .map((rendering) => ({ release: rendering.release, changes: [], profiles, rendering, plans: [] }));
+    .map((rendering) => ({ ...installOf(rendering), profiles }));
   return [
     ...declared,
     ...batches.map(({ changes, rendering, plans }) => ({ release, changes, profiles, rendering, plans })),

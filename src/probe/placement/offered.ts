@@ -107,7 +107,9 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
     document.prints.some(({ conditions }) => conditions.some(({ term }) => valuesIn(term).some(isSelector)));
   return {
     asText,
-    needsSelector: field === 'topologySpreadConstraints' && !pods.filter((pod) => printsOf(pod, candidate).length > 0).some(testsSelector),
+    needsSelector:
+      field === 'topologySpreadConstraints' &&
+      !pods.filter((pod) => printsOf(pod, candidate).length > 0).some(testsSelector),
     isCustom:
       isSetting ||
       isCompared ||

@@ -22,12 +22,11 @@ import {
   valueAt,
 } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
-import { Trials } from '../explore/trials.ts';
 import { guessedIn } from './candidates.ts';
 import { installOf, podsIn } from './installs.ts';
 import { canBeSet, hasRoom, type OfferedValue, offeredValues, withShapes } from './offered.ts';
 import { podOutlinesOf } from './prints.ts';
-import { RENDERS_PER_PROBE, Sampler } from './sampler.ts';
+import { Sampler } from './sampler.ts';
 import { firstLost, holds } from './samples.ts';
 import type { PlacementValue, Probed, Probes } from './types.ts';
 
@@ -92,7 +91,7 @@ async function probeRendering(rendering: RenderedChart, violations: Violation[],
   const finder = new PodFinder(context.settings.workloads);
   const pods = podOutlinesOf(finder.templatesIn(outline).map(outline.of), finder);
   const install = installOf(rendering);
-  const sampler = new Sampler<ValueField>(pods, new Trials(context, RENDERS_PER_PROBE));
+  const sampler = Sampler.probing(pods, context);
   const sampled: Sampled[] = [];
   const sample = async (more: Sampled[]) => {
     sampled.push(...more);
@@ -110,7 +109,11 @@ async function probeRendering(rendering: RenderedChart, violations: Violation[],
   const offered = offeredValues(outline, pods, union<ValueField>(AUDITED_FIELDS, violations.flatMap(fieldsAtStake)));
   const lacked = lackedAmong(await sample(offered.filter((value) => canBeSet(value, values))));
   const guesses = distinct(
-    lacked.map(({ field, violation: { resource, workload } }) => ({ field, id: resource?.rendered.template, at: workload ? pathOfField(workload, field) : [] })),
+    lacked.map(({ field, violation: { resource, workload } }) => ({
+      field,
+      id: resource?.rendered.template,
+      at: workload ? pathOfField(workload, field) : [],
+    })),
   ).flatMap(({ field, id, at }) => [
     ...offered.filter((value) => value.field === field),
     ...outline.templates.flatMap((template) =>

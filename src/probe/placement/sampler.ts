@@ -1,5 +1,6 @@
 // Which value reaches which pod: sets placement values to samples, many at a time, and looks where each lands.
 import { memoize, partition } from 'es-toolkit';
+import type { Context } from '../../analysis/analyze.ts';
 import { pairObjects } from '../../analysis/identity.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import { AUDITED_FIELDS, type AuditedField, pathOfField, type ValueField } from '../../model/placement-fields.ts';
@@ -8,8 +9,8 @@ import { mayBeReached } from '../../render/helm/outline/outline.ts';
 import { Evaluator, type Term } from '../../render/helm/outline/terms.ts';
 import { groupBy, type Mapping, once, valueAt } from '../../support/data.ts';
 import { withChanges } from '../explore/changes.ts';
-import { didRender, inWaves, type Refused, type TriedRender, type Trials } from '../explore/trials.ts';
-import { halves } from '../runner.ts';
+import { didRender, inWaves, type Refused, type TriedRender, Trials } from '../explore/trials.ts';
+import { forSamples, halves } from '../runner.ts';
 import { type Install, podsIn, type RenderedInstall, valuesOf } from './installs.ts';
 import type { OfferedValue } from './offered.ts';
 import { isShownBy, type PlacementPrint, type PodOutline, printsOf } from './prints.ts';
@@ -30,9 +31,7 @@ export interface Batch<Field = AuditedField> {
   values: OfferedValue<Field>[];
 }
 
-/** For one rendering: enough halvings to single out a bad value or two among dozens. */
-export const RENDERS_PER_PROBE = 20;
-
+const RENDERS_PER_PROBE = 20;
 const MOST_TRIED_ALONE = 4;
 
 /** The lines of a schema's refusal that are about a value, each with the keys that it names below it. */
@@ -59,6 +58,11 @@ export class Sampler<Field extends ValueField = AuditedField> {
     readonly pods: PodOutline[],
     readonly trials: Trials,
   ) {}
+
+  /** For one rendering, with enough halvings to single out a bad value or two among dozens. */
+  static probing<Field extends ValueField>(pods: PodOutline[], context: Context) {
+    return new Sampler<Field>(pods, new Trials(context, forSamples, RENDERS_PER_PROBE));
+  }
 
   render({ release, changes, profiles }: Install, values: OfferedValue<Field>[]): Promise<TriedRender> {
     return this.trials.render(release, [...changes, ...values.map(sampleChange)], profiles);

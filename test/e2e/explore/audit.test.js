@@ -41,12 +41,7 @@ describe('a broken placement value', () => {
       ['  {{- range $k, $v := . }}', '  nodeSelector: { {{ $k }}: {{ quote $v }} }', '  {{- end }}'],
       /more than once/,
     ],
-    [
-      'needs an optional field',
-      'tolerations',
-      ['  hostname: h{{ range . }}{{ len .value }}{{ end }}'],
-      /nil pointer/,
-    ],
+    ['needs an optional field', 'tolerations', ['  hostname: h{{ range . }}{{ len .value }}{{ end }}'], /nil pointer/],
     [
       'breaks where the chart supplies a selector',
       'topologySpreadConstraints',
@@ -175,7 +170,12 @@ describe('partial placement', () => {
   });
 
   test('asks no affinity of a Job that can be given a selector', async () => {
-    const own = (name, fields, kind) => pod(name, fields.flatMap((field) => takes(field, `${name}.${field}`)), { kind });
+    const own = (name, fields, kind) =>
+      pod(
+        name,
+        fields.flatMap((field) => takes(field, `${name}.${field}`)),
+        { kind },
+      );
     const server = (name) => own(name, ['nodeSelector', 'affinity'], 'Deployment');
     const among = (kind) =>
       check(chart({ a: {}, b: {}, c: {} }, { a: server('a'), b: server('b'), c: own('c', ['nodeSelector'], kind) }));

@@ -14,7 +14,12 @@ describe('a hidden pod is found behind', () => {
     ['a switch that is absent', { a: {} }, when('.Values.a.enabled', pinned), { a: { enabled: true } }],
     ['two booleans', { a: false, b: true }, when('and .Values.a (not .Values.b)', pinned), { a: true, b: false }],
     ['an enum', { mode: 'one' }, when('eq .Values.mode "many"', pinned), { mode: 'many' }],
-    ['a mode that a comment lists', '# One of `a` or `b`.\nmode: a', when('ne .Values.mode "a"', pinned), { mode: 'b' }],
+    [
+      'a mode that a comment lists',
+      '# One of `a` or `b`.\nmode: a',
+      when('ne .Values.mode "a"', pinned),
+      { mode: 'b' },
+    ],
     [
       'the one of two merged switches that values.yaml has',
       { own: { enabled: false }, all: { a: 1 } },
@@ -119,7 +124,11 @@ test('a pod that only changes its kind does not repeat its error, unlike a names
 test("a second kind around one helper's pod does not repeat its error", async () => {
   const [head, body] = pod('web', [PIN], { kind: 'Deployment' }).split(/(?=metadata)/);
   const as = (kind) => `${head.replace('Deployment', kind)}{{ include "pod" . }}`;
-  const templates = { '_pod.tpl': `{{ define "pod" }}${body}{{ end }}`, a: as('Deployment'), b: when('.Values.on', as('DaemonSet')) };
+  const templates = {
+    '_pod.tpl': `{{ define "pod" }}${body}{{ end }}`,
+    a: as('Deployment'),
+    b: when('.Values.on', as('DaemonSet')),
+  };
   expect(headlines(await check(chart({ on: false }, templates)))).toEqual(['arch-mismatch error web']);
 });
 

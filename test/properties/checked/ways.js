@@ -69,7 +69,11 @@ export const WAYS = {
   },
   'switch-that-breaks-another-template': ({ name, sound, faulty }) => {
     const extra = (pod, other) =>
-      chart(name, mapValues({ 'pod.yaml': pod, 'other.yaml': other }, (text) => behind('.Values.extra.enabled', text)), OFF);
+      chart(
+        name,
+        mapValues({ 'pod.yaml': pod, 'other.yaml': other }, (text) => behind('.Values.extra.enabled', text)),
+        OFF,
+      );
     return { shown: extra(sound, ''), files: extra(faulty, NIL_POINTER), isOptional: true };
   },
   lookup: ({ name, sound, faulty }) => ({

@@ -6,7 +6,17 @@ import { endsWithKeys } from '../../../support/keys.ts';
 import { termOfCall } from './calls.ts';
 import type { Helpers } from './helpers.ts';
 import type { Block, Expression, Node, Pipeline } from './syntax.ts';
-import { call, constant, Evaluator, fieldOf, namesType, type OutputPart, type Term, UNKNOWN_TERM, valuesIn } from './terms.ts';
+import {
+  call,
+  constant,
+  Evaluator,
+  fieldOf,
+  namesType,
+  type OutputPart,
+  type Term,
+  UNKNOWN_TERM,
+  valuesIn,
+} from './terms.ts';
 
 export interface Condition {
   term: Term;
