@@ -8,6 +8,7 @@ import { startsWithKeys } from '../support/keys.ts';
 import { auditedFixer } from './fixers/audited.ts';
 import { kustomizationFixer } from './fixers/kustomization.ts';
 import { manifestFixer } from './fixers/manifest.ts';
+import { isRefusedPart, switchFixer } from './fixers/switch.ts';
 import { templateFixer } from './fixers/template.ts';
 import { valuesFixer } from './fixers/values.ts';
 import { editsFor, fileOf } from './proposals/edits.ts';
@@ -38,7 +39,8 @@ const FIXERS: Fixer[] = [valuesFixer, manifestFixer, kustomizationFixer, templat
 
 const UNVERIFIABLE: NoFixReason = { reason: 'none can be verified until every scenario renders' };
 
-function withinScope(option: FixProposal | NoFixReason, { into }: FixScope): FixProposal | NoFixReason {
+function withinScope(option: FixProposal | NoFixReason, { into, weakensNothing }: FixScope): FixProposal | NoFixReason {
+  if (weakensNothing && 'id' in option && !option.safe && !option.intent.turnsOff) return { reason: 'it is unsafe' };
   const isOutside = into !== undefined && 'id' in option && option.changes.some((own) => fileOf(own).path !== into);
   return isOutside ? { reason: "it takes more than a change to a chart's values" } : option;
 }
@@ -53,12 +55,19 @@ export async function findFixes(
   const { violations, failures } = analysis;
   const isInScope = ({ level, audited }: Violation) =>
     (!scope.onlyErrors || level === 'error') && !(audited && scope.into);
-  const wanted = violations.filter((own) => wantsFix(own) && isInScope(own));
+  // The files in ci/ are the chart's tests, so a part that only they turn on is meant to be on.
+  const fixtures = analysis.source.scenarios.flatMap(({ name, ciFile }) => (ciFile ? name : []));
+  const mayGo = (own: Violation) => isRefusedPart(own) && !fixtures.includes(own.rendering?.release.scenario ?? '');
+  const wanted = violations.filter((own) => (wantsFix(own) || mayGo(own)) && isInScope(own));
   const [audited, shown] = partition(wanted, (own) => own.audited !== undefined);
-  if (wanted.length === 0 || failures.length > 0) return new Map(shown.map((violation) => [violation, UNVERIFIABLE]));
-  const fixers = FIXERS.map((fixer) => fixer(wanted, probes, scope, context));
+  if (wanted.length === 0 || failures.length > 0)
+    return new Map(shown.filter(wantsFix).map((violation) => [violation, UNVERIFIABLE]));
+  const fixers = FIXERS.map((fixer) => fixer(wanted.filter(wantsFix), probes, scope, context));
+  const switches = switchFixer(wanted, probes, scope, context);
   const optionsOf: OptionsOf = (violation) =>
-    fixers.flatMap((propose) => propose(violation)).map((option) => withinScope(option, scope));
+    [...(wantsFix(violation) ? fixers : []), ...(mayGo(violation) ? [switches] : [])]
+      .flatMap((propose) => propose(violation))
+      .map((option) => withinScope(option, scope));
   // A repair of what the audit found may touch a helper that every pod uses, so it shares no trial with other fixes.
   const search = async (own: Violation[]) =>
     madeWhole(await searchFixes(analysis, own, spellingFirst(optionsOf, own), context), analysis, context);

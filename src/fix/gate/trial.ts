@@ -16,6 +16,7 @@ import type { Texts } from '../../support/files.ts';
 import { constraintsOf, liftsPin } from '../proposals/constraints.ts';
 import type { FixGroup, Intent, NoFixReason } from '../proposals/types.ts';
 import { objectsOf, sideEffectsOf } from './side-effects.ts';
+import { harmOfLosing } from './turned-off.ts';
 
 /** Something that a change would make worse. */
 export interface Regression extends NoFixReason {
@@ -34,6 +35,8 @@ export interface Trial {
   clears: (violation: Violation) => boolean;
   /** Whether its object still has a finding that is as bad, on its profile. */
   staysBroken: (violation: Violation) => boolean;
+  /** What a change that turns a part off has taken from each render. */
+  lost?: Map<RenderedRelease | undefined, Resource[]>;
 }
 
 export interface TrialOptions {
@@ -123,25 +126,31 @@ async function compareObjects(
   const regressions: Regression[] = [];
   const originals = new Map<RenderedObject | undefined, RenderedObject>();
   const removedConstraints = new Set(intent.removedConstraints);
+  const turnsOff = intent.turnsOff && !isBystander;
+  const lost: Trial['lost'] = new Map();
   for (const [rendering, changed] of pairs) {
     const resources = new Map<RenderedObject | undefined, Resource>(
       changed.resources.map((resource) => [resource.rendered, resource]),
     );
     const counterparts = pairObjects(objectsOf(rendering), objectsOf(changed));
-    const sideEffects = await sideEffectsOf(rendering, counterparts, intent, context);
-    for (const resource of rendering.resources) {
+    const sideEffects = turnsOff ? undefined : await sideEffectsOf(rendering, counterparts, intent, context);
+    const gone = turnsOff ? rendering.resources.filter(({ rendered }) => !counterparts.has(rendered)) : [];
+    const harm = harmOfLosing(gone, changed);
+    if (harm) regressions.push({ reason: harm });
+    lost.set(rendering, gone);
+    for (const resource of rendering.resources.filter((own) => !gone.includes(own))) {
       const counterpart = counterparts.get(resource.rendered);
       if (counterpart) originals.set(counterpart, resource.rendered);
       const reason =
         regressionOfObject(resource, resources.get(counterpart), removedConstraints) ??
-        sideEffects.get(resource.rendered) ??
+        sideEffects?.get(resource.rendered) ??
         (isBystander ? strayToleration(resource, resources.get(counterpart), intent) : undefined);
       if (reason) regressions.push({ subject: subjectOf(rendering, resource.rendered), reason });
     }
     const added = objectsOf(changed).find((object) => !originals.has(object))?.reference;
     if (added) regressions.push({ reason: `the change would also add ${added.kind} ${added.name}` });
   }
-  return { regressions, originals };
+  return { regressions, originals, lost };
 }
 
 async function compare(
@@ -160,7 +169,7 @@ async function compare(
     if (!changed) return failedTrial(`the source would no longer render (${fault})`);
     pairs.push([rendering, changed]);
   }
-  const { regressions, originals } = await compareObjects(pairs, intent, context, options);
+  const { regressions, originals, lost } = await compareObjects(pairs, intent, context, options);
 
   const earlier = new Map(before.violations.map((old) => [identityOf(old, old.resource?.rendered), old.level]));
   const stuck = before.violations.filter((old) => isProblem(old) && old.remedies.some((remedy) => !('path' in remedy)));
@@ -192,7 +201,7 @@ async function compare(
   const left = groupBy(problems, ({ where }) => where);
   const staysBroken = (old: Violation) =>
     left.get(old.profile + subjectOfViolation(old))?.some(({ level }) => compareLevels(level, old.level) <= 0) ?? false;
-  return { regressions, waits, clears, staysBroken };
+  return { regressions, waits, clears, staysBroken, lost };
 }
 
 /** Collects and judges the source as it would be with these files written. */

@@ -40,5 +40,6 @@ export function joinIntents(intents: Intent[]): Intent {
     removedConstraints: uniq(intents.flatMap(({ removedConstraints }) => removedConstraints)),
     fields: distinct(intents.flatMap(({ fields }) => fields)),
     taints: uniq(intents.flatMap(({ taints }) => taints)),
+    turnsOff: intents.length > 0 && intents.every(({ turnsOff }) => turnsOff),
   };
 }

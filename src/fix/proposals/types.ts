@@ -40,6 +40,8 @@ export interface Intent {
   fields: string[][];
   /** The keys of the taints that it tolerates. */
   taints: string[];
+  /** It flips a switch, so objects may go and the others may follow suit. Such a change is tried alone. */
+  turnsOff?: boolean;
 }
 
 /** A change to the user's files that is meant to clear a finding. */
@@ -61,6 +63,8 @@ export interface FixScope {
   /** The one file that may change: the last values file of every release. Absolute. */
   into?: string;
   onlyErrors?: boolean;
+  /** Of the unsafe changes, only those that turn a part off. */
+  weakensNothing?: boolean;
 }
 
 /** Why a proposal cannot be made, or must not be. */

@@ -4,6 +4,7 @@ import type { Analysis, Violation } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
 import { asPassed, passGate } from '../gate/gate.ts';
 import { subjectsOf, type Trial } from '../gate/trial.ts';
+import { describeLoss } from '../gate/turned-off.ts';
 import { changesText, documentId } from '../proposals/edits.ts';
 import { joinIntents } from '../proposals/intent.ts';
 import type { FileChange, FixGroup, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
@@ -70,7 +71,9 @@ function claimsOf(own: FileChange): [place: string, content: string][] {
 export function independent(groups: FixGroup[]): FixGroup[] {
   const subjects = new Set<string | undefined>();
   const places = new Map<string, string>();
-  return groups.filter((group) => {
+  const others = groups.filter(({ proposal }) => !proposal.intent.turnsOff);
+  if (others.length === 0) return groups.slice(0, 1);
+  return others.filter((group) => {
     const claims = group.proposal.changes.flatMap(claimsOf);
     if (subjectsOf(group).some((subject) => subjects.has(subject))) return false;
     if (claims.some(([place, content]) => (places.get(place) ?? content) !== content)) return false;
@@ -95,7 +98,14 @@ export function groupsFrom(wishes: [Violation, FixProposal][]): FixGroup[] {
 function settle(queue: FixQueue, group: FixGroup, trial: Trial, isAlone: boolean): void {
   // Another proposal of the batch may have done the work.
   const takesEffect = changesText(group.proposal.changes);
-  const proposalFor = asPassed(group, trial, isAlone);
+  const passed = asPassed(group, trial, isAlone);
+  const lost = trial.lost?.get(group.violations[0]?.rendering) ?? [];
+  const proposalFor = (violation: Violation): FixProposal => {
+    const proposal = passed(violation);
+    return lost.length > 0
+      ? { ...proposal, remark: [describeLoss(lost), proposal.remark ?? []].flat().join('. ') }
+      : proposal;
+  };
   for (const violation of group.violations) {
     if (takesEffect && trial.clears(violation)) queue.accept(violation, proposalFor(violation));
     else queue.refuse(violation, { reason: `the finding stays after this change: ${group.proposal.description}` });
