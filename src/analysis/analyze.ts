@@ -2,6 +2,7 @@ import {
   type Analysis,
   type Collected,
   isDeclared,
+  isRenderedChart,
   type Rendered,
   type RenderedRelease,
   type Surroundings,
@@ -23,13 +24,14 @@ import { crdsOf } from '../render/helm/crds.ts';
 import { withoutUnknownDemands } from '../render/objects/unknown-values.ts';
 import { render } from '../render/render.ts';
 import { distinct, groupBy, type NonEmpty } from '../support/data.ts';
+import { orElse } from '../support/debug.ts';
 import { InputError, UncheckedError } from '../support/errors.ts';
 import type { Texts } from '../support/files.ts';
 import { isMadeUpImage } from './explored.ts';
 import { attachApiGuards } from './facts/api-guards.ts';
 import { archTablesOf } from './facts/arch-tables.ts';
 import { hiddenKeysOf } from './facts/hidden-keys.ts';
-import { lookupsIn } from './facts/lookups.ts';
+import { lookupsIn, upgradeWithNewPods } from './facts/lookups.ts';
 import { podTemplatesOf, sourceFacts } from './facts/workload-templates.ts';
 import { attachImages, withImagesThat } from './images.ts';
 import { judge, type Rules } from './judge.ts';
@@ -45,6 +47,8 @@ export interface Context extends RenderContext {
   around: Surroundings;
   /** Absent where no fix can reach a file of the repository. */
   readersOf?: ReadersOf;
+  /** Also for a chart that no controller installs, where that is otherwise left to exploring. */
+  rendersUpgrades?: boolean;
 }
 
 /** Another source that reads a file. */
@@ -96,6 +100,20 @@ export function failureOf(source: string, { message, location }: InputError): Fa
   return { source, message, location };
 }
 
+/** Whoever installs a release will upgrade it. If that does not render, its new pods are named as unchecked. */
+async function upgradesOf(renderings: RenderedRelease[], context: Context): Promise<RenderedRelease[]> {
+  const upgrades = renderings
+    .filter(isRenderedChart)
+    .filter((own) => isDeclared(own) && (own.release.controller ?? context.rendersUpgrades))
+    .map((own) => {
+      const [upgrade, [first, ...others]] = [upgradeWithNewPods(own, context.settings.workloads), own.profiles];
+      return orElse('an upgrade', [], async () =>
+        upgrade && first ? [await renderOn(upgrade, [first, ...others], context)] : [],
+      );
+    });
+  return (await Promise.all(upgrades)).flat();
+}
+
 /** Renders each of a source's releases. */
 export async function renderSource(source: OpenSource, context: Context): Promise<Rendered> {
   const rendered: Rendered = {
@@ -116,6 +134,7 @@ export async function renderSource(source: OpenSource, context: Context): Promis
     else if (result.error instanceof UncheckedError) rendered.unchecked.push(result.error);
     else rendered[result.release.optional ? 'notes' : 'failures'].push(failureOf(source.name, result.error));
   }
+  rendered.renderings.push(...(await upgradesOf(rendered.renderings, context)));
   return rendered;
 }
 

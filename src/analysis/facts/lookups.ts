@@ -1,4 +1,4 @@
-// Helm's `lookup` finds nothing here, and may find something on the cluster.
+// Only the cluster knows what Helm's `lookup` finds, and whether the release is there already.
 import {
   type Collected,
   isDeclared,
@@ -8,6 +8,7 @@ import {
 } from '../../model/analysis.ts';
 import { AUDITED_FIELDS } from '../../model/placement-fields.ts';
 import type { WorkloadTemplate } from '../../model/policy-input.ts';
+import { type ChartRelease, variantOf } from '../../model/release.ts';
 import type { WorkloadSettings } from '../../model/workload.ts';
 import {
   type DocumentOutline,
@@ -16,8 +17,9 @@ import {
   outlineOf,
   valuesSeenBy,
 } from '../../render/helm/outline/outline.ts';
-import { asksCluster } from '../../render/helm/outline/terms.ts';
+import { asksCluster, UPGRADE } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
+import { variantRelease } from '../../render/helm/values.ts';
 import { distinct } from '../../support/data.ts';
 import { hiddenPodsOf, PodFinder, resourcesFrom } from './workload-templates.ts';
 
@@ -44,17 +46,43 @@ function keysFromLookups({ kinds, keys, prints }: DocumentOutline, rendering: Re
     .map(({ key }) => key);
 }
 
-/** The pods that a lookup may bring, and the fields of rendered pods that one may change. */
+const TELLS_UPGRADES = /\.Release\.Is(?:Upgrade|Install)\b/;
+const ASKS_CLUSTER = new RegExp(String.raw`\blookup\b|${TELLS_UPGRADES.source}`);
+
+/** The templates with a pod that match. None where the controller runs `helm template`, which never asks the cluster. */
+function podTemplatesMatching(pattern: RegExp, { release }: RenderedChart, finder: PodFinder) {
+  const outline = outlineOf(release);
+  const asking = release.controller?.hasNoLookup ? [] : outline.matching(pattern);
+  return asking.length > 0 ? finder.templatesIn(outline).filter((own) => asking.includes(own)) : [];
+}
+
+/** The release as it is upgraded, if that brings a pod which its install lacks. */
+export function upgradeWithNewPods(rendering: RenderedChart, settings: WorkloadSettings): ChartRelease | undefined {
+  const [{ release }, finder] = [rendering, new PodFinder(settings)];
+  const outline = outlineOf(release);
+  const pods = podTemplatesMatching(TELLS_UPGRADES, rendering, finder)
+    .flatMap((template) => outline.of(template).documents)
+    .flatMap((document) => finder.podsIn(document));
+  const isNew = (site: Site) =>
+    !mayBeReached(site, outline.values()) && mayBeReached(site, { ...outline.values(), [UPGRADE]: true });
+  if (!pods.some(isNew)) return undefined;
+  const scenario = release.scenario === 'default' ? 'upgrade' : `${release.scenario},upgrade`;
+  return variantRelease(release, { of: release.scenario, scenario, values: {}, upgrade: true, placeholders: [] });
+}
+
+/** The pods that the cluster may bring, and the fields of rendered pods that a lookup may change. */
 export function lookupsIn(all: RenderedRelease[], settings: WorkloadSettings) {
   const finder = new PodFinder(settings);
-  const renderings = all.filter(isRenderedChart).filter(isDeclared);
+  const charts = all.filter(isRenderedChart);
+  const renderings = charts.filter(isDeclared);
   const hidden: WorkloadTemplate[] = [];
   const fields: Collected['lookups'] = new Map();
   for (const rendering of renderings) {
     const outline = outlineOf(rendering.release);
-    const asking = outline.matching(/\blookup\b/);
-    for (const template of asking.length > 0 ? finder.templatesIn(outline).filter((own) => asking.includes(own)) : []) {
-      hidden.push(...hiddenPodsOf(template, outline, [rendering], finder).filter((pod) => pod.asksCluster));
+    const upgrades = charts.filter(({ release }) => release.chart === rendering.release.chart && variantOf(release));
+    for (const template of podTemplatesMatching(ASKS_CLUSTER, rendering, finder)) {
+      const pods = hiddenPodsOf(template, outline, [rendering, ...upgrades], finder);
+      hidden.push(...pods.filter((pod) => pod.asksCluster));
       const keys = outline.of(template).documents.flatMap((document) => keysFromLookups(document, rendering));
       for (const resource of keys.length > 0 ? resourcesFrom(rendering, template) : [])
         fields.set(resource, distinct(keys));

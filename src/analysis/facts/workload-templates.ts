@@ -105,7 +105,10 @@ function describeHidden(template: Template, site: Site, outline: ChartOutline): 
     ...(place || chart.standIn()),
     inSubchart: chart.scope.length > 0,
     isTest: TEST_HOOK.test(file.text()),
-    asksCluster: blockers.length === 0 && undecided.some(({ term }) => asksCluster(term)),
+    asksCluster:
+      blockers.length === 0
+        ? undecided.some(({ term }) => asksCluster(term))
+        : mayBeReached(site, { ...values, [UPGRADE]: true }),
     switches: tested.length > 0 ? tested : uniq(undecided.map(({ code }) => code)),
   };
 }

@@ -52,7 +52,7 @@ export interface Judged extends Pick<DetailedCell, 'status' | 'values' | 'otherK
 /** Whether a source runs on one profile: as it is, or with safe values that are verified on that profile alone. */
 export async function cellOf(source: OpenSource, profile: Profile, shared: Context): Promise<Judged> {
   const settings = { ...shared.settings, profiles: [profile] };
-  const context = { ...shared, settings };
+  const context = { ...shared, settings, rendersUpgrades: true };
   const isHere = (own: { profiles?: string[] }) => profilesOf(own, settings).length > 0;
   const open = { ...source, scenarios: source.scenarios.filter(isHere), releases: source.releases.filter(isHere) };
 

@@ -1,6 +1,6 @@
 import { memoize, uniq } from 'es-toolkit';
 import { identityFinder } from '../../analysis/identity.ts';
-import type { Analysis, Violation, Placed } from '../../model/analysis.ts';
+import { type Analysis, isDeclared, type Placed, type Violation } from '../../model/analysis.ts';
 import type { MatrixCell } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
@@ -47,8 +47,13 @@ function reasonsFor(violations: Violation[], rules: Rule[], nameOf: Namer, remar
   );
 }
 
-function imageDoubts(placements: Placed[]): string[] {
-  const images = placements.filter(({ verdict }) => verdict !== 'idle').flatMap(({ workload }) => workload.images);
+function imageDoubts(placements: Placed[], { renderings }: Analysis): string[] {
+  const running = placements.filter(({ verdict }) => verdict !== 'idle').map(({ workload }) => workload);
+  // The pods of an upgrade have no verdicts.
+  const ofUpgrades = renderings
+    .flatMap((rendering) => (isDeclared(rendering) ? [] : rendering.resources))
+    .flatMap(({ hook, workloads }) => (isTestHook(hook) ? [] : workloads));
+  const images = [...running, ...ofUpgrades].flatMap((workload) => workload.images);
   return Object.entries({
     unverified: "An image's platforms are unknown",
     'not-found': 'An image was not found',
@@ -80,7 +85,7 @@ function doubtsOf(analysis: Analysis, rules: Rule[], nameOf: Namer): string[] {
     ...reasonsFor(unproven, rules, nameOf, 'only a warning here'),
     ...reasonsFor(ignored, rules, nameOf, 'ignored'),
     ...(stuck.length > 0 ? [sentence('A pod may not start', stuck.map(nameOf))] : []),
-    ...imageDoubts(placements),
+    ...imageDoubts(placements, analysis),
   ];
 }
 
