@@ -20,7 +20,7 @@ import { componentsOf, extended, ownKustomization, stated } from '../../declared
 import { fromTree } from '../../declared/revision.ts';
 import { type Artifact, notIncluded, pathInSource } from './git-source.ts';
 import { withCommonMetadata } from './metadata.ts';
-import { entriesOf, labelOf, nameAt, remoteClusterOf } from './references.ts';
+import { entriesOf, isOnCluster, labelOf, nameAt, remoteClusterOf } from './references.ts';
 import { KUSTOMIZATION } from './shapes.ts';
 import { substitute, type Variables } from './substitute.ts';
 
@@ -83,7 +83,7 @@ function variablesOf(postBuild: Field, find: (name: ObjectName) => Field | undef
   );
   const missing = references.filter(({ found }) => !found);
   if (values.size + missing.length === 0 && postBuild.text('substituteStrategy') !== 'Always') return undefined;
-  return { values, isOpen: missing.some(({ field }) => !field.isOn('optional')) };
+  return { values, isOpen: missing.some(({ field }) => isOnCluster(field, find)) };
 }
 
 /** The objects decrypted, as far as can be, and with their variables filled in. */

@@ -33,6 +33,12 @@ export function required(reference: Field, { find }: Scope): Field {
   );
 }
 
+/** Whether an object that the repository lacks is on the cluster all the same: Flux demands it, or an operator makes it. */
+export function isOnCluster(reference: Field, find: Scope['find']): boolean {
+  const makers = reference.text('kind') === 'Secret' ? ['ExternalSecret', 'SealedSecret'] : [];
+  return !reference.isOn('optional') || makers.some((kind) => find(nameAt(reference, kind)));
+}
+
 /** The entries of a ConfigMap or a Secret, decoded, each with the field that holds it. */
 export function entriesOf(object: Field): Map<string, { text: string; field: Field }> {
   const entries = ['data', 'stringData'].flatMap((section) =>

@@ -7,7 +7,7 @@ import { keysAboveList } from '../../../support/keys.ts';
 import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
 import { assignedValues, inlineValues, isEditable, textValues } from '../../declared/values.ts';
-import { entriesOf, labelOf, nameAt } from './references.ts';
+import { entriesOf, isOnCluster, labelOf, nameAt } from './references.ts';
 
 /** A text that SOPS encrypted whole, in place or as a file of its own. */
 const isSealed = (text: string) => holdsUnknown(/^(?:\s*\{\s*"data":\s*")?([\w-]+)(?:"|\s*$)/.exec(text)?.[1]);
@@ -33,7 +33,7 @@ export async function valuesOfRelease(spec: Field, scope: Scope) {
     const found = scope.find(name);
     const holder = found && (await scope.current(found));
     const entry = holder && entriesOf(holder).get(key);
-    if (!entry && reference.isOn('optional')) continue;
+    if (!entry && (holder ? reference.isOn('optional') : !isOnCluster(reference, scope.find))) continue;
     if (holder && !entry)
       throw new InputError(
         `${labelOf(name)} has no key ${key}. Add it, or name another with valuesKey.`,
