@@ -136,6 +136,8 @@ export interface DeclaredRelease {
   profiles?: string[];
   /** The folder of its cluster's entry point. Absolute. */
   cluster: string;
+  /** The releases that deploy it, or its helmfile, as `KIND/NAMESPACE/NAME`. */
+  declarers: string[];
   open: (files: Files) => Promise<Parts>;
   /** What the cluster's other releases create for all, such as classes and quotas. */
   neighbours: () => Promise<RenderedObject[]>;

@@ -17,6 +17,7 @@ import { createScratch } from '../../support/scratch.ts';
 import { exportCommit, filesChangedSince, git, resolveCommit, untrackedFiles } from '../../support/tools/git.ts';
 import { createContext, type RunContext } from '../run/context.ts';
 import { checkoutOf } from './changed.ts';
+import { declarerAtBase } from './declarers.ts';
 
 interface BaseTree {
   /** The checkout, and the folder that holds the base's files. */
@@ -188,5 +189,10 @@ export async function openBase(ref: string, settings: Settings): Promise<Base | 
 export async function earlierSources(base: Base, today: Source[]): Promise<Map<string, Source>> {
   const unmatched = today.filter(({ name, declared }) => !declared && !base.sources.has(name));
   const paths = uniq(unmatched.flatMap((source) => atBase(base, source.path) ?? []));
-  return new Map([...(await sourcesAt({ ...base.run.settings, paths, archTables: [] })), ...base.sources]);
+  const declarers = today
+    .filter(({ name, declared }) => declared && !base.sources.has(name))
+    .flatMap((source) => declarerAtBase(source, [...base.sources.values()]) ?? [])
+    .map((own) => [own.name, own] as const);
+  const named = await sourcesAt({ ...base.run.settings, paths, archTables: [] });
+  return new Map([...named, ...declarers, ...base.sources]);
 }

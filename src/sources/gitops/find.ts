@@ -24,7 +24,7 @@ import { type Declaration, lineageOf, profilesOfDeclaration } from './declaratio
 import { entryPoints, folderOf, type Start } from './entries.ts';
 import { type Entry, objectsAt } from './entry-objects.ts';
 import { releaseKindOf } from './kinds.ts';
-import { namesOf } from './names.ts';
+import { declarersOf, namesOf } from './names.ts';
 import { type Producer, producerOf } from './producer.ts';
 import { openRepository } from './repository.ts';
 
@@ -169,6 +169,7 @@ function sourcesOf(search: Search): FoundSource[] {
     const declared: DeclaredRelease = {
       id,
       cluster: folder,
+      declarers: declarersOf(declaration),
       profiles: profiles?.length === 0 ? undefined : profiles,
       open: (edited) =>
         profiles?.length === 0

@@ -1,5 +1,5 @@
 import { groupBy } from '../../support/data.ts';
-import type { Declaration } from './declaration.ts';
+import { type Declaration, lineageOf } from './declaration.ts';
 
 interface Placed {
   declaration: Declaration;
@@ -14,6 +14,16 @@ const DISTINCTIONS: ((own: Placed, rivals: Placed[]) => string | undefined)[] = 
   (own, rivals) => (own === rivals[0] ? '' : `#${rivals.indexOf(own) + 1}`),
 ];
 
+function plainName({ field }: Declaration): string {
+  const { kind, namespace, name } = field.owner.reference;
+  return [kind, namespace, name].filter(Boolean).join('/');
+}
+
+/** The names under which a report would say that the way to it cannot be followed. */
+export function declarersOf({ parent, kind, field }: Declaration): string[] {
+  return kind.kind === 'helmfile' ? [`helmfile/${field.file()}`] : lineageOf(parent).map(plainName);
+}
+
 /** `KIND/NAMESPACE/NAME`, with as much as tells it from its namesakes. */
 export function namesOf(all: Placed[]): Map<Declaration, string> {
   const names = new Map<Declaration, string>();
@@ -26,10 +36,7 @@ export function namesOf(all: Placed[]): Map<Declaration, string> {
     const groups = groupBy(rivals, (own) => distinction(own, rivals));
     for (const [word, alike] of groups) name(alike, plain, word && groups.size > 1 ? [...words, word] : words, rest);
   };
-  const plainName = ({ declaration }: Placed) => {
-    const { kind, namespace, name: own } = declaration.field.owner.reference;
-    return [kind, namespace, own].filter(Boolean).join('/');
-  };
-  for (const [plain, rivals] of groupBy(all, plainName)) name(rivals, plain, [], DISTINCTIONS);
+  for (const [plain, rivals] of groupBy(all, ({ declaration }) => plainName(declaration)))
+    name(rivals, plain, [], DISTINCTIONS);
   return names;
 }
