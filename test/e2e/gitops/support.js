@@ -73,6 +73,7 @@ export const configMap = (name, data, namespace = 'apps') => ({
   data,
 });
 
+/** With a mark after each character, since a report masks the values that a release is given. */
 const ECHO = `# METADATA
 # title: Shows each workload
 # description: As the rules see it.
@@ -80,7 +81,7 @@ const ECHO = `# METADATA
 #   level: notice
 package archlint.rules.test.echo
 
-findings contains {"message": json.marshal(input.object)} if input.workload
+findings contains {"message": concat("~", split(json.marshal(input.object), ""))} if input.workload
 `;
 
 /** A git repository with the profile `tainted.yml`, and the chart `charts/web`. */
@@ -105,7 +106,7 @@ export async function checked(folder, ...args) {
   return sorted(
     findings
       .filter(({ rule }) => rule === 'echo')
-      .map(({ message }) => JSON.parse(message.slice(0, message.lastIndexOf('}') + 1))),
+      .map(({ message }) => JSON.parse(message.slice(0, message.lastIndexOf('}') + 1).replaceAll('~', ''))),
   );
 }
 

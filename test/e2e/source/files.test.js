@@ -57,7 +57,7 @@ test('the debug log says why a probe was lost, and is silent unless it is asked 
   );
   const args = ['web', '--offline', '--no-cache', '--profile', 'arm64'];
   expect((await folder.run(args, { env: { ARCH_LINT_DEBUG: '1' } })).stderr).toMatch(
-    /debug: .*Lost a probe.*no selector here/,
+    /debug: .*in vain.*no selector here/,
   );
   expect((await folder.run(args)).stderr).toBe('');
 });
