@@ -101,7 +101,25 @@ admission:
         resources: { cpu: 43, memory: 172Gi, ephemeral-storage: 10Gi }
       - whenSelecting: &scale-out { cloud.google.com/compute-class: Scale-Out }
         resources: { cpu: 54, memory: 216Gi, ephemeral-storage: 10Gi }
-    # Such a pod has a machine to itself, and may be as large as that.
+      - { whenSelecting: { cloud.google.com/machine-family: [c2, C2] }, resources: { cpu: 58, memory: 218Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [c2d, C2D] }, resources: { cpu: 110, memory: 835Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [c3, C3] }, resources: { cpu: 174, memory: 1345Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [c3d, C3D] }, resources: { cpu: 358, memory: 2750Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [c4, C4] }, resources: { cpu: 286, memory: 2140Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [c4a, C4A] }, resources: { cpu: 70, memory: 540Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [c4d, C4D] }, resources: { cpu: 382, memory: 2905Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [c4n, C4N] }, resources: { cpu: 192, memory: 1488Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [h3, H3] }, resources: { cpu: 86, memory: 330Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [h4d, H4D] }, resources: { cpu: 192, memory: 1400Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [m4, M4] }, resources: { cpu: 224, memory: 5952Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [n4, N4] }, resources: { cpu: 78, memory: 600Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [n4a, N4A] }, resources: { cpu: 64, memory: 512Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [n4d, N4D] }, resources: { cpu: 94, memory: 768Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [t2a, T2A] }, resources: { cpu: 46, memory: 172Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [t2d, T2D] }, resources: { cpu: 58, memory: 218Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [z3, Z3] }, resources: { cpu: 174, memory: 1406Gi } }
+      - { whenSelecting: { cloud.google.com/machine-family: [z4d, Z4D] }, resources: { cpu: 382, memory: 3024Gi } }
+    # The maximums of custom classes and of accelerators are not checked.
     unlessSelecting: &hardware
       - cloud.google.com/compute-class
       - cloud.google.com/machine-family

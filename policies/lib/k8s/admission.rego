@@ -19,7 +19,7 @@ active[name] := entry if {
 	_before(entry)
 }
 
-active["namespaceLabel"] := {"whenExcluded": "error"}
+active["namespace_label"] := {"whenExcluded": "error"}
 
 # METADATA
 # description: Holds when the object lies in a namespace that the profile excludes.

@@ -4,11 +4,13 @@ import data.archlint.lib.fields
 
 # METADATA
 # description: The access modes of a class's volumes, where they are file systems. Undefined where unknown.
-offered_modes(class) := data.profile.storageAccessModes[class] if {
-	not data.release.storageClasses[class]
+offered_modes(class) := modes if {
+	modes := _stock_modes(class)
 } else := ["ReadWriteOnce"] if {
 	driver_of(class) in _disk_drivers
 }
+
+_stock_modes(class) := data.profile.storageAccessModes[class] if not data.release.storageClasses[class]
 
 # METADATA
 # description: The indexes of the access modes of a declared claim that its class does not offer.

@@ -29,7 +29,7 @@ function describeVolume(object: Mapping) {
     accessModes: listAt(spec, ['accessModes']),
     claim: mappingAt(spec, ['claimRef']),
     terms: listAt(spec, ['nodeAffinity', 'required', 'nodeSelectorTerms']),
-    driver: textAt(spec, ['csi', 'driver']),
+    driver: mappingAt(spec, ['awsElasticBlockStore']) ? 'ebs.csi.aws.com' : textAt(spec, ['csi', 'driver']),
     unattached: UNATTACHED_SOURCES.some((source) => mappingAt(spec, [source])),
   };
 }

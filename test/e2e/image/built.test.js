@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { headlines } from '../../support/charts.js';
 import { chartYaml, project, toYaml, workload } from '../../support/project.js';
 import { elf, image, index, layer } from './support/content.js';
@@ -43,6 +43,16 @@ async function online(folder, ...args) {
 }
 
 describe('--built', () => {
+  test('advises --platform for an archive that lists a build which was never pulled', async () => {
+    const folder = chartUsing(OWN);
+    save(folder, BOTH, 'own');
+    const blob = ({ digest }) => folder.path(`own/blobs/${digest.replace(':', '/')}`);
+    const listedIn = (file) => JSON.parse(readFileSync(file)).manifests[0];
+    rmSync(blob(listedIn(blob(listedIn(folder.path('own/index.json'))))));
+    const { stderr } = await folder.run(['chart', '--arch', 'arm64', '--offline', '--built', `${OWN}=own`]);
+    expect(stderr).toMatch(/linux\/amd64 that it does not hold.*docker save --platform/s);
+  });
+
   test.each([
     ['a layout', 'oci', false],
     ['a layout in a tar', 'oci', true],

@@ -160,6 +160,11 @@ describe('a Karpenter NodePool', () => {
     expect(imported(pool).pools[0].arch).toEqual(arch);
   });
 
+  test('labels its nodes with their node class', () => {
+    const pool = nodePool('it', { nodeClassRef: { group: 'karpenter.azure.com', kind: 'AKSNodeClass', name: 'fast' } });
+    expect(imported(pool).pools[0].labels).toMatchObject({ 'karpenter.azure.com/aksnodeclass': 'fast' });
+  });
+
   test('has its beta keys translated', () => {
     const zone = { operator: 'In', values: ['a', 'b'] };
     const pool = nodePool('it', { requirements: [{ key: 'failure-domain.beta.kubernetes.io/zone', ...zone }] });

@@ -104,6 +104,7 @@ describe.each(['aks-automatic', 'aks-automatic-classic'])('%s', (profile) => {
 describe('gke-autopilot', () => {
   const CLASS = 'cloud.google.com/compute-class';
   const of = (name, requests, more) => app(sized(requests, undefined, { nodeSelector: { [CLASS]: name }, ...more }));
+  const onFamily = (family, cpu) => of('', { cpu }, { nodeSelector: { 'cloud.google.com/machine-family': family } });
   const APART = apart(HOSTNAME);
   const onArm = (requests) =>
     of('', requests, { nodeSelector: { [CLASS]: 'Scale-Out', 'kubernetes.io/arch': 'arm64' } });
@@ -135,6 +136,8 @@ describe('gke-autopilot', () => {
     ['and no more storage', of('Balanced', { 'ephemeral-storage': '11Gi' }), RESTRICTED],
     ['gives Scale-Out 54 CPUs', of('Scale-Out', { cpu: 54 }), []],
     ['but fewer on Arm', onArm({ cpu: 44 }), RESTRICTED],
+    ['holds a machine family to its largest machine', onFamily('c2', 59), RESTRICTED],
+    ['which may be far larger', onFamily('c3d', 358), []],
     ['leaves a custom class unjudged', of('own', { cpu: 300 }), []],
     ['and a choice of classes', app(sized({ cpu: 40 }, undefined, either)), []],
     [
@@ -173,10 +176,11 @@ describe('a profile that does not say which limits its platform sets', () => {
 describe('EKS', () => {
   const MISSING = 'error missing-class';
   const stateful = (spec) => (name) => app({}, { kind: 'StatefulSet', ...claimTemplates(spec) })(name);
-  const bound = (driver) => [
+  const csi = (driver) => ({ csi: { driver, volumeHandle: 'id' } });
+  const bound = (source) => [
     (name) =>
       core('PersistentVolume', name, {
-        spec: { accessModes: ['ReadWriteOnce'], capacity: { storage: '2Gi' }, csi: { driver, volumeHandle: 'id' } },
+        spec: { accessModes: ['ReadWriteOnce'], capacity: { storage: '2Gi' }, ...source },
       }),
     (name) => inside('PersistentVolumeClaim', { spec: claimSpec({ volumeName: name, storageClassName: '' }) })(name),
     (name) => app({ volumes: [{ name: 'data', persistentVolumeClaim: { claimName: name } }] })(name),
@@ -191,8 +195,9 @@ describe('EKS', () => {
         MISSING,
       ],
       ['may have a class for EFS', stateful({ storageClassName: 'efs-sc' }), []],
-      ['cannot mount an EBS disk that exists', bound('ebs.csi.aws.com'), MISSING],
-      ['can mount an EFS share', bound('efs.csi.aws.com'), []],
+      ['cannot mount an EBS disk that exists', bound(csi('ebs.csi.aws.com')), MISSING],
+      ['under its former name either', bound({ awsElasticBlockStore: { volumeID: 'vol-1' } }), MISSING],
+      ['can mount an EFS share', bound(csi('efs.csi.aws.com')), []],
       ['refuses an inline CSI volume', app({ volumes: [{ name: 'keys', csi: { driver: 'keys.test' } }] }), RESTRICTED],
     ]);
   });

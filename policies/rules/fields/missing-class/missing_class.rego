@@ -74,13 +74,14 @@ findings contains finding if {
 	message := $"{words.subject} stays Pending {_where}, as StorageClass {class} provisions no volume"
 	finding := _driver_finding(message, class, {
 		"path": claim.path,
-		"advice": "Use a class whose driver the cluster has. If it does have this one, add it to the profile's volumeDrivers.",
+		"advice": "Use another class. If the cluster does have this driver, add it to the profile's volumeDrivers.",
 	})
 }
 
 findings contains finding if {
-	some use in volumes.unmountable
+	count(volumes.unmountable) > 0
 	not placement.idle
+	some use in volumes.unmountable
 	finding := report.finding({
 		"message": concat("", [
 			$"{words.subject} cannot mount PersistentVolume {use.volume} {_where}: ",

@@ -43,10 +43,11 @@ refusals contains refusal if {
 }
 
 refusals contains refusal if {
-	settings := data.profile.admission.antiAffinityMinimum
+	data.profile.admission.antiAffinityMinimum
 	mutation.keeps_apart(input.workload.pod.spec)
 	not input.workload.partial
 	not _sized_as_a_whole
+	settings := data.profile.admission.antiAffinityMinimum
 	least := _amounts(settings)
 	short := [name | some name in sort(object.keys(least)); _requested(name) < quantity.milli(least[name])]
 	needed := words.list([$"{least[name]} of {name}" | some name in short])

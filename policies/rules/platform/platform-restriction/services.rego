@@ -17,8 +17,8 @@ refusals contains refusal if {
 }
 
 refusals contains refusal if {
-	some address in data.profile.admission.serviceAddresses.addresses
 	_is("", {"Service"})
+	some address in data.profile.admission.serviceAddresses.addresses
 	paths := {["spec", field] |
 		some field in ["clusterIP", "clusterIPs", "externalIPs", "loadBalancerIP"]
 		address in array.flatten([input.object.spec[field]])

@@ -6,14 +6,13 @@ import data.archlint.lib.quantity
 import data.archlint.lib.version
 
 # Kubernetes' own admission goes by the Namespace's label on every cluster, beside any policy of the platform.
-_label_refusals contains object.union(refusal, {"by": "namespaceLabel", "details": details}) if {
+_label_refusals contains object.union(refusal, {"by": "namespace_label", "details": details}) if {
 	_from_labels.enforce in {"baseline", "restricted"}
 	not _is_cluster_default
 	not _predates_admission
-	settings := _label_settings
 
 	# regal ignore:with-outside-test-context
-	found := _refusals with _settings as settings
+	found := _refusals with _settings as _label_settings
 	some refusal in found
 	not refusal.key in {other.key | some other in _refusals; admission.level(other) == "error"}
 	details := array.concat(fields.list(refusal, "details"), [$"The label of Namespace {input.namespace} enforces it."])
