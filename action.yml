@@ -44,6 +44,8 @@ inputs:
     description: Folders or files of your own Rego, or bundles built from them.
   base:
     description: Report only what is new since this git ref, which is fetched if need be.
+  upgrade-from:
+    description: The version to upgrade from, as a git ref, which is fetched if need be, or a chart's path or address. Without it, the base.
   fail-on:
     description: The mildest level that fails the step, of error, warning, notice and never. Without it, error.
   config:

@@ -84,6 +84,10 @@ function sourceCases({ failures, sources }: Outcome, others: TestCase[]): TestCa
         problem: { tag: 'skipped', message },
       })),
     ),
+    ...sources.flatMap(({ name, upgrade }): TestCase[] => {
+      const problem = { tag: 'skipped', message: 'not compared' } as const;
+      return upgrade?.compared === false ? [{ source: name, name: `the upgrade from ${upgrade.from}`, problem }] : [];
+    }),
     ...sources
       .filter(({ name }) => !covered.has(name))
       .map(({ name, checked }): TestCase =>

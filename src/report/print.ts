@@ -40,10 +40,11 @@ function publicCoverage({ source, file, scenario, values, upgrade, placementValu
 /** The outcome's public fields, and no others. */
 export function toReport(outcome: Outcome): Report {
   const { version, profiles, images, failures, notes, changes, summary } = outcome;
-  const sources = outcome.sources.map(({ name, checked, gaps, profiles: own }) => ({
+  const sources = outcome.sources.map(({ name, checked, gaps, upgrade, profiles: own }) => ({
     name,
     checked,
     gaps: gaps?.map(({ state, reason, object }) => ({ state, reason, object })),
+    upgrade,
     profiles: own,
   }));
   const placements = outcome.placements.map(publicPlacement);

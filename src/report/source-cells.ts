@@ -61,6 +61,8 @@ export function sourceCells(outcome: Outcome, workloads: VerdictRow[]): (source:
       const cell = cellOf(verdicts, reported(name, profile), old(name, profile));
       if (cell.state === 'good' && workloadsOf.get(name)?.some(({ isDeclared }) => isDeclared))
         cell.text += ` ${AS_DECLARED}`;
+      if (cell.state === 'good' && source.upgrade?.compared === false)
+        return { state: 'partial', text: `${cell.text}, upgrade not compared` };
       if (cell.state !== 'good' || !gaps) return cell;
       const { length } = podsLeftOut(source);
       const gap = length > 0 ? `${countOf(length, 'pod')} not checked` : 'some values unknown';

@@ -1,7 +1,8 @@
-import type { Failure, Fix, Note, ObjectReference } from '../model/api.ts';
+import { uniq } from 'es-toolkit';
+import type { Failure, Fix, Note, ObjectReference, UpgradeStatus } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
 import { formatLocation } from '../support/errors.ts';
-import { countOf } from '../support/words.ts';
+import { countOf, listSome } from '../support/words.ts';
 import { checkedNoWorkload, coverageLine } from './coverage.ts';
 import type { Outcome } from './types.ts';
 
@@ -52,6 +53,13 @@ export function answerOf(outcome: Outcome): string {
   return `${outcome.summary.exitCode === 2 ? 'not everything was checked; ' : ''}${findingCounts(outcome)}`;
 }
 
+function upgradesCompared(upgrades: UpgradeStatus[]): string {
+  const compared = upgrades.filter((own) => own.compared);
+  const versions = uniq(compared.map(({ from }) => from));
+  if (compared.length === 0) return '';
+  return `, and ${compared.length === 1 ? 'the upgrade' : `${compared.length} upgrades`} from ${listSome(versions, 3)}`;
+}
+
 /** What was checked, what was found, and what is not shown. */
 export function summaryLine(outcome: Outcome): string {
   const { summary, sources, profiles, ignored, failures } = outcome;
@@ -64,16 +72,19 @@ export function summaryLine(outcome: Outcome): string {
     `(${summary.unverifiedImages} unverified) from ${countOf(checked, 'source')}`,
     `on ${countOf(profiles.length, 'profile')}`,
   ];
+  const upgrades = sources.flatMap(({ upgrade }) => upgrade ?? []);
+  const uncompared = upgrades.filter(({ compared }) => !compared).length;
   const results = [
     findingCounts(outcome),
     ...ifAny(ignored.length, `${ignored.length} ignored`),
     ...ifAny(summary.preexisting, `${summary.preexisting} already in the base`),
     ...ifAny(summary.unchanged ?? 0, `${unchanged} left out`),
     ...ifAny(unchecked, `${countOf(unchecked, 'source')} not checked`),
+    ...ifAny(uncompared, `${countOf(uncompared, 'upgrade')} not compared`),
     ...ifAny(unchecked === 0 ? failures.length : 0, countOf(failures.length, 'failure')),
   ];
   const coverage = coverageLine(outcome);
-  return `Checked ${scope.join(' ')}: ${results.join('; ')}.${coverage ? ` ${coverage}.` : ''}`;
+  return `Checked ${scope.join(' ')}${upgradesCompared(upgrades)}: ${results.join('; ')}.${coverage ? ` ${coverage}.` : ''}`;
 }
 
 /** A rule's page, as Markdown that also reads well in a terminal. */

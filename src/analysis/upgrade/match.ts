@@ -1,19 +1,25 @@
 // Pairs the objects of two versions as the API server would, and finds those that are left over.
+import { API_TABLE } from '../../model/api-table.ts';
 import { labelsAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Comparison, Removed } from '../../model/upgrade.ts';
 
 /** A namespace on one of these is dropped, so it tells no two of them apart. */
-const CLUSTER_WIDE =
-  /^(?:Namespace|PersistentVolume|CustomResourceDefinition|Cluster\w+|\w+Class|CSIDriver|APIService|\w+WebhookConfiguration)$/;
+const CLUSTER_WIDE = new Set(
+  Object.entries(API_TABLE.kinds).flatMap(([api, { namespaced }]) =>
+    namespaced === false
+      ? qualifiedKindOf({ apiVersion: api.replace(/\/\w+$/, ''), kind: api.replace(/.*\//, '') })
+      : [],
+  ),
+);
 const IN_CRDS_FOLDER = /^[^/]+(?:\/charts\/[^/]+)*\/crds\//;
 
 const annotationsOf = ({ object }: RenderedObject) => labelsAt(object, ['metadata', 'annotations']);
 
 export function addressOf({ reference }: RenderedObject): string {
-  const { kind, namespace, name } = reference;
-  return [qualifiedKindOf(reference), CLUSTER_WIDE.test(kind) ? '' : namespace, name].join('/');
+  const kind = qualifiedKindOf(reference);
+  return [kind, CLUSTER_WIDE.has(kind) ? '' : reference.namespace, reference.name].join('/');
 }
 
 /** Whether an upgrade updates it, and misses it once it is gone. Helm leaves crds/ alone after the install. */

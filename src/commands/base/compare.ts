@@ -87,8 +87,13 @@ export async function compareWithBase(
 ): Promise<Pick<Results, 'sources' | 'notes' | 'comparison'>> {
   const all = pairs.map(({ now }) => now);
   if (!base) return { sources: all, notes: [] };
-  if ('why' in base)
-    return { sources: all, notes: [{ message: `${base.why}, so every finding is reported. ${base.remedy}` }] };
+  if ('why' in base) {
+    const upgrades = all.some(({ checked }) => checked.upgrade) ? '' : ', and no upgrade is compared';
+    return {
+      sources: all,
+      notes: [{ message: `${base.why}, so every finding is reported${upgrades}. ${base.remedy}` }],
+    };
+  }
 
   const isSourceAtFault = faultFinder(run);
   const failedBefore = async ({ source, now: { failures }, then, isUntouched = false }: Pair) =>

@@ -11,6 +11,7 @@ import { valueAt } from '../../support/data.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { isInside, isRemote } from '../../support/paths.ts';
+import { resolveCommit } from '../../support/tools/git.ts';
 import { Revisions } from '../../support/tools/revisions.ts';
 import { documentOf } from '../../support/yaml/place.ts';
 import { type Digested, digestSource } from '../run/digest.ts';
@@ -89,7 +90,9 @@ export class PreviousVersions {
   /** The action fetches a ref that its shallow checkout lacks. */
   async #open(ref: string): Promise<Base | MissingBase> {
     const root = checkoutOf(this.settings);
-    const commit = root && (await new Revisions(root, [], this.settings.offline).commitOf(ref));
+    const commit =
+      root &&
+      ((await resolveCommit(root, ref)) ?? (await new Revisions(root, [], this.settings.offline).commitOf(ref)));
     return openBase(commit ?? ref, this.settings);
   }
 

@@ -54,6 +54,19 @@ function isIntended({ path, before, after }: Difference, { fields, taints }: Int
   return taints.some((taint) => count(after, taint) > count(before, taint));
 }
 
+/** A selector's label that goes back to what the previous version had must go back on the pods and the Service too. */
+function restoredValues({ previous }: RenderedRelease, counterparts: Counterparts, intent: Intent) {
+  const goesBack = (object: RenderedObject, { path, after }: Difference) => {
+    const twin = previous?.twins.get(object);
+    return twin !== undefined && valueAt(wholeObject(twin), path) === after;
+  };
+  const meant = [...(previous ? counterparts : [])].flatMap(([before, after]) =>
+    differencesOf(before, after).filter((own) => isIntended(own, intent) && goesBack(before, own)),
+  );
+  return (object: RenderedObject, own: Difference) =>
+    meant.some(({ before, after }) => before === own.before && after === own.after) && goesBack(object, own);
+}
+
 const secondRenders = new WeakMap<RenderedRelease, Promise<Counterparts>>();
 
 /** The unchanged release once more, which shows the fields that are random or hold the time. */
@@ -75,8 +88,11 @@ export async function sideEffectsOf(
   context: Context,
 ): Promise<Map<RenderedObject, string>> {
   const reasons = new Map<RenderedObject, string>();
+  const restored = restoredValues(rendering, counterparts, intent);
   for (const [before, after] of counterparts) {
-    const others = differencesOf(before, after).filter((own) => !isIntended(own, intent) && !isChecksum(own));
+    const others = differencesOf(before, after).filter(
+      (own) => !isIntended(own, intent) && !isChecksum(own) && !restored(before, own),
+    );
     if (others.length === 0) continue;
     const again = rendering.release.kind === 'chart' ? await renderAgain(rendering, context) : undefined;
     const unsteady = new Set(differencesOf(before, again?.get(before)).map(({ path }) => dotted(path)));

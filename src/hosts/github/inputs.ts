@@ -66,6 +66,7 @@ function checkOptions(): CheckOptions {
     archTables: list('arch-tables'),
     policies: list('policy'),
     base: text('base'),
+    upgradeFrom: text('upgrade-from'),
     failOn: choice('fail-on', FAIL_ON),
     config: text('config'),
     fixes: flag('fixes'),

@@ -21,12 +21,17 @@ source_findings contains finding if {
 		"message": $"{value.name} no longer reaches {value.object} after {upgrades.phrase(value.upgrade)}, {_effect(value)}",
 		"key": value.name,
 		"path": value.path,
-		"subject": report.location(value),
+		"subject": _subject(value),
 		"evidence": value.evidence,
 		"details": [$"Its {value.field} now comes from {words.either(value.instead)}." | value.instead != []],
 		"advice": _advice(value),
 	})
 }
+
+# A value that nobody gives here has no line, so the finding stands on the pod's field.
+_subject(value) := report.location(value) if value.file
+
+else := null
 
 _effect(value) := "so its pods may move" if value.isGiven
 
