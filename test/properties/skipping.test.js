@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { check } from '../../build/index.js';
 import { application, applicationSet, applicationSpec, configMap } from '../e2e/gitops/support.js';
 import { fluxKustomization, helmRelease, REPO } from '../e2e/gitops/support.js';
+import { chartFiles, web } from '../e2e/upgrade/support.js';
 import { ARM_CLUSTER, headlines, PINNED, podChart } from '../support/charts.js';
 import { chartYaml, lock, project, toYaml, workload } from '../support/project.js';
 
@@ -200,3 +201,20 @@ test('with the cache, --shard, --changed or --base, the new findings are those o
   const { PROPERTY_RUNS = 5, PROPERTY_SEED = 1 } = process.env;
   await fc.assert(property, { numRuns: Number(PROPERTY_RUNS), seed: Number(PROPERTY_SEED), endOnFailure: true });
 }, 3_600_000);
+
+test('an edit of the previous version is seen by the cache and by --changed', async () => {
+  const version = (name) => chartFiles(name, web('{{ .Values.app }}-one'), { 'values.yaml': { app: 'one' } });
+  const config = { profiles: ['amd64'], sources: [{ path: 'chart', upgradeFrom: 'old' }] };
+  const own = project({ ...version('chart'), ...version('old'), '.arch-lint.yaml': config }).commitAll();
+  const again = (options) => check({ cwd: own.dir, offline: true, fixes: false, ...options });
+  expect((await again()).findings).toEqual([]);
+  expect(names(await again({ changed: 'HEAD' }))).toEqual([]);
+  for (const file of ['old/values.yaml', 'old/templates/all.yaml']) {
+    own.git('reset', '-q', '--hard');
+    own.write({ [file]: own.read(file).replaceAll('one', 'two') });
+    const { findings } = await again({ cache: false });
+    expect(findings.map(({ rule }) => rule)).toEqual(['immutable-field']);
+    for (const options of [{}, { changed: 'HEAD' }, { base: 'HEAD' }])
+      expect((await again(options)).findings).toEqual(findings);
+  }
+});

@@ -1,0 +1,2 @@
+image: registry.example.com/shop/web:2.8.1
+tolerations: []

@@ -1,0 +1,92 @@
+import { toYaml } from '../../support/project.js';
+import { application, fluxKustomization, helmRelease } from '../gitops/support.js';
+import { changed, chartFiles, claim, job, mounting, object, problemsOf, web } from './support.js';
+
+const synced = (name, syncPolicy) => {
+  const declared = application(name, { path: name });
+  return { ...declared, spec: { ...declared.spec, syncPolicy } };
+};
+const annotated = (text) => `name: seed, annotations: {${text}}`;
+const FORCED = 'argocd.argoproj.io/sync-options: "Force=true,Replace=true"';
+const REPLACED = 'argocd.argoproj.io/sync-options: Replace=true';
+const other = object('ConfigMap', 'other');
+const using = web('a', 'a', mounting('login'));
+const withSecret = `${using}---\n${object('Secret', 'login')}`;
+
+/** A declaration, its folder's manifest before and after, and the problems. */
+const ROWS = {
+  plain: [fluxKustomization('plain', { path: 'plain' }), job('a'), job('b'), ['immutable-field error']],
+  force: [fluxKustomization('force', { path: 'force', force: true }), job('a'), job('b'), []],
+  'forced-claim': [
+    fluxKustomization('forced-claim', { path: 'forced-claim', force: true }),
+    claim('a', 'storageClassName: a'),
+    claim('a', 'storageClassName: b'),
+    ['upgrade-loses-data error'],
+  ],
+  prunes: [
+    fluxKustomization('prunes', { path: 'prunes', prune: true }),
+    claim('b'),
+    other,
+    ['upgrade-loses-data warning'],
+  ],
+  spares: [fluxKustomization('spares', { path: 'spares', prune: false }), claim('c'), other, []],
+  gives: [fluxKustomization('gives', { path: 'gives', prune: true }), withSecret, using, []],
+  takes: [fluxKustomization('takes', { path: 'takes' }), other, object('Secret', 'login'), []],
+  forced: [synced('forced'), job('a', annotated(FORCED)), job('b', annotated(FORCED)), []],
+  replaced: [
+    synced('replaced'),
+    job('a', annotated(REPLACED)),
+    job('b', annotated(REPLACED)),
+    ['immutable-field error'],
+  ],
+  'forced-app': [synced('forced-app', { syncOptions: ['Force=true', 'Replace=true'] }), job('a'), job('b'), []],
+};
+
+const tolerating = (value) => web('a', 'a', `tolerations: {{ toJson .Values.${value} }}`);
+const tolerations = [{ key: 'team', operator: 'Exists' }];
+const release = (name, values) => helmRelease(name, { values });
+
+let report;
+const problems = (name) => problemsOf(report, report.sources.find((source) => source.name.endsWith(`/${name}`)).name);
+
+beforeAll(async () => {
+  const [before, after] = [1, 2].map((step) => ({
+    'cluster/all.yaml': toYaml([
+      ...Object.values(ROWS).map(([declared]) => declared),
+      release('stranded', { tolerations }),
+      release('migrated', step === 1 ? { tolerations } : { server: { tolerations } }),
+      release('unplaced', {}),
+    ]),
+    ...Object.fromEntries(Object.entries(ROWS).map(([name, row]) => [`${name}/all.yaml`, row[step]])),
+    ...chartFiles('charts/web', tolerating(step === 1 ? 'tolerations' : 'server.tolerations'), {
+      'Chart.yaml': { apiVersion: 'v2', name: 'web', version: `${step}.0.0` },
+      'values.yaml': step === 1 ? { tolerations: [] } : { server: { tolerations: [] } },
+    }),
+  }));
+  report = await changed(before, after).run({ paths: ['cluster'] });
+}, 120_000);
+
+test.each(Object.keys(ROWS))('%s', (name) => expect(problems(name)).toEqual(ROWS[name][3]));
+
+test('a new major version of its chart strands only the release that still gives the old value', () => {
+  expect(['stranded', 'migrated', 'unplaced'].map(problems)).toEqual([['placement-value-dropped error'], [], []]);
+  const { message, location } = report.findings.find(({ rule }) => rule === 'placement-value-dropped');
+  expect([message, location.file]).toEqual([
+    expect.stringContaining('Move it to server.tolerations'),
+    'cluster/all.yaml',
+  ]);
+});
+
+test('a plain manifest and a kustomization are compared, and an object may move between files', async () => {
+  const kustomization = (pairs) => ({ resources: ['web.yaml'], labels: [{ pairs, includeSelectors: true }] });
+  const { run } = changed(
+    {
+      'a.yaml': withSecret,
+      'b.yaml': other,
+      'k/web.yaml': web('a'),
+      'k/kustomization.yaml': kustomization({ team: 'a' }),
+    },
+    { 'a.yaml': using, 'b.yaml': object('Secret', 'login'), 'k/kustomization.yaml': kustomization({ team: 'b' }) },
+  );
+  expect(problemsOf(await run({ paths: ['a.yaml', 'b.yaml', 'k'] }))).toEqual(['immutable-field error']);
+});
