@@ -195,7 +195,9 @@ test('with the cache, --shard, --changed or --base, the new findings are those o
     const isOld = (finding, fields) =>
       before.findings.some((old) => fields.every((field) => old[field] === finding[field]));
     const fresh = cold.findings.filter((finding) => !isOld(finding, ['source', 'rule']));
-    expect(onlyNew.findings).toEqual(expect.arrayContaining(fresh));
+    // Beside a base, a fix is withheld if the upgrade would be refused for it.
+    const faults = (findings) => findings.map(({ fingerprint, level, location }) => [fingerprint, level, location]);
+    expect(faults(onlyNew.findings)).toEqual(expect.arrayContaining(faults(fresh)));
     expect(onlyNew.findings.filter((finding) => isOld(finding, ['fingerprint', 'level', 'message']))).toEqual([]);
   });
   const { PROPERTY_RUNS = 5, PROPERTY_SEED = 1 } = process.env;
