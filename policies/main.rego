@@ -2,6 +2,7 @@
 # description: Routes each input to every rule, and names the rule on what it finds.
 package archlint.main
 
+import data.archlint.lib.cluster
 import data.archlint.lib.placement
 import data.archlint.lib.usage
 
@@ -29,6 +30,16 @@ release_findings contains _named(name, finding) if {
 source_findings contains _named(name, finding) if {
 	some group, name
 	some finding in data.archlint.rules[group][name].source_findings
+}
+
+# METADATA
+# description: Called for each resource and each quota that the releases of a cluster share.
+# entrypoint: true
+cluster_result := {"findings": _cluster_findings, "capacity": cluster.capacity}
+
+_cluster_findings contains _named(name, finding) if {
+	some group, name
+	some finding in data.archlint.rules[group][name].cluster_findings
 }
 
 _named(name, finding) := object.union(_fields(finding), {"rule": replace(name, "_", "-")})

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Command, Option } from 'commander';
 import { withScratch } from '../src/support/scratch.ts';
 import { benchBuiltImages } from './bench/built.ts';
+import { benchCluster } from './bench/cluster.ts';
 import { benchFlux } from './bench/flux.ts';
 import { generateCharts } from './bench/inputs.ts';
 import { benchManyCharts } from './bench/many-charts.ts';
@@ -20,6 +21,7 @@ const GUARDS: Record<string, Group> = {
   one: (scratch) => benchOneChart(oneChart(scratch), runs, scratch),
   many: (scratch) => benchManyCharts(manyCharts(scratch), fewerRuns, scratch),
   scale: (scratch) => benchScale(['workloads', 'releases'], fewerRuns, scratch),
+  cluster: (scratch) => benchCluster(fewerRuns, scratch),
   base: (scratch) => benchPullRequest(fewerRuns, scratch),
 };
 

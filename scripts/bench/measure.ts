@@ -22,6 +22,8 @@ export interface Figure {
   milliseconds: number;
   /** Of its largest process; absent without GNU time. */
   peakMiB?: number;
+  /** User and system time of all its processes; likewise. */
+  cpuMilliseconds?: number;
 }
 
 export const archLint = (...args: string[]) => [process.execPath, CLI, '--offline', ...args];
@@ -34,7 +36,7 @@ function runOnce({ name, command, prepare, status = 0, cwd }: Contender, scratch
   const log = path.join(scratch, 'memory.log');
   const hasTime = process.platform === 'linux' && existsSync(GNU_TIME);
   const [program = '', ...args] = hasTime
-    ? [GNU_TIME, '--quiet', '--format=%M', `--output=${log}`, ...command]
+    ? [GNU_TIME, '--quiet', '--format=%M %U %S', `--output=${log}`, ...command]
     : command;
   const env = {
     ...process.env,
@@ -54,7 +56,9 @@ function runOnce({ name, command, prepare, status = 0, cwd }: Contender, scratch
   const milliseconds = performance.now() - start;
   if (result.status !== status)
     throw new Error(`${name} exited with ${result.status}, not ${status}: ${String(result.stderr)}`);
-  return { name, milliseconds, peakMiB: hasTime ? Number(readFileSync(log, 'utf8')) / 1024 : undefined };
+  if (!hasTime) return { name, milliseconds };
+  const [peak = 0, user = 0, system = 0] = readFileSync(log, 'utf8').split(' ').map(Number);
+  return { name, milliseconds, peakMiB: peak / 1024, cpuMilliseconds: (user + system) * 1000 };
 }
 
 /** Runs the contenders in turn, round after round, so that a slow spell hits all alike. Gives each one's median run. */

@@ -11,6 +11,8 @@ import {
 import type { Profile } from '../model/profile.ts';
 import type { Settings } from '../model/settings.ts';
 import { checkedOf, withUnknownVerdicts } from './checked.ts';
+import { footprintOf } from './cluster/footprint.ts';
+import { withObjects } from './cluster/news.ts';
 import { handedImagesOf } from './facts/handed-images.ts';
 import { evaluateRendering, evaluateSource, type Policy, type Scope } from './policy/evaluate.ts';
 import { route } from './router.ts';
@@ -62,7 +64,12 @@ export function judge(collected: Collected, around: Surroundings, { policy, sett
     withUnknownVerdicts(own.placements, own.results, collected, settings.rules),
   );
 
-  const evaluations = [...ofRenders, ...ofSource];
+  const ofCluster = settings.profiles.map((profile) => {
+    const own = declared.filter((one) => one.profile === profile).map(({ rendering }) => rendering);
+    return { profile, results: withObjects(around.cluster?.[profile.name]?.results ?? [], own) };
+  });
+
+  const evaluations = [...ofRenders, ...ofSource, ...ofCluster];
   const violations = evaluations.flatMap(({ results, profile }) => {
     const compared = around.base
       ? comparedWithBase(results, profile, around.base, { ...collected, placements }, settings)
@@ -74,6 +81,6 @@ export function judge(collected: Collected, around: Surroundings, { policy, sett
     violations,
     checked: { ...checkedOf(collected, detected, violations), upgrade: upgradeStatusOf(collected, around) },
     placements,
-    footprints: declared.map(({ footprint }) => footprint),
+    footprints: collected.source.declared ? declared.map((own) => footprintOf(own.profile.name, own, collected)) : [],
   };
 }

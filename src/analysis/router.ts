@@ -9,6 +9,7 @@ import { groupBy } from '../support/data.ts';
 import { samePath } from '../support/keys.ts';
 import { isAskedFor, isCausedByPlaceholder, violationId } from './explored.ts';
 import { ignoreFor } from './policy/ignore.ts';
+import { poolsRelatedTo } from './pool-lines.ts';
 import { isAboutUnknown } from './unknown.ts';
 
 /** Gives nothing to drop the violation. */
@@ -63,6 +64,7 @@ function routeOne(result: Detected, profile: Profile, settings: Settings): Viola
   const first: Violation = {
     ...result,
     details,
+    related: [...(result.related ?? []), ...poolsRelatedTo(result, profile)],
     level: milder(wanted, result.level),
     traits,
     profile: profile.name,

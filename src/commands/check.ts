@@ -5,12 +5,13 @@ import { compareWithBase } from './base/compare.ts';
 import { openBase } from './base/open.ts';
 import { checkSources } from './base/pair.ts';
 import type { PreviousVersions } from './base/previous.ts';
+import { judgeClusters, withNews } from './cluster/clusters.ts';
 import { createContext, validatePolicies } from './run/context.ts';
 import { assembleOutcome } from './run/outcome.ts';
 import { readersIn } from './run/readers.ts';
 import { selectSources } from './select/select.ts';
 
-/** settings → find the sources → for each: digest, collect, judge, explain → compare with the base → report */
+/** settings → find the sources → for each: digest, collect, judge, explain → judge each cluster → compare with the base → report */
 export async function runCheck(options: CheckOptions): Promise<Outcome> {
   const settings = await resolveSettings(options);
   const run = createContext(settings);
@@ -22,12 +23,21 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
     const [selected] = await Promise.all([selectSources(settings, base), base]);
     versions = selected.versions;
     const readersOf = readersIn(selected, { ...run, previousOf: versions.of });
-    const pairs = await checkSources(selected.sources, { ...run, readersOf }, versions);
+    const alone = await checkSources(selected.sources, { ...run, readersOf }, versions);
+    const clusters = await judgeClusters(alone, selected, run, await base);
+    const pairs = await withNews(alone, clusters.told, selected, { ...run, readersOf });
+    const unchanged = selected.unchanged && selected.unchanged - (pairs.length - alone.length);
     const built = await run.built.review(selected.sources.length < selected.all.length);
     const compared = await compareWithBase(pairs, await base, run);
     const failures = [...selected.failures, ...built.failures];
-    const notes = [...selected.notes, ...built.notes, ...compared.notes, ...(pairs.length > 0 ? versions.notes() : [])];
-    return assembleOutcome({ ...compared, failures, notes, unchanged: selected.unchanged }, settings);
+    const notes = [
+      ...selected.notes,
+      ...built.notes,
+      ...compared.notes,
+      ...clusters.notes,
+      ...(pairs.length > 0 ? versions.notes() : []),
+    ];
+    return assembleOutcome({ ...compared, failures, notes, unchanged, capacity: clusters.capacity }, settings);
   } finally {
     await versions?.remove();
     (await base)?.remove?.();

@@ -9,6 +9,7 @@ import { suggest } from '../support/words.ts';
 import type { Config } from './config.ts';
 import { isPreset, presetNames } from './profile/catalog.ts';
 import { loadProfiles, type ProfileChoice } from './profile/load.ts';
+import { survivalNotes } from './profile/survive.ts';
 
 const CHOOSE_A_PROFILE: Note = {
   message:
@@ -81,6 +82,6 @@ export function chooseProfiles(options: CheckOptions, config: Partial<Config>, p
   return {
     profiles: profiles.map((profile) => (isFurther(profile) ? { ...profile, onlyWhereNamed: true } : profile)),
     configuredSources: sources.map((source) => ({ ...named(source), scenarios: source.scenarios.map(named) })),
-    notes: chosen ? [] : [CHOOSE_A_PROFILE],
+    notes: [...(chosen ? [] : [CHOOSE_A_PROFILE]), ...profiles.flatMap(survivalNotes)],
   };
 }

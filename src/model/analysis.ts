@@ -3,9 +3,10 @@ import { type Place, UncheckedError } from '../support/errors.ts';
 import type { Coverage, Failure, Fix, Level, Location, Note } from './api.ts';
 import type { ChartFile } from './chart.ts';
 import type { Checked, Earlier } from './checked.ts';
+import type { ClusterNews, Footprint } from './cluster.ts';
 import type { RenderedObject } from './object.ts';
 import type { AuditedField } from './placement-fields.ts';
-import type { ReleaseInput, SourceFacts, WorkloadTemplate } from './policy-input.ts';
+import type { SourceFacts, WorkloadTemplate } from './policy-input.ts';
 import type { Profile } from './profile.ts';
 import { type ChartRelease, type OpenSource, type Release, type RenderTarget, variantOf } from './release.ts';
 import type { PlacementResult, RuleResult, RuleTrait } from './rule.ts';
@@ -121,14 +122,9 @@ export interface Surroundings {
   /** What the cluster's other releases create for all, such as classes and quotas. */
   shared: RenderedObject[];
   base?: Earlier;
+  cluster?: ClusterNews;
   /** The version that it is upgraded from. */
   previous?: PreviousVersion;
-}
-
-/** What one render takes of the cluster on one profile. Plain JSON. */
-export interface Footprint extends ReleaseInput {
-  profile: string;
-  scenario: string;
 }
 
 export interface Judgement<Own = Violation> {

@@ -228,6 +228,25 @@ export interface Change {
   after?: Verdict;
 }
 
+/** What the long-running pods of a GitOps cluster request of one resource, on one set of pools at their largest. */
+export interface Capacity {
+  profile: string;
+  /** The folder of its entry point, and its destination if it has one. */
+  cluster: string;
+  /** A pod counts if it can run only within these. Sets may overlap, so rows do not add up. */
+  pools: string[];
+  resource: string;
+  /** In cores, bytes or pieces. A DaemonSet counts once for each node, and an autoscaled workload at its smallest. */
+  requested: number;
+  allocatable: number;
+  /** What was requested at the base. Absent without one, or if it lacks the cluster or the pools. */
+  before?: number;
+  /** What was allocatable there. */
+  allocatableBefore?: number;
+  /** Some of the cluster's pods could not be counted. A note says which. */
+  lowerBound?: true;
+}
+
 export interface Summary {
   errors: number;
   warnings: number;
@@ -256,6 +275,8 @@ export interface Report {
   ignored: IgnoredFinding[];
   /** Present when the run was compared with a base. */
   changes?: Change[];
+  /** Present where a GitOps cluster was added up on pools that have a size and a ceiling. */
+  capacity?: Capacity[];
   summary: Summary;
 }
 

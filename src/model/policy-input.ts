@@ -2,6 +2,7 @@
 import type { KeyPath, Mapping } from '../support/data.ts';
 import type { HiddenKey } from '../support/yaml/invisible.ts';
 import type { Location, ObjectReference } from './api.ts';
+import type { ClusterFacts, DisruptionBudget, Resident } from './cluster.ts';
 import type { NOT_FOR_POLICIES, Profile } from './profile.ts';
 import type { Upgrade } from './release-data.ts';
 import type { PlacementResult } from './rule.ts';
@@ -36,6 +37,9 @@ export interface ReleaseInput {
   workloads: WorkloadSummary[];
   objects: ObjectReference[];
   charges: Charge[];
+  disruptionBudgets?: DisruptionBudget[];
+  /** The workloads of other releases that those may select. */
+  neighbours?: Resident[];
   /** For custom policies: those of the previous version, if there is one. */
   previousObjects?: ObjectReference[];
   /** For our own rules. */
@@ -70,17 +74,37 @@ export interface SourceInput {
   source: SourceFacts;
 }
 
-/** The rules are compiled together, so they are checked against the fields of all three. */
-export interface PolicyInput extends ObjectInput, ReleaseInput, SourceInput {}
+/** For `cluster_findings`. */
+export interface ClusterInput {
+  version: number;
+  cluster: ClusterFacts;
+}
+
+/** The rules are compiled together, so they are checked against the fields of all four. */
+export interface PolicyInput extends ObjectInput, ReleaseInput, SourceInput, ClusterInput {}
 
 /** `data.profile`: the profile without what only Helm and error messages need. */
 export type PolicyProfile = Omit<Profile, (typeof NOT_FOR_POLICIES)[number]>;
 
 export type { ReleaseData } from './release-data.ts';
 
+/** What one pod of a long-running workload holds on its node. */
+export interface Claims {
+  amounts: Record<string, number>;
+  /** Keys into the object, for the amounts that have a field. */
+  paths: Record<string, KeyPath>;
+  pools: string[];
+  /** Set where it cannot reach every zone of those pools. */
+  zones?: string[];
+  /** It does not survive a loss even with the cluster to itself. */
+  fragile?: boolean;
+}
+
 /** What the library's `placement.summary` passes on from a workload's own call. */
 export interface PlacementSummary {
-  claims?: { amounts: Record<string, number>; pools: string[] };
+  claims?: Claims;
+  /** In their place, where not all its replicas fit. */
+  unmetClaims?: Claims;
   affinities?: Mapping[];
   antiAffinities?: Mapping[];
   /** In a release with hooks, for a long-running workload: the pools that its pods are in. */

@@ -41,6 +41,9 @@ export interface Pool {
   onlyForPodsSelecting?: string | string[];
 }
 
+/** The lines that decide each aspect of a pool. */
+export type PoolLines = Record<'arch' | 'taints' | 'labels' | 'nodes', Location>;
+
 /** What the platform adds to a pod. */
 interface Mutation {
   tolerations: { whenSelecting: Record<string, string>; tolerate: Taint }[];
@@ -76,6 +79,8 @@ export interface Profile {
   /** How Argo CD knows the cluster. */
   argo?: { name?: string; server?: string; labels?: Record<string, string>; annotations?: Record<string, string> };
   pools: Pool[];
+  /** What fits must still fit after the worst loss of each of these. */
+  survive?: ('node' | 'zone')[];
   priorityClasses?: string[];
   runtimeClasses?: string[];
   storageClasses?: string[];
@@ -93,6 +98,8 @@ export interface Profile {
   rules: Record<string, Level | 'off'>;
   /** Where a user's file names each of `rules`, for the error if there is no such rule. */
   ruleLocations?: Record<string, Location>;
+  /** For the pools that come from a file which `profile import` reads. */
+  poolLines?: Record<string, PoolLines>;
   /** The user's files that it was read from, as reports spell them. */
   files?: string[];
 }
@@ -111,6 +118,7 @@ export const NOT_FOR_POLICIES = [
   'apiVersions',
   'argo',
   'ruleLocations',
+  'poolLines',
   'files',
   'description',
   'baseName',

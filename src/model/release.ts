@@ -4,6 +4,7 @@ import type { Files } from '../support/files.ts';
 import type { Copies } from '../support/scratch.ts';
 import { type YamlFile, YamlPlace } from '../support/yaml/place.ts';
 import type { ChartTree, GivenValues, Values } from './chart.ts';
+import type { ClusterNews, Membership } from './cluster.ts';
 import type { RenderedObject } from './object.ts';
 import { type Profile, profilesOf } from './profile.ts';
 import type { Installation, Settings } from './settings.ts';
@@ -136,6 +137,8 @@ export interface DeclaredRelease {
   profiles?: string[];
   /** The folder of its cluster's entry point. Absolute. */
   cluster: string;
+  /** Several, where the scenarios of a chart declare it alike. */
+  memberOf: Membership[];
   /** The releases that deploy it, or its helmfile, as `KIND/NAMESPACE/NAME`. */
   declarers: string[];
   open: (files: Files) => Promise<Parts>;
@@ -156,6 +159,8 @@ export interface Source {
   scenarios: Scenario[];
   /** Set where a GitOps repository declares it. `path` is then the file or folder in which it was found. */
   declared?: DeclaredRelease;
+  /** Set when it is checked again, after its cluster was judged as a whole. */
+  news?: ClusterNews;
   /** What exploring found. Each is a further release. */
   variants?: Variant[];
 }

@@ -1,4 +1,5 @@
 import { countOf } from '../support/words.ts';
+import { capacityBlocks } from './capacity.ts';
 import { checkedNoWorkload } from './coverage.ts';
 import type { Entry } from './fold.ts';
 import {
@@ -117,6 +118,7 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
     outcome.changes?.length === 0
       ? 'No verdict differs from the base.'
       : section('What this changes', changeList(outcome, room * 0.1)),
+    within(room * 0.15, capacityBlocks(outcome), '\n\n'),
     section('Not checked', within(room * 0.1, [...failures, ...unchecked.map(bullet)], '\n\n')),
   ];
   const appendices = [

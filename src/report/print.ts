@@ -39,7 +39,7 @@ function publicCoverage({ source, file, scenario, values, upgrade, placementValu
 
 /** The outcome's public fields, and no others. */
 export function toReport(outcome: Outcome): Report {
-  const { version, profiles, images, failures, notes, changes, summary } = outcome;
+  const { version, profiles, images, failures, notes, changes, capacity, summary } = outcome;
   const sources = outcome.sources.map(({ name, checked, gaps, upgrade, profiles: own }) => ({
     name,
     checked,
@@ -63,6 +63,7 @@ export function toReport(outcome: Outcome): Report {
     notes,
     ignored,
     changes,
+    capacity,
     summary,
   };
 }

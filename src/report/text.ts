@@ -4,6 +4,7 @@ import { type Tone, toneOf } from '../model/verdicts.ts';
 import { groupBy } from '../support/data.ts';
 import { plainLine } from './escape.ts';
 import { overviewOf } from './overview.ts';
+import { capacityLines } from './capacity.ts';
 import { type Paint, painter, type Style } from './paint.ts';
 import { entryLines, mentionLines, paragraph } from './text-entry.ts';
 import type { Outcome } from './types.ts';
@@ -92,6 +93,7 @@ export function formatText(outcome: Outcome, { color, verbose = false }: TextOpt
       ...unrendered.flatMap(({ name }) => paragraph('', `${name}: not checked`, paint, 'red')),
       ...unchecked.flatMap((line) => paragraph('', line, paint)),
     ],
+    capacityLines(outcome, paint),
     changeLines(outcome, paint),
     notes.flatMap((note) =>
       placedMessage(note)

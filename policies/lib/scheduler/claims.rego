@@ -6,6 +6,7 @@ package archlint.lib.claims
 
 import data.archlint.lib.filters
 import data.archlint.lib.labels
+import data.archlint.lib.nodes
 import data.archlint.lib.pod
 import data.archlint.lib.replicas
 import data.archlint.lib.resources
@@ -20,6 +21,23 @@ apart_from_hook := $"{_apart}a hook"
 # METADATA
 # description: The amount of each claim, for those that some pool limits.
 amounts := object.union(_resources, {name: 1 | some name in _exclusive})
+
+# METADATA
+# description: For the claims that have a field of their own, keys into the object.
+paths := object.union(
+	{name: pod.path_to(resources.largest_path(input.workload.pod.spec, name)) | some name, _ in _resources; name != "pods"},
+	{name: pod.path_to(min(keys)) | some name, keys in _host_ports},
+)
+
+# METADATA
+# description: The zones that the pod can reach. Undefined if it can reach every zone of its pools.
+zones := sort({group.zone | some group in own; group.id in reached} - {null}) if {
+	not pod.is_daemon
+	reached := {[node.pool.name, node.slot] | some node in filters.judged; node.obstacle == "none"}
+	count(reached) < count(filters.judged)
+	own := [group | some group in nodes.groups; group.pool.name in {id[0] | some id in reached}]
+	count(own) > count(reached)
+}
 
 # METADATA
 # description: The pools in which a DaemonSet is sure to have a pod on every node.
@@ -66,7 +84,9 @@ _resources[name] := amount if {
 	resources.offered(pool, name)
 }
 
-_exclusive contains concat("", [host_port, port.name]) if some port in resources.host_ports(pod.spec)
+_host_ports[concat("", [host_port, port.name])] contains port.path if some port in resources.host_ports(pod.spec)
+
+_exclusive contains name if some name, _ in _host_ports
 
 _exclusive contains $"{_apart}{json.marshal(selector)} in {input.workload.namespace}" if {
 	some limit in replicas.lasting_exclusive

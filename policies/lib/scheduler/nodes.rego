@@ -14,6 +14,24 @@ kinds := [{"pool": pool, "slot": slot, "platform": platform, "labels": _labels(p
 ]
 
 # METADATA
+# description: |
+#   The nodes of each pool in each zone, as `{id, pool, zone, most}`. The zone is null unless the profile fixes it, and
+#   `most` is absent where the pool has no ceiling.
+groups := [object.union(ceiling, {"id": [node.pool.name, node.slot], "pool": node.pool, "zone": zone}) |
+	some node in kinds
+	node.platform == node.pool.platforms[0]
+	ceiling := {"most": most | most := share(node.pool, node.slot, node.pool.nodes.max)}
+	zone := sole(values(node, labels.zone))
+]
+
+# METADATA
+# description: The value that a label is sure to have, given those that it may. Otherwise null.
+sole(possible) := min(possible) if {
+	count(possible) == 1
+	not labels.unnamed in possible
+} else := null
+
+# METADATA
 # description: How many of a pool's nodes lie in one of its zones, when it has `total` of them.
 share(pool, slot, total) := total if count(pool.zones) < 2
 

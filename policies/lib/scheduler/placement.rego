@@ -130,6 +130,19 @@ waits_for_a_node if {
 }
 
 # METADATA
+# description: The limit that leaves a pod without a place after a loss that the profile is to survive, if there is one.
+fatal_loss := limits[0] if {
+	data.profile.survive
+	claims.lasting
+	schedules
+	limits := [limit |
+		some kind in sort(data.profile.survive)
+		limit := replicas.after_loss(kind)
+		limit.fit < replicas.wanted
+	]
+}
+
+# METADATA
 # description: The workload's entry among the report's placements.
 result := object.union({"pools": pools, "verdict": _verdict}, _replicas)
 
@@ -143,10 +156,17 @@ _partial := {"partial": true} if input.workload.partial
 
 default _claims := {}
 
-_claims := {"claims": {"amounts": claims.amounts, "pools": _claimed_pools}} if {
+_claims := {"claims": _held} if schedules
+
+else := {"unmetClaims": _held} if overflows
+
+_held := object.union_n([
+	{"amounts": claims.amounts, "pools": _claimed_pools, "paths": claims.paths},
+	{"zones": zones | zones := claims.zones},
+	{"fragile": true | fatal_loss},
+]) if {
 	count(claims.amounts) > 0
 	claims.lasting
-	schedules
 }
 
 default _resident := {}

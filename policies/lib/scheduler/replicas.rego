@@ -18,20 +18,31 @@ wanted := input.workload.replicas
 
 # METADATA
 # description: The tightest limit with pools at their smallest, as `{kind, fit}` and what a finding needs to name it.
-at_first := _tightest("min", _own)
+at_first := _tightest(_groups("min"), _own)
 
 # METADATA
 # description: The same with pools at their largest, unless there is room to spare before they grow.
-at_most := _tightest("max", _own) if {
+at_most := _tightest(_groups("max"), _own) if {
 	at_first.fit <= wanted
 	_can_grow
 } else := at_first
 
 # METADATA
 # description: The tightest limit on old and new pods together, during a rolling update.
-while_updating := _tightest("max", _lasting) if count(_lasting) < count(_own)
+while_updating := _tightest(_groups("max"), _lasting) if count(_lasting) < count(_own)
 
 else := at_most
+
+# METADATA
+# description: |
+#   The tightest limit after the worst loss of a "node" or a "zone", with what is `lost`. Undefined where the profile
+#   does not say enough for any to be lost.
+after_loss(kind) := {"fit": 0, "host": min(_named_hosts), "lost": {"node": _taking[0].pool.name}} if {
+	kind == "node"
+	count(_named_hosts) == 1
+} else := limits[min({[limit.fit, i] | some i, limit in limits})[1]] if {
+	limits := [object.union(_limit_on(rest), {"lost": lost}) | some [lost, rest] in _losses(kind, _groups("max"))]
+}
 
 # METADATA
 # description: The limits that allow one pod on a node, whichever revision it is of.
@@ -95,9 +106,8 @@ _exclusive(entries) := array.concat(
 	[object.union(port, {"kind": "host-port"}) | some port in array.slice(_host_ports, 0, 1)],
 )
 
-_tightest(bound, entries) := limits[min({[limit.fit, i] | some i, limit in limits})[1]] if {
+_tightest(sized, entries) := limits[min({[limit.fit, i] | some i, limit in limits})[1]] if {
 	alone := _exclusive(entries)
-	sized := _groups(bound)
 	groups := _with_one_to_a_node(sized, alone)
 	limits := array.flatten([
 		[object.union(limit, {"fit": _total(groups)}) | some limit in alone],
@@ -105,6 +115,29 @@ _tightest(bound, entries) := limits[min({[limit.fit, i] | some i, limit in limit
 		[object.union(entry, domains.limit(entry, groups)) | some entry in entries],
 	])
 }
+
+_limit_on(groups) := _tightest(groups, _own) if domains.capacity(groups) > 0
+
+else := {"fit": 0}
+
+# What is gone no longer counts as a domain of a spread constraint.
+_losses("node", groups) := [[{"node": group.kinds[0].pool.name}, rest] |
+	some i, group in groups
+	group.capacity > 0
+	group.kinds[0].pool.nodes.max
+	smaller := [domains.group_of(group.kinds, group.nodes - 1, group.room) | group.nodes > 1]
+	rest := array.flatten([array.slice(groups, 0, i), smaller, array.slice(groups, i + 1, count(groups))])
+]
+
+_losses("zone", groups) := [[{"zone": zone}, [group | some group in groups; _zone_of(group) != zone]] |
+	some zone in sort({_zone_of(group) | some group in groups; group.capacity > 0} - {null})
+]
+
+# A node that is made for the pod lies in the zone that the pod asks for.
+_zone_of(group) := nodes.sole({zone |
+	some node in group.kinds
+	some zone in selection.values(node, filters.with_volumes(filters.needs), labels.zone)
+})
 
 _groups(bound) := [domains.group_of(kinds, _node_count(kinds[0], bound), _group_room(kinds)) |
 	some kinds in _kinds_by_group

@@ -7,7 +7,11 @@ export const ENTRYPOINTS = {
   object: 'archlint/main/object_result',
   release: 'archlint/main/release_findings',
   source: 'archlint/main/source_findings',
+  cluster: 'archlint/main/cluster_result',
 };
+
+/** Users' stored bundles may lack any other. */
+const REQUIRED = [ENTRYPOINTS.object, ENTRYPOINTS.release, ENTRYPOINTS.source];
 
 /** One loaded WASM module. */
 export interface Engine {
@@ -44,7 +48,7 @@ function encode(value: object): ArrayBuffer {
 export function loadEngine(wasm: Uint8Array): Engine {
   // The asynchronous loader mentions Response, which makes Node load all of fetch.
   const policy = opa.loadPolicySync(wasm, MEMORY);
-  for (const name of Object.values(ENTRYPOINTS)) {
+  for (const name of REQUIRED) {
     if (!Object.hasOwn(policy.entrypoints as object, name)) throw new Error(`it lacks the entrypoint ${name}`);
   }
   let loaded = { data: {}, bytes: 0 };

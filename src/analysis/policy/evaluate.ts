@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { omit, pick } from 'es-toolkit';
-import type { Detected, Evidence, Footprint, Placed, RenderedRelease, Surroundings } from '../../model/analysis.ts';
+import type { Detected, Evidence, Placed, RenderedRelease, Surroundings } from '../../model/analysis.ts';
 import { LABEL_MEANT } from '../../model/arch-names.ts';
 import { wholeObject } from '../../model/object.ts';
 import type {
@@ -21,6 +21,7 @@ import { slipsOf } from '../../render/objects/slips.ts';
 import { compareText, groupBy, type Mapping } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { builtPath } from '../../support/paths.ts';
+import { budgetInput } from '../cluster/budgets.ts';
 import { aboutRemoved, historyInput, previousInput, releaseHistoryInput, upgradeIndexOf } from '../upgrade/inputs.ts';
 import { ValidityFacts } from '../validity/facts.ts';
 import { createdBy } from '../workloads/created.ts';
@@ -38,7 +39,7 @@ export async function loadPolicies(settings: Settings): Promise<Policy> {
   return { builtIn: loadEngine(readFileSync(builtPath('policy.wasm'))), custom: await Promise.all(custom) };
 }
 
-const INPUT_VERSION = 1;
+export const INPUT_VERSION = 1;
 
 const RULES_OF_CRDS = ['invalid-field', 'removed-api'];
 
@@ -58,7 +59,7 @@ interface ObjectResult {
 interface Evaluation {
   results: Detected[];
   placements: Placed[];
-  footprint: Footprint;
+  release: ReleaseInput;
   unverified: ValidityFacts['unverified'];
 }
 
@@ -148,6 +149,7 @@ function evaluate(
     workloads: placed.map(({ workload, ...result }) => summarise(workload, result)),
     objects: resources.map(({ rendered }) => rendered.reference),
     charges: results.flatMap(({ charges = [] }) => charges),
+    ...budgetInput(resources, around.cluster?.[profile.name]?.neighbours),
   };
 
   const subjectOf = subjectFinder(subjects);
@@ -188,7 +190,7 @@ function evaluate(
       ...policy.custom.flatMap((engine) => resultsOf(engine, evaluateObjects(engine, customInput), customResult)),
     ],
     placements: placed.map(({ resource, workload, placement }) => ({ ...placement, ...where, resource, workload })),
-    footprint: { ...release, profile: profile.name, scenario: rendering.release.scenario },
+    release,
     unverified: validity.unverified,
   };
 }

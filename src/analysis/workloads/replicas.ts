@@ -34,7 +34,8 @@ interface Scaling {
 
 export type Scalings = Map<string, Scaling>;
 
-const keyOf = ({ namespace, kind, name }: Omit<ObjectReference, 'apiVersion'>) => `${namespace}/${kind}/${name}`;
+export const scalingKey = ({ namespace, kind, name }: Omit<ObjectReference, 'apiVersion'>) =>
+  `${namespace}/${kind}/${name}`;
 
 export function scalingsOf(objects: RenderedObject[]): Scalings {
   const scalings: Scalings = new Map();
@@ -45,7 +46,7 @@ export function scalingsOf(objects: RenderedObject[]): Scalings {
     const name = textAt(spec, [scaler.target, 'name']);
     const kind = textAt(spec, [scaler.target, 'kind']) ?? 'Deployment';
     const least = countAt(spec, [scaler.least]) ?? scaler.byDefault;
-    if (name) scalings.set(keyOf({ ...rendered.reference, kind, name }), { least, scaler });
+    if (name) scalings.set(scalingKey({ ...rendered.reference, kind, name }), { least, scaler });
   }
   return scalings;
 }
@@ -64,7 +65,7 @@ export function wantedReplicas(
     const suspended = [['spec'], jobSpec].some((spec) => valueAt(object, [...spec, 'suspend']) === true);
     return { replicas: suspended ? 0 : Math.min(stated, countAt(object, [...jobSpec, 'completions']) ?? stated) };
   }
-  const scaling = scalings.get(keyOf(workload));
+  const scaling = scalings.get(scalingKey(workload));
   if (!scaling || (stated === 0 && !scaling.scaler.wakes)) return { replicas: stated };
   return { replicas: scaling.least, ...(scaling.least === 0 && scaling.scaler.followsLoad && { onDemand: true }) };
 }

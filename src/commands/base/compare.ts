@@ -13,6 +13,7 @@ import type { SourceResult } from '../run/result.ts';
 import { changesIn, newFindings } from './difference.ts';
 import type { Base, MissingBase } from './open.ts';
 import { checkSources, type Pair } from './pair.ts';
+import { untrackedProfiles } from './untracked.ts';
 
 /** For each kind that a program renders, the least source of that kind: its file, and the file's text. */
 const BLANKS: Record<string, [string, string]> = {
@@ -51,6 +52,7 @@ function onlyNew(
   then: SourceResult | undefined,
   failedBefore: boolean,
   rules: Rule[],
+  untracked: string[],
 ): SourceResult {
   if (!then) return now;
   // The base is judged by today's built images, which it never had.
@@ -59,7 +61,10 @@ function onlyNew(
   );
   const isOfBuilt = ({ rule, image = '' }: DetailedFinding) =>
     built.has(image) && rules.some(({ id, traits }) => id === rule && traits.includes('judges-image'));
-  const fresh = new Set([...newFindings(now, then), ...now.findings.filter(isOfBuilt)]);
+  const fresh = new Set([
+    ...newFindings(now, then),
+    ...now.findings.filter((own) => isOfBuilt(own) || untracked.includes(own.profile)),
+  ]);
   const findings = now.findings.filter((finding) => finding.reason !== undefined || fresh.has(finding));
   const gaps = now.checked.gaps.map((gap) => ({
     ...gap,
@@ -95,11 +100,14 @@ export async function compareWithBase(
     };
   }
 
+  const untracked = await untrackedProfiles(base.root, run.settings);
   const isSourceAtFault = faultFinder(run);
   const failedBefore = async ({ source, now: { failures }, then, isUntouched = false }: Pair) =>
     failures.length > 0 && failures.length <= (then?.failures.length ?? 0) && isUntouched && isSourceAtFault(source);
   const sources = await Promise.all(
-    pairs.map(async (pair) => onlyNew(pair.now, pair.then, await failedBefore(pair), run.settings.rules)),
+    pairs.map(async (pair) =>
+      onlyNew(pair.now, pair.then, await failedBefore(pair), run.settings.rules, untracked.names),
+    ),
   );
 
   const kept = new Set(sources.flatMap(({ findings }) => findings));
@@ -107,5 +115,5 @@ export async function compareWithBase(
   // Where a side did not render, its missing workloads are no change.
   const comparable = pairs.filter(({ now, then }) => now.failures.length === 0 && !then?.failures.length);
   const changes = comparable.flatMap(({ now, then }) => changesIn(now, then));
-  return { sources, notes: [], comparison: { changes, preexisting } };
+  return { sources, notes: untracked.notes, comparison: { changes, preexisting } };
 }

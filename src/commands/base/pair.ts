@@ -1,6 +1,7 @@
 // Checks each source together with its namesake at the base.
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import type { ClusterNews } from '../../model/cluster.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Renders } from '../../render/reuse.ts';
@@ -69,10 +70,21 @@ async function checkPair(source: Source, run: RunContext, then: Then, versions: 
 }
 
 /** Checks each source. One whose digest is the same at the base is checked once, for both. */
-export async function checkSources(sources: Source[], run: RunContext, versions?: PreviousVersions): Promise<Pair[]> {
+export async function checkSources(
+  sources: Source[],
+  run: RunContext,
+  versions?: PreviousVersions,
+  newsAtBase?: Map<string, ClusterNews>,
+): Promise<Pair[]> {
   const check = async (source: Source): Promise<Pair> => {
     const then = await versions?.namesakeOf(source);
-    if (then && versions) return checkPair(source, run, then, versions);
+    if (then && versions)
+      return checkPair(
+        source,
+        run,
+        { ...then, source: { ...then.source, news: newsAtBase?.get(source.name) } },
+        versions,
+      );
     const digested = withPrevious(await digestSource(source, run.settings), await versions?.of(source));
     return { source, now: (await checkSource(digested, run)).result };
   };

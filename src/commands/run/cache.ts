@@ -79,11 +79,16 @@ async function keyOf({ open, digest }: Digested, { settings }: RunContext): Prom
   ]);
 }
 
-/** What an earlier run found for a source with this digest. */
-export async function readEntry(digested: Digested, run: RunContext): Promise<Entry | undefined> {
+/** What an earlier run found for a source with this digest. Its images and fixes may be out of date. */
+export async function storedEntry(digested: Digested, run: RunContext): Promise<Entry | undefined> {
   const key = await keyOf(digested, run);
   const stored = key && (readCache(CACHE_NAMESPACE, key) ?? readCache(CACHE_NAMESPACE, key + digested.digest.layout()));
-  const entry = stored ? (JSON.parse(stored.toString()) as Entry) : undefined;
+  return stored ? (JSON.parse(stored.toString()) as Entry) : undefined;
+}
+
+/** The same, if all of it still holds. */
+export async function readEntry(digested: Digested, run: RunContext): Promise<Entry | undefined> {
+  const entry = await storedEntry(digested, run);
   const holds = entry && (await hasSameAnswers(entry, run)) && (await hasSameReaders(entry, digested.source, run));
   return holds ? entry : undefined;
 }

@@ -60,6 +60,7 @@ export async function withOpenSource<Result>(source: OpenSource, run: RunContext
       around: {
         shared: (await source.declared?.neighbours()) ?? [],
         base: run.base,
+        cluster: source.news,
         previous: await run.previousOf?.(source),
       },
     });

@@ -116,7 +116,13 @@ export async function digestSource(source: Source, settings: Settings): Promise<
 
   const shared = (releases.length > 0 && (await source.declared?.neighbours())) || [];
   const profiles = profilesOfSource(source, settings);
-  const whole = digestOf([own, settingsDigest(settings), profiles.map(profileDigest), shared.map(objectDigest)]);
+  const whole = digestOf([
+    own,
+    settingsDigest(settings),
+    profiles.map(profileDigest),
+    shared.map(objectDigest),
+    source.news,
+  ]);
   return { source, open, digest: { own, whole, layout, lasts: !parts.some(({ fetches }) => fetches) } };
 }
 

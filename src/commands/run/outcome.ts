@@ -1,4 +1,4 @@
-import type { Change, Failure, IgnoredFinding, Level, Note } from '../../model/api.ts';
+import type { Capacity, Change, Failure, IgnoredFinding, Level, Note } from '../../model/api.ts';
 import { wasRendered } from '../../model/checked.ts';
 import { compareLevels, exitCodeOf } from '../../model/levels.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -16,6 +16,7 @@ export interface Results {
   notes: Note[];
   /** With --changed: how many sources were left out. */
   unchanged?: number;
+  capacity?: Capacity[];
   /** Set once they have been compared with a base. */
   comparison?: { changes: Change[]; preexisting: DetailedFinding[] };
 }
@@ -103,6 +104,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
     ],
     ignored: all.filter((finding): finding is typeof finding & IgnoredFinding => finding.reason !== undefined),
     changes: comparison?.changes,
+    capacity: results.capacity?.length ? results.capacity : undefined,
     summary: {
       errors: count('error'),
       warnings: count('warning'),

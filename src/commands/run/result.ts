@@ -5,6 +5,7 @@ import { unknownNotes } from '../../analysis/unknown.ts';
 import { type Analysis, type Explained, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
 import type { Failure, ImageStatus, Note, Placement } from '../../model/api.ts';
 import { type Checked, notChecked } from '../../model/checked.ts';
+import type { Footprint } from '../../model/cluster.ts';
 import { TAGGED } from '../../model/image.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Workload } from '../../model/workload.ts';
@@ -30,6 +31,8 @@ export interface SourceResult {
   /** `identity` pairs a workload with itself at the base. */
   placements: (Placement & { identity: string })[];
   coverage: DetailedCoverage[];
+  /** For a release of a GitOps cluster. They hold only names, labels and amounts. */
+  footprints: Footprint[];
   failures: Failure[];
   notes: Note[];
   /** Each once, however many scenarios render it. */
@@ -122,6 +125,7 @@ export function resultOf(explained: Analysis<Explained>, settings: Settings): So
       identity: identify(rendering, resource),
     })),
     coverage: coverageOf(analysis).map((one) => ({ ...one, values: gate.data(one.values) })),
+    footprints: analysis.footprints,
     failures: distinct(failures),
     notes: distinct([
       ...notes,
@@ -150,6 +154,7 @@ export function failedResult(failure: Failure): SourceResult {
     findings: [],
     placements: [],
     coverage: [],
+    footprints: [],
     notes: [],
     usedIgnores: [],
   };

@@ -14,6 +14,8 @@ export interface Selection extends Discovery {
   all: Source[];
   /** With --changed: how many were left out. */
   unchanged?: number;
+  /** With --changed: the clusters that have lost a release. */
+  shrunken: string[];
   /** Whoever selects removes them afterwards. */
   versions: PreviousVersions;
 }
@@ -26,10 +28,17 @@ function forOtherProfiles({ name, scenarios }: Source): Note {
   };
 }
 
+function clustersThatLost(base: Base | MissingBase, sources: Source[]): string[] {
+  const names = new Set(sources.map(({ name }) => name));
+  const gone = 'why' in base ? [] : [...base.sources.values()].filter(({ name }) => !names.has(name));
+  return uniq(gone.flatMap(({ declared }) => declared?.memberOf.map(({ name }) => name) ?? []));
+}
+
 async function changedSince(ref: string, sources: Source[], settings: Settings, versions: PreviousVersions) {
-  if (versions.base && ref === settings.base) return changedSources(sources, versions.base, settings, versions);
-  const base = await openBase(ref, settings);
-  return changedSources(sources, base, settings, versions).finally(base.remove);
+  const shared = ref === settings.base ? versions.base : undefined;
+  const base = shared ?? (await openBase(ref, settings));
+  const changed = await changedSources(sources, base, settings, versions).finally(shared ? undefined : base.remove);
+  return { ...changed, shrunken: clustersThatLost(base, sources) };
 }
 
 /** Finds the sources, and keeps those that are for the run's profiles, in its shard, and changed. `base` is that of --base. */
@@ -58,6 +67,7 @@ export async function selectSources(settings: Settings, base?: Promise<Base | Mi
       ...sources.flatMap((one) => scenarioNotes(one, settings)),
       ...(changed?.notes ?? []),
     ],
+    shrunken: changed?.shrunken ?? [],
     unchanged: changed && share.length - sources.length,
   };
 }

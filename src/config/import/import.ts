@@ -94,15 +94,15 @@ function recogniseOrBlame(input: ImportInput): ReturnType<typeof recognise> {
   }
 }
 
-/** The text of a commented profile for the cluster that these inputs describe together. */
-export function importProfile(inputs: ImportInput[]): string {
+/** The cluster that these inputs describe together, with remarks. As a part of a profile, they need name no node. */
+export function importCluster(inputs: ImportInput[], isPart = false) {
   const recognised = inputs.map(recogniseOrBlame);
   const declared = recognised.flatMap((each) => each.declared);
   const nodes = recognised.flatMap((each) => each.nodes);
   const observed = nodes.length > 0 ? [importNodes(nodes)] : [];
   const objects = recognised.flatMap((each) => each.objects);
   const parts = [...declared, ...observed, ...(objects.length > 0 ? [importClusterObjects(objects)] : [])];
-  if (!parts.some(({ pools, preset }) => pools.length > 0 || preset))
+  if (!isPart && !parts.some(({ pools, preset }) => pools.length > 0 || preset))
     throw new InputError(
       'This says nothing of the nodes. Import it together with `kubectl get nodes -o json`.',
       inputs[0] && { file: inputs[0].name },
@@ -119,7 +119,13 @@ export function importProfile(inputs: ImportInput[]): string {
     mutation: mutationOf(parts, pools),
   };
   const top = uniq([EDIT_HINT, ...parts.flatMap(({ remarks = [] }) => remarks), ...gapsIn(pools)]);
-  return printProfile(withoutEmpties(profile), { top, pools: pools.map(({ remarks = [] }) => remarks) });
+  return { profile: withoutEmpties(profile), remarks: { top, pools: pools.map(({ remarks = [] }) => remarks) } };
+}
+
+/** The text of a commented profile for that cluster. */
+export function importProfile(inputs: ImportInput[]): string {
+  const { profile, remarks } = importCluster(inputs);
+  return printProfile(profile, remarks);
 }
 
 /** An import knows nothing of what it leaves empty. */

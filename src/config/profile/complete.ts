@@ -84,6 +84,7 @@ export function completeProfile(written: WrittenProfile & { name: string }): Pro
     provider: written.provider,
     argo: written.argo,
     pools: (written.pools ?? []).map(completePool),
+    survive: written.survive && uniq([written.survive].flat()),
     priorityClasses: written.priorityClasses,
     runtimeClasses: written.runtimeClasses,
     ...storageOf(written),

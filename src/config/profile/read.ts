@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { uniq } from 'es-toolkit';
 import { type Document, isPair, isScalar, visit } from 'yaml';
 import type { Location } from '../../model/api.ts';
-import type { Profile } from '../../model/profile.ts';
+import type { PoolLines, Profile } from '../../model/profile.ts';
 import { isMapping, type KeyPath, type Mapping } from '../../support/data.ts';
 import { readText } from '../../support/disk.ts';
 import type { InputError } from '../../support/errors.ts';
@@ -16,8 +17,11 @@ import {
   type Mistake,
 } from '../../support/yaml/user-document.ts';
 import { lineOfPath } from '../../support/yaml/tree.ts';
+import { importCluster } from '../import/import.ts';
+import type { ImportInput } from '../import/recognise.ts';
 import { isPreset, presetFile, unknownProfile } from './catalog.ts';
 import { completeProfile } from './complete.ts';
+import { isImportable, poolLinesIn } from './imported.ts';
 import { profileSchema, type WrittenPool, type WrittenProfile } from './schema.ts';
 
 /** Whether `pool` says otherwise in the field that stands for this label. */
@@ -88,6 +92,27 @@ export interface Layers {
   ruleLocations: Record<string, Location>;
   /** The user's, as reports spell them. */
   files: string[];
+  poolLines?: Record<string, PoolLines>;
+}
+
+const NO_LAYERS: Layers = { written: {}, ruleLocations: {}, files: [] };
+
+function stack(below: Layers, above: Layers): Layers {
+  return {
+    written: extend(below.written, above.written),
+    ruleLocations: { ...below.ruleLocations, ...above.ruleLocations },
+    files: uniq([...above.files, ...below.files]),
+    poolLines: (below.poolLines ?? above.poolLines) && { ...below.poolLines, ...above.poolLines },
+  };
+}
+
+const presetLayers = (name: string): Layers => ({ ...NO_LAYERS, written: readPreset(name) });
+
+function importedLayers(inputs: ImportInput[], isPart: boolean): Layers {
+  const { profile } = importCluster(inputs, isPart);
+  const poolLines = poolLinesIn(inputs, profile.pools?.map(({ name }) => name) ?? []);
+  const own = { ...NO_LAYERS, written: profile, files: inputs.map(({ name }) => name), poolLines };
+  return [...[profile.extends ?? []].flat().map(presetLayers), own].reduce(stack, NO_LAYERS);
 }
 
 interface Reading {
@@ -116,50 +141,74 @@ function keepAsTyped(tree: Document): void {
   });
 }
 
-function readParent(reference: string, folder: string, reading: Reading, refuse: Refuse): Layers {
-  if (isPreset(reference)) return { written: readPreset(reference), ruleLocations: {}, files: [] };
+interface ProfileFile extends ImportInput {
+  /** Absolute. */
+  file: string;
+}
+
+function readFile(file: string, cwd: string): ProfileFile {
+  const name = displayPath(cwd, file);
+  return { file, name, text: readText(file, name) };
+}
+
+function problemWithParent(reference: string, folder: string, reading: Reading): string | undefined {
   const file = path.resolve(folder, reference);
   const shown = displayPath(reading.cwd, file);
   const outside = outsideReason(file, reading.root);
-  const problem = outside
-    ? `${reference} ${outside}. Copy it in, and extend the copy.`
-    : reading.chain.includes(realPath(file))
-      ? `${shown} comes to extend itself. Remove one "extends" from the circle.`
-      : (unknownProfile(reference, folder) ??
-        (existsSync(file) ? undefined : `There is no file ${shown}. Check the path.`));
-  if (problem) throw refuse(['extends'], problem);
-  return readLayers(file, reading);
+  if (outside) return `${reference} ${outside}. Copy it in, and extend the copy.`;
+  if (reading.chain.includes(realPath(file)))
+    return `${shown} comes to extend itself. Remove one "extends" from the circle.`;
+  return (
+    unknownProfile(reference, folder) ?? (existsSync(file) ? undefined : `There is no file ${shown}. Check the path.`)
+  );
 }
 
-function readLayers(file: string, reading: Reading): Layers {
-  const shown = displayPath(reading.cwd, file);
-  const text = readText(file, shown);
+/** Later ones win. Those that `profile import` reads complete each other, so are imported together, where the last stands. */
+function readParents(references: string[], folder: string, reading: Reading, refuse: Refuse): Layers {
+  const parents = references.map((reference, index) => {
+    if (isPreset(reference)) return reference;
+    const problem = problemWithParent(reference, folder, reading);
+    if (problem) throw refuse(['extends', index], problem);
+    return readFile(path.resolve(folder, reference), reading.cwd);
+  });
+  const imported = parents.filter((parent) => typeof parent !== 'string').filter(isImportable);
+  const layersOf = (parent: string | ProfileFile) => {
+    if (typeof parent === 'string') return presetLayers(parent);
+    if (!imported.includes(parent)) return readLayers(parent, reading);
+    return parent === imported.at(-1) ? importedLayers(imported, true) : NO_LAYERS;
+  };
+  return parents.map(layersOf).reduce(stack, NO_LAYERS);
+}
+
+function readLayers({ file, name: shown, text }: ProfileFile, reading: Reading): Layers {
   const refuse: Refuse = (keys, message) => mistakeAt(text, shown, keys, message);
   const own = parseUserDocument(text, shown, profileSchema, keepAsTyped);
   const tree = treeOf(text, shown);
   refuseRepeatedKeys(tree, shown);
   const onward = { ...reading, chain: [...reading.chain, realPath(file)] };
-  const parent = own.extends === undefined ? undefined : readParent(own.extends, path.dirname(file), onward, refuse);
-  const written = extend(parent?.written ?? {}, own);
+  const parents = readParents(uniq([own.extends ?? []].flat()), path.dirname(file), onward, refuse);
+  const ruleLocations = Object.fromEntries(
+    Object.keys(own.rules ?? {}).map((id) => [id, { file: shown, line: lineOfPath(tree, ['rules', id]) }]),
+  );
+  const layers = stack(parents, { written: own, ruleLocations, files: [shown] });
+  const { pools = [] } = layers.written;
 
-  const mistake = poolMistake(own.pools ?? [], written.pools ?? []);
+  const mistake = poolMistake(own.pools ?? [], pools);
   if (mistake) throw refuse(['pools', ...mistake.path], mistake.message);
-  if (reading.chain.length === 0 && written.pools?.length === 0) {
+  if (reading.chain.length === 0 && pools.length === 0) {
     throw refuse(['pools'], 'This profile has no pools. Add one, such as pools: [{name: main, arch: amd64}].');
   }
-
-  const ruleLocations = { ...parent?.ruleLocations };
-  for (const id of Object.keys(own.rules ?? {})) {
-    ruleLocations[id] = { file: shown, line: lineOfPath(tree, ['rules', id]) };
-  }
-  return { written, ruleLocations, files: [shown, ...(parent?.files ?? [])] };
+  return layers;
 }
 
 /** `file` is relative to `cwd`. */
 export function readProfileFile(file: string, cwd: string): Layers & { written: { name: string } } {
   const absolute = path.resolve(cwd, file);
   const root = repositoryRoot(cwd, path.dirname(absolute));
-  const { written, ...origin } = readLayers(absolute, { cwd, root, chain: [] });
+  const own = readFile(absolute, cwd);
+  const { written, ...origin } = isImportable(own)
+    ? importedLayers([own], false)
+    : readLayers(own, { cwd, root, chain: [] });
   return { written: { name: path.parse(file).name, ...written }, ...origin };
 }
 

@@ -89,6 +89,8 @@ const pool = z.strictObject({
   ...optionalPoolFields.shape,
 });
 
+const loss = z.enum(['node', 'zone']);
+
 const argoCluster = z
   .strictObject({
     name: field.name.describe("The cluster's name in Argo CD, such as in-cluster. Default: the profile's."),
@@ -109,7 +111,9 @@ export const profileSchema = z
     description: field.text.describe('One line about the cluster.'),
     asOf: field.matching(/^\d{4}-\d\d(-\d\d)?$/, 'a date. Write it as 2026-08-21').describe('The date of its facts.'),
     sources: field.names.describe('Where its facts come from.'),
-    extends: field.name.describe('A preset, or a file relative to this one. Pools merge by name; maps merge.'),
+    extends: oneOrMore(field.name).describe(
+      'Presets, or files relative to this one: profiles, or what `profile import` reads. Later ones win. Pools merge by name; maps merge.',
+    ),
     kubernetesVersion: clusterVersion.describe("Given to Helm, with that version's built-in APIs."),
     kubernetesVersionSuffix: field
       .matching(/^([-+][\w.+-]+)?$/, 'a suffix. Write it as -eks-4f2d1a or +k3s1')
@@ -122,6 +126,9 @@ export const profileSchema = z
       .describe("The managed service. Selecting an open label of another one's is a warning. Absent: unchecked."),
     argo: argoCluster.describe('How Argo CD knows this cluster. It is not inherited.'),
     pools: z.array(pool).describe('The groups of like nodes.'),
+    survive: z
+      .union([loss, z.array(loss)])
+      .describe('What fits must still fit after the worst loss of a node, or of a zone. Absent: unchecked.'),
     priorityClasses: field.names.describe('The PriorityClasses of the cluster. Absent: unchecked.'),
     runtimeClasses: field.names.describe('The RuntimeClasses of the cluster. Absent: unchecked.'),
     storageClasses: z

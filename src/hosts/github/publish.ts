@@ -5,6 +5,7 @@ import { context } from '@actions/github';
 import { memoize, uniq } from 'es-toolkit';
 import type { Location } from '../../model/api.ts';
 import { annotation, type Annotation, annotationsOf, workflowCommands } from '../../report/annotations.ts';
+import { changesCapacity } from '../../report/capacity.ts';
 import { checkedNoWorkload } from '../../report/coverage.ts';
 import { ICONS } from '../../report/markdown-entry.ts';
 import { formatMarkdown, formatRefusal, type MarkdownOptions } from '../../report/markdown.ts';
@@ -117,7 +118,8 @@ function commentOn(outcome: Outcome, target: PublishTarget, head: string): Comme
     const answer = clean ? (resolved ? { text: 'resolved' } : doubt) : undefined;
     return framed(markdown(shown, target, MAX_BODY_BYTES - COMMENT_FRAME_BYTES, answer), open, head);
   };
-  return { name: target.name, clean, body };
+  // What a change takes of a cluster is worth a reviewer's glance even where it fits.
+  return { name: target.name, clean: clean && !changesCapacity(outcome), body };
 }
 
 /** For a run that stopped at an error: the comment must not go on showing an earlier commit's result. */

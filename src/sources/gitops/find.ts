@@ -7,7 +7,7 @@ import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../render/objects/read.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
 import { sha256 } from '../../support/cache.ts';
-import { distinct } from '../../support/data.ts';
+import { distinct, groupBy } from '../../support/data.ts';
 import { InputError, orNothing, UncheckedError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { withoutCredentials } from '../../support/network/guard.ts';
@@ -153,11 +153,17 @@ function sourcesOf(search: Search): FoundSource[] {
     const id = sha256(
       JSON.stringify([folder, profiles, cluster.scenario ? lineage : lineage[0], declaration.destination]),
     );
-    return { declaration, cluster, folder, profiles, id };
+    const to = declaration.destination && ` to ${withoutCredentials(declaration.destination)}`;
+    return { declaration, cluster, folder, profiles, id, installedOn: cluster.label + to };
   });
   // Two scenarios of a chart mostly declare the same releases.
   const kept = distinct(all, ({ id }) => id);
   const names = namesOf(kept);
+  const alike = groupBy(all, ({ id }) => id);
+  const leftOut = all.filter(
+    ({ declaration, cluster }) => !repository.isWanted(declaration) && !cluster.onlyDeclares(declaration),
+  );
+  const partial = new Set(leftOut.map(({ installedOn }) => installedOn));
   return kept.flatMap(({ declaration, cluster, folder, profiles, id }): FoundSource[] => {
     if (!repository.isWanted(declaration) || cluster.onlyDeclares(declaration)) return [];
     const elsewhere = () =>
@@ -169,6 +175,7 @@ function sourcesOf(search: Search): FoundSource[] {
     const declared: DeclaredRelease = {
       id,
       cluster: folder,
+      memberOf: distinct(alike.get(id)?.map(({ installedOn: name }) => ({ name, isPartial: partial.has(name) })) ?? []),
       declarers: declarersOf(declaration),
       profiles: profiles?.length === 0 ? undefined : profiles,
       open: (edited) =>

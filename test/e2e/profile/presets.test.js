@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { presetNames, readPreset, resolvePreset } from '../../../src/config/profile/read.ts';
-import { showProfile } from '../../../src/config/profile/print.ts';
+import { showProfile } from '../../../src/config/profile/show.ts';
 import { loadProfiles } from '../../../src/config/profile/load.ts';
 import { checkObjects, project, workload, X86_IMAGE } from '../../support/project.js';
 

@@ -1,8 +1,9 @@
 # METADATA
-# title: The nodes already use the pod's host port
+# title: The nodes, or another release, already use the pod's host port
 # description: >-
 #   The pod needs a host port, by `hostPort` or under `hostNetwork`, that the profile lists in `hostPortsInUse` for
-#   every pool that would otherwise take it. For a DaemonSet, one such pool is enough.
+#   every pool that would otherwise take it. For a DaemonSet, one such pool is enough. It also fires where the
+#   releases of a GitOps cluster need one host port on more nodes than they can use.
 # custom:
 #   level: error
 #   advice: Choose another port, or keep the pod off those nodes.

@@ -6,7 +6,7 @@
 #   amounts. A range refuses amounts outside its bounds, and a request above the limit that it fills in. The rule also
 #   fires where the platform admits a priority class only under a quota for it.
 #
-#   What other releases take from a quota is not counted. Pods that an operator completes are not checked.
+#   The releases of one GitOps cluster that share a quota are added up. Pods that an operator completes are not checked.
 # custom:
 #   level: error
 #   advice: State or change the container's resources, or change the quota or the range.

@@ -2,8 +2,10 @@ package archlint.rules.capacity.release_does_not_fit
 
 import data.archlint.lib.claims
 import data.archlint.lib.labels
+import data.archlint.lib.messages
 import data.archlint.lib.packing
 import data.archlint.lib.report
+import data.archlint.lib.together
 import data.archlint.lib.topology
 import data.archlint.lib.words
 
@@ -17,16 +19,13 @@ release_findings contains finding if {
 	finding := report.finding({
 		"message": concat("", [
 			$"{hook.kind} {hook.name} ({concat(", ", hook.hook.events)} hook) finds no place on {data.profile.name} ",
-			$"beside {_names(others)}{words.consequence_at(hook.guest.events)}",
+			$"beside {together.names(others)}{words.consequence_at(hook.guest.events)}",
 		]),
 		"object": report.reference(hook),
 		"path": _hook_path(hook, name),
 		"key": "hook",
 		"label": $"competes for {claims.noun(name)}",
-		"details": array.concat(
-			[$"{words.pool(pool)}: all that they can use" | some pool in shortage.pools],
-			[_hook_sentence(name, shortage)],
-		),
+		"details": array.concat(messages.shortage_pools(shortage), [_hook_sentence(name, shortage)]),
 		"advice": _hook_advice(name),
 	})
 }
@@ -39,7 +38,7 @@ _crowded_out(index, hook) := [[name, shortage] |
 	shortage := packing.shortage(name, residents | {guest})
 ][0]
 
-_contested(hook) := [[name, hook.guest.amounts[name], _claimants[name]] |
+_contested(hook) := [[name, hook.guest.amounts[name], together.claimants[name]] |
 	some name in sort(object.keys(hook.guest.amounts))
 ]
 
@@ -47,7 +46,7 @@ _contested(hook) := [[name, hook.guest.amounts[name], _claimants[name]] |
 _shunned(hook) := [[claims.apart_from_hook, 1, residents] | some residents in sort(one_to_a_node | alone)] if {
 	rivals := {i | some i, workload in input.workloads; workload.resident; _repel(hook, workload)}
 	one_to_a_node := {residents |
-		some name, claimants in _claimants
+		some name, claimants in together.claimants
 		claims.is_exclusive(name)
 		residents := {claim | some claim in claimants; claim.index in rivals}
 		count(residents) > 0
@@ -84,8 +83,8 @@ _hook_path(hook, name) := hook.antiAffinities[0].path if {
 
 _hook_sentence(name, shortage) := "Anti-affinity keeps the hook off their nodes, and they fill every node." if {
 	name == claims.apart_from_hook
-} else := _sentence(name, shortage)
+} else := messages.shortage(name, shortage)
 
 _hook_advice(name) := "Give the hook labels and an affinity of its own, or add a node." if {
 	name == claims.apart_from_hook
-} else := _advice(name)
+} else := messages.shortage_advice(name)

@@ -1,0 +1,55 @@
+import { omit, pick } from 'es-toolkit';
+import type { Collected, Detected, RenderedRelease } from '../../model/analysis.ts';
+import type { Alone, Footprint } from '../../model/cluster.ts';
+import type { Charge, ReleaseInput, WorkloadSummary } from '../../model/policy-input.ts';
+import { unknownsOf } from '../unknown.ts';
+import { scalingKey, scalingsOf } from '../workloads/replicas.ts';
+import { hasUnknownReplicas } from './budgets.ts';
+
+const ALONE: Record<string, Alone> = { 'no-headroom': 'fragile', 'release-does-not-fit': 'overfull' };
+
+const RESIDENT = [
+  ...(['apiVersion', 'kind', 'namespace', 'name', 'part', 'controller', 'replicas', 'path', 'labels'] as const),
+  ...(['placement', 'claims', 'unmetClaims', 'partial'] as const),
+];
+
+export const objectKey = ({ kind, namespace, name, part }: Charge['object']) =>
+  JSON.stringify([kind, namespace, name, part]);
+
+const isResident = ({ hook, controller }: WorkloadSummary) => !hook && controller !== 'job';
+
+interface Judged {
+  rendering: RenderedRelease;
+  release: ReleaseInput;
+  results: Detected[];
+}
+
+/** What a render takes of the cluster. It goes by what the rules detect, so no level or ignore changes a sum. */
+export function footprintOf(
+  profile: string,
+  { rendering, release, results }: Judged,
+  { lookups }: Collected,
+): Footprint {
+  const { resources } = rendering;
+  const unknownReplicas = hasUnknownReplicas(resources);
+  const unsure = new Set(
+    resources.flatMap((resource) =>
+      unknownReplicas || unknownsOf(rendering, resource, lookups).length > 0 ? resource.workloads.map(objectKey) : [],
+    ),
+  );
+  const doubt = (object: Charge['object']) => unsure.has(objectKey(object)) && { unsure: true };
+  const scalings = [...scalingsOf(resources.map(({ rendered }) => rendered))].map(
+    ([target, { least }]) => [target, { least, ...(unknownReplicas && { unsure: true }) }] as const,
+  );
+  const alone = Object.entries(ALONE).flatMap(([id, how]) =>
+    results.flatMap(({ rule, key }) => (rule === id && key ? [[key, how] as const] : [])),
+  );
+  return {
+    profile,
+    workloads: release.workloads.filter(isResident).map((own) => ({ ...pick(own, RESIDENT), ...doubt(own) })),
+    charges: release.charges.map((charge) => ({ ...charge, ...doubt(charge.object) })),
+    disruptionBudgets: release.disruptionBudgets?.filter((budget) => budget.release === undefined) ?? [],
+    scalings: omit(Object.fromEntries(scalings), release.workloads.map(scalingKey)),
+    alone: Object.fromEntries(alone),
+  };
+}

@@ -1,0 +1,176 @@
+// Adds up the footprints of one cluster on one profile, and asks the rules about the sums. No I/O.
+import { chunk, omit, sumBy, uniq } from 'es-toolkit';
+import type { ClusterFacts, ClusterResult, Demand, Member, Neighbours, PoolSum } from '../../model/cluster.ts';
+import type { Charge } from '../../model/policy-input.ts';
+import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';
+import { compareText, groupBy, type KeyPath, once } from '../../support/data.ts';
+import { INPUT_VERSION, type Policy } from '../policy/evaluate.ts';
+import { builtInResult } from '../policy/results.ts';
+import { neighboursOf } from './budgets.ts';
+import { settle } from './members.ts';
+
+const GUESTS_PER_CALL = 50;
+
+/** What one object takes of one resource, of nodes or of a quota. */
+export interface Share extends Pick<Demand, 'amount' | 'pods' | 'daemon' | 'pools' | 'zones'> {
+  member: Member;
+  object: Charge['object'];
+  path: KeyPath;
+}
+
+/** A result, with who has a part in it. */
+export interface Shortage extends ClusterResult {
+  resource: string;
+  /** Names what is competed for: see `sharesOf`. */
+  topic: string;
+  shares: Share[];
+}
+
+export interface ClusterJudgement {
+  shortages: Shortage[];
+  sums: PoolSum[];
+  neighbours: Map<Member, Neighbours>;
+  /** All that is taken of each resource and quota. */
+  sharesOf: (topic: string) => Share[];
+}
+
+interface Question {
+  facts: Omit<ClusterFacts, 'name'>;
+  topic: string;
+  /** Those of the demands or guests with these indexes. */
+  sharesAmong: (indexes: number[]) => Share[];
+}
+
+const objectOf = ({ kind, namespace, name, part }: Charge['object']) => ({ kind, namespace, name, part });
+
+function claimsOf(member: Member) {
+  return member.workloads.flatMap((workload) => {
+    const { claims, unmetClaims, controller, replicas = 0, placement, unsure } = workload;
+    const held = claims ?? unmetClaims;
+    const daemon = controller === 'daemon';
+    if (!held || (!daemon && replicas === 0)) return [];
+    const isOverfull = !claims || placement?.verdict === 'rejected';
+    return Object.entries(held.amounts).map(([resource, amount]) => {
+      const alone = isOverfull ? 'overfull' : (member.alone[resource] ?? (held.fragile ? 'fragile' : undefined));
+      // A DaemonSet's share is taken whatever its release lacks.
+      const stays = daemon && !isOverfull && alone === 'fragile';
+      const asked = { amount, pods: replicas, daemon, pools: held.pools, zones: held.zones };
+      const demand: Demand = { ...asked, unsure, alone: stays ? undefined : alone };
+      const path = held.paths[resource] ?? workload.path;
+      return { resource, demand, share: { ...asked, member, object: objectOf(workload), path } };
+    });
+  });
+}
+
+/** A host port or an anti-affinity term, of which a node has one. */
+export const isExclusive = (resource: string) => resource.includes(' ');
+
+function aboutNodes(members: Member[], isRescaled: (share: Share) => boolean, asked: PoolSum[]): Question[] {
+  const byResource = groupBy(members.flatMap(claimsOf), ({ resource }) => resource);
+  return uniq([...byResource.keys(), ...asked.map(({ resource }) => resource)]).flatMap((resource) => {
+    const claims = byResource.get(resource) ?? [];
+    const isShared = claims.some(({ share }) => share.member !== claims[0]?.share.member || isRescaled(share));
+    // What only one release claims was judged with that release.
+    if (isExclusive(resource) && !isShared) return [];
+    // DaemonSets stay apart, as each takes its amount on every node.
+    const alike = [
+      ...groupBy(claims, (own) => (own.demand.daemon ? own : JSON.stringify({ ...own.demand, pods: 0 }))).values(),
+    ];
+    const demands = alike.map((same) => ({ ...same[0].demand, pods: sumBy(same, ({ demand }) => demand.pods) }));
+    const poolSets = asked.filter((sum) => sum.resource === resource).map(({ pools }) => pools);
+    const sharesAmong = (indexes: number[]) => indexes.flatMap((index) => alike[index] ?? []).map(({ share }) => share);
+    return { facts: { resource, demands, poolSets }, topic: resource, sharesAmong };
+  });
+}
+
+const topicOf = ({ object, quota, resource }: Charge) => JSON.stringify([object.namespace, quota, resource]);
+
+const shareOf = (member: Member, { object, path }: Charge, amount: number): Share => {
+  return { member, object, path, amount, pods: 1, daemon: false, pools: [] };
+};
+
+const chargesOf = (members: Member[]) =>
+  members.flatMap((member) => member.charges.map((charge) => ({ member, charge })));
+
+function aboutQuotas(members: Member[]): Question[] {
+  const heldBy = (own: ReturnType<typeof chargesOf>) => sumBy(own, ({ charge }) => charge.held);
+  return [...groupBy(chargesOf(members), ({ charge }) => topicOf(charge))].flatMap(([topic, all]) => {
+    const { object, quota: title, resource, hard } = all[0].charge;
+    // A release that is beyond the quota by itself has its finding.
+    const releases = [...groupBy(all, ({ member }) => member).values()].filter((own) => heldBy(own) <= hard);
+    if (releases.length < 2) return [];
+    const charges = releases.flat();
+    const sure = heldBy(charges.filter(({ charge }) => !charge.unsure));
+    const quota = { namespace: object.namespace, quota: title, resource, hard, held: heldBy(charges), sure };
+    const holders = charges.flatMap(({ member, charge }) =>
+      charge.held > 0 ? shareOf(member, charge, charge.held) : [],
+    );
+    const guests = releases.flatMap((release) => {
+      const own = heldBy(release);
+      return release.flatMap(({ member, charge: { extra, ...charge } }) => {
+        if (!extra || extra.for === 'update' || charge.unsure) return [];
+        const guest = { ...omit(extra, ['path']), title: `${charge.object.kind} ${charge.object.name}`, own };
+        return { guest, share: shareOf(member, charge, extra.amount) };
+      });
+    });
+    return [
+      { facts: { quota }, topic, sharesAmong: () => holders },
+      ...chunk(guests, GUESTS_PER_CALL).map((some) => ({
+        facts: { quota: { ...quota, guests: some.map(({ guest }) => guest) } },
+        topic: '',
+        sharesAmong: (indexes: number[]) => indexes.flatMap((index) => some[index]?.share ?? []),
+      })),
+    ];
+  });
+}
+
+interface Answer {
+  findings: unknown[];
+  capacity: Omit<PoolSum, 'resource'>[];
+}
+
+/** `asked` are sums to give beside its own: the base is asked for today's. */
+export async function judgeCluster(
+  name: string,
+  footprints: Member[],
+  profile: Profile,
+  policy: () => Promise<Policy>,
+  asked: PoolSum[] = [],
+): Promise<ClusterJudgement> {
+  const { members, rescaled } = settle(footprints);
+  const isRescaled = ({ member }: Share) => member.workloads.some((workload) => rescaled.has(workload));
+  const questions = [...aboutNodes(members, isRescaled, asked), ...aboutQuotas(members)];
+  const inputs = questions.map(({ facts }) => ({ version: INPUT_VERSION, cluster: { name, ...facts } }));
+  // A run from the cache that has nothing to add up is spared loading the policy.
+  const engine = inputs.length > 0 ? (await policy()).builtIn : undefined;
+  const answers = (engine?.evaluate('cluster', { profile: omit(profile, NOT_FOR_POLICIES) }, inputs) ?? []) as Answer[];
+  const answered = questions.map((question, index) => ({
+    ...question,
+    resource: question.facts.resource ?? question.facts.quota?.resource ?? '',
+    ...answers[index],
+  }));
+  const shortages = answered.flatMap(({ findings = [], topic, resource, sharesAmong }) =>
+    (findings.map(builtInResult) as ClusterResult[]).map((result) => ({
+      ...result,
+      resource,
+      topic,
+      shares: sharesAmong(result.among),
+    })),
+  );
+  const byTopic = once(() => {
+    const ofQuotas = chargesOf(members).map(({ member, charge }) => ({
+      resource: topicOf(charge),
+      share: shareOf(member, charge, charge.held),
+    }));
+    return groupBy([...members.flatMap(claimsOf), ...ofQuotas], ({ resource }) => resource);
+  });
+  return {
+    shortages: shortages.sort((a, b) => compareText(a.rule + a.message, b.rule + b.message)),
+    sums: answered.flatMap(({ capacity = [], resource }) => capacity.map((sum) => ({ ...sum, resource }))),
+    neighbours: neighboursOf(members, rescaled),
+    sharesOf: (topic) =>
+      byTopic()
+        .get(topic)
+        ?.map(({ share }) => share) ?? [],
+  };
+}

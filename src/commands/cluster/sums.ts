@@ -1,0 +1,74 @@
+// The capacity of one cluster on one profile, and what it leaves out.
+import type { ClusterJudgement } from '../../analysis/cluster/judge.ts';
+import type { Capacity, Note } from '../../model/api.ts';
+import { hidesPods } from '../../model/checked.ts';
+import type { PoolSum, Resident } from '../../model/cluster.ts';
+import type { Profile } from '../../model/profile.ts';
+import { compareText } from '../../support/data.ts';
+import { countOf, listSome } from '../../support/words.ts';
+import type { Measured } from './footprints.ts';
+
+const MOST_NAMED = 3;
+const FIRST_RESOURCES = ['cpu', 'memory', 'pods'];
+
+const fitsNowhere = ({ placement }: Resident) => placement?.verdict !== 'idle' && placement?.pools.length === 0;
+
+/** Why the cluster may have more pods than were added up. */
+export function omissions(releases: Measured[], profile: Profile, isPartial: boolean): string[] {
+  const some = (test: (release: Measured) => boolean, what: string) => {
+    const names = releases.filter(test).map(({ name }) => name);
+    return names.length > 0 ? `${countOf(names.length, 'release')} ${what} (${listSome(names, MOST_NAMED)})` : [];
+  };
+  const has = (test: (workload: Resident) => boolean) => (release: Measured) =>
+    release.footprints.some((own) => own.profile === profile.name && own.workloads.some(test));
+  return [
+    isPartial ? 'releases that this run does not reach' : [],
+    some(({ checked }) => hidesPods(checked), 'not checked in full'),
+    some(
+      has(({ unsure }) => !!unsure),
+      'with values that only the cluster knows',
+    ),
+    some(has(fitsNowhere), 'with pods that no pool takes'),
+  ].flat();
+}
+
+export function lowerBoundNote(cluster: string, left: string[]): Note {
+  return { message: `The sums of ${cluster} are a lower bound, as there are ${left.join('; ')}.` };
+}
+
+function inOrder(sums: PoolSum[], { pools }: Profile): PoolSum[] {
+  const first = (sum: PoolSum) => pools.findIndex(({ name }) => name === sum.pools[0]);
+  const rank = ({ resource }: PoolSum) => FIRST_RESOURCES.indexOf(resource) + 1 || FIRST_RESOURCES.length + 1;
+  return sums.toSorted(
+    (a, b) =>
+      b.pools.length - a.pools.length ||
+      first(a) - first(b) ||
+      compareText(a.pools.join(), b.pools.join()) ||
+      rank(a) - rank(b) ||
+      compareText(a.resource, b.resource),
+  );
+}
+
+export interface Before {
+  profile: Profile;
+  judgement: ClusterJudgement;
+}
+
+export function capacityOf(cluster: string, profile: Profile, sums: PoolSum[], before?: Before): Capacity[] {
+  return inOrder(sums, profile).flatMap(({ pools, resource, requested, allocatable }) => {
+    // A pool that was added has added to its set.
+    const kept = before?.profile.pools.map(({ name }) => name).filter((name) => pools.includes(name));
+    const old = before?.judgement.sums.find((sum) => sum.resource === resource && sum.pools.join() === kept?.join());
+    if (requested === 0 && !old?.requested) return [];
+    return {
+      profile: profile.name,
+      cluster,
+      pools,
+      resource,
+      requested: requested / 1000,
+      allocatable: allocatable / 1000,
+      before: old && old.requested / 1000,
+      allocatableBefore: old && old.allocatable / 1000,
+    };
+  });
+}

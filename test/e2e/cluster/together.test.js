@@ -1,0 +1,232 @@
+import { rmSync } from 'node:fs';
+import { application } from '../gitops/support.js';
+import { autoscaler, budget, checkCluster, clusterFiles, clusterOf, pool, using } from './support.js';
+
+const TWO_NODES = { pools: [pool('work', 2)] };
+const THREE = { a: using('a', 3), b: using('b', '3500m'), c: using('c', 3) };
+const on = (name) => ({ pod: { nodeSelector: { pool: name } } });
+const inZone = (zone) => ({ pod: { nodeSelector: { 'topology.kubernetes.io/zone': zone } } });
+const daemon = (name, cpu, more) => using(name, cpu, { kind: 'DaemonSet', ...more });
+const port = { ports: [{ containerPort: 80, hostPort: 80 }] };
+const quota = (cpu) => ({ ...TWO_NODES, admission: { resourceQuota: { hard: { 'requests.cpu': cpu } } } });
+const hook = { kind: 'Job', metadata: { annotations: { 'argocd.argoproj.io/hook': 'PostSync' } } };
+
+const problems = ({ findings }) =>
+  findings
+    .filter(({ level }) => level !== 'notice')
+    .map(({ level, rule, object }) => `${level} ${rule} ${object.name}`);
+const sums = ({ capacity }) =>
+  capacity.map((row) => `${row.pools} ${row.resource} ${row.requested}/${row.allocatable}`);
+const notes = (report) => report.notes.map(({ message }) => message).join('\n');
+
+test.each([
+  ['three large pods do not fit on two nodes', TWO_NODES, THREE, ['error cluster-does-not-fit b']],
+  ['a pool counts at its largest', { pools: [pool('work', { min: 2, max: 3 })] }, THREE, []],
+  ['a pool with no ceiling takes all', { pools: [pool('work', { min: 2 })] }, THREE, []],
+  [
+    'a pool of unknown size may take all',
+    { pools: [pool('work', 2), pool('x', 1, { allocatable: undefined })] },
+    THREE,
+    [],
+  ],
+  [
+    'a tainted pool gives no room',
+    { pools: [pool('work', 2), pool('gpu', 9, { taints: ['gpu:NoSchedule'] })] },
+    THREE,
+    ['error cluster-does-not-fit b'],
+  ],
+  [
+    'a pool that is short is not reported again with those around it',
+    { pools: [pool('x', 1), pool('y', 1)] },
+    { a: using('a', 4, on('x')), b: using('b', 3, on('x')), c: using('c', 2) },
+    ['error cluster-does-not-fit a'],
+  ],
+  [
+    'two pools that are each short have a finding each',
+    { pools: [pool('x', 1), pool('y', 1)] },
+    { a: using('a', 4, on('x')), b: using('b', 3, on('x')), c: using('c', 4, on('y')), d: using('d', 3, on('y')) },
+    ['error cluster-does-not-fit a', 'error cluster-does-not-fit c'],
+  ],
+  [
+    'pods that are pinned to a zone have only its nodes',
+    { pools: [pool('work', 3, { zones: ['x', 'y', 'z'] })] },
+    { a: using('a', 4, inZone('x')), b: using('b', 3, inZone('x')) },
+    ['error cluster-does-not-fit a'],
+  ],
+  ['an object that two releases apply exists once', TWO_NODES, { ...THREE, c: THREE.a }, []],
+  ['a Job takes nothing', TWO_NODES, { ...THREE, c: using('c', 3, { kind: 'Job' }) }, []],
+  [
+    "a DaemonSet's share leaves too little",
+    TWO_NODES,
+    { a: using('a', 3), agent: daemon('agent', '1200m') },
+    ['error cluster-does-not-fit a'],
+  ],
+  [
+    'a release that does not fit by itself is reported once',
+    TWO_NODES,
+    { a: Object.values(THREE), d: using('d', 1) },
+    ['error release-does-not-fit b'],
+  ],
+  [
+    "another release's autoscaler raises the replicas",
+    TWO_NODES,
+    { a: using('a', 3), scaler: autoscaler('a', 3) },
+    ['error cluster-does-not-fit a'],
+  ],
+  [
+    "another release's autoscaler lowers them",
+    TWO_NODES,
+    { a: using('a', 3, { replicas: 2 }), b: using('b', 3), scaler: autoscaler('a', 1) },
+    [],
+  ],
+  [
+    'two DaemonSets need one host port',
+    TWO_NODES,
+    { a: daemon('a', 1, port), b: daemon('b', 1, port) },
+    ['error host-port-taken b'],
+  ],
+  ['two pods with one host port take a node each', TWO_NODES, { a: using('a', 1, port), b: using('b', 1, port) }, []],
+  ['two releases exceed a quota', quota(4), { a: using('a', 3), b: using('b', 2) }, ['error quota-refusal a']],
+  ['two releases fill a quota', quota(5), { a: using('a', 3), b: using('b', 2) }, []],
+  [
+    "a hook finds the quota used by another's pods",
+    quota(4),
+    { a: using('a', 3), b: using('b', 2, hook) },
+    ['error quota-refusal b'],
+  ],
+  ['a node may be lost', { ...TWO_NODES, survive: ['node'] }, { a: using('a', 3), b: using('b', 1) }, []],
+  [
+    'a node may not be lost',
+    { ...TWO_NODES, survive: ['node'] },
+    { a: using('a', 3), b: using('b', 2) },
+    ['error no-headroom a'],
+  ],
+  [
+    'the worst zone is the one with the most nodes',
+    { pools: [pool('work', 4, { zones: ['x', 'y', 'z'] })], survive: ['node', 'zone'] },
+    THREE,
+    ['error no-headroom b'],
+  ],
+  [
+    'what does not fit now lacks no headroom',
+    { ...TWO_NODES, survive: ['node'] },
+    THREE,
+    ['error cluster-does-not-fit b'],
+  ],
+  [
+    "a budget blocks another release's pod",
+    TWO_NODES,
+    { a: using('a', 1), b: budget('keep', 'a', { minAvailable: 1 }) },
+    ['warning drain-blocked keep'],
+  ],
+  [
+    "another release's pods give a budget room",
+    TWO_NODES,
+    { a: [using('a', 1), budget('all', undefined, { minAvailable: 1 })], b: using('b', 1) },
+    [],
+  ],
+  [
+    "another release's autoscaler gives a budget room",
+    TWO_NODES,
+    { a: [using('a', 1), budget('keep', 'a', { minAvailable: 1 })], b: autoscaler('a', 2) },
+    [],
+  ],
+  [
+    'the budgets of two releases select one pod',
+    TWO_NODES,
+    {
+      a: [using('a', 1), budget('own', 'a', { maxUnavailable: 1 })],
+      b: budget('all', undefined, { maxUnavailable: 1 }),
+    },
+    ['warning drain-blocked own'],
+  ],
+])('%s', async (_, profile, releases, expected) => {
+  const report = await checkCluster(clusterOf(profile, releases), { fixes: false });
+  expect(report.failures).toEqual([]);
+  expect(problems(report)).toEqual(expected);
+});
+
+test('two clusters are summed apart, each set of pools with its DaemonSets', async () => {
+  const releases = { a: using('a', 3, on('x')), b: using('b', 1, { replicas: 2 }), agent: daemon('agent', '500m') };
+  const staging = clusterFiles({ c: using('c', 3, on('x')) }, 'staging');
+  const report = await checkCluster(
+    clusterOf({ pools: [pool('x', 1), pool('y', { min: 1, max: 2 })] }, releases, staging),
+  );
+  expect(problems(report)).toEqual([]);
+  expect(sums(report)).toEqual(['x,y cpu 6.5/12', 'x cpu 3.5/4', 'x cpu 3/4']);
+  expect(report.capacity.map(({ cluster }) => cluster)).toEqual(['clusters/prod', 'clusters/prod', 'clusters/staging']);
+});
+
+test('an unchecked release makes the sums a lower bound', async () => {
+  const remote = application('remote', {
+    repoURL: 'https://charts.example.com',
+    chart: 'web',
+    targetRevision: '1.0.0',
+  });
+  const report = await checkCluster(clusterOf(TWO_NODES, { a: THREE.a }, { 'clusters/prod/remote.yaml': remote }));
+  expect(report.capacity).toMatchObject([{ requested: 3, lowerBound: true }]);
+  expect(notes(report)).toMatch(/lower bound.*Application\/argocd\/remote/);
+});
+
+test('a run that names some of the releases says so, and a shard gives no sums', async () => {
+  const more = { 'clusters/prod/more.yaml': application('c', { path: 'prod/c' }), 'prod/c/app.yaml': THREE.c };
+  const folder = clusterOf(TWO_NODES, { a: THREE.a, b: THREE.b }, more);
+  folder.git('init');
+  const part = await checkCluster(folder, { paths: ['clusters/prod/more.yaml'] });
+  expect(part.capacity).toMatchObject([{ requested: 3, lowerBound: true }]);
+  const shard = await checkCluster(folder, { shard: '1/2' });
+  expect([shard.capacity, problems(shard)]).toEqual([undefined, []]);
+  expect(notes(shard)).toContain('The sums of clusters/prod were not checked');
+});
+
+test('an ignore on the blamed object silences the finding', async () => {
+  const metadata = { annotations: { 'arch-lint.io/ignore': 'cluster-does-not-fit' } };
+  const report = await checkCluster(clusterOf(TWO_NODES, { ...THREE, b: using('b', 4, { metadata }) }));
+  expect([problems(report), report.ignored.length]).toEqual([[], 1]);
+  expect(notes(report)).not.toContain('Unused');
+});
+
+describe.each([[{ base: 'HEAD' }], [{ base: 'HEAD', changed: 'HEAD' }]])('with %j', (options) => {
+  const after = (releases, change, profile = TWO_NODES) => {
+    const folder = clusterOf(profile, releases).commitAll().write(change);
+    return checkCluster(folder, options).then((report) => ({ report, folder }));
+  };
+
+  test('the release that grew is blamed, on the line that grew', async () => {
+    const small = (replicas) => using('c', 1, { replicas });
+    const { report, folder } = await after({ ...THREE, c: small(1) }, { 'prod/c/app.yaml': small(2) });
+    expect(problems(report)).toEqual(['error cluster-does-not-fit c']);
+    expect(folder.lineAt(report.findings[0].location)).toContain('replicas: 2');
+    expect(report.capacity).toMatchObject([{ requested: 8.5, before: 7.5, allocatable: 8, allocatableBefore: 8 }]);
+  });
+
+  test('a shortage of the base is new only once it grows', async () => {
+    expect(problems((await after(THREE, { 'prod/b/app.yaml': using('b', '2900m') })).report)).toEqual([]);
+    const { report } = await after(THREE, { 'prod/a/app.yaml': using('a', '3100m') });
+    expect(problems(report)).toEqual(['error cluster-does-not-fit a']);
+  });
+
+  test('a pool that shrinks is blamed on the largest release', async () => {
+    const { report } = await after(THREE, { 'nodes.yaml': TWO_NODES }, { pools: [pool('work', 3)] });
+    expect(problems(report)).toEqual(['error cluster-does-not-fit b']);
+    expect(report.capacity).toMatchObject([{ allocatable: 8, allocatableBefore: 12 }]);
+  });
+
+  test('a release that is removed leaves the sums, and may leave a budget without room', async () => {
+    const kept = { a: [using('a', 1), budget('all', undefined, { minAvailable: 1 })] };
+    const folder = clusterOf(TWO_NODES, { ...kept, b: using('b', 2) }).commitAll();
+    rmSync(folder.path('prod/b'), { recursive: true });
+    const report = await checkCluster(folder.write(clusterFiles(kept)), options);
+    expect(report.capacity).toMatchObject([{ requested: 1, before: 3 }]);
+    expect(problems(report)).toEqual(['warning drain-blocked all']);
+  });
+});
+
+test('the text and the Markdown show the table with the change', async () => {
+  const folder = clusterOf(TWO_NODES, { a: THREE.a, b: using('b', 1) }).commitAll();
+  folder.write({ 'prod/b/app.yaml': using('b', 3) });
+  const print = async (format) =>
+    (await folder.run(['clusters', '-p', 'nodes.yaml', '--offline', '--base', 'HEAD', '--format', format])).stdout;
+  expect(await print('text')).toMatch(/work +cpu +6 +8 +████████░░ +75% +\+2 \(was 50%\)/);
+  expect(await print('markdown')).toContain('| work | cpu | 6 | 8 | `████████░░` 75% | **+2** (was 50%) |');
+});
