@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import { NO_FIX } from '../../fix/proposals/proposal.ts';
 import { type Explained, isProblem } from '../../model/analysis.ts';
 import { compareLevels } from '../../model/levels.ts';
@@ -6,19 +6,27 @@ import { plainLine } from '../../report/escape.ts';
 import { patchOf } from '../../report/gate/patch.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { displayPath } from '../../support/paths.ts';
-import { countOf } from '../../support/words.ts';
+import { countOf, listSome } from '../../support/words.ts';
 import type { FixOutcome } from './prepare.ts';
 
 const LINES_SHOWN = 20;
+const IMAGES_NAMED = 3;
 
 function listed(heading: string, lines: string[]): string[] {
   const more = lines.length > LINES_SHOWN ? [`and ${lines.length - LINES_SHOWN} more`] : [];
   return [heading, ...[...lines.slice(0, LINES_SHOWN), ...more].map((line) => `  ${line}`)];
 }
 
-function describe({ level, rule, message, details, fix }: Explained): string {
-  const why = fix?.safe === false ? `Unsafe fix: ${fix.description}.` : details.find((line) => line.startsWith(NO_FIX));
+function describe({ level, rule, message, details, fix, advice }: Explained): string {
+  const refusal = details.find((line) => line.startsWith(NO_FIX));
+  const why = fix?.safe === false ? `Unsafe fix: ${fix.description}.` : refusal && `${refusal} ${advice ?? ''}`.trim();
   return `${level}[${rule}]: ${message}${why ? `. ${why}` : ''}`;
+}
+
+/** No edit mends these, and offline there is one for each pod and image. */
+function unverified(findings: Explained[]): string[] {
+  const images = uniq(findings.flatMap(({ image }) => image ?? []));
+  return findings.slice(0, 1).map(({ level, rule }) => `${level}[${rule}]: ${countOf(images.length, 'image is', 'images are')} unverified: ${listSome(images, IMAGES_NAMED)}`);
 }
 
 function unsafeLeft(left: Explained[]): string[] {
@@ -41,7 +49,8 @@ export function summaryOf({ settings, steps, left }: FixOutcome, isDryRun: boole
     return listed(`${isDryRun ? 'Would change' : 'Changed'} ${displayPath(settings.cwd, file)}:`, descriptions);
   });
   const worstFirst = left.filter(isProblem).sort((a, b) => compareLevels(a.level, b.level));
-  const problems = uniq(worstFirst.map(describe));
+  const [images, others] = partition(worstFirst, ({ rule }) => rule === 'image-unverified');
+  const problems = [...uniq(others.map(describe)), ...unverified(images)];
   const heading = `${countOf(problems.length, 'finding')} left; arch-lint check says more:`;
   const rest = problems.length > 0 ? listed(heading, problems) : [];
   const lines = [...(changes.length > 0 ? changes : ['Nothing to change.']), ...rest, ...unsafeLeft(left)];

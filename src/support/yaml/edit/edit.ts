@@ -172,10 +172,14 @@ export class YamlEditor {
     const { layout } = this;
     const start = this.blockStart(node, last);
     const column = layout.column(start);
+    const [key, other] = isMap(node) ? Object.keys(added) : [];
+    // A reader looks for a key where its example and its description are.
+    const example = key && !other && layout.commentedOut(key, node.items as YamlEntry[], column);
+    if (example) return layout.blockBelow(example - 1, added, column, patch);
     if (isMap(node) && layout.endsInOpenText(last) && layout.startsLine(start))
       return layout.blockAbove(start, added, column, patch);
     const isCommented = [...patch.children.values()].some(({ comment }) => comment);
-    const isSpaced = isCommented && layout.followsBlankLine(start);
+    const isSpaced = (isCommented || (isMap(node) && column === 0)) && layout.followsBlankLine(start);
     return layout.blockBelow(layout.endOfRemarks(last, column), added, column, patch, isSpaced);
   }
 

@@ -1,3 +1,4 @@
+import { escapeRegExp } from 'es-toolkit';
 import { isCollection, isNode, isPair, isScalar, type Node, type Pair, stringify } from 'yaml';
 import { isMapping } from '../../data.ts';
 import type { ChangeTree } from './changes.ts';
@@ -157,6 +158,12 @@ export class Layout {
     while (first > 0 && start > first && !COMMENTED_OUT.test(this.text.slice(this.lineStart(start - 1), start)))
       start = this.lineStart(start - 1);
     return start;
+  }
+
+  /** The line at which `key` stands commented out, among the comments that follow one of a mapping's entries. */
+  commentedOut(key: string, entries: YamlEntry[], column: number): number | undefined {
+    const comments = new RegExp(String.raw`(?:[ \t]*(?:#.*)?\r?\n)*?(?= {${column}}# ?${escapeRegExp(key)}:(?:\s*[[{|]|[ \t]*\r?$))`, 'my');
+    return entries.map((entry) => this.after(comments, this.nextLineStart(this.end(entry)))).find(Boolean);
   }
 
   followsBlankLine(offset: number): boolean {
