@@ -26,7 +26,12 @@ function describe({ level, rule, message, details, fix, advice }: Explained): st
 /** No edit mends these, and offline there is one for each pod and image. */
 function unverified(findings: Explained[]): string[] {
   const images = uniq(findings.flatMap(({ image }) => image ?? []));
-  return findings.slice(0, 1).map(({ level, rule }) => `${level}[${rule}]: ${countOf(images.length, 'image is', 'images are')} unverified: ${listSome(images, IMAGES_NAMED)}`);
+  return findings
+    .slice(0, 1)
+    .map(
+      ({ level, rule }) =>
+        `${level}[${rule}]: ${countOf(images.length, 'image is', 'images are')} unverified: ${listSome(images, IMAGES_NAMED)}`,
+    );
 }
 
 function unsafeLeft(left: Explained[]): string[] {

@@ -15,7 +15,7 @@ import type { YamlChange } from '../../../support/yaml/edit/changes.ts';
 import { documentOf, YamlPlace } from '../../../support/yaml/place.ts';
 import { changeAt } from '../../proposals/edits.ts';
 import type { DocumentChange } from '../../proposals/types.ts';
-import { placeOfLayer } from '../values/layers.ts';
+import { besideItsLike, placeOfLayer } from '../values/layers.ts';
 
 /** Mappings that describe a part of a pod, rather than a component. */
 const NO_COMPONENT =
@@ -93,7 +93,7 @@ export function valueFor(
 }
 
 export function commentOn(field: AuditedField, path: KeyPath, { chart }: ChartRelease): string[] {
-  const whose = breadthOf(path, chart) === 'component' ? `the ${String(path.at(-2))} pods` : "the chart's pods";
+  const whose = breadthOf(path, chart) === 'component' ? `the ${dotted(path.slice(0, -1))} pods` : "the chart's pods";
   const defaults = chart.charts[0].files.get('values.yaml')?.text() ?? '';
   // The ways in which helm-docs and Bitnami's README generator find a value's description.
   const leads: [RegExp, string][] = [
@@ -153,5 +153,5 @@ export function declaring(
     value: isList(field) ? [] : {},
     comment: commentOn(field, path, release),
   };
-  return [{ ...changeAt(placeOfLayer(defaults, home), change), phrase: '' }, ...inSchemas];
+  return [{ ...changeAt(placeOfLayer(defaults, home), besideItsLike(change)), phrase: '' }, ...inSchemas];
 }

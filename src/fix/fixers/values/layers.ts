@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { ChartTree, Values, ValuesLayer } from '../../../model/chart.ts';
+import { AUDITED_FIELDS } from '../../../model/placement-fields.ts';
 import type { ChartRelease } from '../../../model/release.ts';
 import { placeIn, valueIn, winnerOf } from '../../../render/helm/values.ts';
 import { asList, groupBy, type KeyPath, valueAt } from '../../../support/data.ts';
@@ -89,6 +90,11 @@ export function placeOfLayer({ at }: ValuesLayer, home = ''): YamlPlace {
   return at?.file ? at : documentOf({ text: '', path: path.join(home, 'values.yaml') });
 }
 
+/** A new placement value goes where the others are. */
+export function besideItsLike(change: YamlChange): YamlChange {
+  return AUDITED_FIELDS.some((field) => field === change.path.at(-1)) ? { ...change, beside: AUDITED_FIELDS } : change;
+}
+
 /** The ways to turn changes to the merged values into changes to the files that they were merged from. */
 export function fileChanges(
   changes: YamlChange[],
@@ -99,7 +105,10 @@ export function fileChanges(
     const placed = 'reason' in target ? target : layerChanges(changes, values(), target, scope);
     if ('reason' in placed) return placed;
     return placed.map(({ layer, change }) =>
-      changeAt(placeOfLayer(layer, chart.home), { ...change, path: change.path.slice(layer.scope.length) }),
+      changeAt(
+        placeOfLayer(layer, chart.home),
+        besideItsLike({ ...change, path: change.path.slice(layer.scope.length) }),
+      ),
     );
   });
 }

@@ -5,6 +5,8 @@ export type YamlChange = ({ op: 'set'; value: unknown } | { op: 'delete' } | { o
   path: KeyPath;
   /** Lines, each with its `#`, to put above the key if it is new. */
   comment?: string[];
+  /** The keys that it is to follow if it is new. */
+  beside?: readonly string[];
 };
 
 /** Changes gathered by path, so that two of them create a missing parent once. */
@@ -14,6 +16,7 @@ export interface ChangeTree {
   deleted?: boolean;
   appended: unknown[];
   comment?: string[];
+  beside?: readonly string[];
   children: Map<string, ChangeTree>;
 }
 
@@ -35,6 +38,7 @@ export function changeTreeOf(changes: YamlChange[]): ChangeTree {
   for (const change of changes) {
     const patch = subtreeAt(root, change.path);
     patch.comment ??= change.comment;
+    patch.beside ??= change.beside;
     if (change.op === 'delete') patch.deleted = true;
     else if (change.op === 'set') patch.set = { value: change.value };
     else {

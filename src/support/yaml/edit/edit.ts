@@ -97,7 +97,9 @@ export class YamlEditor {
     return [
       ...inner,
       ...(inFlow ? this.cutFromFlow(entries, gone, last) : this.cutFromBlock(node, patch, gone)),
-      ...(hasEntries(added) ? [inFlow ? this.addToFlow(last, added) : this.addToBlock(node, last, added, patch)] : []),
+      ...(hasEntries(added)
+        ? [inFlow ? this.addToFlow(last, added) : this.addToBlock(node, kept, last, added, patch)]
+        : []),
     ];
   }
 
@@ -168,13 +170,17 @@ export class YamlEditor {
     return [cut(dangling, atLineEnd ? dangling + 1 : (layout.after(SPACES, dangling + 1) ?? dangling)), ...splices];
   }
 
-  private addToBlock(node: Collection, last: YamlEntry, added: object, patch: ChangeTree): Splice {
+  private addToBlock(node: Collection, kept: YamlEntry[], final: YamlEntry, added: object, patch: ChangeTree): Splice {
     const { layout } = this;
+    const keys = isMap(node) ? Object.keys(added) : [];
+    const isSibling = (entry: YamlEntry) =>
+      keys.every((key) => patch.children.get(key)?.beside?.includes(keyOf(entry)));
+    const last = kept.findLast(isSibling) ?? final;
     const start = this.blockStart(node, last);
     const column = layout.column(start);
-    const [key, other] = isMap(node) ? Object.keys(added) : [];
+    const [key, other] = keys;
     // A reader looks for a key where its example and its description are.
-    const example = key && !other && layout.commentedOut(key, node.items as YamlEntry[], column);
+    const example = key && !other && layout.commentedOut(key, kept, column);
     if (example) return layout.blockBelow(example - 1, added, column, patch);
     if (isMap(node) && layout.endsInOpenText(last) && layout.startsLine(start))
       return layout.blockAbove(start, added, column, patch);

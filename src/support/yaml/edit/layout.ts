@@ -139,7 +139,9 @@ export class Layout {
   endOfRemarks(entry: YamlEntry, column: number): number {
     const end = this.end(entry);
     const remarks = new RegExp(String.raw`[^\n]*(?:\n {${column + 1},}#[^\n]*)+`, 'y');
-    return this.after(remarks, end) ?? end;
+    // Those at its own column are its too, unless they lead to the next key.
+    const loose = new RegExp(String.raw`[^\n]*(?:\n {${column},}#[^\n]*)+(?![^\n]|\n {${column},}\S)`, 'y');
+    return (isPair(entry) ? this.after(loose, end) : undefined) ?? this.after(remarks, end) ?? end;
   }
 
   /** The start of the line that holds `offset`, or of the comments just above it. */
@@ -162,7 +164,10 @@ export class Layout {
 
   /** The line at which `key` stands commented out, among the comments that follow one of a mapping's entries. */
   commentedOut(key: string, entries: YamlEntry[], column: number): number | undefined {
-    const comments = new RegExp(String.raw`(?:[ \t]*(?:#.*)?\r?\n)*?(?= {${column}}# ?${escapeRegExp(key)}:(?:\s*[[{|]|[ \t]*\r?$))`, 'my');
+    const comments = new RegExp(
+      String.raw`(?:[ \t]*(?:#.*)?\r?\n)*?(?= {${column}}# ?${escapeRegExp(key)}:(?:\s*[[{|]|[ \t]*\r?$))`,
+      'my',
+    );
     return entries.map((entry) => this.after(comments, this.nextLineStart(this.end(entry)))).find(Boolean);
   }
 
