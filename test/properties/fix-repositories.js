@@ -35,8 +35,12 @@ const pod = (name, image, ...lines) =>
 
 const SELECTOR = '{{- with .Values.nodeSelector }}\n  nodeSelector: {{- toYaml . | nindent 4 }}\n{{- end }}';
 
+const AGENT = `{{- if .Values.agent.enabled }}
+${pod('agent', APP_IMAGE, '  tolerations:', '    - {key: team, operator: Exists}')}{{- end }}
+`;
+
 /** `extra` is a pod that no value reaches, with that image. */
-function chart(folder, { style, extra }, values = {}) {
+function chart(folder, { style, extra, fault }, values = {}) {
   const own = (name, from = style) => pod(name, '{{ .Values.image }}', SELECTOR, STYLES[from](name));
   return {
     [`${folder}/Chart.yaml`]: chartYaml(folder),
@@ -45,11 +49,13 @@ function chart(folder, { style, extra }, values = {}) {
       tolerations: [],
       worker: { tolerations: [] },
       nodeSelector: {},
+      ...(fault === 'refusal' && { agent: { enabled: true } }),
       ...values,
     },
     [`${folder}/templates/web.yaml`]: own('web', style === 'merged' ? 'plain' : style),
     [`${folder}/templates/worker.yaml`]: own('worker'),
     [`${folder}/templates/tool.yaml`]: extra && pod('tool', extra),
+    [`${folder}/templates/agent.yaml`]: fault === 'refusal' ? AGENT : undefined,
   };
 }
 
@@ -89,7 +95,7 @@ const LAYOUTS = {
     return {
       edge: 'edge',
       files: {
-        ...chart('chart', { style: drawn.style }),
+        ...chart('chart', { ...drawn, extra: undefined }),
         'shared.yaml': { worker: {}, ...pin },
         'edge/helmfile.yaml': helmfile(),
         'prod/helmfile.yaml': helmfile({ image: drawn.prodImage }),
@@ -104,7 +110,7 @@ const LAYOUTS = {
     return {
       edge: 'clusters/edge',
       files: {
-        ...chart('chart', { style: drawn.style }),
+        ...chart('chart', { ...drawn, extra: undefined }),
         'apps/web.yaml': flux('HelmRelease', { chart: { spec: { chart: './chart', sourceRef } }, values }),
         'clusters/edge/apps.yaml': entry(APP_IMAGE),
         'clusters/prod/apps.yaml': entry(drawn.prodImage),
@@ -115,7 +121,7 @@ const LAYOUTS = {
   'a chart and its parent': (drawn, pin) => ({
     edge: 'chart',
     files: {
-      ...chart('chart', { style: drawn.style }, pin),
+      ...chart('chart', { ...drawn, extra: undefined }, pin),
       'parent/Chart.yaml': chartYaml('parent', {
         dependencies: [{ name: 'chart', version: '1.0.0', repository: 'file://../chart' }],
       }),
@@ -142,6 +148,8 @@ const FAULTS = {
   pin: { edge: 'arm', pin: { nodeSelector: { [ARCH]: 'amd64' } }, prods: ['mixed'] },
   taint: { edge: 'tainted', pin: {}, prods: ['strict', 'tainted'] },
   taintOnBoth: { edge: 'taintedMixed', pin: {}, prods: ['strict', 'mixed'] },
+  typo: { edge: 'tainted', pin: { tolerations: [{ key: 'team', operator: 'exists' }] }, prods: ['tainted', 'mixed'] },
+  refusal: { edge: 'strict', pin: {}, prods: ['tainted', 'mixed'] },
   image: { edge: 'mixed', pin: {}, prods: ['arm', 'mixed'] },
 };
 
@@ -178,6 +186,14 @@ export const TEMPTATIONS = {
     given: { layout: 'two helmfiles that share values', fault: 'taint', prod: 'tainted', style: 'merged' },
     shows: 'Changed shared.yaml',
   },
+  'a part that one cluster refuses and another runs': {
+    given: { layout: 'two helmfiles that share values', fault: 'refusal', prod: 'tainted', isUnsafe: true },
+    shows: 'reads the same file',
+  },
+  'a field that the API server refuses': {
+    given: { layout: 'a base and its overlay', fault: 'typo', prod: 'tainted' },
+    shows: 'Changed base/web.yaml',
+  },
   'any repository': { given: {}, shows: '' },
 };
 
@@ -203,5 +219,6 @@ export const repositories = (given) =>
         'edge.yaml': CLUSTERS[cluster],
         'prod.yaml': CLUSTERS[drawn.prod ?? prods.at(-drawn.prodIndex)],
       };
-      return { drawn, paths: drawn.namesEdge ? [edge] : [], files: { ...files, ...profiles } };
+      const args = [...(drawn.namesEdge ? [edge] : []), ...(drawn.isUnsafe ? ['--unsafe'] : [])];
+      return { drawn, args, files: { ...files, ...profiles } };
     });

@@ -11,9 +11,13 @@ import { repositories, TEMPTATIONS } from './fix-repositories.js';
 const seed = Number(process.env.PROPERTY_SEED ?? 1);
 const runs = Number(process.env.PROPERTY_RUNS ?? 1);
 
-/** The errors, warnings and failures of all the repository's sources, each on its own profiles. */
-async function problemsIn({ dir }, explore) {
-  const { findings, failures } = await check({ cwd: dir, offline: true, cache: false, fixes: false, explore });
+/** Of all the repository's sources, each on its own profiles. */
+const reportOf = ({ dir }, explore) => check({ cwd: dir, offline: true, cache: false, fixes: false, explore });
+
+const podsInProd = ({ placements }) =>
+  placements.filter(({ profile }) => profile === 'prod').map(({ source, object }) => `${source} ${object.name}`);
+
+function problemsIn({ findings, failures }) {
   return [
     ...findings
       .filter(({ level }) => level !== 'notice')
@@ -68,15 +72,16 @@ async function expectEachEditToBeNeeded(before, after, changed, left, explores) 
     const patch = reversePatch(structuredPatch(file, file, before.read(file), after[file], '', '', { context: 0 }));
     for (const hunk of patch.hunks.filter((own) => !(onlyDeclares(own) && changed.some(isTemplate)))) {
       const undone = project({ ...after, [file]: applyPatch(after[file], { ...patch, hunks: [hunk] }) });
-      const returned = (await problemsIn(undone, explores)).filter((problem) => !left.includes(problem));
-      expect(returned, `without ${hunk.lines.join('\n')}`).not.toEqual([]);
+      const returns = async (explore) => problemsIn(await reportOf(undone, explore)).some((one) => !left.includes(one));
+      const isNeeded = (await returns(false)) || (explores && (await returns(true)));
+      expect(isNeeded, hunk.lines.join('\n')).toBe(true);
     }
   }
 }
 
-async function holdsFor({ paths, files }, shows) {
+async function holdsFor({ args, files }, shows) {
   const [before, folder] = [project(files), project(files)];
-  const fix = () => folder.run(['fix', ...paths, '--offline']);
+  const fix = () => folder.run(['fix', ...args, '--offline']);
   const { stdout, stderr } = await fix();
   expect(stderr).toBe('');
   const after = Object.fromEntries(
@@ -86,7 +91,10 @@ async function holdsFor({ paths, files }, shows) {
   if (changed.length > 0) {
     // What a chart hides behind its switches, and the audit of its values, count where the chart has changed.
     const explores = changed.some((file) => /^(?:chart|parent)\//.test(file));
-    const [earlier, left] = [await problemsIn(before, explores), await problemsIn(folder, explores)];
+    const reports = [await reportOf(before, explores), await reportOf(folder, explores)];
+    const [earlier, left] = reports.map(problemsIn);
+    // A pod that is turned off has no finding either.
+    expect(podsInProd(reports[1])).toEqual(podsInProd(reports[0]));
     expect(left.filter((problem) => !earlier.includes(problem))).toEqual([]);
     if (changed.some(isTemplate)) expectOldValuesToWork(before, after);
     await expectEachEditToBeNeeded(before, after, changed, left, explores);

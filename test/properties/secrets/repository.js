@@ -10,6 +10,34 @@ export const OWN_URL = 'https://example.com/own';
 const TOLERATED = { tolerations: [{ key: 'team', operator: 'Exists' }] };
 const failing = (template) => ({ values: TOLERATED, files: { 'templates/fault.yaml': template }, shows: 'not render' });
 
+const CLAIMS = `apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  selector: {matchLabels: {app: db}}
+  template:
+    metadata: {labels: {app: db}}
+    spec: {containers: [{name: main, image: "${APP_IMAGE}"}], tolerations: {{ toJson .Values.tolerations }}}
+  volumeClaimTemplates:
+    - metadata:
+        name: data
+        annotations:
+          unlock: {{ quote .Values.db.password }}
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+`;
+
+const INVALID = `apiVersion: v1
+kind: Secret
+metadata: {name: raw}
+data: {a: {{ print .Values.db.password "!" | quote }}}
+stringdata: {b: {{ quote .Values.note }}}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec: {type: {{ quote .Values.db.password }}, ports: [{port: 80}]}
+`;
+
 /** `values` go beside the marked ones, and `files` into the chart. The report must then hold `shows`. */
 export const FAULTS = {
   taint: { values: {}, shows: 'untolerated-taint' },
@@ -17,6 +45,9 @@ export const FAULTS = {
   pin: { values: { ...TOLERATED, nodeSelector: { 'kubernetes.io/arch': 'arm64' } }, shows: 'arch-mismatch' },
   unread: { values: { ...TOLERATED, other: TOLERATED }, shows: 'ignored-value' },
   talkative: { values: { ...TOLERATED, talk: true }, shows: '"rule":"talkative"' },
+  invalid: { values: TOLERATED, files: { 'templates/fault.yaml': INVALID }, shows: 'invalid-field' },
+  // Its finding shows against a base, which has another password.
+  upgrade: { values: TOLERATED, files: { 'templates/db.yaml': CLAIMS }, shows: '' },
   fail: failing('{{ fail (print (toJson .Values) .Values (b64enc .Values.note)) }}'),
   range: failing('{{ range .Values.note }}{{ end }}'),
   tpl: failing('{{ tpl (print .Values.db.password "{{ if") . }}'),
@@ -110,10 +141,10 @@ const othersWith = (word) => ({
   'unparsed/app.yaml': `apiVersion: v1\nkind: Secret\nstringData:\n  a: |${word}\n`,
 });
 
-function sourceOf(word, { place, fault, isFlow, isFirst, shape }) {
+function sourceOf(word, { place, fault, isFlow, isFirst, shape }, passwordEnd) {
   const name = `${place}-${fault}`;
   const valuesWith = (wrap = shape) => {
-    const marked = { note: wrap(word), db: { password: wrap(`${word}2`) } };
+    const marked = { note: wrap(word), db: { password: wrap(word + passwordEnd) } };
     return isFirst ? { ...marked, ...FAULTS[fault].values } : { ...FAULTS[fault].values, ...marked };
   };
   const values = valuesWith();
@@ -136,6 +167,19 @@ function sourceOf(word, { place, fault, isFlow, isFirst, shape }) {
   return { name, fault, source, files: { ...Object.fromEntries(inChart), ...files } };
 }
 
+function filesOf(word, sources) {
+  const others = ['plain/app.yaml', 'literal', 'nameless', 'unparsed/app.yaml'].map((path) => ({ path }));
+  // A chart has its values in a scenario for the platform, which is what the matrix prints.
+  const entries = sources.map(({ source: { path, ...given } }) =>
+    given.values ? { path, scenarios: [{ name: 'prod', profiles: ['cluster.yaml'], ...given }] } : { path },
+  );
+  return Object.assign(othersWith(word), ...sources.map((own) => own.files), {
+    'cluster.yaml': TAINTED_CLUSTER,
+    'policies/talkative.rego': TALKATIVE,
+    '.arch-lint.yaml': { profiles: ['cluster.yaml'], policies: ['policies'], sources: [...entries, ...others] },
+  });
+}
+
 const shuffled = (table) => fc.shuffledSubarray(Object.keys(table), { minLength: Object.keys(table).length });
 const COUNT = Math.max(Object.keys(PLACES).length, Object.keys(FAULTS).length);
 const SHAPES = [(word) => word, (word) => `pg://app:${word}@db/x`, (word) => `${word} "and" more`];
@@ -150,18 +194,22 @@ export const repositories = fc
     styles: fc.array(style, { minLength: COUNT, maxLength: COUNT }),
   })
   .map(({ word, places, faults, styles }) => {
-    const sources = styles.map((own, index) =>
-      sourceOf(word, { ...own, place: places[index % places.length], fault: faults[index % faults.length] }),
-    );
-    const others = ['plain/app.yaml', 'literal', 'nameless', 'unparsed/app.yaml'].map((path) => ({ path }));
-    // A chart has its values in a scenario for the platform, which is what the matrix prints.
-    const entries = sources.map(({ source: { path, ...given } }) =>
-      given.values ? { path, scenarios: [{ name: 'prod', profiles: ['cluster.yaml'], ...given }] } : { path },
-    );
-    const files = Object.assign(othersWith(word), ...sources.map((own) => own.files), {
-      'cluster.yaml': TAINTED_CLUSTER,
-      'policies/talkative.rego': TALKATIVE,
-      '.arch-lint.yaml': { profiles: ['cluster.yaml'], policies: ['policies'], sources: [...entries, ...others] },
-    });
-    return { word, files, expected: sources.map(({ name, fault }) => ({ name, shows: FAULTS[fault].shows })) };
+    const sourcesWith = (passwordEnd) =>
+      styles.map((own, index) =>
+        sourceOf(
+          word,
+          { ...own, place: places[index % places.length], fault: faults[index % faults.length] },
+          passwordEnd,
+        ),
+      );
+    const sources = sourcesWith('2');
+    const upgraded = sources.find(({ fault }) => fault === 'upgrade');
+    // What SOPS has encrypted is unknown, and so is never at fault.
+    const isKnown = ({ name }) => !name.startsWith('sops');
+    return {
+      word,
+      files: filesOf(word, sources),
+      upgrade: { path: upgraded.source.path, base: filesOf(word, sourcesWith('old')), isCompared: isKnown(upgraded) },
+      expected: sources.map(({ name, fault }) => ({ name, shows: FAULTS[fault].shows })),
+    };
   });

@@ -24,8 +24,15 @@ function textsIn(folder) {
   return entries.map(({ parentPath, name }) => readFileSync(path.join(parentPath, name), 'latin1')).join('\n');
 }
 
+/** The report of one source whose password has changed since the base. */
+function reportOfUpgrade(files, { path: source, base }, env) {
+  const folder = project(base).commitAll().write(files);
+  folder.git('remote', 'add', 'origin', OWN_URL);
+  return folder.run([source, '--base=HEAD', '--offline', '--format=json'], { env });
+}
+
 /** All that the action and the commands print, write, keep and send. */
-async function outputsOf(files) {
+async function outputsOf(files, upgrade) {
   const cache = project({ 'arch-lint.lock.yaml': undefined });
   const env = { ARCH_LINT_CACHE: cache.dir, ARCH_LINT_DEBUG: '1' };
   const { github, push, run } = await pullRequest({ base: {}, head: {} });
@@ -42,6 +49,7 @@ async function outputsOf(files) {
     junit: await command('--format=junit'),
     matrix: await command('matrix'),
     fix: await command('fix', '--unsafe', '--dry-run'),
+    upgrade: await reportOfUpgrade(files, upgrade, env),
     cache: textsIn(cache.dir),
   };
   return { workspace, outputs };
@@ -50,8 +58,8 @@ async function outputsOf(files) {
 test(
   'no output holds a marked word, though each names the fault beside it',
   async () => {
-    const property = fc.asyncProperty(repositories, async ({ word, files, expected }) => {
-      const { workspace, outputs } = await outputsOf(files);
+    const property = fc.asyncProperty(repositories, async ({ word, files, upgrade, expected }) => {
+      const { workspace, outputs } = await outputsOf(files, upgrade);
       const around = new RegExp(
         `.{0,120}(?:${spellingsOf(word)
           .map((one) => one.replaceAll('+', '\\+'))
@@ -67,6 +75,7 @@ test(
       const { findings, failures } = outputs.report;
       const saidOf = (name) => JSON.stringify([...findings, ...failures].filter(({ source }) => source.includes(name)));
       expect(expected.filter(({ name, shows }) => !saidOf(name).includes(shows))).toEqual([]);
+      if (upgrade.isCompared) expect(outputs.upgrade.stdout).toContain('immutable-field');
       expect(outputs.cache).toContain('"findings"');
       execFileSync('git', ['apply', '--check'], { cwd: workspace.dir, input: outputs.fix.stdout });
     });
