@@ -34,17 +34,29 @@ function unknownGaps({ renderings, lookups }: Collected): DetailedGap[] {
   );
 }
 
+/** Only a chart lists its templates. Those of a release are the ones that gave it a pod. */
+function checkedTemplates({ source, podTemplates, renderings, facts }: Collected): string[] {
+  const inChart = (id: string) => id.slice(id.indexOf('/') + 1);
+  const whole = podTemplates.filter(({ rendering, hidden }) => rendering && hidden.length === 0);
+  if (source.kind === 'chart') return whole.flatMap((own) => own.templates.map(inChart));
+  const rendered = renderings
+    .flatMap(({ resources }) => resources)
+    .flatMap(({ workloads, rendered: { template } }) => (workloads.length > 0 && template ? inChart(template) : []));
+  return distinct(rendered).filter((own) => !facts.workloadTemplates?.some(({ template }) => template === own));
+}
+
 export function checkedOf(collected: Collected, results: Detected[], violations: Violation[]): Checked {
-  const { failures, podTemplates } = collected;
+  const { failures } = collected;
   const gaps = [
     ...failures.map(({ message }) => notChecked(message)),
     ...results.flatMap((result) => gapsOf(result, collected, violations)),
     ...unknownGaps(collected),
   ];
-  const whole = podTemplates.filter(({ rendering, hidden }) => rendering && hidden.length === 0);
-  const templates = whole.flatMap((own) => own.templates.map((id) => id.slice(id.indexOf('/') + 1)));
   const broken = collected.facts.brokenSwitches?.flatMap(({ hides }) => hides) ?? [];
-  return { gaps: distinct(gaps), templates: templates.filter((template) => !broken.includes(template)) };
+  return {
+    gaps: distinct(gaps),
+    templates: checkedTemplates(collected).filter((template) => !broken.includes(template)),
+  };
 }
 
 /** Where something unknown could move a pod, only a fault that does not rest on it is a verdict. */

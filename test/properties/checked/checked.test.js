@@ -31,15 +31,23 @@ const ARGS = ['.', '-p', 'arm.yaml', '--offline'];
 
 const isAbout = (name) => (source) => source.split(/[/ ]|\.yaml/).includes(name);
 
+/** The sources and files that fail a run. */
+const errorsIn = ({ findings, failures }) =>
+  [...findings.filter(({ level }) => level === 'error'), ...failures].flatMap(({ source, location }) => [
+    source,
+    location?.file ?? '',
+  ]);
+
 test('a hidden fault is reported or named as unchecked, and no table ticks its source', async () => {
   const property = fc.asyncProperty(repositories, fc.constantFrom(...SILENCERS), async (sources, config) => {
-    const folder = project({ ...CLUSTER, '.arch-lint.yaml': config, ...filesOf(sources, 'files') });
+    const folder = project({ ...CLUSTER, '.arch-lint.yaml': config, ...filesOf(sources, 'files') }).commitAll();
     const report = await folder.check(...ARGS);
     const markdown = (await folder.run([...ARGS, '--format', 'markdown'])).stdout.split('\n');
     const { cells } = JSON.parse((await folder.run(['matrix', ...ARGS, '--no-fixes', '--format', 'json'])).stdout);
 
-    const faults = sources.flatMap(({ name, isOptional }) => {
+    const faults = sources.flatMap(({ name, isOptional, isRefused }) => {
       const isOwn = isAbout(name);
+      if (isRefused) return errorsIn(report).some(isOwn) ? [] : `${name} is not refused`;
       const isReported = report.findings.some(
         (one) => isOwn(one.source) && one.object?.name === 'suspect' && one.level !== 'notice',
       );
@@ -62,11 +70,9 @@ test('a change that hides a fault in what was checked fails, and removes no work
   const property = fc.asyncProperty(repositories, async (all) => {
     const sources = all.filter(({ shown }) => shown);
     const folder = project({ ...CLUSTER, ...filesOf(sources, 'shown') }).commitAll();
-    const { findings, failures, changes } = await folder
-      .write(filesOf(sources, 'files'))
-      .check(...ARGS, '--base', 'HEAD');
+    const report = await folder.write(filesOf(sources, 'files')).check(...ARGS, '--base', 'HEAD');
 
-    const failing = [...findings.filter(({ level }) => level === 'error'), ...failures].map(({ source }) => source);
+    const [failing, { changes }] = [errorsIn(report), report];
     expect(sources.map(({ name }) => name).filter((name) => !failing.some(isAbout(name)))).toEqual([]);
     const isInstalled = ({ source }) => sources.some(({ name, isOptional }) => !isOptional && isAbout(name)(source));
     expect(changes.filter((change) => isInstalled(change) && change.after === undefined)).toEqual([]);

@@ -1,5 +1,6 @@
 // Each way that we know to keep a fault from a check. A way gives the files of one source, whose name holds `name`.
 import { mapValues } from 'es-toolkit';
+import { application, applicationSet, applicationSpec, REPO } from '../../e2e/gitops/support.js';
 import { chartYaml, toYaml, workload, X86_IMAGE } from '../../support/project.js';
 
 /** Each keeps a pod from running on arm64. `values` do the same to the chart below. */
@@ -47,11 +48,45 @@ const fromValue = ({ faulty, fault }) =>
 
 const OFF = { extra: { enabled: false } };
 const NIL_POINTER = '# {{ .Values.limits.seconds }}\n';
+/** An Application of a folder that holds `text`. */
+const synced = (name, text, source = {}) => ({
+  [`cluster/${name}.yaml`]: application(name, { path: `folders/${name}`, ...source }),
+  [`folders/${name}/pod.yaml`]: text,
+});
+
+const generated = (name, text, generator) => ({
+  ...synced(name, text),
+  [`cluster/${name}.yaml`]: applicationSet(name, {
+    generators: [generator],
+    template: { metadata: { name }, spec: applicationSpec({ path: `folders/${name}` }) },
+  }),
+});
+
+const helmfile = (name, text, release = {}) => ({
+  ...released(name, text),
+  [`cluster/${name}.yaml`]: { releases: [{ name, chart: `../charts/${name}`, ...release }] },
+});
+
+/** A way in which a sound Application gets the fault, and this change to its source. */
+const inSource =
+  (source) =>
+  ({ name, sound, faulty }) => ({ shown: synced(name, sound), files: synced(name, faulty, source) });
+
+/** A way in which a sound HelmRelease gets the fault, and a slip in its text. */
+const slipped =
+  (slip) =>
+  ({ name, sound, faulty }) => ({
+    shown: released(name, sound),
+    files: released(name, faulty, slip(toYaml(helmRelease(name)))),
+    isRefused: true,
+  });
+
 const LOOKUP = 'lookup "v1" "Secret" "apps" "licence"';
 
 /**
  * `sound` and `faulty` are one workload, as text. `shown` is the source before the fault was hidden in it: where a way has
  * that, the change must fail. `isOptional`: the matrix may say that an install without the pod works.
+ * `isRefused`: an error on its file's line will do.
  */
 export const WAYS = {
   switch: ({ name, faulty }) => ({
@@ -91,8 +126,11 @@ export const WAYS = {
       'pod.yaml': fromValue({ faulty, fault }).replace('.Values.wanted', `dig "data" "wanted" "" (${LOOKUP})`),
     }),
   }),
+  upgrade: ({ name, faulty }) => ({ files: chart(name, { 'pod.yaml': behind('.Release.IsUpgrade', faulty) }) }),
+  'upgrade-of-a-release': ({ name, faulty }) => ({ files: released(name, behind('.Release.IsUpgrade', faulty)) }),
   'lookup-in-a-release': ({ name, sound, faulty }) => ({
-    files: { ...released(name, behind(LOOKUP, faulty)), [`charts/${name}/templates/sound.yaml`]: sound },
+    shown: released(name, sound),
+    files: { ...released(name, behind(LOOKUP, faulty)), [`charts/${name}/templates/sound.yaml`]: workload() },
   }),
   'custom-resource': ({ name, fault }) => ({
     files: chart(name, {
@@ -141,6 +179,32 @@ export const WAYS = {
     const release = helmRelease(name, { valuesFrom: [{ kind: 'Secret', name: 'v' }] });
     return { shown: released(name, sound, release), files: released(name, faulty, release) };
   },
+  'absent-revision': inSource({ targetRevision: 'v9.9.9' }),
+  plugin: inSource({ plugin: { name: 'own' } }),
+  'absent-folder': inSource({ path: 'elsewhere' }),
+  'live-generator': ({ name, sound, faulty }) => ({
+    shown: generated(name, sound, { list: { elements: [{}] } }),
+    files: generated(name, faulty, { pullRequest: { github: { repo: REPO } } }),
+  }),
+  'absent-revision-of-a-parent': ({ name, sound, faulty }) => {
+    const parent = (text, source) => ({
+      ...synced(name, application(`${name}-child`, { path: `children/${name}` }), source),
+      [`children/${name}/pod.yaml`]: text,
+    });
+    return { shown: parent(sound), files: parent(faulty, { targetRevision: 'v9.9.9' }) };
+  },
+  'helmfile-that-inherits': ({ name, sound, faulty }) => ({
+    shown: helmfile(name, sound),
+    files: helmfile(name, faulty, { inherit: [{ template: 'base' }] }),
+  }),
+  'helmfile-as-a-template': ({ name, sound, faulty }) => {
+    const files = helmfile(name, faulty);
+    const template = `{{ if env "CI" }}\n${toYaml(files[`cluster/${name}.yaml`])}{{ end }}\n`;
+    return { shown: helmfile(name, sound), files: { ...files, [`cluster/${name}.yaml`]: template } };
+  },
+  'lost-separator': slipped((text) => `${text}apiVersion: v1\nkind: ConfigMap\nmetadata: {name: next}\n`),
+  'values-as-text': slipped((text) => `${text}  values: |\n    wanted: amd64\n`),
+  'kind-in-lower-case': slipped((text) => text.replace('HelmRelease', 'helmrelease')),
   'chart-out-of-reach': ({ name, sound }) => ({
     shown: released(name, sound),
     files: {
