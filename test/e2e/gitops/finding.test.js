@@ -33,6 +33,15 @@ test('a helmfile is known by its content, and its namesakes are two releases', a
   expect((await checked(folder)).map((own) => noteOf(own).a).sort()).toEqual(['one', 'two']);
 });
 
+test('a change that makes a helmfile a template has lost its releases', async () => {
+  const releases = [{ name: 'web', chart: './charts/web' }];
+  const folder = repository({ 'helmfile.yaml': { releases } }).commitAll();
+  folder.git('mv', 'helmfile.yaml', 'helmfile.yaml.gotmpl');
+  folder.write({ 'helmfile.yaml.gotmpl': toYaml({ releases }).replace('web', '{{ env "NAME" }}') });
+  const report = await folder.check('-p', 'amd64', '--base', 'HEAD');
+  expect(findingsOf(report, 'unchecked-release')).toMatchObject([{ level: 'error' }]);
+});
+
 test('a named release is checked though nothing loads it', async () => {
   const folder = repository({
     'cluster/apps.yaml': fluxKustomization('apps', { path: './apps' }),

@@ -53,6 +53,17 @@ test('what a source ignores, and an object that is marked Ignore, are not applie
   expect(namesOf(await checked(folder, 'cluster'))).toEqual(['kept']);
 });
 
+test("a Kustomization that renames an image keeps the folder's tag", async () => {
+  const images = (change) => [{ name: 'example.com/app', ...change }];
+  const folder = repository({
+    'cluster/apps.yaml': fluxKustomization('apps', { path: './apps', images: images({ newName: 'example.com/x86' }) }),
+    'apps/app.yaml': workload(),
+    'apps/kustomization.yaml': { resources: ['app.yaml'], images: images({ newTag: '2' }) },
+  });
+  const [{ spec }] = await checked(folder, 'cluster');
+  expect(spec.template.spec.containers[0].image).toBe('example.com/x86:2');
+});
+
 test('a path in an included repository is named as unchecked', async () => {
   const report = await repository({
     'cluster/all.yaml': [

@@ -83,6 +83,7 @@ describe('a Kustomization gives the workloads that flux build gives', () => {
           '${name//blue/red}',
           '${name#*-}',
           '${name%%-*}',
+          '${name#[a-c]?}',
           '${name^^}',
           '$name',
           '$${name}',

@@ -25,6 +25,16 @@ describe('a helmfile', () => {
     expect(await checked(folder)).toEqual(printedBy(folder, 'helmfile', 'template', '--skip-deps'));
   });
 
+  test('leaves a reference to a vault unknown, and a default template unchecked', async () => {
+    const values = [{ nodeSelector: { 'kubernetes.io/arch': 'ref+vault://nodes#/arch' } }];
+    const report = await repository({
+      'vault.yaml': { releases: [{ ...web, values }] },
+      'inherits.yaml': { templates: { base: { values } }, defaultInherit: 'base', releases: [{ ...web, name: 'heir' }] },
+    }).check('-p', 'amd64');
+    expect(report.placements).toMatchObject([{ object: { name: 'web' }, verdict: 'unknown' }]);
+    expect(report.findings).toMatchObject([{ message: expect.stringMatching(/heir was not checked.*defaultInherit/) }]);
+  });
+
   test('runs none of its hooks', async () => {
     const hooks = [{ events: ['prepare'], command: 'touch', args: ['ran'] }];
     const folder = repository({ 'helmfile.yaml': { hooks, releases: [{ ...web, hooks }] } });

@@ -80,6 +80,14 @@ test('a version is fetched once for all its releases, and then serves offline', 
   expect(server.requests.filter((url) => url.endsWith('.tgz'))).toEqual(['/web-1.0.0.tgz']);
 });
 
+test('a mirror in the config stands in for a repository', async () => {
+  const folder = project({
+    '.arch-lint.yaml': { charts: { 'http://charts.apps.svc': oci } },
+    'web.yaml': [helmRepository('http://charts.apps.svc'), fromRepository('2.0.0')],
+  });
+  expect((await check(folder)).summary).toMatchObject({ workloads: 1, errors: 1 });
+});
+
 test('a range takes the highest version that it allows', async () => {
   const errorsOf = async (range) => (await check(project(DECLARATIONS['a HelmRepository'](range)))).summary.errors;
   expect([await errorsOf('1.x'), await errorsOf('>=1.0.0')]).toEqual([0, 1]);

@@ -2,7 +2,7 @@
 import { unknownValue } from '../../../model/unknown.ts';
 import { InputError } from '../../../support/errors.ts';
 import { howToRaise, type Limits, MIB } from '../../../support/limits.ts';
-import { matchesPattern } from '../../../support/words.ts';
+import { matchesText } from '../../declared/globs.ts';
 
 export interface Variables {
   values: ReadonlyMap<string, string>;
@@ -12,17 +12,18 @@ export interface Variables {
 
 const OPENING = /\$\{(#?)(\w+)(:?[-=]|:[?+]|:|\^\^?|,,?|##?|%%?|\/[/#%]?|(?=\}))/y;
 const DEEPEST = 20;
-/** Trimming tries every length. */
-const LONGEST_TRIMMED = 4096;
+/** Trimming tries every length, so a longer value is left unknown. */
+const LONGEST_TRIMMED = 512;
 
 function trimmed(value: string, operator: string, pattern: string): string {
-  const lengths = [...Array(Math.min(value.length, LONGEST_TRIMMED) + 1).keys()];
+  if (value.length > LONGEST_TRIMMED) return unknownValue('trimmed');
+  const lengths = Array.from({ length: value.length }, (_, index) => index + 1);
   const split = (length: number) =>
     operator.startsWith('#')
       ? [value.slice(0, length), value.slice(length)]
       : [value.slice(value.length - length), value.slice(0, value.length - length)];
   const inOrder = operator.length === 2 ? lengths.reverse() : lengths;
-  const length = inOrder.find((one) => matchesPattern(pattern, split(one)[0] ?? ''));
+  const length = inOrder.find((one) => matchesText(pattern, split(one)[0] ?? ''));
   return length === undefined ? value : (split(length)[1] ?? '');
 }
 
@@ -41,7 +42,7 @@ function applied(value: string, operator: string, argument: string): string {
   if (operator.startsWith('/')) return replaced(value, operator, argument);
   if (operator === ':') {
     const [start = 0, length] = argument.split(':').map(Number);
-    return value.slice(start).slice(0, length);
+    return [start, length].some(Number.isNaN) ? value : value.slice(start).slice(0, length);
   }
   const end = operator.length === 2 ? value.length : 1;
   const head = value.slice(0, end);
