@@ -50,7 +50,21 @@ test.each([undefined, 'over'])(
 test("Flux's Kustomizations, with their variables", async () => {
   const form = oneOf(
     ...['', ':=other', ':-other', '=other', ':2', ':2:3', ':0:40', '^', '^^', ',', ',,', ':=${second}'],
-    ...['#*-', '##*-', '%-*', '%%-*', '#b?ue', '#[a-c]', '#*', ':1:x', '/e/E', '//e/E', '/#blue/red', '/%een/ay', '//-/'],
+    ...[
+      '#*-',
+      '##*-',
+      '%-*',
+      '%%-*',
+      '#b?ue',
+      '#[a-c]',
+      '#*',
+      ':1:x',
+      '/e/E',
+      '//e/E',
+      '/#blue/red',
+      '/%een/ay',
+      '//-/',
+    ],
   );
   const variable = fc.oneof(
     { arbitrary: fc.tuple(oneOf('first', 'second', 'empty'), form).map((own) => `\${${own.join('')}}`), weight: 4 },

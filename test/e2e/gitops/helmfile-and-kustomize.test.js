@@ -29,7 +29,11 @@ describe('a helmfile', () => {
     const values = [{ nodeSelector: { 'kubernetes.io/arch': 'ref+vault://nodes#/arch' } }];
     const report = await repository({
       'vault.yaml': { releases: [{ ...web, values }] },
-      'inherits.yaml': { templates: { base: { values } }, defaultInherit: 'base', releases: [{ ...web, name: 'heir' }] },
+      'inherits.yaml': {
+        templates: { base: { values } },
+        defaultInherit: 'base',
+        releases: [{ ...web, name: 'heir' }],
+      },
     }).check('-p', 'amd64');
     expect(report.placements).toMatchObject([{ object: { name: 'web' }, verdict: 'unknown' }]);
     expect(report.findings).toMatchObject([{ message: expect.stringMatching(/heir was not checked.*defaultInherit/) }]);
