@@ -13,6 +13,10 @@ export interface ApiFacts {
   /** The first minor version without it, and the apiVersion that took its place. */
   removed?: number;
   successor?: string;
+  /** Where the profile's Kubernetes is too old for it: the first minor version with it. */
+  since?: number;
+  /** With `other`: a release of the cluster could not be rendered, and may bring its CRD. */
+  mayBeShared?: boolean;
   /** With `none`: the built-in kind that it is most likely a slip for. */
   meant?: { apiVersion: string; kind: string };
   /** With `other`: the versions that the CRD of its kind does serve. */
@@ -28,7 +32,7 @@ export interface SchemaFault {
   /** Keys into `stored`. */
   keys: KeyPath;
   /** `pattern` is yet to be tried: Rego has the server's dialect of regular expressions, and JavaScript has not. */
-  keyword: 'type' | 'required' | 'enum' | 'unknown' | 'repeated' | 'base64' | 'json' | 'pattern' | 'other';
+  keyword: 'type' | 'required' | 'enum' | 'unknown' | 'repeated' | 'null' | 'base64' | 'json' | 'pattern' | 'other';
   /** The built-in type that has the field. */
   holder?: string;
   /** A list or a mapping is emptied. Absent for a Secret's data. */
@@ -59,4 +63,6 @@ export interface ValidityInput {
   decoded?: Decoded;
   /** Argo CD applies it. */
   synced?: true;
+  /** Helm installs it, and the chart has rendered an object of its kind and name before. */
+  isRepeated?: boolean;
 }

@@ -59,6 +59,20 @@ _object_faults contains _refusal(node, [field, i], "is empty", "Name one, or wri
 	some i, "" in node.value[field]
 }
 
+_object_faults contains _refusal(node, ["resources"], $"has {all} beside what it covers", $"Keep {all} alone.") if {
+	some node in _all_of(["NamedRuleWithOperations", "RuleWithOperations"])
+	all := _needless_beside(node.value.resources)
+}
+
+# Of the resources that have no subresource, the server looks only at the last.
+_needless_beside(resources) := "*/*" if {
+	"*/*" in resources
+	count(resources) > 1
+} else := "*" if {
+	"*" in resources
+	_last([name | some name in resources; contains(name, "/") == false]) != "*"
+}
+
 _object_faults contains _refusal(node, ["admissionReviewVersions"], "has neither v1 nor v1beta1", "Add v1.") if {
 	some node in _all_of(["MutatingWebhook", "ValidatingWebhook"])
 	_has(node, "admissionReviewVersions")

@@ -127,6 +127,7 @@ _ranges := {
 	"ServiceBackendPort": {"number": _port_or_unset},
 	"ServicePort": {"port": _port, "targetPort": _port_or_unset},
 	"ServiceReference": {"port": _port},
+	"ServiceSpec": {"healthCheckNodePort": _port_or_unset},
 	"SleepAction": {"seconds": _count},
 	"StatefulSetOrdinals": {"start": _count},
 	"StatefulSetSpec": {"minReadySeconds": _count, "replicas": _count},

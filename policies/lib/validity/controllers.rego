@@ -75,6 +75,14 @@ _object_faults contains _needed(node, "completions", "completionMode Indexed") i
 	not node.value.completions
 }
 
+_object_faults contains _refusal(node, [field], "is set, which needs completionMode Indexed", advice) if {
+	some node in _all("JobSpec")
+	_text(node, "completionMode") != "Indexed"
+	some field in ["backoffLimitPerIndex", "maxFailedIndexes", "successPolicy"]
+	node.value[field]
+	advice := "Remove it, or set that mode."
+}
+
 _object_faults contains _refusal(node, ["containerName"], "names no container of the pod", "Name one that it has.") if {
 	some node in _all("PodFailurePolicyOnExitCodesRequirement")
 	names := {container.value.name | some container in _nodes.Container}

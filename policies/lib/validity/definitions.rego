@@ -50,3 +50,15 @@ _object_faults contains _needed(node, "items", "type array") if {
 	node.value.type == "array"
 	not node.value.items
 }
+
+_object_faults contains _refusal(node, ["preserveUnknownFields"], "is true, which a CRD of v1 forbids", advice) if {
+	some node in _all("CustomResourceDefinitionSpec")
+	node.value.preserveUnknownFields == true
+	advice := "Put x-kubernetes-preserve-unknown-fields: true in its schema instead."
+}
+
+_object_faults contains _needed(node, "webhook", "strategy Webhook") if {
+	some node in _all("CustomResourceConversion")
+	node.value.strategy == "Webhook"
+	not node.value.webhook
+}

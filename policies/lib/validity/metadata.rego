@@ -69,6 +69,14 @@ _object_faults contains _unsupported(_metadata, ["labels", key], ["privileged", 
 	not _metadata.value.labels[key] in {"privileged", "baseline", "restricted"}
 }
 
+_object_faults contains _refusal(_metadata, ["finalizers", i], problem, "Put a domain and a slash before it.") if {
+	split(input.object.apiVersion, "/")[0] in {"v1", "apps", "batch"}
+	some i, name in _metadata.value.finalizers
+	_is_label_word(name)
+	not name in {"foregroundDeletion", "kubernetes", "orphan"}
+	problem := $"is {_quoted(name)}, which has no domain"
+}
+
 # A kind whose CRD is not at hand may be served by something that takes any name.
 _name_syntax := object.get(_name_syntaxes, _kind, "Name") if {
 	input.api.served == "built-in"

@@ -28,6 +28,22 @@ _faults contains _refusal(node, [sources[1]], $"is set beside {sources[0]}", "Ke
 	not fields.text(node.value, "name") in _claim_template_names
 }
 
+_faults contains _refusal(node, ["sources"], $"writes the file {_quoted(path)} twice", "Give each a path of its own.") if {
+	some node in _all("ProjectedVolumeSource")
+	some path in _repeats([item.path |
+		some source in node.value.sources
+		some kind in ["configMap", "downwardAPI", "secret"]
+		some item in source[kind].items
+	])
+}
+
+_faults contains _missing(secret, "name") if {
+	some node in _all("CSIVolumeSource")
+	secret := _child(node, ["nodePublishSecretRef"])
+	is_object(secret.value)
+	not _has(secret, "name")
+}
+
 _sources(node) := sort([field |
 	some field, value in node.value
 	is_object(value)

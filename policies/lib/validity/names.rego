@@ -34,6 +34,7 @@ _spelled_fields := {
 	"ConfigMapEnvSource": {"name": "Prefix"},
 	"ConfigMapKeySelector": {"key": "DataKey", "name": "Name"},
 	"Container": {"name": "Word"},
+	"ContainerResourceMetricSource": {"container": "Word"},
 	"ContainerPort": {"name": "PortName"},
 	"CSIPersistentVolumeSource": {"driver": "Driver"},
 	"CSIVolumeSource": {"driver": "Driver"},
@@ -50,6 +51,7 @@ _spelled_fields := {
 	"HostAlias": {"hostnames": "Name", "ip": "Address"},
 	"HostPathVolumeSource": {"path": "PathDown"},
 	"IPBlock": {"cidr": "Range", "except": "Range"},
+	"IngressClassParametersReference": {"apiGroup": "Name", "kind": "Segment", "name": "Segment"},
 	"IngressClassSpec": {"controller": "DomainPath"},
 	"IngressRule": {"host": "IngressHost"},
 	"IngressServiceBackend": {"name": "Host"},
@@ -60,6 +62,7 @@ _spelled_fields := {
 	"LabelSelectorRequirement": {"key": "LabelKey", "values": "LabelValue"},
 	"LocalVolumeSource": {"path": "PathDown"},
 	"MatchCondition": {"name": "LabelKey"},
+	"MetricIdentifier": {"name": "Segment"},
 	"MutatingWebhook": {"name": "Webhook"},
 	"NFSVolumeSource": {"path": "AbsolutePath"},
 	"NetworkPolicyPort": {"port": "PortName"},
@@ -72,6 +75,7 @@ _spelled_fields := {
 		"namespaces": "Word", "topologyKey": "LabelKey",
 	},
 	"PodDNSConfig": {"nameservers": "Address"},
+	"PodFailurePolicyOnPodConditionsPattern": {"type": "LabelKey"},
 	"PodReadinessGate": {"conditionType": "LabelKey"},
 	"PodSchedulingGate": {"name": "LabelKey"},
 	"PodSpec": {
@@ -107,8 +111,9 @@ _spelled_fields := {
 	"Volume": {"name": "Word"},
 	"VolumeMount": {"subPath": "RelativePath", "subPathExpr": "RelativePath"},
 	"WebhookClientConfig": {"url": "WebhookUrl"},
+	"autoscaling.v1.CrossVersionObjectReference": {"kind": "Segment", "name": "Segment"},
 	"discovery.v1.EndpointPort": {"name": "Word"},
 }
 
 # The server does not look into the selector of a metric.
-_is_unvalidated(node) if "metric" in node.keys
+_is_unvalidated(node) if ["metric" in node.keys, "selector" in node.keys] == [true, true]

@@ -1,6 +1,6 @@
 package archlint.lib.validity
 
-# Ingresses and network policies.
+# Ingresses, network policies and endpoints.
 
 _object_faults contains _needed(node, "rules", "an Ingress with no defaultBackend") if {
 	some node in _all("IngressSpec")
@@ -73,6 +73,25 @@ _object_faults contains _refusal(node, ["except", i], problem, "Name a part of t
 	_is_range(range)
 	not _is_inside(range, node.value.cidr)
 	problem := $"is {_quoted(range)}, which is not inside {node.value.cidr}"
+}
+
+_object_faults contains _refusal(node, ["policyTypes"], "has more than two entries", "Name each type once.") if {
+	some node in _all("NetworkPolicySpec")
+	count(node.value.policyTypes) > 2
+}
+
+_object_faults contains _missing(node, "addresses") if {
+	some node in _all("EndpointSubset")
+	not _has(node, "addresses")
+	not _has(node, "notReadyAddresses")
+}
+
+_object_faults contains _misspelled(node, ["addresses", i], address, "Address") if {
+	input.decoded.stored.object.addressType in {"IPv4", "IPv6"}
+	some node in _all("Endpoint")
+	some i, address in node.value.addresses
+	is_string(address)
+	not _is_address(address)
 }
 
 _is_inside(part, whole) if {

@@ -12,7 +12,20 @@ _faults contains _refusal(node, ["allowPrivilegeEscalation"], $"is false, which 
 _faults contains _needed(node, "localhostProfile", "type Localhost") if {
 	some node in _all_of(["AppArmorProfile", "SeccompProfile"])
 	node.value.type == "Localhost"
-	not node.value.localhostProfile
+	object.get(node.value, "localhostProfile", false) in {false, {"AppArmorProfile": "", "SeccompProfile": false}[node.type]}
+}
+
+_object_faults contains _refusal(node, ["annotations", key], "names no container of the pod", advice) if {
+	input.decoded.isPodOwn
+	some node in _all("ObjectMeta")
+	_rest(node.keys) == array.concat(array.slice(input.workload.path, 0, count(input.workload.path) - 1), ["metadata"])
+	some key, _ in node.value.annotations
+	[prefix, name] := split(key, "/")
+	prefix == "container.apparmor.security.beta.kubernetes.io"
+	names := {container.value.name | some container in _nodes.Container}
+	count(names) > 0
+	count(names & {name, null}) == 0
+	advice := "End the key with a container's name."
 }
 
 _faults contains _forbidden(node, "localhostProfile", $"type {node.value.type}") if {

@@ -1,8 +1,9 @@
 package archlint.lib.validity
 
 import data.archlint.lib.quantity
+import data.archlint.lib.version
 
-# Autoscalers, priorities and limit ranges.
+# Autoscalers, priorities, quotas and limit ranges.
 
 _scalers := _all_of(["HorizontalPodAutoscalerSpec", "autoscaling.v1.HorizontalPodAutoscalerSpec"])
 
@@ -18,6 +19,57 @@ _object_faults contains _refusal(node, ["minReplicas"], "is 0, which needs an Ob
 	some node in _scalers
 	node.value.minReplicas == 0
 	count([metric | some metric in node.value.metrics; metric.type in {"External", "Object", null}]) == 0
+}
+
+_object_faults contains _refusal(target, ["apiVersion"], "names no API group", "Write apps/v1, or the target's own.") if {
+	version.minor >= 34
+	some node in _scalers
+	target := _child(node, ["scaleTargetRef"])
+	_has(target, "kind")
+	target.value.kind != "ReplicationController"
+	contains(_text(target, "apiVersion"), "/") == false
+}
+
+_object_faults contains _refusal(node, ["policies"], "is empty", "Add a policy, or leave the list out.") if {
+	some node in _all("HPAScalingRules")
+	node.value.policies == []
+	not node.value.tolerance
+}
+
+_object_faults contains _unsupported(node, ["type"], choices) if {
+	some node in _all("LimitRangeItem")
+	choices := ["Container", "PersistentVolumeClaim", "Pod"]
+	_has(node, "type")
+	not contains(node.value.type, "/")
+	not node.value.type in choices
+}
+
+_object_faults contains _forbidden(node, field, "type Pod") if {
+	some node in _all("LimitRangeItem")
+	node.value.type == "Pod"
+	some field in ["default", "defaultRequest"]
+	_has(node, field)
+}
+
+_object_faults contains _refusal(node, ["limits", i, "type"], $"is {_quoted(type)} a second time", "Merge the two.") if {
+	some node in _all("LimitRangeSpec")
+	some i, type in _repeats([object.get(item, "type", "") | some item in node.value.limits])
+}
+
+_object_faults contains _refusal(node, ["hard", name], "is not a resource that a quota can limit", advice) if {
+	some node in _all("ResourceQuotaSpec")
+	some name, _ in node.value.hard
+	not contains(name, "/")
+	not contains(name, "hugepages-")
+	not name in _quota_resources
+	advice := "Use a name such as requests.cpu, limits.memory or pods, or count/RESOURCE.GROUP."
+}
+
+_quota_resources := {
+	"configmaps", "cpu", "ephemeral-storage", "limits.cpu", "limits.ephemeral-storage", "limits.memory", "memory",
+	"persistentvolumeclaims", "pods", "replicationcontrollers", "requests.cpu", "requests.ephemeral-storage",
+	"requests.memory", "requests.storage", "resourcequotas", "secrets", "services", "services.loadbalancers",
+	"services.nodeports", "storage",
 }
 
 _object_faults contains _needed(node, field, $"type {node.value.type}") if {

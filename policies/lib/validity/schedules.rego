@@ -32,7 +32,7 @@ _is_schedule(text) if {
 }
 
 _is_schedule(text) if {
-	not version.minor >= 29
+	version.minor < 29
 	split(text, "=")[0] in {"TZ", "CRON_TZ"}
 }
 

@@ -51,6 +51,13 @@ _faults contains _fault(_effect_of_repeat(fault), fault.keys, problem, "Remove o
 	problem := $"is {_quoted(fault.value)}, as that of an earlier item is"
 }
 
+# A client that sends whole objects has its nulls dropped first.
+_faults contains object.union(fault, {"level": "warning", "removable": "safe"}) if {
+	not input.synced
+	some found in _found("null")
+	fault := _fault("not-applied", found.keys, "is null, which its CRD does not allow", "Leave it out while it is empty.")
+}
+
 _bound(rule) := "" if type_name(rule) in {"array", "object"}
 
 else := $" of {rule}"
@@ -85,6 +92,9 @@ _may_lack(fault) if {
 	}
 }
 
+# The server drops a source that it does not know.
+_may_lack(fault) if "dataSource" in fault.keys
+
 _may_lack(fault) if {
 	not _is_whole_pod
 	[fault.keys[0], fault.holder] == ["pod", "Container"]
@@ -96,7 +106,19 @@ _may_lack(fault) if {
 }
 
 # Fields that older versions had, by the first version without them.
-_is_former(fault) if version.minor < _former_fields[_field_of(fault)]
+_is_of_another_version(fault) if version.minor < _former_fields[_field_of(fault)]
+
+# Fields that came after the table, by the first version with them.
+_is_of_another_version(fault) if {
+	since := _later_fields[_field_of(fault)]
+	not _is_before(since)
+}
+
+_later_fields := {
+	"CSIDriverSpec.serviceAccountTokenInSecrets": 35,
+	"PodCertificateProjection.userAnnotations": 35,
+	"PodSpec.workloadRef": 35,
+}
 
 _field_of(fault) := concat(".", [fault.holder, _last(fault.keys)]) if is_string(_last(fault.keys))
 

@@ -62,7 +62,7 @@ _spells("Host", text) if {
 }
 
 _spells("Host", text) if {
-	not version.minor <= 34
+	version.minor >= 36
 	_is_dns_label(text)
 }
 
@@ -77,7 +77,7 @@ _spells("Variable", text) if _is_plain_variable(text)
 
 _spells("Variable", text) if {
 	not _is_plain_variable(text)
-	not version.minor < 32
+	not _is_before(32)
 	regex.match(`^[ -<>-~]+$`, text)
 }
 

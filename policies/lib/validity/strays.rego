@@ -6,10 +6,10 @@ import data.archlint.lib.words
 
 # Keys that Kubernetes does not know where they stand.
 
-_faults contains _if_not_newer(_fault_of_stray(fault, "unknown")) if {
+_faults contains _unless_later(fault, _fault_of_stray(fault, "unknown")) if {
 	some fault in _found("unknown")
 	_is_strict(fault)
-	not _is_former(fault)
+	not _is_of_another_version(fault)
 }
 
 # In an operator's pod, only its CRD could say that a key is unknown. One that is empty does no harm there.
@@ -53,6 +53,12 @@ _faults contains _fault("dropped", ["pod", "resources"], problem, "Move it to a 
 	_drops_pod_resources
 	problem := "is a field of the pod only from Kubernetes 1.34"
 }
+
+# A later Kubernetes may have more fields, but none that is a placement field in the wrong place or spelling.
+_unless_later(fault, stray) := stray if {
+	fault.keys[0] == "pod"
+	_homes[object.get(stray, "meant", _last(fault.keys))]
+} else := _if_not_newer(stray)
 
 _is_strict(fault) if fault.keys[0] == "object"
 

@@ -34,6 +34,9 @@ _path(keys) := pod.path_to(_rest(keys)) if {
 	keys == ["pod"]
 } else := _rest(keys)
 
+# A profile that states no version is before none.
+_is_before(minor) if version.minor < minor
+
 _rest(keys) := array.slice(keys, 1, count(keys))
 
 _last(keys) := keys[count(keys) - 1]

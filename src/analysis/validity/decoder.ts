@@ -56,7 +56,8 @@ export class Decoder {
   }
 
   #builtIn(given: unknown, reference: Schema, spot: Spot): unknown {
-    const { $ref: type } = reference;
+    // The OpenAPI says nothing of a CRD's `items`, which is a schema like any other.
+    const type = reference.$ref === 'JSONSchemaPropsOrArray' ? 'JSONSchemaProps' : reference.$ref;
     const schema = type === undefined ? reference : (API_TABLE.types[type] ?? {});
     const value = given ?? ZEROS[String(schema.type)] ?? 0;
     if (typeof value === 'string' && this.#isUnknown(value, spot.keys)) return null;
@@ -117,7 +118,7 @@ export class Decoder {
     } else if (isMapping(value) && schema.type === 'object') {
       stored = this.#customObject(value, schema, { ...spot, keepsUnknown });
     }
-    const isSoundBelow = this.faults.slice(faultsBefore).every(({ keyword }) => keyword === 'pattern');
+    const isSoundBelow = this.faults.slice(faultsBefore).every(({ keyword }) => ['pattern', 'null'].includes(keyword));
     const fault = isSoundBelow ? faultOf(stored, schema) : undefined;
     if (fault) return this.#report(spot, fault.keyword, value, fault.wanted);
     if (typeof schema.pattern === 'string' && typeof value === 'string' && value.length <= LONGEST_TEXT)
@@ -131,8 +132,11 @@ export class Decoder {
     const given = Object.entries(value).flatMap(([key, item]): [string, unknown][] => {
       if (schema['x-kubernetes-embedded-resource'] && HEAD.includes(key)) return [[key, item]];
       const field: Schema | undefined = valueAt(properties, [key]) ?? (schema.additionalProperties || undefined);
-      if (field)
-        return item === null && !field.nullable ? [] : [[key, this.#custom(item, asMapping(field), below(key))]];
+      if (field && item === null && !field.nullable) {
+        if (field.type && field.default === undefined) this.#report(below(key), 'null', item);
+        return [];
+      }
+      if (field) return [[key, this.#custom(item, asMapping(field), below(key))]];
       return [[key, spot.keepsUnknown ? item : this.#report(below(key), 'unknown', item, Object.keys(properties))]];
     });
     const defaults = Object.entries(properties).map(([key, field]) => [key, valueAt(field, ['default'])] as const);

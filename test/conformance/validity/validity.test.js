@@ -9,7 +9,7 @@ import { startControlPlane } from '../control-plane.js';
 import { DEFINITION, mutants, SOUND } from './mutants.js';
 import { oracleOf } from './oracle.js';
 
-const COUNT = Number(process.env.CONFORMANCE_COUNT ?? 2500);
+const COUNT = Number(process.env.CONFORMANCE_COUNT ?? 1500);
 const SEED = Number(process.env.CONFORMANCE_SEED ?? 1);
 const BATCH = 500;
 

@@ -91,7 +91,6 @@ test.each([
   ['Chart.yaml', toYaml(chartYaml('web', { version: 'latest' })), /version "latest" is invalid/],
   ['values.yaml', utf16('a: 1\n'), /Save it as UTF-8/],
   ['templates/pod.yaml', utf16(pinnedPod()), /Save it as UTF-8/],
-  ['templates/pod.yaml', pinnedPod().replace('Pod', 'pod'), /no kind pod in v1/],
 ])('a fault for which Helm gives no place is reported on %s', async (file, content, message) => {
   const failure = failureOf(await checkIn(chartWith('', { [file]: content })));
   expect(failure.location).toEqual({ file: `web/${file}` });
@@ -102,16 +101,18 @@ describe('containers under a kind', () => {
   const headed = (head, kind) => `${pinnedPod('first')}---\n${toYaml(workload({ kind })).replace(/.*\n.*\n/, head)}`;
 
   test.each([
-    ['apiVersion: v1\nkind: POD\n', 'Pod', 'kind: POD', 'Write "apiVersion: v1" and "kind: Pod"'],
-    ['apiVersion: v1\nkind: Deployment\n', 'Deployment', 'kind: Deployment', 'Write "apiVersion: apps/v1"'],
-    ['apiVersion: batch/v1\nkind: Cronjob\n', 'CronJob', 'kind: Cronjob', '"kind: CronJob"'],
-    ['kind: Job\n', 'Job', 'kind: Job', 'without an apiVersion'],
+    ['apiVersion: v1\nkind: POD\n', 'Pod', 'kind: POD', 'Write apiVersion: v1 and kind: Pod'],
+    ['apiVersion: v1\nkind: Deployment\n', 'Deployment', 'apiVersion: v1', 'Write apiVersion: apps/v1'],
+    ['apiVersion: batch/v1\nkind: Cronjob\n', 'CronJob', 'kind: Cronjob', 'kind: CronJob'],
+    ['kind: Job\n', 'Job', 'kind: Job', 'no apiVersion'],
     ['apiVersion: apps/v1\n', 'Deployment', 'apiVersion: apps/v1', 'no kind'],
   ])('that no cluster has are never green: %j', async (head, kind, line, words) => {
     const folder = project({ 'app.yaml': headed(head, kind) });
-    const { location, message } = failureOf(await checkIn(folder));
+    const { findings, sources } = await checkIn(folder);
+    const { location, message } = findings.find(({ rule }) => rule === 'invalid-field');
     expect(folder.lineAt(location)).toBe(line);
     expect(message).toContain(words);
+    expect(sources[0].gaps).toMatchObject([{ state: 'unchecked' }]);
   });
 
   test("that may be an operator's are passed over", async () => {
@@ -252,7 +253,10 @@ describe('nothing-rendered', () => {
       },
     ],
     ['only a test pod is left out', { 'templates/a.yaml': gated(testPod) }],
-    ['the kind is only referred to', { 'templates/a.yaml': 'apiVersion: x/v1\nkind: A\nspec:\n  kind: Deployment\n' }],
+    [
+      'the kind is only referred to',
+      { 'templates/a.yaml': 'apiVersion: x.io/v1\nkind: A\nspec:\n  kind: Deployment\n' },
+    ],
     ["the kind is another group's", { 'templates/a.yaml': gated('apiVersion: example.com/v1\nkind: Job\n') }],
     [
       "the workload is a subchart's",

@@ -33,8 +33,6 @@ describe('a manifest that a search finds', () => {
     ['Kind', POD.replace('kind', 'Kind'), 2, '"Kind". Write "kind"'],
     ['Kind on a custom resource', 'apiVersion: a.io/v1\nKind: Kafka\nmetadata: {name: a}\n', 2, '"Kind"'],
     ['apiversion', POD.replace('apiVersion', 'apiversion'), 1, 'Write "apiVersion"'],
-    ['no kind', POD.replace('kind: Pod\n', ''), 1, 'no kind'],
-    ['no apiVersion', POD.replace('apiVersion: v1\n', ''), 1, 'without an apiVersion'],
     ['a no-break space before kind', POD.replace('kind', `${NBSP}kind`), 2, NAMED],
     ['a no-break space after a colon', POD.replace('kind: ', `kind:${NBSP}`), 2, NAMED],
   ])('fails with %s, as it does when named', async (_, text, line, words) => {
@@ -43,6 +41,14 @@ describe('a manifest that a search finds', () => {
     expect(failures).toEqual([{ source: 'odd.yaml', location: { file: 'odd.yaml', line }, message: saying(words) }]);
     expect(summary.exitCode).toBe(2);
     expect((await run(files, { paths: ['odd.yaml'] })).failures).toEqual(failures);
+  });
+
+  test.each([
+    ['kind: Pod\n', 'no kind'],
+    ['apiVersion: v1\n', 'no apiVersion'],
+  ])('is refused without %j', async (line, words) => {
+    const { findings } = await run({ 'good.yaml': POD, 'odd.yaml': POD.replace(line, '') });
+    expect(findings[0]).toMatchObject({ source: 'odd.yaml', level: 'error', message: saying(words) });
   });
 
   test.each([

@@ -65,6 +65,20 @@ test.each([
   ['node affinity without affinity', requiredNodes({ key: ARCH, operator: 'Exists' }), 'nodeAffinity', 'affinity'],
   ['a selector in lower case', { nodeselector: nodeSelector }, 'nodeselector', 'Did you mean nodeSelector?'],
   ['a single toleration', { toleration: [{ operator: 'Exists' }] }, 'toleration', 'Did you mean tolerations?'],
+])('%s is refused as an unknown field', async (_, pod, line, says) => {
+  expect(await judge(workload({ pod }))).toEqual({ found: oneFinding(line, says), isRejected: true });
+});
+
+test.each([
+  ['1.34', 'error'],
+  ['1.35', 'warning'],
+])('on Kubernetes %s a field that the table lacks has the level %s', async (kubernetesVersion, level) => {
+  const object = workload({ pod: container({ stopGracefully: true }) });
+  const { findings } = await checkObjects({ ...X86_ONLY, kubernetesVersion }, object);
+  expect(findings).toMatchObject([{ rule: 'invalid-field', level }]);
+});
+
+test.each([
   ['a memory limit in thousandths', limits({ memory: '3500m' }), '3500m', '3500Mi'],
   ['an image with an empty tag', container({ image: 'example.com/app:' }), 'image', 'InvalidImageName'],
 ])('%s is an error that the server accepts', async (_, pod, line, says) => {
@@ -86,8 +100,8 @@ test.each([
       ...container({ resources: { limits: {} } }),
     },
   ],
-  ['misplaced fields that are empty', container({ nodeSelector: {}, tolerations: null })],
-  ['fields of a later Kubernetes', { workloadRef: { name: 'a' }, ...container({ stopGracefully: true }) }],
+  ['a field of a later Kubernetes', { workloadRef: { name: 'a' } }],
+  ['a variable that only a later Kubernetes takes', container({ env: [{ name: 'a:b', value: 'c' }] })],
   ['an image volume', { volumes: [{ name: 'data', image: { reference: APP_IMAGE } }] }],
   ['a memory limit that is large in thousandths', limits({ memory: '1288490188800m' })],
 ])('%s raise nothing', async (_, pod) => {
@@ -136,7 +150,7 @@ test("a custom resource may share a workload's kind", async () => {
 });
 
 test("a selector that contradicts its RuntimeClass's is refused", async () => {
-  const runtime = { ...resource('node.k8s.io/v1', 'RuntimeClass'), scheduling: { nodeSelector } };
+  const runtime = { ...resource('node.k8s.io/v1', 'RuntimeClass'), handler: 'runc', scheduling: { nodeSelector } };
   const object = workload({ pod: { runtimeClassName: 'app', nodeSelector: { [ARCH]: 'arm64' } } });
   expect(await judge([object, runtime])).toEqual({ found: oneFinding('arm64', 'RuntimeClass app'), isRejected: true });
 });

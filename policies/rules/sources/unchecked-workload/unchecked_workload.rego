@@ -43,6 +43,21 @@ findings contains finding if {
 	})
 }
 
+# invalid-field reports the slip. Its pods stay unchecked even where that finding is ignored.
+findings contains finding if {
+	not input.workload
+	input.api.served == "none"
+	not contains(object.get(input.object, "apiVersion", ""), ".")
+	_sign.what == "containers"
+	finding := report.finding({
+		"message": $"{words.subject} has containers and was not checked, since no cluster serves its kind",
+		"path": array.concat(["spec"], _sign.path),
+		"key": "kind",
+		"label": "not checked",
+		"advice": "Correct its apiVersion or its kind.",
+	})
+}
+
 _is_said_of_the_whole_chart(template) if {
 	input.source.rendersWorkloads == false
 	not template.inSubchart
