@@ -56,13 +56,25 @@ export function repeats(violation: Violation, told: Violation): boolean {
   return isReplaced || intersection(podTextsOf(violation), podTextsOf(told)).length > 0;
 }
 
+/** No chart leaves these to its users. */
+const TEMPLATES_OWN = /^(?:selector|restartPolicy|pathType|sideEffects|admissionReviewVersions|verbs|apiGroups)$/;
+
+/** Whether the API server's objection is to a field that is absent or empty, and that a value might fill. */
+export function lacksField({ rule, resource, path }: Violation): boolean {
+  if (rule !== 'invalid-field' || !resource) return false;
+  const field = valueAt(wholeObject(resource.rendered), path);
+  if (field === undefined) return !TEMPLATES_OWN.test(String(path.at(-1)));
+  return leavesOf(field).every(({ value }) => value === null || value === '');
+}
+
 /** Whether it comes from a value that was made up, or from one that is still empty: the user would fill that in. */
-export function isCausedByPlaceholder(
-  { resource, path, message, details, rule }: Violation,
-  variant: Variant,
-): boolean {
+export function isCausedByPlaceholder(violation: Violation, variant: Variant): boolean {
+  const { resource, path, message, details, rule } = violation;
   const field = resource && valueAt(wholeObject(resource.rendered), path);
-  if (rule === 'invalid-field' && (field == null || (typeof field === 'string' && lacksRepository(field)))) return true;
+  if (lacksField(violation) || (rule === 'invalid-field' && typeof field === 'string' && lacksRepository(field)))
+    return true;
+  // Whoever turns a budget on sets the replicas too.
+  if (rule === 'drain-blocked' && /pdb|disruption/i.test(JSON.stringify(variant.values))) return true;
   // A pod that is named after a placeholder has its faults all the same.
   const name = resource?.rendered.reference.name;
   const words = [message, ...details].map((text) => (name ? text.replaceAll(name, '') : text));

@@ -7,7 +7,7 @@ import type { Settings } from '../model/settings.ts';
 import { isTestHook } from '../model/workload.ts';
 import { groupBy } from '../support/data.ts';
 import { samePath } from '../support/keys.ts';
-import { isAskedFor, isCausedByPlaceholder, violationId } from './explored.ts';
+import { isAskedFor, isCausedByPlaceholder, lacksField, violationId } from './explored.ts';
 import { ignoreFor } from './policy/ignore.ts';
 import { poolsRelatedTo } from './pool-lines.ts';
 import { isAboutUnknown } from './unknown.ts';
@@ -41,7 +41,8 @@ const ofUnknownValues: Step = (violation) => {
   if (!controller || evidence !== undefined) return violation;
   if (isAboutUnknown(violation)) return undefined;
   const { unknownValues = [] } = controller;
-  if (unknownValues.length === 0 || remedies.every((remedy) => 'path' in remedy)) return violation;
+  const mayBeMended = lacksField(violation) || !remedies.every((remedy) => 'path' in remedy);
+  if (unknownValues.length === 0 || !mayBeMended) return violation;
   // What the pod lacks may be among those values.
   const doubt = `The values in ${unknownValues.join(' and ')} cannot be read here, and may mend this.`;
   return {

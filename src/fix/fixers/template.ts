@@ -13,6 +13,7 @@ import type { FileChange, Fixer } from '../proposals/types.ts';
 import { takingValue } from './template/blocks.ts';
 import { literalChanges } from './template/literals.ts';
 import { commentOn, declaring, valueFor } from './template/new-value.ts';
+import { quotingChanges } from './template/quotes.ts';
 import type { Addition } from './values/additions.ts';
 import { fileChanges } from './values/layers.ts';
 
@@ -68,7 +69,10 @@ export const templateFixer: Fixer = (_, probes, { into }, { settings }) => {
       const [first] = remedies;
       if (first && !('path' in first))
         return probed ? throughNewValue(first, violation, rendering, probed, finder) : [];
-      const changes = remedies.map((remedy) => literalChanges(remedy, violation, rendering.release.chart));
+      const { chart } = rendering.release;
+      const changes = remedies.map(
+        (own) => quotingChanges(own, violation, chart) ?? literalChanges(own, violation, chart),
+      );
       return changes.every((own) => own !== undefined) ? [changes.flat()] : [];
     };
     return attemptsAt(violation).flatMap((remedies) =>

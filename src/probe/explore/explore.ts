@@ -13,7 +13,7 @@ import {
 import type { ShownBy, Variant } from '../../model/variant.ts';
 import { predatesUpgrade, withHistory } from '../upgrade/history.ts';
 import { variantFrom } from './changes.ts';
-import { podGoals, upgradeGoals } from './goals.ts';
+import { objectGoals, podGoals, upgradeGoals } from './goals.ts';
 import { carryOut, planFor, type Reached } from './search.ts';
 import { smallestChanges } from './smallest.ts';
 import { type StartingPoint, originsOf, withWorkingValues } from './starts.ts';
@@ -38,7 +38,12 @@ async function exploreFrom(
   ];
   const goals = [...podGoals(podTemplates(), finder, solver.outline.values()), ...upgradeGoals(solver.outline)];
   const plans = goals.filter(({ isMet }) => !seen.some(isMet)).flatMap((goal) => planFor(goal, origin) ?? []);
-  const all = [...(reached ? [reached] : []), ...(await carryOut(plans, origin, trials))];
+  // An object that takes more than a switch is mostly made of its user's values.
+  const switched = objectGoals(solver.outline, seen)
+    .flatMap((goal) => planFor(goal, origin) ?? [])
+    .filter(({ changes }) => changes.slice(origin.changes.length).every(({ value }) => value === true))
+    .map((plan) => ({ ...plan, others: [] }));
+  const all = [...(reached ? [reached] : []), ...(await carryOut([...plans, ...switched], origin, trials))];
   const onEveryProfile = all.map(async (batch) => {
     const groups = profileGroupsOf(release, trials.context.settings);
     const renderings = await Promise.all(groups.map((group) => trials.render(release, batch.changes, group)));

@@ -4,6 +4,7 @@ import { textAt } from '../../model/fields.ts';
 import {
   type ChartOutline,
   mayBeReached,
+  type Template,
   type TemplateOutline,
   valuesSeenBy,
   valuesTestedBy,
@@ -61,6 +62,30 @@ export function podGoals(templates: TemplateOutline[], finder: PodFinder, values
       ),
     ),
   ];
+}
+
+/** The kinds beside pods that charts most often get wrong behind a switch. */
+const CHECKED_KIND = /^(?:Ingress|Service|HorizontalPodAutoscaler|PodDisruptionBudget|NetworkPolicy|ConfigMap|Secret)$/;
+const PRINTS_CHECKED_KIND = new RegExp(`^kind: *["']?${CHECKED_KIND.source.slice(1, -1)}\\b`, 'm');
+
+/** Each such object in a template of the top chart that no render has shown, since the API server may refuse it. */
+export function objectGoals(outline: ChartOutline, seen: RenderedChart[]): Goal[] {
+  const isHidden = (template: Template) =>
+    template.chart.scope.length === 0 &&
+    PRINTS_CHECKED_KIND.test(template.file.text()) &&
+    seen.every((own) => resourcesFrom(own, template).length === 0);
+  return outline.templates
+    .filter(isHidden)
+    .map(outline.of)
+    .flatMap((template) =>
+      template.documents
+        .flatMap(({ kinds }) => kinds.filter(({ kind }) => CHECKED_KIND.test(kind)))
+        .map((site): Goal => ({
+          template,
+          conditions: site.conditions,
+          isMet: (own) => isShownIn(own, template, site),
+        })),
+    );
 }
 
 /** A render as an upgrade, if what the chart installs can depend on that. */
