@@ -1,4 +1,5 @@
 // The one way from facts to violations. It reads no file and starts no program.
+import { uniq } from 'es-toolkit';
 import {
   type Collected,
   type Detected,
@@ -10,6 +11,7 @@ import {
 } from '../model/analysis.ts';
 import type { Profile } from '../model/profile.ts';
 import type { Settings } from '../model/settings.ts';
+import { groupBy } from '../support/data.ts';
 import { checkedOf, withUnknownVerdicts } from './checked.ts';
 import { footprintOf } from './cluster/footprint.ts';
 import { withObjects } from './cluster/news.ts';
@@ -82,5 +84,10 @@ export function judge(collected: Collected, around: Surroundings, { policy, sett
     checked: { ...checkedOf(collected, detected, violations), upgrade: upgradeStatusOf(collected, around) },
     placements,
     footprints: collected.source.declared ? declared.map((own) => footprintOf(own.profile.name, own, collected)) : [],
+    requires: [...groupBy(declared, ({ profile }) => profile.name)].flatMap(([profile, own]) => {
+      const apis = uniq(own.flatMap(({ unverified }) => unverified.apis)).sort();
+      return apis.length > 0 ? { profile, apis } : [];
+    }),
+    celKinds: uniq(declared.flatMap(({ unverified }) => unverified.celKinds)),
   };
 }

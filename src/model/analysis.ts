@@ -1,6 +1,6 @@
 import type { KeyPath } from '../support/data.ts';
 import { type Place, UncheckedError } from '../support/errors.ts';
-import type { Coverage, Failure, Fix, Level, Location, Note } from './api.ts';
+import type { Coverage, Failure, Fix, Level, Location, Note, RequiredApis } from './api.ts';
 import type { ChartFile } from './chart.ts';
 import type { Checked, Earlier } from './checked.ts';
 import type { ClusterNews, Footprint } from './cluster.ts';
@@ -133,6 +133,10 @@ export interface Judgement<Own = Violation> {
   /** These two are of the declared scenarios. */
   placements: Placed[];
   footprints: Footprint[];
+  /** For each profile on which its declared scenarios use an API that nothing at hand defines. */
+  requires: Omit<RequiredApis, 'source'>[];
+  /** The custom kinds of those scenarios that a CRD has CEL rules for. */
+  celKinds: string[];
 }
 
 export type Analysis<Own = Violation> = Collected & Judgement<Own>;

@@ -1,5 +1,7 @@
 // The built-in APIs of Kubernetes. scripts/api-table.js makes the table from a real API server.
 import table from '../../api/kubernetes.json' with { type: 'json' };
+import { valueAt } from '../support/data.ts';
+import { listAt, textAt } from './fields.ts';
 
 /** The part of OpenAPI that Kubernetes uses, for its own types and in a CRD. */
 export interface Schema {
@@ -53,4 +55,16 @@ export function apisServedBy(minor: number): string[] {
   return Object.entries(API_TABLE.kinds).flatMap(([api, { type, since = type ? 0 : Infinity, removed = Infinity }]) =>
     since <= minor && minor < removed ? api : [],
   );
+}
+
+const API = /^[\w.-]+\/\w+(?:\/\w+)?$/;
+
+/** What a CRD serves, or a list of them, in both forms that Helm matches. */
+export function apisDefinedBy(object: unknown): string[] {
+  if (textAt(object, ['kind']) !== 'CustomResourceDefinition') return listAt(object, ['items']).flatMap(apisDefinedBy);
+  const [group = '', kind = ''] = [textAt(object, ['spec', 'group']), textAt(object, ['spec', 'names', 'kind'])];
+  const served = listAt(object, ['spec', 'versions']).filter((version) => valueAt(version, ['served']) === true);
+  return [...served.map((version) => textAt(version, ['name'])), textAt(object, ['spec', 'version'])]
+    .flatMap((version) => (version ? [`${group}/${version}`, `${group}/${version}/${kind}`] : []))
+    .filter((api) => API.test(api));
 }

@@ -247,6 +247,14 @@ export interface Capacity {
   lowerBound?: true;
 }
 
+/** The APIs that a source uses and that neither its profile lists nor its cluster's releases define. */
+export interface RequiredApis {
+  source: string;
+  profile: string;
+  /** Each as `GROUP/VERSION/Kind`, sorted. The cluster must serve them before the source is installed. */
+  apis: string[];
+}
+
 export interface Summary {
   errors: number;
   warnings: number;
@@ -277,6 +285,8 @@ export interface Report {
   changes?: Change[];
   /** Present where a GitOps cluster was added up on pools that have a size and a ceiling. */
   capacity?: Capacity[];
+  /** Present where a source uses an API that nothing at hand defines. */
+  requires?: RequiredApis[];
   summary: Summary;
 }
 

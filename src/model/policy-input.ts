@@ -3,6 +3,7 @@ import type { KeyPath, Mapping } from '../support/data.ts';
 import type { HiddenKey } from '../support/yaml/invisible.ts';
 import type { Location, ObjectReference } from './api.ts';
 import type { ClusterFacts, DisruptionBudget, Resident } from './cluster.ts';
+import type { ValidityInput } from './decoded.ts';
 import type { NOT_FOR_POLICIES, Profile } from './profile.ts';
 import type { Upgrade } from './release-data.ts';
 import type { PlacementResult } from './rule.ts';
@@ -81,7 +82,7 @@ export interface ClusterInput {
 }
 
 /** The rules are compiled together, so they are checked against the fields of all four. */
-export interface PolicyInput extends ObjectInput, ReleaseInput, SourceInput, ClusterInput {}
+export interface PolicyInput extends ObjectInput, ReleaseInput, SourceInput, ClusterInput, ValidityInput {}
 
 /** `data.profile`: the profile without what only Helm and error messages need. */
 export type PolicyProfile = Omit<Profile, (typeof NOT_FOR_POLICIES)[number]>;

@@ -74,6 +74,10 @@ export interface Profile {
   /** What the vendor appends to it, such as -eks-4f2d1a. */
   kubernetesVersionSuffix?: string;
   apiVersions: string[];
+  /** `none`: the cluster serves only those, and what its releases define. */
+  otherApis?: 'none' | 'any';
+  /** Absent: Kubernetes' default range. */
+  nodePorts?: { min: number; max: number };
   /** The managed service. Absent: it may be any. */
   provider?: 'aks' | 'eks' | 'gke' | 'other';
   /** How Argo CD knows the cluster. */

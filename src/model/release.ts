@@ -184,6 +184,9 @@ export function profilesOfSource({ scenarios }: Source, settings: Settings): Pro
   return settings.profiles.filter((profile) => used.has(profile));
 }
 
+/** Argo CD and Kustomize only have Helm print the objects. */
+export const isInstalledByHelm = (release: Release) => release.kind === 'chart' && !release.controller?.sync;
+
 /** Nothing for a release that the user declared. */
 export function variantOf(release: Release | undefined): Variant | undefined {
   return release?.kind === 'chart' ? release.variant : undefined;

@@ -39,7 +39,7 @@ function publicCoverage({ source, file, scenario, values, upgrade, placementValu
 
 /** The outcome's public fields, and no others. */
 export function toReport(outcome: Outcome): Report {
-  const { version, profiles, images, failures, notes, changes, capacity, summary } = outcome;
+  const { version, profiles, images, failures, notes, changes, capacity, requires, summary } = outcome;
   const sources = outcome.sources.map(({ name, checked, gaps, upgrade, profiles: own }) => ({
     name,
     checked,
@@ -64,6 +64,7 @@ export function toReport(outcome: Outcome): Report {
     ignored,
     changes,
     capacity,
+    requires,
     summary,
   };
 }

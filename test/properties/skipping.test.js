@@ -6,6 +6,7 @@ import { application, applicationSet, applicationSpec, configMap } from '../e2e/
 import { fluxKustomization, helmRelease, REPO } from '../e2e/gitops/support.js';
 import { chartFiles, web } from '../e2e/upgrade/support.js';
 import { ARM_CLUSTER, headlines, PINNED, podChart } from '../support/charts.js';
+import { definition, queue } from '../support/definitions.js';
 import { chartYaml, lock, project, toYaml, workload } from '../support/project.js';
 
 // Each `one` ends up in the name of a pod, so an input that is overlooked shows in the report.
@@ -38,6 +39,8 @@ const FILES = {
     metadata: { name: 'one' },
     value: 1,
   },
+  'infra/crd.yaml': definition({ mode: { type: 'string', enum: ['one'] } }),
+  'apps/queue.yaml': queue({ mode: 'one' }),
   'infra/words.yaml': configMap('words', { WORD: 'one' }, 'flux-system'),
   'infra/values.yaml': configMap('web', { 'values.yaml': toYaml({ word: 'flux-one', nodeSelector: null }) }),
   'apps/.sourceignore': 'x86.yaml\n',
@@ -121,6 +124,7 @@ test('the repository has a release of each kind, and findings with lines and fix
 test.each([
   ["another release's quota is tightened", 'infra/quota.yaml', ['"10"', '"0"'], 'quota-refusal error flux-one'],
   ["another release's class is renamed", 'infra/class.yaml', ['one', 'two'], 'missing-class error flux-one'],
+  ["another release's CRD is narrowed", 'infra/crd.yaml', ['one', 'two'], 'invalid-field error orders'],
   ['a .sourceignore is deleted', 'apps/.sourceignore', undefined, 'arch-mismatch error x86'],
   ['the chart of Applications is edited', 'root/values.yaml', ['arm64', 'amd64'], 'arch-mismatch error child-root-one'],
 ])('--changed sees that %s', async (_, file, replacement, headline) => {

@@ -111,6 +111,17 @@ export interface Scope {
   knobs?: Map<Workload, Knobs>;
 }
 
+/** Helm applies a chart's crds/ before the release, and no other rule is about them. */
+function aboutCrds(rendering: RenderedRelease, data: object, validity: ValidityFacts, engine: Engine): Detected[] {
+  return (rendering.crds ?? []).flatMap((rendered) => {
+    const resource: Resource = { rendered, workloads: [] };
+    const results = engine.evaluate('object', data, [builtInInput({ resource }, validity)]) as ObjectResult[];
+    return inStableOrder(results.flatMap(({ findings }) => findings.map(builtInResult)))
+      .filter(({ rule }) => RULES_OF_CRDS.includes(rule))
+      .map((result) => ({ ...result, remedies: [], rendering, resource }));
+  });
+}
+
 function evaluate(
   rendering: RenderedRelease,
   profile: Profile,
@@ -170,22 +181,10 @@ function evaluate(
     })),
   ];
 
-  // Helm applies these before the release, and never upgrades or deletes them.
-  const crds = (scope.resources ? [] : (rendering.crds ?? [])).map((rendered): Resource => ({
-    rendered,
-    workloads: [],
-  }));
-  const crdInputs = crds.map((resource) => builtInInput({ resource }, validity));
-  const ofCrds = (policy.builtIn.evaluate('object', data, crdInputs) as ObjectResult[]).flatMap(({ findings }, index) =>
-    inStableOrder(findings.map(builtInResult))
-      .filter(({ rule }) => RULES_OF_CRDS.includes(rule))
-      .map((result) => ({ ...result, remedies: [], rendering, resource: crds[index] })),
-  );
-
   const where = { profile: profile.name, rendering };
   return {
     results: [
-      ...ofCrds,
+      ...(scope.resources ? [] : aboutCrds(rendering, data, validity, policy.builtIn)),
       ...resultsOf(policy.builtIn, results, builtInResult),
       ...policy.custom.flatMap((engine) => resultsOf(engine, evaluateObjects(engine, customInput), customResult)),
     ],

@@ -6,6 +6,9 @@ import type { ApiFacts } from '../../model/decoded.ts';
 import { listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Profile } from '../../model/profile.ts';
+import { isInstalledByHelm, type Release } from '../../model/release.ts';
+import { holdsUnknown } from '../../model/unknown.ts';
+import { templatesOf } from '../../render/helm/template.ts';
 import type { Resource } from '../../model/workload.ts';
 import { isDefinition, outlineOf } from '../../render/objects/definitions.ts';
 import { groupBy, once, valueAt } from '../../support/data.ts';
@@ -83,10 +86,16 @@ const groupNamedBy = ({ rendered }: Resource) => rendered.reference.name.replace
 
 const isApiService = ({ reference }: RenderedObject) => reference.kind === 'APIService';
 
+/** With no cluster to ask, Helm affirms every API that it knows, so a chart that asks may print one that it would not install. */
+const asksForApis = (release: Release) =>
+  release.kind === 'chart' &&
+  release.chart.charts.flatMap(templatesOf).some(([, { text }]) => text().includes('APIVersions'));
+
 /** Gives a function from an object of the render to its API on this profile. `shared` is what its neighbours create. */
 export function apiFinder(rendering: RenderedRelease, profile: Profile, shared: RenderedObject[]) {
   const { resources, crds = [], release } = rendering;
-  const isNewer = Number(profile.kubernetesVersion?.split('.')[1]) > API_TABLE.minor || undefined;
+  const minor = Number(profile.kubernetesVersion?.split('.')[1]);
+  const isNewer = minor > API_TABLE.minor || undefined;
   const stated = [...profile.apiVersions, ...((release.kind === 'chart' && release.target?.apiVersions) || [])];
   const earlier = new Set([...crds, ...shared]);
   const byGroup = once(() => {
@@ -114,7 +123,8 @@ export function apiFinder(rendering: RenderedRelease, profile: Profile, shared: 
       if (inGroup.some(({ rendered }) => isApiService(rendered) && rendered.reference.name === `${version}.${group}`))
         return { facts: { served: 'defined' } };
       if (!mayBeServed(reference)) return { facts: { served: 'none', meant: meantFor(reference), isNewer } };
-      return { facts: { served: 'other', versions: ofKind[0] && servedVersionsOf(ofKind[0].rendered) } };
+      const mayBeShared = shared.some((own) => isDefinition(own) && holdsUnknown(own.reference.name));
+      return { facts: { served: 'other', versions: ofKind[0] && servedVersionsOf(ofKind[0].rendered), mayBeShared } };
     }
     const { rendered } = first;
     const isOnlyTemplate =
@@ -126,7 +136,9 @@ export function apiFinder(rendering: RenderedRelease, profile: Profile, shared: 
         served: 'defined',
         namespaced: textAt(outlineOf(rendered), ['spec', 'scope']) === 'Namespaced',
         template:
-          isOnlyTemplate && !rendered.synced ? { ...timingOf(first), name: rendered.reference.name } : undefined,
+          isOnlyTemplate && isInstalledByHelm(release)
+            ? { ...timingOf(first), name: rendered.reference.name }
+            : undefined,
       },
       schema: () => (isAgreed ? schemaIn(rendered, version) : undefined),
     };
@@ -135,7 +147,11 @@ export function apiFinder(rendering: RenderedRelease, profile: Profile, shared: 
   return ({ reference }: RenderedObject): Api => {
     const builtIn = API_TABLE.kinds[apiOf(reference)];
     if (!builtIn) return customApi(reference);
-    const { type, namespaced, removed, successor } = builtIn;
-    return { type, facts: { served: 'built-in', namespaced, removed, successor, isNewer } };
+    const { type, namespaced, removed, successor, since = 0 } = builtIn;
+    const isEarly = minor < since && !stated.includes(apiOf(reference)) && !asksForApis(release);
+    return {
+      type,
+      facts: { served: 'built-in', namespaced, removed, successor, since: isEarly ? since : undefined, isNewer },
+    };
   };
 }

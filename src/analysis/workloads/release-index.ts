@@ -10,7 +10,7 @@ import { sccGrantsOf } from './scc-grants.ts';
 import { byNamespace, grouped, timingOf } from './tables.ts';
 
 /** The kinds that a pod cannot start without. */
-const NEEDED_KINDS = new Set(['ServiceAccount', 'ConfigMap', 'Secret', 'PersistentVolumeClaim']);
+const NEEDED_KINDS = new Set(['ServiceAccount', 'ConfigMap', 'Secret', 'PersistentVolumeClaim', 'Service']);
 
 function serviceIndex(resources: Resource[]): ReleaseIndex['services'] {
   const services = resources.flatMap(({ rendered }) => {

@@ -14,6 +14,7 @@ import type { PreviousVersion } from '../../model/upgrade.ts';
 import { SizeBudget, surveyFolder } from '../../render/helm/contents.ts';
 import { withLocalDependencies } from '../../render/helm/metadata.ts';
 import { inputsOf } from '../../render/kustomize/inputs.ts';
+import { isDefinition } from '../../render/objects/definitions.ts';
 import { givenValuesReader } from '../../sources/kinds/chart.ts';
 import { openSource } from '../../sources/open.ts';
 import { sha256 } from '../../support/cache.ts';
@@ -58,7 +59,11 @@ const settingsDigest = remembered((settings: Settings) => {
   return [policies.map(({ files, wasm }) => [files, wasm && sha256(wasm)]), images.deep, others];
 });
 const profileDigest = remembered((profile: Profile) => omit(profile, ['files', 'ruleLocations']));
-const objectDigest = remembered((object: RenderedObject) => [object.reference, wholeObject(object)]);
+/** A CRD is too long to parse for this. Its labels, which change with every version of its chart, bear on no other. */
+const objectDigest = remembered((object: RenderedObject) => [
+  object.reference,
+  isDefinition(object) ? object.text.replace(/^metadata:\n(?:[ #].*\n|\n)*/m, '') : wholeObject(object),
+]);
 
 const PROSE = /^(?!(?:.*\/)?templates\/).*\.md$/i;
 

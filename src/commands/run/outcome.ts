@@ -79,6 +79,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
   ];
   const images = distinctImages(sources.flatMap((source) => [...source.images, ...source.spawnedImages]));
   const inContainers = distinctImages(sources.flatMap((source) => source.images));
+  const requires = sources.flatMap((source) => source.requires);
   const count = (level: Level) => findings.filter((finding) => finding.level === level).length;
   return {
     version: 1,
@@ -105,6 +106,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
     ignored: all.filter((finding): finding is typeof finding & IgnoredFinding => finding.reason !== undefined),
     changes: comparison?.changes,
     capacity: results.capacity?.length ? results.capacity : undefined,
+    requires: requires.length > 0 ? requires : undefined,
     summary: {
       errors: count('error'),
       warnings: count('warning'),

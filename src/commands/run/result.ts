@@ -3,7 +3,7 @@ import { identityFinder } from '../../analysis/identity.ts';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
 import { unknownNotes } from '../../analysis/unknown.ts';
 import { type Analysis, type Explained, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
-import type { Failure, ImageStatus, Note, Placement } from '../../model/api.ts';
+import type { Failure, ImageStatus, Note, Placement, RequiredApis } from '../../model/api.ts';
 import { type Checked, notChecked } from '../../model/checked.ts';
 import type { Footprint } from '../../model/cluster.ts';
 import { TAGGED } from '../../model/image.ts';
@@ -33,6 +33,7 @@ export interface SourceResult {
   coverage: DetailedCoverage[];
   /** For a release of a GitOps cluster. They hold only names, labels and amounts. */
   footprints: Footprint[];
+  requires: RequiredApis[];
   failures: Failure[];
   notes: Note[];
   /** Each once, however many scenarios render it. */
@@ -74,6 +75,13 @@ function skippedSchemas({ source, renderings }: Analysis): Note[] {
 function uncomparedUpgrade({ source, checked: { upgrade } }: Analysis): Note[] {
   if (!upgrade || upgrade.compared) return [];
   return [{ source: source.name, message: `The upgrade from ${upgrade.from} was not compared: ${upgrade.reason}` }];
+}
+
+function skippedCel({ source, celKinds }: Analysis): Note[] {
+  if (celKinds.length === 0) return [];
+  return [
+    { source: source.name, message: `The CEL rules in the CRDs of these kinds were not run: ${celKinds.join(', ')}.` },
+  ];
 }
 
 function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
@@ -126,10 +134,12 @@ export function resultOf(explained: Analysis<Explained>, settings: Settings): So
     })),
     coverage: coverageOf(analysis).map((one) => ({ ...one, values: gate.data(one.values) })),
     footprints: analysis.footprints,
+    requires: analysis.requires.map((own) => ({ source: source.name, ...own, apis: gate.data(own.apis) })),
     failures: distinct(failures),
     notes: distinct([
       ...notes,
       ...skippedSchemas(analysis),
+      ...skippedCel(analysis),
       ...unknownNotes(analysis),
       ...uncomparedUpgrade(analysis),
       ...unusedAnnotations(analysis),
@@ -155,6 +165,7 @@ export function failedResult(failure: Failure): SourceResult {
     placements: [],
     coverage: [],
     footprints: [],
+    requires: [],
     notes: [],
     usedIgnores: [],
   };

@@ -1,4 +1,5 @@
-// kubectl get storageclasses,resourcequotas,limitranges
+// kubectl get storageclasses,resourcequotas,limitranges,crds,apiservices
+import { apisDefinedBy } from '../../model/api-table.ts';
 import { labelsAt, mappingAt, textAt } from '../../model/fields.ts';
 import { distinct, isEmpty, type Mapping, valueAt } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
@@ -12,7 +13,7 @@ const ONE_NODE_DRIVER =
   /^(?:disk\.csi\.azure\.com|ebs\.csi\.(?:aws|eks\.amazonaws)\.com|rancher\.io\/local-path|kubernetes\.io\/(?:aws-ebs|azure-disk))$/;
 
 export const isClusterObject = ({ kind }: Mapping) =>
-  ['StorageClass', 'ResourceQuota', 'LimitRange'].includes(String(kind));
+  ['StorageClass', 'ResourceQuota', 'LimitRange', 'CustomResourceDefinition', 'APIService'].includes(String(kind));
 
 const nameOf = (object: Mapping) => textAt(object, ['metadata', 'name']) ?? '';
 
@@ -20,6 +21,20 @@ const isDefault = (object: Mapping) =>
   Object.entries(labelsAt(object, ['metadata', 'annotations'])).some(
     ([key, value]) => key.endsWith('kubernetes.io/is-default-class') && value === 'true',
   );
+
+/** With its CRDs, all of a cluster's APIs are known. But OpenShift serves many of its own through APIServices. */
+function apisOf(objects: Mapping[]) {
+  const defined = objects.flatMap(apisDefinedBy).filter((api) => api.split('/').length === 3);
+  const aggregated = objects.flatMap((object) => {
+    const isAggregated = object.kind === 'APIService' && mappingAt(object, ['spec', 'service']);
+    return isAggregated ? `${textAt(object, ['spec', 'group'])}/${textAt(object, ['spec', 'version'])}` : [];
+  });
+  const lacksOpenShifts = aggregated.length === 0 && defined.some((api) => api.includes('.openshift.io/'));
+  return {
+    apiVersions: distinct([...defined, ...aggregated]).sort(),
+    otherApis: defined.length > 0 && !lacksOpenShifts ? 'none' : undefined,
+  };
+}
 
 export function importClusterObjects(objects: Mapping[]): Imported {
   const ofKind = (kind: string) => distinct(objects.filter((object) => object.kind === kind));
@@ -34,6 +49,7 @@ export function importClusterObjects(objects: Mapping[]): Imported {
       }));
   const fallback = classes.find(isDefault);
   const written = {
+    ...apisOf(objects),
     storageClasses: classes.map((own) =>
       ONE_NODE_DRIVER.test(String(own.provisioner)) ? { name: nameOf(own), accessModes: ONE_NODE } : nameOf(own),
     ),

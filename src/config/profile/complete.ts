@@ -81,6 +81,8 @@ export function completeProfile(written: WrittenProfile & { name: string }): Pro
     kubernetesVersion: version,
     kubernetesVersionSuffix: suffix ?? written.kubernetesVersionSuffix,
     apiVersions: written.apiVersions ?? [],
+    otherApis: written.otherApis,
+    nodePorts: written.nodePorts,
     provider: written.provider,
     argo: written.argo,
     pools: (written.pools ?? []).map(completePool),

@@ -121,6 +121,13 @@ export const profileSchema = z
     apiVersions: z
       .array(field.matching(/^[\w.-]+(\/\w+){0,2}$/, 'an API. Write GROUP/VERSION or GROUP/VERSION/Kind'))
       .describe('Further APIs for Helm: GROUP/VERSION or GROUP/VERSION/Kind.'),
+    otherApis: z
+      .enum(['none', 'any'])
+      .describe('none: apiVersions is complete, so a kind that nothing defines is an error. Default: any.'),
+    nodePorts: z
+      .strictObject({ min: field.count.describe('The lowest.'), max: field.count.describe('The highest.') })
+      .refine(({ min, max }) => min <= max, 'min is above max. Swap them.')
+      .describe('The ports that a Service may take on the nodes. Default: 30000 to 32767.'),
     provider: z
       .enum(['aks', 'eks', 'gke', 'other'])
       .describe("The managed service. Selecting an open label of another one's is a warning. Absent: unchecked."),

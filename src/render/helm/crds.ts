@@ -1,6 +1,6 @@
 // An install applies crds/ before it asks the cluster for its APIs. `helm template` neither prints nor knows them.
 import { type Chart, type ChartFile, type ChartTree, isDependencyOn } from '../../model/chart.ts';
-import { listAt, textAt } from '../../model/fields.ts';
+import { apisDefinedBy } from '../../model/api-table.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, Release, RenderContext } from '../../model/release.ts';
 import { asMapping, once, valueAt } from '../../support/data.ts';
@@ -17,20 +17,12 @@ type Settings = RenderContext['settings'];
 
 const CRD_FILE = /^crds\/.*\.(?:ya?ml|json)$/i;
 const GROUP = /\bgroup["']?\s*:\s*["']?([a-z\d-]+\.[a-z\d.-]+)/g;
-const API = /^[\w.-]+\/\w+(?:\/\w+)?$/;
-
-function servedBy(object: unknown): string[] {
-  if (textAt(object, ['kind']) !== 'CustomResourceDefinition') return listAt(object, ['items']).flatMap(servedBy);
-  const [group = '', kind = ''] = [textAt(object, ['spec', 'group']), textAt(object, ['spec', 'names', 'kind'])];
-  const served = listAt(object, ['spec', 'versions']).filter((version) => valueAt(version, ['served']) === true);
-  return [...served.map((version) => textAt(version, ['name'])), textAt(object, ['spec', 'version'])]
-    .flatMap((version) => (version ? [`${group}/${version}`, `${group}/${version}/${kind}`] : []))
-    .filter((api) => API.test(api));
-}
 
 function apisIn(text: string, limits: Limits): string[] {
   try {
-    return splitDocuments(text, limits).flatMap((document) => servedBy(parseYaml(document.text, undefined, limits)));
+    return splitDocuments(text, limits).flatMap((document) =>
+      apisDefinedBy(parseYaml(document.text, undefined, limits)),
+    );
   } catch (error) {
     return logLoss("a CRD's APIs", error) ?? [];
   }
@@ -103,4 +95,12 @@ export function crdsOf(release: Release, settings: Settings): RenderedObject[] {
       return objects;
     });
   });
+}
+
+/** A template may print a CRD from any of the chart's files. */
+export function holdsDefinitions({ charts }: ChartTree): boolean {
+  const holds = ([name, { text }]: [string, ChartFile]) =>
+    CRD_FILE.test(name) ||
+    (/\.(?:ya?ml|json|tpl)$/.test(name) && /kind"?: *["']?CustomResourceDefinition/.test(text()));
+  return charts.some(({ files }) => [...files].some(holds));
 }

@@ -1,6 +1,7 @@
 // CRDs run to megabytes, nearly all of it schemas, which are parsed only for a resource of their kind.
 import { listAt } from '../../model/fields.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import { unknownValue } from '../../model/unknown.ts';
 import { asMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import { withValueAt } from '../../support/keys.ts';
@@ -13,6 +14,17 @@ const OPEN_SCHEMA = { type: 'object' };
 
 export const isDefinition = ({ reference }: RenderedObject) =>
   reference.kind === 'CustomResourceDefinition' && reference.apiVersion.startsWith('apiextensions.k8s.io/');
+
+const UNKNOWN = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', name: unknownValue('') };
+
+/** Stands for the CRDs that a release may bring which cannot be rendered here. */
+export const UNKNOWN_DEFINITION: RenderedObject = {
+  reference: { ...UNKNOWN, namespace: '' },
+  object: {},
+  text: '',
+  line: 1,
+  pathInDocument: [],
+};
 
 /** Long YAML with the schemas of its CRDs blanked out. Every other line keeps its number. */
 export function withoutSchemas(text: string): string {

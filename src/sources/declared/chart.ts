@@ -125,7 +125,7 @@ function blamesUnknown(message: string, given: GivenValues[]): boolean {
 export interface DeclaredChart
   extends
     Pick<ChartRelease, 'chart' | 'name' | 'namespace' | 'given'>,
-    Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString' | 'target' | 'skipsSchemas' | 'version'>>,
+    Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString' | 'target' | 'skipsSchemas' | 'skipsCrds' | 'version'>>,
     Pick<Controller, 'finish' | 'unknownValues' | 'tells' | 'hasNoLookup' | 'sync'> {
   /** The declaration. */
   field: Field;

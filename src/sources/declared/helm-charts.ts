@@ -115,6 +115,7 @@ export async function withHelmCharts(
       given: valuesOfEntry(entry, layer, chart, files),
       tells: release.controller?.tells,
       hasNoLookup: true,
+      skipsCrds: !entry.isOn('includeCRDs'),
       sync: release.controller?.sync ?? {},
       ...helmOptionsAt(entry),
     });

@@ -6,9 +6,11 @@ import { partition } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Failure } from '../../model/api.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import type { Parts, Release, Scenario } from '../../model/release.ts';
+import { isInstalledByHelm, type Parts, type Release, type Scenario } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { templatesOf } from '../../render/helm/template.ts';
+import { crdsOf, holdsDefinitions } from '../../render/helm/crds.ts';
+import { isDefinition, UNKNOWN_DEFINITION } from '../../render/objects/definitions.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
@@ -31,7 +33,7 @@ const DEEPEST = 20;
 
 /** What one release makes for all the others. */
 const SHARED_KIND =
-  /^(?:Namespace|(?:Priority|Runtime|Storage)Class|CSIDriver|PersistentVolume|ResourceQuota|LimitRange)$/;
+  /^(?:Namespace|(?:Priority|Runtime|Storage)Class|CSIDriver|PersistentVolume|ResourceQuota|LimitRange|CustomResourceDefinition|APIService)$/;
 const RENDERS_SHARED_KIND = new RegExp(`^kind: *["']?${SHARED_KIND.source.slice(1, -1)}\\b`, 'm');
 
 export interface Repository {
@@ -50,12 +52,20 @@ interface Known {
   /** For each of its releases that is no chart. */
   objects: (RenderedObject[] | undefined)[];
   sharing: Release[];
+  /** No part of it is unchecked. */
+  isWhole: boolean;
   onlyDeclares: boolean;
 }
 
 const mayShare = (release: Release) =>
   release.kind !== 'chart' ||
+  holdsDefinitions(release.chart) ||
   release.chart.charts.flatMap(templatesOf).some(([, { text }]) => RENDERS_SHARED_KIND.test(text()));
+
+const sharingOf = ({ releases, unchecked = [] }: Parts) => ({
+  sharing: releases.filter(mayShare),
+  isWhole: unchecked.length === 0,
+});
 
 const mayDeclare = (release: Release) =>
   release.kind !== 'chart' ||
@@ -184,7 +194,7 @@ export class Cluster {
     if (files.edits.size === 0)
       this.#known.set(declaration, {
         objects: rendered.map(({ kind, objects }) => (kind === 'chart' ? undefined : objects)),
-        sharing: rendered.filter(mayShare),
+        ...sharingOf({ releases: rendered, unchecked }),
         onlyDeclares: unchecked.length === 0 && (declares || generated !== undefined),
       });
     return generated ?? rendered.flatMap((release) => declaredObjects(release, release.objects ?? [], files));
@@ -285,14 +295,19 @@ export class Cluster {
   readonly #shared = once(async () => {
     const { files, settings } = this.repository;
     const rendered = await pLimit(availableParallelism()).map(this.declarations, (declaration) =>
-      orElse('what a release creates', [], async () => {
-        const sharing =
-          this.#known.get(declaration)?.sharing ??
-          (await this.#open(declaration, files.apart())).releases.filter(mayShare);
-        const objects = await Promise.all(sharing.map((release) => renderAlone(release, settings)));
-        return objects
-          .flat()
-          .flatMap((object) => (SHARED_KIND.test(object.reference.kind) ? { object, declaration, isOwn: true } : []));
+      orElse('what a release creates', [{ object: UNKNOWN_DEFINITION, declaration, isOwn: true }], async () => {
+        const { sharing, isWhole } =
+          this.#known.get(declaration) ?? sharingOf(await this.#open(declaration, files.apart()));
+        const made = sharing.map(async (release) => {
+          const objects = [...crdsOf(release, settings), ...(await renderAlone(release, settings))];
+          // The parts of one Application or kustomization are applied together, so they share their CRDs.
+          const isOwn = (object: RenderedObject) => !isDefinition(object) || isInstalledByHelm(release);
+          return objects.flatMap((object) =>
+            SHARED_KIND.test(object.reference.kind) ? { object, declaration, isOwn: isOwn(object) } : [],
+          );
+        });
+        const unknown = isWhole ? [] : [{ object: UNKNOWN_DEFINITION, declaration, isOwn: false }];
+        return [...(await Promise.all(made)).flat(), ...unknown];
       }),
     );
     const forReleases = this.declarations.flatMap((declaration) =>

@@ -8,7 +8,8 @@
 #
 #   Helm 4, Flux and kubectl refuse an unknown field, and the first two an `env` name or a port that stands twice. These
 #   are errors, though Helm 3 lets them through. An unknown field or value is a warning where the profile's Kubernetes is
-#   newer than 1.34, and so is a repeated item under Argo CD.
+#   newer than 1.34, and so is a repeated item under Argo CD. So are a null that a CRD does not allow, which only
+#   server-side apply refuses, and an object that a chart renders twice, which only Helm 3 does.
 #
 #   It also fires on two values that the server accepts and no container can start with: an image that is no reference,
 #   and a memory limit below 1Mi written with `m`.

@@ -4,6 +4,7 @@
 #   Fires where the kind's CRD is a template of the same chart, since Helm looks up every kind before it creates
 #   anything. A hook may use a CRD that is created before it. It also fires where the CRD of the release or its cluster
 #   does not serve the resource's version, and where the profile says `otherApis: none` and nothing defines the kind.
+#   So it does for a built-in kind that came after the profile's version of Kubernetes.
 #
 #   On any other profile, such an API is no finding. The report and the matrix list it under `requires`.
 # custom:
@@ -25,6 +26,11 @@ findings contains _finding("its CRD is a template of the same chart, which Helm 
 findings contains _finding(why, "Use a version that it serves.", null) if {
 	input.api.versions
 	why := $"the CRD of {input.object.kind} serves {_served}, and not {input.object.apiVersion}"
+}
+
+findings contains _finding(why, "Use an older apiVersion, or turn the object off.", null) if {
+	since := input.api.since
+	why := $"Kubernetes serves {input.object.kind} in {input.object.apiVersion} only from 1.{since}"
 }
 
 findings contains _finding(why, advice, _level) if {

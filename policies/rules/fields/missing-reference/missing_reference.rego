@@ -7,7 +7,8 @@
 #   give the order.
 #
 #   A name that the release does not create may exist already, and is no finding. Nor is an `optional` reference, or a
-#   volume that no container mounts. A late pull secret is a warning, since the image may be public.
+#   volume that no container mounts. A late pull secret is a warning, since the image may be public. So is a
+#   pre-install hook that is given the address of a Service which its release makes later.
 # custom:
 #   level: error
 #   advice: Create the object as a hook with a lower weight, or run the pod later.

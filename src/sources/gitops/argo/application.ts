@@ -55,6 +55,7 @@ async function helmSource(source: Field, chart: SourceChart, common: Common, sco
     name: helm.text('releaseName') || source.owner.reference.name,
     namespace: helm.text('namespace') || common.namespace,
     given: await valuesOfSource(source, chart, scope),
+    skipsCrds: helm.isOn('skipCrds'),
     skipsSchemas: helm.isOn('skipSchemaValidation'),
     ...controllerOf(helm),
   });

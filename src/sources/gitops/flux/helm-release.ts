@@ -105,11 +105,14 @@ export const helmRelease: ReleaseKind = {
     const values = await valuesOfRelease(spec, scope);
     const finish = finisher(spec, namespace, scope.files);
     const skipsSchemas = ['install', 'upgrade'].some((action) => spec.isOn(action, 'disableSchemaValidation'));
+    const skipsCrds = spec.isOn('install', 'skipCRDs') || spec.text('install', 'crds') === 'Skip';
     const name = releaseNameOf(spec);
     const version =
       build.length > 0 ? `${versionOf(chart, scope.files).replace(/^v|\+.*/g, '')}+${build.join('.')}` : undefined;
     return {
-      releases: [declaredChart({ field: declared, chart, version, name, namespace, finish, skipsSchemas, ...values })],
+      releases: [
+        declaredChart({ field: declared, chart, version, name, namespace, finish, skipsSchemas, skipsCrds, ...values }),
+      ],
     };
   },
 };
