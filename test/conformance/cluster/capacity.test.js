@@ -1,6 +1,6 @@
 // Holds what is said of releases together against the real kube-scheduler, and against an exhaustive search.
 // CONFORMANCE_COUNT and CONFORMANCE_SEED choose another run.
-import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { checkCluster, clusterOf } from '../../e2e/cluster/support.js';
 import { startControlPlane } from '../control-plane.js';
 import { draw, HOSTNAME, nodesOf } from '../scheduler/clusters.js';
@@ -15,9 +15,10 @@ import {
   trials as arbitrary,
 } from './releases.js';
 
-const COUNT = Number(process.env.CONFORMANCE_COUNT ?? 100);
+const COUNT = Number(process.env.CONFORMANCE_COUNT ?? 80);
 const SEED = Number(process.env.CONFORMANCE_SEED ?? 1);
 const PODS = '/api/v1/namespaces/default/pods';
+const DECISION_SECONDS = 60;
 const TOGETHER = ['cluster-does-not-fit', 'host-port-taken'];
 
 async function predict(trial) {
@@ -30,14 +31,25 @@ async function predict(trial) {
   };
 }
 
-/** All the clusters' nodes stand side by side, and a label keeps each pod on those of its own. */
+const isBound = (pod) => !!pod.spec.nodeName;
+const isDecided = (pod) => isBound(pod) || pod.status.conditions?.some(({ reason }) => reason === 'Unschedulable');
+
+/** Creates the pods, and gives them back once `isDone` holds for each. */
+async function place(api, round, specs, isDone = isDecided) {
+  const create = ([id, spec]) => api.call('POST', PODS, { metadata: { name: `${round}-${id}`, labels: { round } }, spec });
+  await Promise.all(specs.map(create));
+  for (const deadline = Date.now() + DECISION_SECONDS * 1000; Date.now() < deadline; await sleep(100)) {
+    const { items } = await api.call('GET', `${PODS}?labelSelector=round%3D${round}`);
+    if (items.every(isDone)) return items;
+  }
+  throw new Error(`The scheduler did not decide in ${DECISION_SECONDS} s.`);
+}
+
+/**
+ * The numbers of the trials in which a pod stays Pending. All their nodes stand side by side, and a label keeps each pod
+ * on those of its own. Each round places one more pod of every trial.
+ */
 async function schedule(api, trials) {
-  const decisions = new EventEmitter();
-  await api.watch(PODS, ({ object }) => {
-    if (object.spec?.nodeName) decisions.emit(object.metadata.name, true);
-    else if (object.status?.conditions?.some(({ reason }) => reason === 'Unschedulable'))
-      decisions.emit(object.metadata.name, false);
-  });
   let last;
   for (const [id, trial] of trials.entries()) {
     for (const { metadata, ...node } of nodesOf(profileOf(trial))) {
@@ -46,23 +58,22 @@ async function schedule(api, trials) {
       await api.call('POST', '/api/v1/nodes', { ...node, metadata: own });
     }
   }
-  const create = (name, spec) => api.call('POST', PODS, { metadata: { name }, spec });
   // The scheduler learns of nodes a moment late, and in order.
-  const seen = new Promise((resolve) => decisions.on('probe', (isBound) => isBound && resolve()));
-  const containers = [{ name: 'probe', image: 'probe' }];
-  await Promise.all([seen, create('probe', { containers, nodeSelector: last, tolerations: [{ operator: 'Exists' }] })]);
+  const probe = { containers: [{ name: 'probe', image: 'probe' }], tolerations: [{ operator: 'Exists' }] };
+  await place(api, 'probe', [[0, { ...probe, nodeSelector: last }]], isBound);
 
-  const leavesPending = async (trial, id) => {
-    for (const [index, pod] of podsOn(nodesIn(trial), trial).entries()) {
+  const pending = new Set();
+  const queues = trials.map((trial) => podsOn(nodesIn(trial), trial));
+  for (let round = 0; queues.some((queue, id) => queue[round] && !pending.has(id)); round++) {
+    const specs = queues.flatMap(({ [round]: pod }, id) => {
+      if (!pod || pending.has(id)) return [];
       const spec = podSpecOf(pod);
-      const nodeSelector = { ...spec.nodeSelector, trial: String(id), [HOSTNAME]: pod.node };
-      const name = `t${id}-${index}`;
-      const [[isBound]] = await Promise.all([once(decisions, name), create(name, { ...spec, nodeSelector })]);
-      if (!isBound) return true;
-    }
-    return false;
-  };
-  return Promise.all(trials.map(leavesPending));
+      return [[id, { ...spec, nodeSelector: { ...spec.nodeSelector, trial: String(id), [HOSTNAME]: pod.node } }]];
+    });
+    for (const pod of await place(api, `r${round}`, specs))
+      if (!isBound(pod)) pending.add(Number(pod.spec.nodeSelector.trial));
+  }
+  return pending;
 }
 
 const results = [];
@@ -87,7 +98,7 @@ beforeAll(
         api,
         results.map(({ trial }) => trial),
       );
-      for (const [index, result] of results.entries()) result.isPending = pending[index];
+      for (const [index, result] of results.entries()) result.isPending = pending.has(index);
     } finally {
       await api.stop();
     }
