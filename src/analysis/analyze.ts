@@ -8,6 +8,7 @@ import {
   type Surroundings,
 } from '../model/analysis.ts';
 import type { Failure } from '../model/api.ts';
+import type { Footprint } from '../model/cluster.ts';
 import type { ImageResolver } from '../model/image.ts';
 import { type Profile, profilesOf } from '../model/profile.ts';
 import {
@@ -47,9 +48,13 @@ export interface Context extends RenderContext {
   around: Surroundings;
   /** Absent where no fix can reach a file of the repository. */
   readersOf?: ReadersOf;
+  crowdingOf?: CrowdingOf;
   /** Also for a chart that no controller installs, where that is otherwise left to exploring. */
   rendersUpgrades?: boolean;
 }
+
+/** What the release's cluster would newly lack if its footprints changed so. */
+export type CrowdingOf = (source: Source, before: Footprint[], after: Footprint[]) => Promise<string | undefined>;
 
 /** Another source that reads a file. */
 export interface Reader {

@@ -1,7 +1,9 @@
 // Skipping never changes the answer. PROPERTY_RUNS and PROPERTY_SEED ask for more changes, or for others.
 import { renameSync, rmSync } from 'node:fs';
+import { mapValues, omit } from 'es-toolkit';
 import fc from 'fast-check';
 import { check } from '../../build/index.js';
+import { autoscaler, budget, checkCluster, clusterFiles, clusterOf, pool, using } from '../e2e/cluster/support.js';
 import { application, applicationSet, applicationSpec, configMap } from '../e2e/gitops/support.js';
 import { fluxKustomization, helmRelease, REPO } from '../e2e/gitops/support.js';
 import { chartFiles, web } from '../e2e/upgrade/support.js';
@@ -18,7 +20,7 @@ const chartWith = (helm) => ({ path: 'charts/web', helm });
 const FILES = {
   '.arch-lint.yaml': { profiles: ['pi.yaml'], explore: 'off', sources: ['.', 'pod.yaml', 'overlay'] },
   'arch-lint.lock.yaml': lock(),
-  'pi.yaml': { ...ARM_CLUSTER, priorityClasses: [] },
+  'pi.yaml': { ...ARM_CLUSTER, pools: [{ ...ARM_CLUSTER.pools[0], allocatable: { pods: 110 } }], priorityClasses: [] },
   ...podChart('charts/web', { word: 'one', ...FITS }, WEB),
 
   'alone/Chart.yaml': chartYaml('alone', { dependencies: [{ name: 'demo', repository: 'file://../charts/web' }] }),
@@ -88,6 +90,8 @@ afterEach(() => void reset());
 afterAll(() => Object.assign(process.env, environment));
 
 const names = ({ sources }) => sources.map(({ name }) => name);
+
+const sumsOf = ({ capacity = [] }) => capacity.map((row) => omit(row, ['before', 'allocatableBefore']));
 
 /** All that a report says of one source. */
 const about = (name, { sources, findings, placements, failures }) =>
@@ -192,6 +196,7 @@ test('with the cache, --shard, --changed or --base, the new findings are those o
     expect(skipped).toHaveLength(changed.summary.unchanged);
 
     const onlyNew = await run({ base: 'HEAD', changed: 'HEAD' });
+    expect(sumsOf(onlyNew)).toEqual(sumsOf(cold));
     for (const name of names(cold).filter((one) => !names(onlyNew).includes(one)))
       expect(gist(name, cold)).toBe(gist(name, before));
     // The base borrows a config that it lacks, and so may have been judged on other profiles than before.
@@ -224,3 +229,43 @@ test('an edit of the previous version is seen by the cache and by --changed', as
       expect((await again(options)).findings).toEqual(findings);
   }
 });
+
+test("with the cache or --changed, a cluster's sums and its new findings are those of a full cold run", async () => {
+  const release = fc.record({
+    cpu: fc.constantFrom(1, 2, 3),
+    replicas: fc.constantFrom(1, 2),
+    more: fc.constantFrom('nothing', 'port', 'budget', 'autoscaler'),
+  });
+  const objectsOf = ({ cpu, replicas, more }, name) => [
+    using(name, cpu, { replicas, ports: more === 'port' ? [{ containerPort: 80, hostPort: 80 }] : undefined }),
+    ...(more === 'budget' ? [budget(name, undefined, { minAvailable: 4 })] : []),
+    ...(more === 'autoscaler' && name !== 'a' ? [autoscaler('a', 2)] : []),
+  ];
+  const profileOf = (nodes) => ({
+    pools: [pool('work', nodes)],
+    admission: { resourceQuota: { hard: { 'requests.cpu': 10 } } },
+  });
+  const edits = fc.tuple(fc.constantFrom('a', 'c', 'd'), fc.option(release, { nil: undefined, freq: 4 }));
+  const inputs = [fc.record({ a: release, b: release, c: release }), edits, fc.constantFrom(3, 3, 3, 2)];
+  const property = fc.asyncProperty(...inputs, async (releases, [name, edited], nodes) => {
+    const own = clusterOf(profileOf(3), mapValues(releases, objectsOf)).commitAll();
+    const again = (options) => checkCluster(own, { fixes: false, cache: true, ...options });
+    const old = await again();
+    const now = edited ? { ...releases, [name]: edited } : omit(releases, [name]);
+    own.write({ ...clusterFiles(mapValues(now, objectsOf)), 'nodes.yaml': profileOf(nodes) });
+
+    const cold = await again({ cache: false });
+    const changed = await again({ changed: 'HEAD', cache: false });
+    expect(await again()).toEqual(cold);
+    expect(changed.capacity).toEqual(cold.capacity);
+    const isNew = ({ fingerprint }) => !old.findings.some((one) => one.fingerprint === fingerprint);
+    expect(changed.findings.filter(isNew)).toEqual(cold.findings.filter(isNew));
+
+    const compared = await again({ base: 'HEAD', cache: false });
+    const skipping = await again({ base: 'HEAD', changed: 'HEAD' });
+    expect([skipping.capacity, skipping.findings]).toEqual([compared.capacity, compared.findings]);
+    expect(compared.capacity.map((row) => row.before)).toEqual(old.capacity.map(({ requested }) => requested));
+  });
+  const { PROPERTY_RUNS = 5, PROPERTY_SEED = 1 } = process.env;
+  await fc.assert(property, { numRuns: Number(PROPERTY_RUNS), seed: Number(PROPERTY_SEED), endOnFailure: true });
+}, 3_600_000);

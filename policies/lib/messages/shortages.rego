@@ -13,7 +13,7 @@ shortage(name, proof) := $"Each of their pods needs {claims.noun(name)}, and {_r
 	proof.size
 } else := concat("", [
 	$"They request {quantity.text(proof.needed)} {name}{_on_each_node(proof)}, ",
-	$"and there is room for {quantity.text(proof.room)}{_beside_daemons(proof)}.",
+	$"and there is room for {quantity.text(proof.room)}{_beside_daemons(proof)}{_after_loss(proof)}.",
 ])
 
 # METADATA
@@ -55,4 +55,8 @@ _beside_daemons(proof) := " beside the DaemonSets" if {
 
 _room_for_pods(proof) := "their DaemonSets meet on the same nodes" if proof.perNode
 
-else := $"there is room for {proof.room} of these {proof.needed} pods"
+else := $"there is room for {proof.room} of these {proof.needed} pods{_after_loss(proof)}"
+
+_after_loss(proof) := " after that loss" if proof.lost
+
+else := ""

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { blame } from '../../analysis/cluster/blame.ts';
 import { type ClusterJudgement, judgeCluster } from '../../analysis/cluster/judge.ts';
 import type { Capacity, Note } from '../../model/api.ts';
-import type { ClusterNews, Member } from '../../model/cluster.ts';
+import type { ClusterNews } from '../../model/cluster.ts';
 import type { Profile } from '../../model/profile.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
 import { distinct, groupBy } from '../../support/data.ts';
@@ -13,7 +13,7 @@ import type { Base, MissingBase } from '../base/open.ts';
 import { checkSources, type Pair } from '../base/pair.ts';
 import type { RunContext } from '../run/context.ts';
 import type { Selection } from '../select/select.ts';
-import { measure, type Measured } from './footprints.ts';
+import { byCluster, measure, type Measured, membersOn } from './footprints.ts';
 import { capacityOf, lowerBoundNote, omissions } from './sums.ts';
 
 /** A source that has to be checked again, with what it is told today and at the base. */
@@ -28,16 +28,6 @@ export interface Clusters {
   capacity: Capacity[];
   notes: Note[];
 }
-
-function byCluster(sources: Iterable<Source>): Map<string, Source[]> {
-  const all = [...sources].flatMap((source) => source.declared?.memberOf.map(({ name }) => ({ name, source })) ?? []);
-  return new Map([...groupBy(all, ({ name }) => name)].map(([name, own]) => [name, own.map(({ source }) => source)]));
-}
-
-const membersOn = (profile: Profile, releases: Measured[]): Member[] =>
-  releases.flatMap(({ name, footprints }) =>
-    footprints.filter((own) => own.profile === profile.name).map((own) => ({ ...own, source: name })),
-  );
 
 const hasCapacity = ({ pools }: Profile) => pools.some(({ allocatable, nodes }) => allocatable && nodes?.max);
 

@@ -3,6 +3,7 @@ import { difference, uniq, uniqBy } from 'es-toolkit';
 import { fileOf } from '../../fix/proposals/edits.ts';
 import { describeChanges } from '../../fix/proposals/proposal.ts';
 import type { Failure } from '../../model/api.ts';
+import type { Footprint } from '../../model/cluster.ts';
 import type { Source } from '../../model/release.ts';
 import { Gate } from '../../report/gate/gate.ts';
 import { screen } from '../../report/gate/screen.ts';
@@ -10,6 +11,7 @@ import type { Screened } from '../../report/types.ts';
 import { groupBy } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
+import { crowdingIn } from '../cluster/crowding.ts';
 import { failureOfSource, type RunContext, withSource } from '../run/context.ts';
 import { readersIn } from '../run/readers.ts';
 import type { Found } from '../run/repository.ts';
@@ -60,7 +62,8 @@ export async function planSources(
 ): Promise<Planned> {
   const { sources } = selection;
   const readersOf = readersIn(selection, shared);
-  const run = { ...shared, readersOf };
+  const footprints = new Map<string, Footprint[]>();
+  const run = { ...shared, readersOf, crowdingOf: crowdingIn(selection.all, shared, footprints) };
   const ends = new Map<Source, Pick<Planned, 'left' | 'failures'>>();
   const stepsByFix = new Map<Applied, Step[]>();
   const stale = new Set(sources.map(({ name }) => name));
@@ -88,6 +91,7 @@ export async function planSources(
         planFixes(open, progress.texts, options, context),
       );
       progress = { texts, applied: [...progress.applied, ...applied] };
+      footprints.set(source.name, left.footprints);
       const gate = Gate.of(left, run.settings);
       for (const fix of applied) stepsByFix.set(fix, stepsOf(fix, gate));
       const { violations, failures } = screen(left, gate);

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import type { ReadersOf } from '../../analysis/analyze.ts';
+import type { CrowdingOf, ReadersOf } from '../../analysis/analyze.ts';
+import type { Footprint } from '../../model/cluster.ts';
 import { essenceOf, type ImageAnswer, type ImageResolver } from '../../model/image.ts';
 import type { Source } from '../../model/release.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
@@ -20,6 +21,8 @@ export interface Entry {
   answers: [Parameters<ImageResolver>, ImageAnswer][];
   /** Whether a fix may be offered rests on the other sources that read its files. */
   readers?: [Question, digests: string][];
+  /** And on the room that its cluster's other releases leave. */
+  crowdings?: { before: Footprint[]; after: Footprint[]; answer?: string }[];
 }
 
 type Question = [files: string[], isForCharts: boolean];
@@ -45,6 +48,23 @@ async function hasSameReaders({ readers = [] }: Entry, source: Source, { readers
     const files = names.map((name) => path.resolve(settings.cwd, name));
     if (readersOf && (await digestsOf(await readersOf(source, files, isForCharts))) !== digests) return false;
   }
+  return true;
+}
+
+/** Likewise notes which changes to its footprints were held against the cluster. */
+export function notingCrowdings({ crowdingOf }: RunContext) {
+  const crowdings: Entry['crowdings'] = [];
+  const noting: CrowdingOf = async (source, before, after) => {
+    const answer = await crowdingOf?.(source, before, after);
+    crowdings.push({ before, after, answer });
+    return answer;
+  };
+  return { crowdingOf: noting, crowdings };
+}
+
+async function hasSameRoom({ crowdings = [] }: Entry, source: Source, { crowdingOf }: RunContext) {
+  for (const { before, after, answer } of crowdings)
+    if (crowdingOf && (await crowdingOf(source, before, after)) !== answer) return false;
   return true;
 }
 
@@ -89,7 +109,11 @@ export async function storedEntry(digested: Digested, run: RunContext): Promise<
 /** The same, if all of it still holds. */
 export async function readEntry(digested: Digested, run: RunContext): Promise<Entry | undefined> {
   const entry = await storedEntry(digested, run);
-  const holds = entry && (await hasSameAnswers(entry, run)) && (await hasSameReaders(entry, digested.source, run));
+  const holds =
+    entry &&
+    (await hasSameAnswers(entry, run)) &&
+    (await hasSameReaders(entry, digested.source, run)) &&
+    (await hasSameRoom(entry, digested.source, run));
   return holds ? entry : undefined;
 }
 

@@ -5,7 +5,7 @@ import type { OpenSource } from '../../model/release.ts';
 import { collect } from '../../probe/collect.ts';
 import { InputError } from '../../support/errors.ts';
 import { programsStopped } from '../../support/tools/run.ts';
-import { type Entry, notingAnswers, notingReaders, readEntry, writeEntry } from './cache.ts';
+import { type Entry, notingAnswers, notingCrowdings, notingReaders, readEntry, writeEntry } from './cache.ts';
 import { failureOfSource, type RunContext, withOpenSource } from './context.ts';
 import type { Digested } from './digest.ts';
 import { failedResult, resultOf, type SourceResult } from './result.ts';
@@ -27,12 +27,15 @@ export async function checkSource(digested: Digested, run: RunContext): Promise<
 
   const { resolveImage, answers } = notingAnswers(run);
   const { readersOf, readers } = notingReaders(run);
+  const { crowdingOf, crowdings } = notingCrowdings(run);
   const stoppedBefore = programsStopped();
   const previousOf = () => Promise.resolve(digested.previous);
-  const result = await withOpenSource(open, { ...run, resolveImage, readersOf, previousOf }, checkOpenSource).catch(
-    (error: unknown) => failedResult(failureOfSource(source, error)),
-  );
-  const entry = { result, answers: answers(), readers: readers() };
+  const result = await withOpenSource(
+    open,
+    { ...run, resolveImage, readersOf, crowdingOf, previousOf },
+    checkOpenSource,
+  ).catch((error: unknown) => failedResult(failureOfSource(source, error)));
+  const entry = { result, answers: answers(), readers: readers(), crowdings };
   // A failure may pass, and a probe that was stopped cost a line or a fix, which a quieter machine would find.
   if (result.failures.length === 0 && programsStopped() === stoppedBefore) await writeEntry(digested, entry, run);
   return entry;

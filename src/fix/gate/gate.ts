@@ -1,4 +1,5 @@
 // Every edit passes here before a report offers it or `fix` writes it. The cheap tests come first.
+import { isDeepStrictEqual } from 'node:util';
 import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { type Analysis, isProblem, type Violation } from '../../model/analysis.ts';
@@ -67,6 +68,13 @@ async function regressionsElsewhere(source: OpenSource, groups: FixGroup[], cont
   return named.length > 0 ? named : [{ reason: harm.why }];
 }
 
+/** Pods that move, or that find a place at last, may take the room of another release's. */
+async function crowding({ source, footprints }: Analysis, trial: Trial, context: Context): Promise<Regression[]> {
+  if (!trial.footprints || isDeepStrictEqual(footprints, trial.footprints)) return [];
+  const reason = await context.crowdingOf?.(source, footprints, trial.footprints);
+  return reason ? [{ reason }] : [];
+}
+
 /** Tries the groups' proposals together. They pass if there is no regression. */
 export async function passGate(analysis: Analysis, groups: FixGroup[], context: Context): Promise<Ruling> {
   const { source } = analysis;
@@ -80,7 +88,9 @@ export async function passGate(analysis: Analysis, groups: FixGroup[], context: 
     const own = await tryTexts(analysis, textsOf(groups), intentOf(groups), context, { audits });
     const trial = withUnfairWaits(own, groups);
     const isOfUse = trial.regressions.length === 0 && groups.some(({ violations }) => violations.some(trial.clears));
-    const regressions = isOfUse ? await regressionsElsewhere(source, groups, context) : trial.regressions;
+    const regressions = isOfUse
+      ? [...(await crowding(analysis, trial, context)), ...(await regressionsElsewhere(source, groups, context))]
+      : trial.regressions;
     return { ...trial, regressions, wasTried: true };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -2,6 +2,7 @@ import { type Context, judged } from '../../analysis/analyze.ts';
 import { violationId } from '../../analysis/explored.ts';
 import { isProblem, type Analysis, type Violation, type RenderedRelease } from '../../model/analysis.ts';
 import type { Level } from '../../model/api.ts';
+import type { Footprint } from '../../model/cluster.ts';
 import { compareLevels } from '../../model/levels.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { formatPlatform } from '../../model/platform.ts';
@@ -37,6 +38,8 @@ export interface Trial {
   staysBroken: (violation: Violation) => boolean;
   /** What a change that turns a part off has taken from each render. */
   lost?: Map<RenderedRelease | undefined, Resource[]>;
+  /** Of the changed source. */
+  footprints?: Footprint[];
 }
 
 export interface TrialOptions {
@@ -201,7 +204,7 @@ async function compare(
   const left = groupBy(problems, ({ where }) => where);
   const staysBroken = (old: Violation) =>
     left.get(old.profile + subjectOfViolation(old))?.some(({ level }) => compareLevels(level, old.level) <= 0) ?? false;
-  return { regressions, waits, clears, staysBroken, lost };
+  return { regressions, waits, clears, staysBroken, lost, footprints: after.footprints };
 }
 
 /** Collects and judges the source as it would be with these files written. */

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { X86_IMAGE } from '../../support/project.js';
 import { application } from '../gitops/support.js';
 import { autoscaler, budget, checkCluster, clusterFiles, clusterOf, pool, using } from './support.js';
 
@@ -229,4 +230,20 @@ test('the text and the Markdown show the table with the change', async () => {
     (await folder.run(['clusters', '-p', 'nodes.yaml', '--offline', '--base', 'HEAD', '--format', format])).stdout;
   expect(await print('text')).toMatch(/work +cpu +6 +8 +████████░░ +75% +\+2 \(was 50%\)/);
   expect(await print('markdown')).toContain('| work | cpu | 6 | 8 | `████████░░` 75% | **+2** (was 50%) |');
+});
+
+test('no fix takes the room of another release, and the cache follows that room', async () => {
+  const profile = { pools: [pool('x', 1), pool('y', 1, { arch: 'arm64' })] };
+  const x86 = (name) =>
+    using(name, 3, { pod: { containers: [{ image: X86_IMAGE, resources: { requests: { cpu: 3 } } }] } });
+  const folder = clusterOf(profile, { a: x86('a'), b: using('b', 3, on('x')) });
+  const finding = async () => (await checkCluster(folder, { cache: true })).findings[0];
+  const crowded = await finding();
+  expect([crowded.rule, crowded.fix]).toEqual(['image-platform-mismatch', undefined]);
+  expect(crowded.message).toContain('the change would bring cluster-does-not-fit');
+  folder.write({ 'prod/b/app.yaml': using('b', 1, on('x')) });
+  expect((await finding()).fix.description).toContain('amd64');
+
+  await folder.write({ 'prod/b/app.yaml': x86('b') }).run(['fix', 'clusters', '-p', 'nodes.yaml', '--offline']);
+  expect(problems(await checkCluster(folder))).toEqual(['error image-platform-mismatch b']);
 });

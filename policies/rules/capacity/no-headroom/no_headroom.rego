@@ -98,7 +98,8 @@ _cause(limit) := {
 	"path": pod.requirement_path(pin),
 	"label": "the pod can run nowhere else",
 	"advice": "Let the pod run in more places, or ignore this rule for it if it may be down for that long.",
-	"remedies": [remedies.unsafe(remedy) | some remedy in remedies.drop_requirement(pin)],
+	# A pod that names its host mostly has its data there.
+	"remedies": [remedies.unsafe(remedy) | pin.key == labels.zone; some remedy in remedies.drop_requirement(pin)],
 } if {
 	pin := _pins(limit)[0]
 } else := {
@@ -111,7 +112,7 @@ _cause(limit) := {
 } else := {
 	"path": messages.limit_path(limit),
 	"label": messages.limit_reason(limit),
-	"details": [$"There is no place for more: {messages.limit_reason(limit)}."],
+	"details": array.concat(messages.room_by_pool(limit), [$"After that loss, {messages.limit_reason(limit)}."]),
 	"advice": $"Add a node or a zone, loosen the limit, or run at most {words.counted(limit.fit, "pod")}.",
 	"remedies": [remedies.unsafe(remedy) |
 		limit.kind == "spread"
