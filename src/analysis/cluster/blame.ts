@@ -44,6 +44,8 @@ function ranking(
   return { ranked, chosen: maxBy(grown, ({ growth }) => growth) ?? ranked[0] };
 }
 
+const idOf = ({ member, object }: Share) => member.source + objectKey(object);
+
 function listed(title: string, items: string[]): string[] {
   const rest = items.length > MOST_LISTED ? `; and ${items.length - MOST_LISTED} more` : '';
   return items.length > 0 ? [`${title}: ${items.slice(0, MOST_LISTED).join('; ')}${rest}.`] : [];
@@ -63,10 +65,15 @@ export function blame(shortage: Shortage, profile: Profile, before?: ClusterJudg
   const earlier = before?.sharesOf(topic).filter(isRival);
 
   const releases = ranking(shares, earlier, ({ member }) => member.source, sizeOf);
-  if (!releases.chosen) return [];
-  const { key: source, growth } = releases.chosen;
+  const isOld = before !== undefined && wasAsShort(shortage, before);
+  // An old shortage lies on an object that the base has, or a release that is only renamed would make it new.
+  const existed = new Set(isOld ? earlier?.map(idOf) : []);
+  const kept = shares.filter((one) => existed.has(idOf(one)));
+  const { chosen } = kept.length > 0 ? ranking(kept, earlier, ({ member }) => member.source, sizeOf) : releases;
+  if (!chosen) return [];
+  const { key: source, growth } = chosen;
   const own = earlier?.filter(({ member }) => member.source === source);
-  const share = ranking(releases.chosen.shares, own, ({ object }) => objectKey(object), sizeOf).chosen?.shares[0];
+  const share = ranking(chosen.shares, own, ({ object }) => objectKey(object), sizeOf).chosen?.shares[0];
   if (!share) return [];
   const old = own?.find(({ object }) => objectKey(object) === objectKey(share.object));
   const hasMoreReplicas = old && !share.daemon && old.amount === share.amount && old.pods < share.pods;
@@ -86,11 +93,8 @@ export function blame(shortage: Shortage, profile: Profile, before?: ClusterJudg
   const path =
     hasMoreReplicas && /^(?:Deployment|StatefulSet)$/.test(share.object.kind) ? ['spec', 'replicas'] : share.path;
   const result = omit(shortage, ['among', 'pools', 'excess', 'resource', 'topic', 'shares']);
-  return [
-    {
-      source,
-      result: { ...result, details, path, object: share.object },
-      isOld: before !== undefined && wasAsShort(shortage, before),
-    },
-  ];
+  // What the base did not lack is an error even where unread values may mend it, as any verdict that has worsened is.
+  const isWorse = before && topic && !before.shortages.some(({ key }) => key === shortage.key);
+  const level = isWorse ? undefined : shortage.level;
+  return [{ source, result: { ...result, level, details, path, object: share.object }, isOld }];
 }

@@ -22,7 +22,7 @@ export function omissions(releases: Measured[], profile: Profile, isPartial: boo
   const has = (test: (workload: Resident) => boolean) => (release: Measured) =>
     release.footprints.some((own) => own.profile === profile.name && own.workloads.some(test));
   return [
-    isPartial ? 'releases that this run does not reach' : [],
+    isPartial ? 'this run does not reach all its releases' : [],
     some(({ checked }) => hidesPods(checked), 'not checked in full'),
     some(
       has(({ unsure }) => !!unsure),
@@ -33,7 +33,7 @@ export function omissions(releases: Measured[], profile: Profile, isPartial: boo
 }
 
 export function lowerBoundNote(cluster: string, left: string[]): Note {
-  return { message: `The sums of ${cluster} are a lower bound, as there are ${left.join('; ')}.` };
+  return { message: `The sums of ${cluster} are a lower bound: ${left.join('; ')}.` };
 }
 
 function inOrder(sums: PoolSum[], { pools }: Profile): PoolSum[] {

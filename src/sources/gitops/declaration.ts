@@ -1,5 +1,6 @@
 // A release among those that deploy it, and the cluster that it is installed on.
 import { baseNameOf, type Profile, profilesOf } from '../../model/profile.ts';
+import { withoutCredentials } from '../../support/network/guard.ts';
 import type { Field } from '../declared/field.ts';
 import type { ReleaseKind } from '../declared/kind.ts';
 import type { Producer } from './producer.ts';
@@ -20,12 +21,29 @@ export interface Declaration {
 export const lineageOf = (declaration?: Declaration): Declaration[] =>
   declaration ? [declaration, ...lineageOf(declaration.parent)] : [];
 
-/** The names of the profiles that it is judged on, given those that the config asks for. Nothing stands for the run's. */
-export function profilesOfDeclaration(declaration: Declaration, configured: string[] | undefined, profiles: Profile[]) {
+function profilesByDestination(declaration: Declaration, profiles: Profile[]) {
   const placing = lineageOf(declaration).findLast(
     ({ kind, destination }) => kind.profiles && destination === declaration.destination,
   );
-  const { named = [], others = [] } = placing?.kind.profiles?.(placing.field, profiles) ?? {};
+  return placing?.kind.profiles?.(placing.field, profiles) ?? { named: [], others: [] };
+}
+
+/** Names the cluster that it is installed on. A destination that a profile names is one cluster, whichever entry leads there. */
+export function clusterOfDeclaration(
+  declaration: Declaration,
+  entry: { name: string; label: string },
+  profiles: Profile[],
+): string {
+  const destination = withoutCredentials(declaration.destination);
+  if (destination === '') return entry.label;
+  // The scenarios of a chart exclude each other.
+  const isNamed = entry.label === entry.name && profilesByDestination(declaration, profiles).named.length > 0;
+  return isNamed ? destination : `${entry.label} to ${destination}`;
+}
+
+/** The names of the profiles that it is judged on, given those that the config asks for. Nothing stands for the run's. */
+export function profilesOfDeclaration(declaration: Declaration, configured: string[] | undefined, profiles: Profile[]) {
+  const { named, others } = profilesByDestination(declaration, profiles);
   // Every cluster that runs an Argo CD of its own is that one's in-cluster, so the config tells which is meant.
   const chosen = declaration.destination === '' ? named.filter((name) => configured?.includes(name) ?? true) : named;
   if (chosen.length > 0) return chosen;

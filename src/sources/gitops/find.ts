@@ -20,7 +20,7 @@ import { isHelmfile } from '../search/helmfiles.ts';
 import { classifyManifest } from '../search/manifests.ts';
 import type { FoundPath } from '../search/walk.ts';
 import { Cluster, type Repository } from './cluster.ts';
-import { type Declaration, lineageOf, profilesOfDeclaration } from './declaration.ts';
+import { clusterOfDeclaration, type Declaration, lineageOf, profilesOfDeclaration } from './declaration.ts';
 import { entryPoints, folderOf, type Start } from './entries.ts';
 import { type Entry, objectsAt } from './entry-objects.ts';
 import { releaseKindOf } from './kinds.ts';
@@ -153,8 +153,8 @@ function sourcesOf(search: Search): FoundSource[] {
     const id = sha256(
       JSON.stringify([folder, profiles, cluster.scenario ? lineage : lineage[0], declaration.destination]),
     );
-    const to = declaration.destination && ` to ${withoutCredentials(declaration.destination)}`;
-    return { declaration, cluster, folder, profiles, id, installedOn: cluster.label + to };
+    const installedOn = clusterOfDeclaration(declaration, cluster, settings.profiles);
+    return { declaration, cluster, folder, profiles, id, installedOn };
   });
   // Two scenarios of a chart mostly declare the same releases.
   const kept = distinct(all, ({ id }) => id);

@@ -36,7 +36,8 @@ const isDecided = (pod) => isBound(pod) || pod.status.conditions?.some(({ reason
 
 /** Creates the pods, and gives them back once `isDone` holds for each. */
 async function place(api, round, specs, isDone = isDecided) {
-  const create = ([id, spec]) => api.call('POST', PODS, { metadata: { name: `${round}-${id}`, labels: { round } }, spec });
+  const create = ([id, spec]) =>
+    api.call('POST', PODS, { metadata: { name: `${round}-${id}`, labels: { round } }, spec });
   await Promise.all(specs.map(create));
   for (const deadline = Date.now() + DECISION_SECONDS * 1000; Date.now() < deadline; await sleep(100)) {
     const { items } = await api.call('GET', `${PODS}?labelSelector=round%3D${round}`);

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
-import { X86_IMAGE } from '../../support/project.js';
-import { application } from '../gitops/support.js';
+import path from 'node:path';
+import { project, X86_IMAGE } from '../../support/project.js';
+import { application, fluxKustomization } from '../gitops/support.js';
 import { autoscaler, budget, checkCluster, clusterFiles, clusterOf, pool, using } from './support.js';
 
 const TWO_NODES = { pools: [pool('work', 2)] };
@@ -207,6 +208,11 @@ describe.each([[{ base: 'HEAD' }], [{ base: 'HEAD', changed: 'HEAD' }]])('with %
     expect(problems(report)).toEqual(['error cluster-does-not-fit a']);
   });
 
+  test('a shortage of the base stays old when a release is renamed', async () => {
+    const { report } = await after(THREE, clusterFiles({ a: THREE.a, d: THREE.b, c: THREE.c }));
+    expect(problems(report)).toEqual([]);
+  });
+
   test('a pool that shrinks is blamed on the largest release', async () => {
     const { report } = await after(THREE, { 'nodes.yaml': TWO_NODES }, { pools: [pool('work', 3)] });
     expect(problems(report)).toEqual(['error cluster-does-not-fit b']);
@@ -246,4 +252,37 @@ test('no fix takes the room of another release, and the cache follows that room'
 
   await folder.write({ 'prod/b/app.yaml': x86('b') }).run(['fix', 'clusters', '-p', 'nodes.yaml', '--offline']);
   expect(problems(await checkCluster(folder))).toEqual(['error image-platform-mismatch b']);
+});
+
+test('a destination that a profile names is one cluster, from whichever folder', async () => {
+  const files = Object.entries(THREE).flatMap(([name, objects]) => {
+    const app = application(name, { path: `apps/${name}` });
+    app.spec.destination = { name: 'east', namespace: 'apps' };
+    return [
+      [`clusters/${name}/app.yaml`, app],
+      [`apps/${name}/app.yaml`, objects],
+    ];
+  });
+  const report = await checkCluster(
+    project({ 'nodes.yaml': { ...TWO_NODES, argo: { name: 'east' } }, ...Object.fromEntries(files) }),
+  );
+  expect(problems(report)).toEqual(['error cluster-does-not-fit b']);
+  expect(report.capacity).toMatchObject([{ cluster: 'east', requested: 9.5 }]);
+});
+
+test('a shortage that rests on an unknown value is a warning, unless the base did not have it', async () => {
+  const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'unseen' }] };
+  const apps = (cpu) => ({ 'c/app.yaml': using('c', cpu, { replicas: '${REPLICAS}' }) });
+  const sync = { 'clusters/prod/c.yaml': fluxKustomization('c', { path: 'c', postBuild }) };
+  const folder = clusterOf(TWO_NODES, { a: THREE.a, b: THREE.b }, { ...sync, ...apps(1) }).commitAll();
+  folder.write(apps(3));
+  expect(problems(await checkCluster(folder))).toEqual(['warning cluster-does-not-fit b']);
+  expect(problems(await checkCluster(folder, { base: 'HEAD' }))).toEqual(['error cluster-does-not-fit c']);
+});
+
+test('the example shows its table', async () => {
+  const example = path.resolve(import.meta.dirname, '../../../examples/cluster');
+  const report = await checkCluster({ dir: example }, { paths: undefined, profiles: undefined });
+  expect(problems(report)).toEqual([]);
+  expect(sums(report).filter((row) => row.includes('cpu'))).toEqual(['general cpu 8.3/15.44', 'search cpu 4.6/11.58']);
 });
