@@ -56,6 +56,9 @@ export function findTemplate({ charts }: ChartTree, template = ''): { chart: Cha
   return { chart, file: chart.files.get(template.slice(chart.id.length + 1)) };
 }
 
+/** A template as Helm names it, without the top chart's name. */
+export const pathInChart = (template: string) => template.slice(template.indexOf('/') + 1);
+
 /** Values as one document holds them, wherever that is. */
 export interface ValuesLayer {
   /** `ci`: from the chart's ci/ folder. `user`: given by whoever installs it. `generated`: made up by a probe. */

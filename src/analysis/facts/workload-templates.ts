@@ -6,7 +6,7 @@ import {
   type RenderedChart,
   type RenderedRelease,
 } from '../../model/analysis.ts';
-import type { Chart } from '../../model/chart.ts';
+import { type Chart, pathInChart } from '../../model/chart.ts';
 import { qualifiedKind } from '../../model/fields.ts';
 import type { SourceFacts, WorkloadTemplate } from '../../model/policy-input.ts';
 import type { OpenSource } from '../../model/release.ts';
@@ -101,7 +101,7 @@ function describeHidden(template: Template, site: Site, outline: ChartOutline): 
   const { chart, file, id } = template;
   const place = placeOfSite(site) ?? (file.path && { file: file.path });
   return {
-    template: id.slice(id.indexOf('/') + 1),
+    template: pathInChart(id),
     ...(place || chart.standIn()),
     inSubchart: chart.scope.length > 0,
     isTest: TEST_HOOK.test(file.text()),

@@ -3,7 +3,7 @@ import nodePath from 'node:path';
 import { sortBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import type { Audited } from '../../model/analysis.ts';
-import { findTemplate } from '../../model/chart.ts';
+import { findTemplate, pathInChart } from '../../model/chart.ts';
 import type { BrokenSwitchFact, BrokenValue, IgnoredValue } from '../../model/policy-input.ts';
 import { mayBeReached, placeOfSite } from '../../render/helm/outline/outline.ts';
 import { placeOfDefault } from '../../render/helm/values.ts';
@@ -21,8 +21,6 @@ import { releaseOf, valuesOf } from '../placement/installs.ts';
 import type { ConfirmedFault } from './faults.ts';
 import type { Sampler } from '../placement/sampler.ts';
 import { readable, sampleChange } from '../placement/samples.ts';
-
-const pathInChart = (template: string) => template.slice(template.indexOf('/') + 1);
 
 /** Helm's words without the names of the templates that it passed through. */
 function shortCause(cause: string): string {

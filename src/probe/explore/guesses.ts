@@ -21,6 +21,8 @@ const PLACEHOLDERS: [RegExp, string | number][] = [
   [/path$/i, '/placeholder'],
 ];
 
+const ANY_TEXT = 'placeholder';
+
 export const isSwitchName = (key: KeyPath[number] | undefined) => SWITCH.test(String(key));
 
 export class Guesses {
@@ -74,7 +76,7 @@ export class Guesses {
     if (suggested !== undefined) return suggested;
     if (type === 'boolean' || (type === undefined && isSwitchName(path.at(-1)))) return true;
     if (type === 'integer' || type === 'number') return Math.max(Number(schema?.minimum ?? 0), 1);
-    const named = PLACEHOLDERS.find(([name]) => name.test(String(path.at(-1))))?.[1] ?? 'placeholder';
+    const named = PLACEHOLDERS.find(([name]) => name.test(String(path.at(-1))))?.[1] ?? ANY_TEXT;
     return type === 'string' ? String(named) : named;
   }
 
@@ -99,8 +101,10 @@ export class Guesses {
       ...documented,
     ].filter((value) => isScalar(value) && value !== null && (current == null || typeof value === typeof current));
     const counts = typeof current === 'number' ? [1, ...named.map((value) => Number(value) + 1), 0] : [];
-    const other = isEmpty(current) ? this.placeholder(path, current) : set('');
-    const guesses = [...[...named, ...counts].map(set), ...(typeof current === 'number' || isMode ? [] : [other])];
+    // A chart may tell only its default from all other modes. No user would empty it.
+    const anyOther = isMode ? { path, value: ANY_TEXT, isMadeUp: true } : set('');
+    const other = isEmpty(current) ? this.placeholder(path, current) : anyOther;
+    const guesses = [...[...named, ...counts].map(set), ...(typeof current === 'number' ? [] : [other])];
     return distinct(guesses, ({ value }) => value).filter(({ value }) => !isEqual(value, current));
   }
 }

@@ -1,6 +1,6 @@
 // The placement values that a chart offers, and the shape in which it takes each.
 import { uniq } from 'es-toolkit';
-import { AUDITED_FIELDS, type AuditedField, type ValueField } from '../../model/placement-fields.ts';
+import { type AuditedField, type ValueField } from '../../model/placement-fields.ts';
 import { ChartOutline } from '../../render/helm/outline/outline.ts';
 import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
@@ -52,6 +52,8 @@ function fitsField({ field, path }: CandidatePath<ValueField>, below: KeyPath): 
   return typeof first === 'number' && (second === undefined || ITEM_KEYS.test(String(second)));
 }
 
+const isTable = (value: unknown) => isMapping(value) && Object.values(value).every(isMapping);
+
 /** Whether it is printed with nothing that would turn a list or mapping into YAML. */
 function isRaw(term: Term): boolean {
   if (term.is === 'output' || term.is === 'mapping') return false;
@@ -90,9 +92,8 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
   // As where each constraint stands under its topology key. A bare `{}` is often a slip for `[]`.
   const isKeyed =
     (field === 'tolerations' || field === 'topologySpreadConstraints') &&
-    isRanged &&
     !Array.isArray(current) &&
-    isMapping(hints.example(path));
+    isTable(hints.example(path));
   const readsNamedLabel = field === 'nodeSelector' && !isRanged && read.some(([key]) => !String(key).includes('/'));
   const written = isScalar(current) ? [] : leavesOf(current).map((leaf) => leaf.path);
   const isSetting =

@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
+import { sha256 } from '../../support/cache.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
 import type { Copies } from '../../support/scratch.ts';
@@ -9,11 +10,10 @@ import { runTool } from '../../support/tools/run.ts';
 import { readHelmOutput } from '../objects/read.ts';
 import { refuseUnknownKinds } from '../objects/slips.ts';
 import { asPackaged } from './app-version.ts';
-import { renderOnce } from '../reuse.ts';
+import { digestOf, renderOnce } from '../reuse.ts';
 import { ownApiVersions } from './crds.ts';
 import { helmError, outputError } from './errors.ts';
 import { refuseExcludedSuffix } from './kube-version.ts';
-import { renderKey } from './render-key.ts';
 
 /** Helm reads the value of --values as a line of CSV. */
 const asCsvField = (text: string) => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
@@ -44,6 +44,13 @@ function targetFor(release: ChartRelease, target: RenderTarget, limits: Limits):
     kubeVersion: release.target?.kubeVersion || kubeVersion,
     apiVersions: uniq([...apiVersions, ...(release.target?.apiVersions ?? []), ...ownApiVersions(release, limits)]),
   };
+}
+
+/** Equal for two renders that give Helm the same chart, values and capabilities. */
+function renderKey({ chart, given, ...rest }: ChartRelease, target: RenderTarget): string {
+  const plain = Object.values(rest).filter((field) => typeof field === 'string' || typeof field === 'boolean');
+  const values = [given.map(({ text }) => text()), rest.set, rest.setString];
+  return sha256(JSON.stringify([digestOf(chart.contents), values, plain, target]));
 }
 
 /** A short-lived Helm spends much of its time collecting garbage, so let it wait until memory gets tight. */

@@ -45,8 +45,10 @@ describe('a broken placement value', () => {
     [
       'breaks where the chart supplies a selector',
       'topologySpreadConstraints',
-      ['  hostname: h{{ range . }}{{ toJson . | len }}{{ if not .labelSelector }}{{ .a.b }}{{ end }}{{ end }}'],
-      /nil pointer/,
+      [
+        '  hostname: h{{ range . }}{{ toJson . | len }}{{ if not .labelSelector }}{{ include "a" . }}{{ end }}{{ end }}',
+      ],
+      /no template/,
     ],
     ['is written twice', 'affinity', ['  affinity: {{ toJson . }}', '  affinity: {{ toJson . }}'], /twice/],
   ])('%s', async (_, field, lines, words) => {
@@ -134,6 +136,21 @@ test('a value that is merged over the pod is a knob, and takes the fix', async (
   const report = await folder.check('chart', '-p', 'tainted.yaml');
   expect(headlines(report)).toEqual(['untolerated-taint error web']);
   expect(report.findings[0].fix.description).toContain('extra.spec.template.spec.tolerations');
+});
+
+test("a chart that builds its pod from a file takes its merge value for a knob, and its comment's form", async () => {
+  const spread =
+    '{{ range $k, $v := .Values.pod.topologySpreadConstraints }}{{ merge (dict "topologyKey" $k) $v | toJson }},{{ end }}';
+  const folder = chart(
+    'pod:\n  merge: {}\n  # topologySpreadConstraints:\n  #   zone: {maxSkew: 1}\n  topologySpreadConstraints: {}\n',
+    {
+      '_load.tpl':
+        '{{ define "load" }}{{ tpl (.top.Files.Get .file) .top | fromYaml | mergeOverwrite (deepCopy .merge) | toYaml }}{{ end }}',
+      web: '# kind: Pod\n{{ include "load" (merge (dict "file" "pod.yaml" "top" $) .Values.pod) }}',
+    },
+    { 'chart/pod.yaml': pod('web', [`  topologySpreadConstraints: [${spread}]`]), 'tainted.yaml': TAINTED_CLUSTER },
+  );
+  expect(headlines(await folder.check('chart', '-p', 'tainted.yaml'))).toEqual(['untolerated-taint error web']);
 });
 
 describe('partial placement', () => {

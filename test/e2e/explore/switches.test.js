@@ -110,7 +110,7 @@ test('a mode is set to one that another template knows, and never blanked', asyn
   const port = when('eq .Values.expose "port"', 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: port}\n');
   const findingsWith = async (more) => (await check(chart({ expose: 'ingress' }, { web, extra, ...more }))).findings;
   expect(await findingsWith({ port })).toMatchObject([{ rule: 'arch-mismatch', values: { expose: 'port' } }]);
-  expect(await findingsWith({})).toMatchObject([{ rule: 'unchecked-workload' }]);
+  expect(await findingsWith({})).toMatchObject([{ rule: 'arch-mismatch', values: { expose: 'placeholder' } }]);
 });
 
 test('a pod that only changes its kind does not repeat its error, unlike a namesake beside it', async () => {
@@ -122,7 +122,7 @@ test('a pod that only changes its kind does not repeat its error, unlike a names
 });
 
 test("a second kind around one helper's pod does not repeat its error", async () => {
-  const [head, body] = pod('web', [PIN], { kind: 'Deployment' }).split(/(?=metadata)/);
+  const [head, body] = pod('web', [PIN], { kind: 'Deployment' }).split(/^(?=metadata)/m);
   const as = (kind) => `${head.replace('Deployment', kind)}{{ include "pod" . }}`;
   const templates = {
     '_pod.tpl': `{{ define "pod" }}${body}{{ end }}`,
@@ -251,7 +251,7 @@ describe('coverage', () => {
     folder.commitAll();
     const summary = await print(folder, 'markdown', '--no-explore', '--base', 'HEAD');
     expect(summary).toContain('❔ fits, 1 pod not checked');
-    expect(summary).toMatch(/### Not checked\n\n.*extra\.yaml was not checked/);
+    expect(summary).toMatch(/### Not checked\n\n.*as at the base: chart/);
   });
 
   test('says which value places which workload', async () => {
@@ -260,7 +260,9 @@ describe('coverage', () => {
       tolerations: ['web.tolerations'],
       affinity: [],
     });
-    expect(await print(folder, 'markdown')).toContain('| chart/templates/web.yaml | ➖ | web.tolerations | ➖ | ➖ |');
+    expect(await print(folder, 'markdown', '--verbose')).toContain(
+      '| chart/templates/web.yaml | ➖ | web.tolerations | ➖ | ➖ |',
+    );
   });
 
   test('is whole, with no warning but for the images, for a chart fresh from helm create', async () => {

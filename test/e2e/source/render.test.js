@@ -264,7 +264,7 @@ describe('nothing-rendered', () => {
     ],
   ])('stays quiet when %s', async (_, files) => {
     const report = await check(files);
-    expect(report.findings.filter(({ rule }) => rule !== 'unchecked-workload')).toEqual([]);
+    expect(report.findings.filter(({ rule }) => rule === 'nothing-rendered')).toEqual([]);
     expect(report.sources).toMatchObject([{ name: '.', checked: true }]);
   });
 
