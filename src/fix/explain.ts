@@ -3,6 +3,7 @@ import type { Analysis, Explained, Judgement, Violation } from '../model/analysi
 import type { CollectedWithProbes } from '../probe/collect.ts';
 import { locate } from '../probe/lines/locate.ts';
 import { orElse } from '../support/debug.ts';
+import { withNamespaceAdvice, withPatchAdvice } from './circumstances.ts';
 import { withLaterTags } from './later-tags.ts';
 import type { FixScope } from './proposals/types.ts';
 import { attachFixes, findFixes } from './search.ts';
@@ -24,11 +25,13 @@ export async function explain(
   context: Context,
   scope?: FixScope,
 ): Promise<Explanation> {
-  const { fixes, cwd } = context.settings;
+  const { fixes, cwd, traceValues } = context.settings;
   const remedied: Violation[] = fixes ? await withLaterTags(judgement.violations, context) : judgement.violations;
-  const advised = await screenAdvice(remedied, context);
+  const advised = await withNamespaceAdvice(await screenAdvice(remedied, context), context);
   const located = { ...collected, ...judgement, violations: await locate(advised, collected.source, context) };
   const none: FixOutcomes = new Map();
   const outcomes = fixes ? await orElse('fixes', none, () => findFixes(located, probes, context, scope)) : none;
-  return { analysis: attachFixes(located, outcomes, cwd), outcomes, located };
+  const fixed = attachFixes(located, outcomes, cwd);
+  const violations = fixed.violations.map((own) => withPatchAdvice(own, traceValues));
+  return { analysis: { ...fixed, violations }, outcomes, located };
 }

@@ -38,6 +38,8 @@ function spellingFirst(optionsOf: OptionsOf, violations: Violation[]): OptionsOf
 const FIXERS: Fixer[] = [valuesFixer, manifestFixer, kustomizationFixer, templateFixer, auditedFixer];
 
 const UNVERIFIABLE: NoFixReason = { reason: 'none can be verified until every scenario renders' };
+const NO_REPAIR: NoFixReason = { reason: 'no edit of the template is sure to be right' };
+const NO_PLACE: NoFixReason = { reason: 'no line was found that could take the change' };
 
 function withinScope(option: FixProposal | NoFixReason, { into, weakensNothing }: FixScope): FixProposal | NoFixReason {
   if (weakensNothing && 'id' in option && !option.safe && !option.intent.turnsOff) return { reason: 'it is unsafe' };
@@ -72,7 +74,8 @@ export async function findFixes(
   const search = async (own: Violation[]) =>
     madeWhole(await searchFixes(analysis, own, spellingFirst(optionsOf, own), context), analysis, context);
   const [outcomes, repairs] = await Promise.all([search(shown), search(audited)]);
-  const all = [...outcomes, ...[...repairs].filter(([, outcome]) => 'id' in outcome || 'group' in outcome)];
+  const unanswered = wanted.filter(wantsFix).map((own) => [own, own.audited ? NO_REPAIR : NO_PLACE] as const);
+  const all = [...new Map([...unanswered, ...outcomes, ...repairs])];
   const order = new Map(wanted.map((violation, index) => [violation, index]));
   return new Map(all.sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0)));
 }

@@ -299,12 +299,25 @@ export interface MatrixCell {
   kubernetesVersion: string;
   /** `unknown`: there is no error, but something could not be checked, such as an image. */
   status: 'works' | 'works-with-values' | 'no' | 'unknown';
-  /** For `works-with-values`, as for helm -f. They were verified on this profile. */
+  /** For `works-with-values` and `unknown`, as for helm -f. With them, this profile finds no error. */
   values: Record<string, unknown>;
   /** The keys of its scenario's other values, which are not given away. */
   otherKeys?: string[];
   /** For `no` and `unknown`: one sentence each. */
   reasons: string[];
+  /** The namespace that was checked, where the status would be another in an ordinary one. */
+  namespace?: string;
+  /** The APIs that something else must have installed first, each as GROUP/VERSION/Kind. */
+  requires?: string[];
+  /** For `no`, where the chart's own switches leave out all that the platform refuses. */
+  without?: {
+    /** Those that it then lacks, as "Kind name". Empty if only other objects go. */
+    workloads: string[];
+    /** As for helm -f. With them, this profile finds no error. */
+    values: Record<string, unknown>;
+    /** Why it would then be `unknown`. Absent if it would work. */
+    doubts?: string[];
+  };
 }
 
 export interface Matrix {

@@ -4,7 +4,7 @@ import { distinct, groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf, listSome } from '../support/words.ts';
 import type { DetailedFinding, ShownFix } from './types.ts';
-import { objectName } from './wording.ts';
+import { firstLine, objectName } from './wording.ts';
 
 const MOST_RELATED = 5;
 const MOST_OTHER_PLACES = 4;
@@ -24,11 +24,16 @@ export interface Entry {
   continues?: DetailedFinding;
 }
 
-const causeOf = ({ rule, level, cause }: DetailedFinding) => JSON.stringify([rule, level, cause]);
+/** A headline stands for others only if it reads the same of each, but for the object, the profile and the image. */
+function causeOf({ rule, level, cause, message, object, profile, image }: DetailedFinding): string {
+  const names = [object && objectName(object), image, profile];
+  const claim = names.reduce<string>((text, name) => (name ? text.replaceAll(name, '') : text), firstLine(message));
+  return JSON.stringify([rule, level, cause, claim]);
+}
 
 function coverageOf(findings: DetailedFinding[]): string[] {
   const facets = {
-    workloads: findings.map(({ object }) => object && objectName(object)),
+    objects: findings.map(({ object }) => object && objectName(object)),
     images: findings.map(({ image }) => image),
     profiles: findings.map(({ profile }) => profile),
   };

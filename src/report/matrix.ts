@@ -1,7 +1,8 @@
-import { uniq } from 'es-toolkit';
+import { pick, uniq } from 'es-toolkit';
 import { stringify } from 'yaml';
 import type { Matrix, MatrixCell } from '../model/api.ts';
 import { groupBy, isEmpty } from '../support/data.ts';
+import { dotted, leavesOf } from '../support/keys.ts';
 import { listSome } from '../support/words.ts';
 import { fenced } from './escape.ts';
 import { inline } from './markdown-entry.ts';
@@ -17,24 +18,52 @@ const STATUSES: Record<MatrixCell['status'], { icon: string; words: string }> = 
   unknown: { icon: '❔', words: 'unknown' },
 };
 const MOST_KEYS = 20;
+const MOST_NAMED = 4;
+const MOST_REASONS = 4;
 const NOT_CHECKED = '–';
 const FOOTER = '<sub>Checked by arch-lint against a profile of each platform, not by installing.</sub>';
 
-const shown = ({ status }: DetailedCell) => `${STATUSES[status].icon}&nbsp;${STATUSES[status].words}`;
+function shown({ status, namespace, without }: DetailedCell): string {
+  const words = without && !without.doubts ? 'not in full' : STATUSES[status].words;
+  return `${STATUSES[status].icon}&nbsp;${words}${namespace ? ` in ${inline(namespace)}` : ''}`;
+}
+
 const table = (titles: string[], rows: string[][]) => [titles, titles.map(() => '---'), ...rows].map(row).join('\n');
 const details = (summary: string, body: string) => `<details>\n<summary>${summary}</summary>\n\n${body}\n\n</details>`;
 const byPlatform = (cells: DetailedCell[]) => [...groupBy(cells, ({ platform }) => platform).values()];
 const versionsOf = (cells: DetailedCell[]) => uniq(cells.map(({ kubernetesVersion }) => kubernetesVersion));
 
+const valuesOf = ({ values, without }: DetailedCell) => without?.values ?? values;
+
 /** Each distinct set of values, with the cells that need it. */
 function valueSets(cells: DetailedCell[]): Cells[] {
-  const needy = cells.filter(({ status }) => status === 'works-with-values');
-  return [...groupBy(needy, ({ values, otherKeys }) => JSON.stringify([values, otherKeys])).values()];
+  const needy = cells.filter((cell) => !isEmpty(valuesOf(cell)) || cell.otherKeys);
+  return [...groupBy(needy, (cell) => JSON.stringify([valuesOf(cell), cell.otherKeys, cell.without?.workloads])).values()];
 }
 
-/** The reasons of one platform. One that does not hold at every version says where it does. */
+const lacking = ({ workloads }: NonNullable<MatrixCell['without']>) => listSome(workloads, MOST_NAMED) || 'what is refused';
+
+function wayOut(without: NonNullable<MatrixCell['without']>): string[] {
+  const switches = leavesOf(without.values).filter(({ value }) => typeof value === 'boolean');
+  const how = `${lacking(without)} (${listSome(switches.map(({ path, value }) => `${dotted(path)}=${String(value)}`), MOST_NAMED)})`;
+  return without.doubts ? [`Nothing is refused without ${how}.`, ...without.doubts] : [`It works without ${how}.`];
+}
+
+/** All that a cell has to say beside its status. */
+function sentencesOf({ status, reasons, namespace, requires = [], without }: DetailedCell): string[] {
+  const others = reasons.length - MOST_REASONS;
+  const groups = uniq(requires.map((api) => api.replace(/\/.*/, '')));
+  return [
+    ...(others > 1 ? [...reasons.slice(0, MOST_REASONS), `There are ${others} more reasons.`] : reasons),
+    ...(without ? wayOut(without) : []),
+    ...(namespace && status !== 'no' ? [`Install it into the namespace ${namespace}.`] : []),
+    ...(groups.length > 0 && status !== 'no' ? [`It needs the CRDs of ${groups.join(', ')}.`] : []),
+  ];
+}
+
+/** The sentences of one platform. One that does not hold at every version says where it does. */
 function reasonsOf(cells: Cells): string {
-  const all = cells.flatMap((cell) => cell.reasons.map((reason) => ({ reason, cell })));
+  const all = cells.flatMap((cell) => sentencesOf(cell).map((reason) => ({ reason, cell })));
   return [...groupBy(all, ({ reason }) => reason)]
     .map(([reason, own]) => {
       const versions =
@@ -48,7 +77,7 @@ function reasonsOf(cells: Cells): string {
 function platformTable(cells: DetailedCell[]): string {
   const platforms = byPlatform(cells);
   const versions = platforms.some(({ length }) => length > 1) ? versionsOf(cells) : undefined;
-  const hasReasons = cells.some(({ reasons }) => reasons.length > 0);
+  const hasReasons = cells.some((cell) => sentencesOf(cell).length > 0);
   const titles = versions?.map((version) => `Kubernetes&nbsp;${inline(version)}`) ?? ['Kubernetes', 'Status'];
   const rows = platforms.map((own) => {
     const [{ platform, description, kubernetesVersion }] = own;
@@ -59,7 +88,7 @@ function platformTable(cells: DetailedCell[]): string {
       ...(hasReasons ? [reasonsOf(own)] : []),
     ];
   });
-  return table(['Platform', ...titles, ...(hasReasons ? ['Why'] : [])], rows);
+  return table(['Platform', ...titles, ...(hasReasons ? ['Notes'] : [])], rows);
 }
 
 function valuesBlock(needy: Cells, all: DetailedCell[]): string {
@@ -68,13 +97,14 @@ function valuesBlock(needy: Cells, all: DetailedCell[]): string {
     const isWhole = own.length === all.filter((cell) => cell.platform === platform).length;
     return isWhole ? platform : `${platform} (${versionsOf(own).join(', ')})`;
   });
-  const [{ values, otherKeys }] = needy;
+  const [{ otherKeys, without }] = needy;
+  const values = valuesOf(needy[0]);
   const yaml = stringify(values, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
   const body = [
     ...(isEmpty(values) ? [] : [fenced('yaml', yaml)]),
     ...(otherKeys ? [`Set for the check, and not shown here: ${inline(listSome(otherKeys, MOST_KEYS))}.`] : []),
   ];
-  return details(`${STATUSES['works-with-values'].icon} Values for ${inline(places.join(', '))}`, body.join('\n\n'));
+  return details(`${STATUSES['works-with-values'].icon} Values for ${inline(places.join(', '))}${without ? `, without ${inline(lacking(without))}` : ''}`, body.join('\n\n'));
 }
 
 const sourceSection = (cells: Cells) => [
@@ -83,7 +113,7 @@ const sourceSection = (cells: Cells) => [
 ];
 
 function gridCell(cells: DetailedCell[]): string {
-  const [only, ...others] = [...groupBy(cells, ({ status }) => status).values()];
+  const [only, ...others] = [...groupBy(cells, shown).values()];
   if (!only) return NOT_CHECKED;
   if (others.length === 0) return shown(only[0]);
   return [only, ...others].map((own) => `${shown(own[0])} (${inline(versionsOf(own).join(', '))})`).join('<br>');
@@ -101,7 +131,7 @@ function grid(sources: Cells[]): string[] {
     `**${nameOf(own)}** ${inline(own[0].chartVersion ?? '')}`.trim(),
     ...platforms.map(([{ platform }]) => gridCell(own.filter((cell) => cell.platform === platform))),
   ]);
-  const troubled = sources.filter((own) => own.some(({ status }) => status !== 'works'));
+  const troubled = sources.filter((own) => own.some((cell) => cell.status !== 'works' || sentencesOf(cell).length > 0));
   return [
     table(['Chart', ...titles], rows),
     ...troubled.map((own) => details(`<b>${nameOf(own)}</b>: reasons and values`, sourceSection(own).join('\n\n'))),
@@ -122,26 +152,10 @@ export function formatMatrix({ cells }: MatrixOutcome): string {
   return `${[...blocks, ...uniq(caveats), FOOTER].join('\n\n')}\n`;
 }
 
+const PUBLIC_FIELDS = ['source', 'chartVersion', 'profile', 'kubernetesVersion', 'status', 'values', 'otherKeys', 'reasons', 'namespace', 'requires', 'without'] as const;
+
 /** The outcome's public fields, and no others. */
 export function toMatrix({ cells, failures, notes }: MatrixOutcome): Matrix {
-  const publicCell = ({
-    source,
-    chartVersion,
-    profile,
-    kubernetesVersion,
-    status,
-    values,
-    otherKeys,
-    reasons,
-  }: MatrixCell) => ({
-    source,
-    chartVersion,
-    profile,
-    kubernetesVersion,
-    status,
-    values,
-    otherKeys,
-    reasons,
-  });
+  const publicCell = (cell: MatrixCell): MatrixCell => pick(cell, PUBLIC_FIELDS);
   return { version: 1, cells: cells.map(publicCell), failures, notes };
 }

@@ -49,14 +49,17 @@ export function asInstalled<Own extends Pick<Context, 'settings'>>(context: Own)
   };
 }
 
-/** The safe values that clear a chart's errors on the context's profiles, and the chart as it is with them. Nothing is written. */
-export async function planValues(open: OpenSource, context: Context): Promise<{ values: Mapping; left: Analysis }> {
+/**
+ * The safe values that clear a chart's errors on the context's profiles, and the chart as it is with them. With `turnsOff`,
+ * also those that turn a refused part off. Nothing is written.
+ */
+export async function planValues(open: OpenSource, context: Context, turnsOff = false): Promise<{ values: Mapping; left: Analysis }> {
   const into = path.join(open.root, '.arch-lint-trial-values.yaml');
-  const scope = { into, onlyErrors: true };
+  const scope = { into, onlyErrors: true, weakensNothing: turnsOff };
   const { texts, left } = await planFixes(
     withValuesFile(open, into),
     new Map([[into, '']]),
-    { scope },
+    { scope, unsafe: turnsOff },
     asInstalled(context),
   );
   return { values: asMapping(parseYaml(texts.get(into) ?? '')), left };

@@ -1,16 +1,18 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { uniq } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import { stringify } from 'yaml';
 import { CONFIG_FILES, resolveSettings } from '../../config/resolve.ts';
 import type { CheckOptions } from '../../model/api.ts';
+import { wasRendered } from '../../model/checked.ts';
 import { mayLackValues } from '../../render/helm/errors.ts';
+import { plainLine } from '../../report/escape.ts';
 import { placedMessage } from '../../report/wording.ts';
 import { discover } from '../../sources/discover.ts';
 import { writeAtomically } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath, gitTopLevel, outsideReason } from '../../support/paths.ts';
-import { countOf } from '../../support/words.ts';
+import { countOf, listSome } from '../../support/words.ts';
 import { checkSources } from '../base/pair.ts';
 import { createContext } from '../run/context.ts';
 
@@ -26,8 +28,7 @@ export interface SurveyedSource {
 
 const scalar = (text: string) => stringify(text, { version: '1.1', lineWidth: 0, blockQuote: false }).trimEnd();
 
-function sourceLines({ name, needsValues }: SurveyedSource): string[] {
-  if (needsValues === undefined) return [`  - ${scalar(name)}`];
+function stubLines({ name, needsValues = '' }: SurveyedSource): string[] {
   const [why] = needsValues.split(/[\r\n\u0085\u2028\u2029]/);
   return [
     `  - path: ${scalar(name)}`,
@@ -49,7 +50,11 @@ function clusterLines(folder: string): string[] {
 }
 
 function configText(profiles: string[], found: SurveyedSource[]): string {
-  const sources = found.filter(({ cluster }) => cluster === undefined);
+  const [needy, plain] = partition(
+    found.filter(({ cluster }) => cluster === undefined),
+    ({ needsValues }) => needsValues !== undefined,
+  );
+  const names = listSome(plain.map(({ name }) => plainLine(name)).filter((name) => name !== '.'));
   const clusters = clustersOf(found).filter((folder) => folder !== '.');
   return [
     'version: 1',
@@ -60,8 +65,8 @@ function configText(profiles: string[], found: SurveyedSource[]): string {
     '',
     'sources:',
     ...clusters.flatMap(clusterLines),
-    ...sources.flatMap(sourceLines),
-    ...(sources.some(({ name }) => name === '.') ? [] : ['  - . # also finds those added later']),
+    ...needy.flatMap(stubLines),
+    ...(needy.some(({ name }) => name === '.') ? [] : [`  - . # finds ${names && `${names}, and `}whatever is added later`]),
     '',
   ].join('\n');
 }
@@ -110,7 +115,7 @@ async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
       return { name, cluster: displayPath(settings.cwd, declared.cluster), fault: failure && placedMessage(failure) };
     }
     if (fault) return { name, fault: placedMessage(fault) };
-    const lacksValues = !checked && sources[index]?.kind === 'chart';
+    const lacksValues = !wasRendered(checked) && sources[index]?.kind === 'chart';
     return {
       name,
       needsValues: lacksValues ? (failures[0]?.message ?? 'Its defaults render no workload.') : undefined,

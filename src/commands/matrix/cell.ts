@@ -1,5 +1,6 @@
-import { uniq } from 'es-toolkit';
+import { difference, uniq } from 'es-toolkit';
 import { type Context, judged, renderSource, withFacts } from '../../analysis/analyze.ts';
+import { isRefusedPart } from '../../fix/fixers/switch.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import { type Profile, profilesOf } from '../../model/profile.ts';
 import type { OpenSource, Release } from '../../model/release.ts';
@@ -13,6 +14,8 @@ import { isEmpty, type Mapping } from '../../support/data.ts';
 import { listSome } from '../../support/words.ts';
 import { planValues } from '../fix/values.ts';
 import { declaredImagesOf } from '../run/image-status.ts';
+import { decisiveNamespace } from './namespace.ts';
+import { forCustomers, stableNamer, withoutTag } from './reasons.ts';
 import { isError, statusOf } from './status.ts';
 import { combined, shownValues } from './values.ts';
 
@@ -36,7 +39,7 @@ const hasGivenValues = (release: Release) =>
   release.values().layers.some(({ role, values }) => role !== 'defaults' && !isEmpty(values));
 
 function caveatsOf(source: OpenSource, { placements }: Analysis, showsItsValues: boolean): string[] {
-  const declared = uniq(placements.flatMap(({ workload, verdict }) => declaredImagesOf(workload, verdict) ?? []));
+  const declared = uniq(placements.flatMap(({ workload, verdict }) => declaredImagesOf(workload, verdict) ?? []).map(withoutTag));
   const needsValues = source.kind === 'chart' && !showsItsValues && source.releases.every(hasGivenValues);
   return [
     ...(declared.length > 0 ? [`The platforms of ${listSome(declared)} are declared, and were not looked up.`] : []),
@@ -44,7 +47,23 @@ function caveatsOf(source: OpenSource, { placements }: Analysis, showsItsValues:
   ];
 }
 
-export interface Judged extends Pick<DetailedCell, 'status' | 'values' | 'otherKeys' | 'reasons' | 'caveats'> {
+function workloadsIn(analysis: Analysis): string[] {
+  const nameOf = stableNamer(analysis);
+  return uniq(analysis.placements.flatMap((placed) => nameOf(placed) ?? []));
+}
+
+/** What the chart would have to do without, if that is all that stands in its way. */
+async function withoutRefused(open: OpenSource, refused: Analysis, context: Context): Promise<DetailedCell['without']> {
+  if (!context.settings.fixes || !refused.violations.some(isRefusedPart)) return undefined;
+  const { values, left } = await planValues(open, context, true);
+  const { status, reasons } = statusOf(left, context.settings.rules);
+  if (status === 'no' || left.failures.length > 0) return undefined;
+  const workloads = difference(workloadsIn(refused), workloadsIn(left)).map((name) => forCustomers(name, []));
+  return { workloads, values, ...(reasons.length > 0 && { doubts: reasons }) };
+}
+
+export interface Judged {
+  cell: Pick<DetailedCell, 'status' | 'values' | 'otherKeys' | 'reasons' | 'caveats' | 'namespace' | 'requires' | 'without'>;
   /** With the values that were found. */
   analysis: Analysis;
 }
@@ -66,10 +85,20 @@ export async function cellOf(source: OpenSource, profile: Profile, shared: Conte
   const { status, reasons } = statusOf(left, settings.rules);
   const gate = Gate.of(left, settings);
   const analysis = { ...left, failures: gate.data(left.failures) };
-  if (status !== 'works') return { status, values: {}, reasons: gate.data(reasons), analysis };
+  if (left.failures.length > 0) return { cell: { status, values: {}, reasons: gate.data(reasons) }, analysis };
+
+  const answersAlike = async (releases: Release[]) => {
+    const other = statusOf(await judgedWith(releases), settings.rules);
+    return other.status === 'works' ? status !== 'no' : other.status === status && difference(other.reasons, reasons).length === 0;
+  };
+  const sameStatus = async (releases: Release[]) => statusOf(await judgedWith(releases), settings.rules).status === status;
+  const namespace = await decisiveNamespace(left.source.releases, profile, sameStatus);
+  const common = { status, values: {}, reasons: gate.data(reasons), namespace };
+  if (status === 'no') return { cell: { ...common, without: gate.data(await withoutRefused(open, left, context)) }, analysis };
+
   const own = combined(platformValues(open, settings));
-  const works = async (releases: Release[]) => statusOf(await judgedWith(releases), settings.rules).status === 'works';
-  const shown = await shownValues({ own, found, releases: left.source.releases, works }, gate);
+  const shown = await shownValues({ own, found, releases: left.source.releases, works: answersAlike }, gate);
   const caveats = caveatsOf(open, left, !isEmpty(own));
-  return { status: shown ? 'works-with-values' : status, values: {}, ...shown, reasons, caveats, analysis };
+  const isConditional = shown && status === 'works';
+  return { cell: { ...common, ...shown, caveats, ...(isConditional && { status: 'works-with-values' }) }, analysis };
 }

@@ -46,7 +46,7 @@ function failuresOf(source: Source, judged: Judged[], { settings }: Context): Fa
   const analyses = judged.map(({ analysis }) => analysis);
   if (analyses.every(({ failures }) => failures.length > 0))
     return distinct(analyses.flatMap(({ failures }) => failures));
-  const undecided = judged.filter(({ status }) => settings.requireImages && status === 'unknown');
+  const undecided = judged.filter(({ cell }) => settings.requireImages && cell.status === 'unknown');
   const images = undecided.flatMap(({ analysis }) => analysis.placements).flatMap(({ workload }) => workload.images);
   const unverified = uniq(images.filter(({ status }) => status !== 'known').map(({ reference }) => reference));
   return requiredImagesFailure(source.name, unverified);
@@ -64,15 +64,7 @@ async function rowOfOpen(source: OpenSource, context: Context): Promise<Row> {
     profile,
   }));
   return {
-    cells: judged.map(({ profile, status, values, otherKeys, reasons, caveats }) => ({
-      ...placeOf(source, profile),
-      ...about,
-      status,
-      values,
-      otherKeys,
-      reasons,
-      caveats,
-    })),
+    cells: judged.map(({ profile, cell }) => ({ ...placeOf(source, profile), ...about, ...cell })),
     failures: failuresOf(source, judged, context),
   };
 }

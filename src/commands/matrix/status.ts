@@ -1,51 +1,15 @@
-import { memoize, uniq } from 'es-toolkit';
-import { identityFinder } from '../../analysis/identity.ts';
+import { uniq } from 'es-toolkit';
 import { type Analysis, isDeclared, type Placed, type Violation } from '../../model/analysis.ts';
 import type { MatrixCell } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
 import { toneOf } from '../../model/verdicts.ts';
 import { firstLine, shorten } from '../../report/wording.ts';
-import { groupBy } from '../../support/data.ts';
-import { listSome } from '../../support/words.ts';
+import { type About, forCustomers, type Namer, reasonsFor, sentence, stableNamer, withoutTag } from './reasons.ts';
 
-const MOST_NAMED = 3;
 const LONGEST_CAUSE = 200;
 
-type About = Pick<Violation, 'rendering' | 'resource'>;
-type Namer = (about: About) => string | undefined;
-
 export const isError = ({ level, ignored }: Violation) => level === 'error' && !ignored;
-
-/** A stored table must not go stale because a name holds a random word. */
-function stableNamer({ source }: Analysis): Namer {
-  const identify = memoize(identityFinder);
-  return ({ rendering, resource }) => {
-    if (!rendering || !resource) return undefined;
-    const [kind, , name = ''] = identify(source)(rendering, resource).split('/');
-    return `${kind} ${name.replaceAll('#', '*')}`;
-  };
-}
-
-function sentence(what: string, subjects: (string | undefined)[]): string {
-  const named = uniq(subjects).filter((subject) => subject !== undefined);
-  return named.length > 0 ? `${what}: ${listSome(named, MOST_NAMED)}.` : `${what}.`;
-}
-
-/** One sentence for each rule; for a platform, which refuses many things under one rule, for each of them. */
-function reasonsFor(violations: Violation[], rules: Rule[], nameOf: Namer, remark = ''): string[] {
-  const whatOf = ({ rule, label, rejects }: Violation) => {
-    const title = rules.find(({ id }) => id === rule)?.title || rule;
-    const aside = remark || (rejects && label);
-    return aside ? `${title} (${aside})` : title;
-  };
-  return [...groupBy(violations, whatOf)].map(([what, own]) =>
-    sentence(
-      what,
-      own.map((violation) => violation.image ?? nameOf(violation)),
-    ),
-  );
-}
 
 function imageDoubts(placements: Placed[], { renderings }: Analysis): string[] {
   const running = placements.filter(({ verdict }) => verdict !== 'idle').map(({ workload }) => workload);
@@ -55,10 +19,10 @@ function imageDoubts(placements: Placed[], { renderings }: Analysis): string[] {
     .flatMap(({ hook, workloads }) => (isTestHook(hook) ? [] : workloads));
   const images = [...running, ...ofUpgrades].flatMap((workload) => workload.images);
   return Object.entries({
-    unverified: "An image's platforms are unknown",
+    unverified: 'It is not known which processors these images run on',
     'not-found': 'An image was not found',
   }).flatMap(([status, what]) => {
-    const references = images.filter((image) => image.status === status).map(({ reference }) => reference);
+    const references = images.filter((image) => image.status === status).map(({ reference }) => withoutTag(reference));
     return references.length > 0 ? sentence(what, references) : [];
   });
 }
@@ -93,13 +57,48 @@ export function notRendered(message: string): Pick<MatrixCell, 'status' | 'reaso
   return { status: 'unknown', reasons: [`It did not render: ${shorten(firstLine(message), LONGEST_CAUSE)}`] };
 }
 
+/** An agent that is kept to the platform's own nodes watches none of the customer's. */
+function keptToReservedPools({ resource, workload, pools, rendering, profile }: Placed): boolean {
+  const all = rendering.profiles.find(({ name }) => name === profile)?.pools ?? [];
+  const open = all.filter(({ reserved, daemonSets }) => !reserved && daemonSets);
+  const isAgent = workload.controller === 'daemon' && !isTestHook(resource.hook);
+  return isAgent && pools.length > 0 && open.length > 0 && !open.some(({ name }) => pools.includes(name));
+}
+
+/** A template may make one DaemonSet for each kind of node, and then one of them covers the others' gap. */
+function strandedAgents({ placements }: Analysis): Placed[] {
+  return placements.filter(keptToReservedPools).filter(
+    (own) =>
+      !placements.some(
+        (other) =>
+          other.rendering === own.rendering &&
+          other.resource.rendered.template === own.resource.rendered.template &&
+          other.workload.controller === 'daemon' &&
+          other.pools.length > 0 &&
+          !keptToReservedPools(other),
+      ),
+  );
+}
+
 /** What an analysis on one profile comes to. */
 export function statusOf(analysis: Analysis, rules: Rule[]): Pick<MatrixCell, 'status' | 'reasons'> {
   const [failure] = analysis.failures;
   if (failure) return notRendered(failure.message);
   const nameOf = stableNamer(analysis);
   const errors = analysis.violations.filter(isError);
-  if (errors.length > 0) return { status: 'no', reasons: reasonsFor(errors, rules, nameOf) };
-  const reasons = doubtsOf(analysis, rules, nameOf);
-  return { status: reasons.length > 0 ? 'unknown' : 'works', reasons };
+  const stranded = strandedAgents(analysis).map(nameOf);
+  const faults = [
+    ...reasonsFor(errors, rules, nameOf),
+    ...(stranded.length > 0 ? [sentence('An agent would run only on the nodes that are kept for the system', stranded)] : []),
+  ];
+  const reasons = faults.length > 0 ? faults : doubtsOf(analysis, rules, nameOf);
+  const images = analysis.renderings
+    .flatMap(({ resources }) => resources.flatMap(({ workloads }) => workloads))
+    .flatMap((workload) => [...workload.images, ...workload.spawned.map(({ image }) => image)])
+    .map(({ reference }) => reference)
+    .concat(analysis.violations.flatMap(({ image }) => image ?? []));
+  return {
+    status: faults.length > 0 ? 'no' : reasons.length > 0 ? 'unknown' : 'works',
+    reasons: uniq(reasons.map((reason) => forCustomers(reason, uniq(images)))),
+  };
 }

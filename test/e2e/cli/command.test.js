@@ -144,7 +144,7 @@ describe('init', () => {
     expect((await folder.run(['init', '-p', 'raspberry-pi', '--offline'])).status).toBe(0);
     expect(parse(folder.read('.arch-lint.yaml'))).toMatchObject({
       profiles: ['raspberry-pi'],
-      sources: [{ path: 'charts/on: off', scenarios: [{ values: [], set: [] }] }, 'charts/web', '.'],
+      sources: [{ path: 'charts/on: off', scenarios: [{ values: [], set: [] }] }, '.'],
     });
     expect(parse(folder.read('.github/workflows/arch-lint.yml')).jobs['arch-lint'].steps[1].uses).toBe(
       'org/arch-lint@v1',

@@ -21,7 +21,7 @@ describe('a cell', () => {
     expect(cells).toEqual([
       { ...web, profile: 'amd64', status: 'works', values: {}, reasons: [] },
       { ...web, profile: 'tainted', status: 'works-with-values', values: BLUE, reasons: [] },
-      { ...web, profile: 'arm64', status: 'no', values: {}, reasons: [expect.stringContaining('example.com/x86:1')] },
+      { ...web, profile: 'arm64', status: 'no', values: {}, reasons: [expect.stringMatching(/example.com\/x86\.$/)] },
     ]);
     expect(folder.read('web/values.yaml')).not.toContain('team');
     folder.write({ 'given.yaml': cells[1].values });
@@ -86,7 +86,7 @@ describe('a cell', () => {
   });
 
   test.each([
-    ['an unverified image', placedChart('web', { repository: 'example.com/other' }), 'example.com/other:1'],
+    ['an unverified image', placedChart('web', { repository: 'example.com/other' }), 'example.com/other.'],
     [
       'a chart that renders no workload',
       { 'web/templates/pod.yaml': `{{ if .Values.on }}\n${placedTemplate()}{{ end }}` },

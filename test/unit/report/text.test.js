@@ -73,7 +73,12 @@ describe('folding', () => {
     );
     const text = await print('text', { findings });
     expect(headlines(text)).toHaveLength(1);
-    expect(text).toContain('= 2 workloads: Deployment web, Deployment api\n   = 2 profiles: arm64, pi');
+    expect(text).toContain('= 2 objects: Deployment web, Deployment api\n   = 2 profiles: arm64, pi');
+  });
+
+  test('keeps apart findings of one cause whose headlines claim different things', async () => {
+    const hook = finding({ name: 't', cause: 'pin', message: 'Deployment t (test hook) stays Pending' });
+    expect(headlines(await print('text', { findings: [hook, finding({ cause: 'pin' })] }))).toHaveLength(2);
   });
 
   test('names the first few other places of a cause', async () => {

@@ -26,7 +26,7 @@ refusals contains refusal if {
 		"by": by,
 		"key": $"{verb}s:{concat(",", hit)}",
 		"reason": $"it would {verb} {words.list(hit)}",
-		"path": array.concat(entry.path, ["resources"]),
+		"path": array.concat(entry.path, ["resources", min(_items(entry.rule, hit[0], _webhook_wildcards(hit[0])))]),
 		"advice": $"Name only the resources that it must {_needs[verb]}, and leave these out.",
 	}
 }
@@ -39,7 +39,7 @@ refusals contains refusal if {
 		"by": "roleGrants",
 		"key": $"grants:{target}",
 		"reason": concat(" ", array.concat(["it grants", target], ["through a wildcard" | grant.wildcard])),
-		"path": ["rules", grant.index, "resources"],
+		"path": ["rules", grant.index, "resources", grant.item],
 		"advice": $"Leave {target} out of the role, and turn off what needs it.",
 		"unsure": grant.wildcard,
 	}
@@ -98,17 +98,19 @@ _admission_rules.mutate contains {"rule": object.union({"scope": "*"}, rule), "p
 _webhook_wildcards(target) := {"*", "*/*", $"{split(target, ".")[0]}/*"}
 
 # The first rule that names the target, else the first whose wildcard covers it.
-_grant(target) := {"index": index, "wildcard": false} if {
-	index := min({i | some i, rule in input.object.rules; _covers(rule, target, set())})
-} else := {"index": index, "wildcard": true} if {
-	index := min({i | some i, rule in input.object.rules; _covers(rule, target, {"*"})})
+_grant(target) := {"index": index, "item": item, "wildcard": false} if {
+	[index, item] := min({[i, j] | some i, rule in input.object.rules; some j in _items(rule, target, set())})
+} else := {"index": index, "item": item, "wildcard": true} if {
+	[index, item] := min({[i, j] | some i, rule in input.object.rules; some j in _items(rule, target, {"*"})})
 }
 
-# The target is RESOURCE[.GROUP][/SUBRESOURCE].
-_covers(rule, target, wildcards) if {
+_covers(rule, target, wildcards) if count(_items(rule, target, wildcards)) > 0
+
+# The indexes of the resources that cover the target, which is RESOURCE[.GROUP][/SUBRESOURCE].
+_items(rule, target, wildcards) := {i |
 	[[_, resource, group, subresource]] := regex.find_all_string_submatch_n(`^([^./]+)\.?([^/]*)(.*)$`, target, 1)
 	some stated_group in rule.apiGroups
 	fields.as_text(stated_group) in {group, "*"}
-	some stated in rule.resources
+	some i, stated in rule.resources
 	stated in (wildcards | {concat("", [resource, subresource])})
 }

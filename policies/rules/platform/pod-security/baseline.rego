@@ -35,7 +35,7 @@ _breaches["host-path-volumes"] contains breach if {
 	_mounted_only_by(volume, listed) == false
 	breach := {
 		"what": fields.text(volume.hostPath, "path"),
-		"path": pod.path_to(["volumes", i, "hostPath"]),
+		"path": pod.path_to(["volumes", i, "hostPath", "path"]),
 		"unsure": _mounted_only_by(volume, array.concat(listed, fields.list(_settings, "unconfirmedHostPathImages"))),
 	}
 }

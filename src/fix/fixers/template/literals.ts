@@ -25,6 +25,14 @@ export function spliceIn({ text, path }: ChartFile, splice: Splice, phrase: stri
   return { file: { text: text(), path }, splice: { ...splice, text: isAfterLastLine ? `\n${own}` : own }, phrase };
 }
 
+/** The release's namespace is whatever the installer chooses, so that of this run must not be written out. */
+function inTemplate(file: ChartFile, splice: Splice, change: YamlChange): TextChange {
+  if (change.op !== 'set' || dotted(change.path) !== 'metadata.namespace')
+    return spliceIn(file, splice, `in the template, ${phraseOf(change)}`);
+  const text = splice.text.replace(String(change.value), () => '{{ $.Release.Namespace }}');
+  return spliceIn(file, { ...splice, text }, "in the template, use the release's namespace");
+}
+
 /** Its lines as YAML of their own, if no action is among them. */
 function splicesWithin(written: Written, change: YamlChange, below: KeyPath, text: string): Splice[] | undefined {
   const outer = written.parent?.isItem && written.parent.line === written.line ? written.parent : undefined;
@@ -100,7 +108,7 @@ export function literalChanges(remedy: Remedy, violation: Explained, { charts }:
   };
   for (const changes of ways.filter(([first]) => first?.op !== 'delete' || !filled(first.path))) {
     const made = changes.map((change) =>
-      splicesFor(change)?.map((splice) => spliceIn(file, splice, `in the template, ${phraseOf(change)}`)),
+      splicesFor(change)?.map((splice) => inTemplate(file, splice, change)),
     );
     if (made.length > 0 && made.every((own) => own !== undefined)) return made.flat();
   }

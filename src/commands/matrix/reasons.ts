@@ -1,0 +1,54 @@
+// The sentences that a chart's customer reads. A stored table must not go stale over a random name or a new tag.
+import { memoize, uniq } from 'es-toolkit';
+import { identityFinder } from '../../analysis/identity.ts';
+import type { Analysis, Violation } from '../../model/analysis.ts';
+import type { Rule } from '../../model/rule.ts';
+import { groupBy } from '../../support/data.ts';
+import { listSome } from '../../support/words.ts';
+
+const MOST_NAMED = 3;
+
+export type About = Pick<Violation, 'rendering' | 'resource'>;
+export type Namer = (about: About) => string | undefined;
+
+/** Without random words and versions. */
+export function stableNamer({ source }: Analysis): Namer {
+  const identify = memoize(identityFinder);
+  return ({ rendering, resource }) => {
+    if (!rendering || !resource) return undefined;
+    const [kind, , name = ''] = identify(source)(rendering, resource).split('/');
+    return `${kind} ${name.replaceAll('#', '*')}`;
+  };
+}
+
+const named = (subjects: (string | undefined)[]) => listSome(uniq(subjects).filter((own) => own !== undefined), MOST_NAMED);
+
+export function sentence(what: string, subjects: (string | undefined)[]): string {
+  const names = named(subjects);
+  return names ? `${what}: ${names}.` : `${what}.`;
+}
+
+export const withoutTag = (image: string) => image.replace(/@[^/]*$/, '').replace(/:[^/]*$/, '');
+
+/** The text with no image's tag or digest, and without the name that a release has if none is given. */
+export function forCustomers(text: string, images: string[]): string {
+  return images
+    .toSorted((a, b) => b.length - a.length)
+    .reduce((rest, image) => rest.replaceAll(image, () => withoutTag(image)), text)
+    .replace(/(?<= )release-name-(?=\w)/g, '');
+}
+
+/** What follows "PROFILE refuses OBJECT:" or "OBJECT is refused on PROFILE:". */
+const causeOf = ({ message, rejects }: Violation) => (rejects ? /: (.*?)\.?$/s.exec(message)?.[1] : undefined);
+
+/** One sentence for each rule; for refusals, of which a rule has many kinds, one for each cause. */
+export function reasonsFor(violations: Violation[], rules: Rule[], nameOf: Namer, remark = ''): string[] {
+  const aside = remark && ` (${remark})`;
+  const titleOf = ({ rule }: Violation) => rules.find(({ id }) => id === rule)?.title || rule;
+  return [...groupBy(violations, (one) => causeOf(one) ?? titleOf(one)).values()].map((own) => {
+    const cause = causeOf(own[0]);
+    if (cause === undefined)
+      return sentence(`${titleOf(own[0])}${aside}`, own.map((one) => (one.image ? withoutTag(one.image) : nameOf(one))));
+    return `The platform refuses ${named(own.map(nameOf)) || 'it'}${aside}: ${cause}.`;
+  });
+}
