@@ -69,17 +69,30 @@ function linesFrom(text: string, offset: number): string[] {
   return text.slice(offset, offset + 2000).split(/\r?\n/);
 }
 
+/** Whether these lines close every block that they open, and leave none that was open before. */
+function isUnconditional(lines: string[]): boolean {
+  let depth = 0;
+  for (const [, word] of lines.join('\n').matchAll(/\{\{-?\s*(if|range|with|else|end)\b/g)) {
+    if (depth === 0 && (word === 'else' || word === 'end')) return false;
+    depth += word === 'end' ? -1 : Number(word !== 'else');
+  }
+  return depth === 0;
+}
+
 /** How far below its key a scalar of a block list stands; 0 unless only one line can have written it. */
 function distanceToItem({ text, offset }: Mark, value: unknown): number {
   const [, ...below] = linesFrom(text, offset);
   const end = below.findIndex((line) => !/^\s*(- (?![\w-]+:\s)|#|\{\{|$)/.test(line));
+  const lines = below.slice(0, end < 0 ? undefined : end);
+  const itemOf = (line: string) => /^\s*- +["']?(.*?)["']?( +#.*)?\s*$/.exec(line)?.[1];
+  // What is spelled out under no condition is in the list, whatever the actions beside it add.
+  const literal = lines.findIndex((line, index) => itemOf(line) === String(value) && isUnconditional(lines.slice(0, index)));
+  if (literal >= 0) return literal + 1;
   const mayWrite = (line: string) => {
-    const item = /^\s*- +["']?(.*?)["']?( +#.*)?\s*$/.exec(line)?.[1];
+    const item = itemOf(line);
     return item === undefined ? PRINTING_ACTION.test(line) : item === String(value) || item.includes('{{');
   };
-  const [writer = 0, rival] = below
-    .slice(0, end < 0 ? undefined : end)
-    .flatMap((line, index) => (mayWrite(line) ? index + 1 : []));
+  const [writer = 0, rival] = lines.flatMap((line, index) => (mayWrite(line) ? index + 1 : []));
   return rival === undefined ? writer : 0;
 }
 
