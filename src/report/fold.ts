@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import { compareLevels } from '../model/levels.ts';
 import { distinct, groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
@@ -6,6 +6,7 @@ import { countOf, listSome } from '../support/words.ts';
 import type { DetailedFinding, ShownFix } from './types.ts';
 import { firstLine, objectName } from './wording.ts';
 
+const MOST_REASONS = 3;
 const MOST_RELATED = 5;
 const MOST_OTHER_PLACES = 4;
 
@@ -24,11 +25,28 @@ export interface Entry {
   continues?: DetailedFinding;
 }
 
-/** A headline stands for others only if it reads the same of each, but for the object, the profile and the image. */
-function causeOf({ rule, level, cause, message, object, profile, image }: DetailedFinding): string {
-  const names = [object && objectName(object), image, profile];
-  const claim = names.reduce<string>((text, name) => (name ? text.replaceAll(name, '') : text), firstLine(message));
-  return JSON.stringify([rule, level, cause, claim]);
+/** A headline says what happens and then, after a colon, why. */
+function partsOf({ message }: DetailedFinding): [what: string, why: string] {
+  const [what = '', ...why] = firstLine(message).split(': ');
+  return [what, why.join(': ')];
+}
+
+const unnamed = (text: string, { object, profile }: DetailedFinding) =>
+  [object && objectName(object), profile].reduce<string>((rest, name) => (name ? rest.replaceAll(name, '') : rest), text);
+
+/** Findings share an entry only if the same happens to each. */
+const causeOf = (one: DetailedFinding) => JSON.stringify([one.rule, one.level, one.cause, unnamed(partsOf(one)[0], one)]);
+
+/** Where the members' reasons differ, none of them belongs in the headline. */
+function wordsOf(lead: DetailedFinding, findings: DetailedFinding[]): string[] {
+  const lines = lead.message.split('\n');
+  const unlike = uniqBy([lead, ...findings], (one) => unnamed(partsOf(one)[1], one));
+  if (unlike.length === 1) return lines;
+  const whys = unlike.map((one) => [one.object ? objectName(one.object) : [], partsOf(one)[1] || []].flat().join(': '));
+  const others = whys.length - MOST_REASONS;
+  const [what] = partsOf(lead);
+  const listed = [...whys.slice(0, MOST_REASONS), ...(others > 0 ? [`and ${others} more like these`] : [])];
+  return [what, ...listed, ...lines.slice(1).filter((line) => !line.startsWith(`${what}: `))];
 }
 
 function coverageOf(findings: DetailedFinding[]): string[] {
@@ -48,7 +66,7 @@ function coverageOf(findings: DetailedFinding[]): string[] {
 
 function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entry {
   const lead = findings.find(({ location }) => location?.line !== undefined) ?? findings[0];
-  const [headline = '', ...reasons] = lead.message.split('\n');
+  const [headline = '', ...reasons] = wordsOf(lead, findings);
   const fixes = [lead, ...findings].flatMap(({ fix }) => fix ?? []);
   const coverage = coverageOf(findings);
   return { lead, findings, headline, reasons, coverage, fixes: distinct(fixes, ({ edits }) => edits) };

@@ -46,7 +46,7 @@ const lacking = ({ workloads }: NonNullable<MatrixCell['without']>) => listSome(
 function wayOut(without: NonNullable<MatrixCell['without']>): string[] {
   const switches = leavesOf(without.values).filter(({ value }) => typeof value === 'boolean');
   const how = `${lacking(without)} (${listSome(switches.map(({ path, value }) => `${dotted(path)}=${String(value)}`), MOST_NAMED)})`;
-  return without.doubts ? [`Nothing is refused without ${how}.`, ...without.doubts] : [`It works without ${how}.`];
+  return without.doubts ? [`Without ${how}, nothing is refused.`, ...without.doubts] : [`It works without ${how}.`];
 }
 
 /** All that a cell has to say beside its status. */

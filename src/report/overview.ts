@@ -9,7 +9,7 @@ import { withoutRepeats } from './repeats.ts';
 import type { DetailedFinding, Outcome } from './types.ts';
 import { AS_AT_THE_BASE, firstLine, objectName } from './wording.ts';
 
-const MOST_IMAGES = 6;
+const MOST_IMAGES = 3;
 const MOST_UNCHECKED = 40;
 
 type Some = [DetailedFinding, ...DetailedFinding[]];
@@ -39,12 +39,12 @@ const imagesOf = (findings: DetailedFinding[]) => uniq(findings.flatMap(({ image
 
 function unverifiedImages(findings: Some): Mention {
   const [{ level, rule }] = findings;
-  const { length } = imagesOf(findings);
-  const reasons = [...groupBy(findings, reasonOf)].map(
-    ([why, own]) => `${why}: ${listSome(imagesOf(own), MOST_IMAGES)}`,
-  );
-  const headline = `${countOf(length, 'image is', 'images are')} unverified, so nothing is claimed about where ${length === 1 ? 'it runs' : 'they run'}`;
-  return { level, rule, headline, remarks: [...reasons, ...uniq(findings.flatMap(({ advice }) => advice ?? []))] };
+  const subject = countOf(imagesOf(findings).length, 'image is', 'images are');
+  const reasons = [...groupBy(findings, reasonOf)].map(([why, own]) => `${why}: ${listSome(imagesOf(own), MOST_IMAGES)}`);
+  const advice = uniq(findings.flatMap((one) => one.advice ?? []));
+  return reasons.length === 1
+    ? { level, rule, headline: `${subject} unverified, as ${reasons.join()}`, remarks: advice }
+    : { level, rule, headline: `${subject} unverified`, remarks: [...reasons, ...advice] };
 }
 
 function waiting(findings: Some): string {

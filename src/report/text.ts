@@ -26,8 +26,10 @@ export interface TextOptions {
 const nameOf = (name: string) => shorten(plainLine(name), LONGEST_NAME);
 
 /** Profiles that do not fit beside each other go on in another table. */
-function tables(rows: VerdictRow[], profiles: string[], paint: Paint): string[] {
-  const nameWidth = rows.reduce((most, row) => Math.max(most, `  ${nameOf(row.workload)}`.length), 'workload'.length);
+function tables(rows: VerdictRow[], { profiles, sources }: Outcome, paint: Paint): string[] {
+  const hasHeadings = sources.length > 1;
+  const titleOf = (workload: string) => `${hasHeadings ? '  ' : ''}${nameOf(workload)}`;
+  const nameWidth = rows.reduce((most, row) => Math.max(most, titleOf(row.workload).length), 'workload'.length);
   const columns = profiles.map(nameOf).map((title, index) => ({
     title,
     index,
@@ -48,9 +50,9 @@ function tables(rows: VerdictRow[], profiles: string[], paint: Paint): string[] 
     return [
       line(paint('workload'.padEnd(nameWidth), 'bold'), ({ title }) => [title, 'bold']),
       ...[...groupBy(rows, ({ source }) => source)].flatMap(([source, workloads]) => [
-        ...paragraph('', source, paint),
+        ...(hasHeadings ? paragraph('', source, paint) : []),
         ...workloads.map(({ workload, verdicts }) =>
-          line(`  ${nameOf(workload)}`.padEnd(nameWidth), ({ index }) => cell(verdicts[index])),
+          line(titleOf(workload).padEnd(nameWidth), ({ index }) => cell(verdicts[index])),
         ),
       ]),
     ];
@@ -63,7 +65,7 @@ function verdictLines(outcome: Outcome, verbose: boolean, paint: Paint): string[
   const rows = verdictRows(outcome);
   const { shown, omitted } = verbose ? { shown: rows } : worstRows(rows);
   return [
-    ...(shown.length > 0 ? tables(shown, outcome.profiles, paint) : []),
+    ...(shown.length > 0 ? tables(shown, outcome, paint) : []),
     ...(omitted ? [paint(`${omitted}.`, 'dim')] : []),
   ];
 }

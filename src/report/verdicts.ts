@@ -70,6 +70,8 @@ const isRoutine = (verdict: Verdict) =>
 
 /** All of a few rows. Of many, the troubled ones in their own order, and a sentence on the others. */
 export function worstRows(rows: VerdictRow[]): { shown: VerdictRow[]; omitted?: string } {
+  // The entry on unverified images says as much.
+  if (rows.every(({ verdicts }) => verdicts.every((one) => one === 'unverified'))) return { shown: [] };
   if (rows.length <= FEW_ROWS) return { shown: rows };
   const troubled = rows.filter(
     ({ verdicts, isDeclared }) => isDeclared || verdicts.some((one) => one && !isRoutine(one)),

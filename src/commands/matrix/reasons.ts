@@ -1,5 +1,5 @@
 // The sentences that a chart's customer reads. A stored table must not go stale over a random name or a new tag.
-import { memoize, uniq } from 'es-toolkit';
+import { memoize, partition, uniq } from 'es-toolkit';
 import { identityFinder } from '../../analysis/identity.ts';
 import type { Analysis, Violation } from '../../model/analysis.ts';
 import type { Rule } from '../../model/rule.ts';
@@ -41,14 +41,18 @@ export function forCustomers(text: string, images: string[]): string {
 /** What follows "PROFILE refuses OBJECT:" or "OBJECT is refused on PROFILE:". */
 const causeOf = ({ message, rejects }: Violation) => (rejects ? /: (.*?)\.?$/s.exec(message)?.[1] : undefined);
 
-/** One sentence for each rule; for refusals, of which a rule has many kinds, one for each cause. */
+/** One sentence for each rule; for refusals, of which a rule has many kinds, one for the objects that share causes. */
 export function reasonsFor(violations: Violation[], rules: Rule[], nameOf: Namer, remark = ''): string[] {
   const aside = remark && ` (${remark})`;
+  const [refusals, others] = partition(violations, (one) => causeOf(one) !== undefined);
+  const causes = [...groupBy(refusals, (one) => causeOf(one))].map(([cause, own]) => ({ cause, names: named(own.map(nameOf)) }));
   const titleOf = ({ rule }: Violation) => rules.find(({ id }) => id === rule)?.title || rule;
-  return [...groupBy(violations, (one) => causeOf(one) ?? titleOf(one)).values()].map((own) => {
-    const cause = causeOf(own[0]);
-    if (cause === undefined)
-      return sentence(`${titleOf(own[0])}${aside}`, own.map((one) => (one.image ? withoutTag(one.image) : nameOf(one))));
-    return `The platform refuses ${named(own.map(nameOf)) || 'it'}${aside}: ${cause}.`;
-  });
+  return [
+    ...[...groupBy(causes, ({ names }) => names)].map(
+      ([names, own]) => `The platform refuses ${names || 'it'}${aside}: ${own.map(({ cause }) => cause).join('; ')}.`,
+    ),
+    ...[...groupBy(others, titleOf)].map(([title, own]) =>
+      sentence(`${title}${aside}`, own.map((one) => (one.image ? withoutTag(one.image) : nameOf(one)))),
+    ),
+  ];
 }

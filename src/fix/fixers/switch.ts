@@ -13,10 +13,15 @@ const PLATFORM_RULES = ['pod-security', 'platform-restriction', 'forbidden-toler
 const TURNS_OFF: Intent = { removedConstraints: [], fields: [], taints: [], turnsOff: true };
 const MOST_SWITCHES = 3;
 
-/** Whether the platform refuses an object that a declared scenario of a chart installs. */
-export function isRefusedPart({ rule, level, ignored, rendering, resource }: Violation): boolean {
+/** An image's tag, a request or a Service's selector is mended at no loss, so nothing is given up for it. */
+const isEasilyMended = ({ path, workload }: Violation) =>
+  workload ? ['image', 'resources'].some((key) => path.includes(key)) : path.includes('selector');
+
+/** Whether the platform refuses, for what it is, an object that a declared scenario of a chart installs. */
+export function isRefusedPart(violation: Violation): boolean {
+  const { rule, level, ignored, rendering, resource } = violation;
   const isInstalled = !!resource && isRenderedChart(rendering) && isDeclared(rendering);
-  return isInstalled && level === 'error' && !ignored && PLATFORM_RULES.includes(rule);
+  return isInstalled && level === 'error' && !ignored && PLATFORM_RULES.includes(rule) && !isEasilyMended(violation);
 }
 
 const isNamedAsSwitch = (path: KeyPath) => /(?:en|dis)able/i.test(String(path.at(-1)));

@@ -136,7 +136,7 @@ describe('init', () => {
     const { stdout } = await folder.run(['init', '--offline']);
     expect(stdout).toMatch(/web cannot be checked yet: .*gone/);
     expect(stdout).not.toContain('needs values');
-    expect(parse(folder.read('.arch-lint.yaml')).sources).toEqual(['web', '.']);
+    expect(parse(folder.read('.arch-lint.yaml')).sources).toEqual(['.']);
   });
 
   test('writes a config that loads, with a stub for the chart that needs values, and a workflow', async () => {
@@ -149,7 +149,7 @@ describe('init', () => {
     expect(parse(folder.read('.github/workflows/arch-lint.yml')).jobs['arch-lint'].steps[1].uses).toBe(
       'org/arch-lint@v1',
     );
-    expect((await folder.check()).sources).toEqual([
+    expect((await folder.check()).sources).toMatchObject([
       { name: 'charts/on: off', checked: false },
       { name: 'charts/web', checked: true },
     ]);

@@ -32,9 +32,8 @@ fix, verified: Drop the pin
    -   kubernetes.io/arch: amd64
    + nodeSelector: {}
 
-workload          arm64
-chart
-  Deployment web  unschedulable
+workload        arm64
+Deployment web  unschedulable
 
 note: chart: Tests were skipped.
 
@@ -81,6 +80,13 @@ describe('folding', () => {
     expect(headlines(await print('text', { findings: [hook, finding({ cause: 'pin' })] }))).toHaveLength(2);
   });
 
+  test("leaves a reason out of the headline unless it is every member's", async () => {
+    const findings = ['web', 'api'].map((name) => finding({ name, cause: 'tag', message: `Deployment ${name} is refused: ${name}:latest` }));
+    const text = await print('text', { findings });
+    expect(headlines(text)).toEqual(['error[arch-mismatch]: Deployment web is refused']);
+    expect(text).toContain('= Deployment web: web:latest\n   = Deployment api: api:latest');
+  });
+
   test('names the first few other places of a cause', async () => {
     const findings = times(7, (index) => finding({ cause: 'pin', location: { file: `${index}.yaml`, line: 1 } }));
     expect(await print('text', { findings })).toContain('= also at 4.yaml:1\n   = and at 2 more places');
@@ -109,11 +115,10 @@ describe('the verdict table', () => {
       placement({ scenario: 'ha', verdict: 'may-fail' }),
     ];
     expect(await table({ placements, profiles: ['arm64', 'pi'] })).toEqual([
-      'workload                    arm64     pi',
-      'chart',
-      '  Deployment api            fits      fits',
-      '  Deployment web [default]  fits      -',
-      '  Deployment web [ha]       may-fail  -',
+      'workload                  arm64     pi',
+      'Deployment api            fits      fits',
+      'Deployment web [default]  fits      -',
+      'Deployment web [ha]       may-fail  -',
     ]);
   });
 
@@ -123,7 +128,7 @@ describe('the verdict table', () => {
       placement({ object: object('web', { namespace: 'b' }) }),
       placement({ part: 'head' }),
     ];
-    expect((await table({ placements })).slice(2).map((line) => line.replace(/ +fits$/, '').trim())).toEqual([
+    expect((await table({ placements })).slice(1).map((line) => line.replace(/ +fits$/, '').trim())).toEqual([
       'Deployment web in default',
       'Deployment web in b',
       'Deployment web (head)',
@@ -133,7 +138,7 @@ describe('the verdict table', () => {
   test('lists the worst of many workloads and counts the others', async () => {
     const verdictOf = (index) => (index === 499 ? 'rejected' : index < 100 ? 'unverified' : 'fits');
     const lines = await table({ placements: times(500, (i) => placement({ name: `w${i}`, verdict: verdictOf(i) })) });
-    expect(lines.slice(2)).toEqual(['  Deployment w499  rejected', 'Other workloads: 100 unverified, 399 fits.']);
+    expect(lines.slice(1)).toEqual(['Deployment w499  rejected', 'Other workloads: 100 unverified, 399 fits.']);
   });
 });
 

@@ -20,11 +20,11 @@ _breaches["host-process"] contains _breach("hostProcess", context, ["windowsOpti
 }
 
 _breaches["host-ports"] contains _breach($"{port.hostPort}", container, ["ports", i, "hostPort"]) if {
+	not _assigned_host_ports
 	some container in _containers
 	some i, port in container.value.ports
 	is_number(port.hostPort)
 	port.hostPort != 0
-	not _assigned_host_ports
 }
 
 _breaches["host-path-volumes"] contains breach if {
