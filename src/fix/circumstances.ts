@@ -16,8 +16,12 @@ const ELSEWHERE = probeToken(0);
 function followsRelease({ release, target, resources }: RenderedChart, context: Context) {
   return orElse('another namespace', undefined, async () => {
     const moved = await render(chartRelease({ ...release, namespace: ELSEWHERE }), target, context);
-    const twins = pairObjects(resources.map(({ rendered }) => rendered), moved);
-    return ({ resource }: Violation) => (resource && twins.get(resource.rendered))?.reference.namespace !== release.namespace;
+    const twins = pairObjects(
+      resources.map(({ rendered }) => rendered),
+      moved,
+    );
+    return ({ resource }: Violation) =>
+      (resource && twins.get(resource.rendered))?.reference.namespace !== release.namespace;
   });
 }
 

@@ -76,7 +76,9 @@ export async function findFixes(
   const [outcomes, repairs] = await Promise.all([search(shown), search(audited)]);
   const unanswered = wanted.filter(wantsFix).map((own) => [own, own.audited ? NO_REPAIR : NO_PLACE] as const);
   // Our way to repair a template may fail where the advice to repair it holds.
-  const repaired = [...repairs].map(([own, outcome]) => [own, 'id' in outcome ? outcome : { reason: outcome.reason }] as const);
+  const repaired = [...repairs].map(
+    ([own, outcome]) => [own, 'id' in outcome ? outcome : { reason: outcome.reason }] as const,
+  );
   const all = [...new Map([...unanswered, ...outcomes, ...repaired])];
   const order = new Map(wanted.map((violation, index) => [violation, index]));
   return new Map(all.sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0)));

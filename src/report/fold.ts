@@ -32,10 +32,14 @@ function partsOf({ message }: DetailedFinding): [what: string, why: string] {
 }
 
 const unnamed = (text: string, { object, profile }: DetailedFinding) =>
-  [object && objectName(object), profile].reduce<string>((rest, name) => (name ? rest.replaceAll(name, '') : rest), text);
+  [object && objectName(object), profile].reduce<string>(
+    (rest, name) => (name ? rest.replaceAll(name, '') : rest),
+    text,
+  );
 
 /** Findings share an entry only if the same happens to each. */
-const causeOf = (one: DetailedFinding) => JSON.stringify([one.rule, one.level, one.cause, unnamed(partsOf(one)[0], one)]);
+const causeOf = (one: DetailedFinding) =>
+  JSON.stringify([one.rule, one.level, one.cause, unnamed(partsOf(one)[0], one)]);
 
 /** Where the members' reasons differ, none of them belongs in the headline. */
 function wordsOf(lead: DetailedFinding, findings: DetailedFinding[]): string[] {

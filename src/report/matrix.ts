@@ -38,14 +38,20 @@ const valuesOf = ({ values, without }: DetailedCell) => without?.values ?? value
 /** Each distinct set of values, with the cells that need it. */
 function valueSets(cells: DetailedCell[]): Cells[] {
   const needy = cells.filter((cell) => !isEmpty(valuesOf(cell)) || cell.otherKeys);
-  return [...groupBy(needy, (cell) => JSON.stringify([valuesOf(cell), cell.otherKeys, cell.without?.workloads])).values()];
+  return [
+    ...groupBy(needy, (cell) => JSON.stringify([valuesOf(cell), cell.otherKeys, cell.without?.workloads])).values(),
+  ];
 }
 
-const lacking = ({ workloads }: NonNullable<MatrixCell['without']>) => listSome(workloads, MOST_NAMED) || 'what is refused';
+const lacking = ({ workloads }: NonNullable<MatrixCell['without']>) =>
+  listSome(workloads, MOST_NAMED) || 'what is refused';
 
 function wayOut(without: NonNullable<MatrixCell['without']>): string[] {
   const switches = leavesOf(without.values).filter(({ value }) => typeof value === 'boolean');
-  const how = `${lacking(without)} (${listSome(switches.map(({ path, value }) => `${dotted(path)}=${String(value)}`), MOST_NAMED)})`;
+  const how = `${lacking(without)} (${listSome(
+    switches.map(({ path, value }) => `${dotted(path)}=${String(value)}`),
+    MOST_NAMED,
+  )})`;
   return without.doubts ? [`Without ${how}, nothing is refused.`, ...without.doubts] : [`It works without ${how}.`];
 }
 
@@ -104,7 +110,10 @@ function valuesBlock(needy: Cells, all: DetailedCell[]): string {
     ...(isEmpty(values) ? [] : [fenced('yaml', yaml)]),
     ...(otherKeys ? [`Set for the check, and not shown here: ${inline(listSome(otherKeys, MOST_KEYS))}.`] : []),
   ];
-  return details(`${STATUSES['works-with-values'].icon} Values for ${inline(places.join(', '))}${without ? `, without ${inline(lacking(without))}` : ''}`, body.join('\n\n'));
+  return details(
+    `${STATUSES['works-with-values'].icon} Values for ${inline(places.join(', '))}${without ? `, without ${inline(lacking(without))}` : ''}`,
+    body.join('\n\n'),
+  );
 }
 
 const sourceSection = (cells: Cells) => [
@@ -152,7 +161,19 @@ export function formatMatrix({ cells }: MatrixOutcome): string {
   return `${[...blocks, ...uniq(caveats), FOOTER].join('\n\n')}\n`;
 }
 
-const PUBLIC_FIELDS = ['source', 'chartVersion', 'profile', 'kubernetesVersion', 'status', 'values', 'otherKeys', 'reasons', 'namespace', 'requires', 'without'] as const;
+const PUBLIC_FIELDS = [
+  'source',
+  'chartVersion',
+  'profile',
+  'kubernetesVersion',
+  'status',
+  'values',
+  'otherKeys',
+  'reasons',
+  'namespace',
+  'requires',
+  'without',
+] as const;
 
 /** The outcome's public fields, and no others. */
 export function toMatrix({ cells, failures, notes }: MatrixOutcome): Matrix {

@@ -40,7 +40,9 @@ const imagesOf = (findings: DetailedFinding[]) => uniq(findings.flatMap(({ image
 function unverifiedImages(findings: Some): Mention {
   const [{ level, rule }] = findings;
   const subject = countOf(imagesOf(findings).length, 'image is', 'images are');
-  const reasons = [...groupBy(findings, reasonOf)].map(([why, own]) => `${why}: ${listSome(imagesOf(own), MOST_IMAGES)}`);
+  const reasons = [...groupBy(findings, reasonOf)].map(
+    ([why, own]) => `${why}: ${listSome(imagesOf(own), MOST_IMAGES)}`,
+  );
   const advice = uniq(findings.flatMap((one) => one.advice ?? []));
   return reasons.length === 1
     ? { level, rule, headline: `${subject} unverified, as ${reasons.join()}`, remarks: advice }

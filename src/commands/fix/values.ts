@@ -53,7 +53,11 @@ export function asInstalled<Own extends Pick<Context, 'settings'>>(context: Own)
  * The safe values that clear a chart's errors on the context's profiles, and the chart as it is with them. With `turnsOff`,
  * also those that turn a refused part off. Nothing is written.
  */
-export async function planValues(open: OpenSource, context: Context, turnsOff = false): Promise<{ values: Mapping; left: Analysis }> {
+export async function planValues(
+  open: OpenSource,
+  context: Context,
+  turnsOff = false,
+): Promise<{ values: Mapping; left: Analysis }> {
   const into = path.join(open.root, '.arch-lint-trial-values.yaml');
   const scope = { into, onlyErrors: true, weakensNothing: turnsOff };
   const { texts, left } = await planFixes(

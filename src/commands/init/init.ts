@@ -66,7 +66,9 @@ function configText(profiles: string[], found: SurveyedSource[]): string {
     'sources:',
     ...clusters.flatMap(clusterLines),
     ...needy.flatMap(stubLines),
-    ...(needy.some(({ name }) => name === '.') ? [] : [`  - . # finds ${names && `${names}, and `}whatever is added later`]),
+    ...(needy.some(({ name }) => name === '.')
+      ? []
+      : [`  - . # finds ${names && `${names}, and `}whatever is added later`]),
     '',
   ].join('\n');
 }

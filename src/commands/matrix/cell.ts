@@ -39,7 +39,9 @@ const hasGivenValues = (release: Release) =>
   release.values().layers.some(({ role, values }) => role !== 'defaults' && !isEmpty(values));
 
 function caveatsOf(source: OpenSource, { placements }: Analysis, showsItsValues: boolean): string[] {
-  const declared = uniq(placements.flatMap(({ workload, verdict }) => declaredImagesOf(workload, verdict) ?? []).map(withoutTag));
+  const declared = uniq(
+    placements.flatMap(({ workload, verdict }) => declaredImagesOf(workload, verdict) ?? []).map(withoutTag),
+  );
   const needsValues = source.kind === 'chart' && !showsItsValues && source.releases.every(hasGivenValues);
   return [
     ...(declared.length > 0 ? [`The platforms of ${listSome(declared)} are declared, and were not looked up.`] : []),
@@ -63,7 +65,10 @@ async function withoutRefused(open: OpenSource, refused: Analysis, context: Cont
 }
 
 export interface Judged {
-  cell: Pick<DetailedCell, 'status' | 'values' | 'otherKeys' | 'reasons' | 'caveats' | 'namespace' | 'requires' | 'without'>;
+  cell: Pick<
+    DetailedCell,
+    'status' | 'values' | 'otherKeys' | 'reasons' | 'caveats' | 'namespace' | 'requires' | 'without'
+  >;
   /** With the values that were found. */
   analysis: Analysis;
 }
@@ -89,12 +94,16 @@ export async function cellOf(source: OpenSource, profile: Profile, shared: Conte
 
   const answersAlike = async (releases: Release[]) => {
     const other = statusOf(await judgedWith(releases), settings.rules);
-    return other.status === 'works' ? status !== 'no' : other.status === status && difference(other.reasons, reasons).length === 0;
+    return other.status === 'works'
+      ? status !== 'no'
+      : other.status === status && difference(other.reasons, reasons).length === 0;
   };
-  const sameStatus = async (releases: Release[]) => statusOf(await judgedWith(releases), settings.rules).status === status;
+  const sameStatus = async (releases: Release[]) =>
+    statusOf(await judgedWith(releases), settings.rules).status === status;
   const namespace = await decisiveNamespace(left.source.releases, profile, sameStatus);
   const common = { status, values: {}, reasons: gate.data(reasons), namespace };
-  if (status === 'no') return { cell: { ...common, without: gate.data(await withoutRefused(open, left, context)) }, analysis };
+  if (status === 'no')
+    return { cell: { ...common, without: gate.data(await withoutRefused(open, left, context)) }, analysis };
 
   const own = combined(platformValues(open, settings));
   const shown = await shownValues({ own, found, releases: left.source.releases, works: answersAlike }, gate);

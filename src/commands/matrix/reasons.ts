@@ -21,7 +21,11 @@ export function stableNamer({ source }: Analysis): Namer {
   };
 }
 
-const named = (subjects: (string | undefined)[]) => listSome(uniq(subjects).filter((own) => own !== undefined), MOST_NAMED);
+const named = (subjects: (string | undefined)[]) =>
+  listSome(
+    uniq(subjects).filter((own) => own !== undefined),
+    MOST_NAMED,
+  );
 
 export function sentence(what: string, subjects: (string | undefined)[]): string {
   const names = named(subjects);
@@ -45,14 +49,20 @@ const causeOf = ({ message, rejects }: Violation) => (rejects ? /: (.*?)\.?$/s.e
 export function reasonsFor(violations: Violation[], rules: Rule[], nameOf: Namer, remark = ''): string[] {
   const aside = remark && ` (${remark})`;
   const [refusals, others] = partition(violations, (one) => causeOf(one) !== undefined);
-  const causes = [...groupBy(refusals, (one) => causeOf(one))].map(([cause, own]) => ({ cause, names: named(own.map(nameOf)) }));
+  const causes = [...groupBy(refusals, (one) => causeOf(one))].map(([cause, own]) => ({
+    cause,
+    names: named(own.map(nameOf)),
+  }));
   const titleOf = ({ rule }: Violation) => rules.find(({ id }) => id === rule)?.title || rule;
   return [
     ...[...groupBy(causes, ({ names }) => names)].map(
       ([names, own]) => `The platform refuses ${names || 'it'}${aside}: ${own.map(({ cause }) => cause).join('; ')}.`,
     ),
     ...[...groupBy(others, titleOf)].map(([title, own]) =>
-      sentence(`${title}${aside}`, own.map((one) => (one.image ? withoutTag(one.image) : nameOf(one)))),
+      sentence(
+        `${title}${aside}`,
+        own.map((one) => (one.image ? withoutTag(one.image) : nameOf(one))),
+      ),
     ),
   ];
 }

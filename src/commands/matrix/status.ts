@@ -67,17 +67,19 @@ function keptToReservedPools({ resource, workload, pools, rendering, profile }: 
 
 /** A template may make one DaemonSet for each kind of node, and then one of them covers the others' gap. */
 function strandedAgents({ placements }: Analysis): Placed[] {
-  return placements.filter(keptToReservedPools).filter(
-    (own) =>
-      !placements.some(
-        (other) =>
-          other.rendering === own.rendering &&
-          other.resource.rendered.template === own.resource.rendered.template &&
-          other.workload.controller === 'daemon' &&
-          other.pools.length > 0 &&
-          !keptToReservedPools(other),
-      ),
-  );
+  return placements
+    .filter(keptToReservedPools)
+    .filter(
+      (own) =>
+        !placements.some(
+          (other) =>
+            other.rendering === own.rendering &&
+            other.resource.rendered.template === own.resource.rendered.template &&
+            other.workload.controller === 'daemon' &&
+            other.pools.length > 0 &&
+            !keptToReservedPools(other),
+        ),
+    );
 }
 
 /** What an analysis on one profile comes to. */
@@ -89,7 +91,9 @@ export function statusOf(analysis: Analysis, rules: Rule[]): Pick<MatrixCell, 's
   const stranded = strandedAgents(analysis).map(nameOf);
   const faults = [
     ...reasonsFor(errors, rules, nameOf),
-    ...(stranded.length > 0 ? [sentence('An agent would run only on the nodes that are kept for the system', stranded)] : []),
+    ...(stranded.length > 0
+      ? [sentence('An agent would run only on the nodes that are kept for the system', stranded)]
+      : []),
   ];
   const reasons = faults.length > 0 ? faults : doubtsOf(analysis, rules, nameOf);
   const images = analysis.renderings

@@ -86,7 +86,9 @@ function distanceToItem({ text, offset }: Mark, value: unknown): number {
   const lines = below.slice(0, end < 0 ? undefined : end);
   const itemOf = (line: string) => /^\s*- +["']?(.*?)["']?( +#.*)?\s*$/.exec(line)?.[1];
   // What is spelled out under no condition is in the list, whatever the actions beside it add.
-  const literal = lines.findIndex((line, index) => itemOf(line) === String(value) && isUnconditional(lines.slice(0, index)));
+  const literal = lines.findIndex(
+    (line, index) => itemOf(line) === String(value) && isUnconditional(lines.slice(0, index)),
+  );
   if (literal >= 0) return literal + 1;
   const mayWrite = (line: string) => {
     const item = itemOf(line);

@@ -81,7 +81,9 @@ describe('folding', () => {
   });
 
   test("leaves a reason out of the headline unless it is every member's", async () => {
-    const findings = ['web', 'api'].map((name) => finding({ name, cause: 'tag', message: `Deployment ${name} is refused: ${name}:latest` }));
+    const findings = ['web', 'api'].map((name) =>
+      finding({ name, cause: 'tag', message: `Deployment ${name} is refused: ${name}:latest` }),
+    );
     const text = await print('text', { findings });
     expect(headlines(text)).toEqual(['error[arch-mismatch]: Deployment web is refused']);
     expect(text).toContain('= Deployment web: web:latest\n   = Deployment api: api:latest');

@@ -107,9 +107,7 @@ export function literalChanges(remedy: Remedy, violation: Explained, { charts }:
     );
   };
   for (const changes of ways.filter(([first]) => first?.op !== 'delete' || !filled(first.path))) {
-    const made = changes.map((change) =>
-      splicesFor(change)?.map((splice) => inTemplate(file, splice, change)),
-    );
+    const made = changes.map((change) => splicesFor(change)?.map((splice) => inTemplate(file, splice, change)));
     if (made.length > 0 && made.every((own) => own !== undefined)) return made.flat();
   }
   return undefined;

@@ -32,6 +32,7 @@ tolerations: {{- toYaml . | nindent 8 }}
 {{- end }}
 
 shop/templates/migrate.yaml:11: warning[partial-placement]: No value sets the nodeSelector of Job migrate-1-2-3, though one does for 2 other pods of the chart
+No fix is offered: the change would bring arch-mismatch on pi (Job migrate-1-2-3 (pre-install, pre-upgrade hook) stays Pending on pi, so every install and upgrade times out).
 Give it a value like web.nodeSelector.
 No value sets the tolerations of Job migrate-1-2-3, though one does for 2 other pods of the chart
 Give it a value like web.tolerations.</system-out></testcase>
@@ -46,6 +47,7 @@ Only `helm test` breaks.
 Commit a lock written by arch-lint lock, or declare the platforms under images in the config.</system-out></testcase>
 <testcase classname="shop" name="Job migrate-1-2-3 in default on pi"><system-out>verdict: fits
 shop/templates/migrate.yaml:11: warning[partial-placement]: No value sets the nodeSelector of Job migrate-1-2-3, though one does for 2 other pods of the chart
+No fix is offered: the change would bring arch-mismatch on pi (Job migrate-1-2-3 (pre-install, pre-upgrade hook) stays Pending on pi, so every install and upgrade times out).
 Give it a value like web.nodeSelector.
 No value sets the tolerations of Job migrate-1-2-3, though one does for 2 other pods of the chart
 Give it a value like web.tolerations.</system-out></testcase>
@@ -55,12 +57,14 @@ the image is published only for linux/amd64
 No fix is offered: the change would bring arch-mismatch on pi (CronJob reports stays Pending on pi).
 Give hybrid and pi values of their own, and check each with its own.</failure><system-out>verdict: may-fail
 shop/templates/_helpers.tpl:6: warning[broken-placement-value]: Setting reports.tolerations writes tolerations twice in CronJob reports: Helm keeps only the last, and Kustomize and Flux refuse it
+No fix is offered: the change would bring ignored-value on hybrid (reports.tolerations has no effect on the tolerations of CronJob reports: the template writes tolerations again, and the last one wins).
 Print tolerations once in the pod&#39;s spec, with the whole value below it: toYaml, then nindent.</system-out></testcase>
 <testcase classname="shop" name="CronJob reports in default on pi"><failure type="image-platform-mismatch" message="CronJob reports cannot start on pi: example.com/reports:2 has no build for linux/arm64">shop/values.yaml:12: error[image-platform-mismatch]: CronJob reports cannot start on pi: example.com/reports:2 has no build for linux/arm64
 pi (linux/arm64): expect &#34;exec format error&#34;, or &#34;no match for platform in manifest&#34; if the image is an index
 the image is published only for linux/amd64
 Use an image that is published for linux/arm64.</failure><system-out>verdict: cannot-start
 shop/templates/_helpers.tpl:6: warning[broken-placement-value]: Setting reports.tolerations writes tolerations twice in CronJob reports: Helm keeps only the last, and Kustomize and Flux refuse it
+No fix is offered: the change would bring ignored-value on hybrid (reports.tolerations has no effect on the tolerations of CronJob reports: the template writes tolerations again, and the last one wins).
 Print tolerations once in the pod&#39;s spec, with the whole value below it: toYaml, then nindent.</system-out></testcase>
 <testcase classname="shop" name="files on hybrid"><system-out>shop/values.yaml:16: warning[arch-table-gap]: checksums has no entry for arm64, which hybrid runs
 graviton: linux/arm64

@@ -25,10 +25,12 @@ They have pods that request 1500m cpu or more, and there is room for 1 of these 
 Lower the requests or the replicas, or add nodes.</failure><system-out>verdict: fits</system-out></testcase>
 </testsuite>
 <testsuite name="fields.yaml" tests="4" failures="4" errors="0" skipped="0">
-<testcase classname="fields.yaml" name="Pod typos in default on small"><failure type="invalid-field" message="Pod typos loses a setting on small, as Kubernetes drops fields that it does not know: toleration is not a field of Kubernetes">fields.yaml:5: error[invalid-field]: Pod typos loses a setting on small, as Kubernetes drops fields that it does not know: toleration is not a field of Kubernetes
+<testcase classname="fields.yaml" name="Pod typos in default on small"><failure type="invalid-field" message="Pod typos is refused on small: toleration is not a field of Kubernetes">fields.yaml:5: error[invalid-field]: Pod typos is refused on small: toleration is not a field of Kubernetes
+Helm 4, Flux and kubectl refuse an unknown field. Helm 3 lets it through, and the field is dropped.
 Did you mean tolerations?
 
-fields.yaml:9: error[invalid-field]: Pod typos loses a setting on small, as Kubernetes drops fields that it does not know: containers[0].nodeSelector belongs in the pod&#39;s spec
+fields.yaml:9: error[invalid-field]: Pod typos is refused on small: containers[0].nodeSelector belongs in the pod&#39;s spec
+Helm 4, Flux and kubectl refuse an unknown field. Helm 3 lets it through, and the field is dropped.
 Move it to the pod&#39;s spec.
 
 fields.yaml:11: error[invalid-field]: Pod typos is refused on small: containers[0].resources.requests.cpu is 2, above its limit of 1
