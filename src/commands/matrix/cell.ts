@@ -101,7 +101,8 @@ export async function cellOf(source: OpenSource, profile: Profile, shared: Conte
   const sameStatus = async (releases: Release[]) =>
     statusOf(await judgedWith(releases), settings.rules).status === status;
   const namespace = await decisiveNamespace(left.source.releases, profile, sameStatus);
-  const common = { status, values: {}, reasons: gate.data(reasons), namespace };
+  const requires = gate.data(left.requires[0]?.apis);
+  const common = { status, values: {}, reasons: gate.data(reasons), namespace, requires };
   if (status === 'no')
     return { cell: { ...common, without: gate.data(await withoutRefused(open, left, context)) }, analysis };
 

@@ -25,6 +25,13 @@ test('the namespace is named only where the status rests on it', async () => {
   ]);
 });
 
+test('the table names the CRDs that the chart needs and does not bring', async () => {
+  const monitor = { apiVersion: 'monitoring.coreos.com/v1', kind: 'PodMonitor', metadata: { name: 'app' }, spec: {} };
+  const folder = project({ 'app.yaml': [workload(), monitor] });
+  const { stdout } = await folder.run(['matrix', 'app.yaml', '--offline', '-p', 'amd64']);
+  expect(stdout).toMatch(/works.*It needs the CRDs of monitoring\.coreos\.com\./);
+});
+
 test('a DaemonSet that reaches only the system pool does not support the platform', async () => {
   const placed = { nodeSelector: { 'kubernetes.io/arch': 'amd64' }, tolerations: [{ operator: 'Exists' }] };
   const folder = project({ 'app.yaml': workload({ kind: 'DaemonSet', pod: placed }) });
