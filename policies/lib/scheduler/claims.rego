@@ -25,7 +25,9 @@ amounts := object.union(_resources, {name: 1 | some name in _exclusive})
 # METADATA
 # description: For the claims that have a field of their own, keys into the object.
 paths := object.union(
-	{name: pod.path_to(resources.largest_path(input.workload.pod.spec, name)) | some name, _ in _resources; name != "pods"},
+	{name: pod.path_to(resources.largest_path(input.workload.pod.spec, name)) |
+		some name in (object.keys(_resources) - {"pods"})
+	},
 	{name: pod.path_to(min(keys)) | some name, keys in _host_ports},
 )
 

@@ -80,8 +80,9 @@ _pool_sets := ((own | packing.joined(own)) | {{name} | some name in only_daemons
 	asked := {{name | some name in names} | some names in object.get(input.cluster, "poolSets", [])}
 }
 
-_pods_in(claim, names) := sum([pool.nodes.max | some pool in data.profile.pools; pool.name in (claim.pools & names)]) if {
+_pods_in(claim, names) := sum(ceilings) if {
 	claim.daemon
+	ceilings := [pool.nodes.max | some pool in data.profile.pools; pool.name in (claim.pools & names)]
 } else := claim.pods if {
 	count(claim.pools - names) == 0
 } else := 0

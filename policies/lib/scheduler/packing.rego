@@ -1,7 +1,7 @@
 # METADATA
 # description: |
 #   Proofs that the claims of several workloads on one resource cannot all be met. Each claim is
-#   `{amount, pods, daemon, pools, zones?}`. These are bounds, not a search: a packing that fails in subtler ways passes.
+#   `{amount, pods, daemon, pools, zones?}`. These are bounds, not a search: a subtler failure to pack passes.
 #
 #   A proof is `{claims, groups, pools, needed, room}`. With `size`, it counts pods of that size or more. With
 #   `perNode`, DaemonSets alone need more than a node has. With `lost`, it holds once a `node` or a `zone` is gone.
@@ -88,7 +88,11 @@ _bounds(name, claimants) := [bound |
 
 _place(claim) := [claim.pools, object.get(claim, "zones", null)]
 
-_reach([pools, zones]) := {group.id | some group in nodes.groups; group.pool.name in pools; _is_among(group.zone, zones)}
+_reach([pools, zones]) := {group.id |
+	some group in nodes.groups
+	group.pool.name in pools
+	_is_among(group.zone, zones)
+}
 
 _is_among(zone, zones) if null in [zone, zones]
 

@@ -137,7 +137,11 @@ _cause_in(budget, field, value, selected) := {
 	field == "maxUnavailable"
 	value in _nothing
 	count(_bare(selected)) == 0
-} else := {
+} else := _none_to_spare(budget, value, selected) if {
+	field == "minAvailable"
+}
+
+_none_to_spare(budget, value, selected) := {
 	"path": ["spec", "minAvailable"],
 	"label": $"{words.counted(pods, "pod")}, and none to spare",
 	"details": [$"minAvailable is {value}, which keeps {words.counted(kept, "pod")}, and it selects {pods}."],
@@ -147,7 +151,6 @@ _cause_in(budget, field, value, selected) := {
 		[remedies.set_field(["spec", "minAvailable"], pods - 1)],
 	),
 } if {
-	field == "minAvailable"
 	_is_countable(budget, value, selected)
 	pods := _pods(selected)
 	kept := _kept(value, pods - _pods(_bare(selected)))

@@ -32,7 +32,7 @@ findings contains finding if {
 		"message": $"{words.subject} {_outcome(limit)} on {data.profile.name} once {_lost(limit)} is lost",
 		"key": min(object.keys(limit.lost)),
 	}
-	finding := report.finding(object.union(start, _cause(limit)))
+	finding := report.finding(object.union(start, _cause))
 }
 
 release_findings contains finding if {
@@ -88,34 +88,36 @@ _lost(limit) := $"the node {limit.host}" if limit.host
 
 else := messages.loss(limit.lost)
 
-_pins(limit) := [requirement |
-	limit.fit == 0
+_limit := placement.fatal_loss
+
+_pins := [requirement |
+	_limit.fit == 0
 	some requirement in filters.needs.terms[0]
 	requirement.key in {labels.zone, labels.hostname, "metadata.name"}
 ]
 
-_cause(limit) := {
+_cause := {
 	"path": pod.requirement_path(pin),
 	"label": "the pod can run nowhere else",
 	"advice": "Let the pod run in more places, or ignore this rule for it if it may be down for that long.",
 	# A pod that names its host mostly has its data there.
 	"remedies": [remedies.unsafe(remedy) | pin.key == labels.zone; some remedy in remedies.drop_requirement(pin)],
 } if {
-	pin := _pins(limit)[0]
+	pin := _pins[0]
 } else := {
 	"path": input.workload.path,
 	"label": "no other node takes this pod",
 	"details": messages.pool_rejections,
 	"advice": "Add a node that the pod can use, or ignore this rule for it if it may be down for that long.",
 } if {
-	limit.fit == 0
+	_limit.fit == 0
 } else := {
-	"path": messages.limit_path(limit),
-	"label": messages.limit_reason(limit),
-	"details": array.concat(messages.room_by_pool(limit), [$"After that loss, {messages.limit_reason(limit)}."]),
-	"advice": $"Add a node or a zone, loosen the limit, or run at most {words.counted(limit.fit, "pod")}.",
+	"path": messages.limit_path(_limit),
+	"label": messages.limit_reason(_limit),
+	"details": array.concat(messages.room_by_pool(_limit), [$"After that loss, {messages.limit_reason(_limit)}."]),
+	"advice": $"Add a node or a zone, loosen the limit, or run at most {words.counted(_limit.fit, "pod")}.",
 	"remedies": [remedies.unsafe(remedy) |
-		limit.kind == "spread"
-		remedy := remedies.set_in_spec(limit.path, "whenUnsatisfiable", "ScheduleAnyway")
+		_limit.kind == "spread"
+		remedy := remedies.set_in_spec(_limit.path, "whenUnsatisfiable", "ScheduleAnyway")
 	],
 }

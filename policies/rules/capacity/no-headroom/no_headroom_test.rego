@@ -10,7 +10,8 @@ test_a_pod_on_every_node_has_none_to_spare if {
 
 test_a_pool_with_no_ceiling_replaces_a_node if {
 	profile := json.remove(object.union(fixtures.profile([{}]), {"survive": ["node"]}), ["pools/0/nodes/max"])
-	rule.findings == set() with input as fixtures.workload(fixtures.host_port, {"replicas": 2}) with data.profile as profile
+	call := fixtures.workload(fixtures.host_port, {"replicas": 2})
+	rule.findings == set() with input as call with data.profile as profile
 }
 
 test_the_only_node_of_a_zone_may_be_the_one if {
