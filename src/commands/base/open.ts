@@ -196,3 +196,10 @@ export async function earlierSources(base: Base, today: Source[]): Promise<Map<s
   const named = await sourcesAt({ ...base.run.settings, paths, archTables: [] });
   return new Map([...named, ...declarers, ...base.sources]);
 }
+
+/** A base that has none of the run's profiles is not checked, but its releases are still what is installed. */
+export async function withSomeProfile(base: Base, { profiles }: Settings): Promise<Base> {
+  if (base.run.settings.profiles.length > 0) return base;
+  const settings = { ...base.run.settings, profiles };
+  return { ...base, run: { ...base.run, settings }, sources: await sourcesAt(settings) };
+}

@@ -17,7 +17,7 @@ import { documentOf } from '../../support/yaml/place.ts';
 import { type Digested, digestSource } from '../run/digest.ts';
 import { arrivalsSince } from './arrivals.ts';
 import { checkoutOf } from './changed.ts';
-import { atBase, type Base, earlierSources, type MissingBase, openBase } from './open.ts';
+import { atBase, type Base, earlierSources, type MissingBase, openBase, withSomeProfile } from './open.ts';
 
 const COMMIT = /^[\da-f]{40,}$/;
 
@@ -52,6 +52,7 @@ const nameOfChart = ({ kind, path, root }: Source, settings: Settings) =>
 export class PreviousVersions {
   readonly #opened = new Map<string, Promise<Base | MissingBase>>();
   readonly #earlier = memoize((base: Base) => earlierSources(base, this.sources));
+  readonly #installed = memoize((base: Base) => withSomeProfile(base, this.settings));
   readonly #arrivals = memoize((base: Base) => arrivalsSince(base, this.settings));
   #foundAny = false;
 
@@ -79,7 +80,8 @@ export class PreviousVersions {
     return alike.length === 1 ? alike[0] : undefined;
   }
 
-  async #atCommit(source: Source, base: Base, name: string, digested?: Digested) {
+  async #atCommit(source: Source, commit: Base, name: string, digested?: Digested) {
+    const base = await this.#installed(commit);
     const { settings } = base.run;
     const earlier = (await this.#earlier(base)).get(source.name) ?? (await this.#movedFrom(base, source));
     if (!earlier) return undefined;

@@ -38,6 +38,12 @@ test('beside a base, only the upgrade faults that the base lacks are new', async
   expect([problemsOf(report), report.summary.preexisting]).toEqual([[], 1]);
 });
 
+test('a change of the profile hides no upgrade', async () => {
+  const [before, after] = ['amd64', 'arm64'].map((name) => ({ '.arch-lint.yaml': { profiles: [name] } }));
+  const { run } = changed({ ...version('a', '1.0.0'), ...before }, { ...version('b', '1.1.0'), ...after });
+  expect(problemsOf(await run({ profiles: undefined }))).toEqual(REFUSED);
+});
+
 test('what is neither a ref nor a chart ends the run', async () => {
   const { run } = changed(version('a', '1.0.0'), {});
   await expect(run({ upgradeFrom: 'v9' })).rejects.toThrow(/Cannot upgrade from v9/);
