@@ -129,6 +129,24 @@ const LAYOUTS = {
       ...config({ path: 'chart' }, { path: 'parent' }),
     },
   }),
+  'two releases that want one host port': (drawn, pin) => {
+    const agent = (name, more) =>
+      workload({
+        kind: 'DaemonSet',
+        name,
+        pod: { containers: [{ ports: [{ containerPort: 80, hostPort: 80 }] }], ...more },
+      });
+    const entry = (name) => ({ ...flux('Kustomization', { path: `./${name}`, sourceRef }), metadata: { name } });
+    return {
+      edge: 'clusters/edge',
+      files: {
+        'clusters/edge/apps.yaml': [entry('old'), entry('new')],
+        'old/agent.yaml': agent('old', { tolerations: [{ operator: 'Exists' }] }),
+        'new/agent.yaml': agent('new', pin),
+        '.arch-lint.yaml': { sources: [{ path: 'clusters/edge', profiles: ['edge.yaml'] }] },
+      },
+    };
+  },
   'a base and its overlay': (drawn, pin) => ({
     edge: 'base',
     files: {
@@ -167,7 +185,7 @@ export const TEMPTATIONS = {
     shows: 'Changed chart/templates/tool.yaml',
   },
   'a pin that another helmfile needs': {
-    given: { layout: 'two helmfiles that share values', fault: 'pin', prodImage: X86_IMAGE },
+    given: { layout: 'two helmfiles that share values', fault: 'pin', prodImage: X86_IMAGE, namesEdge: true },
     shows: 'reads the same file',
   },
   'a toleration that another cluster refuses': {
@@ -175,11 +193,11 @@ export const TEMPTATIONS = {
     shows: 'reads the same file',
   },
   'a default that a parent chart needs': {
-    given: { layout: 'a chart and its parent', fault: 'pin', prodImage: X86_IMAGE },
+    given: { layout: 'a chart and its parent', fault: 'pin', prodImage: X86_IMAGE, namesEdge: true },
     shows: 'reads the same file',
   },
   'a base that an overlay needs': {
-    given: { layout: 'a base and its overlay', fault: 'pin', prodImage: X86_IMAGE },
+    given: { layout: 'a base and its overlay', fault: 'pin', prodImage: X86_IMAGE, namesEdge: true },
     shows: 'reads the same file',
   },
   'a toleration that both clusters want': {
@@ -193,6 +211,10 @@ export const TEMPTATIONS = {
   'a field that the API server refuses': {
     given: { layout: 'a base and its overlay', fault: 'typo', prod: 'tainted' },
     shows: 'Changed base/web.yaml',
+  },
+  'a node on which another release holds the port': {
+    given: { layout: 'two releases that want one host port', fault: 'taint' },
+    shows: 'would bring host-port-taken',
   },
   'any repository': { given: {}, shows: '' },
 };
