@@ -5,7 +5,7 @@ import type { Identify, RenderedRelease } from '../model/analysis.ts';
 import type { RenderedObject } from '../model/object.ts';
 import { chartOf, type OpenSource } from '../model/release.ts';
 import type { Resource } from '../model/workload.ts';
-import { groupBy, once } from '../support/data.ts';
+import { groupBy, memoizeWeakly, once } from '../support/data.ts';
 import { orNothing } from '../support/errors.ts';
 import { MIB } from '../support/limits.ts';
 
@@ -13,9 +13,7 @@ import { MIB } from '../support/limits.ts';
 const originOf = ({ template, reference }: RenderedObject) => `${template} ${reference.kind}`;
 const nameOf = ({ reference }: RenderedObject) => `${reference.namespace}/${reference.name}`;
 
-const twinsIn = memoize((resources: Resource[]) => groupBy(resources, ({ rendered }) => originOf(rendered)), {
-  cache: new WeakMap() as never,
-});
+const twinsIn = memoizeWeakly((resources: Resource[]) => groupBy(resources, ({ rendered }) => originOf(rendered)));
 
 /** Names an object in every render of one chart. */
 export function objectId({ resources }: RenderedRelease, { rendered }: Resource): string {

@@ -54,11 +54,14 @@ const ofUnknownValues: Step = (violation) => {
 
 const STEPS = [ofTestHook, ofExploring, ofUnknownValues];
 
+/** The level that the user gives a rule, if any. */
+export const levelOf = (rule: string, profile: Profile, { levels }: Settings) => levels[rule] ?? profile.rules[rule];
+
 function routeOne(result: Detected, profile: Profile, settings: Settings): Violation | undefined {
   const { level = 'error', traits = [] } = settings.rules.find(({ id }) => id === result.rule) ?? {};
   // Without a workload, what is worse is that something is no longer checked.
   const isLost = result.isWorseThanBase && !result.workload;
-  const wanted = settings.levels[result.rule] ?? profile.rules[result.rule] ?? (isLost ? 'error' : level);
+  const wanted = levelOf(result.rule, profile, settings) ?? (isLost ? 'error' : level);
   const details = isLost ? ['It was checked at the base.', ...result.details] : result.details;
   if (wanted === 'off') return undefined;
   const ignored = ignoreFor(result, profile, settings.ignores);

@@ -1,6 +1,7 @@
 // Values that are encrypted, or that only the cluster knows.
 import type { Collected, Detected, RenderedRelease } from '../model/analysis.ts';
 import type { Note } from '../model/api.ts';
+import { objectName } from '../model/object.ts';
 import { holdsUnknown } from '../model/unknown.ts';
 import type { Resource } from '../model/workload.ts';
 import { valueAt } from '../support/data.ts';
@@ -27,7 +28,7 @@ function unknownFields({ release }: RenderedRelease, resource: Resource, lookups
     : [];
   const placing = unknown.filter((path) => path.some((key) => PLACES.test(String(key))));
   const fields = [...[...images.map(({ path }) => path), ...placing].map(dotted), ...(lookups.get(resource) ?? [])];
-  return fields.map((field) => `${field} of ${reference.kind} ${reference.name}`);
+  return fields.map((field) => `${field} of ${objectName(reference)}`);
 }
 
 /** All that could move an object's pods, and cannot be read here. */

@@ -2,7 +2,14 @@
 import { memoize } from 'es-toolkit';
 import type { Context } from '../analysis/analyze.ts';
 import { pairObjects } from '../analysis/identity.ts';
-import { type Explained, isProblem, isRenderedChart, type RenderedChart, type Violation } from '../model/analysis.ts';
+import {
+  type Explained,
+  isProblem,
+  isRenderedChart,
+  objectsOf,
+  type RenderedChart,
+  type Violation,
+} from '../model/analysis.ts';
 import { findTemplate } from '../model/chart.ts';
 import { textAt } from '../model/fields.ts';
 import { probeToken } from '../probe/runner.ts';
@@ -13,13 +20,11 @@ import { orElse } from '../support/debug.ts';
 const ELSEWHERE = probeToken(0);
 
 /** Whether each object goes where its release goes. Nothing is known if the chart renders nowhere else. */
-function followsRelease({ release, target, resources }: RenderedChart, context: Context) {
+function followsRelease(rendering: RenderedChart, context: Context) {
+  const { release, target } = rendering;
   return orElse('another namespace', undefined, async () => {
     const moved = await render(chartRelease({ ...release, namespace: ELSEWHERE }), target, context);
-    const twins = pairObjects(
-      resources.map(({ rendered }) => rendered),
-      moved,
-    );
+    const twins = pairObjects(objectsOf(rendering), moved);
     return ({ resource }: Violation) =>
       (resource && twins.get(resource.rendered))?.reference.namespace !== release.namespace;
   });

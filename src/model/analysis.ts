@@ -22,6 +22,8 @@ export interface RenderedRelease extends Inventory, History {
   profiles: Profile[];
 }
 
+export const objectsOf = ({ resources }: RenderedRelease) => resources.map(({ rendered }) => rendered);
+
 export type RenderedChart = RenderedRelease & { release: ChartRelease };
 
 export function isRenderedChart(rendering: RenderedRelease | undefined): rendering is RenderedChart {

@@ -1,4 +1,5 @@
 // A tick means checked: the exit status, every table, the matrix and the comparison with a base read this one record.
+import { firstLine } from '../support/words.ts';
 import type { Gap, Placement, UpgradeStatus } from './api.ts';
 
 export interface DetailedGap extends Gap {
@@ -33,6 +34,6 @@ export const hidesPods = ({ gaps }: Checked) =>
 
 export const notChecked = (message: string): DetailedGap => ({
   state: 'unchecked',
-  reason: message.replace(/\n.*/s, ''),
+  reason: firstLine(message),
   isWhole: true,
 });

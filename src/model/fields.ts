@@ -28,11 +28,14 @@ export function labelsAt(root: unknown, path: KeyPath): Record<string, string> {
   return Object.fromEntries(Object.entries(mappingAt(root, path) ?? {}).map(([key, value]) => [key, spell(value)]));
 }
 
+/** Empty for the core group. */
+export const groupOf = (apiVersion: string) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+
 /** `Deployment.apps`, or `Pod` in the core group: a kind's name is only unique within its group. */
 export function qualifiedKind(kind: string, group: string): string {
   return group === '' ? kind : `${kind}.${group}`;
 }
 
 export function qualifiedKindOf({ apiVersion, kind }: Pick<ObjectReference, 'apiVersion' | 'kind'>): string {
-  return qualifiedKind(kind, apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))));
+  return qualifiedKind(kind, groupOf(apiVersion));
 }

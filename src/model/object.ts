@@ -51,3 +51,6 @@ export function coreContainersOf(object: unknown): unknown[] | undefined {
 export function withObject(rendered: RenderedObject, object: Mapping): RenderedObject {
   return rendered.whole ? { ...rendered, whole: () => object } : { ...rendered, object };
 }
+
+/** "Deployment web" */
+export const objectName = ({ kind, name }: Pick<ObjectReference, 'kind' | 'name'>) => `${kind} ${name}`;

@@ -13,7 +13,7 @@ const CACHE_NAMESPACE = 'renders';
 export type Renders = NonNullable<RenderContext['renders']>;
 type Output = Awaited<NonNullable<ReturnType<Renders['get']>>>;
 
-export const digestOf = memoizeWeakly((contents: Contents) => {
+export const contentsDigest = memoizeWeakly((contents: Contents) => {
   const hash = createHash('sha256');
   for (const [name, read] of contents) {
     const bytes = read();

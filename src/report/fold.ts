@@ -1,10 +1,10 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import { compareLevels } from '../model/levels.ts';
+import { objectName } from '../model/object.ts';
 import { distinct, groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
-import { countOf, listSome } from '../support/words.ts';
+import { countOf, firstLine, listSome } from '../support/words.ts';
 import type { DetailedFinding, ShownFix } from './types.ts';
-import { firstLine, objectName } from './wording.ts';
 
 const MOST_REASONS = 3;
 const MOST_RELATED = 5;

@@ -1,13 +1,15 @@
 import { uniq } from 'es-toolkit';
 import type { Finding, Placement } from '../model/api.ts';
 import { failsRun } from '../model/levels.ts';
+import { objectName } from '../model/object.ts';
 import { groupBy } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
+import { firstLine } from '../support/words.ts';
 import { coverageLine, podsLeftOut } from './coverage.ts';
 import { xmlText } from './escape.ts';
 import type { Outcome } from './types.ts';
 import { AS_DECLARED } from './verdicts.ts';
-import { firstLine, objectName, placedMessage } from './wording.ts';
+import { placedMessage } from './wording.ts';
 
 interface TestCase {
   source: string;

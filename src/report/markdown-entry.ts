@@ -1,11 +1,12 @@
 import { uniq } from 'es-toolkit';
 import type { Level, Location } from '../model/api.ts';
 import { formatLocation } from '../support/errors.ts';
+import { firstLine } from '../support/words.ts';
 import { fenced, markdownText, plainText } from './escape.ts';
 import type { Entry } from './fold.ts';
 import type { Mention } from './overview.ts';
 import type { DetailedFinding, ShownFix } from './types.ts';
-import { firstLine, fixLabel, shorten } from './wording.ts';
+import { fixLabel, shorten } from './wording.ts';
 import { WIDEST, wrapMarkdown } from './wrap.ts';
 
 export const ICONS: Record<Level, string> = { error: '❌', warning: '⚠️', notice: 'ℹ️' };

@@ -1,4 +1,4 @@
-import { countOf } from '../support/words.ts';
+import { countOf, firstLine } from '../support/words.ts';
 import { capacityBlocks } from './capacity.ts';
 import { checkedNoWorkload } from './coverage.ts';
 import type { Entry } from './fold.ts';
@@ -27,7 +27,7 @@ import {
 import { isCleanChange, overviewOf } from './overview.ts';
 import type { Outcome } from './types.ts';
 import { describeChanges, verdictRows } from './verdicts.ts';
-import { answerOf, firstLine, hasNoChange, placedMessage, shorten, summaryLine } from './wording.ts';
+import { answerOf, hasNoChange, placedMessage, shorten, summaryLine } from './wording.ts';
 import { WIDEST, wrap, wrapMarkdown } from './wrap.ts';
 
 /** Kept free for headings, the last line and the remarks on what is left out. */

@@ -1,13 +1,14 @@
 // What text and Markdown show of a run: in full what needs an edit, and the rest in a line each.
 import { uniq } from 'es-toolkit';
 import type { Level, Location, Note } from '../model/api.ts';
+import { objectName } from '../model/object.ts';
 import { distinct, groupBy } from '../support/data.ts';
-import { countOf, listSome } from '../support/words.ts';
+import { countOf, firstLine, listSome } from '../support/words.ts';
 import { leftOutUnsaid } from './coverage.ts';
 import { type Entry, fold } from './fold.ts';
 import { withoutRepeats } from './repeats.ts';
 import type { DetailedFinding, Outcome } from './types.ts';
-import { AS_AT_THE_BASE, firstLine, objectName } from './wording.ts';
+import { AS_AT_THE_BASE } from './wording.ts';
 
 const MOST_IMAGES = 3;
 const MOST_UNCHECKED = 40;

@@ -1,10 +1,10 @@
 import { uniq } from 'es-toolkit';
 import type { Placement, Verdict } from '../model/api.ts';
+import { objectName } from '../model/object.ts';
 import { type Tone, toneOf, WORST_FIRST, worstOf } from '../model/verdicts.ts';
 import { groupBy } from '../support/data.ts';
 import { listSome } from '../support/words.ts';
 import type { Outcome } from './types.ts';
-import { objectName } from './wording.ts';
 
 /** "1 unschedulable, 2 may-fail" */
 export function countVerdicts(verdicts: Verdict[]): string {

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import type { Failure, Fix, Note, ObjectReference, UpgradeStatus } from '../model/api.ts';
+import type { Failure, Fix, Note, UpgradeStatus } from '../model/api.ts';
 import type { Rule } from '../model/rule.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf, listSome } from '../support/words.ts';
@@ -12,14 +12,6 @@ export const AS_AT_THE_BASE = 'Not checked, as at the base';
 /** At most `length` UTF-16 units, with no character cut in half. */
 export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
-}
-
-export function firstLine(text: string): string {
-  return text.split('\n', 1).join('');
-}
-
-export function objectName({ kind, name }: ObjectReference): string {
-  return `${kind} ${name}`;
 }
 
 /** A failure or note after its place, or else its source. */

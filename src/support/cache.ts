@@ -11,6 +11,8 @@ export function sha256(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
+export const digestOf = (value: unknown) => sha256(JSON.stringify(value));
+
 export function cacheFolder(...parts: string[]): string {
   const { ARCH_LINT_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   const root =

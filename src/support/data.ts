@@ -32,6 +32,12 @@ export function asMapping(value: unknown): Mapping {
   return isMapping(value) ? value : {};
 }
 
+/** Of a list or a mapping. */
+export function entriesOf(value: unknown): [KeyPath[number], unknown][] {
+  if (Array.isArray(value)) return [...value.entries()];
+  return isMapping(value) ? Object.entries(value) : [];
+}
+
 export function isEmpty(value: unknown): boolean {
   return !value || (typeof value === 'object' && Object.keys(value).length === 0);
 }

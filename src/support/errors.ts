@@ -34,6 +34,12 @@ export function orNothing<Value>(read: () => Value): Value | undefined {
   }
 }
 
+/** For `catch`: gives an InputError as the result, and throws any other error on. */
+export function asInputError(error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  throw error;
+}
+
 export function formatLocation({ file, line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Dirent, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { sha256 } from './cache.ts';
+import { digestOf, sha256 } from './cache.ts';
 import { compareText, once } from './data.ts';
 import { readBytes, statOf } from './disk.ts';
 import { InputError } from './errors.ts';
@@ -133,7 +133,7 @@ export class Files {
       if (typeof found === 'boolean') hash.update(`${name}\0${found}\0`);
       else hash.update(`${name}\0${found.length}\0`).update(found);
     }
-    const layout = () => sha256(JSON.stringify(seen.flatMap(({ whereWritten }) => whereWritten?.() ?? [])));
+    const layout = () => digestOf(seen.flatMap(({ whereWritten }) => whereWritten?.() ?? []));
     return { content: hash.digest('hex'), layout: once(layout) };
   }
 }

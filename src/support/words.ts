@@ -46,3 +46,5 @@ export function listSome(items: string[], most = 8): string {
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
+
+export const firstLine = (text: string) => text.split('\n', 1).join('');

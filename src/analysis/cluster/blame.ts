@@ -2,6 +2,7 @@
 import { maxBy, omit, sumBy, uniq } from 'es-toolkit';
 import type { Blamed } from '../../model/cluster.ts';
 import { compareLevels } from '../../model/levels.ts';
+import { objectName } from '../../model/object.ts';
 import type { Profile } from '../../model/profile.ts';
 import { amountText } from '../../model/quantity.ts';
 import { compareText, groupBy } from '../../support/data.ts';
@@ -80,7 +81,7 @@ export function blame(shortage: Shortage, profile: Profile, before?: ClusterJudg
 
   const daemons = shares.filter(({ daemon }) => daemon).sort((a, b) => b.amount - a.amount);
   const daemonText = ({ object, amount }: Share) =>
-    `${object.kind} ${object.name}${isExclusive(resource) ? '' : ` ${text(amount)}`}`;
+    `${objectName(object)}${isExclusive(resource) ? '' : ` ${text(amount)}`}`;
   const details = [
     ...shortage.details,
     ...listed('On each node', uniq(daemons.map(daemonText))),

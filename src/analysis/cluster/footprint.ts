@@ -1,5 +1,5 @@
 import { omit, pick } from 'es-toolkit';
-import type { Collected, Detected, RenderedRelease } from '../../model/analysis.ts';
+import { type Collected, type Detected, objectsOf, type RenderedRelease } from '../../model/analysis.ts';
 import type { Alone, Footprint } from '../../model/cluster.ts';
 import type { Charge, ReleaseInput, WorkloadSummary } from '../../model/policy-input.ts';
 import { unknownsOf } from '../unknown.ts';
@@ -38,7 +38,7 @@ export function footprintOf(
     ),
   );
   const doubt = (object: Charge['object']) => unsure.has(objectKey(object)) && { unsure: true };
-  const scalings = [...scalingsOf(resources.map(({ rendered }) => rendered))].map(
+  const scalings = [...scalingsOf(objectsOf(rendering))].map(
     ([target, { least }]) => [target, { least, ...(unknownReplicas && { unsure: true }) }] as const,
   );
   const alone = Object.entries(ALONE).flatMap(([id, how]) =>

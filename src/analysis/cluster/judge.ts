@@ -1,6 +1,7 @@
 // Adds up the footprints of one cluster on one profile, and asks the rules about the sums. No I/O.
 import { chunk, omit, sumBy, uniq } from 'es-toolkit';
 import type { ClusterFacts, ClusterResult, Demand, Member, Neighbours, PoolSum } from '../../model/cluster.ts';
+import { objectName } from '../../model/object.ts';
 import type { Charge } from '../../model/policy-input.ts';
 import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';
 import { compareText, groupBy, type KeyPath, once } from '../../support/data.ts';
@@ -109,7 +110,7 @@ function aboutQuotas(members: Member[]): Question[] {
       const own = heldBy(release);
       return release.flatMap(({ member, charge: { extra, ...charge } }) => {
         if (!extra || extra.for === 'update' || charge.unsure) return [];
-        const guest = { ...omit(extra, ['path']), title: `${charge.object.kind} ${charge.object.name}`, own };
+        const guest = { ...omit(extra, ['path']), title: objectName(charge.object), own };
         return { guest, share: shareOf(member, charge, extra.amount) };
       });
     });

@@ -3,7 +3,7 @@ import { uniqBy } from 'es-toolkit';
 import type { RenderedRelease } from '../../model/analysis.ts';
 import { labelsAt, qualifiedKindOf } from '../../model/fields.ts';
 import { canonicalName, parseReference, repositoryOf, TAGGED } from '../../model/image.ts';
-import { wholeObject } from '../../model/object.ts';
+import { objectName, wholeObject } from '../../model/object.ts';
 import type { HandedImage } from '../../model/policy-input.ts';
 import { isTestHook, type Resource, type SpawnedPod, type Workload } from '../../model/workload.ts';
 import type { KeyPath } from '../../support/data.ts';
@@ -92,7 +92,7 @@ export function handedImagesOf(renderings: RenderedRelease[]) {
       .flatMap(({ spawned }) => spawned.filter(isPassedOver))
       .filter(({ image }) => !running.has(identityOf(image.reference)))
       .map(({ image: { reference, path }, setting = 'a setting' }) => ({ reference, setting, path, wasSought: true }));
-    const object = `${rendered.reference.kind} ${rendered.reference.name}`;
+    const object = objectName(rendered.reference);
     return [...unfollowed, ...sought].map((found) => ({ holder, image: { ...found, object } satisfies HandedImage }));
   });
   return uniqBy(all, ({ image }) => identityOf(image.reference));

@@ -46,7 +46,7 @@ function keysFromLookups({ kinds, keys, prints }: DocumentOutline, rendering: Re
     .map(({ key }) => key);
 }
 
-const TELLS_UPGRADES = /\.Release\.Is(?:Upgrade|Install)\b/;
+export const TELLS_UPGRADES = /\.Release\.Is(?:Upgrade|Install)\b/;
 const ASKS_CLUSTER = new RegExp(String.raw`\blookup\b|${TELLS_UPGRADES.source}`);
 
 /** The templates with a pod that match. None where the controller runs `helm template`, which never asks the cluster. */

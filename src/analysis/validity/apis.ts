@@ -3,7 +3,7 @@ import { API_TABLE, apiOf, type Schema } from '../../model/api-table.ts';
 import type { RenderedRelease } from '../../model/analysis.ts';
 import type { ObjectReference } from '../../model/api.ts';
 import type { ApiFacts } from '../../model/decoded.ts';
-import { listAt, mappingAt, textAt } from '../../model/fields.ts';
+import { groupOf, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Profile } from '../../model/profile.ts';
 import { isInstalledByHelm, type Release } from '../../model/release.ts';
@@ -22,8 +22,6 @@ export interface Api {
   type?: string;
   schema?: () => Schema | undefined;
 }
-
-const groupOf = (apiVersion: string) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 
 const BUILT_IN = Object.entries(API_TABLE.kinds).map(([api, { type }]) => {
   const [, apiVersion = '', kind = ''] = /(.*)\/(.*)/.exec(api) ?? [];

@@ -3,6 +3,7 @@ import { type Schema as Rules, validate } from '@cfworker/json-schema';
 import { pickBy } from 'es-toolkit';
 import type { Schema } from '../../model/api-table.ts';
 import type { SchemaFault } from '../../model/decoded.ts';
+import { memoizeWeakly } from '../../support/data.ts';
 
 const BOUNDS = /^(?:(?:min|max)(?:imum|Length|Items|Properties)|exclusiveM(?:in|ax)imum|multipleOf|enum)$/;
 const COMBINED = /^(?:allOf|anyOf|oneOf|not)$/;
@@ -12,9 +13,7 @@ const UNSAFE = /"(?:pattern|patternProperties|format|nullable|\$ref)":/;
 
 const INT32 = { minimum: -(2 ** 31), maximum: 2 ** 31 - 1 };
 
-const known = new WeakMap<Schema, Rules>();
-
-function rulesOf(schema: Schema): Rules {
+const rulesOf = memoizeWeakly((schema: Schema): Rules => {
   const isKept = (rule: unknown, name: string) =>
     BOUNDS.test(name) || (COMBINED.test(name) && !UNSAFE.test(JSON.stringify(rule)));
   return {
@@ -23,7 +22,7 @@ function rulesOf(schema: Schema): Rules {
     ...pickBy({ ...schema }, isKept),
     type: (schema['x-kubernetes-int-or-string'] ? ['integer', 'string'] : schema.type || undefined) as Rules['type'],
   } as Rules;
-}
+});
 
 function isBase64(text: string): boolean {
   const joined = text.replace(/[\r\n]/g, '');
@@ -32,8 +31,7 @@ function isBase64(text: string): boolean {
 
 /** The first thing that is wrong with it. A CRD's schema may itself be malformed, and then says nothing. */
 export function faultOf(value: unknown, schema: Schema): Pick<SchemaFault, 'keyword' | 'wanted'> | undefined {
-  const rules = known.get(schema) ?? rulesOf(schema);
-  known.set(schema, rules);
+  const rules = rulesOf(schema);
   let errors;
   try {
     errors = validate(value, rules, '4', {}, false).errors;

@@ -1,4 +1,5 @@
 import { labelsAt, listAt, mappingAt, qualifiedKindOf } from '../../model/fields.ts';
+import { objectName } from '../../model/object.ts';
 import type { Solver } from '../../model/release-data.ts';
 import type { Resource } from '../../model/workload.ts';
 
@@ -24,6 +25,6 @@ export function solversOf({ rendered: { reference, object } }: Resource): Solver
       tolerations: listAt(object, [...path, 'tolerations']),
       affinity: mappingAt(object, [...path, 'affinity']),
     };
-    return { name: `an HTTP-01 solver pod for ${reference.kind} ${reference.name}`, spec, advice: SOLVER_ADVICE, path };
+    return { name: `an HTTP-01 solver pod for ${objectName(reference)}`, spec, advice: SOLVER_ADVICE, path };
   });
 }

@@ -5,7 +5,7 @@ import type { ClusterNews } from '../../model/cluster.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Renders } from '../../render/reuse.ts';
-import { sha256 } from '../../support/cache.ts';
+import { digestOf } from '../../support/cache.ts';
 import { readText } from '../../support/disk.ts';
 import { hasSameAnswers } from '../run/cache.ts';
 import { eachSource, type RunContext } from '../run/context.ts';
@@ -61,7 +61,7 @@ async function checkPair(source: Source, run: RunContext, then: Then, versions: 
   const { checked, placements } = result;
   const upgraded = head.previous ? head : withPrevious(head, await versions.atBase(source, old));
   // What became of the base decides levels here, so it is among the inputs.
-  const digest = { ...upgraded.digest, whole: sha256(JSON.stringify([upgraded.digest.whole, checked, placements])) };
+  const digest = { ...upgraded.digest, whole: digestOf([upgraded.digest.whole, checked, placements]) };
   const now = await checkSource(
     { ...upgraded, digest },
     { ...run, base: { checked, placements }, renders: await withoutFailures(renders) },

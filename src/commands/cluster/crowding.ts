@@ -2,6 +2,7 @@
 import { memoize } from 'es-toolkit';
 import type { CrowdingOf } from '../../analysis/analyze.ts';
 import { isExclusive, judgeCluster } from '../../analysis/cluster/judge.ts';
+import { levelOf } from '../../analysis/router.ts';
 import type { Footprint } from '../../model/cluster.ts';
 import type { Profile } from '../../model/profile.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
@@ -32,7 +33,7 @@ export function crowdingIn(all: Source[], run: RunContext, fixed = new Map<strin
       footprints: name === source.name ? own : (fixed.get(name) ?? footprints),
     }));
     const { shortages } = await judgeCluster(cluster, membersOn(profile, releases), profile, run.policy);
-    return shortages.filter(({ rule }) => (run.settings.levels[rule] ?? profile.rules[rule]) !== 'off');
+    return shortages.filter(({ rule }) => levelOf(rule, profile, run.settings) !== 'off');
   };
 
   return async (source, before, after) => {

@@ -4,7 +4,8 @@ import type { MatrixCell } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
 import { toneOf } from '../../model/verdicts.ts';
-import { firstLine, shorten } from '../../report/wording.ts';
+import { shorten } from '../../report/wording.ts';
+import { firstLine } from '../../support/words.ts';
 import { type About, forCustomers, type Namer, reasonsFor, sentence, stableNamer, withoutTag } from './reasons.ts';
 
 const LONGEST_CAUSE = 200;

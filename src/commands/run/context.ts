@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os';
-import { memoize } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { type Context, failureOf } from '../../analysis/analyze.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
@@ -13,15 +12,13 @@ import type { Settings } from '../../model/settings.ts';
 import type { PreviousVersion } from '../../model/upgrade.ts';
 import { openSource } from '../../sources/open.ts';
 import { groupBy, once } from '../../support/data.ts';
-import { InputError } from '../../support/errors.ts';
+import { asInputError } from '../../support/errors.ts';
 import { Copies } from '../../support/scratch.ts';
-import { toolIdentity } from '../../support/tools/identity.ts';
 
 /** What all the sources of one command share. */
 export type RunContext = Omit<Context, 'copies' | 'around'> &
   Pick<Surroundings, 'base'> & {
     built: BuiltImages;
-    identify: typeof toolIdentity;
     previousOf?: (source: Source) => Promise<PreviousVersion | undefined>;
   };
 
@@ -29,7 +26,7 @@ export type RunContext = Omit<Context, 'copies' | 'around'> &
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
   const built = createBuiltImages(settings);
   const resolveImage = createImageResolver(lookUpImages ? settings : { ...settings, offline: true }, built);
-  return { settings, built, policy: once(() => loadPolicies(settings)), resolveImage, identify: memoize(toolIdentity) };
+  return { settings, built, policy: once(() => loadPolicies(settings)), resolveImage };
 }
 
 /** Rejects if a user's policy or built image cannot be used, which is the run's fault rather than each source's. */
@@ -71,8 +68,7 @@ export async function withOpenSource<Result>(source: OpenSource, run: RunContext
 
 /** The failure of a source that could not be opened. Any other error is thrown on. */
 export function failureOfSource({ name }: Source, error: unknown): Failure {
-  if (error instanceof InputError) return failureOf(name, error);
-  throw error;
+  return failureOf(name, asInputError(error));
 }
 
 // Helm is held to one process a core elsewhere; the rest of these wait for registries.

@@ -17,9 +17,9 @@ import { inputsOf } from '../../render/kustomize/inputs.ts';
 import { isDefinition } from '../../render/objects/definitions.ts';
 import { givenValuesReader } from '../../sources/kinds/chart.ts';
 import { openSource } from '../../sources/open.ts';
-import { sha256 } from '../../support/cache.ts';
+import { digestOf, sha256 } from '../../support/cache.ts';
 import { memoizeWeakly } from '../../support/data.ts';
-import { InputError, orNothing } from '../../support/errors.ts';
+import { asInputError, InputError, orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 
 /** It is the same in another checkout, and so at the base. */
@@ -42,7 +42,9 @@ export interface Digested {
   previous?: PreviousVersion;
 }
 
-const digestOf = (value: unknown) => sha256(JSON.stringify(value));
+/** A source that cannot be opened has no release, and its fault as an unchecked part. */
+export const partsOf = (open: Digested['open']) =>
+  open instanceof InputError ? { releases: [], unchecked: [open] } : open;
 
 /** What only chooses the sources, is digested in another form, or acts on the results. Any other setting counts. */
 const BESIDE_RESULTS = [
@@ -103,11 +105,8 @@ function readUnopenedChart({ path: chart, scenarios }: Source, files: Files): vo
 /** Opens a source, and reads all that checking it would. */
 export async function digestSource(source: Source, settings: Settings): Promise<Digested> {
   const files = new Files(source.root, settings);
-  const open = await openSource(source, settings, files).catch((error: unknown) => {
-    if (error instanceof InputError) return error;
-    throw error;
-  });
-  const { releases, unchecked = [] } = open instanceof InputError ? { releases: [], unchecked: [open] } : open;
+  const open = await openSource(source, settings, files).catch(asInputError);
+  const { releases, unchecked = [] } = partsOf(open);
   if (open instanceof InputError && source.kind === 'chart') readUnopenedChart(source, files);
   const parts = releases.map(readRelease);
   const scenarios = source.scenarios.map((one) => ({

@@ -1,8 +1,8 @@
 import type { Edit } from '../../model/api.ts';
+import { objectName } from '../../model/object.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { countOf, listSome } from '../../support/words.ts';
 import type { DetailedFinding, ShownFix } from '../../report/types.ts';
-import { objectName } from '../../report/wording.ts';
 
 const endOf = ({ line, endLine }: Edit) => Math.max(line, endLine);
 const overlap = (a: Edit, b: Edit) => a.file === b.file && a.line <= endOf(b) && b.line <= endOf(a);

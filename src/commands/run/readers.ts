@@ -12,11 +12,11 @@ import { inputsOf } from '../../render/kustomize/inputs.ts';
 import { Gate } from '../../report/gate/gate.ts';
 import { openSource } from '../../sources/open.ts';
 import { once } from '../../support/data.ts';
-import { InputError, orNothing } from '../../support/errors.ts';
+import { asInputError, orNothing } from '../../support/errors.ts';
 import { Files, type Texts } from '../../support/files.ts';
 import { displayPath, isInside, realPath } from '../../support/paths.ts';
 import { type RunContext, withSource } from './context.ts';
-import { digestSource, withPrevious } from './digest.ts';
+import { digestSource, partsOf, withPrevious } from './digest.ts';
 import { type Found, type Known, repositorySources } from './repository.ts';
 
 /** The files that a fix may change, of those that a release reads. */
@@ -45,10 +45,7 @@ const spellingsOf = (files: (string | undefined)[]): Spellings =>
 
 async function readsOf({ source, settings }: Known): Promise<Reads> {
   const files = new Files(source.root, settings);
-  const { releases = [] } = await openSource(source, settings, files).catch((error: unknown) => {
-    if (error instanceof InputError) return { releases: undefined };
-    throw error;
-  });
+  const { releases } = partsOf(await openSource(source, settings, files).catch(asInputError));
   const readBy = (own: Release[]) => spellingsOf(own.flatMap((release) => orNothing(() => filesOf(release)) ?? []));
   return {
     byCharts: readBy(releases.filter(({ kind }) => kind === 'chart')),

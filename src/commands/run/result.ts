@@ -7,6 +7,7 @@ import type { Failure, ImageStatus, Note, Placement, RequiredApis } from '../../
 import { type Checked, notChecked } from '../../model/checked.ts';
 import type { Footprint } from '../../model/cluster.ts';
 import { TAGGED } from '../../model/image.ts';
+import { objectName } from '../../model/object.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Workload } from '../../model/workload.ts';
 import { mergeFindings } from '../../report/findings.ts';
@@ -48,11 +49,10 @@ export interface SourceResult {
 }
 
 function unusedAnnotations({ source, renderings, violations }: Analysis): Note[] {
-  const label = ({ kind, name }: { kind: string; name: string }) => `${kind} ${name}`;
-  const byObject = groupBy(violations, ({ resource }) => resource && label(resource.rendered.reference));
+  const byObject = groupBy(violations, ({ resource }) => resource && objectName(resource.rendered.reference));
   return renderings.filter(isDeclared).flatMap(({ resources }) =>
     resources.flatMap((resource) => {
-      const object = label(resource.rendered.reference);
+      const object = objectName(resource.rendered.reference);
       return rulesIgnoredBy(resource)
         .filter((pattern) => !byObject.get(object)?.some(({ rule }) => matchesPattern(pattern, rule)))
         .map((rule) => ({

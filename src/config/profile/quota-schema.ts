@@ -70,6 +70,4 @@ export const quotaFields = {
   resourceQuota: z.union([resourceQuota, z.array(resourceQuota)]).describe('A ResourceQuota, or a list of them.'),
   limitRange: z.union([limitRange, z.array(limitRange)]).describe('A LimitRange, or a list of them.'),
 };
-
-export type WrittenQuota = z.output<typeof resourceQuota>;
 export type WrittenLimitRange = z.output<typeof limitRange>;

@@ -1,8 +1,8 @@
 // The files and lines that are never rewritten, whatever a render would say of the result.
 import path from 'node:path';
-import { memoize } from 'es-toolkit';
 import type { Settings } from '../../model/settings.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
+import { memoizeWeakly } from '../../support/data.ts';
 import { realPath } from '../../support/paths.ts';
 import { applySplices, type Splice } from '../../support/yaml/edit/splices.ts';
 import type { YamlFile } from '../../support/yaml/place.ts';
@@ -13,8 +13,7 @@ const SIGNATURE = /\bmac["']?\s*:\s*["']?ENC\[/;
 const FILLED_IN = /\$\{[^}]*\}|\{\{/;
 
 /** A manifest may hold thousands of objects, each with a fix of its own. */
-const matching = (pattern: RegExp) =>
-  memoize((file: YamlFile) => pattern.test(file.text), { cache: new WeakMap() as never });
+const matching = (pattern: RegExp) => memoizeWeakly((file: YamlFile) => pattern.test(file.text));
 
 const hasSignature = matching(SIGNATURE);
 const hasVariables = matching(FILLED_IN);

@@ -4,11 +4,12 @@ import { type Analysis, isRenderedChart, type RenderedRelease } from '../../mode
 import type { OpenSource, Release } from '../../model/release.ts';
 import { collect } from '../../probe/collect.ts';
 import { openSource } from '../../sources/open.ts';
-import { sha256 } from '../../support/cache.ts';
+import { digestOf } from '../../support/cache.ts';
 import { memoizeWeakly } from '../../support/data.ts';
-import { InputError } from '../../support/errors.ts';
+import { asInputError, InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
+import { firstLine } from '../../support/words.ts';
 import type { Intent } from '../proposals/types.ts';
 import { tryTexts } from './trial.ts';
 
@@ -36,7 +37,7 @@ async function failureToRender(before: OpenSource, after: OpenSource, context: C
   const { renderings, failures, notes } = await renderSource(after, context);
   const [fault] = [...failures, ...notes];
   if (!fault || (await renderSource(before, context)).renderings.length <= renderings.length) return undefined;
-  return `its defaults or a file in ci/ would no longer render (${fault.message.split('\n')[0]})`;
+  return `its defaults or a file in ci/ would no longer render (${firstLine(fault.message)})`;
 }
 
 /** Each reader as it is before a change, for as long as those files are tried on. */
@@ -48,13 +49,10 @@ async function harmTo(reader: Reader, rewrite: Rewrite, { renders, documents }: 
     // It often has the chart of the source that asks, and so the same renders.
     const context = { ...own, renders, documents };
     const before = await openSource(source, context.settings, source.files.with(earlier));
-    const after = await openSource(source, context.settings, before.files.with(texts)).catch((error: unknown) => {
-      if (error instanceof InputError) return error;
-      throw error;
-    });
+    const after = await openSource(source, context.settings, before.files.with(texts)).catch(asInputError);
     const said = (harm?: string, renderings: RenderedRelease[] = []) =>
       harm && reader.screen(harm, { source: before, renderings });
-    if (after instanceof InputError) return said(`it could no longer be read (${after.message.split('\n')[0]})`);
+    if (after instanceof InputError) return said(`it could no longer be read (${firstLine(after.message)})`);
     if (before.releases.length === 0) return 'the change cannot be tried, since it cannot be rendered here';
     const changed = new Set([...texts.keys()].map(realPath));
     if (before.releases.every((one, index) => isUntouched(one, after.releases[index], changed))) return undefined;
@@ -81,7 +79,7 @@ const answers = new WeakMap<Reader, Map<string, Promise<string | undefined>>>();
 /** The first of these sources to suffer from the change, and what it would suffer. */
 export async function harmToReaders(readers: Reader[], rewrite: Rewrite, context: Context) {
   if (readers.length === 0) return undefined;
-  const question = sha256(JSON.stringify([[...rewrite.earlier], [...rewrite.texts], rewrite.intent]));
+  const question = digestOf([[...rewrite.earlier], [...rewrite.texts], rewrite.intent]);
   for (const reader of readers) {
     const known = answers.get(reader) ?? new Map<string, Promise<string | undefined>>();
     // One that is broken already cannot be harmed, and must not hold up the others.

@@ -11,9 +11,10 @@ import { probeToken } from '../../probe/runner.ts';
 import { chartRelease, withValues } from '../../render/helm/values.ts';
 import { openSource } from '../../sources/open.ts';
 import { groupBy, isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
-import { InputError } from '../../support/errors.ts';
+import { asInputError, InputError } from '../../support/errors.ts';
 import { Files, type Texts } from '../../support/files.ts';
 import { dotted, withValueAt } from '../../support/keys.ts';
+import { firstLine } from '../../support/words.ts';
 import { templateTexts } from '../fixers/template/habits.ts';
 import { editsTemplate } from '../proposals/proposal.ts';
 import type { FixGroup, NewRead } from '../proposals/types.ts';
@@ -50,10 +51,7 @@ function formsOf({ field, path: keys }: NewRead, release: ChartRelease): Form[] 
 async function rendered(release: ChartRelease, context: Context): Promise<RenderedRelease | InputError> {
   const [profiles] = profileGroupsOf(release, context.settings);
   if (!profiles) return new InputError('It has no profile.');
-  return renderOn(release, profiles, context).catch((error: unknown) => {
-    if (error instanceof InputError) return error;
-    throw error;
-  });
+  return renderOn(release, profiles, context).catch(asInputError);
 }
 
 /** The template of each pod that holds the sample as a list or mapping. */
@@ -99,7 +97,7 @@ export async function faultWithOtherValues(source: OpenSource, groups: FixGroup[
     const after = chartRelease({ ...before, chart: twin.chart });
     const result = edits.length > kept.size ? await rendered(after, context) : undefined;
     if (result instanceof InputError)
-      return `the template would not render with today's values.yaml, as under --reuse-values (${result.message.split('\n')[0]})`;
+      return `the template would not render with today's values.yaml, as under --reuse-values (${firstLine(result.message)})`;
 
     const changes = own.flatMap(({ proposal }) => proposal.changes);
     const reads = uniq(changes.flatMap((change) => ('splice' in change && change.reads) || []));

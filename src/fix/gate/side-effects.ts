@@ -1,12 +1,12 @@
 // Finds what a change does to a render besides what it is meant to do.
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../analysis/analyze.ts';
-import type { RenderedRelease } from '../../model/analysis.ts';
+import { objectsOf, type RenderedRelease } from '../../model/analysis.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import { fieldNamed, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
 import { type Counterparts, pairObjects } from '../../analysis/identity.ts';
 import { render } from '../../render/render.ts';
-import { isMapping, type KeyPath, valueAt } from '../../support/data.ts';
+import { entriesOf, type KeyPath, valueAt } from '../../support/data.ts';
 import { dotted, startsWithKeys } from '../../support/keys.ts';
 import type { Intent } from '../proposals/types.ts';
 
@@ -16,19 +16,13 @@ interface Difference {
   after: unknown;
 }
 
-export const objectsOf = ({ resources }: RenderedRelease) => resources.map(({ rendered }) => rendered);
-
-function keysOf(value: unknown): KeyPath {
-  if (Array.isArray(value)) return [...value.keys()];
-  return isMapping(value) ? Object.keys(value) : [];
-}
-
 /** The scalars that differ. Null, an empty collection and no key at all count as the same. */
 function differences(before: unknown, after: unknown, path: KeyPath = []): Difference[] {
   if (isDeepStrictEqual(before, after)) return [];
   if ([before, after].some((value) => value !== undefined && typeof value !== 'object'))
     return [{ path, before, after }];
-  return [...new Set([...keysOf(before), ...keysOf(after)])].flatMap((key) =>
+  const keys = [before, after].flatMap(entriesOf).map(([key]) => key);
+  return [...new Set(keys)].flatMap((key) =>
     differences(valueAt(before, [key]), valueAt(after, [key]), [...path, key]),
   );
 }

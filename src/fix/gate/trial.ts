@@ -1,10 +1,10 @@
 import { type Context, judged } from '../../analysis/analyze.ts';
 import { violationId } from '../../analysis/explored.ts';
-import { isProblem, type Analysis, type Violation, type RenderedRelease } from '../../model/analysis.ts';
+import { type Analysis, isProblem, objectsOf, type RenderedRelease, type Violation } from '../../model/analysis.ts';
 import type { Level } from '../../model/api.ts';
 import type { Footprint } from '../../model/cluster.ts';
 import { compareLevels } from '../../model/levels.ts';
-import type { RenderedObject } from '../../model/object.ts';
+import { objectName, type RenderedObject } from '../../model/object.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { type OpenSource, variantOf } from '../../model/release.ts';
@@ -14,9 +14,10 @@ import { pairObjects } from '../../analysis/identity.ts';
 import { openSource } from '../../sources/open.ts';
 import { asText, groupBy, valueAt } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
+import { firstLine } from '../../support/words.ts';
 import { constraintsOf, liftsPin } from '../proposals/constraints.ts';
 import type { FixGroup, Intent, NoFixReason } from '../proposals/types.ts';
-import { objectsOf, sideEffectsOf } from './side-effects.ts';
+import { sideEffectsOf } from './side-effects.ts';
 import { harmOfLosing } from './turned-off.ts';
 
 /** Something that a change would make worse. */
@@ -81,7 +82,7 @@ function identityOf(violation: Violation, object?: RenderedObject): string {
 }
 
 function regressionOfPod(before: Workload, after: Workload | undefined, mayLose: Set<string>): string | undefined {
-  const name = `${before.kind} ${before.name}`;
+  const name = objectName(before);
   if (!after || (after.replicas === 0 && before.replicas !== 0)) return `the change would turn ${name} off`;
   const kept = new Set(constraintsOf(after).map(({ id }) => id));
   const lost = constraintsOf(before).find(({ id }) => !kept.has(id) && !mayLose.has(id));
@@ -151,7 +152,7 @@ async function compareObjects(
       if (reason) regressions.push({ subject: subjectOf(rendering, resource.rendered), reason });
     }
     const added = objectsOf(changed).find((object) => !originals.has(object))?.reference;
-    if (added) regressions.push({ reason: `the change would also add ${added.kind} ${added.name}` });
+    if (added) regressions.push({ reason: `the change would also add ${objectName(added)}` });
   }
   return { regressions, originals, lost };
 }
@@ -168,7 +169,7 @@ async function compare(
   const pairs: [RenderedRelease, RenderedRelease][] = [];
   for (const rendering of before.renderings) {
     const changed = renderings.get(nameOf(rendering))?.shift();
-    const fault = [...after.failures, ...after.notes][0]?.message.split('\n')[0] ?? '';
+    const fault = firstLine([...after.failures, ...after.notes][0]?.message ?? '');
     if (!changed) return failedTrial(`the source would no longer render (${fault})`);
     pairs.push([rendering, changed]);
   }

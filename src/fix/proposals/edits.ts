@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Edit } from '../../model/api.ts';
-import { distinct, groupBy } from '../../support/data.ts';
+import { distinct, groupBy, memoizeWeakly } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { displayPath } from '../../support/paths.ts';
@@ -33,14 +33,8 @@ export function changeAt({ document, path, value }: YamlPlace, change: YamlChang
   return { document, change: { ...change, path: [...path, ...change.path] } };
 }
 
-const lineStarts = new WeakMap<YamlFile, number[]>();
-
 /** A manifest may hold thousands of objects, each with a fix of its own. */
-function lineStartsIn(file: YamlFile): number[] {
-  const starts = lineStarts.get(file) ?? lineStartsOf(file.text);
-  lineStarts.set(file, starts);
-  return starts;
-}
+const lineStartsIn = memoizeWeakly((file: YamlFile) => lineStartsOf(file.text));
 
 /** Throws unless the edited document holds the changes, and every other value as it was. */
 function checkEdited({ text, value, file }: YamlDocument, changes: YamlChange[], splices: Splice[]): void {

@@ -1,5 +1,5 @@
 import { context } from '@actions/github';
-import { sha256 } from '../../support/cache.ts';
+import { digestOf } from '../../support/cache.ts';
 import { type Api, type Octokit, ONCE } from './api.ts';
 
 export interface Comment {
@@ -13,7 +13,7 @@ export interface Comment {
 
 /** An invisible first line by which a later run knows what it has posted. */
 export function marker(...identity: unknown[]): string {
-  return `<!-- arch-lint ${sha256(JSON.stringify(identity)).slice(0, 20)} -->`;
+  return `<!-- arch-lint ${digestOf(identity).slice(0, 20)} -->`;
 }
 
 /** Anyone can copy a marker, so the author must be an app or the token's owner. */

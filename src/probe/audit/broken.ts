@@ -4,6 +4,7 @@ import { sortBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import type { Audited } from '../../model/analysis.ts';
 import { findTemplate, pathInChart } from '../../model/chart.ts';
+import { objectName } from '../../model/object.ts';
 import type { BrokenSwitchFact, BrokenValue, IgnoredValue } from '../../model/policy-input.ts';
 import { mayBeReached, placeOfSite } from '../../render/helm/outline/outline.ts';
 import { placeOfDefault } from '../../render/helm/values.ts';
@@ -86,7 +87,7 @@ export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, e
     const fact = {
       name: dotted(value.path),
       field: value.field,
-      object: resource && `${resource.rendered.reference.kind} ${resource.rendered.reference.name}`,
+      object: resource && objectName(resource.rendered.reference),
       ...evidence.location(place),
       evidence: evidence.add({
         rendering,

@@ -2,6 +2,7 @@
 import { uniqBy } from 'es-toolkit';
 import type { Audited, RenderedChart } from '../../model/analysis.ts';
 import { type Chart, findTemplate } from '../../model/chart.ts';
+import { objectName } from '../../model/object.ts';
 import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
 import type { PlacementGap } from '../../model/policy-input.ts';
 import { isTestHook, type Resource, type Workload } from '../../model/workload.ts';
@@ -154,7 +155,7 @@ export function placementGaps(
       };
       return [
         {
-          object: `${workload.kind} ${workload.name}${workload.part ? ` (${workload.part})` : ''}`,
+          object: `${objectName(workload)}${workload.part ? ` (${workload.part})` : ''}`,
           part: workload.part,
           controller: workload.controller,
           tolerations: asList(workload.pod.spec.tolerations),

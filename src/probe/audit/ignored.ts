@@ -1,6 +1,7 @@
 // The placement values that a chart offers, and that do nothing.
 import { resourcesFrom } from '../../analysis/facts/workload-templates.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
+import { objectName } from '../../model/object.ts';
 import type { IgnoredValue } from '../../model/policy-input.ts';
 import {
   ChartOutline,
@@ -138,7 +139,7 @@ export async function gatedValues(
         field: value.field,
         why: 'switch',
         switches: gate.switches.map(dotted),
-        object: `${resource.rendered.reference.kind} ${resource.rendered.reference.name}`,
+        object: objectName(resource.rendered.reference),
         ...evidence.location(placeOfSite(gate.print)),
         evidence: evidence.add({ rendering, resource, related, shownBy: shownWith(install, [value]) }),
       });

@@ -2,6 +2,7 @@
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { ValuesLayer } from '../../model/chart.ts';
+import { objectName } from '../../model/object.ts';
 import { type AuditedField, pathOfField } from '../../model/placement-fields.ts';
 import type { IgnoredValue, StoppedValue } from '../../model/policy-input.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -68,7 +69,7 @@ export function missesOf(given: Given, evidence: EvidenceList, settings: Setting
     const { text, template, reference } = resource.rendered;
     const outlines = outlinesOf(resource, rendering, podOutlinesIn(rendering.release, template, finder));
     const about = (site?: Site, message = '') => ({
-      object: `${reference.kind} ${reference.name}`,
+      object: objectName(reference),
       evidence: evidence.add({ rendering, resource, related: evidence.related(site && placeOfSite(site), message) }),
     });
     const isPrinted = words.length > 0 && words.every((word) => text.includes(word));

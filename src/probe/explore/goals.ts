@@ -1,3 +1,4 @@
+import { TELLS_UPGRADES } from '../../analysis/facts/lookups.ts';
 import { isShownIn, type PodFinder, resourcesFrom } from '../../analysis/facts/workload-templates.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import { textAt } from '../../model/fields.ts';
@@ -13,8 +14,6 @@ import { type Term, UPGRADE, valuesIn } from '../../render/helm/outline/terms.ts
 import type { Site } from '../../render/helm/outline/walk.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import type { Goal } from './search.ts';
-
-const TELLS_UPGRADES = /\.Release\.Is(?:Upgrade|Install)\b/;
 
 /** For a place within a pod, which a render shows once it has the pod and meets the place's conditions. */
 export function goalAt(template: TemplateOutline, { conditions }: Pick<Site, 'conditions'>): Goal {

@@ -5,6 +5,7 @@ import { wholeObject } from '../../model/object.ts';
 import { actionsIn, blocksAt, codeOfActions, valuesReadBy } from '../../render/helm/template.ts';
 import { asText, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { endsWithKeys, isScalar, type Leaf, leavesOf, overlay } from '../../support/keys.ts';
+import { firstLine } from '../../support/words.ts';
 import { type ChartProbe, probeToken } from '../runner.ts';
 import { isVisible, recalls } from './candidates.ts';
 import { renderedField, type Links, type Target } from './field.ts';
@@ -21,7 +22,7 @@ interface ValueTrial {
 
 const tokenOf = (path: KeyPath) => `zq${path.join('').toLowerCase()}q`;
 
-const actionsOnLine = ({ text, offset }: Mark) => actionsIn(text.slice(offset).split('\n', 1).join(''));
+const actionsOnLine = ({ text, offset }: Mark) => actionsIn(firstLine(text.slice(offset)));
 
 /** The chains of keys, such as .agent.hostNetwork, that the marked line reads; else those of the block around it. */
 function chainsAt(mark: Mark): string[][] {

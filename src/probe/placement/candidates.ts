@@ -3,7 +3,7 @@ import type { ChartTree } from '../../model/chart.ts';
 import { fieldNamed, PLACEMENT_WORD, type ValueField } from '../../model/placement-fields.ts';
 import type { ChartOutline, TemplateOutline } from '../../render/helm/outline/outline.ts';
 import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
-import { distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { distinct, entriesOf, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 
 /** Values that are printed as they are, where one more key could only break the render. */
@@ -15,11 +15,6 @@ const DEEPEST_MERGE = 6;
 export interface CandidatePath<Field> {
   field: Field;
   path: KeyPath;
-}
-
-function entriesOf(value: unknown): [KeyPath[number], unknown][] {
-  if (Array.isArray(value)) return [...value.entries()];
-  return isMapping(value) ? Object.entries(value) : [];
 }
 
 /** The keys, at any depth, that are named after one of the fields. */

@@ -2,7 +2,7 @@
 import { memoize, partition } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { pairObjects } from '../../analysis/identity.ts';
-import type { RenderedChart } from '../../model/analysis.ts';
+import { objectsOf, type RenderedChart } from '../../model/analysis.ts';
 import { AUDITED_FIELDS, type AuditedField, pathOfField, type ValueField } from '../../model/placement-fields.ts';
 import { isUnknown } from '../../render/helm/outline/functions.ts';
 import { mayBeReached } from '../../render/helm/outline/outline.ts';
@@ -89,7 +89,6 @@ export class Sampler<Field extends ValueField = AuditedField> {
 
   #afterRender({ install, values }: Batch<Field>, trial: RenderedChart): OfferedValue<Field>[][] {
     this.tried.push({ install, values, trial });
-    const objectsOf = ({ resources }: RenderedChart) => resources.map(({ rendered }) => rendered);
     const counterparts = pairObjects(objectsOf(install.rendering), objectsOf(trial));
     const pods = podsIn(install.rendering).flatMap(({ id, resource, workload }) => {
       const sampled = counterparts.get(resource.rendered);

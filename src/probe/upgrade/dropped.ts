@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { pairObjects } from '../../analysis/identity.ts';
-import { isRenderedChart, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import { isRenderedChart, objectsOf, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { AUDITED_FIELDS, type AuditedField, pathOfField } from '../../model/placement-fields.ts';
 import type { DroppedValue } from '../../model/policy-input.ts';
@@ -104,9 +104,9 @@ async function takes(
 }
 
 async function isDropped(suspect: Suspect, rendering: RenderedChart, previous: Comparison, context: Context) {
-  const { release, target, resources } = rendering;
+  const { release, target } = rendering;
   const then = { release: previous.release as ChartRelease, objects: previous.objects, target };
-  const now = { release, objects: resources.map(({ rendered }) => rendered), target };
+  const now = { release, objects: objectsOf(rendering), target };
   return (
     (await takes(suspect, suspect.twin, then, contextOfPrevious(context))) === true &&
     (await takes(suspect, suspect.resource.rendered, now, context)) === false

@@ -2,7 +2,13 @@
 import { type Context, rulesOf } from '../../analysis/analyze.ts';
 import { judgeRendering } from '../../analysis/judge.ts';
 import { matchObjects } from '../../analysis/upgrade/match.ts';
-import { isRenderedChart, type Rendered, type RenderedRelease, type Violation } from '../../model/analysis.ts';
+import {
+  isRenderedChart,
+  objectsOf,
+  type Rendered,
+  type RenderedRelease,
+  type Violation,
+} from '../../model/analysis.ts';
 import { type Release, type RenderContext, variantOf } from '../../model/release.ts';
 import type { History, PreviousVersion } from '../../model/upgrade.ts';
 import type { ShownBy } from '../../model/variant.ts';
@@ -11,6 +17,7 @@ import { chartRelease, valueIn, variantRelease } from '../../render/helm/values.
 import { render } from '../../render/render.ts';
 import { InputError } from '../../support/errors.ts';
 import { leavesOf, startsWithKeys } from '../../support/keys.ts';
+import { firstLine } from '../../support/words.ts';
 import { withUnknowns } from './unknowns.ts';
 import { provenVersioned, upgradeBetween, versionedFields } from './versions.ts';
 
@@ -52,8 +59,6 @@ function likeOf(release: Release, all: Release[], siblings: Release[]): Release 
   return variant ? variantRelease(like, variant) : like;
 }
 
-const objectsOf = ({ resources }: RenderedRelease) => resources.map(({ rendered }) => rendered);
-
 async function compare(
   rendering: RenderedRelease,
   siblings: RenderedRelease[],
@@ -68,7 +73,7 @@ async function compare(
   );
   const upgrade = upgradeBetween(like, release, name);
   const uncompared = (reason: string) => ({
-    uncompared: { from: upgrade.from, release: like, reason: reason.split('\n', 1).join() },
+    uncompared: { from: upgrade.from, release: like, reason: firstLine(reason) },
   });
   if (!like) return fault === undefined ? {} : uncompared(fault);
   const others = variantOf(release)

@@ -3,6 +3,7 @@
 import { memoize } from 'es-toolkit';
 import { type ChartTree, findTemplate } from '../../model/chart.ts';
 import { type Action, actionsIn, maskActions, templatesOf } from '../../render/helm/template.ts';
+import { memoizeWeakly } from '../../support/data.ts';
 
 /** Stands for a template's whole output, where no key encloses what `lookup` decides. */
 export const EVERYTHING = '';
@@ -78,19 +79,16 @@ function keysOf(body: Body, keysOfHelper: (name: string) => string[]): string[] 
 }
 
 /** For a template as Helm names it, the keys below which `lookup` has a say. */
-export const lookedUpKeys = memoize(
-  (tree: ChartTree): ((template: string | undefined) => string[]) => {
-    const texts = tree.charts.flatMap(templatesOf).map(([, { text }]) => text());
-    if (!texts.some((text) => LOOKUP.test(text))) return () => [];
-    const helpers = new Map(texts.filter((text) => text.includes('define')).flatMap((text) => bodiesIn(text).helpers));
-    const known = new Map<string, string[]>();
-    const keysOfHelper = (name: string): string[] => {
-      const body = helpers.get(name);
-      // A helper may include itself.
-      if (body && !known.has(name)) known.set(name, []).set(name, keysOf(body, keysOfHelper));
-      return known.get(name) ?? [];
-    };
-    return memoize((template) => keysOf(bodiesIn(findTemplate(tree, template).file?.text() ?? '').own, keysOfHelper));
-  },
-  { cache: new WeakMap() as never },
-);
+export const lookedUpKeys = memoizeWeakly((tree: ChartTree): ((template: string | undefined) => string[]) => {
+  const texts = tree.charts.flatMap(templatesOf).map(([, { text }]) => text());
+  if (!texts.some((text) => LOOKUP.test(text))) return () => [];
+  const helpers = new Map(texts.filter((text) => text.includes('define')).flatMap((text) => bodiesIn(text).helpers));
+  const known = new Map<string, string[]>();
+  const keysOfHelper = (name: string): string[] => {
+    const body = helpers.get(name);
+    // A helper may include itself.
+    if (body && !known.has(name)) known.set(name, []).set(name, keysOf(body, keysOfHelper));
+    return known.get(name) ?? [];
+  };
+  return memoize((template) => keysOf(bodiesIn(findTemplate(tree, template).file?.text() ?? '').own, keysOfHelper));
+});

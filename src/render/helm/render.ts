@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
-import { sha256 } from '../../support/cache.ts';
+import { digestOf } from '../../support/cache.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
 import type { Copies } from '../../support/scratch.ts';
@@ -10,7 +10,7 @@ import { runTool } from '../../support/tools/run.ts';
 import { readHelmOutput } from '../objects/read.ts';
 import { refuseUnknownKinds } from '../objects/slips.ts';
 import { asPackaged } from './app-version.ts';
-import { digestOf, renderOnce } from '../reuse.ts';
+import { contentsDigest, renderOnce } from '../reuse.ts';
 import { ownApiVersions } from './crds.ts';
 import { helmError, outputError } from './errors.ts';
 import { refuseExcludedSuffix } from './kube-version.ts';
@@ -48,9 +48,9 @@ function targetFor(release: ChartRelease, target: RenderTarget, limits: Limits):
 
 /** Equal for two renders that give Helm the same chart, values and capabilities. */
 function renderKey({ chart, given, ...rest }: ChartRelease, target: RenderTarget): string {
-  const plain = Object.values(rest).filter((field) => typeof field === 'string' || typeof field === 'boolean');
+  const plain = Object.entries(rest).filter(([, field]) => typeof field === 'string' || typeof field === 'boolean');
   const values = [given.map(({ text }) => text()), rest.set, rest.setString];
-  return sha256(JSON.stringify([digestOf(chart.contents), values, plain, target]));
+  return digestOf([contentsDigest(chart.contents), values, plain, target]);
 }
 
 /** A short-lived Helm spends much of its time collecting garbage, so let it wait until memory gets tight. */

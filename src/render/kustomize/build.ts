@@ -8,7 +8,7 @@ import { withScratch } from '../../support/scratch.ts';
 import { KUSTOMIZE } from '../../support/tools/catalog.ts';
 import { runTool } from '../../support/tools/run.ts';
 import { shellWord } from '../../support/words.ts';
-import { digestOf, renderOnce } from '../reuse.ts';
+import { contentsDigest, renderOnce } from '../reuse.ts';
 import { withoutInputValues } from '../tool-errors.ts';
 import { inputsOf, PIPE_INSTEAD } from './inputs.ts';
 import { kustomizationIn, type Reference } from './kustomization.ts';
@@ -67,7 +67,7 @@ export async function buildKustomization(
   const staged = once(() => stage(release, inputs, extra));
   const within = path.relative(realPath(files.root), realPath(folder));
   const start = () => (isAsWritten ? build(folder) : copies.folder(staged(), (copy) => build(path.join(copy, within))));
-  const keyOf = () => JSON.stringify([digestOf(staged()), within, isAsWritten]);
+  const keyOf = () => JSON.stringify([contentsDigest(staged()), within, isAsWritten]);
   const { ok, stdout, stderr } = await renderOnce({ tool: KUSTOMIZE, keyOf, start, fetches }, context);
   if (!ok) throw buildError(withoutInputValues(stderr, [...local], files), release);
   return stdout.toString();

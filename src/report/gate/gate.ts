@@ -1,7 +1,7 @@
 // The one judge of what may leave a source's files. docs/architecture.md says what passes it.
 import path from 'node:path';
 import { intersection, memoize, uniq } from 'es-toolkit';
-import type { Rendered } from '../../model/analysis.ts';
+import { objectsOf, type Rendered } from '../../model/analysis.ts';
 import {
   factsOf,
   givenPlacementOf,
@@ -29,11 +29,7 @@ function knowledgeOf({ source, renderings }: Pick<Rendered, 'source' | 'renderin
   const releases = uniq([...source.releases, ...versions.flatMap(({ release }) => release ?? [])]);
   const chartReleases = releases.filter((release) => release.kind === 'chart');
   const trees = uniq(chartReleases.map(({ chart }) => chart));
-  const objects = () =>
-    renderings.flatMap(({ resources, previous }) => [
-      ...resources.map(({ rendered }) => rendered),
-      ...(previous?.objects ?? []),
-    ]);
+  const objects = () => renderings.flatMap((own) => [...objectsOf(own), ...(own.previous?.objects ?? [])]);
   const given = once(() => chartReleases.filter((release) => !release.variant).flatMap(givenValuesOf));
   const values = once(() => [...given(), ...objects().flatMap(privateValuesOf)]);
   const facts = once(() =>

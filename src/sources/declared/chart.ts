@@ -13,6 +13,7 @@ import { InputError, OfflineError, UncheckedError } from '../../support/errors.t
 import { leavesOf } from '../../support/keys.ts';
 import { hostOf } from '../../support/network/guard.ts';
 import { isVersionRange } from '../../support/tools/revisions.ts';
+import { firstLine } from '../../support/words.ts';
 import type { GitTree } from './checkout.ts';
 import type { Field } from './field.ts';
 import type { Scope } from './kind.ts';
@@ -49,7 +50,7 @@ export async function remoteChart(
     if (error instanceof UncheckedError) throw unchecked(error.message, error.advice);
     if (error instanceof OfflineError)
       throw unchecked(`its chart ${label} is not in the cache`, 'Run once without --offline.');
-    if (hasLogin && REFUSED.test(error.message.split('\n')[0] ?? ''))
+    if (hasLogin && REFUSED.test(firstLine(error.message)))
       throw unchecked(
         `its chart ${label} needs the login that the cluster holds`,
         'Log in with `helm registry login` or `helm repo add --username`.',

@@ -6,7 +6,7 @@ import type { Settings } from '../../model/settings.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../render/objects/read.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
-import { sha256 } from '../../support/cache.ts';
+import { digestOf } from '../../support/cache.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { InputError, orNothing, UncheckedError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
@@ -150,9 +150,7 @@ function sourcesOf(search: Search): FoundSource[] {
       field.owner.reference,
       field.at('spec').value ?? field.value,
     ]);
-    const id = sha256(
-      JSON.stringify([folder, profiles, cluster.scenario ? lineage : lineage[0], declaration.destination]),
-    );
+    const id = digestOf([folder, profiles, cluster.scenario ? lineage : lineage[0], declaration.destination]);
     const installedOn = clusterOfDeclaration(declaration, cluster, settings.profiles);
     return { declaration, cluster, folder, profiles, id, installedOn };
   });

@@ -20,7 +20,7 @@ export function compilePatterns(folder: string, patterns: string | string[]): Pa
 }
 
 /** Like git, this does not follow a .gitignore that is a link. */
-export function readGitignore(folder: string, name = '.gitignore'): Patterns[] {
+function readGitignore(folder: string, name = '.gitignore'): Patterns[] {
   const file = path.join(folder, name);
   return orNothing(() => (lstatSync(file).isFile() ? [compilePatterns(folder, readText(file))] : [])) ?? [];
 }

@@ -1,5 +1,5 @@
 // Text that is pasted from a web page or a chat brings characters that look like a space, or like nothing.
-import { isMapping, type KeyPath } from '../data.ts';
+import { entriesOf, type KeyPath } from '../data.ts';
 
 const SPACES = String.raw`\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000`;
 const ZERO_WIDTH = String.raw`\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff`;
@@ -58,10 +58,7 @@ export function invisibleInSyntax(line: string): string | undefined {
 /** The keys into a value that lead to each text for which `test` holds, be it a key or a string. */
 function textsIn(value: unknown, test: (text: string, isKey: boolean) => boolean): KeyPath[] {
   if (typeof value === 'string') return test(value, false) ? [[]] : [];
-  const entries: [string | number, unknown][] = Array.isArray(value)
-    ? [...value.entries()]
-    : Object.entries(isMapping(value) ? value : {});
-  return entries.flatMap(([key, item]) =>
+  return entriesOf(value).flatMap(([key, item]) =>
     typeof key === 'string' && test(key, true) ? [[key]] : textsIn(item, test).map((path) => [key, ...path]),
   );
 }
