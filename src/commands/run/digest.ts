@@ -15,6 +15,7 @@ import { SizeBudget, surveyFolder } from '../../render/helm/contents.ts';
 import { withLocalDependencies } from '../../render/helm/metadata.ts';
 import { inputsOf } from '../../render/kustomize/inputs.ts';
 import { isDefinition } from '../../render/objects/definitions.ts';
+import { contentsDigest } from '../../render/reuse.ts';
 import { givenValuesReader } from '../../sources/kinds/chart.ts';
 import { openSource } from '../../sources/open.ts';
 import { digestOf, sha256 } from '../../support/cache.ts';
@@ -83,8 +84,12 @@ function readChart({ chart, given, set, setString }: ChartRelease): void {
 }
 
 /** Reads what a render would. Gives what else decides the render, and is no file. */
-function readRelease(release: Release): { built?: string[]; overlay?: unknown; fetches?: boolean } {
-  if (release.kind === 'chart') return (readChart(release), {});
+function readRelease(release: Release): { contents?: string; built?: string[]; overlay?: unknown; fetches?: boolean } {
+  if (release.kind === 'chart') {
+    readChart(release);
+    // At another revision, the source has read only a commit's id, which does not tell what its dependencies resolve to.
+    return { contents: release.chart.home ? undefined : orNothing(() => contentsDigest(release.chart.contents)) };
+  }
   const built = release.objects?.map(({ text }) => text);
   if (release.kind === 'manifest') return { built };
   const { local = [], remote = [] } = orNothing(() => inputsOf(release)) ?? {};

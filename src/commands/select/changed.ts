@@ -4,7 +4,7 @@ import { CONFIG_FILES } from '../../config/resolve.ts';
 import type { Note } from '../../model/api.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import { isInside, realPath } from '../../support/paths.ts';
+import { isInside, isRemote, realPath } from '../../support/paths.ts';
 import { trackedFiles, untrackedFiles } from '../../support/tools/git.ts';
 import type { Base, MissingBase } from '../base/open.ts';
 import type { PreviousVersions, Then } from '../base/previous.ts';
@@ -52,11 +52,12 @@ export async function changedSources(
   if ([...changed].some((file) => !profileFiles.includes(file))) return { sources, notes: [] };
 
   // What a chart downloads is named in its files, so the download itself can wait until the chart is checked.
+  // But opening stops at the first that is missing, and a stand-in behind it would go unread.
   const digester = (own: Settings) => {
-    const offline = { ...own, offline: true };
+    const ofCharts = own.standIns.every(({ use }) => isRemote(use)) ? { ...own, offline: true } : own;
     return async (today: Source, then?: Then) => {
       const source = then?.source ?? today;
-      const digested = await digestSource(source, source.kind === 'chart' ? offline : own);
+      const digested = await digestSource(source, source.kind === 'chart' ? ofCharts : own);
       return withPrevious(digested, await versions.named(today, then)).digest.whole;
     };
   };

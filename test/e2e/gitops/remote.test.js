@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { startCraneRegistry } from '../image/support/crane.js';
 import { serve } from '../source/support.js';
-import { project, toYaml } from '../../support/project.js';
+import { chartYaml, project, toYaml } from '../../support/project.js';
 import { application, chartIn, fluxSource, helmRelease, run } from './support.js';
 
 const PINNED = { 'values.yaml': { image: 'example.com/app:1', nodeSelector: { 'kubernetes.io/arch': 'amd64' } } };
@@ -111,3 +111,33 @@ test.each([[{ chart: 'web' }], [{ path: '.', version: '1' }], [{}]])(
     expect([status, stderr]).toEqual([2, expect.stringMatching(/\.arch-lint\.yaml:2: Give a source either/)]);
   },
 );
+
+test('the cache sees a new version of a dependency whose chart is at another git revision', async () => {
+  const charts = project({ ...chartIn('one'), ...chartIn('two', PINNED, { version: '1.1.0' }) });
+  const publish = (chart) => [run(charts, 'helm', 'package', chart), run(charts, 'helm', 'repo', 'index', '.')];
+  const own = await serve((request, response) => response.end(readFileSync(charts.path(request.url))));
+  onTestFinished(own.close);
+  const folder = project({
+    'outer/Chart.yaml': chartYaml('outer', { dependencies: [{ name: 'web', repository: own.url, version: '1.x' }] }),
+    'web.yaml': application('web', { path: 'outer', targetRevision: 'v1' }),
+  }).commitAll();
+  folder.git('tag', 'v1');
+  publish('one');
+  expect((await check(folder, 'web.yaml')).summary).toMatchObject({ workloads: 1, errors: 0 });
+  publish('two');
+  expect((await check(folder, 'web.yaml')).summary).toMatchObject({ workloads: 1, errors: 1 });
+});
+
+test('--changed sees an edit of a stand-in, behind a dependency that is not downloaded yet', async () => {
+  const dependencies = [
+    { name: 'web', repository: server.url, version: '1.0.0' },
+    { name: 'db', repository: 'https://charts.example.com', version: '1.0.0' },
+  ];
+  const folder = project({
+    '.arch-lint.yaml': { charts: { 'https://charts.example.com': 'copies' }, exclude: ['copies'] },
+    'outer/Chart.yaml': chartYaml('outer', { dependencies }),
+    ...chartIn('copies/db', {}, { name: 'db' }),
+  }).commitAll();
+  folder.write({ 'copies/db/values.yaml': PINNED['values.yaml'] });
+  expect((await check(folder, '--changed', 'HEAD')).summary).toMatchObject({ unchanged: 0, exitCode: 1 });
+});
