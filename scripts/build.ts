@@ -19,6 +19,5 @@ if (process.argv.includes('--all')) {
   rmSync('dist', { recursive: true, force: true });
   cpSync('build', 'dist', { recursive: true });
   (await import('./build/schemas.ts')).writeSchemas();
-  (await import('./build/rule-reference.ts')).writeRuleReference(rules);
-  (await import('./build/cli-reference.ts')).writeCliReference();
+  (await import('./build/reference/write.ts')).writeReference(rules);
 }

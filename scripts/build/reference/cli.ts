@@ -1,13 +1,12 @@
-import { writeFileSync } from 'node:fs';
 import type { Command, Option } from 'commander';
-import { createProgram } from '../../src/hosts/cli/main.ts';
+import { upperFirst } from 'es-toolkit';
+import { createProgram } from '../../../src/hosts/cli/main.ts';
+import { code, table, writePage } from './page.ts';
 
-const INTRODUCTION = `<!-- Generated from src/hosts/cli by \`npm run generate\`. -->
-
-# Command line
+const INTRODUCTION = `# Command line
 
 With no command, \`arch-lint\` runs \`check\`. Options win over [the config](config.md). With no path it checks the
-config's \`sources\`, else [searches](sources.md#search) the working directory. With no profile it uses \`multi-arch\`. The
+config's \`sources\`, or else [searches](checks.md#sources) the working directory. With no profile it uses \`multi-arch\`. The
 report goes to standard output; progress and failures go to standard error.
 
 | Exit status | Meaning |
@@ -18,16 +17,15 @@ report goes to standard output; progress and failures go to standard error.
 
 | Environment variable | Effect |
 | --- | --- |
-| \`ARCH_LINT_CACHE\` | Moves [the cache](performance.md#the-cache) |
+| \`ARCH_LINT_CACHE\` | Moves [the cache](ci.md#the-cache) from \`arch-lint\` in \`$XDG_CACHE_HOME\`, \`%LOCALAPPDATA%\` or \`~/.cache\` |
 | \`ARCH_LINT_DEBUG\` | Prints the stack of an unexpected error, and logs why a line or a fix was lost |
 | \`NO_COLOR\`, \`FORCE_COLOR\` | Turn colour off or on |
 | \`HTTPS_PROXY\`, \`HTTP_PROXY\`, \`NO_PROXY\` | Apply to registries and to the download of tools |
-| \`DOCKER_CONFIG\`, \`DOCKER_AUTH_CONFIG\`, \`NODE_EXTRA_CA_CERTS\` | [Logins](images.md#credentials) and a private CA for registries |
+| \`DOCKER_CONFIG\`, \`DOCKER_AUTH_CONFIG\`, \`NODE_EXTRA_CA_CERTS\` | [Logins](images.md#private-registries) and a private CA for registries |
 
-Helm 3 or 4, Kustomize and (for your own Rego) opa are taken from \`PATH\`, else from the cache. A missing one is installed
+Helm 3 or 4, Kustomize and (for your own Rego) opa are taken from \`PATH\`, or else from the cache. A missing one is installed
 there at a pinned version, from its official download, which must match its published SHA-256.
-\`--offline\` installs nothing.
-`;
+\`--offline\` installs nothing.`;
 
 /** Commands that take check's options, and those of them that each leaves out or refuses. */
 const LIKE_CHECK: Record<string, string> = {
@@ -35,8 +33,6 @@ const LIKE_CHECK: Record<string, string> = {
   matrix: '`--base`',
   lock: '`--offline`, `--deep`, `--base`, `--changed`, `--shard`, `--format` and `--output`',
 };
-
-const row = (term: string, meaning: string) => `| \`${term.replaceAll('|', '\\|')}\` | ${meaning} |`;
 
 const isSame = (a: Option, b: Option) => a.flags === b.flags && String(a.argChoices) === String(b.argChoices);
 
@@ -47,22 +43,21 @@ function sectionsOf(command: Command, name: string, ofCheck: readonly Option[]):
   const exceptions = LIKE_CHECK[command.name()];
   const isLikeCheck = exceptions !== undefined;
   const rows = [
-    ...(isLikeCheck ? [] : command.registeredArguments.map((argument) => row(argument.name(), argument.description))),
+    ...(isLikeCheck ? [] : command.registeredArguments.map((own) => [code(own.name()), own.description])),
     ...command.options
       .filter((own) => !isLikeCheck || !ofCheck.some((other) => isSame(own, other)))
-      .map((option) => row(option.flags, help.optionDescription(option))),
+      .map((option) => [code(option.flags), help.optionDescription(option)]),
   ];
-  const purpose = command.description().replace(/^./, (first) => first.toUpperCase());
-  const paragraphs = [
+  const purpose = upperFirst(command.description());
+  return [
     `## ${name}`,
     `${purpose}.${isLikeCheck ? ` Takes the paths and options of \`check\`, except ${exceptions}.` : ''}`,
-    ...(rows.length > 0 ? [['| Argument | Meaning |', '| --- | --- |', ...rows].join('\n')] : []),
+    ...(rows.length > 0 ? [table(['Argument', 'Meaning'], rows)] : []),
   ];
-  return [`${paragraphs.join('\n\n')}\n`];
 }
 
-export function writeCliReference(): void {
+export function writeCli(): void {
   const program = createProgram();
   const ofCheck = program.commands[0]?.options ?? [];
-  writeFileSync('docs/cli.md', [INTRODUCTION, ...sectionsOf(program, 'arch-lint', ofCheck)].join('\n'));
+  writePage('cli', 'src/hosts/cli', [INTRODUCTION, ...sectionsOf(program, 'arch-lint', ofCheck)]);
 }
