@@ -69,7 +69,7 @@ inputs:
   verbose:
     description: If true, the log, the summary and the comment give every notice, unverified image and verdict in full.
   sarif-file:
-    description: Where to write a SARIF report.
+    description: Where to write a SARIF report, for code scanning.
   matrix-file:
     description: A file that holds the table of arch-lint matrix. The step then reports no findings, and fails if that table is stale.
   github-token:
@@ -85,7 +85,7 @@ outputs:
   warnings:
     description: The number of warnings.
   report:
-    description: The path of the JSON report.
+    description: The path of the JSON report, which is outside the checkout.
 
 runs:
   using: node24

@@ -56,8 +56,8 @@ const upgradeFrom = text.optional().describe('The version to upgrade from: a git
 const sourceSettings = z.strictObject({
   ...installation.shape,
   scenarios: section(
-    z.array(z.strictObject({ name: text, ...installation.shape })),
-    'The ways in which it is installed',
+    z.array(z.strictObject({ name: text.describe('What findings call it'), ...installation.shape })),
+    'The ways in which it is installed, in place of its defaults and its ci/ files',
   ),
   skipScenarios: texts('Scenarios that are not checked, such as ci/dummy-values.yaml; * stands for anything'),
   upgradeFrom,
@@ -107,33 +107,47 @@ export const configSchema = z.strictObject({
       (version) => version === 1 || version === '1',
       'this release reads version 1. Upgrade arch-lint, or correct the number.',
     )
-    .meta({ const: 1 })
+    .meta({ const: 1, description: 'The version of this format' })
     .optional(),
-  profiles: texts('Preset names or profile files'),
+  profiles: texts('Preset names or profile files. Default: multi-arch'),
   kubeVersion: texts("Overrides the profiles' Kubernetes version. With several, each profile is checked at each"),
-  sources: section(z.array(source), 'What to check when no path is given, and the scenarios of each'),
+  sources: section(
+    z.array(source),
+    'What to check when no path is given: paths, or mappings. Their settings also hold when you name them',
+  ),
   exclude: texts('Paths that a search passes over, written as in .gitignore'),
   rules: section(
     z.record(
       text,
       z.preprocess((level) => (level === false ? 'off' : level), z.enum([...LEVELS, 'off'])),
     ),
-    'Levels by rule',
+    "For a rule's id: error, warning, notice or off. It wins over a profile's rules",
   ),
-  ignore: section(z.array(ignore), 'Findings that are accepted'),
-  tests: z.enum(['error', 'warning', 'skip']).optional().describe('The worst level of a finding on a helm test hook'),
+  ignore: section(z.array(ignore), 'Findings that are accepted. An entry hides those that match all its fields'),
+  tests: z
+    .enum(['error', 'warning', 'skip'])
+    .optional()
+    .describe('The worst level of a finding on a helm test hook. Default: warning'),
   explore: z
     .preprocess((level) => (level === false ? 'off' : level), z.enum(['error', 'warning', 'off']))
     .optional()
-    .describe('The worst level of what only exploring a chart finds'),
+    .describe('The worst level of what only exploring a chart finds. Default: warning'),
   upgradeFrom,
-  failOn: z.enum(FAIL_ON).optional().describe('The mildest level that fails the run'),
+  failOn: z.enum(FAIL_ON).optional().describe('The mildest level that fails the run. Default: error'),
   policies: texts('Folders or files of Rego, or bundles built from them'),
   archTables: texts('YAML files in which to look for per-architecture tables'),
-  imageLock: text.optional().describe('The image lock'),
+  imageLock: text.optional().describe('The image lock. Default: arch-lint.lock.yaml beside the config'),
   requireImages: z.boolean().optional().describe('An unverified image is exit 2'),
   images: section(
-    z.array(z.strictObject({ pattern: text, platforms: z.array(platformSchema).min(1), user: userSchema })),
+    z.array(
+      z.strictObject({
+        pattern: text.describe(
+          'An image; * stands for anything, and no tag for every tag. The first that matches wins',
+        ),
+        platforms: z.array(platformSchema).min(1).describe('Such as linux/arm64 or windows/amd64:10.0.20348'),
+        user: userSchema,
+      }),
+    ),
     'Platforms of images that cannot be looked up',
   ),
   mirrors: section(mirrorsSchema, "For a registry's host, the addresses to try before it"),
@@ -146,7 +160,10 @@ export const configSchema = z.strictObject({
     ),
     "For a chart's or a repository's address, the mirror or the path to use in its place",
   ),
-  workloadKinds: section(z.array(workloadKindSchema), 'Further custom resources that hold pods'),
+  workloadKinds: section(
+    z.array(workloadKindSchema),
+    'Further custom resources that hold pods. Your entries for a kind replace the built-in ones',
+  ),
   spawnedPods: section(z.array(spawnedPodSchema), 'Further pods that an operator creates'),
 });
 

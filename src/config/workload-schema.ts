@@ -14,9 +14,11 @@ export const workloadKindSchema = z.strictObject({
     .string()
     .regex(/^[^/]*$/, 'Write the API group without its version, such as example.com')
     .describe('The API group, without a version.'),
-  kind: name(),
+  kind: name().describe('The kind.'),
   podSpec: pattern("The path to the pod's spec. [] stands for every item of a list."),
-  each: pattern('There is one workload for each mapping at this path. Default: podSpec.').optional(),
+  each: pattern(
+    'There is one workload for each mapping at this path. Set it if a pod runs even without its spec. Default: podSpec.',
+  ).optional(),
   part: name().describe('Names this pod, where several rows describe one kind.').optional(),
   controller: z.enum(['replicated', 'daemon', 'job', 'pod']).describe('Default: replicated.').optional(),
   replicas: pattern('The path to the number of pods. Default: one pod.').optional(),
@@ -24,7 +26,7 @@ export const workloadKindSchema = z.strictObject({
   images: z.array(pattern('The path to an image that is named outside the containers.')).optional(),
   fields: z
     .record(name(), pattern('The path to this field of the pod.'))
-    .describe('For a kind that holds no whole pod spec: the only fields that reach the pod.')
+    .describe('For a kind that holds no whole pod spec: the path to each field of the pod. It gets no others.')
     .optional(),
 });
 
@@ -40,9 +42,9 @@ export const spawnedPodSchema = z
     env: name().describe("The operator's environment variable that names the image.").optional(),
     image: name().describe('The image, where the operator has it built in. Needs operator.').optional(),
     operator: name().describe("The operator's workload name, in which * stands for anything.").optional(),
-    nodeSelector: z.record(z.string(), z.string()).optional(),
-    tolerations: z.array(z.record(z.string(), z.unknown())).optional(),
-    affinity: z.record(z.string(), z.unknown()).optional(),
+    nodeSelector: z.record(z.string(), z.string()).describe("The pod's own.").optional(),
+    tolerations: z.array(z.record(z.string(), z.unknown())).describe("The pod's own.").optional(),
+    affinity: z.record(z.string(), z.unknown()).describe("The pod's own.").optional(),
     inherits: z.boolean().describe("It is given the operator's own selector, affinity and tolerations.").optional(),
     sidecarOf: z
       .record(z.string(), z.string())

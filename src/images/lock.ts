@@ -22,7 +22,9 @@ const entrySchema = z
   .strictObject({
     platforms: z.array(platformSchema).check(z.describe('The platforms for which the image is published.')),
     user: userSchema,
-    digest: z.optional(z.string().check(z.regex(DIGEST, 'Write sha256: and 64 hexadecimal digits, or leave it out.'))),
+    digest: z
+      .optional(z.string().check(z.regex(DIGEST, 'Write sha256: and 64 hexadecimal digits, or leave it out.')))
+      .check(z.describe('The entry also answers for a pod that pins this digest, and --deep reads it.')),
     resolved: z
       .optional(z.enum(['index', 'manifest']))
       .check(z.describe('What the registry served. `arch-lint lock` refreshes only the entries that have this key.')),
@@ -35,7 +37,7 @@ const entrySchema = z
   );
 
 export const lockSchema = z.strictObject({
-  version: z.optional(z.literal([1, '1'])),
+  version: z.optional(z.literal([1, '1'])).check(z.describe('The version of this format.')),
   images: z.nullish(z.record(z.string(), entrySchema)).check(z.describe('By image reference, spelled as in a pod.')),
 });
 

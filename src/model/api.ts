@@ -28,10 +28,15 @@ export interface CheckOptions {
   arches?: string[];
   /** `KEY[=VALUE]:EFFECT`, on every pool of that cluster. */
   taints?: string[];
+  /** Values files, as for `helm -f`. */
   values?: string[];
+  /** `KEY=VALUE`, as for `helm --set`. */
   set?: string[];
+  /** `KEY=VALUE`, as for `helm --set-string`. */
   setString?: string[];
+  /** The release's namespace. */
   namespace?: string;
+  /** The release's name. */
   releaseName?: string;
   /** Renders each chart as if it were packaged with this `appVersion`. */
   appVersion?: string;
@@ -41,9 +46,13 @@ export interface CheckOptions {
   images?: string;
   /** `[NAME=]PATH`: an OCI layout, or the output of `docker save`, that holds an image of the run. */
   built?: string[];
+  /** Use no network at all. */
   offline?: boolean;
+  /** An unverified image is exit 2. */
   requireImages?: boolean;
+  /** Also read each entrypoint's executable from the image's layers. */
   deep?: boolean;
+  /** YAML files in which to look for per-architecture tables. */
   archTables?: string[];
   /** Folders or files of Rego, or bundles built from them. */
   policies?: string[];
@@ -53,7 +62,9 @@ export interface CheckOptions {
   upgradeFrom?: string;
   /** Check only the sources whose inputs differ from this git ref. */
   changed?: string;
+  /** The mildest level that makes `summary.exitCode` 1. Default: `error`. */
   failOn?: Level | 'never';
+  /** The config file. Default: `.arch-lint.yaml`, if there is one. */
   config?: string;
   /** `false` skips probes and fixes. */
   fixes?: boolean;
@@ -65,6 +76,7 @@ export interface CheckOptions {
   cache?: boolean;
   /** `NAME=NUMBER`: raises a limit on input. */
   limits?: string[];
+  /** Called as each source is finished. */
   onProgress?: (progress: Progress) => void;
 }
 
@@ -75,6 +87,7 @@ export interface Progress {
   source: string;
 }
 
+/** There is none for standard input, or for the files of an `oci://` chart. */
 export interface Location {
   /** Relative to `cwd`, with forward slashes. */
   file: string;
@@ -108,14 +121,18 @@ export interface Fix {
   description: string;
   /** False where it weakens or replaces what the author asked for. `arch-lint fix` then needs `--unsafe`. */
   safe: boolean;
+  /** They apply to the unchanged files, so the fixes of two findings may edit the same line. */
   edits: Edit[];
 }
 
+/** There is one for each rule, source, object, profile and location. */
 export interface Finding {
+  /** The rule's id. */
   rule: string;
   level: Level;
   profile: string;
   source: string;
+  /** The sets of values under which it occurs. */
   scenarios: string[];
   /** Where no declared scenario has it: the smallest values that show it under `helm template -f`. */
   values?: Record<string, unknown>;
@@ -123,13 +140,15 @@ export interface Finding {
   upgrade?: true;
   /** Absent when the finding is about a file. */
   object?: ObjectReference;
-  /** The first line says what breaks; further lines say why, and what to do. */
+  /** The first line says what breaks; further lines say why, and what to do. Its wording may change. */
   message: string;
   /** The line to edit. */
   location?: Location;
+  /** Other places that are involved. */
   related: RelatedLocation[];
-  /** Present only when it was tried on every profile. */
+  /** Present only when it was tried on every profile, and its edits give no private value away. */
   fix?: Fix;
+  /** Identifies it across moved lines, reworded messages and random or versioned names. */
   fingerprint: string;
 }
 
@@ -137,6 +156,7 @@ export interface IgnoredFinding extends Finding {
   reason: string;
 }
 
+/** Where one workload can run, on one profile and in one scenario. */
 export interface Placement {
   profile: string;
   source: string;
@@ -144,8 +164,11 @@ export interface Placement {
   object: ObjectReference;
   /** Which of its pod templates, where an object holds several. */
   part?: string;
+  /** The pools in which an empty node would accept one such pod, whatever its images. */
   pools: string[];
+  /** For this workload alone, with every pool at its largest. Absent for a DaemonSet. */
   replicas?: { wanted: number; fit: number };
+  /** See [verdicts](findings.md#verdicts). */
   verdict: Verdict;
   /** Present when the verdict rests on platforms that the config only declares. */
   declaredImages?: string[];
@@ -182,6 +205,7 @@ export interface Failure {
   location?: Location;
 }
 
+/** What was skipped, and why. */
 export interface Note {
   message: string;
   source?: string;
@@ -259,8 +283,11 @@ export interface Summary {
   errors: number;
   warnings: number;
   notices: number;
+  /** How many were checked. */
   workloads: number;
+  /** How many were checked, apart from those of the pods that an operator starts. */
   images: number;
+  /** Images whose platforms could not be learnt. */
   unverifiedImages: number;
   /** Findings left out because the base has them too. */
   preexisting: number;
@@ -272,14 +299,17 @@ export interface Summary {
 
 export interface Report {
   version: 1;
+  /** The profiles' names. */
   profiles: string[];
   sources: SourceStatus[];
+  /** The worst first. */
   findings: Finding[];
   placements: Placement[];
   coverage: Coverage[];
   images: ImageStatus[];
   failures: Failure[];
   notes: Note[];
+  /** The findings that you silenced. */
   ignored: IgnoredFinding[];
   /** Present when the run was compared with a base. */
   changes?: Change[];

@@ -44,7 +44,10 @@ function fieldsUnder(schema: Schema, path: string): Field[] {
       asSchema(given).flatMap((own) => {
         const required = choice.required?.includes(key) ? 'Required. ' : '';
         const meaning = required + sentence(own.description ?? asSchema(own.items)[0]?.description) + itemsOf(own);
-        return [{ path: path + key, key, form: formsOf(own).join(', '), meaning }, ...fieldsUnder(own, `${path}${key}.`)];
+        return [
+          { path: path + key, key, form: formsOf(own).join(', '), meaning },
+          ...fieldsUnder(own, `${path}${key}.`),
+        ];
       }),
     ),
   ]);
