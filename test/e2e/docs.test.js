@@ -62,8 +62,7 @@ test("the README's finding is the first that its command prints", async () => {
   expect(stdout.split('\n\n')[0]).toBe(blocksOf('README.md', 'text')[0]);
 });
 
-test('the commands of the getting-started page print what it shows', async () => {
-  const page = 'docs/getting-started.md';
+test.each(['docs/getting-started.md', 'docs/upgrades.md'])('the commands of %s print what it shows', async (page) => {
   const user = examplesIn('.').write({ 'prod.yaml': blocksOf(page, 'yaml')[0] });
   const steps = blocksOf(page, 'console').flatMap((block) => block.split('$ arch-lint ').slice(1));
   expect(steps).not.toEqual([]);
@@ -74,4 +73,38 @@ test('the commands of the getting-started page print what it shows', async () =>
     const { stdout } = await user.run([...args.split(' '), '--offline']);
     expect(stdout).toMatch(new RegExp(`^${shown}$`));
   }
+});
+
+test('the example cluster has the capacity table that the manual shows', async () => {
+  const { stdout } = await examplesIn('examples').run(['--config', 'examples/cluster/.arch-lint.yaml', '--offline']);
+  expect(stdout.replaceAll('examples/cluster/', '')).toContain(blocksOf('docs/gitops.md', 'text')[0]);
+});
+
+test('the recipe for a privileged agent leads from a refusal to a matrix in which both ways work', async () => {
+  const page = 'docs/aks-automatic.md';
+  const pod = (kind, name, container) => `apiVersion: apps/v1
+kind: ${kind}
+metadata: {name: ${name}}
+spec:
+  selector: {matchLabels: {app: ${name}}}
+  template:
+    metadata: {labels: {app: ${name}}}
+    spec: {containers: [{name: main, image: "example.com/app:1"${container}}]}
+`;
+  const agent = pod('DaemonSet', 'agent', ', securityContext: {privileged: true}');
+  const user = project({
+    'charts/my-addon/Chart.yaml': 'apiVersion: v2\nname: my-addon\nversion: 1.0.0\n',
+    'charts/my-addon/values.yaml': 'agent:\n  enabled: true\n',
+    'charts/my-addon/templates/controller.yaml': pod('Deployment', 'controller', ''),
+    'charts/my-addon/templates/agent.yaml': `{{- if .Values.agent.enabled }}\n${agent}{{- end }}\n`,
+  });
+  const [first, fix, publish] = blocksOf(page, 'sh').map((block) => block.split('\n')[0].split(' ').slice(1));
+  const run = (args) => user.run([...args, '--offline']);
+  expect(await run(first)).toMatchObject({ status: 1, stdout: expect.stringContaining('error[pod-security]') });
+  expect(await run(fix)).toMatchObject({ status: 0 });
+
+  const [profile, config] = blocksOf(page, 'yaml');
+  user.write({ 'aks-excluded.yaml': profile, '.arch-lint.yaml': config, 'README.md': '# My add-on\n' });
+  expect(await run(publish)).toMatchObject({ status: 0 });
+  expect(user.read('README.md')).toMatch(/with values.*works in my-addon.*enabled: false/s);
 });

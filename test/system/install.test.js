@@ -100,7 +100,7 @@ describe.each([
 });
 
 test('the pre-commit hook, set up as the docs say, stops a commit until the chart is mended', () => {
-  const page = readFileSync(path.join(PROJECT, 'docs/sources.md'), 'utf8');
+  const page = readFileSync(path.join(PROJECT, 'docs/ci.md'), 'utf8');
   const config = parse(/^```yaml\n(repos:.*?)^```/ms.exec(page)[1]);
   Object.assign(config.repos[0], { repo: released.dir, rev: released.git('rev-parse', 'HEAD') });
   const user = project({ '.pre-commit-config.yaml': config, ...podChart('charts/web', PINNED) });

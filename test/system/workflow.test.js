@@ -34,7 +34,7 @@ function repositoryFor(page) {
   return folder;
 }
 
-test.each(['README.md', 'docs/action.md'])('the workflow in %s passes actionlint, inputs included', async (page) => {
+test.each(['README.md', 'docs/ci.md'])('the workflow in %s passes actionlint, inputs included', async (page) => {
   const { dir } = repositoryFor(page).write({ '.github/workflows/as-printed.yml': firstWorkflowIn(page) });
   expect(await run(toolPath('actionlint'), [], { cwd: dir })).toEqual({ status: 0, log: '' });
 });

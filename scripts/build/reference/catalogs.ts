@@ -3,22 +3,22 @@ import { uniq } from 'es-toolkit';
 import { kindTable } from '../../../src/analysis/workloads/kinds.ts';
 import { SPAWNED_KINDS } from '../../../src/analysis/workloads/spawned-kinds.ts';
 import { presetNames, resolvePreset } from '../../../src/config/profile/read.ts';
-import type { WrittenPool } from '../../../src/config/profile/schema.ts';
+import { formatPlatform } from '../../../src/model/platform.ts';
+import type { Pool } from '../../../src/model/profile.ts';
 import { groupBy } from '../../../src/support/data.ts';
 import { code, table, writePage } from './page.ts';
 
-function poolText({ name, arch, os, taints, reserved }: WrittenPool): string {
+function poolText({ name, platforms, taints, reserved }: Pool): string {
   const traits = [
-    [arch].flat().join(' or '),
-    os && os !== 'linux' && [os].flat().join(' or '),
-    taints?.length && 'tainted',
-    reserved && 'reserved',
+    platforms.map(formatPlatform).join(' or '),
+    ...taints.map(({ key }) => `tainted ${code(key)}`),
+    ...(reserved ? ['reserved'] : []),
   ];
-  return `${code(name)} (${traits.filter(Boolean).join(', ')})`;
+  return `${code(name)} (${traits.join(', ')})`;
 }
 
 export function writePresetList(): void {
-  const presets = presetNames().map((name) => ({ ...resolvePreset(name), name }));
+  const presets = presetNames().map((name) => resolvePreset(name));
   const refusalsOf = (admission: object = {}) =>
     Object.entries(admission)
       .filter(([key, entry]) => key !== 'excludedNamespaces' && (entry as { level?: string }).level !== 'off')
@@ -29,7 +29,7 @@ export function writePresetList(): void {
 [A profile's fields](profile-fields.md#admission) explains each refusal.`,
     table(
       ['Preset', 'Is', 'Kubernetes', 'Pools', 'Refusals'],
-      presets.map(({ name, description = '', kubernetesVersion = '', pools = [], admission }) => [
+      presets.map(({ name, description = '', kubernetesVersion = '', pools, admission }) => [
         code(name),
         description,
         kubernetesVersion,

@@ -1,5 +1,5 @@
 // The fields of the files that users write, from the schemas that validate them.
-import { countBy, uniq, uniqBy } from 'es-toolkit';
+import { countBy, difference, uniq, uniqBy } from 'es-toolkit';
 import type { JSONSchema } from 'zod/v4/core';
 import { jsonSchemaOf } from '../schemas.ts';
 import { code, sentence, table, writePage } from './page.ts';
@@ -16,7 +16,7 @@ interface Field {
 /** A key that so many entries of one section take is described once. */
 const COMMON = 8;
 
-const WORDS: Record<string, string> = { string: 'text', integer: 'number', boolean: '`true` or `false`' };
+const WORDS: Record<string, string> = { string: 'value', integer: 'number', array: 'list', object: 'mapping' };
 
 const asSchema = (given: unknown) => (given && typeof given === 'object' ? [given as Schema] : []);
 
@@ -25,9 +25,11 @@ const choicesOf = (schema: Schema): Schema[] => schema.anyOf?.flatMap(choicesOf)
 function formsOf(schema: Schema): string[] {
   const forms = choicesOf(schema).flatMap(({ enum: values, const: only, type }) => {
     if (only !== undefined || values) return (values ?? [only]).map((value) => code(String(value)));
-    return [type ?? []].flat().map((name) => ({ ...WORDS, array: 'list', object: 'mapping' })[name as string] ?? name);
+    return [type ?? []].flat().map((name) => WORDS[name] ?? name);
   });
-  return uniq(forms).filter((form) => form !== 'null' && (form !== 'number' || !forms.includes('text')));
+  // A plain value may be written as a number or a boolean too.
+  const implied = forms.includes('value') ? ['null', 'number', 'boolean'] : ['null'];
+  return difference(uniq(forms), implied);
 }
 
 /** The words that a list takes, where they are a fixed set. */

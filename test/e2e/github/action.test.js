@@ -15,7 +15,7 @@ const read = (file) => readFileSync(path.join(PROJECT, file), 'utf8');
 const NO_TOKEN = { 'github-token': '' };
 
 describe('the inputs', () => {
-  const { inputs, outputs } = parse(read('action.yml'));
+  const { inputs } = parse(read('action.yml'));
 
   function readWith(values) {
     const variables = Object.entries(values).map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value]);
@@ -44,16 +44,6 @@ describe('the inputs', () => {
 
   test.each(Object.keys(inputs))('%s is read', (name) => {
     expect(readWith({ [name]: name === 'fail-on' ? 'never' : 'true' })).not.toEqual(readWith({}));
-  });
-
-  test('and the outputs are those that the manual lists', () => {
-    const listed = (heading) =>
-      read('docs/action.md')
-        .split(`## ${heading}\n`)[1]
-        .split('\n## ')[0]
-        .match(/(?<=^\| `)[\w-]+/gm);
-    expect(listed('Inputs')).toEqual(Object.keys(inputs));
-    expect(listed('Outputs')).toEqual(Object.keys(outputs));
   });
 
   test('take lists by line or comma, but values to set by line alone', () => {

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { presetNames, readPreset, resolvePreset } from '../../../src/config/profile/read.ts';
 import { showProfile } from '../../../src/config/profile/show.ts';
 import { loadProfiles } from '../../../src/config/profile/load.ts';
@@ -11,10 +10,9 @@ const GPU = { containers: [{ resources: { limits: { 'nvidia.com/gpu': 1 } } }] }
 const selecting = (key, value) => ({ nodeSelector: { [key]: value } });
 const WAITS = 'notice needs-scale-up';
 
-test.each(presetNames())('%s has a date, sources and a row in the docs', (name) => {
+test.each(presetNames())('%s has a description, a date and sources', (name) => {
   const { description, asOf, sources } = readPreset(name);
   expect([description, asOf, sources[0]]).toEqual([/\w/, /^20/, /^https:/].map((form) => expect.stringMatching(form)));
-  expect(readFileSync(new URL('../../../docs/profiles.md', import.meta.url), 'utf8')).toContain(`| \`${name}\``);
 });
 
 test('what `profile show` prints of each preset loads as that preset', async () => {

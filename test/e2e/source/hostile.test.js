@@ -1,12 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { DEFAULT_LIMITS } from '../../../src/support/limits.ts';
 import { refuseLinkLocal } from '../../../src/support/network/guard.ts';
 import { CLI, project } from '../../support/project.js';
-import { HELMS, PROJECT, toolPath } from '../../support/tools.js';
+import { HELMS, toolPath } from '../../support/tools.js';
 import { archive, chartAt, checkIn, failureOf, notesOf, pinnedPod, podsOf, serve, until } from './support.js';
 
 const SECRET = 'hunter2';
@@ -280,9 +279,4 @@ test.each(['SIGINT', 'SIGTERM'])('%s leaves no Helm, no scratch folder and no re
   expect(readdirSync(scratch)).toEqual([]);
   expect(readdirSync(folder.dir)).toEqual(before);
   await until(() => !isRendering());
-});
-
-test('docs/limits.md lists every limit with its default', () => {
-  const rows = readFileSync(`${PROJECT}/docs/limits.md`, 'utf8').matchAll(/^\| `([\w-]+)` \| (\d+) \|/gm);
-  expect(Object.fromEntries([...rows].map(([, name, value]) => [name, Number(value)]))).toEqual(DEFAULT_LIMITS);
 });
