@@ -1,5 +1,6 @@
 // Works out what a check left out. It goes by what the rules detect, so no level or ignore can turn a gap into a tick.
 import type { Collected, Detected, Placed, Violation } from '../model/analysis.ts';
+import { pathInChart } from '../model/chart.ts';
 import { type Checked, type DetailedGap, notChecked } from '../model/checked.ts';
 import { toneOf } from '../model/verdicts.ts';
 import type { Rule } from '../model/rule.ts';
@@ -36,12 +37,13 @@ function unknownGaps({ renderings, lookups }: Collected): DetailedGap[] {
 
 /** Only a chart lists its templates. Those of a release are the ones that gave it a pod. */
 function checkedTemplates({ source, podTemplates, renderings, facts }: Collected): string[] {
-  const inChart = (id: string) => id.slice(id.indexOf('/') + 1);
   const whole = podTemplates.filter(({ rendering, hidden }) => rendering && hidden.length === 0);
-  if (source.kind === 'chart') return whole.flatMap((own) => own.templates.map(inChart));
+  if (source.kind === 'chart') return whole.flatMap((own) => own.templates.map(pathInChart));
   const rendered = renderings
     .flatMap(({ resources }) => resources)
-    .flatMap(({ workloads, rendered: { template } }) => (workloads.length > 0 && template ? inChart(template) : []));
+    .flatMap(({ workloads, rendered: { template } }) =>
+      workloads.length > 0 && template ? pathInChart(template) : [],
+    );
   return distinct(rendered).filter((own) => !facts.workloadTemplates?.some(({ template }) => template === own));
 }
 

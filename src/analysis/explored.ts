@@ -23,6 +23,9 @@ export const isGarbled = (text: string) => /<no value>|<nil>|%!/.test(text);
 /** Such as ":1.0" or "registry/:", from a value that whoever turns the switch on has to fill in. */
 const lacksRepository = (reference: string) => /(?:^|\/)(?::|$)/.test(reference) || isGarbled(reference);
 
+/** Such as the name "licence-", for the same reason. */
+const lacksPiece = (text: string) => /^$|^[-.]|[-.]$/.test(text) || lacksRepository(text);
+
 /** An image that was made up is not looked up, locked or judged. */
 export const isMadeUpImage = (image: string, variant: Variant) =>
   holdsPlaceholder(image, variant) || lacksRepository(image);
@@ -71,7 +74,7 @@ export function lacksField({ rule, resource, path }: Violation): boolean {
 export function isCausedByPlaceholder(violation: Violation, variant: Variant): boolean {
   const { resource, path, message, details, rule } = violation;
   const field = resource && valueAt(wholeObject(resource.rendered), path);
-  if (lacksField(violation) || (rule === 'invalid-field' && typeof field === 'string' && lacksRepository(field)))
+  if (lacksField(violation) || (rule === 'invalid-field' && typeof field === 'string' && lacksPiece(field)))
     return true;
   // Whoever turns a budget on sets the replicas too.
   if (rule === 'drain-blocked' && /pdb|disruption/i.test(JSON.stringify(variant.values))) return true;

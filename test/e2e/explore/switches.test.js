@@ -138,6 +138,15 @@ test('a pod whose name a placeholder garbles is named as not checked', async () 
   expect((await check(chart({ files: [] }, { web, extra }))).findings).toMatchObject([{ rule: 'unchecked-workload' }]);
 });
 
+test('a name is not blamed for the piece that whoever turns its switch on fills in', async () => {
+  const rulesWith = async (name) => {
+    const extra = when('.Values.on', `apiVersion: v1\nkind: Secret\nmetadata:\n  name: ${name}\n`);
+    return (await check(chart({ on: false, id: '' }, { web, extra }))).findings.map(({ rule }) => rule);
+  };
+  expect(await rulesWith('licence-{{ .Values.id }}')).toEqual([]);
+  expect(await rulesWith('Licence')).toEqual(['invalid-field']);
+});
+
 test('a broken switch is said once, and is an error only if its template rendered at the base', async () => {
   const broken = when('.Values.on', pod('extra', ['  hostname: {{ .Values.absent.name }}']));
   const folder = chart({ on: false }, { web, extra: when('.Values.on', pod('extra')) }).commitAll();
