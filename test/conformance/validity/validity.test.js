@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chunk, groupBy } from 'es-toolkit';
+import { chunk, groupBy, omit } from 'es-toolkit';
 import fc from 'fast-check';
 import pLimit from 'p-limit';
 import { check } from '../../../build/index.js';
@@ -56,6 +56,13 @@ async function compare(samples) {
   }
   return results;
 }
+
+test('both refuse a CRD whose version has no schema', async () => {
+  const versions = DEFINITION.spec.versions.map((version) => omit(version, ['schema']));
+  const spec = { ...DEFINITION.spec, names: { kind: 'Widget', plural: 'widgets' }, versions };
+  const [result] = await compare([{ object: { ...DEFINITION, metadata: { name: 'widgets.example.com' }, spec } }]);
+  expect(result).toMatchObject({ refusal: expect.stringContaining('schemas are required'), errors: [expect.any(String)] });
+});
 
 test('the sound objects pass both', async () => {
   const results = await compare(SOUND.map((object) => ({ change: object.kind, object })));
