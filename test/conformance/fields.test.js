@@ -46,7 +46,8 @@ async function serverSays(deployment) {
 function ruleSays({ findings, placements }, name) {
   const messages = findings
     .filter(
-      ({ rule, object, message }) => rule === 'invalid-field' && object.name === name && !/cannot start/.test(message),
+      ({ rule, level, object, message }) =>
+        [rule, level, object?.name].join() === `invalid-field,error,${name}` && !/cannot start/.test(message),
     )
     .map(({ message }) => message);
   const isRejected = placements.find(({ object }) => object.name === name).verdict === 'rejected';

@@ -19,6 +19,9 @@ _object_faults contains _missing(_metadata, "name") if {
 	input.api.served in {"built-in", "defined"}
 	not _has(_metadata, "name")
 	not _has(_metadata, "generateName")
+
+	# The server makes up a name for this kind.
+	input.object.kind != "LimitRange"
 }
 
 _object_faults contains _misspelled(_metadata, ["name"], _name, _name_syntax) if not _spells(_name_syntax, _name)

@@ -137,6 +137,7 @@ _is_container_resource("ephemeral-storage")
 _is_container_resource(name) if {
 	contains(name, "/")
 	not startswith(name, "requests.")
+	_spells("LabelKey", name)
 }
 
 _is_in_container(keys) if keys[1] != "resources"

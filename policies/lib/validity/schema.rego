@@ -10,12 +10,13 @@ _found(keyword) := [fault | some fault in input.decoded.faults; fault.keyword ==
 _faults contains _retyped(fault, _refusal(fault, [], problem, $"Write it as {wanted}.")) if {
 	some fault in _found("type")
 	wanted := words.either([_shape_names[type] | some type in fault.wanted])
-	problem := $"is {_described(fault)}, where Kubernetes wants {wanted}"
+	problem := $"is {_described(fault)}, where {_knower(fault)} wants {wanted}"
 }
 
-_faults contains _fault("refused", fault.keys, "is missing or empty, and Kubernetes requires it", advice) if {
+_faults contains _fault("refused", fault.keys, problem, advice) if {
 	some fault in _found("required")
 	not _may_lack(fault)
+	problem := $"is missing or empty, and {_knower(fault)} requires it"
 	advice := $"Set {_last(fault.keys)}."
 }
 
@@ -62,9 +63,11 @@ _bound(rule) := "" if type_name(rule) in {"array", "object"}
 
 else := $" of {rule}"
 
-_knower(fault) := "Kubernetes" if fault.holder
-
-else := "its CRD"
+_knower(fault) := "Kubernetes" if {
+	fault.holder
+} else := "Kubernetes" if {
+	input.api.served == "built-in"
+} else := "its CRD"
 
 # The server takes these twice from a client that sends whole objects. Server-side apply merges by key, and cannot.
 _effect_of_repeat(fault) := "not-applied" if {

@@ -61,7 +61,10 @@ test('both refuse a CRD whose version has no schema', async () => {
   const versions = DEFINITION.spec.versions.map((version) => omit(version, ['schema']));
   const spec = { ...DEFINITION.spec, names: { kind: 'Widget', plural: 'widgets' }, versions };
   const [result] = await compare([{ object: { ...DEFINITION, metadata: { name: 'widgets.example.com' }, spec } }]);
-  expect(result).toMatchObject({ refusal: expect.stringContaining('schemas are required'), errors: [expect.any(String)] });
+  expect(result).toMatchObject({
+    refusal: expect.stringContaining('openAPIV3Schema: Required value'),
+    errors: [expect.any(String)],
+  });
 });
 
 test('the sound objects pass both', async () => {
