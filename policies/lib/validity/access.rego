@@ -9,18 +9,19 @@ _object_faults contains _missing(node, field) if {
 	not _has(node, field)
 }
 
-_object_faults contains _refusal(node, ["nonResourceURLs"], problem, "Give them a rule of their own in a ClusterRole.") if {
+_object_faults contains _refusal(node, ["nonResourceURLs"], problem, advice) if {
 	some node in _all("PolicyRule")
 	_has(node, "nonResourceURLs")
 	problem := array.concat(
 		["is set in a Role" | _kind == "Role"],
 		[$"is set beside {field}" | some field in ["resources", "apiGroups", "resourceNames"]; _has(node, field)],
 	)[0]
+	advice := "Give them a rule of their own in a ClusterRole."
 }
 
 _object_faults contains _unsupported(node, ["kind"], choices) if {
+	choices := array.concat(["ClusterRole"], ["Role" | _kind == "RoleBinding"])
 	some node in _all("RoleRef")
-	choices := {"ClusterRoleBinding": ["ClusterRole"], "RoleBinding": ["ClusterRole", "Role"]}[_kind]
 	_has(node, "kind")
 	not node.value.kind in choices
 }
@@ -59,18 +60,10 @@ _object_faults contains _refusal(node, [field, i], "is empty", "Name one, or wri
 	some i, "" in node.value[field]
 }
 
-_object_faults contains _refusal(node, ["resources"], $"has {all} beside what it covers", $"Keep {all} alone.") if {
+_object_faults contains _refusal(node, ["resources"], $"has {wildcard} beside what it covers", advice) if {
 	some node in _all_of(["NamedRuleWithOperations", "RuleWithOperations"])
-	all := _needless_beside(node.value.resources)
-}
-
-# Of the resources that have no subresource, the server looks only at the last.
-_needless_beside(resources) := "*/*" if {
-	"*/*" in resources
-	count(resources) > 1
-} else := "*" if {
-	"*" in resources
-	_last([name | some name in resources; contains(name, "/") == false]) != "*"
+	wildcard := _needless_beside(node.value.resources)
+	advice := $"Keep {wildcard} alone."
 }
 
 _object_faults contains _refusal(node, ["admissionReviewVersions"], "has neither v1 nor v1beta1", "Add v1.") if {
@@ -86,3 +79,12 @@ _object_faults contains _forbidden(node, "insecureSkipTLSVerify", "a caBundle") 
 }
 
 _rbac_group := "rbac.authorization.k8s.io"
+
+# Of the resources that have no subresource, the server looks only at the last.
+_needless_beside(resources) := "*/*" if {
+	"*/*" in resources
+	count(resources) > 1
+} else := "*" if {
+	"*" in resources
+	_last([name | some name in resources; contains(name, "/") == false]) != "*"
+}

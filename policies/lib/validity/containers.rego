@@ -39,12 +39,12 @@ _faults contains _refusal(node, ["restartPolicy"], problem, "Remove it, or move 
 	problem := "is set, and before Kubernetes 1.35 only an init container has one, which is Always"
 }
 
-_faults contains _refusal(node, ["successThreshold"], $"is {threshold}, and only a readiness probe takes more than 1", advice) if {
+_faults contains _refusal(node, ["successThreshold"], problem, "Write 1, or leave it out.") if {
 	some node in _all("Probe")
 	_last(node.keys) != "readinessProbe"
 	threshold := node.value.successThreshold
 	threshold > 1
-	advice := "Write 1, or leave it out."
+	problem := $"is {threshold}, and only a readiness probe takes more than 1"
 }
 
 _faults contains _forbidden(node, "terminationGracePeriodSeconds", "a readiness probe") if {
@@ -81,12 +81,13 @@ _faults contains _missing(node, "containerName") if {
 	not _has(node, "containerName")
 }
 
-_faults contains _refusal(node, ["divisor"], problem, "Use 1m or 1 for cpu, and 1, 1Ki, 1Mi or the like for the rest.") if {
+_faults contains _refusal(node, ["divisor"], problem, advice) if {
 	some node in _all("ResourceFieldSelector")
 	not quantity.milli(node.value.divisor) in {0, 1000}
 	quantity.milli(node.value.divisor)
 	not _is_unit(endswith(node.value.resource, ".cpu"), quantity.milli(node.value.divisor))
 	problem := $"is {_quoted(node.value.divisor)}, which is not a unit of {node.value.resource}"
+	advice := "Use 1m or 1 for cpu, and 1, 1Ki, 1Mi or the like for the rest."
 }
 
 _is_unit(true, 1)

@@ -56,16 +56,17 @@ _object_faults contains _forbidden(_pod, "activeDeadlineSeconds", $"a {_kind}") 
 	is_number(_pod.value.activeDeadlineSeconds)
 }
 
-_object_faults contains _refusal(_pod, ["restartPolicy"], "must be Never or OnFailure in a Job", "Set it to either.") if {
+_object_faults contains _refusal(_pod, ["restartPolicy"], "must be Never or OnFailure in a Job", advice) if {
 	_kind in {"CronJob", "Job"}
 	_has(_pod, "containers")
 	_text(_pod, "restartPolicy") in {"", "Always"}
+	advice := "Set it to either."
 }
 
 _object_faults contains _refusal(_pod, ["restartPolicy"], "must be Never beside a podFailurePolicy", "Use Never.") if {
+	_pod.value.restartPolicy == "OnFailure"
 	some node in _all("JobSpec")
 	node.value.podFailurePolicy
-	_pod.value.restartPolicy == "OnFailure"
 }
 
 _object_faults contains _needed(node, "completions", "completionMode Indexed") if {
@@ -117,11 +118,12 @@ _object_faults contains _refusal(node, ["maxUnavailable"], "is 0, and so is maxS
 	_size(object.get(node.value, "maxSurge", {true: 0, false: 1}[_kind == "DaemonSet"])) == 0
 }
 
-_object_faults contains _refusal(node, ["maxSurge"], "is set, which needs maxUnavailable: 0", "Make one of them 0.") if {
+_object_faults contains _refusal(node, ["maxSurge"], "is set, which needs maxUnavailable: 0", advice) if {
 	_kind == "DaemonSet"
 	some node in _rolling
 	_size(node.value.maxSurge) > 0
 	_size(object.get(node.value, "maxUnavailable", 1)) > 0
+	advice := "Make one of them 0."
 }
 
 _object_faults contains _missing(_child(claim, ["metadata"]), "name") if {

@@ -22,13 +22,14 @@ _object_faults contains _refusal(node, ["group"], "has no dot", "Use a domain, s
 	not contains(node.value.group, ".")
 }
 
-_object_faults contains _refusal(_metadata, ["annotations", key], "is missing, and Kubernetes' own groups need it", advice) if {
+_object_faults contains _refusal(_metadata, ["annotations", key], problem, advice) if {
 	some node in _all("CustomResourceDefinitionSpec")
 	some domain in [".k8s.io", ".kubernetes.io"]
 	endswith($".{node.value.group}", domain)
 	key := "api-approved.kubernetes.io"
 	object.get(_metadata.value, ["annotations", key], "") == ""
 	advice := "Use a group of your own."
+	problem := "is missing, and Kubernetes' own groups need it"
 }
 
 _object_faults contains _refusal(node, keys, "is missing, and a CRD of v1 needs it", "Give the version a schema.") if {

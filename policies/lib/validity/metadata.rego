@@ -35,7 +35,7 @@ _object_faults contains _misspelled(_metadata, ["namespace"], namespace, "Word")
 }
 
 _object_faults contains _fault(effect, ["object", "metadata", "name"], problem, $"Shorten it to {longest}.") if {
-	[longest, effect] := _longest_names[_kind]
+	[longest, effect] := object.get(_longest_names, _kind, [])
 	count(_name) > longest
 	_spells(_name_syntax, _name)
 	not input.decoded.stored.object.spec.manualSelector
@@ -43,7 +43,8 @@ _object_faults contains _fault(effect, ["object", "metadata", "name"], problem, 
 }
 
 _object_faults contains _refusal(_metadata, ["name"], $"must be {wanted}", $"Name it {wanted}.") if {
-	places := _name_parts[_kind]
+	places := object.get(_name_parts, _kind, [])
+	count(places) > 0
 	parts := [object.get(input.decoded.stored.object, array.concat(["spec"], keys), "") | some keys in places]
 	every part in parts {
 		is_string(part)
@@ -81,13 +82,15 @@ _object_faults contains _refusal(_metadata, ["finalizers", i], problem, "Put a d
 }
 
 # A kind whose CRD is not at hand may be served by something that takes any name.
+default _name_syntax := "Name"
+
 _name_syntax := object.get(_name_syntaxes, _kind, "Name") if {
 	input.api.served == "built-in"
 } else := "Name" if {
 	is_boolean(input.api.namespaced)
 } else := "Segment" if {
 	endswith(split(fields.text(input.object, "apiVersion"), "/")[0], "openshift.io")
-} else := "Name"
+}
 
 _name_syntaxes := {
 	"APIService": "Segment",

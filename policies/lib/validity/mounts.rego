@@ -3,22 +3,23 @@ package archlint.lib.validity
 import data.archlint.lib.fields
 
 _faults contains _fault(_mount_effect, array.concat(node.keys, ["name"]), problem, advice) if {
+	not null in _volume_names
 	some node in _all_of(["VolumeMount", "VolumeDevice"])
 	node.keys[0] == "pod"
 	_has(node, "name")
 	not node.value.name in _volume_names
-	not null in _volume_names
 	problem := $"is {_quoted(node.value.name)}, and the pod has no volume of that name"
 	advice := "Add the volume, or put the mount under the same condition as the volume."
 }
 
-_faults contains _refusal(node, ["mountPropagation"], "is Bidirectional, which needs a privileged container", advice) if {
+_faults contains _refusal(node, ["mountPropagation"], problem, advice) if {
 	some node in _all("VolumeMount")
 	node.value.mountPropagation == "Bidirectional"
 	container := _at(array.slice(node.keys, 0, count(node.keys) - 2))
 	object.get(container, ["securityContext", "privileged"], false) == false
 	is_object(object.get(container, "securityContext", {}))
 	advice := "Use HostToContainer, or make the container privileged."
+	problem := "is Bidirectional, which needs a privileged container"
 }
 
 _faults contains _refusal(node, [sources[1]], $"is set beside {sources[0]}", "Keep one source of the volume.") if {
@@ -28,13 +29,14 @@ _faults contains _refusal(node, [sources[1]], $"is set beside {sources[0]}", "Ke
 	not fields.text(node.value, "name") in _claim_template_names
 }
 
-_faults contains _refusal(node, ["sources"], $"writes the file {_quoted(path)} twice", "Give each a path of its own.") if {
+_faults contains _refusal(node, ["sources"], $"writes the file {_quoted(path)} twice", advice) if {
 	some node in _all("ProjectedVolumeSource")
 	some path in _repeats([item.path |
 		some source in node.value.sources
 		some kind in ["configMap", "downwardAPI", "secret"]
 		some item in source[kind].items
 	])
+	advice := "Give each a path of its own."
 }
 
 _faults contains _missing(secret, "name") if {

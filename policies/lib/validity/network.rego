@@ -45,10 +45,11 @@ _object_faults contains _forbidden(node, "name", "a port number") if {
 	node.value.number != 0
 }
 
-_object_faults contains _refusal(node, [], "names no peer", "Give it a podSelector, a namespaceSelector or an ipBlock.") if {
+_object_faults contains _refusal(node, [], "names no peer", advice) if {
 	some node in _all("NetworkPolicyPeer")
 	count(node.value) == 0
 	not _has_stray(node)
+	advice := "Give it a podSelector, a namespaceSelector or an ipBlock."
 }
 
 _object_faults contains _refusal(node, ["ipBlock"], "is set beside a selector", "Make it an item of its own.") if {

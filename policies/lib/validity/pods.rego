@@ -12,10 +12,16 @@ _faults contains _refusal(node, ["allowPrivilegeEscalation"], $"is false, which 
 _faults contains _needed(node, "localhostProfile", "type Localhost") if {
 	some node in _all_of(["AppArmorProfile", "SeccompProfile"])
 	node.value.type == "Localhost"
-	object.get(node.value, "localhostProfile", false) in {false, {"AppArmorProfile": "", "SeccompProfile": false}[node.type]}
+	[node.type, node.value.localhostProfile] == ["AppArmorProfile", ""]
 }
 
-_object_faults contains _refusal(node, ["annotations", key], "names no container of the pod", advice) if {
+_faults contains _needed(node, "localhostProfile", "type Localhost") if {
+	some node in _all_of(["AppArmorProfile", "SeccompProfile"])
+	node.value.type == "Localhost"
+	not node.value.localhostProfile
+}
+
+_faults contains _refusal(node, ["annotations", key], "names no container of the pod", advice) if {
 	input.decoded.isPodOwn
 	some node in _all("ObjectMeta")
 	_rest(node.keys) == array.concat(array.slice(input.workload.path, 0, count(input.workload.path) - 1), ["metadata"])
@@ -47,9 +53,10 @@ _faults contains _forbidden(node, "sysctls", "hostNetwork") if {
 	startswith(sysctl.name, "net.")
 }
 
-_faults contains _refusal(node, ["sysctls", i, "name"], $"is {_quoted(name)} a second time", "Keep one of the two.") if {
+_faults contains _refusal(node, ["sysctls", i, "name"], $"is {_quoted(name)} a second time", advice) if {
 	some node in _all("PodSecurityContext")
 	some i, name in _repeats([sysctl.name | some sysctl in node.value.sysctls])
+	advice := "Keep one of the two."
 }
 
 _faults contains _forbidden(node, field, "os: windows") if {
@@ -59,11 +66,12 @@ _faults contains _forbidden(node, field, "os: windows") if {
 	not node.value[field] == []
 }
 
-_faults contains _refusal(node, ["dnsConfig", "nameservers"], "is missing or empty, and dnsPolicy None needs it", advice) if {
+_faults contains _refusal(node, ["dnsConfig", "nameservers"], problem, advice) if {
 	some node in _all("PodSpec")
 	node.value.dnsPolicy == "None"
 	_is_empty(object.get(node.value, ["dnsConfig", "nameservers"], []))
 	advice := "Name a server, or use another policy."
+	problem := "is missing or empty, and dnsPolicy None needs it"
 }
 
 _faults contains _refusal(node, ["nameservers"], "has more than 3 servers", "Keep three.") if {

@@ -21,13 +21,14 @@ _object_faults contains _refusal(node, ["minReplicas"], "is 0, which needs an Ob
 	count([metric | some metric in node.value.metrics; metric.type in {"External", "Object", null}]) == 0
 }
 
-_object_faults contains _refusal(target, ["apiVersion"], "names no API group", "Write apps/v1, or the target's own.") if {
+_object_faults contains _refusal(target, ["apiVersion"], "names no API group", advice) if {
 	version.minor >= 34
 	some node in _scalers
 	target := _child(node, ["scaleTargetRef"])
 	_has(target, "kind")
 	target.value.kind != "ReplicationController"
 	contains(_text(target, "apiVersion"), "/") == false
+	advice := "Write apps/v1, or the target's own."
 }
 
 _object_faults contains _refusal(node, ["policies"], "is empty", "Add a policy, or leave the list out.") if {
@@ -38,9 +39,9 @@ _object_faults contains _refusal(node, ["policies"], "is empty", "Add a policy, 
 
 _object_faults contains _unsupported(node, ["type"], choices) if {
 	some node in _all("LimitRangeItem")
-	choices := ["Container", "PersistentVolumeClaim", "Pod"]
 	_has(node, "type")
 	not contains(node.value.type, "/")
+	choices := ["Container", "PersistentVolumeClaim", "Pod"]
 	not node.value.type in choices
 }
 
@@ -51,9 +52,10 @@ _object_faults contains _forbidden(node, field, "type Pod") if {
 	_has(node, field)
 }
 
-_object_faults contains _refusal(node, ["limits", i, "type"], $"is {_quoted(type)} a second time", "Merge the two.") if {
+_object_faults contains _refusal(node, ["limits", i, "type"], $"is {_quoted(type)} a second time", advice) if {
 	some node in _all("LimitRangeSpec")
 	some i, type in _repeats([object.get(item, "type", "") | some item in node.value.limits])
+	advice := "Merge the two."
 }
 
 _object_faults contains _refusal(node, ["hard", name], "is not a resource that a quota can limit", advice) if {
@@ -63,13 +65,6 @@ _object_faults contains _refusal(node, ["hard", name], "is not a resource that a
 	not contains(name, "hugepages-")
 	not name in _quota_resources
 	advice := "Use a name such as requests.cpu, limits.memory or pods, or count/RESOURCE.GROUP."
-}
-
-_quota_resources := {
-	"configmaps", "cpu", "ephemeral-storage", "limits.cpu", "limits.ephemeral-storage", "limits.memory", "memory",
-	"persistentvolumeclaims", "pods", "replicationcontrollers", "requests.cpu", "requests.ephemeral-storage",
-	"requests.memory", "requests.storage", "resourcequotas", "secrets", "services", "services.loadbalancers",
-	"services.nodeports", "storage",
 }
 
 _object_faults contains _needed(node, field, $"type {node.value.type}") if {
@@ -101,8 +96,8 @@ _object_faults contains _refusal(node, ["averageValue"], $"is set beside {other}
 }
 
 _object_faults contains _refusal(node, ["value"], "is above what a class of your own may have", advice) if {
-	some node in _all("PriorityClass")
 	not _name in {"system-cluster-critical", "system-node-critical"}
+	some node in _all("PriorityClass")
 	node.value.value > 1000000000
 	advice := "Use 1000000000 or less."
 }
@@ -136,4 +131,11 @@ _target_fields := {
 	"object": ["value", "averageValue"],
 	"pods": ["averageValue"],
 	"resource": ["averageUtilization", "averageValue"],
+}
+
+_quota_resources := {
+	"configmaps", "cpu", "ephemeral-storage", "limits.cpu", "limits.ephemeral-storage", "limits.memory", "memory",
+	"persistentvolumeclaims", "pods", "replicationcontrollers", "requests.cpu", "requests.ephemeral-storage",
+	"requests.memory", "requests.storage", "resourcequotas", "secrets", "services", "services.loadbalancers",
+	"services.nodeports", "storage",
 }

@@ -9,7 +9,7 @@ _found(keyword) := [fault | some fault in input.decoded.faults; fault.keyword ==
 
 _faults contains _retyped(fault, _refusal(fault, [], problem, $"Write it as {wanted}.")) if {
 	some fault in _found("type")
-	wanted := words.either([_shape_names[type] | some type in fault.wanted])
+	wanted := words.either([object.get(_shape_names, type, type) | some type in fault.wanted])
 	problem := $"is {_described(fault)}, where {_knower(fault)} wants {wanted}"
 }
 
@@ -47,9 +47,10 @@ _faults contains _refusal(fault, [], problem, "Change it to meet that rule.") if
 	problem := $"is {_described(fault)}, which breaks its schema's {fault.wanted[0]}{_bound(fault.wanted[1])}"
 }
 
-_faults contains _fault(_effect_of_repeat(fault), fault.keys, problem, "Remove one of the two, or tell them apart.") if {
+_faults contains _fault(_effect_of_repeat(fault), fault.keys, problem, advice) if {
 	some fault in _found("repeated")
 	problem := $"is {_quoted(fault.value)}, as that of an earlier item is"
+	advice := "Remove one of the two, or tell them apart."
 }
 
 # A client that sends whole objects has its nulls dropped first.
@@ -71,9 +72,9 @@ _knower(fault) := "Kubernetes" if {
 
 # The server takes these twice from a client that sends whole objects. Server-side apply merges by key, and cannot.
 _effect_of_repeat(fault) := "not-applied" if {
+	fault.holder
 	some list in ["env", "finalizers", "hostAliases", "imagePullSecrets", "ownerReferences", "secrets"]
 	list in fault.keys
-	fault.holder
 } else := "not-applied" if {
 	_last(fault.keys) == "containerPort"
 	fault.holder

@@ -2,9 +2,7 @@ package archlint.lib.validity
 
 _service := _all("ServiceSpec")[0]
 
-_service_type := _service.value.type if _has(_service, "type")
-
-else := "ClusterIP" if _service
+_service_type := object.get({"": "ClusterIP"}, _text(_service, "type"), _text(_service, "type"))
 
 _is_headless if _service.value.clusterIP == "None"
 

@@ -4,11 +4,12 @@ import data.archlint.lib.quantity
 
 # Claims, volumes, and the data of Secrets and ConfigMaps.
 
-_object_faults contains _refusal(node, ["resources", "requests", "storage"], "is missing or zero", "Ask for a size.") if {
+_object_faults contains _refusal(node, ["resources", "requests", "storage"], "is missing or zero", advice) if {
 	some node in _claims
 	not null in node.value.resources
 	size := object.get(node.value.resources, ["requests", "storage"], 0)
 	quantity.milli(size) == 0
+	advice := "Ask for a size."
 }
 
 _object_faults contains _refusal(node, ["accessModes"], "has ReadWriteOncePod beside another mode", "Keep one.") if {
@@ -43,10 +44,10 @@ _object_faults contains _refusal(node, ["data", keys[0]], problem, "Add it, or u
 }
 
 _object_faults contains _refusal(_metadata, ["annotations", key], problem, "Name the ServiceAccount in it.") if {
+	not null in _metadata.value
 	some node in _all("Secret")
 	node.value.type == "kubernetes.io/service-account-token"
 	key := "kubernetes.io/service-account.name"
-	not null in _metadata.value
 	object.get(_metadata.value, ["annotations", key], "") == ""
 	problem := $"is missing, and type {node.value.type} needs it"
 }

@@ -95,9 +95,9 @@ _drops_pod_resources if {
 
 _bears_on_placement(fault) if {
 	not fault.effect in {"dropped", "unknown"}
+	not "volumes" in fault.keys
 	some key in fault.keys
 	key in {"resources", "ports"}
-	not "volumes" in fault.keys
 }
 
 _bears_on_placement(fault) if {

@@ -140,7 +140,7 @@ export class Decoder {
       return [[key, spot.keepsUnknown ? item : this.#report(below(key), 'unknown', item, Object.keys(properties))]];
     });
     const defaults = Object.entries(properties).map(([key, field]) => [key, valueAt(field, ['default'])] as const);
-    const stored = Object.fromEntries([...defaults.filter(([, item]) => item !== undefined), ...given]) as Mapping;
+    const stored = Object.fromEntries<unknown>([...defaults.filter(([, item]) => item !== undefined), ...given]);
     for (const key of asList(schema.required).map(String))
       if (!Object.hasOwn(stored, key) && !HEAD.includes(key)) this.#report(below(key), 'required', undefined);
     return stored;

@@ -7,9 +7,9 @@
 #   whose kind no cluster serves, or that has none, is reported too.
 #
 #   Helm 4, Flux and kubectl refuse an unknown field, and the first two an `env` name or a port that stands twice. These
-#   are errors, though Helm 3 lets them through. An unknown field or value is a warning where the profile's Kubernetes is
-#   newer than 1.34, and so is a repeated item under Argo CD. So are a null that a CRD does not allow, which only
-#   server-side apply refuses, and an object that a chart renders twice, which only Helm 3 does.
+#   are errors, though Helm 3 lets them through. These are warnings: an unknown field or value where the profile's
+#   Kubernetes is newer than 1.34; a repeated item under Argo CD; a null that a CRD does not allow, which only
+#   server-side apply refuses; and an object that a chart renders twice, which only Helm 3 does.
 #
 #   It also fires on two values that the server accepts and no container can start with: an image that is no reference,
 #   and a memory limit below 1Mi written with `m`.
@@ -74,17 +74,24 @@ _remarks := {
 	"unknown": "Helm 4, Flux and kubectl refuse an unknown field. Helm 3 lets it through, and the field is dropped.",
 }
 
-_outcome(effect, level) := $"loses a setting on {data.profile.name}, as Kubernetes drops fields that it does not know" if {
-	effect == "dropped"
-} else := $"cannot start on {data.profile.name}{words.consequence}" if {
-	effect == "fails"
-} else := $"has a faulty entry on {data.profile.name}" if {
-	effect == "doubtful"
-} else := $"may be refused on {data.profile.name}" if {
+_outcome(effect, level) := _phrase(effect) if {
+	effect in {"dropped", "fails", "doubtful"}
+} else := _phrase("uncertain") if {
 	level == "warning"
-} else := $"has its pod refused on {data.profile.name}{words.consequence}" if {
+} else := _phrase(effect) if {
 	effect == "pods-refused"
-} else := $"is refused on {data.profile.name}"
+} else := _phrase("refused")
+
+_phrase(outcome) := _phrases[outcome]
+
+_phrases := {
+	"doubtful": $"has a faulty entry on {data.profile.name}",
+	"dropped": $"loses a setting on {data.profile.name}, as Kubernetes drops fields that it does not know",
+	"fails": $"cannot start on {data.profile.name}{words.consequence}",
+	"pods-refused": $"has its pod refused on {data.profile.name}{words.consequence}",
+	"refused": $"is refused on {data.profile.name}",
+	"uncertain": $"may be refused on {data.profile.name}",
+}
 
 # A custom resource may well be stored, and fail only when its operator creates the pod.
 _effect(fault) := "pods-refused" if {

@@ -38,17 +38,17 @@ _kind := fields.text(input.object, "kind")
 
 _api_version := fields.text(input.object, "apiVersion")
 
-_slip := "apiVersion" if input.api.meant.kind == _kind
+default _slip := "kind"
 
-else := "kind"
+_slip := "apiVersion" if input.api.meant.kind == _kind
 
 _unserved := "it has no apiVersion" if _api_version == ""
 
 else := $"{_api_version} has no kind {_kind}"
 
-_kind_advice := $"Write apiVersion: {input.api.meant.apiVersion} and kind: {input.api.meant.kind}." if input.api.meant
+default _kind_advice := "Correct the apiVersion or the kind. A custom resource has a dot in its group."
 
-default _kind_advice := "Correct the apiVersion or the kind. A custom resource has GROUP/VERSION, with a dot in the group."
+_kind_advice := $"Write apiVersion: {input.api.meant.apiVersion} and kind: {input.api.meant.kind}." if input.api.meant
 
 default _kind_level := null
 

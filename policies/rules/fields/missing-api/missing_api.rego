@@ -38,23 +38,27 @@ findings contains _finding(why, advice, _level) if {
 	not input.api.versions
 	data.profile.otherApis == "none"
 	why := $"nothing there defines {input.object.kind} in {input.object.apiVersion}"
-	advice := "Install its CRD first, or turn the resource off. If the cluster has the API, add it to the profile's apiVersions."
+	advice := "Install its CRD first, or turn it off. If the cluster has the API, add it to the profile's apiVersions."
 }
 
 _finding(why, advice, level) := report.finding({
-	"message": $"{words.subject} is refused on {data.profile.name}: {why}",
+	"message": $"{_refused}: {why}",
 	"details": ["A release of the cluster that could not be rendered may bring its CRD." | level == "warning"],
 	"path": ["kind"],
 	"label": "is not served",
 	"advice": advice,
 	"level": level,
-	"cause": $"{input.object.apiVersion}/{input.object.kind}",
+	"cause": _api,
 	"rejects": level == null,
 })
 
-_served := words.list({name | some name in input.api.versions}) if count(input.api.versions) > 0
+_refused := $"{words.subject} is refused on {data.profile.name}"
 
-else := "no version" if input.api.versions
+_api := $"{input.object.apiVersion}/{input.object.kind}"
+
+default _served := "no version"
+
+_served := words.list({name | some name in input.api.versions}) if count(input.api.versions) > 0
 
 default _level := null
 

@@ -16,9 +16,9 @@ import data.archlint.lib.words
 
 findings contains finding if {
 	removed := input.api.removed
-	successor := object.get(input.api, "successor", null)
 	version.minor >= removed
 	not _guarded
+	successor := object.get(input.api, "successor", null)
 	why := $"it runs Kubernetes 1.{version.minor}, and {input.object.apiVersion} lost this kind in 1.{removed}"
 	finding := report.finding({
 		"message": $"{words.subject} is refused on {data.profile.name}: {why}",
