@@ -18,6 +18,7 @@ import { leavesOf } from '../../support/keys.ts';
 
 const BUILT_IN_GROUP = /^(?:v1$|(?:apps|batch|[\w.]+\.k8s\.io)\/)/;
 const HOLDS_DATA = new Set(['PersistentVolumeClaim', 'CustomResourceDefinition', 'Namespace', 'StatefulSet']);
+const ROLLS_OUT = new Set(['Deployment', 'DaemonSet', 'ReplicaSet', 'StatefulSet']);
 const REFERRED_TO = new Set(['ServiceAccount', 'ConfigMap', 'Secret', 'PersistentVolumeClaim', 'Service']);
 
 const isBuiltIn = ({ reference }: RenderedObject) => BUILT_IN_GROUP.test(reference.apiVersion);
@@ -37,9 +38,16 @@ function withoutSchemas(whole: Mapping): Mapping {
   return { kind: whole.kind, spec: { ...pick(mappingAt(whole, ['spec']) ?? {}, ['scope', 'names']), versions } };
 }
 
+/** The pod of a long-running workload may change in any way, and is most of its bulk. */
+function withoutPod(whole: Mapping): Mapping {
+  const spec = mappingAt(whole, ['spec']);
+  return { ...whole, spec: { ...spec, template: pick(mappingAt(spec, ['template']) ?? {}, ['metadata']) } };
+}
+
 /** As much of an object as decides whether an update is taken. */
 export function comparable(rendered: RenderedObject): Mapping {
   const { kind } = rendered.reference;
+  if (ROLLS_OUT.has(kind)) return withoutPod(rendered.object);
   if (kind === 'CustomResourceDefinition') return withoutSchemas(wholeObject(rendered));
   return kind === 'Secret' || kind === 'ConfigMap' ? withDigests(wholeObject(rendered)) : wholeObject(rendered);
 }
