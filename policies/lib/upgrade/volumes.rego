@@ -46,6 +46,12 @@ _candidates contains {"field": _class_annotation, "changes": changes.below(_clas
 	not _moves_class_into_spec
 }
 
+_candidates contains _refusal(["spec", "volumeName"], old, new, _allocated(old, new, "volume")) if {
+	kind == "PersistentVolumeClaim"
+	[old, new] := [_old("volumeName"), _new("volumeName")]
+	old != new
+}
+
 _class_annotation := ["metadata", "annotations", "volume.beta.kubernetes.io/storage-class"]
 
 _moves_class_into_spec if {
@@ -54,12 +60,6 @@ _moves_class_into_spec if {
 	changes.before(["spec", "storageClassName"]) == null
 	changes.after(["spec", "storageClassName"]) == class
 	changes.after(_class_annotation) in {class, null}
-}
-
-_candidates contains _refusal(["spec", "volumeName"], old, new, _allocated(old, new, "volume")) if {
-	kind == "PersistentVolumeClaim"
-	[old, new] := [_old("volumeName"), _new("volumeName")]
-	old != new
 }
 
 _unresizable(growth) := "a claim cannot shrink" if growth < 0

@@ -43,15 +43,15 @@ may_change(change) if {
 	not _is_raised(change)
 }
 
-_is_raised(change) if {
-	is_number(change.from)
-	change.to > change.from
-}
-
 may_change(change) if {
 	kind == "Pod"
 	change.path[1] in {"containers", "initContainers"}
 	change.path[3] == "image"
+}
+
+_is_raised(change) if {
+	is_number(change.from)
+	change.to > change.from
 }
 
 _while_suspended := [

@@ -1,9 +1,10 @@
 // Placement values that reached a pod in the previous version, and no longer do.
-import { uniq } from 'es-toolkit';
+import { countBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { pairObjects } from '../../analysis/identity.ts';
 import { isRenderedChart, objectsOf, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import type { ChartTree } from '../../model/chart.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { AUDITED_FIELDS, type AuditedField, pathOfField } from '../../model/placement-fields.ts';
 import type { DroppedValue } from '../../model/policy-input.ts';
@@ -13,7 +14,7 @@ import type { Resource } from '../../model/workload.ts';
 import { outlineOf } from '../../render/helm/outline/outline.ts';
 import { placeIn, winnerOf, withValues } from '../../render/helm/values.ts';
 import { render } from '../../render/render.ts';
-import { isEmpty, valueAt } from '../../support/data.ts';
+import { isEmpty, memoizeWeakly, valueAt } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import { dotted, overlay, samePath } from '../../support/keys.ts';
 import type { EvidenceList } from '../audit/evidence.ts';
@@ -31,12 +32,23 @@ interface Suspect {
   instead: string[];
 }
 
-function hasSameFiles(then: ChartRelease, now: ChartRelease): boolean {
-  const [old, own] = [then, now].map(({ chart }) =>
-    chart.charts.flatMap(({ files }) => [...files].filter(([name]) => /^templates\/|^values\.yaml$/.test(name))),
-  );
-  return old?.length === own?.length && !!own?.every(([, file], index) => old?.[index]?.[1].text() === file.text());
-}
+/** Whether every line of the previous templates that holds an action is still in its file. Most changes only add. */
+const keepsEveryAction = memoizeWeakly((then: ChartTree) =>
+  memoizeWeakly((now: ChartTree) =>
+    then.charts.every(({ id, files }) => {
+      const own = now.charts.find((chart) => chart.id === id)?.files;
+      return [...files].every(([name, file]) => {
+        if (!name.startsWith('templates/')) return true;
+        const [old, text] = [file.text(), own?.get(name)?.text() ?? ''];
+        if (old === text) return true;
+        const left = countBy(text.split('\n'), (line): string => `:${line}`);
+        return Object.entries(countBy(old.split('\n'), (line) => `:${line}`)).every(
+          ([line, count]) => !line.includes('{{') || (left[line] ?? 0) >= count,
+        );
+      });
+    }),
+  ),
+);
 
 /** Whoever deploys a chart is hurt only by a value that they give, and only if its pod loses by it. */
 const deploys = ({ controller, chart }: ChartRelease) => controller !== undefined || chart.home === undefined;
@@ -48,13 +60,13 @@ function isGiven({ values }: ChartRelease, { path }: CandidatePath<AuditedField>
 
 function suspectsIn({ release, resources }: RenderedChart, previous: Comparison, finder: PodFinder): Suspect[] {
   const { release: then, twins, removed } = previous;
-  if (then.kind !== 'chart' || hasSameFiles(then, release)) return [];
+  if (then.kind !== 'chart') return [];
   const [old, own] = [then.values().merged, release.values().merged];
   // A library may print what no outline can follow, so a value that is no longer offered is suspected too.
   const unread = deploys(release)
     ? namedIn(own, AUDITED_FIELDS).filter((value) => isGiven(release, value))
     : namedIn(old, AUDITED_FIELDS).filter(({ path }) => valueAt(own, path) === undefined);
-  if (deploys(release) && unread.length === 0) return [];
+  if (unread.length === 0 && (deploys(release) || keepsEveryAction(then.chart)(release.chart))) return [];
 
   return resources.flatMap((resource) => {
     const { rendered, workloads, hook } = resource;

@@ -17,8 +17,8 @@ test_class_that_may_be_the_default if {
 }
 
 test_class_that_is_the_default if {
-	findings := _findings("v1", "PersistentVolumeClaim", {}, {"spec": {"storageClassName": "fast"}})
-		with data.profile as {"defaultStorageClass": "fast"}
+	claim := {"spec": {"storageClassName": "fast"}}
+	findings := _findings("v1", "PersistentVolumeClaim", {}, claim) with data.profile as {"defaultStorageClass": "fast"}
 	count(findings) == 0
 }
 

@@ -80,7 +80,7 @@ _way := object.get(_ways, updates.kind, $"Keep the old value, give it a new name
 _ways := {
 	"Job.batch": _anew,
 	"Pod": _anew,
-	"StatefulSet.apps": $"Keep the old value, or have users run `{_delete} --cascade=orphan` first, which spares its pods.",
+	"StatefulSet.apps": $"Keep the old value, or have users run `{_delete} --cascade=orphan` first. Its pods stay.",
 	"PersistentVolumeClaim": "Keep the old value. To change it, make a claim with another name and copy the data.",
 	"PersistentVolume": "Keep the old value. To change it, make a volume with another name, and a claim for it.",
 	"CustomResourceDefinition.apiextensions.k8s.io": "Keep the old value: deleting the CRD deletes all its objects.",
