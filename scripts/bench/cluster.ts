@@ -1,4 +1,4 @@
-// What judging a cluster as a whole costs, in CPU time. No two releases request the same, so no demands are merged.
+// What judging a cluster as a whole costs, in CPU time. No two releases request the same.
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { median, range } from 'es-toolkit';
@@ -80,7 +80,7 @@ async function timeStage(cwd: string, runs: number): Promise<{ first: number; on
   };
   const first = await time(pairs);
   const [once, tenfold]: [number[], number[]] = [[], []];
-  while (once.length < Math.max(runs, 3)) {
+  while (once.length < Math.max(runs, 7)) {
     once.push(await time(pairs));
     tenfold.push(await time(copies));
   }

@@ -70,6 +70,8 @@ export interface Demand {
   zones?: string[];
   unsure?: boolean;
   alone?: Alone;
+  /** It stands for the smaller pods, of which only the sum matters. */
+  isRest?: boolean;
 }
 
 /** One resource of one quota that several releases use. In thousandths. */

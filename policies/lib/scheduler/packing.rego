@@ -124,8 +124,9 @@ _by_total(rivals, spaces) := {
 }
 
 _by_size(rivals, spaces) := [{"size": size, "needed": needed, "each": each} |
-	some size in array.slice(array.reverse(sort({claim.amount | some claim in rivals})), 0, _sizes_tried)
-	needed := sum([claim.pods | some claim in rivals; claim.amount >= size])
+	sized := [claim | some claim in rivals; not claim.isRest]
+	some size in array.slice(array.reverse(sort({claim.amount | some claim in sized})), 0, _sizes_tried)
+	needed := sum([claim.pods | some claim in sized; claim.amount >= size])
 	each := [quantity.quotient(space.free, size) | some space in spaces]
 ]
 

@@ -11,6 +11,8 @@ import { neighboursOf } from './budgets.ts';
 import { settle } from './members.ts';
 
 const GUESTS_PER_CALL = 50;
+/** As in packing.rego, which counts the pods of only the largest sizes. */
+const SIZES_TRIED = 8;
 
 /** What one object takes of one resource, of nodes or of a quota. */
 export interface Share extends Pick<Demand, 'amount' | 'pods' | 'daemon' | 'pools' | 'zones'> {
@@ -66,6 +68,25 @@ function claimsOf(member: Member) {
 /** A host port or an anti-affinity term, of which a node has one. */
 export const isExclusive = (resource: string) => resource.includes(' ');
 
+/** As few demands as give the same proofs, so that the rules' input does not grow with the releases. */
+function merge(claims: ReturnType<typeof claimsOf>): { demand: Demand; shares: Share[] }[] {
+  // DaemonSets stay apart, as each takes its amount on every node.
+  const byPlace = groupBy(claims, (own) =>
+    own.demand.daemon ? own : JSON.stringify({ ...own.demand, amount: 0, pods: 0 }),
+  );
+  return [...byPlace.values()].flatMap((alike) => {
+    const bySize = [...groupBy(alike, ({ demand }) => demand.amount)].sort(([a], [b]) => b - a).map(([, same]) => same);
+    const large = bySize.slice(0, SIZES_TRIED).map((same) => ({
+      demand: { ...same[0].demand, pods: sumBy(same, ({ demand }) => demand.pods) },
+      shares: same.map(({ share }) => share),
+    }));
+    const shares = bySize.slice(SIZES_TRIED).flatMap((same) => same.map(({ share }) => share));
+    const total = sumBy(shares, ({ amount, pods }) => amount * pods);
+    const rest = { demand: { ...alike[0].demand, amount: total, pods: 1, isRest: true }, shares };
+    return shares.length > 0 ? [...large, rest] : large;
+  });
+}
+
 function aboutNodes(members: Member[], isRescaled: (share: Share) => boolean, asked: PoolSum[]): Question[] {
   const byResource = groupBy(members.flatMap(claimsOf), ({ resource }) => resource);
   return uniq([...byResource.keys(), ...asked.map(({ resource }) => resource)]).flatMap((resource) => {
@@ -73,13 +94,10 @@ function aboutNodes(members: Member[], isRescaled: (share: Share) => boolean, as
     const isShared = claims.some(({ share }) => share.member !== claims[0]?.share.member || isRescaled(share));
     // What only one release claims was judged with that release.
     if (isExclusive(resource) && !isShared) return [];
-    // DaemonSets stay apart, as each takes its amount on every node.
-    const alike = [
-      ...groupBy(claims, (own) => (own.demand.daemon ? own : JSON.stringify({ ...own.demand, pods: 0 }))).values(),
-    ];
-    const demands = alike.map((same) => ({ ...same[0].demand, pods: sumBy(same, ({ demand }) => demand.pods) }));
+    const merged = merge(claims);
+    const demands = merged.map(({ demand }) => demand);
     const poolSets = asked.filter((sum) => sum.resource === resource).map(({ pools }) => pools);
-    const sharesAmong = (indexes: number[]) => indexes.flatMap((index) => alike[index] ?? []).map(({ share }) => share);
+    const sharesAmong = (indexes: number[]) => indexes.flatMap((index) => merged[index]?.shares ?? []);
     return { facts: { resource, demands, poolSets }, topic: resource, sharesAmong };
   });
 }

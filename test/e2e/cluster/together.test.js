@@ -148,6 +148,26 @@ test.each([
   expect(problems(report)).toEqual(expected);
 });
 
+test.each([
+  [8, []],
+  ['7999m', ['error cluster-does-not-fit a15']],
+])('pods of many sizes that request 16 CPUs are summed exactly, on two nodes of %s', async (cpu, expected) => {
+  const sizes = Array.from({ length: 16 }, (_, index) => 925 + 10 * index);
+  const releases = Object.fromEntries(sizes.map((size, index) => [`a${index}`, using(`a${index}`, `${size}m`)]));
+  const report = await checkCluster(clusterOf({ pools: [pool('work', 2, { allocatable: { cpu } })] }, releases));
+  expect([report.capacity[0].requested, problems(report)]).toEqual([16, expected]);
+});
+
+test('a cluster of petabytes is summed exactly', async () => {
+  const big = (name, memory) =>
+    using(name, 1, { replicas: 1000, pod: { containers: [{ resources: { requests: { memory } } }] } });
+  const profile = { pools: [pool('work', 1000, { allocatable: { memory: '2Ti' } })] };
+  expect(problems(await checkCluster(clusterOf(profile, { a: big('a', '1Ti'), b: big('b', '1Ti') })))).toEqual([]);
+  const over = await checkCluster(clusterOf(profile, { a: big('a', '1Ti'), b: big('b', '1025Gi') }));
+  expect(problems(over)).toEqual(['error cluster-does-not-fit b']);
+  expect(over.findings[0].message).toContain('2049000Gi memory');
+});
+
 test('two clusters are summed apart, each set of pools with its DaemonSets', async () => {
   const releases = { a: using('a', 3, on('x')), b: using('b', 1, { replicas: 2 }), agent: daemon('agent', '500m') };
   const staging = clusterFiles({ c: using('c', 3, on('x')) }, 'staging');
