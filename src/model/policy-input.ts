@@ -2,7 +2,7 @@
 import type { KeyPath, Mapping } from '../support/data.ts';
 import type { HiddenKey } from '../support/yaml/invisible.ts';
 import type { Location, ObjectReference } from './api.ts';
-import type { ClusterFacts, DisruptionBudget, Resident } from './cluster.ts';
+import type { ClusterFacts, DisruptionBudget } from './cluster-input.ts';
 import type { ValidityInput } from './decoded.ts';
 import type { NOT_FOR_POLICIES, Profile } from './profile.ts';
 import type { Upgrade } from './release-data.ts';
@@ -121,6 +121,12 @@ export interface WorkloadSummary
   extends ObjectReference, Pick<Workload, 'part' | 'controller' | 'hook' | 'replicas' | 'path'>, PlacementSummary {
   labels: Record<string, string>;
   placement?: PlacementResult;
+}
+
+/** A long-running workload. */
+export interface Resident extends WorkloadSummary {
+  /** Something that cannot be read here could change where it runs or what it takes. */
+  unsure?: boolean;
 }
 
 /** What was learnt of a source as a whole. One call may hold only some of it. */

@@ -140,6 +140,7 @@ test.each([
 test('adopting arch-lint, with a new config and profile, blocks on nothing old', async () => {
   const folder = repository(podChart('web', PINNED));
   folder.write({ '.arch-lint.yaml': { profiles: ['new.yaml'] }, 'new.yaml': { ...ARM_CLUSTER, name: 'new' } });
+  folder.git('add', '-A');
   expect(await since(folder, { profiles: [] })).toMatchObject({
     profiles: ['new'],
     findings: [],
