@@ -23,6 +23,15 @@ function lostTemplate({ key }: Detected, { checked }: Earlier, { source, facts }
   return !!isSought && checked.templates.some((template) => template === key);
 }
 
+/** For a release that was checked only in part: there is a new reason, and a workload has lost its verdict. */
+function lostPart({ message }: Detected, { checked, placements }: Earlier, now: Now): boolean {
+  const isKept = ({ kind, name }: ObjectReference) =>
+    now.placements.some(({ workload }) => workload.kind === kind && workload.name === name);
+  return (
+    !checked.gaps.some(({ reason }) => message.startsWith(reason)) && !placements.every(({ object }) => isKept(object))
+  );
+}
+
 /** Marks the results that tell of lost coverage, or of a verdict that has worsened though unread values may mend it. */
 export function comparedWithBase(
   results: Detected[],
@@ -34,7 +43,7 @@ export function comparedWithBase(
   const isWorse = (result: Detected) => {
     const { rule, level, rendering, resource, workload } = result;
     const before = () => (resource ? placedAtBase(base, profile, resource.rendered.reference) : []);
-    if (rule === 'unchecked-release') return wasRendered(base.checked);
+    if (rule === 'unchecked-release') return wasRendered(base.checked) || lostPart(result, base, now);
     if (rule === 'broken-switch')
       return !!now.facts.brokenSwitches?.some(
         ({ evidence, hides }) =>

@@ -2,6 +2,7 @@ import { resolveSettings } from '../config/resolve.ts';
 import type { CheckOptions } from '../model/api.ts';
 import type { Outcome } from '../report/types.ts';
 import { compareWithBase } from './base/compare.ts';
+import { departures } from './base/departed.ts';
 import { openBase } from './base/open.ts';
 import { checkSources } from './base/pair.ts';
 import type { PreviousVersions } from './base/previous.ts';
@@ -31,15 +32,22 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
     const unchanged = selected.unchanged && selected.unchanged - (pairs.length - alone.length);
     const built = await run.built.review(selected.sources.length < selected.all.length);
     const compared = await compareWithBase(pairs, await base, run);
-    const failures = [...selected.failures, ...built.failures];
+    const departed = await departures(pairs, selected, run, await base);
+    compared.comparison?.changes.push(...departed.changes);
+    const failures = [...selected.failures, ...built.failures, ...departed.failures];
     const notes = [
       ...selected.notes,
       ...built.notes,
       ...compared.notes,
+      ...departed.notes,
       ...clusters.notes,
       ...(pairs.length > 0 ? versions.notes() : []),
     ];
-    return assembleOutcome({ ...compared, failures, notes, unchanged, capacity: clusters.capacity }, settings);
+    const manifests = selected.all.flatMap(({ kind, name }) => (kind === 'manifest' ? name : []));
+    return assembleOutcome(
+      { ...compared, failures, notes, unchanged, manifests, capacity: clusters.capacity },
+      settings,
+    );
   } finally {
     await versions?.remove();
     (await base)?.remove?.();

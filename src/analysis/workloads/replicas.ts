@@ -39,6 +39,7 @@ export const scalingKey = ({ namespace, kind, name }: Omit<ObjectReference, 'api
 
 export function scalingsOf(objects: RenderedObject[]): Scalings {
   const scalings: Scalings = new Map();
+  const targets = new Map<string, string>();
   for (const rendered of objects) {
     const scaler = SCALERS.get(qualifiedKindOf(rendered.reference));
     if (!scaler) continue;
@@ -46,7 +47,16 @@ export function scalingsOf(objects: RenderedObject[]): Scalings {
     const name = textAt(spec, [scaler.target, 'name']);
     const kind = textAt(spec, [scaler.target, 'kind']) ?? 'Deployment';
     const least = countAt(spec, [scaler.least]) ?? scaler.byDefault;
-    if (name) scalings.set(scalingKey({ ...rendered.reference, kind, name }), { least, scaler });
+    if (!name) continue;
+    const target = scalingKey({ ...rendered.reference, kind, name });
+    scalings.set(target, { least, scaler });
+    targets.set(scalingKey(rendered.reference), target);
+  }
+  // What scales a Rollout scales the workload whose pods it borrows.
+  for (const [own, target] of targets) {
+    const [above, below] = [scalings.get(own), scalings.get(target)];
+    if (above && below && (below.least > 0 || above.scaler.wakes))
+      scalings.set(target, { ...above, scaler: { ...above.scaler, wakes: true } });
   }
   return scalings;
 }

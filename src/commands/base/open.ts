@@ -18,6 +18,7 @@ import { exportCommit, filesChangedSince, git, resolveCommit, untrackedFiles } f
 import { createContext, type RunContext } from '../run/context.ts';
 import { checkoutOf } from './changed.ts';
 import { declarerAtBase } from './declarers.ts';
+import { renamedSince } from './renamed.ts';
 
 interface BaseTree {
   /** The checkout, and the folder that holds the base's files. */
@@ -194,7 +195,8 @@ export async function earlierSources(base: Base, today: Source[]): Promise<Map<s
     .flatMap((source) => declarerAtBase(source, [...base.sources.values()]) ?? [])
     .map((own) => [own.name, own] as const);
   const named = await sourcesAt({ ...base.run.settings, paths, archTables: [] });
-  return new Map([...named, ...declarers, ...base.sources]);
+  const renamed = await renamedSince([...base.sources.values()], today, base.run.settings);
+  return new Map([...named, ...declarers, ...renamed.map((own) => [own.name, own] as const), ...base.sources]);
 }
 
 /** A base that has none of the run's profiles is not checked, but its releases are still what is installed. */

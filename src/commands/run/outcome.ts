@@ -17,6 +17,8 @@ export interface Results {
   /** With --changed: how many sources were left out. */
   unchanged?: number;
   capacity?: Capacity[];
+  /** The names of the sources that are plain files. */
+  manifests: string[];
   /** Set once they have been compared with a base. */
   comparison?: { changes: Change[]; preexisting: DetailedFinding[] };
 }
@@ -41,16 +43,19 @@ function failureIfUnverified({ name, unverifiedImages }: SourceResult): Failure[
   return requiredImagesFailure(name, missing);
 }
 
-/** A run whose releases all had to be left out must not pass. */
-function nothingChecked(sources: SourceResult[]): Failure[] {
+/** A run whose releases all had to be left out must not pass. Loose manifests beside a helmfile do not make up for it. */
+function nothingChecked({ sources, manifests }: Results): Failure[] {
   const skipped = sources
     .filter(({ checked }) => checked.gaps.some(({ isUnrenderable }) => isUnrenderable))
     .map(({ name }) => name);
-  if (skipped.length === 0 || sources.some(({ workloads }) => workloads > 0)) return [];
+  const withPods = sources.filter(({ workloads }) => workloads > 0);
+  const loose = new Set(skipped.some((name) => name.startsWith('helmfile/')) ? manifests : []);
+  if (skipped.length === 0 || withPods.some(({ name }) => !loose.has(name))) return [];
+  const what = withPods.length > 0 ? 'release' : 'workload';
   return [
     {
       source: '.',
-      message: `No workload was checked, since these cannot be rendered here: ${listSome(skipped)}. Each one's finding says why.`,
+      message: `No ${what} was checked, since these cannot be rendered here: ${listSome(skipped)}. Each one's finding says why.`,
     },
   ];
 }
@@ -74,7 +79,7 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
   const failures = [
     ...results.failures,
     ...sources.flatMap((source) => source.failures),
-    ...nothingChecked(sources),
+    ...nothingChecked(results),
     ...(settings.requireImages ? sources.flatMap(failureIfUnverified) : []),
   ];
   const images = distinctImages(sources.flatMap((source) => [...source.images, ...source.spawnedImages]));

@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { partition } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Failure } from '../../model/api.ts';
 import type { RenderedObject } from '../../model/object.ts';
@@ -112,6 +112,31 @@ export class Cluster {
   ) {
     this.label = scenario && scenario.name !== 'default' ? `${name}, ${scenario.name}` : name;
   }
+
+  /** The files at its entry that declare one release in two ways. No cluster can have both, so each is one of its own. */
+  readonly #rivalFiles = once(() => {
+    const tops = this.declarations.filter(({ parent }) => !parent);
+    const rivals = [...groupBy(tops, idOf).values()].map((namesakes) =>
+      uniq(namesakes.map(({ field }) => field.file())),
+    );
+    return new Set(rivals.filter((files) => files.length > 1).flat());
+  });
+
+  /** Tells apart those of its releases that are not to be added up. */
+  labelFor(declaration: Declaration): string {
+    const file = lineageOf(declaration).at(-1)?.field.file();
+    return file && !this.scenario && this.#rivalFiles().has(file) ? file : this.label;
+  }
+
+  /** Whether the cluster of this release may have releases that are not known to be its own. */
+  mayHaveMore(declaration: Declaration): boolean {
+    const isElsewhere = ({ destination }: Declaration) => destination !== declaration.destination;
+    return this.#rivalFiles().size > 0 || this.#unreadGenerators().some(isElsewhere);
+  }
+
+  readonly #unreadGenerators = once(() =>
+    this.declarations.filter((own) => own.kind.generate && !this.onlyDeclares(own)),
+  );
 
   #find(name: ObjectName, destination: string): Field | undefined {
     const own = this.#objects.get(`${labelOf(name)} ${destination}`) ?? this.#objects.get(labelOf(name));

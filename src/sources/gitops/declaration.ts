@@ -31,14 +31,15 @@ function profilesByDestination(declaration: Declaration, profiles: Profile[]) {
 /** Names the cluster that it is installed on. A destination that a profile names is one cluster, whichever entry leads there. */
 export function clusterOfDeclaration(
   declaration: Declaration,
-  entry: { name: string; label: string },
+  entry: { name: string; labelFor: (declaration: Declaration) => string },
   profiles: Profile[],
 ): string {
+  const label = entry.labelFor(declaration);
   const destination = withoutCredentials(declaration.destination);
-  if (destination === '') return entry.label;
+  if (destination === '') return label;
   // The scenarios of a chart exclude each other.
-  const isNamed = entry.label === entry.name && profilesByDestination(declaration, profiles).named.length > 0;
-  return isNamed ? destination : `${entry.label} to ${destination}`;
+  const isNamed = label === entry.name && profilesByDestination(declaration, profiles).named.length > 0;
+  return isNamed ? destination : `${label} to ${destination}`;
 }
 
 /** The names of the profiles that it is judged on, given those that the config asks for. Nothing stands for the run's. */

@@ -10,6 +10,7 @@ import { readYamlFile } from '../../support/yaml/place.ts';
 import type { Field } from '../declared/field.ts';
 import { withHelmCharts } from '../declared/helm-charts.ts';
 import { declaredObjects, renderAlone } from '../declared/objects.ts';
+import { fleetBundle, isFleetBundle } from '../declared/other-tools.ts';
 import { ownKustomization } from '../declared/overlay.ts';
 import { chartKind } from '../kinds/chart.ts';
 import { isHelmfile } from '../search/helmfiles.ts';
@@ -28,6 +29,7 @@ type Finish = (objects: RenderedObject[]) => RenderedObject[];
 
 export function objectsInFile(file: string, files: Files, finish: Finish = identity): Field[] {
   if (isHelmfile(file, files)) return readHelmfile(file, files);
+  if (isFleetBundle(file, files)) return [fleetBundle(file, files)];
   const release: Release = { kind: 'manifest', scenario: '', namespace: 'default', file: readYamlFile(file, files) };
   const objects = readObjects(release.file.text, 'default', files.name(file), files.limits);
   return declaredObjects(release, finish(refuseUnknownKinds(objects, files.name(file))), files);

@@ -1,5 +1,6 @@
 import type { ObjectReference } from '../../model/api.ts';
 import type { ReleaseKind } from '../declared/kind.ts';
+import { RELEASES_OF_OTHER_TOOLS } from '../declared/other-tools.ts';
 import { applicationSet } from './argo/application-set.ts';
 import { application } from './argo/application.ts';
 import { helmRelease, legacyHelmRelease } from './flux/helm-release.ts';
@@ -13,6 +14,7 @@ const RELEASE_KINDS: ReleaseKind[] = [
   application,
   applicationSet,
   helmfileRelease,
+  ...RELEASES_OF_OTHER_TOOLS,
 ];
 
 export function releaseKindOf({ apiVersion, kind }: ObjectReference): ReleaseKind | undefined {

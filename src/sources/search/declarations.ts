@@ -9,14 +9,17 @@ import { localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
 import { orElse } from '../../support/debug.ts';
 import { orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
+import { API_OF_OTHER_TOOLS, isFleetBundle } from '../declared/other-tools.ts';
 import { givenValuesReader } from '../kinds/chart.ts';
 import { scenariosOf } from '../kinds/scenarios.ts';
 import { isHelmfile } from './helmfiles.ts';
 import type { FoundPath } from './walk.ts';
 
 /** In any case, since a slip must not hide a release. */
-export const DECLARES_RELEASES =
-  /(?:kustomize|helm|extensions)[.\w]*\.fluxcd\.io\/v\d|\bkind["']? *: *["']?(?:Application|HelmRelease)/i;
+export const DECLARES_RELEASES = new RegExp(
+  String.raw`(?:kustomize|helm|extensions)[.\w]*\.fluxcd\.io/v\d|\bkind["']? *: *["']?(?:Application|HelmRelease)|${API_OF_OTHER_TOOLS}`,
+  'i',
+);
 
 /** What a release holds even where its kind or its apiVersion is misspelt. */
 const IN_A_RELEASE = /\b(?:repoURL|sourceRef|chartRef)["']? *:/;
@@ -61,6 +64,7 @@ export async function declaringAmong(found: FoundPath[], named: string, files: F
     if (text === undefined) return false;
     return (
       isHelmfile(where, files) ||
+      isFleetBundle(where, files) ||
       (!where.endsWith('.gotmpl') && [DECLARES_RELEASES, IN_A_RELEASE].some((own) => own.test(text)))
     );
   });

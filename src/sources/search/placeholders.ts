@@ -53,8 +53,12 @@ export function placeholderInText(text: string, faultyLine?: number): number | u
   return index === -1 ? undefined : index + 1;
 }
 
+const NOT_CHECKED = 'Not checked. ';
+
+export const isNotChecked = ({ message }: Note) => message.startsWith(NOT_CHECKED);
+
 export function notChecked(source: string, message: string, location?: Location): Note {
-  return { source, message: `Not checked. ${message}`, location };
+  return { source, message: NOT_CHECKED + message, location };
 }
 
 export function placeholderAt(location: Location, source = location.file): Note {

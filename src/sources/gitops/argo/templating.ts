@@ -9,6 +9,7 @@ import { leavesOf, withValueAt } from '../../../support/keys.ts';
 import { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
 import { renderAlone } from '../../declared/objects.ts';
+import { NEED_HELPER, withKeysNeeded } from './missing-keys.ts';
 
 const HAS_ACTION = (text: string) => text.includes('{{');
 
@@ -53,16 +54,20 @@ async function filledByHelm(
   sets: Mapping[],
   field: Field,
   { files, settings }: Scope,
+  needsKeys: boolean,
 ): Promise<string[][]> {
   if (texts.some((text) => /\bslugify\s+(?:\d|true|false)/.test(text)))
     throw new UncheckedError('its template calls slugify with options', field.location());
   const ownFunctions = (text: string) =>
-    text.replace(/\{\{.*?\}\}/gs, (action) => action.replace(/(?<![.\w"$])(normalize|slugify)\b/g, 'include "$1"'));
+    text.replace(/\{\{.*?\}\}/gs, (action) =>
+      (needsKeys ? withKeysNeeded(action) : action).replace(/(?<![.\w"$])(normalize|slugify)\b/g, 'include "$1"'),
+    );
   const calls = texts.map((_, index) => `(include "text${index}" .)`).join(' ');
   const contents = {
     'Chart.yaml': 'apiVersion: v2\nname: set\nversion: 1.0.0\n',
     'templates/_texts.tpl': [
       HELPERS,
+      NEED_HELPER,
       ...texts.map((text, index) => `{{ define "text${index}" }}${ownFunctions(text)}{{ end }}`),
     ].join('\n'),
     'templates/all.yaml': `apiVersion: arch-lint.io/v1\nkind: Texts\nsets:\n{{- range .Values.sets }}\n- {{ list ${calls} | toJson }}\n{{- end }}\n`,
@@ -92,6 +97,14 @@ async function filledByHelm(
       .split(/\n|\): /)
       .at(-1)
       ?.trim();
+    // The cluster may have it though its profile does not say so.
+    const [, unstated] = /^no parameter has (\.metadata\.(?:labels|annotations)\.\w+)/.exec(cause ?? '') ?? [];
+    if (unstated)
+      throw new UncheckedError(
+        `its template reads ${unstated}`,
+        field.location(),
+        'Give that under `argo` in the profiles.',
+      );
     throw new InputError(
       `This template cannot be filled in: ${cause}. Correct it, or the generator's parameters.`,
       field.location(),
@@ -99,12 +112,12 @@ async function filledByHelm(
   }
 }
 
-/** The field's value once for each set of parameters. */
-export async function filledWith(sets: Mapping[], field: Field, scope: Scope): Promise<unknown[]> {
+/** The field's value once for each set of parameters. With `needsKeys`, a parameter that a set lacks is an error. */
+export async function filledWith(sets: Mapping[], field: Field, scope: Scope, needsKeys = false): Promise<unknown[]> {
   const texts = uniq(textsIn(field.value));
   if (!isGoTemplate(field) || texts.length === 0 || sets.length === 0)
     return sets.map((set) => replacing(field.value, (text) => filledFlatly(text, set)));
-  return (await filledByHelm(texts, sets, field, scope)).map((filled) =>
+  return (await filledByHelm(texts, sets, field, scope, needsKeys)).map((filled) =>
     replacing(field.value, (text) => filled[texts.indexOf(text)] ?? ''),
   );
 }

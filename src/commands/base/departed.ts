@@ -1,0 +1,65 @@
+// What became of the sources that the base has and today lacks.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Change, Failure, Note, Placement } from '../../model/api.ts';
+import type { Source } from '../../model/release.ts';
+import { isNotChecked } from '../../sources/search/placeholders.ts';
+import { listSome } from '../../support/words.ts';
+import type { RunContext } from '../run/context.ts';
+import type { Selection } from '../select/select.ts';
+import { changesIn } from './difference.ts';
+import type { Base, MissingBase } from './open.ts';
+import { checkSources, type Pair } from './pair.ts';
+
+interface Departures {
+  changes: Change[];
+  failures: Failure[];
+  notes: Note[];
+}
+
+const keyOf = ({ object: { kind, namespace, name } }: Pick<Placement, 'object'>) => [kind, namespace, name].join('/');
+
+async function goneFrom(base: Base, { all, versions }: Selection): Promise<Source[]> {
+  const namesakes = await Promise.all(all.map((source) => versions.namesakeOf(source)));
+  const identity = ({ name, declared }: Source) => declared?.open ?? name;
+  const kept = new Set(namesakes.flatMap((then) => (then ? identity(then.source) : [])));
+  return [...base.sources.values()].filter((source) => !kept.has(identity(source)));
+}
+
+/** A deleted source's workloads are removed. One that is still there, but passed over now, has lost its check. */
+export async function departures(
+  pairs: Pair[],
+  selected: Selection,
+  run: RunContext,
+  base?: Base | MissingBase,
+): Promise<Departures> {
+  const found: Departures = { changes: [], failures: [], notes: [] };
+  // A shard cannot tell what has moved to another, so the first tells only of lost checks.
+  const { index = 1, count = 1 } = run.settings.shard ?? {};
+  // After a failed search, what is missing may well be there.
+  if (!base || 'why' in base || selected.failures.length > 0 || index > 1) return found;
+  const atBase = { ...base.run, policy: run.policy, settings: { ...base.run.settings, fixes: false } };
+  const moved = new Set(pairs.flatMap((pair) => (pair.then ? [] : pair.now.placements.map(keyOf))));
+  // What has just gone unchecked may still declare them.
+  const gaps = pairs.flatMap(({ now, then }) =>
+    now.checked.gaps.filter(
+      ({ isWhole, reason }) => isWhole && !then?.checked.gaps.some((old) => old.reason === reason),
+    ),
+  );
+  const passedOver: string[] = [];
+  for (const { source, now: before } of await checkSources(await goneFrom(base, selected), atBase)) {
+    const changes = changesIn({ ...before, placements: [], checked: { gaps, templates: [] } }, before);
+    const lost = changes.filter((change) => !moved.has(keyOf(change)));
+    if (lost.length === 0) continue;
+    const isThere = !source.declared && existsSync(path.join(base.root, path.relative(base.tree, source.path)));
+    const why = selected.notes.find((note) => note.source === source.name && isNotChecked(note));
+    if (why) {
+      const message =
+        'It was checked at the base, and now is not. To accept that, list it under `exclude` in the config.';
+      found.failures.push({ source: source.name, message, location: why.location });
+    } else if (isThere) passedOver.push(source.name);
+    else if (count === 1) found.changes.push(...lost);
+  }
+  const message = `These were checked at the base, and are no longer checked on their own: ${listSome(passedOver)}.`;
+  return { ...found, notes: passedOver.length > 0 ? [{ message }] : [] };
+}

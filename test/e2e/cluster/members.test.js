@@ -1,0 +1,47 @@
+import { project } from '../../support/project.js';
+import { application, applicationSet, applicationSpec } from '../gitops/support.js';
+import { autoscaler, budget, checkCluster, clusterOf, pool, using } from './support.js';
+
+const PROFILE = { pools: [pool('work', 2)] };
+const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
+
+test('files side by side that declare one release in two ways are two clusters', async () => {
+  const files = ['dev', 'prod'].flatMap((name) => [
+    [`clusters/${name}.yaml`, application('web', { path: name })],
+    [`${name}/app.yaml`, using(name, 3, { replicas: 2 })],
+  ]);
+  const report = await checkCluster(project({ 'nodes.yaml': PROFILE, ...Object.fromEntries(files) }), { fixes: false });
+  expect(rulesOf(report)).toEqual([]);
+  expect(report.capacity.filter(({ resource }) => resource === 'cpu')).toMatchObject([
+    { cluster: 'clusters/dev.yaml', requested: 6, lowerBound: true },
+    { cluster: 'clusters/prod.yaml', requested: 6, lowerBound: true },
+  ]);
+});
+
+test("an ApplicationSet that cannot be read makes a lower bound of each of its hub's clusters", async () => {
+  const spec = { ...applicationSpec({ path: 'web' }), destination: { name: 'edge', namespace: 'apps' } };
+  const previews = { generators: [{ pullRequest: {} }], template: { metadata: { name: 'preview' }, spec } };
+  const folder = project({
+    'nodes.yaml': PROFILE,
+    'clusters/hub.yaml': [{ ...application('web', {}), spec }, applicationSet('previews', previews)],
+    'web/app.yaml': using('web', 1),
+  });
+  const { capacity } = await checkCluster(folder, { fixes: false });
+  expect(capacity[0]).toMatchObject({ cluster: 'clusters to edge', requested: 1, lowerBound: true });
+});
+
+test("a Rollout's autoscaler counts for the Deployment whose pods it borrows", async () => {
+  const head = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout' };
+  const workloadRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
+  const scaler = autoscaler('web', 3);
+  Object.assign(scaler.spec.scaleTargetRef, head);
+  const web = [
+    using('web', 1, { replicas: 0 }),
+    { ...head, metadata: { name: 'web' }, spec: { workloadRef } },
+    scaler,
+    budget('web', 'web', { minAvailable: 2 }),
+  ];
+  const report = await checkCluster(clusterOf(PROFILE, { web }), { fixes: false });
+  expect(rulesOf(report)).toEqual([]);
+  expect(report.capacity[0]).toMatchObject({ resource: 'cpu', requested: 3 });
+});
