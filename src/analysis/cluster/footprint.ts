@@ -2,6 +2,7 @@ import { omit, pick } from 'es-toolkit';
 import { type Collected, type Detected, objectsOf, type RenderedRelease } from '../../model/analysis.ts';
 import type { Alone, Footprint } from '../../model/cluster.ts';
 import type { Charge, ReleaseInput, WorkloadSummary } from '../../model/policy-input.ts';
+import type { Workload } from '../../model/workload.ts';
 import { unknownsOf } from '../unknown.ts';
 import { scalingKey, scalingsOf } from '../workloads/replicas.ts';
 import { hasUnknownReplicas } from './budgets.ts';
@@ -17,6 +18,13 @@ export const objectKey = ({ kind, namespace, name, part }: Charge['object']) =>
   JSON.stringify([kind, namespace, name, part]);
 
 const isResident = ({ hook, controller }: WorkloadSummary) => !hook && controller !== 'job';
+
+/** Overprovisioning: pods that run nothing, in a class that lets others evict them. */
+const isPlaceholder = ({ controller, pod, images }: Workload) =>
+  controller === 'replicated' &&
+  !!pod.spec.priorityClassName &&
+  images.length > 0 &&
+  images.every(({ reference }) => /\/pause(?:[:@]|$)/.test(reference));
 
 interface Judged {
   rendering: RenderedRelease;
@@ -38,6 +46,13 @@ export function footprintOf(
     ),
   );
   const doubt = (object: Charge['object']) => unsure.has(objectKey(object)) && { unsure: true };
+  const placeholders = new Set(resources.flatMap(({ workloads }) => workloads.filter(isPlaceholder).map(objectKey)));
+  // A placeholder is meant to wait once its room is needed. Unmet claims are in the sums, and in no proof.
+  const residents = release.workloads
+    .filter(isResident)
+    .map(({ claims, ...own }) =>
+      claims ? { ...own, ...(placeholders.has(objectKey(own)) ? { unmetClaims: claims } : { claims }) } : own,
+    );
   const scalings = [...scalingsOf(objectsOf(rendering))].map(
     ([target, { least }]) => [target, { least, ...(unknownReplicas && { unsure: true }) }] as const,
   );
@@ -46,7 +61,7 @@ export function footprintOf(
   );
   return {
     profile,
-    workloads: release.workloads.filter(isResident).map((own) => ({ ...pick(own, RESIDENT), ...doubt(own) })),
+    workloads: residents.map((own: WorkloadSummary) => ({ ...pick(own, RESIDENT), ...doubt(own) })),
     charges: release.charges.map((charge) => ({ ...charge, ...doubt(charge.object) })),
     disruptionBudgets: release.disruptionBudgets?.filter((budget) => budget.release === undefined) ?? [],
     scalings: omit(Object.fromEntries(scalings), release.workloads.map(scalingKey)),

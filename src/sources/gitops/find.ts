@@ -161,7 +161,8 @@ function sourcesOf(search: Search): FoundSource[] {
   const leftOut = all.filter(
     ({ declaration, cluster }) => !repository.isWanted(declaration) && !cluster.onlyDeclares(declaration),
   );
-  const partial = new Set(leftOut.map(({ installedOn }) => installedOn));
+  const openEnded = all.filter(({ declaration, cluster }) => cluster.mayHaveMore(declaration));
+  const partial = new Set([...leftOut, ...openEnded].map(({ installedOn }) => installedOn));
   return kept.flatMap(({ declaration, cluster, folder, profiles, id }): FoundSource[] => {
     if (!repository.isWanted(declaration) || cluster.onlyDeclares(declaration)) return [];
     const elsewhere = () =>

@@ -30,6 +30,16 @@ test("an ApplicationSet that cannot be read makes a lower bound of each of its h
   expect(capacity[0]).toMatchObject({ cluster: 'clusters to edge', requested: 1, lowerBound: true });
 });
 
+test('placeholder pods are in the sums, and are the headroom rather than in need of it', async () => {
+  const containers = [{ image: 'registry.k8s.io/pause:3.10', resources: { requests: { cpu: 2 } } }];
+  const low = { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name: 'low' }, value: -1 };
+  const spare = [low, using('spare', 2, { replicas: 2, pod: { containers, priorityClassName: 'low' } })];
+  const folder = clusterOf({ ...PROFILE, survive: ['node'] }, { web: using('web', 2, { replicas: 2 }), spare });
+  const report = await checkCluster(folder, { fixes: false });
+  expect(rulesOf(report)).toEqual(['image-unverified']);
+  expect(report.capacity[0]).toMatchObject({ resource: 'cpu', requested: 8 });
+});
+
 test("a Rollout's autoscaler counts for the Deployment whose pods it borrows", async () => {
   const head = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout' };
   const workloadRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
