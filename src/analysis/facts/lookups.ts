@@ -39,10 +39,11 @@ function keysFromLookups({ kinds, keys, prints }: DocumentOutline, rendering: Re
   const values = valuesSeenBy(rendering.release);
   const ofWholePod = new Set(kinds.flatMap(({ conditions }) => conditions));
   const isSwitched = ({ conditions }: Site) => conditions.some((own) => !ofWholePod.has(own) && asksCluster(own.term));
-  const filled = prints.filter((print) => mayBeReached(print, values) && asksCluster(print.term));
+  const isFilled = (site: KeySite) =>
+    prints.some((print) => liesBelow(site, print) && asksCluster(print.term) && mayBeReached(print, values));
   return keys
-    .filter((site) => PLACING_KEYS.includes(site.key) && mayBeReached(site, values))
-    .filter((site) => isSwitched(site) || filled.some((print) => liesBelow(site, print)))
+    .filter((site) => PLACING_KEYS.includes(site.key) && (isSwitched(site) || isFilled(site)))
+    .filter((site) => mayBeReached(site, values))
     .map(({ key }) => key);
 }
 

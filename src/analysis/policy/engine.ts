@@ -1,4 +1,5 @@
 import * as runtime from '@open-policy-agent/opa-wasm';
+import { sha256 } from '../../support/cache.ts';
 
 // Its types promise named exports, but as an ES module it has most of them only on the default one.
 const opa = (runtime as unknown as { default: typeof runtime }).default;
@@ -37,13 +38,15 @@ function makeRoom(memory: WebAssembly.Memory, jsonBytes: number): void {
 const utf8 = new TextEncoder();
 
 /** The runtime refuses the escape that JSON.stringify writes for half a surrogate pair. */
-function encode(value: object): ArrayBuffer {
-  const json = JSON.stringify(value);
+function encode(json: string): ArrayBuffer {
   const wellFormed = json.includes('\\ud')
     ? json.replace(/\\(?:\\|(ud[89a-f][\da-f]{2}))/g, (whole, half) => (half ? '\ufffd' : whole))
     : json;
   return utf8.encode(wellFormed).buffer;
 }
+
+/** Most objects come out the same in each of a chart's renders, so this many answers are kept. */
+const KEPT_ANSWERS = 1000;
 
 export function loadEngine(wasm: Uint8Array): Engine {
   // The asynchronous loader mentions Response, which makes Node load all of fetch.
@@ -51,21 +54,27 @@ export function loadEngine(wasm: Uint8Array): Engine {
   for (const name of REQUIRED) {
     if (!Object.hasOwn(policy.entrypoints as object, name)) throw new Error(`it lacks the entrypoint ${name}`);
   }
-  let loaded = { data: {}, bytes: 0 };
+  let loaded = '';
+  function ask(entrypoint: string, data: string, input: string): unknown {
+    makeRoom(policy.mem, data.length + input.length);
+    if (data !== loaded) policy.setData(encode(data));
+    loaded = data;
+    const [answer] = policy.evaluate(encode(input), entrypoint) as { result: unknown }[];
+    if (!answer) throw new Error(`${entrypoint} is undefined`);
+    return answer.result;
+  }
+
+  const answers = new Map<string, unknown>();
   return {
     evaluate(entrypoint, data, inputs) {
-      if (data !== loaded.data) {
-        const json = encode(data);
-        makeRoom(policy.mem, json.byteLength);
-        policy.setData(json);
-        loaded = { data, bytes: json.byteLength };
-      }
+      const dataJson = JSON.stringify(data);
+      const scope = entrypoint + sha256(dataJson);
       return inputs.map((input) => {
-        const json = encode(input);
-        makeRoom(policy.mem, loaded.bytes + json.byteLength);
-        const [answer] = policy.evaluate(json, ENTRYPOINTS[entrypoint]) as { result: unknown }[];
-        if (!answer) throw new Error(`${ENTRYPOINTS[entrypoint]} is undefined`);
-        return answer.result;
+        const json = JSON.stringify(input);
+        const key = sha256(scope + json);
+        if (answers.size > KEPT_ANSWERS) answers.clear();
+        if (!answers.has(key)) answers.set(key, ask(ENTRYPOINTS[entrypoint], dataJson, json));
+        return structuredClone(answers.get(key));
       });
     },
   };

@@ -30,6 +30,7 @@ source_findings contains finding if {
 
 findings contains finding if {
 	not input.workload
+	not _is_built_in
 	group := split(fields.text(input.object, "apiVersion"), "/")[0]
 	contains(group, ".")
 	not regex.match(_describing_kinds, $"{input.object.kind}.{group}")
@@ -57,6 +58,8 @@ findings contains finding if {
 		"advice": "Correct its apiVersion or its kind.",
 	})
 }
+
+_is_built_in if input.api.served == "built-in"
 
 _is_said_of_the_whole_chart(template) if {
 	input.source.rendersWorkloads == false

@@ -135,12 +135,20 @@ export class Evaluator {
   }
 }
 
+const asking = new WeakMap<Term, boolean>();
+
 /** Whether a `lookup` flows into a term, or chooses between its parts. */
-export function asksCluster(term: Term, seen = new Set<Term>()): boolean {
-  if (seen.has(term) || term.is === 'constant' || term.is === 'value') return false;
-  seen.add(term);
-  if (term.is === 'output')
-    return term.parts().some((part) => asksCluster(part.when, seen) || asksCluster(part.term, seen));
-  if (term.is === 'mapping') return [...term.entries.values()].some((part) => asksCluster(part, seen));
-  return term.name === 'lookup' || term.args.some((part) => asksCluster(part, seen));
+export function asksCluster(term: Term): boolean {
+  if (term.is === 'constant' || term.is === 'value') return false;
+  // Many terms share their parts, and a helper may include itself.
+  if (!asking.has(term)) asking.set(term, false).set(term, isLookup(term) || partsOf(term).some(asksCluster));
+  return asking.get(term) === true;
+}
+
+const isLookup = (term: Term) => term.is === 'call' && term.name === 'lookup';
+
+function partsOf(term: Term): Term[] {
+  if (term.is === 'output') return term.parts().flatMap((part) => [part.when, part.term]);
+  if (term.is === 'mapping') return [...term.entries.values()];
+  return term.is === 'call' ? term.args : [];
 }
