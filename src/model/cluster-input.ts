@@ -1,6 +1,8 @@
-// What policies are told of other releases.
+// What a release, and the policies, are told of other releases.
 import type { Mapping } from '../support/data.ts';
 import type { ObjectReference } from './api.ts';
+import type { PlacementResult, RuleResult } from './rule.ts';
+import type { Workload } from './workload.ts';
 
 export interface DisruptionBudget extends ObjectReference {
   spec: Mapping;
@@ -50,3 +52,32 @@ export interface ClusterFacts {
   poolSets?: string[][];
   quota?: SharedQuota;
 }
+
+/** A cluster that a release is installed on. */
+export interface Membership {
+  /** As reports spell it. Releases are added up only if this is equal. */
+  name: string;
+  /** The run's paths leave out some of its releases. */
+  isPartial: boolean;
+}
+
+interface Neighbour extends ObjectReference, Pick<Workload, 'part' | 'controller' | 'replicas' | 'path'> {
+  labels: Record<string, string>;
+  placement?: PlacementResult;
+  partial?: boolean;
+  unsure?: boolean;
+}
+
+/** What other releases have that bears on a release's disruption budgets. */
+export interface Neighbours {
+  workloads: Neighbour[];
+  disruptionBudgets: DisruptionBudget[];
+}
+
+/** A result about the whole cluster, put on one object. */
+export interface Blamed extends RuleResult {
+  object: Pick<Workload, 'kind' | 'name' | 'namespace' | 'part'>;
+}
+
+/** What the cluster as a whole has to tell one source, by profile. It is then judged again. */
+export type ClusterNews = Record<string, { results: Blamed[]; neighbours?: Neighbours }>;

@@ -3,16 +3,8 @@ import type { Alone, DisruptionBudget } from './cluster-input.ts';
 import type { Charge, Resident } from './policy-input.ts';
 import type { RuleResult } from './rule.ts';
 
-export type { ClusterFacts, Demand } from './cluster-input.ts';
+export type { Blamed, ClusterFacts, ClusterNews, Demand, Membership, Neighbours } from './cluster-input.ts';
 export type { Alone, DisruptionBudget, Resident };
-
-/** A cluster that a release is installed on. */
-export interface Membership {
-  /** As reports spell it. Releases are added up only if this is equal. */
-  name: string;
-  /** The run's paths leave out some of its releases. */
-  isPartial: boolean;
-}
 
 /** What one render takes of the cluster on one profile. Plain JSON. */
 export interface Footprint {
@@ -30,20 +22,6 @@ export interface Footprint {
 export interface Member extends Footprint {
   source: string;
 }
-
-/** What other releases have that bears on a release's disruption budgets. */
-export interface Neighbours {
-  workloads: Resident[];
-  disruptionBudgets: DisruptionBudget[];
-}
-
-/** A result about the whole cluster, put on one object. */
-export interface Blamed extends RuleResult {
-  object: Charge['object'];
-}
-
-/** What the cluster as a whole has to tell one source, by profile. It is then judged again. */
-export type ClusterNews = Record<string, { results: Blamed[]; neighbours?: Neighbours }>;
 
 /** An element of `cluster_findings`. */
 export interface ClusterResult extends RuleResult {
