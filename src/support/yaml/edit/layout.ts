@@ -11,7 +11,7 @@ const COLON = /\s*:(?:[ \t]+[&!]\S*)*/y;
 /** A text that a literal block holds as it is. */
 const PLAIN_LINES = /^(?! )(?:[ -~]*[!-~]\n)+$/;
 const HEADER = /\|[-+\d]*/y;
-const COMMENTED_OUT = /^\s*#+\s*(?:- |[a-z][\w./-]*:\s)/;
+export const COMMENTED_OUT = /^\s*#+\s*(?:- |[a-z][\w./-]*:\s)/;
 const COMMA = /(?:\s|#.*)*,/y;
 
 /** Where the nodes of one document lie in its text, and how that text spells new ones. */

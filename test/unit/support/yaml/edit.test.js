@@ -59,6 +59,7 @@ test.each([
   ['an entry that is commented out stays', 'a: 1\n# c: 3\n# Why\nb: 2\n', [remove('b')], 'a: 1\n# c: 3\n'],
   ['an emptied map is {}, never null', 'a: # why\n  # b\n  b: 1\nc: 1\n', [remove('a.b')], 'a: {} # why\nc: 1\n'],
   ['an anchor below its key stays', 'a:\n  &x {}\nb: *x\n', [set('a.c', 1), set('b.c', 1)], 'a: &x\n  c: 1\nb: *x\n'],
+  ['so does one inside a deleted entry', 'a: 1\nb:\n  # c: 3\n  d: 4 # e: 5\n', [remove('b')], 'a: 1\n# c: 3\n'],
   ['a text takes in no comment', 'a:\n  b: 1\n     # c\n', [set('a', { d: 'x\n' })], 'a:\n  d: "x\\n"\n     # c\n'],
   ['an emptied list is []', 'a:\n  - x\n', [remove('a.0')], 'a: []\n'],
   ['the key beside a dash makes room', 'a:\n  - b: 1\n    c: 2\n', [remove('a.0.b')], 'a:\n  - c: 2\n'],
