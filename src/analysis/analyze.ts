@@ -111,10 +111,8 @@ async function upgradesOf(renderings: RenderedRelease[], context: Context): Prom
     .filter(isRenderedChart)
     .filter((own) => isDeclared(own) && (own.release.controller ?? context.rendersUpgrades))
     .map((own) => {
-      const [upgrade, [first, ...others]] = [upgradeWithNewPods(own, context.settings.workloads), own.profiles];
-      return orElse('an upgrade', [], async () =>
-        upgrade && first ? [await renderOn(upgrade, [first, ...others], context)] : [],
-      );
+      const upgrade = upgradeWithNewPods(own, context.settings.workloads);
+      return orElse('an upgrade', [], async () => (upgrade ? [await renderOn(upgrade, own.profiles, context)] : []));
     });
   return (await Promise.all(upgrades)).flat();
 }

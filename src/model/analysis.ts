@@ -1,4 +1,4 @@
-import type { KeyPath } from '../support/data.ts';
+import type { KeyPath, NonEmpty } from '../support/data.ts';
 import { type Place, UncheckedError } from '../support/errors.ts';
 import type { Coverage, Failure, Fix, Level, Location, Note, RequiredApis } from './api.ts';
 import type { ChartFile } from './chart.ts';
@@ -19,10 +19,14 @@ import type { Inventory, Knobs, Resource, Workload } from './workload.ts';
 export interface RenderedRelease extends Inventory, History {
   release: Release;
   target: RenderTarget;
-  profiles: Profile[];
+  profiles: NonEmpty<Profile>;
 }
 
 export const objectsOf = ({ resources }: RenderedRelease) => resources.map(({ rendered }) => rendered);
+
+export function workloadsIn(renderings: RenderedRelease[]): Workload[] {
+  return renderings.flatMap(({ resources }) => resources.flatMap(({ workloads }) => workloads));
+}
 
 export type RenderedChart = RenderedRelease & { release: ChartRelease };
 

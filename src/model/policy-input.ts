@@ -5,10 +5,10 @@ import type { Location, ObjectReference } from './api.ts';
 import type { ClusterFacts, DisruptionBudget } from './cluster-input.ts';
 import type { ValidityInput } from './decoded.ts';
 import type { NOT_FOR_POLICIES, Profile } from './profile.ts';
-import type { Upgrade } from './release-data.ts';
+import type { Hook, Upgrade } from './release-data.ts';
 import type { PlacementResult } from './rule.ts';
 import type { Update, VersionedField } from './upgrade.ts';
-import type { Hook, Workload } from './workload.ts';
+import type { Workload } from './workload.ts';
 
 /** For `findings`. */
 export interface ObjectInput {

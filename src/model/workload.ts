@@ -4,8 +4,6 @@ import type { ImageAnswer } from './image.ts';
 import type { RenderedObject } from './object.ts';
 import type { Hook, ReleaseIndex } from './release-data.ts';
 
-export type { Hook };
-
 export interface ImageUse extends Partial<ImageAnswer> {
   /** As the pod spells it. */
   reference: string;
@@ -143,3 +141,6 @@ export interface SpawnedPodKind {
 export function isTestHook(hook: Hook | undefined): boolean {
   return hook?.events.every((event) => event.startsWith('test')) ?? false;
 }
+
+/** Its own images, and those of the pods and sidecars that it creates. */
+export const allImagesOf = ({ images, spawned }: Workload) => [...images, ...spawned.map(({ image }) => image)];

@@ -73,8 +73,18 @@ export function once<Value>(make: () => Value): () => Value {
   return memoize(make, { getCacheKey: () => 0 });
 }
 
+/** What a Map or a WeakMap has for the key; made and kept, if it has nothing yet. */
+export function getOrSet<Key, Value>(
+  known: Pick<Map<Key, Value>, 'has' | 'get'> & { set: (key: Key, value: Value) => unknown },
+  key: Key,
+  make: () => NoInfer<Value>,
+): Value {
+  if (!known.has(key)) known.set(key, make());
+  return known.get(key) as Value;
+}
+
 /** Keeps each answer for as long as its key lives. */
 export function memoizeWeakly<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
-  return (key) => (known.has(key) ? known : known.set(key, make(key))).get(key) as Value;
+  return (key) => getOrSet(known, key, () => make(key));
 }

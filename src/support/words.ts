@@ -48,3 +48,9 @@ export function shellWord(text: string): string {
 }
 
 export const firstLine = (text: string) => text.split('\n', 1).join('');
+
+/** A name without its case and punctuation, by which spellings of it differ. */
+export const squeezed = (name: unknown) =>
+  String(name)
+    .toLowerCase()
+    .replace(/[^a-z\d]/g, '');

@@ -2,7 +2,8 @@
 import { uniq } from 'es-toolkit';
 import { kindTable } from '../../../src/analysis/workloads/kinds.ts';
 import { SPAWNED_KINDS } from '../../../src/analysis/workloads/spawned-kinds.ts';
-import { presetNames, resolvePreset } from '../../../src/config/profile/read.ts';
+import { presetNames } from '../../../src/config/profile/catalog.ts';
+import { resolvePreset } from '../../../src/config/profile/read.ts';
 import { formatPlatform } from '../../../src/model/platform.ts';
 import type { Pool } from '../../../src/model/profile.ts';
 import { groupBy } from '../../../src/support/data.ts';

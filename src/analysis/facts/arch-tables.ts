@@ -5,7 +5,7 @@ import type { ChartTree, ValuesLayer } from '../../model/chart.ts';
 import type { ArchTable } from '../../model/policy-input.ts';
 import type { ChartRelease, OpenSource } from '../../model/release.ts';
 import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
-import { distinct, isMapping, valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
+import { distinct, entriesOf, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { readDocuments } from '../../support/yaml/place.ts';
@@ -25,10 +25,8 @@ function platformOfKey(key: string): { os?: string; arch: string } | undefined {
 
 /** The paths of the mappings that have an architecture among their keys. */
 function tableCandidatesIn(value: unknown, path: KeyPath = []): KeyPath[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => tableCandidatesIn(item, [...path, index]));
-  if (!isMapping(value)) return [];
-  const below = Object.entries(value).flatMap(([key, inner]) => tableCandidatesIn(inner, [...path, key]));
-  return Object.keys(value).some(platformOfKey) ? [path, ...below] : below;
+  const below = entriesOf(value).flatMap(([key, inner]) => tableCandidatesIn(inner, [...path, key]));
+  return isMapping(value) && Object.keys(value).some(platformOfKey) ? [path, ...below] : below;
 }
 
 /** A lone `arm64` is an override of something else, and switches say nothing of what exists. */

@@ -1,11 +1,11 @@
 // Images that a release names outside its containers, for something else to start.
 import { uniqBy } from 'es-toolkit';
-import type { RenderedRelease } from '../../model/analysis.ts';
+import { type RenderedRelease, workloadsIn } from '../../model/analysis.ts';
 import { labelsAt, qualifiedKindOf } from '../../model/fields.ts';
 import { canonicalName, parseReference, repositoryOf, TAGGED } from '../../model/image.ts';
 import { objectName, wholeObject } from '../../model/object.ts';
 import type { HandedImage } from '../../model/policy-input.ts';
-import { isTestHook, type Resource, type SpawnedPod, type Workload } from '../../model/workload.ts';
+import { allImagesOf, isTestHook, type Resource, type SpawnedPod, type Workload } from '../../model/workload.ts';
 import type { KeyPath } from '../../support/data.ts';
 import { commandLineOf, containersOf, environmentOf } from '../workloads/containers.ts';
 import { PICTURE } from '../workloads/mentions.ts';
@@ -76,11 +76,9 @@ export function handedImagesOf(renderings: RenderedRelease[]) {
   const holders = renderings.flatMap((rendering) =>
     rendering.resources.filter(({ hook }) => !isTestHook(hook)).map((resource) => ({ rendering, resource })),
   );
-  const workloads = renderings.flatMap(({ resources }) => resources.flatMap((resource) => resource.workloads));
+  const workloads = workloadsIn(renderings);
   const accountedFor = new Set(
-    workloads
-      .flatMap(({ images, spawned }) => [...images, ...spawned.map(({ image }) => image)])
-      .flatMap(({ reference, repository = '' }) => [identityOf(reference), repository]),
+    workloads.flatMap(allImagesOf).flatMap(({ reference, repository = '' }) => [identityOf(reference), repository]),
   );
   const running = new Set(workloads.flatMap(({ images }) => images.map(({ reference }) => identityOf(reference))));
   const all = holders.flatMap((holder) => {

@@ -18,7 +18,7 @@ import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Knobs, Resource, Workload } from '../../model/workload.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
-import { compareText, groupBy, type Mapping } from '../../support/data.ts';
+import { compareText, getOrSet, groupBy, type Mapping, memoizeWeakly } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { builtPath } from '../../support/paths.ts';
 import { budgetInput } from '../cluster/budgets.ts';
@@ -195,16 +195,13 @@ function evaluate(
 }
 
 // Collecting asks about a render to learn what to probe, and judging then asks the same.
-const evaluations = new WeakMap<RenderedRelease, Map<Profile, Evaluation>>();
+const evaluationsOf = memoizeWeakly<RenderedRelease, Map<Profile, Evaluation>>(() => new Map());
 
 /** Evaluates one render on one profile: each object, then the release. */
 export function evaluateRendering(...asked: Parameters<typeof evaluate>): Evaluation {
   const [rendering, profile, , , { resources, knobs }] = asked;
   if (resources || knobs) return evaluate(...asked);
-  const known = evaluations.get(rendering) ?? new Map<Profile, Evaluation>();
-  const evaluation = known.get(profile) ?? evaluate(...asked);
-  evaluations.set(rendering, known.set(profile, evaluation));
-  return evaluation;
+  return getOrSet(evaluationsOf(rendering), profile, () => evaluate(...asked));
 }
 
 /** Evaluates facts about a source as a whole, which our own rules see as `input.source`. */

@@ -1,17 +1,13 @@
 import type { Release } from '../../model/release.ts';
 import type { ImagePiece } from '../../model/release-data.ts';
+import { valueIn } from '../../render/helm/values.ts';
 import { asText, distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { leavesOf } from '../../support/keys.ts';
 
 const NAME_KEY = /(?:image(?:[_-]?name)?|repository|repo|registry|hub)$/i;
 const TAG_KEY = /(?:tag|digest)$|^(?:app|image)?[_-]?version$/i;
 const PLACE_KEY = /(?:registry|hub)$/i;
 const WHOLE_IMAGE = /\/[^/]+[:@][^/]+$/;
-
-function scalarsIn(value: unknown, path: KeyPath = []): { path: KeyPath; text: string }[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => scalarsIn(item, [...path, index]));
-  if (isMapping(value)) return Object.entries(value).flatMap(([key, item]) => scalarsIn(item, [...path, key]));
-  return asText(value) ? [{ path, text: asText(value) }] : [];
-}
 
 function namesImage(path: KeyPath): boolean {
   const [parent, key] = [String(path.at(-2)), String(path.at(-1))];
@@ -48,16 +44,11 @@ export function ciImagesOf(release: Release): ImagePiece[][] {
   if (release.kind !== 'chart' || !release.given.some(({ role }) => role === 'ci')) return [];
   const { layers, merged } = release.values();
   const isDefault = (path: KeyPath, text: string) =>
-    layers.some(
-      ({ role, scope, values }) =>
-        role === 'defaults' &&
-        scope.every((key, index) => key === path[index]) &&
-        asText(valueAt(values, path.slice(scope.length))) === text,
-    );
+    layers.some((layer) => layer.role === 'defaults' && asText(valueIn(layer, path)) === text);
   return distinct(
     layers
-      .flatMap(({ role, values }) => (role === 'ci' ? scalarsIn(values) : []))
-      .filter(({ path, text }) => !isDefault(path, text))
-      .flatMap(({ path, text }) => piecesFrom(path, text, merged)),
+      .flatMap(({ role, values }) => (role === 'ci' ? leavesOf(values) : []))
+      .filter(({ path, value }) => asText(value) && !isDefault(path, asText(value)))
+      .flatMap(({ path, value }) => piecesFrom(path, asText(value), merged)),
   );
 }

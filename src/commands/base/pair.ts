@@ -7,7 +7,7 @@ import type { Settings } from '../../model/settings.ts';
 import type { Renders } from '../../render/reuse.ts';
 import { digestOf } from '../../support/cache.ts';
 import { readText } from '../../support/disk.ts';
-import { hasSameAnswers } from '../run/cache.ts';
+import { hasSameImages } from '../run/answers.ts';
 import { eachSource, type RunContext } from '../run/context.ts';
 import { digestSource, withPrevious } from '../run/digest.ts';
 import type { SourceResult } from '../run/result.ts';
@@ -54,7 +54,7 @@ async function checkPair(source: Source, run: RunContext, then: Then, versions: 
   const isUntouched = head.digest.own === base.digest.own;
   if (head.digest.whole === base.digest.whole) {
     const now = await checkSource(head, run);
-    if (await hasSameAnswers(now, baseRun)) return { source, now: now.result, then: now.result, isUntouched };
+    if (await hasSameImages(now.answers, baseRun)) return { source, now: now.result, then: now.result, isUntouched };
   }
   const renders: Renders = new Map();
   const { result } = await checkSource(base, { ...baseRun, renders });

@@ -4,17 +4,17 @@ import type { Note } from '../../model/api.ts';
 import { chartOf, type Source } from '../../model/release.ts';
 import type { Settings, UpgradeFrom } from '../../model/settings.ts';
 import type { PreviousVersion } from '../../model/upgrade.ts';
+import { writtenMetadata } from '../../probe/upgrade/versions.ts';
 import { peekAtMetadata } from '../../render/helm/metadata.ts';
 import { entriesFor } from '../../sources/kinds/scenarios.ts';
-import { sha256 } from '../../support/cache.ts';
-import { valueAt } from '../../support/data.ts';
-import { InputError, orNothing } from '../../support/errors.ts';
+import { digestOf } from '../../support/cache.ts';
+import { getOrSet } from '../../support/data.ts';
+import { InputError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { isInside, isRemote } from '../../support/paths.ts';
 import { resolveCommit } from '../../support/tools/git.ts';
 import { Revisions } from '../../support/tools/revisions.ts';
-import { documentOf } from '../../support/yaml/place.ts';
-import { type Digested, digestSource } from '../run/digest.ts';
+import { type Digested, digestSource, partsOf } from '../run/digest.ts';
 import { arrivalsSince } from './arrivals.ts';
 import { checkoutOf } from './changed.ts';
 import { atBase, type Base, earlierSources, type MissingBase, openBase, withSomeProfile } from './open.ts';
@@ -29,20 +29,20 @@ export interface Then {
 
 function versionOf({ open, digest }: Digested, name: string, settings: Settings, arrivals: string[]): PreviousVersion {
   const shown = COMMIT.test(name) ? name.slice(0, 7) : name;
-  const { releases, unchecked = [] } = open instanceof InputError ? { releases: [], unchecked: [open] } : open;
+  const { releases, unchecked = [] } = partsOf(open);
   return {
     name: shown,
     releases,
     fault: unchecked[0]?.message,
     arrivals,
     settings,
-    digest: { own: sha256(JSON.stringify([shown, digest.own, arrivals])), lasts: digest.lasts },
+    digest: { own: digestOf([shown, digest.own, arrivals]), lasts: digest.lasts },
   };
 }
 
 function nameInChart({ open }: Digested): unknown {
-  const text = open instanceof InputError ? undefined : chartOf(open)?.charts[0].files.get('Chart.yaml')?.text();
-  return text && orNothing(() => valueAt(documentOf({ text }).value, ['name']));
+  const chart = open instanceof InputError ? undefined : chartOf(open);
+  return chart && writtenMetadata(chart).name;
 }
 
 const nameOfChart = ({ kind, path, root }: Source, settings: Settings) =>
@@ -99,9 +99,7 @@ export class PreviousVersions {
   }
 
   async #atRef(source: Source, { name, location }: UpgradeFrom): Promise<PreviousVersion | undefined> {
-    const opening = this.#opened.get(name) ?? this.#open(name);
-    this.#opened.set(name, opening);
-    const base = await opening;
+    const base = await getOrSet(this.#opened, name, () => this.#open(name));
     if ('run' in base) return this.#atCommit(source, base, name);
     const remedy = "Name a git ref that has been fetched, or a chart's folder, archive or address.";
     throw new InputError(`Cannot upgrade from ${name}. ${base.why}. ${remedy}`, location);

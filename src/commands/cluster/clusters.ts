@@ -7,7 +7,7 @@ import type { Capacity, Note } from '../../model/api.ts';
 import type { ClusterNews } from '../../model/cluster.ts';
 import type { Profile } from '../../model/profile.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
-import { distinct, groupBy } from '../../support/data.ts';
+import { distinct, getOrSet, groupBy } from '../../support/data.ts';
 import { listSome } from '../../support/words.ts';
 import type { Base, MissingBase } from '../base/open.ts';
 import { checkSources, type Pair } from '../base/pair.ts';
@@ -65,8 +65,7 @@ class Stage {
   }
 
   #newsFor(side: 'now' | 'then', source: string, { name }: Profile): ClusterNews[string] {
-    const news = this.#news[side].get(source) ?? {};
-    this.#news[side].set(source, news);
+    const news = getOrSet(this.#news[side], source, () => ({}));
     return (news[name] ??= { results: [] });
   }
 

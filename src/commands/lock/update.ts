@@ -8,7 +8,7 @@ import { declarationOf } from '../../images/declared.ts';
 import { editLock } from '../../images/lock-writer.ts';
 import { type Lock, type LockEntry, parseLock } from '../../images/lock.ts';
 import { createRemote, type RegistryListing } from '../../images/remote.ts';
-import { isDeclared, type Rendered } from '../../model/analysis.ts';
+import { isDeclared, type Rendered, workloadsIn } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import {
   canonicalName,
@@ -52,12 +52,10 @@ async function imagesIn(source: Source, run: RunContext): Promise<{ uses: NamedI
     const { renderings, failures } = await withSource(source, run, renderWithHidden);
     const uses = renderings.flatMap((rendering) => {
       const isOptional = !isDeclared(rendering) && run.settings.explore.level !== 'error';
-      return rendering.resources
-        .flatMap(({ workloads }) => workloads)
-        .flatMap(({ images, spawned }) => [
-          ...images.map(({ reference }) => use(reference, isOptional)),
-          ...spawned.map(({ image }) => use(image.reference, true)),
-        ]);
+      return workloadsIn([rendering]).flatMap(({ images, spawned }) => [
+        ...images.map(({ reference }) => use(reference, isOptional)),
+        ...spawned.map(({ image }) => use(image.reference, true)),
+      ]);
     });
     return { uses, failures };
   } catch (error) {

@@ -1,8 +1,8 @@
 import { uniq } from 'es-toolkit';
-import { type Analysis, isDeclared, type Placed, type Violation } from '../../model/analysis.ts';
+import { type Analysis, isDeclared, type Placed, type Violation, workloadsIn } from '../../model/analysis.ts';
 import type { MatrixCell } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
-import { isTestHook } from '../../model/workload.ts';
+import { allImagesOf, isTestHook } from '../../model/workload.ts';
 import { toneOf } from '../../model/verdicts.ts';
 import { shorten } from '../../report/wording.ts';
 import { firstLine } from '../../support/words.ts';
@@ -97,9 +97,8 @@ export function statusOf(analysis: Analysis, rules: Rule[]): Pick<MatrixCell, 's
       : []),
   ];
   const reasons = faults.length > 0 ? faults : doubtsOf(analysis, rules, nameOf);
-  const images = analysis.renderings
-    .flatMap(({ resources }) => resources.flatMap(({ workloads }) => workloads))
-    .flatMap((workload) => [...workload.images, ...workload.spawned.map(({ image }) => image)])
+  const images = workloadsIn(analysis.renderings)
+    .flatMap(allImagesOf)
     .map(({ reference }) => reference)
     .concat(analysis.violations.flatMap(({ image }) => image ?? []));
   return {

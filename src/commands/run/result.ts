@@ -2,14 +2,14 @@ import { uniq } from 'es-toolkit';
 import { identityFinder } from '../../analysis/identity.ts';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
 import { unknownNotes } from '../../analysis/unknown.ts';
-import { type Analysis, type Explained, isDeclared, type RenderedRelease } from '../../model/analysis.ts';
+import { type Analysis, type Explained, isDeclared, workloadsIn } from '../../model/analysis.ts';
 import type { Failure, ImageStatus, Note, Placement, RequiredApis } from '../../model/api.ts';
 import { type Checked, notChecked } from '../../model/checked.ts';
 import type { Footprint } from '../../model/cluster.ts';
 import { TAGGED } from '../../model/image.ts';
 import { objectName } from '../../model/object.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { Workload } from '../../model/workload.ts';
+import { allImagesOf } from '../../model/workload.ts';
 import { mergeFindings } from '../../report/findings.ts';
 import { Gate } from '../../report/gate/gate.ts';
 import { screen } from '../../report/gate/screen.ts';
@@ -102,14 +102,10 @@ export function resultOf(explained: Analysis<Explained>, settings: Settings): So
   const analysis = screen(explained, gate);
   const { source, renderings, violations, placements, failures, notes } = analysis;
   const identify = identityFinder(source);
-  const workloadsIn = (own: RenderedRelease[]) =>
-    own.flatMap(({ resources }) => resources.flatMap((resource) => resource.workloads));
   const workloads = workloadsIn(renderings.filter(isDeclared));
   const images = workloadsIn(renderings).flatMap((workload) => workload.images);
   const spawned = workloadsIn(renderings).flatMap((workload) => workload.spawned.map(({ image }) => image));
-  const usedBy = (own: Workload[]) =>
-    own.flatMap((workload) => [...workload.images, ...workload.spawned.map(({ image }) => image)]);
-  const required = usedBy(explore.level === 'error' ? workloadsIn(renderings) : workloads);
+  const required = (explore.level === 'error' ? workloadsIn(renderings) : workloads).flatMap(allImagesOf);
   const accepted = new Set(violations.filter(({ ignored }) => ignored).map(({ image }) => image));
   // An operator may complete a name that has no tag, so that is no image to insist on.
   const wanted = [...images, ...spawned.filter(({ reference }) => TAGGED.test(reference))];

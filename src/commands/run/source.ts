@@ -5,7 +5,8 @@ import type { OpenSource } from '../../model/release.ts';
 import { collect } from '../../probe/collect.ts';
 import { InputError } from '../../support/errors.ts';
 import { programsStopped } from '../../support/tools/run.ts';
-import { type Entry, notingAnswers, notingCrowdings, notingReaders, readEntry, writeEntry } from './cache.ts';
+import { notingAnswers } from './answers.ts';
+import { type Entry, readEntry, writeEntry } from './cache.ts';
 import { failureOfSource, type RunContext, withOpenSource } from './context.ts';
 import type { Digested } from './digest.ts';
 import { failedResult, resultOf, type SourceResult } from './result.ts';
@@ -21,21 +22,17 @@ async function checkOpenSource(source: OpenSource, context: Context): Promise<So
 /** Checks a source, unless the cache has its result. One that cannot be opened holds up no other. */
 export async function checkSource(digested: Digested, run: RunContext): Promise<Entry> {
   const { source, open } = digested;
-  if (open instanceof InputError) return { result: failedResult(failureOf(source.name, open)), answers: [] };
+  const { noting, answers } = notingAnswers(run);
+  if (open instanceof InputError) return { result: failedResult(failureOf(source.name, open)), answers: answers() };
   const stored = await readEntry(digested, run);
   if (stored) return stored;
 
-  const { resolveImage, answers } = notingAnswers(run);
-  const { readersOf, readers } = notingReaders(run);
-  const { crowdingOf, crowdings } = notingCrowdings(run);
   const stoppedBefore = programsStopped();
   const previousOf = () => Promise.resolve(digested.previous);
-  const result = await withOpenSource(
-    open,
-    { ...run, resolveImage, readersOf, crowdingOf, previousOf },
-    checkOpenSource,
-  ).catch((error: unknown) => failedResult(failureOfSource(source, error)));
-  const entry = { result, answers: answers(), readers: readers(), crowdings };
+  const result = await withOpenSource(open, { ...noting, previousOf }, checkOpenSource).catch((error: unknown) =>
+    failedResult(failureOfSource(source, error)),
+  );
+  const entry = { result, answers: answers() };
   // A failure may pass, and a probe that was stopped cost a line or a fix, which a quieter machine would find.
   if (result.failures.length === 0 && programsStopped() === stoppedBefore) await writeEntry(digested, entry, run);
   return entry;

@@ -1,7 +1,7 @@
 // The kinds of value that a profile's fields share. Each comes out in its one canonical spelling.
 import * as z from 'zod';
 import { LEVELS } from '../../model/levels.ts';
-import { InputError } from '../../support/errors.ts';
+import { asInputError, InputError } from '../../support/errors.ts';
 import { suggest } from '../../support/words.ts';
 import {
   EFFECTS,
@@ -22,8 +22,7 @@ function reporting<Value>(parse: (given: string) => Value) {
     try {
       return parse(given);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      context.addIssue({ code: 'custom', message: error.message });
+      context.addIssue({ code: 'custom', message: asInputError(error).message });
       return z.NEVER;
     }
   };

@@ -217,8 +217,6 @@ export function readPreset(name: string): WrittenProfile & { name: string } {
   return readProfileFile(file, path.dirname(file)).written;
 }
 
-export { presetNames } from './catalog.ts';
-
 /** Depends on the shipped files alone, so the build can store its result. */
 export function resolvePreset(name: string): Profile {
   return completeProfile(readPreset(name));

@@ -1,3 +1,4 @@
+import { getOrSet } from '../../support/data.ts';
 import { documentOf, type YamlPlace } from '../../support/yaml/place.ts';
 import { changeAt } from '../proposals/edits.ts';
 import { objectChanges } from '../proposals/object-changes.ts';
@@ -13,9 +14,7 @@ export const manifestFixer: Fixer = () => {
     if (rendering?.release.kind !== 'manifest' || !rendering.release.file.path || !resource) return [];
     const { rendered } = resource;
     const file = rendered.file ?? rendering.release.file;
-    const id = `${file.path}:${rendered.line}`;
-    const top = documents.get(id) ?? documentOf(file, rendered);
-    documents.set(id, top);
+    const top = getOrSet(documents, `${file.path}:${rendered.line}`, () => documentOf(file, rendered));
     return attemptsAt(violation).map((remedies) => {
       const changes = remedies.flatMap((remedy) => objectChanges(remedy, violation));
       const inFile = changes.map((change) => changeAt(top.at(...rendered.pathInDocument), change));

@@ -4,7 +4,7 @@ import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { type Analysis, isProblem, type Violation } from '../../model/analysis.ts';
 import type { OpenSource } from '../../model/release.ts';
-import { InputError, orNothing } from '../../support/errors.ts';
+import { asInputError, orNothing } from '../../support/errors.ts';
 import { textsAfter } from '../proposals/edits.ts';
 import { joinIntents } from '../proposals/intent.ts';
 import { editsTemplate } from '../proposals/proposal.ts';
@@ -93,8 +93,7 @@ export async function passGate(analysis: Analysis, groups: FixGroup[], context: 
       : trial.regressions;
     return { ...trial, regressions, wasTried: true };
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { ...failedTrial(`the change could not be tried (${error.message})`), wasTried: true };
+    return { ...failedTrial(`the change could not be tried (${asInputError(error).message})`), wasTried: true };
   }
 }
 

@@ -5,7 +5,7 @@ import type { OpenSource, Release } from '../../model/release.ts';
 import { collect } from '../../probe/collect.ts';
 import { openSource } from '../../sources/open.ts';
 import { digestOf } from '../../support/cache.ts';
-import { memoizeWeakly } from '../../support/data.ts';
+import { getOrSet, memoizeWeakly } from '../../support/data.ts';
 import { asInputError, InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
@@ -57,10 +57,9 @@ async function harmTo(reader: Reader, rewrite: Rewrite, { renders, documents }: 
     const changed = new Set([...texts.keys()].map(realPath));
     if (before.releases.every((one, index) => isUntouched(one, after.releases[index], changed))) return undefined;
     if (reader.hasNoCluster) return said(await failureToRender(before, after, context));
-    const known = unchanged(rewrite.earlier);
-    const analysing = known.get(reader) ?? collect(before, context).then((collected) => judged(collected, context));
-    known.set(reader, analysing);
-    const analysis = await analysing;
+    const analysis = await getOrSet(unchanged(rewrite.earlier), reader, async () =>
+      judged(await collect(before, context), context),
+    );
     const audits = analysis.renderings.some((one) => isRenderedChart(one) && one.release.chart.home);
     const { intent } = rewrite;
     const { regressions, waits } = await tryTexts(analysis, texts, intent ?? NO_INTENT, context, {
@@ -74,24 +73,17 @@ async function harmTo(reader: Reader, rewrite: Rewrite, { renders, documents }: 
 }
 
 /** Each source that shares a chart asks for the same change to it. */
-const answers = new WeakMap<Reader, Map<string, Promise<string | undefined>>>();
+const answersOf = memoizeWeakly<Reader, Map<string, Promise<string | undefined>>>(() => new Map());
 
 /** The first of these sources to suffer from the change, and what it would suffer. */
 export async function harmToReaders(readers: Reader[], rewrite: Rewrite, context: Context) {
   if (readers.length === 0) return undefined;
   const question = digestOf([[...rewrite.earlier], [...rewrite.texts], rewrite.intent]);
   for (const reader of readers) {
-    const known = answers.get(reader) ?? new Map<string, Promise<string | undefined>>();
+    const answer = getOrSet(answersOf(reader), question, () => harmTo(reader, rewrite, context));
+    const harm = await answer.catch(asInputError);
     // One that is broken already cannot be harmed, and must not hold up the others.
-    const answer =
-      known.get(question) ??
-      harmTo(reader, rewrite, context).catch((error: unknown) => {
-        if (error instanceof InputError) return undefined;
-        throw error;
-      });
-    answers.set(reader, known.set(question, answer));
-    const harm = await answer;
-    if (harm) return { name: reader.name, harm };
+    if (harm && !(harm instanceof InputError)) return { name: reader.name, harm };
   }
   return undefined;
 }

@@ -2,11 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../analysis/analyze.ts';
 import { objectsOf, type RenderedRelease } from '../../model/analysis.ts';
-import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import { objectName, type RenderedObject, wholeObject } from '../../model/object.ts';
 import { fieldNamed, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
 import { type Counterparts, pairObjects } from '../../analysis/identity.ts';
 import { render } from '../../render/render.ts';
-import { entriesOf, type KeyPath, valueAt } from '../../support/data.ts';
+import { entriesOf, getOrSet, type KeyPath, valueAt } from '../../support/data.ts';
 import { dotted, startsWithKeys } from '../../support/keys.ts';
 import type { Intent } from '../proposals/types.ts';
 
@@ -65,13 +65,10 @@ const secondRenders = new WeakMap<RenderedRelease, Promise<Counterparts>>();
 
 /** The unchanged release once more, which shows the fields that are random or hold the time. */
 function renderAgain(rendering: RenderedRelease, context: Context): Promise<Counterparts> {
-  const again =
-    secondRenders.get(rendering) ??
-    render(rendering.release, rendering.target, { ...context, renders: undefined }).then((objects) =>
-      pairObjects(objectsOf(rendering), objects),
-    );
-  secondRenders.set(rendering, again);
-  return again;
+  return getOrSet(secondRenders, rendering, async () => {
+    const objects = await render(rendering.release, rendering.target, { ...context, renders: undefined });
+    return pairObjects(objectsOf(rendering), objects);
+  });
 }
 
 /** For each object in which another field than the intended ones differs, a reason that names that field. */
@@ -91,8 +88,8 @@ export async function sideEffectsOf(
     const again = rendering.release.kind === 'chart' ? await renderAgain(rendering, context) : undefined;
     const unsteady = new Set(differencesOf(before, again?.get(before)).map(({ path }) => dotted(path)));
     const field = others.map(({ path }) => dotted(path)).find((path) => !unsteady.has(path));
-    const { kind, name } = before.reference;
-    if (field !== undefined) reasons.set(before, `the change would also alter ${field} of ${kind} ${name}`);
+    if (field !== undefined)
+      reasons.set(before, `the change would also alter ${field} of ${objectName(before.reference)}`);
   }
   return reasons;
 }

@@ -8,7 +8,7 @@ import { objectName, type RenderedObject } from '../../model/object.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { type OpenSource, variantOf } from '../../model/release.ts';
-import type { Resource, Workload } from '../../model/workload.ts';
+import { allImagesOf, type Resource, type Workload } from '../../model/workload.ts';
 import { collectAgain } from '../../probe/collect.ts';
 import { pairObjects } from '../../analysis/identity.ts';
 import { openSource } from '../../sources/open.ts';
@@ -87,16 +87,14 @@ function regressionOfPod(before: Workload, after: Workload | undefined, mayLose:
   const kept = new Set(constraintsOf(after).map(({ id }) => id));
   const lost = constraintsOf(before).find(({ id }) => !kept.has(id) && !mayLose.has(id));
   if (lost) return `the change would cost ${name} its ${lost.id}`;
-  const images = [...after.images, ...after.spawned.map(({ image }) => image)];
-  const unknown = images.find(({ status }) => status !== 'known');
+  const unknown = allImagesOf(after).find(({ status }) => status !== 'known');
   if (unknown && liftsPin(before, after))
     return `the pin may be needed: the platforms of ${unknown.reference} are unknown`;
   return undefined;
 }
 
 function regressionOfObject(before: Resource, after: Resource | undefined, mayLose: Set<string>): string | undefined {
-  const { kind, name } = before.rendered.reference;
-  if (!after) return `the change would turn ${kind} ${name} off`;
+  if (!after) return `the change would turn ${objectName(before.rendered.reference)} off`;
   return before.workloads.map((pod, index) => regressionOfPod(pod, after.workloads[index], mayLose)).find(Boolean);
 }
 
@@ -157,13 +155,21 @@ async function compareObjects(
   return { regressions, originals, lost };
 }
 
-async function compare(
+/** Collects and judges the source as it would be with these files written. */
+export async function retry(source: OpenSource, texts: Texts, context: Context, audits = false): Promise<Analysis> {
+  const edited = await openSource(source, context.settings, source.files.with(texts));
+  return judged(await collectAgain(edited, context, audits), context);
+}
+
+/** Tries these files on every profile and scenario. The render may differ only as intended. */
+export async function tryTexts(
   before: Analysis,
-  after: Analysis,
+  texts: Texts,
   intent: Intent,
   context: Context,
-  options: TrialOptions,
+  options: TrialOptions = {},
 ): Promise<Trial> {
+  const after = await retry(before.source, texts, context, options.audits);
   const nameOf = ({ release, target }: RenderedRelease) => JSON.stringify([release.scenario, target]);
   const renderings = groupBy(after.renderings, nameOf);
   const pairs: [RenderedRelease, RenderedRelease][] = [];
@@ -206,21 +212,4 @@ async function compare(
   const staysBroken = (old: Violation) =>
     left.get(old.profile + subjectOfViolation(old))?.some(({ level }) => compareLevels(level, old.level) <= 0) ?? false;
   return { regressions, waits, clears, staysBroken, lost, footprints: after.footprints };
-}
-
-/** Collects and judges the source as it would be with these files written. */
-export async function retry(source: OpenSource, texts: Texts, context: Context, audits = false): Promise<Analysis> {
-  const edited = await openSource(source, context.settings, source.files.with(texts));
-  return judged(await collectAgain(edited, context, audits), context);
-}
-
-/** Tries these files on every profile and scenario. The render may differ only as intended. */
-export async function tryTexts(
-  before: Analysis,
-  texts: Texts,
-  intent: Intent,
-  context: Context,
-  options: TrialOptions = {},
-): Promise<Trial> {
-  return compare(before, await retry(before.source, texts, context, options.audits), intent, context, options);
 }

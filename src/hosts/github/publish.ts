@@ -34,7 +34,7 @@ export function writeSummary(markdown: string): void {
   if (file) appendFileSync(file, markdown);
 }
 
-export async function writeOutputs(outcome: Outcome): Promise<void> {
+export function writeOutputs(outcome: Outcome): void {
   const report = path.join(temporaryFolder(process.env.RUNNER_TEMP || undefined), 'report.json');
   writeAtomically(report, formatOutcome(outcome, 'json', { color: false }));
   setOutput('errors', outcome.summary.errors);
@@ -42,7 +42,7 @@ export async function writeOutputs(outcome: Outcome): Promise<void> {
   setOutput('report', report);
 }
 
-export async function writeSarif(outcome: Outcome, name: string): Promise<void> {
+export function writeSarif(outcome: Outcome, name: string): void {
   const workspace = realPath(outcome.cwd);
   const file = path.resolve(workspace, name);
   // A pull request could otherwise choose which file is overwritten.

@@ -87,9 +87,9 @@ async function checkAndPublish(workspace: string): Promise<number> {
   process.stdout.write(
     formatFailures(outcome) + formatOutcome(outcome, 'text', { color: true, verbose: inputs.verbose }),
   );
-  await writeOutputs(outcome);
+  writeOutputs(outcome);
   await publish(outcome, target);
-  if (inputs.sarifFile) await writeSarif(outcome, inputs.sarifFile);
+  if (inputs.sarifFile) writeSarif(outcome, inputs.sarifFile);
   return outcome.summary.exitCode;
 }
 

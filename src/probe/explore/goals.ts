@@ -15,6 +15,11 @@ import type { Site } from '../../render/helm/outline/walk.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import type { Goal } from './search.ts';
 
+/** For a pod or another object, which a render either has or lacks. */
+function goalToShow(template: TemplateOutline, site: Parameters<typeof isShownIn>[2]): Goal {
+  return { template, conditions: site.conditions, isMet: (own) => isShownIn(own, template, site) };
+}
+
 /** For a place within a pod, which a render shows once it has the pod and meets the place's conditions. */
 export function goalAt(template: TemplateOutline, { conditions }: Pick<Site, 'conditions'>): Goal {
   const isMet = (rendering: RenderedChart) =>
@@ -43,13 +48,7 @@ export function podGoals(templates: TemplateOutline[], finder: PodFinder, values
     template.documents.map((document) => ({ template, document, pods: finder.podsIn(document) })),
   );
   return [
-    ...documents.flatMap(({ template, pods }) =>
-      pods.map((site): Goal => ({
-        template,
-        conditions: site.conditions,
-        isMet: (own) => isShownIn(own, template, site),
-      })),
-    ),
+    ...documents.flatMap(({ template, pods }) => pods.map((site) => goalToShow(template, site))),
     ...documents.flatMap(({ template, document, pods }) =>
       document.keys.flatMap((site) =>
         pods.length > 0 && site.key === 'image' && !onlyRespells(site, values) ? goalAt(template, site) : [],
@@ -79,11 +78,7 @@ export function objectGoals(outline: ChartOutline, seen: RenderedChart[]): Goal[
     .flatMap((template) =>
       template.documents
         .flatMap(({ kinds }) => kinds.filter(({ kind }) => CHECKED_KIND.test(kind)))
-        .map((site): Goal => ({
-          template,
-          conditions: site.conditions,
-          isMet: (own) => isShownIn(own, template, site),
-        })),
+        .map((site) => goalToShow(template, site)),
     );
 }
 

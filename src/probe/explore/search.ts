@@ -8,6 +8,7 @@ import { Evaluator } from '../../render/helm/outline/terms.ts';
 import type { Condition } from '../../render/helm/outline/walk.ts';
 import { distinct, valueAt } from '../../support/data.ts';
 import { leavesOf } from '../../support/keys.ts';
+import { squeezed } from '../../support/words.ts';
 import { halves } from '../runner.ts';
 import { type BrokenSwitch, brokenSwitchOf, turnsOn } from './broken.ts';
 import { type ValueChange, combined, isUpgrade } from './changes.ts';
@@ -52,11 +53,6 @@ export interface Reached {
   changes: ValueChange[];
   plans: Plan[];
 }
-
-const squeezed = (name: unknown) =>
-  String(name)
-    .toLowerCase()
-    .replace(/[^a-z\d]/g, '');
 
 /** For conditions that the outline cannot work out: switches that they look at, or that are named after the template. */
 function hunches({ template, conditions }: Goal, plan: ValueChange[], solver: Solver): ValueChange[][] {

@@ -52,8 +52,7 @@ export async function smallestChanges(
     const fewer = together.toSpliced(needed, 1);
     if (!single && (needed >= together.length || fewer.length === 0)) return [];
     const changes = single ?? combined(fewer.flat()) ?? [];
-    const [profile, ...others] = violation.rendering?.profiles ?? [];
-    const trial = profile && (await trials.render(release, changes, [profile, ...others]));
+    const trial = violation.rendering && (await trials.render(release, changes, violation.rendering.profiles));
     if (!trial) return [];
     const isOfUpgrade = violation.acrossVersions ?? violation.foresees;
     const shows =

@@ -40,16 +40,6 @@ function locateField(history: ResourceHistory, target: Target): Located {
   return { place: change.at.place(), related: applied && [{ ...applied, message: 'applied to this' }] };
 }
 
-/** An object with no history gets the kustomization, without a line. */
-function kustomizationLocator(release: KustomizationRelease): (target: Target) => Located {
-  const file = kustomizationIn(release.folder);
-  const historyOf = historyFinder(release);
-  return (target) => {
-    const history = historyOf((target.rendered.built ?? target.rendered).reference);
-    return history ? locateField(history, target) : { place: file ? { file } : undefined };
-  };
-}
-
 type Locations = Map<Violation, Located>;
 
 /** Each document is parsed once, and dropped before the next. */
@@ -68,14 +58,18 @@ function locateInManifest(violations: Violation[], file: YamlFile = { text: '' }
   return located;
 }
 
+/** An object with no history gets the kustomization, without a line. */
 function locateInKustomization(release: KustomizationRelease, violations: Violation[]): Locations {
-  const locateTarget = kustomizationLocator(release);
-  return new Map(
-    violations.flatMap((violation) => {
-      const { resource, path: keys } = violation;
-      return resource ? [[violation, locateTarget({ rendered: resource.rendered, path: keys })]] : [];
-    }),
-  );
+  const file = kustomizationIn(release.folder);
+  const historyOf = historyFinder(release);
+  const located: Locations = new Map();
+  for (const violation of violations) {
+    if (!violation.resource) continue;
+    const target = { rendered: violation.resource.rendered, path: violation.path };
+    const history = historyOf((target.rendered.built ?? target.rendered).reference);
+    located.set(violation, history ? locateField(history, target) : { place: file ? { file } : undefined });
+  }
+  return located;
 }
 
 /** A file of a chart's crds/ is no template, so it needs no probe. */

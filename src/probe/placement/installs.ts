@@ -33,7 +33,7 @@ export interface RenderedInstall extends Install {
 
 export function installOf(rendering: RenderedChart): RenderedInstall {
   const { release, profiles } = rendering;
-  return { release, changes: [], profiles: profiles as NonEmpty<Profile>, rendering, plans: [] };
+  return { release, changes: [], profiles, rendering, plans: [] };
 }
 
 export const valuesOf = ({ release, changes }: Install) => withChanges(valuesSeenBy(release), changes);

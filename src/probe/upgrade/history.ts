@@ -15,6 +15,7 @@ import type { ShownBy } from '../../model/variant.ts';
 import { outlineOf } from '../../render/helm/outline/outline.ts';
 import { chartRelease, valueIn, variantRelease } from '../../render/helm/values.ts';
 import { render } from '../../render/render.ts';
+import { getOrSet } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { firstLine } from '../../support/words.ts';
@@ -122,9 +123,7 @@ export function withHistory<Own extends RenderedRelease>(
   context: Context,
   siblings: RenderedRelease[] = [rendering],
 ): Promise<Own> {
-  const own = known.get(rendering) ?? historyOf(rendering, siblings, context);
-  known.set(rendering, own);
-  return own as Promise<Own>;
+  return getOrSet(known, rendering, () => historyOf(rendering, siblings, context)) as Promise<Own>;
 }
 
 export async function withHistories(rendered: Rendered, context: Context): Promise<Rendered> {

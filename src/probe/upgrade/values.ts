@@ -1,9 +1,38 @@
 import type { Context } from '../../analysis/analyze.ts';
-import type { Collected } from '../../model/analysis.ts';
+import { type Collected, isDeclared, isRenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import type { ReuseFailure } from '../../model/policy-input.ts';
+import type { ChartRelease } from '../../model/release.ts';
+import { withChartFiles } from '../../render/helm/tree.ts';
+import { render } from '../../render/render.ts';
 import { orElse } from '../../support/debug.ts';
+import { InputError } from '../../support/errors.ts';
 import { EvidenceList } from '../audit/evidence.ts';
 import { droppedValues } from './dropped.ts';
-import { reuseFailureOf } from './reuse.ts';
+
+const defaultsOf = ({ chart }: ChartRelease) => chart.charts[0].files.get('values.yaml')?.text() ?? '';
+
+/** Renders today's templates over the previous values.yaml, once, as `helm upgrade --reuse-values` would. */
+async function reuseFailureOf(all: RenderedRelease[], context: Context): Promise<ReuseFailure | undefined> {
+  const rendering = all.filter(isRenderedChart).find((own) => isDeclared(own) && own.previous);
+  const { release, target, previous } = rendering ?? {};
+  if (!release || !target || release.controller || previous?.release.kind !== 'chart') return undefined;
+  const old = defaultsOf(previous.release);
+  if (old === defaultsOf(release)) return undefined;
+  try {
+    await render(
+      { ...release, chart: withChartFiles(release.chart, new Map([['values.yaml', old]])) },
+      target,
+      context,
+    );
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (typeof error.cause !== 'string') return undefined;
+    // Helm leads up to the cause through each include.
+    const cause = error.cause.replace(/\s+/g, ' ').replace(/^.*executing "[^"]*" /, '');
+    return { from: previous.from, cause, ...error.location };
+  }
+}
 
 /** Adds what becomes of the values that the previous version's users have. A fix is tried without `reuses`. */
 export async function withOldValues(collected: Collected, context: Context, reuses = true): Promise<Collected> {

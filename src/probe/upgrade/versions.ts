@@ -2,19 +2,25 @@
 import coerce from 'semver/functions/coerce.js';
 import { addressOf } from '../../analysis/upgrade/match.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
+import type { ChartTree } from '../../model/chart.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, Release, RenderContext } from '../../model/release.ts';
 import type { Upgrade } from '../../model/release-data.ts';
 import type { VersionedField } from '../../model/upgrade.ts';
-import { asMapping, asText, valueAt } from '../../support/data.ts';
+import { asMapping, asText, type Mapping, valueAt } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import { leavesOf } from '../../support/keys.ts';
 import { documentOf } from '../../support/yaml/place.ts';
 import { renderLater } from './later.ts';
 
+/** The top chart's Chart.yaml; empty if it cannot be read. */
+export function writtenMetadata({ charts }: ChartTree): Mapping {
+  const text = charts[0].files.get('Chart.yaml')?.text() ?? '';
+  return asMapping(orNothing(() => documentOf({ text }).value));
+}
+
 function metadataOf({ chart, version, appVersion }: ChartRelease) {
-  const text = chart.charts[0].files.get('Chart.yaml')?.text() ?? '';
-  const written = asMapping(orNothing(() => documentOf({ text }).value));
+  const written = writtenMetadata(chart);
   return {
     ...written,
     version: version ?? asText(written.version),

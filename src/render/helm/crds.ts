@@ -3,7 +3,7 @@ import { type Chart, type ChartFile, type ChartTree, isDependencyOn } from '../.
 import { apisDefinedBy } from '../../model/api-table.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, Release, RenderContext } from '../../model/release.ts';
-import { asMapping, once, valueAt } from '../../support/data.ts';
+import { asMapping, getOrSet, once, valueAt } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import type { Limits } from '../../support/limits.ts';
@@ -64,8 +64,7 @@ const known = new WeakMap<ChartTree['charts'], [Chart, string[]][]>();
 /** The APIs that the crds/ folders of a chart and of its enabled subcharts bring, in both forms that Helm matches. */
 export function ownApiVersions(release: ChartRelease, limits: Limits): string[] {
   const { charts } = release.chart;
-  const apisByChart = known.get(charts) ?? readApis(charts, limits);
-  known.set(charts, apisByChart);
+  const apisByChart = getOrSet(known, charts, () => readApis(charts, limits));
   return apisByChart.flatMap(([chart, apis]) => (apis.length > 0 && isEnabled(chart, release) ? apis : []));
 }
 
@@ -89,11 +88,9 @@ export function crdsOf(release: Release, settings: Settings): RenderedObject[] {
   return release.chart.charts.flatMap((chart) => {
     const files = [...chart.files].filter(([name]) => CRD_FILE.test(name));
     if (files.length === 0 || !isEnabled(chart, release)) return [];
-    return files.flatMap(([name, file]) => {
-      const objects = objectsByFile.get(file) ?? readCrdFile(file, `${chart.id}/${name}`, settings);
-      objectsByFile.set(file, objects);
-      return objects;
-    });
+    return files.flatMap(([name, file]) =>
+      getOrSet(objectsByFile, file, () => readCrdFile(file, `${chart.id}/${name}`, settings)),
+    );
   });
 }
 

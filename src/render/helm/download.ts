@@ -4,6 +4,7 @@ import { uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
+import { getOrSet, memoizeWeakly } from '../../support/data.ts';
 import { readBytes } from '../../support/disk.ts';
 import { InputError, OfflineError, orNothing, withPlaceInMessage } from '../../support/errors.ts';
 import type { Limits } from '../../support/limits.ts';
@@ -40,13 +41,10 @@ const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
 const TAG_AGAINST_RANGE = /chart reference and version mismatch: .* is not (\S+)/;
 
 /** Each run, known by its limits, asks once for what its charts share. */
-const answers = new WeakMap<Limits, Map<string, Promise<unknown>>>();
+const answersOf = memoizeWeakly<Limits, Map<string, Promise<unknown>>>(() => new Map());
 
 function askOnce<Answer>(settings: DownloadSettings, question: string, ask: () => Promise<Answer>): Promise<Answer> {
-  const known = answers.get(settings.limits) ?? new Map<string, Promise<unknown>>();
-  answers.set(settings.limits, known);
-  if (!known.has(question)) known.set(question, ask());
-  return known.get(question) as Promise<Answer>;
+  return getOrSet(answersOf(settings.limits), question, ask) as Promise<Answer>;
 }
 
 const withoutSlash = (url: string) => url.replace(/\/$/, '');

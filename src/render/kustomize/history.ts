@@ -151,37 +151,38 @@ function transform(kustomization: YamlPlace, histories: ResourceHistory[], load:
   }
 }
 
+const documentsIn = (file: string, files: Files) => (files.isFile(file) ? readDocuments(file, files) : []);
+
+/** Of an entry of `resources`: a folder or a file. */
+function historiesAt(entry: string, files: Files): ResourceHistory[] {
+  return kustomizationIn(entry) ? readHistories(entry, files) : documentsIn(entry, files).flatMap(historiesOf);
+}
+
 /** The objects of a kustomization that Kustomize has built. A component is given those that it applies to. */
 function readHistories(folder: string, files: Files, inherited: ResourceHistory[] = []): ResourceHistory[] {
   const file = kustomizationIn(folder);
   const { top, references = [] } = file ? readKustomization(file, folder, files) : {};
   if (!top) return inherited;
-  const load = (target: string) => (files.isFile(target) ? readDocuments(target, files) : []);
   const entries = (name: string) => references.flatMap(({ field, file: target }) => (field === name && target) || []);
-  const resources = [...entries('resources'), ...entries('bases')].flatMap((entry) =>
-    kustomizationIn(entry) ? readHistories(entry, files) : load(entry).flatMap(historiesOf),
-  );
+  const resources = [...entries('resources'), ...entries('bases')].flatMap((entry) => historiesAt(entry, files));
   const histories = entries('components').reduce(
     (so, entry) => readHistories(entry, files, so),
     [...inherited, ...resources],
   );
-  transform(top, histories, (patch) => load(path.resolve(folder, patch)));
+  transform(top, histories, (patch) => documentsIn(path.resolve(folder, patch), files));
   return histories;
 }
 
 /** With what a controller adds to the folder's kustomization, or lists where that has none. */
 function historiesIn({ folder, files, overlay }: KustomizationRelease): ResourceHistory[] {
   if (!overlay) return readHistories(folder, files);
-  const load = (target: string) => (files.isFile(target) ? readDocuments(target, files) : []);
   const entries = (key: string) =>
     asList(overlay.kustomization[key]).map((entry) => path.resolve(folder, String(entry)));
   const own = kustomizationIn(folder);
   const listed = own ? readKustomization(own, folder, files).references.map(({ file }) => file) : [];
   const resources = own
     ? readHistories(folder, files)
-    : entries('resources').flatMap((entry) =>
-        kustomizationIn(entry) ? readHistories(entry, files) : load(entry).flatMap(historiesOf),
-      );
+    : entries('resources').flatMap((entry) => historiesAt(entry, files));
   const components = entries('components').filter((entry) => !listed.includes(entry));
   const histories = components.reduce((so, entry) => readHistories(entry, files, so), resources);
   for (const writer of overlay.writers()) transform(writer, histories, () => []);
@@ -201,8 +202,7 @@ export function withPatchLines(
     if (isDeepStrictEqual(valueAt(object, keys), valueAt(wholeObject(origin), keys))) return origin.patchedAt?.(keys);
     const histories = historiesOf(documentOf({ text: JSON.stringify(origin.object) }));
     for (const writer of writers()) {
-      const beside = (patch: string) => path.resolve(writer.file ?? '', '..', patch);
-      transform(writer, histories, (patch) => (files.isFile(beside(patch)) ? readDocuments(beside(patch), files) : []));
+      transform(writer, histories, (patch) => documentsIn(path.resolve(writer.file ?? '', '..', patch), files));
     }
     return histories[0]?.changes
       .map((setter) => setter(object, keys))

@@ -1,7 +1,7 @@
 // The one judge of what may leave a source's files. docs/architecture.md says what passes it.
 import path from 'node:path';
 import { intersection, memoize, uniq } from 'es-toolkit';
-import { objectsOf, type Rendered } from '../../model/analysis.ts';
+import { objectsOf, type Rendered, workloadsIn } from '../../model/analysis.ts';
 import {
   factsOf,
   givenPlacementOf,
@@ -12,6 +12,7 @@ import {
 } from '../../model/private-values.ts';
 import { variantOf } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
+import { allImagesOf } from '../../model/workload.ts';
 import { once } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import { HIDDEN, holdsWord, isSecretKey, maskOf, type PrivateValue, valuesIn } from '../../support/mask.ts';
@@ -38,12 +39,9 @@ function knowledgeOf({ source, renderings }: Pick<Rendered, 'source' | 'renderin
       ...releases.flatMap((release) => [release.scenario, ...(variantOf(release)?.placeholders ?? [])]),
       ...chartReleases.flatMap(givenPlacementOf),
       ...objects().flatMap(({ object }) => factsOf(object)),
-      ...renderings.flatMap(({ resources }) =>
-        resources
-          .flatMap(({ workloads }) => workloads)
-          .flatMap(({ images, spawned }) => [...images, ...spawned.map(({ image }) => image)])
-          .map(({ reference }) => reference),
-      ),
+      ...workloadsIn(renderings)
+        .flatMap(allImagesOf)
+        .map(({ reference }) => reference),
     ]).join('\n'),
   );
   // A value such as `cluster` must not cut holes in our own sentences.

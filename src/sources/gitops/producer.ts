@@ -1,4 +1,4 @@
-import { once } from '../../support/data.ts';
+import { getOrSet, once } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import type { Field } from '../declared/field.ts';
 
@@ -18,8 +18,7 @@ export function producerOf(produce: (files: Files) => Promise<Field[]>, start: F
   for (const file of above?.inputs ?? []) own.consulted.add(file);
   const objectsIn = (files: Files) => {
     if (![...files.edits.keys()].some((file) => own.consulted.has(file))) return first();
-    if (!edited.has(files)) edited.set(files, produce(files));
-    return edited.get(files) ?? first();
+    return getOrSet(edited, files, () => produce(files));
   };
   return { inputs: own.consulted, objectsIn };
 }

@@ -1,4 +1,5 @@
-import { presetNames, readPreset, resolvePreset } from '../../../src/config/profile/read.ts';
+import { presetNames } from '../../../src/config/profile/catalog.ts';
+import { readPreset, resolvePreset } from '../../../src/config/profile/read.ts';
 import { showProfile } from '../../../src/config/profile/show.ts';
 import { loadProfiles } from '../../../src/config/profile/load.ts';
 import { checkObjects, project, workload, X86_IMAGE } from '../../support/project.js';

@@ -11,6 +11,7 @@ import { MADE_UP_KEY } from '../../../render/helm/outline/walk.ts';
 import { valueIn } from '../../../render/helm/values.ts';
 import { groupBy, isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
 import { dotted, samePath, startsWithKeys } from '../../../support/keys.ts';
+import { squeezed } from '../../../support/words.ts';
 import type { YamlChange } from '../../../support/yaml/edit/changes.ts';
 import { documentOf, YamlPlace } from '../../../support/yaml/place.ts';
 import { changeAt } from '../../proposals/edits.ts';
@@ -38,15 +39,7 @@ function componentOf({ template, document }: PodOutline, values: Mapping): KeyPa
     .filter((path) => path.length > depth && startsWithKeys(path, template.chart.scope))
     .map((path) => path.slice(0, depth))
     .filter((path) => !NO_COMPONENT.test(String(path.at(-1))) && isMapping(valueAt(values, path)));
-  const isNamesake = ([path]: KeyPath[]) =>
-    template.name
-      .toLowerCase()
-      .replace(/[^a-z\d]/g, '')
-      .includes(
-        String(path?.at(-1))
-          .toLowerCase()
-          .replace(/[^a-z\d]/g, ''),
-      );
+  const isNamesake = ([path]: KeyPath[]) => squeezed(template.name).includes(squeezed(path?.at(-1)));
   return maxBy([...groupBy(owners, dotted).values()], (own) => own.length + (isNamesake(own) ? owners.length : 0))?.[0];
 }
 

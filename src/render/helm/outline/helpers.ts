@@ -1,5 +1,6 @@
 import { memoize } from 'es-toolkit';
 import type { ChartFile, ChartTree } from '../../../model/chart.ts';
+import { getOrSet } from '../../../support/data.ts';
 import { templatesOf } from '../template.ts';
 import { type Node, parseTemplate } from './syntax.ts';
 
@@ -36,8 +37,7 @@ export class Helpers {
   }
 
   helperLeadsTo(name: string, pattern: RegExp): boolean {
-    const known = this.#matches.get(pattern) ?? new Map<string, boolean>();
-    this.#matches.set(pattern, known);
+    const known = getOrSet(this.#matches, pattern, () => new Map<string, boolean>());
     // It is false while it is being asked, which ends a helper that includes itself.
     if (!known.has(name)) known.set(name, false).set(name, this.leadsTo(this.get(name)?.text ?? '', pattern));
     return known.get(name) ?? false;

@@ -6,7 +6,7 @@ import { mergeValues } from '../../../render/helm/values.ts';
 import { kustomizationIn } from '../../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../../render/objects/read.ts';
 import { render } from '../../../render/render.ts';
-import { isEmpty, type KeyPath, type Mapping } from '../../../support/data.ts';
+import { getOrSet, isEmpty, type KeyPath, type Mapping } from '../../../support/data.ts';
 import { orElse } from '../../../support/debug.ts';
 import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { leavesOf, startsWithKeys, withValueAt } from '../../../support/keys.ts';
@@ -168,9 +168,11 @@ function yieldingTo(later: Release[], release: Release): Release {
     // A later source that does not render is reported as such.
     const rendering = () =>
       later.map((other) => orElse('what a later source replaces', [], () => render(other, target, context)));
-    const key = JSON.stringify(target);
-    const identities = taken.get(key) ?? Promise.all(rendering()).then((all) => new Set(all.flat().map(identityOf)));
-    taken.set(key, identities);
+    const identities = getOrSet(
+      taken,
+      JSON.stringify(target),
+      async () => new Set((await Promise.all(rendering())).flat().map(identityOf)),
+    );
     const [replaced, own] = await Promise.all([identities, controller.finish?.(plain, target, context) ?? plain]);
     return own.filter((rendered) => !identityOf(rendered) || !replaced.has(identityOf(rendered)));
   };

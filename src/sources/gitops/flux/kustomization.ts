@@ -8,7 +8,7 @@ import { kustomizationIn } from '../../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../../render/objects/read.ts';
 import type { Mapping } from '../../../support/data.ts';
 import { statOf } from '../../../support/disk.ts';
-import { InputError, orNothing } from '../../../support/errors.ts';
+import { asInputError, InputError, orNothing } from '../../../support/errors.ts';
 import { withValueAt } from '../../../support/keys.ts';
 import type { Limits } from '../../../support/limits.ts';
 import { displayPath, isInside } from '../../../support/paths.ts';
@@ -104,8 +104,7 @@ export function filledIn(
       );
       return twins.map((twin) => ({ ...twin, file: built.file, built }));
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      throw new InputError(`Cannot fill in the variables of ${kind} ${name}. ${error.message}`);
+      throw new InputError(`Cannot fill in the variables of ${kind} ${name}. ${asInputError(error).message}`);
     }
   });
 }
