@@ -2,9 +2,9 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { median, range } from 'es-toolkit';
-import { checkSources } from '../../src/commands/base/pair.ts';
 import { judgeClusters } from '../../src/commands/cluster/clusters.ts';
 import { createContext } from '../../src/commands/run/context.ts';
+import { checkSources } from '../../src/commands/run/sources.ts';
 import { selectSources } from '../../src/commands/select/select.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';
 import { archLint, emptyCache, type Figure, measure, printRatio } from './measure.ts';

@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { checkSources } from '../../src/commands/base/pair.ts';
 import { createContext } from '../../src/commands/run/context.ts';
 import type { SourceResult } from '../../src/commands/run/result.ts';
+import { checkSources } from '../../src/commands/run/sources.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';
 import type { Source } from '../../src/model/release.ts';
 import { distinctPlatforms, parsePlatform } from '../../src/model/platform.ts';

@@ -148,7 +148,7 @@ export interface DeclaredRelease {
 
 /** Something to check, before any of it has been read. */
 export interface Source {
-  /** The name of its `SourceKind`. */
+  /** `chart`, `kustomization`, `manifest`, `arch-table`, or a `release` that a GitOps repository declares. */
   kind: string;
   /** As reports spell it. */
   name: string;

@@ -1,8 +1,13 @@
 // Gathers all that the rules are told of a source. Every render, probe and image lookup of a check starts here.
-import { type Context, renderSource, rulesOf, withFacts } from '../analysis/analyze.ts';
+import { type Context, rulesOf } from '../analysis/analyze.ts';
+import { archTablesOf } from '../analysis/facts/arch-tables.ts';
+import { hiddenKeysOf } from '../analysis/facts/hidden-keys.ts';
+import { lookupsIn } from '../analysis/facts/lookups.ts';
+import { podTemplatesOf, sourceFacts } from '../analysis/facts/workload-templates.ts';
 import { judgeRendering } from '../analysis/judge.ts';
-import type { Collected, Rendered } from '../model/analysis.ts';
+import { type Collected, isDeclared, type Rendered } from '../model/analysis.ts';
 import type { OpenSource } from '../model/release.ts';
+import { distinct } from '../support/data.ts';
 import { orElse } from '../support/debug.ts';
 import { auditValues, withAudit } from './audit/audit.ts';
 import { explore, renderHidden } from './explore/explore.ts';
@@ -10,6 +15,7 @@ import { Trials } from './explore/trials.ts';
 import { knobsOf } from './placement/knobs.ts';
 import { probePlacementValues } from './placement/reach.ts';
 import type { Probes } from './placement/types.ts';
+import { renderSource } from './render/renderings.ts';
 import { withHistories } from './upgrade/history.ts';
 import { withOldValues } from './upgrade/values.ts';
 
@@ -24,6 +30,29 @@ async function probePlacement(rendered: Rendered, context: Context) {
   const violations = rendered.renderings.flatMap((rendering) => judgeRendering(rendering, context.around, rules));
   const probes = await orElse<Probes>('placement values', new Map(), () => probePlacementValues(violations, context));
   return { probes, knobs: await knobsOf(violations, probes, context) };
+}
+
+/** Adds what the source's files say beside its renders. Where a release did not render, they would mislead. */
+export function withFacts(rendered: Rendered, { settings }: Context): Collected {
+  const { source, renderings, failures } = rendered;
+  const podTemplates = podTemplatesOf(source, renderings, settings.workloads);
+  const lookups = lookupsIn(renderings, settings.workloads);
+  const collected = { ...rendered, podTemplates, facts: {}, evidence: [], lookups: lookups.fields, knobs: new Map() };
+  if (failures.length > 0) return collected;
+  const unchecked = rendered.unchecked.map(({ message, advice, location }) => ({
+    reason: message,
+    advice,
+    ...location,
+  }));
+  const facts = {
+    ...sourceFacts(source, renderings, podTemplates),
+    // Of a chart that a release installs, only the pods that this release may have are of interest.
+    ...(source.kind !== 'chart' && { workloadTemplates: lookups.hidden }),
+    tables: archTablesOf(source, renderings.filter(isDeclared)),
+    hiddenKeys: hiddenKeysOf(source),
+    unchecked: distinct(unchecked),
+  };
+  return { ...collected, facts };
 }
 
 /** render → set beside the previous version → explore → probe the placement values, and audit them */

@@ -4,15 +4,16 @@ import { differenceBy, uniqBy } from 'es-toolkit';
 import type { Failure, Note } from '../model/api.ts';
 import type { Source } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
+import { isPackaged } from '../render/helm/load.ts';
 import { peekAtMetadata } from '../render/helm/metadata.ts';
-import { KUSTOMIZATION_FILES } from '../render/kustomize/kustomization.ts';
+import { KUSTOMIZATION_FILES, kustomizationIn } from '../render/kustomize/kustomization.ts';
+import { statOf } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
 import { Files } from '../support/files.ts';
 import { displayPath, realPath, repositoryRoot } from '../support/paths.ts';
 import { findReleases } from './gitops/find.ts';
-import type { FoundSource } from './kinds/kind.ts';
-import { scenariosOf } from './kinds/scenarios.ts';
-import { SOURCE_KINDS } from './open.ts';
+import { chartAt } from './kinds/chart.ts';
+import { type FoundSource, scenariosOf } from './kinds/scenarios.ts';
 import { declaringAmong } from './search/declarations.ts';
 import { search } from './search/select.ts';
 import { type FoundPath, walk } from './search/walk.ts';
@@ -37,11 +38,11 @@ function identify(target: string, settings: Settings): FoundSource | undefined {
   const named = KUSTOMIZATION_FILES.includes(path.basename(target)) ? path.dirname(target) : target;
   const files = new Files(repositoryRoot(cwd, named), settings);
   files.assertInside(named);
-  for (const kind of SOURCE_KINDS) {
-    const found = kind.identify?.(named, files);
-    if (found) return { kind: kind.name, path: found, root: files.root };
-  }
-  return undefined;
+  const { root } = files;
+  const chart = chartAt(named, root) ?? (isPackaged(named) && files.isFile(named) ? named : undefined);
+  if (chart) return { kind: 'chart', path: chart, root };
+  if (kustomizationIn(named)) return { kind: 'kustomization', path: named, root };
+  return statOf(named)?.isDirectory() ? undefined : { kind: 'manifest', path: named, root };
 }
 
 /** The releases that a file or a folder declares. They are followed from the top of the repository, as a cluster would. */

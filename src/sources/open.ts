@@ -1,28 +1,47 @@
 import path from 'node:path';
 import { profilesOf } from '../model/profile.ts';
-import type { OpenSource, Release, Source } from '../model/release.ts';
+import type { OpenSource, Parts, Release, Source } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import { variantRelease } from '../render/helm/values.ts';
 import { explainingDiskFaults } from '../support/disk.ts';
 import { Files } from '../support/files.ts';
-import { archTableKind } from './kinds/arch-table.ts';
-import { chartKind } from './kinds/chart.ts';
-import type { SourceKind } from './kinds/kind.ts';
-import { kustomizationKind } from './kinds/kustomization.ts';
-import { manifestKind } from './kinds/manifest.ts';
-import { releaseKind } from './kinds/release.ts';
+import { readYamlFile } from '../support/yaml/place.ts';
+import { withHelmCharts } from './declared/helm-charts.ts';
+import { chartReleases } from './kinds/chart.ts';
 
-/** A named path is of the first of these that identifies it. */
-export const SOURCE_KINDS: SourceKind[] = [chartKind, kustomizationKind, manifestKind, archTableKind, releaseKind];
+/** The ways in which a source is installed. */
+async function readParts(source: Source, files: Files, settings: Settings): Promise<Parts> {
+  const { kind, path: where, scenarios, declared } = source;
+  if (kind === 'chart') return { releases: await chartReleases(source, files, settings) };
+  if (kind === 'kustomization') {
+    const all = await Promise.all(
+      scenarios.map(({ name, namespace }) =>
+        withHelmCharts({ kind, scenario: name, namespace, folder: where, files }, settings),
+      ),
+    );
+    return {
+      releases: all.flatMap(({ releases }) => releases),
+      unchecked: all.flatMap(({ unchecked = [] }) => unchecked),
+    };
+  }
+  if (kind === 'manifest') {
+    const { stdin = '' } = settings;
+    if (where === '-') files.record(where, Buffer.from(stdin));
+    const file = where === '-' ? { text: stdin } : readYamlFile(where, files);
+    return { releases: scenarios.map(({ name, namespace }) => ({ kind, scenario: name, namespace, file })) };
+  }
+  // A table installs nothing. It is read now, so that a missing file is a failure and the cache's key covers it.
+  if (kind === 'arch-table') files.read(where);
+  // The search has found what a GitOps repository declares, and knows how to open it.
+  return (await declared?.open(files)) ?? { releases: [] };
+}
 
 /** Reads a source as `files` have it. Throws an InputError if it is unsafe or incomplete. */
 export function openSource(source: Source, settings: Settings, files = new Files(source.root, settings)) {
   return explainingDiskFaults(async (): Promise<OpenSource> => {
     if (path.isAbsolute(source.path)) files.assertInside(source.path);
-    const kind = SOURCE_KINDS.find(({ name }) => name === source.kind);
     const scenarios = source.scenarios.filter((scenario) => profilesOf(scenario, settings).length > 0);
-    const parts = (await kind?.releases({ ...source, scenarios }, files, settings)) ?? [];
-    const { releases, unchecked } = Array.isArray(parts) ? { releases: parts, unchecked: [] } : parts;
+    const { releases, unchecked = [] } = await readParts({ ...source, scenarios }, files, settings);
     const namedBy = ({ scenario }: Release) =>
       (scenarios.find(({ name }) => name === scenario) ?? scenarios[0])?.profiles;
     const declared = releases.map((release) => ({ profiles: namedBy(release), ...release }));

@@ -10,9 +10,9 @@ import { withScratch } from '../../support/scratch.ts';
 import type { RunContext } from '../run/context.ts';
 import type { Results } from '../run/outcome.ts';
 import type { SourceResult } from '../run/result.ts';
+import { checkSources, type Pair } from '../run/sources.ts';
 import { changesIn, newFindings } from './difference.ts';
 import type { Base, MissingBase } from './open.ts';
-import { checkSources, type Pair } from './pair.ts';
 import { untrackedProfiles } from './untracked.ts';
 
 /** For each kind that a program renders, the least source of that kind: its file, and the file's text. */

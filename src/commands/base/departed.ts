@@ -6,10 +6,10 @@ import type { Source } from '../../model/release.ts';
 import { isNotChecked } from '../../sources/search/placeholders.ts';
 import { listSome } from '../../support/words.ts';
 import type { RunContext } from '../run/context.ts';
+import { checkSources, type Pair } from '../run/sources.ts';
 import type { Selection } from '../select/select.ts';
 import { changesIn } from './difference.ts';
 import type { Base, MissingBase } from './open.ts';
-import { checkSources, type Pair } from './pair.ts';
 
 interface Departures {
   changes: Change[];

@@ -15,8 +15,7 @@ import { Files } from '../../support/files.ts';
 import { displayPath, isInside, isRemote, outsideReason } from '../../support/paths.ts';
 import { createScratch } from '../../support/scratch.ts';
 import { exportCommit, filesChangedSince, git, resolveCommit, untrackedFiles } from '../../support/tools/git.ts';
-import { createContext, type RunContext } from '../run/context.ts';
-import { checkoutOf } from './changed.ts';
+import { checkoutOf, createContext, type RunContext } from '../run/context.ts';
 import { declarerAtBase } from './declarers.ts';
 import { renamedSince } from './renamed.ts';
 

@@ -8,22 +8,12 @@ import type { Renders } from '../../render/reuse.ts';
 import { digestOf } from '../../support/cache.ts';
 import { readText } from '../../support/disk.ts';
 import { hasSameImages } from '../run/answers.ts';
-import { eachSource, type RunContext } from '../run/context.ts';
+import type { RunContext } from '../run/context.ts';
 import { digestSource, withPrevious } from '../run/digest.ts';
-import type { SourceResult } from '../run/result.ts';
 import { checkSource } from '../run/source.ts';
-import { recentlyChanged } from './changed.ts';
+import type { CheckWithBase, Pair } from '../run/sources.ts';
 import type { Base } from './open.ts';
 import type { PreviousVersions, Then } from './previous.ts';
-
-/** A source's result today and, if it has a namesake there, at the base. */
-export interface Pair {
-  source: Source;
-  now: SourceResult;
-  then?: SourceResult;
-  /** Its own files, declaration and scenarios are the base's. */
-  isUntouched?: boolean;
-}
 
 /** All that the answers about images depend on. */
 function imageFacts({ images: { lockFile, ...others } }: Settings): unknown {
@@ -69,24 +59,11 @@ async function checkPair(source: Source, run: RunContext, then: Then, versions: 
   return { source, now: now.result, then: result, isUntouched };
 }
 
-/** Checks each source. One whose digest is the same at the base is checked once, for both. */
-export async function checkSources(
-  sources: Source[],
-  run: RunContext,
-  versions?: PreviousVersions,
-  newsAtBase?: Map<string, ClusterNews>,
-): Promise<Pair[]> {
-  const check = async (source: Source): Promise<Pair> => {
-    const then = await versions?.namesakeOf(source);
-    if (then && versions)
-      return checkPair(
-        source,
-        run,
-        { ...then, source: { ...then.source, news: newsAtBase?.get(source.name) } },
-        versions,
-      );
-    const digested = withPrevious(await digestSource(source, run.settings), await versions?.of(source));
-    return { source, now: (await checkSource(digested, run)).result };
+/** A source whose digest is the same at the base is checked once, for both. */
+export function withBase(versions: PreviousVersions, newsAtBase?: Map<string, ClusterNews>): CheckWithBase {
+  return async (source, run) => {
+    const then = await versions.namesakeOf(source);
+    const news = newsAtBase?.get(source.name);
+    return then && checkPair(source, run, { ...then, source: { ...then.source, news } }, versions);
   };
-  return eachSource(sources, run.settings, check, await recentlyChanged(sources, run.settings));
 }

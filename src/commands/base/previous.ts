@@ -14,9 +14,9 @@ import { Files } from '../../support/files.ts';
 import { isInside, isRemote } from '../../support/paths.ts';
 import { resolveCommit } from '../../support/tools/git.ts';
 import { Revisions } from '../../support/tools/revisions.ts';
+import { checkoutOf } from '../run/context.ts';
 import { type Digested, digestSource, partsOf } from '../run/digest.ts';
 import { arrivalsSince } from './arrivals.ts';
-import { checkoutOf } from './changed.ts';
 import { atBase, type Base, earlierSources, type MissingBase, openBase, withSomeProfile } from './open.ts';
 
 const COMMIT = /^[\da-f]{40,}$/;

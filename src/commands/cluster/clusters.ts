@@ -10,8 +10,9 @@ import { profilesOfSource, type Source } from '../../model/release.ts';
 import { distinct, getOrSet, groupBy } from '../../support/data.ts';
 import { listSome } from '../../support/words.ts';
 import type { Base, MissingBase } from '../base/open.ts';
-import { checkSources, type Pair } from '../base/pair.ts';
+import { withBase } from '../base/pair.ts';
 import type { RunContext } from '../run/context.ts';
+import { checkSources, type Pair } from '../run/sources.ts';
 import type { Selection } from '../select/select.ts';
 import { byCluster, measure, type Measured, membersOn } from './footprints.ts';
 import { capacityOf, lowerBoundNote, omissions } from './sums.ts';
@@ -169,7 +170,7 @@ export async function withNews(pairs: Pair[], told: Told[], { all, versions }: S
   const sources = told.map(({ source, now }) => ({ ...source, news: now }));
   const atBase = new Map(told.map(({ source, then }) => [source.name, then]));
   const quiet = { ...run, settings: { ...run.settings, onProgress: undefined } };
-  const again = await checkSources(sources, quiet, versions, atBase);
+  const again = await checkSources(sources, quiet, withBase(versions, atBase));
   const latest = new Map([...pairs, ...again].map((pair) => [pair.source.name, pair]));
   return all.flatMap(({ name }) => latest.get(name) ?? []);
 }

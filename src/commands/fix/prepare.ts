@@ -5,7 +5,7 @@ import type { CheckOptions } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
 import { distinct } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import { createContext, type RunContext, validatePolicies } from '../run/context.ts';
+import { type RunContext, startRun } from '../run/context.ts';
 import { selectSources } from '../select/select.ts';
 import { type Rewrite, rewritesOf } from './files.ts';
 import { type Planned, planSources, type Selection } from './sources.ts';
@@ -67,8 +67,7 @@ export async function prepareFixes(options: CheckOptions, { unsafe, into }: FixO
   }
   const since = Date.now();
   const settings = await resolveSettings(options);
-  const run = createContext(settings);
-  await validatePolicies(run);
+  const run = await startRun(settings);
   const { sources, all, failures, versions } = await selectSources(settings);
   const upgrading = { ...run, previousOf: versions.of };
   const { texts, ...planned } = await (

@@ -13,8 +13,8 @@ import { writeAtomically } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath, gitTopLevel, outsideReason } from '../../support/paths.ts';
 import { countOf, listSome } from '../../support/words.ts';
-import { checkSources } from '../base/pair.ts';
 import { createContext } from '../run/context.ts';
+import { checkSources } from '../run/sources.ts';
 
 export interface SurveyedSource {
   name: string;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import { type Context, renderSource } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/analyze.ts';
 import { resolveSettings } from '../../config/resolve.ts';
 import { createBuiltImages } from '../../images/built/built-images.ts';
 import { declarationOf } from '../../images/declared.ts';
@@ -22,6 +22,7 @@ import type { OpenSource, Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { renderHidden } from '../../probe/explore/explore.ts';
 import { Trials } from '../../probe/explore/trials.ts';
+import { renderSource } from '../../probe/render/renderings.ts';
 import { discover } from '../../sources/discover.ts';
 import { compareText, groupBy } from '../../support/data.ts';
 import { readText, writeAtomically } from '../../support/disk.ts';

@@ -1,10 +1,12 @@
 import { difference, uniq } from 'es-toolkit';
-import { type Context, judged, renderSource, withFacts } from '../../analysis/analyze.ts';
+import { type Context, judged } from '../../analysis/analyze.ts';
 import { isRefusedPart } from '../../fix/fixers/switch.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import { type Profile, profilesOf } from '../../model/profile.ts';
 import type { OpenSource, Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
+import { withFacts } from '../../probe/collect.ts';
+import { renderSource } from '../../probe/render/renderings.ts';
 import { chartRelease } from '../../render/helm/values.ts';
 import { Gate } from '../../report/gate/gate.ts';
 import type { DetailedCell } from '../../report/types.ts';

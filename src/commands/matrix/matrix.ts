@@ -12,14 +12,7 @@ import type { DetailedCell, MatrixOutcome } from '../../report/types.ts';
 import { distinct } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { withoutFixtures } from '../fix/values.ts';
-import {
-  createContext,
-  eachSource,
-  failureOfSource,
-  type RunContext,
-  validatePolicies,
-  withSource,
-} from '../run/context.ts';
+import { eachSource, failureOfSource, type RunContext, startRun, withSource } from '../run/context.ts';
 import { requiredImagesFailure } from '../run/outcome.ts';
 import { selectSources } from '../select/select.ts';
 import { cellOf, type Judged } from './cell.ts';
@@ -88,8 +81,7 @@ export async function runMatrix(options: CheckOptions): Promise<MatrixOutcome> {
   if (options.base !== undefined)
     throw new InputError('The matrix shows the sources as they are now. Leave out --base.');
   const settings = await resolveSettings(options);
-  const run = createContext(settings);
-  await validatePolicies(run);
+  const run = await startRun(settings);
   const { sources, failures, notes, unchanged } = await selectSources(settings);
   const installable = sources.filter(({ kind }) => kind !== 'arch-table');
   const rows = await eachSource(installable, settings, (source) => rowOf(source, run));

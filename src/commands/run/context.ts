@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import path from 'node:path';
 import pLimit from 'p-limit';
 import { type Context, failureOf } from '../../analysis/analyze.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
@@ -13,6 +14,7 @@ import type { PreviousVersion } from '../../model/upgrade.ts';
 import { openSource } from '../../sources/open.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { asInputError } from '../../support/errors.ts';
+import { gitTopLevel } from '../../support/paths.ts';
 import { Copies } from '../../support/scratch.ts';
 
 /** What all the sources of one command share. */
@@ -30,9 +32,11 @@ export function createContext(settings: Settings, { lookUpImages = true } = {}):
 }
 
 /** Rejects if a user's policy or built image cannot be used, which is the run's fault rather than each source's. */
-export async function validatePolicies({ settings, policy, built }: RunContext): Promise<void> {
-  await built.open();
-  if (settings.policies.length > 0) await policy();
+export async function startRun(settings: Settings): Promise<RunContext> {
+  const run = createContext(settings);
+  await run.built.open();
+  if (settings.policies.length > 0) await run.policy();
+  return run;
 }
 
 type Use<Result> = (open: OpenSource, context: Context) => Promise<Result>;
@@ -92,4 +96,9 @@ export async function eachSource<Result>(
     });
   }
   return results;
+}
+
+/** The checkout that the run is about; in a workflow it may lie below the working directory. */
+export function checkoutOf({ cwd, paths }: Settings): string | undefined {
+  return [cwd, ...paths.filter((item) => path.isAbsolute(item))].map(gitTopLevel).find(Boolean);
 }

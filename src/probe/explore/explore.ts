@@ -1,5 +1,5 @@
 // Renders what a chart's users will render: with its switches on, and as an upgrade.
-import { type Context, profileGroupsOf, rulesOf } from '../../analysis/analyze.ts';
+import { type Context, rulesOf } from '../../analysis/analyze.ts';
 import { violationId, isCausedByPlaceholder, isExplored, repeats } from '../../analysis/explored.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { judgeRendering } from '../../analysis/judge.ts';
@@ -11,6 +11,7 @@ import {
   type RenderedChart,
 } from '../../model/analysis.ts';
 import type { ShownBy, Variant } from '../../model/variant.ts';
+import { profileGroupsOf } from '../render/renderings.ts';
 import { predatesUpgrade, withHistory } from '../upgrade/history.ts';
 import { variantFrom } from './changes.ts';
 import { objectGoals, podGoals, upgradeGoals } from './goals.ts';

@@ -1,11 +1,11 @@
 import { stringify } from 'yaml';
-import { profileGroupsOf } from '../../analysis/analyze.ts';
 import type { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { isRenderedChart, type Rendered } from '../../model/analysis.ts';
 import type { Failure } from '../../model/api.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import { outlineOf, type TemplateOutline } from '../../render/helm/outline/outline.ts';
 import { groupBy, once } from '../../support/data.ts';
+import { profileGroupsOf } from '../render/renderings.ts';
 import { type ValueChange, variantFrom } from './changes.ts';
 import { repaired } from './repairs.ts';
 import type { Reached, Start } from './search.ts';

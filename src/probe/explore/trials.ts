@@ -1,4 +1,4 @@
-import { type Context, renderOn } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/analyze.ts';
 import { isGarbled } from '../../analysis/explored.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { Location, Note } from '../../model/api.ts';
@@ -11,6 +11,7 @@ import { debug } from '../../support/debug.ts';
 import { InputError } from '../../support/errors.ts';
 import { howToRaise } from '../../support/limits.ts';
 import { programsStopped } from '../../support/tools/run.ts';
+import { renderOn } from '../render/renderings.ts';
 import { type ValueChange, variantFrom } from './changes.ts';
 
 /** Why a tried render failed. */

@@ -6,11 +6,8 @@ import { partition, uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Failure } from '../../model/api.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import { isInstalledByHelm, type Parts, type Release, type Scenario } from '../../model/release.ts';
+import type { Parts, Release, Scenario } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import { templatesOf } from '../../render/helm/template.ts';
-import { crdsOf, holdsDefinitions } from '../../render/helm/crds.ts';
-import { isDefinition, UNKNOWN_DEFINITION } from '../../render/objects/definitions.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
@@ -28,13 +25,9 @@ import { type Declaration, lineageOf } from './declaration.ts';
 import { labelOf } from './flux/references.ts';
 import { releaseKindOf } from './kinds.ts';
 import { type Producer, producerOf } from './producer.ts';
+import { sharedByDestination, type Sharing, sharingOf } from './shared.ts';
 
 const DEEPEST = 20;
-
-/** What one release makes for all the others. */
-const SHARED_KIND =
-  /^(?:Namespace|(?:Priority|Runtime|Storage)Class|CSIDriver|PersistentVolume|ResourceQuota|LimitRange|CustomResourceDefinition|APIService)$/;
-const RENDERS_SHARED_KIND = new RegExp(`^kind: *["']?${SHARED_KIND.source.slice(1, -1)}\\b`, 'm');
 
 export interface Repository {
   files: Files;
@@ -48,24 +41,11 @@ export interface Repository {
 }
 
 /** What finding the releases has learnt of one, so that nothing is rendered twice. */
-interface Known {
+interface Known extends Sharing {
   /** For each of its releases that is no chart. */
   objects: (RenderedObject[] | undefined)[];
-  sharing: Release[];
-  /** No part of it is unchecked. */
-  isWhole: boolean;
   onlyDeclares: boolean;
 }
-
-const mayShare = (release: Release) =>
-  release.kind !== 'chart' ||
-  holdsDefinitions(release.chart) ||
-  release.chart.charts.flatMap(templatesOf).some(([, { text }]) => RENDERS_SHARED_KIND.test(text()));
-
-const sharingOf = ({ releases, unchecked = [] }: Parts) => ({
-  sharing: releases.filter(mayShare),
-  isWhole: unchecked.length === 0,
-});
 
 const mayDeclare = (release: Release) =>
   release.kind !== 'chart' ||
@@ -316,29 +296,10 @@ export class Cluster {
     }
   }
 
-  /** What the releases create for all, by their destination. Checking a release reuses the render that shows this. */
-  readonly #shared = once(async () => {
+  readonly #shared = once(() => {
     const { files, settings } = this.repository;
-    const rendered = await pLimit(availableParallelism()).map(this.declarations, (declaration) =>
-      orElse('what a release creates', [{ object: UNKNOWN_DEFINITION, declaration, isOwn: true }], async () => {
-        const { sharing, isWhole } =
-          this.#known.get(declaration) ?? sharingOf(await this.#open(declaration, files.apart()));
-        const made = sharing.map(async (release) => {
-          const objects = [...crdsOf(release, settings), ...(await renderAlone(release, settings))];
-          // The parts of one Application or kustomization are applied together, so they share their CRDs.
-          const isOwn = (object: RenderedObject) => !isDefinition(object) || isInstalledByHelm(release);
-          return objects.flatMap((object) =>
-            SHARED_KIND.test(object.reference.kind) ? { object, declaration, isOwn: isOwn(object) } : [],
-          );
-        });
-        const unknown = isWhole ? [] : [{ object: UNKNOWN_DEFINITION, declaration, isOwn: false }];
-        return [...(await Promise.all(made)).flat(), ...unknown];
-      }),
-    );
-    const forReleases = this.declarations.flatMap((declaration) =>
-      (declaration.kind.creates?.(declaration.field) ?? []).map((object) => ({ object, declaration, isOwn: false })),
-    );
-    return groupBy([...forReleases, ...rendered.flat()], ({ declaration }) => declaration.destination);
+    const sharing = async (own: Declaration) => this.#known.get(own) ?? sharingOf(await this.#open(own, files.apart()));
+    return sharedByDestination(this.declarations, sharing, settings);
   });
 
   /** What the controller and the other releases create on the cluster that this one is installed on. */

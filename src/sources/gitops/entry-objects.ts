@@ -12,7 +12,7 @@ import { withHelmCharts } from '../declared/helm-charts.ts';
 import { declaredObjects, renderAlone } from '../declared/objects.ts';
 import { fleetBundle, isFleetBundle } from '../declared/other-tools.ts';
 import { ownKustomization } from '../declared/overlay.ts';
-import { chartKind } from '../kinds/chart.ts';
+import { chartReleases } from '../kinds/chart.ts';
 import { isHelmfile } from '../search/helmfiles.ts';
 import type { FoundPath } from '../search/walk.ts';
 import { filledIn } from './flux/kustomization.ts';
@@ -37,9 +37,8 @@ export function objectsInFile(file: string, files: Files, finish: Finish = ident
 
 async function releasesOf({ path: where, scenario }: Entry, files: Files, settings: Settings): Promise<Release[]> {
   if (scenario) {
-    const source = { kind: 'chart', name: '', path: where, root: files.root, scenarios: [scenario] };
-    const opened = await chartKind.releases(source, files, settings);
-    return (Array.isArray(opened) ? opened : opened.releases).map((own) => ({ ...own, profiles: scenario.profiles }));
+    const releases = await chartReleases({ path: where, scenarios: [scenario] }, files, settings);
+    return releases.map((own) => ({ ...own, profiles: scenario.profiles }));
   }
   const overlay = { kustomization: ownKustomization(where, files) ?? {}, writers: () => [], location: () => undefined };
   const release = { scenario: 'default', namespace: 'default', folder: where, files, overlay };

@@ -2,21 +2,20 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { GivenValues } from '../../model/chart.ts';
-import type { Scenario } from '../../model/release.ts';
-import type { Installation } from '../../model/settings.ts';
-import { isPackaged, loadChart } from '../../render/helm/load.ts';
+import type { Release, Scenario, Source } from '../../model/release.ts';
+import type { Installation, Settings } from '../../model/settings.ts';
+import { loadChart } from '../../render/helm/load.ts';
 import { chartRelease, valuesAt, valuesFromFile } from '../../render/helm/values.ts';
 import type { Files } from '../../support/files.ts';
 import { displayPath, isInside } from '../../support/paths.ts';
 import { readDocuments } from '../../support/yaml/place.ts';
-import type { SourceKind } from './kind.ts';
 
 /** The files and folders of a chart that mean nothing without it. */
 const PART_OF_CHART =
   /^(?:(?:templates|ci)(?:\/|$)|(?:Chart|requirements)\.(?:yaml|lock)$|values[^/]*\.(?:ya?ml|json)$)/;
 
 /** The chart that `target` is, or is a part of: editors and hooks name the file that changed. */
-function chartAt(target: string, root: string): string | undefined {
+export function chartAt(target: string, root: string): string | undefined {
   for (let folder = target; isInside(root, folder); folder = path.dirname(folder)) {
     const isChart = existsSync(path.join(folder, 'Chart.yaml'));
     if (isChart) return folder === target || PART_OF_CHART.test(displayPath(folder, target)) ? folder : undefined;
@@ -46,18 +45,18 @@ export function givenValuesReader(files: Files): (scenario: Installation & Pick<
   };
 }
 
-export const chartKind: SourceKind = {
-  name: 'chart',
-  identify: (target, files) =>
-    chartAt(target, files.root) ?? (isPackaged(target) && files.isFile(target) ? target : undefined),
-  async releases({ path: where, scenarios }, files, settings) {
-    const chart = await loadChart(where, files, settings);
-    const valuesOf = givenValuesReader(files);
-    return scenarios.map((scenario) => {
-      const { name, releaseName, namespace, set, setString, optional, appVersion } = scenario;
-      const given = valuesOf(scenario);
-      const fields = { namespace, set, setString, optional, appVersion };
-      return chartRelease({ ...fields, scenario: name, name: releaseName, chart, given });
-    });
-  },
-};
+/** One for each scenario. */
+export async function chartReleases(
+  { path: where, scenarios }: Pick<Source, 'path' | 'scenarios'>,
+  files: Files,
+  settings: Settings,
+): Promise<Release[]> {
+  const chart = await loadChart(where, files, settings);
+  const valuesOf = givenValuesReader(files);
+  return scenarios.map((scenario) => {
+    const { name, releaseName, namespace, set, setString, optional, appVersion } = scenario;
+    const given = valuesOf(scenario);
+    const fields = { namespace, set, setString, optional, appVersion };
+    return chartRelease({ ...fields, scenario: name, name: releaseName, chart, given });
+  });
+}

@@ -11,7 +11,9 @@ import { InputError, orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { isInside } from '../../support/paths.ts';
 import { matchesPattern, suggest } from '../../support/words.ts';
-import type { FoundSource } from './kind.ts';
+
+/** A source before its name and scenarios are known. */
+export type FoundSource = Pick<Source, 'kind' | 'path' | 'root' | 'declared'> & Partial<Pick<Source, 'name'>>;
 
 type Recipe = Installation & Pick<Scenario, 'name'> & Partial<Pick<Scenario, 'ciFile' | 'optional'>>;
 
