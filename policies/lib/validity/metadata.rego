@@ -34,12 +34,13 @@ _object_faults contains _misspelled(_metadata, ["namespace"], namespace, "Word")
 	not _spells("Word", namespace)
 }
 
-_object_faults contains _fault(effect, ["object", "metadata", "name"], problem, $"Shorten it to {longest}.") if {
+_object_faults contains _too_long(fault, longest) if {
 	[longest, effect] := object.get(_longest_names, _kind, [])
 	count(_name) > longest
 	_spells(_name_syntax, _name)
 	not input.decoded.stored.object.spec.manualSelector
 	problem := $"has {count(_name)} characters, and a {_kind} may have {longest}"
+	fault := _fault(effect, ["object", "metadata", "name"], problem, $"Shorten it to {longest}.")
 }
 
 _object_faults contains _refusal(_metadata, ["name"], $"must be {wanted}", $"Name it {wanted}.") if {
@@ -80,6 +81,11 @@ _object_faults contains _refusal(_metadata, ["finalizers", i], problem, "Put a d
 	not name in {"foregroundDeletion", "kubernetes", "orphan"}
 	problem := $"is {_quoted(name)}, which has no domain"
 }
+
+_too_long(fault, longest) := _under_long_release_names(fault, max(lengths)) if {
+	lengths := [length | some length, shorter in _with_shorter_release(_name); count(shorter) <= longest]
+	count(lengths) > 0
+} else := fault
 
 # A kind whose CRD is not at hand may be served by something that takes any name.
 default _name_syntax := "Name"

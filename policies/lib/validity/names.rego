@@ -24,10 +24,27 @@ _texts(field, value, kind) := [[[field], value, kind] | value != ""] if {
 
 _keys_of_maps := {"Annotations": "AnnotationKey", "Data": "DataKey", "Labels": "LabelKey"}
 
-_misspelled(node, keys, text, syntax) := _refusal(node, keys, problem, $"Write {rule}.") if {
+_misspelled(node, keys, text, syntax) := _under_long_release_names(fault, max(lengths)) if {
+	lengths := [length | some length, shorter in _with_shorter_release(text); _spells(syntax, shorter)]
+	count(lengths) > 0
+	fault := _refusal(node, keys, $"has {_quoted(text)}, which is too long", "")
+} else := _refusal(node, keys, problem, $"Write {rule}.") if {
 	[noun, rule] := _syntaxes[syntax]
 	problem := $"has {_quoted(text)}, which is not a valid {noun}"
 }
+
+# The text under each shorter release name, by that name's length, if it starts with our stand-in for one.
+_with_shorter_release(text) := {length: concat("", [substring("releasename", 0, length), rest]) |
+	data.release.helm
+	startswith(text, "release-name")
+	rest := trim_prefix(text, "release-name")
+	some length in numbers.range(1, 11)
+}
+
+_under_long_release_names(fault, longest) := object.union(fault, {
+	"level": "warning",
+	"advice": $"It fits if the release's name has at most {longest} characters. Shorten it, or give --release-name.",
+})
 
 _spelled_fields := {
 	"ConfigMap": {"binaryData": "Data", "data": "Data"},

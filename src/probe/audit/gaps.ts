@@ -7,9 +7,9 @@ import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.
 import type { PlacementGap } from '../../model/policy-input.ts';
 import { isTestHook, type Resource, type Workload } from '../../model/workload.ts';
 import { mayBeReached, placeOfSite, valuesSeenBy } from '../../render/helm/outline/outline.ts';
-import { valuesIn } from '../../render/helm/outline/terms.ts';
+import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
 import { placeOfDefault } from '../../render/helm/values.ts';
-import { asList, groupBy, type KeyPath } from '../../support/data.ts';
+import { asList, groupBy, type KeyPath, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
 import { overlaysOf, POD_SPEC } from '../placement/candidates.ts';
@@ -47,6 +47,19 @@ function ownPods(installs: RenderedInstall[], offered: OfferedValue[], sampler: 
     const takes = offered.filter((value) => sampler.reachOf(value).pods.has(pod.id));
     return { ...pod, chart, outlines: outlinesOf(pod.resource, pod.rendering, sampler.pods), takes };
   });
+}
+
+const printsAsYaml = (term: Term): boolean =>
+  term.is === 'call' && (term.name === 'toYaml' ? valuesIn(term).length > 0 : term.args.some(printsAsYaml));
+
+/** A custom resource that has no pod spec of its own may get all of it from a value that is printed whole. */
+function mayBeHandedItsSpec({ outlines, resource, workload }: Pod): boolean {
+  return (
+    valueAt(resource.rendered.object, workload.path) === undefined &&
+    outlines.some(({ document }) =>
+      document.prints.some(({ term, under = '' }) => printsAsYaml(term) && !/^(?:labels|annotations)$/.test(under)),
+    )
+  );
 }
 
 /** Whether some value may set the field in a way that the samples could not show. */
@@ -110,7 +123,7 @@ export function placementGaps(
     AUDITED_FIELDS.flatMap((field): PlacementGap[] => {
       const { id, resource, workload, rendering, chart, takes } = pod;
       const own = takes.filter((value) => value.field === field);
-      if (own.length === 0 && mayTakeOtherwise(pod, field)) return [];
+      if (own.length === 0 && (mayTakeOtherwise(pod, field) || mayBeHandedItsSpec(pod))) return [];
       const inChart = pods.filter((other) => other.chart === chart);
       const missed = offered.filter((value) => {
         const { pods: reached, triedOn } = sampler.reachOf(value);

@@ -162,7 +162,7 @@ describe('partial placement', () => {
   test('names each field that a hook misses', async () => {
     const { findings } = await among(pod('odd', takes('nodeSelector'), { kind: 'Job', hook: 'pre-delete' }));
     expect(headlines({ findings })).toEqual(['partial-placement warning odd']);
-    expect(findings[0].message.match(/(?<=ignores )\w+/g)).toEqual(['affinity', 'tolerations']);
+    expect(findings[0].message.match(/(?<=ignores ).*(?=, which)/g)).toEqual(['affinity and tolerations']);
   });
 
   test.each([
@@ -184,6 +184,15 @@ describe('partial placement', () => {
     ],
   ])('spares %s', async (_, odd) => {
     expect((await among(odd, { ...OFFERED, odd: {} })).findings).toEqual([]);
+  });
+
+  test.each([
+    ['spares a custom resource whose spec is a value', '{{- toYaml .Values.pooler | nindent 2 }}', []],
+    ['finds one whose spec is fixed', 'instances: 1', ['partial-placement warning odd']],
+  ])('%s', async (_, line, wanted) => {
+    const head = 'apiVersion: postgresql.cnpg.io/v1\nkind: Pooler\nmetadata: {name: odd}\n';
+    const report = await among(`${head}spec:\n  type: rw\n  ${line}\n`, { ...OFFERED, pooler: { instances: 1 } });
+    expect(headlines(report).filter((own) => own.startsWith('partial'))).toEqual(wanted);
   });
 
   test('asks no affinity of a Job that can be given a selector', async () => {

@@ -12,14 +12,17 @@
 package archlint.rules.values.partial_placement
 
 import data.archlint.lib.report
+import data.archlint.lib.words
 
 source_findings contains finding if {
-	some gap in input.source.placementGaps
-	not _is_exempt(gap)
-	finding := report.finding(object.union(_explanation(gap), {
+	some told in _told
+	gap := told.gap
+	alike := [other | some other in _told; other.shared == told.shared]
+	fields := {other.gap.field | some other in alike}
+	finding := report.finding(object.union(_sentences(told, fields, {other.name | some other in alike}), {
 		"key": concat(" ", array.concat([gap.field], [gap.part | gap.part])),
-		"label": $"no {gap.field} from that value",
 		"subject": report.location(gap),
+		"evidence": told.evidence,
 	}))
 }
 
@@ -56,24 +59,42 @@ _is_exempt(gap) if {
 	}
 }
 
+# The fields that one pod misses in the same way have `shared` in common, and are told in one sentence.
+_told contains object.union(explanation, {"gap": gap, "shared": shared}) if {
+	some gap in input.source.placementGaps
+	not _is_exempt(gap)
+	explanation := _explanation(gap)
+	shared := [gap.object, report.location(gap), gap.takes, explanation.how, explanation.others]
+}
+
 _explanation(gap) := explanation if {
 	value := [value | some value in gap.missed; _should_reach(gap, value)][0]
-	explanation := {
-		"message": $"{gap.object} ignores {value.name}, which sets the {gap.field} of {_others(value.pods)}",
-		"advice": _advice(gap, value),
-		"evidence": value.evidence,
-	}
+	explanation := {"how": "ignores", "name": value.name, "others": _others(value.pods), "evidence": value.evidence}
 } else := explanation if {
 	gap.takes == []
 	_is_usual(gap, gap.pods)
 	not _is_even_split(gap, gap.pods)
 	not _needs_no_affinity(gap)
-	explanation := {
-		"message": $"No value sets the {gap.field} of {gap.object}, though one does for {_others(gap.pods)}",
-		"advice": $"Give it a value like {gap.examples[0]}.",
-		"evidence": gap.evidence,
-	}
+	explanation := {"how": "lacks", "name": gap.examples[0], "others": _others(gap.pods), "evidence": gap.evidence}
 }
+
+_sentences(told, fields, names) := sentences if {
+	told.how == "ignores"
+	effect := $"{_by_count(names, "sets", "set")} the {words.list(fields)} of {told.others}"
+	sentences := {
+		"message": $"{told.gap.object} ignores {words.list(names)}, which {effect}",
+		"label": $"no {words.either(fields)} from {_by_count(names, "that value", "those values")}",
+		"advice": _advice(told.gap, words.list(names)),
+	}
+} else := {
+	"message": $"No value sets the {words.either(fields)} of {told.gap.object}, though one does for {told.others}",
+	"label": $"no {words.either(fields)} from a value",
+	"advice": $"Give it {_by_count(names, "a value", "values")} like {words.list(names)}.",
+}
+
+_by_count(items, one, _) := one if count(items) == 1
+
+_by_count(items, _, several) := several if count(items) > 1
 
 # A selector is enough to move a pod that runs once.
 _needs_no_affinity(gap) if {
@@ -82,9 +103,9 @@ _needs_no_affinity(gap) if {
 	gap.takesSelector
 }
 
-_advice(gap, value) := $"Let its template print {value.name} too." if {
+_advice(gap, names) := $"Let its template print {names} too." if {
 	gap.takes == []
-} else := $"Let its template fall back to {value.name} where {gap.takes[0]} is empty."
+} else := $"Let its template fall back to {names} where {gap.takes[0]} is empty."
 
 _should_reach(gap, value) if {
 	value.breadth != "component"
