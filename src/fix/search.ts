@@ -13,6 +13,7 @@ import { templateFixer } from './fixers/template.ts';
 import { valuesFixer } from './fixers/values.ts';
 import { editsFor, fileOf } from './proposals/edits.ts';
 import { NO_FIX, partProfiles } from './proposals/proposal.ts';
+import { keepingSpelling } from './proposals/spelling.ts';
 import type { Fixer, FixProposal, FixScope, NoFixReason, OptionsOf } from './proposals/types.ts';
 import { type FixOutcomes, searchFixes } from './verify/rounds.ts';
 import { madeWhole } from './verify/whole.ts';
@@ -69,7 +70,7 @@ export async function findFixes(
   const optionsOf: OptionsOf = (violation) =>
     [...(wantsFix(violation) ? fixers : []), ...(mayGo(violation) ? [switches] : [])]
       .flatMap((propose) => propose(violation))
-      .map((option) => withinScope(option, scope));
+      .map((option) => withinScope(keepingSpelling(option, violation), scope));
   // A repair of what the audit found may touch a helper that every pod uses, so it shares no trial with other fixes.
   const search = async (own: Violation[]) =>
     madeWhole(await searchFixes(analysis, own, spellingFirst(optionsOf, own), context), analysis, context);

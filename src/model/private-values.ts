@@ -3,6 +3,7 @@ import { asMapping, isMapping, type Mapping } from '../support/data.ts';
 import { orNothing } from '../support/errors.ts';
 import { leavesOf } from '../support/keys.ts';
 import { holdsWord, type PrivateValue, valuesIn, valuesInEntries } from '../support/mask.ts';
+import { readPlainScalar } from '../support/yaml/dialect.ts';
 import type { ChartTree, GivenValues } from './chart.ts';
 import { type RenderedObject, wholeObject } from './object.ts';
 import { AUDITED_FIELDS, fieldNamed } from './placement-fields.ts';
@@ -14,10 +15,19 @@ export function isPlacementKey(key: string): boolean {
 
 const entriesOfSet = (argument: string) => argument.split(/(?<!\\),/).map((entry) => entry.replace(/\\(.)/gs, '$1'));
 
+/** A password that lacks its quotes, such as 007123, is read as another number than is written. */
+function withNumbersAsWritten(values: PrivateValue[], written = ''): PrivateValue[] {
+  const secrets = new Set(values.flatMap(({ text, isSecret }) => (isSecret && /^\d/.test(text) ? text : [])));
+  const words = secrets.size > 0 ? (written.match(/\b\d[\w.]*/g) ?? []) : [];
+  const respelt = words.filter((word) => !secrets.has(word) && secrets.has(JSON.stringify(readPlainScalar(word))));
+  return [...values, ...valuesIn(respelt, true)];
+}
+
 function valuesOfFile({ layers, text }: GivenValues): PrivateValue[] {
   // What is written may differ from what Helm is handed, as where a patch overrides it.
   const parsed = orNothing(() => layers().map(({ values, at }) => [values, at?.value]));
-  return parsed ? valuesIn(parsed, false, isPlacementKey) : valuesInEntries(orNothing(text)?.split('\n') ?? []);
+  if (!parsed) return valuesInEntries(orNothing(text)?.split('\n') ?? []);
+  return withNumbersAsWritten(valuesIn(parsed, false, isPlacementKey), orNothing(text));
 }
 
 /** What the user gave a release: with -f or --set, in the config, or in its declaration. */
@@ -36,12 +46,21 @@ export function givenPlacementOf({ given }: ChartRelease): string[] {
 /** Where a declaration holds the values of a release. */
 const HOLDS_VALUES = /^(?:values|valuesInline|valuesObject|parameters|substitute)$/;
 
+const OWN_FIELD =
+  /^(?:apiVersion|kind|metadata|type|immutable|data|stringData|sops|(?:generateN|n)ame|namespace|labels|annotations|finalizers|ownerReferences|managedFields|uid|resourceVersion|creationTimestamp)$/;
+
+const isOfSecretKind = (kind: unknown) => typeof kind === 'string' && kind.toLowerCase() === 'secret';
+
 /** A Secret's data, what is named like a password, and the values of a release that the document declares. */
 export function privateValuesIn(document: Mapping): PrivateValue[] {
-  if (document.kind === 'Secret') {
-    const { data, stringData } = document;
+  if (isOfSecretKind(document.kind)) {
+    const { data, stringData, metadata } = document;
+    // An entry that is indented wrongly lands beside the Secret's own fields.
+    const strays = [document, asMapping(metadata)].flatMap((own) =>
+      Object.entries(own).flatMap(([key, value]) => (OWN_FIELD.test(key) ? [] : [value])),
+    );
     const decoded = valuesIn(data).map(({ text }) => Buffer.from(text, 'base64').toString());
-    const whole = valuesIn([data, decoded, stringData], true);
+    const whole = valuesIn([data, decoded, stringData, strays], true);
     // An entry may be a whole file of settings.
     const lines = whole.flatMap(({ text }) => (text.includes('\n') ? text.split('\n') : []));
     return [...whole, ...valuesInEntries(lines)];
@@ -56,21 +75,26 @@ export function privateValuesIn(document: Mapping): PrivateValue[] {
 /** Also what was filled in for a variable, which may come from a Secret. */
 export function privateValuesOf(rendered: RenderedObject): PrivateValue[] {
   const { reference, object, built } = rendered;
-  const whole = reference.kind === 'Secret' ? orNothing(() => wholeObject(rendered)) : object;
+  const whole = isOfSecretKind(reference.kind) ? orNothing(() => wholeObject(rendered)) : object;
   const filledIn = built ? valuesIn(object).filter(({ text }) => !built.text.includes(text)) : [];
-  return [...privateValuesIn(asMapping(whole)), ...filledIn];
+  return [...withNumbersAsWritten(privateValuesIn(asMapping(whole)), rendered.text), ...filledIn];
 }
 
 const FACT = /^(?:apiVersion|kind|name|namespace|\w+Name|image|replicas|\w*[pP]ort|accessModes|mountPath|sizeLimit)$/;
 const FACTS = /^(?:resources|labels|selector|\w*[sS]trategy|securityContext|hostPath|\w+KeyRef)$/;
 
+/** Any other text never becomes a label, and so says nothing of the object. */
+const LABEL_VALUE = /^[\w.-]{0,63}$/;
+
 /** What says which object this is, what it runs, and where. The report is about these, wherever they were given. */
 export function factsOf(object: unknown): string[] {
   if (Array.isArray(object)) return object.flatMap(factsOf);
   return Object.entries(asMapping(object)).flatMap(([key, value]) => {
+    if (key === 'labels' && isMapping(value))
+      return [...Object.keys(value), ...valuesIn(value).flatMap(({ text }) => (LABEL_VALUE.test(text) ? text : []))];
     if (isPlacementKey(key) || FACTS.test(key) || (FACT.test(key) && !isMapping(value)))
       return [...(isMapping(value) ? Object.keys(value) : []), ...valuesIn(value).map(({ text }) => text)];
-    return HOLDS_VALUES.test(key) ? [] : factsOf(value);
+    return HOLDS_VALUES.test(key) || /^(?:string)?data$/i.test(key) ? [] : factsOf(value);
   });
 }
 

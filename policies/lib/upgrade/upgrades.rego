@@ -44,11 +44,11 @@ is_recreated if {
 	}
 	"Force=true" in options
 	"Replace=true" in options
-	data.release.sync
+	_heeds_marks
 }
 
 is_recreated if {
-	data.release.sync
+	_heeds_marks
 	"enabled" in flux_setting(input.object, "force")
 }
 
@@ -64,6 +64,12 @@ is_never_updated if is_recreated
 is_never_updated if not input.object.metadata.name
 
 is_never_updated if {
-	data.release.sync
-	"ifnotpresent" in flux_setting(input.object, "ssa")
+	_heeds_marks
+	some name, value in {"ssa": {"ifnotpresent", "ignore"}, "reconcile": {"disabled"}}
+	count(value & flux_setting(input.object, name)) > 0
 }
+
+_heeds_marks if data.release.sync
+
+# A manifest that bears a controller's mark is applied by that controller, though it may be declared elsewhere.
+_heeds_marks if data.release.helm == false

@@ -151,7 +151,7 @@ _described(fault) := "of another type" if {
 	fault.value == null
 } else := $"the {type_name(fault.value)} {_quoted(fault.value)}"
 
-_retyped(found, fault) := object.union(fault, {"replacement": text, "advice": $"Quote it: \"{text}\"."}) if {
+_retyped(found, fault) := object.union(fault, {"replacement": text, "advice": "Put it in quotes."}) if {
 	found.wanted == ["string"]
 	type_name(found.value) in {"boolean", "number"}
 	text := _quoted(found.value)

@@ -1,6 +1,8 @@
 // Finds the version that each source is upgraded from: the one that `upgradeFrom` names, or else the base.
+import { dirname } from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
+import { textAt } from '../../model/fields.ts';
 import { chartOf, type Source } from '../../model/release.ts';
 import type { Settings, UpgradeFrom } from '../../model/settings.ts';
 import type { PreviousVersion } from '../../model/upgrade.ts';
@@ -9,11 +11,12 @@ import { peekAtMetadata } from '../../render/helm/metadata.ts';
 import { entriesFor } from '../../sources/kinds/scenarios.ts';
 import { digestOf } from '../../support/cache.ts';
 import { getOrSet } from '../../support/data.ts';
-import { InputError } from '../../support/errors.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { isInside, isRemote } from '../../support/paths.ts';
 import { resolveCommit } from '../../support/tools/git.ts';
 import { Revisions } from '../../support/tools/revisions.ts';
+import { readDocuments } from '../../support/yaml/place.ts';
 import { checkoutOf } from '../run/context.ts';
 import { type Digested, digestSource, partsOf } from '../run/digest.ts';
 import { arrivalsSince } from './arrivals.ts';
@@ -48,6 +51,17 @@ function nameInChart({ open }: Digested): unknown {
 const nameOfChart = ({ kind, path, root }: Source, settings: Settings) =>
   kind === 'chart' ? peekAtMetadata(path, new Files(root, settings))?.name : undefined;
 
+/** What a source is known by once its path has changed. Another folder's manifests may be another cluster's. */
+function marksOf(source: Source, settings: Settings): string[] {
+  const { kind, name, path, root } = source;
+  if (kind !== 'manifest') return [nameOfChart(source, settings) ?? []].flat();
+  const documents = orNothing(() => readDocuments(path, new Files(root, settings)).map(({ value }) => value)) ?? [];
+  return documents.flatMap((own) => {
+    const address = [['kind'], ['metadata', 'namespace'], ['metadata', 'name']].map((keys) => textAt(own, keys));
+    return address[2] ? JSON.stringify([dirname(name), ...address]) : [];
+  });
+}
+
 /** Whoever makes one removes it afterwards. */
 export class PreviousVersions {
   readonly #opened = new Map<string, Promise<Base | MissingBase>>();
@@ -70,13 +84,13 @@ export class PreviousVersions {
     return source && { base, source };
   }
 
-  /** A chart that has moved to another folder still upgrades its installs. */
+  /** A chart that has moved to another folder still upgrades its installs, and so does a manifest under a new name. */
   async #movedFrom(base: Base, source: Source): Promise<Source | undefined> {
-    const name = nameOfChart(source, this.settings);
+    const marks = new Set(marksOf(source, this.settings));
     const gone = [...(await this.#earlier(base)).values()].filter(
-      (old) => name && !this.sources.some((own) => own.name === old.name),
+      (old) => marks.size > 0 && !this.sources.some((own) => own.name === old.name),
     );
-    const alike = gone.filter((old) => nameOfChart(old, base.run.settings) === name);
+    const alike = gone.filter((old) => marksOf(old, base.run.settings).some((mark) => marks.has(mark)));
     return alike.length === 1 ? alike[0] : undefined;
   }
 

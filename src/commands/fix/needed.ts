@@ -1,4 +1,5 @@
 // One fix may do another's work. Only those stay without which a finding returns.
+import { memoize } from 'es-toolkit';
 import type { Context } from '../../analysis/analyze.ts';
 import { harmToReaders } from '../../fix/gate/other-sources.ts';
 import { retry } from '../../fix/gate/trial.ts';
@@ -6,7 +7,7 @@ import { fileOf, outermost, textsAfter } from '../../fix/proposals/edits.ts';
 import { rebased } from '../../fix/proposals/rebase.ts';
 import { isProblem, wantsFix } from '../../model/analysis.ts';
 import type { OpenSource, Source } from '../../model/release.ts';
-import { groupBy } from '../../support/data.ts';
+import { groupBy, memoizeWeakly } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
@@ -34,22 +35,38 @@ function originalsOf(applied: Applied[]): [string, string][] {
   return files.reverse().map(({ path = '', text }) => [path, text]);
 }
 
+async function findingsWith(source: OpenSource, texts: Texts, context: Context, audits = false): Promise<string[]> {
+  const { violations, failures } = await retry(source, texts, context, audits);
+  const wanted = violations.filter((violation) => isProblem(violation) || wantsFix(violation));
+  return [...wanted.map(findingOf), ...failures.map(({ message }) => message)];
+}
+
+/** Every fix is held against the same files, until one is dropped: then against those that were tried without it. */
+function wholeFindingsOf(source: OpenSource, context: Context) {
+  const withFiles = memoizeWeakly((texts: Texts) =>
+    memoize((variants: Applied['variants']) =>
+      findingsWith({ ...source, variants }, texts, context, source.kind === 'chart'),
+    ),
+  );
+  return (texts: Texts, { variants }: Applied) => withFiles(texts)(variants);
+}
+
+interface Judge {
+  source: OpenSource;
+  context: Context;
+  wholeFindings: ReturnType<typeof wholeFindingsOf>;
+}
+
 /** Whether the source, or another that reads the same files, would be worse off `without` the fix. */
-async function isMissed(fix: Applied, texts: Texts, without: Texts, source: OpenSource, context: Context) {
-  const findingsWith = async (own: OpenSource, files: Texts, audits = false) => {
-    const { violations, failures } = await retry(own, files, context, audits);
-    const wanted = violations.filter((violation) => isProblem(violation) || wantsFix(violation));
-    return [...wanted.map(findingOf), ...failures.map(({ message }) => message)];
-  };
+async function isMissed(fix: Applied, texts: Texts, without: Texts, { source, context, wholeFindings }: Judge) {
   // Most fixes are needed, and one render shows it.
   const { scenario, variant } = fix.shownIn;
   const scenarios = source.scenarios.filter(({ name }) => name === (variant?.of ?? scenario));
   const narrow = { ...source, variants: variant && [variant], ...(scenarios.length > 0 && { scenarios }) };
-  if ((await findingsWith(narrow, without)).includes(fix.finding)) return true;
+  if ((await findingsWith(narrow, without, context)).includes(fix.finding)) return true;
 
-  const [whole, audits] = [{ ...source, variants: fix.variants }, source.kind === 'chart'];
-  const known = new Set(await findingsWith(whole, texts, audits));
-  if ((await findingsWith(whole, without, audits)).some((finding) => !known.has(finding))) return true;
+  const known = new Set(await wholeFindings(texts, fix));
+  if ((await wholeFindings(without, fix)).some((finding) => !known.has(finding))) return true;
 
   const differing = new Map([...without].filter(([file, text]) => texts.get(file) !== text));
   const { readers = [] } = (await context.readersOf?.(source, [...differing.keys()], fix.isForChart)) ?? {};
@@ -80,10 +97,11 @@ export async function neededOnly(
     const fixes = doubtful(own, shared.has(source.name)).slice(0, MOST_TRIED).reverse();
     if (fixes.length === 0) continue;
     await withSource(source, run, async (open, context) => {
+      const judge = { source: open, context, wholeFindings: wholeFindingsOf(open, context) };
       for (const fix of fixes) {
         const others = applied.filter((other) => other !== fix);
         const without = replay(others, originals);
-        if (without && !(await isMissed(fix, texts, without, open, context))) [applied, texts] = [others, without];
+        if (without && !(await isMissed(fix, texts, without, judge))) [applied, texts] = [others, without];
       }
     });
   }

@@ -41,9 +41,24 @@ function keyAbove({ masked, start }: Body, offset: number, indent?: number): str
   return KEY.exec(line)?.[2] ?? keys.find((match) => match && (match[1] ?? '').length < depth)?.[2] ?? EVERYTHING;
 }
 
+/** Whether what is printed at an offset may be part of the object in question. */
+type Counts = (offset: number) => boolean;
+
+/** A file may hold several documents. Those that are plainly of another kind have no say. */
+function documentsOfKind({ masked }: Body, kind: string): Counts {
+  const kindsIn = (text: string) => [...text.matchAll(/^kind: *["']?(\w*)/gm)].map(([, name]) => name);
+  const isKnown = kindsIn(masked).includes(kind) && !kindsIn(masked).includes('');
+  return (offset) => {
+    const end = masked.indexOf('\n---', offset);
+    const kinds = kindsIn(masked.slice(masked.lastIndexOf('\n---', offset - 1) + 1, end === -1 ? undefined : end));
+    return !isKnown || kinds.length === 0 || kinds.includes(kind);
+  };
+}
+
 /** The keys of a piece of literal text. */
-function keysIn(body: Body, from: number, to: number): string[] {
-  return [...body.masked.slice(from, to).matchAll(/[^\n]*[^\s\0#][^\n]*/g)].map(({ 0: line, index }) => {
+function keysIn(body: Body, from: number, to: number, counts: Counts): string[] {
+  return [...body.masked.slice(from, to).matchAll(/[^\n]*[^\s\0#][^\n]*/g)].flatMap(({ 0: line, index }) => {
+    if (line.startsWith('---') || !counts(from + index)) return [];
     const key = KEY.exec(line)?.[2];
     return key === 'kind' && !line.startsWith(' ')
       ? EVERYTHING
@@ -51,7 +66,7 @@ function keysIn(body: Body, from: number, to: number): string[] {
   });
 }
 
-function keysOf(body: Body, keysOfHelper: (name: string) => string[]): string[] {
+function keysOf(body: Body, keysOfHelper: (name: string) => string[], counts: Counts = () => true): string[] {
   const keys = new Set<string>();
   const variables = new Set<string>();
   const deciding = new Set<Action>();
@@ -65,21 +80,23 @@ function keysOf(body: Body, keysOfHelper: (name: string) => string[]): string[] 
     if (isFed && keyword) deciding.add(action);
     const isDecided = blocks.flat().some((opening) => deciding.has(opening));
 
-    for (const key of included) if (key !== EVERYTHING) keys.add(key);
+    for (const key of included) if (key !== EVERYTHING && counts(action.start)) keys.add(key);
     if (assigned && (isFed || isDecided)) {
       for (const name of assigned[0].match(/\$\w+/g) ?? []) if (name !== '$_') variables.add(name);
-    } else if ((isFed || isDecided) && code && !keyword && !/^fail\b/.test(code)) {
+    } else if ((isFed || isDecided) && code && !keyword && !/^fail\b/.test(code) && counts(action.start)) {
       const indent = /\bn?indent (\d+)/.exec(code)?.[1];
       keys.add(keyAbove(body, action.start, indent === undefined ? undefined : Number(indent)));
     }
     if (isDecided)
-      for (const key of keysIn(body, action.end, body.actions[index + 1]?.start ?? body.end)) keys.add(key);
+      for (const key of keysIn(body, action.end, body.actions[index + 1]?.start ?? body.end, counts)) keys.add(key);
   }
   return [...keys];
 }
 
-/** For a template as Helm names it, the keys below which `lookup` has a say. */
-export const lookedUpKeys = memoizeWeakly((tree: ChartTree): ((template: string | undefined) => string[]) => {
+type KeysOfKind = (template: string | undefined, kind: string) => string[];
+
+/** For the objects of a kind from a template as Helm names it, the keys below which `lookup` has a say. */
+export const lookedUpKeys = memoizeWeakly((tree: ChartTree): KeysOfKind => {
   const texts = tree.charts.flatMap(templatesOf).map(([, { text }]) => text());
   if (!texts.some((text) => LOOKUP.test(text))) return () => [];
   const helpers = new Map(texts.filter((text) => text.includes('define')).flatMap((text) => bodiesIn(text).helpers));
@@ -90,5 +107,9 @@ export const lookedUpKeys = memoizeWeakly((tree: ChartTree): ((template: string 
     if (body && !known.has(name)) known.set(name, []).set(name, keysOf(body, keysOfHelper));
     return known.get(name) ?? [];
   };
-  return memoize((template) => keysOf(bodiesIn(findTemplate(tree, template).file?.text() ?? '').own, keysOfHelper));
+  const ofTemplate = memoize((template: string | undefined) => {
+    const { own } = bodiesIn(findTemplate(tree, template).file?.text() ?? '');
+    return memoize((kind: string) => keysOf(own, keysOfHelper, documentsOfKind(own, kind)));
+  });
+  return (template, kind) => ofTemplate(template)(kind);
 });

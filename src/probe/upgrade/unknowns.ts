@@ -26,7 +26,8 @@ async function doubtsOf(release: Release, target: RenderTarget, context: RenderC
   return {
     later: (own) => (later ? later.get(addressOf(own)) : own),
     makesLater: (own) => later?.has(addressOf(own)) ?? false,
-    lookedUp: ({ template }) => (release.controller?.hasNoLookup ? [] : lookedUpKeys(release.chart)(template)),
+    lookedUp: ({ template, reference }) =>
+      release.controller?.hasNoLookup ? [] : lookedUpKeys(release.chart)(template, reference.kind),
   };
 }
 

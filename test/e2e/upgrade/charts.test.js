@@ -47,6 +47,11 @@ const ROWS = {
     ...pair((word) => looked('Secret') + web(word, 'a', 'hostname: {{ $old.x | default "a" }}')),
     REFUSED,
   ],
+  'lookup-for-another-document': [
+    ...pair((word) => `${looked('Secret')}{{- if not $old }}\n${object('Secret', 'a')}---\n{{- end }}\n${web(word)}`),
+    REFUSED,
+  ],
+  'kept-by-lookup-in-a-second-document': [...pair((word) => documents(other, keptClass(word))), []],
   'made-only-if-absent': [`${looked('PersistentVolumeClaim')}{{- if not $old }}\n${claim('a')}{{- end }}`, other, []],
   'immutable-secret': [frozen('stringData: {key: first-secret}'), frozen('stringData: {key: second-secret}'), REFUSED],
   'respelt-secret': [frozen('stringData: {key: a}'), frozen('data: {key: YQ==}'), []],

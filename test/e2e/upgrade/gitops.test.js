@@ -90,3 +90,27 @@ test('a plain manifest and a kustomization are compared, and an object may move 
   );
   expect(problemsOf(await run({ paths: ['a.yaml', 'b.yaml', 'k'] }))).toEqual(['immutable-field error']);
 });
+
+test("a manifest's mark counts though its controller is declared elsewhere, and a chart's does not", async () => {
+  const marks = [FORCED, 'kustomize.toolkit.fluxcd.io/force: enabled', 'kustomize.toolkit.fluxcd.io/ssa: Ignore'];
+  const [before, after] = ['a', 'b'].map((word) => ({
+    ...Object.fromEntries([...marks, REPLACED].map((mark, index) => [`${index}.yaml`, job(word, annotated(mark))])),
+    ...chartFiles('chart', job(word, annotated(FORCED))),
+  }));
+  const { findings } = await changed(before, after).run({ paths: ['0.yaml', '1.yaml', '2.yaml', '3.yaml', 'chart'] });
+  const refused = findings.filter(({ rule }) => rule === 'immutable-field');
+  expect(refused.map(({ source }) => source).sort()).toEqual(['3.yaml', 'chart']);
+});
+
+test("a manifest that is renamed is still compared, though not with another folder's", async () => {
+  const before = { 'apps/old.yaml': web('a'), 'apps/staging/db.yaml': web('a', 'db') };
+  const after = {
+    'apps/old.yaml': null,
+    'apps/new.yaml': web('b'),
+    'apps/staging/db.yaml': null,
+    'apps/prod/db.yaml': web('b', 'db'),
+  };
+  const { findings } = await changed(before, after).run({ paths: ['apps'] });
+  const refused = findings.filter(({ rule }) => rule === 'immutable-field');
+  expect(refused.map(({ source }) => source)).toEqual(['apps/new.yaml']);
+});

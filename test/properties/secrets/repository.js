@@ -1,4 +1,5 @@
 // Repositories in which every private value holds a marked word. To cover a new kind of finding, add a row to FAULTS.
+import { omitBy } from 'es-toolkit';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { TAINTED_CLUSTER } from '../../support/charts.js';
@@ -38,6 +39,17 @@ metadata: {name: web}
 spec: {type: {{ quote .Values.db.password }}, ports: [{port: 80}]}
 `;
 
+const SWITCHED = `{{- if .Values.extra.enabled }}
+{{ range .Values.db.password }}{{ end }}
+apiVersion: v1
+kind: Pod
+metadata: {name: extra}
+spec: {containers: [{name: main, image: "${APP_IMAGE}"}]}
+{{- end }}
+`;
+
+const DEFAULTS = { note: '', db: { password: '' }, nodeSelector: {}, tolerations: [] };
+
 /** `values` go beside the marked ones, and `files` into the chart. The report must then hold `shows`. */
 export const FAULTS = {
   taint: { values: {}, shows: 'untolerated-taint' },
@@ -48,6 +60,16 @@ export const FAULTS = {
   invalid: { values: TOLERATED, files: { 'templates/fault.yaml': INVALID }, shows: 'invalid-field' },
   // Its finding shows against a base, which has another password.
   upgrade: { values: TOLERATED, files: { 'templates/db.yaml': CLAIMS }, shows: '' },
+  // Only a chart of one's own is explored.
+  switch: {
+    place: 'file',
+    values: TOLERATED,
+    files: {
+      'values.yaml': { ...DEFAULTS, extra: { enabled: false } },
+      'templates/fault.yaml': SWITCHED,
+    },
+    shows: 'broken-switch',
+  },
   fail: failing('{{ fail (print (toJson .Values) .Values (b64enc .Values.note)) }}'),
   range: failing('{{ range .Values.note }}{{ end }}'),
   tpl: failing('{{ tpl (print .Values.db.password "{{ if") . }}'),
@@ -135,6 +157,7 @@ findings contains {"message": json.marshal(input.object), "path": ["spec"]} if i
 /** Sources that take no values, and so have one fault each. */
 const othersWith = (word) => ({
   'plain/app.yaml': `{apiVersion: v1, kind: Pod, metadata: {name: plain}, spec: {nodeSelector: {kubernetes.io/arch: arm64}, containers: [{name: c, image: "${APP_IMAGE}", env: [{name: DB_PASSWORD, value: ${word}}]}]}}\n`,
+  'plain/slips.yaml': `apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n  tls.key: ${word}a\n  labels: {url: "pg://${word}b"}\nstringData: {url: "pg://${word}b"}\n---\n{apiVersion: v1, kind: secret, metadata: {name: b}, stringData: {name: ${word}c}}\n`,
   'literal/kustomization.yaml': { secretGenerator: [{ name: 's', literals: [word] }] },
   'nameless/kustomization.yaml': { resources: ['s.yaml'] },
   'nameless/s.yaml': { apiVersion: 'v1', kind: 'Secret', metadata: {}, stringData: { a: word } },
@@ -159,7 +182,7 @@ function sourceOf(word, { place, fault, isFlow, isFirst, shape }, passwordEnd) {
   const { files, source } = PLACES[place]({ name, values, text: isFlow ? `${flow(values)}\n` : toYaml(values), spell });
   const chart = {
     'Chart.yaml': chartYaml(),
-    'values.yaml': { note: '', db: { password: '' }, nodeSelector: {}, tolerations: [] },
+    'values.yaml': DEFAULTS,
     'templates/web.yaml': TEMPLATE,
     ...FAULTS[fault].files,
   };
@@ -168,7 +191,9 @@ function sourceOf(word, { place, fault, isFlow, isFirst, shape }, passwordEnd) {
 }
 
 function filesOf(word, sources) {
-  const others = ['plain/app.yaml', 'literal', 'nameless', 'unparsed/app.yaml'].map((path) => ({ path }));
+  const others = ['plain/app.yaml', 'plain/slips.yaml', 'literal', 'nameless', 'unparsed/app.yaml'].map((path) => ({
+    path,
+  }));
   // A chart has its values in a scenario for the platform, which is what the matrix prints.
   const entries = sources.map(({ source: { path, ...given } }) =>
     given.values ? { path, scenarios: [{ name: 'prod', profiles: ['cluster.yaml'], ...given }] } : { path },
@@ -180,8 +205,9 @@ function filesOf(word, sources) {
   });
 }
 
+const ANYWHERE = omitBy(FAULTS, ({ place }) => place !== undefined);
 const shuffled = (table) => fc.shuffledSubarray(Object.keys(table), { minLength: Object.keys(table).length });
-const COUNT = Math.max(Object.keys(PLACES).length, Object.keys(FAULTS).length);
+const COUNT = Math.max(Object.keys(PLACES).length, Object.keys(ANYWHERE).length);
 const SHAPES = [(word) => word, (word) => `pg://app:${word}@db/x`, (word) => `${word} "and" more`];
 const style = fc.record({ isFlow: fc.boolean(), isFirst: fc.boolean(), shape: fc.constantFrom(...SHAPES) });
 
@@ -190,18 +216,19 @@ export const repositories = fc
   .record({
     word: fc.stringMatching(/^zq[a-z]{5}[0-9][a-z]{3}$/),
     places: shuffled(PLACES),
-    faults: shuffled(FAULTS),
+    faults: shuffled(ANYWHERE),
     styles: fc.array(style, { minLength: COUNT, maxLength: COUNT }),
   })
   .map(({ word, places, faults, styles }) => {
-    const sourcesWith = (passwordEnd) =>
-      styles.map((own, index) =>
-        sourceOf(
-          word,
-          { ...own, place: places[index % places.length], fault: faults[index % faults.length] },
-          passwordEnd,
-        ),
-      );
+    const pairs = [
+      ...styles.map((own, index) => ({
+        ...own,
+        place: places[index % places.length],
+        fault: faults[index % faults.length],
+      })),
+      ...Object.entries(FAULTS).flatMap(([fault, { place }]) => (place ? { ...styles[0], place, fault } : [])),
+    ];
+    const sourcesWith = (passwordEnd) => pairs.map((pair) => sourceOf(word, pair, passwordEnd));
     const sources = sourcesWith('2');
     const upgraded = sources.find(({ fault }) => fault === 'upgrade');
     // What SOPS has encrypted is unknown, and so is never at fault.

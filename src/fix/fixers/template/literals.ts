@@ -13,6 +13,7 @@ import type { Splice } from '../../../support/yaml/edit/splices.ts';
 import { parseYamlTree } from '../../../support/yaml/tree.ts';
 import { emptiedBy, objectChanges } from '../../proposals/object-changes.ts';
 import { phraseOf } from '../../proposals/proposal.ts';
+import { quotingAsWritten } from '../../proposals/spelling.ts';
 import type { TextChange } from '../../proposals/types.ts';
 import { findWritten, type Written, writtenIn } from './keys.ts';
 
@@ -27,6 +28,8 @@ export function spliceIn({ text, path }: ChartFile, splice: Splice, phrase: stri
 
 /** The release's namespace is whatever the installer chooses, so that of this run must not be written out. */
 function inTemplate(file: ChartFile, splice: Splice, change: YamlChange): TextChange {
+  if (splice.text === JSON.stringify(file.text().slice(splice.start, splice.end)))
+    return spliceIn(file, splice, `in the template, quote ${dotted(change.path)}`);
   if (change.op !== 'set' || dotted(change.path) !== 'metadata.namespace')
     return spliceIn(file, splice, `in the template, ${phraseOf(change)}`);
   const text = splice.text.replace(String(change.value), () => '{{ $.Release.Namespace }}');
@@ -40,9 +43,10 @@ function splicesWithin(written: Written, change: YamlChange, below: KeyPath, tex
   const lines = text.slice(written.start, written.end);
   if (written.line === 0 || lines.includes('{{')) return undefined;
   if (change.op === 'delete' && below.length === 0) return [{ start: written.start, end: written.end, text: '' }];
-  const splices = orNothing(() =>
-    new YamlEditor(lines, parseYamlTree(lines)).splices([{ ...change, path: [written.key ?? 0, ...below] }]),
-  );
+  const splices = orNothing(() => {
+    const [syntax, own] = [parseYamlTree(lines), { ...change, path: [written.key ?? 0, ...below] }];
+    return new YamlEditor(lines, syntax).splices([quotingAsWritten(own, syntax.tree) ?? own]);
+  });
   return splices?.map((splice) => ({
     ...splice,
     start: splice.start + written.start,
