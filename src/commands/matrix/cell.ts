@@ -17,7 +17,7 @@ import { listSome } from '../../support/words.ts';
 import { planValues } from '../fix/values.ts';
 import { declaredImagesOf } from '../run/image-status.ts';
 import { decisiveNamespace } from './namespace.ts';
-import { forCustomers, stableNamer, withoutTag } from './reasons.ts';
+import { excludedVersions, forCustomers, stableNamer, withoutTag } from './reasons.ts';
 import { isError, statusOf } from './status.ts';
 import { combined, shownValues } from './values.ts';
 
@@ -92,6 +92,8 @@ export async function cellOf(source: OpenSource, profile: Profile, shared: Conte
   const { status, reasons } = statusOf(left, settings.rules);
   const gate = Gate.of(left, settings);
   const analysis = { ...left, failures: gate.data(left.failures) };
+  const excluded = excludedVersions(analysis);
+  if (excluded.length > 0) return { cell: { status: 'no', values: {}, reasons: excluded }, analysis };
   if (left.failures.length > 0) return { cell: { status, values: {}, reasons: gate.data(reasons) }, analysis };
 
   const answersAlike = async (releases: Release[]) => {

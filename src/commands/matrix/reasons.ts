@@ -42,6 +42,26 @@ export function forCustomers(text: string, images: string[]): string {
     .replace(/(?<= )release-name-(?=\w)/g, '');
 }
 
+const EXCLUDED_VERSION = /kubeVersion:? (.+?) (?:which is incompatible with|excludes) Kubernetes v?(\S+?)\.?$/m;
+
+/** Helm holds a chart to its kubeVersion whatever the values are, so that failure is an answer. */
+export function excludedVersions({ failures }: Analysis): string[] {
+  return uniq(
+    failures.flatMap(({ message }) => {
+      const [, range, version] = EXCLUDED_VERSION.exec(message) ?? [];
+      return range ? `The chart asks for Kubernetes ${range}, so Helm refuses to install it on ${version}.` : [];
+    }),
+  );
+}
+
+/** Says only once who forbids, where one forbids several things. */
+function causesInWords(causes: string[]): string {
+  const parts = causes.map((cause) => cause.split(/(?<= forbids) /));
+  return [...groupBy(parts, ([who]) => who)]
+    .map(([who, own]) => `${who} ${own.flatMap(([, ...what]) => what).join('; ')}`.trimEnd())
+    .join('; ');
+}
+
 /** What follows "PROFILE refuses OBJECT:" or "OBJECT is refused on PROFILE:". */
 const causeOf = ({ message, rejects }: Violation) => (rejects ? /: (.*?)\.?$/s.exec(message)?.[1] : undefined);
 
@@ -56,7 +76,8 @@ export function reasonsFor(violations: Violation[], rules: Rule[], nameOf: Namer
   const titleOf = ({ rule }: Violation) => rules.find(({ id }) => id === rule)?.title || rule;
   return [
     ...[...groupBy(causes, ({ names }) => names)].map(
-      ([names, own]) => `The platform refuses ${names || 'it'}${aside}: ${own.map(({ cause }) => cause).join('; ')}.`,
+      ([names, own]) =>
+        `The platform refuses ${names || 'it'}${aside}: ${causesInWords(own.flatMap(({ cause }) => cause ?? []))}.`,
     ),
     ...[...groupBy(others, titleOf)].map(([title, own]) =>
       sentence(

@@ -145,6 +145,27 @@ describe('a cell', () => {
     expect([stdout.includes('works'), stdout.includes('not with its defaults')]).toEqual([true, isSaid]);
   });
 
+  test.each([
+    ['the version', ['amd64'], '>=1.99.0'],
+    ["the vendor's suffix", ['eks-graviton'], '>=1.25.0'],
+  ])("is no where the chart's kubeVersion excludes %s", async (_, profiles, kubeVersion) => {
+    const folder = charts({ 'web/Chart.yaml': { apiVersion: 'v2', name: 'web', version: '1.0.0', kubeVersion } });
+    const reasons = [
+      expect.stringContaining(`asks for Kubernetes ${kubeVersion}, so Helm refuses to install it on 1.`),
+    ];
+    expect(await cellsOf(folder, { profiles })).toMatchObject([{ status: 'no', reasons }]);
+  });
+
+  test('says once who forbids several things', async () => {
+    const agent = workload({ name: 'agent' });
+    Object.assign(agent.spec.template.spec, { hostPID: true, volumes: [{ name: 'log', hostPath: { path: '/log' } }] });
+    const [cell] = await cellsOf(project({ 'agent.yaml': agent }), {
+      paths: ['agent.yaml'],
+      profiles: ['aks-automatic'],
+    });
+    expect(cell.reasons).toEqual([expect.stringMatching(/: baseline Pod Security forbids hostPID; hostPath \/log\.$/)]);
+  });
+
   test('is unknown at a version where the chart does not render, which is no failure of the run', async () => {
     const guard = '{{ if semverCompare "<1.35-0" .Capabilities.KubeVersion.Version }}{{ fail "too old" }}{{ end }}';
     const { dir } = charts({ 'web/templates/guard.yaml': guard });
