@@ -1,4 +1,5 @@
 // A change that turns a part off may take that part's objects away, but nothing that the rest needs.
+import { escapeRegExp } from 'es-toolkit';
 import { isDeclared, type RenderedRelease } from '../../model/analysis.ts';
 import type { Resource } from '../../model/workload.ts';
 import { leavesOf } from '../../support/keys.ts';
@@ -20,7 +21,20 @@ const nameOf = (resource: Resource) => `${kindOf(resource)} ${resource.rendered.
 /** Whether it holds a pod that is still there after the install. */
 export const isLasting = ({ workloads, hook }: Resource) => workloads.length > 0 && !hook;
 
+/** Whether a pod that lasts has the Service's address in its command or its variables. */
+function calls(user: Resource, { rendered: { reference } }: Resource): boolean {
+  const [name, namespace] = [reference.name, reference.namespace ?? ''].map(escapeRegExp);
+  const address = new RegExp(`(?://|@)${name}(?![\\w.-])|(?<![\\w.-])${name}(?::\\d|\\.${namespace}(?![\\w-]))`);
+  const containers = isLasting(user)
+    ? user.workloads.map(({ pod }) => [pod.spec.initContainers, pod.spec.containers])
+    : [];
+  return leavesOf(containers).some(
+    ({ path, value }) => path.some((key) => /^(?:env|args|command)$/.test(String(key))) && address.test(String(value)),
+  );
+}
+
 function names(user: Resource, named: Resource): boolean {
+  if (kindOf(named) === 'Service') return calls(user, named);
   const key = NAMED_UNDER[kindOf(named)];
   if (!key) return false;
   return user.workloads

@@ -1,5 +1,5 @@
 import { chartFiles, pod } from '../../support/charts.js';
-import { project, toYaml } from '../../support/project.js';
+import { APP_IMAGE, project, toYaml } from '../../support/project.js';
 
 const when = (condition, ...texts) => `{{- if ${condition} }}\n${texts.join('---\n')}{{- end }}\n`;
 const agent = pod('agent', ['  hostPID: true']);
@@ -12,6 +12,14 @@ const proxyRole = toYaml({
   metadata: { name: 'agent' },
   rules: [{ apiGroups: [''], resources: ['nodes/proxy'], verbs: ['get'] }],
 });
+const service = toYaml({
+  apiVersion: 'v1',
+  kind: 'Service',
+  metadata: { name: 'agent' },
+  spec: { ports: [{ port: 8080 }] },
+});
+const calling = (address) =>
+  pod('web', [`  initContainers: [{name: wait, image: "${APP_IMAGE}", args: ["${address}"]}]`]);
 const switched = when('.Values.agent.enabled', agent, settings);
 
 const CHARTS = {
@@ -46,6 +54,20 @@ const CHARTS = {
       templates: { agent: switched, web: pod('web', ['  volumes: [{name: a, configMap: {name: settings}}]']) },
     },
     /No fix.*ConfigMap settings, which Pod web needs/,
+  ],
+  called: [
+    {
+      values: on,
+      templates: { agent: when('.Values.agent.enabled', agent, service), web: calling('http://agent:8080') },
+    },
+    /No fix.*Service agent, which Pod web needs/,
+  ],
+  'not-called': [
+    {
+      values: on,
+      templates: { agent: when('.Values.agent.enabled', agent, service), web: calling('https://agent.example.com') },
+    },
+    /^Set agent.enabled to false/,
   ],
   grant: [
     { values: { rbac: true }, templates: { web, role: when('.Values.rbac', proxyRole) } },
