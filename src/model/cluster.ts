@@ -3,7 +3,6 @@ import type { Alone, DisruptionBudget } from './cluster-input.ts';
 import type { Charge, Resident } from './policy-input.ts';
 import type { RuleResult } from './rule.ts';
 
-export type { Blamed, ClusterFacts, ClusterNews, Demand, Membership, Neighbours } from './cluster-input.ts';
 export type { Alone, DisruptionBudget, Resident };
 
 /** What one render takes of the cluster on one profile. Plain JSON. */

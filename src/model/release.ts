@@ -4,7 +4,7 @@ import type { Files } from '../support/files.ts';
 import type { Copies } from '../support/scratch.ts';
 import { type YamlFile, YamlPlace } from '../support/yaml/place.ts';
 import type { ChartTree, GivenValues, Values } from './chart.ts';
-import type { ClusterNews, Membership } from './cluster.ts';
+import type { ClusterNews, Membership } from './cluster-input.ts';
 import type { RenderedObject } from './object.ts';
 import { type Profile, profilesOf } from './profile.ts';
 import type { Installation, Settings } from './settings.ts';

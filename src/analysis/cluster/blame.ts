@@ -1,6 +1,6 @@
 // Puts a result about the whole cluster on one object: of the release that grew most, or else of the largest.
 import { maxBy, omit, sumBy, uniq } from 'es-toolkit';
-import type { Blamed } from '../../model/cluster.ts';
+import type { Blamed } from '../../model/cluster-input.ts';
 import { compareLevels } from '../../model/levels.ts';
 import { objectName } from '../../model/object.ts';
 import type { Profile } from '../../model/profile.ts';

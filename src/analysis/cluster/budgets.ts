@@ -1,6 +1,7 @@
 // Disruption budgets, and the pods of other releases that they may select. The rule does the matching.
 import { pick, uniq } from 'es-toolkit';
-import type { DisruptionBudget, Member, Neighbours, Resident } from '../../model/cluster.ts';
+import type { DisruptionBudget, Member, Resident } from '../../model/cluster.ts';
+import type { Neighbours } from '../../model/cluster-input.ts';
 import { labelsAt, mappingAt, qualifiedKindOf } from '../../model/fields.ts';
 import type { ReleaseInput } from '../../model/policy-input.ts';
 import type { Resource } from '../../model/workload.ts';

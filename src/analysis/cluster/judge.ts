@@ -1,6 +1,7 @@
 // Adds up the footprints of one cluster on one profile, and asks the rules about the sums. No I/O.
 import { chunk, omit, sumBy, uniq } from 'es-toolkit';
-import type { ClusterFacts, ClusterResult, Demand, Member, Neighbours, PoolSum } from '../../model/cluster.ts';
+import type { ClusterResult, Member, PoolSum } from '../../model/cluster.ts';
+import type { ClusterFacts, Demand, Neighbours } from '../../model/cluster-input.ts';
 import { objectName } from '../../model/object.ts';
 import type { Charge } from '../../model/policy-input.ts';
 import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';

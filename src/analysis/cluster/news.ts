@@ -1,5 +1,5 @@
 import type { Detected, RenderedRelease } from '../../model/analysis.ts';
-import type { Blamed } from '../../model/cluster.ts';
+import type { Blamed } from '../../model/cluster-input.ts';
 import { objectKey } from './footprint.ts';
 
 /** Gives the cluster's results their objects among a source's renders, so that they find a level and a line. */

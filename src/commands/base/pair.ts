@@ -1,7 +1,7 @@
 // Checks each source together with its namesake at the base.
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import type { ClusterNews } from '../../model/cluster.ts';
+import type { ClusterNews } from '../../model/cluster-input.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Renders } from '../../render/reuse.ts';

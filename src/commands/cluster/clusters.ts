@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { blame } from '../../analysis/cluster/blame.ts';
 import { type ClusterJudgement, judgeCluster } from '../../analysis/cluster/judge.ts';
 import type { Capacity, Note } from '../../model/api.ts';
-import type { ClusterNews } from '../../model/cluster.ts';
+import type { ClusterNews } from '../../model/cluster-input.ts';
 import type { Profile } from '../../model/profile.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
 import { distinct, getOrSet, groupBy } from '../../support/data.ts';
