@@ -1,6 +1,6 @@
 // A rule sees one object. Whether its advice can be followed depends on where that object comes from.
 import { memoize } from 'es-toolkit';
-import type { Context } from '../analysis/analyze.ts';
+import type { Context } from '../analysis/context.ts';
 import { pairObjects } from '../analysis/identity.ts';
 import {
   type Explained,
@@ -12,7 +12,7 @@ import {
 } from '../model/analysis.ts';
 import { findTemplate } from '../model/chart.ts';
 import { textAt } from '../model/fields.ts';
-import { probeToken } from '../probe/runner.ts';
+import { probeToken } from '../probe/render/runner.ts';
 import { chartRelease } from '../render/helm/values.ts';
 import { render } from '../render/render.ts';
 import { orElse } from '../support/debug.ts';

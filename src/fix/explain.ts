@@ -1,4 +1,4 @@
-import type { Context } from '../analysis/analyze.ts';
+import type { Context } from '../analysis/context.ts';
 import type { Analysis, Explained, Judgement, Violation } from '../model/analysis.ts';
 import type { CollectedWithProbes } from '../probe/collect.ts';
 import { locate } from '../probe/lines/locate.ts';

@@ -1,4 +1,4 @@
-import type { Context } from '../analysis/analyze.ts';
+import type { Context } from '../analysis/context.ts';
 import { type Violation, isProblem } from '../model/analysis.ts';
 import { parseReference } from '../model/image.ts';
 import { formatPlatform } from '../model/platform.ts';

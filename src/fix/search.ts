@@ -1,5 +1,5 @@
 import { memoize, partition } from 'es-toolkit';
-import type { Context } from '../analysis/analyze.ts';
+import type { Context } from '../analysis/context.ts';
 import { type Analysis, type Explained, type Violation, wantsFix } from '../model/analysis.ts';
 import type { Remedy } from '../model/rule.ts';
 import type { Probes } from '../probe/placement/types.ts';

@@ -1,5 +1,5 @@
 // Gathers all that the rules are told of a source. Every render, probe and image lookup of a check starts here.
-import { type Context, rulesOf } from '../analysis/analyze.ts';
+import { type Context, rulesOf } from '../analysis/context.ts';
 import { archTablesOf } from '../analysis/facts/arch-tables.ts';
 import { hiddenKeysOf } from '../analysis/facts/hidden-keys.ts';
 import { lookupsIn } from '../analysis/facts/lookups.ts';

@@ -1,7 +1,7 @@
 // Whether a fix to one release would leave its cluster short. No other release is measured until a fix moves a pod.
 import { memoize } from 'es-toolkit';
-import type { CrowdingOf } from '../../analysis/analyze.ts';
 import { isExclusive, judgeCluster } from '../../analysis/cluster/judge.ts';
+import type { CrowdingOf } from '../../analysis/context.ts';
 import { levelOf } from '../../analysis/router.ts';
 import type { Footprint } from '../../model/cluster.ts';
 import type { Profile } from '../../model/profile.ts';

@@ -1,6 +1,6 @@
 // One fix may do another's work. Only those stay without which a finding returns.
 import { memoize } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { harmToReaders } from '../../fix/gate/other-sources.ts';
 import { retry } from '../../fix/gate/trial.ts';
 import { fileOf, outermost, textsAfter } from '../../fix/proposals/edits.ts';

@@ -1,4 +1,4 @@
-import { type Context, rulesOf } from '../../analysis/analyze.ts';
+import { type Context, rulesOf } from '../../analysis/context.ts';
 import { violationId } from '../../analysis/explored.ts';
 import { judge } from '../../analysis/judge.ts';
 import { explain } from '../../fix/explain.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { loadProfiles } from '../../config/profile/load.ts';
 import { roleOf } from '../../fix/gate/off-limits.ts';
 import type { Analysis } from '../../model/analysis.ts';

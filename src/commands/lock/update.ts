@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { resolveSettings } from '../../config/resolve.ts';
 import { createBuiltImages } from '../../images/built/built-images.ts';
 import { declarationOf } from '../../images/declared.ts';

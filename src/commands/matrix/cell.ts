@@ -1,5 +1,5 @@
 import { difference, uniq } from 'es-toolkit';
-import { type Context, judged } from '../../analysis/analyze.ts';
+import { type Context, judged } from '../../analysis/context.ts';
 import { isRefusedPart } from '../../fix/fixers/switch.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import { type Profile, profilesOf } from '../../model/profile.ts';

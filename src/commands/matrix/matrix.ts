@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { resolveSettings } from '../../config/resolve.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import { baseNameOf, type Profile } from '../../model/profile.ts';

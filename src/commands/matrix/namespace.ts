@@ -1,6 +1,6 @@
 import type { Profile } from '../../model/profile.ts';
 import type { Release } from '../../model/release.ts';
-import { probeToken } from '../../probe/runner.ts';
+import { probeToken } from '../../probe/render/runner.ts';
 import { chartRelease } from '../../render/helm/values.ts';
 import { leavesOf } from '../../support/keys.ts';
 import { matchesPattern } from '../../support/words.ts';

@@ -1,6 +1,6 @@
 // What a check asks beyond its source. Only rendering shows what, so the answers are kept rather than digested.
 import path from 'node:path';
-import type { ReadersOf } from '../../analysis/analyze.ts';
+import type { ReadersOf } from '../../analysis/context.ts';
 import type { Footprint } from '../../model/cluster.ts';
 import { essenceOf, type ImageAnswer, type ImageResolver } from '../../model/image.ts';
 import type { Source } from '../../model/release.ts';

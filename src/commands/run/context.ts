@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
-import { type Context, failureOf } from '../../analysis/analyze.ts';
+import { type Context, failureOf } from '../../analysis/context.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
 import { ignoresForSource } from '../../analysis/policy/ignore.ts';
 import { type BuiltImages, createBuiltImages } from '../../images/built/built-images.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { escapeRegExp, memoize, uniq, uniqBy } from 'es-toolkit';
-import type { Reader, ReadersOf } from '../../analysis/analyze.ts';
+import type { Reader, ReadersOf } from '../../analysis/context.ts';
 import type { Failure } from '../../model/api.ts';
 import { profilesOfSource, type Release, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';

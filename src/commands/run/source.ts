@@ -1,4 +1,4 @@
-import { type Context, failureOf, rulesOf } from '../../analysis/analyze.ts';
+import { type Context, failureOf, rulesOf } from '../../analysis/context.ts';
 import { judge } from '../../analysis/judge.ts';
 import { explain } from '../../fix/explain.ts';
 import type { OpenSource } from '../../model/release.ts';

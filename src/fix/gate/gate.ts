@@ -1,7 +1,7 @@
 // Every edit passes here before a report offers it or `fix` writes it. The cheap tests come first.
 import { isDeepStrictEqual } from 'node:util';
 import { uniq } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { type Analysis, isProblem, type Violation } from '../../model/analysis.ts';
 import type { OpenSource } from '../../model/release.ts';
 import { asInputError, orNothing } from '../../support/errors.ts';

@@ -1,5 +1,5 @@
 // A file that several sources read is changed only if that harms none of them, each on its own profiles.
-import { type Context, judged, type Reader } from '../../analysis/analyze.ts';
+import { type Context, judged, type Reader } from '../../analysis/context.ts';
 import { type Analysis, isRenderedChart, type RenderedRelease } from '../../model/analysis.ts';
 import type { OpenSource, Release } from '../../model/release.ts';
 import { collect } from '../../probe/collect.ts';

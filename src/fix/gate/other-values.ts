@@ -2,13 +2,13 @@
 import path from 'node:path';
 import { uniq } from 'es-toolkit';
 import { stringify } from 'yaml';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import type { RenderedRelease } from '../../model/analysis.ts';
 import { findTemplate } from '../../model/chart.ts';
 import type { AuditedField } from '../../model/placement-fields.ts';
 import type { ChartRelease, OpenSource } from '../../model/release.ts';
 import { profileGroupsOf, renderOn } from '../../probe/render/renderings.ts';
-import { probeToken } from '../../probe/runner.ts';
+import { probeToken } from '../../probe/render/runner.ts';
 import { chartRelease, withValues } from '../../render/helm/values.ts';
 import { openSource } from '../../sources/open.ts';
 import { groupBy, isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';

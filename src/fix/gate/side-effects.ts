@@ -1,6 +1,6 @@
 // Finds what a change does to a render besides what it is meant to do.
 import { isDeepStrictEqual } from 'node:util';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { objectsOf, type RenderedRelease } from '../../model/analysis.ts';
 import { objectName, type RenderedObject, wholeObject } from '../../model/object.ts';
 import { fieldNamed, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';

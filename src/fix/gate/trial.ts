@@ -1,4 +1,4 @@
-import { type Context, judged } from '../../analysis/analyze.ts';
+import { type Context, judged } from '../../analysis/context.ts';
 import { violationId } from '../../analysis/explored.ts';
 import { type Analysis, isProblem, objectsOf, type RenderedRelease, type Violation } from '../../model/analysis.ts';
 import type { Level } from '../../model/api.ts';

@@ -1,4 +1,4 @@
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import type { Violation } from '../../model/analysis.ts';
 import type { AuditedField } from '../../model/placement-fields.ts';
 import type { Probes } from '../../probe/placement/types.ts';

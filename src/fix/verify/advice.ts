@@ -1,5 +1,5 @@
 import { omit } from 'es-toolkit';
-import { type Context, rulesOf } from '../../analysis/analyze.ts';
+import { type Context, rulesOf } from '../../analysis/context.ts';
 import { attachImages } from '../../analysis/images.ts';
 import { judgeRendering } from '../../analysis/judge.ts';
 import { holdsOnProfile } from '../../analysis/policy/ignore.ts';

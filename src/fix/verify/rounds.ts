@@ -1,5 +1,5 @@
 import { uniqBy } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import type { Analysis, Violation } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
 import { asPassed, passGate } from '../gate/gate.ts';

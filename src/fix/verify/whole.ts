@@ -1,6 +1,6 @@
 // One finding may stand for several violations, such as two tolerations on one line. Its fix must clear them all.
 import { uniqBy } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import type { Analysis, Explained, Violation } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
 import { editsTemplate, joined } from '../proposals/proposal.ts';

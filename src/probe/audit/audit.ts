@@ -1,6 +1,6 @@
 // Sets each placement value that a chart offers, and tells the rules what became of it.
 import { memoize, uniq } from 'es-toolkit';
-import { type Context, rulesOf } from '../../analysis/analyze.ts';
+import { type Context, rulesOf } from '../../analysis/context.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { judgeRendering } from '../../analysis/judge.ts';
 import type { Collected, PodTemplate, Rendered, RenderedChart } from '../../model/analysis.ts';
@@ -17,7 +17,7 @@ import { carryOut, type Goal, planFor } from '../explore/search.ts';
 import { Trials } from '../explore/trials.ts';
 import { type PodOutline, podOutlinesOf } from '../placement/prints.ts';
 import { sampleChange } from '../placement/samples.ts';
-import { forPods } from '../runner.ts';
+import { forPods } from '../render/runner.ts';
 import { brokenSwitches, locateFaults } from './broken.ts';
 import { EvidenceList } from './evidence.ts';
 import { confirmFaults } from './faults.ts';

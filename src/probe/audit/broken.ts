@@ -1,7 +1,7 @@
 // Puts what breaks a chart, a placement value or a switch, on its template line.
 import nodePath from 'node:path';
 import { sortBy, uniq } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import type { Audited } from '../../model/analysis.ts';
 import { findTemplate, pathInChart } from '../../model/chart.ts';
 import { objectName } from '../../model/object.ts';
@@ -16,7 +16,7 @@ import { nameOf, variantFrom, withChanges } from '../explore/changes.ts';
 import type { Start } from '../explore/search.ts';
 import { findTemplateLines } from '../lines/template-lines.ts';
 import { type PodOutline, printsOf } from '../placement/prints.ts';
-import { chartProbe } from '../runner.ts';
+import { chartProbe } from '../render/runner.ts';
 import { EvidenceList, shownWith } from './evidence.ts';
 import { releaseOf, valuesOf } from '../placement/installs.ts';
 import type { ConfirmedFault } from './faults.ts';

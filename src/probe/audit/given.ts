@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { escapeRegExp, union, uniq } from 'es-toolkit';
 import { distance } from 'fastest-levenshtein';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import {
   isDeclared,
   isRenderedChart,

@@ -1,5 +1,5 @@
 // Renders what a chart's users will render: with its switches on, and as an upgrade.
-import { type Context, rulesOf } from '../../analysis/analyze.ts';
+import { type Context, rulesOf } from '../../analysis/context.ts';
 import { violationId, isCausedByPlaceholder, isExplored, repeats } from '../../analysis/explored.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { judgeRendering } from '../../analysis/judge.ts';

@@ -9,7 +9,7 @@ import type { Condition } from '../../render/helm/outline/walk.ts';
 import { distinct, valueAt } from '../../support/data.ts';
 import { leavesOf } from '../../support/keys.ts';
 import { squeezed } from '../../support/words.ts';
-import { halves } from '../runner.ts';
+import { halves } from '../render/runner.ts';
 import { type BrokenSwitch, brokenSwitchOf, turnsOn } from './broken.ts';
 import { type ValueChange, combined, isUpgrade } from './changes.ts';
 import { isSwitchName } from './guesses.ts';

@@ -1,4 +1,4 @@
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { isGarbled } from '../../analysis/explored.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { Location, Note } from '../../model/api.ts';

@@ -4,7 +4,7 @@ import type { RenderContext } from '../../model/release.ts';
 import { groupBy, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { documentOf } from '../../support/yaml/place.ts';
-import { chartProbe } from '../runner.ts';
+import { chartProbe } from '../render/runner.ts';
 
 /** Charts parse their appVersion and cut it short, so this has to be a version, whose first part is enough to tell. */
 const MAJOR = '7391';

@@ -1,5 +1,5 @@
 import { maxBy, uniq } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { isRenderedChart, type Violation, type Origin, type ValueLink } from '../../model/analysis.ts';
 import { mentionsArch } from '../../model/arch-names.ts';
 import type { Values } from '../../model/chart.ts';
@@ -7,7 +7,7 @@ import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
 import { distinct, groupBy, isMapping, valueAt } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import { isScalar, samePath, startsWithKeys } from '../../support/keys.ts';
-import { type ChartProbe, chartProbe } from '../runner.ts';
+import { type ChartProbe, chartProbe } from '../render/runner.ts';
 import { renderedField, type Located, type RenderedField, type Target } from './field.ts';
 import { isInTag, tagOf, traceIndirect } from './indirect.ts';
 import { type LocationRequest, locationRequestsOf } from './requests.ts';

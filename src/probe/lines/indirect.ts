@@ -6,7 +6,7 @@ import { actionsIn, blocksAt, codeOfActions, valuesReadBy } from '../../render/h
 import { asText, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { endsWithKeys, isScalar, type Leaf, leavesOf, overlay } from '../../support/keys.ts';
 import { firstLine } from '../../support/words.ts';
-import { type ChartProbe, probeToken } from '../runner.ts';
+import { type ChartProbe, probeToken } from '../render/runner.ts';
 import { isVisible, recalls } from './candidates.ts';
 import { renderedField, type Links, type Target } from './field.ts';
 import type { Mark, TemplateLine } from './template-lines.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import type { Explained, Violation } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
 import { wholeObject } from '../../model/object.ts';

@@ -4,7 +4,7 @@ import { wholeObject } from '../../model/object.ts';
 import { isMapping, type KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
-import type { ChartProbe } from '../runner.ts';
+import type { ChartProbe } from '../render/runner.ts';
 import { renderedField, type RenderedField, type Target } from './field.ts';
 import { markersAlong, type MarkerStyle, markKeys } from './markers.ts';
 

@@ -4,7 +4,7 @@ import { findTemplate } from '../../model/chart.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { endsWithKeys, isScalar, leavesOf, samePath, type Leaf } from '../../support/keys.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
-import type { ChartProbe } from '../runner.ts';
+import type { ChartProbe } from '../render/runner.ts';
 import { candidatesIn, isVisible } from './candidates.ts';
 import { renderedField, type Links, type RenderedField, type Target } from './field.ts';
 import { tokenRegistry, traceFields, type ProbeToken, type TracedField } from './traced-fields.ts';

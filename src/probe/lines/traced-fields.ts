@@ -2,7 +2,7 @@ import { escapeRegExp, uniq } from 'es-toolkit';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import { groupBy, valueAt, type Mapping } from '../../support/data.ts';
 import { isScalar, overlay, type Leaf } from '../../support/keys.ts';
-import { halves, probeToken, type ChartProbe } from '../runner.ts';
+import { halves, probeToken, type ChartProbe } from '../render/runner.ts';
 import { recalls, type CandidateValue } from './candidates.ts';
 
 // Plants tokens in as few renders as will do.

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { type Collected, isProblem, type ValueLink, type Violation } from '../../model/analysis.ts';
 import { pathOfField } from '../../model/placement-fields.ts';
 import type { Knobs, PlacementField, Workload } from '../../model/workload.ts';

@@ -7,6 +7,7 @@ import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
 import { asMapping, distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { isScalar, leavesOf, samePath, startsWithKeys } from '../../support/keys.ts';
 import { Hints } from '../explore/hints.ts';
+import { probeToken } from '../render/runner.ts';
 import {
   type Breadth,
   breadthOf,
@@ -17,7 +18,6 @@ import {
   namedInTemplates,
 } from './candidates.ts';
 import { type PodOutline, printsOf } from './prints.ts';
-import { probeToken } from '../runner.ts';
 
 export interface OfferedValue<Field = AuditedField> extends CandidatePath<Field> {
   /** Marks its sample. */

@@ -1,6 +1,6 @@
 // The values through which a fix can reach a pod's fields.
 import { differenceWith, isEqual, union } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { isProblem, isRenderedChart, type RenderedChart, type Violation } from '../../model/analysis.ts';
 import {

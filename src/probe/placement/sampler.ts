@@ -1,6 +1,6 @@
 // Which value reaches which pod: sets placement values to samples, many at a time, and looks where each lands.
 import { memoize, partition } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { pairObjects } from '../../analysis/identity.ts';
 import { objectsOf, type RenderedChart } from '../../model/analysis.ts';
 import { AUDITED_FIELDS, type AuditedField, pathOfField, type ValueField } from '../../model/placement-fields.ts';
@@ -10,7 +10,7 @@ import { Evaluator, type Term } from '../../render/helm/outline/terms.ts';
 import { groupBy, type Mapping, once, valueAt } from '../../support/data.ts';
 import { withChanges } from '../explore/changes.ts';
 import { didRender, inWaves, type Refused, type TriedRender, Trials } from '../explore/trials.ts';
-import { forSamples, halves } from '../runner.ts';
+import { forSamples, halves } from '../render/runner.ts';
 import { type Install, podsIn, type RenderedInstall, valuesOf } from './installs.ts';
 import type { OfferedValue } from './offered.ts';
 import { isShownBy, type PlacementPrint, type PodOutline, printsOf } from './prints.ts';

@@ -1,5 +1,5 @@
 // Renders a source's releases as they would be installed.
-import { type Context, failureOf } from '../../analysis/analyze.ts';
+import { type Context, failureOf } from '../../analysis/context.ts';
 import { isMadeUpImage } from '../../analysis/explored.ts';
 import { attachApiGuards } from '../../analysis/facts/api-guards.ts';
 import { upgradeWithNewPods } from '../../analysis/facts/lookups.ts';

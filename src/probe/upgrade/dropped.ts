@@ -1,6 +1,6 @@
 // Placement values that reached a pod in the previous version, and no longer do.
 import { countBy, uniq } from 'es-toolkit';
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { PodFinder } from '../../analysis/facts/workload-templates.ts';
 import { pairObjects } from '../../analysis/identity.ts';
 import { isRenderedChart, objectsOf, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';

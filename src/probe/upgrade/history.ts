@@ -1,5 +1,5 @@
 // Sets each render beside its like in the previous version.
-import { type Context, rulesOf } from '../../analysis/analyze.ts';
+import { type Context, rulesOf } from '../../analysis/context.ts';
 import { judgeRendering } from '../../analysis/judge.ts';
 import { matchObjects } from '../../analysis/upgrade/match.ts';
 import {

@@ -1,4 +1,4 @@
-import type { Context } from '../../analysis/analyze.ts';
+import type { Context } from '../../analysis/context.ts';
 import { type Collected, isDeclared, isRenderedChart, type RenderedRelease } from '../../model/analysis.ts';
 import type { ReuseFailure } from '../../model/policy-input.ts';
 import type { ChartRelease } from '../../model/release.ts';

@@ -4,7 +4,7 @@ import type { Footprint } from '../model/cluster.ts';
 import type { ImageResolver } from '../model/image.ts';
 import type { OpenSource, RenderContext, Source } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
-import { InputError } from '../support/errors.ts';
+import type { InputError } from '../support/errors.ts';
 import type { Texts } from '../support/files.ts';
 import { judge, type Rules } from './judge.ts';
 import type { Policy } from './policy/evaluate.ts';

@@ -1,17 +1,17 @@
 // A probe renders a changed chart to learn where things land. No verdict comes from it.
 import path from 'node:path';
 import { partition, sumBy } from 'es-toolkit';
-import { type Counterparts, pairObjects } from '../analysis/identity.ts';
-import type { RenderedChart } from '../model/analysis.ts';
-import type { ChartFile, ChartTree, Values } from '../model/chart.ts';
-import type { RenderedObject } from '../model/object.ts';
-import type { RenderContext } from '../model/release.ts';
-import { renderChart } from '../render/helm/render.ts';
-import { actionsIn, codeOfActions } from '../render/helm/template.ts';
-import { withChartFiles } from '../render/helm/tree.ts';
-import { withValues } from '../render/helm/values.ts';
-import { type Mapping, memoizeWeakly } from '../support/data.ts';
-import { orElse } from '../support/debug.ts';
+import { type Counterparts, pairObjects } from '../../analysis/identity.ts';
+import type { RenderedChart } from '../../model/analysis.ts';
+import type { ChartFile, ChartTree, Values } from '../../model/chart.ts';
+import type { RenderedObject } from '../../model/object.ts';
+import type { RenderContext } from '../../model/release.ts';
+import { renderChart } from '../../render/helm/render.ts';
+import { actionsIn, codeOfActions } from '../../render/helm/template.ts';
+import { withChartFiles } from '../../render/helm/tree.ts';
+import { withValues } from '../../render/helm/values.ts';
+import { type Mapping, memoizeWeakly } from '../../support/data.ts';
+import { orElse } from '../../support/debug.ts';
 
 export interface ProbeChange {
   /** New texts for the chart's files, by their `name`. */
