@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { presetNames } from '../../src/config/profile/catalog.ts';
-import { resolvePreset } from '../../src/config/profile/read.ts';
+import { resolvePreset } from '../../src/config/profile-files/read.ts';
 
 /** Stores each preset resolved, so that no run has to parse and check it. */
 export function writePresets(): void {

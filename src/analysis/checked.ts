@@ -6,7 +6,7 @@ import { toneOf } from '../model/verdicts.ts';
 import type { Rule } from '../model/rule.ts';
 import { isTestHook } from '../model/workload.ts';
 import { distinct, once } from '../support/data.ts';
-import { isAboutUnknown, unknownsOf } from './unknown.ts';
+import { isAboutUnknown, unknownsOf } from './facts/unknown.ts';
 
 function gapsOf(result: Detected, { facts }: Collected, violations: Violation[]): DetailedGap[] {
   const { rule, message: reason, key, resource } = result;

@@ -10,7 +10,7 @@ import { samePath } from '../support/keys.ts';
 import { isAskedFor, isCausedByPlaceholder, lacksField, violationId } from './explored.ts';
 import { ignoreFor } from './policy/ignore.ts';
 import { poolsRelatedTo } from './pool-lines.ts';
-import { isAboutUnknown } from './unknown.ts';
+import { isAboutUnknown } from './facts/unknown.ts';
 
 /** Gives nothing to drop the violation. */
 type Step = (violation: Violation, settings: Settings) => Violation | undefined;

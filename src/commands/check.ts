@@ -2,7 +2,7 @@ import { resolveSettings } from '../config/resolve.ts';
 import type { CheckOptions } from '../model/api.ts';
 import type { Outcome } from '../report/types.ts';
 import { compareWithBase } from './base/compare.ts';
-import { departures } from './base/departed.ts';
+import { departures } from './select/departed.ts';
 import { openBase } from './base/open.ts';
 import { withBase } from './base/pair.ts';
 import type { PreviousVersions } from './base/previous.ts';

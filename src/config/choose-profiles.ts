@@ -8,7 +8,7 @@ import { isInside } from '../support/paths.ts';
 import { suggest } from '../support/words.ts';
 import type { Config } from './config.ts';
 import { isPreset, presetNames } from './profile/catalog.ts';
-import { loadProfiles, type ProfileChoice } from './profile/load.ts';
+import { loadProfiles, type ProfileChoice } from './profile-files/load.ts';
 import { survivalNotes } from './profile/survive.ts';
 
 const CHOOSE_A_PROFILE: Note = {

@@ -17,7 +17,7 @@ import { probePlacementValues } from './placement/reach.ts';
 import type { Probes } from './placement/types.ts';
 import { renderSource } from './render/renderings.ts';
 import { withHistories } from './upgrade/history.ts';
-import { withOldValues } from './upgrade/values.ts';
+import { withOldValues } from './audit/old-values.ts';
 
 export interface CollectedWithProbes extends Collected {
   probes: Probes;

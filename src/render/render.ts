@@ -7,7 +7,7 @@ import { buildKustomization } from './kustomize/build.ts';
 import { transformObjects } from './kustomize/transform.ts';
 import { readObjects } from './objects/read.ts';
 import { refuseUnknownKinds } from './objects/slips.ts';
-import { withoutGivenValues } from './tool-errors.ts';
+import { withoutGivenValues } from './tools/errors.ts';
 
 function objectsOf(text: string, name: string, { namespace }: Release, { settings }: RenderContext): RenderedObject[] {
   return refuseUnknownKinds(readObjects(text, namespace, name, settings.limits), name);

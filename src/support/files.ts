@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Dirent, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { digestOf, sha256 } from './cache.ts';
+import { digestOf } from './cache.ts';
 import { compareText, once } from './data.ts';
 import { readBytes, statOf } from './disk.ts';
 import { InputError } from './errors.ts';

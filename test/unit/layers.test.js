@@ -38,7 +38,7 @@ function circlesIn(imports) {
 
 test('no folders import each other in a circle', () => {
   const imports = folderImports();
-  expect(imports.get('commands').has('analysis')).toBe(true);
+  expect(imports.get('commands').has('config')).toBe(true);
   expect(circlesIn(imports)).toEqual([]);
 });
 

@@ -98,12 +98,8 @@ _own_wave := to_number(trim_prefix(wave, "+")) if {
 
 # METADATA
 # description: Why `made`, which is of this kind, does not exist in the run.
-why_absent(made, kind, run) := $"Argo CD creates the {kind} after its PreSync hooks" if {
-	input.hook.argo
-	not made.hook
-	run == "pre-install"
-} else := $"the {kind} is in sync wave {made.wave}, and Argo CD first waits for wave {_own_wave} to be healthy" if {
-	in_later_wave(made)
+why_absent(made, kind, run) := why if {
+	why := _why_absent_under_argo(made, kind, run)
 } else := $"Helm deletes this chart's {kind} before its post-delete hooks" if {
 	not made.hook
 	run == "post-delete"
@@ -115,6 +111,14 @@ why_absent(made, kind, run) := $"Argo CD creates the {kind} after its PreSync ho
 	run in made.hook.events
 	made.hook.weight == input.hook.weight
 } else := $"the {kind} is a {concat(" and ", made.hook.events)} hook of weight {made.hook.weight}, which comes later"
+
+_why_absent_under_argo(made, kind, run) := $"Argo CD creates the {kind} after its PreSync hooks" if {
+	input.hook.argo
+	not made.hook
+	run == "pre-install"
+} else := $"the {kind} is in sync wave {made.wave}, and Argo CD first waits for wave {_own_wave} to be healthy" if {
+	in_later_wave(made)
+}
 
 _all_runs := [
 	"pre-install", "release", "post-install", "pre-upgrade", "post-upgrade",

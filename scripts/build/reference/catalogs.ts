@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import { kindTable } from '../../../src/analysis/workloads/kinds.ts';
 import { SPAWNED_KINDS } from '../../../src/analysis/workloads/spawned-kinds.ts';
 import { presetNames } from '../../../src/config/profile/catalog.ts';
-import { resolvePreset } from '../../../src/config/profile/read.ts';
+import { resolvePreset } from '../../../src/config/profile-files/read.ts';
 import { formatPlatform } from '../../../src/model/platform.ts';
 import type { Pool } from '../../../src/model/profile.ts';
 import { groupBy } from '../../../src/support/data.ts';

@@ -3,9 +3,9 @@ import { type Collected, type Detected, objectsOf, type RenderedRelease } from '
 import type { Alone, Footprint } from '../../model/cluster.ts';
 import type { Charge, ReleaseInput, WorkloadSummary } from '../../model/policy-input.ts';
 import type { Workload } from '../../model/workload.ts';
-import { unknownsOf } from '../unknown.ts';
+import { unknownsOf } from '../facts/unknown.ts';
 import { scalingKey, scalingsOf } from '../workloads/replicas.ts';
-import { hasUnknownReplicas } from './budgets.ts';
+import { hasUnknownReplicas } from '../facts/budgets.ts';
 
 const ALONE: Record<string, Alone> = { 'no-headroom': 'fragile', 'release-does-not-fit': 'overfull' };
 

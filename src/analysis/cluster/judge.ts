@@ -8,7 +8,7 @@ import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';
 import { compareText, groupBy, type KeyPath, once } from '../../support/data.ts';
 import { INPUT_VERSION, type Policy } from '../policy/evaluate.ts';
 import { builtInResult } from '../policy/results.ts';
-import { neighboursOf } from './budgets.ts';
+import { neighboursOf } from '../facts/budgets.ts';
 import { settle } from './members.ts';
 
 const GUESTS_PER_CALL = 50;

@@ -21,7 +21,7 @@ import { slipsOf } from '../../render/objects/slips.ts';
 import { compareText, getOrSet, groupBy, type Mapping, memoizeWeakly } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { builtPath } from '../../support/paths.ts';
-import { budgetInput } from '../cluster/budgets.ts';
+import { budgetInput } from '../facts/budgets.ts';
 import { aboutRemoved, historyInput, previousInput, releaseHistoryInput, upgradeIndexOf } from '../upgrade/inputs.ts';
 import { ValidityFacts } from '../validity/facts.ts';
 import { createdBy } from '../workloads/created.ts';

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ClusterNews } from '../../model/cluster-input.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import type { Renders } from '../../render/reuse.ts';
+import type { Renders } from '../../render/tools/reuse.ts';
 import { digestOf } from '../../support/cache.ts';
 import { readText } from '../../support/disk.ts';
 import { hasSameImages } from '../run/answers.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Context } from '../../analysis/context.ts';
-import { loadProfiles } from '../../config/profile/load.ts';
+import { loadProfiles } from '../../config/profile-files/load.ts';
 import { roleOf } from '../../fix/gate/off-limits.ts';
 import type { Analysis } from '../../model/analysis.ts';
 import type { OpenSource, Source } from '../../model/release.ts';

@@ -15,7 +15,7 @@ import { SizeBudget, surveyFolder } from '../../render/helm/contents.ts';
 import { withLocalDependencies } from '../../render/helm/metadata.ts';
 import { inputsOf } from '../../render/kustomize/inputs.ts';
 import { isDefinition } from '../../render/objects/definitions.ts';
-import { contentsDigest } from '../../render/reuse.ts';
+import { contentsDigest } from '../../render/tools/reuse.ts';
 import { givenValuesReader } from '../../sources/kinds/chart.ts';
 import { openSource } from '../../sources/open.ts';
 import { digestOf, sha256 } from '../../support/cache.ts';

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { identityFinder } from '../../analysis/identity.ts';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
-import { unknownNotes } from '../../analysis/unknown.ts';
+import { unknownNotes } from '../../analysis/facts/unknown.ts';
 import { type Analysis, type Explained, isDeclared, workloadsIn } from '../../model/analysis.ts';
 import type { Failure, ImageStatus, Note, Placement, RequiredApis } from '../../model/api.ts';
 import { type Checked, notChecked } from '../../model/checked.ts';

@@ -16,7 +16,7 @@ import { asInputError, InputError } from '../../support/errors.ts';
 import { Files, type Texts } from '../../support/files.ts';
 import { dotted, withValueAt } from '../../support/keys.ts';
 import { firstLine } from '../../support/words.ts';
-import { templateTexts } from '../fixers/template/habits.ts';
+import { templateTexts } from '../proposals/habits.ts';
 import { editsTemplate } from '../proposals/proposal.ts';
 import type { FixGroup, NewRead } from '../proposals/types.ts';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { importProfile } from '../../config/import/import.ts';
-import { listPresets, showProfile } from '../../config/profile/show.ts';
+import { listPresets, showProfile } from '../../config/profile-files/show.ts';
 import { readText } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { readStandardInput } from './options.ts';

@@ -7,7 +7,7 @@ import { displayPath } from '../../support/paths.ts';
 import { encodingOf } from '../../support/text.ts';
 import { invisibleInSyntax } from '../../support/yaml/invisible.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
-import { withoutGivenValues } from '../tool-errors.ts';
+import { withoutGivenValues } from '../tools/errors.ts';
 import { valuesReadBy } from './template.ts';
 
 /** A template as Helm names it, with its line. Only the last place in a chain of includes is at fault. */

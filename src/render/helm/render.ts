@@ -10,7 +10,7 @@ import { runTool } from '../../support/tools/run.ts';
 import { readHelmOutput } from '../objects/read.ts';
 import { refuseUnknownKinds } from '../objects/slips.ts';
 import { asPackaged } from './app-version.ts';
-import { contentsDigest, renderOnce } from '../reuse.ts';
+import { contentsDigest, renderOnce } from '../tools/reuse.ts';
 import { ownApiVersions } from './crds.ts';
 import { helmError, outputError } from './errors.ts';
 import { refuseExcludedSuffix } from './kube-version.ts';

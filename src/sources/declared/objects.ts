@@ -8,7 +8,7 @@ import type { Settings } from '../../model/settings.ts';
 import { historyFinder, shapeSetter } from '../../render/kustomize/history.ts';
 import { inputsOf } from '../../render/kustomize/inputs.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
-import { earlyRenders } from '../../render/reuse.ts';
+import { earlyRenders } from '../../render/tools/reuse.ts';
 import { render } from '../../render/render.ts';
 import { once, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';

@@ -2,7 +2,8 @@
 # title: A declared release cannot be rendered here
 # description: >-
 #   A Flux, Argo CD or helmfile release needs a cluster, a plugin, Jsonnet, another repository, or a chart that
-#   --offline cannot fetch. It shows as not checked. If the run checked no workload at all, it exits with 2.
+#   --offline cannot fetch. Or the release is one of another tool, such as Fleet or k3s. It shows as not checked. If
+#   the run checked no workload at all, it exits with 2.
 # custom:
 #   level: warning
 #   advice: Render it with its own tool and pipe the output to arch-lint, or ignore this finding with a reason.

@@ -2,8 +2,8 @@
 # title: Something that holds a pod was not checked
 # description: >-
 #   No scenario, and nothing that exploring tried, renders this pod of a template; or a custom resource of an unknown
-#   kind has containers, or an image beside placement fields. The finding names the values that hide the template. Policies and GitOps releases, which only
-#   describe containers, are left alone.
+#   kind has containers, or an image beside placement fields. The finding names the values that hide the template.
+#   Policies and GitOps releases, which only describe containers, are left alone.
 # custom:
 #   level: notice
 #   advice: >-

@@ -2,7 +2,7 @@ package archlint.rules.values.no_placement_knob_test
 
 import data.archlint.rules.values.no_placement_knob as rule
 
-_taint := {{"remedies": [{"action": "tolerate", "tolerations": []}]}}
+_taint := {{"path": ["spec"], "remedies": [{"action": "tolerate", "tolerations": []}]}}
 
 _pod(tolerations) := {
 	"object": {"kind": "Pod", "metadata": {"name": "web"}},

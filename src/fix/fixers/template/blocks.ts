@@ -12,7 +12,7 @@ import { dotted } from '../../../support/keys.ts';
 import type { Splice } from '../../../support/yaml/edit/splices.ts';
 import { parseYaml } from '../../../support/yaml/parse.ts';
 import type { TextChange } from '../../proposals/types.ts';
-import { habitsFor, isAlwaysThere, templateTexts } from './habits.ts';
+import { habitsFor, isAlwaysThere, templateTexts } from '../../proposals/habits.ts';
 import { writtenIn } from './keys.ts';
 import { spliceIn } from './literals.ts';
 
@@ -42,12 +42,12 @@ function podKeys({ document }: PodOutline, containers: KeySite, key: string): Ke
 }
 
 /** How the template spells a value. A mapping above it that older values may lack is read with care. */
-export function spellingOf(path: KeyPath, site: KeySite, pod: PodOutline, release: ChartRelease): string | undefined {
+export function spellingOf(path: KeyPath, site: KeySite, pod: PodOutline): string | undefined {
   const depth = path[0] === 'global' ? 0 : pod.template.chart.scope.length;
   const keys = path.slice(depth).map(String);
   const values = site.spellValues();
   if (!values || !keys.every((key) => /^[a-z_]\w*$/i.test(key))) return undefined;
-  const isSure = (index: number) => index === 0 || isAlwaysThere(path.slice(0, depth + index), pod, release);
+  const isSure = (index: number) => index === 0 || isAlwaysThere(path.slice(0, depth + index), pod);
   return keys.reduce((above, key, index) => `${isSure(index) ? above : `(${above})`}.${key}`, values);
 }
 
@@ -77,10 +77,10 @@ export function readingsOf(
   site: KeySite,
   release: ChartRelease,
 ): Reading[] {
-  const own = spellingOf(path, site, pod, release);
+  const own = spellingOf(path, site, pod);
   if (!own) return [];
   return distinct(habitsFor(pod, field, path, release)).map(({ takesText, fallsBack }) => ({
-    value: fallsBack ? `${own} | default ${spellingOf(['global', field], site, pod, release)}` : own,
+    value: fallsBack ? `${own} | default ${spellingOf(['global', field], site, pod)}` : own,
     printed: (columns) => printing(site, columns, takesText, [pod.template.chart]),
   }));
 }

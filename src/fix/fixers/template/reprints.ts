@@ -92,7 +92,7 @@ export function reprints(
 export function fallingBack(pod: PodOutline, field: AuditedField, wide: KeyPath, release: ChartRelease): TextChange[] {
   const print = pod.prints.find((own) => own.field === field && own.file.path);
   const containers = containersKey(pod, valuesSeenBy(release));
-  const value = containers && spellingOf(wide, containers, pod, release);
+  const value = containers && spellingOf(wide, containers, pod);
   const opening = print && blocksAt(print.file.text(), print.offset).at(-1)?.[0];
   if (!print || !value || !opening || !/^with\s+\S+$/.test(opening.code)) return [];
   const end = print.file.text().indexOf(opening.code, opening.start) + opening.code.length;

@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { parse } from 'yaml';
-import { loadProfiles } from '../../../../src/config/profile/load.ts';
+import { loadProfiles } from '../../../../src/config/profile-files/load.ts';
 import { describeError } from '../../../../src/support/errors.ts';
 import { checkObjects, project, workload } from '../../../support/project.js';
 

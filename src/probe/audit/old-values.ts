@@ -6,7 +6,7 @@ import { withChartFiles } from '../../render/helm/tree.ts';
 import { render } from '../../render/render.ts';
 import { orElse } from '../../support/debug.ts';
 import { InputError } from '../../support/errors.ts';
-import { EvidenceList } from '../audit/evidence.ts';
+import { EvidenceList } from './evidence.ts';
 import { droppedValues } from './dropped.ts';
 
 const defaultsOf = ({ chart }: ChartRelease) => chart.charts[0].files.get('values.yaml')?.text() ?? '';

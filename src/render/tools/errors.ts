@@ -1,11 +1,11 @@
 // Helm and Kustomize quote values in their errors. Their words pass here before anything shortens, logs or reports them.
-import { givenValuesOf, isInChart, privateValuesIn } from '../model/private-values.ts';
-import type { ChartRelease } from '../model/release.ts';
-import { asList, asMapping } from '../support/data.ts';
-import { orNothing } from '../support/errors.ts';
-import type { Files } from '../support/files.ts';
-import { HIDDEN, holdsWord, maskOf, type PrivateValue, valuesIn, valuesInEntries } from '../support/mask.ts';
-import { readDocuments } from '../support/yaml/place.ts';
+import { givenValuesOf, isInChart, privateValuesIn } from '../../model/private-values.ts';
+import type { ChartRelease } from '../../model/release.ts';
+import { asList, asMapping } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
+import type { Files } from '../../support/files.ts';
+import { HIDDEN, holdsWord, maskOf, type PrivateValue, valuesIn, valuesInEntries } from '../../support/mask.ts';
+import { readDocuments } from '../../support/yaml/place.ts';
 
 /** What their errors are recognised by. */
 const OWN_WORDS = 'Error error execution executing template templates values schema release failed string';

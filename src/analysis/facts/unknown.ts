@@ -1,11 +1,11 @@
 // Values that are encrypted, or that only the cluster knows.
-import type { Collected, Detected, RenderedRelease } from '../model/analysis.ts';
-import type { Note } from '../model/api.ts';
-import { objectName } from '../model/object.ts';
-import { holdsUnknown } from '../model/unknown.ts';
-import type { Resource } from '../model/workload.ts';
-import { valueAt } from '../support/data.ts';
-import { dotted, leavesOf, startsWithKeys } from '../support/keys.ts';
+import type { Collected, Detected, RenderedRelease } from '../../model/analysis.ts';
+import type { Note } from '../../model/api.ts';
+import { objectName } from '../../model/object.ts';
+import { holdsUnknown } from '../../model/unknown.ts';
+import type { Resource } from '../../model/workload.ts';
+import { valueAt } from '../../support/data.ts';
+import { dotted, leavesOf, startsWithKeys } from '../../support/keys.ts';
 
 /** Whether the field at fault holds such a value. */
 export function isAboutUnknown({ resource, path }: Detected): boolean {

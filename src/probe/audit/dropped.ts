@@ -17,12 +17,12 @@ import { render } from '../../render/render.ts';
 import { isEmpty, memoizeWeakly, valueAt } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import { dotted, overlay, samePath } from '../../support/keys.ts';
-import type { EvidenceList } from '../audit/evidence.ts';
+import type { EvidenceList } from './evidence.ts';
 import { type CandidatePath, namedIn } from '../placement/candidates.ts';
 import { canBeSet, type OfferedValue, withShapes } from '../placement/offered.ts';
 import { podOutlinesIn } from '../placement/prints.ts';
 import { firstLost, holds, sampleChange } from '../placement/samples.ts';
-import { contextOfPrevious } from './history.ts';
+import { contextOfPrevious } from '../upgrade/history.ts';
 
 /** A pod in both versions, and a value that only the previous one seems to print for it. */
 interface Suspect {

@@ -19,10 +19,10 @@ import {
 import { lineOfPath } from '../../support/yaml/tree.ts';
 import { importCluster } from '../import/import.ts';
 import type { ImportInput } from '../import/recognise.ts';
-import { isPreset, presetFile, unknownProfile } from './catalog.ts';
-import { completeProfile } from './complete.ts';
+import { isPreset, presetFile, unknownProfile } from '../profile/catalog.ts';
+import { completeProfile } from '../profile/complete.ts';
 import { isImportable, poolLinesIn } from './imported.ts';
-import { profileSchema, type WrittenPool, type WrittenProfile } from './schema.ts';
+import { profileSchema, type WrittenPool, type WrittenProfile } from '../profile/schema.ts';
 
 /** Whether `pool` says otherwise in the field that stands for this label. */
 function contradicts({ arch, os = 'linux' }: WrittenPool, field: string, value: string): boolean {

@@ -1,13 +1,13 @@
 // How a chart's other templates take a value. These are guesses, which the gate tries.
 import { escapeRegExp } from 'es-toolkit';
-import type { Chart } from '../../../model/chart.ts';
-import type { AuditedField } from '../../../model/placement-fields.ts';
-import type { ChartRelease } from '../../../model/release.ts';
-import type { PodOutline } from '../../../probe/placement/prints.ts';
-import { outlineOf } from '../../../render/helm/outline/outline.ts';
-import { valueIn } from '../../../render/helm/values.ts';
-import { isMapping, type KeyPath } from '../../../support/data.ts';
-import { samePath } from '../../../support/keys.ts';
+import type { Chart } from '../../model/chart.ts';
+import type { AuditedField } from '../../model/placement-fields.ts';
+import type { ChartRelease } from '../../model/release.ts';
+import type { PodOutline } from '../../probe/placement/prints.ts';
+import { outlineOf } from '../../render/helm/outline/outline.ts';
+import { valueIn } from '../../render/helm/values.ts';
+import { isMapping, type KeyPath } from '../../support/data.ts';
+import { samePath } from '../../support/keys.ts';
 
 export interface Habits {
   /** The value may be a text of YAML. */
@@ -51,7 +51,7 @@ export function habitsFor(
 }
 
 /** Whether a template may read below this value unguarded: the chart's defaults, before any fix, have it. */
-export function isAlwaysThere(path: KeyPath, { template }: PodOutline, release: ChartRelease): boolean {
+export function isAlwaysThere(path: KeyPath, { template }: PodOutline): boolean {
   // A subchart may be installed alone, and then has no globals.
   if (path[0] === 'global' && template.chart.scope.length > 0) return false;
   const isGuarded = templateTexts([template.chart]).some((text) => text.includes(`.${String(path.at(-1))}).`));

@@ -5,11 +5,11 @@ import type { Profile } from '../../model/profile.ts';
 import { builtPath } from '../../support/paths.ts';
 import { groupBy } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import { apiVersionsFor } from './apis.ts';
-import { isPreset, unknownProfile } from './catalog.ts';
-import { completeProfile } from './complete.ts';
+import { apiVersionsFor } from '../profile/apis.ts';
+import { isPreset, unknownProfile } from '../profile/catalog.ts';
+import { completeProfile } from '../profile/complete.ts';
 import { readProfileFile } from './read.ts';
-import { parseArch, parseKubernetesVersion } from './spelling.ts';
+import { parseArch, parseKubernetesVersion } from '../profile/spelling.ts';
 
 export interface ProfileChoice {
   /** Preset names, or files relative to `cwd`. */

@@ -7,9 +7,9 @@ import { isNotChecked } from '../../sources/search/placeholders.ts';
 import { listSome } from '../../support/words.ts';
 import type { RunContext } from '../run/context.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
-import type { Selection } from '../select/select.ts';
-import { changesIn } from './difference.ts';
-import type { Base, MissingBase } from './open.ts';
+import type { Selection } from './select.ts';
+import { changesIn } from '../base/difference.ts';
+import type { Base, MissingBase } from '../base/open.ts';
 
 interface Departures {
   changes: Change[];

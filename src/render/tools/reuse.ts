@@ -1,12 +1,12 @@
 // Spares Helm and Kustomize a render that they have made already.
 import { createHash } from 'node:crypto';
-import type { Contents } from '../model/chart.ts';
-import type { RenderContext } from '../model/release.ts';
-import { readSealed, writeSealed } from '../support/cache.ts';
-import { memoizeWeakly } from '../support/data.ts';
-import type { Limits } from '../support/limits.ts';
-import type { Tool } from '../support/tools/catalog.ts';
-import { ownIdentity, toolIdentity } from '../support/tools/identity.ts';
+import type { Contents } from '../../model/chart.ts';
+import type { RenderContext } from '../../model/release.ts';
+import { readSealed, writeSealed } from '../../support/cache.ts';
+import { memoizeWeakly } from '../../support/data.ts';
+import type { Limits } from '../../support/limits.ts';
+import type { Tool } from '../../support/tools/catalog.ts';
+import { ownIdentity, toolIdentity } from '../../support/tools/identity.ts';
 
 const CACHE_NAMESPACE = 'renders';
 

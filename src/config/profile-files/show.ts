@@ -1,8 +1,8 @@
 import { InputError } from '../../support/errors.ts';
-import { isPreset, presetNames, unknownProfile } from './catalog.ts';
-import { printProfile } from './print.ts';
+import { isPreset, presetNames, unknownProfile } from '../profile/catalog.ts';
+import { printProfile } from '../profile/print.ts';
 import { readPreset, readProfileFile } from './read.ts';
-import { profileSchema } from './schema.ts';
+import { profileSchema } from '../profile/schema.ts';
 
 /** One line for each preset. */
 export function listPresets(): string {
