@@ -1,6 +1,6 @@
 // Holds pod-security against the API server's own admission. CONFORMANCE_COUNT and CONFORMANCE_SEED choose another run.
 import fc from 'fast-check';
-import { loadProfiles } from '../../src/config/profile/load.ts';
+import { loadProfiles } from '../../src/config/profile-files/load.ts';
 import { APP_IMAGE, checkObjects } from '../support/project.js';
 import { startControlPlane } from './control-plane.js';
 

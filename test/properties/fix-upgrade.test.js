@@ -11,10 +11,10 @@ test('with a previous version, fix brings no update that would be refused', asyn
   const refusals = { told: 0, untold: 0 };
   const property = fc.asyncProperty(
     repositories({ layout: 'a chart by itself', fault: 'pin' }),
-    async ({ paths, files }) => {
+    async ({ args: own, files }) => {
       for (const [run, args] of Object.entries({ told: ['--upgrade-from', 'HEAD'], untold: [] })) {
         const folder = project(files).commitAll();
-        await folder.run(['fix', ...paths, '--offline', '--unsafe', ...args]);
+        await folder.run(['fix', ...own, '--offline', '--unsafe', ...args]);
         const { findings } = await check({ cwd: folder.dir, offline: true, fixes: false, upgradeFrom: 'HEAD' });
         refusals[run] += findings.filter(({ rule }) => rule === 'immutable-field').length;
       }

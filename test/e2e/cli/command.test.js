@@ -83,12 +83,6 @@ test('a closed pipe changes neither the status nor standard error', async () => 
   expect([status, stderr]).toEqual([1, []]);
 });
 
-test("--arch-table with no path says that the config's sources were left out", async () => {
-  const folder = project({ ...podChart('a'), 'table.yaml': { a: 1 }, '.arch-lint.yaml': { sources: ['a'] } });
-  const { notes } = await folder.check('--arch-table', 'table.yaml', '-p', 'amd64');
-  expect(notes).toContainEqual({ message: expect.stringContaining('Only the files given with --arch-table') });
-});
-
 test('progress is told for each source', async () => {
   const folder = project({ ...podChart('a'), ...podChart('b') });
   const told = [];

@@ -7,7 +7,6 @@ import { toolPath } from '../../support/tools.js';
 import { ARM, chartProject, filesAfter, findingsIn, knob, MIXED, pod, TAINTED, TOLERATION } from './charts.js';
 
 const fix = (folder, ...args) => folder.run(['fix', '-p', 'cluster.yaml', '--offline', ...args]);
-const PIN = { nodeSelector: { 'kubernetes.io/arch': 'amd64' } };
 const release = (spec) => ({
   apiVersion: 'helm.toolkit.fluxcd.io/v2',
   kind: 'HelmRelease',

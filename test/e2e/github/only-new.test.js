@@ -107,6 +107,6 @@ test.each(['.', 'repo'])(
       ignored: [{ reason: 'accepted' }],
       notes: [],
     });
-    expect(github.checkRuns[0].annotations).toMatchObject([{ path: 'deploy/web/templates/pod.yaml', start_line: 8 }]);
+    expect(github.checkRuns[0].annotations).toMatchObject([{ path: 'deploy/web/templates/pod.yaml', start_line: 5 }]);
   },
 );

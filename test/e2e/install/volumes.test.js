@@ -16,8 +16,14 @@ const storageClass = (provisioner, more) => ({
 });
 const FAST = { storageClassName: 'fast' };
 
+const DISK = { accessModes: ['ReadWriteOnce'], capacity: { storage: '1Gi' } };
 const volume = (spec, metadata) =>
-  core('PersistentVolume', 'disk', { spec: { accessModes: ['ReadWriteOnce'], ...spec } }, metadata);
+  core(
+    'PersistentVolume',
+    'disk',
+    { spec: { ...DISK, ...(!spec.nfs && { local: { path: '/mnt' } }), ...spec } },
+    metadata,
+  );
 const on = (key, ...values) => ({
   nodeAffinity: { required: { nodeSelectorTerms: [{ matchExpressions: [{ key, operator: 'In', values }] }] } },
 });

@@ -105,7 +105,7 @@ release_findings contains {"message": json.marshal({"release": input})}`;
   const reference = { apiVersion: 'v1', kind: 'Pod', namespace: 'default', name: 'web' };
   const platforms = expect.arrayContaining([{ os: 'linux', arch: 'arm64' }]);
 
-  expect(folder.lineAt(about('Pod').location)).toBe('  name: web');
+  expect(folder.lineAt(about('Pod').location)).toBe('metadata: {name: web}');
   expect(JSON.parse(about('ConfigMap').message).input).toMatchObject({
     version: 1,
     namespace: 'default',
@@ -208,8 +208,8 @@ test.each([
 
 test('half a surrogate pair in a manifest reaches the rules as a replacement character', async () => {
   const folder = project({
-    'app.json': String.raw`{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "a", "labels": {"a": "\ud800 \\ud800"}}}`,
-    'rules/echo.rego': rule('findings contains input.object.metadata.labels.a'),
+    'app.json': String.raw`{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "a", "annotations": {"a": "\ud800 \\ud800"}}}`,
+    'rules/echo.rego': rule('findings contains input.object.metadata.annotations.a'),
   });
   expect((await folder.check('app.json', '--policy', 'rules')).findings[0].message).toBe('\ufffd \\ud800');
 });

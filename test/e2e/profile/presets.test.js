@@ -1,7 +1,7 @@
 import { presetNames } from '../../../src/config/profile/catalog.ts';
-import { readPreset, resolvePreset } from '../../../src/config/profile/read.ts';
-import { showProfile } from '../../../src/config/profile/show.ts';
-import { loadProfiles } from '../../../src/config/profile/load.ts';
+import { readPreset, resolvePreset } from '../../../src/config/profile-files/read.ts';
+import { showProfile } from '../../../src/config/profile-files/show.ts';
+import { loadProfiles } from '../../../src/config/profile-files/load.ts';
 import { checkObjects, project, workload, X86_IMAGE } from '../../support/project.js';
 
 const ADD_ON = { tolerations: [{ key: 'CriticalAddonsOnly', operator: 'Exists' }] };

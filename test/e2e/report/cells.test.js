@@ -39,6 +39,6 @@ test('the last line counts the workloads of every scenario, each once', async ()
     'web/ci/same-values.yaml': { other: 1 },
   });
   const { stdout } = await folder.run(['web', '-p', 'arm64', '--offline', '--no-fixes']);
-  expect(stdout.match(/^ +Pod \w/gm)).toHaveLength(2);
+  expect(stdout.match(/^Pod \w/gm)).toHaveLength(2);
   expect(stdout).toContain('Checked 2 workloads');
 });

@@ -40,7 +40,7 @@ test("Helm creates a chart's RuntimeClass too late for a bare Pod, but not for a
     'cluster.yaml': BARE,
     'chart/Chart.yaml': chartYaml(),
     'chart/templates/all.yaml': [
-      resource('node.k8s.io/v1', 'RuntimeClass', undefined, { name: 'sandbox' }),
+      { ...resource('node.k8s.io/v1', 'RuntimeClass', undefined, { name: 'sandbox' }), handler: 'runsc' },
       workload({ kind: 'Pod', name: 'bare', pod }),
       workload({ name: 'retried', pod }),
     ],
@@ -51,7 +51,7 @@ test("Helm creates a chart's RuntimeClass too late for a bare Pod, but not for a
 });
 
 describe('storage', () => {
-  const spec = (more) => ({ accessModes: ['ReadWriteOnce'], ...more });
+  const spec = (more) => ({ accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } }, ...more });
   const claim = (more) => resource('v1', 'PersistentVolumeClaim', spec(more));
   const storageClass = (annotations) =>
     resource('storage.k8s.io/v1', 'StorageClass', undefined, { name: 'fast', annotations });
@@ -73,7 +73,10 @@ describe('storage', () => {
   });
 
   const mounting = workload({ pod: { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'app' } }] } });
-  const templating = workload({ kind: 'StatefulSet', volumeClaimTemplates: [{ spec: fast }] });
+  const templating = workload({
+    kind: 'StatefulSet',
+    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: fast }],
+  });
 
   test.each([
     ['its own claim has no such class', [templating], 'unschedulable', 0],

@@ -31,11 +31,9 @@ Add these lines to the pod&#39;s spec:
 tolerations: {{- toYaml . | nindent 8 }}
 {{- end }}
 
-shop/templates/migrate.yaml:11: warning[partial-placement]: No value sets the nodeSelector of Job migrate-1-2-3, though one does for 2 other pods of the chart
+shop/templates/migrate.yaml:11: warning[partial-placement]: No value sets the nodeSelector or tolerations of Job migrate-1-2-3, though one does for 2 other pods of the chart
 No fix is offered: the change would bring arch-mismatch on pi (Job migrate-1-2-3 (pre-install, pre-upgrade hook) stays Pending on pi, so every install and upgrade times out).
-Give it a value like web.nodeSelector.
-No value sets the tolerations of Job migrate-1-2-3, though one does for 2 other pods of the chart
-Give it a value like web.tolerations.</system-out></testcase>
+Give it values like web.nodeSelector and web.tolerations.</system-out></testcase>
 <testcase classname="shop" name="Deployment release-name-web in default on pi"><failure type="arch-mismatch" message="Deployment release-name-web stays Pending on pi">shop/values.yaml:6: error[arch-mismatch]: Deployment release-name-web stays Pending on pi
 pi (3 nodes): kubernetes.io/arch is arm64, and the pod selects amd64
 Lift the pin, or let it accept arm64.</failure><system-out>verdict: unschedulable</system-out></testcase>
@@ -46,11 +44,9 @@ example.com: the run is offline
 Only `helm test` breaks.
 Commit a lock written by arch-lint lock, or declare the platforms under images in the config.</system-out></testcase>
 <testcase classname="shop" name="Job migrate-1-2-3 in default on pi"><system-out>verdict: fits
-shop/templates/migrate.yaml:11: warning[partial-placement]: No value sets the nodeSelector of Job migrate-1-2-3, though one does for 2 other pods of the chart
+shop/templates/migrate.yaml:11: warning[partial-placement]: No value sets the nodeSelector or tolerations of Job migrate-1-2-3, though one does for 2 other pods of the chart
 No fix is offered: the change would bring arch-mismatch on pi (Job migrate-1-2-3 (pre-install, pre-upgrade hook) stays Pending on pi, so every install and upgrade times out).
-Give it a value like web.nodeSelector.
-No value sets the tolerations of Job migrate-1-2-3, though one does for 2 other pods of the chart
-Give it a value like web.tolerations.</system-out></testcase>
+Give it values like web.nodeSelector and web.tolerations.</system-out></testcase>
 <testcase classname="shop" name="CronJob reports in default on hybrid"><failure type="image-platform-mismatch" message="CronJob reports fails whenever it lands on linux/arm64 in hybrid: example.com/reports:2 has no build for linux/arm64">shop/values.yaml:12: error[image-platform-mismatch]: CronJob reports fails whenever it lands on linux/arm64 in hybrid: example.com/reports:2 has no build for linux/arm64
 graviton (linux/arm64): expect &#34;exec format error&#34;, or &#34;no match for platform in manifest&#34; if the image is an index
 the image is published only for linux/amd64
