@@ -1,13 +1,14 @@
-"use strict";const e=require("./rolldown-runtime.js");let t=require("node:path");const n=require("./rules.js");t=e.a(t,1);var r=/* @__PURE__ */ e.r({readStoredTable:()=>c,staleMessage:()=>l});const i=`<!-- arch-lint matrix start -->`,a=`<!-- arch-lint matrix end -->`,o=/^[ \t]*<!--\s*arch-lint matrix (start|end)\s*-->[ \t]*(?=\r?$)/gm,s=e=>e.split(/^(?=```)/m).map(e=>e.startsWith("```yaml")?e.replaceAll(`\r`,``):e.replace(/-{3,}|\s+/g,``)).join(``);function c(e,r){let c=t.default.resolve(r,e),l=n.u(r,c),u=n.g(r,r);n.f(u,c)&&n.r(c,u,l);let{text:d,encode:f}=n._(n.s(c)?n.a(c,l,n.b):Buffer.of()),p=[...d.matchAll(o)],m=({index:e})=>d.slice(0,e).split(`
-`).length,h=p.find(([,e],t)=>e!==[`start`,`end`][t]||p.length===1);if(h)throw new n._t(`This marker is out of place. Keep one line ${i} and, below it, one line ${a}.`,{file:l,line:m(h)});let[g,_]=p,v=e=>d.includes(`\r
+"use strict";const e=require("./rolldown-runtime.js"),t=require("./matrix.js");let n=require("node:path");n=e.a(n,1);async function r(e,n,r){let i=t.gt(),a,o=setInterval(()=>{let e=t.Nn(t.gt()-i,`render`),n=t.It(a?.source??``).replaceAll(`
+`,` `);r(a?`Checked ${a.done} of ${a.total} in ${e}: ${n}`:`Checking: ${e} so far`)},n);try{return await e(e=>a=e)}finally{clearInterval(o)}}const i=`<!-- arch-lint matrix start -->`,a=`<!-- arch-lint matrix end -->`,o=/^[ \t]*<!--\s*arch-lint matrix (start|end)\s*-->[ \t]*(?=\r?$)/gm,s=e=>e.split(/^(?=```)/m).map(e=>e.startsWith("```yaml")?e.replaceAll(`\r`,``):e.replace(/-{3,}|\s+/g,``)).join(``);function c(e,t){let n=e=>`<!-- marker at ${e} -->`,r=e.replace(o,(e,t,r)=>e+n(r)),i=``;return t.walkTokens(t.lexer(r),e=>{e.type===`code`&&e.codeBlockStyle!==`indented`&&(i+=e.raw)}),[...e.matchAll(o)].filter(({index:e})=>!i.includes(n(e)))}async function l(e,r){let{marked:o}=await Promise.resolve().then(()=>require("./marked.esm.js")),l=n.default.resolve(r,e),u=t.Cn(r,l),d=t.On(r,r);t.Tn(d,l)&&t.hn(l,d,u);let{text:f,encode:p}=t.bn(t.vn(l)?t.gn(l,u,t.kn):Buffer.of()),m=c(f,o),h=({index:e})=>f.slice(0,e).split(`
+`).length,g=m.find(([,e],t)=>e!==[`start`,`end`][t]||m.length===1);if(g)throw new t.Rn(`This marker is out of place. Keep one line ${i} and, below it, one line ${a}.`,{file:u,line:h(g)});let[_,v]=m,y=e=>f.includes(`\r
 `)?e.replaceAll(`
 `,`\r
-`):e,y=d===``?``:v(d.endsWith(`
+`):e,b=f===``?``:y(f.endsWith(`
 `)?`
 `:`
 
-`),[b,x,S]=g&&_?[d.slice(0,g.index+g[0].length),d.slice(g.index+g[0].length,_.index),d.slice(_.index)]:[d+y+i,``,v(`${a}
-`)];return{file:c,name:l,line:g&&m(g),holds:e=>s(x)===s(e),with(e){let t=b+v(`
+`),[x,S,C]=_&&v?[f.slice(0,_.index+_[0].length),f.slice(_.index+_[0].length,v.index),f.slice(v.index)]:[f+b+i,``,y(`${a}
+`)];return{file:l,name:u,line:_&&h(_),holds:e=>s(S)===s(e),with(e){let n=x+y(`
 
 ${e}
-`)+S,r=f(t);if(n._(r).text===t)return r;throw new n._t(`This file is not UTF-8, so it cannot hold the table. Save it as UTF-8.`,{file:l})}}}function l({name:e,line:t}){return`${e} ${t===void 0?`holds no matrix`:`holds a stale matrix`}. Run \`arch-lint matrix --write ${e}\` with the same options, and commit the file.`}Object.defineProperty(exports,"n",{enumerable:!0,get:function(){return l}}),Object.defineProperty(exports,"r",{enumerable:!0,get:function(){return r}}),Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return c}});
+`)+C;if(c(n,o).length!==2)throw new t.Rn(`A code fence is never closed, so the table would be part of it. Close it.`,{file:u});let r=p(n);if(t.bn(r).text===n)return r;throw new t.Rn(`This file is not UTF-8, so it cannot hold the table. Save it as UTF-8.`,{file:u})}}}function u({name:e,line:n}){return`${e} ${n===void 0?`holds no matrix`:`holds a stale matrix`}. Run \`arch-lint matrix --write ${t.In(e)}\` with the same options, and commit the file.`}Object.defineProperty(exports,"n",{enumerable:!0,get:function(){return u}}),Object.defineProperty(exports,"r",{enumerable:!0,get:function(){return r}}),Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return l}});

@@ -1,1 +1,0 @@
-"use strict";const e=require("./resolve.js"),t=require("./rules.js");function n(n,r,i){let{registry:a,path:o}=e._(n),s=e.g(r),c=[e.d(r),s,...r.tag?[`${s}:${r.tag}`]:[]];return t.tt(n,i)||c.some(e=>t.tt(n,e)||t.tt(`${a}/${o}`,e))}Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return n}});

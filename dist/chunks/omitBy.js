@@ -1,1 +1,0 @@
-"use strict";function e(e,t){let n={},r=Object.keys(e);for(let i=0;i<r.length;i++){let a=r[i],o=a,s=e[o];t(s,a)||(n[o]=s)}return n}Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return e}});

@@ -1,1 +1,0 @@
-"use strict";Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return`1.0.0`}});

@@ -1,1 +1,0 @@
-"use strict";function e(e,t){let n=[],r=[];for(let i=0;i<e.length;i++){let a=e[i];t(a,i,e)?n.push(a):r.push(a)}return[n,r]}Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return e}});

@@ -1,2 +1,0 @@
-"use strict";const e=require("./rolldown-runtime.js"),t=require("./rules.js"),n=require("./run.js");var r=/* @__PURE__ */ e.r({tellingProgress:()=>i});async function i(e,r,i){let a=n.n(),o,s=setInterval(()=>{let e=t.$(n.n()-a,`render`),r=t.Mt(o?.source??``).replaceAll(`
-`,` `);i(o?`Checked ${o.done} of ${o.total} in ${e}: ${r}`:`Checking: ${e} so far`)},r);try{return await e(e=>o=e)}finally{clearInterval(s)}}Object.defineProperty(exports,"n",{enumerable:!0,get:function(){return i}}),Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return r}});

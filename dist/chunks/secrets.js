@@ -1,1 +1,0 @@
-"use strict";let e;function t(t){e=t}function n(t){t&&e?.(t)}Object.defineProperty(exports,"n",{enumerable:!0,get:function(){return t}}),Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return n}});

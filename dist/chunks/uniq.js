@@ -1,1 +1,0 @@
-"use strict";function e(e){return[...new Set(e)]}Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return e}});
