@@ -43,7 +43,7 @@ async function changedSince(ref: string, sources: Source[], settings: Settings, 
 
 /** Finds the sources, and keeps those that are for the run's profiles, in its shard, and changed. `base` is that of --base. */
 export async function selectSources(settings: Settings, base?: Promise<Base | MissingBase>): Promise<Selection> {
-  const { sources: found, failures, notes } = await discover(settings);
+  const { sources: found, failures, notes, skipped } = await discover(settings);
   const hasProfile = (source: Source) => profilesOfSource(source, settings).length > 0;
   const all = found.filter(hasProfile);
   const elsewhere = found.filter((source) => !hasProfile(source)).map(forOtherProfiles);
@@ -61,6 +61,7 @@ export async function selectSources(settings: Settings, base?: Promise<Base | Mi
     sources,
     versions,
     failures,
+    skipped,
     notes: [
       ...notes,
       ...elsewhere,

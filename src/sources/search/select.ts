@@ -99,7 +99,12 @@ function countSkipped(skipped: FoundPath[], why: string, start: string, files: F
 }
 
 /** What to check under `start`: its charts and `helmCharts`; else its kustomizations and manifests; else the charts set aside. */
-export function search(start: string, all: FoundPath[], files: Files, settings: Settings): Search {
+export function search(
+  start: string,
+  all: FoundPath[],
+  files: Files,
+  settings: Settings,
+): Search & { skipped: string[] } {
   const inflating = inflatingRoots(
     pathsOf(
       all.filter(({ inTestOrDocs }) => !inTestOrDocs),
@@ -112,9 +117,13 @@ export function search(start: string, all: FoundPath[], files: Files, settings: 
   const unreadable = pathsOf(shipped, 'unreadable').map((folder) => ({
     message: `Cannot search ${files.name(folder)}. Check its permissions.`,
   }));
-  const conclude = ({ candidates, notes }: Search, skips: (foundPath: FoundPath) => boolean, why: string): Search => {
+  const conclude = ({ candidates, notes }: Search, skips: (foundPath: FoundPath) => boolean, why: string) => {
     const skipped = foundPaths.filter((foundPath) => foundPath.kind !== 'unreadable' && skips(foundPath));
-    return { candidates, notes: [...unreadable, ...notes, ...countSkipped(skipped, why, start, files)] };
+    return {
+      candidates,
+      notes: [...unreadable, ...notes, ...countSkipped(skipped, why, start, files)],
+      skipped: skipped.map((own) => own.path).filter((where) => !inflating.loaded.has(where)),
+    };
   };
 
   const charts = selectCharts(shipped, files, settings);
