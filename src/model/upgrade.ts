@@ -3,6 +3,12 @@ import type { RenderedObject } from './object.ts';
 import type { Release, RenderContext } from './release.ts';
 import type { Upgrade } from './release-data.ts';
 
+/** Another manifest of the previous version, and the objects that have come from it, as `KIND/NAME`. */
+export interface Origin {
+  releases: Release[];
+  objects: string[];
+}
+
 /** The version that a source is upgraded from, ready to render. */
 export interface PreviousVersion extends Pick<RenderContext, 'settings'> {
   /** The git ref or the chart, as reports spell it. */
@@ -12,6 +18,7 @@ export interface PreviousVersion extends Pick<RenderContext, 'settings'> {
   fault?: string;
   /** What may have moved to another source since then, as `KIND/NAME`. A chart stands alone, and has none. */
   arrivals: string[];
+  origins?: Origin[];
   /** Of all that it rests on. It does not last if a render fetches something that may be different tomorrow. */
   digest: { own: string; lasts: boolean };
 }

@@ -1,8 +1,6 @@
 // Finds the version that each source is upgraded from: the one that `upgradeFrom` names, or else the base.
-import { dirname } from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
-import { textAt } from '../../model/fields.ts';
 import { chartOf, type Source } from '../../model/release.ts';
 import type { Settings, UpgradeFrom } from '../../model/settings.ts';
 import type { PreviousVersion } from '../../model/upgrade.ts';
@@ -11,15 +9,15 @@ import { peekAtMetadata } from '../../render/helm/metadata.ts';
 import { entriesFor } from '../../sources/kinds/scenarios.ts';
 import { digestOf } from '../../support/cache.ts';
 import { getOrSet } from '../../support/data.ts';
-import { InputError, orNothing } from '../../support/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { isInside, isRemote } from '../../support/paths.ts';
 import { resolveCommit } from '../../support/tools/git.ts';
 import { Revisions } from '../../support/tools/revisions.ts';
-import { readDocuments } from '../../support/yaml/place.ts';
 import { checkoutOf } from '../run/context.ts';
 import { type Digested, digestSource, partsOf } from '../run/digest.ts';
 import { arrivalsSince } from './arrivals.ts';
+import { leaversSince, objectsIn, withOrigins } from './moves.ts';
 import { atBase, type Base, earlierSources, type MissingBase, openBase, withSomeProfile } from './open.ts';
 
 const COMMIT = /^[\da-f]{40,}$/;
@@ -51,15 +49,10 @@ function nameInChart({ open }: Digested): unknown {
 const nameOfChart = ({ kind, path, root }: Source, settings: Settings) =>
   kind === 'chart' ? peekAtMetadata(path, new Files(root, settings))?.name : undefined;
 
-/** What a source is known by once its path has changed. Another folder's manifests may be another cluster's. */
+/** What a source is known by once its path has changed. */
 function marksOf(source: Source, settings: Settings): string[] {
-  const { kind, name, path, root } = source;
-  if (kind !== 'manifest') return [nameOfChart(source, settings) ?? []].flat();
-  const documents = orNothing(() => readDocuments(path, new Files(root, settings)).map(({ value }) => value)) ?? [];
-  return documents.flatMap((own) => {
-    const address = [['kind'], ['metadata', 'namespace'], ['metadata', 'name']].map((keys) => textAt(own, keys));
-    return address[2] ? JSON.stringify([dirname(name), ...address]) : [];
-  });
+  if (source.kind !== 'manifest') return [nameOfChart(source, settings) ?? []].flat();
+  return objectsIn(source, settings).map(({ mark }) => mark);
 }
 
 /** Whoever makes one removes it afterwards. */
@@ -68,6 +61,7 @@ export class PreviousVersions {
   readonly #earlier = memoize((base: Base) => earlierSources(base, this.sources));
   readonly #installed = memoize((base: Base) => withSomeProfile(base, this.settings));
   readonly #arrivals = memoize((base: Base) => arrivalsSince(base, this.settings));
+  readonly #leavers = memoize((base: Base) => leaversSince(base, this.settings));
   #foundAny = false;
 
   constructor(
@@ -98,9 +92,17 @@ export class PreviousVersions {
     const base = await this.#installed(commit);
     const { settings } = base.run;
     const earlier = (await this.#earlier(base)).get(source.name) ?? (await this.#movedFrom(base, source));
-    if (!earlier) return undefined;
-    const arrivals = earlier.kind === 'chart' ? [] : await this.#arrivals(base);
-    return versionOf(digested ?? (await digestSource(earlier, settings)), name, settings, arrivals);
+    const objects = source.kind === 'manifest' ? objectsIn(source, this.settings) : [];
+    const leavers = objects
+      .flatMap(({ mark }) => this.#leavers(base).get(mark) ?? [])
+      .filter(({ from }) => from.name !== earlier?.name);
+    const first = earlier ?? leavers[0]?.from;
+    if (!first) return undefined;
+    const arrivals = first.kind === 'chart' ? [] : await this.#arrivals(base);
+    const version = versionOf(digested ?? (await digestSource(first, settings)), name, settings, arrivals);
+    // A new file had no objects, but those that it has taken over are installed.
+    const releases = earlier ? version.releases : version.releases.map((own) => ({ ...own, objects: [] }));
+    return withOrigins({ ...version, releases }, leavers, settings);
   }
 
   /** The action fetches a ref that its shallow checkout lacks. */

@@ -10,7 +10,7 @@ import {
   type Violation,
 } from '../../model/analysis.ts';
 import { type Release, type RenderContext, variantOf } from '../../model/release.ts';
-import type { History, PreviousVersion } from '../../model/upgrade.ts';
+import type { History, Origin, PreviousVersion } from '../../model/upgrade.ts';
 import type { ShownBy } from '../../model/variant.ts';
 import { outlineOf } from '../../render/helm/outline/outline.ts';
 import { chartRelease, valueIn, variantRelease } from '../../render/helm/values.ts';
@@ -60,10 +60,17 @@ function likeOf(release: Release, all: Release[], siblings: Release[]): Release 
   return variant ? variantRelease(like, variant) : like;
 }
 
+/** The objects that have come from another manifest, as they were there. */
+async function objectsFrom({ releases, objects }: Origin, { release, target }: RenderedRelease, context: Context) {
+  const like = likeOf(release, releases, []);
+  const all = like ? await render(like, target, contextOfPrevious(context)) : [];
+  return all.filter(({ reference: { kind, name } }) => objects.includes(`${kind}/${name}`));
+}
+
 async function compare(
   rendering: RenderedRelease,
   siblings: RenderedRelease[],
-  { name, releases, fault, arrivals }: PreviousVersion,
+  { name, releases, fault, arrivals, origins = [] }: PreviousVersion,
   context: Context,
 ): Promise<History> {
   const { release, target } = rendering;
@@ -84,7 +91,8 @@ async function compare(
     const [objects = [], ...beside] = await Promise.all(
       [like, ...others].map((own) => render(own, target, contextOfPrevious(context))),
     );
-    const then = { release: like, objects, beside: beside.flat() };
+    const movedIn = await Promise.all(origins.map((origin) => objectsFrom(origin, rendering, context)));
+    const then = { release: like, objects, beside: [...beside, ...movedIn].flat() };
     const now = {
       release,
       objects: objectsOf(rendering),

@@ -114,3 +114,22 @@ test("a manifest that is renamed is still compared, though not with another fold
   const refused = findings.filter(({ rule }) => rule === 'immutable-field');
   expect(refused.map(({ source }) => source)).toEqual(['apps/new.yaml']);
 });
+
+test('an object that moves between manifests is compared, and one that is copied is not', async () => {
+  const file = (app, ...names) => names.map((name) => web(app, name)).join('---\n');
+  const { run } = changed(
+    { 'a.yaml': file('old', 'moved', 'split', 'copied'), 'b.yaml': file('old', 'b') },
+    {
+      'a.yaml': file('old', 'copied'),
+      'b.yaml': `${file('old', 'b')}---\n${file('new', 'moved', 'copied')}`,
+      'c.yaml': file('new', 'split'),
+    },
+  );
+  for (const options of [{}, { changed: 'HEAD' }, { base: undefined, upgradeFrom: 'HEAD' }]) {
+    const { findings } = await run(options);
+    expect(findings.map(({ rule, source, object }) => `${rule} ${source} ${object.name}`)).toEqual([
+      'immutable-field b.yaml moved',
+      'immutable-field c.yaml split',
+    ]);
+  }
+});
