@@ -96,6 +96,10 @@ export interface ManifestRelease extends AnyRelease {
   file: YamlFile;
   /** The further files of a folder that is applied as a whole. */
   others?: YamlFile[];
+  /** Where it has a disruption budget: the autoscalers in the other files of its folder. */
+  autoscalers?: RenderedObject[];
+  /** It stands for a chart at another git revision, so its objects depend on the cluster. */
+  hidesChart?: boolean;
 }
 
 /** One way to install something: all that a render needs, but for the cluster. */
@@ -183,6 +187,10 @@ export function profilesOfSource({ scenarios }: Source, settings: Settings): Pro
   const used = new Set((scenarios.length > 0 ? scenarios : [{}]).flatMap((one) => profilesOf(one, settings)));
   return settings.profiles.filter((profile) => used.has(profile));
 }
+
+/** Whether what Helm is told about the cluster bears on its objects. */
+export const dependsOnTarget = (release: Release) =>
+  release.kind === 'chart' || (release.kind === 'manifest' && release.hidesChart === true);
 
 /** Argo CD and Kustomize only have Helm print the objects. */
 export const isInstalledByHelm = (release: Release) => release.kind === 'chart' && !release.controller?.sync;

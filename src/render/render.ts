@@ -1,5 +1,12 @@
 import type { RenderedObject } from '../model/object.ts';
-import type { KustomizationRelease, ManifestRelease, Release, RenderContext, RenderTarget } from '../model/release.ts';
+import {
+  dependsOnTarget,
+  type KustomizationRelease,
+  type ManifestRelease,
+  type Release,
+  type RenderContext,
+  type RenderTarget,
+} from '../model/release.ts';
 import { explainingDiskFaults } from '../support/disk.ts';
 import { InputError, OfflineError, UncheckedError, withPlaceInMessage } from '../support/errors.ts';
 import { renderChart } from './helm/render.ts';
@@ -50,7 +57,7 @@ function renderPlainly(release: Release, target: RenderTarget, context: RenderCo
 export function render(release: Release, target: RenderTarget, context: RenderContext): Promise<RenderedObject[]> {
   const { controller, objects } = release;
   return explainingDiskFaults(async () => {
-    if (objects) return objects;
+    if (objects && !dependsOnTarget(release)) return objects;
     try {
       const plain = await renderPlainly(release, target, context);
       return (await controller?.finish?.(plain, target, context)) ?? plain;

@@ -7,6 +7,7 @@ import { explainingDiskFaults } from '../support/disk.ts';
 import { Files } from '../support/files.ts';
 import { readYamlFile } from '../support/yaml/place.ts';
 import { withHelmCharts } from './declared/helm-charts.ts';
+import { autoscalersBeside } from './kinds/autoscalers.ts';
 import { chartReleases } from './kinds/chart.ts';
 
 /** The ways in which a source is installed. */
@@ -28,7 +29,13 @@ async function readParts(source: Source, files: Files, settings: Settings): Prom
     const { stdin = '' } = settings;
     if (where === '-') files.record(where, Buffer.from(stdin));
     const file = where === '-' ? { text: stdin } : readYamlFile(where, files);
-    return { releases: scenarios.map(({ name, namespace }) => ({ kind, scenario: name, namespace, file })) };
+    const hasBudget = where !== '-' && file.text.includes('PodDisruptionBudget');
+    return {
+      releases: scenarios.map(({ name, namespace }) => {
+        const autoscalers = hasBudget ? autoscalersBeside(where, namespace, files) : undefined;
+        return { kind, scenario: name, namespace, file, autoscalers };
+      }),
+    };
   }
   // A table installs nothing. It is read now, so that a missing file is a failure and the cache's key covers it.
   if (kind === 'arch-table') files.read(where);

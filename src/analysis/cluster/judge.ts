@@ -1,5 +1,5 @@
 // Adds up the footprints of one cluster on one profile, and asks the rules about the sums. No I/O.
-import { chunk, omit, sumBy, uniq } from 'es-toolkit';
+import { chunk, differenceBy, omit, sumBy, uniq } from 'es-toolkit';
 import type { ClusterResult, Member, PoolSum } from '../../model/cluster.ts';
 import type { ClusterFacts, Demand, Neighbours } from '../../model/cluster-input.ts';
 import { objectName } from '../../model/object.ts';
@@ -9,6 +9,7 @@ import { compareText, groupBy, type KeyPath, once } from '../../support/data.ts'
 import { INPUT_VERSION, type Policy } from '../policy/evaluate.ts';
 import { builtInResult } from '../policy/results.ts';
 import { neighboursOf } from '../facts/budgets.ts';
+import { objectKey } from './footprint.ts';
 import { settle } from './members.ts';
 
 const GUESTS_PER_CALL = 50;
@@ -69,6 +70,26 @@ function claimsOf(member: Member) {
 /** A host port or an anti-affinity term, of which a node has one. */
 export const isExclusive = (resource: string) => resource.includes(' ');
 
+/** For a host port on one address, the same port on all addresses. */
+function widerThan(resource: string): string | undefined {
+  const port = /^host port .+:(\d+\/\w+)$/.exec(resource)?.[1];
+  return port && `host port ${port}`;
+}
+
+/** Those that take a resource. A pod that has a host port on all addresses has it on each. */
+function takersOf<Own extends { share: Share }>(resource: string, byResource: Map<string, Own[]>): Own[] {
+  const own = byResource.get(resource) ?? [];
+  const wider = byResource.get(widerThan(resource) ?? '');
+  return wider ? [...own, ...differenceBy(wider, own, ({ share }) => objectKey(share.object))] : own;
+}
+
+/** Whether a shortage of a port on one address only repeats that of the port on all. */
+const isRepeat = ({ rule, resource, pools }: Shortage, all: Shortage[]) =>
+  all.some(
+    (own) =>
+      own.rule === rule && own.resource === widerThan(resource) && own.pools.some((name) => pools.includes(name)),
+  );
+
 /** As few demands as give the same proofs, so that the rules' input does not grow with the releases. */
 function merge(claims: ReturnType<typeof claimsOf>): { demand: Demand; shares: Share[] }[] {
   // DaemonSets stay apart, as each takes its amount on every node.
@@ -91,7 +112,7 @@ function merge(claims: ReturnType<typeof claimsOf>): { demand: Demand; shares: S
 function aboutNodes(members: Member[], isRescaled: (share: Share) => boolean, asked: PoolSum[]): Question[] {
   const byResource = groupBy(members.flatMap(claimsOf), ({ resource }) => resource);
   return uniq([...byResource.keys(), ...asked.map(({ resource }) => resource)]).flatMap((resource) => {
-    const claims = byResource.get(resource) ?? [];
+    const claims = takersOf(resource, byResource);
     const isShared = claims.some(({ share }) => share.member !== claims[0]?.share.member || isRescaled(share));
     // What only one release claims was judged with that release.
     if (isExclusive(resource) && !isShared) return [];
@@ -185,12 +206,11 @@ export async function judgeCluster(
     return groupBy([...members.flatMap(claimsOf), ...ofQuotas], ({ resource }) => resource);
   });
   return {
-    shortages: shortages.sort((a, b) => compareText(a.rule + a.message, b.rule + b.message)),
+    shortages: shortages
+      .filter((own) => !isRepeat(own, shortages))
+      .sort((a, b) => compareText(a.rule + a.message, b.rule + b.message)),
     sums: answered.flatMap(({ capacity = [], resource }) => capacity.map((sum) => ({ ...sum, resource }))),
     neighbours: neighboursOf(members, rescaled),
-    sharesOf: (topic) =>
-      byTopic()
-        .get(topic)
-        ?.map(({ share }) => share) ?? [],
+    sharesOf: (topic) => takersOf(topic, byTopic()).map(({ share }) => share),
   };
 }

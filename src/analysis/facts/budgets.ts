@@ -1,22 +1,40 @@
 // Disruption budgets, and the pods of other releases that they may select. The rule does the matching.
 import { pick, uniq } from 'es-toolkit';
+import type { RenderedRelease } from '../../model/analysis.ts';
 import type { DisruptionBudget, Member, Resident } from '../../model/cluster.ts';
 import type { Neighbours } from '../../model/cluster-input.ts';
 import { labelsAt, mappingAt, qualifiedKindOf } from '../../model/fields.ts';
-import type { ReleaseInput } from '../../model/policy-input.ts';
+import type { ReleaseInput, WorkloadSummary } from '../../model/policy-input.ts';
 import type { Resource } from '../../model/workload.ts';
 import { groupBy } from '../../support/data.ts';
+import { scalingKey, scalingsOf } from '../workloads/replicas.ts';
 
 const REPLICAS = /^(?:replicas|minReplicas|minReplicaCount)$/;
 
 export const hasUnknownReplicas = (resources: Resource[]) =>
   resources.some(({ rendered }) => rendered.unknown?.some((path) => REPLICAS.test(String(path.at(-1)))));
 
+/** The workloads that an autoscaler in another file gives more pods. That file may be another cluster's, so it takes none away. */
+function scaledUp(workloads: WorkloadSummary[], { release }: RenderedRelease): Resident[] {
+  const scalings = (release.kind === 'manifest' ? (release.autoscalers ?? []) : []).flatMap((own) => [
+    ...scalingsOf([own]),
+  ]);
+  return workloads.flatMap((workload) => {
+    const least = Math.max(
+      0,
+      ...scalings.flatMap(([target, own]) => (target === scalingKey(workload) ? own.least : [])),
+    );
+    return workload.replicas && least > workload.replicas ? { ...workload, replicas: least } : [];
+  });
+}
+
 /** The release's part of its input. A budget that rests on an unknown value is left out. */
 export function budgetInput(
-  resources: Resource[],
+  rendering: RenderedRelease,
+  workloads: WorkloadSummary[],
   neighbours?: Neighbours,
 ): Pick<ReleaseInput, 'disruptionBudgets' | 'neighbours'> {
+  const { resources } = rendering;
   const budgets = resources.filter(
     ({ rendered: { reference, unknown }, hook }) =>
       qualifiedKindOf(reference) === 'PodDisruptionBudget.policy' && !hook && !unknown?.length,
@@ -28,7 +46,10 @@ export function budgetInput(
     spec: mappingAt(object, ['spec']) ?? {},
     ...doubt,
   }));
-  return { disruptionBudgets: [...own, ...(neighbours?.disruptionBudgets ?? [])], neighbours: neighbours?.workloads };
+  return {
+    disruptionBudgets: [...own, ...(neighbours?.disruptionBudgets ?? [])],
+    neighbours: neighbours?.workloads ?? scaledUp(workloads, rendering),
+  };
 }
 
 /** Gives for a budget the workloads that have all of its `matchLabels`. */

@@ -155,12 +155,13 @@ function evaluate(
     const { placement, summary } = results[index] ?? {};
     return workload && placement ? { resource, workload, placement, summary } : [];
   });
+  const workloads = placed.map(({ workload, ...result }) => summarise(workload, result));
   const release: ReleaseInput = {
     version: INPUT_VERSION,
-    workloads: placed.map(({ workload, ...result }) => summarise(workload, result)),
+    workloads,
     objects: resources.map(({ rendered }) => rendered.reference),
     charges: results.flatMap(({ charges = [] }) => charges),
-    ...budgetInput(resources, around.cluster?.[profile.name]?.neighbours),
+    ...budgetInput(rendering, workloads, around.cluster?.[profile.name]?.neighbours),
   };
 
   const subjectOf = subjectFinder(subjects);

@@ -1,6 +1,7 @@
 // Judges each GitOps cluster as a whole. What that finds is told to a release, which is then checked again, so that it
 // takes the ordinary way to a level, a line, the gate and the base.
 import { isDeepStrictEqual } from 'node:util';
+import { mapValues } from 'es-toolkit';
 import { blame } from '../../analysis/cluster/blame.ts';
 import { type ClusterJudgement, judgeCluster } from '../../analysis/cluster/judge.ts';
 import type { Capacity, Note } from '../../model/api.ts';
@@ -147,6 +148,18 @@ class Stage {
   }
 }
 
+/** Another release's pods or autoscaler may unblock a budget, so a shard measures the cluster before it warns of one. */
+async function toldInShard(stage: Stage, pairs: Pair[]): Promise<Told[]> {
+  const blocked = pairs.filter(({ now }) => now.findings.some(({ rule }) => rule === 'drain-blocked'));
+  const names = new Set(blocked.map(({ source }) => source.name));
+  for (const [name, sources] of byCluster(stage.selected.all))
+    if (sources.some((own) => names.has(own.name))) await stage.judge(name, sources);
+  const withoutSums = (news: ClusterNews) => mapValues(news, ({ neighbours }) => ({ results: [], neighbours }));
+  return stage.told
+    .filter(({ source }) => names.has(source.name))
+    .map(({ source, now, then }) => ({ source, now: withoutSums(now), then: withoutSums(then) }));
+}
+
 export async function judgeClusters(
   pairs: Pair[],
   selected: Selection,
@@ -154,12 +167,12 @@ export async function judgeClusters(
   base?: Base | MissingBase,
 ): Promise<Clusters> {
   const clusters = byCluster(selected.all);
+  const stage = new Stage(pairs, selected, run, base && 'run' in base ? base : undefined);
   if ((run.settings.shard?.count ?? 1) > 1) {
     const names = listSome([...clusters.keys()]);
     const message = `The sums of ${names} were not checked: a shard has only some of the releases. Run once without --shard.`;
-    return { told: [], capacity: [], notes: clusters.size > 0 ? [{ message }] : [] };
+    return { told: await toldInShard(stage, pairs), capacity: [], notes: clusters.size > 0 ? [{ message }] : [] };
   }
-  const stage = new Stage(pairs, selected, run, base && 'run' in base ? base : undefined);
   for (const [name, sources] of clusters) await stage.judge(name, sources);
   return { told: stage.told, capacity: stage.capacity, notes: distinct(stage.notes) };
 }

@@ -84,14 +84,20 @@ function readChart({ chart, given, set, setString }: ChartRelease): void {
 }
 
 /** Reads what a render would. Gives what else decides the render, and is no file. */
-function readRelease(release: Release): { contents?: string; built?: string[]; overlay?: unknown; fetches?: boolean } {
+function readRelease(release: Release): {
+  contents?: string;
+  built?: string[];
+  autoscalers?: string[];
+  overlay?: unknown;
+  fetches?: boolean;
+} {
   if (release.kind === 'chart') {
     readChart(release);
     // At another revision, the source has read only a commit's id, which does not tell what its dependencies resolve to.
     return { contents: release.chart.home ? undefined : orNothing(() => contentsDigest(release.chart.contents)) };
   }
   const built = release.objects?.map(({ text }) => text);
-  if (release.kind === 'manifest') return { built };
+  if (release.kind === 'manifest') return { built, autoscalers: release.autoscalers?.map(objectDigest) };
   const { local = [], remote = [] } = orNothing(() => inputsOf(release)) ?? {};
   for (const file of local) orNothing(() => release.files.read(file));
   return { built, overlay: release.overlay?.kustomization, fetches: remote.length > 0 };

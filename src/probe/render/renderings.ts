@@ -7,7 +7,7 @@ import { attachImages, withImagesThat } from '../../analysis/images.ts';
 import { inventoryOf } from '../../analysis/workloads/inventory.ts';
 import { isDeclared, isRenderedChart, type Rendered, type RenderedRelease } from '../../model/analysis.ts';
 import { type Profile, profilesOf } from '../../model/profile.ts';
-import { type OpenSource, type Release, targetOf, variantOf } from '../../model/release.ts';
+import { dependsOnTarget, type OpenSource, type Release, targetOf, variantOf } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
 import { crdsOf } from '../../render/helm/crds.ts';
@@ -19,7 +19,7 @@ import { InputError, UncheckedError } from '../../support/errors.ts';
 
 /** The profiles that a release is checked on, in groups that tell Helm the same. */
 export function profileGroupsOf(release: Release, settings: Settings): NonEmpty<Profile>[] {
-  const keyOf = (profile: Profile) => (release.kind === 'chart' ? JSON.stringify(targetOf(profile)) : '');
+  const keyOf = (profile: Profile) => (dependsOnTarget(release) ? JSON.stringify(targetOf(profile)) : '');
   return [...groupBy(profilesOf(release, settings), keyOf).values()];
 }
 

@@ -28,7 +28,15 @@ export function fromTree({ releases, unchecked }: Parts, { revision }: GitTree):
     };
     const controller = { ...release.controller, finish, explain: undefined, location: () => revision.field.location() };
     const { scenario, namespace } = release;
-    return { kind: 'manifest', scenario, namespace, file: { text: '' }, others: [], controller };
+    return {
+      kind: 'manifest',
+      scenario,
+      namespace,
+      file: { text: '' },
+      others: [],
+      controller,
+      hidesChart: release.kind === 'chart',
+    };
   };
   return { releases: releases.map(sealed), unchecked: unchecked?.map((error) => inCheckout(error, revision.field)) };
 }

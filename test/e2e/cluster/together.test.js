@@ -10,6 +10,7 @@ const on = (name) => ({ pod: { nodeSelector: { pool: name } } });
 const inZone = (zone) => ({ pod: { nodeSelector: { 'topology.kubernetes.io/zone': zone } } });
 const daemon = (name, cpu, more) => using(name, cpu, { kind: 'DaemonSet', ...more });
 const port = { ports: [{ containerPort: 80, hostPort: 80 }] };
+const portOn = (hostIP) => ({ ports: [{ ...port.ports[0], hostIP }] });
 const quota = (cpu) => ({ ...TWO_NODES, admission: { resourceQuota: { hard: { 'requests.cpu': cpu } } } });
 const hook = { kind: 'Job', metadata: { annotations: { 'argocd.argoproj.io/hook': 'PostSync' } } };
 
@@ -85,6 +86,24 @@ test.each([
     'two DaemonSets need one host port',
     TWO_NODES,
     { a: daemon('a', 1, port), b: daemon('b', 1, port) },
+    ['error host-port-taken b'],
+  ],
+  [
+    'a host port on all addresses is taken on each',
+    TWO_NODES,
+    { a: daemon('a', 1, portOn('0.0.0.0')), b: daemon('b', 1, portOn('127.0.0.1')) },
+    ['error host-port-taken b'],
+  ],
+  [
+    'two addresses each have the port',
+    TWO_NODES,
+    { a: daemon('a', 1, portOn('10.0.0.1')), b: daemon('b', 1, portOn('127.0.0.1')) },
+    [],
+  ],
+  [
+    'a clash on all addresses is not repeated for one',
+    TWO_NODES,
+    { a: daemon('a', 1, port), b: daemon('b', 1, port), c: daemon('c', 1, portOn('127.0.0.1')) },
     ['error host-port-taken b'],
   ],
   ['two pods with one host port take a node each', TWO_NODES, { a: using('a', 1, port), b: using('b', 1, port) }, []],
@@ -199,6 +218,28 @@ test('a run that names some of the releases says so, and a shard gives no sums',
   const shard = await checkCluster(folder, { shard: '1/2' });
   expect([shard.capacity, problems(shard)]).toEqual([undefined, []]);
   expect(notes(shard)).toContain('The sums of clusters/prod were not checked');
+});
+
+const guarded = (name) => [using(name, '100m'), budget(name, name, { minAvailable: 1 })];
+
+test("a shard counts another release's autoscaler before it warns of a budget", async () => {
+  const folder = clusterOf(TWO_NODES, { a: guarded('a'), b: guarded('b'), scaler: autoscaler('a', 2) });
+  const shards = await Promise.all(['1/3', '2/3', '3/3'].map((shard) => checkCluster(folder, { shard, fixes: false })));
+  expect(shards.flatMap(problems)).toEqual(['warning drain-blocked b']);
+  expect(shards.map(({ sources }) => sources.length)).toEqual([1, 1, 1]);
+});
+
+test("a manifest's budget counts an autoscaler of its folder, and --changed sees that go", async () => {
+  const folder = project({
+    'nodes.yaml': TWO_NODES,
+    'k8s/apps.yaml': [...guarded('a'), ...guarded('b')],
+    'k8s/scaler.yaml': autoscaler('a', 2),
+    'k8s/other/scaler.yaml': autoscaler('b', 2),
+  }).commitAll();
+  const found = async (options) => problems(await checkCluster(folder, { paths: ['k8s'], fixes: false, ...options }));
+  expect(await found()).toEqual(['warning drain-blocked b']);
+  rmSync(folder.path('k8s/scaler.yaml'));
+  expect(await found({ base: 'HEAD', changed: 'HEAD' })).toEqual(['warning drain-blocked a']);
 });
 
 test('an ignore on the blamed object silences the finding', async () => {

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { workload } from '../../support/project.js';
+import { chartYaml, toYaml, workload } from '../../support/project.js';
 import {
   application,
   checked,
@@ -84,4 +84,26 @@ test('outside a git checkout the working tree stands for every revision', async 
   const plain = repository({ 'cluster/a.yaml': at('a', 'v9.0.0'), 'apps/app.yaml': workload() });
   rmSync(plain.path('.git'), { recursive: true });
   expect(namesOf(await checked(plain, 'cluster'))).toEqual(['app']);
+});
+
+test("a kustomization's chart at another revision is rendered for each profile's version", async () => {
+  const profile = (kubernetesVersion) => ({ kubernetesVersion, pools: [{ name: 'work', arch: 'amd64' }] });
+  const own = repository({
+    'old.yaml': profile('1.30'),
+    'new.yaml': profile('1.33'),
+    'cluster/a.yaml': at('a', 'v1'),
+    'apps/kustomization.yaml': { helmCharts: [{ name: 'demo' }] },
+    'apps/charts/demo/Chart.yaml': chartYaml(),
+    'apps/charts/demo/values.yaml': {},
+    'apps/charts/demo/templates/app.yaml': toYaml(workload({ name: 'on-MINOR' })).replaceAll(
+      'MINOR',
+      '{{ .Capabilities.KubeVersion.Minor }}',
+    ),
+  });
+  own.git('add', '-A');
+  own.git('commit', '-qm', 'First');
+  own.git('tag', 'v1');
+  own.git('commit', '-qm', 'Second', '--allow-empty');
+  const { placements } = await own.check('cluster', '-p', 'old.yaml', '-p', 'new.yaml');
+  expect(placements.map(({ object }) => object.name).sort()).toEqual(['on-30', 'on-33']);
 });
