@@ -19,7 +19,10 @@ export interface Page {
   link?: (location: Location) => string | undefined;
 }
 
-export const inline = (text: string) => markdownText(shorten(text, LONGEST_LINE));
+/** A command that our own messages quote, once escaped. Other backticks may be the user's, and stay as they are. */
+const COMMAND = /&#96;((?:helm|arch-lint|git|uname)(?: [\w./-]+)+)&#96;/g;
+
+export const inline = (text: string) => markdownText(shorten(text, LONGEST_LINE)).replace(COMMAND, '<code>$1</code>');
 
 export const item = (markdown: string) => wrapMarkdown(`- ${markdown}`);
 

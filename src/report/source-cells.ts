@@ -30,12 +30,14 @@ function cellOf(verdicts: Verdict[], reported: DetailedFinding[], old: DetailedF
   };
 }
 
-/** The refused objects that hold no pod, and so have no verdict of their own. */
+/** The refused objects that hold no pod, and so have no verdict of their own. What only exploring renders is not installed. */
 export function otherRefusals({ placements, findings, preexisting, ignored }: Outcome): DetailedFinding[] {
   const keyOf = ({ source, profile, object }: Pick<DetailedFinding, 'source' | 'profile' | 'object'>) =>
     JSON.stringify([source, profile, object?.kind, object?.namespace, object?.name]);
   const placed = new Set(placements.map(keyOf));
-  const refusals = [...findings, ...preexisting, ...ignored].filter((one) => one.rejects && !placed.has(keyOf(one)));
+  const refusals = [...findings, ...preexisting, ...ignored].filter(
+    (one) => one.rejects && !one.values && !placed.has(keyOf(one)),
+  );
   return distinct(refusals, keyOf);
 }
 

@@ -39,7 +39,8 @@ export function hasNoChange({ summary, sources, failures }: Outcome): boolean {
 
 /** The answer in a few words. */
 export function answerOf(outcome: Outcome): string {
-  if (hasNoChange(outcome)) return 'no source changed, so nothing was checked';
+  if (hasNoChange(outcome))
+    return `${outcome.changes?.length ? 'sources were only removed' : 'no source changed'}, so nothing was checked`;
   if (outcome.summary.exitCode !== 2 && checkedNoWorkload(outcome))
     return `no workload was checked; ${findingCounts(outcome)}`;
   return `${outcome.summary.exitCode === 2 ? 'not everything was checked; ' : ''}${findingCounts(outcome)}`;
@@ -56,7 +57,10 @@ function upgradesCompared(upgrades: UpgradeStatus[]): string {
 export function summaryLine(outcome: Outcome): string {
   const { summary, sources, profiles, ignored, failures } = outcome;
   const unchanged = countOf(summary.unchanged ?? 0, 'unchanged source');
-  if (hasNoChange(outcome)) return `Nothing was checked: no source reads a changed file (${unchanged} left out).`;
+  if (hasNoChange(outcome)) {
+    const which = outcome.changes?.length ? 'remaining source' : 'source';
+    return `Nothing was checked: no ${which} reads a changed file (${unchanged} left out).`;
+  }
   const checked = sources.filter((source) => source.checked).length;
   const unchecked = sources.length - checked;
   const scope = [

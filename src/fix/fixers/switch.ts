@@ -57,7 +57,13 @@ export const switchFixer: Fixer = (wanted, _probes, scope) => {
     if (switches.length === 0)
       return others.length > 0 && isLasting(resource) ? [{ reason: 'no switch of the chart turns it off' }] : [];
     if (others.every((own) => hopeless.some((one) => one.resource === own && one.profile === profile)))
-      return [{ reason: 'turning it off would leave no workload that runs here' }];
+      return [
+        {
+          reason: isLasting(resource)
+            ? 'turning it off would leave no workload that runs here'
+            : 'the chart has no workload that would run here, with or without it',
+        },
+      ];
     return switches.flatMap(({ path, value }) =>
       fileChanges([{ op: 'set', path, value }], rendering.release, scope).map((own) =>
         'reason' in own ? own : proposalMaking(own, TURNS_OFF, false),

@@ -69,6 +69,10 @@ const CHARTS = {
     },
     /^Set agent.enabled to false/,
   ],
+  'no-pod': [
+    { values: { rbac: true }, templates: { role: when('.Values.rbac', proxyRole) } },
+    /No fix.*no workload that would run here, with or without it/,
+  ],
   grant: [
     { values: { rbac: true }, templates: { web, role: when('.Values.rbac', proxyRole) } },
     /No fix.*takes ClusterRole agent from/,

@@ -17,6 +17,11 @@ test.each([
     { placements: [placement({ name: 'lease', verdict: 'rejected' })], findings: [refusal, refusal] },
     '❌ 1 rejected',
   ],
+  [
+    'only exploring renders the refused object',
+    { ...fitting, findings: [{ ...refusal, values: { lease: true } }] },
+    '❌ 1 error',
+  ],
   ['only another profile refuses', { ...fitting, findings: [{ ...refusal, profile: 'other' }] }, '✅ fits'],
 ])("a source's cell states its worst fact where %s", async (_, parts, cell) => {
   expect(await print('markdown', parts)).toContain(`| **chart** | ${cell} |`);
