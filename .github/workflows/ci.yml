@@ -26,6 +26,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
+      - name: Let the conformance tests make a network namespace
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: PATH="$RUNNER_TEMP/bin:$PATH" .ci/run
 
   # The committed action, with nothing installed, on each kind of runner.
