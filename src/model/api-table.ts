@@ -1,4 +1,4 @@
-// The built-in APIs of Kubernetes. scripts/api-table.js makes the table from a real API server.
+// The built-in APIs of Kubernetes. scripts/api-table.ts makes the table from a real API server.
 import table from '../../api/kubernetes.json' with { type: 'json' };
 import { valueAt } from '../support/data.ts';
 import { listAt, textAt } from './fields.ts';

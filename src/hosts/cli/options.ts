@@ -45,7 +45,7 @@ export function addCheckOptions(command: Command): Command {
     .option('--deep', "also read each entrypoint's executable from the image's layers")
     .option(
       '--arch-table <file>',
-      'look for per-architecture tables in this YAML file; with no path, check nothing else; repeatable',
+      'look for per-architecture tables in this YAML file; with no path and no sources in the config, check nothing else; repeatable',
       repeatable,
     )
     .option('--policy <dir|file>', 'your own Rego, or a bundle built from it; repeatable', repeatable)
