@@ -5,6 +5,7 @@ import type { DisruptionBudget, Member, Resident } from '../../model/cluster.ts'
 import type { Neighbours } from '../../model/cluster-input.ts';
 import { labelsAt, mappingAt, qualifiedKindOf } from '../../model/fields.ts';
 import type { ReleaseInput, WorkloadSummary } from '../../model/policy-input.ts';
+import type { Release } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import { groupBy } from '../../support/data.ts';
 import { scalingKey, scalingsOf } from '../workloads/replicas.ts';
@@ -15,7 +16,7 @@ export const hasUnknownReplicas = (resources: Resource[]) =>
   resources.some(({ rendered }) => rendered.unknown?.some((path) => REPLICAS.test(String(path.at(-1)))));
 
 /** The workloads that an autoscaler in another file gives more pods. That file may be another cluster's, so it takes none away. */
-function scaledUp(workloads: WorkloadSummary[], { release }: RenderedRelease): Resident[] {
+function scaledUp(workloads: WorkloadSummary[], release: Release): Resident[] {
   const scalings = (release.kind === 'manifest' ? (release.autoscalers ?? []) : []).flatMap((own) => [
     ...scalingsOf([own]),
   ]);
@@ -30,11 +31,10 @@ function scaledUp(workloads: WorkloadSummary[], { release }: RenderedRelease): R
 
 /** The release's part of its input. A budget that rests on an unknown value is left out. */
 export function budgetInput(
-  rendering: RenderedRelease,
+  { release, resources }: Pick<RenderedRelease, 'release' | 'resources'>,
   workloads: WorkloadSummary[],
   neighbours?: Neighbours,
 ): Pick<ReleaseInput, 'disruptionBudgets' | 'neighbours'> {
-  const { resources } = rendering;
   const budgets = resources.filter(
     ({ rendered: { reference, unknown }, hook }) =>
       qualifiedKindOf(reference) === 'PodDisruptionBudget.policy' && !hook && !unknown?.length,
@@ -48,7 +48,7 @@ export function budgetInput(
   }));
   return {
     disruptionBudgets: [...own, ...(neighbours?.disruptionBudgets ?? [])],
-    neighbours: neighbours?.workloads ?? scaledUp(workloads, rendering),
+    neighbours: neighbours?.workloads ?? scaledUp(workloads, release),
   };
 }
 

@@ -161,7 +161,7 @@ function evaluate(
     workloads,
     objects: resources.map(({ rendered }) => rendered.reference),
     charges: results.flatMap(({ charges = [] }) => charges),
-    ...budgetInput(rendering, workloads, around.cluster?.[profile.name]?.neighbours),
+    ...budgetInput({ ...rendering, resources }, workloads, around.cluster?.[profile.name]?.neighbours),
   };
 
   const subjectOf = subjectFinder(subjects);
