@@ -6,10 +6,15 @@ export interface Leaf {
 }
 
 /** Every scalar in `value`, in order. */
-export function leavesOf(value: unknown, path: KeyPath = []): Leaf[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
-  if (isMapping(value)) return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]));
-  return value === undefined ? [] : [{ path, value: value as Leaf['value'] }];
+export function leavesOf(root: unknown, start: KeyPath = []): Leaf[] {
+  const leaves: Leaf[] = [];
+  const visit = (value: unknown, path: KeyPath): void => {
+    if (Array.isArray(value)) value.forEach((item, index) => visit(item, [...path, index]));
+    else if (isMapping(value)) for (const [key, item] of Object.entries(value)) visit(item, [...path, key]);
+    else if (value !== undefined) leaves.push({ path, value: value as Leaf['value'] });
+  };
+  visit(root, start);
+  return leaves;
 }
 
 /** A copy of `root` with `value` at `path`. What is not on the path is shared. */

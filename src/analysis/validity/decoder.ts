@@ -1,7 +1,16 @@
 // Reads a value along its schema as the API server does: it drops nulls, fills in defaults, and then validates.
 import { API_TABLE, type Schema } from '../../model/api-table.ts';
 import type { Decoded, SchemaFault } from '../../model/decoded.ts';
-import { asList, asMapping, isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import {
+  asList,
+  asMapping,
+  isEmpty,
+  isMapping,
+  type KeyPath,
+  type Mapping,
+  memoizeWeakly,
+  valueAt,
+} from '../../support/data.ts';
 import { faultOf } from './keywords.ts';
 
 /** No rule reads further into a text, and the cost of a call to the rules grows with its input. */
@@ -16,6 +25,8 @@ const ZEROS: Mapping = { string: '', integer: 0, boolean: false, array: [], obje
 const isUnset = (value: unknown) => value === undefined || value === '' || (Array.isArray(value) && value.length === 0);
 const brief = (value: unknown) => (typeof value === 'string' ? value.slice(0, LONGEST_TEXT) : value);
 const emptied = (value: unknown) => (Array.isArray(value) ? [] : isMapping(value) ? {} : brief(value));
+
+const fieldsOf = memoizeWeakly((properties: Record<string, Schema>) => Object.entries(properties));
 
 interface Spot {
   keys: KeyPath;
@@ -86,7 +97,7 @@ export class Decoder {
     const below = (key: string) => ({ ...spot, keys: [...spot.keys, key] });
     for (const [key, item] of Object.entries(value))
       if (!Object.hasOwn(properties, key)) this.#report(below(key), 'unknown', item, Object.keys(properties));
-    for (const [key, field] of Object.entries(properties)) {
+    for (const [key, field] of fieldsOf(properties)) {
       const isStatus = key === 'status' && field.$ref !== undefined;
       const item = (value[key] === '' && field.enum ? field.default : undefined) ?? value[key] ?? field.default;
       if (item == null || (isStatus && isEmpty(item))) continue;

@@ -7,17 +7,17 @@ import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, Release, RenderContext } from '../../model/release.ts';
 import type { Upgrade } from '../../model/release-data.ts';
 import type { VersionedField } from '../../model/upgrade.ts';
-import { asMapping, asText, type Mapping, valueAt } from '../../support/data.ts';
+import { asMapping, asText, type Mapping, memoizeWeakly, valueAt } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import { leavesOf } from '../../support/keys.ts';
 import { documentOf } from '../../support/yaml/place.ts';
 import { renderLater } from './later.ts';
 
 /** The top chart's Chart.yaml; empty if it cannot be read. */
-export function writtenMetadata({ charts }: ChartTree): Mapping {
+export const writtenMetadata = memoizeWeakly(({ charts }: ChartTree): Mapping => {
   const text = charts[0].files.get('Chart.yaml')?.text() ?? '';
   return asMapping(orNothing(() => documentOf({ text }).value));
-}
+});
 
 function metadataOf({ chart, version, appVersion }: ChartRelease) {
   const written = writtenMetadata(chart);
@@ -54,9 +54,10 @@ export function versionedFields({ release, resources }: RenderedChart): Map<Rend
   if (release.controller && release.chart.home === undefined) return found;
   const metadata = metadataOf(release);
   const kinds = (['version', 'appVersion'] as const).filter((what) => metadata[what] !== '');
+  const spellings = { version: spelt(metadata.version), appVersion: spelt(metadata.appVersion) };
   for (const { rendered, hook } of resources) {
     const fields = leavesOf(hook ? {} : { ...rendered.object, metadata: undefined }).flatMap(({ path, value }) => {
-      const what = typeof value === 'string' && kinds.find((own) => spelt(value).includes(spelt(metadata[own])));
+      const what = typeof value === 'string' && kinds.find((own) => spelt(value).includes(spellings[own]));
       return what ? { path, what } : [];
     });
     if (fields.length > 0) found.set(rendered, fields);
