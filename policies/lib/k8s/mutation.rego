@@ -24,6 +24,18 @@ keeps_apart(spec) if {
 	count(fields.list(spec, ["affinity", "podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution"])) > 0
 }
 
+# METADATA
+# description: The workload's admitted spec. Its limits are as rendered if the profile does not say which ones are set.
+without_assumed_limits(spec) := object.union(spec, {"containers": containers}) if {
+	rendered := input.workload.pod.spec
+	count(object.keys(_policy(rendered)) & {"limitFromDefault", "limitFromRequest"}) == 0
+	containers := [_with_limits_of(own, rendered.containers[i]) | some i, own in spec.containers]
+} else := spec
+
+_with_limits_of(container, rendered) := object.union(unlimited, json.filter(rendered, ["resources/limits"])) if {
+	unlimited := json.remove(container, ["resources/limits"])
+} else := container
+
 _with_tolerations(spec) := object.union(spec, {"tolerations": tolerations}) if {
 	added := array.concat(_for_selection(spec), _for_extended_resources(spec))
 	count(added) > 0

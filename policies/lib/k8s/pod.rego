@@ -8,10 +8,10 @@ import data.archlint.lib.mutation
 
 # METADATA
 # description: The spec after what Kubernetes and the platform add to it.
-spec := limit_ranges.with_defaults(submitted, limit_ranges.sure_defaults)
+spec := limit_ranges.with_defaults(mutation.without_assumed_limits(submitted), limit_ranges.sure_defaults)
 
 # METADATA
-# description: The same, before a LimitRange has filled in resources.
+# description: The same before a LimitRange has filled in resources, and with each limit that the platform may set.
 submitted := admitted(_from_controller)
 
 # METADATA

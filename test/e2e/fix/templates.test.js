@@ -136,7 +136,7 @@ describe('what the audit finds is mended:', () => {
       { server, web: when('.Values.job', pod('web', [], { kind: 'Job' })) },
     );
     const [{ fix }] = (await folder.check('chart', '--arch', 'amd64')).findings;
-    expect(fix.edits[0].text).toMatch(/\.Values\.nodeSelector[^]*\.Values\.tolerations/);
+    expect(fix.edits[0].text).toMatch(/\.Values\.tolerations[^]*\.Values\.nodeSelector/);
     await fixed(folder, ['--arch', 'amd64']);
   });
 

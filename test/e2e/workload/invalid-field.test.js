@@ -20,7 +20,7 @@ test.each([
     'a boolean toleration value',
     { tolerations: [{ key: 'a', operator: 'Equal', value: true }] },
     'value: true',
-    '"true"',
+    'in quotes',
   ],
   ['a selector written as a list', { nodeSelector: ['amd64'] }, 'nodeSelector', 'wants a mapping'],
   ['an effect in the wrong case', { tolerations: [{ key: 'a', effect: 'noSchedule' }] }, 'effect', 'NoSchedule'],
