@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Change, Failure, Note, Placement } from '../../model/api.ts';
-import { wasRendered } from '../../model/checked.ts';
 import type { Source } from '../../model/release.ts';
 import { isNotChecked } from '../../sources/search/placeholders.ts';
 import { listSome } from '../../support/words.ts';
@@ -17,9 +16,6 @@ interface Departures {
   failures: Failure[];
   notes: Note[];
 }
-
-const SKIPPED =
-  'It was checked at the base, and now the search skips it. Name it as a path, or under `sources` in the config. To accept the loss, list it under `exclude`.';
 
 const keyOf = ({ object: { kind, namespace, name } }: Pick<Placement, 'object'>) => [kind, namespace, name].join('/');
 
@@ -51,13 +47,8 @@ export async function departures(
     ),
   );
   const passedOver: string[] = [];
-  const skipped = new Set(selected.skipped);
   for (const { source, now: before } of await checkSources(await goneFrom(base, selected), atBase)) {
     const today = path.join(base.root, path.relative(base.tree, source.path));
-    if (!source.declared && skipped.has(today) && wasRendered(before.checked)) {
-      found.failures.push({ source: source.name, message: SKIPPED });
-      continue;
-    }
     const changes = changesIn({ ...before, placements: [], checked: { gaps, templates: [] } }, before);
     const lost = changes.filter((change) => !moved.has(keyOf(change)));
     if (lost.length === 0) continue;

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { uniq } from 'es-toolkit';
 import { shareOf } from '../../config/shard.ts';
 import type { Note } from '../../model/api.ts';
@@ -9,7 +10,7 @@ import { type Base, type MissingBase, openBase } from '../base/open.ts';
 import { PreviousVersions } from '../base/previous.ts';
 import { changedSources } from './changed.ts';
 
-export interface Selection extends Discovery {
+export interface Selection extends Omit<Discovery, 'skipped'> {
   /** Also those of other shards, and those that are unchanged. */
   all: Source[];
   /** With --changed: how many were left out. */
@@ -28,6 +29,20 @@ function forOtherProfiles({ name, scenarios }: Source): Note {
   };
 }
 
+const KEPT =
+  'It is checked only because the base checked it: the search now skips it. Name it under `sources` in the config, or list it under `exclude`.';
+
+/** What the base checked and the search now passes over, as it does manifests once it finds a chart. */
+async function keptFromBase({ sources, skipped }: Discovery, base: Base | MissingBase | undefined, settings: Settings) {
+  if (!base || 'why' in base) return [];
+  const names = new Set(sources.map(({ name }) => name));
+  const gone = [...base.sources.values()].filter(({ name, declared }) => !declared && !names.has(name));
+  const places = new Set(gone.map((source) => path.join(base.root, path.relative(base.tree, source.path))));
+  const paths = skipped.filter((where) => places.has(where));
+  const named = paths.length > 0 ? await discover({ ...settings, paths, archTables: [] }) : undefined;
+  return named?.sources.filter(({ name }) => !names.has(name)) ?? [];
+}
+
 function clustersThatLost(base: Base | MissingBase, sources: Source[]): string[] {
   const names = new Set(sources.map(({ name }) => name));
   const gone = 'why' in base ? [] : [...base.sources.values()].filter(({ name }) => !names.has(name));
@@ -43,7 +58,10 @@ async function changedSince(ref: string, sources: Source[], settings: Settings, 
 
 /** Finds the sources, and keeps those that are for the run's profiles, in its shard, and changed. `base` is that of --base. */
 export async function selectSources(settings: Settings, base?: Promise<Base | MissingBase>): Promise<Selection> {
-  const { sources: found, failures, notes, skipped } = await discover(settings);
+  const discovery = await discover(settings);
+  const kept = await keptFromBase(discovery, await base, settings);
+  const found = [...discovery.sources, ...kept];
+  const { failures, notes } = discovery;
   const hasProfile = (source: Source) => profilesOfSource(source, settings).length > 0;
   const all = found.filter(hasProfile);
   const elsewhere = found.filter((source) => !hasProfile(source)).map(forOtherProfiles);
@@ -61,9 +79,9 @@ export async function selectSources(settings: Settings, base?: Promise<Base | Mi
     sources,
     versions,
     failures,
-    skipped,
     notes: [
       ...notes,
+      ...kept.map(({ name }) => ({ source: name, message: KEPT })),
       ...elsewhere,
       ...sources.flatMap((one) => scenarioNotes(one, settings)),
       ...(changed?.notes ?? []),

@@ -7,16 +7,18 @@ const BEFORE = {
 };
 const failed = ({ failures }) => failures.map(({ source }) => source).sort();
 
-test('what the search skips for a new chart has lost its check, unless it is named or excluded', async () => {
-  const { run, write } = changed(BEFORE, chartFiles('chart', web('a')));
+test('what the search skips for a new chart is still checked, unless it is excluded', async () => {
+  const { run, write } = changed(BEFORE, { ...chartFiles('chart', web('a')), 'k8s/web.yaml': web('b') });
+  const kept = ({ notes }) => notes.flatMap(({ source, message }) => (message.includes('now skips it') ? source : []));
   const report = await run();
-  expect([failed(report), report.summary.exitCode]).toEqual([['k8s/web.yaml', 'overlay'], 2]);
-  expect(failed(await run({ paths: ['.', 'k8s'] }))).toEqual(['overlay']);
+  expect(report.findings).toMatchObject([{ rule: 'immutable-field', source: 'k8s/web.yaml' }]);
+  expect(kept(report).sort()).toEqual(['k8s/web.yaml', 'overlay']);
+  expect(kept(await run({ paths: ['.', 'k8s'] }))).toEqual(['overlay']);
   write({ '.arch-lint.yaml': { exclude: ['k8s', 'overlay'] } });
   expect((await run()).summary.exitCode).toBe(0);
 });
 
-test('a manifest that a new kustomization loads has not', async () => {
+test('a manifest that a new kustomization loads has not lost its check', async () => {
   const { run } = changed(BEFORE, { 'kustomization.yaml': { resources: ['k8s/web.yaml'], namePrefix: 'new-' } });
   expect(failed(await run())).toEqual([]);
 });
