@@ -17,15 +17,19 @@ test.each([
   });
   const { status, log, outputs, summary, report, workspace } = await run({ fixes: true, ...inputs });
 
-  const varying = { [outputs.report]: 'REPORT', [github.url]: 'https://github.example.com' };
+  // A list, since an object would put a short commit id that is all digits before the whole one.
+  const varying = [
+    [outputs.report, 'REPORT'],
+    [github.url, 'https://github.example.com'],
+  ];
   for (const [name, sha] of Object.entries(commits)) {
-    for (const form of [sha, sha.slice(0, 12), sha.slice(0, 7)]) varying[form] = `${name.toUpperCase()}_COMMIT`;
+    for (const form of [sha, sha.slice(0, 12), sha.slice(0, 7)]) varying.push([form, `${name.toUpperCase()}_COMMIT`]);
   }
   const expectFile = (file, text) =>
     expectGolden(
       'base',
       `${into}/${file}`,
-      Object.entries(varying).reduce((all, pair) => all.replaceAll(...pair), text),
+      varying.reduce((all, pair) => all.replaceAll(...pair), text),
     );
 
   const { requests, checkRuns, comments, reviews } = github;
