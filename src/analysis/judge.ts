@@ -16,7 +16,7 @@ import { checkedOf, withUnknownVerdicts } from './checked.ts';
 import { footprintOf } from './cluster/footprint.ts';
 import { withObjects } from './cluster/news.ts';
 import { handedImagesOf } from './facts/handed-images.ts';
-import { evaluateRendering, evaluateSource, type Policy, type Scope } from './policy/evaluate.ts';
+import { evaluateRendering, evaluateSource, type Policy, type EvaluationScope } from './policy/evaluate.ts';
 import { route } from './router.ts';
 import { upgradeStatusOf } from './upgrade/status.ts';
 import { comparedWithBase } from './worse.ts';
@@ -32,7 +32,7 @@ export function judgeRendering(
   rendering: RenderedRelease,
   around: Surroundings,
   { policy, settings }: Rules,
-  { profiles = rendering.profiles, ...scope }: Scope & { profiles?: Profile[] } = {},
+  { profiles = rendering.profiles, ...scope }: EvaluationScope & { profiles?: Profile[] } = {},
 ): Violation[] {
   return profiles.flatMap((profile) =>
     route(evaluateRendering(rendering, profile, around, policy, scope).results, profile, settings),

@@ -8,7 +8,7 @@ import { lineOfPath, parseYamlTree } from '../support/yaml/tree.ts';
 import { refuseRepeatedKeys } from '../support/yaml/user-document.ts';
 
 /** Gives the lines of the config's keys, and makes its paths absolute. */
-export interface Reader {
+export interface ConfigReader {
   folder: string;
   at: (keys: KeyPath) => Location;
   resolve: (written: string, keys: KeyPath, options?: { mayBeAbsent: boolean }) => string;
@@ -17,7 +17,7 @@ export interface Reader {
 /** Where a file that the settings name is really read. The base's side takes its own copy, if it has one. */
 export type Locate = (file: string) => string;
 
-export function readerFor(text: string, file: string, cwd: string, locate: Locate): Reader {
+export function readerFor(text: string, file: string, cwd: string, locate: Locate): ConfigReader {
   const folder = path.dirname(file);
   const root = repositoryRoot(cwd, folder);
   const tree = parseYamlTree(text);

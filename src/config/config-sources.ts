@@ -3,7 +3,7 @@ import type { ConfiguredSource, Installation } from '../model/settings.ts';
 import type { KeyPath } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
 import { withoutCredentials } from '../support/network/guard.ts';
-import type { Reader } from './config-reader.ts';
+import type { ConfigReader } from './config-reader.ts';
 import type { WrittenConfig, WrittenInstallation, WrittenSourceSettings } from './config-schema.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
 import { readUpgradeFrom } from './upgrade-from.ts';
@@ -16,7 +16,7 @@ export interface ProfileMention {
 
 type WrittenSource = NonNullable<WrittenConfig['sources']>[number];
 
-interface SourceReader extends Reader {
+interface SourceReader extends ConfigReader {
   mentions: ProfileMention[];
 }
 
@@ -73,7 +73,7 @@ function readSourceSettings(written: WrittenSourceSettings, keys: KeyPath, reade
 }
 
 /** One entry's settings would silently replace the other's. */
-function refuseRivals(written: WrittenSource[], sources: ConfiguredSource[], { at }: Reader) {
+function refuseRivals(written: WrittenSource[], sources: ConfiguredSource[], { at }: ConfigReader) {
   const settled = new Set<string>();
   for (const [index, { path }] of sources.entries()) {
     if (
@@ -90,7 +90,7 @@ function refuseRivals(written: WrittenSource[], sources: ConfiguredSource[], { a
   }
 }
 
-function readPlace({ path, chart, repository, version }: WrittenSource, keys: KeyPath, { at, resolve }: Reader) {
+function readPlace({ path, chart, repository, version }: WrittenSource, keys: KeyPath, { at, resolve }: ConfigReader) {
   if (path !== undefined && [chart, repository, version].every((value) => value === undefined)) {
     return { path: path.startsWith('oci://') ? path : resolve(path, [...keys, 'path']) };
   }
@@ -102,7 +102,7 @@ function readPlace({ path, chart, repository, version }: WrittenSource, keys: Ke
 }
 
 /** The sources' `profiles` are still references here: a file's name is known only once it has been read. */
-export function readSources(written: WrittenConfig['sources'], config: Reader) {
+export function readSources(written: WrittenConfig['sources'], config: ConfigReader) {
   const reader: SourceReader = { ...config, mentions: [] };
   const sources = (written ?? []).map((source, index): ConfiguredSource => ({
     ...readPlace(source, ['sources', index], reader),

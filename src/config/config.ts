@@ -1,6 +1,6 @@
 import { type Document, isScalar, isSeq, visit } from 'yaml';
 import type { Note } from '../model/api.ts';
-import type { Declaration } from '../model/image.ts';
+import type { ImageDeclaration } from '../model/image.ts';
 import { distinctPlatforms, parsePlatform } from '../model/platform.ts';
 import type { UpgradeFrom, ConfiguredSource, Ignore, StandIn } from '../model/settings.ts';
 import type { KeyPath } from '../support/data.ts';
@@ -8,7 +8,7 @@ import { readText } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
 import { displayPath, isRemote } from '../support/paths.ts';
 import { parseUserDocument } from '../support/yaml/user-document.ts';
-import { type Locate, type Reader, readerFor } from './config-reader.ts';
+import { type Locate, type ConfigReader, readerFor } from './config-reader.ts';
 import { configSchema, type WrittenConfig } from './config-schema.ts';
 import { type ProfileMention, readSources } from './config-sources.ts';
 import { isPreset, unknownProfile } from './profile/catalog.ts';
@@ -20,7 +20,7 @@ export interface Config extends Omit<WrittenConfig, 'sources' | 'ignore' | 'imag
   folder: string;
   sources: ConfiguredSource[];
   standIns: StandIn[];
-  images: Declaration[];
+  images: ImageDeclaration[];
   profileMentions: ProfileMention[];
   upgradeFrom?: UpgradeFrom;
   ignores: Ignore[];
@@ -29,7 +29,7 @@ export interface Config extends Omit<WrittenConfig, 'sources' | 'ignore' | 'imag
   ruleMentions: { id: string; location: Ignore['location'] }[];
 }
 
-function readProfileName(name: string, keys: KeyPath, { folder, at, resolve }: Reader): string {
+function readProfileName(name: string, keys: KeyPath, { folder, at, resolve }: ConfigReader): string {
   if (isPreset(name)) return name;
   const problem = unknownProfile(name, folder);
   if (problem) throw new InputError(problem, at(keys));
@@ -50,7 +50,7 @@ function keepVersionsAsTyped(tree: Document): void {
   });
 }
 
-function readIgnores(entries: WrittenConfig['ignore'], { at }: Reader): Pick<Config, 'ignores' | 'notes'> {
+function readIgnores(entries: WrittenConfig['ignore'], { at }: ConfigReader): Pick<Config, 'ignores' | 'notes'> {
   const today = new Date().toISOString().slice(0, 10);
   const ignores: Ignore[] = [];
   const notes: Note[] = [];
@@ -63,7 +63,7 @@ function readIgnores(entries: WrittenConfig['ignore'], { at }: Reader): Pick<Con
   return { ignores, notes };
 }
 
-function readDeclarations(entries: WrittenConfig['images'], { at }: Reader): Declaration[] {
+function readDeclarations(entries: WrittenConfig['images'], { at }: ConfigReader): ImageDeclaration[] {
   return (entries ?? []).map(({ pattern, platforms, user }, index) => ({
     pattern,
     platforms: distinctPlatforms(platforms.map(parsePlatform)),
@@ -72,7 +72,7 @@ function readDeclarations(entries: WrittenConfig['images'], { at }: Reader): Dec
   }));
 }
 
-function readStandIns(charts: WrittenConfig['charts'], { resolve }: Reader): StandIn[] {
+function readStandIns(charts: WrittenConfig['charts'], { resolve }: ConfigReader): StandIn[] {
   const bare = (address: string) => address.replace(/\/+$/, '');
   return Object.entries(charts ?? {}).map(([address, use]) => ({
     address: bare(address),

@@ -4,7 +4,7 @@ import type { UpgradeFrom } from '../model/settings.ts';
 import type { KeyPath } from '../support/data.ts';
 import { withoutCredentials } from '../support/network/guard.ts';
 import { isRemote } from '../support/paths.ts';
-import type { Reader } from './config-reader.ts';
+import type { ConfigReader } from './config-reader.ts';
 
 const isChart = (target: string) =>
   /\.(?:tgz|tar\.gz)$/i.test(target) ? existsSync(target) : existsSync(path.join(target, 'Chart.yaml'));
@@ -17,7 +17,11 @@ export function upgradeFromOption(written: string, cwd: string): UpgradeFrom {
 }
 
 /** The same in a config, where a path is held to the repository. */
-export function readUpgradeFrom(written: string | undefined, keys: KeyPath, reader: Reader): UpgradeFrom | undefined {
+export function readUpgradeFrom(
+  written: string | undefined,
+  keys: KeyPath,
+  reader: ConfigReader,
+): UpgradeFrom | undefined {
   if (written === undefined) return undefined;
   const { name, chart } = upgradeFromOption(written, reader.folder);
   return { name, chart: chart && !isRemote(chart) ? reader.resolve(written, keys) : chart, location: reader.at(keys) };

@@ -1,6 +1,6 @@
 import { covers } from '../model/image-pattern.ts';
 import {
-  type Declaration,
+  type ImageDeclaration,
   type FoundImage,
   ImageNotFound,
   type ImageReference,
@@ -15,7 +15,7 @@ export function declarationOf(
   { declared }: ImageSettings,
   image: ImageReference,
   reference: string,
-): Declaration | undefined {
+): ImageDeclaration | undefined {
   return declared.find(({ pattern }) => covers(pattern, image, reference));
 }
 

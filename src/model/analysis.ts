@@ -61,7 +61,7 @@ export interface Violation extends Readonly<Detected> {
 /** A violation with the line to edit, and with its fix once one has been verified. */
 export interface Explained extends Violation {
   readonly location?: Location;
-  readonly origin?: Origin;
+  readonly origin?: FieldOrigin;
   readonly fix?: Fix;
 }
 
@@ -165,7 +165,7 @@ export interface ValueLink {
 }
 
 /** Where a violation's field came from. */
-export interface Origin {
+export interface FieldOrigin {
   /** The template line that renders the field, or its nearest parent. */
   template?: Place;
   /** What feeds the violation's `path` and its remedies' paths, and the scalars below them. */

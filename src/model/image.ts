@@ -82,7 +82,7 @@ export interface Executable {
 }
 
 /** An entry under `images` in the config. */
-export interface Declaration {
+export interface ImageDeclaration {
   /** `*` stands for anything. */
   pattern: string;
   platforms: Platform[];
@@ -113,7 +113,7 @@ export interface ImageAnswer {
   /** As its config states it: empty for the default, which is root. Absent where it is not known. */
   user?: string;
   /** The config's claim about it, whether or not that gave the platforms. */
-  declaration?: Declaration;
+  declaration?: ImageDeclaration;
   /** For a built image: the archives or folders that hold it. */
   builtIn?: string[];
   /** For a declared image whose tag the registry was found to lack. */
@@ -166,7 +166,7 @@ export interface ImageSettings {
   /** Absolute. It need not exist unless the user named it. */
   lockFile: string;
   lockRequired: boolean;
-  declared: Declaration[];
+  declared: ImageDeclaration[];
   /** From the config: a registry's host, and the addresses to try before it. */
   mirrors: Record<string, string[]>;
   deep: boolean;

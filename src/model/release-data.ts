@@ -26,7 +26,7 @@ type ByName<Entry> = Record<string, Entry>;
 type ByNamespace<Entry> = Record<string, ByName<Entry>>;
 
 /** One of an Issuer's HTTP-01 solvers. */
-export interface Solver {
+export interface AcmeSolver {
   name: string;
   spec: Mapping;
   advice: string;
@@ -54,7 +54,7 @@ export interface ReleaseIndex {
   /** By their selector's `key=value` pairs, sorted and joined by commas. */
   services: ByNamespace<{ name: string; type: string; headless: boolean; ports: unknown[] }[]>;
   /** By `KIND/NAMESPACE/NAME`. */
-  issuers: ByName<Solver[]>;
+  issuers: ByName<AcmeSolver[]>;
   /** By user or group. */
   sccGrants?: ByName<string[]>;
   daemonSets: { nodeSelector?: Mapping; affinity?: Mapping }[];

@@ -4,7 +4,7 @@ import type { Release, RenderContext } from './release.ts';
 import type { Upgrade } from './release-data.ts';
 
 /** Another manifest of the previous version, and the objects that have come from it, as `KIND/NAME`. */
-export interface Origin {
+export interface FormerHome {
   releases: Release[];
   objects: string[];
 }
@@ -18,7 +18,7 @@ export interface PreviousVersion extends Pick<RenderContext, 'settings'> {
   fault?: string;
   /** What may have moved to another source since then, as `KIND/NAME`. A chart stands alone, and has none. */
   arrivals: string[];
-  origins?: Origin[];
+  formerHomes?: FormerHome[];
   /** Of all that it rests on. It does not last if a render fetches something that may be different tomorrow. */
   digest: { own: string; lasts: boolean };
 }

@@ -30,7 +30,7 @@ export interface SpawnedPod {
 }
 
 /** A file for one architecture that a container fetches. */
-export interface Download extends ArchFile {
+export interface ArchDownload extends ArchFile {
   container: string;
   /** Keys into the object, to the command, the variable or the script's mount. */
   path: KeyPath;
@@ -74,7 +74,7 @@ export interface Workload extends ObjectReference {
   hook?: Hook;
   images: ImageUse[];
   spawned: SpawnedPod[];
-  downloads: Download[];
+  downloads: ArchDownload[];
   /** Where probes ran. */
   knobs?: Knobs;
 }

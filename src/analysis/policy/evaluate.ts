@@ -105,7 +105,7 @@ function subjectFinder(subjects: Subject[]): (result: ReleaseResult) => Subject 
 }
 
 /** Changes what is asked of a render. */
-export interface Scope {
+export interface EvaluationScope {
   /** These objects in place of its own. */
   resources?: Resource[];
   knobs?: Map<Workload, Knobs>;
@@ -127,7 +127,7 @@ function evaluate(
   profile: Profile,
   around: Surroundings,
   policy: Policy,
-  scope: Scope,
+  scope: EvaluationScope,
 ): Evaluation {
   const { resources = rendering.resources, knobs } = scope;
   const tables: ReleaseData = {

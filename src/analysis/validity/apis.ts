@@ -10,14 +10,14 @@ import { isInstalledByHelm, type Release } from '../../model/release.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
 import { templatesOf } from '../../render/helm/template.ts';
 import type { Resource } from '../../model/workload.ts';
-import { isDefinition, outlineOf } from '../../render/objects/definitions.ts';
+import { isDefinition, skimmedDefinition } from '../../render/objects/definitions.ts';
 import { groupBy, once, valueAt } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import { nearest } from '../../support/words.ts';
 import { timingOf } from '../workloads/tables.ts';
 
 /** What a rule is told, and what the object is held to: a type of the table, or the schema of a CRD. */
-export interface Api {
+export interface ServedApi {
   facts: ApiFacts;
   type?: string;
   schema?: () => Schema | undefined;
@@ -59,7 +59,7 @@ function meantFor({ apiVersion, kind }: ObjectReference): ApiFacts['meant'] {
 }
 
 function servedVersionsOf(definition: RenderedObject): string[] {
-  const { spec } = outlineOf(definition);
+  const { spec } = skimmedDefinition(definition);
   const served = listAt(spec, ['versions']).filter((version) => valueAt(version, ['served']) !== false);
   return [textAt(spec, ['version']), ...served.map((version) => textAt(version, ['name']))].flatMap(
     (name) => name ?? [],
@@ -104,12 +104,13 @@ export function apiFinder(rendering: RenderedRelease, profile: Profile, shared: 
     );
   });
 
-  function customApi(reference: ObjectReference): Api {
+  function customApi(reference: ObjectReference): ServedApi {
     const { apiVersion, kind } = reference;
     const [group = '', version = ''] = apiVersion.split('/');
     const inGroup = byGroup().get(group) ?? [];
     const ofKind = inGroup.filter(
-      ({ rendered }) => isDefinition(rendered) && textAt(outlineOf(rendered), ['spec', 'names', 'kind']) === kind,
+      ({ rendered }) =>
+        isDefinition(rendered) && textAt(skimmedDefinition(rendered), ['spec', 'names', 'kind']) === kind,
     );
     const serving = ofKind.filter(({ rendered }) => servedVersionsOf(rendered).includes(version));
     const kinds = stated.filter((api) => api.startsWith(`${apiVersion}/`));
@@ -132,7 +133,7 @@ export function apiFinder(rendering: RenderedRelease, profile: Profile, shared: 
     return {
       facts: {
         served: 'defined',
-        namespaced: textAt(outlineOf(rendered), ['spec', 'scope']) === 'Namespaced',
+        namespaced: textAt(skimmedDefinition(rendered), ['spec', 'scope']) === 'Namespaced',
         template:
           isOnlyTemplate && isInstalledByHelm(release)
             ? { ...timingOf(first), name: rendered.reference.name }
@@ -142,7 +143,7 @@ export function apiFinder(rendering: RenderedRelease, profile: Profile, shared: 
     };
   }
 
-  return ({ reference }: RenderedObject): Api => {
+  return ({ reference }: RenderedObject): ServedApi => {
     const builtIn = API_TABLE.kinds[apiOf(reference)];
     if (!builtIn) return customApi(reference);
     const { type, namespaced, removed, successor, since = 0 } = builtIn;

@@ -5,10 +5,10 @@ import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import { holdsUnknown, unknownValue } from '../../model/unknown.ts';
 import type { Workload } from '../../model/workload.ts';
-import { isDefinition, outlineOf } from '../../render/objects/definitions.ts';
+import { isDefinition, skimmedDefinition } from '../../render/objects/definitions.ts';
 import { asMapping, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { samePath, startsWithKeys, withValueAt } from '../../support/keys.ts';
-import type { Api } from './apis.ts';
+import type { ServedApi } from './apis.ts';
 import { Decoder } from './decoder.ts';
 
 /** What SOPS has encrypted, and what Argo CD's plugin for Vault fills in. */
@@ -28,7 +28,7 @@ function unknownTextsOf({ kind, controller }: Release) {
 
 /** As it is sent to the server. A field that was set aside for being unknown is there, whatever its value. */
 function sentObject(rendered: RenderedObject): Mapping {
-  const whole = isDefinition(rendered) ? outlineOf(rendered) : wholeObject(rendered);
+  const whole = isDefinition(rendered) ? skimmedDefinition(rendered) : wholeObject(rendered);
   const absent = (rendered.unknown ?? []).filter((path) => valueAt(whole, path) === undefined);
   const object = asMapping(absent.reduce<unknown>((own, path) => withValueAt(own, path, unknownValue('')), whole));
   return isMapping(object.sops) ? omit(object, ['sops']) : object;
@@ -97,7 +97,7 @@ function withPodApart({ stored: { object }, places, faults, bytes }: Decoded, pa
   };
 }
 
-export interface Subject {
+export interface ToDecode {
   rendered: RenderedObject;
   workload?: Workload;
   /** An object with several pods is itself judged with the first. */
@@ -105,7 +105,7 @@ export interface Subject {
 }
 
 /** Of a kind with no schema at hand, only the metadata and the pod are read. */
-export function decode({ rendered, workload, isFirst }: Subject, api: Api, release: Release) {
+export function decode({ rendered, workload, isFirst }: ToDecode, api: ServedApi, release: Release) {
   const decoder = new Decoder(unknownTextsOf(release));
   const { places, faults } = decoder;
   const schema = isFirst ? api.schema?.() : undefined;

@@ -1,5 +1,5 @@
 import { listAt, mappingAt, textAt } from '../../model/fields.ts';
-import type { ArchFile, Download, Workload } from '../../model/workload.ts';
+import type { ArchFile, ArchDownload, Workload } from '../../model/workload.ts';
 import { distinct } from '../../support/data.ts';
 import {
   commandLineOf,
@@ -68,7 +68,7 @@ function hookScripts({ fields, path }: Container): Script[] {
   );
 }
 
-function downloadsIn(container: Container, workload: Workload, configMaps: ConfigMaps): Download[] {
+function downloadsIn(container: Container, workload: Workload, configMaps: ConfigMaps): ArchDownload[] {
   const environment = environmentOf(container, workload.namespace, configMaps);
   const words = commandLineOf(container, environment);
   const inline = [...inlineScripts(words), ...hookScripts(container)];
@@ -97,7 +97,7 @@ function downloadsIn(container: Container, workload: Workload, configMaps: Confi
 }
 
 /** The files for one architecture that the workload's containers fetch. */
-export function downloadsOf(workload: Workload, configMaps: ConfigMaps): Download[] {
+export function downloadsOf(workload: Workload, configMaps: ConfigMaps): ArchDownload[] {
   const downloads = containersOf(workload).flatMap((container) => downloadsIn(container, workload, configMaps));
   return distinct(downloads, ({ container, url }) => [container, url]);
 }

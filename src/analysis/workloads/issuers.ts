@@ -1,6 +1,6 @@
 import { labelsAt, listAt, mappingAt, qualifiedKindOf } from '../../model/fields.ts';
 import { objectName } from '../../model/object.ts';
-import type { Solver } from '../../model/release-data.ts';
+import type { AcmeSolver } from '../../model/release-data.ts';
 import type { Resource } from '../../model/workload.ts';
 
 const ISSUER = /^(?:Cluster)?Issuer\.(?:cert-manager\.io|certmanager\.k8s\.io)$/;
@@ -15,7 +15,7 @@ export function isAcmeIssuer({ rendered: { reference, object } }: Resource): boo
   return ISSUER.test(qualifiedKindOf(reference)) && listAt(object, SOLVERS).length > 0;
 }
 
-export function solversOf({ rendered: { reference, object } }: Resource): Solver[] {
+export function solversOf({ rendered: { reference, object } }: Resource): AcmeSolver[] {
   return listAt(object, SOLVERS).flatMap((solver, index) => {
     const route = ['ingress', 'gatewayHTTPRoute'].find((name) => mappingAt(solver, ['http01', name]));
     if (!mappingAt(solver, ['http01'])) return [];

@@ -6,7 +6,7 @@ import { orNothing } from '../../support/errors.ts';
 import { commandLineOf, type ConfigMaps, containersOf, environmentOf, type Sourced } from './containers.ts';
 
 /** A flag or environment variable whose value may be an image. */
-export interface Mention {
+export interface ImageMention {
   setting: string;
   image: ImageUse;
 }
@@ -65,7 +65,7 @@ export function mentionsIn(workload: Workload, configMaps: ConfigMaps, isWanted:
     const settings = [...flagsIn(commandLineOf(container, environment)), ...environment];
     return settings
       .filter(([setting]) => isWanted(setting))
-      .flatMap(([setting, { text, path }]): Mention[] => {
+      .flatMap(([setting, { text, path }]): ImageMention[] => {
         const reference = withPartsBeside(text, setting, settings);
         return parseReference(reference) ? [{ setting, image: { reference, container: container.name, path } }] : [];
       });
@@ -77,7 +77,7 @@ export function followsConvention(setting: string): boolean {
 }
 
 /** `true` and `logo.png` are references too, and a base image or a repository is given its tag later. */
-export function isEvidentlyImage({ setting, image: { reference } }: Mention): boolean {
+export function isEvidentlyImage({ setting, image: { reference } }: ImageMention): boolean {
   const isComplete = TAGGED.test(reference);
   return (
     !PICTURE.test(reference) &&

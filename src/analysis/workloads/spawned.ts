@@ -4,12 +4,12 @@ import { distinct, groupBy } from '../../support/data.ts';
 import { matchesPattern } from '../../support/words.ts';
 import type { ConfigMaps } from './containers.ts';
 import { isAcmeIssuer, solversOf } from './issuers.ts';
-import { followsConvention, isEvidentlyImage, istioProxyImage, type Mention, mentionsIn } from './mentions.ts';
+import { followsConvention, isEvidentlyImage, istioProxyImage, type ImageMention, mentionsIn } from './mentions.ts';
 import { sidecarOf } from './sidecars.ts';
 import { ISTIO_SIDECAR, SPAWNED_KINDS, type SpawnedRow } from './spawned-kinds.ts';
 
 /** An image that an operator is told to use, with the row that describes its pod, if any does. */
-interface Naming extends Mention {
+interface Naming extends ImageMention {
   operator: Workload;
   row?: SpawnedRow;
 }

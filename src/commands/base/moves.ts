@@ -52,12 +52,12 @@ export async function withOrigins(
   settings: Settings,
 ): Promise<PreviousVersion> {
   if (leavers.length === 0) return version;
-  const origins = await Promise.all(
+  const formerHomes = await Promise.all(
     [...groupBy(leavers, ({ from }) => from)].map(async ([from, own]) => {
       const { open, digest } = await digestSource(from, settings);
       return { releases: partsOf(open).releases, objects: own.map(({ object }) => object), digest: digest.own };
     }),
   );
-  const own = digestOf([version.digest.own, origins.map(({ objects, digest }) => [objects, digest])]);
-  return { ...version, origins, digest: { ...version.digest, own } };
+  const own = digestOf([version.digest.own, formerHomes.map(({ objects, digest }) => [objects, digest])]);
+  return { ...version, formerHomes, digest: { ...version.digest, own } };
 }

@@ -5,7 +5,7 @@ import { displayPath, isInside, outsideReason } from '../../support/paths.ts';
 import type { NewContent } from '../../support/rewrite.ts';
 import { decodeForEditing } from '../../support/text.ts';
 
-export interface Rewrite extends NewContent {
+export interface FileRewrite extends NewContent {
   /** Absent for a file that is yet to be made. */
   before?: string;
   after: string;
@@ -23,7 +23,7 @@ function refuseUnsafe(file: string, name: string, roots: string[], since: number
 }
 
 /** What writing these texts comes to. Throws if any of the files must not be written. */
-export function rewritesOf(texts: Texts, cwd: string, roots: string[], since: number): Rewrite[] {
+export function rewritesOf(texts: Texts, cwd: string, roots: string[], since: number): FileRewrite[] {
   return [...texts].map(([file, after]) => {
     const name = displayPath(cwd, file);
     refuseUnsafe(file, name, roots, since);

@@ -12,7 +12,7 @@ import { orNothing } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
 import { type RunContext, withSource } from '../run/context.ts';
-import { type Applied, findingOf, type Progress } from './plan.ts';
+import { type Applied, findingOf, type FixesSoFar } from './plan.ts';
 
 /** Bounds the trials of one source, such as a manifest with thousands of objects. */
 const MOST_TRIED = 100;
@@ -81,11 +81,11 @@ function doubtful(own: Applied[], isShared: boolean): Applied[] {
 
 /** `shared` names the sources whose files were changed for another's sake. */
 export async function neededOnly(
-  all: Progress,
+  all: FixesSoFar,
   sources: Source[],
   shared: Set<string>,
   run: RunContext,
-): Promise<Progress> {
+): Promise<FixesSoFar> {
   // Fixes that were made through different links to one file cannot be made again apart.
   if (new Set([...all.texts.keys()].map(realPath)).size < all.texts.size) return all;
   const originals = new Map([...all.texts, ...originalsOf(all.applied)]);

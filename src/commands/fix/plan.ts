@@ -34,13 +34,13 @@ export interface Applied {
   isAudited: boolean;
 }
 
-export interface Progress {
+export interface FixesSoFar {
   /** The files as they would be written. */
   texts: Texts;
   applied: Applied[];
 }
 
-export interface Plan extends Progress {
+export interface FixPlan extends FixesSoFar {
   /** The source once they are written. */
   left: Analysis<Explained>;
 }
@@ -82,7 +82,12 @@ function choose(analysis: Analysis, outcomes: FixOutcomes, unsafe: boolean, cont
 }
 
 /** Fixes a source in memory, on top of `start`, until nothing is left that has a verified fix. */
-export async function planFixes(open: OpenSource, start: Texts, options: PlanOptions, context: Context): Promise<Plan> {
+export async function planFixes(
+  open: OpenSource,
+  start: Texts,
+  options: PlanOptions,
+  context: Context,
+): Promise<FixPlan> {
   // A manifest is edited as it is spelled, even where a check reads it more leniently.
   const spelled =
     open.kind === 'manifest' ? [[open.path, decodeForEditing(open.files.read(open.path)).text] as const] : [];

@@ -7,8 +7,8 @@ import { distinct } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { type RunContext, startRun } from '../run/context.ts';
 import { selectSources } from '../select/select.ts';
-import { type Rewrite, rewritesOf } from './files.ts';
-import { type Planned, planSources, type Selection } from './sources.ts';
+import { type FileRewrite, rewritesOf } from './files.ts';
+import { type Planned, planSources, type FixSelection } from './sources.ts';
 import { asInstalled, assertTakesValues, withoutFixtures, withValuesFile } from './values.ts';
 
 export interface FixOptions {
@@ -19,7 +19,7 @@ export interface FixOptions {
 
 export interface FixOutcome extends Omit<Planned, 'texts'> {
   settings: Settings;
-  rewrites: Rewrite[];
+  rewrites: FileRewrite[];
 }
 
 /** Each file that `--into` names, with the run that its values are verified on. */
@@ -34,7 +34,7 @@ function destinationsOf(into: string, run: RunContext): { file: string; run: Run
 
 async function planInto(
   into: string,
-  { sources, all, failures }: Selection,
+  { sources, all, failures }: FixSelection,
   run: RunContext,
   unsafe?: boolean,
 ): Promise<Planned> {

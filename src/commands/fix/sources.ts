@@ -16,13 +16,13 @@ import { failureOfSource, type RunContext, withSource } from '../run/context.ts'
 import { readersIn } from '../run/readers.ts';
 import type { Found } from '../run/repository.ts';
 import { neededOnly } from './needed.ts';
-import { type Applied, planFixes, type PlanOptions, type Progress } from './plan.ts';
+import { type Applied, planFixes, type PlanOptions, type FixesSoFar } from './plan.ts';
 
 /** A source is planned again after a change to its files, which may in turn change another's. */
 const MAX_ROUNDS = 5;
 
 /** The sources to fix, and all that were found. */
-export interface Selection extends Found {
+export interface FixSelection extends Found {
   sources: Source[];
 }
 
@@ -55,7 +55,7 @@ function stepsOf({ proposal: { changes, remark } }: Applied, gate: Gate): Step[]
 
 /** Plans each source's fixes on top of the earlier ones', until none has anything to add or to spare. */
 export async function planSources(
-  selection: Selection,
+  selection: FixSelection,
   shared: RunContext,
   options: PlanOptions,
   start: Texts,
@@ -68,7 +68,7 @@ export async function planSources(
   const stepsByFix = new Map<Applied, Step[]>();
   const stale = new Set(sources.map(({ name }) => name));
   const changedForOthers = new Set<string>();
-  let progress: Progress = { texts: start, applied: [] };
+  let progress: FixesSoFar = { texts: start, applied: [] };
 
   const tellReaders = async (source: Source, fixes: Applied[]) => {
     const files = uniq(fixes.flatMap(filesOf));

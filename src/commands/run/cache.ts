@@ -10,7 +10,7 @@ import type { SourceResult } from './result.ts';
 const CACHE_NAMESPACE = 'results';
 
 /** A result holds for a source with the same digest, as long as these answers do. */
-export interface Entry {
+export interface CacheEntry {
   result: SourceResult;
   answers: Answers;
 }
@@ -26,19 +26,19 @@ async function keyOf({ open, digest, previous }: Digested, { settings }: RunCont
 }
 
 /** What an earlier run found for a source with this digest. Its images and fixes may be out of date. */
-export async function storedEntry(digested: Digested, run: RunContext): Promise<Entry | undefined> {
+export async function storedEntry(digested: Digested, run: RunContext): Promise<CacheEntry | undefined> {
   const key = await keyOf(digested, run);
   const stored = key && (readCache(CACHE_NAMESPACE, key) ?? readCache(CACHE_NAMESPACE, key + digested.digest.layout()));
-  return stored ? (JSON.parse(stored.toString()) as Entry) : undefined;
+  return stored ? (JSON.parse(stored.toString()) as CacheEntry) : undefined;
 }
 
 /** The same, if all of it still holds. */
-export async function readEntry(digested: Digested, run: RunContext): Promise<Entry | undefined> {
+export async function readEntry(digested: Digested, run: RunContext): Promise<CacheEntry | undefined> {
   const entry = await storedEntry(digested, run);
   return entry && (await hasSameAnswers(entry.answers, digested.source, run)) ? entry : undefined;
 }
 
-export async function writeEntry(digested: Digested, entry: Entry, run: RunContext): Promise<void> {
+export async function writeEntry(digested: Digested, entry: CacheEntry, run: RunContext): Promise<void> {
   const key = await keyOf(digested, run);
   const { findings, notes } = entry.result;
   // What points at no line holds wherever its declaration has moved.

@@ -13,7 +13,7 @@ import type { Settings } from '../../model/settings.ts';
 import type { PreviousVersion } from '../../model/upgrade.ts';
 import { SizeBudget, surveyFolder } from '../../render/helm/contents.ts';
 import { withLocalDependencies } from '../../render/helm/metadata.ts';
-import { inputsOf } from '../../render/kustomize/inputs.ts';
+import { buildInputsOf } from '../../render/kustomize/inputs.ts';
 import { isDefinition } from '../../render/objects/definitions.ts';
 import { contentsDigest } from '../../render/tools/reuse.ts';
 import { givenValuesReader } from '../../sources/kinds/chart.ts';
@@ -98,7 +98,7 @@ function readRelease(release: Release): {
   }
   const built = release.objects?.map(({ text }) => text);
   if (release.kind === 'manifest') return { built, autoscalers: release.autoscalers?.map(objectDigest) };
-  const { local = [], remote = [] } = orNothing(() => inputsOf(release)) ?? {};
+  const { local = [], remote = [] } = orNothing(() => buildInputsOf(release)) ?? {};
   for (const file of local) orNothing(() => release.files.read(file));
   return { built, overlay: release.overlay?.kustomization, fetches: remote.length > 0 };
 }

@@ -8,7 +8,7 @@ import type { Failure } from '../../model/api.ts';
 import { profilesOfSource, type Release, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
-import { inputsOf } from '../../render/kustomize/inputs.ts';
+import { buildInputsOf } from '../../render/kustomize/inputs.ts';
 import { Gate } from '../../report/gate/gate.ts';
 import { openSource } from '../../sources/open.ts';
 import { once } from '../../support/data.ts';
@@ -22,7 +22,7 @@ import { type Found, type Known, repositorySources } from './repository.ts';
 /** The files that a fix may change, of those that a release reads. */
 function filesOf(release: Release): (string | undefined)[] {
   if (release.kind === 'manifest') return [release.file, ...(release.others ?? [])].map((file) => file.path);
-  if (release.kind === 'kustomization') return [...inputsOf(release).local];
+  if (release.kind === 'kustomization') return [...buildInputsOf(release).local];
   const own = release.chart.charts.flatMap(({ files }) => [...files.values()].flatMap((file) => file.path ?? []));
   const defaults = own
     .filter((file) => path.basename(file) === 'Chart.yaml')

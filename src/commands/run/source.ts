@@ -6,7 +6,7 @@ import { collect } from '../../probe/collect.ts';
 import { InputError } from '../../support/errors.ts';
 import { programsStopped } from '../../support/tools/run.ts';
 import { notingAnswers } from './answers.ts';
-import { type Entry, readEntry, writeEntry } from './cache.ts';
+import { type CacheEntry, readEntry, writeEntry } from './cache.ts';
 import { failureOfSource, type RunContext, withOpenSource } from './context.ts';
 import type { Digested } from './digest.ts';
 import { failedResult, resultOf, type SourceResult } from './result.ts';
@@ -20,7 +20,7 @@ async function checkOpenSource(source: OpenSource, context: Context): Promise<So
 }
 
 /** Checks a source, unless the cache has its result. One that cannot be opened holds up no other. */
-export async function checkSource(digested: Digested, run: RunContext): Promise<Entry> {
+export async function checkSource(digested: Digested, run: RunContext): Promise<CacheEntry> {
   const { source, open } = digested;
   const { noting, answers } = notingAnswers(run);
   if (open instanceof InputError) return { result: failedResult(failureOf(source.name, open)), answers: answers() };

@@ -9,7 +9,7 @@ import { setGitHost } from '../../support/tools/revisions.ts';
 import { branchesOfEvent } from './event.ts';
 import type { Inputs } from './inputs.ts';
 
-export interface Checkout {
+export interface WorkflowCheckout {
   root: string;
   commit: string;
   parents: string[];
@@ -31,7 +31,7 @@ function configuration(key: string, values: string[]): Record<string, string> {
  * The repository in the workspace or, if it was checked out into a folder, the one that holds the
  * first path or the config.
  */
-export async function openCheckout(workspace: string, { check, token }: Inputs): Promise<Checkout | undefined> {
+export async function openCheckout(workspace: string, { check, token }: Inputs): Promise<WorkflowCheckout | undefined> {
   const root = gitTopLevel(workspace) ?? gitTopLevel(path.resolve(workspace, check.paths?.[0] ?? check.config ?? '.'));
   if (!root) return undefined;
   trustCheckout(root);
@@ -52,12 +52,12 @@ function credentials(token: string): Record<string, string> {
 }
 
 /** Asks origin, with the checkout's own login if it has one. */
-async function askOrigin({ root, token }: Checkout, args: string[]): Promise<string | undefined> {
+async function askOrigin({ root, token }: WorkflowCheckout, args: string[]): Promise<string | undefined> {
   return (await git(root, args)) ?? (token ? git(root, args, credentials(token)) : undefined);
 }
 
 /** The commit that `ref` names, fetched from origin if the checkout lacks it. No branch or tag is written. */
-export async function obtainCommit(checkout: Checkout, ref: string): Promise<string | undefined> {
+export async function obtainCommit(checkout: WorkflowCheckout, ref: string): Promise<string | undefined> {
   const { root } = checkout;
   if (/^[-+]|[:*]/.test(ref)) return undefined;
   const present = (await resolveCommit(root, ref)) ?? (await resolveCommit(root, `origin/${ref}`));
@@ -75,7 +75,7 @@ export async function obtainCommit(checkout: Checkout, ref: string): Promise<str
 }
 
 /** Lets the check fetch the revisions that releases name. One at a time, since each fetch writes FETCH_HEAD. */
-export function offerRevisions(checkout: Checkout): Promise<void> {
+export function offerRevisions(checkout: WorkflowCheckout): Promise<void> {
   const inTurn = pLimit(1);
   const tags = async () =>
     (await askOrigin(checkout, ['ls-remote', '--tags', '--refs', 'origin']))?.match(/(?<=\trefs\/tags\/).+/g) ??
@@ -88,6 +88,6 @@ export function offerRevisions(checkout: Checkout): Promise<void> {
 }
 
 /** Whether the checkout is GitHub's test merge of the pull request with this head. */
-export function isMergeOf({ parents }: Checkout, head: string): boolean {
+export function isMergeOf({ parents }: WorkflowCheckout, head: string): boolean {
   return parents.length === 2 && parents[1] === head;
 }

@@ -1,7 +1,7 @@
 import { parsePatch, type StructuredPatchHunk } from 'diff';
 import type { Location } from '../../model/api.ts';
 import { git } from '../../support/tools/git.ts';
-import { type Checkout, obtainCommit } from './checkout.ts';
+import { type WorkflowCheckout, obtainCommit } from './checkout.ts';
 
 export type Hunk = StructuredPatchHunk;
 
@@ -35,7 +35,11 @@ function headNames(nameStatus: string): Map<string, string | undefined> {
 }
 
 /** Maps the lines of `files` from a test merge to the pull request's head, if that commit can be had. */
-export async function mapToHead(checkout: Checkout, head: string, files: string[]): Promise<ToHead | undefined> {
+export async function mapToHead(
+  checkout: WorkflowCheckout,
+  head: string,
+  files: string[],
+): Promise<ToHead | undefined> {
   const { root, commit } = checkout;
   if (!(await obtainCommit(checkout, head))) return undefined;
   const nameStatus = await git(root, [...DIFF, '--name-status', '--find-renames', '-z', head, commit]);

@@ -7,7 +7,7 @@ import type { Outcome } from '../../report/types.ts';
 import { groupBy } from '../../support/data.ts';
 
 /** A source that had an error, a warning or a failure. */
-interface OpenSource {
+interface TroubledSource {
   name: string;
   /** Its name is a path, so a later run can see that it was removed. */
   isPath: boolean;
@@ -16,7 +16,7 @@ interface OpenSource {
 }
 
 /** Nothing where there was too much to remember, or the comment is from a release that did not. */
-export type OpenFindings = OpenSource[] | undefined;
+export type OpenFindings = TroubledSource[] | undefined;
 
 export const MOST_RECORD_BYTES = 8192;
 const PRINT_LENGTH = 6;
@@ -42,7 +42,7 @@ export function openIn(comment: string): OpenFindings {
   });
 }
 
-export interface Progress {
+export interface Headway {
   /** For the next run. */
   open: OpenFindings;
   /** All that was open lies in a source that was checked, and is gone. */
@@ -53,12 +53,12 @@ export interface Progress {
   lostSight: boolean;
 }
 
-export function progressSince(earlier: OpenFindings, outcome: Outcome): Progress {
+export function progressSince(earlier: OpenFindings, outcome: Outcome): Headway {
   const { sources, findings, failures, preexisting, ignored, notes, cwd } = outcome;
   const exists = (name: string) => existsSync(path.resolve(cwd, name));
   const checked = new Set(sources.filter((source) => source.checked).map(({ name }) => name));
   const unseen = (earlier ?? []).filter(({ name }) => !checked.has(name));
-  const isRemoved = ({ name, isPath }: OpenSource) => isPath && !exists(name);
+  const isRemoved = ({ name, isPath }: TroubledSource) => isPath && !exists(name);
 
   const failed = new Set(failures.map(({ source }) => source));
   const standing = new Set([...findings, ...preexisting, ...ignored].map(printOf));

@@ -19,7 +19,7 @@ import { isInside, realPath } from '../../support/paths.ts';
 import { temporaryFolder } from '../../support/scratch.ts';
 import { type Api, MAX_BODY_BYTES } from './api.ts';
 import { publishCheckRun } from './check-run.ts';
-import { type Checkout, isMergeOf } from './checkout.ts';
+import { type WorkflowCheckout, isMergeOf } from './checkout.ts';
 import { type Comment, publishComment } from './comment.ts';
 import { pageUrl, type PullRequest } from './event.ts';
 import { mapToHead, type ToHead } from './head-lines.ts';
@@ -71,7 +71,7 @@ export interface PublishTarget {
   name: string;
   comment: boolean;
   verbose: boolean;
-  checkout?: Checkout;
+  checkout?: WorkflowCheckout;
   pull?: PullRequest;
   api?: Api;
 }

@@ -11,7 +11,7 @@ import { onSecret } from '../../support/secrets.ts';
 import { filesChangedSince, git } from '../../support/tools/git.ts';
 import { tellingProgress } from '../progress.ts';
 import { type Api, createApi } from './api.ts';
-import { type Checkout, isMergeOf, obtainCommit, offerRevisions, openCheckout } from './checkout.ts';
+import { type WorkflowCheckout, isMergeOf, obtainCommit, offerRevisions, openCheckout } from './checkout.ts';
 import { payloadCommit, type PullRequest, pullRequestOfEvent, runName } from './event.ts';
 import { type Inputs, readInputs } from './inputs.ts';
 import { checkMatrix } from './matrix.ts';
@@ -20,7 +20,7 @@ import { publish, publishRefusal, type PublishTarget, writeOutputs, writeSarif, 
 const PROGRESS_MS = 30_000;
 
 /** Where the pull request left its base branch. Only GitHub can tell when the history is not here. */
-async function branchPoint(checkout: Checkout, base: string, head: string, api?: Api): Promise<string> {
+async function branchPoint(checkout: WorkflowCheckout, base: string, head: string, api?: Api): Promise<string> {
   const known = await git(checkout.root, ['merge-base', base, head]);
   if (known) return known;
   const comparison = await api?.attempt('find where the pull request branched off', 'contents: read', ({ rest }) =>
@@ -29,7 +29,7 @@ async function branchPoint(checkout: Checkout, base: string, head: string, api?:
   return comparison?.data.merge_base_commit.sha ?? base;
 }
 
-async function baseOfEvent(checkout?: Checkout, pull?: PullRequest, api?: Api): Promise<string | undefined> {
+async function baseOfEvent(checkout?: WorkflowCheckout, pull?: PullRequest, api?: Api): Promise<string | undefined> {
   if (!pull) return context.eventName === 'push' ? payloadCommit('before') : payloadCommit('merge_group', 'base_sha');
   if (!checkout) return pull.base;
   // The event's base can be older than the one that GitHub merged into.
@@ -46,7 +46,7 @@ async function findCommits({ check, onlyNew, onlyChanged }: Inputs, { checkout, 
 }
 
 /** The step's inputs are written in the workflow, so every source reads that file. */
-async function hasWorkflowChanged({ root }: Checkout, commit: string): Promise<boolean> {
+async function hasWorkflowChanged({ root }: WorkflowCheckout, commit: string): Promise<boolean> {
   const workflow = /\/(\.github\/workflows\/[^@]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? '')?.[1];
   return !!workflow && !!(await filesChangedSince(root, commit))?.includes(path.join(root, workflow));
 }

@@ -21,7 +21,7 @@ import {
 } from '../registry/content.ts';
 import { readJson } from '../registry/exchange.ts';
 import type { Repository } from '../registry/session.ts';
-import type { Member, Members } from './members.ts';
+import type { ArchiveMember, Members } from './members.ts';
 
 export interface BuiltImage {
   /** What the archive calls it. */
@@ -53,7 +53,7 @@ function atMost<Item>(most: number, items: Item[], noun: string): Item[] {
   return items;
 }
 
-async function readDocument(member: Member | undefined, what: string): Promise<Buffer> {
+async function readDocument(member: ArchiveMember | undefined, what: string): Promise<Buffer> {
   if (!member) throw new Damaged(`it lacks ${what}`);
   if (member.size > MAX_DOCUMENT_BYTES) throw new Damaged(`${what} is larger than ${MAX_DOCUMENT_BYTES / MIB} MiB`);
   return buffer(Readable.from(member.chunks()));

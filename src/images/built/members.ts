@@ -5,13 +5,13 @@ import { statOf } from '../../support/disk.ts';
 import { outsideReason } from '../../support/paths.ts';
 
 /** A file in an archive or a folder. */
-export interface Member {
+export interface ArchiveMember {
   size: number;
   chunks: () => AsyncIterable<Buffer> | Iterable<Buffer>;
 }
 
 /** Finds a file by its relative path. Throws a LookupFailure for one that must not be read. */
-export type Members = (name: string) => Member | undefined;
+export type Members = (name: string) => ArchiveMember | undefined;
 
 export function folderMembers(folder: string): Members {
   return (name) => {

@@ -7,7 +7,7 @@ import { InputError } from '../../support/errors.ts';
 import { howToRaise, type Limits, MIB } from '../../support/limits.ts';
 import { MAX_DOCUMENT_BYTES } from '../registry/content.ts';
 import { gzipPass, type Pass, plainPass } from './bytes.ts';
-import type { Member, Members } from './members.ts';
+import type { ArchiveMember, Members } from './members.ts';
 
 const BLOCK = 512;
 const GZIP_MAGIC = '1f8b';
@@ -83,7 +83,7 @@ async function during<Result>(opening: Pass | Promise<Pass>, use: (pass: Pass) =
 export async function tarMembers(file: string, limits: Limits): Promise<Members> {
   const isPacked = (await during(plainPass(file), (pass) => bytesAt(pass, 0, 2))).toString('hex') === GZIP_MAGIC;
   const openPass = () => (isPacked ? gzipPass(file) : plainPass(file));
-  const streamed = (start: number, size: number): Member => ({
+  const streamed = (start: number, size: number): ArchiveMember => ({
     size,
     async *chunks() {
       const pass = await openPass();
@@ -96,7 +96,7 @@ export async function tarMembers(file: string, limits: Limits): Promise<Members>
   });
 
   /** A text stands for a link to that name. */
-  const members = new Map<string, Member | string>();
+  const members = new Map<string, ArchiveMember | string>();
   let room = isPacked ? KEPT_BYTES : -1;
   await during(openPass(), async (pass) => {
     for await (const { header, start, size } of entriesOf(pass, limits, isPacked)) {

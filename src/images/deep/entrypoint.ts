@@ -2,12 +2,12 @@ import { posix } from 'node:path';
 import type { Executable, Launch } from '../../model/image.ts';
 import { LookupFailure } from '../../support/errors.ts';
 import type { ImageConfig } from '../registry/content.ts';
-import type { Entry, Layer } from './layer.ts';
+import type { LayerEntry, Layer } from './layer.ts';
 
 /** An image's layers, the topmost first. Each is fetched only when a search has to look into it. */
 export type Layers = (() => Promise<Layer>)[];
 
-export type File = Entry & { type: 'file' };
+export type File = LayerEntry & { type: 'file' };
 
 /** As in Linux. */
 const MAX_SYMLINKS = 40;
@@ -22,7 +22,7 @@ function hidesLower(layer: Layer, path: string): boolean {
   return false;
 }
 
-async function entryAt(layers: Layers, path: string): Promise<Entry | undefined> {
+async function entryAt(layers: Layers, path: string): Promise<LayerEntry | undefined> {
   for (const load of layers) {
     const layer = await load();
     if (layer.has(path) || hidesLower(layer, path)) return layer.get(path);

@@ -47,14 +47,14 @@ export class Budget {
   }
 }
 
-export type Entry =
+export type LayerEntry =
   | { type: 'folder'; opaque?: boolean }
   | { type: 'symlink'; target: string }
   | { type: 'file'; header?: Header; executable: boolean }
   | { type: 'whiteout' };
 
 /** By absolute path. Only what bears on finding a program is kept, and no content. */
-export type Layer = Map<string, Entry>;
+export type Layer = Map<string, LayerEntry>;
 
 /** A layer where it is kept: in a registry or in an archive. */
 export interface StoredLayer {

@@ -7,7 +7,7 @@ import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.
 import type { PlacementGap } from '../../model/policy-input.ts';
 import { isTestHook, type Resource, type Workload } from '../../model/workload.ts';
 import { mayBeReached, placeOfSite, valuesSeenBy } from '../../render/helm/outline/outline.ts';
-import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
+import { type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { placeOfDefault } from '../../render/helm/values.ts';
 import { asList, groupBy, type KeyPath, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
@@ -50,7 +50,7 @@ function ownPods(installs: RenderedInstall[], offered: OfferedValue[], sampler: 
 }
 
 const printsAsYaml = (term: Term): boolean =>
-  term.is === 'call' && (term.name === 'toYaml' ? valuesIn(term).length > 0 : term.args.some(printsAsYaml));
+  term.is === 'call' && (term.name === 'toYaml' ? valuePathsIn(term).length > 0 : term.args.some(printsAsYaml));
 
 /** A custom resource that has no pod spec of its own may get all of it from a value that is printed whole. */
 function mayBeHandedItsSpec({ outlines, resource, workload }: Pod): boolean {
@@ -73,7 +73,7 @@ function mayTakeOtherwise({ outlines, rendering }: Pod, field: AuditedField): bo
         !template.isWhole ||
         overlaysOf(template, valuesSeenBy(rendering.release)).length > 0 ||
         document.kinds.some(({ file }) => file.name === '') ||
-        document.prints.some(({ term }) => valuesIn(term).some(isAboutField)),
+        document.prints.some(({ term }) => valuePathsIn(term).some(isAboutField)),
     )
   );
 }
@@ -91,7 +91,7 @@ function placeOfPod({ outlines, rendering }: Pod): { place?: Place; kind?: Place
 
 const printsReplicas = ({ document }: PodOutline) =>
   document.prints.some(({ term, under = '' }) =>
-    valuesIn(term).some(
+    valuePathsIn(term).some(
       (path) => /replica|^(?:count|size|instances)$/i.test(under) || /replica/i.test(String(path.at(-1))),
     ),
   );

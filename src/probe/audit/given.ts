@@ -13,7 +13,7 @@ import type { Values } from '../../model/chart.ts';
 import { AUDITED_FIELDS, type AuditedField, givesPlacement } from '../../model/placement-fields.ts';
 import type { IgnoredValue, SourceFacts, StoppedValue } from '../../model/policy-input.ts';
 import { type ChartOutline, mayBeReached, outlineOf } from '../../render/helm/outline/outline.ts';
-import { valuesIn } from '../../render/helm/outline/terms.ts';
+import { valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
 import { distinct, groupBy, isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { dotted, endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
@@ -71,7 +71,7 @@ function mayRead(given: Given, outline: ChartOutline): boolean {
   return union(naming, outline.templates).some((template) => {
     const { reads, unfollowed, documents } = outline.of(template);
     const isAbove = (own: KeyPath) => startsWithKeys(path, own);
-    const wholes = documents.flatMap(({ prints }) => prints).filter(({ term }) => valuesIn(term).some(isAbove));
+    const wholes = documents.flatMap(({ prints }) => prints).filter(({ term }) => valuePathsIn(term).some(isAbove));
     return (
       reads.some((read) => startsWithKeys(read, path)) ||
       (unfollowed.some((keys) => endsWithKeys(path, keys)) && (hasKnownParent || reads.some(isAbove))) ||

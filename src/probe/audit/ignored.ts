@@ -10,7 +10,7 @@ import {
   valuesSeenBy,
   valuesTestedBy,
 } from '../../render/helm/outline/outline.ts';
-import { valuesIn } from '../../render/helm/outline/terms.ts';
+import { valuePathsIn } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
 import { placeOfDefault } from '../../render/helm/values.ts';
 import { type KeyPath, valueAt } from '../../support/data.ts';
@@ -50,7 +50,7 @@ function mayPrint({ path }: OfferedValue, outline: ChartOutline, rendered: Rende
       const isRendered = rendered.some((rendering) => resourcesFrom(rendering, template).length > 0);
       const prints = documents.flatMap((document) => document.prints);
       const flowsInto = ({ term }: (typeof prints)[number], test: (own: KeyPath) => boolean) =>
-        valuesIn(term).some(test);
+        valuePathsIn(term).some(test);
       if (prints.some((print) => flowsInto(print, (own) => startsWithKeys(own, path)))) return true;
       const wider = prints.filter((print) => flowsInto(print, (own) => startsWithKeys(path, own)));
       if (isRendered) return wider.some((print) => !reachedWith.some((values) => mayBeReached(print, values)));

@@ -24,7 +24,7 @@ export function withChanges(values: Mapping, changes: ValueChange[]): Mapping {
 }
 
 /** All of them at once; nothing if two set one value differently. */
-export function combined(all: ValueChange[]): ValueChange[] | undefined {
+export function allAtOnce(all: ValueChange[]): ValueChange[] | undefined {
   const changes = distinct(all);
   const clash = (a: ValueChange, b: ValueChange) =>
     a !== b &&

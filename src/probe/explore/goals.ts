@@ -10,7 +10,7 @@ import {
   valuesSeenBy,
   valuesTestedBy,
 } from '../../render/helm/outline/outline.ts';
-import { type Term, UPGRADE, valuesIn } from '../../render/helm/outline/terms.ts';
+import { type Term, UPGRADE, valuePathsIn } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import type { Goal } from './search.ts';
@@ -37,7 +37,7 @@ function onlyRespells({ conditions }: Site, values: Mapping): boolean {
 
 /** Whether it prints a container that the values hold. */
 function printsContainer(term: Term, values: Mapping): boolean {
-  return valuesIn(term).some((path) =>
+  return valuePathsIn(term).some((path) =>
     [valueAt(values, path)].flat().some((own) => textAt(own, ['name']) && textAt(own, ['image'])),
   );
 }

@@ -1,7 +1,7 @@
 // Reads from Helm's refusal which values a render lacks, where the outline did not foresee it.
 import { findTemplate } from '../../model/chart.ts';
 import { placeOfSite } from '../../render/helm/outline/outline.ts';
-import { valuesIn } from '../../render/helm/outline/terms.ts';
+import { valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { distinct, isEmpty, type KeyPath, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import type { ValueChange } from './changes.ts';
@@ -59,7 +59,7 @@ function namedByTemplate(refused: Refused, solver: Solver): KeyPath[] {
   const mentioned = words.map((word) => scoped(word, refused, solver));
   return [
     ...mentioned.filter((path) => valueAt(outline.values(), path) !== undefined),
-    ...onLine.flatMap(({ term }) => valuesIn(term)),
+    ...onLine.flatMap(({ term }) => valuePathsIn(term)),
   ];
 }
 

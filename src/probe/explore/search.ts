@@ -11,7 +11,7 @@ import { leavesOf } from '../../support/keys.ts';
 import { squeezed } from '../../support/words.ts';
 import { halves } from '../render/runner.ts';
 import { type BrokenSwitch, brokenSwitchOf, turnsOn } from './broken.ts';
-import { type ValueChange, combined, isUpgrade } from './changes.ts';
+import { type ValueChange, allAtOnce, isUpgrade } from './changes.ts';
 import { isSwitchName } from './guesses.ts';
 import { repaired } from './repairs.ts';
 import type { Solver } from './solver.ts';
@@ -77,7 +77,7 @@ export function planFor(goal: Goal, { changes: start, solver }: Start): Plan | u
   return changes && { goal, changes, others: others.slice(0, MOST_PLANS), repairs: 0 };
 }
 
-const changesOf = (plans: Plan[]) => combined(plans.flatMap(({ changes }) => changes));
+const changesOf = (plans: Plan[]) => allAtOnce(plans.flatMap(({ changes }) => changes));
 
 /** Puts each plan with the first others that it neither undoes nor is undone by. */
 function batchesOf(plans: Plan[], solver: Solver): Plan[][] {

@@ -4,7 +4,7 @@ import { violationId } from '../../analysis/explored.ts';
 import type { Violation, RenderedChart } from '../../model/analysis.ts';
 import { distinct } from '../../support/data.ts';
 import { withHistory } from '../upgrade/history.ts';
-import { type ValueChange, combined } from './changes.ts';
+import { type ValueChange, allAtOnce } from './changes.ts';
 import type { Reached, Start } from './search.ts';
 import { didRender, inWaves, type Trials } from './trials.ts';
 
@@ -51,7 +51,7 @@ export async function smallestChanges(
     } = step;
     const fewer = together.toSpliced(needed, 1);
     if (!single && (needed >= together.length || fewer.length === 0)) return [];
-    const changes = single ?? combined(fewer.flat()) ?? [];
+    const changes = single ?? allAtOnce(fewer.flat()) ?? [];
     const trial = violation.rendering && (await trials.render(release, changes, violation.rendering.profiles));
     if (!trial) return [];
     const isOfUpgrade = violation.acrossVersions ?? violation.foresees;

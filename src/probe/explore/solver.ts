@@ -6,7 +6,7 @@ import {
   mayBeReached,
   type TemplateOutline,
 } from '../../render/helm/outline/outline.ts';
-import { call, Evaluator, type Term, valuesIn } from '../../render/helm/outline/terms.ts';
+import { call, Evaluator, type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { allOf, type Condition } from '../../render/helm/outline/walk.ts';
 import { distinct, isEmpty, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
@@ -129,7 +129,7 @@ export class Solver {
     );
     const prints = added.length > 0 ? (template?.documents.flatMap((document) => document.prints) ?? []) : [];
     return prints.reduce((changes, { term, conditions }) => {
-      const path = valuesIn(term).find((own) => added.some((list) => startsWithKeys(own, list)));
+      const path = valuePathsIn(term).find((own) => added.some((list) => startsWithKeys(own, list)));
       if (!path) return changes;
       const evaluator = new Evaluator(this.valuesWith(changes));
       const isBare =

@@ -1,6 +1,6 @@
 import { maxBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
-import { isRenderedChart, type Violation, type Origin, type ValueLink } from '../../model/analysis.ts';
+import { isRenderedChart, type Violation, type FieldOrigin, type ValueLink } from '../../model/analysis.ts';
 import { mentionsArch } from '../../model/arch-names.ts';
 import type { Values } from '../../model/chart.ts';
 import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
@@ -109,14 +109,14 @@ async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], with
   );
   await traceIndirect(probe, lines, aboutTags, links);
 
-  return (target: Target, remedied: Target[] = []): Origin => {
+  return (target: Target, remedied: Target[] = []): FieldOrigin => {
     const all = [target, ...remedied].flatMap((own) => links.get(own) ?? []);
     return { template: lines.get(target)?.place ?? templatePlace(probe.tree, target), links: distinct(all) };
   };
 }
 
 /** The values line, with the template line as related; else the template line. */
-function placesOf(target: Target, origin: Origin, values: Values, faulty?: Violation['piece']): Located {
+function placesOf(target: Target, origin: FieldOrigin, values: Values, faulty?: Violation['piece']): Located {
   const { template, links } = origin;
   const field = renderedField(target);
   const decisive = decisiveLink(field, links, values, faulty);

@@ -1,4 +1,4 @@
-import type { Origin, ValueLink } from '../../model/analysis.ts';
+import type { FieldOrigin, ValueLink } from '../../model/analysis.ts';
 import { wholeObject, type RenderedObject } from '../../model/object.ts';
 import { valueAt, type KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
@@ -15,7 +15,7 @@ export interface Located {
   /** The line to edit. */
   place?: Place;
   related?: (Place & { message: string })[];
-  origin?: Origin;
+  origin?: FieldOrigin;
 }
 
 /** What was rendered of a target: the field itself, or its nearest parent. */

@@ -2,7 +2,7 @@
 import type { ChartTree } from '../../model/chart.ts';
 import { fieldNamed, PLACEMENT_WORD, type ValueField } from '../../model/placement-fields.ts';
 import type { ChartOutline, TemplateOutline } from '../../render/helm/outline/outline.ts';
-import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
+import { type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { distinct, entriesOf, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 
@@ -84,7 +84,7 @@ export function guessedIn<Field extends ValueField>(
   values: Mapping,
 ): CandidatePath<Field>[] {
   const prints = template.documents.flatMap((document) => document.prints).filter(({ under }) => under === field);
-  const printed = prints.flatMap(({ term }) => valuesIn(term));
+  const printed = prints.flatMap(({ term }) => valuePathsIn(term));
   const unfollowed = template.unfollowed.filter((keys) => fieldNamed(keys.at(-1), [field]));
   const tails =
     !template.isWhole || (prints.length > 0 && printed.length === 0) ? [[field], ...unfollowed] : unfollowed;

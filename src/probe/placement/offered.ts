@@ -2,7 +2,7 @@
 import { uniq } from 'es-toolkit';
 import { type AuditedField, type ValueField } from '../../model/placement-fields.ts';
 import { ChartOutline } from '../../render/helm/outline/outline.ts';
-import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
+import { type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
 import { asMapping, distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { isScalar, leavesOf, samePath, startsWithKeys } from '../../support/keys.ts';
@@ -84,7 +84,7 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
     comparisons.some((own) => samePath(own.path, path) && typeof own.value === 'string' && own.value !== ''),
   );
   const isItem = (own: KeyPath) => own.length === path.length + 1 && typeof own.at(-1) === 'number';
-  const listsWords = prints.some(({ term }) => isRaw(term) && valuesIn(term).some(isItem));
+  const listsWords = prints.some(({ term }) => isRaw(term) && valuePathsIn(term).some(isItem));
   // An empty text is for the field only if it is printed, and not just as the value of a container's variable.
   const isOtherThing =
     (current === '' && prints.every(({ under }) => under === 'value')) ||
@@ -105,7 +105,7 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
     field === 'affinity' && takenParts.length > 0 && !isRanged && !prints.some(({ isWhole }) => isWhole);
   const isSelector = (own: KeyPath) => own.at(-1) === 'labelSelector' && startsWithKeys(own, path);
   const testsSelector = ({ document }: PodOutline) =>
-    document.prints.some(({ conditions }) => conditions.some(({ term }) => valuesIn(term).some(isSelector)));
+    document.prints.some(({ conditions }) => conditions.some(({ term }) => valuePathsIn(term).some(isSelector)));
   return {
     asText,
     needsSelector:

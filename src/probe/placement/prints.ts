@@ -13,7 +13,7 @@ import {
   valuesSeenBy,
   valuesTestedBy,
 } from '../../render/helm/outline/outline.ts';
-import { type Term, valuesIn } from '../../render/helm/outline/terms.ts';
+import { type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
 import { isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { samePath, startsWithKeys } from '../../support/keys.ts';
@@ -41,7 +41,7 @@ export function podOutlinesOf(templates: TemplateOutline[], finder: PodFinder): 
     template.documents.flatMap((document) => {
       const kinds = finder.podsIn(document);
       const prints = document.prints.flatMap((site) =>
-        valuesIn(site.term).flatMap((whole) =>
+        valuePathsIn(site.term).flatMap((whole) =>
           namedAlong(whole, AUDITED_FIELDS).map((named) => ({
             ...site,
             ...named,

@@ -10,7 +10,7 @@ import {
   type Violation,
 } from '../../model/analysis.ts';
 import { type Release, type RenderContext, variantOf } from '../../model/release.ts';
-import type { History, Origin, PreviousVersion } from '../../model/upgrade.ts';
+import type { History, FormerHome, PreviousVersion } from '../../model/upgrade.ts';
 import type { ShownBy } from '../../model/variant.ts';
 import { outlineOf } from '../../render/helm/outline/outline.ts';
 import { chartRelease, valueIn, variantRelease } from '../../render/helm/values.ts';
@@ -61,7 +61,7 @@ function likeOf(release: Release, all: Release[], siblings: Release[]): Release 
 }
 
 /** The objects that have come from another manifest, as they were there. */
-async function objectsFrom({ releases, objects }: Origin, { release, target }: RenderedRelease, context: Context) {
+async function objectsFrom({ releases, objects }: FormerHome, { release, target }: RenderedRelease, context: Context) {
   const like = likeOf(release, releases, []);
   const all = like ? await render(like, target, contextOfPrevious(context)) : [];
   return all.filter(({ reference: { kind, name } }) => objects.includes(`${kind}/${name}`));
@@ -70,7 +70,7 @@ async function objectsFrom({ releases, objects }: Origin, { release, target }: R
 async function compare(
   rendering: RenderedRelease,
   siblings: RenderedRelease[],
-  { name, releases, fault, arrivals, origins = [] }: PreviousVersion,
+  { name, releases, fault, arrivals, formerHomes = [] }: PreviousVersion,
   context: Context,
 ): Promise<History> {
   const { release, target } = rendering;
@@ -91,7 +91,7 @@ async function compare(
     const [objects = [], ...beside] = await Promise.all(
       [like, ...others].map((own) => render(own, target, contextOfPrevious(context))),
     );
-    const movedIn = await Promise.all(origins.map((origin) => objectsFrom(origin, rendering, context)));
+    const movedIn = await Promise.all(formerHomes.map((home) => objectsFrom(home, rendering, context)));
     const then = { release: like, objects, beside: [...beside, ...movedIn].flat() };
     const now = {
       release,

@@ -13,7 +13,7 @@ import { parseYaml } from '../../support/yaml/parse.ts';
 import { withoutSchemas } from '../objects/definitions.ts';
 import { readObjects } from '../objects/read.ts';
 
-type Settings = RenderContext['settings'];
+type RenderSettings = RenderContext['settings'];
 
 const CRD_FILE = /^crds\/.*\.(?:ya?ml|json)$/i;
 const GROUP = /\bgroup["']?\s*:\s*["']?([a-z\d-]+\.[a-z\d.-]+)/g;
@@ -69,7 +69,7 @@ export function ownApiVersions(release: ChartRelease, limits: Limits): string[] 
 }
 
 /** A long CRD's schemas are parsed only when its whole object is asked for. */
-function readCrdFile({ text, path, name }: ChartFile, template: string, settings: Settings): RenderedObject[] {
+function readCrdFile({ text, path, name }: ChartFile, template: string, settings: RenderSettings): RenderedObject[] {
   const { cwd, limits } = settings;
   const file = { text: text(), path, name: path ? displayPath(cwd, path) : name };
   const documents = new Map(splitDocuments(file.text, limits).map((document) => [document.line, document.text]));
@@ -83,7 +83,7 @@ function readCrdFile({ text, path, name }: ChartFile, template: string, settings
 const objectsByFile = new WeakMap<ChartFile, RenderedObject[]>();
 
 /** The objects in the crds/ folders of a chart and of its enabled subcharts, whatever their hook annotations. */
-export function crdsOf(release: Release, settings: Settings): RenderedObject[] {
+export function crdsOf(release: Release, settings: RenderSettings): RenderedObject[] {
   if (release.kind !== 'chart' || release.skipsCrds) return [];
   return release.chart.charts.flatMap((chart) => {
     const files = [...chart.files].filter(([name]) => CRD_FILE.test(name));

@@ -10,7 +10,7 @@ import { runTool } from '../../support/tools/run.ts';
 import { shellWord } from '../../support/words.ts';
 import { contentsDigest, renderOnce } from '../tools/reuse.ts';
 import { withoutInputValues } from '../tools/errors.ts';
-import { inputsOf, PIPE_INSTEAD } from './inputs.ts';
+import { buildInputsOf, PIPE_INSTEAD } from './inputs.ts';
 import { kustomizationIn, type Reference } from './kustomization.ts';
 import { type ExtraResources, stage } from './stage.ts';
 
@@ -46,7 +46,7 @@ export async function buildKustomization(
 ) {
   const { folder, files } = release;
   const { settings, copies } = context;
-  const inputs = inputsOf(release);
+  const inputs = buildInputsOf(release);
   const { local, remote } = inputs;
   for (const reference of remote) await admit(reference, settings.offline);
   const fetches = remote.length > 0;

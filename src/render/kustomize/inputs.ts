@@ -13,24 +13,24 @@ import {
 export const PIPE_INSTEAD = 'If you trust it, build it yourself and pipe the output to `arch-lint -`.';
 
 /** One of the kustomizations that a build goes through. */
-export interface Layer extends Kustomization {
+export interface BuildLayer extends Kustomization {
   file: string;
   /** With its links followed. */
   folder: string;
   /** The layer that loads it. */
-  above?: Layer;
+  above?: BuildLayer;
 }
 
-export interface Inputs {
+export interface BuildInputs {
   /** Every file that the build loads from the checkout, each known to lie inside it. */
   local: Set<string>;
   remote: Reference[];
   /** The release's own comes first. */
-  layers: Layer[];
+  layers: BuildLayer[];
 }
 
-export function inputsOf({ folder: start, files, overlay }: KustomizationRelease): Inputs {
-  const inputs: Inputs = { local: new Set(), remote: [], layers: [] };
+export function buildInputsOf({ folder: start, files, overlay }: KustomizationRelease): BuildInputs {
+  const inputs: BuildInputs = { local: new Set(), remote: [], layers: [] };
   const seen = new Set<string>();
 
   const admitted = ({ references }: Kustomization) =>
@@ -41,13 +41,13 @@ export function inputsOf({ folder: start, files, overlay }: KustomizationRelease
       return reference.file !== undefined;
     });
 
-  const visitLayer = (layer: Layer, user?: string) => {
+  const visitLayer = (layer: BuildLayer, user?: string) => {
     inputs.layers.push(layer);
     for (const { file, configures } of admitted(layer)) visit(file, configures ? layer.folder : user, layer);
   };
 
   /** Under a plugin's field, every file is a configuration, whose paths are relative to the kustomization `user`. */
-  const visit = (target: string, user?: string, above?: Layer) => {
+  const visit = (target: string, user?: string, above?: BuildLayer) => {
     const kustomization = kustomizationIn(target);
     const folder = realPath(target);
     const visited = `${kustomization ? folder : target}\0${user}`;

@@ -5,7 +5,7 @@ import type { KustomizationRelease } from '../../model/release.ts';
 import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { withValueAt } from '../../support/keys.ts';
 import { displayPath, isInside, realPath } from '../../support/paths.ts';
-import type { Inputs, Layer } from './inputs.ts';
+import type { BuildInputs, BuildLayer } from './inputs.ts';
 import { kustomizationIn } from './kustomization.ts';
 
 /** YAML that joins the resources of a kustomization, by that kustomization's file. */
@@ -19,13 +19,13 @@ const inRealFolder = (file: string) => path.join(realPath(path.dirname(file)), p
  * Flux and Argo CD let a kustomization load files above its folder. Such a file is copied into the folder, so that
  * Kustomize's own restriction stays on and nothing outside the copy can be read.
  */
-export function stage({ files, overlay }: KustomizationRelease, inputs: Inputs, extra: ExtraResources): Contents {
+export function stage({ files, overlay }: KustomizationRelease, inputs: BuildInputs, extra: ExtraResources): Contents {
   const root = realPath(files.root);
   const contents: Contents = new Map();
   const put = (file: string, read: () => Buffer) => contents.set(displayPath(root, inRealFolder(file)), read);
   for (const file of inputs.local) put(file, () => files.read(file));
 
-  const addressInCopy = ({ folder }: Layer, file: string, index: number) => {
+  const addressInCopy = ({ folder }: BuildLayer, file: string, index: number) => {
     if (kustomizationIn(file)) return displayPath(folder, realPath(file));
     if (!overlay || !files.isFile(file) || isInside(folder, inRealFolder(file)))
       return displayPath(folder, inRealFolder(file));

@@ -62,7 +62,7 @@ function readOutline(rendered: RenderedObject): Mapping {
 const outlines = new WeakMap<Mapping, { text: string; outline: Mapping }>();
 
 /** The CRD; without its schemas, if it is long. */
-export function outlineOf(rendered: RenderedObject): Mapping {
+export function skimmedDefinition(rendered: RenderedObject): Mapping {
   const head = asMapping(rendered.object.metadata);
   const known = outlines.get(head);
   const outline = known?.text === rendered.text ? known.outline : readOutline(rendered);

@@ -14,7 +14,7 @@ import type {
 import type { Settings } from '../../model/settings.ts';
 import { mergeLayers, valuesFromFile } from '../../render/helm/values.ts';
 import { withPatchLines } from '../../render/kustomize/history.ts';
-import { inputsOf, type Layer } from '../../render/kustomize/inputs.ts';
+import { buildInputsOf, type BuildLayer } from '../../render/kustomize/inputs.ts';
 import { chartFolderOf, readKustomization } from '../../render/kustomize/kustomization.ts';
 import { transformObjects } from '../../render/kustomize/transform.ts';
 import { render } from '../../render/render.ts';
@@ -30,7 +30,7 @@ import { inlineValues, singleValue } from './values.ts';
 
 function chartOfEntry(
   entry: Field,
-  { folder, top }: Layer,
+  { folder, top }: BuildLayer,
   scope: Pick<Scope, 'files' | 'settings' | 'deploys'>,
 ): Promise<ChartTree> {
   const [name, repository, version] = [entry.text('name'), entry.text('repo'), entry.text('version')];
@@ -41,7 +41,8 @@ function chartOfEntry(
   return remoteChart({ name, repository, version }, { field: entry.at(version ? 'version' : 'name') }, scope);
 }
 
-const namespaceOf = (layer?: Layer): string => (layer ? layer.top?.text('namespace') || namespaceOf(layer.above) : '');
+const namespaceOf = (layer?: BuildLayer): string =>
+  layer ? layer.top?.text('namespace') || namespaceOf(layer.above) : '';
 
 function overlaid(lower: unknown, upper: Mapping): Mapping {
   const merged = asMapping(lower);
@@ -62,7 +63,7 @@ function mergedByKustomize(lower: GivenValues[], upper: GivenValues): GivenValue
   ];
 }
 
-function valuesOfEntry(entry: Field, { folder }: Layer, chart: ChartTree, files: Files): GivenValues[] {
+function valuesOfEntry(entry: Field, { folder }: BuildLayer, chart: ChartTree, files: Files): GivenValues[] {
   const fromFile = (field: Field) => {
     if (field.text().includes('://')) throw new UncheckedError('one of its values files is a URL', field.location());
     return valuesFromFile(pathWithin(folder, field.text(), field, files), 'user', files);
@@ -89,8 +90,8 @@ export async function withHelmCharts(
   deploys: Scope['deploys'] = () => {},
 ): Promise<Parts> {
   const { files, scenario } = release;
-  const { layers } = inputsOf(release);
-  const written = (layer: Layer) =>
+  const { layers } = buildInputsOf(release);
+  const written = (layer: BuildLayer) =>
     files.isFile(layer.file) ? readKustomization(layer.file, layer.folder, files).top : undefined;
   const entries = layers.flatMap((layer) => {
     const top = layer.top?.items('helmCharts').length ? written(layer) : undefined;
@@ -147,7 +148,7 @@ export async function withHelmCharts(
       [...groupBy(all, ({ file }) => file)].map(([file, alike]) => [file, alike.flatMap((one) => one.objects)]),
     );
   };
-  const upwards = (layer?: Layer): YamlPlace[] =>
+  const upwards = (layer?: BuildLayer): YamlPlace[] =>
     layer ? [written(layer) ?? [], upwards(layer.above)].flat() : (release.overlay?.writers() ?? []);
   const inflated = charts.map((chart): Release => {
     const finish: Controller['finish'] = async (all, target, context) => {

@@ -6,7 +6,7 @@ import { profilesOf } from '../../model/profile.ts';
 import { type KustomizationRelease, type Release, targetOf } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { historyFinder, shapeSetter } from '../../render/kustomize/history.ts';
-import { inputsOf } from '../../render/kustomize/inputs.ts';
+import { buildInputsOf } from '../../render/kustomize/inputs.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { earlyRenders } from '../../render/tools/reuse.ts';
 import { render } from '../../render/render.ts';
@@ -19,7 +19,7 @@ type Provenance = (rendered: RenderedObject) => Pick<DeclaredObject, 'writers' |
 
 /** The files that generators read, the outermost kustomization's first. */
 function generatorFiles(release: KustomizationRelease) {
-  return inputsOf(release).layers.flatMap(({ top, references }) =>
+  return buildInputsOf(release).layers.flatMap(({ top, references }) =>
     references.flatMap(({ field, file, at, address }) => {
       if (field !== 'files' || !file || !top) return [];
       const key = at.text() === address ? path.basename(address) : at.text().slice(0, -address.length - 1);

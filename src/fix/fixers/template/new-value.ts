@@ -6,7 +6,7 @@ import type { ChartRelease } from '../../../model/release.ts';
 import { breadthOf } from '../../../probe/placement/candidates.ts';
 import type { PodOutline } from '../../../probe/placement/prints.ts';
 import { valuesSeenBy } from '../../../render/helm/outline/outline.ts';
-import { valuesIn } from '../../../render/helm/outline/terms.ts';
+import { valuePathsIn } from '../../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../../render/helm/outline/walk.ts';
 import { valueIn } from '../../../render/helm/values.ts';
 import { groupBy, isEmpty, isMapping, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
@@ -35,7 +35,7 @@ const isList = (field: AuditedField) => field === 'tolerations' || field === 'to
 function componentOf({ template, document }: PodOutline, values: Mapping): KeyPath | undefined {
   const depth = template.chart.scope.length + 1;
   const owners = document.prints
-    .flatMap(({ term }) => valuesIn(term))
+    .flatMap(({ term }) => valuePathsIn(term))
     .filter((path) => path.length > depth && startsWithKeys(path, template.chart.scope))
     .map((path) => path.slice(0, depth))
     .filter((path) => !NO_COMPONENT.test(String(path.at(-1))) && isMapping(valueAt(values, path)));

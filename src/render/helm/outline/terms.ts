@@ -49,14 +49,14 @@ export function fieldOf(term: Term, key: KeyPath[number], depth = 0): Term {
 }
 
 /** The values that flow into a term, without those that only choose between others. */
-export function valuesIn(term: Term, seen = new Set<Term>()): KeyPath[] {
+export function valuePathsIn(term: Term, seen = new Set<Term>()): KeyPath[] {
   if (seen.has(term) || term.is === 'constant') return [];
   seen.add(term);
   if (term.is === 'value') return term.isTop || term.path[0] === UPGRADE ? [] : [term.path];
-  if (term.is === 'output') return term.given ? valuesIn(term.given, seen) : [];
+  if (term.is === 'output') return term.given ? valuePathsIn(term.given, seen) : [];
   const parts =
     term.is === 'mapping' ? [...term.entries.values()] : term.args.slice(0, term.name === 'ternary' ? 2 : undefined);
-  return parts.flatMap((part) => valuesIn(part, seen));
+  return parts.flatMap((part) => valuePathsIn(part, seen));
 }
 
 const COMPARISONS = new Set(['eq', 'ne', 'lt', 'le', 'gt', 'ge', 'has', 'contains', 'hasPrefix', 'hasSuffix']);
@@ -129,7 +129,7 @@ export class Evaluator {
     const readBefore = this.read.length;
     const values = args.map((arg) => this.value(arg));
     if (COMPARISONS.has(name) && !args.some(namesType))
-      for (const path of [...this.read.slice(readBefore), ...args.flatMap((arg) => valuesIn(arg))])
+      for (const path of [...this.read.slice(readBefore), ...args.flatMap((arg) => valuePathsIn(arg))])
         this.compared.push(...values.flat().map((value) => ({ path, value })));
     return applyFunction(name, values);
   }

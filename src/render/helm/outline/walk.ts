@@ -15,7 +15,7 @@ import {
   type OutputPart,
   type Term,
   UNKNOWN_TERM,
-  valuesIn,
+  valuePathsIn,
 } from './terms.ts';
 
 export interface Condition {
@@ -177,7 +177,7 @@ export class Walk {
     });
     if (is !== 'range') this.#nodes(body, { ...under({ term, code }), dot: is === 'with' ? term : frame.dot });
     else {
-      frame.sightings?.ranged.push(...valuesIn(term));
+      frame.sightings?.ranged.push(...valuePathsIn(term));
       for (const [key, dot] of this.#entries(term, pipeline.variables)) {
         const inner = { ...under({ term, code }), dot };
         const bound = [constant(key), dot].slice(-pipeline.variables.length);
@@ -219,7 +219,7 @@ export class Walk {
         : this.#call(expression.name, expression.args.map(inner), frame, offset);
     const keys = frame.sightings ? keysReadBy(expression) : undefined;
     if (!keys) return term;
-    const paths = valuesIn(term);
+    const paths = valuePathsIn(term);
     frame.sightings?.reads.push(...paths);
     if (keys.length > 0 && !paths.some((path) => endsWithKeys(path, keys.slice(-1))))
       frame.sightings?.unfollowed.push(keys);
@@ -238,7 +238,7 @@ export class Walk {
     if ((name === 'eq' || name === 'ne') && !args.some(namesType)) {
       const constants = args.flatMap((arg) => (arg.is === 'constant' ? [arg.value] : []));
       sightings?.comparisons.push(
-        ...args.flatMap((arg) => valuesIn(arg)).flatMap((path) => constants.map((value) => ({ path, value }))),
+        ...args.flatMap((arg) => valuePathsIn(arg)).flatMap((path) => constants.map((value) => ({ path, value }))),
       );
     }
     if (name !== 'set') return termOfCall(name, args);

@@ -3,7 +3,7 @@ import { labelsAt } from '../../../model/fields.ts';
 import type { RenderedObject } from '../../../model/object.ts';
 import type { KustomizationRelease, Parts } from '../../../model/release.ts';
 import { withoutEncrypted } from '../../../model/unknown.ts';
-import { inputsOf } from '../../../render/kustomize/inputs.ts';
+import { buildInputsOf } from '../../../render/kustomize/inputs.ts';
 import { kustomizationIn } from '../../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../../render/objects/read.ts';
 import type { Mapping } from '../../../support/data.ts';
@@ -121,7 +121,7 @@ function withoutHook(rendered: RenderedObject): RenderedObject {
 /** Throws if the build loads what its source does not hold as the checkout does. */
 function assertInArtifact(release: KustomizationRelease, artifact: Artifact, field: Field): void {
   // A fault in a kustomization is reported when it is built.
-  const { local = [], layers = [] } = orNothing(() => inputsOf(release)) ?? {};
+  const { local = [], layers = [] } = orNothing(() => buildInputsOf(release)) ?? {};
   const loaded = layers.flatMap(({ references }) => references.flatMap(({ file }) => file ?? []));
   const included = artifact.included.find(({ folder }) => loaded.some((file) => isInside(folder, file)));
   if (included) throw notIncluded(included, field);

@@ -1,11 +1,11 @@
 import { blockersOf, isSurelyReached, mayBeReached } from '../../../../src/render/helm/outline/outline.ts';
-import { valuesIn } from '../../../../src/render/helm/outline/terms.ts';
+import { valuePathsIn } from '../../../../src/render/helm/outline/terms.ts';
 import { dotted } from '../../../../src/support/keys.ts';
 import { outlined } from './chart.js';
 
 const helpers = (text) => ({ 'templates/_helpers.tpl': text });
 const printsIn = ({ documents }) => documents.flatMap(({ prints }) => prints);
-const printed = (template) => printsIn(template).flatMap(({ term }) => valuesIn(term).map(dotted));
+const printed = (template) => printsIn(template).flatMap(({ term }) => valuePathsIn(term).map(dotted));
 
 test.each([
   ['a with', '{{ with .Values.web }}{{ .size }}{{ end }}', ['web.size']],
@@ -30,7 +30,7 @@ test('a helper prints what it was handed, under the key before it', () => {
     helpers('{{ define "place" }}tolerations:\n  {{ toYaml .own.allowed }}{{ end }}'),
   );
   const [print] = printsIn(template);
-  expect([print.under, valuesIn(print.term), print.file.name]).toEqual([
+  expect([print.under, valuePathsIn(print.term), print.file.name]).toEqual([
     'tolerations',
     [['web', 'allowed']],
     'templates/_helpers.tpl',
