@@ -23,8 +23,6 @@ export interface Discovery {
   sources: Source[];
   failures: Failure[];
   notes: Note[];
-  /** The paths that a search found and chose not to check. What the config excludes is never found. */
-  skipped: string[];
 }
 
 function nameOf(target: string, { cwd, configuredSources }: Settings): string {
@@ -66,7 +64,7 @@ async function releasesAt(target: string, found: FoundPath[], files: Files, sett
 async function candidatesAt(
   target: string,
   settings: Settings,
-  { notes, failures, skipped }: Discovery,
+  { notes, failures }: Discovery,
 ): Promise<FoundSource[]> {
   const name = nameOf(target, settings);
   const named = identify(target, settings);
@@ -102,7 +100,6 @@ async function candidatesAt(
     settings,
   );
   notes.push(...rest.notes);
-  for (const where of rest.skipped) skipped.push(where);
   if (hasReleases || rest.candidates.length > 0) return [...rest.candidates, ...sources];
   const where = name === '.' ? 'this folder' : name;
   throw new InputError(`Found no chart, kustomization or manifest to check in ${where}. Name the path of one.`);
@@ -111,7 +108,7 @@ async function candidatesAt(
 /** Turns the paths into sources. A path that yields none is a failure, and does not hold up the others. */
 export async function discover(settings: Settings): Promise<Discovery> {
   const { cwd } = settings;
-  const discovery: Discovery = { sources: [], failures: [], notes: [], skipped: [] };
+  const discovery: Discovery = { sources: [], failures: [], notes: [] };
   const attempt = async (target: string, step: () => unknown) => {
     try {
       await step();

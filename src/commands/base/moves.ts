@@ -11,7 +11,7 @@ import { orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { readDocuments } from '../../support/yaml/place.ts';
 import { digestSource, partsOf } from '../run/digest.ts';
-import type { Base } from './open.ts';
+import { type Base, inWorkingTree } from './open.ts';
 
 /** An object, as `KIND/NAME`, and the base's manifest that no longer has it. */
 interface Leaver {
@@ -33,10 +33,11 @@ export function objectsIn({ name: source, path: file, root }: Source, settings: 
 }
 
 /** By their marks. One that has left several files has no certain origin, and is left out. */
-export function leaversSince({ root, tree, changed, sources, run }: Base, settings: Settings): Map<string, Leaver> {
+export function leaversSince(base: Base, settings: Settings): Map<string, Leaver> {
+  const { root, changed, sources, run } = base;
   const edited = new Set(changed);
   const all = [...sources.values()].flatMap((from) => {
-    const today = path.join(root, path.relative(tree, from.path));
+    const today = inWorkingTree(base, from.path);
     if (from.kind !== 'manifest' || !edited.has(today)) return [];
     const kept = objectsIn({ ...from, path: today, root }, settings);
     return differenceBy(objectsIn(from, run.settings), kept, ({ mark }) => mark).map((own) => ({ ...own, from }));

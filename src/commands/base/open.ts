@@ -52,6 +52,9 @@ function counterpart(file: string, from: string, to: string): string | undefined
 /** The base's copy of a file, if it has one. */
 export const atBase = ({ root, tree }: BaseTree, file: string) => counterpart(file, root, tree);
 
+/** Where one of the base's files stands, or would stand, today. */
+export const inWorkingTree = ({ root, tree }: BaseTree, file: string) => path.join(root, path.relative(tree, file));
+
 /** The base's copy of a file. One that the base lacks, such as a generated one or a first config, is the checkout's. */
 function locatorFor(base: BaseTree): Locate {
   return (file) => {
@@ -196,6 +199,14 @@ export async function earlierSources(base: Base, today: Source[]): Promise<Map<s
   const named = await sourcesAt({ ...base.run.settings, paths, archTables: [] });
   const renamed = await renamedSince([...base.sources.values()], today, base.run.settings);
   return new Map([...named, ...declarers, ...renamed.map((own) => [own.name, own] as const), ...base.sources]);
+}
+
+/** The base's sources that today lacks. A release that only has another name is not among them. */
+export async function goneSince(base: Base, today: Source[]): Promise<Source[]> {
+  const earlier = [...base.sources.values()];
+  const names = new Set(today.map(({ name }) => name));
+  const renamed = new Set((await renamedSince(earlier, today, base.run.settings)).map(({ declared }) => declared));
+  return earlier.filter(({ name, declared }) => !names.has(name) && !renamed.has(declared));
 }
 
 /** A base that has none of the run's profiles is not checked, but its releases are still what is installed. */

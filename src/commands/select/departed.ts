@@ -1,15 +1,13 @@
 // What became of the sources that the base has and today lacks.
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import type { Change, Failure, Note, Placement } from '../../model/api.ts';
-import type { Source } from '../../model/release.ts';
 import { isNotChecked } from '../../sources/search/placeholders.ts';
 import { listSome } from '../../support/words.ts';
+import { changesIn } from '../base/difference.ts';
+import { type Base, goneSince, inWorkingTree, type MissingBase } from '../base/open.ts';
 import type { RunContext } from '../run/context.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
 import type { Selection } from './select.ts';
-import { changesIn } from '../base/difference.ts';
-import type { Base, MissingBase } from '../base/open.ts';
 
 interface Departures {
   changes: Change[];
@@ -18,13 +16,6 @@ interface Departures {
 }
 
 const keyOf = ({ object: { kind, namespace, name } }: Pick<Placement, 'object'>) => [kind, namespace, name].join('/');
-
-async function goneFrom(base: Base, { all, versions }: Selection): Promise<Source[]> {
-  const namesakes = await Promise.all(all.map((source) => versions.namesakeOf(source)));
-  const identity = ({ name, declared }: Source) => declared?.open ?? name;
-  const kept = new Set(namesakes.flatMap((then) => (then ? identity(then.source) : [])));
-  return [...base.sources.values()].filter((source) => !kept.has(identity(source)));
-}
 
 /** A deleted source's workloads are removed. One that is still there, but passed over now, has lost its check. */
 export async function departures(
@@ -47,12 +38,11 @@ export async function departures(
     ),
   );
   const passedOver: string[] = [];
-  for (const { source, now: before } of await checkSources(await goneFrom(base, selected), atBase)) {
-    const today = path.join(base.root, path.relative(base.tree, source.path));
+  for (const { source, now: before } of await checkSources(await goneSince(base, selected.all), atBase)) {
     const changes = changesIn({ ...before, placements: [], checked: { gaps, templates: [] } }, before);
     const lost = changes.filter((change) => !moved.has(keyOf(change)));
     if (lost.length === 0) continue;
-    const isThere = !source.declared && existsSync(today);
+    const isThere = !source.declared && existsSync(inWorkingTree(base, source.path));
     const why = selected.notes.find((note) => note.source === source.name && isNotChecked(note));
     if (why) {
       const message =

@@ -63,15 +63,12 @@ function chartHomesOf(folder: string, files: Files): string[] {
   });
 }
 
-/** The outermost kustomizations that lead to `helmCharts`, the charts of the checkout that those deploy, and all that they load. */
-export function inflatingRoots(
-  folders: string[],
-  files: Files,
-): { roots: string[]; charts: Set<string>; loaded: Set<string> } {
+/** The outermost kustomizations that lead to `helmCharts`, and the charts of the checkout that those deploy. */
+export function inflatingRoots(folders: string[], files: Files): { roots: string[]; charts: Set<string> } {
   const homes = new Map(folders.map((folder) => [folder, chartHomesOf(folder, files)]));
-  if ([...homes.values()].flat().length === 0) return { roots: [], charts: new Set(), loaded: new Set() };
+  if ([...homes.values()].flat().length === 0) return { roots: [], charts: new Set() };
   const next = memoize((folder: string) => (homes.has(folder) ? loadsOf(folder, files).files : []));
   const chartsOf = (root: string) => [root, ...reachedFrom([root], next)].flatMap((folder) => homes.get(folder) ?? []);
   const roots = kustomizeRoots(folders, files).roots.filter((root) => chartsOf(root).length > 0);
-  return { roots, charts: new Set(roots.flatMap(chartsOf)), loaded: reachedFrom(roots, next) };
+  return { roots, charts: new Set(roots.flatMap(chartsOf)) };
 }

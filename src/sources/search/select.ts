@@ -1,18 +1,19 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { memoize, uniq } from 'es-toolkit';
+import { memoize, partition, uniq } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
 import { checkoutReader, type Dependency, localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
+import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { countOf } from '../../support/words.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 import { type FoundSource, hasOwnScenarios } from '../kinds/scenarios.ts';
-import { tops } from './graph.ts';
-import { inflatingRoots, kustomizeRoots } from './kustomizations.ts';
+import { reachedFrom, tops } from './graph.ts';
+import { inflatingRoots, kustomizeRoots, loadsOf } from './kustomizations.ts';
 import { classifyManifest, looksLikeManifest } from './manifests.ts';
-import { scaffoldNote } from './placeholders.ts';
+import { notChecked, scaffoldNote } from './placeholders.ts';
 import type { FoundPath } from './walk.ts';
 
 /** Whether the parent's defaults are sure to render the dependency, from its own folder rather than a copy. */
@@ -71,9 +72,22 @@ function selectCharts(foundPaths: FoundPath[], files: Files, settings: Settings)
   };
 }
 
-function selectManifests(foundPaths: FoundPath[], files: Files): Search {
+/** A note if a kustomization reads a .env that is not there. Such a file is kept out of git, and written to deploy. */
+function awaitsEnvFile(root: string, files: Files): Note | undefined {
+  const loaded = reachedFrom([root], (folder) => (kustomizationIn(folder) ? loadsOf(folder, files).files : []));
+  const absent = [...loaded].find((file) => file.endsWith('.env') && !files.isFile(file));
+  if (absent === undefined) return undefined;
+  return notChecked(files.name(root), `It reads ${files.name(absent)}, which is not there. Write that first.`);
+}
+
+function selectManifests(foundPaths: FoundPath[], files: Files, isBesideChart: boolean): Search {
   const { roots, loaded, notes } = kustomizeRoots(pathsOf(foundPaths, 'kustomization'), files);
-  const candidates = roots.map((folder): FoundSource => ({ kind: 'kustomization', path: folder, root: files.root }));
+  const candidates: FoundSource[] = [];
+  for (const folder of roots) {
+    const note = isBesideChart && awaitsEnvFile(folder, files);
+    if (note) notes.push(note);
+    else candidates.push({ kind: 'kustomization', path: folder, root: files.root });
+  }
   for (const file of pathsOf(foundPaths, 'file').filter((found) => !loaded.has(found))) {
     const verdict = classifyManifest(file, files);
     if (verdict === true) candidates.push({ kind: 'manifest', path: file, root: files.root });
@@ -83,7 +97,7 @@ function selectManifests(foundPaths: FoundPath[], files: Files): Search {
 }
 
 /** Counts what was found but is not checked. */
-function countSkipped(skipped: FoundPath[], why: string, start: string, files: Files): Note[] {
+function countSkipped(skipped: FoundPath[], start: string, files: Files): Note[] {
   const sources = skipped.filter(({ kind, path: file }) => kind !== 'file' || looksLikeManifest(file, files));
   const nouns = { chart: 'chart', kustomization: 'Kustomize folder', file: 'manifest' } as const;
   const counts = Object.entries(nouns).flatMap(([kind, noun]) => {
@@ -95,54 +109,48 @@ function countSkipped(skipped: FoundPath[], why: string, start: string, files: F
   const places = uniq(sources.map((foundPath) => files.name(topOf(foundPath.path))));
   const where = places.slice(0, 3).join(', ') + (places.length > 3 ? ', ...' : '');
   const what = [counts.slice(0, -1).join(', '), counts.at(-1)].filter(Boolean).join(' and ');
+  const why = 'a search passes over folders for tests, docs, examples and the like';
   return [{ message: `Skipped ${what} (${where}): ${why}. Name a path to check it.` }];
 }
 
-/** What to check under `start`: its charts and `helmCharts`; else its kustomizations and manifests; else the charts set aside. */
-export function search(
-  start: string,
-  all: FoundPath[],
-  files: Files,
-  settings: Settings,
-): Search & { skipped: string[] } {
-  const inflating = inflatingRoots(
-    pathsOf(
-      all.filter(({ inTestOrDocs }) => !inTestOrDocs),
-      'kustomization',
-    ),
-    files,
-  );
-  const foundPaths = all.filter(({ kind, path: where }) => kind !== 'part' && !inflating.charts.has(where));
-  const shipped = foundPaths.filter(({ inTestOrDocs }) => !inTestOrDocs);
+/** Whether it lies in Kubebuilder's config/, whose image only `make deploy` fills in, or in another project's files. */
+function isScaffolding(where: string, start: string, files: Files): boolean {
+  if (where === start) return false;
+  const [parent, name] = [path.dirname(where), path.basename(where)];
+  if (name === 'third_party' || (name === 'config' && files.isFile(path.join(parent, 'PROJECT')))) return true;
+  return isScaffolding(parent, start, files);
+}
+
+/** What to check under `start`: its charts, kustomizations and manifests; else the charts among its tests and docs. */
+export function search(start: string, all: FoundPath[], files: Files, settings: Settings): Search {
+  const isShipped = ({ inTestOrDocs }: FoundPath) => !inTestOrDocs;
+  const inflating = inflatingRoots(pathsOf(all.filter(isShipped), 'kustomization'), files);
+  const found = all.filter(({ kind, path: where }) => kind !== 'part' && !inflating.charts.has(where));
+  const charts = selectCharts(found.filter(isShipped), files, settings);
+  const hasChart = charts.candidates.length > 0;
+
+  // Where there is a chart, that is what such a project ships.
+  const yieldsToChart = ({ kind, path: where }: FoundPath) =>
+    hasChart && kind !== 'chart' && !inflating.roots.includes(where) && isScaffolding(where, start, files);
+  const [shipped, aside] = partition(found, (own) => isShipped(own) && !yieldsToChart(own));
+  const manifests = selectManifests(shipped, files, hasChart);
+  const candidates = [...charts.candidates, ...manifests.candidates];
+  const lastResort = selectCharts(candidates.length > 0 ? [] : aside, files, settings);
+
   const unreadable = pathsOf(shipped, 'unreadable').map((folder) => ({
     message: `Cannot search ${files.name(folder)}. Check its permissions.`,
   }));
-  const conclude = ({ candidates, notes }: Search, skips: (foundPath: FoundPath) => boolean, why: string) => {
-    const skipped = foundPaths.filter((foundPath) => foundPath.kind !== 'unreadable' && skips(foundPath));
-    return {
-      candidates,
-      notes: [...unreadable, ...notes, ...countSkipped(skipped, why, start, files)],
-      skipped: skipped.map((own) => own.path).filter((where) => !inflating.loaded.has(where)),
-    };
+  const skipped = aside.filter(
+    ({ kind }) => kind !== 'unreadable' && (kind !== 'chart' || lastResort.candidates.length === 0),
+  );
+  return {
+    candidates: [...candidates, ...lastResort.candidates],
+    notes: [
+      ...unreadable,
+      ...charts.notes,
+      ...manifests.notes,
+      ...(lastResort.candidates.length > 0 ? lastResort.notes : []),
+      ...countSkipped(skipped, start, files),
+    ],
   };
-
-  const charts = selectCharts(shipped, files, settings);
-  if (charts.candidates.length > 0) {
-    const why = 'a search that finds charts checks only those, and none among tests, docs or examples';
-    const releases = inflating.roots.map((folder) => ({ kind: 'kustomization', path: folder, root: files.root }));
-    return conclude(
-      { ...charts, candidates: [...charts.candidates, ...releases] },
-      ({ kind, path: where, inTestOrDocs }) => inTestOrDocs || (kind !== 'chart' && !inflating.roots.includes(where)),
-      why,
-    );
-  }
-  const manifests = selectManifests(shipped, files);
-  const lastResort = manifests.candidates.length > 0 ? undefined : selectCharts(foundPaths, files, settings);
-  const why = 'a search passes over folders for tests, docs, examples and the like';
-  if (!lastResort?.candidates.length) {
-    const notes = [...charts.notes, ...manifests.notes];
-    return conclude({ ...manifests, notes }, ({ inTestOrDocs }) => inTestOrDocs, why);
-  }
-  const notes = [...manifests.notes, ...lastResort.notes];
-  return conclude({ ...lastResort, notes }, ({ kind, inTestOrDocs }) => inTestOrDocs && kind !== 'chart', why);
 }

@@ -71,7 +71,7 @@ export interface FoundPath {
 
 const NEVER_SEARCHED = new Set(['.git', 'node_modules']);
 const TEST_OR_DOCS =
-  /^(?:tests?|test-?data|__tests__|fixtures?|e2e|docs?|examples?|samples?|hack|make|vendor|\.(?!helm$).*)$/i;
+  /^(?:tests?|test[-_]?(?:data|files)|__tests__|fixtures?|e2e|docs?|examples?|samples?|hack|make|vendor|\.(?!helm$).*)$/i;
 
 /** Helm reads these as parts of the chart. */
 const CHART_PARTS = new Set(['charts', 'templates', 'crds', 'ci']);

@@ -7,15 +7,9 @@ const BEFORE = {
 };
 const failed = ({ failures }) => failures.map(({ source }) => source).sort();
 
-test('what the search skips for a new chart is still checked, unless it is excluded', async () => {
-  const { run, write } = changed(BEFORE, { ...chartFiles('chart', web('a')), 'k8s/web.yaml': web('b') });
-  const kept = ({ notes }) => notes.flatMap(({ source, message }) => (message.includes('now skips it') ? source : []));
-  const report = await run();
-  expect(report.findings).toMatchObject([{ rule: 'immutable-field', source: 'k8s/web.yaml' }]);
-  expect(kept(report).sort()).toEqual(['k8s/web.yaml', 'overlay']);
-  expect(kept(await run({ paths: ['.', 'k8s'] }))).toEqual(['overlay']);
-  write({ '.arch-lint.yaml': { exclude: ['k8s', 'overlay'] } });
-  expect((await run()).summary.exitCode).toBe(0);
+test('a new chart takes no check from the manifests beside it', async () => {
+  const { run } = changed(BEFORE, { ...chartFiles('chart', web('a')), 'k8s/web.yaml': web('b') });
+  expect((await run()).findings).toMatchObject([{ rule: 'immutable-field', source: 'k8s/web.yaml' }]);
 });
 
 test('a manifest that a new kustomization loads has not lost its check', async () => {

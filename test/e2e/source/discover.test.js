@@ -8,6 +8,7 @@ const needs = (name, more) => ({
   dependencies: [{ name, version: '1.0.0', repository: `file://../${name}`, ...more }],
 });
 const overlay = (...resources) => ({ resources });
+const SCAFFOLDING = { 'op/PROJECT': '', 'op/config/pod.yaml': pod, 'third_party/pod.yaml': pod };
 
 describe('a search', () => {
   test.each([
@@ -16,7 +17,18 @@ describe('a search', () => {
       { ...chartAt('a/b/c/web'), ...chartAt('My Chart', { name: 'other' }) },
       ['My Chart', 'a/b/c/web'],
     ],
-    ['checks only charts, if there are any', { ...chartAt('web'), 'k8s/pod.yaml': pod }, ['web']],
+    [
+      'checks the manifests and kustomizations beside a chart, but not its examples',
+      {
+        ...chartAt('web', {}, { 'extra/pod.yaml': pod }),
+        'config/pod.yaml': pod,
+        'prod/kustomization.yaml': overlay('pod.yaml'),
+        'prod/pod.yaml': pod,
+        'examples/pod.yaml': pod,
+      },
+      ['config/pod.yaml', 'prod', 'web'],
+    ],
+    ['checks scaffolding where there is no chart', SCAFFOLDING, ['op/config/pod.yaml', 'third_party/pod.yaml']],
     ['passes over charts that are fixtures', { ...chartAt('web'), ...chartAt('pkg/testdata/bad') }, ['web']],
     [
       'takes a chart called docs for a chart',
@@ -54,6 +66,7 @@ describe('a search', () => {
           'test',
           'a/tests',
           'testdata',
+          'pkg/test_files',
           'e2e',
           'docs',
           'examples',
@@ -109,15 +122,18 @@ describe('a search', () => {
     expect(sourcesOf(report).sort()).toEqual(expected);
   });
 
-  test('counts what it skipped', async () => {
-    const files = {
-      ...chartAt('web'),
-      ...chartAt('test/fake'),
-      'k8s/a.yaml': pod,
-      'k8s/b.yaml': pod,
-      'other.yaml': 'a: 1',
-    };
-    expect(notesOf(await checkIn(project(files)))).toContain('Skipped 1 chart and 2 manifests (k8s, test)');
+  test('counts what it skipped, such as the scaffolding beside a chart', async () => {
+    const files = { ...chartAt('web'), ...chartAt('test/fake'), ...SCAFFOLDING, 'docs/other.yaml': 'a: 1' };
+    const report = await checkIn(project(files));
+    expect(sourcesOf(report)).toEqual(['web']);
+    expect(notesOf(report)).toContain('Skipped 1 chart and 2 manifests (op, test, third_party)');
+  });
+
+  test('names a kustomization beside a chart that lacks its .env, and does not fail', async () => {
+    const kustomization = { secretGenerator: [{ name: 'keys', envs: ['.env'] }] };
+    const report = await checkIn(project({ ...chartAt('web'), 'local/kustomization.yaml': kustomization }));
+    expect([sourcesOf(report), report.failures]).toEqual([['web'], []]);
+    expect(report.notes).toMatchObject([{ source: 'local', message: expect.stringContaining('local/.env') }]);
   });
 
   test('checks a chart that git tracks in spite of .gitignore, and renders ignored subcharts', async () => {
