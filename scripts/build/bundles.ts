@@ -1,9 +1,19 @@
-import { chmodSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { build } from 'rolldown';
+import { build, type Plugin } from 'rolldown';
 
 const MOST_FILES = 20;
 const MOST_LAZY_IMPORTS = 10;
+
+/** As JavaScript, the API's table takes several times as long to parse. */
+const tableAsJson: Plugin = {
+  name: 'table-as-json',
+  load(id) {
+    if (path.basename(id) !== 'kubernetes.json') return undefined;
+    const json = JSON.stringify(JSON.parse(readFileSync(id, 'utf8')));
+    return { code: `export default JSON.parse(${JSON.stringify(json)});`, moduleType: 'js' };
+  },
+};
 
 /**
  * Bundles the three doors, which share chunks. Returns the files that went in.
@@ -13,6 +23,7 @@ export async function buildBundles(): Promise<string[]> {
   const { output } = await build({
     input: { cli: 'src/cli.ts', index: 'src/index.ts', action: 'src/action.ts' },
     platform: 'node',
+    plugins: [tableAsJson],
     transform: { target: 'node20' },
     // The build of `yaml` for browsers is made of ES modules, so what we do not use of it is left out.
     resolve: { symlinks: false, alias: { yaml: path.resolve('node_modules/yaml/browser/index.js') } },
@@ -23,6 +34,7 @@ export async function buildBundles(): Promise<string[]> {
       dynamicImportInCjs: false,
       exports: 'named',
       minify: true,
+      charset: 'ascii',
       strict: true,
     },
   });

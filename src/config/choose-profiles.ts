@@ -20,9 +20,9 @@ const given = <Item>(list: Item[] | undefined) => (list?.length ? list : undefin
 const isLoadable = (reference: string) => isPreset(reference) || path.isAbsolute(reference);
 
 /** With several versions, each profile is there once for each. */
-function atVersions(choice: ProfileChoice, versions: string[]): Profile[] {
-  const loaded = (given(versions) ?? [undefined]).map((kubeVersion) => loadProfiles({ ...choice, kubeVersion }));
-  const sets = uniqBy(loaded, ([first]) => first?.kubernetesVersion);
+async function atVersions(choice: ProfileChoice, versions: string[]): Promise<Profile[]> {
+  const loading = (given(versions) ?? [undefined]).map((kubeVersion) => loadProfiles({ ...choice, kubeVersion }));
+  const sets = uniqBy(await Promise.all(loading), ([first]) => first?.kubernetesVersion);
   if (sets.length === 1) return sets.flat();
   return (sets[0] ?? [])
     .flatMap((_, index) => sets.flatMap((set) => set[index] ?? []))
@@ -30,10 +30,10 @@ function atVersions(choice: ProfileChoice, versions: string[]): Profile[] {
 }
 
 /** The name of each preset and file. */
-function namesOf(references: string[], cwd: string): Map<string, string> {
+async function namesOf(references: string[], cwd: string): Promise<Map<string, string>> {
   const names = new Map<string, string>();
   for (const reference of uniq(references)) {
-    const [profile] = loadProfiles({ profiles: [reference], arches: [], taints: [], cwd });
+    const [profile] = await loadProfiles({ profiles: [reference], arches: [], taints: [], cwd });
     if (profile) names.set(reference, profile.name);
   }
   return names;
@@ -52,7 +52,7 @@ function arePlaced(paths: string[], sources: ConfiguredSource[]): boolean {
  * The run's profiles, and the config's sources with their `profiles` as names. What the options name is all there is.
  * Otherwise a profile that only a source or a scenario names joins the run, for that source or scenario alone.
  */
-export function chooseProfiles(options: CheckOptions, config: Partial<Config>, paths: string[], cwd: string) {
+export async function chooseProfiles(options: CheckOptions, config: Partial<Config>, paths: string[], cwd: string) {
   const { arches = [], taints = [] } = options;
   const { profileMentions: mentions = [], sources = [] } = config;
   const fromOptions = given(options.profiles) ?? (arches.length + taints.length > 0 ? [] : undefined);
@@ -60,7 +60,7 @@ export function chooseProfiles(options: CheckOptions, config: Partial<Config>, p
   const general = chosen ?? ['multi-arch'];
 
   const mentioned = mentions.map(({ reference }) => reference).filter(isLoadable);
-  const names = namesOf(mentions.length > 0 ? [...general, ...(config.profiles ?? []), ...mentioned] : [], cwd);
+  const names = await namesOf(mentions.length > 0 ? [...general, ...(config.profiles ?? []), ...mentioned] : [], cwd);
   const known = uniq([...names.values(), ...presetNames(), 'custom']);
   for (const { reference, location } of mentions) {
     if (names.has(reference) || known.includes(reference)) continue;
@@ -72,7 +72,7 @@ export function chooseProfiles(options: CheckOptions, config: Partial<Config>, p
   const generalNames = general.map((reference) => names.get(reference));
   const further = fromOptions ? [] : mentioned.filter((reference) => !generalNames.includes(reference));
   const versions = [given([options.kubeVersion ?? []].flat()) ?? config.kubeVersion ?? []].flat();
-  const profiles = atVersions({ profiles: [...general, ...further], arches, taints, cwd }, versions);
+  const profiles = await atVersions({ profiles: [...general, ...further], arches, taints, cwd }, versions);
   const isFurther = ({ name, baseName = name }: Profile) => further.length > 0 && !generalNames.includes(baseName);
 
   const named = <Own extends Installation>(own: Own): Own => ({

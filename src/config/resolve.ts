@@ -11,7 +11,7 @@ import { suggest } from '../support/words.ts';
 import { parseBuilt } from './built.ts';
 import { chooseProfiles } from './choose-profiles.ts';
 import type { Locate } from './config-reader.ts';
-import { type Config, readConfig } from './config.ts';
+import type { Config } from './config.ts';
 import { readCustomPolicies } from './policies/custom.ts';
 import { builtInRules, ruleNamed } from './policies/rules.ts';
 import { parseShard } from './shard.ts';
@@ -28,14 +28,20 @@ function defaultFile(cwd: string, name: string, folder = cwd): string {
   return file;
 }
 
-function loadConfig(named: string | undefined, cwd: string, locate: Locate): Partial<Config> {
-  const read = (file: string) => readConfig(locate(file), cwd, locate);
+/** The schema takes zod in its full form, a heavy library that a run with no config has no use for. */
+export async function configAt(file: string, cwd: string, locate?: Locate): Promise<Config> {
+  // eslint-disable-next-line no-restricted-syntax
+  return (await import('./config.ts')).readConfig(file, cwd, locate);
+}
+
+async function loadConfig(named: string | undefined, cwd: string, locate: Locate): Promise<Partial<Config>> {
+  const read = (file: string) => configAt(locate(file), cwd, locate);
   if (named !== undefined) return read(path.resolve(cwd, named));
   const present = CONFIG_FILES.filter((name) => existsSync(locate(path.join(cwd, name))));
   const isMoved = (name: string) => locate(path.join(cwd, name)) !== path.join(cwd, name);
   const [used, unread] = present.some(isMoved) ? present.filter(isMoved) : present;
   if (!used) return {};
-  const config = read(defaultFile(cwd, used));
+  const config = await read(defaultFile(cwd, used));
   if (!unread) return config;
   const message = `This file is ignored, because ${used} is read in its place. Merge the two.`;
   return { ...config, notes: [{ message, location: { file: unread } }, ...config.notes] };
@@ -53,14 +59,14 @@ export async function resolveSettings(options: CheckOptions, locate: Locate = (f
   const cwd = path.resolve(options.cwd ?? '.');
   const absolute = (files: string[] | undefined) => given(files)?.map((file) => locate(path.resolve(cwd, file)));
   const limits = parseLimits(options.limits ?? []);
-  const config = loadConfig(options.config, cwd, locate);
+  const config = await loadConfig(options.config, cwd, locate);
   const named = given(options.paths)?.map((item) =>
     item === '-' || item.startsWith('oci://') ? item : path.resolve(cwd, item),
   );
   const configured = given(config.sources)?.map((source) => source.path);
   const paths = named ?? configured ?? (given(options.archTables) ? [] : [cwd]);
   const archTables = absolute(options.archTables) ?? (named ? [] : (config.archTables ?? []));
-  const { profiles, configuredSources, notes } = chooseProfiles(options, config, [...paths, ...archTables], cwd);
+  const { profiles, configuredSources, notes } = await chooseProfiles(options, config, [...paths, ...archTables], cwd);
 
   const failOn = options.failOn ?? config.failOn ?? 'error';
   if (!FAIL_ON.includes(failOn)) throw new InputError(`fail-on cannot be "${failOn}". ${suggest(failOn, FAIL_ON)}`);

@@ -42,7 +42,7 @@ async function planInto(
     throw new InputError('--into writes values for a chart, and there is none here. Name one, or leave it out.');
   const plans: Planned[] = [];
   for (const { file, run: own } of destinationsOf(into, run)) {
-    assertTakesValues(file, run.settings);
+    await assertTakesValues(file, run.settings);
     const extended = new Map(all.map((source) => [source, withValuesFile(withoutFixtures(source), file)]));
     const given = {
       failures,

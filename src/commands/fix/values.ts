@@ -7,7 +7,7 @@ import type { Analysis } from '../../model/analysis.ts';
 import type { OpenSource, Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { asMapping, type Mapping } from '../../support/data.ts';
-import { InputError, orNothing } from '../../support/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { displayPath, realPath } from '../../support/paths.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 import { planFixes } from './plan.ts';
@@ -29,11 +29,12 @@ export function withValuesFile<Own extends Source>(source: Own, file: string): O
 }
 
 /** Refuses a destination of `--into` that is some other file of ours. A profile need not be one of this run. */
-export function assertTakesValues(file: string, settings: Settings): void {
+export async function assertTakesValues(file: string, settings: Settings): Promise<void> {
   const { cwd, configFile } = settings;
-  const isProfile = () => orNothing(() => loadProfiles({ profiles: [file], arches: [], taints: [], cwd }));
+  const isProfile = () => loadProfiles({ profiles: [file], arches: [], taints: [], cwd }).catch(() => undefined);
   const isConfig = configFile !== undefined && realPath(configFile) === realPath(file);
-  const role = roleOf(file, settings) ?? (isConfig ? 'the config' : existsSync(file) && isProfile() && 'a profile');
+  const role =
+    roleOf(file, settings) ?? (isConfig ? 'the config' : existsSync(file) && (await isProfile()) && 'a profile');
   if (!role) return;
   throw new InputError(`This is ${role}, which holds no values. Give --into another file.`, {
     file: displayPath(cwd, file),

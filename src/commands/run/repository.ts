@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { difference, uniq, uniqBy } from 'es-toolkit';
 import { chooseProfiles } from '../../config/choose-profiles.ts';
-import { readConfig } from '../../config/config.ts';
+import { configAt } from '../../config/resolve.ts';
 import type { Failure } from '../../model/api.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
@@ -30,11 +30,11 @@ export interface Known {
 }
 
 /** The config's profiles. Where it gives a source none, the run's are the best guess. */
-function withoutOptions(settings: Settings): Settings {
+async function withoutOptions(settings: Settings): Promise<Settings> {
   const bare = { ...settings, helm: { valueFiles: [], set: [], setString: [] }, archTables: [] };
   if (settings.configFile === undefined) return bare;
-  const config = readConfig(settings.configFile, settings.cwd);
-  const { profiles, configuredSources } = chooseProfiles({}, config, [], settings.cwd);
+  const config = await configAt(settings.configFile, settings.cwd);
+  const { profiles, configuredSources } = await chooseProfiles({}, config, [], settings.cwd);
   const general = settings.profiles.filter(({ onlyWhereNamed }) => !onlyWhereNamed);
   if (config.profiles?.length || general.length === 0) return { ...bare, profiles, configuredSources };
   const named = profiles.map((profile) => ({ ...profile, onlyWhereNamed: true }));
@@ -65,11 +65,11 @@ async function foldersIn(root: string, settings: Settings): Promise<Known[]> {
 }
 
 /** Whether the run's options leave the sources that it has found as they are without any. */
-function isPlain({ helm, configFile, cwd, paths, profiles }: Settings): boolean {
+async function isPlain({ helm, configFile, cwd, paths, profiles }: Settings): Promise<boolean> {
   if (givesValues(helm) || helm.namespace || helm.releaseName || helm.appVersion) return false;
-  const own =
-    configFile === undefined ? profiles : chooseProfiles({}, readConfig(configFile, cwd), paths, cwd).profiles;
-  return isDeepStrictEqual(own, profiles);
+  if (configFile === undefined) return true;
+  const own = await chooseProfiles({}, await configAt(configFile, cwd), paths, cwd);
+  return isDeepStrictEqual(own.profiles, profiles);
 }
 
 /** The failures are those of paths and declarations that cannot be read. */
@@ -77,9 +77,9 @@ export async function repositorySources(
   found: Found,
   run: Settings,
 ): Promise<{ sources: Known[]; failures: Failure[] }> {
-  const settings = withoutOptions(run);
+  const settings = await withoutOptions(run);
   const roots = uniq(found.all.map(({ root }) => root)).filter((root) => statOf(root)?.isDirectory());
-  const searched = isPlain(run) ? run.paths : [];
+  const searched = (await isPlain(run)) ? run.paths : [];
   const paths = difference(uniq([...settings.configuredSources.map(({ path }) => path), ...roots]), searched);
   const { sources, failures } = await discover({ ...settings, paths });
   const folders = await Promise.all(roots.map((root) => foldersIn(root, settings)));

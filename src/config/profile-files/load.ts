@@ -8,7 +8,6 @@ import { InputError } from '../../support/errors.ts';
 import { apiVersionsFor } from '../profile/apis.ts';
 import { isPreset, unknownProfile } from '../profile/catalog.ts';
 import { completeProfile } from '../profile/complete.ts';
-import { readProfileFile } from './read.ts';
 import { parseArch, parseKubernetesVersion } from '../profile/spelling.ts';
 
 export interface ProfileChoice {
@@ -20,12 +19,16 @@ export interface ProfileChoice {
   cwd: string;
 }
 
+/** The schema takes zod in its full form, a heavy library that a run on presets has no use for. */
+// eslint-disable-next-line no-restricted-syntax
+export const loadReaders = () => import('./readers.ts');
+
 /** The build stores each preset resolved. */
-function loadProfile(reference: string, cwd: string): Profile {
+async function loadProfile(reference: string, cwd: string): Promise<Profile> {
   if (isPreset(reference)) return JSON.parse(readFileSync(builtPath(`presets/${reference}.json`), 'utf8')) as Profile;
   const problem = unknownProfile(reference, cwd);
   if (problem) throw new InputError(problem);
-  const { written, ...origin } = readProfileFile(reference, cwd);
+  const { written, ...origin } = (await loadReaders()).readProfileFile(reference, cwd);
   return { ...completeProfile(written), ...origin };
 }
 
@@ -44,10 +47,11 @@ function refuseNamesakes(loaded: { origin: string; profile: Profile }[]): void {
 }
 
 /** The profiles of a run, in the order given, and then the one that `arches` and `taints` describe. */
-export function loadProfiles({ profiles, arches, taints, kubeVersion, cwd }: ProfileChoice): Profile[] {
+export async function loadProfiles({ profiles, arches, taints, kubeVersion, cwd }: ProfileChoice): Promise<Profile[]> {
   const override = kubeVersion === undefined ? undefined : parseKubernetesVersion(kubeVersion);
   const distinct = uniqBy(profiles, (reference) => (isPreset(reference) ? reference : path.resolve(cwd, reference)));
-  const loaded = distinct.map((origin) => ({ origin, profile: loadProfile(origin, cwd) }));
+  const loaded = [];
+  for (const origin of distinct) loaded.push({ origin, profile: await loadProfile(origin, cwd) });
   if (arches.length + taints.length > 0) {
     loaded.push({ origin: 'the one from --arch and --taint', profile: customProfile(arches, taints) });
   }

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { importProfile } from '../../config/import/import.ts';
-import { listPresets, showProfile } from '../../config/profile-files/show.ts';
+import { loadReaders } from '../../config/profile-files/load.ts';
 import { readText } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { readStandardInput } from './options.ts';
@@ -19,21 +18,21 @@ export function addProfileCommand(program: Command): void {
   profile
     .command('list')
     .description('list the presets')
-    .action(() => {
-      process.stdout.write(listPresets());
+    .action(async () => {
+      process.stdout.write((await loadReaders()).listPresets());
     });
   profile
     .command('show')
     .description('print a preset or a profile file, with all that it extends')
     .argument('<name|file>', 'a preset or a profile file')
-    .action((reference: string) => {
-      process.stdout.write(showProfile(reference, process.cwd()));
+    .action(async (reference: string) => {
+      process.stdout.write((await loadReaders()).showProfile(reference, process.cwd()));
     });
   profile
     .command('import')
     .description('print a profile made from the output of kubectl, az or Terraform, or from an eksctl or Talos config')
     .argument('[files...]', 'what kubectl, az or terraform printed; none or - reads standard input')
     .action(async (files: string[]) => {
-      process.stdout.write(importProfile(await readInputs(files)));
+      process.stdout.write((await loadReaders()).importProfile(await readInputs(files)));
     });
 }

@@ -2,7 +2,7 @@
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { memoize } from 'es-toolkit';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { Damaged, type ImageKind, type ImageReference, parseReference } from '../../model/image.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import { sha256 } from '../../support/cache.ts';
@@ -36,7 +36,7 @@ const MAX_IMAGES = 256;
 const MAX_BUILDS = 64;
 
 const savedSchema = z.array(
-  z.object({ Config: z.string(), RepoTags: z.array(z.string()).nullish(), Layers: z.array(z.string()).nullish() }),
+  z.object({ Config: z.string(), RepoTags: z.nullish(z.array(z.string())), Layers: z.nullish(z.array(z.string())) }),
 );
 
 const blobName = (digest: string) => `blobs/${digest.replace(':', '/')}`;
@@ -59,7 +59,7 @@ async function readDocument(member: ArchiveMember | undefined, what: string): Pr
   return buffer(Readable.from(member.chunks()));
 }
 
-async function parseDocument<Value>(members: Members, name: string, schema: z.ZodType<Value>): Promise<Value> {
+async function parseDocument<Value>(members: Members, name: string, schema: z.ZodMiniType<Value>): Promise<Value> {
   const value = readJson(await readDocument(members(name), name), schema);
   if (value === undefined) throw new Damaged(`its ${name} is not valid`);
   return value;

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { MIB } from '../../support/limits.ts';
 import { LookupFailure } from '../../support/errors.ts';
 import { announceSecret } from '../../support/secrets.ts';
@@ -19,7 +19,7 @@ export class Denied extends LookupFailure {
 }
 
 const MAX_TOKEN_BYTES = MIB;
-const tokenSchema = z.object({ token: z.string().nullish(), access_token: z.string().nullish() });
+const tokenSchema = z.object({ token: z.nullish(z.string()), access_token: z.nullish(z.string()) });
 
 /** Reads WWW-Authenticate, whose values may be unquoted or hold commas. Bearer wins where both are offered. */
 export function parseChallenge(header: string, repository: string): Challenge | undefined {

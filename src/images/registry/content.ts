@@ -1,6 +1,6 @@
 // The documents that a repository serves. Each is checked against the digest by which it was asked for.
 import { createHash } from 'node:crypto';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { Damaged, DIGEST, ImageNotFound } from '../../model/image.ts';
 import { sha256 } from '../../support/cache.ts';
 import { LookupFailure } from '../../support/errors.ts';
@@ -23,24 +23,24 @@ export const MAX_DOCUMENT_BYTES = 4 * MIB;
 const read = upTo(MAX_DOCUMENT_BYTES);
 const accept = [...INDEX_TYPES, ...MANIFEST_TYPES].join(', ');
 
-const text = z.string().nullish();
-const words = z.array(z.string()).nullish();
+const text = z.nullish(z.string());
+const words = z.nullish(z.array(z.string()));
 const platformSchema = z.object({ os: text, architecture: text, variant: text, 'os.version': text });
 const descriptorSchema = z.object({
   mediaType: text,
-  digest: z.string().regex(DIGEST),
-  size: z.number().nonnegative().catch(0),
-  platform: platformSchema.nullish(),
-  annotations: z.record(z.string(), z.unknown()).nullish(),
+  digest: z.string().check(z.regex(DIGEST)),
+  size: z.catch(z.number().check(z.nonnegative()), 0),
+  platform: z.nullish(platformSchema),
+  annotations: z.nullish(z.record(z.string(), z.unknown())),
 });
 export const manifestSchema = z.object({
-  schemaVersion: z.number().optional(),
-  manifests: z.array(descriptorSchema).nullable().optional(),
-  config: descriptorSchema.optional(),
-  layers: z.array(descriptorSchema).nullish(),
+  schemaVersion: z.optional(z.number()),
+  manifests: z.nullish(z.array(descriptorSchema)),
+  config: z.optional(descriptorSchema),
+  layers: z.nullish(z.array(descriptorSchema)),
 });
-export const configSchema = platformSchema.extend({
-  config: z.object({ Entrypoint: words, Cmd: words, Env: words, WorkingDir: text, User: text }).nullish(),
+export const configSchema = z.extend(platformSchema, {
+  config: z.nullish(z.object({ Entrypoint: words, Cmd: words, Env: words, WorkingDir: text, User: text })),
 });
 
 export type PlatformFields = z.infer<typeof platformSchema>;

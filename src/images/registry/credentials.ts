@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { DOCKER_HUB, normaliseRegistry } from '../../model/image.ts';
 import { MIB } from '../../support/limits.ts';
 import { runProgram } from '../../support/process.ts';
@@ -24,11 +24,11 @@ export interface Login {
 const HUB_SERVER = 'https://index.docker.io/v1/';
 const HELPER_BOUNDS = { timeoutSeconds: 20, maxOutputBytes: MIB, mayPrompt: true };
 
-const text = z.string().nullish();
+const text = z.nullish(z.string());
 const authSchema = z.object({ auth: text, username: text, password: text, identitytoken: text, registrytoken: text });
 const configSchema = z.object({
-  auths: z.record(z.string(), authSchema).nullish(),
-  credHelpers: z.record(z.string(), z.string()).nullish(),
+  auths: z.nullish(z.record(z.string(), authSchema)),
+  credHelpers: z.nullish(z.record(z.string(), z.string())),
   credsStore: text,
 });
 const helperSchema = z.object({ Username: z.string(), Secret: z.string() });

@@ -1,5 +1,5 @@
 import type { Dispatcher } from 'undici';
-import type { ZodType } from 'zod';
+import type { ZodMiniType } from 'zod/mini';
 import { codeOf, InputError, LookupFailure, messageOf, orNothing } from '../../support/errors.ts';
 import { MIB } from '../../support/limits.ts';
 import { LONGEST_TIMER } from '../../support/process.ts';
@@ -117,7 +117,7 @@ export async function exchange<Body>(
 }
 
 /** The value, if this is JSON of that shape. Parse errors are dropped: they quote the text, which may be secret. */
-export function readJson<Value>(json: Buffer | string | undefined, schema: ZodType<Value>): Value | undefined {
+export function readJson<Value>(json: Buffer | string | undefined, schema: ZodMiniType<Value>): Value | undefined {
   const text = () => (typeof json === 'string' ? json : decodeText(json ?? Buffer.of()));
   return orNothing(() => schema.parse(JSON.parse(text())));
 }

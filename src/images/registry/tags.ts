@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { LookupFailure } from '../../support/errors.ts';
 import { MIB } from '../../support/limits.ts';
 import { bodyOf } from './content.ts';
@@ -11,7 +11,7 @@ const MAX_PAGES = 20;
 const MAX_TAGS = PAGE_SIZE * MAX_PAGES;
 // Google's registries add a description of every manifest.
 const read = upTo(16 * MIB);
-const pageSchema = z.object({ tags: z.array(z.string()).nullable() });
+const pageSchema = z.object({ tags: z.nullable(z.array(z.string())) });
 
 export interface TagList {
   tags: string[];

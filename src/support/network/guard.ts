@@ -1,5 +1,6 @@
 import { lookup as systemLookup } from 'node:dns';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
+import { once } from '../data.ts';
 import { InputError, LookupFailure } from '../errors.ts';
 import { bareHost, isLoopback } from './http.ts';
 
@@ -27,14 +28,16 @@ const REFUSAL = 'it leads to a link-local or metadata address, which is never ca
 
 const familyOf = (address: string) => (isIP(address) === 4 ? 'ipv4' : 'ipv6');
 
-const forbidden = new BlockList();
-for (const [network = '', bits] of FORBIDDEN_SUBNETS.map((subnet) => subnet.split('/'))) {
-  forbidden.addSubnet(network, Number(bits), familyOf(network));
-}
+const forbidden = once(() => {
+  const list = new BlockList();
+  for (const [network = '', bits] of FORBIDDEN_SUBNETS.map((subnet) => subnet.split('/')))
+    list.addSubnet(network, Number(bits), familyOf(network));
+  return list;
+});
 
 function isForbidden(host: string): boolean {
   const [address = ''] = host.split('%');
-  return isIP(address) ? forbidden.check(address, familyOf(address)) : METADATA_NAME.test(host);
+  return isIP(address) ? forbidden().check(address, familyOf(address)) : METADATA_NAME.test(host);
 }
 
 /** Why `target` must not be called on behalf of `registry`; nothing if it may be. */
