@@ -29,12 +29,18 @@ function isBase64(text: string): boolean {
   return joined.length % 4 === 0 && !/[^A-Za-z\d+/]/.test(joined.replace(/==?$/, ''));
 }
 
+/** Nearly every value has only a type to meet, and meets it, which is far quicker to see than the validator is to call. */
+function isPlainlySound(value: unknown, rules: Rules): boolean {
+  const type = Array.isArray(value) ? 'array' : typeof value;
+  return rules.type === type && value !== null && Object.keys(rules).length === 1;
+}
+
 /** The first thing that is wrong with it. A CRD's schema may itself be malformed, and then says nothing. */
 export function faultOf(value: unknown, schema: Schema): Pick<SchemaFault, 'keyword' | 'wanted'> | undefined {
   const rules = rulesOf(schema);
   let errors;
   try {
-    errors = validate(value, rules, '4', {}, false).errors;
+    errors = isPlainlySound(value, rules) ? [] : validate(value, rules, '4', {}, false).errors;
   } catch {
     return undefined;
   }
