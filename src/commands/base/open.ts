@@ -14,7 +14,7 @@ import { InputError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { displayPath, isInside, isRemote, outsideReason } from '../../support/paths.ts';
 import { createScratch } from '../../support/scratch.ts';
-import { exportCommit, filesChangedSince, git, resolveCommit, untrackedFiles } from '../../support/tools/git.ts';
+import { exportCommit, filesChangedSince, git, untrackedFiles } from '../../support/tools/git.ts';
 import { checkoutOf, createContext, type RunContext } from '../run/context.ts';
 import { declarerAtBase } from './declarers.ts';
 import { renamedSince } from './renamed.ts';
@@ -146,13 +146,12 @@ async function lendDependencies({ root, tree, changed }: BaseTree, built: string
 
 async function layOut(ref: string, scratch: string, settings: Settings): Promise<BaseTree | MissingBase> {
   const root = checkoutOf(settings);
-  const commit = root && (await resolveCommit(root, ref));
-  if (root && commit) {
+  if (root) {
     // The base keeps the checkout's place relative to the working directory, and so every source keeps its name.
     const tree = path.join(scratch, 'tree', isInside(settings.cwd, root) ? path.relative(settings.cwd, root) : '');
     const [isExported, changed, built] = await Promise.all([
-      exportCommit(root, commit, tree, path.join(scratch, 'index')),
-      filesChangedSince(root, commit),
+      exportCommit(root, ref, tree, path.join(scratch, 'index')),
+      filesChangedSince(root, ref),
       untrackedFiles(root, BUILT_DEPENDENCIES),
     ]);
     if (isExported && changed) {

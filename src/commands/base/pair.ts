@@ -1,11 +1,11 @@
 // Checks each source together with its namesake at the base.
 import { existsSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
 import type { ClusterNews } from '../../model/cluster-input.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Renders } from '../../render/tools/reuse.ts';
 import { digestOf } from '../../support/cache.ts';
+import { memoizeWeakly } from '../../support/data.ts';
 import { readText } from '../../support/disk.ts';
 import { hasSameImages } from '../run/answers.ts';
 import type { RunContext } from '../run/context.ts';
@@ -16,14 +16,13 @@ import type { Base } from './open.ts';
 import type { PreviousVersions, Then } from './previous.ts';
 
 /** All that the answers about images depend on. */
-function imageFacts({ images: { lockFile, ...others } }: Settings): unknown {
-  return [others, existsSync(lockFile) && readText(lockFile)];
-}
+const imageFacts = memoizeWeakly(({ images: { lockFile, ...others } }: Settings) =>
+  digestOf([others, existsSync(lockFile) && readText(lockFile)]),
+);
 
 function runAtBase({ run: own }: Base, { settings, policy, resolveImage }: RunContext): RunContext {
   // A built image that only the base asks for must not pass for used.
-  const sharesImages =
-    settings.images.built.length === 0 && isDeepStrictEqual(imageFacts(own.settings), imageFacts(settings));
+  const sharesImages = settings.images.built.length === 0 && imageFacts(own.settings) === imageFacts(settings);
   return { ...own, policy, resolveImage: sharesImages ? resolveImage : own.resolveImage };
 }
 

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { type Context, failureOf } from '../../analysis/context.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
@@ -91,6 +92,8 @@ export async function eachSource<Result>(
   let done = 0;
   for (const urgent of [true, false]) {
     await limit.map(batches.get(urgent) ?? [], async ([index, source]) => {
+      // Sources from the cache wait for nothing, and would keep one that waits for Helm from going on.
+      await setImmediate();
       results[index] = await work(source);
       onProgress?.({ done: ++done, total: sources.length, source: source.name });
     });

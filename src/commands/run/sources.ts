@@ -2,7 +2,7 @@
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { isInside } from '../../support/paths.ts';
-import { filesChangedSince, resolveCommit } from '../../support/tools/git.ts';
+import { filesChangedSince } from '../../support/tools/git.ts';
 import { checkoutOf, eachSource, type RunContext } from './context.ts';
 import { digestSource, withPrevious } from './digest.ts';
 import type { SourceResult } from './result.ts';
@@ -26,7 +26,7 @@ function touches(changedFiles: string[], source: Source): boolean {
 async function recentlyChanged(sources: Source[], settings: Settings): Promise<(source: Source) => boolean> {
   const root = settings.offline || sources.length < 2 ? undefined : checkoutOf(settings);
   const changed = root
-    ? await filesChangedSince(root, (await resolveCommit(root, settings.base ?? 'HEAD~1')) ?? 'HEAD')
+    ? ((await filesChangedSince(root, settings.base ?? 'HEAD~1')) ?? (await filesChangedSince(root, 'HEAD')))
     : [];
   return (source) => touches(changed ?? [], source);
 }

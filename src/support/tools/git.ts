@@ -37,8 +37,11 @@ export async function git(root: string, args: string[], env?: RunOptions['env'])
   return ok ? stdout.toString().trimEnd() : undefined;
 }
 
+/** The arguments that name a ref's commit, whatever the ref looks like. */
+const commitOf = (ref: string) => ['--end-of-options', `${ref}^{commit}`];
+
 export function resolveCommit(root: string, ref: string): Promise<string | undefined> {
-  return git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+  return git(root, ['rev-parse', '--verify', '--quiet', ...commitOf(ref)]);
 }
 
 const filesIn = (root: string, listing = '') =>
@@ -48,9 +51,9 @@ const filesIn = (root: string, listing = '') =>
     .map((file) => path.join(root, file));
 
 /** Tracked files that differ between a commit and the working tree. Nothing if git fails. */
-export async function filesChangedSince(root: string, commit: string): Promise<string[] | undefined> {
+export async function filesChangedSince(root: string, ref: string): Promise<string[] | undefined> {
   // Refreshing would rewrite the index. Without that, only a diff that counts lines passes over a file merely touched.
-  const diff = ['-c', 'diff.autoRefreshIndex=false', 'diff', '--numstat', '--no-renames', '-z', commit, '--'];
+  const diff = ['-c', 'diff.autoRefreshIndex=false', 'diff', '--numstat', '--no-renames', '-z', ...commitOf(ref), '--'];
   const listing = await git(root, diff);
   return listing === undefined ? undefined : filesIn(root, listing.replace(/(?<=^|\0)[\d-]+\t[\d-]+\t/g, ''));
 }
@@ -70,10 +73,10 @@ export async function untrackedFiles(root: string, patterns?: string[]): Promise
 }
 
 /** Writes a commit's files into `tree`, through an index of its own. Unlike `git archive`, it drops none. */
-export async function exportCommit(root: string, commit: string, tree: string, index: string): Promise<boolean> {
+export async function exportCommit(root: string, ref: string, tree: string, index: string): Promise<boolean> {
   const env = { GIT_INDEX_FILE: index };
   const whole = ['-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false'];
-  if ((await git(root, [...whole, 'read-tree', commit], env)) === undefined) return false;
+  if ((await git(root, [...whole, 'read-tree', ...commitOf(ref)], env)) === undefined) return false;
   const written = await git(root, [...whole, 'checkout-index', '--all', `--prefix=${tree}${path.sep}`], env);
   // This .git marks the top of the repository, and gives the copy the checkout's remotes and revisions.
   const dotGit = path.join(root, '.git');
