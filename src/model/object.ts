@@ -1,5 +1,6 @@
 import { type KeyPath, type Mapping, valueAt } from '../support/data.ts';
 import type { Place } from '../support/errors.ts';
+import type { YamlReader } from '../support/yaml/parse.ts';
 import { documentOf, type YamlFile, type YamlPlace } from '../support/yaml/place.ts';
 import type { ObjectReference } from './api.ts';
 
@@ -36,8 +37,8 @@ export function wholeObject({ object, whole }: RenderedObject): Mapping {
 }
 
 /** Where the object is written in a manifest. */
-export function placeOfObject(rendered: RenderedObject, file: YamlFile = { text: '' }): YamlPlace {
-  return documentOf(file, rendered).at(...rendered.pathInDocument);
+export function placeOfObject(rendered: RenderedObject, file: YamlFile = { text: '' }, read?: YamlReader): YamlPlace {
+  return documentOf(file, rendered, read).at(...rendered.pathInDocument);
 }
 
 /** The containers of an object that is laid out like one of Kubernetes' own workloads, whatever its kind. */

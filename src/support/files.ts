@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { type Dirent, readdirSync } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import path from 'node:path';
 import { digestOf } from './cache.ts';
 import { compareText, once } from './data.ts';
-import { readBytes, statOf } from './disk.ts';
 import { InputError } from './errors.ts';
 import type { Limits } from './limits.ts';
 import { displayPath, isInside, outsideReason, repositoryRoot } from './paths.ts';
+import { type Entry, snapshotOf } from './snapshot.ts';
 import { decodeText } from './text.ts';
 
 /** The new text of each file, by its absolute path. The file need not exist yet. */
@@ -27,6 +27,7 @@ interface Seen {
 export class Files {
   readonly cwd: string;
   readonly limits: Limits;
+  readonly #disk: ReturnType<typeof snapshotOf>;
 
   constructor(
     readonly root: string,
@@ -39,6 +40,7 @@ export class Files {
   ) {
     this.cwd = cwd;
     this.limits = limits;
+    this.#disk = snapshotOf(limits);
   }
 
   /** The files as they would be with these written. */
@@ -63,7 +65,7 @@ export class Files {
   }
 
   outsideReason(file: string): string | undefined {
-    return outsideReason(file, this.root);
+    return outsideReason(file, this.root, this.#disk.realPath);
   }
 
   /** Refuses a path that a pull request could point at the runner's secrets. */
@@ -75,9 +77,14 @@ export class Files {
     });
   }
 
+  /** What the disk has there, whatever the edits. It does not count as consulted. */
+  entry(file: string): Entry | undefined {
+    return this.#disk.entry(file);
+  }
+
   isFile(file: string): boolean {
     this.consulted.add(file);
-    const found = this.edits.has(file) || (statOf(file)?.isFile() ?? false);
+    const found = this.edits.has(file) || (this.entry(file)?.isFile ?? false);
     if (!this.seen.has(file)) this.seen.set(file, { found });
     return found;
   }
@@ -85,9 +92,9 @@ export class Files {
   list(folder: string): FolderEntry[] {
     this.consulted.add(folder);
     this.assertInside(folder);
-    const entries: FolderEntry[] = readdirSync(folder, { withFileTypes: true });
+    const entries: FolderEntry[] = [...this.#disk.list(folder)];
     for (const file of this.edits.keys()) {
-      if (path.dirname(file) !== folder || statOf(file)) continue;
+      if (path.dirname(file) !== folder || this.entry(file)) continue;
       const no = () => false;
       entries.push({ name: path.basename(file), isFile: () => true, isDirectory: no, isSymbolicLink: no });
     }
@@ -101,7 +108,7 @@ export class Files {
     const known = this.known.get(file);
     if (known) return this.record(file, known);
     this.assertInside(file);
-    return this.record(file, readBytes(file, this.name(file), this.limits));
+    return this.record(file, this.#disk.read(file, this.name(file)));
   }
 
   text(file: string): string {

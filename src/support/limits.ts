@@ -1,3 +1,4 @@
+import { memoizeWeakly } from './data.ts';
 import { InputError } from './errors.ts';
 import { suggest } from './words.ts';
 
@@ -61,3 +62,6 @@ export function parseLimits(assignments: string[]): Limits {
   }
   return limits;
 }
+
+/** Keeps one value for each run. A run is known by its limits, which its base shares. */
+export const perRun = <Value>(make: (limits: Limits) => Value) => memoizeWeakly(make);

@@ -2,15 +2,24 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+/** An empty step, `.` or `..`, or on Windows the other slash. */
+const UNTIDY = path.sep === '/' ? /(?:^|\/)\.{0,2}(?:\/|$)/ : /(?:^|\\)\.{0,2}(?:\\|$)|\//;
+
+/** `path.relative`, which is slow, without its work for a path that plainly lies below the folder. */
+function routeFrom(folder: string, file: string): string {
+  const below = file.startsWith(folder + path.sep) ? file.slice(folder.length + 1) : '';
+  return UNTIDY.test(below) ? path.relative(folder, file) : below;
+}
+
 /** A path as reports spell it: relative to `cwd`, with forward slashes. */
 export function displayPath(cwd: string, file: string): string {
-  return path.relative(cwd, path.resolve(cwd, file)).split(path.sep).join('/') || '.';
+  return routeFrom(cwd, path.isAbsolute(file) ? file : path.resolve(cwd, file)).replaceAll(path.sep, '/') || '.';
 }
 
 const leadsOut = (route: string) => route === '..' || route.startsWith(`..${path.sep}`) || path.isAbsolute(route);
 
 export function isInside(folder: string, file: string): boolean {
-  return !leadsOut(path.relative(folder, file));
+  return !leadsOut(routeFrom(folder, file));
 }
 
 /** `file` with its links followed, as far as it exists. */
@@ -26,12 +35,8 @@ export function realPath(file: string): string {
 const OUTSIDE = 'leads outside the repository';
 
 /** Why `file` must not be read on behalf of the repository at `root`, once links are followed; nothing if it may be. */
-export function outsideReason(file: string, root: string): string | undefined {
-  const target = realPath(file);
-  // A real path lies below no link, so a root that it starts with is real already.
-  const route = target.startsWith(root + path.sep)
-    ? target.slice(root.length + 1)
-    : path.relative(realPath(root), target);
+export function outsideReason(file: string, root: string, follow = realPath): string | undefined {
+  const route = routeFrom(follow(root), follow(file));
   if (leadsOut(route)) return OUTSIDE;
   return route.split(path.sep).includes('.git') ? "leads into git's own files" : undefined;
 }

@@ -1,3 +1,5 @@
+import { memoize } from 'es-toolkit';
+
 const ENCODERS = {
   'utf-8': (text: string) => Buffer.from(text),
   'utf-16le': (text: string) => Buffer.from(text, 'utf16le'),
@@ -10,7 +12,8 @@ export function encodingOf([first, second]: Uint8Array): keyof typeof ENCODERS {
   return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? 'utf-16be' : 'utf-8';
 }
 
-const decode = (bytes: Uint8Array) => new TextDecoder(encodingOf(bytes)).decode(bytes);
+const decoderFor = memoize((encoding: string) => new TextDecoder(encoding));
+const decode = (bytes: Uint8Array) => decoderFor(encodingOf(bytes)).decode(bytes);
 
 /** Text as editors and PowerShell save it. If its lines end in a lone carriage return, they get a line feed instead. */
 export function decodeText(bytes: Uint8Array): string {

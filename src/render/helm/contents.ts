@@ -1,7 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import path from 'node:path';
 import type { Contents } from '../../model/chart.ts';
-import { statOf } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { howToRaise, type Limits, MIB } from '../../support/limits.ts';
@@ -98,8 +97,8 @@ export function surveyFolder(folder: string, files: Files, budget: SizeBudget): 
     for (const entry of files.list(path.resolve(folder, prefix))) {
       const name = prefix + entry.name;
       const file = path.join(folder, name);
-      const stats = statOf(file);
-      const isFolder = stats?.isDirectory() ?? false;
+      const stats = files.entry(file);
+      const isFolder = stats?.isFolder ?? false;
       // Looking for the target of a broken link makes it one of the chart's inputs, should it have just been deleted.
       if (!stats && entry.isSymbolicLink()) files.isFile(path.resolve(file, '..', readlinkSync(file)));
       if ((!stats && !files.isFile(file)) || ignores(name, isFolder)) continue;
@@ -108,9 +107,9 @@ export function surveyFolder(folder: string, files: Files, budget: SizeBudget): 
         continue;
       }
       const trail = entry.isSymbolicLink() ? follow(file, linkedFrom) : linkedFrom;
-      budget.take(stats?.isFile() ? stats.size : 0);
+      budget.take(stats?.isFile ? stats.size : 0);
       if (isFolder) visit(`${name}/`, trail);
-      else if (!stats || stats.isFile()) survey.contents.set(name, () => files.read(file));
+      else if (!stats || stats.isFile) survey.contents.set(name, () => files.read(file));
     }
   };
 

@@ -4,10 +4,10 @@ import { uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
-import { getOrSet, memoizeWeakly } from '../../support/data.ts';
+import { getOrSet } from '../../support/data.ts';
 import { readBytes } from '../../support/disk.ts';
 import { InputError, OfflineError, orNothing, withPlaceInMessage } from '../../support/errors.ts';
-import type { Limits } from '../../support/limits.ts';
+import { perRun } from '../../support/limits.ts';
 import { hostOf, refuseLinkLocal, withoutCredentials } from '../../support/network/guard.ts';
 import { isLoopback } from '../../support/network/http.ts';
 import { withScratch } from '../../support/scratch.ts';
@@ -40,8 +40,8 @@ const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
 /** Where an index lists tagged oci:// addresses, `helm pull` picks a version, and then compares its tag with the range. */
 const TAG_AGAINST_RANGE = /chart reference and version mismatch: .* is not (\S+)/;
 
-/** Each run, known by its limits, asks once for what its charts share. */
-const answersOf = memoizeWeakly<Limits, Map<string, Promise<unknown>>>(() => new Map());
+/** Each run asks once for what its charts share. */
+const answersOf = perRun(() => new Map<string, Promise<unknown>>());
 
 function askOnce<Answer>(settings: DownloadSettings, question: string, ask: () => Promise<Answer>): Promise<Answer> {
   return getOrSet(answersOf(settings.limits), question, ask) as Promise<Answer>;

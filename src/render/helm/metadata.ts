@@ -1,12 +1,12 @@
 import path from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
-import { asText, isMapping, memoizeWeakly } from '../../support/data.ts';
+import { asText, isMapping } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import type { Limits } from '../../support/limits.ts';
 import { realPath } from '../../support/paths.ts';
-import { createYamlReader, remembering } from '../../support/yaml/parse.ts';
+import { readerOfRun } from '../../support/yaml/parse.ts';
 import { documentOf, readYamlFile, type YamlFile, type YamlPlace } from '../../support/yaml/place.ts';
 
 export interface Dependency {
@@ -30,11 +30,8 @@ export interface ChartMetadata {
 /** One of a chart's files; nothing if it is absent. */
 export type ChartReader = (name: string) => YamlFile | undefined;
 
-/** A chart is opened for each release, and again at the base. A run is known by its limits. */
-const parsed = memoizeWeakly<Limits, Map<string, unknown>>(() => new Map());
-
 function readTop(read: ChartReader, name: string, limits: Limits): YamlPlace {
-  return documentOf(read(name) ?? { text: '', name }, undefined, remembering(createYamlReader(limits), parsed(limits)));
+  return documentOf(read(name) ?? { text: '', name }, undefined, readerOfRun(limits));
 }
 
 function dependenciesIn(top: YamlPlace): Dependency[] {

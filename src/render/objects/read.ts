@@ -70,8 +70,13 @@ function describe(found: Found, document: DocumentText, defaultNamespace: string
 }
 
 /** The Kubernetes objects in a stream of YAML or JSON documents. `file` names it in errors. */
-export function readObjects(stream: string, defaultNamespace: string, file: string, limits = DEFAULT_LIMITS) {
-  const read = createYamlReader(limits);
+export function readObjects(
+  stream: string,
+  defaultNamespace: string,
+  file: string,
+  limits = DEFAULT_LIMITS,
+  read = createYamlReader(limits),
+) {
   return splitDocuments(stream, limits).flatMap((document) =>
     objectsIn(read(document.text, { file, line: document.line }), []).map((found) =>
       describe(found, document, defaultNamespace),

@@ -4,7 +4,7 @@ import type { Contents } from '../../model/chart.ts';
 import type { RenderContext } from '../../model/release.ts';
 import { readSealed, writeSealed } from '../../support/cache.ts';
 import { memoizeWeakly } from '../../support/data.ts';
-import type { Limits } from '../../support/limits.ts';
+import { type Limits, perRun } from '../../support/limits.ts';
 import type { Tool } from '../../support/tools/catalog.ts';
 import { ownIdentity, toolIdentity } from '../../support/tools/identity.ts';
 
@@ -22,9 +22,9 @@ export const contentsDigest = memoizeWeakly((contents: Contents) => {
   return hash.digest('hex');
 });
 
-const early = memoizeWeakly<Limits, Renders>(() => new Map());
+const early = perRun((): Renders => new Map());
 
-/** What was rendered to find the releases, here and at the base. A run is known by its limits. */
+/** What was rendered to find the releases, here and at the base. */
 export const earlyRenders = ({ limits }: { limits: Limits }) => early(limits);
 
 interface Render {

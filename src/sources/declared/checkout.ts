@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { Settings } from '../../model/settings.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
-import { statOf } from '../../support/disk.ts';
 import { InputError, UncheckedError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { howToRaise } from '../../support/limits.ts';
@@ -64,8 +63,8 @@ function howToFetch(name: string): string {
 /** Git keeps no empty folder but that of a submodule which was not checked out. */
 function isInAbsentSubmodule(target: string, files: Files): boolean {
   let folder = target;
-  while (!statOf(folder) && isInside(files.root, folder)) folder = path.dirname(folder);
-  const isEmpty = statOf(folder)?.isDirectory() && files.list(folder).length === 0;
+  while (!files.entry(folder) && isInside(files.root, folder)) folder = path.dirname(folder);
+  const isEmpty = files.entry(folder)?.isFolder && files.list(folder).length === 0;
   return !!isEmpty && files.isFile(path.join(files.root, '.gitmodules'));
 }
 
@@ -138,7 +137,7 @@ export function pathIn(tree: GitTree, written: string, field: Field): string {
       field.location(),
       revision ? undefined : 'Run `git submodule update --init`.',
     );
-  if (files.isFile(target) || statOf(target)) return target;
+  if (files.isFile(target) || files.entry(target)) return target;
   if (tree.isOwn)
     throw new InputError(
       `${revision ? `At ${revision.name}, ${written}` : files.name(target)} does not exist. Correct the path, which starts at the top of the repository.`,

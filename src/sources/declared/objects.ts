@@ -8,6 +8,7 @@ import type { Settings } from '../../model/settings.ts';
 import { historyFinder, shapeSetter } from '../../render/kustomize/history.ts';
 import { buildInputsOf } from '../../render/kustomize/inputs.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
+import { readerOfRun } from '../../support/yaml/parse.ts';
 import { earlyRenders } from '../../render/tools/reuse.ts';
 import { render } from '../../render/render.ts';
 import { once, valueAt } from '../../support/data.ts';
@@ -60,7 +61,7 @@ function provenanceOf(release: Release, files: Files): Provenance {
     if (release.kind !== 'chart') {
       const file = rendered.file ?? release.file;
       if (!file.path) return { writers: () => [], standIn: release.controller?.location() };
-      return { writers: writtenAt(placeOfObject(rendered.built ?? rendered, file)) };
+      return { writers: writtenAt(placeOfObject(rendered.built ?? rendered, file, readerOfRun(files.limits))) };
     }
     const { chart, file } = findTemplate(release.chart, rendered.template);
     const template = file?.path ?? (release.controller ? undefined : chart.standIn()?.file);

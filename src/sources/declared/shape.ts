@@ -5,6 +5,7 @@ import { holdsUnknown } from '../../model/unknown.ts';
 import { isMapping } from '../../support/data.ts';
 import { InputError, UncheckedError } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
+import { mayRepeatKey } from '../../support/yaml/dialect.ts';
 import { asSeen, spellInvisible } from '../../support/yaml/invisible.ts';
 import type { Field } from './field.ts';
 
@@ -77,8 +78,8 @@ function assertType(field: Field, shape: Shape, hint?: string): void {
 
 /** Only the last of two is read, and Kustomize and helmfile refuse both. */
 function assertNoRepeats(field: Field): void {
-  for (const { document, path, file } of field.writers()) {
-    const node: unknown = file && document.syntax().tree.getIn(path, true);
+  for (const writer of field.writers().filter((own) => own.file && mayRepeatKey(own.mapping()))) {
+    const node: unknown = writer.document.syntax().tree.getIn(writer.path, true);
     const names = isMap(node)
       ? node.items.flatMap(({ key }) => (isScalar(key) && typeof key.value === 'string' ? key.value : []))
       : [];

@@ -6,6 +6,7 @@ import type { Settings } from '../../model/settings.ts';
 import { readObjects } from '../../render/objects/read.ts';
 import { refuseUnknownKinds } from '../../render/objects/slips.ts';
 import type { Files } from '../../support/files.ts';
+import { readerOfRun } from '../../support/yaml/parse.ts';
 import { readYamlFile } from '../../support/yaml/place.ts';
 import type { Field } from '../declared/field.ts';
 import { withHelmCharts } from '../declared/helm-charts.ts';
@@ -31,7 +32,7 @@ export function objectsInFile(file: string, files: Files, finish: Finish = ident
   if (isHelmfile(file, files)) return readHelmfile(file, files);
   if (isFleetBundle(file, files)) return [fleetBundle(file, files)];
   const release: Release = { kind: 'manifest', scenario: '', namespace: 'default', file: readYamlFile(file, files) };
-  const objects = readObjects(release.file.text, 'default', files.name(file), files.limits);
+  const objects = readObjects(release.file.text, 'default', files.name(file), files.limits, readerOfRun(files.limits));
   return declaredObjects(release, finish(refuseUnknownKinds(objects, files.name(file))), files);
 }
 

@@ -2,15 +2,15 @@
 import path from 'node:path';
 import type { RenderedObject } from '../../model/object.ts';
 import { readObjects } from '../../render/objects/read.ts';
-import { getOrSet, memoizeWeakly } from '../../support/data.ts';
+import { getOrSet } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
-import type { Limits } from '../../support/limits.ts';
+import { perRun } from '../../support/limits.ts';
 
 const AUTOSCALER = /HorizontalPodAutoscaler|ScaledObject/;
 
-/** By folder, so that a run reads each once. A run is known by its limits. */
-const known = memoizeWeakly<Limits, Map<string, { file: string; text: string }[]>>(() => new Map());
+/** By folder, so that a run reads each once. */
+const known = perRun(() => new Map<string, { file: string; text: string }[]>());
 
 function filesWithAutoscalers(folder: string, files: Files) {
   return (orNothing(() => files.list(folder)) ?? []).flatMap(({ name }) => {

@@ -1,15 +1,15 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { uniq } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import type { ConfiguredSource, InlineValues, Installation, Settings } from '../../model/settings.ts';
 import { baseNameOf, profilesOf } from '../../model/profile.ts';
 import { profilesOfSource, type Scenario, type Source } from '../../model/release.ts';
-import { compareText } from '../../support/data.ts';
 import { statOf } from '../../support/disk.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { isInside } from '../../support/paths.ts';
+import { snapshotOf } from '../../support/snapshot.ts';
 import { matchesPattern, suggest } from '../../support/words.ts';
 
 /** A source before its name and scenarios are known. */
@@ -32,13 +32,16 @@ function refusePipe(file: string): void {
   throw new InputError(`The values in ${file} come through a pipe, which can be read only once. Write them to a file.`);
 }
 
-function ciFilesOf(chart: string): string[] {
-  const names = orNothing(() => readdirSync(path.join(chart, 'ci')).sort(compareText)) ?? [];
-  return names.filter((name) => name.endsWith(CI_SUFFIX)).map((name) => path.join(chart, 'ci', name));
+function ciFilesOf(chart: string, { limits }: Settings): string[] {
+  const [folder, disk] = [path.join(chart, 'ci'), snapshotOf(limits)];
+  const entries = (disk.entry(folder) && orNothing(() => disk.list(folder))) ?? [];
+  return entries.filter(({ name }) => name.endsWith(CI_SUFFIX)).map(({ name }) => path.join(folder, name));
 }
 
 export function hasOwnScenarios(chart: string, settings: Settings): boolean {
-  return ciFilesOf(chart).length > 0 || settings.configuredSources.some((configured) => configured.path === chart);
+  return (
+    ciFilesOf(chart, settings).length > 0 || settings.configuredSources.some((configured) => configured.path === chart)
+  );
 }
 
 /** The config's entries for the folders that hold a source, the outermost first, and then those for the source. */
@@ -73,10 +76,10 @@ export function givesValues({ valueFiles, inlineValues = [], set, setString }: I
   return [valueFiles, inlineValues, set, setString].some(({ length }) => length > 0);
 }
 
-function recipesOf({ kind, path: source }: FoundSource, entries: ConfiguredSource[]): Recipe[] {
+function recipesOf({ kind, path: source }: FoundSource, entries: ConfiguredSource[], settings: Settings): Recipe[] {
   const configured = entries.filter((entry) => entry.path === source).flatMap(({ scenarios }) => scenarios);
   if (configured.length > 0) return configured;
-  const ciFiles = kind === 'chart' && path.isAbsolute(source) ? ciFilesOf(source) : [];
+  const ciFiles = kind === 'chart' && path.isAbsolute(source) ? ciFilesOf(source, settings) : [];
   const ci = ciFiles.map((file) => ({ ...NOTHING, name: `ci/${path.basename(file)}`, ciFile: file }));
   return [{ ...NOTHING, name: 'default' }, ...ci];
 }
@@ -98,7 +101,7 @@ export function scenariosOf(candidate: FoundSource, settings: Settings): Scenari
   const entries = entriesFor(candidate.path, settings);
   const shared = entries.reduce(overlaid, NOTHING);
   const recipes = withoutSkipped(
-    recipesOf(candidate, entries),
+    recipesOf(candidate, entries, settings),
     entries.flatMap(({ skipScenarios }) => skipScenarios),
   );
   const hasCi = recipes.some(({ ciFile }) => ciFile);
@@ -125,7 +128,7 @@ export function scenarioNotes(source: Source, settings: Settings): Note[] {
   const entries = entriesFor(source.path, settings);
   const own = entries.filter((entry) => entry.path === source.path);
   if (own.length === 0 || source.declared) return [];
-  const names = recipesOf(source, entries).map(({ name }) => name);
+  const names = recipesOf(source, entries, settings).map(({ name }) => name);
   const idle = own
     .flatMap(({ skipScenarios }) => skipScenarios)
     .filter((pattern) => !names.some((name) => matchesPattern(pattern, name)));

@@ -1,9 +1,9 @@
 // Tells at a glance whether there are releases to find, so that other repositories are spared the work.
-import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import type { ChartTree } from '../../model/chart.ts';
 import type { Settings } from '../../model/settings.ts';
+import { SizeBudget, surveyFolder } from '../../render/helm/contents.ts';
 import { isPackaged, loadChart } from '../../render/helm/load.ts';
 import { localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
 import { orElse } from '../../support/debug.ts';
@@ -36,15 +36,12 @@ export function chartMayDeclare({ charts }: ChartTree): boolean {
 async function isDeclaringChart(where: string, isNamed: boolean, files: Files, settings: Settings): Promise<boolean> {
   const matches = (pattern: RegExp) => (name: string) =>
     orNothing(() => pattern.test(files.text(path.join(where, name)))) ?? false;
-  const namesIn = (folder: string) =>
-    (orNothing(() => readdirSync(path.join(where, folder), { recursive: true, encoding: 'utf8' })) ?? []).map((name) =>
-      path.join(folder, name),
-    );
-  const [names, given] = [['values.yaml', ...['templates', 'charts'].flatMap(namesIn)], givenValuesReader(files)];
+  const { contents } = orNothing(() => surveyFolder(where, files, new SizeBudget(files.limits))) ?? {};
+  const names = [...(contents?.keys() ?? [])].filter((name) => /^(?:templates\/|charts\/|values\.yaml$)/.test(name));
   if (names.filter((name) => /\.(?:ya?ml|tpl|json)$/.test(name)).some(matches(DECLARES_RELEASES))) return true;
   const isGiven = () =>
     scenariosOf({ kind: 'chart', path: where, root: files.root }, settings)
-      .flatMap(given)
+      .flatMap(givenValuesReader(files))
       .some(({ text }) => DECLARES_RELEASES.test(text()));
   if (orNothing(isGiven)) return true;
 

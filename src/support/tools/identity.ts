@@ -2,8 +2,8 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { memoize } from 'es-toolkit';
 import { sha256 } from '../cache.ts';
-import { memoizeWeakly, once } from '../data.ts';
-import type { Limits } from '../limits.ts';
+import { once } from '../data.ts';
+import { type Limits, perRun } from '../limits.ts';
 import { builtPath, realPath } from '../paths.ts';
 import { runProgram } from '../process.ts';
 import type { Tool } from './catalog.ts';
@@ -35,9 +35,9 @@ async function versionOf(tool: Tool): Promise<string> {
   return (await runProgram(program, ['version'], { timeoutSeconds: 30 })).stdout.toString();
 }
 
-const ofRun = memoizeWeakly<Limits, typeof versionOf>(() => memoize(versionOf));
+const ofRun = perRun(() => memoize(versionOf));
 
 export const ownIdentity = once(() => readFileSync(builtPath('build-id'), 'utf8'));
 
-/** Text that differs between versions of a tool. Each run, known by its limits, finds out once. */
+/** Text that differs between versions of a tool. Each run finds out once. */
 export const toolIdentity = (tool: Tool, { limits }: { limits: Limits }) => ofRun(limits)(tool);

@@ -32,15 +32,21 @@ export function readPlainScalar(text: string): unknown {
   return KEYWORDS.has(text) ? KEYWORDS.get(text) : (readNumber(text) ?? text);
 }
 
+const withRepeats = new WeakSet<Mapping>();
+
+/** Whether a parsed mapping got some key twice, be it by a merge. Only its syntax tree tells more. */
+export const mayRepeatKey = (mapping: Mapping) => withRepeats.has(mapping);
+
 /** Adds a pair. The last one wins, even where it is a merge over a key that was written out. */
 export function addPair(mapping: Mapping, key: unknown, value: unknown): void {
   if (key === MERGE_KEY) {
     for (const merged of [value].flat().filter(isMapping).reverse()) {
       for (const [name, item] of Object.entries(merged)) addPair(mapping, name, item);
     }
-  } else if (key === '__proto__') {
-    Object.defineProperty(mapping, key, { value, enumerable: true, writable: true, configurable: true });
-  } else {
-    mapping[typeof key === 'string' ? key : JSON.stringify(key)] = value;
+    return;
   }
+  const name = typeof key === 'string' ? key : JSON.stringify(key);
+  if (Object.hasOwn(mapping, name)) withRepeats.add(mapping);
+  if (name !== '__proto__') mapping[name] = value;
+  else Object.defineProperty(mapping, name, { value, enumerable: true, writable: true, configurable: true });
 }

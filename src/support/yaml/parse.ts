@@ -10,7 +10,7 @@ import {
 } from 'js-yaml';
 import type { Mapping } from '../data.ts';
 import type { Place } from '../errors.ts';
-import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from '../limits.ts';
+import { DEFAULT_LIMITS, howToRaise, type Limits, MIB, perRun } from '../limits.ts';
 import { addPair, readPlainScalar } from './dialect.ts';
 import { expand } from './expand.ts';
 import { faultAt, parseYamlTree, withoutQuotation } from './tree.ts';
@@ -110,6 +110,11 @@ export function remembering(read: YamlReader, known: Map<string, unknown>): Yaml
     return known.get(text);
   };
 }
+
+const parsedInRun = perRun(() => new Map<string, unknown>());
+
+/** For the small files that a run meets again and again, here and at the base: Chart.yaml, and what declares releases. */
+export const readerOfRun = (limits: Limits) => remembering(createYamlReader(limits), parsedInRun(limits));
 
 /** The value of one document, as Kubernetes reads it. `origin` is where the text starts, for errors. */
 export function parseYaml(text: string, origin?: Place, limits: Limits = DEFAULT_LIMITS): unknown {

@@ -1,0 +1,66 @@
+// Finding, digesting and rendering a source all look at the same files. A run asks the disk about each only once.
+import { type Dirent, lstatSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { compareText, getOrSet } from './data.ts';
+import { readBytes, statOf } from './disk.ts';
+import { orNothing } from './errors.ts';
+import { type Limits, MIB, perRun } from './limits.ts';
+import { realPath } from './paths.ts';
+
+/** What is at a path, once links are followed. */
+export interface Entry {
+  isFile: boolean;
+  isFolder: boolean;
+  isLink: boolean;
+  size: number;
+}
+
+/** Files beyond this much are read again, so that memory stays bounded. */
+const KEPT_BYTES = 16 * MIB;
+
+function entryAt(file: string): Entry | undefined {
+  const own = orNothing(() => lstatSync(file, { throwIfNoEntry: false }));
+  const isLink = own?.isSymbolicLink() ?? false;
+  const stats = isLink ? statOf(file) : own;
+  return stats && { isFile: stats.isFile(), isFolder: stats.isDirectory(), isLink, size: stats.size };
+}
+
+class Snapshot {
+  readonly #entries = new Map<string, Entry | undefined>();
+  readonly #listings = new Map<string, Dirent[]>();
+  readonly #realPaths = new Map<string, string>();
+  readonly #bytes = new Map<string, Buffer>();
+  #room = KEPT_BYTES;
+
+  constructor(private readonly limits: Limits) {}
+
+  /** Nothing if it is absent, out of reach or a link that leads nowhere. */
+  entry(file: string): Entry | undefined {
+    return getOrSet<string, Entry | undefined>(this.#entries, file, () => entryAt(file));
+  }
+
+  list(folder: string): readonly Dirent[] {
+    const read = () => readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+    return getOrSet(this.#listings, folder, read);
+  }
+
+  readonly realPath = (file: string): string => {
+    const entry = this.entry(file);
+    if (entry?.isFile && !entry.isLink) return path.join(this.realPath(path.dirname(file)), path.basename(file));
+    return getOrSet(this.#realPaths, file, () => realPath(file));
+  };
+
+  /** `name` is how errors spell it. */
+  read(file: string, name: string): Buffer {
+    const kept = this.#bytes.get(file);
+    if (kept) return kept;
+    const bytes = readBytes(file, name, this.limits, this.entry(file)?.size);
+    if (bytes.length <= this.#room) {
+      this.#bytes.set(file, bytes);
+      this.#room -= bytes.length;
+    }
+    return bytes;
+  }
+}
+
+export const snapshotOf = perRun((limits) => new Snapshot(limits));
