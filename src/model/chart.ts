@@ -56,6 +56,11 @@ export function findTemplate({ charts }: ChartTree, template = ''): { chart: Cha
   return { chart, file: chart.files.get(template.slice(chart.id.length + 1)) };
 }
 
+/** A value as that template spells it below `.Values`, among the top chart's. */
+export function valuePathOf(tree: ChartTree, template: string | undefined, keys: KeyPath): KeyPath {
+  return keys[0] === 'global' ? keys : [...findTemplate(tree, template).chart.scope, ...keys];
+}
+
 /** A template as Helm names it, without the top chart's name. */
 export const pathInChart = (template: string) => template.slice(template.indexOf('/') + 1);
 

@@ -1,13 +1,13 @@
 // Tells a switch that breaks the chart from a render that lacks what a user would have given.
 import { isEqual } from 'es-toolkit';
 import { type ChartTree, findTemplate } from '../../model/chart.ts';
+import { failedValue, templatesNamedIn } from '../../render/helm/errors.ts';
 import { placeOfDefault } from '../../render/helm/values.ts';
 import { isEmpty, valueAt } from '../../support/data.ts';
 import { isScalar, startsWithKeys } from '../../support/keys.ts';
 import type { ValueChange } from './changes.ts';
-import { failedValue } from './repairs.ts';
 import type { Solver } from './solver.ts';
-import { type Refused, templatesNamedIn } from './trials.ts';
+import type { Refused } from './trials.ts';
 
 export interface BrokenSwitch {
   /** Those of `changes` that values.yaml offers. */
@@ -37,7 +37,7 @@ export function brokenSwitchOf(changes: ValueChange[], refused: Refused, solver:
   const switches = changes.filter((change) => isOffered(change, solver));
   if (refused.by !== 'accident' || switches.length === 0) return undefined;
   const others = changes.filter((change) => !switches.includes(change));
-  const failed = failedValue(refused, solver);
+  const failed = failedValue(refused.cause, solver.outline.release.chart);
   // Where the way to the value that Helm stumbled on ends.
   const end = failed
     ?.map((_, depth) => failed.slice(0, depth + 1))

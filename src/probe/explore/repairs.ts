@@ -1,7 +1,6 @@
 // Reads from Helm's refusal which values a render lacks, where the outline did not foresee it.
-import { findTemplate } from '../../model/chart.ts';
-import { placeOfSite } from '../../render/helm/outline/outline.ts';
-import { valuePathsIn } from '../../render/helm/outline/terms.ts';
+import { valuePathOf } from '../../model/chart.ts';
+import { failedValue, valuesAtFault } from '../../render/helm/errors.ts';
 import { distinct, isEmpty, type KeyPath, valueAt } from '../../support/data.ts';
 import { startsWithKeys } from '../../support/keys.ts';
 import type { ValueChange } from './changes.ts';
@@ -26,41 +25,16 @@ function namedBySchema(cause: string): KeyPath[] {
   });
 }
 
-/** A value as the refused template spells it, among the top chart's. */
-function scoped(name: string, { template }: Refused, { outline }: Solver): KeyPath {
-  const keys = keysOf(name.replace(/^Values\./, ''), '.');
-  return keys[0] === 'global' ? keys : [...findTemplate(outline.release.chart, template).chart.scope, ...keys];
-}
-
-/** The value that Helm was reading when it stopped, if it says. */
-export function failedValue(refused: Refused, solver: Solver): KeyPath | undefined {
-  const name = /at <\$?\w*\.(Values\.[\w.]+)>/.exec(refused.cause)?.[1];
-  return name ? scoped(name, refused, solver) : undefined;
-}
-
-/** What is printed on the line at fault, else what the message names. */
-function namedByTemplate(refused: Refused, solver: Solver): KeyPath[] {
-  const failed = failedValue(refused, solver);
+/** What the message names, else what is on the line at fault. */
+function namedByTemplate({ cause, template }: Refused, { outline }: Solver): KeyPath[] {
+  const { release } = outline;
+  const failed = failedValue(cause, release.chart);
   if (failed) return [failed];
-
-  const { cause, template, location } = refused;
-  const { outline } = solver;
-  const rendered = outline.templates.find(({ id }) => id === template);
-  const prints = rendered ? outline.of(rendered).documents.flatMap((document) => document.prints) : [];
-  const onLine = prints.filter((site) => {
-    const place = placeOfSite(site);
-    return (
-      location?.line !== undefined &&
-      place?.line === location.line &&
-      place.file.endsWith(location.file.replace(/^(?:\.\.\/)+/, ''))
-    );
-  });
   const words = cause.slice(cause.lastIndexOf('): ') + 1).match(/[\w-]+(?:\.[\w-]+)*/g) ?? [];
-  const mentioned = words.map((word) => scoped(word, refused, solver));
-  return [
-    ...mentioned.filter((path) => valueAt(outline.values(), path) !== undefined),
-    ...onLine.flatMap(({ term }) => valuePathsIn(term)),
-  ];
+  const mentioned = words
+    .map((word) => valuePathOf(release.chart, template, keysOf(word.replace(/^Values\./, ''), '.')))
+    .filter((path) => valueAt(outline.values(), path) !== undefined);
+  return [...mentioned, ...valuesAtFault(cause, release)];
 }
 
 /** The plan with placeholders for the empty values that Helm stumbled on. Nothing if it names none. */

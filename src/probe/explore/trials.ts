@@ -6,6 +6,7 @@ import type { ChartTree } from '../../model/chart.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
+import { templatesNamedIn } from '../../render/helm/errors.ts';
 import { variantRelease } from '../../render/helm/values.ts';
 import { debug } from '../../support/debug.ts';
 import { InputError } from '../../support/errors.ts';
@@ -31,11 +32,6 @@ export type TriedRender = RenderedChart | Refused | undefined;
 
 export const didRender = (trial: TriedRender): trial is RenderedChart => trial !== undefined && 'release' in trial;
 export const wasRefused = (trial: TriedRender): trial is Refused => trial !== undefined && 'cause' in trial;
-
-const TEMPLATE = /[^\s():"]+\/templates\/[^\n:"]+/g;
-
-/** The one that Helm was rendering, then those that it included. */
-export const templatesNamedIn = (cause: string): string[] => cause.match(TEMPLATE) ?? [];
 
 function refuserOf(cause: unknown): Refused['by'] {
   if (typeof cause !== 'string') return 'output';

@@ -2,10 +2,13 @@
 import type { ValueLink } from '../../model/analysis.ts';
 import { findTemplate } from '../../model/chart.ts';
 import { wholeObject } from '../../model/object.ts';
-import { actionsIn, blocksAt, codeOfActions, valuesReadBy } from '../../render/helm/template.ts';
+import type { ChartRelease } from '../../model/release.ts';
+import { outlineOf } from '../../render/helm/outline/outline.ts';
+import { actionsIn, blocksAt, codeOfActions } from '../../render/helm/template.ts';
 import { asText, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { endsWithKeys, isScalar, type Leaf, leavesOf, overlay } from '../../support/keys.ts';
 import { firstLine } from '../../support/words.ts';
+import { lineIndexAt } from '../../support/yaml/documents.ts';
 import { type ChartProbe, probeToken } from '../render/runner.ts';
 import { isVisible, recalls } from './candidates.ts';
 import { renderedField, type Links, type Target } from './field.ts';
@@ -63,10 +66,11 @@ function keyTrials(target: Target, leaves: Leaf[], scope: string[]): ValueTrial[
 }
 
 /** Sets the first value that the marked line reads and that is absent or empty. */
-function unsetTrials(target: Target, mark: Mark, merged: Mapping, scope: string[]): ValueTrial[] {
-  const path = valuesReadBy(codeOfActions(actionsOnLine(mark)))
-    .map((chain) => [...(chain.startsWith('global.') ? [] : scope), ...chain.split('.')])
-    .find((keys) => (valueAt(merged, keys) ?? '') === '');
+function unsetTrials(target: Target, { file, text, offset }: Mark, release: ChartRelease): ValueTrial[] {
+  const outline = outlineOf(release);
+  const path = outline
+    .valuesOnLine(target.rendered.template, file, lineIndexAt(text, offset) + 1)
+    .find((keys) => (valueAt(outline.values(), keys) ?? '') === '');
   if (!path) return [];
   const value = tokenOf(path);
   return [{ target, how: 'unset', path, value, isBorneOut: (probed) => valueAt(probed, target.path) === value }];
@@ -95,7 +99,7 @@ function tagTrials(target: Target, links: ValueLink[], merged: Mapping): ValueTr
 
 /** Adds to `links`. All trials share one render, which is spared if no value is a candidate. */
 export async function traceIndirect(
-  { tree, values, render }: ChartProbe,
+  { release, tree, values, render }: ChartProbe,
   lines: Map<Target, TemplateLine>,
   aboutTags: Target[],
   links: Links,
@@ -111,7 +115,7 @@ export async function traceIndirect(
     if (!mark) return keyTrials(target, leaves, scope);
     if (typeof value === 'boolean') return switchTrials(target, mark, leaves, scope);
     // No fix changes an image, so its unset values are not worth a render.
-    return typeof value === 'string' && target.path.at(-1) !== 'image' ? unsetTrials(target, mark, merged, scope) : [];
+    return typeof value === 'string' && target.path.at(-1) !== 'image' ? unsetTrials(target, mark, release) : [];
   });
   trials.push(...aboutTags.flatMap((target) => tagTrials(target, links.get(target) ?? [], merged)));
   if (trials.length === 0) return;

@@ -5,7 +5,7 @@ import { type Counterparts, pairObjects } from '../../analysis/identity.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { ChartFile, ChartTree, Values } from '../../model/chart.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import type { RenderContext } from '../../model/release.ts';
+import type { ChartRelease, RenderContext } from '../../model/release.ts';
 import { renderChart } from '../../render/helm/render.ts';
 import { actionsIn, codeOfActions } from '../../render/helm/template.ts';
 import { withChartFiles } from '../../render/helm/tree.ts';
@@ -22,6 +22,7 @@ export interface ProbeChange {
 
 /** One render of a chart, with the means to render it again changed. */
 export interface ChartProbe {
+  release: ChartRelease;
   tree: ChartTree;
   values: () => Values;
   /** What became of each object. Undefined if Helm refuses the change. */
@@ -80,7 +81,7 @@ export function chartProbe(rendering: RenderedChart, context: RenderContext, obj
       return pairObjects(originals, await renderChart(trial, target, context, templates));
     });
   };
-  return { tree, values: release.values, render };
+  return { release, tree, values: release.values, render };
 }
 
 /** Text that no chart holds, and that is valid wherever a name is. */

@@ -1,17 +1,20 @@
 import path from 'node:path';
 import type { Location } from '../../model/api.ts';
-import { type ChartTree, findTemplate } from '../../model/chart.ts';
+import { type ChartTree, findTemplate, valuePathOf } from '../../model/chart.ts';
 import type { ChartRelease, RenderContext } from '../../model/release.ts';
-import { InputError } from '../../support/errors.ts';
+import type { KeyPath } from '../../support/data.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
+import { dotted } from '../../support/keys.ts';
 import { displayPath } from '../../support/paths.ts';
 import { encodingOf } from '../../support/text.ts';
 import { invisibleInSyntax } from '../../support/yaml/invisible.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
 import { withoutGivenValues } from '../tools/errors.ts';
-import { valuesReadBy } from './template.ts';
+import { outlineOf } from './outline/outline.ts';
 
 /** A template as Helm names it, with its line. Only the last place in a chain of includes is at fault. */
 const TEMPLATE_LINE = /(?:^|\(|template: )([^\s():"]+\/templates\/[^\n:"]+):(\d+)/gm;
+const TEMPLATE = /[^\s():"]+\/templates\/[^\n:"]+/g;
 const BAD_OUTPUT = /^YAML parse error on ([^\n:]+):/;
 /** Helm quotes all the text that `tpl` was given, and names the cause after it. */
 const TPL_TEXT = /(?<=(?:tpl function execution for|cannot parse template) ")[^"\\]*(?:\\.[^"\\]*)*/g;
@@ -23,13 +26,9 @@ interface Fault {
   location?: Location;
   /** Whether `location` is the template itself, rather than the dependency or archive that holds it. */
   isExact: boolean;
-  /** The template's line. */
-  text: string;
-  /** Where its chart's values lie among the top chart's. */
-  scope: string[];
 }
 
-const UNKNOWN: Fault = { isExact: false, text: '', scope: [] };
+const UNKNOWN: Fault = { isExact: false };
 
 /** The start says where, and the end says why. */
 function withoutMiddle(text: string, longest: number): string {
@@ -51,8 +50,6 @@ function faultIn(template: string, line: number | undefined, tree: ChartTree, cw
   return {
     location: place && { file: displayPath(cwd, place.file), line: place.line },
     isExact: file?.path !== undefined,
-    text: (line && file?.text().split('\n')[line - 1]) || '',
-    scope: chart.scope,
   };
 }
 
@@ -80,15 +77,30 @@ function faultInChartFile(message: string, { home, contents }: ChartTree, cwd: s
   return new InputError(`Helm refuses the chart's Chart.yaml: ${message}\n${remedy}`, at('Chart.yaml'));
 }
 
-/** The value that a `required` or a nil pointer was after, where the message or the template's line names just one. */
-function missingValue(message: string, { text, scope }: Fault): string | undefined {
-  const [only, ...others] = new Set(valuesReadBy(text));
-  const required = text.includes('required') && others.length === 0 ? only : undefined;
-  const value = /at <\$?\.Values\.([\w.]+)>/.exec(message)?.[1] ?? required;
-  return value && (value.startsWith('global.') ? value : [...scope, value].join('.'));
+/** The one that Helm was rendering, then those that it included. */
+export const templatesNamedIn = (message: string): string[] => message.match(TEMPLATE) ?? [];
+
+/** The value that Helm was reading when it stopped, if it says. */
+export function failedValue(message: string, tree: ChartTree): KeyPath | undefined {
+  const keys = /at <\$?\w*\.Values\.([\w.]+)>/.exec(message)?.[1]?.split('.');
+  return keys && valuePathOf(tree, templatesNamedIn(message)[0], keys);
 }
 
-function remedyFor(message: string, fault: Fault): string {
+/** The values on the line where Helm stopped, if that holds `word`. */
+export function valuesAtFault(message: string, release: ChartRelease, word = ''): KeyPath[] {
+  const [, template, line] = [...message.matchAll(TEMPLATE_LINE)].at(-1) ?? [];
+  const { file } = findTemplate(release.chart, template);
+  if (!file?.text().split('\n')[Number(line) - 1]?.includes(word)) return [];
+  return orNothing(() => outlineOf(release).valuesOnLine(templatesNamedIn(message)[0], file, Number(line))) ?? [];
+}
+
+/** The value that a `required` or a nil pointer was after, where the message or the template's line names just one. */
+function missingValue(message: string, release: ChartRelease): KeyPath | undefined {
+  const required = valuesAtFault(message, release, 'required');
+  return failedValue(message, release.chart) ?? (required.length === 1 ? required[0] : undefined);
+}
+
+function remedyFor(message: string, release: ChartRelease): string {
   if (message.startsWith('parse error at')) return "Mend the template's syntax.";
   if (BAD_OUTPUT.test(message))
     return 'The template prints invalid YAML. `helm template --debug` shows what it prints.';
@@ -100,7 +112,7 @@ function remedyFor(message: string, fault: Fault): string {
   if (message.includes('release name')) return 'Choose another, where the release is declared or with --release-name.';
   if (/--set(?:-string)? data/.test(message)) return 'Write it as Helm does: --set KEY=VALUE.';
   if (!/execution error|executing "|schema/.test(message)) return 'Check the chart with `helm lint`.';
-  const flag = `--set ${missingValue(message, fault) ?? 'KEY'}=VALUE`;
+  const flag = `--set ${dotted(missingValue(message, release) ?? ['KEY'])}=VALUE`;
   return `${IF_MISSING} ${flag} or --values FILE, or in a ci/*-values.yaml file in the chart.`;
 }
 
@@ -130,7 +142,7 @@ export function helmError(stderr: string, release: ChartRelease, settings: Rende
   const fault = template ? faultIn(template, Number(line) || undefined, release.chart, settings.cwd) : UNKNOWN;
   const reason = (fault.isExact ? message.replace(/^(?:execution|parse) error at \(.*?\): /, '') : message).trim();
   const subject = release.scenario === 'default' ? 'The chart' : `Scenario ${release.scenario}`;
-  const error = new InputError(`${subject} does not render: ${reason}\n${remedyFor(message, fault)}`, fault.location);
+  const error = new InputError(`${subject} does not render: ${reason}\n${remedyFor(message, release)}`, fault.location);
   return Object.assign(error, { cause: message });
 }
 

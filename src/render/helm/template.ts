@@ -41,11 +41,6 @@ export function codeOfActions(actions: Action[]): string {
   return actions.map(({ code }) => code).join(' ');
 }
 
-/** The values that some code reads by name, as dotted paths below `.Values`. */
-export function valuesReadBy(code: string): string[] {
-  return code.match(/(?<=\.Values\.)\w+(?:\.\w+)*/g) ?? [];
-}
-
 /** Stands for each character of an action in masked text. */
 export const MASK = '\0';
 

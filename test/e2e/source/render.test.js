@@ -72,6 +72,19 @@ test('an error in a subchart under an alias is reported in its folder', async ()
   expect(failure.message).toContain('--set store.password=VALUE');
 });
 
+test.each([
+  ['below a with', '{{ with .Values.db }}\n{{ required "a host" .host }}{{ end }}'],
+  ["in a library's helper", '{{ include "port" . }}'],
+])('a missing value is named %s', async (_, template) => {
+  const library = chartAt(
+    'web/charts/lib',
+    { name: 'lib', type: 'library' },
+    { 'templates/_port.tpl': '{{ define "port" }}{{ .Values.db.host.port }}{{ end }}' },
+  );
+  const folder = chartWith(template, { 'values.yaml': 'db: {user: a}' }).write(library);
+  expect(failureOf(await checkIn(folder, { paths: ['web'] })).message).toMatch(/--set db\.host(\.port)?=VALUE/);
+});
+
 test('values from a pipe are refused, not read as empty', async () => {
   const folder = project(chartAt('web'));
   execFileSync('mkfifo', [folder.path('piped')]);

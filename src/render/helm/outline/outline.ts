@@ -9,7 +9,7 @@ import { lineIndexAt } from '../../../support/yaml/documents.ts';
 import { isHelperFile } from '../template.ts';
 import { mergeValues } from '../values.ts';
 import { Helpers } from './helpers.ts';
-import { call, constant, Evaluator, mapping, type Term, UNKNOWN_TERM, UPGRADE } from './terms.ts';
+import { call, constant, Evaluator, mapping, type Term, UNKNOWN_TERM, UPGRADE, valuePathsIn } from './terms.ts';
 import { allOf, type Condition, type Sightings, type Site, Walk } from './walk.ts';
 
 /** A file that Helm renders, for one use of its chart. */
@@ -38,16 +38,18 @@ export interface DocumentOutline {
   prints: (Sightings['prints'][number] & { under?: string })[];
 }
 
-export interface TemplateOutline extends Template, Omit<Sightings, 'texts' | 'prints'> {
+export interface TemplateOutline extends Template, Omit<Sightings, 'texts' | 'prints' | 'reads'> {
   documents: DocumentOutline[];
-  /** False if it was too much to follow. */
-  isWhole: boolean;
+  /** Of all its documents. */
+  prints: DocumentOutline['prints'];
+  reads: KeyPath[];
 }
 
 /** A document's start, a key at the start of a line, or the image of a container that is written on one line. */
 const LANDMARK =
   /(?:^|\n)(?:(---)|([ -]*)(kind|containers|image|volumeClaimTemplates|serviceAccountName|nodeSelector|tolerations|affinity|topologySpreadConstraints):[ ]*["']?(\w*))|[{,] *"?image"?:/g;
 
+const ANY_HELPER = /^/;
 const LAST_KEY = /(\w+):\s*(?:- *|["'])?$/;
 
 const value = (path: KeyPath): Term => ({ is: 'value', path });
@@ -95,7 +97,7 @@ function valuesFrom(name: string, term: Term | undefined): string | undefined {
   return key && `${name}.${key}.Values`;
 }
 
-function documentsOf({ texts, prints }: Sightings): DocumentOutline[] {
+function documentsOf(texts: Sightings['texts'], prints: Sightings['prints']): DocumentOutline[] {
   const documents: DocumentOutline[] = [];
   const open = () => {
     const opened: DocumentOutline = { kinds: [], keys: [], prints: [] };
@@ -109,9 +111,9 @@ function documentsOf({ texts, prints }: Sightings): DocumentOutline[] {
   for (let index = 0; index <= texts.length; index++) {
     document.prints.push(...(printsAfter.get(index) ?? []).map((print) => ({ ...print, under })));
     const site = texts[index];
-    if (site && /[^\s-]/.test(site.text)) under = LAST_KEY.exec(site.text.slice(-80))?.[1];
-    for (const match of site?.text.matchAll(LANDMARK) ?? []) {
-      if (!site) break;
+    if (!site) break;
+    if (/[^\s-]/.test(site.text)) under = LAST_KEY.exec(site.text.slice(-80))?.[1];
+    for (const match of site.text.matchAll(LANDMARK)) {
       const [whole, separator, indent = '', key = 'image', kind = ''] = match;
       const offset = site.offset + match.index + Number(whole.startsWith('\n')) + indent.length;
       const at = { file: site.file, offset, conditions: site.conditions };
@@ -155,23 +157,38 @@ export class ChartOutline {
     );
   }
 
+  #walk({ chart, file }: Template, worthEntering?: RegExp): Sightings {
+    const walk = new Walk(this.#helpers(), this.values(), chart.files, worthEntering);
+    return walk.template(file, contextOf(chart, this.release), dependencyConditions(chart, this.release.chart.charts));
+  }
+
   readonly of = memoize((template: Template): TemplateOutline => {
-    const { release } = this;
-    const walk = new Walk(this.#helpers(), this.values(), template.chart.files);
-    const conditions = dependencyConditions(template.chart, release.chart.charts);
-    const sightings = walk.template(template.file, contextOf(template.chart, release), conditions);
-    const { refusals, reads, unfollowed, ranged, comparisons } = sightings;
+    const { texts, prints, reads, unfollowed, ...rest } = this.#walk(template);
+    const documents = documentsOf(texts, prints);
     return {
       ...template,
-      refusals,
-      reads: distinct(reads),
+      ...rest,
+      documents,
+      prints: documents.flatMap((document) => document.prints),
+      reads: distinct(reads.map(({ path }) => path)),
       unfollowed: distinct(unfollowed),
-      ranged,
-      comparisons,
-      documents: documentsOf(sightings),
-      isWhole: !walk.wasCutShort,
     };
   });
+
+  /** That of a template as Helm names it, or none. */
+  named(id: string | undefined): TemplateOutline[] {
+    return this.templates.filter((template) => template.id === id).map(this.of);
+  }
+
+  /** The values that a line prints, then those that it only names. It lies in that template, or in a helper of it. */
+  valuesOnLine(id: string | undefined, { name, text }: ChartFile, line: number): KeyPath[] {
+    const template = this.templates.find((own) => own.id === id);
+    if (!template) return [];
+    const { prints, reads } = this.#walk(template, ANY_HELPER);
+    const isThere = ({ file, offset }: Site) => file.name === name && lineIndexAt(text(), offset) + 1 === line;
+    const printed = prints.filter(isThere).flatMap(({ term }) => valuePathsIn(term));
+    return distinct([...printed, ...reads.filter(isThere).map(({ path }) => path)]);
+  }
 
   /** Those whose output is installed, and that match. */
   installing(pattern: RegExp): Template[] {

@@ -40,13 +40,15 @@ export interface Sightings {
   /** Where `fail` or `required` stops the render. */
   refusals: Site[];
   /** Every value that is named, even if only to test it. */
-  reads: KeyPath[];
+  reads: (Site & { path: KeyPath })[];
   /** Keys that are read from something that could not be followed to a value, such as what a helper returns. */
   unfollowed: KeyPath[];
   /** The values that a `range` visits. */
   ranged: KeyPath[];
   /** What values are compared with. */
-  comparisons: { path: KeyPath; value: unknown }[];
+  comparisons: Evaluator['compared'];
+  /** False if it was too much to follow. */
+  isWhole: boolean;
 }
 
 /** The key that is made up for an entry of an empty mapping. */
@@ -94,12 +96,8 @@ export class Walk {
     readonly helpers: Helpers,
     readonly values: Mapping,
     readonly files: Chart['files'],
+    readonly worthEntering = WORTH_ENTERING,
   ) {}
-
-  /** True if the template was too much to follow to its end. */
-  get wasCutShort(): boolean {
-    return this.#steps > MOST_STEPS;
-  }
 
   template(file: ChartFile, context: Term, conditions: Condition[]): Sightings {
     const sightings: Sightings = {
@@ -110,15 +108,16 @@ export class Walk {
       unfollowed: [],
       ranged: [],
       comparisons: [],
+      isWhole: true,
     };
     this.#body(this.helpers.parse(file).body, { file, dot: context, conditions, includes: [], sightings });
-    return sightings;
+    return { ...sightings, isWhole: this.#steps <= MOST_STEPS };
   }
 
   #body(nodes: Node[], start: Omit<Frame, 'variables' | 'output'>): OutputPart[] {
     const output = { parts: [], since: start.conditions.length };
     this.#nodes(nodes, { ...start, output, variables: new Map([['$', { term: start.dot, since: 0 }]]) });
-    return this.wasCutShort ? [{ when: UNKNOWN_TERM, term: UNKNOWN_TERM }] : output.parts;
+    return this.#steps > MOST_STEPS ? [{ when: UNKNOWN_TERM, term: UNKNOWN_TERM }] : output.parts;
   }
 
   #nodes(nodes: Node[], frame: Frame): void {
@@ -217,12 +216,12 @@ export class Walk {
       expression.is === 'field'
         ? expression.keys.reduce((outer, key) => fieldOf(outer, key), inner(expression.of))
         : this.#call(expression.name, expression.args.map(inner), frame, offset);
-    const keys = frame.sightings ? keysReadBy(expression) : undefined;
+    const { file, conditions, sightings } = frame;
+    const keys = sightings && keysReadBy(expression);
     if (!keys) return term;
     const paths = valuePathsIn(term);
-    frame.sightings?.reads.push(...paths);
-    if (keys.length > 0 && !paths.some((path) => endsWithKeys(path, keys.slice(-1))))
-      frame.sightings?.unfollowed.push(keys);
+    for (const path of paths) sightings.reads.push({ file, offset, conditions, path });
+    if (keys.length > 0 && !paths.some((path) => endsWithKeys(path, keys.slice(-1)))) sightings.unfollowed.push(keys);
     return term;
   }
 
@@ -254,7 +253,7 @@ export class Walk {
     const helper = includes.length < MOST_INCLUDES && !includes.includes(name) ? this.helpers.get(name) : undefined;
     if (!helper) return call('include', dot);
     const start = { file: helper.file, dot, conditions, includes: [...includes, name] };
-    if (!sightings || !this.helpers.helperLeadsTo(name, WORTH_ENTERING))
+    if (!sightings || !this.helpers.helperLeadsTo(name, this.worthEntering))
       return { is: 'output', parts: once(() => this.#body(helper.body, start)), given: dot };
     const parts = this.#body(helper.body, { ...start, sightings });
     return { is: 'output', parts: () => parts };
