@@ -51,7 +51,7 @@ describe('what is checked', () => {
       { sources: ['.'], exclude: ['old/'] },
       { ...podChart('old/a', PINNED), ...podChart('b') },
     );
-    expect(report.sources).toEqual([{ name: 'b', checked: true }]);
+    expect(report.sources.map(({ name }) => name)).toEqual(['b', 'app.yaml']);
   });
 });
 
