@@ -5,6 +5,7 @@ import { Cursor } from '../../support/cursor.ts';
 import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
+import { withValueAt } from '../../support/keys.ts';
 import type { YamlDocument, YamlPlace } from '../../support/yaml/place.ts';
 
 /** An object as its controller receives it: built, patched and filled in. */
@@ -37,12 +38,23 @@ export class Field extends Cursor<Field> {
     return new Field(this.owner, [...this.path, ...keys]);
   }
 
+  /** The whole object. */
+  get top(): Field {
+    return new Field(this.owner);
+  }
+
+  /** The field with another value, and its old lines unless it gets other `writers`. */
+  withValue(value: unknown, writers = this.owner.writers): Field {
+    const object = withValueAt(this.owner.object, this.path, value) as Mapping;
+    return new Field({ ...this.owner, object, writers }, this.path);
+  }
+
   writers(): YamlPlace[] {
     return this.owner.writers(this.path);
   }
 
   /** Its last writer; else where it would stand in its nearest parent's. */
-  place(): YamlPlace | undefined {
+  writer(): YamlPlace | undefined {
     for (let depth = this.path.length; depth >= 0; depth--) {
       const writers = this.owner.writers(this.path.slice(0, depth));
       // What a patch does not state belongs in the resource.
@@ -54,14 +66,14 @@ export class Field extends Cursor<Field> {
 
   /** With the file as reports spell it. */
   location(): Place | undefined {
-    const place = this.place();
-    return place?.file ? place.location() : this.owner.standIn;
+    const writer = this.writer();
+    return writer?.file ? writer.location() : this.owner.standIn;
   }
 
   /** The file of its location, without the slow parse that a line takes. */
   file(): string | undefined {
-    const place = this.place();
-    return place?.file ? place.document.file.name : this.owner.standIn?.file;
+    const writer = this.writer();
+    return writer?.file ? writer.document.file.name : this.owner.standIn?.file;
   }
 }
 
@@ -90,6 +102,6 @@ export function writtenAt(top: YamlPlace): DeclaredObject['writers'] {
 }
 
 /** A field of a file that is read as it stands. */
-export function fieldAt(place: YamlPlace, reference: ObjectReference): Field {
-  return new Field({ reference, object: isMapping(place.value) ? place.value : {}, writers: writtenAt(place) });
+export function fieldAt(place: YamlPlace, reference: ObjectReference, object = place.mapping()): Field {
+  return new Field({ reference, object, writers: writtenAt(place) });
 }

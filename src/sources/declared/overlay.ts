@@ -1,5 +1,6 @@
 // What Flux and Argo CD add to a folder's kustomization.
-import { asMapping, isMapping, type Mapping, valueAt } from '../../support/data.ts';
+import { pickBy } from 'es-toolkit';
+import { asMapping, type Mapping, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { kustomizationIn, readKustomization } from '../../render/kustomize/kustomization.ts';
 import { displayPath } from '../../support/paths.ts';
@@ -10,9 +11,7 @@ import type { Field } from './field.ts';
 /** The folder's own kustomization, if it has one. */
 export function ownKustomization(folder: string, files: Files): Mapping | undefined {
   const file = kustomizationIn(folder);
-  if (!file) return undefined;
-  const value = readKustomization(file, folder, files).top?.value;
-  return isMapping(value) ? value : {};
+  return file === undefined ? undefined : asMapping(readKustomization(file, folder, files).top?.value);
 }
 
 /** The list at `key` with `more`. With `combine`, an item takes the place of the one of its name. */
@@ -40,7 +39,12 @@ export function componentsOf(spec: Field, folder: string, files: Files): string[
     .map((component) => displayPath(folder, component));
 }
 
-/** The entries that are not empty. */
-export function stated(fields: Record<string, string>): Mapping {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ''));
+/** The namespace and the affixes of names that a declaration sets. It keeps its namespace at `namespaceKey`. */
+export function namingOf(spec: Field, namespaceKey: string): Mapping {
+  const naming = {
+    namespace: spec.text(namespaceKey),
+    namePrefix: spec.text('namePrefix'),
+    nameSuffix: spec.text('nameSuffix'),
+  };
+  return pickBy(naming, (text) => text !== '');
 }

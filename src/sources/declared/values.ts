@@ -2,7 +2,7 @@
 import { omit } from 'es-toolkit';
 import type { GivenValues, ValuesLayer } from '../../model/chart.ts';
 import { holdsUnknown, withoutEncrypted } from '../../model/unknown.ts';
-import { layersIn, mergeLayers } from '../../render/helm/values.ts';
+import { layersIn, mergeLayers, parseAssignments } from '../../render/helm/values.ts';
 import { isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
 import { InputError } from '../../support/errors.ts';
@@ -63,20 +63,24 @@ export function inlineValues(field: Field): GivenValues {
         .at(...path)
         .writers()
         .every(isWithinWriter);
-    const places = writers.length > 0 ? writers : [field.place() ?? []].flat();
-    return layersFrom(built, places, (path) => field.at(...path).place(), isElsewhere);
+    const places = writers.length > 0 ? writers : [field.writer() ?? []].flat();
+    return layersFrom(built, places, (path) => field.at(...path).writer(), isElsewhere);
   });
 }
 
 /** One value that a field of the declaration gives. */
 export function singleValue(values: Mapping, field: Field): GivenValues {
-  return given(JSON.stringify(values), () => [{ ...USER, values, placeOf: () => field.place() }]);
+  return given(JSON.stringify(values), () => [{ ...USER, values, placeOf: () => field.writer() }]);
 }
 
 /** What --set makes of these changes, above the values `below`. */
 export function assignedValues(changes: { path: KeyPath; value: unknown }[], below: GivenValues[], field: Field) {
   return singleValue(overlay(mergeLayers(below.flatMap(({ layers }) => layers())), changes), field);
 }
+
+/** The changes that --set-file makes: `name` is read as for --set, and the text is not. */
+export const assignedText = (name: string, text: string) =>
+  parseAssignments(`${name}=x`, 'setString').map(({ path }) => ({ path, value: text }));
 
 /** A values file that `field` names, and that is not in the working tree. */
 export function fixedValues(text: string, field: Field, files: Files): GivenValues {
@@ -115,7 +119,7 @@ export function textValues(text: string, field: Field, files: Files, file?: stri
       return logLoss('the lines of values', error) ?? [];
     }
   };
-  const placeOf = (path: KeyPath) => (file ? documentOf(readYamlFile(file, files)).at(...path) : field.place());
+  const placeOf = (path: KeyPath) => (file ? documentOf(readYamlFile(file, files)).at(...path) : field.writer());
   return given(JSON.stringify(built), () => layersFrom(built, documents(), placeOf));
 }
 

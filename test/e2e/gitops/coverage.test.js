@@ -39,18 +39,22 @@ test('loose manifests do not make up for a helmfile of which nothing was checked
 });
 
 test('under missingkey=error, a parameter that an ApplicationSet lacks is an error where it is read', async () => {
-  const set = (name, text, goTemplateOptions = ['missingkey=error']) =>
+  const first = { list: { elements: [{ app: { name: 'a', tiers: [{ n: 1 }] }, metadata: { labels: {} } }] } };
+  const second = { list: { elements: [{ tier: '{{ .app.teirs }}' }] } };
+  const set = (name, text, more) =>
     applicationSet(name, {
       goTemplate: true,
-      goTemplateOptions,
-      generators: [{ list: { elements: [{ app: { name: 'a', tiers: [{ n: 1 }] }, metadata: { labels: {} } }] } }],
+      goTemplateOptions: ['missingkey=error'],
+      generators: [first],
       template: { metadata: { name: `${name}-${text}` }, spec: applicationSpec({ path: 'pods' }) },
+      ...more,
     });
   const report = await project({
     'pods/app.yaml': workload(),
     'argo/sets.yaml': [
       set('typo', '{{ .app.nmae | default "a" }}'),
-      set('lenient', '{{ .app.nmae | default "a" }}', ['missingkey=zero']),
+      set('lenient', '{{ .app.nmae | default "a" }}', { goTemplateOptions: ['missingkey=zero'] }),
+      set('matrix', 'a', { generators: [{ matrix: { generators: [first, second] } }] }),
       set('guarded', '{{ if hasKey . "gone" }}{{ .gone }}{{ end }}{{ dig "x" "b.c" . | normalize }}'),
       set('looped', '{{ range $tier := .app.tiers }}{{ .n }}{{ $tier.n }}{{ $.app.name }}{{ end }}'),
       set('unstated', '{{ .metadata.labels.env }}'),
@@ -58,6 +62,7 @@ test('under missingkey=error, a parameter that an ApplicationSet lacks is an err
   }).check(...ARGS);
   expect(report.failures).toMatchObject([
     { source: 'ApplicationSet/argocd/typo', message: expect.stringContaining('no parameter has .app.nmae') },
+    { source: 'ApplicationSet/argocd/matrix', message: expect.stringContaining('no parameter has .app.teirs') },
   ]);
   expect(findingsOf(report, 'unchecked-release')).toMatchObject([{ source: 'ApplicationSet/argocd/unstated' }]);
   expect(report.placements.map(({ source }) => source.replace(/.*\//, '')).sort()).toEqual([

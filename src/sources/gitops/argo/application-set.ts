@@ -5,9 +5,8 @@ import { parseYaml } from '../../../support/yaml/parse.ts';
 import { Field } from '../../declared/field.ts';
 import { orUnchecked, type ReleaseKind, type Scope } from '../../declared/kind.ts';
 import { kindOf, parametersOf } from './generators.ts';
-import { refusesMissingKeys } from './missing-keys.ts';
 import { APPLICATION_SET } from './shapes.ts';
-import { filledWith, withValue } from './templating.ts';
+import { filledWith } from './templating.ts';
 
 async function applicationsOf(generator: Field, set: Field, scope: Scope): Promise<Field[]> {
   const sets = await parametersOf(generator, scope);
@@ -18,10 +17,9 @@ async function applicationsOf(generator: Field, set: Field, scope: Scope): Promi
       'Check its paths and selectors against this checkout, and against `argo` in the profiles.',
     );
   const [template, own] = [set.at('spec', 'template'), generator.at(kindOf(generator), 'template')];
-  const fill = (field: Field) => filledWith(sets, field, scope, refusesMissingKeys(set));
-  const filled = await fill(withValue(template, mergeValues(template.value, own.value ?? {})));
+  const filled = await filledWith(sets, template.withValue(mergeValues(template.value, own.value ?? {})), scope);
   const patch = set.at('spec', 'templatePatch');
-  const patches = await fill(patch);
+  const patches = await filledWith(sets, patch, scope);
   return filled.map((plain, index) => {
     const changes = asMapping(parseYaml(asText(patches[index]), patch.location(), scope.files.limits));
     const object = asMapping(mergeValues(plain, changes));

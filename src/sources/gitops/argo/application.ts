@@ -6,15 +6,15 @@ import { mergeValues } from '../../../render/helm/values.ts';
 import { kustomizationIn } from '../../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../../render/objects/read.ts';
 import { render } from '../../../render/render.ts';
-import { getOrSet, isEmpty, type KeyPath, type Mapping } from '../../../support/data.ts';
+import { getOrSet, isEmpty, type KeyPath } from '../../../support/data.ts';
 import { orElse } from '../../../support/debug.ts';
 import { InputError, UncheckedError } from '../../../support/errors.ts';
-import { leavesOf, startsWithKeys, withValueAt } from '../../../support/keys.ts';
+import { leavesOf, startsWithKeys } from '../../../support/keys.ts';
 import { withoutCredentials } from '../../../support/network/guard.ts';
 import { readDocuments, readYamlFile } from '../../../support/yaml/place.ts';
 import { chartAtUrl, declaredChart, localChart, remoteChart } from '../../declared/chart.ts';
 import { type GitTree, pathIn } from '../../declared/checkout.ts';
-import { Field, writtenAt } from '../../declared/field.ts';
+import { type Field, writtenAt } from '../../declared/field.ts';
 import { entriesBelow, matchesLoosely } from '../../declared/globs.ts';
 import { withHelmCharts } from '../../declared/helm-charts.ts';
 import { orUnchecked, type ReleaseKind, type Scope } from '../../declared/kind.ts';
@@ -37,12 +37,11 @@ function withOverrides(source: Field, folder: string, { files, revision }: GitTr
     .flatMap((file) => (files.isFile(file) ? readDocuments(file, files) : []))
     .reduce((below, top) => {
       const { owner, path: keys } = below;
-      const object = withValueAt(owner.object, keys, mergeValues(below.value, top.value ?? {})) as Mapping;
       const writers = (own: KeyPath) => [
         ...owner.writers(own),
         ...(startsWithKeys(own, keys) && !revision ? writtenAt(top)(own.slice(keys.length)) : []),
       ];
-      return new Field({ ...owner, object, writers }, keys);
+      return below.withValue(mergeValues(below.value, top.value ?? {}), writers);
     }, source);
 }
 

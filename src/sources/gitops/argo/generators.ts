@@ -1,18 +1,18 @@
 // An ApplicationSet's generators, each of which gives sets of parameters.
 import path from 'node:path';
-import { partition } from 'es-toolkit';
+import { omit, partition } from 'es-toolkit';
 import { mergeValues } from '../../../render/helm/values.ts';
 import { asList, asMapping, type Mapping } from '../../../support/data.ts';
 import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { suggest } from '../../../support/words.ts';
 import { parseYaml } from '../../../support/yaml/parse.ts';
 import { readDocuments } from '../../../support/yaml/place.ts';
-import { Field } from '../../declared/field.ts';
+import type { Field } from '../../declared/field.ts';
 import { assertFewEnough, type Scope } from '../../declared/kind.ts';
 import { entriesBelow, matchesPath, matchesText } from '../../declared/globs.ts';
 import { argoClusters } from './clusters.ts';
 import { treeOf } from './source.ts';
-import { filledWith, flattened, isGoTemplate, withValue } from './templating.ts';
+import { filledWith, flattened, isGoTemplate } from './templating.ts';
 
 const normalized = (name: string) =>
   name
@@ -97,18 +97,14 @@ async function fromMatrix(matrix: Field, scope: Scope): Promise<Mapping[]> {
     throw new InputError('A matrix takes exactly two generators. Nest another matrix for more.', matrix.location());
   const outer = await parametersOf(first, scope);
   // Its `values` may use its own parameters too, so they wait for those.
-  const late = [kindOf(second), 'values'];
-  const early = second.has(...late) ? withValue(second.at(...late), undefined).owner : second.owner;
-  const filled = await filledWith(outer, new Field(early, second.path), scope);
+  const settings = second.at(kindOf(second));
+  const early = second.withValue({ ...second.mapping(), [kindOf(second)]: omit(settings.mapping(), ['values']) });
+  const filled = await filledWith(outer, early, scope);
   const sets: Mapping[] = [];
   for (const [index, own] of outer.entries()) {
-    const inner = await parametersOf(withValue(second, filled[index]), scope);
-    const both = await withValues(
-      inner.map((set) => mergeValues(set, own) as Mapping),
-      second.at(kindOf(second)),
-      scope,
-    );
-    sets.push(...both.map((set) => mergeValues(set, own) as Mapping));
+    const inner = await parametersOf(second.withValue(filled[index]), scope);
+    const withOuter = (set: Mapping) => mergeValues(set, own) as Mapping;
+    sets.push(...(await withValues(inner.map(withOuter), settings, scope)).map(withOuter));
     assertFewEnough(sets.length, matrix, scope.files.limits);
   }
   return sets;
@@ -163,12 +159,13 @@ const GENERATORS: Record<string, (settings: Field, scope: Scope) => Promise<Mapp
   merge: fromMerge,
 };
 
-export const kindOf = (generator: Field) => Object.keys(generator.mapping()).find((key) => key !== 'selector') ?? '';
+const kindsIn = (generator: Field) => Object.keys(generator.mapping()).filter((key) => key !== 'selector');
+export const kindOf = (generator: Field) => kindsIn(generator)[0] ?? '';
 
 const LIVE = ['clusterDecisionResource', 'plugin', 'pullRequest', 'scmProvider'];
 
 export async function parametersOf(generator: Field, scope: Scope): Promise<Mapping[]> {
-  const [kind = '', rival] = Object.keys(generator.mapping()).filter((key) => key !== 'selector');
+  const [kind = '', rival] = kindsIn(generator);
   const location = () => generator.at(rival ?? kind).location();
   if (rival)
     throw new InputError(`${rival} stands beside ${kind}. Indent it further, or start it with "- ".`, location());

@@ -8,10 +8,17 @@ import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { withoutCredentials } from '../../../support/network/guard.ts';
 import { decodeText } from '../../../support/text.ts';
 import { type GitTree, pathWithin } from '../../declared/checkout.ts';
-import { Field } from '../../declared/field.ts';
+import type { Field } from '../../declared/field.ts';
 import { filesMatching, hasWildcard, inGlobOrder, matchesDeeply } from '../../declared/globs.ts';
 import type { Scope } from '../../declared/kind.ts';
-import { assignedValues, fixedValues, inlineValues, isEditable, textValues } from '../../declared/values.ts';
+import {
+  assignedText,
+  assignedValues,
+  fixedValues,
+  inlineValues,
+  isEditable,
+  textValues,
+} from '../../declared/values.ts';
 import { sourcesOf, treeOf, withBuildVariables } from './source.ts';
 
 /** A source's chart. One from git has a `folder` in a `tree`. */
@@ -30,7 +37,7 @@ interface ValuesFile {
 
 /** The tree of the source that has this `ref`. */
 function referredTree(ref: string, entry: Field, scope: Scope): Promise<GitTree> {
-  const holder = sourcesOf(new Field(entry.owner)).find((other) => other.text('ref') === ref);
+  const holder = sourcesOf(entry.top).find((other) => other.text('ref') === ref);
   if (holder) return treeOf(holder, scope);
   throw new InputError(`No source has the ref ${ref}. Add it to the source that holds this file.`, entry.location());
 }
@@ -97,11 +104,7 @@ export async function valuesOfSource(source: Field, chart: SourceChart, scope: S
   }
   for (const parameter of helm.items('fileParameters')) {
     const [file] = await filesNamed(parameter.at('path'), source, chart, scope);
-    const value = file?.text ?? unknownValue(parameter.text('name'));
-    const changes = parseAssignments(`${parameter.text('name')}=x`, 'setString').map((change) => ({
-      ...change,
-      value,
-    }));
+    const changes = assignedText(parameter.text('name'), file?.text ?? unknownValue(parameter.text('name')));
     given.push(assignedValues(changes, given, parameter.at('path')));
   }
   return given;

@@ -1,11 +1,11 @@
 // What an Application's Kustomize source does to its folder's kustomization.
 import { mapValues } from 'es-toolkit';
 import type { Overlay } from '../../../model/release.ts';
-import { asMapping, asText, type Mapping } from '../../../support/data.ts';
+import { asList, asMapping, asText, type Mapping } from '../../../support/data.ts';
 import { InputError } from '../../../support/errors.ts';
 import type { Files } from '../../../support/files.ts';
 import type { Field } from '../../declared/field.ts';
-import { componentsOf, extended, ownKustomization, stated } from '../../declared/overlay.ts';
+import { componentsOf, extended, namingOf, ownKustomization } from '../../declared/overlay.ts';
 import { withBuildVariables } from './source.ts';
 
 /** As `kustomize edit set image` reads it. */
@@ -41,22 +41,14 @@ export function overlayOf(source: Field, folder: string, files: Files): Overlay 
     .map((one) => ({ name: one.text('name'), count: Number(one.text('count')) }));
   const kustomization = {
     ...own,
-    ...stated({
-      namespace: settings.text('namespace'),
-      namePrefix: settings.text('namePrefix'),
-      nameSuffix: settings.text('nameSuffix'),
-    }),
+    ...namingOf(settings, 'namespace'),
     ...(settings.has('commonAnnotations') && {
       commonAnnotations: { ...asMapping(own.commonAnnotations), ...annotations },
     }),
     ...extended(own, 'labels', settings.has('commonLabels') ? [labels] : []),
     ...extended(own, 'images', images, keepingStars),
     ...extended(own, 'replicas', replicas, (_, given) => given),
-    ...extended(
-      own,
-      'patches',
-      settings.items('patches').map(({ value }) => value),
-    ),
+    ...extended(own, 'patches', asList(settings.at('patches').value)),
     ...extended(own, 'components', componentsOf(settings, folder, files)),
   };
   return { kustomization, writers: () => settings.writers(), location: () => source.location() };

@@ -1,5 +1,4 @@
 // Go's option missingkey=error. Helm has no way to set it, so each field that a template reads is tested first.
-import { valueAt } from '../../../support/data.ts';
 import type { Field } from '../../declared/field.ts';
 
 /** It prints nothing, so `or` goes on to the field. */
@@ -10,9 +9,9 @@ export const NEED_HELPER = [
 ].join('');
 
 /** The last option counts. */
-export function refusesMissingKeys({ owner }: Field): boolean {
-  const options = [valueAt(owner.object, ['spec', 'goTemplateOptions'])].flat();
-  return options.findLast((option) => String(option).startsWith('missingkey=')) === 'missingkey=error';
+export function refusesMissingKeys(field: Field): boolean {
+  const options = field.top.texts('spec', 'goTemplateOptions');
+  return options.findLast((option) => option.startsWith('missingkey=')) === 'missingkey=error';
 }
 
 /** Texts and comments are matched only to be passed over. */

@@ -2,7 +2,7 @@
 import type { Controller } from '../../../model/release.ts';
 import { unknownValue } from '../../../model/unknown.ts';
 import type { GitTree } from '../../declared/checkout.ts';
-import { Field } from '../../declared/field.ts';
+import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
 import { asSynced } from './hooks.ts';
 
@@ -21,7 +21,7 @@ export function treeOf(source: Field, scope: Scope, key = 'targetRevision'): Pro
 
 /** Argo CD expands the text as a shell would, with these variables and no others. */
 export function withBuildVariables(text: string, source: Field): string {
-  const spec = new Field(source.owner, ['spec']);
+  const spec = source.top.at('spec');
   const known = new Map([
     ['NAME', source.owner.reference.name],
     ['NAMESPACE', spec.text('destination', 'namespace')],
@@ -40,7 +40,7 @@ export function withBuildVariables(text: string, source: Field): string {
 
 /** What Argo CD does to a source beside rendering it. `settings` are those of its Helm or Kustomize. */
 export function controllerOf(settings: Field): Omit<Controller, 'location'> {
-  const policy = new Field(settings.owner, ['spec', 'syncPolicy']);
+  const policy = settings.top.at('spec', 'syncPolicy');
   const options = policy.texts('syncOptions');
   return {
     finish: asSynced,

@@ -3,13 +3,13 @@ import { uniq } from 'es-toolkit';
 import type { Contents } from '../../../model/chart.ts';
 import { chartTree } from '../../../render/helm/tree.ts';
 import { chartRelease } from '../../../render/helm/values.ts';
-import { asList, isMapping, type Mapping, valueAt } from '../../../support/data.ts';
+import { asList, isMapping, type Mapping } from '../../../support/data.ts';
 import { InputError, messageOf, UncheckedError } from '../../../support/errors.ts';
-import { leavesOf, withValueAt } from '../../../support/keys.ts';
-import { Field } from '../../declared/field.ts';
+import { leavesOf } from '../../../support/keys.ts';
+import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
 import { renderAlone } from '../../declared/objects.ts';
-import { NEED_HELPER, withKeysNeeded } from './missing-keys.ts';
+import { NEED_HELPER, refusesMissingKeys, withKeysNeeded } from './missing-keys.ts';
 
 const HAS_ACTION = (text: string) => text.includes('{{');
 
@@ -27,16 +27,11 @@ function replacing(value: unknown, fill: (text: string) => string): unknown {
     : value;
 }
 
-export const isGoTemplate = ({ owner }: Field) => valueAt(owner.object, ['spec', 'goTemplate']) === true;
+export const isGoTemplate = (field: Field) => field.top.isOn('spec', 'goTemplate');
 
 /** The parameters as texts, by their keys joined with dots. */
 export const flattened = (parameters: Mapping) =>
   new Map(leavesOf(parameters).map(({ path, value }) => [path.join('.'), String(value)]));
-
-/** The field with another value, and its old lines. */
-export function withValue({ owner, path }: Field, value: unknown): Field {
-  return new Field({ ...owner, object: withValueAt(owner.object, path, value) as Mapping }, path);
-}
 
 /** A name that no parameter has stays as it is. */
 function filledFlatly(text: string, parameters: Mapping): string {
@@ -54,10 +49,10 @@ async function filledByHelm(
   sets: Mapping[],
   field: Field,
   { files, settings }: Scope,
-  needsKeys: boolean,
 ): Promise<string[][]> {
   if (texts.some((text) => /\bslugify\s+(?:\d|true|false)/.test(text)))
     throw new UncheckedError('its template calls slugify with options', field.location());
+  const needsKeys = refusesMissingKeys(field);
   const ownFunctions = (text: string) =>
     text.replace(/\{\{.*?\}\}/gs, (action) =>
       (needsKeys ? withKeysNeeded(action) : action).replace(/(?<![.\w"$])(normalize|slugify)\b/g, 'include "$1"'),
@@ -112,12 +107,12 @@ async function filledByHelm(
   }
 }
 
-/** The field's value once for each set of parameters. With `needsKeys`, a parameter that a set lacks is an error. */
-export async function filledWith(sets: Mapping[], field: Field, scope: Scope, needsKeys = false): Promise<unknown[]> {
+/** The field's value once for each set of parameters. */
+export async function filledWith(sets: Mapping[], field: Field, scope: Scope): Promise<unknown[]> {
   const texts = uniq(textsIn(field.value));
   if (!isGoTemplate(field) || texts.length === 0 || sets.length === 0)
     return sets.map((set) => replacing(field.value, (text) => filledFlatly(text, set)));
-  return (await filledByHelm(texts, sets, field, scope, needsKeys)).map((filled) =>
+  return (await filledByHelm(texts, sets, field, scope)).map((filled) =>
     replacing(field.value, (text) => filled[texts.indexOf(text)] ?? ''),
   );
 }

@@ -34,15 +34,10 @@ async function generatedArtifact(reference: Field, scope: Scope): Promise<Artifa
   const name = nameAt(reference);
   const generator = scope.find(name);
   const artifact = generator?.items('spec', 'artifacts').find((one) => one.text('name') === name.name);
-  const [start, other] = uniq(artifact?.items('copy').map(startOf) ?? []);
-  const [alias, ...folder] = start?.split('/') ?? [];
+  const starts = uniq(artifact?.items('copy').map(startOf) ?? []);
+  const [alias, ...folder] = starts[0]?.split('/') ?? [];
   const origin = generator?.items('spec', 'sources').find((source) => source.text('alias') === alias);
-  if (
-    !origin ||
-    other !== undefined ||
-    origin.text('kind') !== 'GitRepository' ||
-    artifact?.items('copy').some((rule) => !startOf(rule))
-  )
+  if (starts.length > 1 || origin?.text('kind') !== 'GitRepository')
     throw new UncheckedError(
       `its ${labelOf(name)} is not a copy of one folder of this repository`,
       reference.location(),

@@ -11,8 +11,8 @@ import type { Files } from '../../../support/files.ts';
 import { declaredChart, helmEventsOf, isHelmTest } from '../../declared/chart.ts';
 import type { Field } from '../../declared/field.ts';
 import type { ReleaseKind } from '../../declared/kind.ts';
+import { patchesOf, withCommonMetadata } from './changes.ts';
 import { chartOfRelease } from './chart.ts';
-import { withCommonMetadata } from './metadata.ts';
 import { nameAt, remoteClusterOf } from './references.ts';
 import { HELM_RELEASE } from './shapes.ts';
 import { valuesOfRelease } from './values.ts';
@@ -40,14 +40,7 @@ async function postRender(
   files: Files,
   context: RenderContext,
 ) {
-  const patches = [
-    ...renderer.items('patches').map((one) => ({ patch: one.text('patch'), target: one.at('target').value })),
-    ...renderer.items('patchesStrategicMerge').map(({ value }) => ({ patch: JSON.stringify(value) })),
-    ...renderer
-      .items('patchesJson6902')
-      .map((one) => ({ patch: JSON.stringify(one.at('patch').value), target: one.at('target').value })),
-  ];
-  const kustomization = { patches, images: renderer.at('images').value };
+  const kustomization = { patches: patchesOf(renderer), images: renderer.at('images').value };
   const overlay = {
     kustomization,
     alone: true,

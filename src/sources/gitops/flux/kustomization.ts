@@ -6,7 +6,7 @@ import { withoutEncrypted } from '../../../model/unknown.ts';
 import { buildInputsOf } from '../../../render/kustomize/inputs.ts';
 import { kustomizationIn } from '../../../render/kustomize/kustomization.ts';
 import { readObjects } from '../../../render/objects/read.ts';
-import type { Mapping } from '../../../support/data.ts';
+import { asList, type Mapping } from '../../../support/data.ts';
 import { statOf } from '../../../support/disk.ts';
 import { asInputError, InputError, orNothing } from '../../../support/errors.ts';
 import { withValueAt } from '../../../support/keys.ts';
@@ -16,10 +16,10 @@ import { helmEventsOf } from '../../declared/chart.ts';
 import type { Field } from '../../declared/field.ts';
 import type { ObjectName, ReleaseKind, Scope } from '../../declared/kind.ts';
 import { declaredObjects } from '../../declared/objects.ts';
-import { componentsOf, extended, ownKustomization, stated } from '../../declared/overlay.ts';
+import { componentsOf, extended, namingOf, ownKustomization } from '../../declared/overlay.ts';
 import { fromTree } from '../../declared/revision.ts';
+import { patchesOf, withCommonMetadata } from './changes.ts';
 import { type Artifact, notIncluded, pathInSource } from './git-source.ts';
-import { withCommonMetadata } from './metadata.ts';
 import { entriesOf, isOnCluster, labelOf, nameAt, remoteClusterOf } from './references.ts';
 import { KUSTOMIZATION } from './shapes.ts';
 import { substitute, type Variables } from './substitute.ts';
@@ -53,21 +53,12 @@ function mergedImage(old: Mapping, { name, newName, newTag, digest }: Mapping): 
 function editedKustomization(spec: Field, folder: string, artifact: Artifact): Mapping {
   const { files } = artifact;
   const own = ownKustomization(folder, files) ?? { resources: resourcesIn(folder, artifact) };
-  const values = (key: string) => spec.items(key).map(({ value }) => value);
-  const operations = spec
-    .items('patchesJson6902')
-    .map((one) => ({ ...one.mapping(), patch: JSON.stringify(one.at('patch').value) }));
-  const merges = values('patchesStrategicMerge').map((patch) => ({ patch: JSON.stringify(patch) }));
   return {
     ...own,
-    ...stated({
-      namespace: spec.text('targetNamespace'),
-      namePrefix: spec.text('namePrefix'),
-      nameSuffix: spec.text('nameSuffix'),
-    }),
-    ...extended(own, 'patches', [...values('patches'), ...merges, ...operations]),
+    ...namingOf(spec, 'targetNamespace'),
+    ...extended(own, 'patches', patchesOf(spec)),
     ...extended(own, 'components', componentsOf(spec, folder, files)),
-    ...extended(own, 'images', values('images'), mergedImage),
+    ...extended(own, 'images', asList(spec.at('images').value), mergedImage),
   };
 }
 

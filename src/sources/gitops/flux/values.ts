@@ -6,7 +6,7 @@ import { InputError } from '../../../support/errors.ts';
 import { keysAboveList } from '../../../support/keys.ts';
 import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
-import { assignedValues, inlineValues, isEditable, textValues } from '../../declared/values.ts';
+import { assignedText, assignedValues, inlineValues, isEditable, textValues } from '../../declared/values.ts';
 import { entriesOf, isOnCluster, labelOf, nameAt } from './references.ts';
 
 /** A text that SOPS encrypted whole, in place or as a file of its own. */
@@ -14,10 +14,12 @@ const isSealed = (text: string) => holdsUnknown(/^(?:\s*\{\s*"data":\s*")?([\w-]
 
 /** What a reference with a `targetPath` sets. It is parsed as by --set. */
 function targetedChanges(reference: Field, text: string, inline: Field) {
-  const [isLiteral, quoted] = [reference.isOn('literal'), /^(["'])(.*)\1$/s.exec(text)?.[2]];
-  const argument = `${reference.text('targetPath')}=${isLiteral ? 'x' : (quoted ?? text)}`;
-  return parseAssignments(argument, quoted === undefined ? 'set' : 'setString').map(({ path, value: parsed }) => {
-    const [value, rival] = [isLiteral ? text : parsed, valueAt(inline.value, path)];
+  const [name, quoted] = [reference.text('targetPath'), /^(["'])(.*)\1$/s.exec(text)?.[2]];
+  const changes = reference.isOn('literal')
+    ? assignedText(name, text)
+    : parseAssignments(`${name}=${quoted ?? text}`, quoted === undefined ? 'set' : 'setString');
+  return changes.map(({ path, value }) => {
+    const rival = valueAt(inline.value, path);
     // Flux's manual and its code disagree on which of the two wins.
     return { path, value: rival === undefined || rival === value ? value : unknownValue(String(path.at(-1))) };
   });

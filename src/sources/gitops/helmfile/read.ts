@@ -10,7 +10,7 @@ import type { Files } from '../../../support/files.ts';
 import { withoutCredentials } from '../../../support/network/guard.ts';
 import { lineIndexAt } from '../../../support/yaml/documents.ts';
 import { readDocuments, type YamlPlace } from '../../../support/yaml/place.ts';
-import { Field, writtenAt } from '../../declared/field.ts';
+import { Field, fieldAt } from '../../declared/field.ts';
 import { filesMatching } from '../../declared/globs.ts';
 import { checkShape } from '../../declared/shape.ts';
 import { placeholderIn } from '../../search/placeholders.ts';
@@ -45,7 +45,7 @@ function asHelmfileReads(top: YamlPlace): Field {
   });
   // Reading `top` has held its aliases to the limit.
   const object = asMapping(tree.errors.length === 0 ? tree.toJS({ maxAliasCount: -1 }) : top.value);
-  return new Field({ reference: referenceTo(''), object, writers: writtenAt(top) });
+  return fieldAt(top, referenceTo(''), object);
 }
 
 /** What a helmfile sets for all its releases. Most of the flags that it may hand to Helm change no render. */

@@ -3,7 +3,7 @@ import type { ChartTree, GivenValues } from '../../../model/chart.ts';
 import { holdsUnknown } from '../../../model/unknown.ts';
 import { isWithin } from '../../../render/helm/metadata.ts';
 import { parseAssignments, valuesFromFile } from '../../../render/helm/values.ts';
-import { isEmpty, isMapping } from '../../../support/data.ts';
+import { isEmpty, isMapping, type KeyPath } from '../../../support/data.ts';
 import { statOf } from '../../../support/disk.ts';
 import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { withoutCredentials } from '../../../support/network/guard.ts';
@@ -12,7 +12,7 @@ import { declaredChart, helmOptionsAt, localChart, remoteChart } from '../../dec
 import { pathWithin } from '../../declared/checkout.ts';
 import type { Field } from '../../declared/field.ts';
 import type { ReleaseKind, Scope } from '../../declared/kind.ts';
-import { assignedValues, inlineValues, textValues } from '../../declared/values.ts';
+import { assignedText, assignedValues, inlineValues, textValues } from '../../declared/values.ts';
 import { withoutReferences } from './read.ts';
 import { isHarmless, isUnderstood } from './shapes.ts';
 
@@ -53,9 +53,8 @@ function chartOfRelease(release: Field, scope: Scope): Promise<ChartTree> {
     );
   if (listed?.text('url').includes('{{'))
     throw new UncheckedError(`only helmfile can fill in the address of ${prefix}`, field.location());
-  const repository = listed
-    ? (listed.isOn('oci') ? 'oci://' : '') + listed.text('url').replace(/^oci:\/\//, listed.isOn('oci') ? '' : '$&')
-    : prefix;
+  const url = listed?.text('url') ?? prefix;
+  const repository = listed?.isOn('oci') ? `oci://${url.replace(/^oci:\/\//, '')}` : url;
   return remoteChart(
     { repository, name, version: (listed && lockedVersion(release, name, scope)) ?? release.text('version') },
     { field: release.has('version') ? release.at('version') : field },
@@ -91,27 +90,20 @@ function valuesOfRelease(release: Field, { files }: Scope): GivenValues[] {
   });
   // A fix needs a place among the release's own values.
   if (!release.has('values')) given.push(inlineValues(release.at('values', 0)));
-  const assign = (entry: Field, text: string, flag: 'set' | 'setString', value?: string) => {
-    const changes = parseAssignments(`${escaped(entry.text('name'))}=${text}`, flag);
-    given.push(
-      assignedValues(
-        changes.map((change) => ({ ...change, value: value ?? change.value })),
-        given,
-        entry.at('value'),
-      ),
-    );
-  };
+  const assign = (entry: Field, changesFor: (name: string) => { path: KeyPath; value: unknown }[]) =>
+    given.push(assignedValues(changesFor(escaped(entry.text('name'))), given, entry.at('value')));
   // An empty value sets nothing.
   for (const flag of ['set', 'setString'] as const) {
     for (const entry of release.items(flag)) {
       const items = entry.items('values').map(({ value }) => escaped(String(value)));
-      if (entry.text('value')) assign(entry, escaped(entry.text('value')), flag);
-      else if (items.length > 0 && !entry.text('file')) assign(entry, `{${items.join()}}`, flag);
+      const list = items.length > 0 && !entry.text('file') ? `{${items.join()}}` : '';
+      const text = escaped(entry.text('value')) || list;
+      if (text) assign(entry, (name) => parseAssignments(`${name}=${text}`, flag));
     }
   }
   for (const entry of release.items('set'))
     if (!entry.text('value') && entry.text('file'))
-      assign(entry, 'x', 'setString', files.text(fileAt(entry.at('file'))));
+      assign(entry, (name) => assignedText(name, files.text(fileAt(entry.at('file')))));
   return given;
 }
 
@@ -138,22 +130,10 @@ export const helmfileRelease: ReleaseKind = {
       throw new UncheckedError(`only helmfile can apply its ${beyond}`, release.at(beyond).location(), advice);
     if (!release.text('chart')) throw new InputError('This release has no chart. Add one.', release.location());
     const { name, namespace } = release.owner.reference;
-    const [chart, unknownValues] = [
-      await chartOfRelease(release, scope),
-      release.items('secrets').map((entry) => entry.text() || 'its secrets'),
-    ];
-    return {
-      releases: [
-        declaredChart({
-          field: release,
-          chart,
-          name,
-          namespace,
-          unknownValues,
-          given: valuesOfRelease(release, scope),
-          ...helmOptionsAt(release),
-        }),
-      ],
-    };
+    const chart = await chartOfRelease(release, scope);
+    const given = valuesOfRelease(release, scope);
+    const unknownValues = release.items('secrets').map((entry) => entry.text() || 'its secrets');
+    const options = helmOptionsAt(release);
+    return { releases: [declaredChart({ field: release, chart, name, namespace, given, unknownValues, ...options })] };
   },
 };
