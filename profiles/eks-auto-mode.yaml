@@ -3,6 +3,7 @@ asOf: 2024-12
 sources:
   - https://github.com/awsdocs/amazon-eks-user-guide/tree/mainline/latest/ug/automode
   - https://docs.aws.amazon.com/eks/latest/userguide/create-node-pool.html
+  - https://docs.aws.amazon.com/eks/latest/userguide/platform-versions.html
 kubernetesVersion: '1.36'
 kubernetesVersionSuffix: -eks-0000000 # stands for the build
 provider: eks
@@ -40,5 +41,7 @@ volumeDrivers: [ebs.csi.eks.amazonaws.com, efs.csi.aws.com, fsx.csi.aws.com, fsx
 # Where a cluster has EKS's old class, it needs the other EBS driver.
 stockStorageClasses:
   - { name: gp2, provisioner: kubernetes.io/aws-ebs }
+mutation:
+  extendedResourceTolerations: true
 rules:
   needs-scale-up: notice # every workload waits for a node here

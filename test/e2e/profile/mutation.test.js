@@ -26,12 +26,13 @@ describe("fit is judged on what AKS Automatic's Safeguards make of the requests"
 });
 
 test.each([
-  [true, 'fits'],
-  [false, 'unschedulable'],
-])('with extendedResourceTolerations %s, a GPU pod on tainted GPU nodes: %s', async (setting, verdict) => {
+  [{ mutation: { extendedResourceTolerations: true } }, 'fits'],
+  [{ mutation: { extendedResourceTolerations: false } }, 'unschedulable'],
+  [{ extends: 'eks-auto-mode' }, 'fits'],
+])('with %j, a GPU pod on tainted GPU nodes: %s', async (profile, verdict) => {
   const pools = [{ name: 'gpu', arch: 'amd64', taints: ['nvidia.com/gpu=present:NoSchedule'] }];
   const pod = { containers: [{ resources: { limits: { 'nvidia.com/gpu': 1 } } }] };
-  expect(await verdictOf({ pools, mutation: { extendedResourceTolerations: setting } }, { pod })).toBe(verdict);
+  expect(await verdictOf({ ...profile, pools }, { pod })).toBe(verdict);
 });
 
 test.each([
