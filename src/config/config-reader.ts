@@ -3,9 +3,8 @@ import path from 'node:path';
 import type { Location } from '../model/api.ts';
 import type { KeyPath } from '../support/data.ts';
 import { InputError } from '../support/errors.ts';
-import { displayPath, outsideReason, repositoryRoot } from '../support/paths.ts';
-import { lineOfPath, parseYamlTree } from '../support/yaml/tree.ts';
-import { refuseRepeatedKeys } from '../support/yaml/user-document.ts';
+import { outsideReason, repositoryRoot } from '../support/paths.ts';
+import type { YamlPlace } from '../support/yaml/place.ts';
 
 /** Gives the lines of the config's keys, and makes its paths absolute. */
 export interface ConfigReader {
@@ -17,12 +16,10 @@ export interface ConfigReader {
 /** Where a file that the settings name is really read. The base's side takes its own copy, if it has one. */
 export type Locate = (file: string) => string;
 
-export function readerFor(text: string, file: string, cwd: string, locate: Locate): ConfigReader {
+export function readerFor(top: YamlPlace, file: string, cwd: string, locate: Locate): ConfigReader {
   const folder = path.dirname(file);
   const root = repositoryRoot(cwd, folder);
-  const tree = parseYamlTree(text);
-  refuseRepeatedKeys(tree, displayPath(cwd, file));
-  const at = (keys: KeyPath) => ({ file: displayPath(cwd, file), line: lineOfPath(tree, keys) });
+  const at = (keys: KeyPath) => top.at(...keys).location();
   return {
     folder,
     at,

@@ -7,7 +7,7 @@ import type { KeyPath } from '../support/data.ts';
 import { readText } from '../support/disk.ts';
 import { InputError } from '../support/errors.ts';
 import { displayPath, isRemote } from '../support/paths.ts';
-import { parseUserDocument } from '../support/yaml/user-document.ts';
+import { parseUserDocument, refuseRepeatedKeys, userDocument } from '../support/yaml/user-document.ts';
 import { type Locate, type ConfigReader, readerFor } from './config-reader.ts';
 import { configSchema, type WrittenConfig } from './config-schema.ts';
 import { type ProfileMention, readSources } from './config-sources.ts';
@@ -82,9 +82,10 @@ function readStandIns(charts: WrittenConfig['charts'], { resolve }: ConfigReader
 
 export function readConfig(file: string, cwd: string, locate: Locate = (same) => same): Config {
   const name = displayPath(cwd, file);
-  const text = readText(file, name);
-  const { sources, ignore, charts, ...written } = parseUserDocument(text, name, configSchema, keepVersionsAsTyped);
-  const reader = readerFor(text, file, cwd, locate);
+  const top = userDocument(readText(file, name), name);
+  const { sources, ignore, charts, ...written } = parseUserDocument(top, configSchema, keepVersionsAsTyped);
+  refuseRepeatedKeys(top);
+  const reader = readerFor(top, file, cwd, locate);
   const files = (key: 'policies' | 'archTables') =>
     written[key]?.map((item, index) => reader.resolve(item, [key, index]));
   return {

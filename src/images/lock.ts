@@ -1,20 +1,13 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
-import {
-  canonicalName,
-  DIGEST,
-  type ImageReference,
-  type ImageSource,
-  type Listing,
-  parseReference,
-} from '../model/image.ts';
+import { canonicalName, DIGEST, type ImageReference, type Listing, parseReference } from '../model/image.ts';
 import { platformSchema, userSchema } from '../model/platform-schema.ts';
 import { distinctPlatforms, formatPlatform, parsePlatform } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
 import { readText } from '../support/disk.ts';
+import { InputError } from '../support/errors.ts';
 import { displayPath } from '../support/paths.ts';
-import { mistakeAt, parseUserDocument, refuseRepeatedKeys, treeOf } from '../support/yaml/user-document.ts';
-import type { Remote } from './remote.ts';
+import { parseUserDocument, refuseRepeatedKeys, userDocument } from '../support/yaml/user-document.ts';
 
 // Most runs read a lock, and this form of zod loads in a fraction of the time.
 
@@ -53,11 +46,12 @@ export type Lock = Map<string, LockEntry>;
 export function parseLock(text: string, file: string): Lock {
   const lock: Lock = new Map();
   const spelled = (entry: LockEntry) => entry.platforms.map(formatPlatform).join();
-  const entries = Object.entries(parseUserDocument(text, file, lockSchema).images ?? {});
+  const top = userDocument(text, file);
+  const entries = Object.entries(parseUserDocument(top, lockSchema).images ?? {});
   // The search needs a slow second parse, so it waits for a sign that some platforms were lost.
-  if ((text.match(/\bplatforms["']? *:/g)?.length ?? 0) > entries.length) refuseRepeatedKeys(treeOf(text, file), file);
+  if ((text.match(/\bplatforms["']? *:/g)?.length ?? 0) > entries.length) refuseRepeatedKeys(top);
   for (const [key, given] of entries) {
-    const mistake = (message: string) => mistakeAt(text, file, ['images', key], message);
+    const mistake = (message: string) => new InputError(message, top.at('images', key).location());
     const image = parseReference(key);
     if (!image) {
       throw mistake(`"${key}" is not an image reference. Spell it as in a pod; patterns belong in the config.`);
@@ -74,7 +68,7 @@ export function parseLock(text: string, file: string): Lock {
 }
 
 /** The lock as a check uses it: a tag's entry also answers for a pod that pins the entry's digest. */
-function readLock({ cwd, images: { lockFile, lockRequired } }: Settings): Lock {
+export function readLock({ cwd, images: { lockFile, lockRequired } }: Settings): Lock {
   if (!lockRequired && !existsSync(lockFile)) return new Map();
   const name = displayPath(cwd, lockFile);
   const lock = parseLock(readText(lockFile, name), name);
@@ -82,14 +76,4 @@ function readLock({ cwd, images: { lockFile, lockRequired } }: Settings): Lock {
     entry.digest ? [[canonicalName({ ...entry.image, digest: entry.digest }), entry]] : [],
   );
   return new Map([...byDigest, ...lock]);
-}
-
-/** Reads the lock at once, and throws an InputError if it is malformed. Only `--deep` needs `remote`. */
-export function lockSource(settings: Settings, remote: Remote): ImageSource {
-  const lock = readLock(settings);
-  return (image) => {
-    const entry = lock.get(canonicalName(image));
-    const pinned = { ...image, digest: image.digest ?? entry?.digest };
-    return entry && { ...entry, origin: 'lock', inspect: (launch) => remote.inspect(pinned, launch) };
-  };
 }

@@ -1,5 +1,6 @@
 import { isUndefined, memoize, omitBy } from 'es-toolkit';
 import {
+  canonicalName,
   essenceOf,
   type FoundImage,
   type ImageAnswer,
@@ -7,30 +8,18 @@ import {
   type ImageQuestion,
   type ImageReference,
   type ImageResolver,
-  type ImageSource,
   MALFORMED_REFERENCE,
   parseReference,
   reasonOf,
   repositoryOf,
 } from '../model/image.ts';
 import type { Settings } from '../model/settings.ts';
-import { type BuiltImages, createBuiltImages } from './built/built-images.ts';
-import { declarationOf, declaredSource } from './declared.ts';
-import { lockSource } from './lock.ts';
+import { BuiltImages } from './built/built-images.ts';
+import { declarationOf, findDeclared } from './declared.ts';
+import { readLock } from './lock.ts';
 import { createRemote, findInRegistry } from './remote.ts';
 
 type Facts = Omit<ImageAnswer, 'registry' | 'repository'>;
-
-/** In the order in which they are asked. */
-function imageSources(settings: Settings, built: BuiltImages): ImageSource[] {
-  const remote = createRemote(settings);
-  return [
-    built.find,
-    lockSource(settings, remote),
-    declaredSource(settings, remote),
-    (image) => findInRegistry(remote, image),
-  ];
-}
 
 const unverified = (reason: string): Facts => ({ status: 'unverified', platforms: [], reason });
 
@@ -48,21 +37,26 @@ async function furtherFacts(found: FoundImage, question: ImageQuestion, deep: bo
   return { user, ...inspection };
 }
 
-/** Takes the answer of the first source that has one. Throws an InputError if the lock is malformed. */
-export function createImageResolver(settings: Settings, built = createBuiltImages(settings)): ImageResolver {
-  const sources = imageSources(settings, built);
+/** Asks the built images, the lock, the config and the registry, in that order. Throws an InputError if the lock is malformed. */
+export function createImageResolver(settings: Settings, built = new BuiltImages(settings)): ImageResolver {
+  const [lock, remote] = [readLock(settings), createRemote(settings)];
+
+  function findInLock(image: ImageReference): FoundImage | undefined {
+    const entry = lock.get(canonicalName(image));
+    const pinned = { ...image, digest: image.digest ?? entry?.digest };
+    return entry && { ...entry, origin: 'lock', inspect: (launch) => remote.inspect(pinned, launch) };
+  }
 
   async function factsOf(image: ImageReference, reference: string, question: ImageQuestion): Promise<Facts> {
-    for (const source of sources) {
-      const found = await source(image, reference);
-      if (!found) continue;
-      const { platforms, origin, kind, builtIn, newestRelease } = found;
-      const declaration = declarationOf(settings.images, image, reference);
-      const further = await furtherFacts(found, question, settings.images.deep);
-      const details = omitBy({ origin, kind, builtIn, newestRelease, declaration, ...further }, isUndefined);
-      return { status: 'known', platforms, ...details };
-    }
-    return unverified('no source knows it');
+    const declaration = declarationOf(image, reference, settings);
+    const found =
+      (await built.find(image, reference)) ??
+      findInLock(image) ??
+      (await (declaration ? findDeclared(image, declaration, remote, settings) : findInRegistry(remote, image)));
+    const { platforms, origin, kind, builtIn, newestRelease } = found;
+    const further = await furtherFacts(found, question, settings.images.deep);
+    const details = omitBy({ origin, kind, builtIn, newestRelease, declaration, ...further }, isUndefined);
+    return { status: 'known', platforms, ...details };
   }
 
   const answer = memoize(

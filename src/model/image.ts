@@ -137,8 +137,6 @@ export interface Listing {
 /** What `--deep` learns from an image's layers. */
 export type Inspection = Pick<ImageAnswer, 'executables' | 'reason'>;
 
-type Awaitable<Value> = Value | Promise<Value>;
-
 export interface FoundImage extends Listing, Pick<ImageAnswer, 'origin' | 'builtIn' | 'newestRelease'> {
   /** Where learning the user takes further requests. */
   readUser?: () => Promise<string | undefined>;
@@ -146,12 +144,6 @@ export interface FoundImage extends Listing, Pick<ImageAnswer, 'origin' | 'built
   /** Absent where there are no layers to read, as for an image that is only declared. */
   inspect?: (launch: Launch) => Promise<Inspection>;
 }
-
-/**
- * One place to learn of images. Gives nothing to leave the image to the next source, and throws a LookupFailure to
- * leave it unverified. `reference` is the image as the pod spells it.
- */
-export type ImageSource = (image: ImageReference, reference: string) => Awaitable<FoundImage | undefined>;
 
 /** One `--built`. */
 export interface BuiltInput {

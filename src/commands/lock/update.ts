@@ -1,84 +1,17 @@
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
-import pLimit from 'p-limit';
-import type { Context } from '../../analysis/context.ts';
 import { resolveSettings } from '../../config/resolve.ts';
-import { createBuiltImages } from '../../images/built/built-images.ts';
+import { BuiltImages } from '../../images/built/built-images.ts';
 import { declarationOf } from '../../images/declared.ts';
 import { editLock } from '../../images/lock-writer.ts';
 import { type Lock, type LockEntry, parseLock } from '../../images/lock.ts';
 import { createRemote, type RegistryListing } from '../../images/remote.ts';
-import { isDeclared, type Rendered, workloadsIn } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
-import {
-  canonicalName,
-  ImageNotFound,
-  type ImageReference,
-  MALFORMED_REFERENCE,
-  parseReference,
-  reasonOf,
-} from '../../model/image.ts';
-import type { OpenSource, Source } from '../../model/release.ts';
+import { ImageNotFound, type ImageReference, MALFORMED_REFERENCE, reasonOf } from '../../model/image.ts';
 import type { Settings } from '../../model/settings.ts';
-import { renderHidden } from '../../probe/explore/explore.ts';
-import { Trials } from '../../probe/explore/trials.ts';
-import { renderSource } from '../../probe/render/renderings.ts';
-import { discover } from '../../sources/discover.ts';
-import { compareText, groupBy } from '../../support/data.ts';
 import { readText, writeAtomically } from '../../support/disk.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
 import { displayPath } from '../../support/paths.ts';
-import { createContext, failureOfSource, type RunContext, withSource } from '../run/context.ts';
-
-interface NamedImage {
-  reference: string;
-  /** Absent when the reference is malformed. */
-  image?: ImageReference;
-  /** Only an operator would start it, or only exploring found it, so a failed lookup fails no run. */
-  isOptional: boolean;
-}
-
-/** By canonical name, each in one of its spellings. */
-export type NamedImages = Map<string, NamedImage>;
-
-async function renderWithHidden(source: OpenSource, context: Context): Promise<Rendered> {
-  const declared = await renderSource(source, context);
-  const batches = (await renderHidden(declared, new Trials(context))).flatMap((own) => own.batches);
-  return { ...declared, renderings: [...declared.renderings, ...batches.flatMap(({ renderings }) => renderings)] };
-}
-
-async function imagesIn(source: Source, run: RunContext): Promise<{ uses: NamedImage[]; failures: Failure[] }> {
-  const use = (reference: string, isOptional: boolean) => ({ reference, image: parseReference(reference), isOptional });
-  try {
-    const { renderings, failures } = await withSource(source, run, renderWithHidden);
-    const uses = renderings.flatMap((rendering) => {
-      const isOptional = !isDeclared(rendering) && run.settings.explore.level !== 'error';
-      return workloadsIn([rendering]).flatMap(({ images, spawned }) => [
-        ...images.map(({ reference }) => use(reference, isOptional)),
-        ...spawned.map(({ image }) => use(image.reference, true)),
-      ]);
-    });
-    return { uses, failures };
-  } catch (error) {
-    return { uses: [], failures: [failureOfSource(source, error)] };
-  }
-}
-
-/** The very images that a check would ask about. None is looked up. */
-async function imagesNamed(settings: Settings): Promise<{ named: NamedImages; failures: Failure[] }> {
-  const run = createContext(settings, { lookUpImages: false });
-  const { sources, failures } = await discover(settings);
-  const results = await pLimit(availableParallelism()).map(sources, (source) => imagesIn(source, run));
-
-  const uses = results
-    .flatMap((result) => result.uses)
-    .sort((a, b) => Number(a.isOptional) - Number(b.isOptional) || compareText(a.reference, b.reference));
-  const spellings = groupBy(uses, ({ reference, image }) => (image ? canonicalName(image) : reference));
-  return {
-    named: new Map([...spellings].map(([name, [first]]) => [name, first])),
-    failures: [...failures, ...results.flatMap((result) => result.failures)],
-  };
-}
+import { imagesNamed, type NamedImages } from './named.ts';
 
 interface Miss {
   reference: string;
@@ -100,13 +33,13 @@ export interface LockUpdate {
 async function lookUpAll(named: NamedImages, lock: Lock, settings: Settings) {
   // With no lifetime for tags, a cached answer is used only if the registry confirms its digest.
   const remote = createRemote(settings, 0);
-  const built = createBuiltImages(settings);
+  const built = new BuiltImages(settings);
   await built.open();
   const found: { image: ImageReference; key: string; listing: RegistryListing; entry?: LockEntry }[] = [];
   const lookups = [...named].map(async ([name, { reference, image, isOptional }]): Promise<Miss[]> => {
     if (!image) return [{ reference, reason: MALFORMED_REFERENCE, isError: !isOptional && settings.requireImages }];
     const entry = lock.get(name);
-    if (entry ? !entry.kind : declarationOf(settings.images, image, reference)) return [];
+    if (entry ? !entry.kind : declarationOf(image, reference, settings)) return [];
     try {
       if (await built.find(image, reference)) return [];
       found.push({ image, key: entry?.key ?? reference, listing: await remote.list(image), entry });

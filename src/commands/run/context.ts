@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import { type Context, failureOf } from '../../analysis/context.ts';
 import { loadPolicies } from '../../analysis/policy/evaluate.ts';
 import { ignoresForSource } from '../../analysis/policy/ignore.ts';
-import { type BuiltImages, createBuiltImages } from '../../images/built/built-images.ts';
+import { BuiltImages } from '../../images/built/built-images.ts';
 import { createImageResolver } from '../../images/resolver.ts';
 import type { Surroundings } from '../../model/analysis.ts';
 import type { Failure } from '../../model/api.ts';
@@ -27,7 +27,7 @@ export type RunContext = Omit<Context, 'copies' | 'around'> &
 
 /** With `lookUpImages` off, it asks no registry but may fetch tools and dependencies. */
 export function createContext(settings: Settings, { lookUpImages = true } = {}): RunContext {
-  const built = createBuiltImages(settings);
+  const built = new BuiltImages(settings);
   const resolveImage = createImageResolver(lookUpImages ? settings : { ...settings, offline: true }, built);
   return { settings, built, policy: once(() => loadPolicies(settings)), resolveImage };
 }

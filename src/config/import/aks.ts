@@ -1,14 +1,13 @@
 // az aks nodepool list, and Terraform's resources for the same pools
 import { uniq } from 'es-toolkit';
-import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { INSTANCE_TYPE_LABEL } from '../profile/well-known.ts';
+import { countAt, labelsAt, listAt, mappingAt, textAt, textsAt } from './fields.ts';
 import {
   ARCH_ASSUMED,
   archOfAzureSize,
   nodeRange,
   PROVISIONED_POOLS_MISSING,
-  textsAt,
   type Imported,
   type ImportedPool,
 } from './pools.ts';

@@ -1,14 +1,13 @@
 // Terraform's resources for EKS
-import { countAt, labelsAt, textAt } from '../../model/fields.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import { INSTANCE_TYPE_LABEL } from '../profile/well-known.ts';
+import { countAt, labelsAt, textAt, textsAt } from './fields.ts';
 import {
   ARCH_ASSUMED,
   archOfAwsType,
   lastingTaintsAt,
   nodeRange,
   PROVISIONED_POOLS_MISSING,
-  textsAt,
   type Imported,
   type ImportedPool,
 } from './pools.ts';

@@ -1,7 +1,7 @@
 // eksctl's ClusterConfig
-import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import { INSTANCE_TYPE_LABEL } from '../profile/well-known.ts';
+import { countAt, labelsAt, listAt, mappingAt, textAt, textsAt } from './fields.ts';
 import {
   archOfAwsType,
   type Imported,
@@ -10,7 +10,6 @@ import {
   nodeRange,
   PROVISIONED_POOLS_MISSING,
   taintsInMapping,
-  textsAt,
 } from './pools.ts';
 
 const DEFAULT_INSTANCE_TYPE = 'm5.large';
@@ -42,7 +41,7 @@ function poolOf(group: unknown, isManaged: boolean, cluster: Mapping): ImportedP
       ...labelsAt(group, ['labels']),
     },
     requirements: types.length > 0 ? [{ key: INSTANCE_TYPE_LABEL, operator: 'In', values: types }] : [],
-    taints: [...lastingTaintsAt(group, ['taints']), ...taintsInMapping(group, ['taints'])],
+    taints: (mappingAt(group, ['taints']) ? taintsInMapping : lastingTaintsAt)(group, ['taints']),
   };
 }
 
@@ -59,7 +58,8 @@ export function importEksctl(config: Mapping): Imported {
   return {
     cloud: 'eks',
     pools,
-    versions: [textAt(config, ['metadata', 'version'])],
+    // YAML reads 1.30 as the number 1.3.
+    versions: [textAt(config, ['metadata', 'version'])?.padEnd(4, '0')],
     preset: isAutoMode ? 'eks-auto-mode' : hasFargate && pools.length === 0 ? 'eks-fargate' : undefined,
     remarks: [
       ...(hasFargate && pools.length > 0 ? ['Check what a Fargate profile selects on the preset eks-fargate.'] : []),

@@ -1,10 +1,10 @@
 // Terraform's resources for GKE
 import { uniq } from 'es-toolkit';
-import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import type { WrittenProfile } from '../profile/schema.ts';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL } from '../profile/well-known.ts';
-import { lastingTaintsAt, nodeRange, textsAt, type Imported, type ImportedPool } from './pools.ts';
+import { countAt, labelsAt, listAt, mappingAt, textAt, textsAt } from './fields.ts';
+import { lastingTaintsAt, nodeRange, type Imported, type ImportedPool } from './pools.ts';
 
 const ARM_TAINT = 'kubernetes.io/arch=arm64:NoSchedule';
 const WINDOWS_TAINT = 'node.kubernetes.io/os=windows:NoSchedule';

@@ -1,10 +1,10 @@
 // Karpenter's NodePools
 import { uniq } from 'es-toolkit';
-import { countAt, labelsAt, listAt, textAt } from '../../model/fields.ts';
 import type { Requirement } from '../../model/profile.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import { ARCH_LABEL, NODE_POOL_LABEL, OS_LABEL, type Provider } from '../profile/well-known.ts';
-import { archOfAwsType, archOfAzureSize, lastingTaintsAt, textsAt, type Imported, type ImportedPool } from './pools.ts';
+import { countAt, labelsAt, listAt, textAt, textsAt } from './fields.ts';
+import { archOfAwsType, archOfAzureSize, lastingTaintsAt, type Imported, type ImportedPool } from './pools.ts';
 
 /** Each provider's kind of node class, and the domain of its labels. */
 const PROVIDERS: { provider: Provider; cloud: Imported['cloud']; kind: string; domain: string }[] = [

@@ -1,7 +1,7 @@
-import { labelsAt, listAt, textAt } from '../../model/fields.ts';
 import type { KeyPath } from '../../support/data.ts';
 import type { WrittenPool, WrittenProfile } from '../profile/schema.ts';
 import { formatTaint, parseEffect } from '../profile/spelling.ts';
+import { labelsAt, listAt, textAt } from './fields.ts';
 
 // What the importers share.
 
@@ -42,10 +42,6 @@ const PASSING_TAINT = new RegExp(
 
 const RESERVING_TAINT = /^(CriticalAddonsOnly|node-role\.kubernetes\.io\/(control-plane|master|controller|etcd))[=:]/;
 
-export function textsAt(root: unknown, path: KeyPath): string[] {
-  return listAt(root, path).flatMap((item) => (['string', 'number'].includes(typeof item) ? String(item) : []));
-}
-
 /** A list of `{key, value, effect}`, less the taints that pass. */
 export function lastingTaintsAt(root: unknown, path: KeyPath): string[] {
   return listAt(root, path)
@@ -79,6 +75,7 @@ export function archOfAwsType(type: string): string {
 }
 
 export const ARCH_ASSUMED = 'The input does not say which arch this is. Check it.';
+export const SEVERAL_CLUSTERS = 'Terraform manages several clusters, whose pools are all here. Keep those of one.';
 export const PROVISIONED_POOLS_MISSING =
   'If this cluster makes nodes on demand, also import `kubectl get nodepools -o json`, or those pools are missing.';
 

@@ -1,8 +1,8 @@
 // Talos' machine configs. They hold the cluster's keys, none of which is read.
 import { uniq } from 'es-toolkit';
-import { labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import type { WrittenProfile } from '../profile/schema.ts';
+import { labelsAt, listAt, mappingAt, textAt, textsAt } from './fields.ts';
 import {
   ARCH_ASSUMED,
   HOSTNAME_LABEL,
@@ -10,7 +10,6 @@ import {
   type ImportedPool,
   lastingTaintsAt,
   taintsInMapping,
-  textsAt,
 } from './pools.ts';
 
 const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';

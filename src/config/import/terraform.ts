@@ -4,7 +4,7 @@ import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { importAksCluster, importAksPool } from './aks.ts';
 import { importEksCluster, importEksNodeGroup } from './eks.ts';
 import { importGkeCluster, importGkePool } from './gke.ts';
-import type { Imported } from './pools.ts';
+import { type Imported, SEVERAL_CLUSTERS } from './pools.ts';
 import { importTyphoonCall, importTyphoonState, inputsOf } from './typhoon.ts';
 
 const CLUSTER_TYPES = ['azurerm_kubernetes_cluster', 'aws_eks_cluster', 'google_container_cluster'];
@@ -69,11 +69,9 @@ export function importTerraform(shown: Mapping): Imported[] {
   const resources = modules.flatMap(resourcesOf).filter(({ mode }) => mode !== 'data');
   const all = (wanted: string) =>
     resources.filter(({ type }) => type === wanted).map((resource) => mappingAt(resource, ['values']) ?? {});
-  const clusters = CLUSTER_TYPES.flatMap(all).length;
-  const remarks = [`Terraform manages ${clusters} clusters, whose pools are all here. Keep those of one.`];
   return [
     ...resources.flatMap((resource) => importResource(resource, all) ?? []),
     ...importTyphoon(shown, modules),
-    ...(clusters > 1 ? [{ pools: [], remarks }] : []),
+    ...(CLUSTER_TYPES.flatMap(all).length > 1 ? [{ pools: [], remarks: [SEVERAL_CLUSTERS] }] : []),
   ];
 }

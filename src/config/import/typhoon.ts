@@ -1,7 +1,8 @@
 // Typhoon's Terraform modules. A plan shows what a module was called with; a state, only what it made.
 import { countAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
-import { archOfAwsType, archOfAzureSize, textsAt, type Imported, type ImportedPool } from './pools.ts';
+import { textsAt } from './fields.ts';
+import { archOfAwsType, archOfAzureSize, type Imported, type ImportedPool } from './pools.ts';
 
 const CONTROLLER_LABEL = 'node.kubernetes.io/controller=true';
 const CONTROLLER_TAINT = 'node-role.kubernetes.io/controller:NoSchedule';

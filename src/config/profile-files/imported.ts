@@ -1,11 +1,15 @@
 // Files that `profile import` reads, used as a profile or as a part of one.
+import { omit } from 'es-toolkit';
 import type { Location } from '../../model/api.ts';
 import type { PoolLines } from '../../model/profile.ts';
 import type { KeyPath } from '../../support/data.ts';
-import { orNothing } from '../../support/errors.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
 import { leavesOf } from '../../support/keys.ts';
 import { documentsOf, type YamlPlace } from '../../support/yaml/place.ts';
+import { importCluster } from '../import/import.ts';
+import { ARCH_ASSUMED, SEVERAL_CLUSTERS } from '../import/pools.ts';
 import { type ImportInput, recognise } from '../import/recognise.ts';
+import type { WrittenProfile } from '../profile/schema.ts';
 
 const HAS_OWN_FIELD = /^(?:\{\s*)?["']?(?:pools|extends)["']?\s*:/m;
 const IS_OBJECT = /^(?:\{)?\s*["']?apiVersion["']?\s*:/m;
@@ -14,6 +18,17 @@ const IS_OBJECT = /^(?:\{)?\s*["']?apiVersion["']?\s*:/m;
 export function isImportable(input: ImportInput): boolean {
   if (HAS_OWN_FIELD.test(input.text)) return false;
   return IS_OBJECT.test(input.text) || /\.tf(?:vars)?$/.test(input.name) || !!orNothing(() => recognise(input));
+}
+
+/** What the files say for sure. Nobody reads an import's remarks here, so what those ask to be checked is left out or refused. */
+export function importedProfile(inputs: ImportInput[], isPart: boolean): WrittenProfile {
+  const { profile, remarks } = importCluster(inputs, isPart);
+  if (remarks.top.includes(SEVERAL_CLUSTERS)) {
+    const message = 'This describes several clusters. Run `arch-lint profile import` on it, and keep the pools of one.';
+    throw new InputError(message, inputs[0] && { file: inputs[0].name });
+  }
+  const isAssumed = (index: number) => remarks.pools[index]?.includes(ARCH_ASSUMED);
+  return { ...profile, pools: profile.pools?.map((pool, index) => (isAssumed(index) ? omit(pool, ['arch']) : pool)) };
 }
 
 /** The keys that decide each aspect of a pool, in the formats that name their pools. */

@@ -1,71 +1,21 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { uniq } from 'es-toolkit';
+import { mapValues, uniq } from 'es-toolkit';
 import { type Document, isPair, isScalar, visit } from 'yaml';
 import type { Location } from '../../model/api.ts';
 import type { PoolLines, Profile } from '../../model/profile.ts';
-import { isMapping, type KeyPath, type Mapping } from '../../support/data.ts';
+import { isMapping, type Mapping } from '../../support/data.ts';
 import { readText } from '../../support/disk.ts';
-import type { InputError } from '../../support/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { displayPath, outsideReason, realPath, repositoryRoot } from '../../support/paths.ts';
-import { nearest } from '../../support/words.ts';
-import {
-  mistakeAt,
-  parseUserDocument,
-  refuseRepeatedKeys,
-  treeOf,
-  type Mistake,
-} from '../../support/yaml/user-document.ts';
-import { lineOfPath } from '../../support/yaml/tree.ts';
-import { importCluster } from '../import/import.ts';
+import type { YamlPlace } from '../../support/yaml/place.ts';
+import { parseUserDocument, refuseRepeatedKeys, userDocument } from '../../support/yaml/user-document.ts';
 import type { ImportInput } from '../import/recognise.ts';
 import { isPreset, presetFile, unknownProfile } from '../profile/catalog.ts';
 import { completeProfile } from '../profile/complete.ts';
-import { isImportable, poolLinesIn } from './imported.ts';
-import { profileSchema, type WrittenPool, type WrittenProfile } from '../profile/schema.ts';
-
-/** Whether `pool` says otherwise in the field that stands for this label. */
-function contradicts({ arch, os = 'linux' }: WrittenPool, field: string, value: string): boolean {
-  return [field === 'arch' ? arch : os].flat().some((stated) => stated?.split('/')[0] !== value);
-}
-
-function mistakeIn(pool: WrittenPool, siblings: WrittenPool[]): Mistake | undefined {
-  const { name, arch, nodes, os, osVersion, labels = {}, requirements = [] } = pool;
-  if (arch === undefined) {
-    const complete = siblings.filter((other) => other.arch !== undefined).map((other) => other.name);
-    const meant = nearest(name, complete);
-    const hint = meant === undefined ? '' : ` Or did you mean the pool "${meant}"?`;
-    return { path: [], message: `The pool "${name}" has no arch. Add one, such as arch: amd64.${hint}` };
-  }
-  if (typeof nodes === 'object' && (nodes.min ?? 0) > (nodes.max ?? Infinity)) {
-    return { path: ['nodes'], message: `nodes: min (${nodes.min}) is above max (${nodes.max}). Change one of them.` };
-  }
-  if (osVersion !== undefined && ![os].flat().includes('windows')) {
-    return { path: ['osVersion'], message: 'osVersion is a Windows build. Add os: windows, or remove it.' };
-  }
-  for (const field of ['arch', 'os']) {
-    const key = `kubernetes.io/${field}`;
-    const message = `The label ${key} follows from the pool's "${field}". Remove it, and set that.`;
-    const label = labels[key];
-    if (label !== undefined && contradicts(pool, field, label)) return { path: ['labels', key], message };
-    const index = requirements.findIndex((requirement) => requirement.key === key);
-    if (index >= 0) return { path: ['requirements', index], message };
-  }
-  return undefined;
-}
-
-/** The first fault among a file's `own` pools that shows only once they are `merged` with the inherited ones. */
-function poolMistake(own: WrittenPool[], merged: WrittenPool[]): Mistake | undefined {
-  const unseen = new Map(merged.map((pool) => [pool.name, pool]));
-  for (const [index, { name }] of own.entries()) {
-    const pool = unseen.get(name);
-    if (!pool) return { path: [index, 'name'], message: `Two pools are named "${name}". Rename one.` };
-    unseen.delete(name);
-    const mistake = mistakeIn(pool, merged);
-    if (mistake) return { ...mistake, path: [index, ...mistake.path] };
-  }
-  return undefined;
-}
+import { profileSchema, type WrittenProfile } from '../profile/schema.ts';
+import { importedProfile, isImportable, poolLinesIn } from './imported.ts';
+import { poolMistake } from './pool-mistakes.ts';
 
 /** These describe one file, so they are not inherited. */
 const OWN_FIELDS = ['$schema', 'name', 'description', 'asOf', 'sources', 'argo'];
@@ -109,7 +59,7 @@ function stack(below: Layers, above: Layers): Layers {
 const presetLayers = (name: string): Layers => ({ ...NO_LAYERS, written: readPreset(name) });
 
 function importedLayers(inputs: ImportInput[], isPart: boolean): Layers {
-  const { profile } = importCluster(inputs, isPart);
+  const profile = importedProfile(inputs, isPart);
   const poolLines = poolLinesIn(inputs, profile.pools?.map(({ name }) => name) ?? []);
   const own = { ...NO_LAYERS, written: profile, files: inputs.map(({ name }) => name), poolLines };
   return [...[profile.extends ?? []].flat().map(presetLayers), own].reduce(stack, NO_LAYERS);
@@ -122,8 +72,6 @@ interface Reading {
   /** The files that led here, with links followed. */
   chain: string[];
 }
-
-type Refuse = (keys: KeyPath, message: string) => InputError;
 
 /** 1.30, 007 and off stay as they were typed. An empty field is absent, but an empty label is the empty text. */
 function keepAsTyped(tree: Document): void {
@@ -164,11 +112,11 @@ function problemWithParent(reference: string, folder: string, reading: Reading):
 }
 
 /** Later ones win. Those that `profile import` reads complete each other, so are imported together, where the last stands. */
-function readParents(references: string[], folder: string, reading: Reading, refuse: Refuse): Layers {
+function readParents(references: string[], folder: string, reading: Reading, list: YamlPlace): Layers {
   const parents = references.map((reference, index) => {
     if (isPreset(reference)) return reference;
     const problem = problemWithParent(reference, folder, reading);
-    if (problem) throw refuse(['extends', index], problem);
+    if (problem) throw new InputError(problem, list.at(index).location());
     return readFile(path.resolve(folder, reference), reading.cwd);
   });
   const imported = parents.filter((parent) => typeof parent !== 'string').filter(isImportable);
@@ -181,22 +129,20 @@ function readParents(references: string[], folder: string, reading: Reading, ref
 }
 
 function readLayers({ file, name: shown, text }: ProfileFile, reading: Reading): Layers {
-  const refuse: Refuse = (keys, message) => mistakeAt(text, shown, keys, message);
-  const own = parseUserDocument(text, shown, profileSchema, keepAsTyped);
-  const tree = treeOf(text, shown);
-  refuseRepeatedKeys(tree, shown);
+  const top = userDocument(text, shown);
+  const own = parseUserDocument(top, profileSchema, keepAsTyped);
+  refuseRepeatedKeys(top);
   const onward = { ...reading, chain: [...reading.chain, realPath(file)] };
-  const parents = readParents(uniq([own.extends ?? []].flat()), path.dirname(file), onward, refuse);
-  const ruleLocations = Object.fromEntries(
-    Object.keys(own.rules ?? {}).map((id) => [id, { file: shown, line: lineOfPath(tree, ['rules', id]) }]),
-  );
+  const parents = readParents(uniq([own.extends ?? []].flat()), path.dirname(file), onward, top.at('extends'));
+  const ruleLocations = mapValues(own.rules ?? {}, (_, id) => top.at('rules', id).location());
   const layers = stack(parents, { written: own, ruleLocations, files: [shown] });
   const { pools = [] } = layers.written;
 
   const mistake = poolMistake(own.pools ?? [], pools);
-  if (mistake) throw refuse(['pools', ...mistake.path], mistake.message);
+  if (mistake) throw new InputError(mistake.message, top.at('pools', ...mistake.path).location());
   if (reading.chain.length === 0 && pools.length === 0) {
-    throw refuse(['pools'], 'This profile has no pools. Add one, such as pools: [{name: main, arch: amd64}].');
+    const message = 'This profile has no pools. Add one, such as pools: [{name: main, arch: amd64}].';
+    throw new InputError(message, top.at('pools').location());
   }
   return layers;
 }
@@ -209,6 +155,11 @@ export function readProfileFile(file: string, cwd: string): Layers & { written: 
   const { written, ...origin } = isImportable(own)
     ? importedLayers([own], false)
     : readLayers(own, { cwd, root, chain: [] });
+  const vague = written.pools?.find(({ arch }) => arch === undefined);
+  if (vague) {
+    const remedy = `Give it in a profile that extends the imported file: pools: [{name: ${vague.name}, arch: amd64}].`;
+    throw new InputError(`Nothing says which arch the pool "${vague.name}" has. ${remedy}`, { file: own.name });
+  }
   return { written: { name: path.parse(file).name, ...written }, ...origin };
 }
 

@@ -5,8 +5,7 @@ import { isMapping, type KeyPath, valueAt } from '../data.ts';
 import { InputError } from '../errors.ts';
 import { suggest } from '../words.ts';
 import { asSeen, hasInvisible, invisibleIn, spellInvisible, spoiltTextsIn } from './invisible.ts';
-import { parseYaml } from './parse.ts';
-import { lineOfPath, parseYamlTree, type YamlSyntax } from './tree.ts';
+import { documentOf, type YamlPlace } from './place.ts';
 
 export interface Mistake {
   path: KeyPath;
@@ -23,15 +22,8 @@ const TYPE_NAMES: Record<string, string> = {
   boolean: 'true or false',
 };
 
-/** A lone carriage return ends a line too, which the tree's parser does not know. */
-export function treeOf(text: string, file: string): YamlSyntax {
-  return parseYamlTree(text.replace(/\r(?!\n)/g, '\n'), { file });
-}
-
-/** An error on the line of `path` in a user's YAML file. */
-export function mistakeAt(text: string, file: string, path: KeyPath, message: string): InputError {
-  return new InputError(message, { file, line: lineOfPath(treeOf(text, file), path) });
-}
+/** The top of a profile, config or lock. A lone carriage return ends a line too, which the tree's parser does not know. */
+export const userDocument = (text: string, name: string) => documentOf({ text: text.replace(/\r(?!\n)/g, '\n'), name });
 
 /** Replaces each union's issue with those of its branches, and each key's with the reason. */
 function flatten(issues: core.$ZodIssue[], prefix: PropertyKey[] = []): core.$ZodIssue[] {
@@ -94,13 +86,14 @@ function wordUnknownKey(issue: core.$ZodRawIssue): string | undefined {
 const PROSE = new Set<unknown>(['description', 'reason', 'advice', 'policy']);
 
 /** A label or a pattern with such a character would be valid, and match nothing. */
-function refuseInvisible(value: unknown, text: string, file: string): void {
-  const path = hasInvisible(text) ? spoiltTextsIn(value).find((keys) => !PROSE.has(keys.at(-1))) : undefined;
+function refuseInvisible(top: YamlPlace): void {
+  const paths = hasInvisible(top.document.text) ? spoiltTextsIn(top.value) : [];
+  const path = paths.find((keys) => !PROSE.has(keys.at(-1)));
   if (!path) return;
-  const spoilt = [path.at(-1), valueAt(value, path)].map(String).find(hasInvisible) ?? '';
+  const spoilt = [path.at(-1), top.at(...path).value].map(String).find(hasInvisible) ?? '';
   const remedy = 'Replace it with a plain space, or remove it.';
   const message = `"${asSeen(spoilt).slice(0, 60)}" holds an unseen character: ${invisibleIn(spoilt)}. ${remedy}`;
-  throw mistakeAt(text, file, path, message);
+  throw new InputError(message, top.at(...path).location());
 }
 
 /**
@@ -108,16 +101,15 @@ function refuseInvisible(value: unknown, text: string, file: string): void {
  * `adjust` may change the syntax tree before it becomes a value.
  */
 export function parseUserDocument<Value>(
-  text: string,
-  file: string,
+  top: YamlPlace,
   schema: core.$ZodType<Value>,
   adjust?: (tree: Document) => void,
 ): Value {
   // This refuses faulty and runaway aliases, which the tree alone does not.
-  let value = parseYaml(text, { file }) ?? {};
-  refuseInvisible(value, text, file);
+  let value = top.value ?? {};
+  refuseInvisible(top);
   if (adjust) {
-    const { tree } = treeOf(text, file);
+    const tree = top.document.syntax().tree.clone();
     adjust(tree);
     value = (tree.toJS({ maxAliasCount: -1 }) as unknown) ?? {};
   }
@@ -125,11 +117,12 @@ export function parseUserDocument<Value>(
   if (result.success) return result.data;
   const issue = mostTelling(flatten(result.error.issues), value);
   const { path, message } = issue ? describeIssue(issue, value) : { path: [], message: result.error.message };
-  throw mistakeAt(text, file, path, spellInvisible(message));
+  throw new InputError(spellInvisible(message), top.at(...path).location());
 }
 
 /** A merge can leave a key twice in a user's file, and the later would win silently. */
-export function refuseRepeatedKeys({ tree, lineAt }: YamlSyntax, file: string): void {
+export function refuseRepeatedKeys(top: YamlPlace): void {
+  const { tree, lineAt } = top.document.syntax();
   visit(tree, {
     Map(_, { items }) {
       const lines = new Map<string, number>();
@@ -138,7 +131,7 @@ export function refuseRepeatedKeys({ tree, lineAt }: YamlSyntax, file: string): 
         const [earlier, line] = [lines.get(key.value), lineAt(key.range[0])];
         if (earlier !== undefined) {
           const message = `"${key.value}" is already set on line ${earlier}. Keep one of the two.`;
-          throw new InputError(message, { file, line });
+          throw new InputError(message, { ...top.location(), line });
         }
         lines.set(key.value, line);
       }

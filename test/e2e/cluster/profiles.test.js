@@ -51,7 +51,20 @@ test('of a list that a profile extends, later ones win, and one may say nothing 
   expect(errors(await run(folder, 'prod.yaml')).map(({ rule }) => rule)).toEqual(['quota-refusal']);
 });
 
+const TALOS = 'version: v1alpha1\nmachine: {type: worker}\n';
+const resources = ['a', 'b'].flatMap((name) =>
+  ['aws_eks_cluster', 'aws_eks_node_group'].map((type) => ({ type, name })),
+);
+
+test('a profile gives the arch that the file which it extends does not say', async () => {
+  const profile = { extends: 'worker.yaml', pools: [{ name: 'workers', arch: 'amd64' }] };
+  const folder = project({ 'app.yaml': PODS, 'worker.yaml': TALOS, 'prod.yaml': profile });
+  expect(errors(await run(folder, 'prod.yaml'))).toEqual([]);
+});
+
 test.each([
+  [TALOS, /Nothing says which arch the pool "workers" has/, undefined],
+  [JSON.stringify({ format_version: '1.0', values: { root_module: { resources } } }), /several clusters/, undefined],
   ['extends:\n  - amd64\n  - gone.yaml\n', /There is no file gone.yaml/, 3],
   ['apiVersion: v1\nkind: ConfigMap\n', /holds no nodes or node pools/, undefined],
 ])('%j is refused with its place', async (text, message, line) => {

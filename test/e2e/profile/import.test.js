@@ -488,6 +488,26 @@ describe('other inputs', () => {
     });
   });
 
+  const eksctl = (group) =>
+    `apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {version: 1.30}\nnodeGroups: [{name: a, ${group}}]\n`;
+
+  test('a value is the same with and without quotes', () => {
+    expect(
+      imported(eksctl('minSize: "1", maxSize: "5", taints: [{key: a, value: true, effect: NoSchedule}]')),
+    ).toMatchObject({
+      kubernetesVersion: '1.30',
+      pools: [{ nodes: { min: 1, max: 5 }, taints: ['a=true:NoSchedule'] }],
+    });
+  });
+
+  test.each([
+    ['instancetype: m7g.large', /Did you mean "instanceType"/],
+    ['instanceTypes: m7g.large', /instanceTypes must be a list/],
+    ['maxSize: many', /maxSize is no number of nodes/],
+  ])('%s is refused, and not taken for the default', (group, words) => {
+    expect(() => importText(eksctl(group))).toThrow(words);
+  });
+
   test("Talos' machine configs, without their secrets", () => {
     const admissionControl = [
       {
