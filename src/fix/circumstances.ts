@@ -16,6 +16,7 @@ import { probeToken } from '../probe/render/runner.ts';
 import { chartRelease } from '../render/helm/values.ts';
 import { render } from '../render/render.ts';
 import { orElse } from '../support/debug.ts';
+import { releaseOf } from './proposals/proposal.ts';
 
 const ELSEWHERE = probeToken(0);
 
@@ -54,9 +55,9 @@ export async function withNamespaceAdvice(violations: Violation[], context: Cont
 }
 
 /** Whether the template is one that the user installs but does not keep. */
-function isOthersTemplate({ audited, rendering, resource }: Explained): boolean {
-  const release = audited?.release ?? rendering?.release;
-  const template = audited?.template ?? resource?.rendered.template;
+function isOthersTemplate(violation: Explained): boolean {
+  const release = releaseOf(violation);
+  const template = violation.audited?.template ?? violation.resource?.rendered.template;
   if (release?.kind !== 'chart' || template === undefined) return false;
   const { file } = findTemplate(release.chart, template);
   return !!file && !file.path;

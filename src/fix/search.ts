@@ -11,10 +11,10 @@ import { manifestFixer } from './fixers/manifest.ts';
 import { isRefusedPart, switchFixer } from './fixers/switch.ts';
 import { templateFixer } from './fixers/template.ts';
 import { valuesFixer } from './fixers/values.ts';
-import { editsFor, fileOf } from './proposals/edits.ts';
+import { editsFor, pathOf } from './proposals/edits.ts';
 import { NO_FIX, partProfiles } from './proposals/proposal.ts';
 import { keepingSpelling } from './proposals/spelling.ts';
-import type { Fixer, FixProposal, FixScope, NoFixReason, OptionsOf } from './proposals/types.ts';
+import type { Fixer, FixOption, FixProposal, FixScope, NoFixReason, OptionsOf } from './proposals/types.ts';
 import { type FixOutcomes, searchFixes } from './verify/rounds.ts';
 import { madeWhole } from './verify/whole.ts';
 
@@ -42,9 +42,9 @@ const UNVERIFIABLE: NoFixReason = { reason: 'none can be verified until every sc
 const NO_REPAIR: NoFixReason = { reason: 'no edit of the template is sure to be right' };
 const NO_PLACE: NoFixReason = { reason: 'no line was found that could take the change' };
 
-function withinScope(option: FixProposal | NoFixReason, { into, weakensNothing }: FixScope): FixProposal | NoFixReason {
+function withinScope(option: FixOption, { into, weakensNothing }: FixScope): FixOption {
   if (weakensNothing && 'id' in option && !option.safe && !option.intent.turnsOff) return { reason: 'it is unsafe' };
-  const isOutside = into !== undefined && 'id' in option && option.changes.some((own) => fileOf(own).path !== into);
+  const isOutside = into !== undefined && 'id' in option && option.changes.some((own) => pathOf(own) !== into);
   return isOutside ? { reason: "it takes more than a change to a chart's values" } : option;
 }
 
@@ -75,14 +75,18 @@ export async function findFixes(
   const search = async (own: Violation[]) =>
     madeWhole(await searchFixes(analysis, own, spellingFirst(optionsOf, own), context), analysis, context);
   const [outcomes, repairs] = await Promise.all([search(shown), search(audited)]);
-  const unanswered = wanted.filter(wantsFix).map((own) => [own, own.audited ? NO_REPAIR : NO_PLACE] as const);
-  // Our way to repair a template may fail where the advice to repair it holds.
-  const repaired = [...repairs].map(
-    ([own, outcome]) => [own, 'id' in outcome ? outcome : { reason: outcome.reason }] as const,
-  );
-  const all = [...new Map([...unanswered, ...outcomes, ...repaired])];
-  const order = new Map(wanted.map((violation, index) => [violation, index]));
-  return new Map(all.sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0)));
+  const answerTo = (own: Violation): FixOption | undefined => {
+    if (!own.audited) return outcomes.get(own) ?? (wantsFix(own) ? NO_PLACE : undefined);
+    const repair = repairs.get(own) ?? NO_REPAIR;
+    // Our way to repair a template may fail where the advice to repair it holds.
+    return 'id' in repair ? repair : { reason: repair.reason };
+  };
+  const answers: FixOutcomes = new Map();
+  for (const own of wanted) {
+    const answer = answerTo(own);
+    if (answer) answers.set(own, answer);
+  }
+  return answers;
 }
 
 /** Advice must not ask for the change that was just refused. */
@@ -102,11 +106,8 @@ export function attachFixes(analysis: Analysis<Explained>, outcomes: FixOutcomes
     const answer = outcomes.get(violation);
     if (!answer) return violation;
     if ('id' in answer) return { ...violation, fix: fixOf(answer) };
-    return {
-      ...violation,
-      details: [...violation.details, `${NO_FIX} ${answer.reason}.`],
-      advice: adviceDespite(answer, violation),
-    };
+    const details = [...violation.details, `${NO_FIX} ${answer.reason}.`];
+    return { ...violation, details, advice: adviceDespite(answer, violation) };
   };
   return { ...analysis, violations: analysis.violations.map(answered) };
 }

@@ -1,10 +1,13 @@
 // The capacity table: a row for each set of pools and resource.
+import { intersection } from 'es-toolkit';
 import type { Capacity } from '../model/api.ts';
 import { amountText } from '../model/quantity.ts';
 import { groupBy } from '../support/data.ts';
 import { listSome } from '../support/words.ts';
 import { markdownText, plainLine } from './escape.ts';
-import type { Paint, Style } from './paint.ts';
+import { ICONS } from './markdown-entry.ts';
+import { row } from './markdown-tables.ts';
+import { LEVEL_STYLES, type Paint } from './paint.ts';
 import type { Outcome } from './types.ts';
 
 const BAR_CELLS = 10;
@@ -37,86 +40,70 @@ function changeOf(sum: Capacity): string {
 }
 
 function rowOf(sum: Capacity) {
-  const { pools, resource, requested, allocatable, lowerBound } = sum;
+  const { cluster, profile, pools, resource, requested, allocatable, lowerBound } = sum;
   const share = load(requested, allocatable);
   const filled = Math.min(Math.round(share * BAR_CELLS), share < 1 ? BAR_CELLS - 1 : BAR_CELLS);
   return {
+    title: `${cluster} on ${profile}`,
+    set: pools.join(),
     pools: listSome(pools, MOST_POOLS_NAMED),
-    resource,
-    requested: `${lowerBound ? '≥ ' : ''}${amountText(requested, resource)}`,
-    allocatable: amountText(allocatable, resource),
+    amounts: [
+      resource,
+      `${lowerBound ? '≥ ' : ''}${amountText(requested, resource)}`,
+      amountText(allocatable, resource),
+    ],
     bar: '█'.repeat(filled) + '░'.repeat(BAR_CELLS - filled),
-    percent: percent(share),
+    used: percent(share),
     change: changeOf(sum),
-    tone: share > 1 ? ('over' as const) : share >= TIGHT ? ('tight' as const) : undefined,
+    level: share > 1 ? ('error' as const) : share >= TIGHT ? ('warning' as const) : undefined,
     share,
   };
 }
 
 /** A table for each cluster and profile. Where there are too many rows, those that changed and the fullest stay. */
 function tablesOf({ capacity = [] }: Outcome) {
-  const rows = capacity.map((sum) => ({
-    ...rowOf(sum),
-    title: `${sum.cluster} on ${sum.profile}`,
-    set: sum.pools.join(),
-  }));
+  const rows = capacity.map(rowOf);
   const ranked = rows.toSorted(
     (a, b) => Number(b.share > 1) - Number(a.share > 1) || Number(!a.change) - Number(!b.change) || b.share - a.share,
   );
-  const kept = new Set(ranked.slice(0, MOST_ROWS));
-  const tables = [
-    ...groupBy(
-      rows.filter((row) => kept.has(row)),
-      ({ title }) => title,
-    ),
-  ].map(([title, own]) => ({
+  const kept = intersection(rows, ranked.slice(0, MOST_ROWS));
+  const tables = [...groupBy(kept, ({ title }) => title)].map(([title, own]) => ({
     title,
-    rows: own.map((row, index) => (own[index - 1]?.set === row.set ? { ...row, pools: '' } : row)),
+    rows: own.map((one, index) => (own[index - 1]?.set === one.set ? { ...one, pools: '' } : one)),
     hasChange: own.some(({ change }) => change),
   }));
-  const rest = rows.length - kept.size;
+  const rest = rows.length - kept.length;
   return { tables, omitted: rest > 0 ? [`${rest} more rows of capacity are in the JSON report.`] : [] };
 }
-
-const STYLES: Record<'over' | 'tight', Style> = { over: 'red', tight: 'yellow' };
 
 export function capacityLines(outcome: Outcome, paint: Paint): string[] {
   const { tables, omitted } = tablesOf(outcome);
   const blocks = tables.map(({ title, rows, hasChange }) => {
     const head = ['pools', 'resource', 'requested', 'allocatable', 'used', hasChange ? 'since the base' : ''];
-    const cells = rows.map((row) =>
-      [
-        row.pools,
-        row.resource,
-        row.requested,
-        row.allocatable,
-        `${row.bar} ${row.percent.padStart(4)}`,
-        row.change,
-      ].map(plainLine),
+    const cells = rows.map(({ pools, amounts, bar, used, change }) =>
+      [pools, ...amounts, `${bar} ${used.padStart(4)}`, change].map(plainLine),
     );
     const widths = head.map((_, column) => Math.max(...[head, ...cells].map((own) => own[column]?.length ?? 0)));
     const isNumber = (column: number) => column === 2 || column === 3;
     const line = (own: string[]) =>
       `  ${own.map((cell, column) => cell[isNumber(column) ? 'padStart' : 'padEnd'](widths[column] ?? 0)).join('  ')}`.trimEnd();
     const body = cells.map((own, index) => {
-      const tone = rows[index]?.tone;
-      return tone ? paint(line(own), STYLES[tone]) : line(own);
+      const level = rows[index]?.level;
+      return level ? paint(line(own), LEVEL_STYLES[level]) : line(own);
     });
     return [paint(`Capacity of ${plainLine(title)}`, 'bold'), paint(line(head), 'dim'), ...body];
   });
   return [...blocks.flatMap((block, index) => (index > 0 ? ['', ...block] : block)), ...omitted];
 }
 
-const ICONS = { over: ' ❌', tight: ' ⚠️' };
-
 export function capacityBlocks(outcome: Outcome): string[] {
   const { tables, omitted } = tablesOf(outcome);
   const blocks = tables.map(({ title, rows, hasChange }) => {
-    const line = (cells: string[]) => `| ${cells.slice(0, hasChange ? undefined : -1).join(' | ')} |`;
-    const body = rows.map(({ pools, resource, requested, allocatable, bar, percent: used, change, tone }) =>
+    const line = (cells: string[]) => row(hasChange ? cells : cells.slice(0, -1));
+    const body = rows.map(({ pools, amounts, bar, used, change, level }) =>
       line([
-        ...[pools, resource, requested, allocatable].map(markdownText),
-        `\`${bar}\` ${markdownText(used)}${tone ? ICONS[tone] : ''}`,
+        ...[pools, ...amounts].map(markdownText),
+        `\`${bar}\` ${markdownText(used)}${level ? ` ${ICONS[level]}` : ''}`,
         change && `**${change.replace('<', '&lt;').replace(' (', '** (')}`,
       ]),
     );

@@ -1,10 +1,11 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import { compareLevels } from '../model/levels.ts';
 import { objectName } from '../model/object.ts';
-import { distinct, groupBy } from '../support/data.ts';
+import { distinct, groupBy, type NonEmpty } from '../support/data.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf, firstLine, listSome } from '../support/words.ts';
 import type { DetailedFinding, ShownFix } from './types.ts';
+import { firstOf } from './wording.ts';
 
 const MOST_REASONS = 3;
 const MOST_RELATED = 5;
@@ -47,9 +48,8 @@ function wordsOf(lead: DetailedFinding, findings: DetailedFinding[]): string[] {
   const unlike = uniqBy([lead, ...findings], (one) => unnamed(partsOf(one)[1], one));
   if (unlike.length === 1) return lines;
   const whys = unlike.map((one) => [one.object ? objectName(one.object) : [], partsOf(one)[1] || []].flat().join(': '));
-  const others = whys.length - MOST_REASONS;
   const [what] = partsOf(lead);
-  const listed = [...whys.slice(0, MOST_REASONS), ...(others > 0 ? [`and ${others} more like these`] : [])];
+  const listed = firstOf(whys, MOST_REASONS, (count) => `and ${count} more like these`);
   return [what, ...listed, ...lines.slice(1).filter((line) => !line.startsWith(`${what}: `))];
 }
 
@@ -68,7 +68,7 @@ function coverageOf(findings: DetailedFinding[]): string[] {
   return [...lines, `${scenarios.length === 1 ? 'scenario' : 'scenarios'}: ${listSome(scenarios)}`];
 }
 
-function entryOf(findings: [DetailedFinding, ...DetailedFinding[]]): Entry {
+function entryOf(findings: NonEmpty<DetailedFinding>): Entry {
   const lead = findings.find(({ location }) => location?.line !== undefined) ?? findings[0];
   const [headline = '', ...reasons] = wordsOf(lead, findings);
   const fixes = [lead, ...findings].flatMap(({ fix }) => fix ?? []);
@@ -85,11 +85,8 @@ export function fold(findings: DetailedFinding[]): Entry[] {
 
 function otherPlaces({ lead, findings }: Entry): string[] {
   const [, ...others] = uniq([lead, ...findings].flatMap(({ location }) => (location ? formatLocation(location) : [])));
-  const unlisted = others.length - MOST_OTHER_PLACES;
-  return [
-    ...others.slice(0, MOST_OTHER_PLACES).map((place) => `also at ${place}`),
-    ...(unlisted > 0 ? [`and at ${countOf(unlisted, 'more place')}`] : []),
-  ];
+  const lines = others.map((place) => `also at ${place}`);
+  return firstOf(lines, MOST_OTHER_PLACES, (count) => `and at ${countOf(count, 'more place')}`);
 }
 
 /** All that goes under an entry's headline in plain text, but its fixes. */

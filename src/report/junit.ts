@@ -30,6 +30,8 @@ function element(tag: string, attributes: Attributes, content = ''): string {
 
 const onLines = (elements: string[]) => (elements.length > 0 ? `\n${elements.join('\n')}\n` : '');
 
+const skipped = (message: string) => ({ tag: 'skipped', message }) as const;
+
 function caseName({ object, profile }: Finding | Placement): string {
   if (!object) return `files on ${profile}`;
   return `${objectName(object)}${object.namespace ? ` in ${object.namespace}` : ''} on ${profile}`;
@@ -57,15 +59,13 @@ function objectCases({ placements, findings, failOn }: Outcome): TestCase[] {
     );
     const [fault] = faults;
     const isUnknown = items.some((item) => 'verdict' in item && item.verdict === 'unknown');
-    const skipped = isUnknown
-      ? ({ tag: 'skipped', message: 'Only the cluster knows where it runs' } as const)
-      : undefined;
+    const unknown = isUnknown ? skipped('Only the cluster knows where it runs') : undefined;
     return {
       source: items[0].source,
       name: caseName(items[0]),
       problem: fault
         ? { tag: 'failure', type: fault.rule, message: firstLine(fault.message), text: describe(faults) }
-        : skipped,
+        : unknown,
       output: [...verdicts, describe(own.filter((finding) => !fails(finding)))].join('\n').trim(),
     };
   });
@@ -80,22 +80,17 @@ function sourceCases({ failures, sources }: Outcome, others: TestCase[]): TestCa
       return { source: failure.source, name: `could not be checked (${index + 1})`, problem };
     }),
     ...sources.flatMap((source) =>
-      podsLeftOut(source).map(({ reason: message }): TestCase => ({
-        source: source.name,
-        name: message,
-        problem: { tag: 'skipped', message },
-      })),
+      podsLeftOut(source).map(({ reason }) => ({ source: source.name, name: reason, problem: skipped(reason) })),
     ),
-    ...sources.flatMap(({ name, upgrade }): TestCase[] => {
-      const problem = { tag: 'skipped', message: 'not compared' } as const;
-      return upgrade?.compared === false ? [{ source: name, name: `the upgrade from ${upgrade.from}`, problem }] : [];
-    }),
+    ...sources.flatMap(({ name: source, upgrade }) =>
+      upgrade?.compared === false
+        ? { source, name: `the upgrade from ${upgrade.from}`, problem: skipped('not compared') }
+        : [],
+    ),
     ...sources
       .filter(({ name }) => !covered.has(name))
-      .map(({ name, checked }): TestCase =>
-        checked
-          ? { source: name, name: 'no workloads' }
-          : { source: name, name: 'not checked', problem: { tag: 'skipped', message: 'not checked' } },
+      .map(({ name: source, checked }) =>
+        checked ? { source, name: 'no workloads' } : { source, name: 'not checked', problem: skipped('not checked') },
       ),
   ];
 }

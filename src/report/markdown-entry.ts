@@ -14,10 +14,8 @@ export const ICONS: Record<Level, string> = { error: '❌', warning: '⚠️', n
 const LONGEST_LINE = 1000;
 const MOST_FIXES = 10;
 
-export interface Page {
-  /** The address at which a place can be seen. */
-  link?: (location: Location) => string | undefined;
-}
+/** The address at which a place can be seen. */
+export type Link = (location: Location) => string | undefined;
 
 /** A command that our own messages quote, once escaped. Other backticks may be the user's, and stay as they are. */
 const COMMAND = /&#96;((?:helm|arch-lint|git|uname)(?: [\w./-]+)+)&#96;/g;
@@ -35,19 +33,19 @@ export function folded(summary: string, body: string): string {
   return `${wrapMarkdown(`<details><summary>${summary}</summary><dl><dd>`)}\n\n${body}\n\n</dd></dl></details>`;
 }
 
-function place(location: Location, { link }: Page): string {
+function place(location: Location, link: Link): string {
   const text = inline(formatLocation(location));
-  const address = link?.(location);
+  const address = link(location);
   return address ? `[${text}](<${address}>)` : text;
 }
 
-function placeOf({ location, source }: DetailedFinding, page: Page): string {
-  return location ? place(location, page) : inline(source);
+function placeOf({ location, source }: DetailedFinding, link: Link): string {
+  return location ? place(location, link) : inline(source);
 }
 
 /** One line of a list. */
-function findingItem(finding: DetailedFinding, page: Page): string {
-  return item(`${inline(firstLine(finding.message))} (${placeOf(finding, page)})`);
+function findingItem(finding: DetailedFinding, link: Link): string {
+  return item(`${inline(firstLine(finding.message))} (${placeOf(finding, link)})`);
 }
 
 function excerptBlock({ excerpt, label }: DetailedFinding): string[] {
@@ -55,10 +53,10 @@ function excerptBlock({ excerpt, label }: DetailedFinding): string[] {
   return source ? [codeBlock('yaml', [label ? `${source}  # ← ${label}` : source])] : [];
 }
 
-function fixBlocks(fix: ShownFix, page: Page): string[] {
+function fixBlocks(fix: ShownFix, link: Link): string[] {
   return [
     wrapMarkdown(`**${fixLabel(fix)}:** ${inline(fix.description)}`),
-    ...fix.edits.flatMap((edit) => [place(edit, page), codeBlock('diff', edit.diff)]),
+    ...fix.edits.flatMap((edit) => [place(edit, link), codeBlock('diff', edit.diff)]),
   ];
 }
 
@@ -73,31 +71,31 @@ function title({ lead, headline, findings }: Entry): string {
   ].join(' · ');
 }
 
-export function briefEntry(entry: Entry, page: Page): string {
-  return item(`${title(entry)} (${placeOf(entry.lead, page)})`);
+export function briefEntry(entry: Entry, link: Link): string {
+  return item(`${title(entry)} (${placeOf(entry.lead, link)})`);
 }
 
-export function mentionItem({ level, rule, headline, location, others, remarks = [] }: Mention, page: Page): string {
-  const tail = `${location ? ` (${place(location, page)})` : ''}${others ? `, and ${others} more` : ''}`;
+export function mentionItem({ level, rule, headline, location, others, remarks = [] }: Mention, link: Link): string {
+  const tail = `${location ? ` (${place(location, link)})` : ''}${others ? `, and ${others} more` : ''}`;
   const first = item(`${ICONS[level]} <b>${inline(rule)}</b>: ${inline(headline)}${tail}`);
   return [first, ...remarks.map((remark) => wrapMarkdown(`  - ${inline(remark)}`))].join('\n');
 }
 
 /** An entry with every one of its findings, folded under its headline. */
-export function fullEntry(entry: Entry, page: Page): string {
+export function fullEntry(entry: Entry, link: Link): string {
   const { lead, reasons, coverage, findings, fixes, continues } = entry;
   const remarks = [
     ...reasons.map((reason) => item(inline(reason))),
-    ...lead.related.map((other) => item(`${inline(other.message)}: ${place(other, page)}`)),
+    ...lead.related.map((other) => item(`${inline(other.message)}: ${place(other, link)}`)),
     ...coverage.map((covered) => item(inline(covered))),
-    ...(continues ? [item(`otherwise as above, at ${placeOf(continues, page)}`)] : []),
+    ...(continues ? [item(`otherwise as above, at ${placeOf(continues, link)}`)] : []),
   ];
-  const others = uniq(findings.filter((finding) => finding !== lead).map((finding) => findingItem(finding, page)));
+  const others = uniq(findings.filter((finding) => finding !== lead).map((finding) => findingItem(finding, link)));
   const blocks = [
-    placeOf(lead, page),
+    placeOf(lead, link),
     ...excerptBlock(lead),
     remarks.join('\n'),
-    ...fixes.slice(0, MOST_FIXES).flatMap((fix) => fixBlocks(fix, page)),
+    ...fixes.slice(0, MOST_FIXES).flatMap((fix) => fixBlocks(fix, link)),
     ...(others.length > 0 ? ['**With the same cause:**', others.join('\n')] : []),
   ];
   return folded(title(entry), blocks.filter(Boolean).join('\n\n'));

@@ -10,8 +10,8 @@ import {
   ICONS,
   inline,
   item,
+  type Link,
   mentionItem,
-  type Page,
 } from './markdown-entry.ts';
 import {
   IN_PART,
@@ -40,7 +40,7 @@ export interface MarkdownOptions {
   maxBytes?: number;
   /** Takes the place of the counts in the heading. */
   answer?: { text: string; icon?: string };
-  link?: Page['link'];
+  link?: Link;
   /** Every finding in full, and every table. */
   verbose?: boolean;
 }
@@ -81,32 +81,28 @@ function changeList(outcome: Outcome, bytes: number): string {
 }
 
 function failureBlock(message: string): string {
-  return codeBlock(
-    'text',
-    shorten(message.trim(), LONGEST_FAILURE)
-      .split(/\r?\n/)
-      .flatMap((line) => wrap(line, WIDEST)),
-  );
+  const lines = shorten(message.trim(), LONGEST_FAILURE).split(/\r?\n/);
+  const wrapped = lines.flatMap((line) => wrap(line, WIDEST));
+  return codeBlock('text', wrapped);
 }
 
 /** Where not all fit in full, the worst do, and the others get a line each. */
-function findingList(entries: Entry[], bytes: number, page: Page): string {
-  const all = entries.map((entry) => fullEntry(entry, page));
+function findingList(entries: Entry[], bytes: number, link: Link): string {
+  const all = entries.map((entry) => fullEntry(entry, link));
   if (sizeOf(all) <= bytes) return all.join('\n\n');
   const full = firstThatFit(all, bytes / 4);
-  const brief = entries.slice(full.length).map((entry) => briefEntry(entry, page));
+  const brief = entries.slice(full.length).map((entry) => briefEntry(entry, link));
   return [...full, within(bytes - sizeOf(full), brief)].join('\n\n');
 }
 
 /** The answer first, then what changed, then the details, folded. */
 export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}): string {
-  const { title = 'arch-lint', maxBytes = Infinity, link, answer, verbose = false } = options;
+  const { title = 'arch-lint', maxBytes = Infinity, link = () => undefined, answer, verbose = false } = options;
   const room = maxBytes - RESERVED_BYTES;
   const workloads = verdictRows(outcome);
   const { entries, mentions, unchecked, notes } = overviewOf(outcome, verbose);
   const isBrief = !verbose && isCleanChange(outcome);
   const sources = sourceTables(outcome, workloads, isBrief);
-  const page = { link };
   const failures = outcome.failures.map((failure) => failureBlock(placedMessage(failure)));
   const ignored = outcome.ignored.map(
     ({ rule, message, reason }) => `${rule}: ${firstLine(message)} Reason: ${reason}`,
@@ -127,16 +123,14 @@ export function formatMarkdown(outcome: Outcome, options: MarkdownOptions = {}):
     appendix('Which value places which workload', verbose ? table(room * 0.1, valueTable(outcome)) : ''),
     appendix(countOf(ignored.length, 'ignored finding'), list(room * 0.05, ignored)),
   ];
-  const mentioned = within(
-    room * 0.1,
-    mentions.map((mention) => mentionItem(mention, page)),
-  );
+  const mentionItems = mentions.map((mention) => mentionItem(mention, link));
+  const mentioned = within(room * 0.1, mentionItems);
   const closing = [
     section('Notes', list(room * 0.05, notes.map(placedMessage))),
     ...(isBrief ? [] : ['---', ...appendices]),
     wrapMarkdown(`${summaryLine(outcome)}${mentioned && ' With `verbose`, all is shown in full.'}`),
   ];
-  const inFull = findingList(entries, room - sizeOf([...opening, mentioned, ...closing]), page);
+  const inFull = findingList(entries, room - sizeOf([...opening, mentioned, ...closing]), link);
   const findings = section('Findings', [inFull, mentioned].filter(Boolean).join('\n\n'));
   return `${[...opening, findings, ...closing].filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,15 +1,15 @@
 import { pick, uniq } from 'es-toolkit';
-import { stringify } from 'yaml';
 import type { Matrix, MatrixCell } from '../model/api.ts';
-import { groupBy, isEmpty } from '../support/data.ts';
+import { groupBy, isEmpty, type NonEmpty } from '../support/data.ts';
 import { dotted, leavesOf } from '../support/keys.ts';
 import { listSome } from '../support/words.ts';
+import { yamlText } from '../support/yaml/edit/layout.ts';
 import { fenced } from './escape.ts';
 import { inline } from './markdown-entry.ts';
 import { row } from './markdown-tables.ts';
 import type { DetailedCell, MatrixOutcome } from './types.ts';
 
-type Cells = [DetailedCell, ...DetailedCell[]];
+type Cells = NonEmpty<DetailedCell>;
 
 const STATUSES: Record<MatrixCell['status'], { icon: string; words: string }> = {
   works: { icon: '✅', words: 'works' },
@@ -38,9 +38,8 @@ const valuesOf = ({ values, without }: DetailedCell) => without?.values ?? value
 /** Each distinct set of values, with the cells that need it. */
 function valueSets(cells: DetailedCell[]): Cells[] {
   const needy = cells.filter((cell) => !isEmpty(valuesOf(cell)) || cell.otherKeys);
-  return [
-    ...groupBy(needy, (cell) => JSON.stringify([valuesOf(cell), cell.otherKeys, cell.without?.workloads])).values(),
-  ];
+  const keyOf = (cell: DetailedCell) => JSON.stringify([valuesOf(cell), cell.otherKeys, cell.without?.workloads]);
+  return [...groupBy(needy, keyOf).values()];
 }
 
 const lacking = ({ workloads }: NonNullable<MatrixCell['without']>) =>
@@ -48,10 +47,8 @@ const lacking = ({ workloads }: NonNullable<MatrixCell['without']>) =>
 
 function wayOut(without: NonNullable<MatrixCell['without']>): string[] {
   const switches = leavesOf(without.values).filter(({ value }) => typeof value === 'boolean');
-  const how = `${lacking(without)} (${listSome(
-    switches.map(({ path, value }) => `${dotted(path)}=${String(value)}`),
-    MOST_NAMED,
-  )})`;
+  const settings = switches.map(({ path, value }) => `${dotted(path)}=${String(value)}`);
+  const how = `${lacking(without)} (${listSome(settings, MOST_NAMED)})`;
   return without.doubts ? [`Without ${how}, nothing is refused.`, ...without.doubts] : [`It works without ${how}.`];
 }
 
@@ -105,9 +102,8 @@ function valuesBlock(needy: Cells, all: DetailedCell[]): string {
   });
   const [{ otherKeys, without }] = needy;
   const values = valuesOf(needy[0]);
-  const yaml = stringify(values, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
   const body = [
-    ...(isEmpty(values) ? [] : [fenced('yaml', yaml)]),
+    ...(isEmpty(values) ? [] : [fenced('yaml', yamlText(values).trimEnd())]),
     ...(otherKeys ? [`Set for the check, and not shown here: ${inline(listSome(otherKeys, MOST_KEYS))}.`] : []),
   ];
   return details(
@@ -161,22 +157,11 @@ export function formatMatrix({ cells }: MatrixOutcome): string {
   return `${[...blocks, ...uniq(caveats), FOOTER].join('\n\n')}\n`;
 }
 
-const PUBLIC_FIELDS = [
-  'source',
-  'chartVersion',
-  'profile',
-  'kubernetesVersion',
-  'status',
-  'values',
-  'otherKeys',
-  'reasons',
-  'namespace',
-  'requires',
-  'without',
-] as const;
-
 /** The outcome's public fields, and no others. */
 export function toMatrix({ cells, failures, notes }: MatrixOutcome): Matrix {
-  const publicCell = (cell: MatrixCell): MatrixCell => pick(cell, PUBLIC_FIELDS);
+  const publicCell = (cell: MatrixCell): MatrixCell => ({
+    ...pick(cell, ['source', 'chartVersion', 'profile', 'kubernetesVersion', 'status']),
+    ...pick(cell, ['values', 'otherKeys', 'reasons', 'namespace', 'requires', 'without']),
+  });
   return { version: 1, cells: cells.map(publicCell), failures, notes };
 }

@@ -2,7 +2,7 @@
 import { uniq } from 'es-toolkit';
 import type { Level, Location, Note } from '../model/api.ts';
 import { objectName } from '../model/object.ts';
-import { distinct, groupBy } from '../support/data.ts';
+import { distinct, groupBy, type NonEmpty } from '../support/data.ts';
 import { countOf, firstLine, listSome } from '../support/words.ts';
 import { leftOutUnsaid } from './coverage.ts';
 import { type Entry, fold } from './fold.ts';
@@ -13,7 +13,7 @@ import { AS_AT_THE_BASE } from './wording.ts';
 const MOST_IMAGES = 3;
 const MOST_UNCHECKED = 40;
 
-type Some = [DetailedFinding, ...DetailedFinding[]];
+type Some = NonEmpty<DetailedFinding>;
 
 /** All of a rule's findings in a few words. */
 export interface Mention {
@@ -27,7 +27,7 @@ export interface Mention {
   remarks?: string[];
 }
 
-export interface Overview {
+interface Overview {
   entries: Entry[];
   mentions: Mention[];
   /** What was not checked, and is named nowhere else. */

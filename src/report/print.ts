@@ -1,4 +1,5 @@
-import type { Coverage, Finding, Placement, Report } from '../model/api.ts';
+import { pick } from 'es-toolkit';
+import type { Finding, Report } from '../model/api.ts';
 import { formatGithub } from './annotations.ts';
 import { jsonText, plainText } from './escape.ts';
 import { formatJunit } from './junit.ts';
@@ -9,85 +10,49 @@ import type { Outcome } from './types.ts';
 import { placedMessage } from './wording.ts';
 
 function publicFinding(finding: Finding): Finding {
-  const { rule, level, profile, source, scenarios, values, upgrade } = finding;
-  const { object, message, location, related, fix, fingerprint } = finding;
+  const { fix, fingerprint } = finding;
   return {
-    rule,
-    level,
-    profile,
-    source,
-    scenarios,
-    values,
-    upgrade,
-    object,
-    message,
-    location,
-    related,
-    fix: fix && { ...fix, edits: fix.edits.map(({ file, line, endLine, text }) => ({ file, line, endLine, text })) },
+    ...pick(finding, ['rule', 'level', 'profile', 'source', 'scenarios', 'values', 'upgrade']),
+    ...pick(finding, ['object', 'message', 'location', 'related']),
+    fix: fix && { ...fix, edits: fix.edits.map((edit) => pick(edit, ['file', 'line', 'endLine', 'text'])) },
     fingerprint,
   };
 }
 
-function publicPlacement(placement: Placement): Placement {
-  const { profile, source, scenario, object, part, pools, replicas, verdict, declaredImages } = placement;
-  return { profile, source, scenario, object, part, pools, replicas, verdict, declaredImages };
-}
-
-function publicCoverage({ source, file, scenario, values, upgrade, placementValues }: Coverage): Coverage {
-  return { source, file, scenario, values, upgrade, placementValues };
-}
-
 /** The outcome's public fields, and no others. */
 export function toReport(outcome: Outcome): Report {
-  const { version, profiles, images, failures, notes, changes, capacity, requires, summary } = outcome;
-  const sources = outcome.sources.map(({ name, checked, gaps, upgrade, profiles: own }) => ({
-    name,
-    checked,
-    gaps: gaps?.map(({ state, reason, object }) => ({ state, reason, object })),
-    upgrade,
-    profiles: own,
-  }));
-  const placements = outcome.placements.map(publicPlacement);
-  const findings = outcome.findings.map(publicFinding);
-  const ignored = outcome.ignored.map((finding) => ({ ...publicFinding(finding), reason: finding.reason }));
-  const coverage = outcome.coverage.map(publicCoverage);
   return {
-    version,
-    profiles,
-    sources,
-    findings,
-    placements,
-    coverage,
-    images,
-    failures,
-    notes,
-    ignored,
-    changes,
-    capacity,
-    requires,
-    summary,
+    ...pick(outcome, ['version', 'profiles']),
+    sources: outcome.sources.map(({ name, checked, gaps, upgrade, profiles }) => {
+      return { name, checked, gaps: gaps?.map((gap) => pick(gap, ['state', 'reason', 'object'])), upgrade, profiles };
+    }),
+    findings: outcome.findings.map(publicFinding),
+    placements: outcome.placements.map((own) =>
+      pick(own, ['profile', 'source', 'scenario', 'object', 'part', 'pools', 'replicas', 'verdict', 'declaredImages']),
+    ),
+    coverage: outcome.coverage.map((own) =>
+      pick(own, ['source', 'file', 'scenario', 'values', 'upgrade', 'placementValues']),
+    ),
+    ...pick(outcome, ['images', 'failures', 'notes']),
+    ignored: outcome.ignored.map((finding) => ({ ...publicFinding(finding), reason: finding.reason })),
+    ...pick(outcome, ['changes', 'capacity', 'requires', 'summary']),
   };
 }
 
 export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'junit', 'github'] as const;
 export type Format = (typeof FORMATS)[number];
 
-export function formatOutcome(outcome: Outcome, format: Format, options: TextOptions): string {
-  switch (format) {
-    case 'text':
-      return formatText(outcome, options);
-    case 'json':
-      return jsonText(toReport(outcome));
-    case 'sarif':
-      return formatSarif(outcome);
-    case 'markdown':
-      return formatMarkdown(outcome, options);
-    case 'junit':
-      return formatJunit(outcome);
-    case 'github':
-      return formatGithub(outcome);
-  }
-}
+const FORMATTERS: Record<Format, (outcome: Outcome, options: TextOptions) => string> = {
+  text: formatText,
+  json: (outcome) => jsonText(toReport(outcome)),
+  sarif: formatSarif,
+  markdown: formatMarkdown,
+  junit: formatJunit,
+  github: formatGithub,
+};
+
+export const formatOutcome = (outcome: Outcome, format: Format, options: TextOptions) =>
+  FORMATTERS[format](outcome, options);
 
 /** What could not be checked, for standard error. Empty when everything was. */
 export function formatFailures({ failures }: Pick<Outcome, 'failures'>): string {

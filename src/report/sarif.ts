@@ -113,17 +113,11 @@ function invocation({ failures, notes, findings, sources, summary }: Outcome): S
 export function formatSarif(outcome: Outcome): string {
   const coverage = coverageLine(outcome);
   const driver = { name: 'arch-lint', semanticVersion: manifest.version, rules: outcome.rules.map(descriptor) };
+  const run = { tool: { driver }, invocations: [invocation(outcome)], results: results(outcome) };
   const log: Sarif.Log = {
     $schema: SCHEMA,
     version: '2.1.0',
-    runs: [
-      {
-        tool: { driver },
-        invocations: [invocation(outcome)],
-        results: results(outcome),
-        ...(coverage && { properties: { coverage } }),
-      },
-    ],
+    runs: [coverage ? { ...run, properties: { coverage } } : run],
   };
   return jsonText(log);
 }

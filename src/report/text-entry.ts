@@ -1,16 +1,15 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Level, Location } from '../model/api.ts';
+import type { Location } from '../model/api.ts';
 import { formatLocation } from '../support/errors.ts';
 import { countOf } from '../support/words.ts';
 import { plainLine } from './escape.ts';
 import { type Entry, remarksOf } from './fold.ts';
 import type { Mention } from './overview.ts';
-import type { Paint, Style } from './paint.ts';
+import { LEVEL_STYLES, type Paint, type Style } from './paint.ts';
 import type { DetailedFinding, ShownFix } from './types.ts';
 import { shorten } from './wording.ts';
 import { WIDEST, wrap } from './wrap.ts';
 
-const LEVEL_STYLES: Record<Level, Style> = { error: 'red', warning: 'yellow', notice: 'cyan' };
 const MOST_FIXES = 3;
 const LONGEST_EXCERPT = 200;
 const LONGEST_RULE = 80;

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import type { Placement, Verdict } from '../model/api.ts';
 import { objectName } from '../model/object.ts';
 import { type Tone, toneOf, WORST_FIRST, worstOf } from '../model/verdicts.ts';
-import { groupBy } from '../support/data.ts';
+import { groupBy, type NonEmpty } from '../support/data.ts';
 import { listSome } from '../support/words.ts';
 import type { Outcome } from './types.ts';
 
@@ -25,7 +25,7 @@ export interface VerdictRow {
 }
 
 /** A workload's scenarios share a row unless their verdicts differ. */
-function rowsOfWorkload(placements: [Placement, ...Placement[]], name: string, profiles: string[]): VerdictRow[] {
+function rowsOfWorkload(placements: NonEmpty<Placement>, name: string, profiles: string[]): VerdictRow[] {
   const scenarios = [...groupBy(placements, ({ scenario }) => scenario)].map(([scenario, own]) => ({
     scenario,
     verdicts: profiles.map((profile) => worstOf(own.filter((p) => p.profile === profile).map((p) => p.verdict))),

@@ -14,6 +14,11 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+/** The first lines, and one that counts the rest. */
+export function firstOf(lines: string[], most: number, more = (count: number) => `and ${count} more`): string[] {
+  return lines.length > most ? [...lines.slice(0, most), more(lines.length - most)] : lines;
+}
+
 /** A failure or note after its place, or else its source. */
 export function placedMessage({ message, source, location }: Failure | Note): string {
   const place = location ? formatLocation(location) : source;
@@ -48,7 +53,9 @@ export function answerOf(outcome: Outcome): string {
 
 function upgradesCompared(upgrades: UpgradeStatus[]): string {
   const compared = upgrades.filter((own) => own.compared);
-  const versions = uniq(compared.map(({ from }) => from));
+  const all = uniq(compared.map(({ from }) => from));
+  // A chart whose version stayed is upgraded from "1.0.0 (main)". Among others, the ref says enough.
+  const versions = all.length > 1 ? uniq(all.map((from) => from.replace(/^\S+ \((.+)\)$/, '$1'))) : all;
   if (compared.length === 0) return '';
   return `, and ${compared.length === 1 ? 'the upgrade' : `${compared.length} upgrades`} from ${listSome(versions, 3)}`;
 }

@@ -16,16 +16,16 @@ import type { RunContext } from '../run/context.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
 import type { Selection } from '../select/select.ts';
 import { byCluster, measure, type Measured, membersOn } from './footprints.ts';
-import { capacityOf, lowerBoundNote, omissions } from './sums.ts';
+import { capacityOf, omissions } from './sums.ts';
 
 /** A source that has to be checked again, with what it is told today and at the base. */
-export interface Told {
+interface Told {
   source: Source;
   now: ClusterNews;
   then: ClusterNews;
 }
 
-export interface Clusters {
+interface Clusters {
   told: Told[];
   capacity: Capacity[];
   notes: Note[];
@@ -118,29 +118,19 @@ class Stage {
     for (const [profile, own] of byProfile) {
       const now = await judgeCluster(name, membersOn(profile, today), profile, run.policy);
       const old = base?.run.settings.profiles.find((one) => one.name === profile.name);
-      const before = earlier &&
-        old && {
-          profile: old,
-          judgement: await judgeCluster(name, membersOn(old, earlier), old, run.policy, now.sums),
-        };
+      const then = earlier && old && (await judgeCluster(name, membersOn(old, earlier), old, run.policy, now.sums));
 
-      const rows = capacityOf(name, profile, now.sums, before);
+      const rows = capacityOf(name, profile, now.sums, old && then && { profile: old, judgement: then });
       const names = new Set(own.map(({ source }) => source.name));
-      const left =
-        rows.length > 0
-          ? omissions(
-              today.filter((one) => names.has(one.name)),
-              profile,
-              isPartial,
-            )
-          : [];
+      const onProfile = today.filter((one) => names.has(one.name));
+      const left = rows.length > 0 ? omissions(onProfile, profile, isPartial) : [];
       this.capacity.push(...rows.map((row) => (left.length > 0 ? { ...row, lowerBound: true as const } : row)));
-      if (left.length > 0) this.notes.push(lowerBoundNote(name, left));
+      if (left.length > 0) this.notes.push({ message: `The sums of ${name} are a lower bound: ${left.join('; ')}.` });
       if (!isTouched) continue;
 
       this.#tellNeighbours('now', now, profile);
-      if (before) this.#tellNeighbours('then', before.judgement, profile);
-      for (const { source, result, isOld } of now.shortages.flatMap((one) => blame(one, profile, before?.judgement))) {
+      if (then) this.#tellNeighbours('then', then, profile);
+      for (const { source, result, isOld } of now.shortages.flatMap((one) => blame(one, profile, then))) {
         this.#newsFor('now', source, profile).results.push(result);
         if (isOld) this.#newsFor('then', source, profile).results.push(result);
       }

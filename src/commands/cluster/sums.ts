@@ -1,6 +1,6 @@
 // The capacity of one cluster on one profile, and what it leaves out.
 import type { ClusterJudgement } from '../../analysis/cluster/judge.ts';
-import type { Capacity, Note } from '../../model/api.ts';
+import type { Capacity } from '../../model/api.ts';
 import { hidesPods } from '../../model/checked.ts';
 import type { PoolSum, Resident } from '../../model/cluster.ts';
 import type { Profile } from '../../model/profile.ts';
@@ -11,6 +11,7 @@ import type { Measured } from './footprints.ts';
 const MOST_NAMED = 3;
 const FIRST_RESOURCES = ['cpu', 'memory', 'pods'];
 
+const isUnsure = ({ unsure }: Resident) => !!unsure;
 const fitsNowhere = ({ placement }: Resident) => placement?.verdict !== 'idle' && placement?.pools.length === 0;
 
 /** Why the cluster may have more pods than were added up. */
@@ -24,16 +25,9 @@ export function omissions(releases: Measured[], profile: Profile, isPartial: boo
   return [
     isPartial ? 'this run does not reach all its releases' : [],
     some(({ checked }) => hidesPods(checked), 'not checked in full'),
-    some(
-      has(({ unsure }) => !!unsure),
-      'with values that only the cluster knows',
-    ),
+    some(has(isUnsure), 'with values that only the cluster knows'),
     some(has(fitsNowhere), 'with pods that no pool takes'),
   ].flat();
-}
-
-export function lowerBoundNote(cluster: string, left: string[]): Note {
-  return { message: `The sums of ${cluster} are a lower bound: ${left.join('; ')}.` };
 }
 
 function inOrder(sums: PoolSum[], { pools }: Profile): PoolSum[] {
@@ -49,7 +43,7 @@ function inOrder(sums: PoolSum[], { pools }: Profile): PoolSum[] {
   );
 }
 
-export interface Before {
+interface Before {
   profile: Profile;
   judgement: ClusterJudgement;
 }

@@ -1,12 +1,15 @@
 // One fix may do another's work. Only those stay without which a finding returns.
 import { memoize } from 'es-toolkit';
-import type { Context } from '../../analysis/context.ts';
+import { type Context, rulesOf } from '../../analysis/context.ts';
+import { judgeRendering } from '../../analysis/judge.ts';
 import { harmToReaders } from '../../fix/gate/other-sources.ts';
 import { retry } from '../../fix/gate/trial.ts';
 import { fileOf, outermost, textsAfter } from '../../fix/proposals/edits.ts';
 import { rebased } from '../../fix/proposals/rebase.ts';
-import { isProblem, wantsFix } from '../../model/analysis.ts';
+import { isProblem, type Violation, wantsFix } from '../../model/analysis.ts';
 import type { OpenSource, Source } from '../../model/release.ts';
+import { renderSource } from '../../probe/render/renderings.ts';
+import { openSource } from '../../sources/open.ts';
 import { groupBy, memoizeWeakly } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
@@ -35,42 +38,42 @@ function originalsOf(applied: Applied[]): [string, string][] {
   return files.reverse().map(({ path = '', text }) => [path, text]);
 }
 
-async function findingsWith(source: OpenSource, texts: Texts, context: Context, audits = false): Promise<string[]> {
-  const { violations, failures } = await retry(source, texts, context, audits);
-  const wanted = violations.filter((violation) => isProblem(violation) || wantsFix(violation));
-  return [...wanted.map(findingOf), ...failures.map(({ message }) => message)];
-}
+const findingsAmong = (violations: Violation[]) =>
+  violations.filter((own) => isProblem(own) || wantsFix(own)).map(findingOf);
 
-/** Every fix is held against the same files, until one is dropped: then against those that were tried without it. */
-function wholeFindingsOf(source: OpenSource, context: Context) {
-  const withFiles = memoizeWeakly((texts: Texts) =>
-    memoize((variants: Applied['variants']) =>
-      findingsWith({ ...source, variants }, texts, context, source.kind === 'chart'),
-    ),
-  );
-  return (texts: Texts, { variants }: Applied) => withFiles(texts)(variants);
-}
-
-interface Judge {
-  source: OpenSource;
-  context: Context;
-  wholeFindings: ReturnType<typeof wholeFindingsOf>;
-}
-
-/** Whether the source, or another that reads the same files, would be worse off `without` the fix. */
-async function isMissed(fix: Applied, texts: Texts, without: Texts, { source, context, wholeFindings }: Judge) {
-  // Most fixes are needed, and one render shows it.
-  const { scenario, variant } = fix.shownIn;
+/** Most fixes are needed, and the one render that showed the finding proves it. */
+async function showsAgain(
+  { shownIn: { scenario, variant }, finding }: Applied,
+  texts: Texts,
+  source: OpenSource,
+  context: Context,
+) {
   const scenarios = source.scenarios.filter(({ name }) => name === (variant?.of ?? scenario));
   const narrow = { ...source, variants: variant && [variant], ...(scenarios.length > 0 && { scenarios }) };
-  if ((await findingsWith(narrow, without, context)).includes(fix.finding)) return true;
+  const open = await openSource(narrow, context.settings, source.files.with(texts));
+  const releases = open.releases.filter((release) => release.scenario === scenario);
+  const [{ renderings }, rules] = await Promise.all([renderSource({ ...open, releases }, context), rulesOf(context)]);
+  return findingsAmong(renderings.flatMap((own) => judgeRendering(own, context.around, rules))).includes(finding);
+}
 
-  const known = new Set(await wholeFindings(texts, fix));
-  if ((await wholeFindings(without, fix)).some((finding) => !known.has(finding))) return true;
+/** Tells whether the source, or another that reads the same files, would be worse off `without` a fix. */
+function missedBy(source: OpenSource, context: Context) {
+  // Every fix is held against the same files, until one is dropped: then against those that were tried without it.
+  const findingsWith = memoizeWeakly((texts: Texts) =>
+    memoize(async (variants: Applied['variants']) => {
+      const { violations, failures } = await retry({ ...source, variants }, texts, context, source.kind === 'chart');
+      return [...findingsAmong(violations), ...failures.map(({ message }) => message)];
+    }),
+  );
+  return async (fix: Applied, texts: Texts, without: Texts) => {
+    if (await showsAgain(fix, without, source, context)) return true;
+    const known = new Set(await findingsWith(texts)(fix.variants));
+    if ((await findingsWith(without)(fix.variants)).some((finding) => !known.has(finding))) return true;
 
-  const differing = new Map([...without].filter(([file, text]) => texts.get(file) !== text));
-  const { readers = [] } = (await context.readersOf?.(source, [...differing.keys()], fix.isForChart)) ?? {};
-  return !!(await harmToReaders(readers, { earlier: texts, texts: differing }, context));
+    const differing = new Map([...without].filter(([file, text]) => texts.get(file) !== text));
+    const { readers = [] } = (await context.readersOf?.(source, [...differing.keys()], fix.isForChart)) ?? {};
+    return !!(await harmToReaders(readers, { earlier: texts, texts: differing }, context));
+  };
 }
 
 /** The fixes that another may have made needless. In a manifest, each object has fields of its own. */
@@ -97,11 +100,11 @@ export async function neededOnly(
     const fixes = doubtful(own, shared.has(source.name)).slice(0, MOST_TRIED).reverse();
     if (fixes.length === 0) continue;
     await withSource(source, run, async (open, context) => {
-      const judge = { source: open, context, wholeFindings: wholeFindingsOf(open, context) };
+      const isMissed = missedBy(open, context);
       for (const fix of fixes) {
         const others = applied.filter((other) => other !== fix);
         const without = replay(others, originals);
-        if (without && !(await isMissed(fix, texts, without, judge))) [applied, texts] = [others, without];
+        if (without && !(await isMissed(fix, texts, without))) [applied, texts] = [others, without];
       }
     });
   }

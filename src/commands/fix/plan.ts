@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { type Context, rulesOf } from '../../analysis/context.ts';
 import { violationId } from '../../analysis/explored.ts';
 import { judge } from '../../analysis/judge.ts';
@@ -53,23 +54,26 @@ export interface PlanOptions {
 /** The same for one violation before and after an edit. */
 export const findingOf = (own: Violation) => `${violationId(own)} ${own.rendering?.release.scenario}`;
 
-function appliedOf({ proposal, violations }: FixGroup, source: string, madeOn: Texts, variants?: Variant[]): Applied[] {
-  return violations.slice(0, 1).map((first) => ({
-    source,
+function appliedOf({ proposal, violations }: FixGroup, source: OpenSource, madeOn: Texts): Applied {
+  const [first] = violations;
+  return {
+    source: source.name,
     proposal,
     madeOn,
     finding: findingOf(first),
     object: JSON.stringify(first.resource?.rendered.reference),
     shownIn: { scenario: first.rendering?.release.scenario, variant: variantOf(first.rendering?.release) },
-    variants,
+    variants: source.variants,
     isForChart: isForChart(first),
     isAudited: violations.some(({ audited }) => audited),
-  }));
+  };
 }
 
 /** Each proposal holds alone. Of those that do not hold together, the rest wait for the next pass. */
 async function combine(analysis: Analysis, groups: FixGroup[], context: Context): Promise<FixGroup[]> {
-  if (groups.length < 2) return groups;
+  const trials = uniq(groups.map(({ proposal }) => proposal.passedWith));
+  const passedTogether = trials.length === 1 && trials[0]?.length === groups.length;
+  if (groups.length < 2 || passedTogether) return groups;
   const { regressions, clears } = await passGate(analysis, groups, context);
   if (regressions.length === 0 && groups.every(({ violations }) => violations.every(clears))) return groups;
   return combine(analysis, groups.slice(0, groups.length >> 1), context);
@@ -93,14 +97,15 @@ export async function planFixes(
     open.kind === 'manifest' ? [[open.path, decodeForEditing(open.files.read(open.path)).text] as const] : [];
   const source = { ...open, files: open.files.with(new Map(spelled)) };
   const applied: Applied[] = [];
+  const scope = { ...options.scope, onlyLinesToFix: true };
   let texts = start;
   for (let passes = 1; ; passes++) {
     const collected = await collect(await openSource(source, context.settings, source.files.with(texts)), context);
     const judgement = judge(collected, context.around, await rulesOf(context));
-    const { analysis, located, outcomes } = await explain(collected, judgement, context, options.scope);
+    const { analysis, located, outcomes } = await explain(collected, judgement, context, scope);
     const groups = passes < MAX_PASSES ? await choose(located, outcomes, !!options.unsafe, context) : [];
     if (groups.length === 0) return { texts, applied, left: analysis };
-    applied.push(...groups.flatMap((group) => appliedOf(group, open.name, texts, located.source.variants)));
+    applied.push(...groups.map((group) => appliedOf(group, located.source, texts)));
     texts = new Map([...texts, ...textsAfter(groups.flatMap(({ proposal }) => proposal.changes))]);
   }
 }

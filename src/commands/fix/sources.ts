@@ -1,6 +1,6 @@
 // Plans the fixes of all the sources of a run, which may share files.
 import { difference, uniq, uniqBy } from 'es-toolkit';
-import { fileOf } from '../../fix/proposals/edits.ts';
+import { pathOf } from '../../fix/proposals/edits.ts';
 import { describeChanges } from '../../fix/proposals/proposal.ts';
 import type { Failure } from '../../model/api.ts';
 import type { Footprint } from '../../model/cluster.ts';
@@ -43,10 +43,8 @@ export interface Planned {
   failures: Failure[];
 }
 
-const filesOf = ({ proposal }: Applied) => proposal.changes.map((change) => fileOf(change).path ?? '');
-
 function stepsOf({ proposal: { changes, remark } }: Applied, gate: Gate): Step[] {
-  return [...groupBy(changes, (change) => fileOf(change).path ?? '')].map(([file, own]) => ({
+  return [...groupBy(changes, pathOf)].map(([file, own]) => ({
     file,
     description: gate.text([describeChanges(own), remark].filter(Boolean).join('. ')),
     gate,
@@ -71,13 +69,10 @@ export async function planSources(
   let progress: FixesSoFar = { texts: start, applied: [] };
 
   const tellReaders = async (source: Source, fixes: Applied[]) => {
-    const files = uniq(fixes.flatMap(filesOf));
+    const files = uniq(fixes.flatMap(({ proposal }) => proposal.changes.map(pathOf)));
     if (files.length === 0 || sources.length === 1) return;
-    const { readers } = await readersOf(
-      source,
-      files,
-      fixes.every(({ isForChart }) => isForChart),
-    );
+    const isForCharts = fixes.every(({ isForChart }) => isForChart);
+    const { readers } = await readersOf(source, files, isForCharts);
     const changed = new Map([...progress.texts].filter(([file]) => files.includes(file)));
     for (const { name, spelling } of readers.filter((reader) => reader.name !== source.name)) {
       progress.texts = new Map([...progress.texts, ...spelling(changed)]);

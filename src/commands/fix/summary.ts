@@ -4,6 +4,7 @@ import { type Explained, isProblem } from '../../model/analysis.ts';
 import { compareLevels } from '../../model/levels.ts';
 import { plainLine } from '../../report/escape.ts';
 import { patchOf } from '../../report/gate/patch.ts';
+import { firstOf } from '../../report/wording.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { displayPath } from '../../support/paths.ts';
 import { countOf, listSome } from '../../support/words.ts';
@@ -13,8 +14,7 @@ const LINES_SHOWN = 20;
 const IMAGES_NAMED = 3;
 
 function listed(heading: string, lines: string[]): string[] {
-  const more = lines.length > LINES_SHOWN ? [`and ${lines.length - LINES_SHOWN} more`] : [];
-  return [heading, ...[...lines.slice(0, LINES_SHOWN), ...more].map((line) => `  ${line}`)];
+  return [heading, ...firstOf(lines, LINES_SHOWN).map((line) => `  ${line}`)];
 }
 
 function describe({ level, rule, message, details, fix, advice }: Explained): string {
@@ -26,12 +26,8 @@ function describe({ level, rule, message, details, fix, advice }: Explained): st
 /** No edit mends these, and offline there is one for each pod and image. */
 function unverified(findings: Explained[]): string[] {
   const images = uniq(findings.flatMap(({ image }) => image ?? []));
-  return findings
-    .slice(0, 1)
-    .map(
-      ({ level, rule }) =>
-        `${level}[${rule}]: ${countOf(images.length, 'image is', 'images are')} unverified: ${listSome(images, IMAGES_NAMED)}`,
-    );
+  const subject = `${countOf(images.length, 'image is', 'images are')} unverified: ${listSome(images, IMAGES_NAMED)}`;
+  return findings.slice(0, 1).map(({ level, rule }) => `${level}[${rule}]: ${subject}`);
 }
 
 function unsafeLeft(left: Explained[]): string[] {
@@ -44,13 +40,8 @@ function unsafeLeft(left: Explained[]): string[] {
 
 /** What was changed, or would be, and what is left. */
 export function summaryOf({ settings, steps, left }: FixOutcome, isDryRun: boolean): string {
-  const changes = [
-    ...groupBy(
-      distinct(steps, ({ file, description }) => [file, description]),
-      ({ file }) => file,
-    ),
-  ].flatMap(([file, own]) => {
-    const descriptions = own.map(({ description }) => description);
+  const changes = [...groupBy(steps, ({ file }) => file)].flatMap(([file, own]) => {
+    const descriptions = uniq(own.map(({ description }) => description));
     return listed(`${isDryRun ? 'Would change' : 'Changed'} ${displayPath(settings.cwd, file)}:`, descriptions);
   });
   const worstFirst = left.filter(isProblem).sort((a, b) => compareLevels(a.level, b.level));

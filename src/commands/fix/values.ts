@@ -21,10 +21,7 @@ export function withoutFixtures(source: Source): Source {
 /** The source with this file as the last values of each scenario, if it is a chart. */
 export function withValuesFile<Own extends Source>(source: Own, file: string): Own {
   if (source.kind !== 'chart') return source;
-  const scenarios = source.scenarios.map((scenario) => ({
-    ...scenario,
-    valueFiles: [...scenario.valueFiles, file],
-  }));
+  const scenarios = source.scenarios.map((own) => ({ ...own, valueFiles: [...own.valueFiles, file] }));
   return { ...source, scenarios };
 }
 
@@ -43,11 +40,8 @@ export async function assertTakesValues(file: string, settings: Settings): Promi
 
 /** Values for an install are sought for the declared scenarios alone. */
 export function asInstalled<Own extends Pick<Context, 'settings'>>(context: Own): Own {
-  const { settings } = context;
-  return {
-    ...context,
-    settings: { ...settings, explore: { ...settings.explore, wanted: settings.explore.wanted ?? false } },
-  };
+  const { explore } = context.settings;
+  return { ...context, settings: { ...context.settings, explore: { ...explore, wanted: explore.wanted ?? false } } };
 }
 
 /**
@@ -60,12 +54,8 @@ export async function planValues(
   turnsOff = false,
 ): Promise<{ values: Mapping; left: Analysis }> {
   const into = path.join(open.root, '.arch-lint-trial-values.yaml');
-  const scope = { into, onlyErrors: true, weakensNothing: turnsOff };
-  const { texts, left } = await planFixes(
-    withValuesFile(open, into),
-    new Map([[into, '']]),
-    { scope, unsafe: turnsOff },
-    asInstalled(context),
-  );
+  const options = { scope: { into, onlyErrors: true, weakensNothing: turnsOff }, unsafe: turnsOff };
+  const start = new Map([[into, '']]);
+  const { texts, left } = await planFixes(withValuesFile(open, into), start, options, asInstalled(context));
   return { values: asMapping(parseYaml(texts.get(into) ?? '')), left };
 }

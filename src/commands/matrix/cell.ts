@@ -19,7 +19,7 @@ import { declaredImagesOf } from '../run/image-status.ts';
 import { decisiveNamespace } from './namespace.ts';
 import { excludedVersions, forCustomers, stableNamer, withoutTag } from './reasons.ts';
 import { isError, statusOf } from './status.ts';
-import { combined, shownValues } from './values.ts';
+import { combined, givenTo, shownValues } from './values.ts';
 
 /** The values that the config gives a source for one platform, if it has no scenario there that does without. */
 function platformValues({ path, scenarios, releases, files }: OpenSource, { configuredSources }: Settings): Mapping[] {
@@ -27,18 +27,11 @@ function platformValues({ path, scenarios, releases, files }: OpenSource, { conf
   const own = scenarios.map(({ name }) => written.find((scenario) => scenario.name === name));
   const [[first], [release]] = [own, releases];
   if (!first || release?.kind !== 'chart' || !own.every((one) => one?.profiles && givesValues(one))) return [];
-  const alone = chartRelease({
-    ...release,
-    given: givenValuesReader(files)(first),
-    set: first.set,
-    setString: first.setString,
-  });
-  return alone.values().layers.flatMap(({ role, values }) => (role === 'defaults' ? [] : [values]));
+  const { set, setString } = first;
+  return givenTo(chartRelease({ ...release, given: givenValuesReader(files)(first), set, setString }));
 }
 
-const hasGivenValues = (release: Release) =>
-  release.kind === 'chart' &&
-  release.values().layers.some(({ role, values }) => role !== 'defaults' && !isEmpty(values));
+const hasGivenValues = (release: Release) => !givenTo(release).every(isEmpty);
 
 function caveatsOf(source: OpenSource, { placements }: Analysis, showsItsValues: boolean): string[] {
   const declared = uniq(
@@ -67,10 +60,7 @@ async function withoutRefused(open: OpenSource, refused: Analysis, context: Cont
 }
 
 export interface Judged {
-  cell: Pick<
-    DetailedCell,
-    'status' | 'values' | 'otherKeys' | 'reasons' | 'caveats' | 'namespace' | 'requires' | 'without'
-  >;
+  cell: Pick<DetailedCell, 'status' | 'values' | 'reasons'> & Partial<DetailedCell>;
   /** With the values that were found. */
   analysis: Analysis;
 }
@@ -96,14 +86,13 @@ export async function cellOf(source: OpenSource, profile: Profile, shared: Conte
   if (excluded.length > 0) return { cell: { status: 'no', values: {}, reasons: excluded }, analysis };
   if (left.failures.length > 0) return { cell: { status, values: {}, reasons: gate.data(reasons) }, analysis };
 
+  const statusWith = async (releases: Release[]) => statusOf(await judgedWith(releases), settings.rules);
   const answersAlike = async (releases: Release[]) => {
-    const other = statusOf(await judgedWith(releases), settings.rules);
-    return other.status === 'works'
-      ? status !== 'no'
-      : other.status === status && difference(other.reasons, reasons).length === 0;
+    const other = await statusWith(releases);
+    if (other.status === 'works') return status !== 'no';
+    return other.status === status && difference(other.reasons, reasons).length === 0;
   };
-  const sameStatus = async (releases: Release[]) =>
-    statusOf(await judgedWith(releases), settings.rules).status === status;
+  const sameStatus = async (releases: Release[]) => (await statusWith(releases)).status === status;
   const namespace = await decisiveNamespace(left.source.releases, profile, sameStatus);
   const requires = gate.data(left.requires[0]?.apis);
   const common = { status, values: {}, reasons: gate.data(reasons), namespace, requires };

@@ -67,11 +67,8 @@ async function rowOf(source: Source, run: RunContext): Promise<Row> {
     return await withSource(withoutFixtures(source), run, rowOfOpen);
   } catch (error) {
     const failure = failureOfSource(source, error);
-    const unknown = (profile: Profile) => ({
-      ...placeOf(source, profile),
-      ...notRendered(failure.message),
-      values: {},
-    });
+    const cell = { ...notRendered(failure.message), values: {} };
+    const unknown = (profile: Profile) => ({ ...placeOf(source, profile), ...cell });
     return { cells: profilesOfSource(source, run.settings).map(unknown), failures: [failure] };
   }
 }

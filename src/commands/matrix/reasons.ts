@@ -1,5 +1,5 @@
 // The sentences that a chart's customer reads. A stored table must not go stale over a random name or a new tag.
-import { memoize, partition, uniq } from 'es-toolkit';
+import { compact, memoize, partition, uniq } from 'es-toolkit';
 import { identityFinder } from '../../analysis/identity.ts';
 import type { Analysis, Violation } from '../../model/analysis.ts';
 import type { Rule } from '../../model/rule.ts';
@@ -21,15 +21,12 @@ export function stableNamer({ source }: Analysis): Namer {
   };
 }
 
-const named = (subjects: (string | undefined)[]) =>
-  listSome(
-    uniq(subjects).filter((own) => own !== undefined),
-    MOST_NAMED,
-  );
+const named = (subjects: (string | undefined)[]) => listSome(uniq(compact(subjects)), MOST_NAMED);
 
-export function sentence(what: string, subjects: (string | undefined)[]): string {
+/** Nothing where there is no subject. */
+export function sentenceOn(what: string, subjects: (string | undefined)[]): string[] {
   const names = named(subjects);
-  return names ? `${what}: ${names}.` : `${what}.`;
+  return subjects.length > 0 ? [names ? `${what}: ${names}.` : `${what}.`] : [];
 }
 
 export const withoutTag = (image: string) => image.replace(/@[^/]*$/, '').replace(/:[^/]*$/, '');
@@ -73,17 +70,13 @@ export function reasonsFor(violations: Violation[], rules: Rule[], nameOf: Namer
     cause,
     names: named(own.map(nameOf)),
   }));
+  const subjectOf = (one: Violation) => (one.image ? withoutTag(one.image) : nameOf(one));
   const titleOf = ({ rule }: Violation) => rules.find(({ id }) => id === rule)?.title || rule;
   return [
     ...[...groupBy(causes, ({ names }) => names)].map(
       ([names, own]) =>
         `The platform refuses ${names || 'it'}${aside}: ${causesInWords(own.flatMap(({ cause }) => cause ?? []))}.`,
     ),
-    ...[...groupBy(others, titleOf)].map(([title, own]) =>
-      sentence(
-        `${title}${aside}`,
-        own.map((one) => (one.image ? withoutTag(one.image) : nameOf(one))),
-      ),
-    ),
+    ...[...groupBy(others, titleOf)].flatMap(([title, own]) => sentenceOn(`${title}${aside}`, own.map(subjectOf))),
   ];
 }

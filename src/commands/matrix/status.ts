@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import { type Analysis, isDeclared, type Placed, type Violation, workloadsIn } from '../../model/analysis.ts';
 import type { MatrixCell } from '../../model/api.ts';
 import type { Rule } from '../../model/rule.ts';
@@ -6,7 +6,7 @@ import { allImagesOf, isTestHook } from '../../model/workload.ts';
 import { toneOf } from '../../model/verdicts.ts';
 import { shorten } from '../../report/wording.ts';
 import { firstLine } from '../../support/words.ts';
-import { type About, forCustomers, type Namer, reasonsFor, sentence, stableNamer, withoutTag } from './reasons.ts';
+import { type About, forCustomers, type Namer, reasonsFor, sentenceOn, stableNamer, withoutTag } from './reasons.ts';
 
 const LONGEST_CAUSE = 200;
 
@@ -24,7 +24,7 @@ function imageDoubts(placements: Placed[], { renderings }: Analysis): string[] {
     'not-found': 'An image was not found',
   }).flatMap(([status, what]) => {
     const references = images.filter((image) => image.status === status).map(({ reference }) => withoutTag(reference));
-    return references.length > 0 ? sentence(what, references) : [];
+    return sentenceOn(what, references);
   });
 }
 
@@ -43,13 +43,13 @@ function doubtsOf(analysis: Analysis, rules: Rule[], nameOf: Namer): string[] {
   const stuck = placements.filter(
     ({ verdict, resource }) => toneOf(verdict) === 'bad' && !explained.has(resource.rendered),
   );
-  const [ignored, unproven] = [grave.filter((one) => one.ignored), grave.filter((one) => !one.ignored)];
+  const [ignored, unproven] = partition(grave, (one) => !!one.ignored);
   const gaps = analysis.checked.gaps.filter(({ isOptional }) => !isOptional);
   return [
     ...uniq(gaps.map(({ reason }) => `${shorten(reason, LONGEST_CAUSE).replace(/\.$/, '')}.`)),
     ...reasonsFor(unproven, rules, nameOf, 'only a warning here'),
     ...reasonsFor(ignored, rules, nameOf, 'ignored'),
-    ...(stuck.length > 0 ? [sentence('A pod may not start', stuck.map(nameOf))] : []),
+    ...sentenceOn('A pod may not start', stuck.map(nameOf)),
     ...imageDoubts(placements, analysis),
   ];
 }
@@ -68,19 +68,12 @@ function keptToReservedPools({ resource, workload, pools, rendering, profile }: 
 
 /** A template may make one DaemonSet for each kind of node, and then one of them covers the others' gap. */
 function strandedAgents({ placements }: Analysis): Placed[] {
-  return placements
-    .filter(keptToReservedPools)
-    .filter(
-      (own) =>
-        !placements.some(
-          (other) =>
-            other.rendering === own.rendering &&
-            other.resource.rendered.template === own.resource.rendered.template &&
-            other.workload.controller === 'daemon' &&
-            other.pools.length > 0 &&
-            !keptToReservedPools(other),
-        ),
-    );
+  const [kept, others] = partition(placements, keptToReservedPools);
+  const agents = others.filter(({ workload, pools }) => workload.controller === 'daemon' && pools.length > 0);
+  const templateOf = ({ resource }: Placed) => resource.rendered.template;
+  return kept.filter(
+    (own) => !agents.some((one) => one.rendering === own.rendering && templateOf(one) === templateOf(own)),
+  );
 }
 
 /** What an analysis on one profile comes to. */
@@ -92,9 +85,7 @@ export function statusOf(analysis: Analysis, rules: Rule[]): Pick<MatrixCell, 's
   const stranded = strandedAgents(analysis).map(nameOf);
   const faults = [
     ...reasonsFor(errors, rules, nameOf),
-    ...(stranded.length > 0
-      ? [sentence('An agent would run only on the nodes that are kept for the system', stranded)]
-      : []),
+    ...sentenceOn('An agent would run only on the nodes that are kept for the system', stranded),
   ];
   const reasons = faults.length > 0 ? faults : doubtsOf(analysis, rules, nameOf);
   const images = workloadsIn(analysis.renderings)

@@ -7,6 +7,7 @@ import { DEFAULT_LIMITS } from '../../support/limits.ts';
 import { displayPath, isInside, repositoryRoot } from '../../support/paths.ts';
 import { decodeForEditing } from '../../support/text.ts';
 import { shellWord } from '../../support/words.ts';
+import { lineIndexAt } from '../../support/yaml/documents.ts';
 
 const START = '<!-- arch-lint matrix start -->';
 const END = '<!-- arch-lint matrix end -->';
@@ -52,7 +53,7 @@ export async function readStoredTable(given: string, cwd: string): Promise<Store
   const { text, encode } = decodeForEditing(statOf(file) ? readBytes(file, name, DEFAULT_LIMITS) : Buffer.of());
 
   const markers = markersIn(text, marked);
-  const lineOf = ({ index }: RegExpExecArray) => text.slice(0, index).split('\n').length;
+  const lineOf = ({ index }: RegExpExecArray) => lineIndexAt(text, index) + 1;
   const stray = markers.find(([, word], index) => word !== ['start', 'end'][index] || markers.length === 1);
   if (stray) {
     const message = `This marker is out of place. Keep one line ${START} and, below it, one line ${END}.`;
@@ -62,14 +63,9 @@ export async function readStoredTable(given: string, cwd: string): Promise<Store
   const [start, end] = markers;
   const spelled = (lines: string) => (text.includes('\r\n') ? lines.replaceAll('\n', '\r\n') : lines);
   const gap = text === '' ? '' : spelled(text.endsWith('\n') ? '\n' : '\n\n');
-  const [before, old, after] =
-    start && end
-      ? [
-          text.slice(0, start.index + start[0].length),
-          text.slice(start.index + start[0].length, end.index),
-          text.slice(end.index),
-        ]
-      : [text + gap + START, '', spelled(`${END}\n`)];
+  const before = start ? text.slice(0, start.index + start[0].length) : text + gap + START;
+  const old = end ? text.slice(before.length, end.index) : '';
+  const after = end ? text.slice(end.index) : spelled(`${END}\n`);
   return {
     file,
     name,

@@ -30,10 +30,17 @@ function settingsIn(values: Mapping, above: string[] = []): Setting[] {
 const valuesOf = (settings: Setting[]) =>
   settings.reduce((values, { path, value }) => withValueAt(values, path, value) as Mapping, {});
 
+/** What a release is given beside its chart's defaults. */
+export const givenTo = (release: Release) =>
+  release.kind === 'chart'
+    ? release.values().layers.flatMap(({ role, values }) => (role === 'defaults' ? [] : [values]))
+    : [];
+
 function without(release: Release, dropped: Setting[]): Release {
   if (release.kind !== 'chart') return release;
-  const given = release.values().layers.flatMap(({ role, values }) => (role === 'defaults' ? [] : [values]));
-  const kept = settingsIn(combined(given)).filter(({ path }) => !dropped.some((one) => samePath(one.path, path)));
+  const kept = settingsIn(combined(givenTo(release))).filter(
+    ({ path }) => !dropped.some((one) => samePath(one.path, path)),
+  );
   return withValues(chartRelease({ ...release, given: [], set: [], setString: [] }), valuesOf(kept));
 }
 

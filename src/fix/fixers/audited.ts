@@ -5,6 +5,7 @@ import { type Explained, isRenderedChart } from '../../model/analysis.ts';
 import { outlinesOf, podOutlinesIn } from '../../probe/placement/prints.ts';
 import { mayBeReached, valuesSeenBy } from '../../render/helm/outline/outline.ts';
 import { groupBy } from '../../support/data.ts';
+import { NO_INTENT } from '../proposals/intent.ts';
 import { joined, proposalMaking } from '../proposals/proposal.ts';
 import type { FileChange, Fixer, FixProposal } from '../proposals/types.ts';
 import { takingValue } from './template/blocks.ts';
@@ -28,9 +29,7 @@ function repairsOf({ audited, rendering, resource, location }: Explained, finder
     const ways = (hasOwn ? fallingBack : takingValue)(pod, field, valuePath, release);
     return ways.map((change) => [change, ...declaring(field, valuePath, release, false)]);
   });
-  return repairs.map((changes) =>
-    proposalMaking(changes, { removedConstraints: [], fields: [[field]], taints: [] }, true),
-  );
+  return repairs.map((changes) => proposalMaking(changes, { ...NO_INTENT, fields: [[field]] }, true));
 }
 
 const lineOf = ({ rule, location, resource }: Explained) =>
@@ -39,16 +38,14 @@ const lineOf = ({ rule, location, resource }: Explained) =>
 /** The faults on one line share a finding, and so a proposal. */
 export const auditedFixer: Fixer = (wanted, _probes, _scope, { settings }) => {
   const finder = new PodFinder(settings.workloads);
-  const byLine = groupBy(
-    wanted.filter(({ audited }) => audited),
-    lineOf,
-  );
+  const faults = wanted.filter(({ audited }) => audited);
+  const byLine = groupBy(faults, lineOf);
   return (violation) => {
     const own = repairsOf(violation, finder);
     if (own.length === 0) return [];
     // Each profile has its own copy of a fault.
-    const faults = uniqBy(byLine.get(lineOf(violation)) ?? [], ({ audited }) => audited);
-    const firsts = faults.flatMap((other) => repairsOf(other, finder).slice(0, 1));
+    const alike = uniqBy(byLine.get(lineOf(violation)) ?? [], ({ audited }) => audited);
+    const firsts = alike.flatMap((other) => repairsOf(other, finder).slice(0, 1));
     return firsts.length > 1 ? [joined(firsts)] : own;
   };
 };

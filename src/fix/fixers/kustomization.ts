@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { memoize } from 'es-toolkit';
-import { stringify } from 'yaml';
 import type { RenderedRelease } from '../../model/analysis.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { KustomizationRelease } from '../../model/release.ts';
@@ -10,9 +9,10 @@ import { isMapping, type KeyPath, type Mapping, valueAt } from '../../support/da
 import { withValueAt } from '../../support/keys.ts';
 import { isInside } from '../../support/paths.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
+import { yamlText } from '../../support/yaml/edit/layout.ts';
 import type { YamlPlace } from '../../support/yaml/place.ts';
 import { changeAt } from '../proposals/edits.ts';
-import { objectChanges } from '../proposals/object-changes.ts';
+import { missingPart, objectChanges } from '../proposals/object-changes.ts';
 import { attemptsAt, phraseOf, proposalFrom } from '../proposals/proposal.ts';
 import type { DocumentChange, Fixer } from '../proposals/types.ts';
 
@@ -42,23 +42,16 @@ function operationsFor(change: YamlChange, object: unknown): Mapping[] {
   const current = valueAt(object, change.path);
   if (change.op === 'delete') {
     // An index may mean another item once the base has changed.
-    const guard = change.path.some((key) => typeof key === 'number')
-      ? [{ op: 'test', path: pointer, value: current }]
-      : [];
-    return [...guard, { op: 'remove', path: pointer }];
+    const removal = { op: 'remove', path: pointer };
+    const hasIndex = change.path.some((key) => typeof key === 'number');
+    return hasIndex ? [{ op: 'test', path: pointer, value: current }, removal] : [removal];
   }
   if (change.op === 'append' && Array.isArray(current))
     return change.items.map((value) => ({ op: 'add', path: `${pointer}/-`, value }));
   const value = change.op === 'set' ? change.value : change.items;
   if (current != null) return [{ op: 'replace', path: pointer, value }];
-  const depth = change.path.findIndex((_, index) => valueAt(object, change.path.slice(0, index + 1)) == null) + 1;
-  return [
-    {
-      op: 'add',
-      path: pointerTo(change.path.slice(0, depth)),
-      value: withValueAt({}, change.path.slice(depth), value),
-    },
-  ];
+  const missing = missingPart(change.path, object);
+  return [{ op: 'add', path: pointerTo(missing), value: withValueAt({}, change.path.slice(missing.length), value) }];
 }
 
 /** A new entry under `patches`. It is applied before the kustomization renames anything, so it takes the older name. */
@@ -82,7 +75,7 @@ function asPatch(changes: YamlChange[], rendered: RenderedObject, top: YamlPlace
     if (change.op === 'set') object = withValueAt(object, change.path, change.value);
     return own;
   });
-  const patch = stringify(operations, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
+  const patch = yamlText(operations);
   const phrase = `patch ${kind} ${name} to ${changes.map(phraseOf).join(', and ')}`;
   return { ...changeAt(top, { op: 'append', path: ['patches'], items: [{ target, patch }] }), phrase };
 }

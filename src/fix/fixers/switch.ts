@@ -5,12 +5,12 @@ import { mayBeReached, outlineOf, valuesTestedBy } from '../../render/helm/outli
 import { distinct, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { withValueAt } from '../../support/keys.ts';
 import { isLasting } from '../gate/turned-off.ts';
+import { NO_INTENT } from '../proposals/intent.ts';
 import { proposalMaking } from '../proposals/proposal.ts';
-import type { Fixer, Intent } from '../proposals/types.ts';
+import type { Fixer } from '../proposals/types.ts';
 import { fileChanges } from './values/layers.ts';
 
 const PLATFORM_RULES = ['pod-security', 'platform-restriction', 'forbidden-toleration', 'protected-namespace'];
-const TURNS_OFF: Intent = { removedConstraints: [], fields: [], taints: [], turnsOff: true };
 const MOST_SWITCHES = 3;
 
 /** An image's tag, a request or a Service's selector is mended at no loss, so nothing is given up for it. */
@@ -56,17 +56,13 @@ export const switchFixer: Fixer = (wanted, _probes, scope) => {
     const others = rendering.resources.filter((own) => own !== resource && isLasting(own));
     if (switches.length === 0)
       return others.length > 0 && isLasting(resource) ? [{ reason: 'no switch of the chart turns it off' }] : [];
-    if (others.every((own) => hopeless.some((one) => one.resource === own && one.profile === profile)))
-      return [
-        {
-          reason: isLasting(resource)
-            ? 'turning it off would leave no workload that runs here'
-            : 'the chart has no workload that would run here, with or without it',
-        },
-      ];
+    if (others.every((own) => hopeless.some((one) => one.resource === own && one.profile === profile))) {
+      if (isLasting(resource)) return [{ reason: 'turning it off would leave no workload that runs here' }];
+      return [{ reason: 'the chart has no workload that would run here, with or without it' }];
+    }
     return switches.flatMap(({ path, value }) =>
       fileChanges([{ op: 'set', path, value }], rendering.release, scope).map((own) =>
-        'reason' in own ? own : proposalMaking(own, TURNS_OFF, false),
+        'reason' in own ? own : proposalMaking(own, { ...NO_INTENT, turnsOff: true }, false),
       ),
     );
   };

@@ -13,7 +13,6 @@ import type { FileChange, Fixer } from '../proposals/types.ts';
 import { takingValue } from './template/blocks.ts';
 import { literalChanges } from './template/literals.ts';
 import { commentOn, declaring, valueFor } from './template/new-value.ts';
-import { quotingChanges } from './template/quotes.ts';
 import type { Addition } from './values/additions.ts';
 import { fileChanges } from './values/layers.ts';
 
@@ -69,10 +68,7 @@ export const templateFixer: Fixer = (_, probes, { into }, { settings }) => {
       const [first] = remedies;
       if (first && !('path' in first))
         return probed ? throughNewValue(first, violation, rendering, probed, finder) : [];
-      const { chart } = rendering.release;
-      const changes = remedies.map(
-        (own) => quotingChanges(own, violation, chart) ?? literalChanges(own, violation, chart),
-      );
+      const changes = remedies.map((own) => literalChanges(own, violation, rendering.release.chart));
       return changes.every((own) => own !== undefined) ? [changes.flat()] : [];
     };
     return attemptsAt(violation).flatMap((remedies) =>

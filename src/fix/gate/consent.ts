@@ -3,7 +3,7 @@ import type { Violation } from '../../model/analysis.ts';
 import { valueAt } from '../../support/data.ts';
 import { keysAboveList } from '../../support/keys.ts';
 import { listSome } from '../../support/words.ts';
-import { editsTemplate } from '../proposals/proposal.ts';
+import { removesWritten } from '../proposals/proposal.ts';
 import type { FileChange, FixGroup } from '../proposals/types.ts';
 import type { Trial } from './trial.ts';
 
@@ -18,8 +18,7 @@ export function doubtAbout({ proposal, violations }: FixGroup, trial: Trial): st
   const unread = violations.flatMap(unreadValuesOf);
   if (unread.length > 0 && proposal.changes.some(addsKey))
     return `That may hide what is set in ${listSome([...new Set(unread)])}, which cannot be read here`;
-  const removesWritten = editsTemplate(proposal) && proposal.intent.removedConstraints.length > 0;
-  if (removesWritten && violations.some(trial.staysBroken))
+  if (removesWritten(proposal) && violations.some(trial.staysBroken))
     return 'The template asks for that, and the pod would still not work without it';
   return undefined;
 }

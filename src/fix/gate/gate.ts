@@ -4,23 +4,25 @@ import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
 import { type Analysis, isProblem, type Violation } from '../../model/analysis.ts';
 import type { OpenSource } from '../../model/release.ts';
-import { asInputError, orNothing } from '../../support/errors.ts';
+import { asInputError } from '../../support/errors.ts';
+import type { Texts } from '../../support/files.ts';
 import { textsAfter } from '../proposals/edits.ts';
 import { joinIntents } from '../proposals/intent.ts';
-import { editsTemplate } from '../proposals/proposal.ts';
+import { editsTemplate, releaseOf } from '../proposals/proposal.ts';
 import type { FixGroup, FixProposal } from '../proposals/types.ts';
 import { doubtAbout } from './consent.ts';
 import { offLimits } from './off-limits.ts';
 import { harmToReaders } from './other-sources.ts';
 import { faultWithOtherValues } from './other-values.ts';
 import { failedTrial, type Regression, subjectsOf, type Trial, tryTexts } from './trial.ts';
+import { describeLoss } from './turned-off.ts';
 
-export interface Ruling extends Trial {
+interface Ruling extends Trial {
   /** False where it took no render to refuse. */
   wasTried: boolean;
 }
 
-export const isForChart = ({ audited, rendering }: Violation) => !!audited || rendering?.release.kind === 'chart';
+export const isForChart = (violation: Violation) => releaseOf(violation)?.kind === 'chart';
 
 const textsOf = (groups: FixGroup[]) => textsAfter(groups.flatMap(({ proposal }) => proposal.changes));
 const intentOf = (groups: FixGroup[]) => joinIntents(groups.map(({ proposal }) => proposal.intent));
@@ -39,8 +41,7 @@ function refusal(group: FixGroup, why: string, where = 'By hand'): Regression {
 }
 
 /** What the changes would do beyond this run's renders of the source: with other values, and to other sources. */
-async function harmElsewhere(source: OpenSource, groups: FixGroup[], context: Context) {
-  const texts = textsOf(groups);
+async function harmElsewhere(source: OpenSource, groups: FixGroup[], texts: Texts, context: Context) {
   const fault = await faultWithOtherValues(source, groups, texts, context);
   if (fault) return { why: fault };
   const isForCharts = groups.every(({ violations }) => violations.every(isForChart));
@@ -57,12 +58,12 @@ async function harmElsewhere(source: OpenSource, groups: FixGroup[], context: Co
 }
 
 /** Those of the groups that do such harm. If they do it only together, none is named. */
-async function regressionsElsewhere(source: OpenSource, groups: FixGroup[], context: Context): Promise<Regression[]> {
-  const harm = await harmElsewhere(source, groups, context);
+async function regressionsElsewhere(source: OpenSource, groups: FixGroup[], texts: Texts, context: Context) {
+  const harm = await harmElsewhere(source, groups, texts, context);
   if (!harm) return [];
   const named: Regression[] = [];
   for (const group of groups) {
-    const own = groups.length === 1 ? harm : await harmElsewhere(source, [group], context);
+    const own = groups.length === 1 ? harm : await harmElsewhere(source, [group], textsOf([group]), context);
     if (own) named.push(refusal(group, own.why, own.where));
   }
   return named.length > 0 ? named : [{ reason: harm.why }];
@@ -78,18 +79,19 @@ async function crowding({ source, footprints }: Analysis, trial: Trial, context:
 /** Tries the groups' proposals together. They pass if there is no regression. */
 export async function passGate(analysis: Analysis, groups: FixGroup[], context: Context): Promise<Ruling> {
   const { source } = analysis;
-  const barred = groups.flatMap((group) => {
-    const why = orNothing(() => offLimits(group.proposal.changes, context.settings, (file) => source.files.name(file)));
-    return why ? refusal(group, why) : [];
-  });
-  if (barred.length > 0) return { ...failedTrial(''), regressions: barred, wasTried: false };
   try {
+    const barred = groups.flatMap((group) => {
+      const why = offLimits(group.proposal.changes, context.settings, (file) => source.files.name(file));
+      return why ? refusal(group, why) : [];
+    });
+    if (barred.length > 0) return { ...failedTrial(''), regressions: barred, wasTried: false };
+    const texts = textsOf(groups);
     const audits = groups.some(({ violations }) => violations.some(({ audited }) => audited));
-    const own = await tryTexts(analysis, textsOf(groups), intentOf(groups), context, { audits });
+    const own = await tryTexts(analysis, texts, intentOf(groups), context, { audits });
     const trial = withUnfairWaits(own, groups);
     const isOfUse = trial.regressions.length === 0 && groups.some(({ violations }) => violations.some(trial.clears));
     const regressions = isOfUse
-      ? [...(await crowding(analysis, trial, context)), ...(await regressionsElsewhere(source, groups, context))]
+      ? [...(await crowding(analysis, trial, context)), ...(await regressionsElsewhere(source, groups, texts, context))]
       : trial.regressions;
     return { ...trial, regressions, wasTried: true };
   } catch (error) {
@@ -98,14 +100,22 @@ export async function passGate(analysis: Analysis, groups: FixGroup[], context: 
 }
 
 /** The proposal of a group that has passed, as each of its violations may offer it. */
-export function asPassed(group: FixGroup, trial: Trial, isAlone: boolean): (violation: Violation) => FixProposal {
-  const { proposal } = group;
+export function asPassed(group: FixGroup, trial: Trial, passedWith: string[]): (violation: Violation) => FixProposal {
+  const { proposal, violations } = group;
   const subjects = new Set(subjectsOf(group));
-  const waiting = trial.waits.flatMap(({ subject, profile }) => ((isAlone || subjects.has(subject)) && profile) || []);
-  const wait = waiting.length > 0 && `The install then waits for a new node on ${uniq(waiting).join(', ')}`;
+  const isOwn = ({ subject }: Regression) => passedWith.length === 1 || subjects.has(subject);
+  const waiting = uniq(trial.waits.filter(isOwn).map(({ profile }) => profile));
+  const uncovered = uniq(trial.uncovered.filter(isOwn).map(({ rule, profile }) => `${rule} on ${profile}`));
+  const lost = trial.lost?.get(violations[0].rendering) ?? [];
   const doubt = proposal.safe ? doubtAbout(group, trial) : undefined;
-  const remark = [wait, doubt].filter(Boolean).join('. ') || undefined;
-  const passed = { ...proposal, remark, safe: proposal.safe && !doubt, proposed: proposal };
+  const remarks = [
+    lost.length > 0 && describeLoss(lost),
+    waiting.length > 0 && `The install then waits for a new node on ${waiting.join(', ')}`,
+    uncovered.length > 0 && `Once the pod can run, it has a warning: ${uncovered.join(', ')}`,
+    doubt,
+  ];
+  const remark = remarks.filter(Boolean).join('. ') || undefined;
+  const passed = { ...proposal, remark, safe: proposal.safe && !doubt, proposed: proposal, passedWith };
   // Nothing is wrong where there is only a notice, so what it is about may well be meant.
   const unasked = { ...passed, safe: false };
   return (violation) => (isProblem(violation) ? passed : unasked);

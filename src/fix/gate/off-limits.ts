@@ -4,7 +4,7 @@ import type { Settings } from '../../model/settings.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
 import { memoizeWeakly } from '../../support/data.ts';
 import { realPath } from '../../support/paths.ts';
-import { applySplices, type Splice } from '../../support/yaml/edit/splices.ts';
+import { applySplices, lineAround, type Splice } from '../../support/yaml/edit/splices.ts';
 import type { YamlFile } from '../../support/yaml/place.ts';
 import { fileOf, outermost, splicesByFile } from '../proposals/edits.ts';
 import type { FileChange } from '../proposals/types.ts';
@@ -31,8 +31,7 @@ export function roleOf(file: string, { cwd, profiles, images }: Settings): strin
 }
 
 function rewritesVariable(text: string, splice: Splice): boolean {
-  const from = splice.start === 0 ? 0 : text.lastIndexOf('\n', splice.start - 1) + 1;
-  const to = text.indexOf('\n', splice.end) + 1 || text.length;
+  const [from, to] = [lineAround(text, splice.start).start, lineAround(text, splice.end).end];
   const kept = new Set(applySplices(text, [splice], from, to).split(/\r?\n/));
   return text
     .slice(from, to)

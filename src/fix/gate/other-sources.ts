@@ -11,18 +11,17 @@ import { asInputError, InputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { realPath } from '../../support/paths.ts';
 import { firstLine } from '../../support/words.ts';
+import { NO_INTENT } from '../proposals/intent.ts';
 import type { Intent } from '../proposals/types.ts';
 import { tryTexts } from './trial.ts';
 
 /** New texts for some files, over those that earlier fixes have given. */
-export interface Rewrite {
+interface Rewrite {
   earlier: Texts;
   texts: Texts;
   /** Absent where they take a fix back, and so may change whatever that did. */
   intent?: Intent;
 }
-
-const NO_INTENT: Intent = { removedConstraints: [], fields: [], taints: [] };
 
 /** One file may hold the values of many releases, of which a change concerns one. */
 function isUntouched(before: Release, after: Release | undefined, changed: Set<string>): boolean {
@@ -63,10 +62,8 @@ async function harmTo(reader: Reader, rewrite: Rewrite, { renders, documents }: 
     );
     const audits = analysis.renderings.some((one) => isRenderedChart(one) && one.release.chart.home);
     const { intent } = rewrite;
-    const { regressions, waits } = await tryTexts(analysis, texts, intent ?? NO_INTENT, context, {
-      audits,
-      isBystander: true,
-    });
+    const options = { audits, isBystander: true };
+    const { regressions, waits } = await tryTexts(analysis, texts, intent ?? NO_INTENT, context, options);
     // Where a fix is taken back, only a finding or a failure counts.
     const harm = [...regressions, ...waits].find(({ subject, profile }) => intent ?? profile ?? !subject);
     return said(harm?.reason, analysis.renderings);

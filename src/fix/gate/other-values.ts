@@ -1,7 +1,6 @@
 // A changed template must take the values that its chart took, and not only those of this run.
 import path from 'node:path';
 import { uniq } from 'es-toolkit';
-import { stringify } from 'yaml';
 import type { Context } from '../../analysis/context.ts';
 import type { RenderedRelease } from '../../model/analysis.ts';
 import { findTemplate } from '../../model/chart.ts';
@@ -11,13 +10,14 @@ import { profileGroupsOf, renderOn } from '../../probe/render/renderings.ts';
 import { probeToken } from '../../probe/render/runner.ts';
 import { chartRelease, withValues } from '../../render/helm/values.ts';
 import { openSource } from '../../sources/open.ts';
-import { groupBy, isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { groupBy, isEmpty, type KeyPath, type Mapping, type NonEmpty, valueAt } from '../../support/data.ts';
 import { asInputError, InputError } from '../../support/errors.ts';
 import { Files, type Texts } from '../../support/files.ts';
 import { dotted, withValueAt } from '../../support/keys.ts';
 import { firstLine } from '../../support/words.ts';
+import { yamlText } from '../../support/yaml/edit/layout.ts';
 import { templateTexts } from '../proposals/habits.ts';
-import { editsTemplate } from '../proposals/proposal.ts';
+import { editsTemplate, releaseOf } from '../proposals/proposal.ts';
 import type { FixGroup, NewRead } from '../proposals/types.ts';
 
 const TOKEN = probeToken(0);
@@ -43,7 +43,7 @@ interface Form {
 
 function formsOf({ field, path: keys }: NewRead, release: ChartRelease): Form[] {
   const says = (pattern: RegExp) => templateTexts(release.chart.charts).some((own) => pattern.test(own));
-  const text = { name: `${dotted(keys)} as a text`, at: keys, sample: stringify(SAMPLES[field]) };
+  const text = { name: `${dotted(keys)} as a text`, at: keys, sample: yamlText(SAMPLES[field]) };
   const global = { name: `global.${field}`, at: ['global', field], sample: SAMPLES[field] };
   const mayFallBack = keys[0] !== 'global' && isEmpty(valueAt(release.values().merged, keys)) && says(/\bglobal\b/);
   return [...(says(/\b(?:kindIs|kindOf|typeIs|typeOf|tpl)\b/) ? [text] : []), ...(mayFallBack ? [global] : [])];
@@ -65,7 +65,7 @@ function templatesReached(rendering: RenderedRelease | InputError, field: Audite
 }
 
 /** The first form that the chart's other pods take, and that these templates would not. */
-async function formMissed(reads: [NewRead, ...NewRead[]], before: ChartRelease, after: ChartRelease, context: Context) {
+async function formMissed(reads: NonEmpty<NewRead>, before: ChartRelease, after: ChartRelease, context: Context) {
   const [{ field, template }] = reads;
   const chartOf = (id?: string) => findTemplate(before.chart, id).chart;
   for (const { name, at, sample } of formsOf(reads[0], before)) {
@@ -79,9 +79,6 @@ async function formMissed(reads: [NewRead, ...NewRead[]], before: ChartRelease, 
   return undefined;
 }
 
-const releasesOf = ({ violations }: FixGroup) =>
-  violations.map(({ audited, rendering }) => audited?.release ?? rendering?.release);
-
 /** Why the changed templates would fail a user of the chart; nothing if they would not. */
 export async function faultWithOtherValues(source: OpenSource, groups: FixGroup[], texts: Texts, context: Context) {
   const inTemplates = groups.filter(({ proposal }) => editsTemplate(proposal));
@@ -91,7 +88,7 @@ export async function faultWithOtherValues(source: OpenSource, groups: FixGroup[
   const kept = new Map(edits.filter(([file]) => path.basename(file) !== 'values.yaml'));
   const { releases } = await openSource(source, context.settings, new Files(source.root, source.files, kept));
 
-  for (const [before, own] of groupBy(inTemplates, (group) => releasesOf(group)[0])) {
+  for (const [before, own] of groupBy(inTemplates, ({ violations: [first] }) => releaseOf(first))) {
     if (before?.kind !== 'chart') continue;
     const twin = releases.find((other) => other.kind === 'chart' && other.chart.home === before.chart.home);
     if (twin?.kind !== 'chart') continue;

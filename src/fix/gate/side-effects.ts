@@ -1,12 +1,13 @@
 // Finds what a change does to a render besides what it is meant to do.
 import { isDeepStrictEqual } from 'node:util';
+import { uniqBy } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
 import { objectsOf, type RenderedRelease } from '../../model/analysis.ts';
 import { objectName, type RenderedObject, wholeObject } from '../../model/object.ts';
 import { fieldNamed, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
 import { type Counterparts, pairObjects } from '../../analysis/identity.ts';
 import { render } from '../../render/render.ts';
-import { entriesOf, getOrSet, type KeyPath, valueAt } from '../../support/data.ts';
+import { entriesOf, getOrSet, type KeyPath, memoizeWeakly, valueAt } from '../../support/data.ts';
 import { dotted, startsWithKeys } from '../../support/keys.ts';
 import type { Intent } from '../proposals/types.ts';
 
@@ -27,8 +28,8 @@ function differences(before: unknown, after: unknown, path: KeyPath = []): Diffe
   );
 }
 
-function differencesOf(before: RenderedObject, after: RenderedObject | undefined): Difference[] {
-  return after && after.text !== before.text ? differences(wholeObject(before), wholeObject(after)) : [];
+function differencesOf(before: RenderedObject, after: RenderedObject): Difference[] {
+  return after.text !== before.text ? differences(wholeObject(before), wholeObject(after)) : [];
 }
 
 /** A checksum of the values follows any change to them. In a name or a label it is often cut short. */
@@ -61,15 +62,10 @@ function restoredValues({ previous }: RenderedRelease, counterparts: Counterpart
     meant.some(({ before, after }) => before === own.before && after === own.after) && goesBack(object, own);
 }
 
-const secondRenders = new WeakMap<RenderedRelease, Promise<Counterparts>>();
+const secondRenders = new WeakMap<RenderedRelease, Promise<RenderedObject[]>>();
 
-/** The unchanged release once more, which shows the fields that are random or hold the time. */
-function renderAgain(rendering: RenderedRelease, context: Context): Promise<Counterparts> {
-  return getOrSet(secondRenders, rendering, async () => {
-    const objects = await render(rendering.release, rendering.target, { ...context, renders: undefined });
-    return pairObjects(objectsOf(rendering), objects);
-  });
-}
+/** The fields that are random or hold the time, for as long as the source is open. No fix makes one steady. */
+const unsteadyFields = memoizeWeakly<Context['copies'], Set<string>>(() => new Set());
 
 /** For each object in which another field than the intended ones differs, a reason that names that field. */
 export async function sideEffectsOf(
@@ -78,18 +74,29 @@ export async function sideEffectsOf(
   intent: Intent,
   context: Context,
 ): Promise<Map<RenderedObject, string>> {
-  const reasons = new Map<RenderedObject, string>();
+  const { release, target } = rendering;
   const restored = restoredValues(rendering, counterparts, intent);
-  for (const [before, after] of counterparts) {
-    const others = differencesOf(before, after).filter(
-      (own) => !isIntended(own, intent) && !isChecksum(own) && !restored(before, own),
+  const unsteady = unsteadyFields(context.copies);
+  const idOf = ({ reference }: RenderedObject, path: KeyPath) => JSON.stringify([release.scenario, reference, path]);
+  const unmeant = [...counterparts].flatMap(([object, after]) =>
+    differencesOf(object, after)
+      .filter((own) => !isIntended(own, intent) && !isChecksum(own) && !restored(object, own))
+      .map(({ path }) => ({ object, path })),
+  );
+  const unexplained = () => unmeant.filter(({ object, path }) => !unsteady.has(idOf(object, path)));
+
+  if (release.kind === 'chart' && unexplained().length > 0) {
+    // The unchanged release once more shows which fields differ by themselves.
+    const again = await getOrSet(secondRenders, rendering, () =>
+      render(release, target, { ...context, renders: undefined }),
     );
-    if (others.length === 0) continue;
-    const again = rendering.release.kind === 'chart' ? await renderAgain(rendering, context) : undefined;
-    const unsteady = new Set(differencesOf(before, again?.get(before)).map(({ path }) => dotted(path)));
-    const field = others.map(({ path }) => dotted(path)).find((path) => !unsteady.has(path));
-    if (field !== undefined)
-      reasons.set(before, `the change would also alter ${field} of ${objectName(before.reference)}`);
+    for (const [object, twin] of pairObjects(objectsOf(rendering), again))
+      for (const { path } of differencesOf(object, twin)) unsteady.add(idOf(object, path));
   }
-  return reasons;
+  return new Map(
+    uniqBy(unexplained(), ({ object }) => object).map(({ object, path }) => [
+      object,
+      `the change would also alter ${dotted(path)} of ${objectName(object.reference)}`,
+    ]),
+  );
 }

@@ -9,7 +9,7 @@ import { valueIn } from '../../render/helm/values.ts';
 import { isMapping, type KeyPath } from '../../support/data.ts';
 import { samePath } from '../../support/keys.ts';
 
-export interface Habits {
+interface Habits {
   /** The value may be a text of YAML. */
   takesText: boolean;
   /** Where it is empty, the global of that name counts. */
@@ -33,13 +33,11 @@ export function habitsFor(
   const asText = String.raw`\b(?:kindIs|kindOf|typeIs|typeOf|tpl|tplvalues)\b`;
   const near = new RegExp(String.raw`${asText}.*Values${mention}\b|Values${mention}\b(?:.*\n){0,2}.*${asText}`);
   const outline = outlineOf(release);
+  const isGlobal = (keys: KeyPath) => samePath(keys, ['global', field]);
   const readsGlobal = () =>
     outline
       .installing(/\bglobal\b/)
-      .some(
-        (own) =>
-          own.chart === template.chart && outline.of(own).reads.some((keys) => samePath(keys, ['global', field])),
-      );
+      .some((own) => own.chart === template.chart && outline.of(own).reads.some(isGlobal));
   const mayFallBack = path[0] !== 'global' && texts.some((text) => /\bglobal\b/.test(text));
   const [takesText, fallsBack] = [texts.some((text) => near.test(text)), mayFallBack && readsGlobal()];
   const mayTakeText = texts.some((text) => new RegExp(asText).test(text));

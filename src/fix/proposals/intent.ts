@@ -8,6 +8,8 @@ import { startsWithKeys } from '../../support/keys.ts';
 import { constraintsAt } from './constraints.ts';
 import type { Intent } from './types.ts';
 
+export const NO_INTENT: Intent = { removedConstraints: [], fields: [], taints: [] };
+
 /** A chart may select nodes through either, and one value often feeds both. */
 const SELECTING: PlacementField[] = ['nodeSelector', 'affinity'];
 

@@ -16,6 +16,10 @@ export function emptiedBy(path: KeyPath, violation: Violation): KeyPath[] {
   return isWithinField && Object.keys(siblings ?? {}).length === 1 ? [...emptiedBy(parent, violation), path] : [path];
 }
 
+/** The path up to its first key that the object lacks; empty if it lacks none. */
+export const missingPart = (path: KeyPath, object: unknown) =>
+  path.slice(0, path.findIndex((_, end) => valueAt(object, path.slice(0, end + 1)) == null) + 1);
+
 /** Sets keys of a mapping one by one, so that its other keys stay as they are written. */
 export function setEntries(path: KeyPath, entries: Mapping, current: unknown): YamlChange[] {
   if (current != null && !isMapping(current)) return [{ op: 'set', path, value: entries }];

@@ -52,7 +52,14 @@ export function joined(proposals: FixProposal[]): FixProposal {
   return proposalMaking(distinct(changes, idOf), intent, safe);
 }
 
+/** The release whose files a fix would change. */
+export const releaseOf = ({ audited, rendering }: Violation) => audited?.release ?? rendering?.release;
+
 export const editsTemplate = ({ changes }: FixProposal) => changes.some((change) => 'splice' in change);
+
+/** Whether it takes a toleration or a selector out of a template that spells it out. */
+export const removesWritten = (proposal: FixProposal) =>
+  editsTemplate(proposal) && proposal.intent.removedConstraints.length > 0;
 
 /** Each remedy alone; then all removals at once, for a pin that is written in several places. */
 export function attemptsAt({ remedies }: Violation): Remedy[][] {

@@ -2,10 +2,11 @@
 import { type Document, isScalar, visit } from 'yaml';
 import { isRenderedChart, type Violation } from '../../model/analysis.ts';
 import { wholeObject } from '../../model/object.ts';
+import type { Remedy } from '../../model/rule.ts';
 import { valueAt } from '../../support/data.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 import { proposalMaking } from './proposal.ts';
-import type { FileChange, FixProposal, NoFixReason } from './types.ts';
+import type { FileChange, FixOption, NoFixReason } from './types.ts';
 
 /** From here on, a template prints a number with an exponent. */
 const LEAST_ABRIDGED = 1_000_000;
@@ -37,18 +38,16 @@ function isSpeltOtherwise(text: string, tree: Document): boolean {
   return found;
 }
 
-/** The text that the violation wants in place of a number or a boolean. */
-function textWanted({ remedies, resource }: Violation): string | undefined {
-  const [remedy] = remedies;
+/** The text that the remedy wants in place of a number or a boolean. */
+export function textWanted(remedy: Remedy | undefined, { resource }: Violation): string | undefined {
   if (remedy?.action !== 'set' || typeof remedy.value !== 'string' || !resource) return undefined;
-  return JSON.stringify(valueAt(wholeObject(resource.rendered), remedy.path)) === remedy.value
-    ? remedy.value
-    : undefined;
+  const current = valueAt(wholeObject(resource.rendered), remedy.path);
+  return typeof current !== 'string' && JSON.stringify(current) === remedy.value ? remedy.value : undefined;
 }
 
 /** A proposal that adds quotes must leave what stands between them as it was written. */
-export function keepingSpelling(option: FixProposal | NoFixReason, violation: Violation): FixProposal | NoFixReason {
-  const text = textWanted(violation);
+export function keepingSpelling(option: FixOption, violation: Violation): FixOption {
+  const text = textWanted(violation.remedies[0], violation);
   if (text === undefined || !('id' in option)) return option;
   const inPlace = option.changes.map(quotingInPlace);
   if (inPlace.every((own) => own !== undefined)) return proposalMaking(inPlace, option.intent, option.safe);

@@ -2,7 +2,7 @@ import type { Context } from '../../analysis/context.ts';
 import type { Violation } from '../../model/analysis.ts';
 import type { AuditedField } from '../../model/placement-fields.ts';
 import type { Probes } from '../../probe/placement/types.ts';
-import type { KeyPath } from '../../support/data.ts';
+import type { KeyPath, NonEmpty } from '../../support/data.ts';
 import type { YamlChange } from '../../support/yaml/edit/changes.ts';
 import type { Splice } from '../../support/yaml/edit/splices.ts';
 import type { YamlDocument, YamlFile } from '../../support/yaml/place.ts';
@@ -56,6 +56,8 @@ export interface FixProposal {
   intent: Intent;
   /** Once it has passed the gate: as its fixer made it. */
   proposed?: FixProposal;
+  /** The ids of all that passed in that trial. */
+  passedWith?: string[];
 }
 
 /** Narrows the search for fixes. */
@@ -65,6 +67,8 @@ export interface FixScope {
   onlyErrors?: boolean;
   /** Of the unsafe changes, only those that turn a part off. */
   weakensNothing?: boolean;
+  /** No report follows, so only the lines that a fix needs are sought. */
+  onlyLinesToFix?: boolean;
 }
 
 /** Why a proposal cannot be made, or must not be. */
@@ -76,14 +80,17 @@ export interface NoFixReason {
   profile?: string;
 }
 
+/** A fixer's answer, and what becomes of it. */
+export type FixOption = FixProposal | NoFixReason;
+
 /** A proposal with the violations that it is meant to clear. */
 export interface FixGroup {
   proposal: FixProposal;
-  violations: Violation[];
+  violations: NonEmpty<Violation>;
 }
 
 /** What might clear a violation, the best first; or why nothing can. */
-export type OptionsOf = (violation: Violation) => (FixProposal | NoFixReason)[];
+export type OptionsOf = (violation: Violation) => FixOption[];
 
 /**
  * One way to change the user's files. It is told all the violations that want a fix, and proposes nothing for those

@@ -1,17 +1,16 @@
 import { uniqBy } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
 import type { Analysis, Violation } from '../../model/analysis.ts';
-import { groupBy } from '../../support/data.ts';
+import { groupBy, type NonEmpty } from '../../support/data.ts';
 import { asPassed, passGate } from '../gate/gate.ts';
 import { subjectsOf, type Trial } from '../gate/trial.ts';
-import { describeLoss } from '../gate/turned-off.ts';
 import { changesText, documentId } from '../proposals/edits.ts';
 import { joinIntents } from '../proposals/intent.ts';
-import type { FileChange, FixGroup, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
+import type { FileChange, FixGroup, FixOption, FixProposal, NoFixReason, OptionsOf } from '../proposals/types.ts';
 import { failedFixesIn } from './failed-fixes.ts';
 
 /** What became of each violation: the proposal that cleared it, else why the best one would not do. */
-export type FixOutcomes = Map<Violation, FixProposal | NoFixReason>;
+export type FixOutcomes = Map<Violation, FixOption>;
 
 /** The proposals that are still to be tried for each violation, the best first. */
 class FixQueue {
@@ -22,13 +21,11 @@ class FixQueue {
   constructor(violations: Violation[], optionsOf: OptionsOf) {
     for (const violation of violations) {
       const options = optionsOf(violation);
-      const proposals = options.filter((option) => 'id' in option).sort((a, b) => Number(b.safe) - Number(a.safe));
+      const safeFirst = options.filter((option) => 'id' in option).sort((a, b) => Number(b.safe) - Number(a.safe));
+      const proposals = uniqBy(safeFirst, ({ id }) => id);
       const reason = options.find((option) => 'reason' in option);
       if (reason) this.outcomes.set(violation, reason);
-      this.untried.set(
-        violation,
-        uniqBy(proposals, ({ id }) => id),
-      );
+      this.untried.set(violation, proposals);
     }
   }
 
@@ -62,9 +59,8 @@ const MAX_ROUNDS = 10;
 function claimsOf(own: FileChange): [place: string, content: string][] {
   if ('splice' in own) return [[`${own.file.path}@${own.splice.start}`, JSON.stringify(own.splice)]];
   const { document, change } = own;
-  return change.op === 'set'
-    ? [[JSON.stringify([documentId(document), change.path]), JSON.stringify(change.value)]]
-    : [];
+  if (change.op !== 'set') return [];
+  return [[JSON.stringify([documentId(document), change.path]), JSON.stringify(change.value)]];
 }
 
 /** As many as share no object and disagree on no value, so that what one does to an object is its own doing. */
@@ -91,23 +87,16 @@ export function groupsFrom(wishes: [Violation, FixProposal][]): FixGroup[] {
       safe: alike.every(([, { safe }]) => safe),
       intent: joinIntents(alike.map(([, { intent }]) => intent)),
     },
-    violations: alike.map(([violation]) => violation),
+    violations: alike.map(([violation]) => violation) as NonEmpty<Violation>,
   }));
 }
 
-function settle(queue: FixQueue, group: FixGroup, trial: Trial, isAlone: boolean): void {
+function settle(queue: FixQueue, group: FixGroup, trial: Trial, ids: string[]): void {
   // Another proposal of the batch may have done the work.
   const takesEffect = changesText(group.proposal.changes);
-  const passed = asPassed(group, trial, isAlone);
-  const lost = trial.lost?.get(group.violations[0]?.rendering) ?? [];
-  const proposalFor = (violation: Violation): FixProposal => {
-    const proposal = passed(violation);
-    return lost.length > 0
-      ? { ...proposal, remark: [describeLoss(lost), proposal.remark ?? []].flat().join('. ') }
-      : proposal;
-  };
+  const passed = asPassed(group, trial, ids);
   for (const violation of group.violations) {
-    if (takesEffect && trial.clears(violation)) queue.accept(violation, proposalFor(violation));
+    if (takesEffect && trial.clears(violation)) queue.accept(violation, passed(violation));
     else queue.refuse(violation, { reason: `the finding stays after this change: ${group.proposal.description}` });
   }
 }
@@ -125,7 +114,8 @@ export async function searchFixes(analysis: Analysis, wanted: Violation[], optio
     const trial = await passGate(analysis, batch, context);
     if (trial.wasTried) round++;
     const failedFixes = failedFixesIn(batch, trial.regressions, optionsOf);
-    if (trial.regressions.length === 0) for (const group of batch) settle(queue, group, trial, batch.length === 1);
+    const ids = batch.map(({ proposal }) => proposal.id);
+    if (trial.regressions.length === 0) for (const group of batch) settle(queue, group, trial, ids);
     else if (failedFixes.length === 0) halves.push(batch.splice(batch.length >> 1), batch);
     for (const { violation, regression, amended } of failedFixes) {
       if (amended) queue.replaceBest(violation, amended);

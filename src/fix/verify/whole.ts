@@ -1,9 +1,8 @@
 // One finding may stand for several violations, such as two tolerations on one line. Its fix must clear them all.
-import { uniqBy } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
 import type { Analysis, Explained, Violation } from '../../model/analysis.ts';
 import { groupBy } from '../../support/data.ts';
-import { editsTemplate, joined } from '../proposals/proposal.ts';
+import { joined, removesWritten } from '../proposals/proposal.ts';
 import type { FixProposal } from '../proposals/types.ts';
 import { type FixOutcomes, searchFixes } from './rounds.ts';
 
@@ -11,8 +10,7 @@ const IN_PART = 'That is only a part of the fix; `arch-lint fix` finds the rest'
 
 function findingOf({ rule, profile, resource, location, shownBy }: Explained, proposal: FixProposal): string {
   // What a template spells out is worth removing only if all of it goes.
-  const isRemoval = editsTemplate(proposal) && proposal.intent.removedConstraints.length > 0;
-  return JSON.stringify([rule, profile, resource?.rendered.reference, isRemoval || location, !shownBy]);
+  return JSON.stringify([rule, profile, resource?.rendered.reference, removesWritten(proposal) || location, !shownBy]);
 }
 
 /** Joins the proposals that one finding would have, and tries them as one. */
@@ -23,8 +21,7 @@ export async function madeWhole(outcomes: FixOutcomes, analysis: Analysis, conte
   );
   const wholes = new Map<Violation, FixProposal[]>();
   for (const parts of split) {
-    const proposals = parts.map(({ proposal }) => proposal.proposed ?? proposal);
-    const whole = joined(uniqBy(proposals, ({ id }) => id));
+    const whole = joined(parts.map(({ proposal }) => proposal.proposed ?? proposal));
     for (const { violation } of parts) wholes.set(violation, [whole]);
   }
   const tried = await searchFixes(analysis, [...wholes.keys()], (own) => wholes.get(own) ?? [], context);

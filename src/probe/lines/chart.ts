@@ -9,7 +9,7 @@ import { orElse } from '../../support/debug.ts';
 import { isScalar, samePath, startsWithKeys } from '../../support/keys.ts';
 import { type ChartProbe, chartProbe } from '../render/runner.ts';
 import { renderedField, type Located, type RenderedField, type Target } from './field.ts';
-import { isInTag, tagOf, traceIndirect } from './indirect.ts';
+import { gapInName, isInTag, tagOf, traceIndirect } from './indirect.ts';
 import { type LocationRequest, locationRequestsOf } from './requests.ts';
 import { findTemplateLines, type TemplateLine, templatePlace } from './template-lines.ts';
 import { traceValues } from './trace.ts';
@@ -26,12 +26,7 @@ function valuePlace(values: Values, { valuePath, lineInValue }: Pick<ValueLink, 
  * Of the pieces of a text such as an image: one that names an architecture, else one that overrides a default, else
  * the first; but the tag, where the rule blames that. A registry alone does not decide which image it is.
  */
-function decisivePiece(
-  text: string,
-  links: ValueLink[],
-  values: Values,
-  faulty?: Violation['piece'],
-): ValueLink | undefined {
+function decisivePiece(text: string, links: ValueLink[], values: Values, faulty?: Violation['piece']) {
   const pieces = links.map((link) => {
     const [lowest, higher] = values.layers.filter((layer) => valueIn(layer, link.valuePath) !== undefined);
     const piece = String(valueAt(values.merged, link.valuePath));
@@ -43,11 +38,8 @@ function decisivePiece(
       overrides: Number(higher !== undefined || lowest?.role !== 'defaults'),
     };
   });
-  if (faulty === 'tag' && tagOf(text) !== undefined)
-    return maxBy(
-      pieces.filter(({ isTag }) => isTag),
-      ({ piece }) => piece.length,
-    )?.link;
+  const ofTag = pieces.filter(({ isTag }) => isTag);
+  if (faulty === 'tag' && tagOf(text) !== undefined) return maxBy(ofTag, ({ piece }) => piece.length)?.link;
   return pieces
     .filter(({ piece, arch }) => arch || !text.includes(`${piece.replace(/\/$/, '')}/`))
     .sort(
@@ -75,14 +67,9 @@ function lastLinkBelow(field: RenderedField, links: ValueLink[]): ValueLink | un
 }
 
 /** The link whose value is the one to edit; none where the template wrote the offending part. */
-function decisiveLink(
-  field: RenderedField,
-  links: ValueLink[],
-  values: Values,
-  faulty?: Violation['piece'],
-): ValueLink | undefined {
-  const emptyTag = links.find(({ path, how }) => how === 'unset' && samePath(path, field.path));
-  if (faulty === 'tag' && emptyTag && winnerOf(values, emptyTag.valuePath)) return emptyTag;
+function decisiveLink(field: RenderedField, links: ValueLink[], values: Values, faulty?: Violation['piece']) {
+  const empty = links.find(({ path, how }) => how === 'unset' && samePath(path, field.path));
+  if (empty && (faulty === 'tag' || gapInName(field) !== undefined) && winnerOf(values, empty.valuePath)) return empty;
   const own = links.filter(({ path, how }) => how !== 'unset' && samePath(path, field.path));
   if (isScalar(field.value))
     return own.find(({ how }) => how !== 'part') ?? decisivePiece(String(field.value), own, values, faulty);
@@ -102,12 +89,8 @@ async function traceOrigins(probe: ChartProbe, requests: LocationRequest[], with
     withValues ? orElse('lines of values', untraced, () => traceValues(probe, traced)) : untraced,
   ]);
 
-  const aboutTags = uniq(
-    requests
-      .filter(({ violation }) => violation.piece === 'tag' || violation.wantedPlatforms)
-      .map(({ target }) => target),
-  );
-  await traceIndirect(probe, lines, aboutTags, links);
+  const aboutTags = requests.filter(({ violation }) => violation.piece === 'tag' || violation.wantedPlatforms);
+  await traceIndirect(probe, lines, uniq(aboutTags.map(({ target }) => target)), links);
 
   return (target: Target, remedied: Target[] = []): FieldOrigin => {
     const all = [target, ...remedied].flatMap((own) => links.get(own) ?? []);
@@ -121,13 +104,9 @@ function placesOf(target: Target, origin: FieldOrigin, values: Values, faulty?: 
   const field = renderedField(target);
   const decisive = decisiveLink(field, links, values, faulty);
   const place = decisive && valuePlace(values, decisive);
-  const otherPieces = links.flatMap((link) => {
-    const isPiece =
-      link !== decisive &&
-      link.how !== 'unset' &&
-      samePath(link.path, field.path) &&
-      winnerOf(values, link.valuePath)?.at?.file;
-    const other = isPiece ? valuePlace(values, link) : undefined;
+  const pieces = links.filter((link) => link !== decisive && link.how !== 'unset' && samePath(link.path, field.path));
+  const otherPieces = pieces.flatMap((link) => {
+    const other = winnerOf(values, link.valuePath)?.at?.file && valuePlace(values, link);
     return other ? { ...other, message: `${link.valuePath.join('.')} is part of it` } : [];
   });
   const isElsewhere = place && template && (template.file !== place.file || template.line !== place.line);

@@ -1,4 +1,4 @@
-import type { FieldOrigin, ValueLink } from '../../model/analysis.ts';
+import type { FieldOrigin, ValueLink, Violation } from '../../model/analysis.ts';
 import { wholeObject, type RenderedObject } from '../../model/object.ts';
 import { valueAt, type KeyPath } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
@@ -10,6 +10,10 @@ export interface Target {
 }
 
 export type Links = Map<Target, ValueLink[]>;
+
+/** The fields that its remedies change. */
+export const remediedPaths = ({ remedies }: Violation) =>
+  remedies.flatMap((remedy) => ('path' in remedy ? [remedy.path] : []));
 
 export interface Located {
   /** The line to edit. */

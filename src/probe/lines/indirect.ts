@@ -11,7 +11,7 @@ import { firstLine } from '../../support/words.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
 import { type ChartProbe, probeToken } from '../render/runner.ts';
 import { isVisible, recalls } from './candidates.ts';
-import { renderedField, type Links, type Target } from './field.ts';
+import { renderedField, type Links, type RenderedField, type Target } from './field.ts';
 import type { Mark, TemplateLine } from './template-lines.ts';
 
 /** A change to one value, and what a render shows if that value is behind the target. */
@@ -97,6 +97,25 @@ function tagTrials(target: Target, links: ValueLink[], merged: Mapping): ValueTr
   return [{ target, how: 'unset', path, value, isBorneOut }];
 }
 
+/** Where an image's name has an empty part, as in `:1.0` or `example.com/:1.0`. */
+export function gapInName({ path, value }: RenderedField): number | undefined {
+  return path.at(-1) === 'image' && typeof value === 'string' ? /(?<=^|\/)(?=[/:@]|$)/.exec(value)?.index : undefined;
+}
+
+/** Sets each empty value that may be that part. */
+function nameTrials(target: Target, leaves: Leaf[], scope: string[]): ValueTrial[] {
+  const field = renderedField(target);
+  const gap = gapInName(field);
+  if (gap === undefined) return [];
+  return leaves.flatMap(({ path, value }): ValueTrial[] => {
+    const isName = /(?:image|registry|repo|repository|image\.?name)$/i.test(path.slice(-2).join('.'));
+    if ((value ?? '') !== '' || !isName || !isVisible(path, scope)) return [];
+    const filled = String(field.value).slice(0, gap) + tokenOf(path) + String(field.value).slice(gap);
+    const isBorneOut = (probed: Mapping) => asText(valueAt(probed, target.path)).endsWith(filled);
+    return [{ target, how: 'unset', path, value: tokenOf(path), isBorneOut }];
+  });
+}
+
 /** Adds to `links`. All trials share one render, which is spared if no value is a candidate. */
 export async function traceIndirect(
   { release, tree, values, render }: ChartProbe,
@@ -105,19 +124,22 @@ export async function traceIndirect(
   links: Links,
 ) {
   const unexplained = [...lines].filter(([target]) => links.get(target)?.length === 0);
-  if (links.size === 0 || unexplained.length + aboutTags.length === 0) return;
+  const nameless = [...lines.keys()].filter((target) => gapInName(renderedField(target)) !== undefined);
+  if (links.size === 0 || unexplained.length + aboutTags.length + nameless.length === 0) return;
   const { merged } = values();
   const leaves = leavesOf(merged);
+  const scopeOf = ({ rendered }: Target) => findTemplate(tree, rendered.template).chart.scope;
   const trials = unexplained.flatMap(([target, { mark }]) => {
     const { value, missing } = renderedField(target);
-    const { scope } = findTemplate(tree, target.rendered.template).chart;
+    const scope = scopeOf(target);
     if (missing || !isScalar(value)) return [];
     if (!mark) return keyTrials(target, leaves, scope);
     if (typeof value === 'boolean') return switchTrials(target, mark, leaves, scope);
-    // No fix changes an image, so its unset values are not worth a render.
+    // An image's unset values are worth a render only where its tag or its name is at fault.
     return typeof value === 'string' && target.path.at(-1) !== 'image' ? unsetTrials(target, mark, release) : [];
   });
   trials.push(...aboutTags.flatMap((target) => tagTrials(target, links.get(target) ?? [], merged)));
+  trials.push(...nameless.flatMap((target) => nameTrials(target, leaves, scopeOf(target))));
   if (trials.length === 0) return;
 
   const counterparts = await render({ values: overlay(merged, trials) });

@@ -4,7 +4,7 @@ import type { Context } from '../../analysis/context.ts';
 import type { Explained, Violation } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
 import { wholeObject } from '../../model/object.ts';
-import { type KustomizationRelease, type OpenSource } from '../../model/release.ts';
+import type { KustomizationRelease, OpenSource } from '../../model/release.ts';
 import { historyFinder, type ResourceHistory, shapeSetter } from '../../render/kustomize/history.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { groupBy, type KeyPath, type Mapping } from '../../support/data.ts';
@@ -45,10 +45,11 @@ type Locations = Map<Violation, Located>;
 /** Each document is parsed once, and dropped before the next. */
 function locateInManifest(violations: Violation[], file: YamlFile = { text: '' }): Locations {
   const located: Locations = new Map();
-  for (const own of groupBy(
+  const byDocument = groupBy(
     violations,
     ({ resource }) => `${resource?.rendered.file?.path}:${resource?.rendered.line}`,
-  ).values()) {
+  );
+  for (const own of byDocument.values()) {
     const top = own[0].resource && documentOf(own[0].resource.rendered.file ?? file, own[0].resource.rendered);
     for (const violation of own) {
       const keys = [...(violation.resource?.rendered.pathInDocument ?? []), ...violation.path];
@@ -80,9 +81,8 @@ async function locateInSource(violations: Violation[], context: Context): Promis
   const byRelease = [...groupBy(violations, ({ rendering }) => rendering?.release)];
   const inFiles = byRelease.flatMap(([release, own]) => {
     if (release?.kind === 'kustomization') return [...locateInKustomization(release, own)];
-    return [
-      ...(release?.kind === 'manifest' ? locateInManifest(own, release.file) : locateInManifest(own.filter(isInCrds))),
-    ];
+    if (release?.kind === 'manifest') return [...locateInManifest(own, release.file)];
+    return [...locateInManifest(own.filter(isInCrds))];
   });
   const rendered = violations.filter((violation) => !isInCrds(violation));
   return new Map([...inFiles, ...(await locateFields(rendered, context))]);
@@ -114,12 +114,18 @@ function subjectPlace({ subject, evidence }: Violation, source: OpenSource, cwd:
   return { file: path.resolve(cwd, subject.file), line: subject.line };
 }
 
-/** Gives each violation the line to edit. A failed probe costs only the line. */
-export async function locate(violations: Violation[], source: OpenSource, context: Context): Promise<Explained[]> {
+/** Gives each violation that `isSought` the line to edit. A failed probe costs only the line. */
+export async function locate(
+  violations: Violation[],
+  source: OpenSource,
+  context: Context,
+  isSought?: (own: Violation) => boolean,
+) {
   const { settings } = context;
+  const sought = isSought ? violations.filter(isSought) : violations;
   const [located, appVersions] = await Promise.all([
-    orElse<Locations>('lines', new Map(), () => locateInSource(violations, context)),
-    settings.traceValues ? tagsFromAppVersion(violations, context) : undefined,
+    orElse<Locations>('lines', new Map(), () => locateInSource(sought, context)),
+    settings.traceValues ? tagsFromAppVersion(sought, context) : undefined,
   ]);
   const display = ({ file, line }: Place): Location => ({
     file: displayPath(settings.cwd, file),

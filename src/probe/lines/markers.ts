@@ -3,6 +3,7 @@
 import { escapeRegExp } from 'es-toolkit';
 import { MASK, maskActions } from '../../render/helm/template.ts';
 import { isMapping, type KeyPath, type Mapping } from '../../support/data.ts';
+import { lineAround } from '../../support/yaml/edit/splices.ts';
 
 /**
  * `sibling` adds a key beside the marked one, which templates that look into the data do not notice.
@@ -26,7 +27,7 @@ function previousLiteral(masked: string, offset: number): number {
 
 /** How the key at `offset` is laid out; undefined where it is only a word in other text. */
 function layoutAt(text: string, masked: string, offset: number): Layout | undefined {
-  const lineStart = text.lastIndexOf('\n', offset) + 1;
+  const lineStart = lineAround(text, offset).start;
   const lead = masked.slice(lineStart, offset);
   const followsFlow = /[{,]/.test(masked.charAt(previousLiteral(masked, offset)));
   if (!/^ *(- +)*$/.test(lead)) {

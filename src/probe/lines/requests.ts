@@ -5,7 +5,7 @@ import { wholeObject, type RenderedObject } from '../../model/object.ts';
 import type { Resource, SpawnedPod, Workload } from '../../model/workload.ts';
 import { groupBy, isMapping, valueAt, type KeyPath } from '../../support/data.ts';
 import { leavesOf, samePath } from '../../support/keys.ts';
-import type { Target } from './field.ts';
+import { remediedPaths, type Target } from './field.ts';
 
 // The image of a pod or sidecar that is created later may stand in another object than the finding's.
 
@@ -67,20 +67,16 @@ function addedValues(own: RenderedRelease, other: RenderedRelease): string[] | u
 function inheritedFrom(violations: Violation[]): (violation: Violation) => Violation {
   const alike = groupBy(violations, violationId);
   const addedTo = memoize((other: RenderedRelease) => memoize((own: RenderedRelease) => addedValues(own, other)));
-  const fieldsOf = ({ resource, path, remedies }: Violation) =>
-    [path, ...remedies.flatMap((remedy) => ('path' in remedy ? [remedy.path] : []))].map((keys) => ({
-      keys,
-      value: resource && valueAt(wholeObject(resource.rendered), keys),
-    }));
+  const fieldsOf = (own: Violation) => {
+    const object = own.resource && wholeObject(own.resource.rendered);
+    return [own.path, ...remediedPaths(own)].map((keys) => ({ keys, value: valueAt(object, keys) }));
+  };
   return (own) => {
     const first = alike.get(violationId(own))?.[0];
     if (!first?.rendering || !own.rendering || first.rendering.release === own.rendering.release) return own;
     const added = addedTo(first.rendering)(own.rendering);
     const fields = fieldsOf(own);
-    const texts = [
-      own.image ?? [],
-      leavesOf(fields.map(({ value }) => value)).map(({ value }) => String(value)),
-    ].flat();
+    const texts = leavesOf([own.image, fields.map(({ value }) => value)]).map(({ value }) => String(value));
     const mayFeed = (value: string) =>
       texts.some((text) => text === value || (value.length > 1 && text.includes(value)));
     return added && !added.some(mayFeed) && own.image === first.image && isEqual(fields, fieldsOf(first)) ? first : own;
@@ -103,7 +99,7 @@ export function locationRequestsOf(violations: Violation[]): LocationRequest[] {
 
   return violations.flatMap((violation) => {
     const original = originalOf(violation);
-    const { resource, rendering: own, path, remedies } = original;
+    const { resource, rendering: own, path } = original;
     if (!resource || !own) return [];
     const twinIn = (other: RenderedRelease) => {
       if (other === own) return resource.rendered;
@@ -111,7 +107,7 @@ export function locationRequestsOf(violations: Violation[]): LocationRequest[] {
     };
     const rendering = busiestFirst.find(twinIn) ?? own;
     const targetAt = (keys: KeyPath) => targetsOf(twinIn(rendering) ?? resource.rendered)(JSON.stringify(keys));
-    const remedied = remedies.flatMap((remedy) => ('path' in remedy ? targetAt(remedy.path) : []));
+    const remedied = remediedPaths(original).map(targetAt);
     const named = imageHolderOf(original, rendering);
     const imageHolder = named && targetsOf(named.rendered)(JSON.stringify(named.path));
     return { violation, rendering, target: targetAt(path), remedied, imageHolder };

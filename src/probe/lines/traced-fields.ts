@@ -1,6 +1,6 @@
 import { escapeRegExp, uniq } from 'es-toolkit';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
-import { groupBy, valueAt, type Mapping } from '../../support/data.ts';
+import { groupBy, valueAt, type Mapping, type NonEmpty } from '../../support/data.ts';
 import { isScalar, overlay, type Leaf } from '../../support/keys.ts';
 import { halves, probeToken, type ChartProbe } from '../render/runner.ts';
 import { recalls, type CandidateValue } from './candidates.ts';
@@ -43,7 +43,7 @@ export function tokenRegistry(): (candidate: CandidateValue) => ProbeToken {
 }
 
 /** A value with its tokens. Text is added to rather than replaced, and a number stays a number. */
-function planted(tokens: [ProbeToken, ...ProbeToken[]]): unknown {
+function planted(tokens: NonEmpty<ProbeToken>): unknown {
   const [{ value, offset, token }] = tokens;
   if (offset === undefined) return typeof value === 'number' ? Number(token) : token;
   return tokens
@@ -83,9 +83,12 @@ export interface TracedField {
 const MOST_RENDERS = 15;
 
 const PIECE_OF_IMAGE = /image|registry|repo|tag$|digest/i;
+const LIKE_AN_IMAGE = /^[\w.:-]+\/[\w./-]+[:@]\S+$/;
 
 function isNamedAlike({ path }: ProbeToken, scalar: Leaf): boolean {
-  if (scalar.path.at(-1) === 'image') return PIECE_OF_IMAGE.test(path.slice(-2).join('.'));
+  const isPiece = PIECE_OF_IMAGE.test(path.slice(-2).join('.'));
+  if (scalar.path.at(-1) === 'image') return isPiece;
+  if (isPiece && LIKE_AN_IMAGE.test(String(scalar.value))) return true;
   return scalar.path.slice(-2).some((key) => typeof key === 'string' && recalls(path, key));
 }
 

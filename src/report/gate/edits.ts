@@ -58,10 +58,10 @@ function diffOf(file: string, { line, before, after }: Replacement, gate: Gate):
 
 /** An insertion takes in the line above it or the one below, if that may be repeated. Else it replaces no line. */
 function editOf(file: string, { line, before, after }: Replacement, gate: Gate, taken: Set<string>): Edit {
-  const edit = (first: number, last: number, text: string[]) => ({
+  const edit = (first: number, endLine: number, text: string[]) => ({
     file,
     line: first,
-    endLine: last,
+    endLine,
     text: text.join('\n'),
   });
   if (before.length > 0) return edit(line, line + before.length - 1, after);

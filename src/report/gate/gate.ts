@@ -19,7 +19,7 @@ import { HIDDEN, holdsWord, isSecretKey, maskOf, type PrivateValue, valuesIn } f
 import { linesIn } from '../../support/text.ts';
 import { readLine, type Scalar } from './scalars.ts';
 
-export type GateSettings = Pick<Settings, 'rules' | 'profiles'>;
+type GateSettings = Pick<Settings, 'rules' | 'profiles'>;
 
 /** Keys whose values say what a line declares. */
 const NAMING_KEY = /^(?:apiVersion|kind|name|namespace|chart|path|version|image|repository|tag|new(?:Name|Tag)|op)$/;

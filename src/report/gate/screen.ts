@@ -1,4 +1,5 @@
 import type { Analysis, Explained, Violation } from '../../model/analysis.ts';
+import type { Fix } from '../../model/api.ts';
 import { valueAt } from '../../support/data.ts';
 import type { Screened } from '../types.ts';
 import { shownEdits } from './edits.ts';
@@ -10,15 +11,13 @@ function valuesAtFault({ path, remedies, resource }: Violation): unknown[] {
   return [...paths.map((keys) => keys.length > 0 && valueAt(resource?.rendered.object, keys)), remedies];
 }
 
+const inPlaceOfEdit = ({ safe, description }: Fix) =>
+  `\`arch-lint fix${safe ? '' : ' --unsafe'}\` can mend this. Its edit is not shown, as other values share the line: ${description}.`;
+
 function screenViolation(violation: Explained, gate: Gate): Screened {
   const { message, details, advice, label, related, shownBy, location, fix } = violation;
   const edits = fix && shownEdits(fix.edits, gate);
-  const withheld =
-    fix && !edits
-      ? [
-          `\`arch-lint fix${fix.safe ? '' : ' --unsafe'}\` can mend this. Its edit is not shown, as other values share the line: ${fix.description}.`,
-        ]
-      : [];
+  const withheld = fix && !edits ? [inPlaceOfEdit(fix)] : [];
   const line = location?.line === undefined ? undefined : gate.linesOf(location.file)[location.line - 1];
   const words = gate.data({ message, details: [...details, ...withheld], advice, label, related });
   const said = [words.message, ...words.details].join('\n');

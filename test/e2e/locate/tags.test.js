@@ -36,3 +36,12 @@ test.each(['1.2.0+build', '""'])('the invalid tag %s sits on the tag', async (ta
   const line = await lineOf(`${NAME}:{{ .Values.image.tag }}`, tag, { rule: 'invalid-field' });
   expect(line).toBe(`chart/values.yaml: tag: ${tag}`);
 });
+
+test.each([
+  [`${NAME}:{{ .Values.image.tag }}`],
+  [`{{ with .Values.image.registry }}{{ . }}/{{ end }}${NAME}:1.0`],
+  [`example.com/${NAME}:{{ .Values.image.tag }}`],
+])('an empty name sits on its value in %s', async (image) => {
+  const files = { 'chart/values.yaml': 'image:\n  registry: ""\n  repository: ""\n  tag: v1\n' };
+  expect(await lineOf(image, '', { files, rule: 'invalid-field' })).toBe('chart/values.yaml: repository: ""');
+});

@@ -3,7 +3,7 @@ import { omitBy } from 'es-toolkit';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { TAINTED_CLUSTER } from '../../support/charts.js';
-import { APP_IMAGE, chartYaml, toYaml } from '../../support/project.js';
+import { APP_IMAGE, chartYaml, toYaml, workload } from '../../support/project.js';
 
 /** Stands for the repository's own address, which is known only once it is served. */
 export const OWN_URL = 'https://example.com/own';
@@ -48,6 +48,17 @@ spec: {containers: [{name: main, image: "${APP_IMAGE}"}]}
 {{- end }}
 `;
 
+const REFUSED = `{{- if .Values.agent.enabled }}
+apiVersion: v1
+kind: Pod
+metadata: {name: agent}
+spec:
+  hostPID: true
+  tolerations: {{ toJson .Values.tolerations }}
+  containers: [{name: main, image: "${APP_IMAGE}", args: [{{ quote .Values.db.password }}]}]
+{{- end }}
+`;
+
 const DEFAULTS = { note: '', db: { password: '' }, nodeSelector: {}, tolerations: [] };
 
 /** `values` go beside the marked ones, and `files` into the chart. The report must then hold `shows`. */
@@ -69,6 +80,13 @@ export const FAULTS = {
       'templates/fault.yaml': SWITCHED,
     },
     shows: 'broken-switch',
+  },
+  // The matrix says what the chart would work without.
+  refused: {
+    place: 'file',
+    values: TOLERATED,
+    files: { 'values.yaml': { ...DEFAULTS, agent: { enabled: true } }, 'templates/agent.yaml': REFUSED },
+    shows: 'pod-security',
   },
   fail: failing('{{ fail (print (toJson .Values) .Values (b64enc .Values.note)) }}'),
   range: failing('{{ range .Values.note }}{{ end }}'),
@@ -164,6 +182,24 @@ const othersWith = (word) => ({
   'unparsed/app.yaml': `apiVersion: v1\nkind: Secret\nstringData:\n  a: |${word}\n`,
 });
 
+/** Two releases that fit one by one, and not together. */
+function crowdedWith(word) {
+  const container = { args: ['{{ .Values.note }}'], resources: { requests: { cpu: 3 } } };
+  const pod = workload({ kind: 'Pod', name: 'x{{ .Release.Name }}', pod: { ...TOLERATED, containers: [container] } });
+  const release = (name) => ({ ...argo('crowded', { values: `note: ${word}\n` }), metadata: { name } });
+  return {
+    'clusters/crowded/apps.yaml': ['one', 'two'].map(release),
+    'crowded/chart/Chart.yaml': chartYaml(),
+    'crowded/chart/templates/pod.yaml': pod,
+  };
+}
+
+const CLUSTER = {
+  ...TAINTED_CLUSTER,
+  pools: TAINTED_CLUSTER.pools.map((pool) => ({ ...pool, nodes: 1, allocatable: { cpu: 4, memory: '16Gi' } })),
+  admission: { podSecurity: { enforce: 'baseline' } },
+};
+
 function sourceOf(word, { place, fault, isFlow, isFirst, shape }, passwordEnd) {
   const name = `${place}-${fault}`;
   const valuesWith = (wrap = shape) => {
@@ -191,15 +227,14 @@ function sourceOf(word, { place, fault, isFlow, isFirst, shape }, passwordEnd) {
 }
 
 function filesOf(word, sources) {
-  const others = ['plain/app.yaml', 'plain/slips.yaml', 'literal', 'nameless', 'unparsed/app.yaml'].map((path) => ({
-    path,
-  }));
+  const paths = ['plain/app.yaml', 'plain/slips.yaml', 'literal', 'nameless', 'unparsed/app.yaml', 'clusters'];
+  const others = paths.map((path) => ({ path }));
   // A chart has its values in a scenario for the platform, which is what the matrix prints.
   const entries = sources.map(({ source: { path, ...given } }) =>
     given.values ? { path, scenarios: [{ name: 'prod', profiles: ['cluster.yaml'], ...given }] } : { path },
   );
-  return Object.assign(othersWith(word), ...sources.map((own) => own.files), {
-    'cluster.yaml': TAINTED_CLUSTER,
+  return Object.assign(othersWith(word), crowdedWith(word), ...sources.map((own) => own.files), {
+    'cluster.yaml': CLUSTER,
     'policies/talkative.rego': TALKATIVE,
     '.arch-lint.yaml': { profiles: ['cluster.yaml'], policies: ['policies'], sources: [...entries, ...others] },
   });

@@ -75,6 +75,8 @@ test(
       const { findings, failures } = outputs.report;
       const saidOf = (name) => JSON.stringify([...findings, ...failures].filter(({ source }) => source.includes(name)));
       expect(expected.filter(({ name, shows }) => !saidOf(name).includes(shows))).toEqual([]);
+      expect(findings.map(({ rule }) => rule)).toContain('cluster-does-not-fit');
+      expect(outputs.matrix.stdout).toContain('It works without Pod agent');
       if (upgrade.isCompared) expect(outputs.upgrade.stdout).toContain('immutable-field');
       expect(outputs.cache).toContain('"findings"');
       execFileSync('git', ['apply', '--check'], { cwd: workspace.dir, input: outputs.fix.stdout });

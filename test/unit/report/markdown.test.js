@@ -91,3 +91,30 @@ describe.each([65_535, 1_048_576])('within %d bytes', (maxBytes) => {
     expect(text).toContain('(+2999 alike)');
   });
 });
+
+test('the capacity table marks what is tight or over, and gives the change since the base', async () => {
+  const sum = { profile: 'arm64', cluster: 'prod', pools: ['a|b'], allocatable: 10 };
+  const capacity = [
+    { ...sum, resource: 'cpu', requested: 12, before: 4 },
+    { ...sum, resource: 'pods', requested: 9, lowerBound: true },
+  ];
+  expect(await print('markdown', { capacity })).toContain(
+    [
+      '### Capacity of prod on arm64\n',
+      '| Pools | Resource | Requested | Allocatable | Used | Since the base |',
+      '| --- | --- | --: | --: | --- | --- |',
+      '| a&#124;b | cpu | 12 | 10 | `██████████` 120% ❌ | **+8** (was 40%) |',
+      '|  | pods | ≥ 9 | 10 | `█████████░` 90% ⚠️ |  |',
+    ].join('\n'),
+  );
+  expect(await print('markdown', { capacity: capacity.slice(1) })).toContain('| Allocatable | Used |\n');
+});
+
+test.each([
+  [['1.0.0 (HEAD)'], 'the upgrade from 1.0.0 (HEAD):'],
+  [['HEAD', '1.0.0 (HEAD)', '2.0.0 (HEAD)'], '3 upgrades from HEAD:'],
+  [['0.9.0', '1.0.0 (main)'], '2 upgrades from 0.9.0, main:'],
+])('the last line names upgrades from %j', async (versions, words) => {
+  const sources = versions.map((from) => ({ name: from, checked: true, upgrade: { from, compared: true } }));
+  expect(await print('markdown', { sources })).toContain(words);
+});

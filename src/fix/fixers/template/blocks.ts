@@ -1,5 +1,4 @@
 // Writes the lines with which a pod's template takes a field from a value.
-import { stringify } from 'yaml';
 import type { Chart } from '../../../model/chart.ts';
 import type { AuditedField } from '../../../model/placement-fields.ts';
 import type { ChartRelease } from '../../../model/release.ts';
@@ -9,28 +8,22 @@ import type { Site } from '../../../render/helm/outline/walk.ts';
 import { distinct, isEmpty, type KeyPath, type Mapping, valueAt } from '../../../support/data.ts';
 import { orNothing } from '../../../support/errors.ts';
 import { dotted } from '../../../support/keys.ts';
-import type { Splice } from '../../../support/yaml/edit/splices.ts';
+import { yamlText } from '../../../support/yaml/edit/layout.ts';
+import { lineAround, type Splice } from '../../../support/yaml/edit/splices.ts';
 import { parseYaml } from '../../../support/yaml/parse.ts';
 import type { TextChange } from '../../proposals/types.ts';
 import { habitsFor, isAlwaysThere, templateTexts } from '../../proposals/habits.ts';
 import { writtenIn } from './keys.ts';
-import { spliceIn } from './literals.ts';
+import { indented, spliceIn } from './literals.ts';
 
 const RENDER_HELPER = 'common.tplvalues.render';
-
-export function lineAround(text: string, offset: number): { start: number; end: number; column: number } {
-  const start = text.lastIndexOf('\n', offset - 1) + 1;
-  const end = text.indexOf('\n', offset) + 1 || text.length;
-  return { start, end, column: offset - start };
-}
 
 /** The pod's own `containers` key, beside which its placement fields belong. */
 export function containersKey({ document }: PodOutline, values: Mapping): KeySite | undefined {
   const site = document.keys.find((own) => own.key === 'containers' && mayBeReached(own, values));
-  const text = site?.file.text() ?? '';
-  return site?.file.path && /^ *$/.test(text.slice(lineAround(text, site.offset).start, site.offset))
-    ? site
-    : undefined;
+  if (!site?.file.path) return undefined;
+  const text = site.file.text();
+  return /^ *$/.test(text.slice(lineAround(text, site.offset).start, site.offset)) ? site : undefined;
 }
 
 /** Those at the level of its containers. */
@@ -64,7 +57,7 @@ function printing(site: KeySite, columns: number, takesText: boolean, charts: Ch
 }
 
 /** The `with` of a value, and the lines that print it at a column. */
-export interface Reading {
+interface Reading {
   value: string;
   printed: (columns: number) => string[];
 }
@@ -85,15 +78,11 @@ export function readingsOf(
   }));
 }
 
-const linesAt = (column: number, lines: string[]) => lines.map((line) => `${' '.repeat(column)}${line}\n`).join('');
+const linesAt = (column: number, lines: string[]) => indented(`${lines.join('\n')}\n`, column);
 
 /** The whole block, after the pod's serviceAccountName or else before its containers. */
-export function newBlock(
-  pod: PodOutline,
-  field: AuditedField,
-  { value, printed }: Reading,
-  containers: KeySite,
-): Splice {
+export function newBlock(pod: PodOutline, field: AuditedField, reading: Reading, containers: KeySite): Splice {
+  const { value, printed } = reading;
   const text = containers.file.text();
   const { start, column } = lineAround(text, containers.offset);
   const account = podKeys(pod, containers, 'serviceAccountName').find(
@@ -114,7 +103,7 @@ export function newBlock(
 function addedEntries(site: KeySite, { value, printed }: Reading): Splice | undefined {
   const text = site.file.text();
   const { start, end, column } = lineAround(text, site.offset);
-  const written = writtenIn(text).find((own) => own.start === start && own.key === site.key);
+  const written = writtenIn(site.file).find((own) => own.start === start && own.key === site.key);
   const block = (at: number) => linesAt(at, [`{{- with ${value} }}`, ...printed(at), '{{- end }}']);
   if (!written || site.key === 'affinity') return undefined;
   if (!written.hasInlineValue) {
@@ -122,20 +111,12 @@ function addedEntries(site: KeySite, { value, printed }: Reading): Splice | unde
     const last = text.slice(written.start, written.end).includes('{{') ? end : written.end;
     return { start: last, end: last, text: (text[last - 1] === '\n' ? '' : '\n') + block(first?.column ?? column + 2) };
   }
-  const own = text.slice(start, end).includes('{{')
-    ? undefined
-    : valueAt(
-        orNothing(() => parseYaml(text.slice(start, end))),
-        [site.key],
-      );
+  const line = text.slice(start, end);
+  const own = line.includes('{{') ? undefined : orNothing(() => valueAt(parseYaml(line), [site.key]));
   if (typeof own !== 'object') return undefined;
-  const entries = isEmpty(own) ? [] : stringify(own, { version: '1.1', lineWidth: 0 }).trimEnd().split('\n');
-  const comment = /\s+#.*/.exec(text.slice(start, end).replace(/.*[\]}]/, ''))?.[0].trimEnd() ?? '';
-  return {
-    start,
-    end,
-    text: linesAt(column, [`${site.key}:${comment}`]) + linesAt(column + 2, entries) + block(column + 2),
-  };
+  const entries = isEmpty(own) ? '' : indented(yamlText(own), column + 2);
+  const comment = /\s+#.*/.exec(line.replace(/.*[\]}]/, ''))?.[0].trimEnd() ?? '';
+  return { start, end, text: linesAt(column, [`${site.key}:${comment}`]) + entries + block(column + 2) };
 }
 
 /** The ways to let a value reach a pod's field; none if the template leaves no sure place for it. */

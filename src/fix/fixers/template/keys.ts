@@ -1,6 +1,7 @@
 // The keys and list items that a template spells out, found by their indentation, since a template is no YAML.
+import type { ChartFile } from '../../../model/chart.ts';
 import { maskActions } from '../../../render/helm/template.ts';
-import type { KeyPath } from '../../../support/data.ts';
+import { type KeyPath, memoizeWeakly } from '../../../support/data.ts';
 import { lineIndexAt } from '../../../support/yaml/documents.ts';
 
 export interface Written {
@@ -20,61 +21,47 @@ export interface Written {
   children: Written[];
 }
 
+const MOST_LINES = 20_000;
 const DASH = /^( *)-(?= |$)/;
 const KEY = /^( *)(?:"([^"]*)"|'([^']*)'|([^\s#{["'][^#]*?)) *:(?: +(?!#)(\S)| |$)/;
 
 /** Every key and item, in order. A line that holds only actions is passed over. */
-export function writtenIn(text: string): Written[] {
+export const writtenIn = memoizeWeakly((file: ChartFile): Written[] => {
+  const text = file.text();
   const all: Written[] = [];
-  const top = (start: number): Written => ({
-    isItem: false,
-    line: 0,
-    column: -1,
-    start,
-    lineEnd: start,
-    end: start,
-    hasInlineValue: false,
-    children: [],
-  });
+  const top = (start: number): Written => {
+    const place = { line: 0, column: -1, start, lineEnd: start, end: start };
+    return { ...place, isItem: false, hasInlineValue: false, children: [] };
+  };
   let innermost = top(0);
-  let start = 0;
-  maskActions(text)
-    .split('\n')
-    .forEach((masked, index) => {
-      // A mask hides the line breaks of an action too.
-      const length = masked.length + 1;
-      const place = { line: lineIndexAt(text, start) + 1, start, lineEnd: Math.min(start + length, text.length) };
-      const original = text.slice(start, place.lineEnd);
-      start += length;
-      let rest = masked.replace(/\r$/, '');
-      if (rest.startsWith('---') || /^\{\{-?\s*define\b/.test(original)) innermost = top(start);
-      if (/^[\s\0]*(?:#|$)|^---/.test(rest) || index > MOST_LINES) return;
-      const add = (own: Pick<Written, 'key' | 'isItem' | 'column' | 'hasInlineValue'>) => {
-        const holds = (outer: Written) =>
-          outer.column < own.column || (outer.column === own.column && own.isItem && !outer.isItem);
-        while (innermost.parent && !holds(innermost)) innermost = innermost.parent;
-        const written: Written = { ...own, ...place, end: place.lineEnd, parent: innermost, children: [] };
-        innermost.children.push(written);
-        all.push((innermost = written));
-      };
-      for (let dash = DASH.exec(rest); dash; dash = DASH.exec(rest)) {
-        rest = ' '.repeat(dash[0].length) + rest.slice(dash[0].length);
-        add({ isItem: true, column: dash[0].length - 1, hasInlineValue: rest.trim() !== '' && !KEY.test(rest) });
-      }
-      const [isKey, indent = '', double, single, plain, value] = KEY.exec(rest) ?? [];
-      if (isKey)
-        add({
-          key: double ?? single ?? plain,
-          isItem: false,
-          column: indent.length,
-          hasInlineValue: value !== undefined,
-        });
-      for (let outer: Written | undefined = innermost; outer; outer = outer.parent) outer.end = place.lineEnd;
-    });
+  let [start, line] = [0, 1];
+  for (const masked of maskActions(text).split('\n', MOST_LINES)) {
+    const place = { line, start, lineEnd: Math.min(start + masked.length + 1, text.length) };
+    const original = text.slice(start, place.lineEnd);
+    start += masked.length + 1;
+    // A mask hides the line breaks of an action too.
+    line += lineIndexAt(original, original.length);
+    let rest = masked.replace(/\r$/, '');
+    if (rest.startsWith('---') || /^\{\{-?\s*define\b/.test(original)) innermost = top(start);
+    if (/^[\s\0]*(?:#|$)|^---/.test(rest)) continue;
+    const add = (own: Pick<Written, 'key' | 'isItem' | 'column' | 'hasInlineValue'>) => {
+      const holds = (outer: Written) =>
+        outer.column < own.column || (outer.column === own.column && own.isItem && !outer.isItem);
+      while (innermost.parent && !holds(innermost)) innermost = innermost.parent;
+      const written: Written = { ...own, ...place, end: place.lineEnd, parent: innermost, children: [] };
+      innermost.children.push(written);
+      all.push((innermost = written));
+    };
+    for (let dash = DASH.exec(rest); dash; dash = DASH.exec(rest)) {
+      rest = ' '.repeat(dash[0].length) + rest.slice(dash[0].length);
+      add({ isItem: true, column: dash[0].length - 1, hasInlineValue: rest.trim() !== '' && !KEY.test(rest) });
+    }
+    const [isKey, indent = '', double, single, plain, value] = KEY.exec(rest) ?? [];
+    if (isKey) add({ key: double ?? single ?? plain, isItem: false, column: indent.length, hasInlineValue: !!value });
+    for (let outer: Written | undefined = innermost; outer; outer = outer.parent) outer.end = place.lineEnd;
+  }
   return all;
-}
-
-const MOST_LINES = 20_000;
+});
 
 const standsFor = ({ key, isItem }: Written, step: KeyPath[number] | undefined) =>
   typeof step === 'number' ? isItem : key === step && !isItem;

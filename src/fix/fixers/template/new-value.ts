@@ -72,16 +72,10 @@ export function valueFor(
     : [...siblings, ...wide, ...(others.length > 0 ? component : []), ...shared];
   return candidates.find((path) => {
     const value = valueAt(values, path);
-    const isFree = isEmpty(value)
-      ? typeof value !== 'boolean'
-      : isList(field)
-        ? Array.isArray(value)
-        : isMapping(value);
-    return (
-      isFree &&
-      path.every((key) => typeof key === 'string' && key !== MADE_UP_KEY) &&
-      !(isPrivate && others.some((other) => samePath(other, path)))
-    );
+    const isOfType = isList(field) ? Array.isArray(value) : isMapping(value);
+    const isFree = isEmpty(value) ? typeof value !== 'boolean' : isOfType;
+    const isShared = isPrivate && others.some((other) => samePath(other, path));
+    return isFree && !isShared && path.every((key) => typeof key === 'string' && key !== MADE_UP_KEY);
   });
 }
 
@@ -95,12 +89,8 @@ export function commentOn(field: AuditedField, path: KeyPath, { chart }: ChartRe
     [/^\s*## @param /gm, `## @param ${dotted(path)}`],
   ];
   const used = leads.map(([pattern, lead]) => ({ lead, count: defaults.match(pattern)?.length ?? 0 }));
-  const { lead = '#' } =
-    maxBy(
-      used.filter(({ count }) => count > 0),
-      ({ count }) => count,
-    ) ?? {};
-  return [`${lead} ${ABOUT[field]} for ${whose}.`];
+  const most = maxBy(used, ({ count }) => count);
+  return [`${most?.count ? most.lead : '#'} ${ABOUT[field]} for ${whose}.`];
 }
 
 /** The entry that a schema needs if it allows no other keys there. */
@@ -140,11 +130,7 @@ export function declaring(
     .layers.some((layer) => layer.role === 'defaults' && valueIn(layer, path) !== undefined);
   const [defaults] = charts[0].defaults().slice(-1);
   if (isSetThere || hasDefault || !defaults) return inSchemas;
-  const change: YamlChange = {
-    op: 'set',
-    path,
-    value: isList(field) ? [] : {},
-    comment: commentOn(field, path, release),
-  };
+  const comment = commentOn(field, path, release);
+  const change: YamlChange = { op: 'set', path, value: isList(field) ? [] : {}, comment };
   return [{ ...changeAt(placeOfLayer(defaults, home), besideItsLike(change)), phrase: '' }, ...inSchemas];
 }

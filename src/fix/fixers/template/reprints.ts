@@ -1,5 +1,5 @@
 // Rewrites the lines with which a template prints a placement value wrongly.
-import { escapeRegExp } from 'es-toolkit';
+import { compact, escapeRegExp } from 'es-toolkit';
 import type { AuditedField } from '../../../model/placement-fields.ts';
 import type { ChartRelease } from '../../../model/release.ts';
 import { type PodOutline, printsOf } from '../../../probe/placement/prints.ts';
@@ -8,11 +8,12 @@ import type { Site } from '../../../render/helm/outline/walk.ts';
 import { actionsIn, blocksAt } from '../../../render/helm/template.ts';
 import type { KeyPath } from '../../../support/data.ts';
 import { dotted } from '../../../support/keys.ts';
-import type { Splice } from '../../../support/yaml/edit/splices.ts';
+import { lineAround, type Splice } from '../../../support/yaml/edit/splices.ts';
 import type { TextChange } from '../../proposals/types.ts';
-import { containersKey, lineAround, newBlock, readingsOf, spellingOf } from './blocks.ts';
+import { containersKey, newBlock, readingsOf, spellingOf } from './blocks.ts';
 import { spliceIn } from './literals.ts';
 
+const PLACEMENT_KEY = /^(?:nodeSelectors?|tolerations?|affinity|topologySpreadConstraints?):$/i;
 const PRINTED = /^(?:toYaml\s+(\S+)|(\S+)\s*\|\s*toYaml)(?:\s*\|\s*(?:n?indent\s+\d+|trim))*$/;
 
 /** The key, if it is there, and the action that prints below it, at the indentation of the pod's spec. */
@@ -25,11 +26,7 @@ function reindented(print: Site, field: AuditedField, column: number): Splice | 
   const lead = text.slice(line.start, print.offset).trim();
   if (!action || !(before ?? piped) || text.slice(action.end, line.end).trim() || !/^(?:\w+:)?$/.test(lead))
     return undefined;
-  const hasKeyAbove =
-    lead === '' &&
-    /^(?:nodeSelectors?|tolerations?|affinity|topologySpreadConstraints?):$/i.test(
-      text.slice(above.start, above.end).trim(),
-    );
+  const hasKeyAbove = lead === '' && PLACEMENT_KEY.test(text.slice(above.start, above.end).trim());
   const pad = ' '.repeat(column);
   return {
     start: hasKeyAbove ? above.start : line.start,
@@ -72,20 +69,13 @@ export function reprints(
   const phrase = `print ${dotted(path)} under ${field} in the pod's spec`;
   const fresh = newBlock(pod, field, reading, containers);
   const old = ownBlock(print, path);
-  const isSameFile = print.file === containers.file;
-  const inPlace = isSameFile
-    ? [
-        reindented(print, field, lineAround(containers.file.text(), containers.offset).column),
-        old && { ...old, text: fresh.text },
-      ]
-    : [];
-  const moved = old
-    ? [
-        [spliceIn(print.file, old, phrase), spliceIn(containers.file, fresh, phrase)],
-        [spliceIn(print.file, old, `print ${dotted(path)} once`)],
-      ]
-    : [];
-  return [...inPlace.flatMap((splice) => (splice ? [[spliceIn(print.file, splice, phrase)]] : [])), ...moved];
+  const { column } = lineAround(containers.file.text(), containers.offset);
+  const inPlace =
+    print.file === containers.file ? [reindented(print, field, column), old && { ...old, text: fresh.text }] : [];
+  const ways = compact(inPlace).map((splice) => [spliceIn(print.file, splice, phrase)]);
+  if (!old) return ways;
+  const moved = [spliceIn(print.file, old, phrase), spliceIn(containers.file, fresh, phrase)];
+  return [...ways, moved, [spliceIn(print.file, old, `print ${dotted(path)} once`)]];
 }
 
 /** Makes a pod's own value fall back to a wider one. */

@@ -9,12 +9,17 @@ import type { PlacementCandidate, PlacementValue, Probed } from '../../../probe/
 import { compareText, groupBy, type Mapping, valueAt } from '../../../support/data.ts';
 import { dotted, withValueAt } from '../../../support/keys.ts';
 import type { YamlChange } from '../../../support/yaml/edit/changes.ts';
-import { extendedText } from '../../../support/yaml/edit/layout.ts';
+import { yamlText } from '../../../support/yaml/edit/layout.ts';
 import { setEntries, tolerationsOf } from '../../proposals/object-changes.ts';
 import { strangeness, tolerationSwitches, withTwins } from './choice.ts';
 
 export type Addition = Extract<Remedy, { action: 'tolerate' | 'select' }>;
 type Setting = Extract<Remedy, { action: 'set' }>;
+
+/** A text of YAML with more items or entries at its end. */
+function extendedText(text: unknown, addition: unknown): string {
+  return (typeof text === 'string' && text.trim() ? `${text.trimEnd()}\n` : '') + yamlText(addition);
+}
 
 function tolerating(placementValue: PlacementValue, tolerations: Mapping[], merged: Mapping): YamlChange[] {
   const adding = ({ path, asText }: PlacementCandidate, items: unknown[]): YamlChange =>
@@ -87,7 +92,7 @@ export function additionChanges(
   const taken = [['affinity', ...REQUIRED_TERMS], ...Object.keys(remedy.labels).map((key) => ['nodeSelector', key])];
   const isFree = taken.every((path) => valueAt(spec, path) === undefined);
   const affinities = placementValuesFor(probed, violation, 'affinity').filter(
-    (placementValue) => isFree && placementValue.displaces.length === 0,
+    (own) => isFree && own.displaces.length === 0,
   );
   const selectors = placementValuesFor(probed, violation, 'nodeSelector');
   const placementValues = ranked(selectors.length > 0 ? selectors : affinities);

@@ -104,11 +104,9 @@ export function fileChanges(
   return targetsFor(changes, chart, values()).map((target) => {
     const placed = 'reason' in target ? target : layerChanges(changes, values(), target, scope);
     if ('reason' in placed) return placed;
-    return placed.map(({ layer, change }) =>
-      changeAt(
-        placeOfLayer(layer, chart.home),
-        besideItsLike({ ...change, path: change.path.slice(layer.scope.length) }),
-      ),
-    );
+    return placed.map(({ layer, change }) => {
+      const inLayer = { ...change, path: change.path.slice(layer.scope.length) };
+      return changeAt(placeOfLayer(layer, chart.home), besideItsLike(inLayer));
+    });
   });
 }

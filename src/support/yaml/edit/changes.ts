@@ -1,4 +1,4 @@
-import { isMapping, type KeyPath } from '../../data.ts';
+import { getOrSet, isMapping, type KeyPath } from '../../data.ts';
 
 /** List indexes are those of the document before any change. */
 export type YamlChange = ({ op: 'set'; value: unknown } | { op: 'delete' } | { op: 'append'; items: unknown[] }) & {
@@ -24,13 +24,7 @@ const emptyTree = (): ChangeTree => ({ appended: [], children: new Map() });
 
 /** The changes at a path. It is made, without any, if it is not there. */
 export function subtreeAt(root: ChangeTree, path: KeyPath): ChangeTree {
-  let patch = root;
-  for (const key of path.map(String)) {
-    const child = patch.children.get(key) ?? emptyTree();
-    patch.children.set(key, child);
-    patch = child;
-  }
-  return patch;
+  return path.reduce((patch, key) => getOrSet(patch.children, String(key), emptyTree), root);
 }
 
 export function changeTreeOf(changes: YamlChange[]): ChangeTree {

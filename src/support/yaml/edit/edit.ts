@@ -43,7 +43,7 @@ export class YamlEditor {
     const addsLiteral = splices.some((splice) => / \|\r?\n/.test(splice.text));
     if (!addsLiteral || keepsComments(text, applySplices(text, splices))) return splices;
     // A literal block would take in the indented comments that follow it.
-    this.layout = new Layout(text, { writesLiterals: false });
+    this.layout = new Layout(text, false);
     return this.splicesFor(changes);
   }
 

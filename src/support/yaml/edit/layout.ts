@@ -2,7 +2,7 @@ import { escapeRegExp } from 'es-toolkit';
 import { isCollection, isNode, isPair, isScalar, type Node, type Pair, stringify } from 'yaml';
 import { isMapping } from '../../data.ts';
 import type { ChangeTree } from './changes.ts';
-import type { Splice } from './splices.ts';
+import { lineAround, type Splice } from './splices.ts';
 
 /** An entry of a mapping, or an item of a list. */
 export type YamlEntry = Pair | Node;
@@ -16,15 +16,14 @@ const COMMA = /(?:\s|#.*)*,/y;
 
 /** Where the nodes of one document lie in its text, and how that text spells new ones. */
 export class Layout {
-  readonly text: string;
   readonly lineBreak: string;
   readonly isJson: boolean;
   readonly indent: number;
-  private readonly writesLiterals: boolean;
 
-  constructor(text: string, { writesLiterals = true } = {}) {
-    this.text = text;
-    this.writesLiterals = writesLiterals;
+  constructor(
+    readonly text: string,
+    private readonly writesLiterals = true,
+  ) {
     this.lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
     this.isJson = /^\s*(?:\[\s*)?\{\s*"/.test(text);
     this.indent = /^\w[^\r\n]*:\r?\n( +)\w/m.exec(text)?.[1]?.length ?? 2;
@@ -37,11 +36,11 @@ export class Layout {
   }
 
   lineStart(offset: number): number {
-    return offset === 0 ? 0 : this.text.lastIndexOf('\n', offset - 1) + 1;
+    return lineAround(this.text, offset).start;
   }
 
   nextLineStart(offset: number): number {
-    return this.text.indexOf('\n', offset) + 1 || this.text.length;
+    return lineAround(this.text, offset).end;
   }
 
   column(offset: number): number {
@@ -107,12 +106,11 @@ export class Layout {
     const old = this.text.slice(start, this.end(like)).trimEnd();
     const indent = /^ +(?=\S)/.exec(old)?.[0];
     if (indent === undefined) return undefined;
-    const lines = value.trimEnd().split('\n');
-    const body = {
-      start,
-      end: start + old.length,
-      text: lines.map((line) => line && indent + line).join(this.lineBreak),
-    };
+    const lines = value
+      .trimEnd()
+      .split('\n')
+      .map((line) => line && indent + line);
+    const body = { start, end: start + old.length, text: lines.join(this.lineBreak) };
     if (value.endsWith('\n') === String(like.value).endsWith('\n')) return [body];
     const header = this.start(like);
     return [
@@ -224,14 +222,12 @@ export function hasEntries(value: unknown): value is object {
 
 /** Whether Kubernetes, which reads `yes` and `on` as booleans, takes this for a string without quotes. */
 function isPlain(text: string): boolean {
-  return /^[a-z][\w./-]*$/i.test(text) && stringify(text, { version: '1.1' }) === `${text}\n`;
+  return /^[a-z][\w./-]*$/i.test(text) && yamlText(text) === `${text}\n`;
 }
 
-/** A text of YAML with more items or entries at its end. */
-export function extendedText(text: unknown, addition: unknown): string {
-  const kept = typeof text === 'string' && text.trim() ? `${text.trimEnd()}\n` : '';
-  return kept + stringify(addition, { version: '1.1' });
-}
+/** In block style, with no folded line and no alias. */
+export const yamlText = (value: unknown) =>
+  stringify(value, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
 
 export function keyOf(entry: YamlEntry): string {
   const key = isPair(entry) ? entry.key : undefined;

@@ -21,6 +21,16 @@ export function applySplices(text: string, splices: Splice[], from = 0, to = tex
   return result + text.slice(position, to);
 }
 
+/** The line that holds an offset, with its line break. */
+export function lineAround(text: string, offset: number): { start: number; end: number; column: number } {
+  const start = offset <= 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+  return { start, end: text.indexOf('\n', offset) + 1 || text.length, column: offset - start };
+}
+
+/** The splices of a part of a text, which starts at `offset`, as splices of the whole. */
+export const shifted = (splices: Splice[], offset: number) =>
+  splices.map(({ start, end, text }) => ({ start: start + offset, end: end + offset, text }));
+
 /** The offset at which each line starts. A final line break starts none. */
 export function lineStartsOf(text: string): number[] {
   const starts = [0];
