@@ -5,7 +5,6 @@ import { platformSchema, userSchema } from '../model/platform-schema.ts';
 import { distinctPlatforms, formatPlatform, parsePlatform } from '../model/platform.ts';
 import type { Settings } from '../model/settings.ts';
 import { readText } from '../support/disk.ts';
-import { InputError } from '../support/errors.ts';
 import { displayPath } from '../support/paths.ts';
 import { parseUserDocument, refuseRepeatedKeys, userDocument } from '../support/yaml/user-document.ts';
 
@@ -51,7 +50,7 @@ export function parseLock(text: string, file: string): Lock {
   // The search needs a slow second parse, so it waits for a sign that some platforms were lost.
   if ((text.match(/\bplatforms["']? *:/g)?.length ?? 0) > entries.length) refuseRepeatedKeys(top);
   for (const [key, given] of entries) {
-    const mistake = (message: string) => new InputError(message, top.at('images', key).location());
+    const mistake = (message: string) => top.at('images', key).fault(message);
     const image = parseReference(key);
     if (!image) {
       throw mistake(`"${key}" is not an image reference. Spell it as in a pod; patterns belong in the config.`);

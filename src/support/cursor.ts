@@ -1,4 +1,5 @@
 import { asMapping, asText, type KeyPath, type Mapping } from './data.ts';
+import { InputError, type Place, UncheckedError } from './errors.ts';
 
 /** A part of a document, known by the keys that lead to it. It need not exist. */
 export abstract class Cursor<Self extends Cursor<Self>> {
@@ -7,6 +8,19 @@ export abstract class Cursor<Self extends Cursor<Self>> {
   abstract readonly value: unknown;
 
   abstract at(...keys: KeyPath): Self;
+
+  /** With the file as reports spell it. */
+  abstract location(): Place | undefined;
+
+  /** An error on its line. */
+  fault(message: string): InputError {
+    return new InputError(message, this.location());
+  }
+
+  /** Says on its line why a release cannot be rendered here. */
+  unchecked(reason: string, advice?: string): UncheckedError {
+    return new UncheckedError(reason, this.location(), advice);
+  }
 
   /** The items of the list at these keys. */
   items(...keys: KeyPath): Self[] {

@@ -116,7 +116,7 @@ function readParents(references: string[], folder: string, reading: Reading, lis
   const parents = references.map((reference, index) => {
     if (isPreset(reference)) return reference;
     const problem = problemWithParent(reference, folder, reading);
-    if (problem) throw new InputError(problem, list.at(index).location());
+    if (problem) throw list.at(index).fault(problem);
     return readFile(path.resolve(folder, reference), reading.cwd);
   });
   const imported = parents.filter((parent) => typeof parent !== 'string').filter(isImportable);
@@ -139,10 +139,10 @@ function readLayers({ file, name: shown, text }: ProfileFile, reading: Reading):
   const { pools = [] } = layers.written;
 
   const mistake = poolMistake(own.pools ?? [], pools);
-  if (mistake) throw new InputError(mistake.message, top.at('pools', ...mistake.path).location());
+  if (mistake) throw top.at('pools', ...mistake.path).fault(mistake.message);
   if (reading.chain.length === 0 && pools.length === 0) {
     const message = 'This profile has no pools. Add one, such as pools: [{name: main, arch: amd64}].';
-    throw new InputError(message, top.at('pools').location());
+    throw top.at('pools').fault(message);
   }
   return layers;
 }

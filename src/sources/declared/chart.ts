@@ -36,26 +36,25 @@ export async function remoteChart(
   { files, settings, deploys }: Pick<Scope, 'files' | 'settings' | 'deploys'>,
 ): Promise<ChartTree> {
   const label = [chart.name, chart.version].filter(Boolean).join(' ');
-  const unchecked = (reason: string, advice?: string) => new UncheckedError(reason, field.location(), advice);
   if (Object.values(chart).some(holdsUnknown))
-    throw unchecked("its chart's address holds a value that only the cluster knows");
+    throw field.unchecked("its chart's address holds a value that only the cluster knows");
   try {
     const origin = originOf(chart, settings.standIns, files);
     if ('local' in origin) deploys(origin.local);
     else if (origin.repository.includes('://') && IN_CLUSTER.test(hostOf(origin.repository).hostname))
-      throw unchecked(`its chart ${label} is served from inside the cluster`, STAND_IN);
+      throw field.unchecked(`its chart ${label} is served from inside the cluster`, STAND_IN);
     return await loadRemoteChart(chart, files, settings);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (error instanceof UncheckedError) throw unchecked(error.message, error.advice);
+    if (error instanceof UncheckedError) throw field.unchecked(error.message, error.advice);
     if (error instanceof OfflineError)
-      throw unchecked(`its chart ${label} is not in the cache`, 'Run once without --offline.');
+      throw field.unchecked(`its chart ${label} is not in the cache`, 'Run once without --offline.');
     if (hasLogin && REFUSED.test(firstLine(error.message)))
-      throw unchecked(
+      throw field.unchecked(
         `its chart ${label} needs the login that the cluster holds`,
         'Log in with `helm registry login` or `helm repo add --username`.',
       );
-    throw new InputError(`Cannot pull the chart ${label}: ${error.message}`, field.location());
+    throw field.fault(`Cannot pull the chart ${label}: ${error.message}`);
   }
 }
 
@@ -81,16 +80,12 @@ export async function localChart(
 ): Promise<ChartTree> {
   const { files, settings } = scope;
   if (!files.isFile(isPackaged(where) ? where : path.join(where, 'Chart.yaml')))
-    throw new InputError(`${files.name(where)} holds no chart. Correct the path.`, field.location());
+    throw field.fault(`${files.name(where)} holds no chart. Correct the path.`);
   scope.deploys(where);
   return loadChart(where, files, settings, { isCopy: !!scope.revision }).catch((error: unknown) => {
     const needsNetwork = settings.offline && error instanceof InputError && error.message.includes('--offline');
     throw needsNetwork
-      ? new UncheckedError(
-          'a dependency of its chart is not in the cache',
-          field.location(),
-          'Run once without --offline.',
-        )
+      ? field.unchecked('a dependency of its chart is not in the cache', 'Run once without --offline.')
       : error;
   });
 }
@@ -154,7 +149,7 @@ export function declaredChart({ field, unknownValues = [], ...declared }: Declar
     }
     const lacking =
       unknownValues.length > 0 ? `the values in ${unknownValues.join(' and ')}` : 'a value that only the cluster knows';
-    return new UncheckedError(`its chart does not render without ${lacking} (${complaint})`, field.location());
+    return field.unchecked(`its chart does not render without ${lacking} (${complaint})`);
   };
   const controller: Controller = {
     finish,

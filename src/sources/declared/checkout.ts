@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { Settings } from '../../model/settings.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
-import { InputError, UncheckedError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { howToRaise } from '../../support/limits.ts';
 import { withoutCredentials } from '../../support/network/guard.ts';
@@ -89,21 +88,19 @@ export class Checkout {
   }
 
   async #copyOf({ name, tagPrefix, field }: Revision, revisions: Revisions, files: Files): Promise<Files> {
-    const unchecked = (reason: string, advice?: string) => new UncheckedError(reason, field.location(), advice);
-    if (holdsUnknown(name)) throw unchecked('only the cluster knows its git revision');
+    if (holdsUnknown(name)) throw field.unchecked('only the cluster knows its git revision');
     const commit = await revisions.commitOf(name, tagPrefix);
     files.recordPart(`the revision ${name}`, commit);
     const label = name.replace(/^refs\/(?:heads|tags)\//, '');
-    if (!commit) throw unchecked(`its git revision ${label} is not in this checkout`, howToFetch(name));
+    if (!commit) throw field.unchecked(`its git revision ${label} is not in this checkout`, howToFetch(name));
     const { limits } = files;
     if (!this.#copied.has(commit) && this.#copied.size >= limits.revisions)
-      throw new InputError(
+      throw field.fault(
         `The releases name more than ${limits.revisions} git revisions. ${howToRaise('revisions', limits)}`,
-        field.location(),
       );
     this.#copied.add(commit);
     const folder = await revisions.folderOf(commit);
-    if (!folder) throw unchecked(`git cannot read the files of its revision ${label}`, howToFetch(commit));
+    if (!folder) throw field.unchecked(`git cannot read the files of its revision ${label}`, howToFetch(commit));
     // What the config names, such as a chart's stand-in, is still the working tree's.
     const forNamed = (file: string) => files.forNamed(file);
     return Object.assign(new Files(folder, { cwd: path.dirname(folder), limits }), { forNamed });
@@ -113,9 +110,8 @@ export class Checkout {
   async open(source: GitSource, field: Field, own: Pick<GitTree, 'files' | 'deploys'>): Promise<GitTree> {
     const { url, revision } = source;
     if (url !== '' && this.#remotes.length > 0 && !this.#remotes.includes(repositoryOf(url)))
-      throw new UncheckedError(
+      throw field.unchecked(
         `it comes from ${withoutCredentials(url)}, which is no remote of this checkout`,
-        field.location(),
         'Run arch-lint in that repository. If this is a fork of it, add it as a remote.',
       );
     const isOwn = source.isOwn || this.#remotes.includes(repositoryOf(url));
@@ -129,23 +125,20 @@ export class Checkout {
 /** The absolute path of what `field` names in a git source. Throws unless it is there. */
 export function pathIn(tree: GitTree, written: string, field: Field): string {
   const { files, url, revision } = tree;
-  if (holdsUnknown(written)) throw new UncheckedError('only the cluster knows its path', field.location());
+  if (holdsUnknown(written)) throw field.unchecked('only the cluster knows its path');
   const target = pathWithin(tree.top, written, field, files);
   if (isInAbsentSubmodule(target, files))
-    throw new UncheckedError(
+    throw field.unchecked(
       `${written} is in a submodule that is not checked out`,
-      field.location(),
       revision ? undefined : 'Run `git submodule update --init`.',
     );
   if (files.isFile(target) || files.entry(target)) return target;
   if (tree.isOwn)
-    throw new InputError(
+    throw field.fault(
       `${revision ? `At ${revision.name}, ${written}` : files.name(target)} does not exist. Correct the path, which starts at the top of the repository.`,
-      field.location(),
     );
-  throw new UncheckedError(
+  throw field.unchecked(
     `${written} is not in this checkout, so it is taken to be in ${url === '' ? 'another repository' : withoutCredentials(url)}`,
-    field.location(),
     'Correct the path, or run arch-lint in that repository.',
   );
 }
@@ -154,6 +147,6 @@ export function pathIn(tree: GitTree, written: string, field: Field): string {
 export function pathWithin(folder: string, written: string, field: Field, files: Files): string {
   const target = path.resolve(folder, `./${written}`);
   const reason = files.outsideReason(target);
-  if (reason) throw new InputError(`${written} ${reason}, so it was not read. Correct the path.`, field.location());
+  if (reason) throw field.fault(`${written} ${reason}, so it was not read. Correct the path.`);
   return target;
 }

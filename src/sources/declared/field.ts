@@ -64,7 +64,6 @@ export class Field extends Cursor<Field> {
     return undefined;
   }
 
-  /** With the file as reports spell it. */
   location(): Place | undefined {
     const writer = this.writer();
     return writer?.file ? writer.location() : this.owner.standIn;

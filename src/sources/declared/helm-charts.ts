@@ -65,7 +65,7 @@ function mergedByKustomize(lower: GivenValues[], upper: GivenValues): GivenValue
 
 function valuesOfEntry(entry: Field, { folder }: BuildLayer, chart: ChartTree, files: Files): GivenValues[] {
   const fromFile = (field: Field) => {
-    if (field.text().includes('://')) throw new UncheckedError('one of its values files is a URL', field.location());
+    if (field.text().includes('://')) throw field.unchecked('one of its values files is a URL');
     return valuesFromFile(pathWithin(folder, field.text(), field, files), 'user', files);
   };
   const inline = inlineValues(entry.at('valuesInline'));

@@ -3,7 +3,7 @@ import type { RenderedObject } from '../../model/object.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { Parts } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import { InputError, UncheckedError } from '../../support/errors.ts';
+import { UncheckedError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { howToRaise, type Limits } from '../../support/limits.ts';
 import type { Checkout } from './checkout.ts';
@@ -67,8 +67,5 @@ export async function orUnchecked(open: () => Promise<Parts> | Parts, field: Fie
 
 export function assertFewEnough(count: number, field: Field, limits: Limits): void {
   if (count > limits.releases)
-    throw new InputError(
-      `This leads to more than ${limits.releases} releases. ${howToRaise('releases', limits)}`,
-      field.location(),
-    );
+    throw field.fault(`This leads to more than ${limits.releases} releases. ${howToRaise('releases', limits)}`);
 }

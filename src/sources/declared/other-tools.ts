@@ -1,7 +1,6 @@
 // Releases of tools whose rendering we do not follow. Each is named as unchecked, so that its pods do not pass unseen.
 import path from 'node:path';
 import { escapeRegExp } from 'es-toolkit';
-import { UncheckedError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { Field } from './field.ts';
 import type { ReleaseKind } from './kind.ts';
@@ -22,7 +21,7 @@ const TOOLS = [
 
 export const RELEASES_OF_OTHER_TOOLS = TOOLS.flatMap(({ tool, groups, kinds }) => {
   const open: ReleaseKind['open'] = (declared) => {
-    throw new UncheckedError(`${tool} renders it`, declared.at('kind').location());
+    throw declared.at('kind').unchecked(`${tool} renders it`);
   };
   return groups.flatMap((group) => kinds.map((kind): ReleaseKind => ({ group, kind, open })));
 });

@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { isMap, isScalar } from 'yaml';
 import { holdsUnknown } from '../../model/unknown.ts';
 import { isMapping } from '../../support/data.ts';
-import { InputError, UncheckedError } from '../../support/errors.ts';
+import type { UncheckedError } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
 import { mayRepeatKey } from '../../support/yaml/dialect.ts';
 import { asSeen, spellInvisible } from '../../support/yaml/invisible.ts';
@@ -63,16 +63,15 @@ function assertType(field: Field, shape: Shape, hint?: string): void {
     return;
   // Unquoted, {{ x }} reads as a mapping whose key is a mapping.
   if (Object.keys(field.mapping()).some((key) => key.startsWith('{')))
-    throw new UncheckedError(`its ${dotted(field.path)} is a placeholder for another tool`, field.location());
+    throw field.unchecked(`its ${dotted(field.path)} is a placeholder for another tool`);
   const remedies: Record<string, string> = {
     list: 'Start each item with "- ".',
     mapping: 'Write KEY: VALUE pairs below it, indented further.',
     boolean: 'Write true or false, without quotes.',
   };
   const remedy = remedies[wanted] ?? (isPlain ? 'Put it in quotes.' : 'Write one value.');
-  throw new InputError(
+  throw field.fault(
     `${dotted(field.path)} must be a ${wanted.replace('scalar', 'string')}, and is a ${found}. ${(!isPlain || wanted !== 'string' ? hint : undefined) ?? remedy}`,
-    field.location(),
   );
 }
 
@@ -84,11 +83,9 @@ function assertNoRepeats(field: Field): void {
       ? node.items.flatMap(({ key }) => (isScalar(key) && typeof key.value === 'string' ? key.value : []))
       : [];
     const repeated = names.find((name, index) => names.indexOf(name) < index);
-    if (repeated !== undefined)
-      throw new InputError(
-        `${dotted([...field.path, repeated])} is set twice, so the first is lost. Merge the two.`,
-        field.at(repeated).location(),
-      );
+    if (repeated === undefined) continue;
+    const second = field.at(repeated);
+    throw second.fault(`${dotted(second.path)} is set twice, so the first is lost. Merge the two.`);
   }
 }
 
@@ -96,10 +93,7 @@ function assertNoRepeats(field: Field): void {
 export function checkShape(top: Field, whole: Shape): UncheckedError[] {
   const doubts: UncheckedError[] = [];
   const refuse = (field: Field, remedy: string) =>
-    new InputError(
-      `${top.owner.reference.kind} has no field ${spellInvisible(dotted(field.path))}. ${remedy}`,
-      field.location(),
-    );
+    field.fault(`${top.owner.reference.kind} has no field ${spellInvisible(dotted(field.path))}. ${remedy}`);
   const assertAtHome = (field: Field, name: string) => {
     const [home] = homesOf(name, whole);
     if (home)
@@ -123,9 +117,8 @@ export function checkShape(top: Field, whole: Shape): UncheckedError[] {
       throw refuse(field, `If it is a value of the chart, indent it under ${emptied ?? 'the values'}.`);
     if (shape.besideValues)
       doubts.push(
-        new UncheckedError(
+        field.unchecked(
           `arch-lint does not know its field ${dotted(field.path)}, and checked the rest`,
-          field.location(),
           'If it is a value of the chart, indent it under the values.',
         ),
       );
@@ -148,7 +141,7 @@ export function checkShape(top: Field, whole: Shape): UncheckedError[] {
           if (FOR_THE_RELEASE.test(inner)) assertAtHome(own.at(inner), inner);
     }
     const missing = shape.required?.find((name) => !field.has(name));
-    if (missing) throw new InputError(`${dotted([...field.path, missing])} is missing. Add it.`, field.location());
+    if (missing) throw field.fault(`${dotted([...field.path, missing])} is missing. Add it.`);
   };
 
   visit(top, whole);

@@ -90,12 +90,11 @@ export function fixedValues(text: string, field: Field, files: Files): GivenValu
 function mappingIn(text: string, field: Field, files: Files): Mapping {
   try {
     const odd = documentsOf({ text, name: '' }, files.limits).find(({ value }) => value !== null && !isMapping(value));
-    if (odd && !holdsUnknown(odd.value))
-      throw new InputError('Helm needs a mapping. Write KEY: VALUE pairs.', odd.location());
+    if (odd && !holdsUnknown(odd.value)) throw odd.fault('Helm needs a mapping. Write KEY: VALUE pairs.');
     return mergeLayers(layersIn({ text, name: '' }, USER, files.limits));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new InputError(`Line ${error.location?.line ?? 1} of these values: ${error.message}`, field.location());
+    throw field.fault(`Line ${error.location?.line ?? 1} of these values: ${error.message}`);
   }
 }
 

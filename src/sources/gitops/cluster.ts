@@ -11,7 +11,6 @@ import type { Settings } from '../../model/settings.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
-import { InputError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { isInside } from '../../support/paths.ts';
 import type { Checkout } from '../declared/checkout.ts';
@@ -168,7 +167,7 @@ export class Cluster {
     return orUnchecked(async () => {
       const doubts = kind.shape ? checkShape(field, kind.shape) : [];
       if (kind.shape && !field.owner.reference.name)
-        throw new InputError(`This ${kind.kind} has no name. Add metadata.name.`, field.location());
+        throw field.fault(`This ${kind.kind} has no name. Add metadata.name.`);
       const parts = (await kind.open?.(field, scope)) ?? { releases: [], ...(await kind.generate?.(field, scope)) };
       return { ...parts, unchecked: [...doubts, ...(parts.unchecked ?? [])] };
     }, field);

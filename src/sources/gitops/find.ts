@@ -165,11 +165,12 @@ function sourcesOf(search: Search): FoundSource[] {
   return kept.flatMap(({ declaration, cluster, folder, profiles, id }): FoundSource[] => {
     if (!repository.isWanted(declaration) || cluster.onlyDeclares(declaration)) return [];
     const elsewhere = () =>
-      new UncheckedError(
-        `its destination ${withoutCredentials(declaration.destination)} is none of the run's profiles`,
-        declaration.field.at('spec', 'destination').location(),
-        'Add a profile that names it under `argo`.',
-      );
+      declaration.field
+        .at('spec', 'destination')
+        .unchecked(
+          `its destination ${withoutCredentials(declaration.destination)} is none of the run's profiles`,
+          'Add a profile that names it under `argo`.',
+        );
     const declared: DeclaredRelease = {
       id,
       cluster: folder,

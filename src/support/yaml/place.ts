@@ -66,7 +66,6 @@ export class YamlPlace extends Cursor<YamlPlace> {
     return this.file === undefined ? undefined : { file: this.file, line: this.line() };
   }
 
-  /** With the file as errors spell it. */
   location(): Place {
     return { file: this.document.file.name ?? '', line: this.line() };
   }

@@ -93,7 +93,7 @@ function refuseInvisible(top: YamlPlace): void {
   const spoilt = [path.at(-1), top.at(...path).value].map(String).find(hasInvisible) ?? '';
   const remedy = 'Replace it with a plain space, or remove it.';
   const message = `"${asSeen(spoilt).slice(0, 60)}" holds an unseen character: ${invisibleIn(spoilt)}. ${remedy}`;
-  throw new InputError(message, top.at(...path).location());
+  throw top.at(...path).fault(message);
 }
 
 /**
@@ -117,7 +117,7 @@ export function parseUserDocument<Value>(
   if (result.success) return result.data;
   const issue = mostTelling(flatten(result.error.issues), value);
   const { path, message } = issue ? describeIssue(issue, value) : { path: [], message: result.error.message };
-  throw new InputError(spellInvisible(message), top.at(...path).location());
+  throw top.at(...path).fault(spellInvisible(message));
 }
 
 /** A merge can leave a key twice in a user's file, and the later would win silently. */

@@ -1,6 +1,6 @@
 import { mergeValues } from '../../../render/helm/values.ts';
 import { asMapping, asText, type KeyPath, valueAt } from '../../../support/data.ts';
-import { UncheckedError } from '../../../support/errors.ts';
+import type { UncheckedError } from '../../../support/errors.ts';
 import { parseYaml } from '../../../support/yaml/parse.ts';
 import { Field } from '../../declared/field.ts';
 import { orUnchecked, type ReleaseKind, type Scope } from '../../declared/kind.ts';
@@ -11,9 +11,8 @@ import { filledWith } from './templating.ts';
 async function applicationsOf(generator: Field, set: Field, scope: Scope): Promise<Field[]> {
   const sets = await parametersOf(generator, scope);
   if (sets.length === 0 && kindOf(generator) !== 'list')
-    throw new UncheckedError(
+    throw generator.unchecked(
       `its ${kindOf(generator)} generator yields no Application here`,
-      generator.location(),
       'Check its paths and selectors against this checkout, and against `argo` in the profiles.',
     );
   const [template, own] = [set.at('spec', 'template'), generator.at(kindOf(generator), 'template')];

@@ -8,7 +8,7 @@ import { readObjects } from '../../../render/objects/read.ts';
 import { render } from '../../../render/render.ts';
 import { getOrSet, isEmpty, type KeyPath } from '../../../support/data.ts';
 import { orElse } from '../../../support/debug.ts';
-import { InputError, UncheckedError } from '../../../support/errors.ts';
+import { InputError } from '../../../support/errors.ts';
 import { leavesOf, startsWithKeys } from '../../../support/keys.ts';
 import { withoutCredentials } from '../../../support/network/guard.ts';
 import { readDocuments, readYamlFile } from '../../../support/yaml/place.ts';
@@ -84,7 +84,7 @@ function directorySource(source: Field, folder: string, common: Common, { files 
     releases: file
       ? [{ kind: 'manifest', ...common, file, others, controller: { ...controllerOf(settings), location } }]
       : [],
-    unchecked: lack ? [new UncheckedError(`${source.text('path')} ${lack}`, location())] : [],
+    unchecked: lack ? [source.at('path').unchecked(`${source.text('path')} ${lack}`)] : [],
   };
 }
 
@@ -93,17 +93,14 @@ function toolOf(source: Field): string | undefined {
   const setsSomething = (tool: string) => leavesOf(source.mapping(tool)).some(({ value }) => !isEmpty(value));
   const [tool, rival] = ['helm', 'kustomize', 'directory'].filter(setsSomething);
   if (!rival) return tool;
-  throw new InputError(`A source may have ${tool} or ${rival}, but not both. Remove one.`, source.at(rival).location());
+  throw source.at(rival).fault(`A source may have ${tool} or ${rival}, but not both. Remove one.`);
 }
 
 /** An OCI artifact need not be a chart, and Helm can pull nothing else. */
 async function chartInArtifact(source: Field, scope: Scope): Promise<SourceChart> {
   const [url, field] = [source.text('repoURL'), source.at('targetRevision')];
-  const notAChart = new UncheckedError(
-    `it takes manifests from the OCI artifact ${withoutCredentials(url)}`,
-    source.at('repoURL').location(),
-    'Check them before they are pushed.',
-  );
+  const reason = `it takes manifests from the OCI artifact ${withoutCredentials(url)}`;
+  const notAChart = source.at('repoURL').unchecked(reason, 'Check them before they are pushed.');
   if (path.posix.join('/', source.text('path'), '/') !== '/' || (toolOf(source) ?? 'helm') !== 'helm') throw notAChart;
   const chart = await chartAtUrl(url, field.text().replace(/^HEAD$/, '') || '*', { field }, scope).catch(
     (error: unknown) => {
@@ -124,8 +121,7 @@ async function folderSource(declared: Field, common: Common, scope: Scope): Prom
   const tree = await treeOf(declared, scope);
   const { files } = tree;
   const folder = pathIn(tree, declared.text('path'), declared.at('path'));
-  if (files.isFile(folder))
-    throw new InputError(`${declared.text('path')} is a file. Name a folder.`, declared.at('path').location());
+  if (files.isFile(folder)) throw declared.at('path').fault(`${declared.text('path')} is a file. Name a folder.`);
   // Checked bare, even a plugin's input would pass for what the cluster gets.
   tree.deploys(folder);
   const source = withOverrides(declared, folder, tree);
@@ -143,11 +139,10 @@ async function folderSource(declared: Field, common: Common, scope: Scope): Prom
   return fromTree(await withHelmCharts(release, scope.settings, tree.deploys), tree);
 }
 
-const byPlugin = (source: Field) =>
-  new UncheckedError('a plugin of Argo CD renders it', source.at('plugin').location());
+const byPlugin = (source: Field) => source.at('plugin').unchecked('a plugin of Argo CD renders it');
 
 async function openOne(source: Field, common: Common, scope: Scope): Promise<Parts> {
-  if (!source.has()) throw new InputError('This Application has no source. Add spec.source.', source.location());
+  if (!source.has()) throw source.fault('This Application has no source. Add spec.source.');
   if (source.text('chart') || source.text('repoURL').startsWith('oci://')) {
     if (source.has('plugin')) throw byPlugin(source);
     const chart = await (source.text('chart') ? chartInRepository : chartInArtifact)(source, scope);
@@ -155,7 +150,7 @@ async function openOne(source: Field, common: Common, scope: Scope): Promise<Par
   }
   if (!source.text('path') && source.has('ref')) return { releases: [] };
   if (source.has('path')) return folderSource(source, common, scope);
-  throw new InputError('This source has neither a path nor a chart. Add one.', source.location());
+  throw source.fault('This source has neither a path nor a chart. Add one.');
 }
 
 /** The release without the objects that a later source renders too, since Argo CD applies only the last. */

@@ -3,7 +3,6 @@ import path from 'node:path';
 import { omit, partition } from 'es-toolkit';
 import { mergeValues } from '../../../render/helm/values.ts';
 import { asList, asMapping, type Mapping } from '../../../support/data.ts';
-import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { suggest } from '../../../support/words.ts';
 import { parseYaml } from '../../../support/yaml/parse.ts';
 import { readDocuments } from '../../../support/yaml/place.ts';
@@ -76,9 +75,8 @@ async function fromGit(git: Field, scope: Scope): Promise<Mapping[]> {
 async function fromClusters(generator: Field, scope: Scope): Promise<Mapping[]> {
   const clusters = argoClusters(scope.settings.profiles);
   if (clusters.length === 0)
-    throw new UncheckedError(
+    throw generator.unchecked(
       'its clusters generator needs to know the clusters',
-      generator.location(),
       "Give each cluster's profile its name and labels under `argo`.",
     );
   const sets = clusters.flatMap(({ name, server, annotations, labels: own }) => {
@@ -94,7 +92,7 @@ async function fromClusters(generator: Field, scope: Scope): Promise<Mapping[]> 
 async function fromMatrix(matrix: Field, scope: Scope): Promise<Mapping[]> {
   const [first, second, third] = matrix.items('generators');
   if (!first || !second || third)
-    throw new InputError('A matrix takes exactly two generators. Nest another matrix for more.', matrix.location());
+    throw matrix.fault('A matrix takes exactly two generators. Nest another matrix for more.');
   const outer = await parametersOf(first, scope);
   // Its `values` may use its own parameters too, so they wait for those.
   const settings = second.at(kindOf(second));
@@ -114,7 +112,7 @@ async function fromMatrix(matrix: Field, scope: Scope): Promise<Mapping[]> {
 async function fromMerge(merge: Field, scope: Scope): Promise<Mapping[]> {
   const [keys, generators] = [merge.texts('mergeKeys'), merge.items('generators')];
   if (keys.length === 0 || generators.length < 2)
-    throw new InputError('A merge takes mergeKeys, and two generators or more. Add what is missing.', merge.location());
+    throw merge.fault('A merge takes mergeKeys, and two generators or more. Add what is missing.');
   const keyOf = (set: Mapping) =>
     JSON.stringify(keys.map((key) => set[key] ?? (isGoTemplate(merge) ? undefined : flattened(set).get(key))));
   let merged: Map<string, Mapping> | undefined;
@@ -122,9 +120,8 @@ async function fromMerge(merge: Field, scope: Scope): Promise<Mapping[]> {
     const sets = await parametersOf(generator, scope);
     const byKey = new Map(sets.map((set) => [keyOf(set), set]));
     if (byKey.size < sets.length)
-      throw new InputError(
+      throw generator.fault(
         `Two entries of this generator have the same ${keys.join(' and ')}, so they cannot be merged. Add a merge key that tells them apart.`,
-        generator.location(),
       );
     merged ??= byKey;
     for (const [key, set] of merged) merged.set(key, mergeValues(set, byKey.get(key) ?? {}) as Mapping);
@@ -166,17 +163,14 @@ const LIVE = ['clusterDecisionResource', 'plugin', 'pullRequest', 'scmProvider']
 
 export async function parametersOf(generator: Field, scope: Scope): Promise<Mapping[]> {
   const [kind = '', rival] = kindsIn(generator);
-  const location = () => generator.at(rival ?? kind).location();
+  const settings = generator.at(kind);
   if (rival)
-    throw new InputError(`${rival} stands beside ${kind}. Indent it further, or start it with "- ".`, location());
-  if (LIVE.includes(kind)) throw new UncheckedError(`its ${kind} generator needs live data`, location());
+    throw generator.at(rival).fault(`${rival} stands beside ${kind}. Indent it further, or start it with "- ".`);
+  if (LIVE.includes(kind)) throw settings.unchecked(`its ${kind} generator needs live data`);
   const generate = Object.hasOwn(GENERATORS, kind) ? GENERATORS[kind] : undefined;
   if (!generate)
-    throw new InputError(
-      `Argo CD has no generator "${kind}". ${suggest(kind, [...Object.keys(GENERATORS), ...LIVE])}`,
-      location(),
-    );
-  const sets = await generate(generator.at(kind), scope);
+    throw settings.fault(`Argo CD has no generator "${kind}". ${suggest(kind, [...Object.keys(GENERATORS), ...LIVE])}`);
+  const sets = await generate(settings, scope);
   assertFewEnough(sets.length, generator, scope.files.limits);
   return sets.filter((set) => isSelected(set, generator.at('selector')));
 }

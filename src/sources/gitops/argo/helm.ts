@@ -4,7 +4,6 @@ import { partition, uniqBy } from 'es-toolkit';
 import type { ChartTree, GivenValues } from '../../../model/chart.ts';
 import { holdsUnknown, unknownValue } from '../../../model/unknown.ts';
 import { parseAssignments } from '../../../render/helm/values.ts';
-import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { withoutCredentials } from '../../../support/network/guard.ts';
 import { decodeText } from '../../../support/text.ts';
 import { type GitTree, pathWithin } from '../../declared/checkout.ts';
@@ -39,7 +38,7 @@ interface ValuesFile {
 function referredTree(ref: string, entry: Field, scope: Scope): Promise<GitTree> {
   const holder = sourcesOf(entry.top).find((other) => other.text('ref') === ref);
   if (holder) return treeOf(holder, scope);
-  throw new InputError(`No source has the ref ${ref}. Add it to the source that holds this file.`, entry.location());
+  throw entry.fault(`No source has the ref ${ref}. Add it to the source that holds this file.`);
 }
 
 /** The files that an entry names: from the chart, from the top of the repository, or from a source with a `ref`. */
@@ -47,10 +46,7 @@ async function filesNamed(entry: Field, source: Field, { chart, home }: SourceCh
   const [, ref, rest = entry.text()] = /^\$(?!ARGOCD_)([\w-]+)\/(.*)/.exec(entry.text()) ?? [];
   const written = withBuildVariables(rest, source);
   if (written.includes('://') || holdsUnknown(written))
-    throw new UncheckedError(
-      `its values file ${withoutCredentials(written)} is not in this checkout`,
-      entry.location(),
-    );
+    throw entry.unchecked(`its values file ${withoutCredentials(written)} is not in this checkout`);
   const tree = ref === undefined ? home?.tree : await referredTree(ref, entry, scope);
   if (!tree) {
     const pattern = path.posix.join('.', written);
@@ -70,10 +66,7 @@ async function valuesFromFiles(source: Field, chart: SourceChart, scope: Scope):
   for (const entry of helm.items('valueFiles')) {
     const found = await filesNamed(entry, source, chart, scope);
     if (found.length === 0 && !helm.isOn('ignoreMissingValueFiles'))
-      throw new InputError(
-        `${entry.text()} does not exist. Correct the path, which starts at the chart.`,
-        entry.location(),
-      );
+      throw entry.fault(`${entry.text()} does not exist. Correct the path, which starts at the chart.`);
     all.push(...found.map((file) => ({ ...file, entry })));
   }
   const named = new Set(all.filter(({ entry }) => !hasWildcard(entry.text())).map(({ id }) => id));

@@ -2,7 +2,6 @@
 import { mapValues } from 'es-toolkit';
 import type { Overlay } from '../../../model/release.ts';
 import { asList, asMapping, asText, type Mapping } from '../../../support/data.ts';
-import { InputError } from '../../../support/errors.ts';
 import type { Files } from '../../../support/files.ts';
 import type { Field } from '../../declared/field.ts';
 import { componentsOf, extended, namingOf, ownKustomization } from '../../declared/overlay.ts';
@@ -21,11 +20,7 @@ const keepingStars = (old: Mapping, given: Mapping) =>
 export function overlayOf(source: Field, folder: string, files: Files): Overlay {
   const settings = source.at('kustomize');
   const own = ownKustomization(folder, files);
-  if (!own)
-    throw new InputError(
-      `${files.name(folder)} holds no kustomization. Correct the path.`,
-      source.at('path').location(),
-    );
+  if (!own) throw source.at('path').fault(`${files.name(folder)} holds no kustomization. Correct the path.`);
   const filled = (key: string) => mapValues(settings.mapping(key), (text) => withBuildVariables(asText(text), source));
   const labels = {
     pairs: filled('commonLabels'),

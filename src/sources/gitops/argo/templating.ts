@@ -4,7 +4,7 @@ import type { Contents } from '../../../model/chart.ts';
 import { chartTree } from '../../../render/helm/tree.ts';
 import { chartRelease } from '../../../render/helm/values.ts';
 import { asList, isMapping, type Mapping } from '../../../support/data.ts';
-import { InputError, messageOf, UncheckedError } from '../../../support/errors.ts';
+import { InputError, messageOf } from '../../../support/errors.ts';
 import { leavesOf } from '../../../support/keys.ts';
 import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
@@ -51,7 +51,7 @@ async function filledByHelm(
   { files, settings }: Scope,
 ): Promise<string[][]> {
   if (texts.some((text) => /\bslugify\s+(?:\d|true|false)/.test(text)))
-    throw new UncheckedError('its template calls slugify with options', field.location());
+    throw field.unchecked('its template calls slugify with options');
   const needsKeys = refusesMissingKeys(field);
   const ownFunctions = (text: string) =>
     text.replace(/\{\{.*?\}\}/gs, (action) =>
@@ -94,16 +94,8 @@ async function filledByHelm(
       ?.trim();
     // The cluster may have it though its profile does not say so.
     const [, unstated] = /^no parameter has (\.metadata\.(?:labels|annotations)\.\w+)/.exec(cause ?? '') ?? [];
-    if (unstated)
-      throw new UncheckedError(
-        `its template reads ${unstated}`,
-        field.location(),
-        'Give that under `argo` in the profiles.',
-      );
-    throw new InputError(
-      `This template cannot be filled in: ${cause}. Correct it, or the generator's parameters.`,
-      field.location(),
-    );
+    if (unstated) throw field.unchecked(`its template reads ${unstated}`, 'Give that under `argo` in the profiles.');
+    throw field.fault(`This template cannot be filled in: ${cause}. Correct it, or the generator's parameters.`);
   }
 }
 

@@ -2,7 +2,6 @@
 import path from 'node:path';
 import type { ChartTree } from '../../../model/chart.ts';
 import { withDefaults } from '../../../render/helm/tree.ts';
-import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { decodeText } from '../../../support/text.ts';
 import { readYamlFile, type YamlFile } from '../../../support/yaml/place.ts';
 import { chartAtUrl, localChart, remoteChart } from '../../declared/chart.ts';
@@ -27,9 +26,8 @@ function withValuesFiles(
   const found = listed.flatMap((field) => {
     const file = read(field);
     if (file || spec.isOn('ignoreMissingValuesFiles')) return file ?? [];
-    throw new InputError(
+    throw field.fault(
       `${field.text()} is not in the chart's source. Correct the path, which starts at the top of that source.`,
-      field.location(),
     );
   });
   return found.length > 0 ? withDefaults(chart, found, files.limits) : chart;
@@ -81,11 +79,9 @@ async function chartBySpec(spec: Field, scope: Scope): Promise<BuiltChart> {
 function chartInRegistry(source: Field, scope: Scope): Promise<ChartTree> {
   const ref = source.at('spec', 'ref');
   if (!ref.text('digest') && ref.has('semver') && ref.has('semverFilter'))
-    throw new UncheckedError(
-      'its chart is chosen by a semverFilter, which arch-lint does not apply',
-      ref.at('semverFilter').location(),
-      'Pin a tag or a digest.',
-    );
+    throw ref
+      .at('semverFilter')
+      .unchecked('its chart is chosen by a semverFilter, which arch-lint does not apply', 'Pin a tag or a digest.');
   const field = ref.at(['digest', 'semver', 'tag'].find((key) => ref.has(key)) ?? 'tag');
   const wanted = field.path.at(-1) === 'semver' ? asRange(field.text()) : field.text() || 'latest';
   return chartAtUrl(source.text('spec', 'url'), wanted, { field, hasLogin: hasLogin(source) }, scope);
@@ -94,10 +90,7 @@ function chartInRegistry(source: Field, scope: Scope): Promise<ChartTree> {
 export async function chartOfRelease(spec: Field, scope: Scope): Promise<BuiltChart> {
   const reference = spec.at('chartRef');
   if (spec.has('chart', 'spec', 'chart') === spec.has('chartRef'))
-    throw new InputError(
-      'A HelmRelease needs either chart.spec.chart or chartRef. Give one of the two.',
-      spec.location(),
-    );
+    throw spec.fault('A HelmRelease needs either chart.spec.chart or chartRef. Give one of the two.');
   if (!spec.has('chartRef')) return chartBySpec(spec.at('chart', 'spec'), scope);
   if (reference.text('kind') === 'HelmChart') return chartBySpec(required(reference, scope).at('spec'), scope);
   const build = scope.mentions('DisableChartDigestTracking=true') ? [] : [REVISION];

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { uniq } from 'es-toolkit';
 import { holdsUnknown } from '../../../model/unknown.ts';
-import { UncheckedError } from '../../../support/errors.ts';
+import type { UncheckedError } from '../../../support/errors.ts';
 import { isInside } from '../../../support/paths.ts';
 import { isVersionRange } from '../../../support/tools/revisions.ts';
 import { type GitTree, pathIn, pathWithin, type Revision } from '../../declared/checkout.ts';
@@ -38,10 +38,7 @@ async function generatedArtifact(reference: Field, scope: Scope): Promise<Artifa
   const [alias, ...folder] = starts[0]?.split('/') ?? [];
   const origin = generator?.items('spec', 'sources').find((source) => source.text('alias') === alias);
   if (starts.length > 1 || origin?.text('kind') !== 'GitRepository')
-    throw new UncheckedError(
-      `its ${labelOf(name)} is not a copy of one folder of this repository`,
-      reference.location(),
-    );
+    throw reference.unchecked(`its ${labelOf(name)} is not a copy of one folder of this repository`);
   const source = await artifactAt(origin, scope);
   return { ...source, top: pathWithin(source.top, folder.join('/'), origin, source.files) };
 }
@@ -65,7 +62,7 @@ async function artifactAt(reference: Field, scope: Scope): Promise<Artifact> {
   const name = nameAt(reference);
   if (name.kind === 'ExternalArtifact') return generatedArtifact(reference, scope);
   if (name.kind !== 'GitRepository')
-    throw new UncheckedError(`its files come from the ${labelOf(name)}, not from this checkout`, reference.location());
+    throw reference.unchecked(`its files come from the ${labelOf(name)}, not from this checkout`);
   const parents = scope.parent?.at('spec', 'sourceRef');
   const spec = scope.find(name)?.at('spec');
   const url = spec?.text('url') ?? '';
@@ -82,7 +79,7 @@ async function artifactAt(reference: Field, scope: Scope): Promise<Artifact> {
 /** Says that the files which an entry of `include` brings cannot be read here. */
 export function notIncluded({ entry }: Artifact['included'][number], field: Field): UncheckedError {
   const reason = `it needs files that its source includes from the GitRepository ${entry.text('repository', 'name')}`;
-  return new UncheckedError(reason, field.location(), 'Run arch-lint in that repository.');
+  return field.unchecked(reason, 'Run arch-lint in that repository.');
 }
 
 /** The source that `reference` names, and the absolute path of what `field` names in it. */

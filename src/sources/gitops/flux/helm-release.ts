@@ -6,7 +6,6 @@ import { versionOf } from '../../../render/helm/load.ts';
 import { withPatchLines } from '../../../render/kustomize/history.ts';
 import { transformObjects } from '../../../render/kustomize/transform.ts';
 import { sha256 } from '../../../support/cache.ts';
-import { UncheckedError } from '../../../support/errors.ts';
 import type { Files } from '../../../support/files.ts';
 import { declaredChart, helmEventsOf, isHelmTest } from '../../declared/chart.ts';
 import type { Field } from '../../declared/field.ts';
@@ -115,6 +114,6 @@ export const legacyHelmRelease: ReleaseKind = {
   group: 'helm.fluxcd.io',
   kind: 'HelmRelease',
   open(declared) {
-    throw new UncheckedError('it is for Flux 1', declared.location(), 'Move it to helm.toolkit.fluxcd.io/v2.');
+    throw declared.unchecked('it is for Flux 1', 'Move it to helm.toolkit.fluxcd.io/v2.');
   },
 };

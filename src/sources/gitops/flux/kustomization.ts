@@ -118,9 +118,8 @@ function assertInArtifact(release: KustomizationRelease, artifact: Artifact, fie
   if (included) throw notIncluded(included, field);
   const ignored = [...local].find(artifact.isIgnored);
   if (ignored)
-    throw new InputError(
+    throw field.fault(
       `Flux cannot build this, because its source ignores ${artifact.files.name(ignored)}. Correct .sourceignore, or the source's ignore.`,
-      field.location(),
     );
 }
 
@@ -128,8 +127,7 @@ async function open(declared: Field, scope: Scope): Promise<Parts> {
   const spec = declared.at('spec');
   const { artifact, target: folder } = await pathInSource(spec.at('sourceRef'), spec.at('path'), scope);
   const { files } = artifact;
-  if (!statOf(folder)?.isDirectory())
-    throw new InputError(`${files.name(folder)} is a file. Name a folder.`, spec.at('path').location());
+  if (!statOf(folder)?.isDirectory()) throw spec.at('path').fault(`${files.name(folder)} is a file. Name a folder.`);
   artifact.deploys(folder);
   const location = () => declared.location();
 

@@ -1,6 +1,5 @@
 // The objects that Flux's declarations refer to: sources, ConfigMaps and Secrets.
 import { holdsUnknown } from '../../../model/unknown.ts';
-import { UncheckedError } from '../../../support/errors.ts';
 import { isVersionRange } from '../../../support/tools/revisions.ts';
 import type { Field } from '../../declared/field.ts';
 import type { ObjectName, Scope } from '../../declared/kind.ts';
@@ -27,10 +26,7 @@ export const labelOf = ({ kind, namespace, name }: ObjectName) => `${kind} ${nam
 export function required(reference: Field, { find }: Scope): Field {
   const found = find(nameAt(reference));
   if (found) return found;
-  throw new UncheckedError(
-    `its ${labelOf(nameAt(reference))} is not declared in this repository`,
-    reference.location(),
-  );
+  throw reference.unchecked(`its ${labelOf(nameAt(reference))} is not declared in this repository`);
 }
 
 /** Whether an object that the repository lacks is on the cluster all the same: Flux demands it, or an operator makes it. */

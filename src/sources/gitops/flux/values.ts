@@ -2,7 +2,6 @@ import type { GivenValues } from '../../../model/chart.ts';
 import { holdsUnknown, unknownValue, withoutEncrypted } from '../../../model/unknown.ts';
 import { parseAssignments } from '../../../render/helm/values.ts';
 import { valueAt } from '../../../support/data.ts';
-import { InputError } from '../../../support/errors.ts';
 import { keysAboveList } from '../../../support/keys.ts';
 import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
@@ -37,10 +36,7 @@ export async function valuesOfRelease(spec: Field, scope: Scope) {
     const entry = holder && entriesOf(holder).get(key);
     if (!entry && (holder ? reference.isOn('optional') : !isOnCluster(reference, scope.find))) continue;
     if (holder && !entry)
-      throw new InputError(
-        `${labelOf(name)} has no key ${key}. Add it, or name another with valuesKey.`,
-        reference.location(),
-      );
+      throw reference.fault(`${labelOf(name)} has no key ${key}. Add it, or name another with valuesKey.`);
     const legible = entry && withoutEncrypted(entry.text);
     if (reference.text('targetPath')) {
       const text = legible === undefined || isSealed(legible) ? unknownValue(key) : legible;

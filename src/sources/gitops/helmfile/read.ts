@@ -116,7 +116,7 @@ export function readHelmfile(file: string, files: Files, above: string[] = []): 
       ...overrides,
     };
     if (!release.text('name') && !own.inherit && !own.defaultInherit)
-      throw new InputError('This release has no name. Add one, or correct the indentation.', release.location());
+      throw release.fault('This release has no name. Add one, or correct the indentation.');
     const isReplaced = top.at('releases').value !== state.releases;
     const reason = isReplaced ? 'the releases of a later document replace it, so helmfile passes it over' : undefined;
     const object = { ...own, repositories, lockFile, reason, folder: path.dirname(file) };

@@ -5,7 +5,6 @@ import { isWithin } from '../../../render/helm/metadata.ts';
 import { parseAssignments, valuesFromFile } from '../../../render/helm/values.ts';
 import { isEmpty, isMapping, type KeyPath } from '../../../support/data.ts';
 import { statOf } from '../../../support/disk.ts';
-import { InputError, UncheckedError } from '../../../support/errors.ts';
 import { withoutCredentials } from '../../../support/network/guard.ts';
 import { readDocuments } from '../../../support/yaml/place.ts';
 import { declaredChart, helmOptionsAt, localChart, remoteChart } from '../../declared/chart.ts';
@@ -39,20 +38,15 @@ function chartOfRelease(release: Field, scope: Scope): Promise<ChartTree> {
   if (localFolder(release)) {
     const folder = pathWithin(release.text('folder'), address, field, scope.files);
     if (statOf(folder)?.isDirectory() && !scope.files.isFile(path.join(folder, 'Chart.yaml')))
-      throw new UncheckedError(`helmfile would make a chart of ${address}`, field.location());
+      throw field.unchecked(`helmfile would make a chart of ${address}`);
     return localChart(folder, field, scope);
   }
   const slash = address.startsWith('oci://') ? address.lastIndexOf('/') : address.indexOf('/');
   const [prefix, name] = [address.slice(0, slash), address.slice(slash + 1)];
   const listed = release.items('repositories').find((one) => one.text('name') === prefix);
   if (!listed && !address.startsWith('oci://'))
-    throw new UncheckedError(
-      `its helmfile lists no repository for ${address}`,
-      field.location(),
-      'Add it under repositories.',
-    );
-  if (listed?.text('url').includes('{{'))
-    throw new UncheckedError(`only helmfile can fill in the address of ${prefix}`, field.location());
+    throw field.unchecked(`its helmfile lists no repository for ${address}`, 'Add it under repositories.');
+  if (listed?.text('url').includes('{{')) throw field.unchecked(`only helmfile can fill in the address of ${prefix}`);
   const url = listed?.text('url') ?? prefix;
   const repository = listed?.isOn('oci') ? `oci://${url.replace(/^oci:\/\//, '')}` : url;
   return remoteChart(
@@ -69,12 +63,9 @@ function valuesOfRelease(release: Field, { files }: Scope): GivenValues[] {
   const given = release.items('values').flatMap((entry) => {
     if (isMapping(entry.value)) return inlineValues(entry);
     if (typeof entry.value !== 'string')
-      throw new InputError('An entry of values must be a path, or KEY: VALUE pairs. Correct it.', entry.location());
+      throw entry.fault('An entry of values must be a path, or KEY: VALUE pairs. Correct it.');
     if (/\.gotmpl$|:\/\/|\*|\{\{/.test(entry.text()) || holdsUnknown(entry.text()))
-      throw new UncheckedError(
-        `only helmfile can read its values in ${withoutCredentials(entry.text())}`,
-        entry.location(),
-      );
+      throw entry.unchecked(`only helmfile can read its values in ${withoutCredentials(entry.text())}`);
     const file = fileAt(entry, release.text('valuesPathPrefix'));
     if (files.isFile(file)) {
       const legible = withoutReferences(files.text(file));
@@ -83,10 +74,7 @@ function valuesOfRelease(release: Field, { files }: Scope): GivenValues[] {
         : textValues(legible, entry, files, file);
     }
     if ((release.text('missingFileHandler') || 'Error') !== 'Error') return [];
-    throw new InputError(
-      `${entry.text()} does not exist. Correct the path, which is relative to this file.`,
-      entry.location(),
-    );
+    throw entry.fault(`${entry.text()} does not exist. Correct the path, which is relative to this file.`);
   });
   // A fix needs a place among the release's own values.
   if (!release.has('values')) given.push(inlineValues(release.at('values', 0)));
@@ -124,11 +112,10 @@ export const helmfileRelease: ReleaseKind = {
     // Checked bare, its chart would pass for what the cluster gets.
     const folder = localFolder(release);
     if (folder) scope.deploys(folder);
-    if (release.has('reason')) throw new UncheckedError(release.text('reason'), release.location(), advice);
+    if (release.has('reason')) throw release.unchecked(release.text('reason'), advice);
     const beyond = beyondPlain(release);
-    if (beyond)
-      throw new UncheckedError(`only helmfile can apply its ${beyond}`, release.at(beyond).location(), advice);
-    if (!release.text('chart')) throw new InputError('This release has no chart. Add one.', release.location());
+    if (beyond) throw release.at(beyond).unchecked(`only helmfile can apply its ${beyond}`, advice);
+    if (!release.text('chart')) throw release.fault('This release has no chart. Add one.');
     const { name, namespace } = release.owner.reference;
     const chart = await chartOfRelease(release, scope);
     const given = valuesOfRelease(release, scope);
