@@ -38,9 +38,9 @@ export function violationId({ rule, key, profile, rendering, resource, workload 
 /** Where its template, or a helper, spells the pod's containers. */
 function podTextsOf({ rendering, resource }: Violation): string[] {
   if (!isRenderedChart(rendering)) return [];
-  const { templates, of } = outlineOf(rendering.release);
-  const documents = templates.flatMap((own) => (own.id === resource?.rendered.template ? of(own).documents : []));
-  return documents
+  return outlineOf(rendering.release)
+    .named(resource?.rendered.template)
+    .flatMap(({ documents }) => documents)
     .flatMap(({ keys }) => keys)
     .flatMap(({ key, file, offset }) => (key === 'containers' ? `${file.name}:${offset}` : []));
 }

@@ -3,8 +3,6 @@ import type { Alone, DisruptionBudget } from './cluster-input.ts';
 import type { Charge, Resident } from './policy-input.ts';
 import type { RuleResult } from './rule.ts';
 
-export type { Alone, DisruptionBudget, Resident };
-
 /** What one render takes of the cluster on one profile. Plain JSON. */
 export interface Footprint {
   profile: string;

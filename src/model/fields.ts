@@ -28,6 +28,13 @@ export function labelsAt(root: unknown, path: KeyPath): Record<string, string> {
   return Object.fromEntries(Object.entries(mappingAt(root, path) ?? {}).map(([key, value]) => [key, spell(value)]));
 }
 
+export const labelsOf = (object: unknown) => labelsAt(object, ['metadata', 'labels']);
+export const annotationsOf = (object: unknown) => labelsAt(object, ['metadata', 'annotations']);
+
+/** Helm leaves it when it leaves its release. */
+export const isKeptByHelm = (object: unknown) =>
+  annotationsOf(object)['helm.sh/resource-policy']?.trim().toLowerCase() === 'keep';
+
 /** Empty for the core group. */
 export const groupOf = (apiVersion: string) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 

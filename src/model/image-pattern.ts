@@ -1,5 +1,5 @@
-import { canonicalName, type ImageReference, repositoryOf, splitRegistry } from '../model/image.ts';
 import { matchesPattern } from '../support/words.ts';
+import { canonicalName, type ImageReference, repositoryOf, splitRegistry } from './image.ts';
 
 /** A pattern may use Docker Hub's short names, and with no tag it covers every tag. */
 export function covers(pattern: string, image: ImageReference, reference: string): boolean {

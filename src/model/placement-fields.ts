@@ -1,7 +1,5 @@
 import type { KeyPath } from '../support/data.ts';
-import { orNothing } from '../support/errors.ts';
-import type { Release } from './release.ts';
-import type { PlacementField, Workload } from './workload.ts';
+import type { PlacementField, Resource, Workload } from './workload.ts';
 
 export const PLACEMENT_FIELDS: PlacementField[] = ['nodeSelector', 'tolerations', 'affinity'];
 
@@ -32,10 +30,15 @@ export function pathOfField(workload: Workload, field: ValueField): KeyPath {
   return workload.fieldPaths[field] ?? [...workload.path, field];
 }
 
-/** The keys from a value for `affinity`, which may stand for the node affinity alone, to the required terms. */
-export function termsWithin(valuePath: KeyPath): string[] {
-  return /nodeAffinity$/i.test(String(valuePath.at(-1))) ? REQUIRED_TERMS.slice(1) : REQUIRED_TERMS;
-}
+/** A value for `affinity` may stand for the node affinity alone. */
+export const standsForNodeAffinity = (valuePath: KeyPath) => /nodeAffinity$/i.test(String(valuePath.at(-1)));
+
+/** The keys from such a value to the required terms. */
+export const termsWithin = (valuePath: KeyPath) => REQUIRED_TERMS.slice(Number(standsForNodeAffinity(valuePath)));
+
+/** Keys into the object, to each audited field of each of its pods. */
+export const auditedPathsOf = ({ workloads }: Resource) =>
+  workloads.flatMap((workload) => AUDITED_FIELDS.map((field) => pathOfField(workload, field)));
 
 /** The fields that a fix may have to add to, and so must find a value for. */
 export type SettableField = PlacementField | 'strategy';
@@ -46,12 +49,3 @@ export type AuditedField = PlacementField | 'topologySpreadConstraints';
 export type ValueField = SettableField | AuditedField;
 
 export const PLACEMENT_WORD = /node[_-]?selector|toleration|affinity|topology[_-]?spread/i;
-
-/** Whether its -f files or --set may hold a placement value. */
-export function givesPlacement(release: Release): boolean {
-  if (release.kind !== 'chart') return false;
-  const { given, set, setString } = release;
-  return [...set, ...setString, ...given.map(({ text }) => orNothing(text) ?? '')].some((text) =>
-    PLACEMENT_WORD.test(text),
-  );
-}

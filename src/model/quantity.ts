@@ -7,9 +7,6 @@ const rounded = (amount: number, isSmall = Math.abs(amount) < 10) => String(Numb
 export function amountText(amount: number, resource: string): string {
   if (!/memory|storage$|hugepages-/.test(resource))
     return amount !== 0 && Math.abs(amount) < 1 ? `${Math.round(amount * 1000)}m` : rounded(amount, true);
-  const power = Math.max(
-    0,
-    BINARY_UNITS.findLastIndex((_, index) => Math.abs(amount) >= 1024 ** index),
-  );
+  const power = BINARY_UNITS.findLastIndex((_, index) => index === 0 || Math.abs(amount) >= 1024 ** index);
   return rounded(amount / 1024 ** power) + BINARY_UNITS[power];
 }

@@ -4,13 +4,8 @@ const ENCRYPTED = /ENC\[AES256_GCM,[^\]]*\]/g;
 
 /** What stands for the value of this name. */
 export function unknownValue(name: string): string {
-  return (
-    MARK +
-    (name
-      .toLowerCase()
-      .match(/[a-z\d]+/g)
-      ?.join('-') ?? 'value')
-  );
+  const words = name.toLowerCase().match(/[a-z\d]+/g) ?? ['value'];
+  return MARK + words.join('-');
 }
 
 export function holdsUnknown(value: unknown): boolean {

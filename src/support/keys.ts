@@ -33,6 +33,9 @@ export function startsWithKeys(path: KeyPath, prefix: KeyPath): boolean {
   return prefix.length <= path.length && prefix.every((key, index) => key === path[index]);
 }
 
+/** Whether one of the paths leads through the other. */
+export const overlap = (a: KeyPath, b: KeyPath) => startsWithKeys(a, b) || startsWithKeys(b, a);
+
 export function endsWithKeys(path: KeyPath, suffix: KeyPath): boolean {
   return suffix.length <= path.length && startsWithKeys(path.slice(path.length - suffix.length), suffix);
 }

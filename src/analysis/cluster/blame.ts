@@ -12,7 +12,7 @@ import { type ClusterJudgement, isExclusive, type Share, type Shortage } from '.
 
 const MOST_LISTED = 5;
 
-export interface Blame {
+interface Blame {
   source: string;
   result: Blamed;
   /** The base was at least as short. */

@@ -1,17 +1,18 @@
 import { omit, pick } from 'es-toolkit';
 import { type Collected, type Detected, objectsOf, type RenderedRelease } from '../../model/analysis.ts';
-import type { Alone, Footprint } from '../../model/cluster.ts';
+import type { Footprint } from '../../model/cluster.ts';
+import type { Alone } from '../../model/cluster-input.ts';
 import type { Charge, ReleaseInput, WorkloadSummary } from '../../model/policy-input.ts';
 import type { Workload } from '../../model/workload.ts';
+import { hasUnknownReplicas } from '../facts/budgets.ts';
 import { unknownsOf } from '../facts/unknown.ts';
 import { scalingKey, scalingsOf } from '../workloads/replicas.ts';
-import { hasUnknownReplicas } from '../facts/budgets.ts';
 
 const ALONE: Record<string, Alone> = { 'no-headroom': 'fragile', 'release-does-not-fit': 'overfull' };
 
-const RESIDENT = [
+export const NEIGHBOUR_FIELDS = [
   ...(['apiVersion', 'kind', 'namespace', 'name', 'part', 'controller', 'replicas', 'path', 'labels'] as const),
-  ...(['placement', 'claims', 'unmetClaims', 'partial'] as const),
+  ...(['placement', 'partial'] as const),
 ];
 
 export const objectKey = ({ kind, namespace, name, part }: Charge['object']) =>
@@ -61,7 +62,10 @@ export function footprintOf(
   );
   return {
     profile,
-    workloads: residents.map((own: WorkloadSummary) => ({ ...pick(own, RESIDENT), ...doubt(own) })),
+    workloads: residents.map((own: WorkloadSummary) => ({
+      ...pick(own, [...NEIGHBOUR_FIELDS, 'claims', 'unmetClaims']),
+      ...doubt(own),
+    })),
     charges: release.charges.map((charge) => ({ ...charge, ...doubt(charge.object) })),
     disruptionBudgets: release.disruptionBudgets?.filter((budget) => budget.release === undefined) ?? [],
     scalings: omit(Object.fromEntries(scalings), release.workloads.map(scalingKey)),

@@ -1,5 +1,5 @@
 // Adds up the footprints of one cluster on one profile, and asks the rules about the sums. No I/O.
-import { chunk, differenceBy, omit, sumBy, uniq } from 'es-toolkit';
+import { chunk, differenceBy, omit, pick, sumBy, uniq } from 'es-toolkit';
 import type { ClusterResult, Member, PoolSum } from '../../model/cluster.ts';
 import type { ClusterFacts, Demand, Neighbours } from '../../model/cluster-input.ts';
 import { objectName } from '../../model/object.ts';
@@ -8,9 +8,9 @@ import { NOT_FOR_POLICIES, type Profile } from '../../model/profile.ts';
 import { compareText, groupBy, type KeyPath, once } from '../../support/data.ts';
 import { INPUT_VERSION, type Policy } from '../policy/evaluate.ts';
 import { builtInResult } from '../policy/results.ts';
-import { neighboursOf } from '../facts/budgets.ts';
 import { objectKey } from './footprint.ts';
 import { settle } from './members.ts';
+import { neighboursOf } from './neighbours.ts';
 
 const GUESTS_PER_CALL = 50;
 /** As in packing.rego, which counts the pods of only the largest sizes. */
@@ -46,11 +46,10 @@ interface Question {
   sharesAmong: (indexes: number[]) => Share[];
 }
 
-const objectOf = ({ kind, namespace, name, part }: Charge['object']) => ({ kind, namespace, name, part });
-
 function claimsOf(member: Member) {
   return member.workloads.flatMap((workload) => {
     const { claims, unmetClaims, controller, replicas = 0, placement, unsure } = workload;
+    const object = pick(workload, ['kind', 'namespace', 'name', 'part']);
     const held = claims ?? unmetClaims;
     const daemon = controller === 'daemon';
     if (!held || (!daemon && replicas === 0)) return [];
@@ -62,7 +61,7 @@ function claimsOf(member: Member) {
       const asked = { amount, pods: replicas, daemon, pools: held.pools, zones: held.zones };
       const demand: Demand = { ...asked, unsure, alone: stays ? undefined : alone };
       const path = held.paths[resource] ?? workload.path;
-      return { resource, demand, share: { ...asked, member, object: objectOf(workload), path } };
+      return { resource, demand, share: { ...asked, member, object, path } };
     });
   });
 }

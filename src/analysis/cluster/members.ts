@@ -1,5 +1,6 @@
 // The releases' footprints, as they are once all of them are on one cluster.
-import type { Member, Resident } from '../../model/cluster.ts';
+import type { Member } from '../../model/cluster.ts';
+import type { Resident } from '../../model/policy-input.ts';
 import { scalingKey } from '../workloads/replicas.ts';
 import { objectKey } from './footprint.ts';
 

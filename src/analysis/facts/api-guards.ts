@@ -5,6 +5,7 @@ import type { RenderedObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Inventory } from '../../model/workload.ts';
 import { actionsIn, isHelperFile, templatesOf } from '../../render/helm/template.ts';
+import { flags } from '../workloads/tables.ts';
 
 const BUILT_IN_BETA = /^(?:[a-z]+|[a-z.]+\.k8s\.io)\/v\dbeta\d$/;
 
@@ -35,6 +36,6 @@ export function attachApiGuards(inventory: Inventory, release: Release): Invento
   if (betas.length === 0 || release.kind !== 'chart') return inventory;
   const guarded = betas
     .filter((rendered) => isGuarded(rendered, release.chart))
-    .map(({ reference: { apiVersion, kind, name } }) => [`${apiVersion}/${kind}/${name}`, true] as const);
-  return { ...inventory, index: { ...inventory.index, guardedApis: Object.fromEntries(guarded) } };
+    .map(({ reference: { apiVersion, kind, name } }) => `${apiVersion}/${kind}/${name}`);
+  return { ...inventory, index: { ...inventory.index, guardedApis: flags(guarded) } };
 }

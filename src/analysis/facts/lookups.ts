@@ -21,7 +21,8 @@ import { asksCluster, UPGRADE } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
 import { variantRelease } from '../../render/helm/values.ts';
 import { distinct } from '../../support/data.ts';
-import { hiddenPodsOf, PodFinder, resourcesFrom } from './workload-templates.ts';
+import { PodFinder } from './pod-finder.ts';
+import { hiddenPodsOf, resourcesFrom } from './workload-templates.ts';
 
 const PLACING_KEYS: readonly string[] = [...AUDITED_FIELDS, 'image'];
 
@@ -61,12 +62,10 @@ function podTemplatesMatching(pattern: RegExp, { release }: RenderedChart, finde
 export function upgradeWithNewPods(rendering: RenderedChart, settings: WorkloadSettings): ChartRelease | undefined {
   const [{ release }, finder] = [rendering, new PodFinder(settings)];
   const outline = outlineOf(release);
-  const pods = podTemplatesMatching(TELLS_UPGRADES, rendering, finder)
-    .flatMap((template) => outline.of(template).documents)
-    .flatMap((document) => finder.podsIn(document));
+  const pods = finder.podsIn(podTemplatesMatching(TELLS_UPGRADES, rendering, finder).map(outline.of));
   const isNew = (site: Site) =>
     !mayBeReached(site, outline.values()) && mayBeReached(site, { ...outline.values(), [UPGRADE]: true });
-  if (!pods.some(isNew)) return undefined;
+  if (!pods.some(({ kinds }) => kinds.some(isNew))) return undefined;
   const scenario = release.scenario === 'default' ? 'upgrade' : `${release.scenario},upgrade`;
   return variantRelease(release, { of: release.scenario, scenario, values: {}, upgrade: true, placeholders: [] });
 }

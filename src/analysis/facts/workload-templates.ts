@@ -1,4 +1,5 @@
-import { intersection, memoize, uniq } from 'es-toolkit';
+// Which pods of a chart's templates the renders show, and what hides the others.
+import { uniq } from 'es-toolkit';
 import {
   isDeclared,
   isRenderedChart,
@@ -6,84 +7,37 @@ import {
   type RenderedChart,
   type RenderedRelease,
 } from '../../model/analysis.ts';
-import { type Chart, pathInChart } from '../../model/chart.ts';
-import { qualifiedKind } from '../../model/fields.ts';
+import { pathInChart } from '../../model/chart.ts';
 import type { SourceFacts, WorkloadTemplate } from '../../model/policy-input.ts';
 import type { OpenSource } from '../../model/release.ts';
 import { isTestHook, type Resource, type WorkloadSettings } from '../../model/workload.ts';
 import {
   blockersOf,
   type ChartOutline,
-  type DocumentOutline,
   mayBeReached,
   outlineOf,
   placeOfSite,
   type Template,
+  undecidedOf,
   valuesSeenBy,
   valuesTestedBy,
 } from '../../render/helm/outline/outline.ts';
-import { asksCluster, Evaluator, UPGRADE } from '../../render/helm/outline/terms.ts';
+import { asksCluster, UPGRADE } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
 import { groupBy } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
 import { dotted } from '../../support/keys.ts';
-import { kindTable } from '../workloads/kinds.ts';
+import { PodFinder } from './pod-finder.ts';
 
-const COMPUTED_KIND = /(?:^|\n|\}\})kind: *["']?\{\{/;
-const MAY_BE_PRINTED = /^(?!templates\/|crds\/|ci\/).*\.(?:ya?ml|tpl)$/;
-const CONTAINERS = /\bcontainers:/;
 const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
-
-/** Assumed where the apiVersion names no group or is computed, so that a Service is not taken for Knative's. */
-const CORE_GROUPS = ['', 'apps', 'batch'];
 
 const isInstalledWorkload = ({ workloads, hook }: Resource) => workloads.length > 0 && !isTestHook(hook);
 
-/** Finds where a chart's templates declare workloads. */
-export class PodFinder {
-  readonly #kinds: Set<string>;
-  readonly #anywhere: RegExp;
-  /** Matches a line that gives a workload's kind. */
-  readonly pattern: RegExp;
-
-  constructor({ kinds }: WorkloadSettings) {
-    const rows = [...kindTable(kinds).values()].flat();
-    this.#kinds = new Set(rows.map(({ kind, group }) => qualifiedKind(kind, group)));
-    const names = uniq(rows.map(({ kind }) => kind.replace(/\W/g, ''))).filter((kind) => kind !== 'Service');
-    this.#anywhere = new RegExp(String.raw`^[ -]*kind: *["']?(?:${names.join('|')})\b`, 'm');
-    this.pattern = new RegExp(
-      String.raw`(?:^|\n|\}\})kind: *["']?(?:${names.join('|')}|List)\b|serving\.knative\.dev/`,
-    );
-  }
-
-  /** Every template that declares one, and a few more. */
-  templatesIn(outline: ChartOutline): Template[] {
-    const computed = intersection(outline.installing(COMPUTED_KIND), outline.installing(CONTAINERS));
-    const holdsPod = memoize(({ files }: Chart) =>
-      [...files].some(
-        ([name, { text }]) =>
-          MAY_BE_PRINTED.test(name) && text().includes('containers:') && this.#anywhere.test(text()),
-      ),
-    );
-    // One without a kind of its own may print a file or a value.
-    const printing = outline.templates.filter(
-      ({ name, chart, file }) => /\.ya?ml$/.test(name) && !/^kind:/m.test(file.text()) && holdsPod(chart),
-    );
-    return intersection(outline.templates, [...outline.installing(this.pattern), ...computed, ...printing]);
-  }
-
-  /** The lines that give it a workload's kind, or a computed kind above containers that have an image. */
-  podsIn({ kinds, keys }: DocumentOutline): DocumentOutline['kinds'] {
-    return kinds.filter(({ kind, group }) =>
-      kind === ''
-        ? keys.some(({ key }) => key === 'containers')
-        : (group ? [group] : CORE_GROUPS).some((own) => this.#kinds.has(qualifiedKind(kind, own))),
-    );
-  }
-}
-
 export const resourcesFrom = ({ resources }: RenderedRelease, { id }: Pick<Template, 'id'>) =>
   resources.filter(({ rendered }) => rendered.template === id);
+
+export const showsPodOf = (rendering: RenderedRelease, template: Template) =>
+  resourcesFrom(rendering, template).some(({ workloads }) => workloads.length > 0);
 
 /** Whether a render holds the object that starts at this line, be it a workload or not. */
 export function isShownIn(rendering: RenderedChart, template: Template, site: Site & { kind: string }): boolean {
@@ -94,7 +48,7 @@ export function isShownIn(rendering: RenderedChart, template: Template, site: Si
 function describeHidden(template: Template, site: Site, outline: ChartOutline): WorkloadTemplate {
   const values = outline.values();
   const blockers = blockersOf(site, values);
-  const undecided = site.conditions.filter(({ term }) => new Evaluator(values).truth(term) === undefined);
+  const undecided = undecidedOf(site, values);
   const tested = valuesTestedBy(blockers, values).map((path) =>
     path[0] === UPGRADE ? '.Release.IsUpgrade' : dotted(path),
   );
@@ -119,17 +73,10 @@ export function hiddenPodsOf(
   renderings: RenderedChart[],
   finder: PodFinder,
 ) {
-  const isRendered = renderings.some((own) =>
-    resourcesFrom(own, template).some(({ workloads }) => workloads.length > 0),
-  );
-  // It is not walked unless it may hold a second pod.
-  const text = template.file.text();
-  const count = (pattern: RegExp) => text.split(pattern).length - 1;
-  if (isRendered && count(finder.pattern) + count(COMPUTED_KIND) < 2) return [];
-  return outline.of(template).documents.flatMap((document) => {
-    const pods = finder.podsIn(document);
-    const isShown = pods.some((site) => renderings.some((own) => isShownIn(own, template, site)));
-    return pods[0] && !isShown ? describeHidden(template, pods[0], outline) : [];
+  if (renderings.some((own) => showsPodOf(own, template)) && !finder.mayHoldSeveral(template)) return [];
+  return finder.podsIn([outline.of(template)]).flatMap(({ kinds }) => {
+    const isShown = kinds.some((site) => renderings.some((own) => isShownIn(own, template, site)));
+    return kinds[0] && !isShown ? describeHidden(template, kinds[0], outline) : [];
   });
 }
 
@@ -144,9 +91,7 @@ export function podTemplatesOf(source: OpenSource, all: RenderedRelease[], setti
 
   // One file under two aliases is two templates.
   return [...groupBy(outline.templates, ({ file }) => file.name).values()].flatMap((uses) => {
-    const shows = (own: RenderedChart) =>
-      uses.some((use) => resourcesFrom(own, use).some(({ workloads }) => workloads.length > 0));
-    const rendering = renderings.find(shows);
+    const rendering = renderings.find((own) => uses.some((use) => showsPodOf(own, use)));
     let hidden: WorkloadTemplate[] = [];
     try {
       hidden = uses.filter((use) => likely.has(use)).flatMap((use) => hiddenPodsOf(use, outline, renderings, finder));

@@ -2,7 +2,7 @@
 import { escapeRegExp, mapValues, pick } from 'es-toolkit';
 import type { Detected, RenderedRelease } from '../../model/analysis.ts';
 import { findTemplate } from '../../model/chart.ts';
-import { labelsAt, listAt, mappingAt } from '../../model/fields.ts';
+import { annotationsOf, labelsAt, listAt, mappingAt, qualifiedKindOf } from '../../model/fields.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { RemovedObject } from '../../model/policy-input.ts';
 import type { Release } from '../../model/release.ts';
@@ -11,15 +11,15 @@ import type { RuleResult } from '../../model/rule.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
 import type { Comparison, Removed, Update } from '../../model/upgrade.ts';
 import type { Resource } from '../../model/workload.ts';
-
 import { sha256 } from '../../support/cache.ts';
 import { asMapping, type KeyPath, type Mapping } from '../../support/data.ts';
 import { leavesOf } from '../../support/keys.ts';
+import { containersOf } from '../workloads/containers.ts';
+import { flags, NEEDED_KINDS, tableKeyOf } from '../workloads/tables.ts';
 
 const BUILT_IN_GROUP = /^(?:v1$|(?:apps|batch|[\w.]+\.k8s\.io)\/)/;
 const HOLDS_DATA = new Set(['PersistentVolumeClaim', 'CustomResourceDefinition', 'Namespace', 'StatefulSet']);
 const ROLLS_OUT = new Set(['Deployment', 'DaemonSet', 'ReplicaSet', 'StatefulSet']);
-const REFERRED_TO = new Set(['ServiceAccount', 'ConfigMap', 'Secret', 'PersistentVolumeClaim', 'Service']);
 
 const isBuiltIn = ({ reference }: RenderedObject) => BUILT_IN_GROUP.test(reference.apiVersion);
 
@@ -78,14 +78,8 @@ function updateOf(rendered: RenderedObject, previous: Comparison | undefined): U
 }
 
 /** Those whose removal may lose data, in the order of `input.removed`. */
-function removedWithData(previous: Comparison | undefined): Removed[] {
-  return (
-    previous?.removed.filter(({ rendered }) => isBuiltIn(rendered) && HOLDS_DATA.has(rendered.reference.kind)) ?? []
-  );
-}
-
-function removedInput({ rendered, renamed, deleted }: Removed): RemovedObject {
-  return { object: rendered.object, renamed: renamed?.object, deleted };
+function removedWithData(removed: Removed[] = []): Removed[] {
+  return removed.filter(({ rendered }) => isBuiltIn(rendered) && HOLDS_DATA.has(rendered.reference.kind));
 }
 
 /** What our own rules are told beside an object. */
@@ -102,7 +96,12 @@ export function previousInput(rendered: RenderedObject, { previous }: RenderedRe
 /** What both are told beside the release. */
 export function releaseHistoryInput({ previous }: RenderedRelease) {
   const previousObjects = previous?.objects.map(({ reference }) => reference);
-  return { previousObjects, removed: previous && removedWithData(previous).map(removedInput) };
+  const removed = removedWithData(previous?.removed).map(({ rendered, renamed, deleted }): RemovedObject => ({
+    object: rendered.object,
+    renamed: renamed?.object,
+    deleted,
+  }));
+  return { previousObjects, removed: previous && removed };
 }
 
 /** The file that would have to make it again. */
@@ -118,7 +117,7 @@ export function aboutRemoved(
   { removed }: RuleResult,
   { previous, release, resources }: RenderedRelease,
 ): Partial<Detected> {
-  const gone = removed === undefined ? undefined : removedWithData(previous)[removed];
+  const gone = removed === undefined ? undefined : removedWithData(previous?.removed)[removed];
   if (!gone) return {};
   const successor = resources.find(({ rendered }) => rendered === gone.renamed);
   if (successor) return { resource: successor };
@@ -132,29 +131,27 @@ function mayMake({ rendered, workloads }: Resource, { reference: { kind, name } 
   const spells = (value: unknown) =>
     new RegExp(`(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`).test(JSON.stringify(value));
   if (workloads.length > 0) {
-    const orders = workloads.flatMap(({ controller, pod }) =>
-      [...listAt(pod.spec, ['containers']), ...listAt(pod.spec, ['initContainers'])]
-        .flatMap((container) => leavesOf(pick(asMapping(container), ['command', 'args', 'env'])))
-        .filter(
-          ({ path, value }) => !path.includes('valueFrom') && (controller === 'job' || /secret/i.test(`${value}`)),
-        ),
+    const orders = workloads.flatMap((workload) =>
+      containersOf(workload)
+        .flatMap(({ fields }) => leavesOf(pick(asMapping(fields), ['command', 'args', 'env'])))
+        .filter(({ path }) => !path.includes('valueFrom'))
+        .filter(({ value }) => workload.controller === 'job' || /secret/i.test(`${value}`)),
     );
     return spells(orders.map(({ value }) => value));
   }
-  if (rendered.reference.kind === 'Service') return spells(labelsAt(rendered.object, ['metadata', 'annotations']));
+  if (rendered.reference.kind === 'Service') return spells(annotationsOf(rendered.object));
   const makesSecrets = !isBuiltIn(rendered) && !/Monitor|Rule|Route/.test(rendered.reference.kind);
   return makesSecrets && spells([rendered.reference.name, rendered.object.spec]);
 }
 
 export function upgradeIndexOf({ previous, release, resources }: RenderedRelease): UpgradeIndex {
   const lacking = (previous?.removed ?? []).flatMap(({ rendered, stays }) => {
-    const { apiVersion, kind, namespace, name } = rendered.reference;
-    if (stays || apiVersion !== 'v1' || !REFERRED_TO.has(kind)) return [];
-    return resources.some((resource) => mayMake(resource, rendered)) ? [] : [[`${kind}/${namespace}/${name}`, true]];
+    const isNeeded = !stays && NEEDED_KINDS.has(qualifiedKindOf(rendered.reference));
+    return isNeeded && !resources.some((resource) => mayMake(resource, rendered)) ? tableKeyOf(rendered) : [];
   });
   return {
     previous: previous && { from: previous.from, announced: previous.announced },
-    noLongerMade: Object.fromEntries(lacking) as Record<string, boolean>,
+    noLongerMade: flags(lacking),
     sync: release.controller?.sync,
   };
 }

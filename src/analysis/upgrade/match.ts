@@ -1,8 +1,8 @@
 // Pairs the objects of two versions as the API server would, and finds those that are left over.
 import { API_TABLE } from '../../model/api-table.ts';
-import { labelsAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
+import { annotationsOf, isKeptByHelm, labelsOf, qualifiedKindOf, textAt } from '../../model/fields.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import type { Release } from '../../model/release.ts';
+import { isInstalledByHelm, type Release } from '../../model/release.ts';
 import type { Comparison, Removed } from '../../model/upgrade.ts';
 
 /** A namespace on one of these is dropped, so it tells no two of them apart. */
@@ -15,8 +15,6 @@ const CLUSTER_WIDE = new Set(
 );
 const IN_CRDS_FOLDER = /^[^/]+(?:\/charts\/[^/]+)*\/crds\//;
 
-const annotationsOf = ({ object }: RenderedObject) => labelsAt(object, ['metadata', 'annotations']);
-
 export function addressOf({ reference }: RenderedObject): string {
   const kind = qualifiedKindOf(reference);
   return [kind, CLUSTER_WIDE.has(kind) ? '' : reference.namespace, reference.name].join('/');
@@ -24,7 +22,7 @@ export function addressOf({ reference }: RenderedObject): string {
 
 /** Whether an upgrade updates it, and misses it once it is gone. Helm leaves crds/ alone after the install. */
 function isTracked(rendered: RenderedObject, { controller }: Release): boolean {
-  const annotations = annotationsOf(rendered);
+  const annotations = annotationsOf(rendered.object);
   const isHook = annotations['helm.sh/hook'] || (rendered.synced && annotations['argocd.argoproj.io/hook']);
   if (isHook || !textAt(rendered.object, ['metadata', 'name'])) return false;
   return controller?.sync !== undefined || !IN_CRDS_FOLDER.test(rendered.template ?? '');
@@ -35,12 +33,11 @@ export function byAddress(objects: RenderedObject[], release: Release): Map<stri
   return new Map(objects.filter((own) => isTracked(own, release)).map((own) => [addressOf(own), own]));
 }
 
-function isKept(rendered: RenderedObject, { controller }: Release): boolean {
-  const marks = { ...labelsAt(rendered.object, ['metadata', 'labels']), ...annotationsOf(rendered) };
-  const keeps = annotationsOf(rendered)['helm.sh/resource-policy']?.trim().toLowerCase() === 'keep';
-  if (!controller?.sync) return keeps;
+function isKept({ object }: RenderedObject, { controller }: Release): boolean {
+  if (isKeptByHelm(object)) return true;
+  if (!controller?.sync) return false;
+  const marks = { ...labelsOf(object), ...annotationsOf(object) };
   return (
-    keeps ||
     marks['kustomize.toolkit.fluxcd.io/prune']?.toLowerCase() === 'disabled' ||
     /\bPrune=(?:false|confirm)\b/.test(marks['argocd.argoproj.io/sync-options'] ?? '')
   );
@@ -54,7 +51,7 @@ function successorOf(old: RenderedObject, gone: RenderedObject[], added: Rendere
   return test && added.find(test);
 }
 
-export interface Side {
+interface Side {
   release: Release;
   objects: RenderedObject[];
   /** Those of the source's other releases in that scenario, to and from which an object may move. */
@@ -62,27 +59,25 @@ export interface Side {
 }
 
 export function matchObjects(then: Side, now: Side, arrivals: string[]): Pick<Comparison, 'twins' | 'removed'> {
-  const [before, after] = [then, now].map(({ objects, beside, release }) =>
-    byAddress([...beside, ...objects], release),
-  );
+  const before = byAddress([...then.beside, ...then.objects], then.release);
+  const after = byAddress([...now.beside, ...now.objects], now.release);
   const [own, old] = [byAddress(now.objects, now.release), byAddress(then.objects, then.release)];
   const twins = new Map<RenderedObject, RenderedObject>();
   const added: RenderedObject[] = [];
   for (const [address, rendered] of own) {
-    const twin = before?.get(address);
+    const twin = before.get(address);
     if (twin) twins.set(rendered, twin);
     else added.push(rendered);
   }
 
-  const { kind: releaseKind, controller } = now.release;
-  const isHelms = releaseKind === 'chart' && !controller?.sync;
-  const gone = [...old].flatMap(([address, rendered]) => (after?.has(address) ? [] : rendered));
+  const prunes = now.release.controller?.sync?.prunes === true;
+  const gone = [...old].flatMap(([address, rendered]) => (after.has(address) ? [] : rendered));
   const removed = gone.map((rendered): Removed => {
     const { kind, name } = rendered.reference;
     const hasMoved = arrivals.includes(`${kind}/${name}`);
     const kept = isKept(rendered, now.release);
     // Helm deletes what leaves its release, whoever else has taken it up.
-    const deleted = !kept && (isHelms || (controller?.sync?.prunes === true && !hasMoved));
+    const deleted = !kept && (isInstalledByHelm(now.release) || (prunes && !hasMoved));
     return { rendered, renamed: successorOf(rendered, gone, added), deleted, stays: kept || hasMoved };
   });
   return { twins, removed };

@@ -1,5 +1,4 @@
-import type { Rendered, Surroundings } from '../../model/analysis.ts';
-import { isDeclared } from '../../model/analysis.ts';
+import { isDeclared, type Rendered, type Surroundings } from '../../model/analysis.ts';
 import type { UpgradeStatus } from '../../model/api.ts';
 
 /** An upgrade counts as compared only if nothing that the user declared was left out for a fault of either version. */

@@ -1,10 +1,10 @@
 // What a release creates that also bears on the pods of other releases.
-import { labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
+import { annotationsOf, labelsOf, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { ClusterIndex } from '../../model/release-data.ts';
 import type { Resource } from '../../model/workload.ts';
-import { groupBy, type Mapping } from '../../support/data.ts';
-import { byName, byNamespace, timingOf } from './tables.ts';
+import type { Mapping } from '../../support/data.ts';
+import { byKind, byName, byNamespace, flags, timingOf } from './tables.ts';
 
 const DEFAULT_CLASS_ANNOTATIONS = [
   'storageclass.kubernetes.io/is-default-class',
@@ -14,18 +14,14 @@ const DEFAULT_CLASS_ANNOTATIONS = [
 /** Kinds of volume that no controller attaches to a node. */
 const UNATTACHED_SOURCES = ['azureFile', 'cephfs', 'glusterfs', 'hostPath', 'local', 'nfs'];
 
-const flags = (names: string[]) => Object.fromEntries(names.map((name) => [name, true]));
-
-function isDefaultClass({ rendered }: Resource): boolean {
-  const annotations = labelsAt(rendered.object, ['metadata', 'annotations']);
-  return DEFAULT_CLASS_ANNOTATIONS.some((key) => annotations[key] === 'true');
-}
+const isDefaultClass = ({ rendered }: Resource) =>
+  DEFAULT_CLASS_ANNOTATIONS.some((key) => annotationsOf(rendered.object)[key] === 'true');
 
 function describeVolume(object: Mapping) {
   const spec = mappingAt(object, ['spec']) ?? {};
   return {
     class: textAt(spec, ['storageClassName']) ?? '',
-    labels: labelsAt(object, ['metadata', 'labels']),
+    labels: labelsOf(object),
     accessModes: listAt(spec, ['accessModes']),
     claim: mappingAt(spec, ['claimRef']),
     terms: listAt(spec, ['nodeAffinity', 'required', 'nodeSelectorTerms']),
@@ -58,13 +54,12 @@ export function createdBy(own: Resource[], neighbours: RenderedObject[]): Cluste
   const outside = new Set(neighbours);
   const resources = [...neighbours.map((rendered): Resource => ({ rendered, workloads: [] })), ...own];
   const when = (resource: Resource) => (outside.has(resource.rendered) ? { outside: true } : timingOf(resource));
-  const kinds = groupBy(resources, ({ rendered }) => qualifiedKindOf(rendered.reference));
-  const all = (kind: string): Resource[] => kinds.get(kind) ?? [];
+  const all = byKind(resources);
   const storageClasses = all('StorageClass.storage.k8s.io');
   const volumes = byName(all('PersistentVolume'), describeVolume);
   const specOf = (object: Mapping, resource: Resource) => ({ ...mappingAt(object, ['spec']), ...when(resource) });
   return {
-    namespaces: byName(all('Namespace'), (object) => ({ labels: labelsAt(object, ['metadata', 'labels']) })),
+    namespaces: byName(all('Namespace'), (object) => ({ labels: labelsOf(object) })),
     priorityClasses: byName(all('PriorityClass.scheduling.k8s.io'), (_, resource) => when(resource)),
     runtimeClasses: byName(all('RuntimeClass.node.k8s.io'), (object, resource) => ({
       ...when(resource),

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { labelsAt, qualifiedKindOf } from '../../model/fields.ts';
+import { annotationsOf, qualifiedKindOf } from '../../model/fields.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Hook } from '../../model/release-data.ts';
@@ -7,15 +7,15 @@ import type { Inventory, Resource, WorkloadSettings } from '../../model/workload
 import { configMapsOf } from './containers.ts';
 import { downloadsOf } from './downloads.ts';
 import { kindTable } from './kinds.ts';
-import { settleNodePools } from './operators.ts';
 import { workloadsOf } from './pods.ts';
 import { indexRelease } from './release-index.ts';
 import { scalingsOf } from './replicas.ts';
 import { injectedBy, isSidecarSet } from './sidecars.ts';
 import { spawnedPodsOf } from './spawned.ts';
+import { settleNodePools } from './strimzi.ts';
 
 function hookOf({ object, synced }: RenderedObject): Hook | undefined {
-  const annotations = labelsAt(object, ['metadata', 'annotations']);
+  const annotations = annotationsOf(object);
   const events = (annotations['helm.sh/hook'] ?? '')
     .split(',')
     .map((event) => event.trim().toLowerCase())

@@ -72,9 +72,7 @@ export function mentionsIn(workload: Workload, configMaps: ConfigMaps, isWanted:
   });
 }
 
-export function followsConvention(setting: string): boolean {
-  return CONVENTION.test(setting);
-}
+export const followsConvention = (setting: string) => CONVENTION.test(setting);
 
 /** `true` and `logo.png` are references too, and a base image or a repository is given its tag later. */
 export function isEvidentlyImage({ setting, image: { reference } }: ImageMention): boolean {

@@ -1,6 +1,7 @@
-import { countAt, labelsAt, listAt, mappingAt, qualifiedKindOf, textAt } from '../../model/fields.ts';
-import type { Resource, Workload } from '../../model/workload.ts';
-import { groupBy, isMapping, valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
+// What operators do to the pods of their custom resources, beyond what the paths in kinds.ts can say.
+import { countAt, labelsAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
+import type { Workload } from '../../model/workload.ts';
+import { isMapping, valueAt, type KeyPath, type Mapping } from '../../support/data.ts';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 
@@ -99,45 +100,4 @@ export function addSubsetPlacement(workload: Workload, object: Mapping, subset: 
     fieldPaths.affinity = [...subset, 'nodeSelectorTerm'];
   }
   return withFields({ ...workload, fieldPaths }, fields);
-}
-
-const KAFKA = 'Kafka.kafka.strimzi.io';
-const POOL = 'KafkaNodePool.kafka.strimzi.io';
-
-const kindOf = ({ rendered }: Resource) => qualifiedKindOf(rendered.reference);
-
-function clusterOf(resource: Resource): string | undefined {
-  const { reference, object } = resource.rendered;
-  const name =
-    kindOf(resource) === KAFKA ? reference.name : textAt(object, ['metadata', 'labels', 'strimzi.io/cluster']);
-  return name && `${reference.namespace}/${name}`;
-}
-
-const inherits = ({ rendered }: Resource) => !mappingAt(rendered.object, ['spec', 'template']);
-const brokersOf = ({ rendered }: Resource) => mappingAt(rendered.object, ['spec', 'kafka']);
-const placesBrokers = (kafka: Resource) => mappingAt(brokersOf(kafka), ['template', 'pod']) !== undefined;
-
-/**
- * Strimzi's brokers are placed by their node pool's template, or by the Kafka's where the pool has none. This keeps
- * only the workload whose template decides.
- */
-export function settleNodePools(resources: Resource[]): Resource[] {
-  const ofKind = (kind: string) => resources.filter((resource) => kindOf(resource) === kind);
-  const [kafkas, pools] = [groupBy(ofKind(KAFKA), clusterOf), groupBy(ofKind(POOL), clusterOf)];
-
-  const kafkaDecides = (kafka: Resource) => {
-    const own = pools.get(clusterOf(kafka));
-    if (own) return placesBrokers(kafka) && own.some(inherits);
-    return placesBrokers(kafka) || valueAt(brokersOf(kafka), ['replicas']) !== undefined;
-  };
-  const poolDecides = (pool: Resource) => {
-    const [kafka] = kafkas.get(clusterOf(pool)) ?? [];
-    return !inherits(pool) || (kafka ? !placesBrokers(kafka) : clusterOf(pool) === undefined);
-  };
-
-  return resources.map((resource) => {
-    if (kindOf(resource) === POOL && !poolDecides(resource)) return { ...resource, workloads: [] };
-    if (kindOf(resource) !== KAFKA || kafkaDecides(resource)) return resource;
-    return { ...resource, workloads: resource.workloads.filter(({ part }) => part !== 'kafka') };
-  });
 }

@@ -3,14 +3,11 @@ import { wholeObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { ReleaseIndex } from '../../model/release-data.ts';
 import type { Resource } from '../../model/workload.ts';
-import { distinct, groupBy, valueAt } from '../../support/data.ts';
+import { distinct, valueAt } from '../../support/data.ts';
 import { ciImagesOf } from './ci-images.ts';
 import { isAcmeIssuer, solversOf } from './issuers.ts';
 import { sccGrantsOf } from './scc-grants.ts';
-import { byNamespace, grouped, timingOf } from './tables.ts';
-
-/** The kinds that a pod cannot start without. */
-const NEEDED_KINDS = new Set(['ServiceAccount', 'ConfigMap', 'Secret', 'PersistentVolumeClaim', 'Service']);
+import { byKind, byNamespace, grouped, NEEDED_KINDS, tableKeyOf, timingOf } from './tables.ts';
 
 function serviceIndex(resources: Resource[]): ReleaseIndex['services'] {
   const services = resources.flatMap(({ rendered }) => {
@@ -50,12 +47,8 @@ function issuerIndex(resources: Resource[]): ReleaseIndex['issuers'] {
   const answered = resources.some(({ workloads }) =>
     workloads.some(({ spawned }) => spawned.some(({ placedByIssuers }) => placedByIssuers)),
   );
-  return Object.fromEntries(
-    (answered ? [] : resources.filter(isAcmeIssuer)).map((issuer) => {
-      const { kind, namespace, name } = issuer.rendered.reference;
-      return [`${kind}/${namespace}/${name}`, solversOf(issuer)];
-    }),
-  );
+  const issuers = answered ? [] : resources.filter(isAcmeIssuer);
+  return Object.fromEntries(issuers.map((issuer) => [tableKeyOf(issuer.rendered), solversOf(issuer)]));
 }
 
 /** When each object that a pod may need is created, and when each hook's pod runs. Without hooks or waves, all come in time. */
@@ -64,7 +57,7 @@ function orderIndex(resources: Resource[]): Pick<ReleaseIndex, 'timings' | 'hook
   return {
     timings: grouped(
       resources.filter(({ rendered }) => NEEDED_KINDS.has(qualifiedKindOf(rendered.reference))),
-      ({ rendered: { reference } }) => `${reference.kind}/${reference.namespace}/${reference.name}`,
+      ({ rendered }) => tableKeyOf(rendered),
       (namesakes) => namesakes.map(timingOf),
     ),
     hookPods: resources.flatMap(({ hook, workloads: [first] }) => (hook && first ? { hook, name: first.name } : [])),
@@ -88,8 +81,7 @@ function claimedClasses(claims: Resource[], resources: Resource[]): unknown[] {
 }
 
 export function indexRelease(resources: Resource[], release: Release): ReleaseIndex {
-  const kinds = groupBy(resources, ({ rendered }) => qualifiedKindOf(rendered.reference));
-  const all = (kind: string): Resource[] => kinds.get(kind) ?? [];
+  const all = byKind(resources);
   return {
     namespace: release.namespace,
     ciImages: ciImagesOf(release),

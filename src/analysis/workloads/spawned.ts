@@ -1,4 +1,4 @@
-import { labelsAt, qualifiedKindOf } from '../../model/fields.ts';
+import { labelsAt, labelsOf } from '../../model/fields.ts';
 import type { Resource, SpawnedPod, SpawnedPodKind, Workload } from '../../model/workload.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { matchesPattern } from '../../support/words.ts';
@@ -7,6 +7,7 @@ import { isAcmeIssuer, solversOf } from './issuers.ts';
 import { followsConvention, isEvidentlyImage, istioProxyImage, type ImageMention, mentionsIn } from './mentions.ts';
 import { sidecarOf } from './sidecars.ts';
 import { ISTIO_SIDECAR, SPAWNED_KINDS, type SpawnedRow } from './spawned-kinds.ts';
+import { byKind, byName } from './tables.ts';
 
 /** An image that an operator is told to use, with the row that describes its pod, if any does. */
 interface Naming extends ImageMention {
@@ -51,14 +52,6 @@ function podsFor({ row, setting, image }: Naming, issuers: Resource[]): SpawnedP
   return [{ name, runs: 'apart', spec: { nodeSelector, tolerations, affinity }, advice, image, placedByIssuers }];
 }
 
-function namespaceLabels(resources: Resource[]): Map<string, Record<string, string>> {
-  return new Map(
-    resources
-      .filter(({ rendered }) => qualifiedKindOf(rendered.reference) === 'Namespace')
-      .map(({ rendered }) => [rendered.reference.name, labelsAt(rendered.object, ['metadata', 'labels'])]),
-  );
-}
-
 /** The pods and sidecars that each workload creates or is given. A user's row comes before ours. */
 export function spawnedPodsOf(resources: Resource[], own: SpawnedPodKind[], configMaps: ConfigMaps) {
   const table: SpawnedRow[] = [...own, ...SPAWNED_KINDS];
@@ -68,12 +61,12 @@ export function spawnedPodsOf(resources: Resource[], own: SpawnedPodKind[], conf
   const istiod = workloads.find(({ name }) => name.startsWith('istiod'));
   if (proxy && istiod) namings.push(builtInto(istiod, ISTIO_SIDECAR, proxy));
 
-  const namespaces = namespaceLabels(resources);
+  const namespaces = byName(byKind(resources)('Namespace'), labelsOf);
   const sidecars = table.filter(isSidecar).flatMap((row) => {
     const naming = namings.find((own) => own.row === row);
     const injected = row === ISTIO_SIDECAR ? proxy : naming?.image.reference;
     return workloads.flatMap((workload) => {
-      const pod = sidecarOf(row, workload, namespaces.get(workload.namespace) ?? {}, injected);
+      const pod = sidecarOf(row, workload, labelsAt(namespaces, [workload.namespace]), injected);
       if (!pod) return [];
       if (naming?.image.reference !== pod.image.reference) return { workload, pod, row };
       const { kind, name } = naming.operator;

@@ -1,11 +1,25 @@
 // Builders of the look-up tables in `data.release`.
-import { labelsAt } from '../../model/fields.ts';
-import { wholeObject } from '../../model/object.ts';
+import { annotationsOf, isKeptByHelm, qualifiedKindOf } from '../../model/fields.ts';
+import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Timing } from '../../model/release-data.ts';
 import type { Resource } from '../../model/workload.ts';
 import { groupBy, type Mapping } from '../../support/data.ts';
 
 type Describe<Entry> = (object: Mapping, resource: Resource) => Entry;
+
+/** The kinds that a pod cannot start without. */
+export const NEEDED_KINDS = new Set(['ServiceAccount', 'ConfigMap', 'Secret', 'PersistentVolumeClaim', 'Service']);
+
+export const tableKeyOf = ({ reference }: RenderedObject) =>
+  `${reference.kind}/${reference.namespace}/${reference.name}`;
+
+export const flags = (names: string[]) => Object.fromEntries(names.map((name) => [name, true]));
+
+/** Gives the resources of a qualified kind. */
+export function byKind(resources: Resource[]): (kind: string) => Resource[] {
+  const kinds = groupBy(resources, ({ rendered }) => qualifiedKindOf(rendered.reference));
+  return (kind) => kinds.get(kind) ?? [];
+}
 
 export function grouped<Item, Entry>(
   items: Item[],
@@ -31,7 +45,7 @@ export function byNamespace<Entry>(resources: Resource[], describe: Describe<Ent
 }
 
 export function timingOf({ hook, rendered }: Resource): Timing {
-  const annotations = labelsAt(rendered.object, ['metadata', 'annotations']);
+  const annotations = annotationsOf(rendered.object);
   // A quota holds for later pods too, whenever it came.
   const isInWave = rendered.synced && !/^(?:ResourceQuota|LimitRange)$/.test(rendered.reference.kind);
   return {
@@ -39,6 +53,6 @@ export function timingOf({ hook, rendered }: Resource): Timing {
     wave: isInWave ? Math.trunc(Number(annotations['argocd.argoproj.io/sync-wave'])) || 0 : undefined,
     // Argo CD deletes such a hook only when the whole sync has ended.
     transient: hook && !hook.argo && annotations['helm.sh/hook-delete-policy']?.includes('hook-succeeded'),
-    kept: annotations['helm.sh/resource-policy']?.trim().toLowerCase() === 'keep' || undefined,
+    kept: isKeptByHelm(rendered.object) || undefined,
   };
 }

@@ -2,7 +2,8 @@
 import type { ClusterJudgement } from '../../analysis/cluster/judge.ts';
 import type { Capacity } from '../../model/api.ts';
 import { hidesPods } from '../../model/checked.ts';
-import type { PoolSum, Resident } from '../../model/cluster.ts';
+import type { PoolSum } from '../../model/cluster.ts';
+import type { Resident } from '../../model/policy-input.ts';
 import type { Profile } from '../../model/profile.ts';
 import { compareText } from '../../support/data.ts';
 import { countOf, listSome } from '../../support/words.ts';

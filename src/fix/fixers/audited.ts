@@ -1,6 +1,6 @@
 // Mends what the audit of placement values finds. The defaults do not show such a fault, so its trial audits again.
 import { uniqBy } from 'es-toolkit';
-import { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { PodFinder } from '../../analysis/facts/pod-finder.ts';
 import { type Explained, isRenderedChart } from '../../model/analysis.ts';
 import { outlinesOf, podOutlinesIn } from '../../probe/placement/prints.ts';
 import { mayBeReached, valuesSeenBy } from '../../render/helm/outline/outline.ts';

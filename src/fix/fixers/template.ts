@@ -1,5 +1,5 @@
 import nodePath from 'node:path';
-import { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { PodFinder } from '../../analysis/facts/pod-finder.ts';
 import { type Violation, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';

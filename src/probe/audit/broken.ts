@@ -1,7 +1,6 @@
 // Puts what breaks a chart, a placement value or a switch, on its template line.
 import nodePath from 'node:path';
 import { sortBy, uniq } from 'es-toolkit';
-import type { Context } from '../../analysis/context.ts';
 import type { Audited } from '../../model/analysis.ts';
 import { findTemplate, pathInChart } from '../../model/chart.ts';
 import { objectName } from '../../model/object.ts';
@@ -12,19 +11,21 @@ import { distinct } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
 import { turnsOn } from '../explore/broken.ts';
-import { nameOf, variantFrom, withChanges } from '../explore/changes.ts';
+import { nameOf, variantFrom } from '../explore/changes.ts';
 import type { Start } from '../explore/search.ts';
 import { findTemplateLines } from '../lines/template-lines.ts';
-import { type PodOutline, printsOf } from '../placement/prints.ts';
-import { chartProbe } from '../render/runner.ts';
-import { EvidenceList, shownWith } from './evidence.ts';
-import { releaseOf, valuesOf } from '../placement/installs.ts';
-import type { ConfirmedFault } from './faults.ts';
+import { releaseOf } from '../placement/installs.ts';
+import { printsOf } from '../placement/prints.ts';
 import type { Sampler } from '../placement/sampler.ts';
-import { readable, sampleChange } from '../placement/samples.ts';
+import { readable, sampledIn } from '../placement/samples.ts';
+import { chartProbe } from '../render/runner.ts';
+import { type EvidenceList, shownWith } from './evidence.ts';
+import type { ConfirmedFault } from './faults.ts';
+
+const LINES_OF_A_BLOCK = 8;
 
 /** Helm's words without the names of the templates that it passed through. */
-function shortCause(cause: string): string {
+export function shortCause(cause: string): string {
   const words = cause.replace(/\s+/g, ' ');
   return (
     /^YAML parse error on [^:]+: (?:error converting YAML to JSON: )?(?:yaml: )?(?:line \d+: )?(.*)/.exec(words)?.[1] ??
@@ -33,11 +34,11 @@ function shortCause(cause: string): string {
 }
 
 /** The line that prints the value. Where several do, a render with markers tells which one went wrong. */
-async function placeOfFault(fault: ConfirmedFault, pods: PodOutline[], context: Context): Promise<Place | undefined> {
+async function placeOfFault(fault: ConfirmedFault, { pods, trials }: Sampler): Promise<Place | undefined> {
   const { value, install, template, rendering, resource, path, location } = fault;
   const { file } = findTemplate(install.release.chart, template);
-  if (location?.line) return { ...location, file: nodePath.resolve(context.settings.cwd, location.file) };
-  const values = withChanges(valuesOf(install), [value, ...fault.beside].map(sampleChange));
+  if (location?.line) return { ...location, file: nodePath.resolve(trials.context.settings.cwd, location.file) };
+  const values = sampledIn(install, [value, ...fault.beside]);
   const prints = pods.filter((pod) => pod.template.id === template).flatMap((pod) => printsOf(pod, value));
   const places = distinct(
     prints.filter((print) => mayBeReached(print, values)).flatMap((print) => placeOfSite(print) ?? []),
@@ -51,18 +52,12 @@ async function placeOfFault(fault: ConfirmedFault, pods: PodOutline[], context: 
   const whole = file?.path ? { file: file.path } : undefined;
   if (!rendering || !resource || !path) return whole;
   const target = { rendered: resource.rendered, path };
-  const lines = await findTemplateLines(chartProbe(rendering, context, [target.rendered]), [target]);
+  const lines = await findTemplateLines(chartProbe(rendering, trials.context, [target.rendered]), [target]);
   return lines.get(target)?.place ?? whole;
 }
 
-const LINES_OF_A_BLOCK = 8;
-
 /** Only those in templates of the checkout: a packaged subchart is not its user's to mend. */
 export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, evidence: EvidenceList) {
-  const {
-    pods,
-    trials: { context },
-  } = sampler;
   const brokenValues: BrokenValue[] = [];
   const overridden: IgnoredValue[] = [];
   for (const fault of faults) {
@@ -71,10 +66,10 @@ export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, e
     const offer = placeOfDefault(release, value.path);
     const own = findTemplate(release.chart, template).file?.path;
     if (how === 'schema' ? !offer : !own) continue;
-    const place = how === 'schema' ? offer : await placeOfFault(fault, pods, context);
+    const place = how === 'schema' ? offer : await placeOfFault(fault, sampler);
     const related = [
       ...evidence.related(own && own !== place?.file ? { file: own } : undefined, 'included from'),
-      ...evidence.related(offer === place ? undefined : offer, `${dotted(value.path)} is offered here`),
+      ...(how === 'schema' ? [] : evidence.offer(release, value.path)),
     ];
     const audited: Audited = {
       field: value.field,
@@ -84,24 +79,16 @@ export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, e
       release: releaseOf(install),
       template,
     };
+    const shownBy = shownWith(install, [value, ...beside]);
     const fact = {
       name: dotted(value.path),
       field: value.field,
       object: resource && objectName(resource.rendered.reference),
       ...evidence.location(place),
-      evidence: evidence.add({
-        rendering,
-        resource,
-        related,
-        audited,
-        shownBy: shownWith(install, [value, ...beside]),
-      }),
+      evidence: evidence.add({ rendering, resource, related, audited, shownBy }),
     };
     const words = readable(how === 'refused' ? shortCause(detail) : detail);
-    const where = {
-      beside: beside.map(({ path }) => dotted(path)),
-      template: template && pathInChart(template),
-    };
+    const where = { beside: beside.map(({ path }) => dotted(path)), template: template && pathInChart(template) };
     if (how === 'overridden') overridden.push({ ...fact, why: 'repeated', repeated: words });
     else brokenValues.push({ ...fact, ...where, how, detail: words });
   }
@@ -124,9 +111,7 @@ export function brokenSwitches({ release, broken }: Start, evidence: EvidenceLis
     ...location,
     evidence: evidence.add({
       shownBy: variantFrom(release, changes),
-      related: switches.flatMap(({ path }) =>
-        evidence.related(placeOfDefault(release, path), `${dotted(path)} is offered here`),
-      ),
+      related: switches.flatMap(({ path }) => evidence.offer(release, path)),
     }),
   }));
 }

@@ -1,28 +1,29 @@
 // Placement values that reached a pod in the previous version, and no longer do.
 import { countBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
-import { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { PodFinder } from '../../analysis/facts/pod-finder.ts';
 import { pairObjects } from '../../analysis/identity.ts';
-import { isRenderedChart, objectsOf, type RenderedChart, type RenderedRelease } from '../../model/analysis.ts';
+import { isRenderedChart, objectsOf, type Rendered, type RenderedChart } from '../../model/analysis.ts';
 import type { ChartTree } from '../../model/chart.ts';
-import type { RenderedObject } from '../../model/object.ts';
-import { AUDITED_FIELDS, type AuditedField, pathOfField } from '../../model/placement-fields.ts';
+import { objectName, type RenderedObject } from '../../model/object.ts';
+import { AUDITED_FIELDS, type AuditedField, auditedPathsOf, pathOfField } from '../../model/placement-fields.ts';
 import type { DroppedValue } from '../../model/policy-input.ts';
-import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
+import type { ChartRelease, RenderContext } from '../../model/release.ts';
 import type { Comparison } from '../../model/upgrade.ts';
 import type { Resource } from '../../model/workload.ts';
 import { outlineOf } from '../../render/helm/outline/outline.ts';
 import { placeIn, winnerOf, withValues } from '../../render/helm/values.ts';
 import { render } from '../../render/render.ts';
-import { isEmpty, memoizeWeakly, valueAt } from '../../support/data.ts';
+import { distinct, isEmpty, memoizeWeakly, valueAt } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import { dotted, overlay, samePath } from '../../support/keys.ts';
-import type { EvidenceList } from './evidence.ts';
+import { cutShortNote } from '../explore/trials.ts';
 import { type CandidatePath, namedIn } from '../placement/candidates.ts';
 import { canBeSet, type OfferedValue, withShapes } from '../placement/offered.ts';
 import { podOutlinesIn } from '../placement/prints.ts';
 import { firstLost, holds, sampleChange } from '../placement/samples.ts';
 import { contextOfPrevious } from '../upgrade/history.ts';
+import type { EvidenceList } from './evidence.ts';
 
 /** A pod in both versions, and a value that only the previous one seems to print for it. */
 interface Suspect {
@@ -84,78 +85,73 @@ function suspectsIn({ release, resources }: RenderedChart, previous: Comparison,
     if (deploys(release) && !unread.some(hasLost)) return [];
 
     const pods = podOutlinesIn(then, twin.template, finder);
-    const [was, is] = [pods, podOutlinesIn(release, rendered.template, finder)].map((all) =>
-      all.flatMap(({ prints }) => prints),
-    );
+    const was = pods.flatMap(({ prints }) => prints);
+    const is = podOutlinesIn(release, rendered.template, finder).flatMap(({ prints }) => prints);
     const isAmong = (prints: typeof was, { path }: CandidatePath<AuditedField>) =>
-      !!prints?.some((print) => samePath(print.path, path));
+      prints.some((print) => samePath(print.path, path));
     const candidates = deploys(release)
       ? unread.filter(hasLost)
-      : [...(was ?? []), ...unread].filter((value) => !isAmong(is, value));
+      : [...was, ...unread].filter((value) => !isAmong(is, value));
     const values = withShapes(candidates, outlineOf(then), pods).filter((value) => canBeSet(value, old));
     return values.map((value) => {
-      const all = is?.filter(({ field, path }) => field === value.field && !samePath(path, value.path)) ?? [];
+      const all = is.filter(({ field, path }) => field === value.field && !samePath(path, value.path));
       const fresh = all.filter((print) => !isAmong(was, print));
       return { resource, twin, value, instead: uniq((fresh.length > 0 ? fresh : all).map(({ path }) => dotted(path))) };
     });
   });
 }
 
-/** Whether an object takes the value once it is set. Nothing if Helm refuses it, or the object is gone. */
-async function takes(
-  { resource: { workloads }, value }: Suspect,
-  object: RenderedObject,
-  { release, objects, target }: { release: ChartRelease; objects: RenderedObject[]; target: RenderTarget },
-  context: RenderContext,
-): Promise<boolean | undefined> {
-  const sampled = withValues(release, overlay(release.values().merged, [sampleChange(value)]));
-  const changed = await orElse('a sample', undefined, () => render(sampled, target, context));
-  const counterpart = changed && pairObjects(objects, changed).get(object);
-  const fields = workloads.flatMap((workload) => AUDITED_FIELDS.map((field) => pathOfField(workload, field)));
-  return counterpart && fields.some((path) => holds(valueAt(counterpart.object, path), value.token));
-}
-
-async function isDropped(suspect: Suspect, rendering: RenderedChart, previous: Comparison, context: Context) {
-  const { release, target } = rendering;
-  const then = { release: previous.release as ChartRelease, objects: previous.objects, target };
-  const now = { release, objects: objectsOf(rendering), target };
+/** Whether the value, once it is set, reaches the previous version's pod and not today's. Both have to render. */
+async function isDropped(
+  { resource, twin, value }: Suspect,
+  rendering: RenderedChart,
+  previous: Comparison,
+  context: Context,
+) {
+  const takes = async (object: RenderedObject, among: RenderedObject[], release: ChartRelease, own: RenderContext) => {
+    const sampled = withValues(release, overlay(release.values().merged, [sampleChange(value)]));
+    const changed = await orElse('a sample', [], () => render(sampled, rendering.target, own));
+    const counterpart = pairObjects(among, changed).get(object);
+    return (
+      counterpart && auditedPathsOf(resource).some((path) => holds(valueAt(counterpart.object, path), value.token))
+    );
+  };
   return (
-    (await takes(suspect, suspect.twin, then, contextOfPrevious(context))) === true &&
-    (await takes(suspect, suspect.resource.rendered, now, context)) === false
+    (await takes(twin, previous.objects, previous.release as ChartRelease, contextOfPrevious(context))) === true &&
+    (await takes(resource.rendered, objectsOf(rendering), rendering.release, context)) === false
   );
 }
 
 /** The outlines say which values to suspect, and a render of each version with a sample decides. */
-export async function droppedValues(
-  renderings: RenderedRelease[],
-  evidence: EvidenceList,
-  context: Context,
-): Promise<DroppedValue[]> {
+export async function droppedValues({ source, renderings }: Rendered, evidence: EvidenceList, context: Context) {
   const finder = new PodFinder(context.settings.workloads);
-  const tried = new Set<string>();
+  const all = renderings.filter(isRenderedChart).flatMap((rendering) => {
+    const { previous } = rendering;
+    return previous ? suspectsIn(rendering, previous, finder).map((suspect) => ({ suspect, rendering, previous })) : [];
+  });
+  const suspects = distinct(all, ({ suspect: { resource, value }, rendering }) => {
+    const { template, reference } = resource.rendered;
+    return [template, reference.kind, value.path, deploys(rendering.release) && reference.name];
+  });
+  const most = context.settings.limits['explore-renders'];
   const dropped: DroppedValue[] = [];
-  for (const rendering of renderings.filter(isRenderedChart)) {
-    const { release, previous } = rendering;
-    for (const suspect of previous ? suspectsIn(rendering, previous, finder) : []) {
-      const { resource, value, instead } = suspect;
-      const { kind, name } = resource.rendered.reference;
-      const id = JSON.stringify([resource.rendered.template, kind, value.path, deploys(release) && name]);
-      if (!previous || tried.has(id) || tried.size >= context.settings.limits['explore-renders']) continue;
-      tried.add(id);
-      if (!(await isDropped(suspect, rendering, previous, context))) continue;
-      const given = deploys(release) ? placeIn(winnerOf(release.values(), value.path), value.path) : undefined;
-      dropped.push({
-        upgrade: { from: previous.from, announced: previous.announced },
-        name: dotted(value.path),
-        field: value.field,
-        object: `${kind} ${name}`,
-        path: resource.workloads.map((workload) => pathOfField(workload, value.field))[0] ?? [],
-        instead,
-        isGiven: deploys(release) || undefined,
-        ...evidence.location(given?.place()),
-        evidence: evidence.add({ rendering, resource, shownBy: release.variant }),
-      });
-    }
+  for (const { suspect, rendering, previous } of suspects.slice(0, most)) {
+    if (!(await isDropped(suspect, rendering, previous, context))) continue;
+    const { resource, value, instead } = suspect;
+    const { release } = rendering;
+    const given = deploys(release) ? placeIn(winnerOf(release.values(), value.path), value.path) : undefined;
+    dropped.push({
+      upgrade: { from: previous.from, announced: previous.announced },
+      name: dotted(value.path),
+      field: value.field,
+      object: objectName(resource.rendered.reference),
+      path: resource.workloads.map((workload) => pathOfField(workload, value.field))[0] ?? [],
+      instead,
+      isGiven: deploys(release) || undefined,
+      ...evidence.location(given?.place()),
+      evidence: evidence.add({ rendering, resource, shownBy: release.variant }),
+    });
   }
-  return dropped;
+  const isCutShort = suspects.length > most;
+  return { dropped, notes: isCutShort ? [cutShortNote(source.name, 'The search for dropped values', context)] : [] };
 }

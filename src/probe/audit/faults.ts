@@ -2,8 +2,10 @@
 import { violationId } from '../../analysis/explored.ts';
 import type { RenderedChart, Violation } from '../../model/analysis.ts';
 import { compareText, isEmpty, valueAt } from '../../support/data.ts';
+import { type Install, valuesOf } from '../explore/changes.ts';
+import type { RenderedInstall } from '../explore/search.ts';
 import { didRender } from '../explore/trials.ts';
-import { type Install, plainestFor, type RenderedInstall, valuesOf } from '../placement/installs.ts';
+import { plainestFor } from '../placement/installs.ts';
 import type { OfferedValue } from '../placement/offered.ts';
 import { type Batch, type Sampler, schemaFaults } from '../placement/sampler.ts';
 import { type Fault, faultsOf, spoiltFields } from './landings.ts';
@@ -19,7 +21,7 @@ export interface ConfirmedFault extends Fault {
 }
 
 /** The fields of a render that the API server would not take. */
-type InvalidIn = (rendering: RenderedChart) => Violation[];
+export type InvalidIn = (rendering: RenderedChart) => Violation[];
 
 /** The first of its values is suspected. */
 type Suspect = Batch & { template?: string };

@@ -1,23 +1,23 @@
 // Which of a chart's own pods miss a placement value that others take. The rule decides which of these matter.
 import { uniqBy } from 'es-toolkit';
-import type { Audited, RenderedChart } from '../../model/analysis.ts';
+import { grouped } from '../../analysis/workloads/tables.ts';
 import { type Chart, findTemplate } from '../../model/chart.ts';
 import { objectName } from '../../model/object.ts';
 import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
-import type { PlacementGap } from '../../model/policy-input.ts';
-import { isTestHook, type Resource, type Workload } from '../../model/workload.ts';
+import type { PlacementGap, PodCounts } from '../../model/policy-input.ts';
+import { isTestHook } from '../../model/workload.ts';
 import { mayBeReached, placeOfSite, valuesSeenBy } from '../../render/helm/outline/outline.ts';
 import { type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
-import { placeOfDefault } from '../../render/helm/values.ts';
-import { asList, groupBy, type KeyPath, valueAt } from '../../support/data.ts';
+import { asList, type KeyPath, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
+import type { RenderedInstall } from '../explore/search.ts';
 import { overlaysOf, POD_SPEC } from '../placement/candidates.ts';
-import { outlinesOf, type PodOutline, printsOf } from '../placement/prints.ts';
-import { EvidenceList, shownWith } from './evidence.ts';
-import { plainestFor, podsIn, type RenderedInstall } from '../placement/installs.ts';
+import { plainestFor, podsIn, type RenderedPod } from '../placement/installs.ts';
 import type { OfferedValue } from '../placement/offered.ts';
-import { Sampler } from '../placement/sampler.ts';
+import { outlinesOf, type PodOutline, printsOf } from '../placement/prints.ts';
+import type { Sampler } from '../placement/sampler.ts';
+import { type EvidenceList, shownWith } from './evidence.ts';
 
 const WORDS: Record<AuditedField, RegExp> = {
   nodeSelector: /node[_-]?selector|nodeName/i,
@@ -28,11 +28,7 @@ const WORDS: Record<AuditedField, RegExp> = {
 
 const NAMED_AS_TEST = /templates\/(?:.*\/)?tests?[-_./]/;
 
-interface Pod {
-  id: string;
-  resource: Resource;
-  workload: Workload;
-  rendering: RenderedChart;
+interface Pod extends RenderedPod {
   chart: Chart;
   outlines: PodOutline[];
   takes: OfferedValue[];
@@ -40,7 +36,7 @@ interface Pod {
 
 /** Each pod of a template in the checkout, but for tests, as the first install to show it has it. */
 function ownPods(installs: RenderedInstall[], offered: OfferedValue[], sampler: Sampler): Pod[] {
-  const all = installs.flatMap(({ rendering }) => podsIn(rendering).map((pod) => ({ ...pod, rendering })));
+  const all = installs.flatMap(({ rendering }) => podsIn(rendering));
   return uniqBy(all, ({ id }) => id).flatMap((pod) => {
     const { chart, file } = findTemplate(pod.rendering.release.chart, pod.resource.rendered.template);
     if (!file?.path || isTestHook(pod.resource.hook) || NAMED_AS_TEST.test(file.name)) return [];
@@ -98,6 +94,24 @@ const printsReplicas = ({ document }: PodOutline) =>
 
 const parentOf = ({ path }: OfferedValue) => dotted(path.slice(0, -1));
 
+/** Counts those of the pods that take a value, or without one, any value for the field. */
+function tally(pods: Pod[], field: AuditedField, value?: OfferedValue): PodCounts {
+  const isIt = (taken: OfferedValue) => (value ? taken === value : taken.field === field);
+  const isOther = (taken: OfferedValue) => taken !== value && taken.field === field;
+  return grouped(
+    pods,
+    ({ workload }) => workload.controller,
+    (all) => {
+      const taking = all.filter(({ takes }) => takes.some(isIt));
+      return {
+        all: all.length,
+        taking: taking.length,
+        asFallback: taking.filter(({ takes }) => takes.some(isOther)).length,
+      };
+    },
+  );
+}
+
 /** One for each pod and field where another pod takes a value that this one does not. */
 export function placementGaps(
   offered: OfferedValue[],
@@ -106,90 +120,60 @@ export function placementGaps(
   evidence: EvidenceList,
 ): PlacementGap[] {
   const pods = ownPods(installs, offered, sampler);
-  const tally = (value: OfferedValue | undefined, field: AuditedField, among: Pod[]) =>
-    Object.fromEntries(
-      [...groupBy(among, ({ workload }) => workload.controller)].map(([controller, own]) => {
-        const taking = own.filter(({ takes }) =>
-          takes.some((taken) => (value ? taken === value : taken.field === field)),
-        );
-        const asFallback = taking.filter(({ takes }) =>
-          takes.some((taken) => taken !== value && taken.field === field),
-        );
-        return [controller, { all: own.length, taking: taking.length, asFallback: asFallback.length }];
-      }),
-    );
+  const gapOf = (pod: Pod, field: AuditedField): PlacementGap | undefined => {
+    const { id, resource, workload, rendering, chart, outlines, takes } = pod;
+    const own = takes.filter((value) => value.field === field);
+    if (own.length === 0 && (mayTakeOtherwise(pod, field) || mayBeHandedItsSpec(pod))) return undefined;
+    const inChart = pods.filter((other) => other.chart === chart);
+    const within = ({ breadth }: OfferedValue) => (breadth === 'global' ? pods : inChart);
+    const missed = offered.filter((value) => {
+      const { pods: reached, triedOn } = sampler.reachOf(value);
+      const isMissed =
+        triedOn.has(id) && !reached.has(id) && outlines.every((one) => printsOf(one, value).length === 0);
+      return value.field === field && isMissed && within(value).some((other) => reached.has(other.id));
+    });
+    const { template } = resource.rendered;
+    const install = missed.length > 0 && plainestFor(template, installs)[0];
+    if (!install) return undefined;
 
-  return pods.flatMap((pod) =>
-    AUDITED_FIELDS.flatMap((field): PlacementGap[] => {
-      const { id, resource, workload, rendering, chart, takes } = pod;
-      const own = takes.filter((value) => value.field === field);
-      if (own.length === 0 && (mayTakeOtherwise(pod, field) || mayBeHandedItsSpec(pod))) return [];
-      const inChart = pods.filter((other) => other.chart === chart);
-      const missed = offered.filter((value) => {
-        const { pods: reached, triedOn } = sampler.reachOf(value);
-        const isSeen = (value.breadth === 'global' ? pods : inChart).some((other) => reached.has(other.id));
-        return (
-          value.field === field &&
-          isSeen &&
-          triedOn.has(id) &&
-          !reached.has(id) &&
-          pod.outlines.every((outline) => printsOf(outline, value).length === 0)
-        );
-      });
-      const [install] = plainestFor(resource.rendered.template, installs);
-      if (missed.length === 0 || !install) return [];
-      const { place, kind } = placeOfPod(pod);
-      const siblingsOf = (value: OfferedValue) =>
-        takes.filter((taken) => parentOf(taken) === parentOf(value)).map((taken) => taken.field);
-      const telling = missed.filter((value) => value.breadth !== 'component' || siblingsOf(value).length > 0);
-      const evidenceFor = (value: OfferedValue | undefined, example = value) => {
-        const related = [
+    const { place, kind } = placeOfPod(pod);
+    const siblingsOf = (value: OfferedValue) =>
+      takes.filter((taken) => parentOf(taken) === parentOf(value)).map((taken) => taken.field);
+    const telling = missed.filter((value) => value.breadth !== 'component' || siblingsOf(value).length > 0);
+    const others = missed.map(({ path }) => path);
+    const evidenceFor = (value?: OfferedValue) =>
+      evidence.add({
+        rendering,
+        resource,
+        related: [
           ...evidence.related(kind?.file === place?.file ? undefined : kind, 'the workload starts here'),
-          ...(example
-            ? evidence.related(placeOfDefault(install.release, example.path), `${dotted(example.path)} is offered here`)
-            : []),
-        ];
-        const { template } = resource.rendered;
-        const audited: Audited = {
-          field,
-          fault: 'missed',
-          valuePath: value?.path,
-          others: missed.map(({ path }) => path),
-          release: rendering.release,
-          template,
-        };
-        return evidence.add({
-          rendering,
-          resource,
-          related,
-          audited,
-          shownBy: shownWith(install, value ? [value] : []),
-        });
-      };
-      return [
-        {
-          object: `${objectName(workload)}${workload.part ? ` (${workload.part})` : ''}`,
-          part: workload.part,
-          controller: workload.controller,
-          tolerations: asList(workload.pod.spec.tolerations),
-          selects: Object.keys(workload.pod.spec.nodeSelector ?? {}),
-          field,
-          takesSelector: takes.some((value) => value.field === 'nodeSelector'),
-          isSingle: workload.replicas === 1 && !pod.outlines.some(printsReplicas),
-          takes: own.map(({ path }) => dotted(path)),
-          pods: tally(undefined, field, inChart),
-          examples: missed.slice(0, 2).map(({ path }) => dotted(path)),
-          missed: telling.map((value) => ({
-            name: dotted(value.path),
-            breadth: value.breadth,
-            pods: tally(value, field, value.breadth === 'global' ? pods : inChart),
-            siblings: siblingsOf(value),
-            evidence: evidenceFor(value),
-          })),
-          ...evidence.location(place),
-          evidence: evidenceFor(undefined, missed[0]),
-        },
-      ];
-    }),
-  );
+          ...evidence.offer(install.release, value?.path ?? others[0] ?? []),
+        ],
+        audited: { field, fault: 'missed', valuePath: value?.path, others, release: rendering.release, template },
+        shownBy: shownWith(install, value ? [value] : []),
+      });
+    return {
+      object: `${objectName(workload)}${workload.part ? ` (${workload.part})` : ''}`,
+      part: workload.part,
+      controller: workload.controller,
+      tolerations: asList(workload.pod.spec.tolerations),
+      selects: Object.keys(workload.pod.spec.nodeSelector ?? {}),
+      field,
+      takesSelector: takes.some((value) => value.field === 'nodeSelector'),
+      isSingle: workload.replicas === 1 && !outlines.some(printsReplicas),
+      takes: own.map(({ path }) => dotted(path)),
+      pods: tally(inChart, field),
+      examples: others.slice(0, 2).map(dotted),
+      missed: telling.map((value) => ({
+        name: dotted(value.path),
+        breadth: value.breadth,
+        pods: tally(within(value), field, value),
+        siblings: siblingsOf(value),
+        evidence: evidenceFor(value),
+      })),
+      ...evidence.location(place),
+      evidence: evidenceFor(),
+    };
+  };
+  return pods.flatMap((pod) => AUDITED_FIELDS.flatMap((field) => gapOf(pod, field) ?? []));
 }

@@ -1,21 +1,17 @@
+// The placement values that the user gave, and that do nothing.
 import { isDeepStrictEqual } from 'node:util';
 import { escapeRegExp, union, uniq } from 'es-toolkit';
 import { distance } from 'fastest-levenshtein';
 import type { Context } from '../../analysis/context.ts';
-import {
-  isDeclared,
-  isRenderedChart,
-  type Rendered,
-  type RenderedChart,
-  type RenderedRelease,
-} from '../../model/analysis.ts';
-import type { Values } from '../../model/chart.ts';
-import { AUDITED_FIELDS, type AuditedField, givesPlacement } from '../../model/placement-fields.ts';
+import { isDeclared, isRenderedChart, type Rendered, type RenderedChart } from '../../model/analysis.ts';
+import { AUDITED_FIELDS, type AuditedField, PLACEMENT_WORD } from '../../model/placement-fields.ts';
 import type { IgnoredValue, SourceFacts, StoppedValue } from '../../model/policy-input.ts';
+import type { ChartRelease } from '../../model/release.ts';
 import { type ChartOutline, mayBeReached, outlineOf } from '../../render/helm/outline/outline.ts';
 import { valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { placeIn, valueIn, winnerOf } from '../../render/helm/values.ts';
 import { distinct, groupBy, isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
 import { dotted, endsWithKeys, leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { type CandidatePath, hoisted, namedAlong, namedIn, namedInTemplates } from '../placement/candidates.ts';
 import { installOf } from '../placement/installs.ts';
@@ -27,7 +23,8 @@ import { type Given, missesOf } from './misses.ts';
 const SUGGESTIONS = 3;
 
 /** A value that shows in the render needs no probe, unless an equal one elsewhere may be what shows. */
-function plainlyShows({ path }: Given, { merged }: Values, { resources }: RenderedRelease): boolean {
+function plainlyShows({ path, rendering: { release, resources } }: Given): boolean {
+  const { merged } = release.values();
   const value = valueAt(merged, path);
   const words = leavesOf(value).flatMap((leaf) => [...leaf.path.filter((key) => typeof key === 'string'), leaf.value]);
   const equals = namedIn(merged, AUDITED_FIELDS).filter((other) =>
@@ -50,6 +47,13 @@ function dottedIn(merged: Mapping): CandidatePath<AuditedField>[] {
   return distinct(found);
 }
 
+/** Spares most releases the parsing of their values. */
+function givesPlacement({ given, set, setString }: ChartRelease): boolean {
+  return [...set, ...setString, ...given.map(({ text }) => orNothing(text) ?? '')].some((text) =>
+    PLACEMENT_WORD.test(text),
+  );
+}
+
 function givenIn(rendering: RenderedChart): Given[] {
   const values = rendering.release.values();
   return [...namedIn(values.merged, AUDITED_FIELDS), ...dottedIn(values.merged)].flatMap((candidate) => {
@@ -61,17 +65,16 @@ function givenIn(rendering: RenderedChart): Given[] {
 
 /** Whether a template reads it, if only in a part that is off. */
 function mayRead(given: Given, outline: ChartOutline): boolean {
-  const { rendering } = given;
   const path = hoisted(given.path);
   const naming = outline.installing(new RegExp(`[."]${escapeRegExp(String(path.at(-1)))}\\b`));
   // Where no template names its key, what shows in the render is the template's own.
-  if (naming.length > 0 && plainlyShows(given, rendering.release.values(), rendering)) return true;
-  const defaults = rendering.release.values().layers.filter(({ role }) => role === 'defaults');
+  if (naming.length > 0 && plainlyShows(given)) return true;
+  const defaults = outline.release.values().layers.filter(({ role }) => role === 'defaults');
   const hasKnownParent = path.length === 1 || defaults.some((layer) => valueIn(layer, path.slice(0, 1)) !== undefined);
   return union(naming, outline.templates).some((template) => {
-    const { reads, unfollowed, documents } = outline.of(template);
+    const { reads, unfollowed, prints } = outline.of(template);
     const isAbove = (own: KeyPath) => startsWithKeys(path, own);
-    const wholes = documents.flatMap(({ prints }) => prints).filter(({ term }) => valuePathsIn(term).some(isAbove));
+    const wholes = prints.filter(({ term }) => valuePathsIn(term).some(isAbove));
     return (
       reads.some((read) => startsWithKeys(read, path)) ||
       (unfollowed.some((keys) => endsWithKeys(path, keys)) && (hasKnownParent || reads.some(isAbove))) ||
@@ -81,9 +84,9 @@ function mayRead(given: Given, outline: ChartOutline): boolean {
 }
 
 /** Those that no template seems to read, and of which a render has shown that they reach nothing. */
-async function unreadAmong(given: Given[], rendering: RenderedChart, context: Context): Promise<Given[]> {
+async function unreadIn(rendering: RenderedChart, given: Given[], context: Context): Promise<Given[]> {
   const outline = outlineOf(rendering.release);
-  const unread = given.filter((own) => !mayRead(own, outline));
+  const unread = given.filter((own) => own.rendering === rendering && !mayRead(own, outline));
   const values = withShapes(unread, outline, []);
   const sampler = Sampler.probing<AuditedField>([], context);
   await sampler.sample([{ install: installOf(rendering), values }]);
@@ -105,17 +108,12 @@ export async function givenValueFacts(
   context: Context,
 ): Promise<SourceFacts> {
   if (failures.length > 0 || !context.settings.checkGivenValues) return {};
-  const charts = renderings
-    .filter(isRenderedChart)
-    .filter(isDeclared)
-    .filter(({ release }) => givesPlacement(release));
-  const given = charts.map(givenIn);
-  const unread = new Set(
-    (await Promise.all(charts.map((rendering, index) => unreadAmong(given[index] ?? [], rendering, context)))).flat(),
-  );
+  const charts = renderings.filter(isRenderedChart).filter((own) => isDeclared(own) && givesPlacement(own.release));
+  const given = charts.flatMap(givenIn);
+  const unread = new Set((await Promise.all(charts.map((rendering) => unreadIn(rendering, given, context)))).flat());
   const ignoredValues: IgnoredValue[] = [];
   const stoppedValues: StoppedValue[] = [];
-  for (const uses of groupBy(given.flat(), ({ layer, path }) => JSON.stringify([layer.at?.file, path])).values()) {
+  for (const uses of groupBy(given, ({ layer, path }) => JSON.stringify([layer.at?.file, path])).values()) {
     const [{ layer, path, field, rendering, isDotted }] = uses;
     // The line costs a full parse of the file.
     const fact = () => ({
@@ -125,11 +123,8 @@ export async function givenValueFacts(
       ...evidence.location(placeIn(layer, path)?.place()),
     });
     if (uses.every((use) => unread.has(use))) {
-      ignoredValues.push({
-        ...fact(),
-        why: isDotted ? 'dotted' : 'unread',
-        alternatives: nearestRead(outlineOf(rendering.release), uses[0]),
-      });
+      const alternatives = nearestRead(outlineOf(rendering.release), uses[0]);
+      ignoredValues.push({ ...fact(), why: isDotted ? 'dotted' : 'unread', alternatives });
       continue;
     }
     const misses = uses.flatMap((use) => missesOf(use, evidence, context.settings));

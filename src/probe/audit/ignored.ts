@@ -4,7 +4,7 @@ import type { RenderedChart } from '../../model/analysis.ts';
 import { objectName } from '../../model/object.ts';
 import type { IgnoredValue } from '../../model/policy-input.ts';
 import {
-  ChartOutline,
+  type ChartOutline,
   mayBeReached,
   placeOfSite,
   valuesSeenBy,
@@ -15,51 +15,39 @@ import type { Site } from '../../render/helm/outline/walk.ts';
 import { placeOfDefault } from '../../render/helm/values.ts';
 import { type KeyPath, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
-import { Files } from '../../support/files.ts';
+import type { Files } from '../../support/files.ts';
 import { dotted, samePath, startsWithKeys } from '../../support/keys.ts';
-import { withChanges } from '../explore/changes.ts';
+import { type Install, valuesOf } from '../explore/changes.ts';
+import type { RenderedInstall } from '../explore/search.ts';
 import { didRender } from '../explore/trials.ts';
-import { printsOf, unrelatedGate } from '../placement/prints.ts';
-import { EvidenceList, shownWith } from './evidence.ts';
-import { nearestRead } from './given.ts';
-import { type Install, plainestFor, type RenderedInstall, valuesOf } from '../placement/installs.ts';
+import { plainestFor } from '../placement/installs.ts';
 import { canBeSet, type OfferedValue } from '../placement/offered.ts';
-import { Sampler } from '../placement/sampler.ts';
-import { sampleChange } from '../placement/samples.ts';
+import { printsOf, unrelatedGate } from '../placement/prints.ts';
+import type { Sampler } from '../placement/sampler.ts';
+import { sampledIn } from '../placement/samples.ts';
+import { type EvidenceList, shownWith } from './evidence.ts';
+import { nearestRead } from './given.ts';
+
+const NEVER_TPL = /^(?:templates|ci|crds|tests?)\/|\.md|\.json$/;
+const READS_ANY_KEY = /\b(?:index|get|pluck|dig|range)\b[^}]*\.Values(?![.\w])/;
 
 /** Whether a template that no render reached, or a text that goes through `tpl`, may yet print it. */
 function mayPrint({ path }: OfferedValue, outline: ChartOutline, rendered: RenderedChart[]): boolean {
-  const { charts } = outline.release.chart;
   const name = `.${path.slice(-2).join('.')}`;
-  const texts = charts.flatMap(({ files }) =>
-    [...files].filter(([file]) => !/^(?:templates|ci|crds|tests?)\/|\.md|\.json$/.test(file)),
-  );
-  if (
-    texts.some(([, { text }]) =>
-      text()
-        .split('\n')
-        .some((line) => line.includes('{{') && line.includes(name)),
-    )
-  )
-    return true;
+  const namesIt = (text: string) => text.split('\n').some((line) => line.includes('{{') && line.includes(name));
+  const files = outline.release.chart.charts.flatMap((chart) => [...chart.files]);
+  if (files.some(([file, { text }]) => !NEVER_TPL.test(file) && namesIt(text()))) return true;
   const reachedWith = rendered.map(({ release }) => valuesSeenBy(release));
-  return outline.templates
-    .filter((template) => !template.name.endsWith('NOTES.txt'))
-    .some((template) => {
-      const { documents, isWhole } = outline.of(template);
-      const isRendered = rendered.some((rendering) => resourcesFrom(rendering, template).length > 0);
-      const prints = documents.flatMap((document) => document.prints);
-      const flowsInto = ({ term }: (typeof prints)[number], test: (own: KeyPath) => boolean) =>
-        valuePathsIn(term).some(test);
-      if (prints.some((print) => flowsInto(print, (own) => startsWithKeys(own, path)))) return true;
-      const wider = prints.filter((print) => flowsInto(print, (own) => startsWithKeys(path, own)));
-      if (isRendered) return wider.some((print) => !reachedWith.some((values) => mayBeReached(print, values)));
-      return (
-        !isWhole ||
-        wider.length > 0 ||
-        /\b(?:index|get|pluck|dig|range)\b[^}]*\.Values(?![.\w])/.test(template.file.text())
-      );
-    });
+  return outline.templates.some((template) => {
+    if (template.name.endsWith('NOTES.txt')) return false;
+    const { prints, isWhole } = outline.of(template);
+    const printing = (test: (own: KeyPath) => boolean) => prints.filter(({ term }) => valuePathsIn(term).some(test));
+    if (printing((own) => startsWithKeys(own, path)).length > 0) return true;
+    const wider = printing((own) => startsWithKeys(path, own));
+    if (rendered.some((rendering) => resourcesFrom(rendering, template).length > 0))
+      return wider.some((print) => !reachedWith.some((values) => mayBeReached(print, values)));
+    return !isWhole || wider.length > 0 || READS_ANY_KEY.test(template.file.text());
+  });
 }
 
 /** A line that defines an anchor is there for its aliases. */
@@ -81,20 +69,12 @@ export function unreadValues(
     const place = sampler.reachOf(value).shows === false ? placeOfDefault(release, path) : undefined;
     if (!place || path.includes('exports') || sampler.pods.some((pod) => printsOf(pod, value).length > 0)) return [];
     const owners = path.slice(0, -1).map((_, depth) => placeOfDefault(release, path.slice(0, depth + 1)));
-    if (
-      [place, ...owners].some((own) => own && definesAnchor(own, evidence.files)) ||
-      mayPrint(value, outline, rendered)
-    )
-      return [];
+    if ([place, ...owners].some((own) => own && definesAnchor(own, evidence.files))) return [];
+    if (mayPrint(value, outline, rendered)) return [];
     const isTested = sampler.pods.some(({ template }) => template.reads.some((read) => startsWithKeys(read, path)));
     const alternatives = nearestRead(outline, value).filter((name) => name !== dotted(path));
-    return {
-      name: dotted(path),
-      field,
-      why: isTested ? 'only-tested' : 'unread',
-      alternatives,
-      ...evidence.location(place),
-    };
+    const why = isTested ? 'only-tested' : 'unread';
+    return { name: dotted(path), field, why, alternatives, ...evidence.location(place) };
   });
 }
 
@@ -103,10 +83,8 @@ function withOneFlipped(install: Install, sites: Site[]): Install[] {
   const values = valuesOf(install);
   const isFree = (path: KeyPath) =>
     typeof valueAt(values, path) === 'boolean' && !install.changes.some((change) => samePath(change.path, path));
-  return valuesTestedBy(
-    sites.flatMap(({ conditions }) => conditions),
-    values,
-  )
+  const conditions = sites.flatMap((site) => site.conditions);
+  return valuesTestedBy(conditions, values)
     .filter(isFree)
     .map((path) => ({ ...install, changes: [...install.changes, { path, value: !valueAt(values, path) }] }));
 }
@@ -124,7 +102,7 @@ export async function gatedValues(
     const plain = plainestFor(pod.template.id, installs).find(isShown);
     if (!plain) continue;
     for (const value of offered.filter((own) => printsOf(pod, own).length > 0 && canBeSet(own, valuesOf(plain)))) {
-      const gateIn = (own: Install) => unrelatedGate(pod, value, withChanges(valuesOf(own), [sampleChange(value)]));
+      const gateIn = (own: Install) => unrelatedGate(pod, value, sampledIn(own, [value]));
       const install = [plain, ...withOneFlipped(plain, printsOf(pod, value)).filter(isShown)].find(gateIn) ?? plain;
       const gate = gateIn(install);
       const rendering = gate && (await sampler.render(install, [value]));
@@ -132,10 +110,9 @@ export async function gatedValues(
       const resources = resourcesFrom(rendering, pod.template);
       const resource = resources.find(({ workloads }) => workloads.length > 0);
       if (!resource || resources.some(({ rendered }) => rendered.text.includes(value.token))) continue;
-      const name = dotted(value.path);
-      const related = evidence.related(placeOfDefault(install.release, value.path), `${name} is offered here`);
+      const related = evidence.offer(install.release, value.path);
       found.push({
-        name,
+        name: dotted(value.path),
         field: value.field,
         why: 'switch',
         switches: gate.switches.map(dotted),

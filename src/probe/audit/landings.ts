@@ -1,13 +1,13 @@
 // What became of a sample in a render.
 import type { Violation, RenderedChart } from '../../model/analysis.ts';
 import type { Location } from '../../model/api.ts';
-import { AUDITED_FIELDS, pathOfField } from '../../model/placement-fields.ts';
+import { auditedPathsOf, pathOfField, standsForNodeAffinity } from '../../model/placement-fields.ts';
 import type { Resource } from '../../model/workload.ts';
 import { type KeyPath, valueAt } from '../../support/data.ts';
 import { dotted, leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { overriddenIn } from '../../support/yaml/tree.ts';
 import { podsIn } from '../placement/installs.ts';
-import { type OfferedValue, standsForNodeAffinity } from '../placement/offered.ts';
+import type { OfferedValue } from '../placement/offered.ts';
 import { expectedOf, firstLost, holds } from '../placement/samples.ts';
 
 export interface Fault {
@@ -28,10 +28,11 @@ const PART_OF_SAMPLE = /^(?:nodeAffinity|pod(?:Anti)?Affinity|\w+DuringSchedulin
 const TAKES_ANYTHING = /^(?:ConfigMap|Secret|PersistentVolume|RuntimeClass|StorageClass)$/;
 
 /** Where the token stands in one of Kubernetes' own kinds, outside the placement fields. */
-function strayPath({ rendered, workloads }: Resource, token: string): KeyPath | undefined {
+function strayPath(resource: Resource, token: string): KeyPath | undefined {
+  const { rendered } = resource;
   const { apiVersion, kind } = rendered.reference;
   if (apiVersion.includes('.') || TAKES_ANYTHING.test(kind)) return undefined;
-  const fields = workloads.flatMap((workload) => AUDITED_FIELDS.map((field) => pathOfField(workload, field)));
+  const fields = auditedPathsOf(resource);
   const stray = leavesOf(rendered.object).find(
     ({ path, value }) =>
       holds([path, value], token) &&
@@ -55,28 +56,18 @@ function faultIn(resource: Resource, value: OfferedValue, invalid: Violation[]):
       (holds(valueAt(object, own.path), token) ||
         fields.some((path) => startsWithKeys(own.path, path) && holds(valueAt(object, path), token))),
   );
-  if (objection)
-    return {
-      how: 'invalid',
-      detail: objection.message.slice(objection.message.indexOf(': ') + 2),
-      path: objection.path,
-    };
+  if (objection) return { how: 'invalid', detail: objection.message.replace(/^.*?: /s, ''), path: objection.path };
   const losses = fields.map((path) => ({ path, lost: firstLost(expectedOf(value), valueAt(object, path)) }));
-  const isTwice = () => overriddenIn(text).some(({ key }) => key === field);
-  if (losses.some(({ lost }) => !lost))
-    return text.split(`${field}:`).length > fields.length + 1 && isTwice()
-      ? { how: 'twice', detail: field }
-      : undefined;
+  if (losses.some(({ lost }) => !lost)) {
+    const isTwice =
+      text.split(`${field}:`).length > fields.length + 1 && overriddenIn(text).some(({ key }) => key === field);
+    return isTwice ? { how: 'twice', detail: field } : undefined;
+  }
   const repeated = fields.length > 0 ? overriddenIn(text).find((pair) => pair.text.includes(token)) : undefined;
   if (repeated) return { how: holds(object, token) ? 'repeated' : 'overridden', detail: repeated.key };
   const loss = losses.find(({ path }) => holds(valueAt(object, path), token));
-  return (
-    loss?.lost && {
-      how: 'incomplete',
-      detail: dotted([...value.path, ...loss.lost.slice(Number(standsForNodeAffinity(value.path)))]),
-      path: loss.path,
-    }
-  );
+  const lost = loss?.lost?.slice(Number(standsForNodeAffinity(value.path)));
+  return lost && { how: 'incomplete', detail: dotted([...value.path, ...lost]), path: loss?.path };
 }
 
 /** A field of a pod that now ends in stray punctuation, as from a character left behind an action. */

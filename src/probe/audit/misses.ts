@@ -1,9 +1,9 @@
 // Why a placement value that the user gave, and that the chart does read, is missing from a pod.
-import { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { PodFinder } from '../../analysis/facts/pod-finder.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { ValuesLayer } from '../../model/chart.ts';
 import { objectName } from '../../model/object.ts';
-import { type AuditedField, pathOfField } from '../../model/placement-fields.ts';
+import { type AuditedField, pathOfField, standsForNodeAffinity } from '../../model/placement-fields.ts';
 import type { IgnoredValue, StoppedValue } from '../../model/policy-input.ts';
 import type { Settings } from '../../model/settings.ts';
 import { isTestHook } from '../../model/workload.ts';
@@ -13,12 +13,11 @@ import { valueIn, winnerOf } from '../../render/helm/values.ts';
 import { type KeyPath, valueAt } from '../../support/data.ts';
 import { dotted, isScalar, leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { overriddenIn } from '../../support/yaml/tree.ts';
-import { EvidenceList } from './evidence.ts';
-import { podsIn } from '../placement/installs.ts';
-import { standsForNodeAffinity } from '../placement/offered.ts';
-import { firstLost } from '../placement/samples.ts';
 import { breadthOf, type CandidatePath } from '../placement/candidates.ts';
+import { podsIn } from '../placement/installs.ts';
 import { outlinesOf, type PodOutline, podOutlinesIn, printsOf, unrelatedGate } from '../placement/prints.ts';
+import { firstLost } from '../placement/samples.ts';
+import type { EvidenceList } from './evidence.ts';
 
 /** A placement value from -f or --set, in one rendering. */
 export interface Given extends CandidatePath<AuditedField> {
@@ -44,9 +43,7 @@ function subchartsOwn({ field, path, rendering: { release } }: Given, outlines: 
   const scope = outlines[0]?.template.chart.scope ?? [];
   if (breadthOf(path, chart) !== 'chart' || scope.length < path.length || !startsWithKeys(scope, path.slice(0, -1)))
     return undefined;
-  const own = outlines.flatMap(({ prints }) =>
-    prints.filter((print) => print.field === field).map((print) => print.path),
-  );
+  const own = outlines.flatMap(({ prints }) => prints).flatMap((print) => (print.field === field ? [print.path] : []));
   const isLeftAlone = (keys: KeyPath) => (winnerOf(values(), keys)?.role ?? 'defaults') === 'defaults';
   return own.every(isLeftAlone) ? own.find((keys) => startsWithKeys(keys, scope)) : undefined;
 }

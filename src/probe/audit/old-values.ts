@@ -6,8 +6,9 @@ import { withChartFiles } from '../../render/helm/tree.ts';
 import { render } from '../../render/render.ts';
 import { orElse } from '../../support/debug.ts';
 import { InputError } from '../../support/errors.ts';
-import { EvidenceList } from './evidence.ts';
+import { shortCause } from './broken.ts';
 import { droppedValues } from './dropped.ts';
+import { EvidenceList } from './evidence.ts';
 
 const defaultsOf = ({ chart }: ChartRelease) => chart.charts[0].files.get('values.yaml')?.text() ?? '';
 
@@ -18,31 +19,26 @@ async function reuseFailureOf(all: RenderedRelease[], context: Context): Promise
   if (!release || !target || release.controller || previous?.release.kind !== 'chart') return undefined;
   const old = defaultsOf(previous.release);
   if (old === defaultsOf(release)) return undefined;
+  const chart = withChartFiles(release.chart, new Map([['values.yaml', old]]));
   try {
-    await render(
-      { ...release, chart: withChartFiles(release.chart, new Map([['values.yaml', old]])) },
-      target,
-      context,
-    );
+    await render({ ...release, chart }, target, context);
     return undefined;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (typeof error.cause !== 'string') return undefined;
-    // Helm leads up to the cause through each include.
-    const cause = error.cause.replace(/\s+/g, ' ').replace(/^.*executing "[^"]*" /, '');
-    return { from: previous.from, cause, ...error.location };
+    return { from: previous.from, cause: shortCause(error.cause), ...error.location };
   }
 }
 
 /** Adds what becomes of the values that the previous version's users have. A fix is tried without `reuses`. */
 export async function withOldValues(collected: Collected, context: Context, reuses = true): Promise<Collected> {
-  const { source, renderings, facts } = collected;
+  const { source, renderings } = collected;
   if (!renderings.some(({ previous }) => previous)) return collected;
-  const evidence = new EvidenceList(source.files);
-  evidence.items.push(...collected.evidence);
-  const [dropped, reuseFailure] = await Promise.all([
-    orElse('dropped values', [], () => droppedValues(renderings, evidence, context)),
+  const evidence = new EvidenceList(source.files, [...collected.evidence]);
+  const [{ dropped, notes }, reuseFailure] = await Promise.all([
+    orElse('dropped values', { dropped: [], notes: [] }, () => droppedValues(collected, evidence, context)),
     reuses ? reuseFailureOf(renderings, context) : undefined,
   ]);
-  return { ...collected, facts: { ...facts, droppedValues: dropped, reuseFailure }, evidence: evidence.items };
+  const facts = { ...collected.facts, droppedValues: dropped, reuseFailure };
+  return { ...collected, facts, evidence: evidence.items, notes: [...collected.notes, ...notes] };
 }

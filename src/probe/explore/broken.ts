@@ -4,7 +4,7 @@ import { type ChartTree, findTemplate } from '../../model/chart.ts';
 import { failedValue, templatesNamedIn } from '../../render/helm/errors.ts';
 import { placeOfDefault } from '../../render/helm/values.ts';
 import { isEmpty, valueAt } from '../../support/data.ts';
-import { isScalar, startsWithKeys } from '../../support/keys.ts';
+import { isScalar, overlap } from '../../support/keys.ts';
 import type { ValueChange } from './changes.ts';
 import type { Solver } from './solver.ts';
 import type { Refused } from './trials.ts';
@@ -43,7 +43,7 @@ export function brokenSwitchOf(changes: ValueChange[], refused: Refused, solver:
     ?.map((_, depth) => failed.slice(0, depth + 1))
     .find((keys) => valueAt(solver.outline.values(), keys) == null);
   const isOwnFault = end
-    ? !others.some(({ path }) => startsWithKeys(path, end) || startsWithKeys(end, path))
+    ? !others.some(({ path }) => overlap(path, end))
     : others.length === 0 && !mayLackCluster(refused, solver.outline.release.chart);
   return isOwnFault ? { switches, changes, refused, hides: [] } : undefined;
 }

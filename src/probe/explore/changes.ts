@@ -1,9 +1,11 @@
 import { isEqual } from 'es-toolkit';
+import type { Profile } from '../../model/profile.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import type { Variant } from '../../model/variant.ts';
+import { valuesSeenBy } from '../../render/helm/outline/outline.ts';
 import { UPGRADE } from '../../render/helm/outline/terms.ts';
 import { mergeValues } from '../../render/helm/values.ts';
-import { distinct, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import { distinct, type KeyPath, type Mapping, type NonEmpty, valueAt } from '../../support/data.ts';
 import { dotted, leavesOf, overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
 
 /** One value that is set to see more of a chart. */
@@ -14,6 +16,14 @@ export interface ValueChange {
   isMadeUp?: boolean;
 }
 
+/** A declared release, with what exploring changed in it. */
+export interface Install {
+  release: ChartRelease;
+  changes: ValueChange[];
+  /** Those that tell Helm the same. */
+  profiles: NonEmpty<Profile>;
+}
+
 export const isUpgrade = ({ path }: ValueChange) => path[0] === UPGRADE;
 
 /** As Helm would merge them. */
@@ -22,6 +32,8 @@ export function withChanges(values: Mapping, changes: ValueChange[]): Mapping {
     withValueAt(root, path, mergeValues(valueAt(root, path), value));
   return changes.reduce(change, values) as Mapping;
 }
+
+export const valuesOf = ({ release, changes }: Install) => withChanges(valuesSeenBy(release), changes);
 
 /** All of them at once; nothing if two set one value differently. */
 export function allAtOnce(all: ValueChange[]): ValueChange[] | undefined {

@@ -1,9 +1,11 @@
 import { TELLS_UPGRADES } from '../../analysis/facts/lookups.ts';
-import { isShownIn, type PodFinder, resourcesFrom } from '../../analysis/facts/workload-templates.ts';
+import type { PodDocument } from '../../analysis/facts/pod-finder.ts';
+import { isShownIn, resourcesFrom, showsPodOf } from '../../analysis/facts/workload-templates.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import { textAt } from '../../model/fields.ts';
 import {
   type ChartOutline,
+  type KeySite,
   mayBeReached,
   type Template,
   type TemplateOutline,
@@ -23,8 +25,7 @@ function goalToShow(template: TemplateOutline, site: Parameters<typeof isShownIn
 /** For a place within a pod, which a render shows once it has the pod and meets the place's conditions. */
 export function goalAt(template: TemplateOutline, { conditions }: Pick<Site, 'conditions'>): Goal {
   const isMet = (rendering: RenderedChart) =>
-    resourcesFrom(rendering, template).some(({ workloads }) => workloads.length > 0) &&
-    mayBeReached({ conditions }, valuesSeenBy(rendering.release));
+    showsPodOf(rendering, template) && mayBeReached({ conditions }, valuesSeenBy(rendering.release));
   return { template, conditions, isMet };
 }
 
@@ -43,21 +44,13 @@ function printsContainer(term: Term, values: Mapping): boolean {
 }
 
 /** Every pod, then every container. */
-export function podGoals(templates: TemplateOutline[], finder: PodFinder, values: Mapping): Goal[] {
-  const documents = templates.flatMap((template) =>
-    template.documents.map((document) => ({ template, document, pods: finder.podsIn(document) })),
-  );
+export function podGoals(pods: PodDocument[], values: Mapping): Goal[] {
+  const isImage = (site: KeySite) => site.key === 'image' && !onlyRespells(site, values);
   return [
-    ...documents.flatMap(({ template, pods }) => pods.map((site) => goalToShow(template, site))),
-    ...documents.flatMap(({ template, document, pods }) =>
-      document.keys.flatMap((site) =>
-        pods.length > 0 && site.key === 'image' && !onlyRespells(site, values) ? goalAt(template, site) : [],
-      ),
-    ),
-    ...documents.flatMap(({ template, document, pods }) =>
-      document.prints.flatMap((site) =>
-        pods.length > 0 && printsContainer(site.term, values) ? goalAt(template, site) : [],
-      ),
+    ...pods.flatMap(({ template, kinds }) => kinds.map((site) => goalToShow(template, site))),
+    ...pods.flatMap(({ template, document }) => document.keys.filter(isImage).map((site) => goalAt(template, site))),
+    ...pods.flatMap(({ template, document }) =>
+      document.prints.filter(({ term }) => printsContainer(term, values)).map((site) => goalAt(template, site)),
     ),
   ];
 }

@@ -1,17 +1,15 @@
 // Reaches places in templates with as few renders as it can.
 import { partition } from 'es-toolkit';
+import type { PodDocument } from '../../analysis/facts/pod-finder.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
-import type { Profile } from '../../model/profile.ts';
-import type { ChartRelease } from '../../model/release.ts';
-import { type TemplateOutline, valuesTestedBy } from '../../render/helm/outline/outline.ts';
-import { Evaluator } from '../../render/helm/outline/terms.ts';
+import { type TemplateOutline, undecidedOf, valuesTestedBy } from '../../render/helm/outline/outline.ts';
 import type { Condition } from '../../render/helm/outline/walk.ts';
 import { distinct, valueAt } from '../../support/data.ts';
-import { leavesOf } from '../../support/keys.ts';
+import { leavesOf, samePath } from '../../support/keys.ts';
 import { squeezed } from '../../support/words.ts';
 import { halves } from '../render/runner.ts';
 import { type BrokenSwitch, brokenSwitchOf, turnsOn } from './broken.ts';
-import { type ValueChange, allAtOnce, isUpgrade } from './changes.ts';
+import { allAtOnce, type Install, isUpgrade, type ValueChange } from './changes.ts';
 import { isSwitchName } from './guesses.ts';
 import { repaired } from './repairs.ts';
 import type { Solver } from './solver.ts';
@@ -27,13 +25,11 @@ export interface Goal {
   isMet: (rendering: RenderedChart) => boolean;
 }
 
-/** The release that a search starts from. */
-export interface Start {
-  release: ChartRelease;
-  /** What it needs to render at all: nothing, or placeholders for required values. */
-  changes: ValueChange[];
-  /** Those that tell Helm the same. */
-  profiles: [Profile, ...Profile[]];
+/** Where a search sets out from. Its changes are the placeholders that it needs to render at all, if any. */
+export interface Start extends Install {
+  /** Its render, if it took placeholders. */
+  reached?: RenderedInstall;
+  pods: PodDocument[];
   solver: Solver;
   /** Grows as searches come across them. No search turns one of these on again. */
   broken: BrokenSwitch[];
@@ -47,17 +43,16 @@ export interface Plan {
   repairs: number;
 }
 
-/** A render, and the plans that it carried out together. */
-export interface Reached {
+export interface RenderedInstall extends Install {
   rendering: RenderedChart;
-  changes: ValueChange[];
+  /** Where it turns many things on: the changes that each of them needs. */
   plans: Plan[];
 }
 
 /** For conditions that the outline cannot work out: switches that they look at, or that are named after the template. */
 function hunches({ template, conditions }: Goal, plan: ValueChange[], solver: Solver): ValueChange[][] {
   const values = solver.valuesWith(plan);
-  const undecided = conditions.filter(({ term }) => new Evaluator(values).truth(term) === undefined);
+  const undecided = undecidedOf({ conditions }, values);
   if (undecided.length === 0 && template?.isWhole) return [];
   const namesakes = leavesOf(values)
     .map(({ path }) => path)
@@ -105,8 +100,11 @@ function afterRefusal(batch: Plan[], trial: TriedRender, { solver, broken }: Sta
   if (!wasRefused(trial)) return [];
   const alike = distinct(batch, ({ changes }) => changes).length === 1;
   if (!alike) {
-    const parts = partition(batch, ({ goal }) => goal.template?.id === trial.template);
-    return parts.every(({ length }) => length > 0) ? parts : halves(batch);
+    const reads = solver.outline.named(trial.template).flatMap((template) => template.reads);
+    const isThere = ({ goal }: Plan) => goal.template?.id === trial.template;
+    const isReadThere = ({ changes }: Plan) => changes.some(({ path }) => reads.some((read) => samePath(read, path)));
+    const splits = [isThere, isReadThere].map((isSuspect) => partition(batch, isSuspect));
+    return splits.find((parts) => parts.every(({ length }) => length > 0)) ?? halves(batch);
   }
   const found = batch[0] && brokenSwitchOf(batch[0].changes, trial, solver);
   if (found) broken.push(found);
@@ -117,9 +115,9 @@ function afterRefusal(batch: Plan[], trial: TriedRender, { solver, broken }: Sta
 }
 
 /** The renders that met goals, in a stable order. */
-export async function carryOut(plans: Plan[], start: Start, trials: Trials): Promise<Reached[]> {
+export async function carryOut(plans: Plan[], start: Start, trials: Trials): Promise<RenderedInstall[]> {
   const { release, profiles, solver, broken } = start;
-  const reached: (Reached | undefined)[] = [];
+  const reached: (RenderedInstall | undefined)[] = [];
   const isMet = ({ goal }: Plan) => reached.some((own) => own && goal.isMet(own.rendering));
   const isSound = ({ changes }: Plan) => !broken.some((own) => turnsOn(changes, own));
   const addsMapping = ({ path }: ValueChange) =>
@@ -131,10 +129,10 @@ export async function carryOut(plans: Plan[], start: Start, trials: Trials): Pro
     const changes = changesOf(batch);
     if (!changes || batch.length === 0) return [];
     const slot = reached.push(undefined) - 1;
-    const trial = await trials.render(release, changes, profiles);
+    const trial = await trials.render({ release, changes, profiles });
     if (!didRender(trial)) return afterRefusal(batch, trial, start);
     const [met, missed] = partition(batch, ({ goal }) => goal.isMet(trial));
-    if (met.length > 0) reached[slot] = { rendering: trial, changes, plans: met };
+    if (met.length > 0) reached[slot] = { release, changes, profiles, rendering: trial, plans: met };
     // Another plan of the batch may have undone it.
     return missed.flatMap((plan) =>
       plan.changes.length < changes.length ? [[plan]] : nextPlan(plan).map((next) => [next]),

@@ -2,10 +2,11 @@
 import { memoize } from 'es-toolkit';
 import { violationId } from '../../analysis/explored.ts';
 import type { Violation, RenderedChart } from '../../model/analysis.ts';
+import type { ChartRelease } from '../../model/release.ts';
 import { distinct } from '../../support/data.ts';
 import { withHistory } from '../upgrade/history.ts';
 import { type ValueChange, allAtOnce } from './changes.ts';
-import type { Reached, Start } from './search.ts';
+import type { RenderedInstall } from './search.ts';
 import { didRender, inWaves, type Trials } from './trials.ts';
 
 interface Narrowing {
@@ -19,8 +20,8 @@ interface Narrowing {
 
 /** For each violation, the fewest of its batch's changes that were seen to show it. */
 export async function smallestChanges(
-  found: [Violation, Reached][],
-  { release }: Start,
+  found: [Violation, RenderedInstall][],
+  release: ChartRelease,
   trials: Trials,
   evaluate: (rendering: RenderedChart) => Violation[],
 ): Promise<Map<Violation, ValueChange[]>> {
@@ -34,25 +35,18 @@ export async function smallestChanges(
     // A mere notice is not worth the renders that it takes to leave out one plan after another.
     const together =
       violation.level === 'notice' || violation.rule === 'image-unverified' ? [] : changesOf(plans).reverse();
-    return {
-      violation,
-      singles: changesOf(inTemplate).slice(0, together.length > 0 ? undefined : 1),
-      together,
-      needed: 0,
-    };
+    const singles = changesOf(inTemplate).slice(0, together.length > 0 ? undefined : 1);
+    return { violation, singles, together, needed: 0 };
   });
 
   await inWaves(first, async (step) => {
-    const {
-      violation,
-      singles: [single, ...singles],
-      together,
-      needed,
-    } = step;
+    const { violation, together, needed } = step;
+    const [single, ...singles] = step.singles;
     const fewer = together.toSpliced(needed, 1);
     if (!single && (needed >= together.length || fewer.length === 0)) return [];
     const changes = single ?? allAtOnce(fewer.flat()) ?? [];
-    const trial = violation.rendering && (await trials.render(release, changes, violation.rendering.profiles));
+    const profiles = violation.rendering?.profiles;
+    const trial = profiles && (await trials.render({ release, changes, profiles }));
     if (!trial) return [];
     const isOfUpgrade = violation.acrossVersions ?? violation.foresees;
     const shows =

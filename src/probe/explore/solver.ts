@@ -1,11 +1,6 @@
 // Finds the few values to change so that a template's conditions hold.
 import { partition } from 'es-toolkit';
-import {
-  type ChartOutline,
-  isSurelyReached,
-  mayBeReached,
-  type TemplateOutline,
-} from '../../render/helm/outline/outline.ts';
+import { type ChartOutline, mayBeReached, type TemplateOutline } from '../../render/helm/outline/outline.ts';
 import { call, Evaluator, type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { allOf, type Condition } from '../../render/helm/outline/walk.ts';
 import { distinct, isEmpty, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
@@ -37,10 +32,10 @@ export class Solver {
   /** `baseRenders` says that the outline's own values are known to render. */
   constructor(
     readonly outline: ChartOutline,
-    podTemplates: () => TemplateOutline[],
+    podTemplates: TemplateOutline[],
     readonly baseRenders: boolean,
   ) {
-    this.guesses = new Guesses(outline, () => [...podTemplates(), ...this.#refusing()]);
+    this.guesses = new Guesses(outline, () => [...podTemplates, ...this.#refusing()]);
   }
 
   readonly #refusing = once(() => this.outline.matching(REFUSAL).map(this.outline.of));
@@ -49,7 +44,7 @@ export class Solver {
   readonly #refusals = once(() =>
     this.#refusing()
       .flatMap(({ refusals }) => refusals)
-      .filter((site) => !this.baseRenders || !isSurelyReached(site, this.outline.values())),
+      .filter(({ conditions }) => !this.baseRenders || !new Evaluator(this.outline.values()).truth(allOf(conditions))),
   );
 
   valuesWith(changes: ValueChange[]): Mapping {
@@ -127,7 +122,7 @@ export class Solver {
     const added = (template?.ranged ?? []).filter(
       (path) => isEmpty(valueAt(base, path)) && plan.some((change) => startsWithKeys(change.path, path)),
     );
-    const prints = added.length > 0 ? (template?.documents.flatMap((document) => document.prints) ?? []) : [];
+    const prints = added.length > 0 ? (template?.prints ?? []) : [];
     return prints.reduce((changes, { term, conditions }) => {
       const path = valuePathsIn(term).find((own) => added.some((list) => startsWithKeys(own, list)));
       if (!path) return changes;

@@ -1,45 +1,35 @@
 import { stringify } from 'yaml';
-import type { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { PodFinder } from '../../analysis/facts/pod-finder.ts';
 import { isRenderedChart, type Rendered } from '../../model/analysis.ts';
 import type { Failure } from '../../model/api.ts';
 import type { ChartRelease } from '../../model/release.ts';
-import { outlineOf, type TemplateOutline } from '../../render/helm/outline/outline.ts';
-import { groupBy, once } from '../../support/data.ts';
+import { outlineOf } from '../../render/helm/outline/outline.ts';
+import { groupBy } from '../../support/data.ts';
 import { profileGroupsOf } from '../render/renderings.ts';
 import { type ValueChange, variantFrom } from './changes.ts';
 import { repaired } from './repairs.ts';
-import type { Reached, Start } from './search.ts';
+import type { Start } from './search.ts';
 import { Solver } from './solver.ts';
 import { didRender, type Trials, wasRefused } from './trials.ts';
 
 const MOST_REPAIRS = 12;
 
-/** Where exploring sets out from. */
-export interface StartingPoint extends Start {
-  podTemplates: () => TemplateOutline[];
-  /** Its render, if it took placeholders. */
-  reached?: Reached;
-}
-
-async function originAt(
-  release: ChartRelease,
-  renders: boolean,
-  finder: PodFinder,
-  trials: Trials,
-): Promise<StartingPoint | undefined> {
-  const outline = outlineOf(release);
-  const podTemplates = once(() => finder.templatesIn(outline).map(outline.of));
-  const solver = new Solver(outline, podTemplates, renders);
-  const [profiles] = profileGroupsOf(release, trials.context.settings);
+async function startAt(release: ChartRelease, renders: boolean, trials: Trials): Promise<Start | undefined> {
+  const { settings } = trials.context;
+  const [profiles] = profileGroupsOf(release, settings);
   if (!profiles) return undefined;
-  const origin = { release, profiles, solver, podTemplates, changes: [], broken: [] };
-  if (renders) return origin;
+  const [outline, finder] = [outlineOf(release), new PodFinder(settings.workloads)];
+  const podTemplates = finder.templatesIn(outline).map(outline.of);
+  const solver = new Solver(outline, podTemplates, renders);
+  const start = { release, profiles, solver, pods: finder.podsIn(podTemplates), changes: [], broken: [] };
+  if (renders) return start;
 
   let changes: ValueChange[] | undefined = solver.plans([], [], 1)[0] ?? [];
   for (let count = 0; changes && count < MOST_REPAIRS; count++) {
-    const trial = await trials.render(release, changes, profiles);
+    const install = { release, changes, profiles };
+    const trial = await trials.render(install);
     if (didRender(trial) && changes.length > 0)
-      return { ...origin, changes, reached: { rendering: trial, changes, plans: [] } };
+      return { ...start, changes, reached: { ...install, rendering: trial, plans: [] } };
     const mended: ValueChange[] | undefined = wasRefused(trial) ? repaired(changes, trial, solver) : undefined;
     changes = mended && (solver.plans([], mended, 1)[0] ?? mended);
   }
@@ -47,11 +37,7 @@ async function originAt(
 }
 
 /** The first scenario, with placeholders if it needs them; else the first that renders. One for each set of profiles. */
-export async function originsOf(
-  { source, renderings }: Rendered,
-  finder: PodFinder,
-  trials: Trials,
-): Promise<StartingPoint[]> {
+export async function startsOf({ source, renderings }: Rendered, trials: Trials): Promise<Start[]> {
   const rendered = new Set(renderings.filter(isRenderedChart).map(({ release }) => release));
   const releases = source.releases.filter((release) => release.kind === 'chart').filter(({ variant }) => !variant);
   const profilesOf = (release: ChartRelease) =>
@@ -59,17 +45,17 @@ export async function originsOf(
       .flat()
       .map(({ name }) => name)
       .join();
-  const origins = [...groupBy(releases, profilesOf).values()].map(async (own) => {
+  const starts = [...groupBy(releases, profilesOf).values()].map(async (own) => {
     const fallback = own.find((release) => rendered.has(release));
-    const first = await originAt(own[0], rendered.has(own[0]), finder, trials);
-    return first ?? (fallback && originAt(fallback, true, finder, trials));
+    const first = await startAt(own[0], rendered.has(own[0]), trials);
+    return first ?? (fallback && startAt(fallback, true, trials));
   });
-  return (await Promise.all(origins)).filter((origin) => origin !== undefined);
+  return (await Promise.all(starts)).filter((start) => start !== undefined);
 }
 
 /** A scenario that does not render stays a failure, which now says what would make it render. */
-export function withWorkingValues(failures: Failure[], origins: StartingPoint[]): Failure[] {
-  return origins.reduce((all, { release, changes }) => {
+export function withWorkingValues(failures: Failure[], starts: Start[]): Failure[] {
+  return starts.reduce((all, { release, changes }) => {
     const subject = release.scenario === 'default' ? 'The chart' : `Scenario ${release.scenario}`;
     const values = stringify(variantFrom(release, changes).values).trimEnd();
     const offer = `\nIt renders with these values, and was explored with them:\n${values.replace(/^/gm, '  ')}`;

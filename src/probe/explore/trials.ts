@@ -3,7 +3,6 @@ import { isGarbled } from '../../analysis/explored.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { Location, Note } from '../../model/api.ts';
 import type { ChartTree } from '../../model/chart.ts';
-import type { Profile } from '../../model/profile.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import { templatesNamedIn } from '../../render/helm/errors.ts';
@@ -13,7 +12,7 @@ import { InputError } from '../../support/errors.ts';
 import { howToRaise } from '../../support/limits.ts';
 import { programsStopped } from '../../support/tools/run.ts';
 import { renderOn } from '../render/renderings.ts';
-import { type ValueChange, variantFrom } from './changes.ts';
+import { type Install, variantFrom } from './changes.ts';
 
 /** Why a tried render failed. */
 export interface Refused {
@@ -57,7 +56,7 @@ export class Trials {
     this.#left = renders;
   }
 
-  render(base: ChartRelease, changes: ValueChange[], profiles: [Profile, ...Profile[]]): Promise<TriedRender> {
+  render({ release: base, changes, profiles }: Install): Promise<TriedRender> {
     const variant = variantFrom(base, changes);
     const key = JSON.stringify([variant.of, changes.map((change) => JSON.stringify(change)).sort(), profiles[0].name]);
     const known = this.#known.get(key);
@@ -71,7 +70,7 @@ export class Trials {
     return trial;
   }
 
-  async #attempt(release: ChartRelease, profiles: [Profile, ...Profile[]]): Promise<TriedRender> {
+  async #attempt(release: ChartRelease, profiles: Install['profiles']): Promise<TriedRender> {
     const stoppedBefore = programsStopped();
     try {
       const rendering = await renderOn({ ...release, chart: this.lighten(release.chart) }, profiles, this.context);
@@ -94,10 +93,13 @@ export class Trials {
 
   /** Says so if the budget ended the search. */
   notes(source: string, search: string): Note[] {
-    const { limits } = this.context.settings;
-    const message = `${search} was cut short: it may take ${limits['explore-renders']} renders, each within the limits on a render. ${howToRaise('explore-renders', limits)}`;
-    return this.#wasCutShort ? [{ source, message }] : [];
+    return this.#wasCutShort ? [cutShortNote(source, search, this.context)] : [];
   }
+}
+
+export function cutShortNote(source: string, search: string, { settings: { limits } }: Context): Note {
+  const message = `${search} was cut short: it may take ${limits['explore-renders']} renders, each within the limits on a render. ${howToRaise('explore-renders', limits)}`;
+  return { source, message };
 }
 
 /** Takes steps side by side, then those that they lead to. The budget is then spent in the same order on every machine. */

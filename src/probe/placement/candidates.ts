@@ -71,7 +71,7 @@ function mergedWithText(term: Term, depth = 0): KeyPath[] {
 
 /** Values that may be laid over a whole object, or over its pod. */
 export function overlaysOf(template: TemplateOutline, values: Mapping): KeyPath[] {
-  const merged = template.documents.flatMap(({ prints }) => prints).flatMap(({ term }) => mergedWithText(term));
+  const merged = template.prints.flatMap(({ term }) => mergedWithText(term));
   const named = parentsIn(template, values).filter((path) => OVERLAY.test(String(path.at(-1))));
   return distinct([...merged.filter((path) => !NO_PARENT.test(String(path.at(-1)))), ...named]);
 }
@@ -83,7 +83,7 @@ export function guessedIn<Field extends ValueField>(
   at: KeyPath,
   values: Mapping,
 ): CandidatePath<Field>[] {
-  const prints = template.documents.flatMap((document) => document.prints).filter(({ under }) => under === field);
+  const prints = template.prints.filter(({ under }) => under === field);
   const printed = prints.flatMap(({ term }) => valuePathsIn(term));
   const unfollowed = template.unfollowed.filter((keys) => fieldNamed(keys.at(-1), [field]));
   const tails =

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
 import { type Collected, isProblem, type ValueLink, type Violation } from '../../model/analysis.ts';
-import { pathOfField } from '../../model/placement-fields.ts';
+import { pathOfField, type SettableField } from '../../model/placement-fields.ts';
 import type { Knobs, PlacementField, Workload } from '../../model/workload.ts';
 import { groupBy, valueAt } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
@@ -24,18 +24,18 @@ function knobsOfPod(workload: Workload, probed: Probed | undefined, links: Value
   };
 }
 
-const isRendered = (violation: Violation) => {
+function isRendered(violation: Violation): boolean {
   const { resource, workload } = violation;
   return fieldsAtStake(violation).some(
     (own) => workload && valueAt(resource?.rendered.object, pathOfField(workload, own)),
   );
-};
+}
 
 /** For `input.workload.knobs`: those of each pod with a placement problem that no placement value reaches. */
 export async function knobsOf(violations: Violation[], probes: Probes, context: Context): Promise<Collected['knobs']> {
   const open = violations.filter((violation) => {
     const probed = violation.rendering && probes.get(violation.rendering);
-    const isUnreached = (field: ReturnType<typeof fieldsAtStake>[number]) =>
+    const isUnreached = (field: SettableField) =>
       context.settings.policies.length > 0 || placementValuesFor(probed, violation, field).length === 0;
     return probed?.complete && isProblem(violation) && fieldsAtStake(violation).some(isUnreached);
   });

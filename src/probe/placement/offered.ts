@@ -1,7 +1,7 @@
 // The placement values that a chart offers, and the shape in which it takes each.
 import { uniq } from 'es-toolkit';
-import { type AuditedField, type ValueField } from '../../model/placement-fields.ts';
-import { ChartOutline } from '../../render/helm/outline/outline.ts';
+import { type AuditedField, standsForNodeAffinity, type ValueField } from '../../model/placement-fields.ts';
+import type { ChartOutline } from '../../render/helm/outline/outline.ts';
 import { type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { MADE_UP_KEY } from '../../render/helm/outline/walk.ts';
 import { asMapping, distinct, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
@@ -39,8 +39,6 @@ const AFFINITY_PARTS = ['nodeAffinity', 'podAffinity', 'podAntiAffinity'];
 const TERMS = /^(?:required|preferred)DuringScheduling/;
 const ITEM_KEYS =
   /^(?:key|operator|value|effect|tolerationSeconds|maxSkew|minDomains|topologyKey|whenUnsatisfiable|labelSelector|matchLabelKeys|node\w+Policy)$/;
-
-export const standsForNodeAffinity = (path: KeyPath) => /nodeAffinity$/i.test(String(path.at(-1)));
 
 /** Whether Kubernetes' field has these keys. */
 function fitsField({ field, path }: CandidatePath<ValueField>, below: KeyPath): boolean {
@@ -85,9 +83,10 @@ function shapeOf(candidate: CandidatePath<ValueField>, pods: PodOutline[], value
   );
   const isItem = (own: KeyPath) => own.length === path.length + 1 && typeof own.at(-1) === 'number';
   const listsWords = prints.some(({ term }) => isRaw(term) && valuePathsIn(term).some(isItem));
-  // An empty text is for the field only if it is printed, and not just as the value of a container's variable.
+  // A text is for the field only if it is printed, and not just as the value of a container's variable.
+  const isText = current === '' || (typeof current === 'string' && prints.length > 0);
   const isOtherThing =
-    (current === '' && prints.every(({ under }) => under === 'value')) ||
+    (isText && prints.every(({ under }) => under === 'value')) ||
     (standsForNodeAffinity(path) && Array.isArray(current));
   // As where each constraint stands under its topology key. A bare `{}` is often a slip for `[]`.
   const isKeyed =

@@ -1,64 +1,48 @@
 // Where a chart's pod templates print placement values, and what may keep them from it.
-import { isShownIn, PodFinder, resourcesFrom } from '../../analysis/facts/workload-templates.ts';
+import type { PodDocument, PodFinder } from '../../analysis/facts/pod-finder.ts';
+import { resourcesFrom } from '../../analysis/facts/workload-templates.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import { AUDITED_FIELDS, type AuditedField } from '../../model/placement-fields.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import type { Resource } from '../../model/workload.ts';
 import {
   blockersOf,
-  type DocumentOutline,
   mayBeReached,
   outlineOf,
-  type TemplateOutline,
+  type PrintSite,
   valuesSeenBy,
   valuesTestedBy,
 } from '../../render/helm/outline/outline.ts';
-import { type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
-import type { Site } from '../../render/helm/outline/walk.ts';
+import { valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { isEmpty, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
-import { samePath, startsWithKeys } from '../../support/keys.ts';
+import { overlap, samePath, startsWithKeys } from '../../support/keys.ts';
 import { isSwitchName } from '../explore/guesses.ts';
-import { type CandidatePath, namedAlong } from '../placement/candidates.ts';
+import { type CandidatePath, namedAlong } from './candidates.ts';
 
-export interface PlacementPrint extends Site, CandidatePath<AuditedField> {
-  term: Term;
-  under?: string;
+export interface PlacementPrint extends PrintSite, CandidatePath<AuditedField> {
   /** It prints the value itself, rather than something below it. */
   isWhole: boolean;
 }
 
-/** One pod as a template writes it. */
-export interface PodOutline {
-  template: TemplateOutline;
-  document: DocumentOutline;
-  /** The lines that give it its kind. */
-  kinds: DocumentOutline['kinds'];
+export interface PodOutline extends PodDocument {
   prints: PlacementPrint[];
 }
 
-export function podOutlinesOf(templates: TemplateOutline[], finder: PodFinder): PodOutline[] {
-  return templates.flatMap((template) =>
-    template.documents.flatMap((document) => {
-      const kinds = finder.podsIn(document);
-      const prints = document.prints.flatMap((site) =>
-        valuePathsIn(site.term).flatMap((whole) =>
-          namedAlong(whole, AUDITED_FIELDS).map((named) => ({
-            ...site,
-            ...named,
-            isWhole: whole.length === named.path.length,
-          })),
-        ),
-      );
-      return kinds.length > 0 ? { template, document, kinds, prints } : [];
-    }),
+function placementPrintsAt(site: PrintSite): PlacementPrint[] {
+  return valuePathsIn(site.term).flatMap((path) =>
+    namedAlong(path, AUDITED_FIELDS).map((named) => ({
+      ...site,
+      ...named,
+      isWhole: path.length === named.path.length,
+    })),
   );
 }
 
+export const podOutlinesOf = (pods: PodDocument[]): PodOutline[] =>
+  pods.map((pod) => ({ ...pod, prints: pod.document.prints.flatMap(placementPrintsAt) }));
+
 export const printsOf = ({ prints }: PodOutline, { path }: { path: KeyPath }) =>
   prints.filter((print) => samePath(print.path, path));
-
-export const isShownBy = (rendering: RenderedChart, { template, kinds }: PodOutline) =>
-  kinds.some((site) => isShownIn(rendering, template, site));
 
 /** The outlines that a rendered pod may have come from. */
 export function outlinesOf(resource: Resource, rendering: RenderedChart, all: PodOutline[]): PodOutline[] {
@@ -105,16 +89,12 @@ export function unrelatedGate(pod: PodOutline, value: CandidatePath<AuditedField
   return own
     .map((print) => {
       const tested = valuesTestedBy(blockersOf(print, values), values);
-      return {
-        print,
-        switches: tested.filter((path) => !startsWithKeys(path, value.path) && !startsWithKeys(value.path, path)),
-      };
+      return { print, switches: tested.filter((path) => !overlap(path, value.path)) };
     })
     .find(({ switches }) => switches.length > 0 && !switches.some((path) => isRelated(path, value.path, values)));
 }
 
 /** The pods of one template, as Helm names it. */
 export function podOutlinesIn(release: ChartRelease, template: string | undefined, finder: PodFinder): PodOutline[] {
-  const outline = outlineOf(release);
-  return podOutlinesOf(outline.templates.filter(({ id }) => id === template).map(outline.of), finder);
+  return podOutlinesOf(finder.podsIn(outlineOf(release).named(template)));
 }

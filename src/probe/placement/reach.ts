@@ -1,7 +1,7 @@
 // The values through which a fix can reach a pod's fields.
 import { differenceWith, isEqual, union } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
-import { PodFinder } from '../../analysis/facts/workload-templates.ts';
+import { PodFinder } from '../../analysis/facts/pod-finder.ts';
 import { isProblem, isRenderedChart, type RenderedChart, type Violation } from '../../model/analysis.ts';
 import {
   AUDITED_FIELDS,
@@ -21,7 +21,7 @@ import {
   type Mapping,
   valueAt,
 } from '../../support/data.ts';
-import { startsWithKeys } from '../../support/keys.ts';
+import { overlap, startsWithKeys } from '../../support/keys.ts';
 import { guessedIn } from './candidates.ts';
 import { installOf, podsIn } from './installs.ts';
 import { canBeSet, hasRoom, type OfferedValue, offeredValues, withShapes } from './offered.ts';
@@ -66,13 +66,8 @@ function reaching(sampled: Sampled[], sampler: Sampler<ValueField>, rendering: R
     const displaced = reached.flatMap(({ id, resource, workload }) =>
       displacedBy(value, valueAt(resource.rendered.object, pathOfField(workload, field)), after.get(id), merged),
     );
-    return {
-      field,
-      path,
-      asText,
-      reaches: new Set(reached.map(({ workload }) => workload)),
-      displaces: distinct(displaced),
-    };
+    const reaches = new Set(reached.map(({ workload }) => workload));
+    return { field, path, asText, reaches, displaces: distinct(displaced) };
   });
 }
 
@@ -89,7 +84,7 @@ async function probeRendering(rendering: RenderedChart, violations: Violation[],
   const outline = outlineOf(rendering.release);
   const values = outline.values();
   const finder = new PodFinder(context.settings.workloads);
-  const pods = podOutlinesOf(finder.templatesIn(outline).map(outline.of), finder);
+  const pods = podOutlinesOf(finder.podsIn(finder.templatesIn(outline).map(outline.of)));
   const install = installOf(rendering);
   const sampler = Sampler.probing(pods, context);
   const sampled: Sampled[] = [];
@@ -116,12 +111,9 @@ async function probeRendering(rendering: RenderedChart, violations: Violation[],
     })),
   ).flatMap(({ field, id, at }) => [
     ...offered.filter((value) => value.field === field),
-    ...outline.templates.flatMap((template) =>
-      template.id === id ? guessedIn(outline.of(template), field, at, values) : [],
-    ),
+    ...outline.named(id).flatMap((template) => guessedIn(template, field, at, values)),
   ]);
-  const isNew = ({ path }: Sampled) =>
-    !sampled.some((own) => startsWithKeys(path, own.path) || startsWithKeys(own.path, path));
+  const isNew = ({ path }: Sampled) => !sampled.some((own) => overlap(path, own.path));
   const found = await sample(
     withShapes(guesses, outline, pods, offered.length).filter(
       (own) => isNew(own) && hasRoom(own, values) && isOfType(own, values),
@@ -158,11 +150,7 @@ export function placementValuesFor(
   { workload }: Pick<Violation, 'workload'>,
   field: SettableField,
 ) {
-  return (
-    probed?.placementValues.filter(
-      (placementValue) => placementValue.field === field && workload && placementValue.reaches.has(workload),
-    ) ?? []
-  );
+  return probed?.placementValues.filter((own) => own.field === field && workload && own.reaches.has(workload)) ?? [];
 }
 
 /** Finds which values reach each workload's placement fields, in the renderings where a problem concerns one. */

@@ -1,6 +1,7 @@
 // Which value reaches which pod: sets placement values to samples, many at a time, and looks where each lands.
 import { memoize, partition } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
+import { isShownIn } from '../../analysis/facts/workload-templates.ts';
 import { pairObjects } from '../../analysis/identity.ts';
 import { objectsOf, type RenderedChart } from '../../model/analysis.ts';
 import { AUDITED_FIELDS, type AuditedField, pathOfField, type ValueField } from '../../model/placement-fields.ts';
@@ -8,16 +9,17 @@ import { isUnknown } from '../../render/helm/outline/functions.ts';
 import { mayBeReached } from '../../render/helm/outline/outline.ts';
 import { Evaluator, type Term } from '../../render/helm/outline/terms.ts';
 import { groupBy, type Mapping, once, valueAt } from '../../support/data.ts';
-import { withChanges } from '../explore/changes.ts';
+import type { Install } from '../explore/changes.ts';
+import type { RenderedInstall } from '../explore/search.ts';
 import { didRender, inWaves, type Refused, type TriedRender, Trials } from '../explore/trials.ts';
 import { forSamples, halves } from '../render/runner.ts';
-import { type Install, podsIn, type RenderedInstall, valuesOf } from './installs.ts';
+import { podsIn } from './installs.ts';
 import type { OfferedValue } from './offered.ts';
-import { isShownBy, type PlacementPrint, type PodOutline, printsOf } from './prints.ts';
-import { holds, sampleChange } from './samples.ts';
+import { type PlacementPrint, type PodOutline, printsOf } from './prints.ts';
+import { holds, sampleChange, sampledIn } from './samples.ts';
 
 /** What the renders showed of one value. */
-export interface Reach {
+interface Reach {
   /** By their ids, each with what the value's own field then held. */
   pods: Map<string, unknown>;
   /** The pods of the renders in which it was set. */
@@ -64,8 +66,8 @@ export class Sampler<Field extends ValueField = AuditedField> {
     return new Sampler<Field>(pods, new Trials(context, forSamples, RENDERS_PER_PROBE));
   }
 
-  render({ release, changes, profiles }: Install, values: OfferedValue<Field>[]): Promise<TriedRender> {
-    return this.trials.render(release, [...changes, ...values.map(sampleChange)], profiles);
+  render(install: Install, values: OfferedValue<Field>[]): Promise<TriedRender> {
+    return this.trials.render({ ...install, changes: [...install.changes, ...values.map(sampleChange)] });
   }
 
   /** A component's value hides the chart's, which hides a global, so each of these is sampled apart. */
@@ -96,7 +98,9 @@ export class Sampler<Field extends ValueField = AuditedField> {
         ? { id, sampled, at: (own: ValueField) => valueAt(sampled.object, pathOfField(workload, own)) }
         : [];
     });
-    const shown = this.pods.filter((pod) => isShownBy(install.rendering, pod));
+    const shown = this.pods.filter(({ template, kinds }) =>
+      kinds.some((site) => isShownIn(install.rendering, template, site)),
+    );
     const hidden = values.filter((value) => {
       const { field, token } = value;
       const printing = objectsOf(trial).filter(({ text }) => text.includes(token));
@@ -107,7 +111,7 @@ export class Sampler<Field extends ValueField = AuditedField> {
         const isReached = printing.includes(sampled) && [field, ...AUDITED_FIELDS].some((own) => holds(at(own), token));
         if (isReached && !reach.pods.has(id)) reach.pods.set(id, at(field));
       }
-      const alone = once(() => withChanges(valuesOf(install), [sampleChange(value)]));
+      const alone = once(() => sampledIn(install, [value]));
       const wouldPrint = (print: PlacementPrint) => mayBeReached(print, alone()) && mayHold(print.term, alone(), token);
       return shown.some(
         (pod) =>

@@ -1,24 +1,20 @@
 // What a user would put into a placement value: several entries, with and without their optional fields.
 import { pick } from 'es-toolkit';
 import { stringify } from 'yaml';
-import type { ValueField } from '../../model/placement-fields.ts';
+import { standsForNodeAffinity, type ValueField } from '../../model/placement-fields.ts';
 import { asList, asMapping, type KeyPath, valueAt } from '../../support/data.ts';
 import { isScalar, leavesOf } from '../../support/keys.ts';
-import type { ValueChange } from '../explore/changes.ts';
-import { type OfferedValue, standsForNodeAffinity } from './offered.ts';
+import { type Install, type ValueChange, valuesOf, withChanges } from '../explore/changes.ts';
+import type { OfferedValue } from './offered.ts';
 
 /** Every entry holds `tag`. A complete sample leaves out nothing that a strict schema might ask for. */
 const SAMPLES: Record<ValueField, (tag: string, isComplete: boolean) => unknown> = {
   nodeSelector: (tag) => ({ [`${tag}.example/pool`]: 'general', [`${tag}.example/dedicated`]: 'true' }),
   tolerations: (tag, isComplete) => {
-    const optional = isComplete && { operator: 'Equal', value: 'yes-please' };
-    return [
-      { key: `${tag}.example/pool`, operator: 'Equal', value: 'general', effect: 'NoSchedule' },
-      { key: `${tag}.example/spot`, operator: 'Exists', ...optional, ...(isComplete && { effect: 'NoSchedule' }) },
-      ...(isComplete
-        ? []
-        : [{ key: `${tag}.example/lost`, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 60 }]),
-    ];
+    const pool = { key: `${tag}.example/pool`, operator: 'Equal', value: 'general', effect: 'NoSchedule' };
+    const spot = { key: `${tag}.example/spot`, operator: 'Exists' };
+    const lost = { key: `${tag}.example/lost`, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 60 };
+    return isComplete ? [pool, { ...pool, key: spot.key, value: 'yes-please' }] : [pool, spot, lost];
   },
   affinity: (tag) => {
     const term = (name: string) => ({
@@ -61,6 +57,10 @@ export function sampleChange(value: OfferedValue<ValueField>): ValueChange {
   const sample = standsForNodeAffinity(value.path) ? asMapping(expected).nodeAffinity : expected;
   return { path: value.path, value: value.asText ? stringify(sample) : sample };
 }
+
+/** What the templates see once these are set. */
+export const sampledIn = (install: Install, values: OfferedValue<ValueField>[]) =>
+  withChanges(valuesOf(install), values.map(sampleChange));
 
 /** With a word in place of each token. */
 export function readable<Value>(value: Value): Value {

@@ -15,7 +15,7 @@ import type { ShownBy } from '../../model/variant.ts';
 import { outlineOf } from '../../render/helm/outline/outline.ts';
 import { chartRelease, valueIn, variantRelease } from '../../render/helm/values.ts';
 import { render } from '../../render/render.ts';
-import { getOrSet } from '../../support/data.ts';
+import { getOrSet, type KeyPath } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { leavesOf, startsWithKeys } from '../../support/keys.ts';
 import { firstLine } from '../../support/words.ts';
@@ -32,11 +32,11 @@ export function predatesUpgrade({ acrossVersions, rendering }: Violation, { valu
   if (!acrossVersions || release?.kind !== 'chart') return true;
   const outline = outlineOf(release);
   const reads = outline.templates.flatMap((template) => outline.of(template).reads);
-  const innermost = reads.filter((read) => !reads.some((own) => own.length > read.length && startsWithKeys(own, read)));
+  const isInnermost = (read: KeyPath) => !reads.some((own) => own.length > read.length && startsWithKeys(own, read));
   const defaults = release.values().layers.filter(({ role }) => role === 'defaults');
   return leavesOf(values).every(
     ({ path }) =>
-      innermost.some((read) => read.length > 0 && startsWithKeys(path, read)) ||
+      reads.some((read) => read.length > 0 && startsWithKeys(path, read) && isInnermost(read)) ||
       defaults.some((layer) => valueIn(layer, path) !== undefined),
   );
 }
@@ -44,7 +44,8 @@ export function predatesUpgrade({ acrossVersions, rendering }: Violation, { valu
 const nameOf = (release: Release) => (release.kind === 'chart' ? release.name : '');
 
 /** The previous release of the same scenario, with what exploring has switched on. */
-function likeOf(release: Release, all: Release[], siblings: Release[]): Release | undefined {
+function likeOf(release: Release, all: Release[], beside: RenderedRelease[]): Release | undefined {
+  const siblings = beside.map((own) => own.release);
   const variant = variantOf(release);
   const candidates = all.filter(({ scenario }) => scenario === (variant?.of ?? release.scenario));
   const namesakes = (among: Release[]) =>
@@ -74,11 +75,7 @@ async function compare(
   context: Context,
 ): Promise<History> {
   const { release, target } = rendering;
-  const like = likeOf(
-    release,
-    releases,
-    siblings.map((own) => own.release),
-  );
+  const like = likeOf(release, releases, siblings);
   const upgrade = upgradeBetween(like, release, name);
   const uncompared = (reason: string) => ({
     uncompared: { from: upgrade.from, release: like, reason: firstLine(reason) },
@@ -136,14 +133,10 @@ export function withHistory<Own extends RenderedRelease>(
 
 export async function withHistories(rendered: Rendered, context: Context): Promise<Rendered> {
   const { renderings } = rendered;
-  const isInstalledWith = (a: RenderedRelease, b: RenderedRelease) =>
-    a.release.scenario === b.release.scenario && a.profiles.some((profile) => b.profiles.includes(profile));
-  const all = renderings.map((own) =>
-    withHistory(
-      own,
-      context,
-      renderings.filter((other) => isInstalledWith(own, other)),
-    ),
-  );
+  const installedWith = ({ release, profiles }: RenderedRelease) =>
+    renderings.filter(
+      (own) => own.release.scenario === release.scenario && own.profiles.some((one) => profiles.includes(one)),
+    );
+  const all = renderings.map((own) => withHistory(own, context, installedWith(own)));
   return { ...rendered, renderings: await Promise.all(all) };
 }

@@ -1,8 +1,7 @@
 // Renders a chart as it would come out at a later upgrade. What then differs is nothing that a first render can tell.
-import type { ChartFile } from '../../model/chart.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
-import { actionsIn } from '../../render/helm/template.ts';
+import { actionsIn, templatesOf } from '../../render/helm/template.ts';
 import { withChartFiles } from '../../render/helm/tree.ts';
 import { render } from '../../render/render.ts';
 import { orElse } from '../../support/debug.ts';
@@ -26,10 +25,7 @@ function movedOn(text: string): string {
 
 const isUnsteady = (text: string) => UNSTEADY.test(text) && actionsIn(text).some(({ code }) => UNSTEADY.test(code));
 
-function templateFilesOf({ chart }: ChartRelease): ChartFile[] {
-  const files = chart.charts.flatMap((own) => [...own.files]);
-  return files.flatMap(([name, file]) => (name.startsWith('templates/') && !name.endsWith('NOTES.txt') ? file : []));
-}
+const templateFilesOf = ({ chart }: ChartRelease) => chart.charts.flatMap(templatesOf).map(([, file]) => file);
 
 /** Values may be templates too, which a chart passes to `tpl`. Quotes may have a meaning there, so none is added. */
 const withNextRevision = (text: string) =>

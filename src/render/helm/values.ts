@@ -10,7 +10,7 @@ import { encodingOf } from '../../support/text.ts';
 import { documentOf, documentsOf, readYamlFile, type YamlFile, type YamlPlace } from '../../support/yaml/place.ts';
 
 /** One `path=value` of a --set argument. */
-export interface Assignment {
+interface Assignment {
   /** As it was typed. */
   text: string;
   path: KeyPath;

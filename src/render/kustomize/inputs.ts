@@ -62,7 +62,10 @@ export function buildInputsOf({ folder: start, files, overlay }: KustomizationRe
     }
   };
 
-  if (!overlay) return (visit(start), inputs);
+  if (!overlay) {
+    visit(start);
+    return inputs;
+  }
   const [folder, own] = [realPath(start), overlay.alone ? undefined : kustomizationIn(start)];
   seen.add(`${folder}\0undefined`);
   if (own) inputs.local.add(own);

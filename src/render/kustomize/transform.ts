@@ -12,7 +12,7 @@ const ANNOTATIONS = ['metadata', 'annotations'];
 const TAG = 'arch-lint.io/rendered';
 
 /** One object of the output, with the rendered one that it began as, if any. */
-export interface Transformed {
+interface Transformed {
   built: RenderedObject;
   origin?: RenderedObject;
 }

@@ -5,9 +5,10 @@ import { placeOfObject, type RenderedObject, wholeObject } from '../../model/obj
 import { profilesOf } from '../../model/profile.ts';
 import { type KustomizationRelease, type Release, targetOf } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
-import { historyFinder, shapeSetter } from '../../render/kustomize/history.ts';
+import { historyFinder } from '../../render/kustomize/history.ts';
 import { buildInputsOf } from '../../render/kustomize/inputs.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
+import { shapeSetter } from '../../render/kustomize/setters.ts';
 import { readerOfRun } from '../../support/yaml/parse.ts';
 import { earlyRenders } from '../../render/tools/reuse.ts';
 import { render } from '../../render/render.ts';

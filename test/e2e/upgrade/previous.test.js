@@ -111,3 +111,14 @@ test('the example installs, and its upgrade has three faults', async () => {
     'upgrade-loses-data error',
   ]);
 });
+
+test('a search for dropped values that runs out of renders says so', async () => {
+  const placed = (prefix) =>
+    web('a').replace(/(?=containers:)/, () =>
+      ['nodeSelector', 'tolerations'].map((key) => `${key}: {{ toJson .Values.${prefix}${key} }}\n      `).join(''),
+    );
+  const versions = ['', 'web.'].map((prefix) => chartFiles('app', placed(prefix), { 'values.yaml': 'web: {}' }));
+  const report = await changed(...versions).run({ paths: ['app'], limits: ['explore-renders=1'] });
+  expect(problemsOf(report)).toEqual(['placement-value-dropped error']);
+  expect(report.notes).toMatchObject([{ message: expect.stringContaining('dropped values was cut short') }]);
+});

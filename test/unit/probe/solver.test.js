@@ -5,7 +5,7 @@ import { outlined } from '../render/helm/chart.js';
 /** The ways to reach a pod behind a condition. A value that was made up ends in a question mark. */
 function plansFor(condition, values, { inside = '', files, count = 1 } = {}) {
   const { outline, template } = outlined(`{{ ${condition} }}\nkind: Pod\n${inside}{{ end }}`, values, files);
-  const plans = new Solver(outline, () => [template], true).plans(
+  const plans = new Solver(outline, [template], true).plans(
     template.documents[0].kinds[0].conditions,
     [],
     count,

@@ -1,6 +1,6 @@
 // Rewrites calls into the few that terms are made of, so that a value can be followed through them.
 import { chunk } from 'es-toolkit';
-import { applyFunction, isUnknown } from './functions.ts';
+import { applyFunction } from './functions.ts';
 import { call, constant, fieldOf, mapping, type Term, UNKNOWN_TERM } from './terms.ts';
 
 function keyOf(term: Term | undefined): string | number | undefined {
@@ -76,15 +76,10 @@ export function termOfCall(function_: string, args: Term[]): Term {
     case 'mergeOverwrite':
       return merged(args.toReversed());
     case 'tuple':
-    case 'list':
       return call('list', ...args);
   }
   // Such as the name of a helper that is put together from the chart's.
-  const folded = args.every((arg) => arg.is === 'constant')
-    ? applyFunction(
-        name,
-        args.map(({ value }) => value),
-      )
-    : undefined;
-  return typeof folded === 'string' && !isUnknown(folded) ? constant(folded) : call(name, ...args);
+  const constants = args.flatMap((arg) => (arg.is === 'constant' ? [arg.value] : []));
+  const folded = constants.length === args.length && applyFunction(name, constants);
+  return typeof folded === 'string' ? constant(folded) : call(name, ...args);
 }

@@ -10,7 +10,7 @@ import { isHelperFile } from '../template.ts';
 import { mergeValues } from '../values.ts';
 import { Helpers } from './helpers.ts';
 import { call, constant, Evaluator, mapping, type Term, UNKNOWN_TERM, UPGRADE, valuePathsIn } from './terms.ts';
-import { allOf, type Condition, type Sightings, type Site, Walk } from './walk.ts';
+import { type Condition, type Sightings, type Site, Walk } from './walk.ts';
 
 /** A file that Helm renders, for one use of its chart. */
 export interface Template {
@@ -24,9 +24,14 @@ export interface Template {
 
 export interface KeySite extends Site {
   key: string;
+  /** The number of texts before the one that holds it. Compare a print's `after`. */
+  inText: number;
   /** How the chart's values are spelled there, such as `$.Values`. Nothing if they are out of reach. */
   spellValues: () => string | undefined;
 }
+
+/** `under` is the YAML key whose value it may be. */
+export type PrintSite = Sightings['prints'][number] & { under?: string };
 
 /** What lies between two `---` of a template. */
 export interface DocumentOutline {
@@ -34,14 +39,13 @@ export interface DocumentOutline {
   kinds: (Site & { kind: string; group?: string })[];
   /** Its other keys that tell a pod's parts. */
   keys: KeySite[];
-  /** `under` is the YAML key whose value it may be. */
-  prints: (Sightings['prints'][number] & { under?: string })[];
+  prints: PrintSite[];
 }
 
 export interface TemplateOutline extends Template, Omit<Sightings, 'texts' | 'prints' | 'reads'> {
   documents: DocumentOutline[];
   /** Of all its documents. */
-  prints: DocumentOutline['prints'];
+  prints: PrintSite[];
   reads: KeyPath[];
 }
 
@@ -113,13 +117,13 @@ function documentsOf(texts: Sightings['texts'], prints: Sightings['prints']): Do
     const site = texts[index];
     if (!site) break;
     if (/[^\s-]/.test(site.text)) under = LAST_KEY.exec(site.text.slice(-80))?.[1];
+    const spellValues = () => valuesFrom('', site.dot) ?? valuesFrom('$', site.top);
     for (const match of site.text.matchAll(LANDMARK)) {
       const [whole, separator, indent = '', key = 'image', kind = ''] = match;
       const offset = site.offset + match.index + Number(whole.startsWith('\n')) + indent.length;
       const at = { file: site.file, offset, conditions: site.conditions };
       if (separator) document = open();
-      else if (key !== 'kind')
-        document.keys.push({ ...at, key, spellValues: () => valuesFrom('', site.dot) ?? valuesFrom('$', site.top) });
+      else if (key !== 'kind') document.keys.push({ ...at, key, inText: index, spellValues });
       else if (site.file.text()[offset - 1] !== ' ' || isList) {
         isList ||= kind === 'List';
         document.kinds.push({ ...at, kind, group: groupNear(site.file.text(), offset) });
@@ -145,7 +149,6 @@ const helpersOf = memoizeWeakly((chart: ChartTree) => new Helpers(chart));
 export class ChartOutline {
   readonly templates: Template[];
   readonly values = () => valuesSeenBy(this.release);
-  readonly #helpers = () => helpersOf(this.release.chart);
 
   constructor(readonly release: ChartRelease) {
     this.templates = release.chart.charts.flatMap((chart) =>
@@ -158,7 +161,7 @@ export class ChartOutline {
   }
 
   #walk({ chart, file }: Template, worthEntering?: RegExp): Sightings {
-    const walk = new Walk(this.#helpers(), this.values(), chart.files, worthEntering);
+    const walk = new Walk(helpersOf(this.release.chart), this.values(), chart.files, worthEntering);
     return walk.template(file, contextOf(chart, this.release), dependencyConditions(chart, this.release.chart.charts));
   }
 
@@ -202,7 +205,7 @@ export class ChartOutline {
       ([name, { text }]) => name.startsWith('templates/') && text().includes('define') && pattern.test(text()),
     );
     return this.templates.filter(({ file }) =>
-      inHelpers ? this.#helpers().leadsTo(file.text(), pattern) : pattern.test(file.text()),
+      inHelpers ? helpersOf(this.release.chart).leadsTo(file.text(), pattern) : pattern.test(file.text()),
     );
   }
 }
@@ -217,15 +220,18 @@ export function blockersOf({ conditions }: Pick<Site, 'conditions'>, values: Map
 
 export const mayBeReached = (site: Pick<Site, 'conditions'>, values: Mapping) => blockersOf(site, values).length === 0;
 
+/** Those that only a render can decide. */
+export function undecidedOf({ conditions }: Pick<Site, 'conditions'>, values: Mapping): Condition[] {
+  const evaluator = new Evaluator(values);
+  return conditions.filter(({ term }) => evaluator.truth(term) === undefined);
+}
+
 /** The values that conditions look at. */
 export function valuesTestedBy(conditions: Condition[], values: Mapping): KeyPath[] {
   const evaluator = new Evaluator(values);
   for (const { term } of conditions) evaluator.truth(term);
   return distinct(evaluator.read.filter(({ length }) => length > 0));
 }
-
-export const isSurelyReached = ({ conditions }: Site, values: Mapping) =>
-  new Evaluator(values).truth(allOf(conditions)) === true;
 
 /** Nothing in a packaged chart. */
 export function placeOfSite({ file, offset }: Site): Place | undefined {

@@ -42,13 +42,11 @@ function fieldOf(of: Expression, chain: string): Expression {
   return keys.length > 0 ? { is: 'field', of, keys } : of;
 }
 
+const unescaped = (text: string) => text.replace(/\\(.)/g, (_, own: string) => (own === 'n' ? '\n' : own));
+
 function operandOf(token: string): Expression {
   if (token.startsWith('`')) return { is: 'constant', value: token.slice(1, -1) };
-  if (/^["']/.test(token))
-    return {
-      is: 'constant',
-      value: token.slice(1, -1).replace(/\\(.)/g, (_, own: string) => (own === 'n' ? '\n' : own)),
-    };
+  if (/^["']/.test(token)) return { is: 'constant', value: unescaped(token.slice(1, -1)) };
   if (/^-?\d/.test(token)) return { is: 'constant', value: Number(token) };
   if (Object.hasOwn(KEYWORDS, token)) return { is: 'constant', value: KEYWORDS[token] };
   if (token.startsWith('.')) return fieldOf(DOT, token);

@@ -38,13 +38,8 @@ export function fieldOf(term: Term, key: KeyPath[number], depth = 0): Term {
   if (term.name === 'list') return term.args[Number(key)] ?? constant(undefined);
   if (term.name === 'merge') return call('merge', ...term.args.map(inner));
   if (term.name === 'ternary') return call('ternary', inner(first), inner(second), condition);
-  if (term.name === 'or')
-    return call(
-      'ternary',
-      inner(first),
-      inner(term.args.length > 2 ? call('or', ...term.args.slice(1)) : second),
-      first,
-    );
+  const others = term.args.length > 2 ? call('or', ...term.args.slice(1)) : second;
+  if (term.name === 'or') return call('ternary', inner(first), inner(others), first);
   return call('index', term, constant(key));
 }
 
@@ -54,8 +49,7 @@ export function valuePathsIn(term: Term, seen = new Set<Term>()): KeyPath[] {
   seen.add(term);
   if (term.is === 'value') return term.isTop || term.path[0] === UPGRADE ? [] : [term.path];
   if (term.is === 'output') return term.given ? valuePathsIn(term.given, seen) : [];
-  const parts =
-    term.is === 'mapping' ? [...term.entries.values()] : term.args.slice(0, term.name === 'ternary' ? 2 : undefined);
+  const parts = term.is === 'call' && term.name === 'ternary' ? term.args.slice(0, 2) : partsOf(term);
   return parts.flatMap((part) => valuePathsIn(part, seen));
 }
 
@@ -141,11 +135,12 @@ const asking = new WeakMap<Term, boolean>();
 export function asksCluster(term: Term): boolean {
   if (term.is === 'constant' || term.is === 'value') return false;
   // Many terms share their parts, and a helper may include itself.
-  if (!asking.has(term)) asking.set(term, false).set(term, isLookup(term) || partsOf(term).some(asksCluster));
+  if (!asking.has(term)) {
+    const isLookup = term.is === 'call' && term.name === 'lookup';
+    asking.set(term, false).set(term, isLookup || partsOf(term).some(asksCluster));
+  }
   return asking.get(term) === true;
 }
-
-const isLookup = (term: Term) => term.is === 'call' && term.name === 'lookup';
 
 function partsOf(term: Term): Term[] {
   if (term.is === 'output') return term.parts().flatMap((part) => [part.when, part.term]);

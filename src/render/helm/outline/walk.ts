@@ -126,14 +126,8 @@ export class Walk {
     for (const node of nodes) {
       if (this.#steps++ > MOST_STEPS) return;
       if (node.is === 'text') {
-        sightings?.texts.push({
-          file,
-          offset: node.start,
-          conditions,
-          text: node.text,
-          dot: frame.dot,
-          top: frame.variables.get('$')?.term,
-        });
+        const top = frame.variables.get('$')?.term;
+        sightings?.texts.push({ file, offset: node.start, conditions, text: node.text, dot: frame.dot, top });
         output.parts.push({ when, term: constant(node.text) });
       } else if (node.is === 'action') {
         const offset = node.action.start;
@@ -142,12 +136,8 @@ export class Walk {
         sightings?.prints.push({ file, offset, conditions, term, after: sightings.texts.length });
         output.parts.push({ when, term });
         const manifest = sightings && frame.includes.length < MOST_INCLUDES && this.#manifestIn(term);
-        if (manifest)
-          this.#body(this.helpers.parse(manifest).body, {
-            ...frame,
-            file: manifest,
-            includes: [...frame.includes, ''],
-          });
+        if (!manifest) continue;
+        this.#body(this.helpers.parse(manifest).body, { ...frame, file: manifest, includes: [...frame.includes, ''] });
       } else this.#block(node, { ...frame, variables: new Map(frame.variables) });
     }
   }

@@ -1,4 +1,4 @@
-import { blockersOf, isSurelyReached, mayBeReached } from '../../../../src/render/helm/outline/outline.ts';
+import { blockersOf, mayBeReached, undecidedOf } from '../../../../src/render/helm/outline/outline.ts';
 import { valuePathsIn } from '../../../../src/render/helm/outline/terms.ts';
 import { dotted } from '../../../../src/support/keys.ts';
 import { outlined } from './chart.js';
@@ -70,7 +70,8 @@ test.each([
 ])('under %s, with %j, a line is %s reached', (condition, values, wanted) => {
   const isOn = helpers('{{- define "isOn" }}{{ if .Values.live }}yes{{ end }}{{ end }}');
   const [site] = outlined(`{{ if ${condition} }}\nkind: Pod\n{{ end }}`, values, isOn).template.documents[0].kinds;
-  expect(isSurelyReached(site, values) ? 'surely' : mayBeReached(site, values) ? 'maybe' : 'never').toBe(wanted);
+  const ifAtAll = undecidedOf(site, values).length > 0 ? 'maybe' : 'surely';
+  expect(mayBeReached(site, values) ? ifAtAll : 'never').toBe(wanted);
 });
 
 test('each document has its own kinds and keys', () => {
