@@ -29,6 +29,17 @@ export function withValueAt(root: unknown, [key, ...rest]: KeyPath, value: unkno
   return { ...mapping, [key]: withValueAt(Object.hasOwn(mapping, key) ? mapping[key] : undefined, rest, value) };
 }
 
+/** As Helm merges values. Mappings merge; anything else replaces. A null removes what lies below it. */
+export function mergeValues(lower: unknown, upper: unknown): unknown {
+  if (!isMapping(lower) || !isMapping(upper)) return upper;
+  const merged = new Map(Object.entries(lower));
+  for (const [key, value] of Object.entries(upper)) {
+    if (value === null && merged.has(key)) merged.delete(key);
+    else merged.set(key, mergeValues(merged.get(key), value));
+  }
+  return Object.fromEntries(merged);
+}
+
 export function startsWithKeys(path: KeyPath, prefix: KeyPath): boolean {
   return prefix.length <= path.length && prefix.every((key, index) => key === path[index]);
 }

@@ -4,7 +4,7 @@ import { type ChartTree, findTemplate } from '../../model/chart.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Inventory } from '../../model/workload.ts';
-import { actionsIn, isHelperFile, templatesOf } from '../../render/helm/template.ts';
+import { actionsIn, isHelperFile, templatesOf } from '../../render/helm/outline/actions.ts';
 import { flags } from '../workloads/tables.ts';
 
 const BUILT_IN_BETA = /^(?:[a-z]+|[a-z.]+\.k8s\.io)\/v\dbeta\d$/;

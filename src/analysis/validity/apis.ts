@@ -8,7 +8,7 @@ import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { Profile } from '../../model/profile.ts';
 import { isInstalledByHelm, type Release } from '../../model/release.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
-import { templatesOf } from '../../render/helm/template.ts';
+import { templatesOf } from '../../render/helm/outline/actions.ts';
 import type { Resource } from '../../model/workload.ts';
 import { isDefinition, skimmedDefinition } from '../../render/objects/definitions.ts';
 import { groupBy, once, valueAt } from '../../support/data.ts';

@@ -4,9 +4,8 @@ import type { ChartRelease } from '../../model/release.ts';
 import type { Variant } from '../../model/variant.ts';
 import { valuesSeenBy } from '../../render/helm/outline/outline.ts';
 import { UPGRADE } from '../../render/helm/outline/terms.ts';
-import { mergeValues } from '../../render/helm/values.ts';
 import { distinct, type KeyPath, type Mapping, type NonEmpty, valueAt } from '../../support/data.ts';
-import { dotted, leavesOf, overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
+import { dotted, leavesOf, mergeValues, overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
 
 /** One value that is set to see more of a chart. */
 export interface ValueChange {

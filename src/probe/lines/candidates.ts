@@ -1,5 +1,5 @@
 // Comparing text only narrows the search: a candidate counts once a render has shown its token in the field.
-import { MASK, maskActions } from '../../render/helm/template.ts';
+import { MASK, maskActions } from '../../render/helm/outline/actions.ts';
 import type { KeyPath } from '../../support/data.ts';
 import { endsWithKeys, type Leaf, startsWithKeys } from '../../support/keys.ts';
 

@@ -4,7 +4,7 @@ import { findTemplate } from '../../model/chart.ts';
 import { wholeObject } from '../../model/object.ts';
 import type { ChartRelease } from '../../model/release.ts';
 import { outlineOf } from '../../render/helm/outline/outline.ts';
-import { actionsIn, blocksAt, codeOfActions } from '../../render/helm/template.ts';
+import { actionsIn, blocksAt, codeOfActions } from '../../render/helm/outline/actions.ts';
 import { asText, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import { endsWithKeys, isScalar, type Leaf, leavesOf, overlay } from '../../support/keys.ts';
 import { firstLine } from '../../support/words.ts';

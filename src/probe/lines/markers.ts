@@ -1,7 +1,7 @@
 // A marker ties a key of the rendered object to the template line that wrote it. It is part of the data, so unlike a
 // comment it survives include, fromYaml, merge and toYaml.
 import { escapeRegExp } from 'es-toolkit';
-import { MASK, maskActions } from '../../render/helm/template.ts';
+import { MASK, maskActions } from '../../render/helm/outline/actions.ts';
 import { isMapping, type KeyPath, type Mapping } from '../../support/data.ts';
 import { lineAround } from '../../support/yaml/edit/splices.ts';
 

@@ -7,7 +7,7 @@ import type { ChartFile, ChartTree, Values } from '../../model/chart.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, RenderContext } from '../../model/release.ts';
 import { renderChart } from '../../render/helm/render.ts';
-import { actionsIn, codeOfActions } from '../../render/helm/template.ts';
+import { actionsIn, codeOfActions } from '../../render/helm/outline/actions.ts';
 import { withChartFiles } from '../../render/helm/tree.ts';
 import { withValues } from '../../render/helm/values.ts';
 import { type Mapping, memoizeWeakly } from '../../support/data.ts';

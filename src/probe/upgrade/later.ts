@@ -1,7 +1,7 @@
 // Renders a chart as it would come out at a later upgrade. What then differs is nothing that a first render can tell.
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
-import { actionsIn, templatesOf } from '../../render/helm/template.ts';
+import { actionsIn, templatesOf } from '../../render/helm/outline/actions.ts';
 import { withChartFiles } from '../../render/helm/tree.ts';
 import { render } from '../../render/render.ts';
 import { orElse } from '../../support/debug.ts';

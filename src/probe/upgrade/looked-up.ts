@@ -2,7 +2,7 @@
 // This reads off the templates which keys may hold its result.
 import { memoize } from 'es-toolkit';
 import { type ChartTree, findTemplate } from '../../model/chart.ts';
-import { type Action, actionsIn, maskActions, templatesOf } from '../../render/helm/template.ts';
+import { type Action, actionsIn, maskActions, templatesOf } from '../../render/helm/outline/actions.ts';
 import { memoizeWeakly } from '../../support/data.ts';
 
 /** Stands for a template's whole output, where no key encloses what `lookup` decides. */

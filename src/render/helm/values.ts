@@ -4,7 +4,7 @@ import type { Variant } from '../../model/variant.ts';
 import { isMapping, type KeyPath, type Mapping, once, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
-import { keysAboveList, overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
+import { keysAboveList, mergeValues, overlay, startsWithKeys, withValueAt } from '../../support/keys.ts';
 import type { Limits } from '../../support/limits.ts';
 import { encodingOf } from '../../support/text.ts';
 import { documentOf, documentsOf, readYamlFile, type YamlFile, type YamlPlace } from '../../support/yaml/place.ts';
@@ -68,17 +68,6 @@ export function valuesAt(at: YamlPlace): GivenValues {
     text: () => JSON.stringify(values),
     layers: once(() => [{ role: 'user', scope: [], values, at }]),
   };
-}
-
-/** Mappings merge; anything else replaces. A null removes what lies below it. */
-export function mergeValues(lower: unknown, upper: unknown): unknown {
-  if (!isMapping(lower) || !isMapping(upper)) return upper;
-  const merged = new Map(Object.entries(lower));
-  for (const [key, value] of Object.entries(upper)) {
-    if (value === null && merged.has(key)) merged.delete(key);
-    else merged.set(key, mergeValues(merged.get(key), value));
-  }
-  return Object.fromEntries(merged);
 }
 
 export function mergeLayers(layers: ValuesLayer[]): Mapping {

@@ -5,7 +5,7 @@ import type { RenderedObject } from '../../model/object.ts';
 import { isInstalledByHelm, type Parts, type Release } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { crdsOf, holdsDefinitions } from '../../render/helm/crds.ts';
-import { templatesOf } from '../../render/helm/template.ts';
+import { templatesOf } from '../../render/helm/outline/actions.ts';
 import { isDefinition, UNKNOWN_DEFINITION } from '../../render/objects/definitions.ts';
 import { groupBy } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';

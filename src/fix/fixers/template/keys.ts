@@ -1,6 +1,6 @@
 // The keys and list items that a template spells out, found by their indentation, since a template is no YAML.
 import type { ChartFile } from '../../../model/chart.ts';
-import { maskActions } from '../../../render/helm/template.ts';
+import { maskActions } from '../../../render/helm/outline/actions.ts';
 import { type KeyPath, memoizeWeakly } from '../../../support/data.ts';
 import { lineIndexAt } from '../../../support/yaml/documents.ts';
 

@@ -5,7 +5,7 @@ import type { ChartRelease } from '../../../model/release.ts';
 import { type PodOutline, printsOf } from '../../../probe/placement/prints.ts';
 import { placeOfSite, valuesSeenBy } from '../../../render/helm/outline/outline.ts';
 import type { Site } from '../../../render/helm/outline/walk.ts';
-import { actionsIn, blocksAt } from '../../../render/helm/template.ts';
+import { actionsIn, blocksAt } from '../../../render/helm/outline/actions.ts';
 import type { KeyPath } from '../../../support/data.ts';
 import { dotted } from '../../../support/keys.ts';
 import { lineAround, type Splice } from '../../../support/yaml/edit/splices.ts';

@@ -1,7 +1,7 @@
 import { memoize } from 'es-toolkit';
 import type { ChartFile, ChartTree } from '../../../model/chart.ts';
 import { getOrSet } from '../../../support/data.ts';
-import { templatesOf } from '../template.ts';
+import { templatesOf } from './actions.ts';
 import { type Node, parseTemplate } from './syntax.ts';
 
 const DEFINE = /\{\{-?\s*define\s+["`]([^"`]*)/g;

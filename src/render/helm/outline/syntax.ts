@@ -1,5 +1,5 @@
 // A Go template as a tree. It never refuses a text: Helm does that, in better words.
-import { type Action, actionsIn } from '../template.ts';
+import { type Action, actionsIn } from './actions.ts';
 
 export type Expression =
   | { is: 'constant'; value: unknown }

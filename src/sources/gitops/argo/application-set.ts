@@ -1,6 +1,6 @@
-import { mergeValues } from '../../../render/helm/values.ts';
 import { asMapping, asText, type KeyPath, valueAt } from '../../../support/data.ts';
 import type { UncheckedError } from '../../../support/errors.ts';
+import { mergeValues } from '../../../support/keys.ts';
 import { parseYaml } from '../../../support/yaml/parse.ts';
 import { Field } from '../../declared/field.ts';
 import { orUnchecked, type ReleaseKind, type Scope } from '../../declared/kind.ts';

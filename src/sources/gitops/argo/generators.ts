@@ -1,8 +1,8 @@
 // An ApplicationSet's generators, each of which gives sets of parameters.
 import path from 'node:path';
 import { omit, partition } from 'es-toolkit';
-import { mergeValues } from '../../../render/helm/values.ts';
 import { asList, asMapping, type Mapping } from '../../../support/data.ts';
+import { mergeValues } from '../../../support/keys.ts';
 import { suggest } from '../../../support/words.ts';
 import { parseYaml } from '../../../support/yaml/parse.ts';
 import { readDocuments } from '../../../support/yaml/place.ts';

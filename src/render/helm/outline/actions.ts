@@ -1,5 +1,5 @@
 // Just enough of Go's template syntax to tell actions from literal text, and to see which blocks they lie in.
-import type { Chart, ChartFile } from '../../model/chart.ts';
+import type { Chart, ChartFile } from '../../../model/chart.ts';
 
 const COMMENT = String.raw`\{\{(?:- +)?/\*[^]*?\*/(?: +-)?\}\}`;
 const CODE = String.raw`\{\{((?:"(?:\\.|[^"\\])*"|\x60[^\x60]*\x60|'(?:\\.|[^'\\])'|[^"\x60'{}])*)\}\}`;
