@@ -3,11 +3,11 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { mapValues, omitBy, pickBy, uniq } from 'es-toolkit';
 import { parse } from 'yaml';
-import { check } from '../../build/index.js';
 import { builtInRules } from '../../src/config/policies/rules.ts';
 import { elf, image, index, layer } from '../e2e/image/support/content.js';
 import { holding, serve } from '../e2e/image/support/servers.js';
 import { expectFile, filesUnder } from '../support/expected.js';
+import { check } from '../support/library.js';
 import { project } from '../support/project.js';
 
 const CASES = import.meta.dirname;

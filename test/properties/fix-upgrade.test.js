@@ -1,6 +1,6 @@
 // `fix` makes no upgrade worse. The same repositories show that it would, were it not told of the previous version.
 import fc from 'fast-check';
-import { check } from '../../build/index.js';
+import { check } from '../support/library.js';
 import { project } from '../support/project.js';
 import { repositories } from './fix-repositories.js';
 

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { applyPatch, reversePatch, structuredPatch } from 'diff';
 import fc from 'fast-check';
 import { parseAllDocuments } from 'yaml';
-import { check } from '../../build/index.js';
+import { check } from '../support/library.js';
 import { project } from '../support/project.js';
 import { repositories, TEMPTATIONS } from './fix-repositories.js';
 

@@ -2,13 +2,13 @@
 import { renameSync, rmSync } from 'node:fs';
 import { mapValues, omit } from 'es-toolkit';
 import fc from 'fast-check';
-import { check } from '../../build/index.js';
 import { autoscaler, budget, checkCluster, clusterFiles, clusterOf, pool, using } from '../e2e/cluster/support.js';
 import { application, applicationSet, applicationSpec, configMap } from '../e2e/gitops/support.js';
 import { fluxKustomization, helmRelease, REPO } from '../e2e/gitops/support.js';
 import { chartFiles, web } from '../e2e/upgrade/support.js';
 import { ARM_CLUSTER, headlines, PINNED, podChart } from '../support/charts.js';
 import { definition, queue } from '../support/definitions.js';
+import { check } from '../support/library.js';
 import { chartYaml, lock, project, toYaml, workload } from '../support/project.js';
 
 // Each `one` ends up in the name of a pod, so an input that is overlooked shows in the report.

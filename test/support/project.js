@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
+import { check } from './library.js';
 import { PROJECT } from './tools.js';
 import { runEntry } from './warm/run.js';
 
@@ -109,9 +110,8 @@ export function project(files = {}) {
   return self.write({ 'arch-lint.lock.yaml': lock(), ...files });
 }
 
-/** Checks objects on a profile (a preset's name, or its content) in this process, which is quicker than the command. */
+/** Checks objects on a profile (a preset's name, or its content) with the library, which is quicker than the command. */
 export async function checkObjects(profile, objects, { images, ...options } = {}) {
-  const { check } = await import('../../build/index.js');
   const isPreset = typeof profile === 'string';
   const files = {
     'app.yaml': objects,

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
-import { check } from '../../../build/index.js';
 import { ARM_CLUSTER, PINNED, placedChart } from '../../support/charts.js';
+import { check } from '../../support/library.js';
 import { chartYaml, lock, project, workload } from '../../support/project.js';
 
 const CONFIG = {

@@ -1,9 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { ARM_CLUSTER, headlines, PINNED, podChart, podTemplate } from '../../support/charts.js';
+import { check } from '../../support/library.js';
 import { APP_IMAGE, chartYaml, lock, project, workload, X86_IMAGE } from '../../support/project.js';
-
-const { check } = await import('../../../build/index.js');
 
 const BROKEN = '{{ fail "needs a licence" }}\n';
 

@@ -1,7 +1,6 @@
 import { ARM_CLUSTER, headlines, PINNED, podChart } from '../../support/charts.js';
+import { check } from '../../support/library.js';
 import { project, X86_IMAGE } from '../../support/project.js';
-
-const { check } = await import('../../../build/index.js');
 
 const CONFIG = '.arch-lint.yaml';
 const OURS = { image: 'example.com/ours:1' };

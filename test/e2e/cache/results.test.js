@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { ARM_CLUSTER, PINNED, podChart, podTemplate } from '../../support/charts.js';
+import { check } from '../../support/library.js';
 import { APP_IMAGE, chartYaml, lock, project } from '../../support/project.js';
 import { toolPath } from '../../support/tools.js';
 
-const { check } = await import('../../../build/index.js');
 const environment = { ...process.env };
 afterEach(() => Object.assign(process.env, environment));
 
@@ -17,25 +17,17 @@ const SHOWS_INPUTS = podTemplate(
   'x-{{ .Release.Name }}-{{ .Capabilities.KubeVersion.Minor }}-{{ .Values.word }}-{{ .Files.Get "word.txt" }}-{{ .Capabilities.HelmVersion.Version | trunc 2 }}',
 );
 
-/** A chart with a cache of its own, and a Helm that logs its calls. */
+/** A chart with a cache of its own. */
 function setUp(files) {
   const folder = project({
     ...podChart('chart', { word: 'a' }),
     'chart/templates/pod.yaml': SHOWS_INPUTS,
     'chart/templates/secret.yaml': `apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {password: ${SECRET}}\n`,
     'chart/word.txt': 'a',
-    'linked.yaml': '',
     'prod.yaml': {},
     'pi.yaml': ARM_CLUSTER,
-    'helm-version': HELM_4,
     ...files,
   });
-  folder.write({
-    'bin/helm': `#!/bin/sh\necho "$1" >> "${folder.path('calls')}"\nexec "$(cat "${folder.path('helm-version')}")" "$@"\n`,
-  });
-  chmodSync(folder.path('bin/helm'), 0o755);
-  symlinkSync('../../linked.yaml', folder.path('chart/templates/linked.yaml'));
-  process.env.PATH = `${folder.path('bin')}${path.delimiter}${process.env.PATH}`;
   process.env.ARCH_LINT_CACHE = folder.path('cache');
   return {
     ...folder,
@@ -49,24 +41,38 @@ function setUp(files) {
         fixes: false,
         ...options,
       }),
-    renders: () =>
-      folder
-        .read('calls')
-        .split('\n')
-        .filter((call) => call === 'template').length,
     entries: () => readdirSync(folder.path('cache/results')).map((name) => folder.path(`cache/results/${name}`)),
   };
 }
 
+/** The same, with a script on PATH that logs its calls and starts the Helm which the file helm-version names. */
+function setUpWithShim(files) {
+  const folder = setUp({ 'helm-version': HELM_4, ...files });
+  folder.write({
+    'bin/helm': `#!/bin/sh\necho "$1" >> "${folder.path('calls')}"\nexec "$(cat "${folder.path('helm-version')}")" "$@"\n`,
+  });
+  chmodSync(folder.path('bin/helm'), 0o755);
+  process.env.PATH = `${folder.path('bin')}${path.delimiter}${process.env.PATH}`;
+  return { ...folder, renders: () => folder.read('calls').match(/^template$/gm).length };
+}
+
+/** A template of the chart is a link to linked.yaml. */
+function setUpWithLink() {
+  const folder = setUp({ 'linked.yaml': '' });
+  symlinkSync('../../linked.yaml', folder.path('chart/templates/linked.yaml'));
+  return folder;
+}
+
 test('a clean chart costs one render, and then none', async () => {
-  const folder = setUp();
+  const folder = setUpWithShim();
+  symlinkSync('../word.txt', folder.path('chart/templates/_linked.tpl'));
   const first = await folder.check({ fixes: true });
   expect(await folder.check({ fixes: true })).toEqual(first);
   expect([first.summary.exitCode, folder.renders()]).toEqual([0, 1]);
 });
 
 test('findings, lines and fixes come back as they were', async () => {
-  const folder = setUp({ 'chart/values.yaml': { word: 'a', ...PINNED } });
+  const folder = setUpWithShim({ 'chart/values.yaml': { word: 'a', ...PINNED } });
   const first = await folder.check({ fixes: true, values: [] });
   const renders = folder.renders();
   expect(first.findings[0].fix).toBeDefined();
@@ -81,7 +87,7 @@ const pinned = { 'prod.yaml': PINNED };
 test.each([
   ['a template', { edit: { 'chart/templates/pod.yaml': podTemplate('other') } }],
   ['a new template', { edit: { 'chart/templates/more.yaml': podTemplate('more') } }],
-  ['a linked template', { edit: { 'linked.yaml': podTemplate('linked') } }],
+  ['a linked template', { start: setUpWithLink, edit: { 'linked.yaml': podTemplate('linked') } }],
   ['a file that a template reads', { edit: { 'chart/word.txt': 'b' } }],
   ['.helmignore', { edit: { 'chart/.helmignore': 'word.txt\n' } }],
   [
@@ -99,7 +105,7 @@ test.each([
   ['the Kubernetes version', { options: { kubeVersion: '1.30' } }],
   ['the profile', { edit: { 'pi.yaml': { name: 'pi', pools: [{ name: 'other', arch: 'arm64' }] } } }],
   ["an image's platforms", { edit: { 'arch-lint.lock.yaml': lock({ [APP_IMAGE]: ['linux/amd64'] }) } }],
-  ["Helm's version", { edit: { 'helm-version': HELM_3 } }],
+  ["Helm's version", { start: setUpWithShim, edit: { 'helm-version': HELM_3 } }],
   ['a level', { before: pinned, edit: { '.arch-lint.yaml': { rules: { 'arch-mismatch': 'notice' } } } }],
   [
     'an ignore',
@@ -110,8 +116,8 @@ test.each([
     'a policy',
     { before: { '.arch-lint.yaml': { policies: 'a.rego' }, 'a.rego': RULE('one') }, edit: { 'a.rego': RULE('two') } },
   ],
-])('a change to %s changes the answer', async (_, { before, edit = {}, options }) => {
-  const folder = setUp(before);
+])('a change to %s changes the answer', async (_, { start = setUp, before, edit = {}, options }) => {
+  const folder = start(before);
   const first = await folder.check();
   folder.write(edit);
   const second = await folder.check(options);
@@ -132,7 +138,7 @@ test('real Helm binaries of two versions do not share results', async () => {
 });
 
 test('a result whose probe was stopped is not kept', async () => {
-  const folder = setUp({ 'prod.yaml': PINNED });
+  const folder = setUpWithShim({ 'prod.yaml': PINNED });
   const helm = folder.read('bin/helm');
   const options = { limits: ['render-mib=1'] };
   // Only probes render a copy of the chart.

@@ -1,4 +1,4 @@
-import { check } from '../../../build/index.js';
+import { check } from '../../support/library.js';
 import { project, workload } from '../../support/project.js';
 import { application } from '../gitops/support.js';
 

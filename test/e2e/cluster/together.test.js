@@ -224,7 +224,8 @@ const guarded = (name) => [using(name, '100m'), budget(name, name, { minAvailabl
 
 test("a shard counts another release's autoscaler before it warns of a budget", async () => {
   const folder = clusterOf(TWO_NODES, { a: guarded('a'), b: guarded('b'), scaler: autoscaler('a', 2) });
-  const shards = await Promise.all(['1/3', '2/3', '3/3'].map((shard) => checkCluster(folder, { shard, fixes: false })));
+  const shards = [];
+  for (const shard of ['1/3', '2/3', '3/3']) shards.push(await checkCluster(folder, { shard, fixes: false }));
   expect(shards.flatMap(problems)).toEqual(['warning drain-blocked b']);
   expect(shards.map(({ sources }) => sources.length)).toEqual([1, 1, 1]);
 });

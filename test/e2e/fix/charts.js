@@ -1,4 +1,5 @@
 import { chartFiles, pod as template } from '../../support/charts.js';
+import { check } from '../../support/library.js';
 import { project } from '../../support/project.js';
 
 export const ARM = { pools: [{ name: 'arm', arch: 'arm64', nodes: 3 }] };
@@ -23,9 +24,8 @@ export function chartProject(cluster, templates, values, files = {}) {
   return project({ 'cluster.yaml': cluster, ...chart, ...files });
 }
 
-/** The findings of a check in this process, which does not explore. */
+/** The findings of a check by the library, which does not explore. */
 export async function findingsIn(folder, options = {}) {
-  const { check } = await import('../../../build/index.js');
   const defaults = { cwd: folder.dir, paths: ['chart'], profiles: ['cluster.yaml'], offline: true, cache: false };
   const { findings, failures } = await check({ ...defaults, explore: false, ...options });
   expect(failures).toEqual([]);

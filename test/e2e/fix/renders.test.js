@@ -25,11 +25,9 @@ test('a clean chart costs one render, even with placement values', async () => {
 });
 
 test('thirty fixes cost as many renders as two, and --no-fixes saves the probe and the trial', async () => {
-  const [few, many, none] = await Promise.all([
-    renders(TAINTED, 2, '--no-explore'),
-    renders(TAINTED, 30, '--no-explore'),
-    renders(TAINTED, 30, '--no-fixes'),
-  ]);
+  const few = await renders(TAINTED, 2, '--no-explore');
+  const many = await renders(TAINTED, 30, '--no-explore');
+  const none = await renders(TAINTED, 30, '--no-fixes');
   expect([few.fixes, many.fixes, none.fixes]).toEqual([2, 30, 0]);
   expect([few.renders, many.renders]).toEqual([none.renders + 2, none.renders + 2]);
 });

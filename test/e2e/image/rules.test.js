@@ -126,7 +126,8 @@ describe('image-platform-mismatch', () => {
 
   test('its fingerprint survives a new tag', async () => {
     const images = { 'tool:1': ['linux/amd64'], 'tool:2': ['linux/amd64'] };
-    const [before, after] = await Promise.all(Object.keys(images).map((tag) => check([ARM], running(tag), { images })));
+    const before = await check([ARM], running('tool:1'), { images });
+    const after = await check([ARM], running('tool:2'), { images });
     expect(after.findings[0].fingerprint).toBe(before.findings[0].fingerprint);
   });
 });

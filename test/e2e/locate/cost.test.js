@@ -43,7 +43,7 @@ describe.each(HELMS)('with %s', (name) => {
 
   test('thirty findings each get their own values line for the renders that one costs', async () => {
     const folder = pinned(30);
-    const [many, one] = await Promise.all([checkWith(helm, folder), checkWith(helm, pinned(1))]);
+    const [many, one] = [await checkWith(helm, folder), await checkWith(helm, pinned(1))];
     expect(many.renders).toBe(one.renders);
     expect(many.findings).toHaveLength(30);
     for (const { object, location, related } of many.findings) {

@@ -1,5 +1,6 @@
 import { create } from 'tar';
 import { chartFiles, pod as template } from '../../support/charts.js';
+import { check } from '../../support/library.js';
 import { chartYaml, project } from '../../support/project.js';
 
 export const ARM = { pools: [{ name: 'arm', arch: 'arm64', nodes: 3, allocatable: { cpu: '4', memory: '8Gi' } }] };
@@ -16,7 +17,6 @@ export function packaged(name, files) {
 
 /** Checks `files`, and spells each place as `file: the line's text`. */
 export async function placesIn(files, { rule = 'arch-mismatch', cluster = ARM, ...options } = {}) {
-  const { check } = await import('../../../build/index.js');
   const folder = project({ 'chart/Chart.yaml': chartYaml(), 'cluster.yaml': cluster, ...files });
   const defaults = { paths: ['chart'], profiles: ['cluster.yaml'], offline: true, cache: false, explore: false };
   const report = await check({ cwd: folder.dir, ...defaults, ...options });

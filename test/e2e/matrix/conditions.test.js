@@ -1,5 +1,5 @@
-import { matrix } from '../../../build/index.js';
 import { chartFiles, placedChart, pod, takes, TAINTED_CLUSTER } from '../../support/charts.js';
+import { matrix } from '../../support/library.js';
 import { project, workload } from '../../support/project.js';
 
 const cellsOf = async ({ dir }, options) => (await matrix({ cwd: dir, offline: true, ...options })).cells;

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { marked } from 'marked';
 import { format } from 'prettier';
-import { check, matrix } from '../../../build/index.js';
 import { PINNED, placedChart, placedTemplate, TAINTED_CLUSTER } from '../../support/charts.js';
 import { countingHelm } from '../../support/counting-helm.js';
+import { check, matrix } from '../../support/library.js';
 import { project, workload } from '../../support/project.js';
 
 const X86 = { repository: 'example.com/x86' };

@@ -184,34 +184,52 @@ test.each([
     rule('empty(x) if x in {null, "", [], {}}\nfindings contains "x" if empty(input.object.a)'),
     /^error: opa crashed on this policy .*Give the collection a name.*\n$/,
   ],
-  ['a malformed finding', rule('findings contains {"msg": "x"}'), /gave a malformed finding/],
-  [
-    'a conflict',
-    rule('kind := "a" if input.object\nkind := "b" if input.object\nfindings contains kind'),
-    /The policy failed: .*conflict/,
-  ],
-  [
-    'no end',
-    rule(
-      'r := numbers.range(1, 5000)\nfindings contains "x" if {\n  some a in r\n  some b in r\n  some c in r\n  some d in r\n  a > b\n  c > d\n  d > 5000\n}',
-    ),
-    /did not end within 1 s.*--limit policy-seconds/,
-  ],
 ])('a policy with %s is exit 2 with the cause', async (_, text, cause) => {
-  const { status, stderr } = await run(project({ 'app.yaml': workload(), 'rules/mine.rego': text }), [
-    '--limit',
-    'policy-seconds=1',
-  ]);
-  expect(stderr).toMatch(cause);
-  expect(status).toBe(2);
+  const result = await run(project({ 'app.yaml': workload(), 'rules/mine.rego': text }));
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(cause) });
 });
 
-test('half a surrogate pair in a manifest reaches the rules as a replacement character', async () => {
-  const folder = project({
-    'app.json': String.raw`{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "a", "annotations": {"a": "\ud800 \\ud800"}}}`,
-    'rules/echo.rego': rule('findings contains input.object.metadata.annotations.a'),
+describe('while it runs', () => {
+  // Compiling takes a second, so these share a policy. The object's name chooses what it does.
+  const POLICY = rule(`name := input.object.metadata.name
+
+findings contains {"msg": "x"} if name == "malformed"
+
+kind := "a" if name == "conflict"
+kind := "b" if name == "conflict"
+findings contains kind
+
+findings contains "x" if {
+  name == "endless"
+  r := numbers.range(1, 5000)
+  some a in r
+  some b in r
+  some c in r
+  some d in r
+  a > b
+  c > d
+  d > 5000
+}
+
+findings contains input.object.metadata.annotations.a if name == "echo"`);
+
+  test.each([
+    ['a malformed finding', 'malformed', /gave a malformed finding/],
+    ['a conflict', 'conflict', /The policy failed: .*conflict/],
+    ['no end', 'endless', /did not end within 1 s.*--limit policy-seconds/],
+  ])('a policy with %s is exit 2 with the cause', async (_, name, cause) => {
+    const folder = project({ 'app.yaml': workload({ name }), 'rules/mine.rego': POLICY });
+    const result = await run(folder, ['--limit', 'policy-seconds=1']);
+    expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(cause) });
   });
-  expect((await folder.check('app.json', '--policy', 'rules')).findings[0].message).toBe('\ufffd \\ud800');
+
+  test('half a surrogate pair in a manifest reaches the rules as a replacement character', async () => {
+    const folder = project({
+      'app.json': String.raw`{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "echo", "annotations": {"a": "\ud800 \\ud800"}}}`,
+      'rules/mine.rego': POLICY,
+    });
+    expect((await folder.check('app.json', '--policy', 'rules')).findings[0].message).toBe('\ufffd \\ud800');
+  });
 });
 
 test('a file that is no bundle is refused by name', async () => {

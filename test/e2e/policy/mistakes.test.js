@@ -12,11 +12,16 @@ ${body}
 `;
 
 describe('a finding', () => {
+  // The field comes from the object, so that the rule is compiled once.
   const withField = (field) =>
     project({
-      'app.yaml': workload({}),
-      'rules/mistaken.rego': rule(`findings contains report.finding({"message": "m", "${field}": "a"})`),
-      'rules/mistaken_test.rego': 'package t\ntest_fires if count(data.archlint.rules.team.mistaken.findings) == 1\n',
+      'app.yaml': workload({ name: field }),
+      'rules/mistaken.rego': rule(
+        'findings contains report.finding({"message": "m", input.object.metadata.name: "a"})',
+      ),
+      'rules/mistaken_test.rego': `package t
+test_fires if count(data.archlint.rules.team.mistaken.findings) == 1 with input.object.metadata.name as "${field}"
+`,
     });
 
   test('with a misspelt field fails its Rego test, which names the field', async () => {

@@ -360,8 +360,10 @@ describe('the command', () => {
   });
 
   test('lists presets, shows one, and exits 2 for one that is not there', async () => {
-    const commands = [['list'], ['show', 'typhoon-hybrid'], ['show', 'typhon-hybrid']];
-    const [listed, shown, unknown] = await Promise.all(commands.map((args) => project().run(['profile', ...args])));
+    const run = (...args) => project().run(['profile', ...args]);
+    const listed = await run('list');
+    const shown = await run('show', 'typhoon-hybrid');
+    const unknown = await run('show', 'typhon-hybrid');
     expect(listed.stdout).toMatch(/^raspberry-pi +k3s/m);
     expect(parse(shown.stdout).pools.map(({ name }) => name)).toEqual(['controllers', 'workers', 'arm64']);
     expect(unknown).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('"typhoon-hybrid"') });

@@ -4,10 +4,9 @@ import Ajv from 'ajv';
 import { parse } from 'yaml';
 import { resolveSettings } from '../../../src/config/resolve.ts';
 import { ARM_CLUSTER, headlines, PINNED, podChart } from '../../support/charts.js';
+import { check } from '../../support/library.js';
 import { project, workload, X86_IMAGE } from '../../support/project.js';
 import { PROJECT } from '../../support/tools.js';
-
-const { check } = await import('../../../build/index.js');
 
 const OBJECTS = [
   workload({ name: 'pinned', pod: PINNED }),

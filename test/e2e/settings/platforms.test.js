@@ -1,5 +1,5 @@
-import { check } from '../../../build/index.js';
 import { PINNED, placedChart, placedTemplate, TAINTED_CLUSTER } from '../../support/charts.js';
+import { check } from '../../support/library.js';
 import { chartYaml, checkObjects, lock, project, workload } from '../../support/project.js';
 
 const CONFIG = '.arch-lint.yaml';

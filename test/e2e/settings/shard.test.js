@@ -38,7 +38,9 @@ test.each(['0/2', '3/2', '1', 'a/b', '1/0'])('%s is no shard', (text) => {
 test("the shards' findings together are the whole run's, and an empty shard passes", async () => {
   const folder = project({ ...podChart('a', PINNED), ...podChart('b', PINNED), ...podChart('c', PINNED) });
   const run = (...args) => folder.check('--arch', 'arm64', '--no-fixes', '--no-cache', ...args);
-  const [whole, ...shards] = await Promise.all([run(), ...[1, 2, 3, 4].map((index) => run('--shard', `${index}/4`))]);
+  const whole = await run();
+  const shards = [];
+  for (const index of [1, 2, 3, 4]) shards.push(await run('--shard', `${index}/4`));
   expect(whole.findings).toHaveLength(3);
   expect(shards.flatMap(({ findings }) => findings).sort((a, b) => a.source.localeCompare(b.source))).toEqual(
     whole.findings,

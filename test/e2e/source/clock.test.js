@@ -5,7 +5,7 @@ const run = (script, options) => runProgram(process.execPath, ['-e', script], op
 /** Idle for longer than its limit, as a program is that a busy machine keeps waiting. */
 const WAITS = 'setTimeout(() => {}, 1200)';
 
-test.each([
+test.concurrent.each([
   ['that computes without end is stopped', 'for (;;);', true, 'time'],
   ['that waits without end is stopped after its extensions', 'setInterval(() => {}, 1000)', true, 'time'],
   ['that was kept waiting gets longer on Linux', WAITS, true, process.platform === 'linux' ? undefined : 'time'],

@@ -1,6 +1,5 @@
+import { check } from '../../support/library.js';
 import { APP_IMAGE, chartYaml, lock, project, toYaml } from '../../support/project.js';
-
-const { check } = await import('../../../build/index.js');
 
 const NBSP = '\u00a0';
 const NAMED = 'no-break space (U+00A0)';

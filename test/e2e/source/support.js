@@ -2,6 +2,7 @@ import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { Header } from 'tar';
 import { chartFiles } from '../../support/charts.js';
+import { check } from '../../support/library.js';
 import { toYaml, workload } from '../../support/project.js';
 
 /** A pod that no arm64 cluster takes. */
@@ -16,7 +17,6 @@ export function chartAt(folder, metadata = {}, files = {}) {
 
 /** Checks a project on arm64 through the built library. */
 export async function checkIn({ dir }, options = {}) {
-  const { check } = await import('../../../build/index.js');
   return check({ cwd: dir, profiles: ['arm64'], offline: true, fixes: false, cache: false, ...options });
 }
 

@@ -1,8 +1,8 @@
 // How the previous version is named, and what it costs.
 import path from 'node:path';
-import { check } from '../../../build/index.js';
 import { TAINTED_CLUSTER } from '../../support/charts.js';
 import { countingHelm } from '../../support/counting-helm.js';
+import { check } from '../../support/library.js';
 import { PROJECT, toolPath } from '../../support/tools.js';
 import { changed, chartFiles, job, problemsOf, web } from './support.js';
 

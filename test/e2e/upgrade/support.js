@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { check } from '../../../build/index.js';
+import { check } from '../../support/library.js';
 import { APP_IMAGE, chartYaml, project } from '../../support/project.js';
 
 /** A Deployment whose selector is `app`, which may be a template. */

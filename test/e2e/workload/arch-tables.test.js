@@ -1,4 +1,4 @@
-import { check } from '../../../build/index.js';
+import { check } from '../../support/library.js';
 import { chartYaml, project, workload } from '../../support/project.js';
 
 const SUM = 'c0ffee'.repeat(8);

@@ -1,7 +1,7 @@
 // What the API server refuses beyond one object's fields. test/conformance/validity holds those to the real server.
-import { check } from '../../../build/index.js';
 import { ARM_CLUSTER, chartFiles, headlines, pod } from '../../support/charts.js';
 import { definition, queue } from '../../support/definitions.js';
+import { check } from '../../support/library.js';
 import { checkObjects, project, toYaml, workload } from '../../support/project.js';
 import { application, fluxKustomization, helmRelease } from '../gitops/support.js';
 

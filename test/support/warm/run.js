@@ -2,28 +2,28 @@ import { execFile, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 
-/** Entry → the workers that wait for a run. */
-const idle = {};
+/** The workers that wait for a run. */
+const idle = [];
 
-function startWorker(entry) {
-  const options = { execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] };
-  const child = fork(new URL('worker.js', import.meta.url), [entry], options);
+function startWorker() {
+  const options = { execArgv: [], serialization: 'advanced', stdio: ['ignore', 'ignore', 'pipe', 'ipc'] };
+  const child = fork(new URL('worker.js', import.meta.url), options);
   // It ends with this process, and must not keep it alive.
   for (const handle of [child, child.channel, child.stderr]) handle.unref();
   const worker = { child };
   void Promise.all([text(child.stderr), once(child, 'exit')]).then(([stderr, [status, signal]]) => {
-    worker.fail?.(new Error(`${entry} ended with ${status ?? signal}: ${stderr}`));
+    worker.fail?.(new Error(`The run ended with ${status ?? signal}: ${stderr}`));
   });
   return worker;
 }
 
-async function runInWorker(entry, job) {
-  const worker = (idle[entry] ??= []).pop() ?? startWorker(entry);
+async function runInWorker(job) {
+  const worker = idle.pop() ?? startWorker();
   const result = await new Promise((resolve, reject) => {
     worker.fail = reject;
     worker.child.once('message', resolve).send(job);
   });
-  idle[entry].push(worker);
+  idle.push(worker);
   return result;
 }
 
@@ -43,5 +43,13 @@ function runInNewProcess(entry, { args, cwd, env }, input) {
  */
 export function runEntry(entry, { input, fresh, ...job }) {
   const setsUpNode = Object.keys(job.env).some((name) => /^NODE_/.test(name) && job.env[name] !== process.env[name]);
-  return fresh || setsUpNode || input !== undefined ? runInNewProcess(entry, job, input) : runInWorker(entry, job);
+  const needsProcess = fresh || setsUpNode || input !== undefined;
+  return needsProcess ? runInNewProcess(entry, job, input) : runInWorker({ entry, ...job });
+}
+
+/** Calls a function of the built library in a worker, with this process's environment. */
+export async function callLibrary(name, options) {
+  const { result, error } = await runInWorker({ name, options, cwd: process.cwd(), env: { ...process.env } });
+  if (error) throw Object.assign(new Error(), error);
+  return result;
 }

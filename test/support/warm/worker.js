@@ -1,18 +1,23 @@
-// Runs one entry of the bundle again for each message, as if Node had just been started with it.
+// For each message, calls the library, or runs the command or the action as if Node had just been started with it.
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { holdPolicy, replaceEnvironment } from './state.js';
+import path from 'node:path';
+import { compileFunction } from 'node:vm';
+import './renders.js';
+import { replaceEnvironment } from './environment.js';
 
-const require = createRequire(import.meta.url);
-const [node, , entry] = process.argv;
+const compiled = {};
+const answer = (message) => process.connected && process.send(message);
 
-holdPolicy();
-// Each run adds its own listeners.
-for (const emitter of [process, process.stdout, process.stderr]) emitter.setMaxListeners(0);
+/** As `require` would load it for the first time, though it is parsed only once. */
+function start(entry) {
+  const scope = { require: createRequire(entry), exports: {}, __filename: entry, __dirname: path.dirname(entry) };
+  compiled[entry] ??= compileFunction(readFileSync(entry, 'utf8'), Object.keys(scope), { filename: entry });
+  compiled[entry](...Object.values(scope));
+}
 
-process.on('message', ({ args, cwd, env }) => {
-  process.chdir(cwd);
-  replaceEnvironment(env);
-  process.argv = [node, entry, ...args];
+function runEntry({ entry, args }) {
+  process.argv = [process.execPath, entry, ...args];
   const output = { stdout: '', stderr: '' };
   for (const name of Object.keys(output)) {
     process[name].write = (text) => {
@@ -25,9 +30,29 @@ process.on('message', ({ args, cwd, env }) => {
   process.channel.unref();
   process.once('beforeExit', () => {
     process.channel?.ref();
-    if (process.connected) process.send({ status: process.exitCode ?? 0, ...output });
+    answer({ status: process.exitCode ?? 0, ...output });
     process.exitCode = undefined;
   });
-  delete require.cache[entry];
-  require(entry);
+  start(entry);
+}
+
+async function callLibrary({ name, options }) {
+  const library = await import('../../../build/index.js');
+  try {
+    answer({ result: await library[name](options) });
+  } catch (error) {
+    answer({ error: { ...error, name: error.name, message: error.message, stack: error.stack } });
+  }
+}
+
+// V8 compiles the same WASM only once for as long as somebody holds on to it.
+globalThis.heldPolicy = new WebAssembly.Module(readFileSync(new URL('../../../build/policy.wasm', import.meta.url)));
+// Each run adds its own listeners.
+for (const emitter of [process, process.stdout, process.stderr]) emitter.setMaxListeners(0);
+
+process.on('message', ({ cwd, env, ...job }) => {
+  process.chdir(cwd);
+  replaceEnvironment(env);
+  if (job.entry) runEntry(job);
+  else void callLibrary(job);
 });

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { commandsIn } from '../../../support/commands.js';
 import { project, toYaml, workload } from '../../../support/project.js';
@@ -16,29 +16,52 @@ export const lineOfPin = (content) =>
     .split('\n')
     .findIndex((line) => line.includes('amd64')) + 1;
 
+function commit(origin, branch, files) {
+  origin.git('checkout', '-q', ...branch);
+  for (const [file, content] of Object.entries(files)) if (content === null) rmSync(origin.path(file));
+  origin.write(Object.fromEntries(Object.entries(files).filter(([, content]) => content !== null)));
+  origin.git('add', '-A');
+  origin.git('commit', '-q', '--allow-empty', '-m', branch.at(-1));
+}
+
+const tipOf = (origin, branch) => origin.read(`.git/refs/heads/${branch}`).trim();
+
+/** Commits to the pull request's branch, and merges that as GitHub does. */
+function pushTo(origin, files) {
+  commit(origin, ['topic'], files);
+  origin.git('checkout', '-q', '-B', 'merge', 'main');
+  origin.git('merge', '-q', '--no-ff', '-m', 'merge', 'topic');
+}
+
+const emptyFolder = () => project({ 'arch-lint.lock.yaml': undefined });
+const made = new Map();
+
+/** A copy of the folder that `make` gave for this key. Most tests want the same one, and git is slower than a copy. */
+function madeOnce(key, make) {
+  const name = JSON.stringify(key);
+  if (!made.has(name)) made.set(name, make());
+  const copy = emptyFolder();
+  cpSync(made.get(name).dir, copy.dir, { recursive: true, verbatimSymlinks: true });
+  return copy;
+}
+
 /** A repository on a loopback GitHub: `base` on main, `head` on a branch from there, and then `later` on main. */
 export async function pullRequest({ base = CLEAN, head = BROKEN, later = {}, fork = false } = {}) {
-  const origin = project();
-  const commit = (branch, files) => {
-    origin.git('checkout', '-q', ...branch);
-    for (const [file, content] of Object.entries(files)) if (content === null) rmSync(origin.path(file));
-    origin.write(Object.fromEntries(Object.entries(files).filter(([, content]) => content !== null)));
-    origin.git('add', '-A');
-    origin.git('commit', '-q', '--allow-empty', '-m', branch.at(-1));
-    return origin.git('rev-parse', 'HEAD');
-  };
+  const origin = madeOnce([base, head, later], () => {
+    const fresh = project();
+    fresh.git('init', '-q');
+    commit(fresh, ['-b', 'base'], base);
+    fresh.git('branch', 'topic');
+    commit(fresh, ['-b', 'main'], later);
+    pushTo(fresh, head);
+    return fresh;
+  });
+  const tips = () => ({ head: tipOf(origin, 'topic'), merge: tipOf(origin, 'merge') });
+  const commits = { base: tipOf(origin, 'base'), later: tipOf(origin, 'main'), ...tips() };
   const push = (files) => {
-    commits.head = commit(['topic'], files);
-    origin.git('checkout', '-q', '-B', 'merge', 'main');
-    origin.git('merge', '-q', '--no-ff', '-m', 'merge', 'topic');
-    commits.merge = origin.git('rev-parse', 'HEAD');
+    pushTo(origin, files);
+    Object.assign(commits, tips());
   };
-
-  origin.git('init', '-q');
-  const commits = { base: commit(['-b', 'main'], base) };
-  origin.git('branch', 'topic');
-  commits.later = commit(['main'], later);
-  push(head);
 
   const github = await startGitHub(origin);
   if (fork) github.writable = [];
@@ -56,15 +79,19 @@ export async function pullRequest({ base = CLEAN, head = BROKEN, later = {}, for
 
 /** What actions/checkout leaves: one detached commit, and credentials only if they are persisted. */
 function checkOut(origin, github, { branch = 'merge', full = false, persist = false, folder = '.' } = {}) {
-  const workspace = project({ 'arch-lint.lock.yaml': undefined });
-  workspace.git('init', '-q', folder);
+  const sha = tipOf(origin, branch);
+  const workspace = madeOnce([sha, full, folder], () => {
+    const fresh = emptyFolder();
+    fresh.git('init', '-q', folder);
+    fresh.git('-C', folder, 'fetch', '-q', ...(full ? [] : ['--depth=1']), origin.dir, branch);
+    fresh.git('-C', folder, 'checkout', '-q', 'FETCH_HEAD');
+    return fresh;
+  });
   const git = (...args) => workspace.git('-C', folder, ...args);
-  git('fetch', '-q', ...(full ? [] : ['--depth=1']), origin.dir, branch);
-  git('checkout', '-q', 'FETCH_HEAD');
   git('remote', 'add', 'origin', `${github.url}/${REPOSITORY}`);
   if (persist)
     git('config', `http.${github.url}/.extraheader`, `AUTHORIZATION: basic ${btoa(`x-access-token:${TOKEN}`)}`);
-  return { ...workspace, sha: git('rev-parse', 'HEAD') };
+  return { ...workspace, sha };
 }
 
 /** Runs the built action as the runner does, against nothing but the loopback server. */
