@@ -18,7 +18,7 @@ const pod = (name, spec = FITS) => workload({ kind: 'Pod', name, metadata: { nam
 const chartWith = (helm) => ({ path: 'charts/web', helm });
 
 const FILES = {
-  '.arch-lint.yaml': { profiles: ['pi.yaml'], explore: 'off', sources: ['.', 'pod.yaml', 'overlay'] },
+  '.arch-lint.yaml': { profiles: ['pi.yaml'], explore: 'off', exclude: ['apps/x86.yaml'] },
   'arch-lint.lock.yaml': lock(),
   'pi.yaml': { ...ARM_CLUSTER, pools: [{ ...ARM_CLUSTER.pools[0], allocatable: { pods: 110 } }], priorityClasses: [] },
   ...podChart('charts/web', { word: 'one', ...FITS }, WEB),
