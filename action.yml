@@ -1,5 +1,5 @@
 name: arch-lint
-description: Finds what would keep a Helm chart from scheduling or starting on your cluster, and annotates the line to edit
+description: Tells whether a Helm or GitOps change installs, upgrades and fits on your cluster, and annotates the line to edit
 branding:
   icon: cpu
   color: blue
@@ -45,15 +45,15 @@ inputs:
   base:
     description: Report only what is new since this git ref, which is fetched if need be.
   upgrade-from:
-    description: The version to upgrade from, as a git ref, which is fetched if need be, or a chart's path or address. Without it, the base.
+    description: The version to upgrade from, as a git ref or a chart's path or address. A ref is fetched if need be. Without it, the base.
   fail-on:
-    description: The mildest level that fails the step, of error, warning, notice and never. Without it, error.
+    description: The mildest level that fails the step. One of error (the default), warning, notice and never.
   config:
     description: The config file. Without it, .arch-lint.yaml if there is one.
   fixes:
     description: If false, no fix is tried or suggested.
   explore:
-    description: If true or false, whether to check what a chart's switches turn on. Without it, a chart folder is explored unless values are given or fixes is false.
+    description: Set it to true or false to decide whether a chart's switches are tried. By default they are, for a chart's folder, unless values are given or fixes is false.
   shard:
     description: As I/N, checks only the Ith of N shares of the sources.
   cache:
@@ -61,15 +61,15 @@ inputs:
   limits:
     description: Raised limits on input, as NAME=NUMBER.
   only-new:
-    description: If true, only findings that the pull request, merge group or push adds are reported.
+    description: If true, only findings that the pull request, merge group or push adds are reported, and the upgrade from its base is checked.
   only-changed:
-    description: If true, only the sources whose inputs the pull request, merge group or push changes are checked. With base, since that ref.
+    description: If true, only the sources whose inputs the pull request, merge group or push changes are checked. If base is set, changes count from that ref.
   comment:
     description: If true, one comment on the pull request is kept up to date.
   verbose:
     description: If true, the log, the summary and the comment give every notice, unverified image and verdict in full.
   sarif-file:
-    description: Where to write a SARIF report, for code scanning.
+    description: Where to write a SARIF report, for code scanning. It also has the findings that only-new leaves out.
   matrix-file:
     description: A file that holds the table of arch-lint matrix. The step then reports no findings, and fails if that table is stale.
   github-token:

@@ -11,7 +11,10 @@ import { OPA } from '../support/tools/catalog.ts';
 import { findTool } from '../support/tools/find.ts';
 
 async function looseRego(paths: string[]): Promise<CustomPolicy> {
-  const [policy] = await readCustomPolicies(paths, process.cwd());
+  const [policy] = await readCustomPolicies(
+    paths.map((item) => path.resolve(item)),
+    process.cwd(),
+  );
   if (policy && !policy.wasm) return policy;
   const location = policy && { file: policy.name };
   throw new InputError('This is a bundle already. Name the Rego that it was built from.', location);

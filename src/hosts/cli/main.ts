@@ -4,37 +4,26 @@ import { initialise } from '../../commands/init/init.ts';
 import { plainText } from '../../report/escape.ts';
 import { describeError, InputError } from '../../support/errors.ts';
 import { ownProcess } from '../../support/process.ts';
-import { addCheckCommand, addFixCommand, addLockCommand } from './check.ts';
+import { addCheckCommand } from './check.ts';
+import { addFixCommand } from './fix.ts';
+import { addLockCommand } from './lock.ts';
 import { addMatrixCommand } from './matrix.ts';
 import { repeatable } from './options.ts';
 import { addExplainCommand, addPolicyCommand } from './policy.ts';
 import { addProfileCommand } from './profile.ts';
 import { tolerateClosedPipes } from './terminal.ts';
 
-async function init({ profile, offline }: { profile?: string[]; offline?: boolean }) {
-  const lines = await initialise({ profiles: profile, offline });
-  process.stdout.write(plainText(`${lines.join('\n')}\n`));
-}
-
 function addInitCommand(program: Command): void {
   program
     .command('init')
-    .description('write a config and a workflow for the charts found here')
+    .description('write a config and a workflow for the charts and clusters found here')
     .option('-p, --profile <name|file>', 'a preset or a profile file; repeatable (default: multi-arch)', repeatable)
     .option('--offline', 'use no network at all')
-    .action(init);
+    .action(async ({ profile, offline }: { profile?: string[]; offline?: boolean }) => {
+      const lines = await initialise({ profiles: profile, offline });
+      process.stdout.write(plainText(`${lines.join('\n')}\n`));
+    });
 }
-
-const COMMANDS = [
-  addCheckCommand,
-  addFixCommand,
-  addMatrixCommand,
-  addLockCommand,
-  addProfileCommand,
-  addPolicyCommand,
-  addExplainCommand,
-  addInitCommand,
-];
 
 function explainFailure(error: unknown): string {
   if (error instanceof InputError) return describeError(error);
@@ -44,11 +33,18 @@ function explainFailure(error: unknown): string {
 
 export function createProgram(): Command {
   const program = new Command('arch-lint')
-    .description('Will this chart install and start on that cluster? With no command, runs check.')
+    .description('Does this change install, upgrade and fit on that cluster? With no command, runs check.')
     .version(manifest.version)
     .showHelpAfterError('Run `arch-lint --help` for the commands and options.')
     .exitOverride();
-  for (const add of COMMANDS) add(program);
+  addCheckCommand(program);
+  addFixCommand(program);
+  addMatrixCommand(program);
+  addLockCommand(program);
+  addProfileCommand(program);
+  addPolicyCommand(program);
+  addExplainCommand(program);
+  addInitCommand(program);
   // check is the default command, so its options belong in the first help that a user sees.
   return program.addHelpText('after', () => `\n${program.commands[0]?.helpInformation()}`);
 }

@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
 import { runMatrix } from '../../commands/matrix/matrix.ts';
 import { readStoredTable, staleMessage, type StoredTable } from '../../commands/matrix/stored.ts';
-import { jsonText, plainLine } from '../../report/escape.ts';
+import { jsonText } from '../../report/escape.ts';
 import { formatMatrix, toMatrix } from '../../report/matrix.ts';
 import { formatFailures } from '../../report/print.ts';
 import { placedMessage } from '../../report/wording.ts';
 import { writeAll } from '../../support/rewrite.ts';
-import { addCheckOptions, type CheckFlags, toCheckOptions } from './options.ts';
-import { withProgress, writeOutputFile } from './terminal.ts';
+import { addCheckOptions, type CheckFlags, runWith } from './options.ts';
+import { say, warn, writeOutputFile } from './terminal.ts';
 
 interface MatrixFlags extends CheckFlags {
   format: 'markdown' | 'json';
@@ -15,8 +15,6 @@ interface MatrixFlags extends CheckFlags {
   write?: string;
   check?: string;
 }
-
-const say = (line: string) => process.stdout.write(`${plainLine(line)}\n`);
 
 function keepUpToDate(stored: StoredTable, table: string, mayWrite: boolean): void {
   if (stored.holds(table)) {
@@ -31,9 +29,8 @@ function keepUpToDate(stored: StoredTable, table: string, mayWrite: boolean): vo
 }
 
 async function runMatrixCommand(paths: string[], { format, output, write, check, ...flags }: MatrixFlags) {
-  const options = await toCheckOptions(paths, flags);
-  const outcome = await withProgress((onProgress) => runMatrix({ ...options, onProgress }));
-  for (const note of outcome.notes) process.stderr.write(`${plainLine(`note: ${placedMessage(note)}`)}\n`);
+  const outcome = await runWith(paths, flags, runMatrix);
+  for (const note of outcome.notes) warn(`note: ${placedMessage(note)}`);
   process.stderr.write(formatFailures(outcome));
   if (outcome.failures.length > 0) process.exitCode = 2;
 

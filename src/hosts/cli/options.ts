@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../../model/api.ts';
 import { FAIL_ON } from '../../model/levels.ts';
-import { InputError } from '../../support/errors.ts';
-import { DEFAULT_LIMITS, howToRaise, type Limits, MIB, parseLimits } from '../../support/limits.ts';
-import { decodeText } from '../../support/text.ts';
+import { parseLimits } from '../../support/limits.ts';
+import { readStandardInput, withProgress } from './terminal.ts';
 
 /** What commander makes of the options below. */
 export type CheckFlags = Omit<CheckOptions, 'profiles' | 'arches' | 'taints' | 'archTables' | 'policies' | 'limits'> &
@@ -56,7 +55,7 @@ export function addCheckOptions(command: Command): Command {
       new Option('--fail-on <level>', 'the mildest level that fails the run (default: error)').choices(FAIL_ON),
     )
     .option('--config <file>', 'the config (default: .arch-lint.yaml, if there)')
-    .option('--no-fixes', 'skip probes and fixes')
+    .option('--no-fixes', 'look for no fixes, and do not trace findings to values')
     .option(
       '--explore',
       "also check what a chart's switches turn on (default: for a chart folder, without -f or --no-fixes)",
@@ -67,24 +66,14 @@ export function addCheckOptions(command: Command): Command {
     .option('--limit <name=number>', 'raise a limit on input; repeatable', repeatable);
 }
 
-export async function readStandardInput(limits: Limits = DEFAULT_LIMITS): Promise<string> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    bytes += chunk.length;
-    if (bytes > limits['source-mib'] * MIB) {
-      throw new InputError(
-        `Standard input holds more than ${limits['source-mib']} MiB. ${howToRaise('source-mib', limits)}`,
-      );
-    }
-  }
-  return decodeText(Buffer.concat(chunks));
-}
-
-export async function toCheckOptions(paths: string[], flags: CheckFlags): Promise<CheckOptions> {
+/** Runs a command that takes these options. */
+export async function runWith<Result>(
+  paths: string[],
+  flags: CheckFlags,
+  run: (options: CheckOptions) => Promise<Result>,
+) {
   const { profile, arch, taint, archTable, policy, limit, ...alike } = flags;
-  return {
+  return withProgress(run, {
     ...alike,
     paths: paths.length > 0 ? paths : undefined,
     stdin: paths.includes('-') ? await readStandardInput(parseLimits(limit ?? [])) : undefined,
@@ -94,5 +83,5 @@ export async function toCheckOptions(paths: string[], flags: CheckFlags): Promis
     archTables: archTable,
     policies: policy,
     limits: limit,
-  };
+  });
 }

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import { buildBundle, testPolicy } from '../../commands/policy.ts';
 import { ruleNamed } from '../../config/policies/rules.ts';
@@ -7,22 +6,16 @@ import { plainText } from '../../report/escape.ts';
 import { rulePage } from '../../report/wording.ts';
 import { countOf } from '../../support/words.ts';
 import { repeatable } from './options.ts';
-import { writeOutputFile } from './terminal.ts';
+import { warn, writeOutputFile } from './terminal.ts';
 
-interface Flags {
-  offline?: boolean;
-}
-
-const absolute = (paths: string[]) => paths.map((item) => path.resolve(item));
-
-async function build(paths: string[], flags: Flags & { output: string }) {
-  const { bundle, rules } = await buildBundle(absolute(paths), flags);
+async function build(paths: string[], flags: { offline?: boolean; output: string }) {
+  const { bundle, rules } = await buildBundle(paths, flags);
   writeOutputFile(flags.output, bundle);
-  process.stderr.write(`Wrote ${countOf(rules.length, 'rule')} to ${flags.output}.\n`);
+  warn(`Wrote ${countOf(rules.length, 'rule')} to ${flags.output}.`);
 }
 
-async function test(paths: string[], flags: Flags) {
-  const { passed, output } = await testPolicy(absolute(paths), flags);
+async function test(paths: string[], flags: { offline?: boolean }) {
+  const { passed, output } = await testPolicy(paths, flags);
   process.stdout.write(plainText(output));
   process.exitCode = passed ? 0 : 1;
 }

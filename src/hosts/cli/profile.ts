@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { loadReaders } from '../../config/profile-files/load.ts';
 import { readText } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
-import { readStandardInput } from './options.ts';
+import { readStandardInput } from './terminal.ts';
 
 async function readInputs(files: string[]): Promise<{ name: string; text: string }[]> {
   if (files.length === 0 && process.stdin.isTTY) {

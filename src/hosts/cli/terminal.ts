@@ -1,11 +1,18 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { onExit } from 'signal-exit';
+import type { CheckOptions } from '../../model/api.ts';
+import { plainLine } from '../../report/escape.ts';
 import { codeOf, InputError, messageOf } from '../../support/errors.ts';
 import { writeAtomically } from '../../support/disk.ts';
+import { DEFAULT_LIMITS, howToRaise, type Limits, MIB } from '../../support/limits.ts';
+import { decodeText } from '../../support/text.ts';
 import { tellingProgress, type Work } from '../progress.ts';
 
 const PROGRESS_MS = 1000;
 const CLEAR_LINE = '\r\x1b[K';
+
+export const say = (line: string) => void process.stdout.write(`${plainLine(line)}\n`);
+export const warn = (line: string) => void process.stderr.write(`${plainLine(line)}\n`);
 
 export function wantsColor(): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -25,13 +32,13 @@ export function tolerateClosedPipes(): void {
 }
 
 /** Keeps one line up to date on a terminal, once the work has taken long enough to wonder about. */
-export async function withProgress<Result>(work: Work<Result>): Promise<Result> {
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return work();
+export async function withProgress<Result>(work: Work<Result>, options: CheckOptions): Promise<Result> {
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return work(options);
   let shown = false;
   const clear = () => void (shown && process.stderr.write(CLEAR_LINE));
   const withdraw = onExit(clear);
   try {
-    return await tellingProgress(work, PROGRESS_MS, (line) => {
+    return await tellingProgress(work, options, PROGRESS_MS, (line) => {
       shown = true;
       process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
     });
@@ -39,6 +46,21 @@ export async function withProgress<Result>(work: Work<Result>): Promise<Result> 
     withdraw();
     clear();
   }
+}
+
+export async function readStandardInput(limits: Limits = DEFAULT_LIMITS): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > limits['source-mib'] * MIB) {
+      throw new InputError(
+        `Standard input holds more than ${limits['source-mib']} MiB. ${howToRaise('source-mib', limits)}`,
+      );
+    }
+  }
+  return decodeText(Buffer.concat(chunks));
 }
 
 export function writeOutputFile(file: string, content: string | Uint8Array): void {

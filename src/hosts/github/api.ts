@@ -7,16 +7,6 @@ import { messageOf } from '../../support/errors.ts';
 
 export type Octokit = ReturnType<typeof getOctokit>;
 
-export interface Api {
-  /** Runs `work`. A failure is no more than a warning, which names the `task` and, if that is why, the `permission`. */
-  attempt<Result>(
-    task: string,
-    permission: string,
-    work: (octokit: Octokit) => Promise<Result>,
-  ): Promise<Result | undefined>;
-  warnings(): string[];
-}
-
 /** For requests that add something: one that failed may have been carried out, and must not be sent again. */
 export const ONCE = { request: { retries: 0 } };
 
@@ -65,16 +55,17 @@ function reasonFor(error: unknown, permission: string): string {
     return `the token lacks "${permission}" (${said}). Add that to the workflow's permissions.`;
   }
   if (status < 500) return `GitHub refused the request (${status}: ${said}).`;
-  return `GitHub is unavailable (${said}).`;
+  return status >= 500 ? `GitHub is unavailable (${said}).` : `${said}. This may be a fault in arch-lint.`;
 }
 
 /** With `readOnlyExpected`, all refusals make one warning, since no change to the workflow would help. */
-export function createApi(token: string, readOnlyExpected: boolean): Api {
+export function createApi(token: string, readOnlyExpected: boolean) {
   const octokit = connect(token);
   const warnings: string[] = [];
   const lacking = new Set<string>();
   return {
-    async attempt(task, permission, work) {
+    /** Runs `work`. A failure is no more than a warning, which names the `task` and, if that is why, the `permission`. */
+    async attempt<Result>(task: string, permission: string, work: (octokit: Octokit) => Promise<Result>) {
       try {
         return await work(octokit);
       } catch (error) {

@@ -1,21 +1,16 @@
 import { context } from '@actions/github';
 import type { Annotation } from '../../report/annotations.ts';
+import { checkedNoWorkload } from '../../report/coverage.ts';
 import { plainLine } from '../../report/escape.ts';
-import { type Api, NotTheApi, ONCE } from './api.ts';
+import type { Outcome } from '../../report/types.ts';
+import { answerOf } from '../../report/wording.ts';
+import { MAX_BODY_BYTES, NotTheApi, ONCE } from './api.ts';
+import { markdownFor, type Target } from './target.ts';
 
 const ANNOTATIONS_PER_REQUEST = 50;
 /** Writes go out one a second, and every workflow of a repository shares one hourly budget. */
 const MOST_REQUESTS = 40;
 const API_LEVELS = { error: 'failure', warning: 'warning', notice: 'notice' } as const;
-
-export interface CheckRun {
-  name: string;
-  commit: string;
-  conclusion: 'success' | 'neutral' | 'failure';
-  title: string;
-  summary: string;
-  annotations: Annotation[];
-}
 
 /** The API requires a line, so the first stands for a whole file. */
 function toApi({ level, title, message, location }: Annotation) {
@@ -25,20 +20,24 @@ function toApi({ level, title, message, location }: Annotation) {
 }
 
 /** Publishes the check run, and returns the annotations that it does not carry. */
-export async function publishCheckRun(api: Api, run: CheckRun): Promise<Annotation[]> {
-  const waiting = run.annotations.filter(({ location }) => location).slice(0, ANNOTATIONS_PER_REQUEST * MOST_REQUESTS);
+export async function publishCheckRun(target: Target, outcome: Outcome, all: Annotation[]): Promise<Annotation[]> {
+  const { api, pull, name } = target;
+  const waiting = all.filter(({ location }) => location).slice(0, ANNOTATIONS_PER_REQUEST * MOST_REQUESTS);
   const carried = new Set<Annotation>();
+  const conclusion = outcome.summary.exitCode !== 0 ? 'failure' : checkedNoWorkload(outcome) ? 'neutral' : 'success';
+  // A check on the test merge would never show on the pull request.
+  const commit = pull?.head ?? context.sha;
 
-  await api.attempt('publish the check run', 'checks: write', async ({ rest: { checks } }) => {
+  await api?.attempt('publish the check run', 'checks: write', async ({ rest: { checks } }) => {
+    const summary = markdownFor(target, outcome, { maxBytes: MAX_BODY_BYTES });
     let id: number | undefined;
     do {
       const batch = waiting.splice(0, ANNOTATIONS_PER_REQUEST);
-      const output = { title: run.title, summary: run.summary, annotations: batch.flatMap(toApi) };
+      const output = { title: answerOf(outcome), summary, annotations: batch.flatMap(toApi) };
       const common = { ...context.repo, ...ONCE, output };
       // Complete from the first request on, so that no later failure leaves it running for ever.
-      const verdict = { status: 'completed', conclusion: run.conclusion } as const;
       const { data } = await (id === undefined
-        ? checks.create({ ...common, ...verdict, name: run.name, head_sha: run.commit })
+        ? checks.create({ ...common, status: 'completed', conclusion, name, head_sha: commit })
         : checks.update({ ...common, check_run_id: id }));
       if (typeof data.id !== 'number') throw new NotTheApi();
       // GitHub may file it under another workflow of the commit, where nobody would look.
@@ -47,5 +46,5 @@ export async function publishCheckRun(api: Api, run: CheckRun): Promise<Annotati
       for (const annotation of batch) carried.add(annotation);
     } while (waiting.length > 0);
   });
-  return run.annotations.filter((annotation) => !carried.has(annotation));
+  return all.filter((annotation) => !carried.has(annotation));
 }

@@ -16,17 +16,6 @@ export interface WorkflowCheckout {
   token?: string;
 }
 
-/** The environment that adds these values to git's configuration. */
-function configuration(key: string, values: string[]): Record<string, string> {
-  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  const env: Record<string, string> = { GIT_CONFIG_COUNT: String(first + values.length) };
-  for (const [offset, value] of values.entries()) {
-    env[`GIT_CONFIG_KEY_${first + offset}`] = key;
-    env[`GIT_CONFIG_VALUE_${first + offset}`] = value;
-  }
-  return env;
-}
-
 /**
  * The repository in the workspace or, if it was checked out into a folder, the one that holds the
  * first path or the config.
@@ -47,8 +36,15 @@ function credentials(token: string): Record<string, string> {
   const secret = Buffer.from(`x-access-token:${token}`).toString('base64');
   setSecret(secret);
   const key = `http.${new URL(context.serverUrl).origin}/.extraheader`;
-  // The empty value drops a header that is already configured; GitHub refuses two.
-  return configuration(key, ['', `Authorization: basic ${secret}`]);
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  return {
+    GIT_CONFIG_COUNT: String(first + 2),
+    // The empty value drops a header that is already configured; GitHub refuses two.
+    [`GIT_CONFIG_KEY_${first}`]: key,
+    [`GIT_CONFIG_VALUE_${first}`]: '',
+    [`GIT_CONFIG_KEY_${first + 1}`]: key,
+    [`GIT_CONFIG_VALUE_${first + 1}`]: `Authorization: basic ${secret}`,
+  };
 }
 
 /** Asks origin, with the checkout's own login if it has one. */

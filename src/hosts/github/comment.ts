@@ -1,15 +1,19 @@
 import { context } from '@actions/github';
+import { changesCapacity } from '../../report/capacity.ts';
+import { ICONS } from '../../report/markdown-entry.ts';
+import { formatRefusal } from '../../report/markdown.ts';
+import type { Outcome } from '../../report/types.ts';
 import { digestOf } from '../../support/cache.ts';
-import { type Api, type Octokit, ONCE } from './api.ts';
+import { MAX_BODY_BYTES, type Octokit, ONCE } from './api.ts';
+import { pageUrl } from './event.ts';
+import { MOST_RECORD_BYTES, type OpenFindings, openIn, progressSince, recordOf } from './open-findings.ts';
+import { markdownFor, type Target } from './target.ts';
 
-export interface Comment {
-  /** Tells this run's comment from those of other jobs and shards. */
-  name: string;
-  /** From the text of the comment that it replaces. */
-  body: (earlier: string) => string;
-  /** A clean result only replaces an earlier comment. */
-  clean: boolean;
-}
+/** Leaves room for the marker, the record and the last line. */
+const MAX_REPORT_BYTES = MAX_BODY_BYTES - MOST_RECORD_BYTES - 1024;
+
+/** Makes a comment from what the one that it replaces had open. */
+type Compose = (earlier: OpenFindings) => { report: string; open: OpenFindings };
 
 /** An invisible first line by which a later run knows what it has posted. */
 export function marker(...identity: unknown[]): string {
@@ -28,13 +32,36 @@ async function findOwn(octokit: Octokit, number: number, mark: string) {
   return owner && marked.find(({ user }) => user?.login === owner.data.login);
 }
 
-export async function publishComment(api: Api, number: number, comment: Comment): Promise<void> {
-  const mark = marker(context.workflow, comment.name);
+async function publishComment({ api, pull, name, comment }: Target, compose: Compose, onlyReplaces = false) {
+  if (!api || !pull || !comment) return;
+  // The name tells this run's comment from those of other jobs and shards.
+  const mark = marker(context.workflow, name);
+  const footer = `<sub>For commit ${pull.head} · [job summary](${pageUrl(`actions/runs/${context.runId}`)})</sub>`;
   await api.attempt('comment on the pull request', 'pull-requests: write', async (octokit) => {
     const { issues } = octokit.rest;
-    const earlier = await findOwn(octokit, number, mark);
-    const body = `${mark}\n${comment.body(earlier?.body ?? '')}`;
+    const earlier = await findOwn(octokit, pull.number, mark);
+    const { report, open } = compose(openIn(earlier?.body ?? ''));
+    const body = [mark, recordOf(open), report, footer].join('\n');
     if (earlier) await issues.updateComment({ ...context.repo, comment_id: earlier.id, body });
-    else if (!comment.clean) await issues.createComment({ ...context.repo, ...ONCE, issue_number: number, body });
+    else if (!onlyReplaces) await issues.createComment({ ...context.repo, ...ONCE, issue_number: pull.number, body });
   });
+}
+
+/** For a run that stopped at an error: the comment must not go on showing an earlier commit's result. */
+export function commentOnRefusal(target: Target, message: string): Promise<void> {
+  return publishComment(target, (open) => ({ report: formatRefusal(message, target.name), open }));
+}
+
+export function commentOnOutcome(target: Target, outcome: Outcome): Promise<void> {
+  const { errors, warnings, exitCode } = outcome.summary;
+  const clean = exitCode === 0 && errors + warnings === 0;
+  const compose: Compose = (earlier) => {
+    const { open, resolved, notes, lostSight } = progressSince(earlier, outcome);
+    const shown = { ...outcome, notes: [...notes, ...outcome.notes] };
+    const doubt = lostSight ? { icon: ICONS.warning, text: 'earlier findings were not checked again' } : undefined;
+    const answer = clean ? (resolved ? { text: 'resolved' } : doubt) : undefined;
+    return { report: markdownFor(target, shown, { maxBytes: MAX_REPORT_BYTES, answer }), open };
+  };
+  // What a change takes of a cluster is worth a reviewer's glance even where it fits.
+  return publishComment(target, compose, clean && !changesCapacity(outcome));
 }

@@ -7,14 +7,6 @@ import type { Inputs } from './inputs.ts';
 
 const LONGEST_LABEL = 100;
 
-export interface PullRequest {
-  number: number;
-  head: string;
-  base?: string;
-  /** GitHub gives such a run a token that cannot write. */
-  untrusted: boolean;
-}
-
 function payloadText(...keys: KeyPath): string | undefined {
   const value = valueAt(context.payload, keys);
   return typeof value === 'string' ? value : undefined;
@@ -37,7 +29,7 @@ export function branchesOfEvent(): { defaultBranch?: string; branches: string[] 
   };
 }
 
-export function pullRequestOfEvent(): PullRequest | undefined {
+export function pullRequestOfEvent() {
   const number = context.payload.pull_request?.number;
   const head = payloadCommit('pull_request', 'head', 'sha');
   if (number === undefined || !head) return undefined;
@@ -47,6 +39,7 @@ export function pullRequestOfEvent(): PullRequest | undefined {
     number,
     head,
     base: payloadCommit('pull_request', 'base', 'sha'),
+    /** GitHub gives such a run a token that cannot write. */
     untrusted: fromOutside && context.eventName !== 'pull_request_target',
   };
 }

@@ -1,7 +1,10 @@
 import { parsePatch, type StructuredPatchHunk } from 'diff';
 import type { Location } from '../../model/api.ts';
+import { repositoryPath } from '../../report/repository-path.ts';
+import type { Outcome } from '../../report/types.ts';
 import { git } from '../../support/tools/git.ts';
-import { type WorkflowCheckout, obtainCommit } from './checkout.ts';
+import { isMergeOf, obtainCommit } from './checkout.ts';
+import type { Target } from './target.ts';
 
 export type Hunk = StructuredPatchHunk;
 
@@ -34,20 +37,22 @@ function headNames(nameStatus: string): Map<string, string | undefined> {
   return names;
 }
 
-/** Maps the lines of `files` from a test merge to the pull request's head, if that commit can be had. */
-export async function mapToHead(
-  checkout: WorkflowCheckout,
-  head: string,
-  files: string[],
-): Promise<ToHead | undefined> {
+/** Maps the places of a run from a test merge to the pull request's head. Nothing if that commit cannot be had. */
+export async function mapToHead({ checkout, pull }: Target, outcome: Outcome): Promise<ToHead | undefined> {
+  const edits = outcome.findings.flatMap(({ fix }) => fix?.edits ?? []);
+  const places = [...outcome.failures, ...outcome.findings].flatMap(({ location }) => location ?? []);
+  if (!checkout || !pull || !isMergeOf(checkout, pull.head) || places.length === 0) return (location) => location;
+
   const { root, commit } = checkout;
+  const { head } = pull;
   if (!(await obtainCommit(checkout, head))) return undefined;
   const nameStatus = await git(root, [...DIFF, '--name-status', '--find-renames', '-z', head, commit]);
   if (nameStatus === undefined) return undefined;
 
   const names = headNames(nameStatus);
   const diffs = new Map<string, Hunk[]>();
-  for (const file of new Set(files)) {
+  for (const shown of new Set([...places, ...edits].map(({ file }) => file))) {
+    const file = repositoryPath(outcome.cwd, shown);
     const name = names.get(file);
     if (name === undefined) continue;
     const blobs = [`${head}:${name}`, `${commit}:${file}`];

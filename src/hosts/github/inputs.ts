@@ -4,17 +4,7 @@ import { FAIL_ON } from '../../model/levels.ts';
 import { InputError } from '../../support/errors.ts';
 import { suggest } from '../../support/words.ts';
 
-export interface Inputs {
-  check: CheckOptions;
-  token?: string;
-  comment: boolean;
-  verbose: boolean;
-  onlyNew: boolean;
-  onlyChanged: boolean;
-  sarifFile?: string;
-  matrixFile?: string;
-  name?: string;
-}
+export type Inputs = ReturnType<typeof readInputs>;
 
 // An input that is left empty is undefined, so that the config file has its say.
 const text = (name: string) => getInput(name) || undefined;
@@ -77,7 +67,7 @@ function checkOptions(): CheckOptions {
   };
 }
 
-export function readInputs(): Inputs {
+export function readInputs() {
   const token = text('github-token');
   // Helm and the other programs that a check starts have no use for it.
   delete process.env['INPUT_GITHUB-TOKEN'];

@@ -5,7 +5,7 @@ import { fenced, plainText } from '../../report/escape.ts';
 import { formatMatrix } from '../../report/matrix.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Inputs } from './inputs.ts';
-import { writeSummary } from './publish.ts';
+import { writeSummary } from './files.ts';
 
 /** As `arch-lint matrix --check`. The job's summary shows the table as it should be. */
 export async function checkMatrix(file: string, inputs: Inputs, cwd: string): Promise<number> {

@@ -42,7 +42,7 @@ export function openIn(comment: string): OpenFindings {
   });
 }
 
-export interface Headway {
+interface Headway {
   /** For the next run. */
   open: OpenFindings;
   /** All that was open lies in a source that was checked, and is gone. */

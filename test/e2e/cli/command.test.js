@@ -157,7 +157,7 @@ describe('init', () => {
 
   test('leaves existing files alone', async () => {
     const folder = project({ ...files, '.arch-lint.yaml': '# mine\n' });
-    expect((await folder.run(['init', '--offline'])).stdout).toContain('Kept .arch-lint.yaml');
+    expect((await folder.run(['init', '--offline'])).stdout).toMatch(/Kept .arch-lint.yaml.*Next, run/s);
     expect(folder.read('.arch-lint.yaml')).toBe('# mine\n');
   });
 });

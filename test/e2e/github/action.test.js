@@ -103,6 +103,15 @@ describe('sarif-file', () => {
     expect([status, JSON.parse(workspace.read('out/a.sarif')).runs[0].results.length]).toEqual([1, 1]);
   });
 
+  test("keeps the base's findings under only-new, since code scanning closes what an upload lacks", async () => {
+    const { run } = await pullRequest({ base: BROKEN, head: { 'notes.txt': 'a' } });
+    const { workspace, status } = await run({ 'only-new': true, 'sarif-file': 'a.sarif' });
+    expect(status).toBe(0);
+    expect(JSON.parse(workspace.read('a.sarif')).runs[0].results).toMatchObject([
+      { ruleId: 'arch-mismatch', locations: [{ physicalLocation: { region: { startLine: lineOfPin(pinned()) } } }] },
+    ]);
+  });
+
   test("does not follow a pull request's link", async () => {
     const { origin, push, run } = await pullRequest();
     symlinkSync('.git/config', origin.path('a.sarif'));

@@ -1,5 +1,5 @@
 import { parseHunks } from '../../../src/hosts/github/head-lines.ts';
-import { suggestionsFor } from '../../../src/hosts/github/review.ts';
+import { suggestionsFor } from '../../../src/hosts/github/suggestions.ts';
 import { chartYaml, toYaml, workload } from '../../support/project.js';
 import { stopServers } from './support/github.js';
 import { pinned, pullRequest } from './support/runner.js';

@@ -69,20 +69,20 @@ describe.each([
   });
 });
 
-test('init lists each cluster, and the config that it writes can give each its own profile', async () => {
+test('init gives a cluster the profile of its name, asks for the others, and turns the comment on', async () => {
   const folder = repository({
     'clusters/big/web.yaml': helmRelease('web'),
     'clusters/pi/web.yaml': helmRelease('web'),
+    'pi.yaml': { extends: 'arm64' },
   });
-  const { stdout } = await folder.run(['init', '--offline', '-p', 'amd64', '-p', 'arm64']);
-  expect(stdout).toContain("clusters/pi is a cluster's entry point, with 1 release.");
-  const own = ['amd64', 'arm64'];
-  folder.write({
-    '.arch-lint.yaml': folder.read('.arch-lint.yaml').replace(/# profiles: .*/g, () => `profiles: [${own.shift()}]`),
-  });
+  const { stdout } = await folder.run(['init', '--offline', '-p', 'amd64', '-p', 'pi.yaml']);
+  expect(stdout).toContain("clusters/big is a cluster's entry point, with 1 release. Give it its own `profiles`");
+  expect(stdout).toContain("clusters/pi is a cluster's entry point, with 1 release.\n");
+  expect(folder.read('.github/workflows/arch-lint.yml')).toMatch(/only-new: true\n {10}comment: true\n$/);
+  folder.write({ '.arch-lint.yaml': folder.read('.arch-lint.yaml').replace(/# profiles: .*/, 'profiles: [amd64]') });
   expect((await folder.check()).placements.map(({ source, profile }) => `${source} ${profile}`)).toEqual([
     'HelmRelease/apps/web (clusters/big) amd64',
-    'HelmRelease/apps/web (clusters/pi) arm64',
+    'HelmRelease/apps/web (clusters/pi) pi',
   ]);
 });
 
