@@ -1,5 +1,5 @@
 # A small Flux cluster, judged as a whole. In this folder, run `arch-lint` to see its capacity.
-# Then raise the replicas in apps/shop.yaml, and run `arch-lint --base HEAD`.
+# Then raise the replicas in apps/shop.yaml to 8, and run `arch-lint --base HEAD`.
 profiles: [prod.yaml]
 sources: [clusters/prod]
 # The images are made up.

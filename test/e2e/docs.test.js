@@ -98,7 +98,8 @@ spec:
     'charts/my-addon/templates/controller.yaml': pod('Deployment', 'controller', ''),
     'charts/my-addon/templates/agent.yaml': `{{- if .Values.agent.enabled }}\n${agent}{{- end }}\n`,
   });
-  const [first, fix, publish] = blocksOf(page, 'sh').map((block) => block.split('\n')[0].split(' ').slice(1));
+  const recipe = blocksOf(page, 'sh').slice(-3);
+  const [first, fix, publish] = recipe.map((block) => block.split('\n')[0].split(' ').slice(1));
   const run = (args) => user.run([...args, '--offline']);
   expect(await run(first)).toMatchObject({ status: 1, stdout: expect.stringContaining('error[pod-security]') });
   expect(await run(fix)).toMatchObject({ status: 0 });
@@ -107,4 +108,10 @@ spec:
   user.write({ 'aks-excluded.yaml': profile, '.arch-lint.yaml': config, 'README.md': '# My add-on\n' });
   expect(await run(publish)).toMatchObject({ status: 0 });
   expect(user.read('README.md')).toMatch(/with values.*works in my-addon.*enabled: false/s);
+});
+
+test("the manual's own rule passes the manual's test of it", async () => {
+  const [rule, itsTest] = blocksOf('docs/custom-policies.md', 'rego');
+  const user = project({ 'policies/foreign_image.rego': rule, 'policies/foreign_image_test.rego': itsTest });
+  expect(await user.run(['policy', 'test', 'policies/', '--offline'])).toMatchObject({ status: 0 });
 });
