@@ -17,7 +17,9 @@ export function packaged(name, files) {
 
 /** Checks `files`, and spells each place as `file: the line's text`. */
 export async function placesIn(files, { rule = 'arch-mismatch', cluster = ARM, ...options } = {}) {
-  const folder = project({ 'chart/Chart.yaml': chartYaml(), 'cluster.yaml': cluster, ...files });
+  // A notice is traced as an error is, and no renders go into a fix for it.
+  const profile = { ...cluster, rules: { [rule]: 'notice' } };
+  const folder = project({ 'chart/Chart.yaml': chartYaml(), 'cluster.yaml': profile, ...files });
   const defaults = { paths: ['chart'], profiles: ['cluster.yaml'], offline: true, cache: false, explore: false };
   const report = await check({ cwd: folder.dir, ...defaults, ...options });
   expect(report.failures).toEqual([]);
