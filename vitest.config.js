@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { Sequencer } from './test/support/sequencer.js';
 
 export default {
   test: {
@@ -11,6 +12,7 @@ export default {
     server: { deps: { external: [/\/build\/[^/]+\.js$/] } },
     // One more than the cores, since some tests wait for a clock.
     maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: Sequencer },
     // Tests start real programs, and runners can be slow; speed is for the benchmarks to judge.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -1,6 +1,6 @@
 import { headlines, TAINTED_CLUSTER } from '../../support/charts.js';
 import { chartYaml } from '../../support/project.js';
-import { chart, check, pod, replay, takes, when } from './support.js';
+import { chart, check, explore, pod, replay, takes, when } from './support.js';
 
 const FIELDS = ['nodeSelector', 'tolerations', 'affinity', 'topologySpreadConstraints'];
 const OFFERED = { nodeSelector: {}, tolerations: [], affinity: {}, topologySpreadConstraints: [] };
@@ -53,7 +53,7 @@ describe('a broken placement value', () => {
     ['is written twice', 'affinity', ['  affinity: {{ toJson . }}', '  affinity: {{ toJson . }}'], /twice/],
   ])('%s', async (_, field, lines, words) => {
     const folder = offering(field, inside(field, ...lines));
-    const { findings, summary } = await check(folder);
+    const { findings, summary } = await explore(folder);
     expect(findings).toMatchObject([
       { rule: 'broken-placement-value', level: 'warning', message: expect.stringMatching(words) },
     ]);
@@ -70,7 +70,9 @@ describe('a broken placement value', () => {
       '  nodeSelector: {{ toJson . }}',
       '  {{- end }}',
     ];
-    expect((await check(offering('nodeSelector', lines))).findings[0].message).toContain('turns hostname into "web]"');
+    expect((await explore(offering('nodeSelector', lines))).findings[0].message).toContain(
+      'turns hostname into "web]"',
+    );
   });
 
   test('has the wrong type in the schema', async () => {
@@ -78,7 +80,7 @@ describe('a broken placement value', () => {
       'chart/values.yaml': 'tolerations: {}',
       'chart/values.schema.json': JSON.stringify({ properties: { tolerations: { type: 'object' } } }),
     });
-    expect((await check(folder)).findings[0].message).toContain("refused by the chart's schema");
+    expect((await explore(folder)).findings[0].message).toContain("refused by the chart's schema");
   });
 
   test('in a hidden pod carries the switch too, and fails under plain Helm with its values', async () => {
@@ -87,7 +89,7 @@ describe('a broken placement value', () => {
       { ...OFFERED, job: false, other: false },
       { web: placed('web'), job, other: when('.Values.other', placed('other')) },
     );
-    const broken = (await check(folder)).findings.find(({ rule }) => rule === 'broken-placement-value');
+    const broken = (await explore(folder)).findings.find(({ rule }) => rule === 'broken-placement-value');
     expect(Object.keys(broken.values)).toEqual(['job', 'tolerations']);
     expect(() => replay(folder, broken)).toThrow(/job\.yaml/);
   });
@@ -156,7 +158,7 @@ test("a chart that builds its pod from a file takes its merge value for a knob, 
 describe('partial placement', () => {
   const among = (odd, values = OFFERED) => {
     const server = (name) => placed(name, { kind: 'Deployment', replicas: 2 });
-    return check(chart(values, { a: server('a'), b: server('b'), odd }));
+    return explore(chart(values, { a: server('a'), b: server('b'), odd }));
   };
 
   test('names each field that a hook misses', async () => {
@@ -204,7 +206,7 @@ describe('partial placement', () => {
       );
     const server = (name) => own(name, ['nodeSelector', 'affinity'], 'Deployment');
     const among = (kind) =>
-      check(chart({ a: {}, b: {}, c: {} }, { a: server('a'), b: server('b'), c: own('c', ['nodeSelector'], kind) }));
+      explore(chart({ a: {}, b: {}, c: {} }, { a: server('a'), b: server('b'), c: own('c', ['nodeSelector'], kind) }));
     expect(headlines(await among('Job'))).toEqual([]);
     expect(headlines(await among('Deployment'))).toEqual(['partial-placement warning c']);
   });
@@ -222,7 +224,7 @@ describe('partial placement', () => {
       d: pod('d'),
       e: pod('e'),
     };
-    expect(headlines(await check(chart({ main: {} }, templates)))).toEqual(['partial-placement warning b']);
+    expect(headlines(await explore(chart({ main: {} }, templates)))).toEqual(['partial-placement warning b']);
   });
 });
 

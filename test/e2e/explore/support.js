@@ -16,6 +16,9 @@ export const chart = (values, templates, more = {}) =>
 const ARM = { pools: [{ name: 'arm', arch: 'arm64' }], rules: { 'no-placement-knob': 'off' } };
 export const check = (folder, ...args) => folder.write({ 'arm.yaml': ARM }).check('chart', '-p', 'arm.yaml', ...args);
 
+/** The same for a test that is about no fix, since finding one costs renders. */
+export const explore = (folder, ...args) => check(folder, '--explore', '--no-fixes', ...args);
+
 /** What plain Helm prints with the values of a finding or of a coverage entry. */
 export function replay(folder, { values = {}, upgrade }) {
   folder.write({ 'replay.json': JSON.stringify(values) });

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { headlines } from '../../support/charts.js';
 import { chartYaml, project, X86_IMAGE } from '../../support/project.js';
-import { chart, check, PIN, pod, replay, takes, when } from './support.js';
+import { chart, check, explore, PIN, pod, replay, takes, when } from './support.js';
 
 const web = pod('web');
 const pinned = pod('extra', [PIN]);
@@ -53,7 +53,7 @@ describe('a hidden pod is found behind', () => {
     const helpers =
       '{{- define "isOwn" }}{{ if .Values.own }}yes{{ end }}{{ end }}{{ define "decide" }}{{ $_ := set . "decided" .Values.own }}{{ end }}';
     const folder = chart(values, { web, extra, '_helpers.tpl': helpers });
-    const report = await check(folder);
+    const report = await explore(folder);
     expect(headlines(report)).toEqual(['arch-mismatch warning extra']);
     expect(report.findings[0].values).toEqual(shownBy);
     expect(folder.lineAt(report.findings[0].location)).toBe(PIN);
@@ -78,12 +78,12 @@ describe('a hidden pod is found behind', () => {
         'chart/charts/db/templates/pod.yaml': pinned,
       },
     );
-    expect((await check(folder)).findings).toMatchObject([{ scenarios: ['db.enabled=true'] }]);
+    expect((await explore(folder)).findings).toMatchObject([{ scenarios: ['db.enabled=true'] }]);
   });
 
   test('an upgrade', async () => {
     const folder = chart({}, { web, extra: when('.Release.IsUpgrade', pinned) });
-    const [finding] = (await check(folder)).findings;
+    const [finding] = (await explore(folder)).findings;
     expect(finding).toMatchObject({ scenarios: ['upgrade'], upgrade: true, values: {} });
     expect(replay(folder, finding)).toContain('name: extra');
   });
@@ -91,14 +91,14 @@ describe('a hidden pod is found behind', () => {
 
 test('an optional init container is checked, and the declared verdict stays', async () => {
   const init = when('.Values.chown', `  initContainers:\n    - name: chown\n      image: ${X86_IMAGE}\n`);
-  const report = await check(chart({ chown: false }, { web: pod('web', [init]) }));
+  const report = await explore(chart({ chown: false }, { web: pod('web', [init]) }));
   expect(headlines(report)).toEqual(['image-platform-mismatch warning web']);
   expect(report.placements).toMatchObject([{ verdict: 'fits' }]);
 });
 
 test('a finding has only the switches that it needs, and one that the defaults have is not said again', async () => {
   const templates = { web: pod('web', [PIN]), a: when('.Values.a', pod('a')), b: when('.Values.b', pod('b', [PIN])) };
-  const { findings } = await check(chart({ a: false, b: false }, templates));
+  const { findings } = await explore(chart({ a: false, b: false }, templates));
   expect(findings.map(({ object, level, values }) => [object.name, level, values])).toEqual([
     ['web', 'error', undefined],
     ['b', 'warning', { b: true }],
@@ -108,7 +108,7 @@ test('a finding has only the switches that it needs, and one that the defaults h
 test('a mode is set to one that another template knows, and never blanked', async () => {
   const extra = when('ne .Values.expose "ingress"', pinned);
   const port = when('eq .Values.expose "port"', 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: port}\n');
-  const findingsWith = async (more) => (await check(chart({ expose: 'ingress' }, { web, extra, ...more }))).findings;
+  const findingsWith = async (more) => (await explore(chart({ expose: 'ingress' }, { web, extra, ...more }))).findings;
   expect(await findingsWith({ port })).toMatchObject([{ rule: 'arch-mismatch', values: { expose: 'port' } }]);
   expect(await findingsWith({})).toMatchObject([{ rule: 'arch-mismatch', values: { expose: 'placeholder' } }]);
 });
@@ -116,9 +116,9 @@ test('a mode is set to one that another template knows, and never blanked', asyn
 test('a pod that only changes its kind does not repeat its error, unlike a namesake beside it', async () => {
   const as = (kind, condition) => when(condition, pod('web', [PIN], { kind }));
   const templates = { a: as('Deployment', 'not .Values.keeps'), b: as('StatefulSet', '.Values.keeps') };
-  expect(headlines(await check(chart({ keeps: false }, templates)))).toEqual(['arch-mismatch error web']);
+  expect(headlines(await explore(chart({ keeps: false }, templates)))).toEqual(['arch-mismatch error web']);
   const beside = chart({ keeps: false }, { ...templates, a: as('Deployment', 'true') });
-  expect(headlines(await check(beside))).toEqual(['arch-mismatch error web', 'arch-mismatch warning web']);
+  expect(headlines(await explore(beside))).toEqual(['arch-mismatch error web', 'arch-mismatch warning web']);
 });
 
 test("a second kind around one helper's pod does not repeat its error", async () => {
@@ -129,19 +129,21 @@ test("a second kind around one helper's pod does not repeat its error", async ()
     a: as('Deployment'),
     b: when('.Values.on', as('DaemonSet')),
   };
-  expect(headlines(await check(chart({ on: false }, templates)))).toEqual(['arch-mismatch error web']);
+  expect(headlines(await explore(chart({ on: false }, templates)))).toEqual(['arch-mismatch error web']);
 });
 
 test('a pod whose name a placeholder garbles is named as not checked', async () => {
   const name = '{{ printf "job-%s" ($.Files.Get . | fromYaml).id }}';
   const extra = `{{- range .Values.files }}\n${pod(name, [PIN])}{{- end }}`;
-  expect((await check(chart({ files: [] }, { web, extra }))).findings).toMatchObject([{ rule: 'unchecked-workload' }]);
+  expect((await explore(chart({ files: [] }, { web, extra }))).findings).toMatchObject([
+    { rule: 'unchecked-workload' },
+  ]);
 });
 
 test('a name is not blamed for the piece that whoever turns its switch on fills in', async () => {
   const rulesWith = async (name) => {
     const extra = when('.Values.on', `apiVersion: v1\nkind: Secret\nmetadata:\n  name: ${name}\n`);
-    return (await check(chart({ on: false, id: '' }, { web, extra }))).findings.map(({ rule }) => rule);
+    return (await explore(chart({ on: false, id: '' }, { web, extra }))).findings.map(({ rule }) => rule);
   };
   expect(await rulesWith('licence-{{ .Values.id }}')).toEqual([]);
   expect(await rulesWith('Licence')).toEqual(['invalid-field']);
@@ -150,7 +152,7 @@ test('a name is not blamed for the piece that whoever turns its switch on fills 
 test('a broken switch is said once, and is an error only if its template rendered at the base', async () => {
   const broken = when('.Values.on', pod('extra', ['  hostname: {{ .Values.absent.name }}']));
   const folder = chart({ on: false }, { web, extra: when('.Values.on', pod('extra')) }).commitAll();
-  const levels = async (...args) => (await check(folder, ...args)).findings.map((own) => `${own.rule} ${own.level}`);
+  const levels = async (...args) => (await explore(folder, ...args)).findings.map((own) => `${own.rule} ${own.level}`);
   folder.write({ 'chart/templates/new.yaml': broken.replace('extra', 'new').replace('.on', '.new') });
   folder.write({ 'chart/values.yaml': { on: false, new: false } });
   expect(await levels('--base', 'HEAD')).toEqual(['broken-switch warning']);
@@ -159,7 +161,7 @@ test('a broken switch is said once, and is an error only if its template rendere
 });
 
 test('defaults that install no pod get a notice that names the switch', async () => {
-  const { findings } = await check(chart({ web: { enabled: false } }, { web: when('.Values.web.enabled', web) }));
+  const { findings } = await explore(chart({ web: { enabled: false } }, { web: when('.Values.web.enabled', web) }));
   expect(findings).toMatchObject([
     { rule: 'nothing-rendered', level: 'notice', message: expect.stringContaining('depends on web.enabled') },
   ]);
@@ -173,12 +175,12 @@ test('a finding that explains another has the same values', async () => {
 
 test('a value that chooses the nodes is no warning for choosing them', async () => {
   const extra = when('eq .Values.os "windows"', pod('extra', ['  nodeSelector: {kubernetes.io/os: windows}']));
-  expect((await check(chart({ os: 'linux' }, { web, extra }))).findings).toMatchObject([{ level: 'notice' }]);
+  expect((await explore(chart({ os: 'linux' }, { web, extra }))).findings).toMatchObject([{ level: 'notice' }]);
 });
 
 test('an image that was made up is neither judged nor counted', async () => {
   const extra = when('.Values.image', pod('extra').replace('example.com/app:1', '{{ .Values.image }}'));
-  const { findings, summary, coverage } = await check(chart({ image: '' }, { web, extra }));
+  const { findings, summary, coverage } = await explore(chart({ image: '' }, { web, extra }));
   expect([findings, summary.images, coverage.filter(({ scenario }) => scenario).length]).toEqual([[], 1, 2]);
 });
 
@@ -187,7 +189,7 @@ test('defaults that do not render stay a failure, which offers the values that w
     { cluster: '' },
     { web: `${pinned}  hostname: {{ required "name the cluster" .Values.cluster }}\n` },
   );
-  const report = await check(folder);
+  const report = await explore(folder);
   expect(report.summary.exitCode).toBe(2);
   expect(report.failures[0].message).toMatch(/renders with these values.*\n {2}cluster: placeholder$/);
   expect(headlines(report)).toEqual(['arch-mismatch warning extra']);
@@ -195,7 +197,7 @@ test('defaults that do not render stay a failure, which offers the values that w
 
 test('a switch that the chart refuses fails nothing, and is named', async () => {
   const extra = when('.Values.on', `{{- if not (lookup "v1" "Secret" "" "a") }}{{ fail "no" }}{{ end }}\n${pinned}`);
-  const report = await check(chart({ on: false }, { web, extra }));
+  const report = await explore(chart({ on: false }, { web, extra }));
   expect(report).toMatchObject({ summary: { exitCode: 0 }, findings: [{ rule: 'unchecked-workload' }] });
   expect(report.findings[0].message).toContain('it depends on on');
 });

@@ -6,6 +6,7 @@ afterAll(stopServers);
 
 // These tests mostly wait, since the action spaces its writes as GitHub asks.
 const { concurrent: test } = globalThis.test;
+const { concurrent: describe } = globalThis.describe;
 
 const manyBroken = (count) => ({ 'app.yaml': Array.from({ length: count }, (_, index) => pinned(`app-${index}`)) });
 
@@ -96,6 +97,7 @@ describe('when the API fails', () => {
   const reset = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': Math.round(Date.now() / 1000) + 3600 };
 
   test.each([
+    ['no answer', { silent: true }, 'timeout'],
     ['a missing permission', reply(403, { message: 'Resource not accessible by integration' }), '"checks: write"'],
     ['a bad token', reply(401, { message: 'Bad credentials' }), 'github-token'],
     ['the hourly limit', reply(403, { message: 'API rate limit exceeded' }, reset), 'rate limit'],
@@ -105,7 +107,6 @@ describe('when the API fails', () => {
     ['a web page', { status: 200, headers: { 'content-type': 'text/html' }, body: '<p>Log in</p>' }, 'proxy'],
     ['JSON that is no check run', reply(200, { ok: true }), 'proxy'],
     ['a dropped connection', { hangUp: true }, 'unavailable'],
-    ['no answer', { silent: true }, 'timeout'],
   ])('%s is a warning, the request is not repeated, and the log takes over', async (_, answer, says) => {
     const { github, run } = await pullRequest();
     github.intercept = () => answer;

@@ -2,7 +2,12 @@ import { retryAfterMs } from '../../../src/images/registry/transport.ts';
 import { project, workload } from '../../support/project.js';
 import { blob, image, index, OCI_TYPES } from './support/content.js';
 import { lookUp, resolver, unverified } from './support/resolver.js';
-import { cuttingOff, holding, inTurn, replying, serve, stalling } from './support/servers.js';
+import { cuttingOff, holding, inTurn, replying, serve as serveUntil, stalling } from './support/servers.js';
+
+// Tests that wait between tries run side by side, so servers last until all are done.
+const closers = [];
+const serve = (handle) => serveUntil(handle, (close) => closers.push(close));
+afterAll(() => closers.forEach((close) => close()));
 
 const MULTI = index(['linux/amd64', 'linux/arm64']);
 const KNOWN = { status: 'known', platforms: ['linux/amd64', 'linux/arm64'] };
@@ -16,7 +21,7 @@ async function lookUpMany(host, count, options) {
   return Promise.all(Array.from({ length: count }, (_, number) => resolve(`${host}/app${number}:1`)));
 }
 
-describe('passing faults', () => {
+describe.concurrent('passing faults', () => {
   test.each([
     ['a 500', replying(500)],
     ['a 503', replying(503)],
@@ -59,7 +64,7 @@ describe('passing faults', () => {
   });
 });
 
-describe('a host in lasting trouble is given up on, not asked once for each of 200 images', () => {
+describe.concurrent('a host in lasting trouble is given up on, not asked once for each of 200 images', () => {
   test.each([
     ['stalls', stalling, 'timed out', AT_A_TIME, IMPATIENT],
     ['stalls within the body', (_, response) => response.writeHead(200).write('{'), 'timed out', AT_A_TIME, IMPATIENT],
@@ -80,7 +85,7 @@ describe('a host in lasting trouble is given up on, not asked once for each of 2
     expect(await Promise.race([...waiting, resolve(`${other.host}/app:1`)])).toMatchObject(KNOWN);
   });
 
-  test('a port that is closed is named', async () => {
+  test.sequential('a port that is closed is named', async () => {
     const { host, server } = await serve(healthy);
     server.close();
     expect(await lookUp(`${host}/app:1`)).toMatchObject(unverified(`${host} refused the connection`));

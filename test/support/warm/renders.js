@@ -27,7 +27,11 @@ function inputsOf(args, env) {
     .slice(0, -1)
     .map((arg) => (arg.startsWith('--values=') ? readFileSync(arg.slice(9), 'latin1') : arg));
   if (CHANCE.test([flags, contents].join())) throw new Error('Left to chance');
-  return [flags, contents.sort(), Object.entries(env).filter(([name]) => /^(?:HELM_|GOMEMLIMIT)/.test(name))];
+  return [
+    flags,
+    contents.sort(),
+    Object.entries(env).filter(([name]) => /^(?:HELM_(?!.*_HOME$)|GOMEMLIMIT)/.test(name)),
+  ];
 }
 
 function fileFor(args, env) {

@@ -64,24 +64,29 @@ test('every finding of a folded entry is listed', async () => {
 
 describe.each([65_535, 1_048_576])('within %d bytes', (maxBytes) => {
   const long = '日本|'.repeat(100);
+  // So many that each section alone is too large.
+  const count = Math.ceil(maxBytes / 350);
 
   test('a huge run keeps its answer, worst finding and last line, and says what is left out', () => {
-    const sources = times(3000, (index) => ({ name: `${long}${index}`, checked: true }));
+    const sources = times(count, (index) => ({ name: `${long}${index}`, checked: true }));
     const run = outcome({
       sources: [...sources, { name: 'chart', checked: true }],
-      findings: [...times(3000, (i) => finding({ name: `${long}${i}`, level: 'warning' })), finding({ name: 'worst' })],
-      placements: times(3000, (index) => placement({ name: `${long}${index}` })),
-      changes: times(3000, (index) => ({ ...placement({ name: `${long}${index}` }), after: 'fits' })),
-      failures: times(3000, () => ({ source: 'db', message: long })),
-      notes: times(3000, (index) => ({ message: `${long}${index}` })),
-      ignored: times(3000, () => finding({ reason: long })),
+      findings: [
+        ...times(count, (i) => finding({ name: `${long}${i}`, level: 'warning' })),
+        finding({ name: 'worst' }),
+      ],
+      placements: times(count, (index) => placement({ name: `${long}${index}` })),
+      changes: times(count, (index) => ({ ...placement({ name: `${long}${index}` }), after: 'fits' })),
+      failures: times(count, () => ({ source: 'db', message: long })),
+      notes: times(count, (index) => ({ message: `${long}${index}` })),
+      ignored: times(count, () => finding({ reason: long })),
     });
     const text = formatMarkdown(run, { maxBytes });
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(maxBytes);
     expect(text).toContain('| **chart** | ❌ 1 error |');
     expect(text).toContain('Deployment worst stays Pending');
     expect(text.match(/more left out/g)).toHaveLength(7);
-    expect(marked.lexer(text).at(-1).text).toMatch(/^Checked 3000 workloads/);
+    expect(marked.lexer(text).at(-1).text).toMatch(new RegExp(`^Checked ${count} workloads`));
   });
 
   test('one entry that is too large alone is still named', () => {

@@ -1,8 +1,8 @@
 import { createServer } from 'node:http';
 import { withParts } from './content.js';
 
-/** A loopback server that lasts for one test, and records what it is asked. */
-export async function serve(handle) {
+/** A loopback server that lasts for one test unless `whenOver` says otherwise, and records what it is asked. */
+export async function serve(handle, whenOver = onTestFinished) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString();
@@ -11,7 +11,7 @@ export async function serve(handle) {
     requests.push({ ...seen, at: Date.now() });
     handle(seen, response);
   });
-  onTestFinished(() => server.close().closeAllConnections());
+  whenOver(() => server.close().closeAllConnections());
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   const { port } = server.address();
   return { server, port, requests, host: `127.0.0.1:${port}`, url: `http://127.0.0.1:${port}` };
