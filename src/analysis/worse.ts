@@ -2,9 +2,13 @@
 import type { Analysis, Detected } from '../model/analysis.ts';
 import type { ObjectReference } from '../model/api.ts';
 import { type Earlier, wasRendered } from '../model/checked.ts';
+import type { WorkloadTemplate } from '../model/policy-input.ts';
 import type { Profile } from '../model/profile.ts';
+import type { OpenSource } from '../model/release.ts';
 import type { Settings } from '../model/settings.ts';
 import { toneOf } from '../model/verdicts.ts';
+import { dotted, leavesOf } from '../support/keys.ts';
+import { isDecided } from './decided.ts';
 import { isExplored } from './explored.ts';
 
 type Now = Pick<Analysis, 'source' | 'facts' | 'placements'>;
@@ -16,11 +20,18 @@ function placedAtBase({ placements }: Earlier, profile: Profile, { kind, namespa
   );
 }
 
+function isHiddenOnPurpose({ switches }: WorkloadTemplate, { releases: [release] }: OpenSource): boolean {
+  if (release?.kind !== 'chart') return false;
+  const values = release.values();
+  return leavesOf(values.merged).some(({ path }) => switches.includes(dotted(path)) && isDecided(values, path));
+}
+
 function lostTemplate({ key }: Detected, { checked }: Earlier, { source, facts }: Now, settings: Settings): boolean {
-  // In the check of one install, a pod whose switch was turned off is gone rather than unchecked.
-  const isSought =
-    isExplored(source, settings) || facts.workloadTemplates?.some((own) => own.template === key && own.asksCluster);
-  return !!isSought && checked.templates.some((template) => template === key);
+  const hidden = facts.workloadTemplates?.filter(({ template }) => template === key) ?? [];
+  // In the check of one install, or where a scenario says so, a pod whose switch was turned off is gone rather than unchecked.
+  const isTurnedOff = !isExplored(source, settings) || hidden.every((own) => isHiddenOnPurpose(own, source));
+  const isSought = !isTurnedOff || hidden.some(({ asksCluster }) => asksCluster);
+  return isSought && checked.templates.some((template) => template === key);
 }
 
 /** For a release that was checked only in part: there is a new reason, and a workload has lost its verdict. */

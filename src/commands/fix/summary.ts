@@ -4,6 +4,7 @@ import { type Explained, isProblem } from '../../model/analysis.ts';
 import { compareLevels } from '../../model/levels.ts';
 import { plainLine } from '../../report/escape.ts';
 import { patchOf } from '../../report/gate/patch.ts';
+import { repositoryPath } from '../../report/repository-path.ts';
 import { firstOf } from '../../report/wording.ts';
 import { distinct, groupBy } from '../../support/data.ts';
 import { displayPath } from '../../support/paths.ts';
@@ -53,13 +54,15 @@ export function summaryOf({ settings, steps, left }: FixOutcome, isDryRun: boole
   return lines.map((line) => `${/^ */.exec(line)?.[0]}${plainLine(line.trimStart())}\n`).join('');
 }
 
-/** A patch that `git apply` takes. */
-export function diffOf({ rewrites, steps }: FixOutcome): string {
+/** A patch that `git apply` takes, in the working directory. */
+export function diffOf({ rewrites, steps, settings }: FixOutcome): string {
+  const folder = repositoryPath(settings.cwd, '.');
+  const prefix = folder === '.' ? '' : `${folder}/`;
   const gates = new Map(steps.map(({ file, gate }) => [file, gate]));
   const patches = rewrites.map(({ file, name, before, after, bytes }) => {
     const mark = bytes.toString('utf8', 0, 3) === '\uFEFF' ? '\uFEFF' : '';
     const gate = gates.get(file);
-    return gate ? patchOf(name, before === undefined ? undefined : mark + before, mark + after, gate) : '';
+    return gate ? patchOf(name, before === undefined ? undefined : mark + before, mark + after, gate, prefix) : '';
   });
   return patches.join('');
 }

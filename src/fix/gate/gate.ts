@@ -1,9 +1,10 @@
 // Every edit passes here before a report offers it or `fix` writes it. The cheap tests come first.
 import { isDeepStrictEqual } from 'node:util';
-import { uniq } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
 import { type Analysis, isProblem, type Violation } from '../../model/analysis.ts';
 import type { OpenSource } from '../../model/release.ts';
+import { givesValues } from '../../sources/kinds/scenarios.ts';
 import { asInputError } from '../../support/errors.ts';
 import type { Texts } from '../../support/files.ts';
 import { textsAfter } from '../proposals/edits.ts';
@@ -26,14 +27,6 @@ export const isForChart = (violation: Violation) => releaseOf(violation)?.kind =
 
 const textsOf = (groups: FixGroup[]) => textsAfter(groups.flatMap(({ proposal }) => proposal.changes));
 const intentOf = (groups: FixGroup[]) => joinIntents(groups.map(({ proposal }) => proposal.intent));
-const clearsError = ({ violations }: FixGroup) => violations.some(({ level }) => level === 'error');
-
-/** A wait is the fair price of clearing an error. Where only a warning would go, it is a regression like any other. */
-function withUnfairWaits(trial: Trial, groups: FixGroup[]): Trial {
-  const lesser = new Set(groups.filter((group) => !clearsError(group)).flatMap(subjectsOf));
-  const unfair = groups.some(clearsError) ? trial.waits.filter(({ subject }) => lesser.has(subject)) : trial.waits;
-  return { ...trial, regressions: [...trial.regressions, ...unfair] };
-}
 
 function refusal(group: FixGroup, why: string, where = 'By hand'): Regression {
   const change = group.proposal.description.replace(/^./, (first) => first.toLowerCase());
@@ -49,12 +42,16 @@ async function harmElsewhere(source: OpenSource, groups: FixGroup[], texts: Text
   if (unknown)
     return { why: `${unknown} cannot be read, and may use the same file`, where: 'Mend that first, or by hand' };
   const rewrite = { earlier: source.files.edits, texts, intent: intentOf(groups) };
-  const { name, harm } = (await harmToReaders(readers, rewrite, context)) ?? {};
+  // Without a config, the run's namespace and release name are all that is known of how the source is installed.
+  const isOnlyInstall = context.settings.configFile === undefined && !givesValues(context.settings.helm);
+  const others = readers.filter(({ name }) => !isOnlyInstall || name !== source.name);
+  const { name, harm } = (await harmToReaders(others, rewrite, context)) ?? {};
   if (!harm) return undefined;
   const isItself = name === source.name;
   const why = `${isItself ? `${name} is also checked without this run's options` : `${name} reads the same file`}, and there ${harm}`;
   if (groups.some(({ proposal }) => editsTemplate(proposal))) return { why, where: 'Once that is settled' };
-  return { why, where: `In a file that only ${isItself ? 'this install' : source.name} reads` };
+  const how = source.kind === 'chart' ? ', as `fix --into FILE` writes one' : '';
+  return { why, where: `In a file that only ${isItself ? 'this install' : source.name} reads${how}` };
 }
 
 /** Those of the groups that do such harm. If they do it only together, none is named. */
@@ -87,8 +84,7 @@ export async function passGate(analysis: Analysis, groups: FixGroup[], context: 
     if (barred.length > 0) return { ...failedTrial(''), regressions: barred, wasTried: false };
     const texts = textsOf(groups);
     const audits = groups.some(({ violations }) => violations.some(({ audited }) => audited));
-    const own = await tryTexts(analysis, texts, intentOf(groups), context, { audits });
-    const trial = withUnfairWaits(own, groups);
+    const trial = await tryTexts(analysis, texts, intentOf(groups), context, { audits });
     const isOfUse = trial.regressions.length === 0 && groups.some(({ violations }) => violations.some(trial.clears));
     const regressions = isOfUse
       ? [...(await crowding(analysis, trial, context)), ...(await regressionsElsewhere(source, groups, texts, context))]
@@ -100,14 +96,16 @@ export async function passGate(analysis: Analysis, groups: FixGroup[], context: 
 }
 
 /** The proposal of a group that has passed, as each of its violations may offer it. */
-export function asPassed(group: FixGroup, trial: Trial, passedWith: string[]): (violation: Violation) => FixProposal {
+export function asPassed(group: FixGroup, trial: Trial, batch: FixGroup[]): (violation: Violation) => FixProposal {
   const { proposal, violations } = group;
+  const passedWith = batch.map((own) => own.proposal.id);
   const subjects = new Set(subjectsOf(group));
   const isOwn = ({ subject }: Regression) => passedWith.length === 1 || subjects.has(subject);
-  const waiting = uniq(trial.waits.filter(isOwn).map(({ profile }) => profile));
-  const uncovered = uniq(trial.uncovered.filter(isOwn).map(({ rule, profile }) => `${rule} on ${profile}`));
+  const [waits, others] = partition(trial.uncovered.filter(isOwn), ({ rule }) => rule === 'needs-scale-up');
+  const waiting = uniq(waits.map(({ profile }) => profile));
+  const uncovered = uniq(others.map(({ rule, profile }) => `${rule} on ${profile}`));
   const lost = trial.lost?.get(violations[0].rendering) ?? [];
-  const doubt = proposal.safe ? doubtAbout(group, trial) : undefined;
+  const doubt = proposal.safe ? doubtAbout(group, trial, batch) : undefined;
   const remarks = [
     lost.length > 0 && describeLoss(lost),
     waiting.length > 0 && `The install then waits for a new node on ${waiting.join(', ')}`,

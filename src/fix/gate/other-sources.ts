@@ -63,9 +63,9 @@ async function harmTo(reader: Reader, rewrite: Rewrite, { renders, documents }: 
     const audits = analysis.renderings.some((one) => isRenderedChart(one) && one.release.chart.home);
     const { intent } = rewrite;
     const options = { audits, isBystander: true };
-    const { regressions, waits } = await tryTexts(analysis, texts, intent ?? NO_INTENT, context, options);
+    const { regressions, uncovered } = await tryTexts(analysis, texts, intent ?? NO_INTENT, context, options);
     // Where a fix is taken back, only a finding or a failure counts.
-    const harm = [...regressions, ...waits].find(({ subject, profile }) => intent ?? profile ?? !subject);
+    const harm = [...regressions, ...uncovered].find(({ subject, profile }) => intent ?? profile ?? !subject);
     return said(harm?.reason, analysis.renderings);
   });
 }

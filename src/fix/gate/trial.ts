@@ -1,13 +1,14 @@
 // Collects and judges a source as a change would leave it, and sets its findings beside those that it had.
 import { type Context, judged } from '../../analysis/context.ts';
 import { violationId } from '../../analysis/explored.ts';
-import { type Analysis, isProblem, type RenderedRelease, type Violation } from '../../model/analysis.ts';
+import { type Analysis, isDeclared, isProblem, type RenderedRelease, type Violation } from '../../model/analysis.ts';
 import type { Footprint } from '../../model/cluster.ts';
 import { compareLevels } from '../../model/levels.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { formatPlatform } from '../../model/platform.ts';
 import { type OpenSource, variantOf } from '../../model/release.ts';
 import type { Remedy } from '../../model/rule.ts';
+import { toneOf } from '../../model/verdicts.ts';
 import type { Resource } from '../../model/workload.ts';
 import { collectAgain } from '../../probe/collect.ts';
 import { openSource } from '../../sources/open.ts';
@@ -16,6 +17,7 @@ import type { Texts } from '../../support/files.ts';
 import { firstLine } from '../../support/words.ts';
 import type { FixGroup, Intent, NoFixReason } from '../proposals/types.ts';
 import { compareObjects } from './objects.ts';
+import { type Newcomer, newcomersOf } from './set-aside.ts';
 
 /** Something that a change would make worse. */
 export interface Regression extends NoFixReason {
@@ -30,10 +32,9 @@ export interface Regression extends NoFixReason {
 
 export interface Trial {
   regressions: Regression[];
-  /** New findings that only delay a start. */
-  waits: Regression[];
-  /** Warnings that could not show while their pods did not run. */
+  /** New warnings that are the price of getting their pods to run. */
   uncovered: Regression[];
+  newcomers: Newcomer[];
   clears: (violation: Violation) => boolean;
   /** Whether its object still has a finding that is as bad, on its profile. */
   staysBroken: (violation: Violation) => boolean;
@@ -52,8 +53,8 @@ interface TrialOptions {
 
 export const failedTrial = (reason: string): Trial => ({
   regressions: [{ reason }],
-  waits: [],
   uncovered: [],
+  newcomers: [],
   clears: () => false,
   staysBroken: () => true,
 });
@@ -68,7 +69,8 @@ function subjectOf(rendering?: RenderedRelease, object?: RenderedObject): string
   return JSON.stringify([scenario, kind, namespace, name]);
 }
 
-export const subjectOfViolation = ({ rendering, resource }: Violation) => subjectOf(rendering, resource?.rendered);
+export const subjectOfViolation = ({ rendering, resource }: Pick<Violation, 'rendering' | 'resource'>) =>
+  subjectOf(rendering, resource?.rendered);
 export const subjectsOf = ({ violations }: FixGroup) => violations.map(subjectOfViolation);
 
 function identityOf(violation: Violation, object?: RenderedObject): string {
@@ -85,9 +87,18 @@ function reasonFor({ rule, profile, message, image, workload }: Violation, remov
   return `the change would bring ${rule} on ${profile} (${message.replace(/\.$/, '')})`;
 }
 
-/** A pod that no pool takes has only a warning where it is off by default. One with a doubtful image does get a node. */
-const stopsPod = ({ level, image, remedies }: Violation) =>
-  level === 'error' || (!image && remedies.some((remedy) => !('path' in remedy)));
+const LEAVES_NO_NODE = ['untolerated-taint', 'arch-mismatch', 'selector-mismatch'];
+
+/** Whether its pod could not run on its profile. A pod that only exploring renders has no verdict to tell that. */
+function stopsPod(
+  { rule, level, rejects, profile, rendering, resource }: Violation,
+  { placements }: Analysis,
+): boolean {
+  if (rendering && !isDeclared(rendering)) return !!rejects || LEAVES_NO_NODE.includes(rule);
+  return placements
+    .filter((own) => own.profile === profile && own.resource.rendered === resource?.rendered)
+    .some(({ pools, verdict }) => pools.length === 0 || (level === 'error' && toneOf(verdict) === 'bad'));
+}
 
 /** Collects and judges the source as it would be with these files written. */
 export async function retry(source: OpenSource, texts: Texts, context: Context, audits = false): Promise<Analysis> {
@@ -135,8 +146,8 @@ export async function tryTexts(
     regressions: compared.flatMap(({ rendering, harms }) =>
       harms.map(({ object, reason }) => (object ? { subject: subjectOf(rendering, object), reason } : { reason })),
     ),
-    waits: [],
     uncovered: [],
+    newcomers: newcomersOf(before.placements, after.placements),
     clears: (old) => !remaining.has(identityOf(old, old.resource?.rendered)),
     staysBroken: (old) =>
       !!left
@@ -147,16 +158,22 @@ export async function tryTexts(
   };
 
   const earlier = new Map(before.violations.map((old) => [identityOf(old, old.resource?.rendered), old.level]));
-  const freed = before.violations.filter((old) => isProblem(old) && stopsPod(old) && trial.clears(old));
+  const cleared = before.violations.filter((old) => isProblem(old) && trial.clears(old));
   for (const { violation, object, identity, subject } of problems) {
-    const { rule, level, profile, traits, remedies, image, rejects } = violation;
+    const { rule, level, profile, traits, remedies, image, rejects, rendering } = violation;
     if (compareLevels(level, earlier.get(identity) ?? 'notice') >= 0) continue;
     const reason = reasonFor(violation, intent.removedConstraints.length > 0);
     const fresh = { subject, reason, isHarmful: !!image || !!rejects, profile, rule, remedies };
-    const isFreed = (old: Violation) =>
-      old.profile === profile && old.resource?.rendered.reference.name === object?.reference.name;
-    if (level !== 'error' && rule === 'needs-scale-up') trial.waits.push(fresh);
-    else if (level !== 'error' && traits.includes('once-placed') && freed.some(isFreed)) trial.uncovered.push(fresh);
+    // An explored render does not repeat the finding that a declared one has.
+    const isSamePod = (old: Violation) =>
+      rendering && isDeclared(rendering)
+        ? subjectOfViolation(old) === subject
+        : old.resource?.rendered.reference.name === object?.reference.name;
+    const freedOn = cleared.filter((old) => isSamePod(old) && stopsPod(old, before)).map((old) => old.profile);
+    // To run on one profile is worth a wait on another.
+    const isItsPrice =
+      rule === 'needs-scale-up' ? freedOn.length > 0 : traits.includes('once-placed') && freedOn.includes(profile);
+    if (level !== 'error' && isItsPrice) trial.uncovered.push(fresh);
     else trial.regressions.push(fresh);
   }
   return trial;

@@ -21,7 +21,8 @@ class FixQueue {
   constructor(violations: Violation[], optionsOf: OptionsOf) {
     for (const violation of violations) {
       const options = optionsOf(violation);
-      const safeFirst = options.filter((option) => 'id' in option).sort((a, b) => Number(b.safe) - Number(a.safe));
+      const real = options.filter((option) => 'id' in option).filter(({ changes }) => changes.length > 0);
+      const safeFirst = real.sort((a, b) => Number(b.safe) - Number(a.safe));
       const proposals = uniqBy(safeFirst, ({ id }) => id);
       const reason = options.find((option) => 'reason' in option);
       if (reason) this.outcomes.set(violation, reason);
@@ -91,10 +92,10 @@ export function groupsFrom(wishes: [Violation, FixProposal][]): FixGroup[] {
   }));
 }
 
-function settle(queue: FixQueue, group: FixGroup, trial: Trial, ids: string[]): void {
+function settle(queue: FixQueue, group: FixGroup, trial: Trial, batch: FixGroup[]): void {
   // Another proposal of the batch may have done the work.
   const takesEffect = changesText(group.proposal.changes);
-  const passed = asPassed(group, trial, ids);
+  const passed = asPassed(group, trial, batch);
   for (const violation of group.violations) {
     if (takesEffect && trial.clears(violation)) queue.accept(violation, passed(violation));
     else queue.refuse(violation, { reason: `the finding stays after this change: ${group.proposal.description}` });
@@ -114,8 +115,7 @@ export async function searchFixes(analysis: Analysis, wanted: Violation[], optio
     const trial = await passGate(analysis, batch, context);
     if (trial.wasTried) round++;
     const failedFixes = failedFixesIn(batch, trial.regressions, optionsOf);
-    const ids = batch.map(({ proposal }) => proposal.id);
-    if (trial.regressions.length === 0) for (const group of batch) settle(queue, group, trial, ids);
+    if (trial.regressions.length === 0) for (const group of batch) settle(queue, group, trial, batch);
     else if (failedFixes.length === 0) halves.push(batch.splice(batch.length >> 1), batch);
     for (const { violation, regression, amended } of failedFixes) {
       if (amended) queue.replaceBest(violation, amended);

@@ -61,7 +61,7 @@ function hunches({ template, conditions }: Goal, plan: ValueChange[], solver: So
         path.length > 1 && isSwitchName(path.at(-1)) && squeezed(template?.name).includes(squeezed(path.at(-2))),
     );
   return [...valuesTestedBy(undecided, values), ...namesakes]
-    .filter((path) => valueAt(values, path) === false)
+    .filter((path) => valueAt(values, path) === false && solver.mayChange(path))
     .map((path) => [...plan, { path, value: true }]);
 }
 

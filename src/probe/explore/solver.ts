@@ -1,5 +1,6 @@
 // Finds the few values to change so that a template's conditions hold.
 import { partition } from 'es-toolkit';
+import { isDecided } from '../../analysis/decided.ts';
 import { type ChartOutline, mayBeReached, type TemplateOutline } from '../../render/helm/outline/outline.ts';
 import { call, Evaluator, type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
 import { allOf, type Condition } from '../../render/helm/outline/walk.ts';
@@ -49,6 +50,10 @@ export class Solver {
 
   valuesWith(changes: ValueChange[]): Mapping {
     return withChanges(this.outline.values(), changes);
+  }
+
+  mayChange(path: KeyPath): boolean {
+    return !isDecided(this.outline.release.values(), path);
   }
 
   /** Whether the outline foresees that these changes meet the conditions, and that the chart accepts them. */
@@ -102,7 +107,8 @@ export class Solver {
   }
 
   #nextChanges({ read, compared, values }: Evaluator, made: ValueChange[]): ValueChange[] {
-    const isFree = (path: KeyPath) => path.length > 0 && !made.some((change) => startsWithKeys(change.path, path));
+    const isFree = (path: KeyPath) =>
+      path.length > 0 && this.mayChange(path) && !made.some((change) => startsWithKeys(change.path, path));
     // Where a template would take either, a user sets the one that values.yaml has.
     return partition(distinct(read.toReversed()).filter(isFree), (path) => valueAt(values, path) !== undefined)
       .flat()

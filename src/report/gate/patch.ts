@@ -42,8 +42,11 @@ function preview(name: string, changes: Replacement[], gate: Gate): string {
   return [why, ...lines].map((line) => `# ${line}\n`).join('');
 }
 
-/** `before` is absent for a new file. */
-export function patchOf(name: string, before: string | undefined, after: string, gate: Gate): string {
+/**
+ * `before` is absent for a new file. `name` starts in the folder where git will be run, and `prefix` leads there from the
+ * repository's top: git reads a binary patch's name from the top, and silently passes over one that lies elsewhere.
+ */
+export function patchOf(name: string, before: string | undefined, after: string, gate: Gate, prefix = ''): string {
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
   const oldName = before === undefined ? '/dev/null' : `a/${name}`;
   const usual = createTwoFilesPatch(oldName, `b/${name}`, before ?? '', after, undefined, undefined, options);
@@ -59,5 +62,5 @@ export function patchOf(name: string, before: string | undefined, after: string,
   };
   if (changes.every((change) => mayShow(change) && mayAnchor(change)))
     return `--- a/${name}\n+++ b/${name}\n${hunksOf(changes, lines)}`;
-  return preview(name, changes, gate) + binaryPatch(name, lines, changes);
+  return preview(name, changes, gate) + binaryPatch(prefix + name, lines, changes);
 }

@@ -284,3 +284,21 @@ describe('coverage', () => {
     expect(coverage.map(({ scenario }) => scenario)).toEqual(['default', 'default']);
   });
 });
+
+describe('a switch that a scenario turns off', () => {
+  const off = { extra: { enabled: false } };
+  const scenarios = [{ name: 'small', values: ['off.yaml'] }];
+  const configured = { 'off.yaml': off, '.arch-lint.yaml': { sources: [{ path: 'chart', scenarios }] } };
+
+  test.each([
+    ['in the config', configured, []],
+    ['by --set', {}, ['--set', 'extra.enabled=false', '--explore']],
+  ])('%s stays off', async (_, files, args) => {
+    expect(headlines(await check(switched(files), ...args))).toEqual([]);
+  });
+
+  test('since the base hides no pod by accident', async () => {
+    const folder = switched({ ...configured, 'off.yaml': {} }).commitAll();
+    expect(headlines(await check(folder.write({ 'off.yaml': off }), '--base', 'HEAD'))).toEqual([]);
+  });
+});

@@ -112,3 +112,13 @@ test('--base is refused', async () => {
     stderr: expect.stringContaining('Leave out --base'),
   });
 });
+
+test('git applies a binary patch in the subfolder where it was made', async () => {
+  const files = { 'sub/mine.yaml': 'tolerations: []\npassword: hunter22\n' };
+  const folder = chartProject(TAINTED, pod('a'), {}, files).commitAll();
+  const args = ['fix', '../chart', '-f', 'mine.yaml', '-p', '../cluster.yaml', '--offline', '--dry-run'];
+  const { stdout } = await folder.run(args, { cwd: folder.path('sub') });
+  expect(stdout).toContain('GIT binary patch');
+  folder.write({ 'fix.diff': stdout }).git('-C', 'sub', 'apply', '../fix.diff');
+  expect(folder.read('sub/mine.yaml')).toContain('dedicated');
+});

@@ -145,6 +145,22 @@ test('a fix that may hide the values of an unread Secret is unsafe', async () =>
   ]);
 });
 
+describe('a chart that is checked with options', () => {
+  const agent = `{{- if .Values.agent.enabled }}\n${pod('agent', '  hostPID: true\n')}{{- end }}\n`;
+  const findingWith = async (options) => {
+    const folder = chartProject({ extends: 'aks-automatic' }, pod('web') + agent, { agent: { enabled: true } });
+    return (await findingsIn(folder, options)).find(({ rule }) => rule === 'pod-security');
+  };
+
+  test('gets its fix if they only name the namespace', async () => {
+    expect((await findingWith({ namespace: 'mine' })).fix).toBeDefined();
+  });
+
+  test('is pointed to --into if they give values', async () => {
+    expect((await findingWith({ set: ['a=b'] })).message).toMatch(/without this run's options.*--into/);
+  });
+});
+
 describe('tolerations that the platform refuses', () => {
   const STRICT = { ...MIXED, admission: { forbiddenTolerations: { keys: ['system'] } } };
   const two = ['NoSchedule', 'NoExecute'].map((effect) => `{key: system, operator: Exists, effect: ${effect}}`);

@@ -1,6 +1,7 @@
 import { parse } from 'yaml';
 import { chart, PIN, pod, takes, when } from '../explore/support.js';
-import { chartYaml } from '../../support/project.js';
+import { APP_IMAGE, chartYaml } from '../../support/project.js';
+import { ARM, chartProject, filesAfter, findingsIn } from './charts.js';
 
 const TAINTED = ['--arch', 'amd64', '--taint', 'team=blue:NoSchedule'];
 const TOLERATION = { key: 'team', operator: 'Equal', value: 'blue', effect: 'NoSchedule' };
@@ -150,4 +151,12 @@ describe('what the audit finds is mended:', () => {
       'with .Values.web.tolerations | default .Values.global.tolerations }}',
     );
   });
+});
+
+test('a pin is taken from a pod that is written on the line of its outer spec', async () => {
+  const spec = `restartPolicy: Never, nodeSelector: {kubernetes.io/arch: amd64}, containers: [{name: c, image: "${APP_IMAGE}"}]`;
+  const job = `apiVersion: batch/v1\nkind: Job\nmetadata: {name: a}\nspec: {template: {spec: {${spec}}}}\n`;
+  const folder = chartProject(ARM, job, {});
+  const { fix: offered } = (await findingsIn(folder)).find(({ rule }) => rule === 'arch-mismatch');
+  expect(filesAfter(folder, offered)['chart/templates/all.yaml']).toBe(job.replace(/nodeSelector: .*?, /, ''));
 });

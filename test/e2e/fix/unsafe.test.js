@@ -1,4 +1,6 @@
+import { pod as template, takes } from '../../support/charts.js';
 import { APP_IMAGE, project, workload, X86_IMAGE } from '../../support/project.js';
+import { chartProject, findingsIn } from './charts.js';
 
 async function fixOf(rule, profile, objects) {
   const { findings } = await project({ 'app.yaml': objects }).check('app.yaml', '-p', profile);
@@ -42,5 +44,44 @@ describe('a warning that shows only on a pod that runs', () => {
     const finding = await findingOn(pools, alone({}, X86_IMAGE), { rules: { 'image-platform-mismatch': 'warning' } });
     expect(finding.fix).toBeUndefined();
     expect(finding.message).toContain('the change would bring rollout-deadlock');
+  });
+
+  test('is not brought to a pod that ran', async () => {
+    const pools = [
+      { ...x86, nodes: { min: 0 } },
+      { name: 'arm', arch: 'arm64', nodes: 1 },
+    ];
+    const pods = [template('old', takes('nodeSelector'), { image: X86_IMAGE }), template('web', takes('nodeSelector'))];
+    const [{ fix, message }] = await findingsIn(chartProject({ pools }, pods.join('---\n'), { nodeSelector: {} }));
+    expect(fix ?? message).toMatch(/would bring needs-scale-up on cluster \(Pod web/);
+  });
+});
+
+describe('a toleration for a pool that is set aside', () => {
+  const aside = { name: 'search', arch: 'amd64', nodes: 3, taints: ['pool=search:NoSchedule'] };
+  const general = (min) => ({ name: 'general', arch: 'amd64', nodes: { min, max: 4 }, allocatable: { cpu: 2 } });
+  const containers = [{ resources: { requests: { cpu: '1500m' } } }];
+
+  test.each([
+    ['a pod that lacks room', [general(1), aside], 'Deployment', false],
+    ['a pod that waits for its first node', [general(0), aside], 'Deployment', false],
+    ['a pod that lacks room beside a system pool', [general(1), { ...aside, reserved: true }], 'Deployment', false],
+    ['a pod whose only nodes are the system pool', [general(0), { ...aside, reserved: true }], 'Deployment', true],
+    ['a pod with no pool', [aside], 'Deployment', true],
+    ['a DaemonSet', [general(1), aside], 'DaemonSet', true],
+  ])('for %s', async (_, pools, kind, safe) => {
+    const object = workload({ kind, pod: { containers }, ...(kind === 'Deployment' && { replicas: 2 }) });
+    const folder = project({ 'app.yaml': object, 'cluster.yaml': { pools } });
+    expect(await findingsIn(folder, { paths: ['app.yaml'] })).toMatchObject([{ fix: { safe } }]);
+  });
+
+  test.each([
+    ['tolerations', { safe: false, description: expect.stringContaining('also lets Pod web onto the pool search') }],
+    ['webTolerations', { safe: true }],
+  ])("for a DaemonSet's gap, where another pod reads %s", async (value, fix) => {
+    const agent = template('agent', takes('tolerations'), { kind: 'DaemonSet' });
+    const web = template('web', takes('tolerations', value));
+    const folder = chartProject({ pools: [general(1), aside] }, `${agent}---\n${web}`, { tolerations: [] });
+    expect(await findingsIn(folder)).toMatchObject([{ rule: 'daemonset-gap', fix }]);
   });
 });

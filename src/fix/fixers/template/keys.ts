@@ -78,7 +78,10 @@ function ancestry(written: Written): Written[] {
 export function findWritten(all: Written[], line: number, known: KeyPath, wanted: KeyPath) {
   for (const anchor of all.filter((own) => own.line === line).reverse()) {
     const chain = ancestry(anchor);
-    const above = known.findLastIndex((_, start) => chain.every((own, index) => standsFor(own, known[start + index])));
+    const fitsAt = (start: number) => chain.every((own, index) => standsFor(own, known[start + index]));
+    // A path may hold `spec` twice. The one beside `apiVersion` is the object's own.
+    const isAtTop = chain[0]?.parent?.children.some(({ key }) => key === 'apiVersion') && fitsAt(0);
+    const above = isAtTop ? 0 : known.findLastIndex((_, start) => fitsAt(start));
     if (above < 0) continue;
     const shared = wanted.findIndex((step, index) => step !== known[index]);
     let depth = Math.min(shared < 0 ? wanted.length : shared, above + chain.length);
