@@ -8,6 +8,7 @@ import type { Capacity, Note } from '../../model/api.ts';
 import type { ClusterNews } from '../../model/cluster-input.ts';
 import type { Profile } from '../../model/profile.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
+import { hasCapacity } from '../../sources/gitops/folders.ts';
 import { distinct, getOrSet, groupBy } from '../../support/data.ts';
 import { listSome } from '../../support/words.ts';
 import type { Base, MissingBase } from '../base/open.ts';
@@ -16,7 +17,7 @@ import type { RunContext } from '../run/context.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
 import type { Selection } from '../select/select.ts';
 import { byCluster, measure, type Measured, membersOn } from './footprints.ts';
-import { capacityOf, omissions } from './sums.ts';
+import { capacityOf, omissions, whyNoTable } from './sums.ts';
 
 /** A source that has to be checked again, with what it is told today and at the base. */
 interface Told {
@@ -30,8 +31,6 @@ interface Clusters {
   capacity: Capacity[];
   notes: Note[];
 }
-
-const hasCapacity = ({ pools }: Profile) => pools.some(({ allocatable, nodes }) => allocatable && nodes?.max);
 
 /** One side's releases, of which some have been measured already. */
 async function measured(sources: Source[], known: (name: string) => Measured | undefined, run: RunContext) {
@@ -164,7 +163,8 @@ export async function judgeClusters(
     return { told: await toldInShard(stage, pairs), capacity: [], notes: clusters.size > 0 ? [{ message }] : [] };
   }
   for (const [name, sources] of clusters) await stage.judge(name, sources);
-  return { told: stage.told, capacity: stage.capacity, notes: distinct(stage.notes) };
+  const profiles = [...clusters.values()].flat().flatMap((source) => profilesOfSource(source, run.settings));
+  return { told: stage.told, capacity: stage.capacity, notes: [...distinct(stage.notes), ...whyNoTable(profiles)] };
 }
 
 /** Checks again the sources that have news, which --changed may have left out, and gives all in their order. */

@@ -1,10 +1,12 @@
 // The capacity of one cluster on one profile, and what it leaves out.
+import { uniq } from 'es-toolkit';
 import type { ClusterJudgement } from '../../analysis/cluster/judge.ts';
-import type { Capacity } from '../../model/api.ts';
+import type { Capacity, Note } from '../../model/api.ts';
 import { hidesPods } from '../../model/checked.ts';
 import type { PoolSum } from '../../model/cluster.ts';
 import type { Resident } from '../../model/policy-input.ts';
 import type { Profile } from '../../model/profile.ts';
+import { hasCapacity } from '../../sources/gitops/folders.ts';
 import { compareText } from '../../support/data.ts';
 import { countOf, listSome } from '../../support/words.ts';
 import type { Measured } from './footprints.ts';
@@ -29,6 +31,15 @@ export function omissions(releases: Measured[], profile: Profile, isPartial: boo
     some(has(isUnsure), 'with values that only the cluster knows'),
     some(has(fitsNowhere), 'with pods that no pool takes'),
   ].flat();
+}
+
+/** Only for a user's own profile that gives half of what the sums take. Any other has not asked for them. */
+export function whyNoTable(profiles: Profile[]): Note[] {
+  const isHalfSized = (profile: Profile) =>
+    profile.files?.length && !hasCapacity(profile) && profile.pools.some((own) => own.allocatable ?? own.nodes?.max);
+  const names = uniq(profiles).flatMap((profile) => (isHalfSized(profile) ? profile.name : []));
+  const why = 'no pool there has both `allocatable` and a largest number of `nodes`';
+  return names.length > 0 ? [{ message: `No capacity table for ${listSome(names, MOST_NAMED)}: ${why}.` }] : [];
 }
 
 function inOrder(sums: PoolSum[], { pools }: Profile): PoolSum[] {

@@ -21,14 +21,14 @@ export interface Declaration {
 export const lineageOf = (declaration?: Declaration): Declaration[] =>
   declaration ? [declaration, ...lineageOf(declaration.parent)] : [];
 
-function profilesByDestination(declaration: Declaration, profiles: Profile[]) {
+export function profilesByDestination(declaration: Declaration, profiles: Profile[]) {
   const placing = lineageOf(declaration).findLast(
     ({ kind, destination }) => kind.profiles && destination === declaration.destination,
   );
   return placing?.kind.profiles?.(placing.field, profiles) ?? { named: [], others: [] };
 }
 
-/** Names the cluster that it is installed on. A destination that a profile names is one cluster, whichever entry leads there. */
+/** Names the cluster that it is installed on. A remote one that a profile names is the same, whichever entry leads there. */
 export function clusterOfDeclaration(
   declaration: Declaration,
   entry: { name: string; labelFor: (declaration: Declaration) => string },

@@ -22,6 +22,7 @@ import { Cluster, type Repository } from './cluster.ts';
 import { clusterOfDeclaration, type Declaration, lineageOf, profilesOfDeclaration } from './declaration.ts';
 import { entryPoints, folderOf, type Start } from './entries.ts';
 import { type Entry, objectsAt } from './entry-objects.ts';
+import { joinFolders } from './folders.ts';
 import { releaseKindOf } from './kinds.ts';
 import { declarersOf, namesOf } from './names.ts';
 import { type Producer, producerOf } from './producer.ts';
@@ -138,12 +139,21 @@ class Search {
   }
 }
 
-function sourcesOf(search: Search): FoundSource[] {
+/** Whether it, or one that deploys it, is declared in this file or folder. */
+const isDeclaredIn = (target: string, declaration: Declaration, files: Files) =>
+  lineageOf(declaration).some(({ field }) => {
+    const file = field.file();
+    return file !== undefined && isInside(target, path.resolve(files.cwd, file));
+  });
+
+/** Each declaration with its profiles and its cluster, and what is to be said of clusters that may be one. */
+function placed(search: Search) {
   const { target, repository } = search;
-  const { files, settings } = repository;
+  const { files, settings, isWanted } = repository;
   const all = search.declarations.map(({ declaration, cluster }) => {
     const folder = isRemote(cluster.name) ? target : path.resolve(files.cwd, cluster.name);
-    const configured = cluster.scenario ? cluster.scenario.profiles : configuredProfiles([target, folder], settings);
+    const places = isWanted(declaration) ? [target, folder] : [folder];
+    const configured = cluster.scenario ? cluster.scenario.profiles : configuredProfiles(places, settings);
     const profiles = profilesOfDeclaration(declaration, configured, settings.profiles);
     const lineage = lineageOf(declaration).map(({ field }) => [
       field.owner.reference,
@@ -153,13 +163,26 @@ function sourcesOf(search: Search): FoundSource[] {
     const installedOn = clusterOfDeclaration(declaration, cluster, settings.profiles);
     return { declaration, cluster, folder, profiles, id, installedOn };
   });
+  const { joined, doubts } = joinFolders(all, settings.profiles);
+  const isInRun = (own: Declaration) => isWanted(own) || settings.paths.some((one) => isDeclaredIn(one, own, files));
+  // Of a run's several paths, only one speaks of each.
+  const ownDoubts = doubts.filter(({ about }) => about.filter(isInRun).slice(0, 1).some(isWanted));
+  return {
+    all: all.map((own) => ({
+      ...own,
+      installedOn: joined.get(own.installedOn) ?? own.installedOn,
+      isInRun: isInRun(own.declaration),
+    })),
+    notes: ownDoubts.map(({ message }) => ({ message })),
+  };
+}
+
+function sourcesOf(all: ReturnType<typeof placed>['all'], { target, repository }: Search): FoundSource[] {
   // Two scenarios of a chart mostly declare the same releases.
   const kept = distinct(all, ({ id }) => id);
   const names = namesOf(kept);
   const alike = groupBy(all, ({ id }) => id);
-  const leftOut = all.filter(
-    ({ declaration, cluster }) => !repository.isWanted(declaration) && !cluster.onlyDeclares(declaration),
-  );
+  const leftOut = all.filter(({ declaration, cluster, isInRun }) => !isInRun && !cluster.onlyDeclares(declaration));
   const openEnded = all.filter(({ declaration, cluster }) => cluster.mayHaveMore(declaration));
   const partial = new Set([...leftOut, ...openEnded].map(({ installedOn }) => installedOn));
   return kept.flatMap(({ declaration, cluster, folder, profiles, id }): FoundSource[] => {
@@ -183,7 +206,7 @@ function sourcesOf(search: Search): FoundSource[] {
           : cluster.open(declaration, edited),
       neighbours: () => cluster.neighboursOf(declaration),
     };
-    return [{ kind: 'release', name: names.get(declaration), path: target, root: files.root, declared }];
+    return [{ kind: 'release', name: names.get(declaration), path: target, root: repository.files.root, declared }];
   });
 }
 
@@ -199,11 +222,7 @@ export async function findReleases(
 ): Promise<FoundReleases> {
   const { rawIn, ...repository } = await openRepository(found, files, settings);
   const isChart = declaring.length === 1 && declaring[0]?.kind === 'chart' && declaring[0].path === target;
-  const isInTarget = ({ field }: Declaration) => {
-    const file = field.file();
-    return file !== undefined && isInside(target, path.resolve(files.cwd, file));
-  };
-  const isWanted = (declaration: Declaration) => isChart || lineageOf(declaration).some(isInTarget);
+  const isWanted = (declaration: Declaration) => isChart || isDeclaredIn(target, declaration, files);
   const search = new Search(target, { ...repository, isWanted });
   const { outer, inner, holds } = entryPoints(found, declaring, files, rawIn);
   await search.enterNew(outer);
@@ -235,10 +254,11 @@ export async function findReleases(
     idle.map((file) => files.name(file)),
     20,
   )}. Name one to check it.`;
+  const { all, notes } = placed(search);
   return {
-    sources: [...search.faulty, ...sourcesOf(search)],
+    sources: [...search.faulty, ...sourcesOf(all, search)],
     failures: distinct([...search.failures, ...[...search.clusters.values()].flatMap(({ failures }) => failures)]),
-    notes: [...search.notes, ...(idle.length > 0 ? [{ message: unloaded }] : [])],
+    notes: [...search.notes, ...notes, ...(idle.length > 0 ? [{ message: unloaded }] : [])],
     accountsFor: (candidate) =>
       carriers.has(candidate.path) ||
       idle.includes(candidate.path) ||

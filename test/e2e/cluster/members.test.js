@@ -55,3 +55,58 @@ test("a Rollout's autoscaler counts for the Deployment whose pods it borrows", a
   expect(rulesOf(report)).toEqual([]);
   expect(report.capacity[0]).toMatchObject({ resource: 'cpu', requested: 3 });
 });
+
+describe('Applications in two folders, for the cluster of their Argo CD,', () => {
+  const NAMED = { ...PROFILE, argo: { server: 'https://kubernetes.default.svc' } };
+  const teams = (profile, names, more) => {
+    const files = ['one', 'two'].flatMap((team, index) => [
+      [`clusters/${team}/app.yaml`, application(names[index], { path: team })],
+      [`${team}/app.yaml`, using(team, 3, { replicas: 2 })],
+    ]);
+    return project({ 'nodes.yaml': profile, ...Object.fromEntries(files), ...more });
+  };
+  const outcomeOf = async (folder, options) => {
+    const report = await checkCluster(folder, { fixes: false, ...options });
+    const cpu = report.capacity.filter(({ resource }) => resource === 'cpu');
+    return {
+      rules: rulesOf(report),
+      sums: cpu.map(({ requested, lowerBound }) => (lowerBound ? `>=${requested}` : requested)),
+      notes: report.notes.map(({ message }) => message),
+    };
+  };
+  const EACH = ['clusters/one', 'clusters/two'];
+  const APART = { rules: [], sums: [6, 6], notes: [] };
+
+  test.each([[['clusters']], [EACH]])('are added up where the profile names it, from %j', async (paths) => {
+    const together = { rules: ['cluster-does-not-fit'], sums: [12], notes: [] };
+    expect(await outcomeOf(teams(NAMED, ['a', 'b']), { paths })).toEqual(together);
+  });
+
+  test('give a lower bound where the run has only one', async () => {
+    expect((await outcomeOf(teams(NAMED, ['a', 'b']), { paths: ['clusters/one'] })).sums).toEqual(['>=6']);
+  });
+
+  test.each([[NAMED], [PROFILE]])('are two clusters where both declare one release', async (profile) => {
+    expect(await outcomeOf(teams(profile, ['web', 'web']), { paths: EACH })).toEqual(APART);
+  });
+
+  test('are two clusters where the config gives each its profile', async () => {
+    const profiles = ['nodes.yaml', 'other.yaml'];
+    const sources = EACH.map((path, index) => ({ path, profiles: [profiles[index]] }));
+    const folder = teams(NAMED, ['a', 'b'], { 'other.yaml': NAMED, '.arch-lint.yaml': { profiles, sources } });
+    expect(await outcomeOf(folder, { paths: undefined, profiles: undefined })).toEqual(APART);
+  });
+
+  test('are said to be summed apart where nothing tells', async () => {
+    const notes = [expect.stringMatching(/^clusters\/one.* clusters\/two were summed apart.*name: in-cluster/)];
+    expect(await outcomeOf(teams(PROFILE, ['a', 'b']), { paths: EACH })).toEqual({ ...APART, notes });
+  });
+});
+
+test.each([
+  [{ nodes: 2 }, [expect.stringContaining('No capacity table for nodes')]],
+  [{}, []],
+])('a pool with only %j has the notes %j', async (given, expected) => {
+  const folder = clusterOf({ pools: [{ name: 'work', arch: 'amd64', ...given }] }, { web: using('web', 1) });
+  expect((await checkCluster(folder, { fixes: false })).notes.map(({ message }) => message)).toEqual(expected);
+});
