@@ -14,6 +14,12 @@ import { type ImportInput, recognise } from './recognise.ts';
 const EDIT_HINT = 'Imported by arch-lint. Save it, edit what you know better, and pass it to --profile.';
 const SIZE_HINT = 'Node sizes are not checked. To check them, give each pool allocatable: {cpu: 3860m, memory: 12Gi}.';
 
+/** Azure spells its sizes in either case. */
+function machinesOf({ labels = {}, requirements = [] }: ImportedPool): string[] {
+  const listed = requirements.find(({ key, operator }) => key === INSTANCE_TYPE_LABEL && operator === 'In')?.values;
+  return [labels[INSTANCE_TYPE_LABEL] ?? listed ?? []].flat().map((type) => type.toLowerCase());
+}
+
 /** A declared pool says more than the nodes that it has now. They add a provisioner's count, or a fixed size. */
 function informedBy(running: ImportedPool[], pool: ImportedPool): ImportedPool {
   const { nodes, labels = {} } = pool;
@@ -22,7 +28,10 @@ function informedBy(running: ImportedPool[], pool: ImportedPool): ImportedPool {
     const min = running.reduce((sum, each) => sum + (typeof each.nodes === 'object' ? (each.nodes.min ?? 0) : 0), 0);
     return { ...pool, nodes: { ...nodes, min: Math.min(min, nodes.max ?? min) } };
   }
-  if (!(INSTANCE_TYPE_LABEL in labels)) return pool;
+  // A machine that no node shows may be larger.
+  const [machines, seen] = [machinesOf(pool), running.flatMap(machinesOf)];
+  const areAllSeen = seen.length > 0 ? machines.every((type) => seen.includes(type)) : machines.length === 1;
+  if (machines.length === 0 || !areAllSeen) return pool;
   return { ...pool, allocatable: largestAllocatable(running.map(({ allocatable = {} }) => allocatable)) };
 }
 
@@ -119,7 +128,14 @@ export function importCluster(inputs: ImportInput[], isPart = false) {
     mutation: mutationOf(parts, pools),
   };
   const top = uniq([EDIT_HINT, ...parts.flatMap(({ remarks = [] }) => remarks), ...gapsIn(pools)]);
-  return { profile: withoutEmpties(profile), remarks: { top, pools: pools.map(({ remarks = [] }) => remarks) } };
+  const provisions = [...parts, ...poolsIn(observed)].some(({ remarks }) =>
+    remarks?.includes(PROVISIONED_POOLS_MISSING),
+  );
+  return {
+    profile: withoutEmpties(profile),
+    remarks: { top, pools: pools.map(({ remarks = [] }) => remarks) },
+    lacksNodePools: provisions && !poolsIn(declared).some(({ labels = {} }) => NODE_POOL_LABEL in labels),
+  };
 }
 
 /** The text of a commented profile for that cluster. */

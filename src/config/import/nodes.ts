@@ -53,6 +53,8 @@ interface Node {
   taints: string[];
   allocatable: Record<string, string>;
   provisioner?: ImportedPool['wellKnownLabels'];
+  /** A cloud made it, and may make more. Nothing on a node says whether it will. */
+  mayScale: boolean;
 }
 
 const POOL_LABELS: Record<string, Imported['cloud']> = {
@@ -86,6 +88,9 @@ const PROVISIONERS = [
 const MADE_UP_NAME = /\d+[-.]\d+[-.]\d+[-.]\d+|vmss|-(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{5,}$/;
 const MOST_NAMED_HOSTS = 50;
 
+/** These give a provider's id to machines that no cloud made. */
+const OWN_MACHINE = /^(k3s|rke2|kind|talos):/;
+
 /** With fewer nodes than this, values that all differ are more likely to mean something. */
 const FEWEST_FOR_SERIALS = 5;
 
@@ -95,10 +100,13 @@ function readNode(object: Mapping): Node {
   // Karpenter's node shows today's machine, and the next pod may get any other.
   const isProvisioned = NODE_POOL_LABEL in all;
   const isKept = (key: string) => ![IMPLIED_LABEL, PER_NODE_LABEL, BOOKKEEPING_LABEL].some((kind) => kind.test(key));
+  const pool = Object.keys(POOL_LABELS)
+    .map((key) => all[key])
+    .find(Boolean);
+  const providerId = textAt(object, ['spec', 'providerID']);
   return {
-    pool: Object.keys(POOL_LABELS)
-      .map((key) => all[key])
-      .find(Boolean),
+    pool,
+    mayScale: pool !== undefined || (!!providerId && !OWN_MACHINE.test(providerId)),
     host: all[HOSTNAME_LABEL],
     arch: all[ARCH_LABEL] ?? all[`beta.${ARCH_LABEL}`] ?? info('architecture'),
     os: all[OS_LABEL] ?? all[`beta.${OS_LABEL}`] ?? info('operatingSystem') ?? 'linux',
@@ -176,7 +184,7 @@ function poolOf(nodes: [Node, ...Node[]], serials: string[]): ImportedPool {
     arch: first.arch ?? 'amd64',
     os: first.os,
     osVersion: first.osVersion,
-    nodes: NODE_POOL_LABEL in labels ? { min: nodes.length } : nodes.length,
+    nodes: nodes.some(({ mayScale }) => mayScale) ? { min: nodes.length } : nodes.length,
     zones,
     labels,
     requirements,
@@ -210,6 +218,8 @@ export function importNodes(objects: Mapping[]): Imported {
     cloud: keysOf(nodes)
       .map((key) => POOL_LABELS[key])
       .find(Boolean),
-    remarks: ['Node counts are those at the time of the listing. Where a pool scales, write nodes: {min: 1, max: 10}.'],
+    remarks: [
+      "Node counts are those of the listing. A cloud's pool may grow, so give its max: nodes: {min: 1, max: 10}.",
+    ],
   };
 }

@@ -21,14 +21,17 @@ export function isImportable(input: ImportInput): boolean {
 }
 
 /** What the files say for sure. Nobody reads an import's remarks here, so what those ask to be checked is left out or refused. */
-export function importedProfile(inputs: ImportInput[], isPart: boolean): WrittenProfile {
-  const { profile, remarks } = importCluster(inputs, isPart);
+export function importedProfile(inputs: ImportInput[], isPart: boolean) {
+  const { profile, remarks, lacksNodePools } = importCluster(inputs, isPart);
   if (remarks.top.includes(SEVERAL_CLUSTERS)) {
     const message = 'This describes several clusters. Run `arch-lint profile import` on it, and keep the pools of one.';
     throw new InputError(message, inputs[0] && { file: inputs[0].name });
   }
   const isAssumed = (index: number) => remarks.pools[index]?.includes(ARCH_ASSUMED);
-  return { ...profile, pools: profile.pools?.map((pool, index) => (isAssumed(index) ? omit(pool, ['arch']) : pool)) };
+  const pools: WrittenProfile['pools'] = profile.pools?.map((pool, index) =>
+    isAssumed(index) ? omit(pool, ['arch']) : pool,
+  );
+  return { profile: { ...profile, pools }, lacksNodePools };
 }
 
 /** The keys that decide each aspect of a pool, in the formats that name their pools. */

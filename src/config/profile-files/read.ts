@@ -43,6 +43,8 @@ export interface Layers {
   /** The user's, as reports spell them. */
   files: string[];
   poolLines?: Record<string, PoolLines>;
+  /** The pools of a file which shows that its cluster makes others on demand. */
+  somePools?: string[];
 }
 
 const NO_LAYERS: Layers = { written: {}, ruleLocations: {}, files: [] };
@@ -53,15 +55,22 @@ function stack(below: Layers, above: Layers): Layers {
     ruleLocations: { ...below.ruleLocations, ...above.ruleLocations },
     files: uniq([...above.files, ...below.files]),
     poolLines: (below.poolLines ?? above.poolLines) && { ...below.poolLines, ...above.poolLines },
+    somePools: above.somePools ?? below.somePools,
   };
 }
 
 const presetLayers = (name: string): Layers => ({ ...NO_LAYERS, written: readPreset(name) });
 
 function importedLayers(inputs: ImportInput[], isPart: boolean): Layers {
-  const profile = importedProfile(inputs, isPart);
-  const poolLines = poolLinesIn(inputs, profile.pools?.map(({ name }) => name) ?? []);
-  const own = { ...NO_LAYERS, written: profile, files: inputs.map(({ name }) => name), poolLines };
+  const { profile, lacksNodePools } = importedProfile(inputs, isPart);
+  const pools = profile.pools?.map(({ name }) => name) ?? [];
+  const own: Layers = {
+    ...NO_LAYERS,
+    written: profile,
+    files: inputs.map(({ name }) => name),
+    poolLines: poolLinesIn(inputs, pools),
+    somePools: lacksNodePools ? pools : undefined,
+  };
   return [...[profile.extends ?? []].flat().map(presetLayers), own].reduce(stack, NO_LAYERS);
 }
 
@@ -152,13 +161,17 @@ export function readProfileFile(file: string, cwd: string): Layers & { written: 
   const absolute = path.resolve(cwd, file);
   const root = repositoryRoot(cwd, path.dirname(absolute));
   const own = readFile(absolute, cwd);
-  const { written, ...origin } = isImportable(own)
+  const { written, somePools, ...origin } = isImportable(own)
     ? importedLayers([own], false)
     : readLayers(own, { cwd, root, chain: [] });
   const vague = written.pools?.find(({ arch }) => arch === undefined);
   if (vague) {
     const remedy = `Give it in a profile that extends the imported file: pools: [{name: ${vague.name}, arch: amd64}].`;
     throw new InputError(`Nothing says which arch the pool "${vague.name}" has. ${remedy}`, { file: own.name });
+  }
+  if (somePools && written.pools?.every(({ name }) => somePools.includes(name))) {
+    const remedy = 'Write a profile that extends both the imported file and the NodePools, or that adds those pools.';
+    throw new InputError(`This cluster makes nodes on demand, and nothing says which. ${remedy}`, { file: own.name });
   }
   return { written: { name: path.parse(file).name, ...written }, ...origin };
 }

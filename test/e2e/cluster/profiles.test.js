@@ -51,6 +51,19 @@ test('of a list that a profile extends, later ones win, and one may say nothing 
   expect(errors(await run(folder, 'prod.yaml')).map(({ rule }) => rule)).toEqual(['quota-refusal']);
 });
 
+test('a file whose cluster makes nodes on demand is a profile only with those pools', async () => {
+  const folder = project({
+    'app.yaml': PODS[0],
+    'eks.yaml': { ...eksctl('m7g.large'), karpenter: { version: '1.2.1' } },
+    'pool.yaml': nodePool('amd64'),
+    'sized.yaml': { extends: 'eks.yaml', pools: [{ name: 'apps', allocatable: { cpu: 2 } }] },
+    'both.yaml': { extends: ['eks.yaml', 'pool.yaml'] },
+    'added.yaml': { extends: 'eks.yaml', pools: [{ name: 'batch', arch: 'amd64' }] },
+  });
+  for (const profile of ['eks.yaml', 'sized.yaml']) await expect(run(folder, profile)).rejects.toThrow('on demand');
+  for (const profile of ['both.yaml', 'added.yaml']) expect(errors(await run(folder, profile))).toEqual([]);
+});
+
 const TALOS = 'version: v1alpha1\nmachine: {type: worker}\n';
 const resources = ['a', 'b'].flatMap((name) =>
   ['aws_eks_cluster', 'aws_eks_node_group'].map((type) => ({ type, name })),

@@ -91,12 +91,31 @@ describe('nodes', () => {
       return node(`n${index}`, { labels });
     };
     const { pools, mutation } = imported(list(...[1, 2, 3, 4, 5].map(gke)));
-    expect(pools).toMatchObject([{ name: 'web', nodes: 5 }]);
+    expect(pools).toMatchObject([{ name: 'web', nodes: { min: 5 } }]);
     expect(pools[0].requirements).toEqual([
       { key: 'asset', operator: 'Exists' },
       { key: 'topology.gke.io/zone', operator: 'In', values: ['z0', 'z1'] },
     ]);
     expect(mutation).toEqual({ extendedResourceTolerations: true });
+  });
+
+  test.each([
+    ['aws:///eu-west-1a/i-1', { min: 1 }],
+    ['k3s://a', 1],
+  ])('with the provider id %s make a pool of %j', (providerID, nodes) => {
+    expect(imported({ ...node('a'), spec: { providerID } }).pools[0].nodes).toEqual(nodes);
+  });
+
+  test.each([
+    [['m7i.large'], '4'],
+    [['m7i.xlarge'], undefined],
+    [['m7i.large', 'm7i.xlarge'], undefined],
+  ])('of m7i.large give a group of %j the cpu %s', (instanceTypes, cpu) => {
+    const managedNodeGroups = [{ name: 'apps', instanceTypes, minSize: 1, maxSize: 6 }];
+    const labels = { 'eks.amazonaws.com/nodegroup': 'apps', 'node.kubernetes.io/instance-type': 'm7i.large' };
+    const config = { apiVersion: 'eksctl.io/v1alpha5', kind: 'ClusterConfig', managedNodeGroups };
+    const [pool] = imported(config, node('a', { labels })).pools;
+    expect([pool.nodes, pool.allocatable?.cpu]).toEqual([{ min: 1, max: 6 }, cpu]);
   });
 
   test('of Fargate make one pool of no count or size, which is tainted only beside others', () => {
