@@ -79,6 +79,12 @@ describe.each([
     expect(readdirSync(user.path('node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['arch-lint']);
   });
 
+  test('it holds the pages that its README links to', () => {
+    const packed = (file) => user.path(`node_modules/arch-lint/${file}`);
+    const links = readFileSync(packed('README.md'), 'utf8').match(/(?<=]\()[\w./-]+(?=[#)])/g);
+    expect(links.filter((file) => !existsSync(packed(file)))).toEqual([]);
+  });
+
   test('the command finds the chart and checks it on a preset', () => {
     const { status, stdout } = command('--profile', 'raspberry-pi');
     expect(stdout).toMatch(/arch-mismatch[^]*charts\/web\/values\.yaml:2/);
