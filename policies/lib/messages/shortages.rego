@@ -9,7 +9,10 @@ import data.archlint.lib.words
 # description: Why the pods in a proof of `packing` do not fit.
 shortage(name, proof) := $"Each of their pods needs {claims.noun(name)}, and {_room_for_pods(proof)}." if {
 	claims.is_exclusive(name)
-} else := $"They have pods that request {quantity.text(proof.size)} {name} or more, and {_room_for_pods(proof)}." if {
+} else := concat("", [
+	$"{words.counted(proof.needed, "pod")} would each take at least {quantity.text(proof.size)} {name} of one node, ",
+	$"and the nodes have room for {proof.room} of that size{_after_loss(proof)}.",
+]) if {
 	proof.size
 } else := concat("", [
 	$"They request {quantity.text(proof.needed)} {name}{_on_each_node(proof)}, ",
@@ -17,10 +20,10 @@ shortage(name, proof) := $"Each of their pods needs {claims.noun(name)}, and {_r
 ])
 
 # METADATA
-# description: A line for each pool of such a proof.
-shortage_pools(proof) := [$"{words.pool(pool)}{_zones_used(proof, pool)}: all that they can use" |
-	some pool in proof.pools
-]
+# description: A line that names the pools of such a proof.
+shortage_pools(proof) := [$"They all run on {_pools_used(proof)}."] if proof.perNode
+
+else := [$"They can run only on {_pools_used(proof)}."]
 
 # METADATA
 # description: Its nodes in a few words, such as "system and work in zone a".
@@ -37,6 +40,8 @@ shortage_advice(name) := "Give each its own port, keep them on separate pools, o
 loss(lost) := $"a node of {lost.node}" if lost.node
 
 else := $"the zone {lost.zone}"
+
+_pools_used(proof) := words.list([$"{words.pool(pool)}{_zones_used(proof, pool)}" | some pool in proof.pools])
 
 _zones_used(proof, pool) := $" in zone {words.either(used)}" if {
 	own := [group | some group in nodes.groups; group.pool.name == pool.name]

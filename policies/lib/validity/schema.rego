@@ -1,6 +1,5 @@
 package archlint.lib.validity
 
-import data.archlint.lib.version
 import data.archlint.lib.words
 
 # Words for the faults that the validator found. strays.rego has the unknown fields.
@@ -20,7 +19,7 @@ _faults contains _fault("refused", fault.keys, problem, advice) if {
 	advice := $"Set {_last(fault.keys)}."
 }
 
-_faults contains _if_not_newer(_recased(fault.value, fault.wanted, _refusal(fault, [], problem, advice))) if {
+_faults contains _unless_gated(fault, _recased(fault.value, fault.wanted, _refusal(fault, [], problem, advice))) if {
 	some fault in _found("enum")
 	problem := $"is {_quoted(fault.value)}, which {_knower(fault)} does not know"
 	advice := $"Use {words.either(sort([$"{choice}" | some choice in fault.wanted]))}."
@@ -83,10 +82,6 @@ _effect_of_repeat(fault) := "not-applied" if {
 	_last(fault.keys) in {"name", "mountPath"}
 } else := "refused"
 
-_if_not_newer(fault) := object.union(fault, {"level": "warning"}) if input.api.isNewer
-
-else := fault
-
 # The OpenAPI calls these required, and the server has a default for them or takes them empty.
 _may_lack(fault) if {
 	_field_of(fault) in {
@@ -109,29 +104,7 @@ _may_lack(fault) if {
 	fault.keys == ["pod", "containers"]
 }
 
-# Fields that older versions had, by the first version without them.
-_is_of_another_version(fault) if version.minor < _former_fields[_field_of(fault)]
-
-# Fields that came after the table, by the first version with them.
-_is_of_another_version(fault) if {
-	since := _later_fields[_field_of(fault)]
-	not _is_before(since)
-}
-
-_later_fields := {
-	"CSIDriverSpec.serviceAccountTokenInSecrets": 35,
-	"PodCertificateProjection.userAnnotations": 35,
-	"PodSpec.workloadRef": 35,
-}
-
 _field_of(fault) := concat(".", [fault.holder, _last(fault.keys)]) if is_string(_last(fault.keys))
-
-_former_fields := {
-	"ObjectMeta.clusterName": 25,
-	"PodResourceClaim.source": 31,
-	"ServiceSpec.topologyKeys": 22,
-	"VolumeResourceRequirements.claims": 29,
-}
 
 _shape_names := {
 	"array": "a list",

@@ -29,6 +29,9 @@ const BUILT_IN = Object.entries(API_TABLE.kinds).map(([api, { type }]) => {
 });
 const BUILT_IN_GROUPS = new Set(BUILT_IN.map(({ apiVersion }) => groupOf(apiVersion)));
 
+/** What came after the table and up to this minor version is listed in policies/lib/validity/later.rego. */
+const NEWEST_KNOWN = 36;
+
 /** OpenShift's own client takes these in the core group. */
 const OPENSHIFT_KINDS = /^(?:DeploymentConfig|BuildConfig|ImageStream|Route|Template)$/;
 
@@ -93,7 +96,7 @@ const asksForApis = (release: Release) =>
 export function apiFinder(rendering: RenderedRelease, profile: Profile, shared: RenderedObject[]) {
   const { resources, crds = [], release } = rendering;
   const minor = Number(profile.kubernetesVersion?.split('.')[1]);
-  const isNewer = minor > API_TABLE.minor || undefined;
+  const isNewer = minor > NEWEST_KNOWN || undefined;
   const stated = [...profile.apiVersions, ...((release.kind === 'chart' && release.target?.apiVersions) || [])];
   const earlier = new Set([...crds, ...shared]);
   const byGroup = once(() => {

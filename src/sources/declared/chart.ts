@@ -54,7 +54,9 @@ export async function remoteChart(
         `its chart ${label} needs the login that the cluster holds`,
         'Log in with `helm registry login` or `helm repo add --username`.',
       );
-    throw field.fault(`Cannot pull the chart ${label}: ${error.message}`);
+    throw field.fault(
+      `Cannot pull the chart ${label}: ${error.message}\nThe config's \`charts\` can name a mirror or a copy to use instead.`,
+    );
   }
 }
 

@@ -98,6 +98,7 @@ test('a version that does not exist is a failure on its line', async () => {
   const { failures } = await check(folder);
   expect(failures).toHaveLength(1);
   expect(folder.lineAt(failures[0].location)).toContain('3.0.0');
+  expect(failures[0].message).toContain('`charts` can name a mirror');
 });
 
 test.each([[{ chart: 'web' }], [{ path: '.', version: '1' }], [{}]])(

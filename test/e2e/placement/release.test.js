@@ -33,7 +33,7 @@ describe('workloads that fit one by one', () => {
       'may be too large to share nodes',
       SMALL,
       [using('a', '2100Mi', PAIR), using('b', '2100Mi')],
-      crowded('2 of these 3 pods'),
+      crowded('3 pods would each take at least 2100Mi memory of one node, and the nodes have room for 2'),
     ],
     [
       'may crowd the pool that they select',

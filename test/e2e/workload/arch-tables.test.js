@@ -45,6 +45,12 @@ test.each([
   expect(await gapsIn(table)).toEqual([]);
 });
 
+test('the excerpt shows the dummy', async () => {
+  const folder = project({ 't.yml': { sums: { amd64: SUM, arm: 0 } } });
+  const { stdout } = await folder.run(['--arch-table', 't.yml', '--arch', 'arm/v7', '--offline']);
+  expect(stdout).toContain('arm: 0');
+});
+
 describe("a chart's values", () => {
   const files = {
     'chart/Chart.yaml': chartYaml(),

@@ -71,7 +71,8 @@ test.each([
 
 test.each([
   ['1.34', 'error'],
-  ['1.35', 'warning'],
+  ['1.36', 'error'],
+  ['1.37', 'warning'],
 ])('on Kubernetes %s a field that the table lacks has the level %s', async (kubernetesVersion, level) => {
   const object = workload({ pod: container({ stopGracefully: true }) });
   const { findings } = await checkObjects({ ...X86_ONLY, kubernetesVersion }, object);
@@ -126,6 +127,19 @@ test.each([
 ])("on Kubernetes %s a pod's own resources give %i findings", async (kubernetesVersion, count) => {
   const object = workload({ pod: { resources: { limits: { cpu: 1 } } } });
   expect(await findingsOf('invalid-field', { ...X86_ONLY, kubernetesVersion }, object)).toHaveLength(count);
+});
+
+test.each([
+  ['1.35', { schedulingGroup: { podGroupName: 'a' } }, ['error']],
+  ['1.36', { schedulingGroup: { podGroupName: 'a' } }, []],
+  ['1.35', { workloadRef: { name: 'a' } }, []],
+  ['1.36', { workloadRef: { name: 'a' } }, ['error']],
+  ['1.36', { dnsPolicy: 'Cluster' }, ['error']],
+  ['1.34', { tolerations: [{ key: 'a', operator: 'Gt', value: '1' }] }, ['error']],
+  ['1.36', { tolerations: [{ key: 'a', operator: 'Gt', value: '1' }] }, ['warning']],
+])('on Kubernetes %s, %j gives %j', async (kubernetesVersion, pod, levels) => {
+  const { findings } = await checkObjects({ ...X86_ONLY, kubernetesVersion }, workload({ pod }));
+  expect(findings.map(({ level }) => level)).toEqual(levels);
 });
 
 test('an invalid placement field stands in for the scheduling finding, and an invalid image does not', async () => {

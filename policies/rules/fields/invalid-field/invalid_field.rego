@@ -8,7 +8,7 @@
 #
 #   Helm 4, Flux and kubectl refuse an unknown field, and the first two an `env` name or a port that stands twice. These
 #   are errors, though Helm 3 lets them through. These are warnings: an unknown field or value where the profile's
-#   Kubernetes is newer than 1.34; a repeated item under Argo CD; a null that a CRD does not allow, which only
+#   Kubernetes is newer than 1.36; a repeated item under Argo CD; a null that a CRD does not allow, which only
 #   server-side apply refuses; and an object that a chart renders twice, which only Helm 3 does.
 #
 #   It also fires on two values that the server accepts and no container can start with: an image that is no reference,

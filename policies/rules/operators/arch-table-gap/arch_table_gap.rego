@@ -30,8 +30,10 @@ source_findings contains finding if {
 	entry.dummy
 	pools := _pools_by_arch(table)[entry.arch]
 	_is_for(entry, pools)
+
+	# An excerpt hides a value that its message does not name.
 	finding := report.finding(_gap(table, entry.key, pools, entry.dummy, {
-		"message": $"{table.name} holds a dummy for {entry.key}, which {data.profile.name} runs",
+		"message": $"{table.name} holds a dummy, such as 0 or TODO, for {entry.key}, which {data.profile.name} runs",
 		"label": "a placeholder",
 		"advice": "Put the real value here, or keep what reads the table off those nodes.",
 	}))

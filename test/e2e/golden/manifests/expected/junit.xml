@@ -20,8 +20,8 @@ maxUnavailable is 25% of 3 pods, which rounds down to 0.
 Set rollingUpdate.maxUnavailable: 1, or type: Recreate, in its strategy.</system-out></testcase>
 <testcase classname="capacity.yaml" name="Pod left in default on small"><system-out>verdict: fits</system-out></testcase>
 <testcase classname="capacity.yaml" name="Pod right in default on small"><failure type="release-does-not-fit" message="Pod right and Pod left fit on small one by one, but not together">capacity.yaml:51: error[release-does-not-fit]: Pod right and Pod left fit on small one by one, but not together
-arm (1 node): all that they can use
-They have pods that request 1500m cpu or more, and there is room for 1 of these 2 pods.
+They can run only on arm (1 node).
+2 pods would each take at least 1500m cpu of one node, and the nodes have room for 1 of that size.
 Lower the requests or the replicas, or add nodes.</failure><system-out>verdict: fits</system-out></testcase>
 </testsuite>
 <testsuite name="fields.yaml" tests="4" failures="4" errors="0" skipped="0">
