@@ -1,36 +1,18 @@
-// Gathers all that the rules are told of a source. Every render, probe and image lookup of a check starts here.
-import { type Context, rulesOf } from '../analysis/context.ts';
+// Gathers what the rules are told of a source: its renders, what exploring and the audit find, and its images.
+import type { Context } from '../analysis/context.ts';
 import { archTablesOf } from '../analysis/facts/arch-tables.ts';
 import { hiddenKeysOf } from '../analysis/facts/hidden-keys.ts';
 import { lookupsIn } from '../analysis/facts/lookups.ts';
 import { podTemplatesOf, sourceFacts } from '../analysis/facts/workload-templates.ts';
-import { judgeRendering } from '../analysis/judge.ts';
 import { type Collected, isDeclared, type Rendered } from '../model/analysis.ts';
 import type { OpenSource } from '../model/release.ts';
 import { distinct } from '../support/data.ts';
-import { orElse } from '../support/debug.ts';
 import { auditValues, withAudit } from './audit/audit.ts';
 import { explore, renderHidden } from './explore/explore.ts';
 import { Trials } from './explore/trials.ts';
-import { knobsOf } from './placement/knobs.ts';
-import { probePlacementValues } from './placement/reach.ts';
-import type { Probes } from './placement/types.ts';
 import { renderSource } from './render/renderings.ts';
 import { withHistories } from './upgrade/history.ts';
 import { withOldValues } from './audit/old-values.ts';
-
-export interface CollectedWithProbes extends Collected {
-  probes: Probes;
-}
-
-/** Which values place a pod is worth its renders only where a pod has a problem, so the renders are judged first. */
-async function probePlacement(rendered: Rendered, context: Context) {
-  if (!context.settings.traceValues) return { probes: new Map(), knobs: new Map() };
-  const rules = await rulesOf(context);
-  const violations = rendered.renderings.flatMap((rendering) => judgeRendering(rendering, context.around, rules));
-  const probes = await orElse<Probes>('placement values', new Map(), () => probePlacementValues(violations, context));
-  return { probes, knobs: await knobsOf(violations, probes, context) };
-}
 
 /** Adds what the source's files say beside its renders. Where a release did not render, they would mislead. */
 export function withFacts(rendered: Rendered, { settings }: Context): Collected {
@@ -55,15 +37,12 @@ export function withFacts(rendered: Rendered, { settings }: Context): Collected 
   return { ...collected, facts };
 }
 
-/** render → set beside the previous version → explore → probe the placement values, and audit them */
-export async function collect(source: OpenSource, context: Context): Promise<CollectedWithProbes> {
+/** render → set beside the previous version → explore → audit the placement values */
+export async function collect(source: OpenSource, context: Context): Promise<Collected> {
   const declared = await withHistories(await renderSource(source, context), context);
   const { rendered, explorations } = await explore(declared, context);
-  const [placement, audit] = await Promise.all([
-    probePlacement(rendered, context),
-    auditValues(rendered, explorations, context),
-  ]);
-  return { ...(await withOldValues(withAudit(withFacts(rendered, context), audit), context)), ...placement };
+  const audit = await auditValues(rendered, explorations, context);
+  return withOldValues(withAudit(withFacts(rendered, context), audit), context);
 }
 
 /** Collects a source after an edit. What exploring found is rendered again, and not sought again. */
