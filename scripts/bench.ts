@@ -22,7 +22,7 @@ const GUARDS: Record<string, Group> = {
   many: (scratch) => benchManyCharts(manyCharts(scratch), fewerRuns, scratch),
   scale: (scratch) => benchScale(['workloads', 'releases'], fewerRuns, scratch),
   cluster: (scratch) => benchCluster(fewerRuns, scratch),
-  base: (scratch) => benchPullRequest(fewerRuns, scratch),
+  base: (scratch) => benchPullRequest(manyCharts(scratch), fewerRuns, scratch),
 };
 
 const GROUPS: Record<string, Group> = {

@@ -5,7 +5,7 @@ import { median, range } from 'es-toolkit';
 import { judgeClusters } from '../../src/commands/cluster/clusters.ts';
 import { createContext } from '../../src/commands/run/context.ts';
 import { checkSources } from '../../src/commands/run/sources.ts';
-import { selectSources } from '../../src/commands/select/select.ts';
+import { withSelection } from '../../src/commands/select/select.ts';
 import { resolveSettings } from '../../src/config/resolve.ts';
 import { archLint, emptyCache, type Figure, measure, printRatio } from './measure.ts';
 
@@ -57,7 +57,7 @@ function writeCluster(count: number, scratch: string): string {
 async function timeStage(cwd: string, runs: number): Promise<{ first: number; once: number; tenfold: number }> {
   const settings = await resolveSettings({ cwd, offline: true, fixes: false, cache: false });
   const run = createContext(settings);
-  const selected = await selectSources(settings);
+  const selected = await withSelection(settings, (own) => own);
   const pairs = await checkSources(selected.sources, run);
   const copies = range(10).flatMap((copy) =>
     pairs.map(({ source, now }) => {

@@ -64,3 +64,17 @@ export async function lockImages(cwd: string, paths: string[]): Promise<{ source
   writeFileSync(path.join(cwd, 'arch-lint.lock.yaml'), stringify(lock));
   return results.map(({ source, now }) => ({ source, result: now }));
 }
+
+/** Copies the folders into `cwd`, locks their images, and tells which of their charts have no error on amd64. */
+export async function cleanCharts(cwd: string, folders: string[]) {
+  const all = await lockImages(
+    cwd,
+    folders.map((folder, index) => copyInto(cwd, folder, `charts/${index}`)),
+  );
+  const [first, ...others] = all
+    .filter(({ source, result }) => result.checked && result.scenarios.length === source.scenarios.length)
+    .filter(({ result }) => !result.findings.some(({ level }) => level === 'error'))
+    .map(({ source }) => source);
+  if (!first) throw new Error('None of these charts is clean on amd64.');
+  return { all: all.map(({ source }) => source), clean: [first, ...others] as const };
+}

@@ -1,20 +1,12 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { copyInto, lockImages } from './inputs.ts';
+import { cleanCharts } from './inputs.ts';
 import { archLint, emptyCache, measure, printFigures } from './measure.ts';
 
 export async function benchManyCharts(folders: string[], runs: number, scratch: string): Promise<void> {
-  const all = await lockImages(
-    scratch,
-    folders.map((folder, index) => copyInto(scratch, folder, `charts/${index}`)),
-  );
-  const clean = all
-    .filter(({ source, result }) => result.checked && result.scenarios.length === source.scenarios.length)
-    .filter(({ result }) => !result.findings.some(({ level }) => level === 'error'))
-    .map(({ source }) => source);
+  const { all, clean } = await cleanCharts(scratch, folders);
   const [first] = clean;
-  if (!first) throw new Error('None of these charts is clean on amd64.');
 
   // Helm renders what arch-lint does: every scenario of every chart.
   const renders = clean.flatMap(({ name, scenarios }) =>

@@ -1,16 +1,14 @@
 // What a change of one line costs with --base, beside a full check.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { difference } from 'es-toolkit';
 import { stringify } from 'yaml';
 import { writeAtomically } from '../../src/support/disk.ts';
-import { generateCharts, lockImages } from './inputs.ts';
+import { cleanCharts } from './inputs.ts';
 import { archLint, type Contender, emptyCache, measure, printFigures } from './measure.ts';
 
-const RELEASES = 60;
-const NAMES = Array.from({ length: RELEASES }, (_, index) => `chart-${index}`);
-
-const application = (name: string, team: string) => `apiVersion: argoproj.io/v1alpha1
+const application = (name: string, chart: string, team: string) => `apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
   name: ${name}
@@ -20,32 +18,42 @@ spec:
     namespace: ${name}
   source:
     repoURL: https://git.example.com/ops
-    path: generated/${name}
+    path: ${chart}
     helm:
       valuesObject:
         team: ${team}
 `;
 
-/** The files that declare the releases, and the one in which a line is changed. */
-const LAYOUTS: Record<string, [files: Record<string, string>, edited: string]> = {
-  'plain files': [
-    Object.fromEntries(NAMES.map((name) => [`apps/${name}.yaml`, application(name, 'blue')])),
-    'apps/chart-0.yaml',
-  ],
-  'one chart': [
-    {
-      'apps/Chart.yaml': stringify({ apiVersion: 'v2', name: 'apps', version: '1.0.0' }),
-      'apps/values.yaml': stringify({ teams: Object.fromEntries(NAMES.map((name) => [name, 'blue'])) }),
-      'apps/templates/apps.yaml': `{{- range $name, $team := .Values.teams }}\n---\n${application('{{ $name }}', '{{ $team }}')}{{- end }}\n`,
-    },
-    'apps/values.yaml',
-  ],
-};
+/** For the charts at these paths: the files that declare a release of each, and the one in which a line is changed. */
+function layoutsOf(charts: string[]): Record<string, [files: Record<string, string>, edited: string]> {
+  const releases = charts.map((chart, index) => ({ name: `app-${index}`, chart, team: 'blue' }));
+  const template = application('{{ .name }}', '{{ .chart }}', '{{ .team }}');
+  return {
+    'plain files': [
+      Object.fromEntries(
+        releases.map(({ name, chart, team }) => [`apps/${name}.yaml`, application(name, chart, team)]),
+      ),
+      'apps/app-0.yaml',
+    ],
+    'one chart': [
+      {
+        'apps/Chart.yaml': stringify({ apiVersion: 'v2', name: 'apps', version: '1.0.0' }),
+        'apps/values.yaml': stringify({ releases }),
+        'apps/templates/apps.yaml': `{{- range .Values.releases }}\n---\n${template}{{- end }}\n`,
+      },
+      'apps/values.yaml',
+    ],
+  };
+}
 
-export async function benchPullRequest(runs: number, scratch: string): Promise<void> {
-  for (const [layout, [files, edited]] of Object.entries(LAYOUTS)) {
+export async function benchPullRequest(folders: string[], runs: number, scratch: string): Promise<void> {
+  const charts = path.join(scratch, 'deployed');
+  const { all, clean } = await cleanCharts(charts, folders);
+  for (const source of difference(all, clean)) rmSync(source.path, { recursive: true });
+
+  for (const [layout, [files, edited]] of Object.entries(layoutsOf(clean.map(({ name }) => name)))) {
     const cwd = path.join(scratch, layout);
-    await lockImages(cwd, [path.join(generateCharts(cwd, RELEASES), 'chart-0')]);
+    cpSync(charts, cwd, { recursive: true });
     for (const [name, text] of Object.entries(files)) writeAtomically(path.join(cwd, name), text);
     const author = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
     for (const args of [['init'], ['add', '-A'], [...author, 'commit', '-m', 'Base']])
@@ -70,7 +78,7 @@ export async function benchPullRequest(runs: number, scratch: string): Promise<v
     };
     const warm = { ...cold, name: '--base, after a check of the base', prepare: refill };
     const figures = measure({ full, cold, warm }, runs, scratch);
-    printFigures(`One line changed among ${RELEASES} releases in ${layout}, median of ${runs}`, figures, [
+    printFigures(`One line changed among ${clean.length} releases in ${layout}, median of ${runs}`, figures, [
       [figures.cold, figures.full, 1.25],
       [figures.warm, figures.full, 0.2],
     ]);

@@ -8,7 +8,7 @@ import { AS_AT_THE_BASE } from '../../report/wording.ts';
 import { discover } from '../../sources/discover.ts';
 import { withScratch } from '../../support/scratch.ts';
 import type { RunContext } from '../run/context.ts';
-import type { Results } from '../run/outcome.ts';
+import type { Remarks, Results } from '../run/outcome.ts';
 import type { SourceResult } from '../run/result.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
 import { changesIn, newFindings } from './difference.ts';
@@ -89,9 +89,9 @@ export async function compareWithBase(
   pairs: Pair[],
   base: Base | MissingBase | undefined,
   run: RunContext,
-): Promise<Pick<Results, 'sources' | 'notes' | 'comparison'>> {
+): Promise<Results & Remarks> {
   const all = pairs.map(({ now }) => now);
-  if (!base) return { sources: all, notes: [] };
+  if (!base) return { sources: all };
   if ('why' in base) {
     const upgrades = all.some(({ checked }) => checked.upgrade) ? '' : ', and no upgrade is compared';
     return {
@@ -115,5 +115,5 @@ export async function compareWithBase(
   // Where a side did not render, its missing workloads are no change.
   const comparable = pairs.filter(({ now, then }) => now.failures.length === 0 && !then?.failures.length);
   const changes = comparable.flatMap(({ now, then }) => changesIn(now, then));
-  return { sources, notes: untracked.notes, comparison: { changes, preexisting } };
+  return { sources, notes: untracked.notes, changes, preexisting };
 }

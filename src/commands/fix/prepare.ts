@@ -6,7 +6,7 @@ import type { Settings } from '../../model/settings.ts';
 import { distinct } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { type RunContext, startRun } from '../run/context.ts';
-import { selectSources } from '../select/select.ts';
+import { withSelection } from '../select/select.ts';
 import { type FileRewrite, rewritesOf } from './files.ts';
 import { type Planned, planSources, type FixSelection } from './sources.ts';
 import { asInstalled, assertTakesValues, withoutFixtures, withValuesFile } from './values.ts';
@@ -68,18 +68,17 @@ export async function prepareFixes(options: CheckOptions, { unsafe, into }: FixO
   const since = Date.now();
   const settings = await resolveSettings(options);
   const run = await startRun(settings);
-  const { sources, all, failures, versions } = await selectSources(settings);
-  const upgrading = { ...run, previousOf: versions.of };
-  const { texts, ...planned } = await (
-    into === undefined || sources.length === 0
+  return withSelection(settings, async ({ sources, all, failures, versions }) => {
+    const upgrading = { ...run, previousOf: versions.of };
+    const { texts, ...planned } = await (into === undefined || sources.length === 0
       ? planSources({ sources, all, failures }, upgrading, { unsafe }, new Map())
-      : planInto(into, { sources, all, failures }, upgrading, unsafe)
-  ).finally(() => versions.remove());
-  const roots = all.map(({ root }) => root);
-  return {
-    ...planned,
-    settings,
-    failures: distinct([...failures, ...planned.failures]),
-    rewrites: rewritesOf(texts, settings.cwd, roots, since),
-  };
+      : planInto(into, { sources, all, failures }, upgrading, unsafe));
+    const roots = all.map(({ root }) => root);
+    return {
+      ...planned,
+      settings,
+      failures: distinct([...failures, ...planned.failures]),
+      rewrites: rewritesOf(texts, settings.cwd, roots, since),
+    };
+  });
 }

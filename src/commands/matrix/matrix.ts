@@ -14,7 +14,7 @@ import { InputError } from '../../support/errors.ts';
 import { withoutFixtures } from '../fix/values.ts';
 import { eachSource, failureOfSource, type RunContext, startRun, withSource } from '../run/context.ts';
 import { requiredImagesFailure } from '../run/outcome.ts';
-import { selectSources } from '../select/select.ts';
+import { withSelection } from '../select/select.ts';
 import { cellOf, type Judged } from './cell.ts';
 import { notRendered } from './status.ts';
 
@@ -79,10 +79,12 @@ export async function runMatrix(options: CheckOptions): Promise<MatrixOutcome> {
     throw new InputError('The matrix shows the sources as they are now. Leave out --base.');
   const settings = await resolveSettings(options);
   const run = await startRun(settings);
-  const { sources, failures, notes, unchanged } = await selectSources(settings);
+  const { sources, failures, notes, unchanged } = await withSelection(settings, (selected) => selected);
   const installable = sources.filter(({ kind }) => kind !== 'arch-table');
   const rows = await eachSource(installable, settings, (source) => rowOf(source, run));
-  const leftOut = unchanged ? [{ message: `Sources left out because they have not changed: ${unchanged}.` }] : [];
+  const leftOut = unchanged?.length
+    ? [{ message: `Sources left out because they have not changed: ${unchanged.length}.` }]
+    : [];
   const cells = rows.flatMap((row) => row.cells);
   const caveats = distinct(
     cells.flatMap(({ source, caveats = [] }) => caveats.map((message) => ({ source, message }))),

@@ -1,6 +1,8 @@
+import { differenceBy } from 'es-toolkit';
 import type { Capacity, Change, Failure, IgnoredFinding, Level, Note } from '../../model/api.ts';
 import { wasRendered } from '../../model/checked.ts';
 import { compareLevels, exitCodeOf } from '../../model/levels.ts';
+import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { DetailedFinding, Outcome } from '../../report/types.ts';
 import { compareText } from '../../support/data.ts';
@@ -9,18 +11,24 @@ import { declarationNotes, distinctImages } from './image-status.ts';
 import { oncePerSource } from './once-per-source.ts';
 import type { SourceResult } from './result.ts';
 
-/** The sources' results, and what belongs to none of them. */
 export interface Results {
   sources: SourceResult[];
-  failures: Failure[];
-  notes: Note[];
-  /** With --changed: how many sources were left out. */
-  unchanged?: number;
-  capacity?: Capacity[];
-  /** The names of the sources that are plain files. */
-  manifests: string[];
   /** Set once they have been compared with a base. */
-  comparison?: { changes: Change[]; preexisting: DetailedFinding[] };
+  preexisting?: DetailedFinding[];
+}
+
+/** What a step of the run has to say that belongs to no source's result. */
+export interface Remarks {
+  failures?: Failure[];
+  notes?: Note[];
+  changes?: Change[];
+  capacity?: Capacity[];
+}
+
+interface Selected extends Remarks {
+  all: Source[];
+  /** With --changed: those that were left out, unless their cluster had news for them. */
+  unchanged?: Source[];
 }
 
 function worstFirst(a: DetailedFinding, b: DetailedFinding): number {
@@ -44,7 +52,8 @@ function failureIfUnverified({ name, unverifiedImages }: SourceResult): Failure[
 }
 
 /** A run whose releases all had to be left out must not pass. Loose manifests beside a helmfile do not make up for it. */
-function nothingChecked({ sources, manifests }: Results): Failure[] {
+function nothingChecked(sources: SourceResult[], all: Source[]): Failure[] {
+  const manifests = all.flatMap(({ kind, name }) => (kind === 'manifest' ? name : []));
   const skipped = sources
     .filter(({ checked }) => checked.gaps.some(({ isUnrenderable }) => isUnrenderable))
     .map(({ name }) => name);
@@ -60,7 +69,7 @@ function nothingChecked({ sources, manifests }: Results): Failure[] {
   ];
 }
 
-function unusedIgnores({ sources, unchanged }: Results, { ignores, shard }: Settings): Note[] {
+function unusedIgnores(sources: SourceResult[], unchanged: number | undefined, { ignores, shard }: Settings): Note[] {
   // A source that was left out may be the one that uses an entry.
   if (unchanged || (shard && shard.count > 1)) return [];
   const used = new Set(sources.flatMap(({ usedIgnores }) => usedIgnores));
@@ -72,14 +81,21 @@ function unusedIgnores({ sources, unchanged }: Results, { ignores, shard }: Sett
     }));
 }
 
-export function assembleOutcome(results: Results, settings: Settings): Outcome {
-  const { sources, comparison } = results;
+export function assembleOutcome(
+  { sources, preexisting }: Results,
+  selected: Selected,
+  later: Remarks[],
+  settings: Settings,
+): Outcome {
+  const steps = [selected, ...later];
+  const unchanged = selected.unchanged && differenceBy(selected.unchanged, sources, ({ name }) => name).length;
+  const capacity = steps.flatMap((step) => step.capacity ?? []);
   const all = sources.flatMap((source) => source.findings).sort(worstFirst);
   const findings = oncePerSource(all.filter(({ reason }) => reason === undefined));
   const failures = [
-    ...results.failures,
+    ...steps.flatMap((step) => step.failures ?? []),
     ...sources.flatMap((source) => source.failures),
-    ...nothingChecked(results),
+    ...nothingChecked(sources, selected.all),
     ...(settings.requireImages ? sources.flatMap(failureIfUnverified) : []),
   ];
   const images = distinctImages(sources.flatMap((source) => [...source.images, ...source.spawnedImages]));
@@ -103,14 +119,14 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
     failures,
     notes: [
       ...settings.notes,
-      ...results.notes,
+      ...steps.flatMap((step) => step.notes ?? []),
       ...sources.flatMap((source) => source.notes),
       ...declarationNotes(images),
-      ...unusedIgnores(results, settings),
+      ...unusedIgnores(sources, unchanged, settings),
     ],
     ignored: all.filter((finding): finding is typeof finding & IgnoredFinding => finding.reason !== undefined),
-    changes: comparison?.changes,
-    capacity: results.capacity?.length ? results.capacity : undefined,
+    changes: preexisting && steps.flatMap((step) => step.changes ?? []),
+    capacity: capacity.length > 0 ? capacity : undefined,
     requires: requires.length > 0 ? requires : undefined,
     summary: {
       errors: count('error'),
@@ -119,11 +135,11 @@ export function assembleOutcome(results: Results, settings: Settings): Outcome {
       workloads: sources.reduce((sum, source) => sum + source.workloads, 0),
       images: inContainers.length,
       unverifiedImages: inContainers.filter(({ origin }) => origin === 'unknown').length,
-      preexisting: comparison?.preexisting.length ?? 0,
-      unchanged: results.unchanged,
+      preexisting: preexisting?.length ?? 0,
+      unchanged,
       exitCode: exitCodeOf(findings, failures, settings.failOn),
     },
-    preexisting: comparison?.preexisting ?? [],
+    preexisting: preexisting ?? [],
     cwd: settings.cwd,
     rules: settings.rules,
     failOn: settings.failOn,

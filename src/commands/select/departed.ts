@@ -4,7 +4,7 @@ import type { Change, Failure, Note, Placement } from '../../model/api.ts';
 import { isNotChecked } from '../../sources/search/placeholders.ts';
 import { listSome } from '../../support/words.ts';
 import { changesIn } from '../base/difference.ts';
-import { type Base, goneSince, inWorkingTree, type MissingBase } from '../base/open.ts';
+import { goneSince, inWorkingTree } from '../base/open.ts';
 import type { RunContext } from '../run/context.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
 import type { Selection } from './select.ts';
@@ -18,12 +18,8 @@ interface Departures {
 const keyOf = ({ object: { kind, namespace, name } }: Pick<Placement, 'object'>) => [kind, namespace, name].join('/');
 
 /** A deleted source's workloads are removed. One that is still there, but passed over now, has lost its check. */
-export async function departures(
-  pairs: Pair[],
-  selected: Selection,
-  run: RunContext,
-  base?: Base | MissingBase,
-): Promise<Departures> {
+export async function departures(pairs: Pair[], selected: Selection, run: RunContext): Promise<Departures> {
+  const { base } = selected;
   const found: Departures = { changes: [], failures: [], notes: [] };
   // A shard cannot tell what has moved to another, so the first tells only of lost checks.
   const { index = 1, count = 1 } = run.settings.shard ?? {};

@@ -1,4 +1,4 @@
-import { partition, uniq } from 'es-toolkit';
+import { difference, partition, uniq } from 'es-toolkit';
 import { shareOf } from '../../config/shard.ts';
 import type { Note } from '../../model/api.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
@@ -12,11 +12,11 @@ import { changedSources } from './changed.ts';
 export interface Selection extends Discovery {
   /** Also those of other shards, and those that are unchanged. */
   all: Source[];
-  /** With --changed: how many were left out. */
-  unchanged?: number;
+  /** With --changed: those that were left out. */
+  unchanged?: Source[];
   /** With --changed: the clusters that have lost a release. */
   shrunken: string[];
-  /** Whoever selects removes them afterwards. */
+  base?: Base | MissingBase;
   versions: PreviousVersions;
 }
 
@@ -26,6 +26,13 @@ function forOtherProfiles({ name, scenarios }: Source): Note {
     source: name,
     message: `Not checked: the config gives it only ${own.join(', ')}, and this run has none of them.`,
   };
+}
+
+function onProfiles({ sources: found, failures, notes }: Discovery, settings: Settings): Discovery {
+  const [sources, elsewhere] = partition(found, (source) => profilesOfSource(source, settings).length > 0);
+  const message = "No source is for this run's profiles. Choose another profile, or add it to a source's `profiles`.";
+  const none = sources.length === 0 && elsewhere.length > 0 ? [{ source: '.', message }] : [];
+  return { sources, failures: [...failures, ...none], notes: [...notes, ...elsewhere.map(forOtherProfiles)] };
 }
 
 /** `share` is the part of `all` that falls to this shard. */
@@ -47,31 +54,26 @@ async function changedSince(
   }
 }
 
-/** Finds the sources, and keeps those that are for the run's profiles, in its shard, and changed. `base` is that of --base. */
-export async function selectSources(settings: Settings, base?: Promise<Base | MissingBase>): Promise<Selection> {
-  const { sources: found, failures, notes } = await discover(settings);
-  const [all, elsewhere] = partition(found, (source) => profilesOfSource(source, settings).length > 0);
-  if (all.length === 0 && elsewhere.length > 0) {
-    const message = "No source is for this run's profiles. Choose another profile, or add it to a source's `profiles`.";
-    failures.push({ source: '.', message });
+/** Finds the sources, keeps those that are for the run's profiles, in its shard, and changed, and lends them to `use`. */
+export async function withSelection<Result>(
+  settings: Settings,
+  use: (selected: Selection) => Result | Promise<Result>,
+) {
+  const opening = settings.base === undefined ? undefined : openBase(settings.base, settings);
+  let versions: PreviousVersions | undefined;
+  try {
+    const [discovery, base] = await Promise.all([discover(settings), opening]);
+    const { sources: all, ...remarks } = onProfiles(discovery, settings);
+    versions = new PreviousVersions(settings, all, base);
+    const share = settings.shard ? shareOf(all, settings.shard) : all;
+    const changed =
+      settings.changed === undefined ? undefined : await changedSince(settings.changed, share, all, settings, versions);
+    const { sources = share, shrunken = [], notes: unsure = [] } = changed ?? {};
+    const notes = [...remarks.notes, ...sources.flatMap((one) => scenarioNotes(one, settings)), ...unsure];
+    const unchanged = changed && difference(share, sources);
+    return await use({ ...remarks, notes, all, sources, unchanged, shrunken, base, versions });
+  } finally {
+    await versions?.remove();
+    (await opening)?.remove?.();
   }
-  const share = settings.shard ? shareOf(all, settings.shard) : all;
-  const versions = new PreviousVersions(settings, all, await base);
-  const changed =
-    settings.changed === undefined ? undefined : await changedSince(settings.changed, share, all, settings, versions);
-  const sources = changed?.sources ?? share;
-  return {
-    all,
-    sources,
-    versions,
-    failures,
-    notes: [
-      ...notes,
-      ...elsewhere.map(forOtherProfiles),
-      ...sources.flatMap((one) => scenarioNotes(one, settings)),
-      ...(changed?.notes ?? []),
-    ],
-    shrunken: changed?.shrunken ?? [],
-    unchanged: changed && share.length - sources.length,
-  };
 }
