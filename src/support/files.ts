@@ -64,6 +64,10 @@ export class Files {
     return displayPath(this.cwd, file);
   }
 
+  realPath(file: string): string {
+    return this.#disk.realPath(file);
+  }
+
   outsideReason(file: string): string | undefined {
     return outsideReason(file, this.root, this.#disk.realPath);
   }

@@ -18,7 +18,7 @@ import type { PlacementResult } from '../../model/rule.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { Knobs, Resource, Workload } from '../../model/workload.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
-import { compareText, getOrSet, groupBy, type Mapping, memoizeWeakly } from '../../support/data.ts';
+import { compareText, getOrSet, groupBy, type Mapping, memoizeWeakly, once } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { builtPath } from '../../support/paths.ts';
 import { budgetInput } from '../facts/budgets.ts';
@@ -34,9 +34,12 @@ export interface Policy {
   custom: Engine[];
 }
 
+// It keeps nothing from one call to the next but answers, so the runs of a process share it.
+const builtInEngine = once(() => loadEngine(readFileSync(builtPath('policy.wasm'))));
+
 export async function loadPolicies(settings: Settings): Promise<Policy> {
   const custom = settings.policies.map((policy) => loadCustomEngine(policy, settings));
-  return { builtIn: loadEngine(readFileSync(builtPath('policy.wasm'))), custom: await Promise.all(custom) };
+  return { builtIn: builtInEngine(), custom: await Promise.all(custom) };
 }
 
 export const INPUT_VERSION = 1;

@@ -11,7 +11,7 @@ import {
 } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { PreviousVersion } from '../../model/upgrade.ts';
-import { SizeBudget, surveyFolder } from '../../render/helm/contents.ts';
+import { peekAtContents } from '../../render/helm/contents.ts';
 import { withLocalDependencies } from '../../render/helm/metadata.ts';
 import { buildInputsOf } from '../../render/kustomize/inputs.ts';
 import { isDefinition } from '../../render/objects/definitions.ts';
@@ -105,10 +105,8 @@ function readRelease(release: Release): {
 
 /** Opening stops at the first fault, such as a dependency that is not downloaded, but an edit behind it counts too. */
 function readUnopenedChart({ path: chart, scenarios }: Source, files: Files): void {
-  for (const folder of withLocalDependencies(chart, files)) {
-    const { contents = [] } = orNothing(() => surveyFolder(folder, files, new SizeBudget(files.limits))) ?? {};
-    for (const [, read] of contents) orNothing(read);
-  }
+  for (const folder of withLocalDependencies(chart, files))
+    for (const [, read] of peekAtContents(folder, files)) orNothing(read);
   const valuesOf = givenValuesReader(files);
   for (const { text } of scenarios.flatMap((scenario) => orNothing(() => valuesOf(scenario)) ?? [])) orNothing(text);
 }

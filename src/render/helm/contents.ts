@@ -1,7 +1,7 @@
 import { readlinkSync } from 'node:fs';
 import path from 'node:path';
 import type { Contents } from '../../model/chart.ts';
-import { InputError } from '../../support/errors.ts';
+import { InputError, orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { howToRaise, type Limits, MIB } from '../../support/limits.ts';
 import { isInside, realPath } from '../../support/paths.ts';
@@ -132,4 +132,9 @@ export function readerOf(contents: Contents, label: string): ChartReader {
     const bytes = contents.get(name)?.();
     return bytes && { text: decodeText(bytes), name: path.posix.join(label, name) };
   };
+}
+
+/** The files of a chart's folder, before it has been opened. None if they cannot be listed: opening it reports why. */
+export function peekAtContents(folder: string, files: Files): Contents {
+  return orNothing(() => surveyFolder(folder, files, new SizeBudget(files.limits)).contents) ?? (new Map() as Contents);
 }

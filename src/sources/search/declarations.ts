@@ -3,7 +3,7 @@ import path from 'node:path';
 import pLimit from 'p-limit';
 import type { ChartTree } from '../../model/chart.ts';
 import type { Settings } from '../../model/settings.ts';
-import { SizeBudget, surveyFolder } from '../../render/helm/contents.ts';
+import { peekAtContents } from '../../render/helm/contents.ts';
 import { isPackaged, loadChart } from '../../render/helm/load.ts';
 import { localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
 import { orElse } from '../../support/debug.ts';
@@ -36,8 +36,7 @@ export function chartMayDeclare({ charts }: ChartTree): boolean {
 async function isDeclaringChart(where: string, isNamed: boolean, files: Files, settings: Settings): Promise<boolean> {
   const matches = (pattern: RegExp) => (name: string) =>
     orNothing(() => pattern.test(files.text(path.join(where, name)))) ?? false;
-  const { contents } = orNothing(() => surveyFolder(where, files, new SizeBudget(files.limits))) ?? {};
-  const names = [...(contents?.keys() ?? [])].filter((name) => /^(?:templates\/|charts\/|values\.yaml$)/.test(name));
+  const names = [...peekAtContents(where, files).keys()].filter((name) => /^(?:templates\/|charts\/|values\.yaml$)/.test(name));
   if (names.filter((name) => /\.(?:ya?ml|tpl|json)$/.test(name)).some(matches(DECLARES_RELEASES))) return true;
   const isGiven = () =>
     scenariosOf({ kind: 'chart', path: where, root: files.root }, settings)

@@ -3,9 +3,10 @@ import path from 'node:path';
 import { memoize, partition, uniq } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import type { Settings } from '../../model/settings.ts';
+import { peekAtContents } from '../../render/helm/contents.ts';
 import { checkoutReader, type Dependency, localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
-import { valueAt } from '../../support/data.ts';
+import { once, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
 import { countOf } from '../../support/words.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
@@ -121,6 +122,14 @@ function isScaffolding(where: string, start: string, files: Files): boolean {
   return isScaffolding(parent, start, files);
 }
 
+/** The real paths of the files that the charts install. A link may bring one in from outside a chart's folder. */
+function installedBy(charts: FoundSource[], files: Files): string[] {
+  return charts.flatMap(({ path: folder }) => {
+    const names = [...peekAtContents(folder, files).keys()].filter((name) => /^(?:templates|crds)\//.test(name));
+    return names.map((name) => files.realPath(path.join(folder, name)));
+  });
+}
+
 /** What to check under `start`: its charts, kustomizations and manifests; else the charts among its tests and docs. */
 export function search(start: string, all: FoundPath[], files: Files, settings: Settings): Search {
   const isShipped = ({ inTestOrDocs }: FoundPath) => !inTestOrDocs;
@@ -133,7 +142,9 @@ export function search(start: string, all: FoundPath[], files: Files, settings: 
   const yieldsToChart = ({ kind, path: where }: FoundPath) =>
     hasChart && kind !== 'chart' && !inflating.roots.includes(where) && isScaffolding(where, start, files);
   const [shipped, aside] = partition(found, (own) => isShipped(own) && !yieldsToChart(own));
-  const manifests = selectManifests(shipped, files, hasChart);
+  const inCharts = once(() => new Set(installedBy(charts.candidates, files)));
+  const loose = shipped.filter(({ kind, path: file }) => kind !== 'file' || !inCharts().has(files.realPath(file)));
+  const manifests = selectManifests(loose, files, hasChart);
   const candidates = [...charts.candidates, ...manifests.candidates];
   const lastResort = selectCharts(candidates.length > 0 ? [] : aside, files, settings);
 

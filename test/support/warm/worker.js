@@ -45,8 +45,6 @@ async function callLibrary({ name, options }) {
   }
 }
 
-// V8 compiles the same WASM only once for as long as somebody holds on to it.
-globalThis.heldPolicy = new WebAssembly.Module(readFileSync(new URL('../../../build/policy.wasm', import.meta.url)));
 // Each run adds its own listeners.
 for (const emitter of [process, process.stdout, process.stderr]) emitter.setMaxListeners(0);
 
