@@ -112,6 +112,16 @@ function tally(pods: Pod[], field: AuditedField, value?: OfferedValue): PodCount
   );
 }
 
+/** Only who reads the templates knows of a value that no install sets, and that the chart's values do not even mention. */
+function isMadeKnown({ path }: OfferedValue, { release }: RenderedInstall): boolean {
+  const manuals = release.chart.charts.flatMap(({ files }) => [
+    files.get('values.yaml'),
+    files.get('values.schema.json'),
+  ]);
+  const isMentioned = manuals.some((file) => file?.text().includes(String(path.at(-1))));
+  return isMentioned || valueAt(release.values().merged, path) !== undefined;
+}
+
 /** One for each pod and field where another pod takes a value that this one does not. */
 export function placementGaps(
   offered: OfferedValue[],
@@ -120,13 +130,14 @@ export function placementGaps(
   evidence: EvidenceList,
 ): PlacementGap[] {
   const pods = ownPods(installs, offered, sampler);
+  const known = offered.filter((value) => installs.some((install) => isMadeKnown(value, install)));
   const gapOf = (pod: Pod, field: AuditedField): PlacementGap | undefined => {
     const { id, resource, workload, rendering, chart, outlines, takes } = pod;
     const own = takes.filter((value) => value.field === field);
     if (own.length === 0 && (mayTakeOtherwise(pod, field) || mayBeHandedItsSpec(pod))) return undefined;
     const inChart = pods.filter((other) => other.chart === chart);
     const within = ({ breadth }: OfferedValue) => (breadth === 'global' ? pods : inChart);
-    const missed = offered.filter((value) => {
+    const missed = known.filter((value) => {
       const { pods: reached, triedOn } = sampler.reachOf(value);
       const isMissed =
         triedOn.has(id) && !reached.has(id) && outlines.every((one) => printsOf(one, value).length === 0);
