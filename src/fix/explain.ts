@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { type Context, judged } from '../analysis/context.ts';
 import {
   type Analysis,
@@ -13,6 +12,7 @@ import { knobsOf } from '../probe/placement/knobs.ts';
 import { probePlacementValues } from '../probe/placement/reach.ts';
 import type { Probes } from '../probe/placement/types.ts';
 import { orElse } from '../support/debug.ts';
+import { meanwhile } from '../support/tools/run.ts';
 import { withNamespaceAdvice, withPatchAdvice } from './circumstances.ts';
 import { withLaterTags } from './later-tags.ts';
 import type { FixScope } from './proposals/types.ts';
@@ -45,8 +45,6 @@ async function withLines(analysis: Analysis, context: Context, scope: FixScope):
 /** Which values place a pod is worth its renders only where a pod has a problem. */
 async function probe(violations: Violation[], context: Context): Promise<Probes> {
   if (!context.settings.traceValues) return new Map();
-  // Reading the templates takes a while, in which Helm can be at work on the lines.
-  await setImmediate();
   return orElse<Probes>('placement values', new Map(), () => probePlacementValues(violations, context));
 }
 
@@ -60,7 +58,7 @@ export async function explain(
   const { fixes, cwd, traceValues } = context.settings;
   const [first, probes] = await Promise.all([
     withLines({ ...collected, ...judgement }, context, scope),
-    probe(judgement.violations, context),
+    meanwhile(() => probe(judgement.violations, context)),
   ]);
   // The rules have more to say of a pod that no value reaches. Its lines are mostly in the renders just made.
   const knobs = await knobsOf(judgement.violations, probes, context);

@@ -10,8 +10,7 @@ import { distinct } from '../support/data.ts';
 import { auditValues, withAudit } from './audit/audit.ts';
 import { explore, renderHidden } from './explore/explore.ts';
 import { Trials } from './explore/trials.ts';
-import { renderSource } from './render/renderings.ts';
-import { withHistories } from './upgrade/history.ts';
+import { renderWithHistories } from './upgrade/history.ts';
 import { withOldValues } from './audit/old-values.ts';
 
 /** Adds what the source's files say beside its renders. Where a release did not render, they would mislead. */
@@ -39,7 +38,7 @@ export function withFacts(rendered: Rendered, { settings }: Context): Collected 
 
 /** render → set beside the previous version → explore → audit the placement values */
 export async function collect(source: OpenSource, context: Context): Promise<Collected> {
-  const declared = await withHistories(await renderSource(source, context), context);
+  const declared = await renderWithHistories(source, context);
   const { rendered, explorations } = await explore(declared, context);
   const audit = await auditValues(rendered, explorations, context);
   return withOldValues(withAudit(withFacts(rendered, context), audit), context);
@@ -47,7 +46,7 @@ export async function collect(source: OpenSource, context: Context): Promise<Col
 
 /** Collects a source after an edit. What exploring found is rendered again, and not sought again. */
 export async function collectAgain(source: OpenSource, context: Context, audits: boolean): Promise<Collected> {
-  const rendered = await withHistories(await renderSource(source, context), context);
+  const rendered = await renderWithHistories(source, context);
   const collected = withFacts(rendered, context);
   const audit = audits && (await auditValues(rendered, await renderHidden(rendered, new Trials(context)), context));
   return withOldValues(audit ? withAudit(collected, audit) : collected, context, false);

@@ -2,6 +2,7 @@ import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { memoizeWeakly } from './data.ts';
 import { writeAtomically } from './disk.ts';
 import { orNothing } from './errors.ts';
 
@@ -12,6 +13,9 @@ export function sha256(content: string | Uint8Array): string {
 }
 
 export const digestOf = (value: unknown) => sha256(JSON.stringify(value));
+
+/** For a file's bytes, which several digests take in. */
+export const digestOfBytes = memoizeWeakly<Buffer, string>(sha256);
 
 export function cacheFolder(...parts: string[]): string {
   const { ARCH_LINT_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;

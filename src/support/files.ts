@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Dirent } from 'node:fs';
 import path from 'node:path';
-import { digestOf } from './cache.ts';
+import { digestOf, digestOfBytes } from './cache.ts';
 import { compareText, once } from './data.ts';
 import { InputError } from './errors.ts';
 import type { Limits } from './limits.ts';
@@ -139,12 +138,10 @@ export class Files {
   digest(): { content: string; layout: () => string } {
     const seen = [...this.seen].map(([file, one]) => ({ ...one, name: this.name(file) }));
     seen.sort((a, b) => compareText(a.name, b.name));
-    const hash = createHash('sha256');
-    for (const { name, found } of seen) {
-      if (typeof found === 'boolean') hash.update(`${name}\0${found}\0`);
-      else hash.update(`${name}\0${found.length}\0`).update(found);
-    }
+    const content = digestOf(
+      seen.map(({ name, found }) => [name, typeof found === 'boolean' ? found : digestOfBytes(found)]),
+    );
     const layout = () => digestOf(seen.flatMap(({ whereWritten }) => whereWritten?.() ?? []));
-    return { content: hash.digest('hex'), layout: once(layout) };
+    return { content, layout: once(layout) };
   }
 }

@@ -30,6 +30,7 @@ class Snapshot {
   readonly #listings = new Map<string, Dirent[]>();
   readonly #realPaths = new Map<string, string>();
   readonly #bytes = new Map<string, Buffer>();
+  readonly #byName = new Map<string, Buffer>();
   #room = KEPT_BYTES;
 
   constructor(private readonly limits: Limits) {}
@@ -50,14 +51,21 @@ class Snapshot {
     return getOrSet(this.#realPaths, file, () => realPath(file));
   };
 
-  /** `name` is how errors spell it. */
+  /**
+   * `name` is how errors spell it. The base's copy of an unchanged file gives the very same buffer, so that what has
+   * been worked out from one serves for both.
+   */
   read(file: string, name: string): Buffer {
     const kept = this.#bytes.get(file);
     if (kept) return kept;
-    const bytes = readBytes(file, name, this.limits, this.entry(file)?.size);
-    if (bytes.length <= this.#room) {
+    const fresh = readBytes(file, name, this.limits, this.entry(file)?.size);
+    const twin = this.#byName.get(name);
+    const bytes = twin?.equals(fresh) ? twin : fresh;
+    const cost = bytes === twin ? 0 : bytes.length;
+    if (cost <= this.#room) {
       this.#bytes.set(file, bytes);
-      this.#room -= bytes.length;
+      this.#byName.set(name, bytes);
+      this.#room -= cost;
     }
     return bytes;
   }

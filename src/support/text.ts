@@ -1,4 +1,5 @@
 import { memoize } from 'es-toolkit';
+import { memoizeWeakly } from './data.ts';
 
 const ENCODERS = {
   'utf-8': (text: string) => Buffer.from(text),
@@ -16,10 +17,10 @@ const decoderFor = memoize((encoding: string) => new TextDecoder(encoding));
 const decode = (bytes: Uint8Array) => decoderFor(encodingOf(bytes)).decode(bytes);
 
 /** Text as editors and PowerShell save it. If its lines end in a lone carriage return, they get a line feed instead. */
-export function decodeText(bytes: Uint8Array): string {
+export const decodeText = memoizeWeakly((bytes: Uint8Array): string => {
   const text = decode(bytes);
   return /^[^\r\n]*\r+[^\r\n]/.test(text) ? text.replace(/\r(?!\n)/g, '\n') : text;
-}
+});
 
 /** A file's text without its byte order mark, and the way to write a text back as the file was spelled. */
 export function decodeForEditing(bytes: Buffer): { text: string; encode: (text: string) => Buffer } {

@@ -7,7 +7,6 @@ import { asText } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { leavesOf } from '../../support/keys.ts';
-import { untrackedFiles } from '../../support/tools/git.ts';
 import { readDocuments } from '../../support/yaml/place.ts';
 import type { Base } from './open.ts';
 
@@ -30,13 +29,13 @@ function namesIn(document: unknown): string[] {
 }
 
 /** What the changed files declare, as `KIND/NAME`, with the files that a changed kustomization lists. */
-export async function arrivalsSince({ root, changed }: Base, settings: Settings): Promise<string[]> {
+export function arrivalsSince({ root, changed, untracked }: Base, settings: Settings): string[] {
   const files = new Files(root, settings);
   const documentsIn = (file: string) => {
     const isPlain = /\.ya?ml$/.test(file) && !/[\\/]templates[\\/]/.test(path.relative(root, file));
     return (isPlain && orNothing(() => readDocuments(file, files).map(({ value }) => value))) || [];
   };
-  const documents = [...changed, ...(await untrackedFiles(root))].flatMap((file) =>
+  const documents = [...changed, ...untracked].flatMap((file) =>
     documentsIn(file).flatMap((own) => [
       own,
       ...listAt(own, ['resources']).flatMap((listed) => documentsIn(path.resolve(file, '..', asText(listed)))),

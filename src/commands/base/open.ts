@@ -1,7 +1,7 @@
 // Lays a commit out in a folder of its own, and finds the run's sources there.
 import { copyFileSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { pick, uniq } from 'es-toolkit';
+import { difference, pick, uniq } from 'es-toolkit';
 import type { Locate } from '../../config/config-reader.ts';
 import { isPreset } from '../../config/profile/catalog.ts';
 import { resolveSettings } from '../../config/resolve.ts';
@@ -25,6 +25,8 @@ interface BaseTree {
   tree: string;
   /** Tracked files that differ between the two. */
   changed: string[];
+  /** Those that git neither tracks nor ignores. */
+  untracked: string[];
 }
 
 /** The repository as it was at a commit. */
@@ -118,9 +120,8 @@ const BUILT_DEPENDENCIES = ['*charts/*.tgz', '*Chart.lock', '*requirements.lock'
 const DECLARATIONS = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];
 
 /** Gives the base what `helm dependency build` left in the checkout, unless it was built from something that changed. */
-async function lendDependencies({ root, tree, changed }: BaseTree, built: string[], settings: Settings) {
-  const edited =
-    built.length > 0 ? [...changed, ...(await untrackedFiles(root))].filter((one) => !built.includes(one)) : [];
+function lendDependencies({ root, tree, changed, untracked }: BaseTree, built: string[], settings: Settings) {
+  const edited = difference([...changed, ...untracked], built);
   const files = new Files(root, settings);
   for (const file of built) {
     const isArchive = file.endsWith('.tgz');
@@ -149,14 +150,16 @@ async function layOut(ref: string, scratch: string, settings: Settings): Promise
   if (root) {
     // The base keeps the checkout's place relative to the working directory, and so every source keeps its name.
     const tree = path.join(scratch, 'tree', isInside(settings.cwd, root) ? path.relative(settings.cwd, root) : '');
-    const [isExported, changed, built] = await Promise.all([
+    const [isExported, changed, untracked, built] = await Promise.all([
       exportCommit(root, ref, tree, path.join(scratch, 'index')),
       filesChangedSince(root, ref),
+      untrackedFiles(root),
       untrackedFiles(root, BUILT_DEPENDENCIES),
     ]);
     if (isExported && changed) {
-      await lendDependencies({ root, tree, changed }, built, settings);
-      return { root, tree, changed };
+      const base = { root, tree, changed, untracked };
+      lendDependencies(base, built, settings);
+      return base;
     }
   }
   if (root && (await git(root, ['rev-parse', '--git-dir'])) === undefined) {

@@ -98,7 +98,7 @@ export class PreviousVersions {
       .filter(({ from }) => from.name !== earlier?.name);
     const first = earlier ?? leavers[0]?.from;
     if (!first) return undefined;
-    const arrivals = first.kind === 'chart' ? [] : await this.#arrivals(base);
+    const arrivals = first.kind === 'chart' ? [] : this.#arrivals(base);
     const version = versionOf(digested ?? (await digestSource(first, settings)), name, settings, arrivals);
     // A new file had no objects, but those that it has taken over are installed.
     const releases = earlier ? version.releases : version.releases.map((own) => ({ ...own, objects: [] }));

@@ -65,7 +65,7 @@ const profileDigest = remembered((profile: Profile) => omit(profile, ['files', '
 /** A CRD is too long to parse for this. Its labels, which change with every version of its chart, bear on no other. */
 const objectDigest = remembered((object: RenderedObject) => [
   object.reference,
-  isDefinition(object) ? object.text.replace(/^metadata:\n(?:[ #].*\n|\n)*/m, '') : wholeObject(object),
+  isDefinition(object) ? sha256(object.text.replace(/^metadata:\n(?:[ #].*\n|\n)*/m, '')) : wholeObject(object),
 ]);
 
 const PROSE = /^(?!(?:.*\/)?templates\/).*\.md$/i;

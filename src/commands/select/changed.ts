@@ -5,7 +5,7 @@ import type { Note } from '../../model/api.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { isInside, isRemote, realPath } from '../../support/paths.ts';
-import { trackedFiles, untrackedFiles } from '../../support/tools/git.ts';
+import { trackedFiles } from '../../support/tools/git.ts';
 import type { Base, MissingBase } from '../base/open.ts';
 import type { PreviousVersions, Then } from '../base/previous.ts';
 import { eachSource } from '../run/context.ts';
@@ -18,17 +18,14 @@ const profileFilesOf = (profiles: Settings['profiles'], { cwd }: Settings) =>
  * The changed ones among the files that the settings were read from. The digests cannot tell: the base takes today's
  * rules, and borrows a config, profile or lock that it lacks.
  */
-async function changedSettings({ root, changed }: Base, settings: Settings): Promise<Set<string>> {
+async function changedSettings({ root, changed, untracked }: Base, settings: Settings): Promise<Set<string>> {
   const { cwd, configFile, images, policyPaths, profiles } = settings;
   const configs = configFile ? [configFile] : CONFIG_FILES.map((name) => path.join(cwd, name));
   const all = [...configs, images.lockFile, ...policyPaths, ...profileFilesOf(profiles, settings)];
   const top = realPath(root);
   const inside = all.map(realPath).filter((file) => isInside(top, file));
-  const [tracked, added] = await Promise.all([
-    trackedFiles(top, inside),
-    policyPaths.length > 0 ? untrackedFiles(top) : [],
-  ]);
-  const edited = [...changed.map(realPath), ...added];
+  const tracked = await trackedFiles(top, inside);
+  const edited = [...changed, ...(policyPaths.length > 0 ? untracked : [])].map(realPath);
   const holdsAny = (files: string[], place: string) => files.some((file) => isInside(place, file));
   // Git cannot vouch for a file that it ignores, or that lies outside the checkout.
   const differs = (place: string) => holdsAny(edited, place) || (existsSync(place) && !holdsAny(tracked, place));

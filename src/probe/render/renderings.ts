@@ -16,6 +16,7 @@ import { render } from '../../render/render.ts';
 import { groupBy, type NonEmpty } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import { InputError, UncheckedError } from '../../support/errors.ts';
+import { meanwhile } from '../../support/tools/run.ts';
 
 /** The profiles that a release is checked on, in groups that tell Helm the same. */
 export function profileGroupsOf(release: Release, settings: Settings): NonEmpty<Profile>[] {
@@ -31,13 +32,16 @@ export async function renderOn(
 ): Promise<RenderedRelease> {
   const target = targetOf(profiles[0]);
   const variant = variantOf(release);
-  const objects = await render(release, target, context);
+  const [objects, crds] = await Promise.all([
+    render(release, target, context),
+    meanwhile(() => crdsOf(release, context.settings)),
+  ]);
   const known = release.controller ? objects.map(withoutUnknownDemands) : objects;
   const all = inventoryOf(known, release, context.settings.workloads);
   const isReal = (image: string) => !holdsUnknown(image) && !(variant && isMadeUpImage(image, variant));
   const inventory = variant || release.controller ? withImagesThat(isReal, all) : all;
   const withImages = await attachImages(attachApiGuards(inventory, release), context.resolveImage);
-  return { ...withImages, crds: crdsOf(release, context.settings), release, target, profiles };
+  return { ...withImages, crds, release, target, profiles };
 }
 
 /** Whoever installs a release will upgrade it. If that does not render, its new pods are named as unchecked. */

@@ -9,7 +9,7 @@ import {
   type RenderedRelease,
   type Violation,
 } from '../../model/analysis.ts';
-import { type Release, type RenderContext, variantOf } from '../../model/release.ts';
+import { type OpenSource, type Release, type RenderContext, targetOf, variantOf } from '../../model/release.ts';
 import type { History, FormerHome, PreviousVersion } from '../../model/upgrade.ts';
 import type { ShownBy } from '../../model/variant.ts';
 import { outlineOf } from '../../render/helm/outline/outline.ts';
@@ -18,7 +18,9 @@ import { render } from '../../render/render.ts';
 import { getOrSet, type KeyPath } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
 import { leavesOf, startsWithKeys } from '../../support/keys.ts';
+import { meanwhile } from '../../support/tools/run.ts';
 import { firstLine } from '../../support/words.ts';
+import { profileGroupsOf, renderSource } from '../render/renderings.ts';
 import { withUnknowns } from './unknowns.ts';
 import { provenVersioned, upgradeBetween, versionedFields } from './versions.ts';
 
@@ -44,8 +46,7 @@ export function predatesUpgrade({ acrossVersions, rendering }: Violation, { valu
 const nameOf = (release: Release) => (release.kind === 'chart' ? release.name : '');
 
 /** The previous release of the same scenario, with what exploring has switched on. */
-function likeOf(release: Release, all: Release[], beside: RenderedRelease[]): Release | undefined {
-  const siblings = beside.map((own) => own.release);
+function likeOf(release: Release, all: Release[], siblings: Release[]): Release | undefined {
   const variant = variantOf(release);
   const candidates = all.filter(({ scenario }) => scenario === (variant?.of ?? release.scenario));
   const namesakes = (among: Release[]) =>
@@ -75,7 +76,11 @@ async function compare(
   context: Context,
 ): Promise<History> {
   const { release, target } = rendering;
-  const like = likeOf(release, releases, siblings);
+  const like = likeOf(
+    release,
+    releases,
+    siblings.map((own) => own.release),
+  );
   const upgrade = upgradeBetween(like, release, name);
   const uncompared = (reason: string) => ({
     uncompared: { from: upgrade.from, release: like, reason: firstLine(reason) },
@@ -131,7 +136,24 @@ export function withHistory<Own extends RenderedRelease>(
   return getOrSet(known, rendering, () => historyOf(rendering, siblings, context)) as Promise<Own>;
 }
 
-export async function withHistories(rendered: Rendered, context: Context): Promise<Rendered> {
+/** The run keeps these renders, and comparing then finds them, or their faults. */
+function renderPrevious({ releases }: OpenSource, context: Context) {
+  const attempts = releases.flatMap((release) => {
+    const siblings = releases.filter(({ scenario }) => scenario === release.scenario);
+    const like = release.kind === 'chart' && likeOf(release, context.around.previous?.releases ?? [], siblings);
+    const targets = profileGroupsOf(release, context.settings).map(([profile]) => targetOf(profile));
+    return like ? targets.map((target) => render(like, target, contextOfPrevious(context))) : [];
+  });
+  return Promise.allSettled(attempts);
+}
+
+/** Renders a source and its previous version side by side. */
+export async function renderWithHistories(source: OpenSource, context: Context): Promise<Rendered> {
+  const [rendered] = await Promise.all([
+    renderSource(source, context),
+    renderPrevious(source, context),
+    meanwhile(context.policy),
+  ]);
   const { renderings } = rendered;
   const installedWith = ({ release, profiles }: RenderedRelease) =>
     renderings.filter(

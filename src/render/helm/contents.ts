@@ -1,6 +1,7 @@
 import { readlinkSync } from 'node:fs';
 import path from 'node:path';
 import type { Contents } from '../../model/chart.ts';
+import { memoizeWeakly } from '../../support/data.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { howToRaise, type Limits, MIB } from '../../support/limits.ts';
@@ -36,10 +37,10 @@ const linesOf = (text: string) => text.split('\n').map((line) => line.replace(/^
  * Reads a .helmignore. What it ignores goes unguarded, so it must never ignore more than Helm does. Leaving out the
  * rarer patterns is safe, since in Helm no pattern, not even a negated one, takes another back.
  */
-function parseHelmignore(text: string): HelmIgnore {
-  const rules = linesOf(text).filter(isPlainPattern).map(compile);
+const parseHelmignore = memoizeWeakly((bytes: Buffer): HelmIgnore => {
+  const rules = linesOf(bytes.toString()).filter(isPlainPattern).map(compile);
   return (name, isFolder) => rules.some((rule) => rule(name, isFolder));
-}
+});
 
 /** What is left for Helm to apply, once the files that `parseHelmignore` matches are gone. */
 export function unreadPatterns(text: string): string {
@@ -83,7 +84,7 @@ export interface Survey {
 
 function helmignoreOf(folder: string, files: Files): HelmIgnore {
   const file = path.join(folder, '.helmignore');
-  return files.isFile(file) ? parseHelmignore(files.read(file).toString()) : () => false;
+  return files.isFile(file) ? parseHelmignore(files.read(file)) : () => false;
 }
 
 /** Everything that Helm would load from a chart's folder. Follows links as it does, and refuses those that stray. */

@@ -68,16 +68,22 @@ export function ownApiVersions(release: ChartRelease, limits: Limits): string[] 
   return apisByChart.flatMap(([chart, apis]) => (apis.length > 0 && isEnabled(chart, release) ? apis : []));
 }
 
+const objectsByBytes = new WeakMap<Buffer, RenderedObject[]>();
+
 /** A long CRD's schemas are parsed only when its whole object is asked for. */
-function readCrdFile({ text, path, name }: ChartFile, template: string, settings: RenderSettings): RenderedObject[] {
-  const { cwd, limits } = settings;
-  const file = { text: text(), path, name: path ? displayPath(cwd, path) : name };
-  const documents = new Map(splitDocuments(file.text, limits).map((document) => [document.line, document.text]));
-  return readObjects(withoutSchemas(file.text), '', file.name, limits).map((found) => {
+function definitionsIn(text: string, name: string, limits: Limits): RenderedObject[] {
+  const documents = new Map(splitDocuments(text, limits).map((document) => [document.line, document.text]));
+  return readObjects(withoutSchemas(text), '', name, limits).map((found) => {
     const own = documents.get(found.line) ?? found.text;
     const whole = once(() => asMapping(valueAt(parseYaml(own, undefined, limits), found.pathInDocument)));
-    return { ...found, template, file, ...(own !== found.text && { text: own, whole }) };
+    return { ...found, ...(own !== found.text && { text: own, whole }) };
   });
+}
+
+function readCrdFile({ read, text, path, name }: ChartFile, template: string, { cwd, limits }: RenderSettings) {
+  const file = { text: text(), path, name: path ? displayPath(cwd, path) : name };
+  const objects = getOrSet(objectsByBytes, read(), () => definitionsIn(file.text, file.name, limits));
+  return objects.map((found): RenderedObject => ({ ...found, template, file }));
 }
 
 const objectsByFile = new WeakMap<ChartFile, RenderedObject[]>();

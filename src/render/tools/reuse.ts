@@ -1,8 +1,7 @@
 // Spares Helm and Kustomize a render that they have made already.
-import { createHash } from 'node:crypto';
 import type { Contents } from '../../model/chart.ts';
 import type { RenderContext } from '../../model/release.ts';
-import { readSealed, writeSealed } from '../../support/cache.ts';
+import { digestOf, digestOfBytes, readSealed, writeSealed } from '../../support/cache.ts';
 import { memoizeWeakly } from '../../support/data.ts';
 import { type Limits, perRun } from '../../support/limits.ts';
 import type { Tool } from '../../support/tools/catalog.ts';
@@ -13,14 +12,9 @@ const CACHE_NAMESPACE = 'renders';
 export type Renders = NonNullable<RenderContext['renders']>;
 type Output = Awaited<NonNullable<ReturnType<Renders['get']>>>;
 
-export const contentsDigest = memoizeWeakly((contents: Contents) => {
-  const hash = createHash('sha256');
-  for (const [name, read] of contents) {
-    const bytes = read();
-    hash.update(`${name}\0${bytes.length}\0`).update(bytes);
-  }
-  return hash.digest('hex');
-});
+export const contentsDigest = memoizeWeakly((contents: Contents) =>
+  digestOf([...contents].map(([name, read]) => [name, digestOfBytes(read())])),
+);
 
 const early = perRun((): Renders => new Map());
 

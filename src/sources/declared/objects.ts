@@ -9,7 +9,7 @@ import { historyFinder } from '../../render/kustomize/history.ts';
 import { buildInputsOf } from '../../render/kustomize/inputs.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { shapeSetter } from '../../render/kustomize/setters.ts';
-import { readerOfRun } from '../../support/yaml/parse.ts';
+import { parsedInRun, readerOfRun } from '../../support/yaml/parse.ts';
 import { earlyRenders } from '../../render/tools/reuse.ts';
 import { render } from '../../render/render.ts';
 import { once, valueAt } from '../../support/data.ts';
@@ -84,7 +84,12 @@ export async function renderAlone(release: Release, settings: Settings): Promise
   const [profile] = [...profilesOf(release, settings), ...settings.profiles];
   try {
     return profile
-      ? await render(release, targetOf(profile), { settings, copies, renders: earlyRenders(settings) })
+      ? await render(release, targetOf(profile), {
+          settings,
+          copies,
+          renders: earlyRenders(settings),
+          documents: parsedInRun(settings.limits),
+        })
       : [];
   } finally {
     await copies.remove();

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { InputError, messageOf } from '../errors.ts';
 import { howToRaise, type Limits, MIB } from '../limits.ts';
@@ -16,6 +17,12 @@ export const rendersRun = () => rendered;
 
 /** How many programs have been stopped at a limit, or have ended with no word of why. */
 export const programsStopped = () => stopped;
+
+/** Does the work once the programs that have just been asked for are running, so that neither waits for the other. */
+export async function meanwhile<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  await setImmediate();
+  return work();
+}
 
 interface ToolOptions extends Pick<RunOptions, 'cwd' | 'env'> {
   /** The limit on its time. */

@@ -8,11 +8,20 @@ export interface DocumentText {
 }
 
 /** A `---` or `...` line, with its directives and comment. Before content, the marker stays with the document. */
-const YAML_BOUNDARY =
-  /(?<![^\n])(?:(?:%.*\r?\n){0,8}\uFEFF?(?:---|\.\.\.)(?:[ \t]+(?:#.*)?)?\r?(?:\n|$)|(?=---[ \t]))/g;
+const YAML_BOUNDARY = /(?:%.*\r?\n){0,8}\uFEFF?(?:---|\.\.\.)(?:[ \t]+(?:#.*)?)?\r?(?:\n|$)|(?=---[ \t])/y;
 
 /** Between the objects that jq, or several runs of kubectl, print in a row. */
 const JSON_BOUNDARY = /(?<=\}\r?\n)\s*(?=\{)/g;
+
+/** Only the starts of lines are tried, since a render's CRDs run to megabytes. */
+function* yamlBoundariesIn(stream: string): Iterable<RegExpExecArray> {
+  for (let start = 0; start < stream.length;) {
+    YAML_BOUNDARY.lastIndex = start;
+    const boundary = stream[start] === ' ' ? null : YAML_BOUNDARY.exec(stream);
+    if (boundary) yield boundary;
+    start = boundary?.[0] ? start + boundary[0].length : stream.indexOf('\n', start) + 1 || stream.length;
+  }
+}
 
 function countLines(text: string): number {
   let lines = 0;
@@ -40,7 +49,7 @@ export function splitDocuments(stream: string, limits: Limits = DEFAULT_LIMITS):
     line += countLines(stream.slice(start, next));
     start = next;
   };
-  for (const boundary of stream.matchAll(isJson ? JSON_BOUNDARY : YAML_BOUNDARY)) {
+  for (const boundary of isJson ? stream.matchAll(JSON_BOUNDARY) : yamlBoundariesIn(stream)) {
     take(boundary.index, boundary.index + boundary[0].length);
   }
   take(stream.length, stream.length);

@@ -111,7 +111,7 @@ export function remembering(read: YamlReader, known: Map<string, unknown>): Yaml
   };
 }
 
-const parsedInRun = perRun(() => new Map<string, unknown>());
+export const parsedInRun = perRun(() => new Map<string, unknown>());
 
 /** For the small files that a run meets again and again, here and at the base: Chart.yaml, and what declares releases. */
 export const readerOfRun = (limits: Limits) => remembering(createYamlReader(limits), parsedInRun(limits));
