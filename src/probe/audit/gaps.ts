@@ -8,7 +8,7 @@ import type { PlacementGap, PodCounts } from '../../model/policy-input.ts';
 import { isTestHook } from '../../model/workload.ts';
 import { mayBeReached, placeOfSite, valuesSeenBy } from '../../render/helm/outline/outline.ts';
 import { type Term, valuePathsIn } from '../../render/helm/outline/terms.ts';
-import { asList, type KeyPath, valueAt } from '../../support/data.ts';
+import { asList, isEmpty, type KeyPath, valueAt } from '../../support/data.ts';
 import type { Place } from '../../support/errors.ts';
 import { dotted } from '../../support/keys.ts';
 import type { RenderedInstall } from '../explore/search.ts';
@@ -112,16 +112,6 @@ function tally(pods: Pod[], field: AuditedField, value?: OfferedValue): PodCount
   );
 }
 
-/** Only who reads the templates knows of a value that no install sets, and that the chart's values do not even mention. */
-function isMadeKnown({ path }: OfferedValue, { release }: RenderedInstall): boolean {
-  const manuals = release.chart.charts.flatMap(({ files }) => [
-    files.get('values.yaml'),
-    files.get('values.schema.json'),
-  ]);
-  const isMentioned = manuals.some((file) => file?.text().includes(String(path.at(-1))));
-  return isMentioned || valueAt(release.values().merged, path) !== undefined;
-}
-
 /** One for each pod and field where another pod takes a value that this one does not. */
 export function placementGaps(
   offered: OfferedValue[],
@@ -129,15 +119,16 @@ export function placementGaps(
   installs: RenderedInstall[],
   evidence: EvidenceList,
 ): PlacementGap[] {
+  // A chart that comes with no values at all, and is given none, promises nobody that a value moves it.
+  if (installs.every((install) => isEmpty(install.release.values().merged))) return [];
   const pods = ownPods(installs, offered, sampler);
-  const known = offered.filter((value) => installs.some((install) => isMadeKnown(value, install)));
   const gapOf = (pod: Pod, field: AuditedField): PlacementGap | undefined => {
     const { id, resource, workload, rendering, chart, outlines, takes } = pod;
     const own = takes.filter((value) => value.field === field);
     if (own.length === 0 && (mayTakeOtherwise(pod, field) || mayBeHandedItsSpec(pod))) return undefined;
     const inChart = pods.filter((other) => other.chart === chart);
     const within = ({ breadth }: OfferedValue) => (breadth === 'global' ? pods : inChart);
-    const missed = known.filter((value) => {
+    const missed = offered.filter((value) => {
       const { pods: reached, triedOn } = sampler.reachOf(value);
       const isMissed =
         triedOn.has(id) && !reached.has(id) && outlines.every((one) => printsOf(one, value).length === 0);

@@ -211,6 +211,12 @@ describe('partial placement', () => {
     expect(headlines(await among('Deployment'))).toEqual(['partial-placement warning c']);
   });
 
+  test('leaves a chart alone that has no values at all', async () => {
+    const templates = { a: pod('a', takes('nodeSelector')), b: pod('b') };
+    expect(headlines(await explore(chart({}, templates)))).toEqual([]);
+    expect(headlines(await explore(chart({ colour: 'red' }, templates)))).toEqual(['partial-placement warning b']);
+  });
+
   test("finds a pod that takes a component's tolerations and not its selector", async () => {
     const own = (name, ...fields) =>
       pod(

@@ -5,8 +5,8 @@
 #   least half of the chart's own pods, or all its servers, but not this one; where most take the field from
 #   some value and this one from none; and where the pod takes a component's tolerations but not its nodeSelector, or
 #   the reverse. Tests and pods that tolerate everything are left alone, and a DaemonSet is held only against its like.
-#   It is a notice where a value that you give stops at a subchart that has its own. A value that is neither set nor
-#   mentioned in values.yaml or its schema does not count.
+#   It is a notice where a value that you give stops at a subchart that has its own. A chart with no values at all is
+#   left alone.
 # custom:
 #   level: warning
 #   advice: Let the pod's template take the field from the same value, or from one of its own.
