@@ -21,7 +21,7 @@ import { asksCluster, UPGRADE } from '../../render/helm/outline/terms.ts';
 import type { Site } from '../../render/helm/outline/walk.ts';
 import { variantRelease } from '../../render/helm/values.ts';
 import { distinct } from '../../support/data.ts';
-import { PodFinder } from './pod-finder.ts';
+import { type PodFinder, podFinderOf } from './pod-finder.ts';
 import { hiddenPodsOf, resourcesFrom } from './workload-templates.ts';
 
 const PLACING_KEYS: readonly string[] = [...AUDITED_FIELDS, 'image'];
@@ -60,7 +60,7 @@ function podTemplatesMatching(pattern: RegExp, { release }: RenderedChart, finde
 
 /** The release as it is upgraded, if that brings a pod which its install lacks. */
 export function upgradeWithNewPods(rendering: RenderedChart, settings: WorkloadSettings): ChartRelease | undefined {
-  const [{ release }, finder] = [rendering, new PodFinder(settings)];
+  const [{ release }, finder] = [rendering, podFinderOf(settings)];
   const outline = outlineOf(release);
   const pods = finder.podsIn(podTemplatesMatching(TELLS_UPGRADES, rendering, finder).map(outline.of));
   const isNew = (site: Site) =>
@@ -72,7 +72,7 @@ export function upgradeWithNewPods(rendering: RenderedChart, settings: WorkloadS
 
 /** The pods that the cluster may bring, and the fields of rendered pods that a lookup may change. */
 export function lookupsIn(all: RenderedRelease[], settings: WorkloadSettings) {
-  const finder = new PodFinder(settings);
+  const finder = podFinderOf(settings);
   const charts = all.filter(isRenderedChart);
   const renderings = charts.filter(isDeclared);
   const hidden: WorkloadTemplate[] = [];

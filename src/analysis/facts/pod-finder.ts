@@ -4,6 +4,7 @@ import type { Chart } from '../../model/chart.ts';
 import { qualifiedKind } from '../../model/fields.ts';
 import type { WorkloadSettings } from '../../model/workload.ts';
 import type { ChartOutline, DocumentOutline, Template, TemplateOutline } from '../../render/helm/outline/outline.ts';
+import { memoizeWeakly } from '../../support/data.ts';
 import { kindTable } from '../workloads/kinds.ts';
 
 const COMPUTED_KIND = /(?:^|\n|\}\})kind: *["']?\{\{/;
@@ -77,3 +78,5 @@ export class PodFinder {
     );
   }
 }
+
+export const podFinderOf = memoizeWeakly((settings: WorkloadSettings) => new PodFinder(settings));

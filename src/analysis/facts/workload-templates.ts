@@ -27,7 +27,7 @@ import type { Site } from '../../render/helm/outline/walk.ts';
 import { groupBy } from '../../support/data.ts';
 import { logLoss } from '../../support/debug.ts';
 import { dotted } from '../../support/keys.ts';
-import { PodFinder } from './pod-finder.ts';
+import { type PodFinder, podFinderOf } from './pod-finder.ts';
 
 const TEST_HOOK = /helm\.sh\/hook["']?: *["']?test/;
 
@@ -86,7 +86,7 @@ export function podTemplatesOf(source: OpenSource, all: RenderedRelease[], setti
   if (source.kind !== 'chart' || release?.kind !== 'chart') return [];
   const renderings = all.filter(isRenderedChart);
   const outline = outlineOf(release);
-  const finder = new PodFinder(settings);
+  const finder = podFinderOf(settings);
   const likely = new Set(finder.templatesIn(outline));
 
   // One file under two aliases is two templates.

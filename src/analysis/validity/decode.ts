@@ -6,7 +6,15 @@ import type { Release } from '../../model/release.ts';
 import { holdsUnknown, unknownValue } from '../../model/unknown.ts';
 import type { Workload } from '../../model/workload.ts';
 import { isDefinition, skimmedDefinition } from '../../render/objects/definitions.ts';
-import { asMapping, isMapping, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
+import {
+  asMapping,
+  getOrSet,
+  isMapping,
+  type KeyPath,
+  type Mapping,
+  memoizeWeakly,
+  valueAt,
+} from '../../support/data.ts';
 import { samePath, startsWithKeys, withValueAt } from '../../support/keys.ts';
 import type { ServedApi } from './apis.ts';
 import { Decoder } from './decoder.ts';
@@ -18,12 +26,13 @@ const FILLED_IN = /^ENC\[AES256_GCM,|<path:[^>]+>/;
 const PLACING = /^(?:replicas|resources|nodeSelector|tolerations|affinity)$/;
 
 /** Nothing says who applies a loose manifest or kustomization, so Flux or envsubst may yet fill in its variables. */
-function unknownTextsOf({ kind, controller }: Release) {
-  const awaitsVariables = kind !== 'chart' && !controller;
+const awaitsVariables = ({ kind, controller }: Release) => kind !== 'chart' && !controller;
+
+function unknownTextsOf(release: Release) {
   return (text: string, keys: KeyPath) =>
     holdsUnknown(text) ||
     FILLED_IN.test(text) ||
-    (awaitsVariables && text.includes('${') && !keys.some((key) => PLACING.test(String(key))));
+    (awaitsVariables(release) && text.includes('${') && !keys.some((key) => PLACING.test(String(key))));
 }
 
 /** As it is sent to the server. A field that was set aside for being unknown is there, whatever its value. */
@@ -105,7 +114,7 @@ export interface ToDecode {
 }
 
 /** Of a kind with no schema at hand, only the metadata and the pod are read. */
-export function decode({ rendered, workload, isFirst }: ToDecode, api: ServedApi, release: Release) {
+function decodeAnew({ rendered, workload, isFirst }: ToDecode, api: ServedApi, release: Release) {
   const decoder = new Decoder(unknownTextsOf(release));
   const { places, faults } = decoder;
   const schema = isFirst ? api.schema?.() : undefined;
@@ -127,4 +136,14 @@ export function decode({ rendered, workload, isFirst }: ToDecode, api: ServedApi
   else if (workload && !api.type)
     decoded.stored.pod = asMapping(decoder.builtIn(workload.pod.spec, 'PodSpec', ['pod']));
   return { decoded, skippedCel: decoder.skippedCel };
+}
+
+const decodedBefore = memoizeWeakly<Mapping, Map<string, ReturnType<typeof decodeAnew>>>(() => new Map());
+
+/** Most objects of a built-in kind are the same in each render of a chart, and on each profile. */
+export function decode(subject: ToDecode, api: ServedApi, release: Release) {
+  const anew = () => decodeAnew(subject, api, release);
+  if (!api.type) return anew();
+  const key = JSON.stringify([api.type, subject.workload?.path, awaitsVariables(release)]);
+  return getOrSet(decodedBefore(sentObject(subject.rendered)), key, anew);
 }

@@ -1,6 +1,6 @@
 // Mends what the audit of placement values finds. The defaults do not show such a fault, so its trial audits again.
 import { uniqBy } from 'es-toolkit';
-import { PodFinder } from '../../analysis/facts/pod-finder.ts';
+import { type PodFinder, podFinderOf } from '../../analysis/facts/pod-finder.ts';
 import { type Explained, isRenderedChart } from '../../model/analysis.ts';
 import { outlinesOf, podOutlinesIn } from '../../probe/placement/prints.ts';
 import { mayBeReached, valuesSeenBy } from '../../render/helm/outline/outline.ts';
@@ -37,7 +37,7 @@ const lineOf = ({ rule, location, resource }: Explained) =>
 
 /** The faults on one line share a finding, and so a proposal. */
 export const auditedFixer: Fixer = (wanted, _probes, _scope, { settings }) => {
-  const finder = new PodFinder(settings.workloads);
+  const finder = podFinderOf(settings.workloads);
   const faults = wanted.filter(({ audited }) => audited);
   const byLine = groupBy(faults, lineOf);
   return (violation) => {

@@ -1,5 +1,5 @@
 import nodePath from 'node:path';
-import { PodFinder } from '../../analysis/facts/pod-finder.ts';
+import { type PodFinder, podFinderOf } from '../../analysis/facts/pod-finder.ts';
 import { type Violation, isRenderedChart, type RenderedChart } from '../../model/analysis.ts';
 import type { Remedy } from '../../model/rule.ts';
 import { isTestHook } from '../../model/workload.ts';
@@ -59,7 +59,7 @@ function throughNewValue(
 
 /** Changes a template of the checkout: what it spells out, or by giving it a value that it lacks. */
 export const templateFixer: Fixer = (_, probes, { into }, { settings }) => {
-  const finder = new PodFinder(settings.workloads);
+  const finder = podFinderOf(settings.workloads);
   return (violation) => {
     const { rendering } = violation;
     if (!isRenderedChart(rendering) || !rendering.release.chart.home || into !== undefined) return [];

@@ -1,7 +1,7 @@
 // Placement values that reached a pod in the previous version, and no longer do.
 import { countBy, uniq } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
-import { PodFinder } from '../../analysis/facts/pod-finder.ts';
+import { type PodFinder, podFinderOf } from '../../analysis/facts/pod-finder.ts';
 import { pairObjects } from '../../analysis/identity.ts';
 import { isRenderedChart, objectsOf, type Rendered, type RenderedChart } from '../../model/analysis.ts';
 import type { ChartTree } from '../../model/chart.ts';
@@ -124,7 +124,7 @@ async function isDropped(
 
 /** The outlines say which values to suspect, and a render of each version with a sample decides. */
 export async function droppedValues({ source, renderings }: Rendered, evidence: EvidenceList, context: Context) {
-  const finder = new PodFinder(context.settings.workloads);
+  const finder = podFinderOf(context.settings.workloads);
   const all = renderings.filter(isRenderedChart).flatMap((rendering) => {
     const { previous } = rendering;
     return previous ? suspectsIn(rendering, previous, finder).map((suspect) => ({ suspect, rendering, previous })) : [];

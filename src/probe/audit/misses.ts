@@ -1,5 +1,5 @@
 // Why a placement value that the user gave, and that the chart does read, is missing from a pod.
-import { PodFinder } from '../../analysis/facts/pod-finder.ts';
+import { podFinderOf } from '../../analysis/facts/pod-finder.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { ValuesLayer } from '../../model/chart.ts';
 import { objectName } from '../../model/object.ts';
@@ -59,7 +59,7 @@ export function missesOf(given: Given, evidence: EvidenceList, settings: Setting
   );
   if (isScalar(value) || lacking.length === 0) return [];
   const outline = outlineOf(rendering.release);
-  const finder = new PodFinder(settings.workloads);
+  const finder = podFinderOf(settings.workloads);
   const words = wordsOf(value);
 
   return lacking.flatMap(({ resource, workload }): Miss[] => {

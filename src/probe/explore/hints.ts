@@ -1,5 +1,5 @@
 // What a chart's schema and the comments of its values.yaml say about a value.
-import { memoize } from 'es-toolkit';
+import { escapeRegExp, memoize } from 'es-toolkit';
 import type { Chart, ChartTree } from '../../model/chart.ts';
 import { mappingAt } from '../../model/fields.ts';
 import { placeIn, valueIn } from '../../render/helm/values.ts';
@@ -26,6 +26,13 @@ function yamlAtStart([first = '', ...rest]: string[]): unknown {
   const indent = first.search(/\S/);
   const end = rest.findIndex((line) => line.search(/\S/) <= indent && !line.startsWith('- ', indent));
   return parsedOrNothing([first, ...rest.slice(0, end < 0 ? undefined : end)].join('\n'));
+}
+
+/** The line, from 1, of a key that is written once. That spares a long file its syntax tree. */
+function onlyLineWith(key: string, lines: string[]): number | undefined {
+  const isKey = new RegExp(String.raw`^[^#]*(?<![\w-])${escapeRegExp(key)}["']? *:`);
+  const [only, rival] = lines.flatMap((line, index) => (isKey.test(line) ? index + 1 : []));
+  return rival ? undefined : only;
 }
 
 export class Hints {
@@ -60,9 +67,10 @@ export class Hints {
   #commentsAt(path: KeyPath) {
     return this.#ownersOf(path).flatMap((chart) => {
       const layer = chart.defaults().find((own) => valueIn(own, path) !== undefined);
-      const line = placeIn(layer, path)?.line();
-      if (!line) return [];
       const lines = chart.files.get('values.yaml')?.text().split(/\r?\n/) ?? [];
+      const place = placeIn(layer, path);
+      const line = place && (onlyLineWith(String(path.at(-1)), lines) ?? place.line());
+      if (!line) return [];
       const before = commentsFrom(lines.slice(0, line - 1).reverse()).reverse();
       return { before, beside: lines[line - 1]?.split(' #')[1] ?? '', after: commentsFrom(lines.slice(line)) };
     });

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { PodFinder } from '../../analysis/facts/pod-finder.ts';
+import { podFinderOf } from '../../analysis/facts/pod-finder.ts';
 import { isRenderedChart, type Rendered } from '../../model/analysis.ts';
 import type { Failure } from '../../model/api.ts';
 import type { ChartRelease } from '../../model/release.ts';
@@ -18,7 +18,7 @@ async function startAt(release: ChartRelease, renders: boolean, trials: Trials):
   const { settings } = trials.context;
   const [profiles] = profileGroupsOf(release, settings);
   if (!profiles) return undefined;
-  const [outline, finder] = [outlineOf(release), new PodFinder(settings.workloads)];
+  const [outline, finder] = [outlineOf(release), podFinderOf(settings.workloads)];
   const podTemplates = finder.templatesIn(outline).map(outline.of);
   const solver = new Solver(outline, podTemplates, renders);
   const start = { release, profiles, solver, pods: finder.podsIn(podTemplates), changes: [], broken: [] };

@@ -1,7 +1,7 @@
 // The values through which a fix can reach a pod's fields.
 import { differenceWith, isEqual, union } from 'es-toolkit';
 import type { Context } from '../../analysis/context.ts';
-import { PodFinder } from '../../analysis/facts/pod-finder.ts';
+import { podFinderOf } from '../../analysis/facts/pod-finder.ts';
 import { isProblem, isRenderedChart, type RenderedChart, type Violation } from '../../model/analysis.ts';
 import {
   AUDITED_FIELDS,
@@ -83,7 +83,7 @@ function isOfType({ field, path }: Sampled, values: Mapping): boolean {
 async function probeRendering(rendering: RenderedChart, violations: Violation[], context: Context): Promise<Probed> {
   const outline = outlineOf(rendering.release);
   const values = outline.values();
-  const finder = new PodFinder(context.settings.workloads);
+  const finder = podFinderOf(context.settings.workloads);
   const pods = podOutlinesOf(finder.podsIn(finder.templatesIn(outline).map(outline.of)));
   const install = installOf(rendering);
   const sampler = Sampler.probing(pods, context);

@@ -45,16 +45,21 @@ _is_foreign(pool, requirement) if {
 	not requirement.key in {stated.key | some stated in pool.requirements}
 }
 
-_owner(key) := provider if {
-	some provider, pattern in _label_patterns
-	regex.match(pattern, key)
-}
+_owner("agentpool") := "aks"
 
-_label_patterns := {
-	"aks": `^(agentpool$|(kubernetes|karpenter)\.azure\.com/)`,
-	"eks": `^(eks\.amazonaws\.com|alpha\.eksctl\.io|karpenter\.k8s\.aws)/`,
-	"gke": `^(cloud\.google\.com|(iam|node|sandbox)\.gke\.io)/`,
-	"doks": `^doks\.digitalocean\.com/`,
-	"lke": `^lke\.linode\.com/`,
-	"oke": `^oke\.oraclecloud\.com/`,
+_owner(key) := _providers_by_domain[split(key, "/")[0]] if contains(key, "/")
+
+_providers_by_domain := {
+	"alpha.eksctl.io": "eks",
+	"cloud.google.com": "gke",
+	"doks.digitalocean.com": "doks",
+	"eks.amazonaws.com": "eks",
+	"iam.gke.io": "gke",
+	"karpenter.azure.com": "aks",
+	"karpenter.k8s.aws": "eks",
+	"kubernetes.azure.com": "aks",
+	"lke.linode.com": "lke",
+	"node.gke.io": "gke",
+	"oke.oraclecloud.com": "oke",
+	"sandbox.gke.io": "gke",
 }

@@ -164,6 +164,8 @@ export class ChartOutline {
     return walk.template(file, contextOf(chart, this.release), dependencyConditions(chart, this.release.chart.charts));
   }
 
+  readonly #walkAll = memoize((template: Template) => this.#walk(template, ANY_HELPER));
+
   readonly of = memoize((template: Template): TemplateOutline => {
     const { texts, prints, reads, unfollowed, ...rest } = this.#walk(template);
     const documents = documentsOf(texts, prints);
@@ -186,7 +188,7 @@ export class ChartOutline {
   valuesOnLine(id: string | undefined, { name, text }: ChartFile, line: number): KeyPath[] {
     const template = this.templates.find((own) => own.id === id);
     if (!template) return [];
-    const { prints, reads } = this.#walk(template, ANY_HELPER);
+    const { prints, reads } = this.#walkAll(template);
     const isThere = ({ file, offset }: Site) => file.name === name && lineIndexAt(text(), offset) + 1 === line;
     const printed = prints.filter(isThere).flatMap(({ term }) => valuePathsIn(term));
     return distinct([...printed, ...reads.filter(isThere).map(({ path }) => path)]);
