@@ -26,7 +26,7 @@ import {
 } from './markdown-tables.ts';
 import { isCleanChange, overviewOf } from './overview.ts';
 import type { Outcome } from './types.ts';
-import { describeChanges, verdictRows } from './verdicts.ts';
+import { describeVerdictChanges, verdictRows } from './verdicts.ts';
 import { answerOf, hasNoChange, placedMessage, shorten, summaryLine } from './wording.ts';
 import { WIDEST, wrap, wrapMarkdown } from './wrap.ts';
 
@@ -76,7 +76,7 @@ function iconOf(outcome: Outcome): string {
 }
 
 function changeList(outcome: Outcome, bytes: number): string {
-  const changes = describeChanges(outcome).map(({ text, tone }) => `${TONE_ICONS[tone]} ${text}`);
+  const changes = describeVerdictChanges(outcome).map(({ text, tone }) => `${TONE_ICONS[tone]} ${text}`);
   return list(bytes, changes);
 }
 

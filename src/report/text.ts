@@ -8,7 +8,7 @@ import { capacityLines } from './capacity.ts';
 import { type Paint, painter, type Style } from './paint.ts';
 import { entryLines, mentionLines, paragraph } from './text-entry.ts';
 import type { Outcome } from './types.ts';
-import { describeChanges, type VerdictRow, verdictRows, worstRows } from './verdicts.ts';
+import { describeVerdictChanges, type VerdictRow, verdictRows, worstRows } from './verdicts.ts';
 import { placedMessage, shorten, summaryLine } from './wording.ts';
 import { WIDEST } from './wrap.ts';
 
@@ -71,7 +71,7 @@ function verdictLines(outcome: Outcome, verbose: boolean, paint: Paint): string[
 }
 
 function changeLines(outcome: Outcome, paint: Paint): string[] {
-  const lines = describeChanges(outcome);
+  const lines = describeVerdictChanges(outcome);
   if (lines.length === 0) return [];
   return [
     paint('Changes since the base', 'bold'),

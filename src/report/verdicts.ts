@@ -83,7 +83,7 @@ export function worstRows(rows: VerdictRow[]): { shown: VerdictRow[]; omitted?: 
 }
 
 /** "Deployment web: fits → may-fail on arm64", the worst first. The source is named where there are several. */
-export function describeChanges({ changes = [], sources }: Outcome): { text: string; tone: Tone }[] {
+export function describeVerdictChanges({ changes = [], sources }: Outcome): { text: string; tone: Tone }[] {
   const alike = groupBy(changes, ({ source, object, before, after }) =>
     JSON.stringify([source, object, before, after]),
   );

@@ -5,7 +5,7 @@ import { compareText, once } from './data.ts';
 import { InputError } from './errors.ts';
 import type { Limits } from './limits.ts';
 import { displayPath, isInside, outsideReason, repositoryRoot } from './paths.ts';
-import { type Entry, snapshotOf } from './snapshot.ts';
+import { type DiskEntry, snapshotOf } from './snapshot.ts';
 import { decodeText } from './text.ts';
 
 /** The new text of each file, by its absolute path. The file need not exist yet. */
@@ -81,7 +81,7 @@ export class Files {
   }
 
   /** What the disk has there, whatever the edits. It does not count as consulted. */
-  entry(file: string): Entry | undefined {
+  entry(file: string): DiskEntry | undefined {
     return this.#disk.entry(file);
   }
 

@@ -8,7 +8,7 @@ import { type Limits, MIB, perRun } from './limits.ts';
 import { realPath } from './paths.ts';
 
 /** What is at a path, once links are followed. */
-export interface Entry {
+export interface DiskEntry {
   isFile: boolean;
   isFolder: boolean;
   isLink: boolean;
@@ -18,7 +18,7 @@ export interface Entry {
 /** Files beyond this much are read again, so that memory stays bounded. */
 const KEPT_BYTES = 16 * MIB;
 
-function entryAt(file: string): Entry | undefined {
+function entryAt(file: string): DiskEntry | undefined {
   const own = orNothing(() => lstatSync(file, { throwIfNoEntry: false }));
   const isLink = own?.isSymbolicLink() ?? false;
   const stats = isLink ? statOf(file) : own;
@@ -26,7 +26,7 @@ function entryAt(file: string): Entry | undefined {
 }
 
 class Snapshot {
-  readonly #entries = new Map<string, Entry | undefined>();
+  readonly #entries = new Map<string, DiskEntry | undefined>();
   readonly #listings = new Map<string, Dirent[]>();
   readonly #realPaths = new Map<string, string>();
   readonly #bytes = new Map<string, Buffer>();
@@ -36,8 +36,8 @@ class Snapshot {
   constructor(private readonly limits: Limits) {}
 
   /** Nothing if it is absent, out of reach or a link that leads nowhere. */
-  entry(file: string): Entry | undefined {
-    return getOrSet<string, Entry | undefined>(this.#entries, file, () => entryAt(file));
+  entry(file: string): DiskEntry | undefined {
+    return getOrSet<string, DiskEntry | undefined>(this.#entries, file, () => entryAt(file));
   }
 
   list(folder: string): readonly Dirent[] {

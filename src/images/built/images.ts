@@ -12,7 +12,7 @@ import type { BuildContents } from '../deep/inspect.ts';
 import type { StoredLayer } from '../deep/layer.ts';
 import { type Build, buildOf, buildsIn, isRunnable } from '../registry/builds.ts';
 import {
-  configSchema,
+  imageConfigSchema,
   type Descriptor,
   fetchBuild,
   fetchManifest,
@@ -113,7 +113,7 @@ async function savedImages(members: Members): Promise<BuiltImage[]> {
   const images: BuiltImage[] = [];
   for (const { Config, RepoTags, Layers } of entries) {
     const bytes = await readDocument(members(Config), "an image's config");
-    const config = readJson(bytes, configSchema);
+    const config = readJson(bytes, imageConfigSchema);
     if (!config) throw new Damaged("an image's config is not valid");
     const digest = `sha256:${sha256(bytes)}`;
     const layers = (Layers ?? []).map((name) => storedLayer(members, name));

@@ -5,7 +5,7 @@ import type { ImageConfig } from '../registry/content.ts';
 import type { LayerEntry, Layer } from './layer.ts';
 
 /** An image's layers, the topmost first. Each is fetched only when a search has to look into it. */
-export type Layers = (() => Promise<Layer>)[];
+export type ImageLayers = (() => Promise<Layer>)[];
 
 export type File = LayerEntry & { type: 'file' };
 
@@ -22,7 +22,7 @@ function hidesLower(layer: Layer, path: string): boolean {
   return false;
 }
 
-async function entryAt(layers: Layers, path: string): Promise<LayerEntry | undefined> {
+async function entryAt(layers: ImageLayers, path: string): Promise<LayerEntry | undefined> {
   for (const load of layers) {
     const layer = await load();
     if (layer.has(path) || hidesLower(layer, path)) return layer.get(path);
@@ -31,7 +31,7 @@ async function entryAt(layers: Layers, path: string): Promise<LayerEntry | undef
 }
 
 /** The file at an absolute path, with every link followed inside the image. */
-async function fileAt(layers: Layers, path: string): Promise<File | undefined> {
+async function fileAt(layers: ImageLayers, path: string): Promise<File | undefined> {
   const ahead = path.split('/');
   let folder = '/';
   let links = 0;
@@ -50,7 +50,7 @@ async function fileAt(layers: Layers, path: string): Promise<File | undefined> {
 export type Binary = Omit<Executable, 'platform'>;
 
 interface Container {
-  layers: Layers;
+  layers: ImageLayers;
   workingFolder: string;
   searchPath: string[];
 }
@@ -88,7 +88,7 @@ async function binariesBehind(program: string, container: Container, depth = 0):
 }
 
 /** The ELF files that the kernel loads to start a container. */
-export async function startedBinaries({ config }: ImageConfig, layers: Layers, launch: Launch): Promise<Binary[]> {
+export async function startedBinaries({ config }: ImageConfig, layers: ImageLayers, launch: Launch): Promise<Binary[]> {
   const program = launch.command || config?.Entrypoint?.[0] || launch.args || config?.Cmd?.[0];
   if (!program) return [];
   const searchPath = config?.Env?.findLast((variable) => variable.startsWith('PATH='))?.slice('PATH='.length);

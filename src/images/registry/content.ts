@@ -39,7 +39,7 @@ export const manifestSchema = z.object({
   config: z.optional(descriptorSchema),
   layers: z.nullish(z.array(descriptorSchema)),
 });
-export const configSchema = z.extend(platformSchema, {
+export const imageConfigSchema = z.extend(platformSchema, {
   config: z.nullish(z.object({ Entrypoint: words, Cmd: words, Env: words, WorkingDir: text, User: text })),
 });
 
@@ -47,7 +47,7 @@ export type PlatformFields = z.infer<typeof platformSchema>;
 export type Descriptor = z.infer<typeof descriptorSchema>;
 /** An index if it has `manifests`. */
 export type Manifest = z.infer<typeof manifestSchema> & { digest: string };
-export type ImageConfig = z.infer<typeof configSchema>;
+export type ImageConfig = z.infer<typeof imageConfigSchema>;
 
 /** Hashes content as it arrives. */
 export function digestCheck(expected: string): { update: (chunk: Buffer) => void; finish: () => void } {
@@ -99,7 +99,7 @@ export async function fetchDigest(repository: Repository, tag: string): Promise<
 export async function fetchConfig(repository: Repository, { config }: Manifest): Promise<ImageConfig | undefined> {
   if (!config || (config.mediaType && !CONFIG_TYPES.includes(config.mediaType))) return undefined;
   const bytes = bodyOf(await repository(`blobs/${config.digest}`, { read }));
-  return readJson(verified(bytes, config.digest), configSchema);
+  return readJson(verified(bytes, config.digest), imageConfigSchema);
 }
 
 /** What the manifest of one build names. The lowest layer comes first. */

@@ -28,7 +28,7 @@ import { sharedByDestination, type Sharing, sharingOf } from './shared.ts';
 
 const DEEPEST = 20;
 
-export interface Repository {
+export interface GitOpsRepository {
   files: Files;
   settings: Settings;
   checkout: Checkout;
@@ -86,7 +86,7 @@ export class Cluster {
   /** Each `scenario` of a chart that declares releases is a cluster of its own. */
   constructor(
     readonly name: string,
-    readonly repository: Repository,
+    readonly repository: GitOpsRepository,
     readonly scenario?: Scenario,
   ) {
     this.label = scenario && scenario.name !== 'default' ? `${name}, ${scenario.name}` : name;

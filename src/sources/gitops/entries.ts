@@ -10,15 +10,15 @@ import { reachedFrom, tops } from '../search/graph.ts';
 import { hasHelmfileName, isHelmfile } from '../search/helmfiles.ts';
 import { loadsOf } from '../search/kustomizations.ts';
 import type { FoundPath } from '../search/walk.ts';
-import type { Entry } from './entry-objects.ts';
+import type { EntryPoint } from './entry-objects.ts';
 import { includedBy } from './helmfile/read.ts';
 import { releaseKindOf } from './kinds.ts';
 
 /** A folder, and the entries in it. Together they are one cluster's. */
-export type Start = [folder: string, entries: Entry[]];
+export type EntryFolder = [folder: string, entries: EntryPoint[]];
 
 /** Helmfiles side by side under other names are mostly one for each cluster. */
-export function folderOf({ kind, path: where }: Entry, files: Files): string {
+export function folderOf({ kind, path: where }: EntryPoint, files: Files): string {
   if (kind === 'chart' || kind === 'kustomization') return where.replace(/[\\/]flux-system$/, '');
   return !hasHelmfileName(where) && isHelmfile(where, files) ? where : path.dirname(where);
 }
@@ -57,7 +57,7 @@ export function entryPoints(
   const loads = memoize((folder: string) => (kustomizationIn(folder) ? loadsOf(folder, files).files : []));
   const roots = new Map(tops(kustomizations, loads).map((folder) => [folder, reachedFrom([folder], loads)]));
   const entries = distinct(
-    declaring.flatMap(({ kind, path: file }): Entry[] => {
+    declaring.flatMap(({ kind, path: file }): EntryPoint[] => {
       const through = [...roots].filter(([, reached]) => reached.has(file) && kind !== 'chart');
       return through.length > 0
         ? through.map(([folder]) => ({ kind: 'kustomization', path: folder }))
@@ -65,14 +65,14 @@ export function entryPoints(
     }),
   ).filter(({ kind, path: where }) => kind !== 'kustomization' || !loadsOf(where, files).isComponent);
 
-  const holds = (entry: Entry, file: string) => entry.path === file || (roots.get(entry.path)?.has(file) ?? false);
+  const holds = (entry: EntryPoint, file: string) => entry.path === file || (roots.get(entry.path)?.has(file) ?? false);
   const [inner, outer] = partition(entries, (entry) =>
     deployed.some(
       ({ file, folder }) => entry.path.startsWith(folder) && isInside(folder, entry.path) && !holds(entry, file),
     ),
   );
   // What deploys folders goes first, since only following it may show that another entry is one of those.
-  const deploysFolders = ([, own]: Start) =>
+  const deploysFolders = ([, own]: EntryFolder) =>
     declarations.some(({ kind, file }) => kind?.isFolder && own.some((entry) => holds(entry, file)));
   return {
     outer: partition([...groupBy(outer, (entry) => folderOf(entry, files))], deploysFolders).flat(),

@@ -19,7 +19,7 @@ import type { FoundPath } from '../search/walk.ts';
 import { filledIn } from './flux/kustomization.ts';
 import { readHelmfile } from './helmfile/read.ts';
 
-export interface Entry extends Pick<FoundPath, 'kind' | 'path'> {
+export interface EntryPoint extends Pick<FoundPath, 'kind' | 'path'> {
   /** For a chart: how it is installed. */
   scenario?: Scenario;
   /** Nothing loads it, so nothing says what its variables are. */
@@ -36,7 +36,7 @@ export function objectsInFile(file: string, files: Files, finish: Finish = ident
   return declaredObjects(release, finish(refuseUnknownKinds(objects, files.name(file))), files);
 }
 
-async function releasesOf({ path: where, scenario }: Entry, files: Files, settings: Settings): Promise<Release[]> {
+async function releasesOf({ path: where, scenario }: EntryPoint, files: Files, settings: Settings): Promise<Release[]> {
   if (scenario) {
     const releases = await chartReleases({ path: where, scenarios: [scenario] }, files, settings);
     return releases.map((own) => ({ ...own, profiles: scenario.profiles }));
@@ -48,7 +48,7 @@ async function releasesOf({ path: where, scenario }: Entry, files: Files, settin
   return releases;
 }
 
-export async function objectsAt(entry: Entry, files: Files, settings: Settings): Promise<Field[]> {
+export async function objectsAt(entry: EntryPoint, files: Files, settings: Settings): Promise<Field[]> {
   const unknown = { values: new Map<string, string>(), isOpen: true };
   const finish: Finish = (objects) =>
     objects.flatMap((own) =>

@@ -18,10 +18,10 @@ import { configuredProfiles, type FoundSource, scenariosOf } from '../kinds/scen
 import { isHelmfile } from '../search/helmfiles.ts';
 import { classifyManifest } from '../search/manifests.ts';
 import type { FoundPath } from '../search/walk.ts';
-import { Cluster, type Repository } from './cluster.ts';
+import { Cluster, type GitOpsRepository } from './cluster.ts';
 import { clusterOfDeclaration, type Declaration, lineageOf, profilesOfDeclaration } from './declaration.ts';
-import { entryPoints, folderOf, type Start } from './entries.ts';
-import { type Entry, objectsAt } from './entry-objects.ts';
+import { entryPoints, folderOf, type EntryFolder } from './entries.ts';
+import { type EntryPoint, objectsAt } from './entry-objects.ts';
 import { joinFolders } from './folders.ts';
 import { releaseKindOf } from './kinds.ts';
 import { declarersOf, namesOf } from './names.ts';
@@ -38,7 +38,7 @@ export interface FoundReleases {
   failures: Failure[];
   notes: Note[];
   /** Whether a chart, kustomization or file is checked as part of a release, or is none of a cluster's. */
-  accountsFor: (candidate: Entry) => boolean;
+  accountsFor: (candidate: EntryPoint) => boolean;
 }
 
 /** The clusters that have been entered so far, and what was met at their entry points. */
@@ -46,14 +46,14 @@ class Search {
   readonly clusters = new Map<string, Cluster>();
   readonly failures: Failure[] = [];
   readonly notes: Note[] = [];
-  /** Entry points that need a check of their own, whatever else the run checks. */
+  /** EntryPoint points that need a check of their own, whatever else the run checks. */
   readonly faulty: FoundSource[] = [];
   readonly carriers = new Set<string>();
   readonly entered = new Set<string>();
 
   constructor(
     readonly target: string,
-    readonly repository: Repository,
+    readonly repository: GitOpsRepository,
   ) {}
 
   get declarations() {
@@ -66,13 +66,13 @@ class Search {
     return this.declarations.flatMap(({ declaration }) => [...declaration.deploys]);
   }
 
-  isLoaded({ kind, path: where }: Entry): boolean {
+  isLoaded({ kind, path: where }: EntryPoint): boolean {
     const file = kind === 'chart' ? path.join(where, 'Chart.yaml') : (kustomizationIn(where) ?? where);
     return [...this.clusters.values()].some(({ loaded }) => loaded.has(file));
   }
 
   /** A chart's fault is reported when it is checked. A file that another tool is to fill in is no fault. */
-  #report(error: InputError, { kind, path: where }: Entry): void {
+  #report(error: InputError, { kind, path: where }: EntryPoint): void {
     const { files } = this.repository;
     if (kind === 'chart' || !isInside(this.target, where)) return;
     if (error instanceof UncheckedError) return void this.faulty.push({ kind, path: where, root: files.root });
@@ -83,7 +83,7 @@ class Search {
     this.carriers.add(where);
   }
 
-  async #producerAt(entry: Entry): Promise<Producer[]> {
+  async #producerAt(entry: EntryPoint): Promise<Producer[]> {
     const { files, settings } = this.repository;
     const producer = producerOf((edited) => objectsAt(entry, edited, settings), files);
     try {
@@ -105,7 +105,7 @@ class Search {
     }
   }
 
-  async #follow(folder: string, entries: Entry[], scenario?: Scenario): Promise<void> {
+  async #follow(folder: string, entries: EntryPoint[], scenario?: Scenario): Promise<void> {
     const key = `${folder}\0${scenario?.name ?? ''}`;
     const name = isRemote(folder) ? withoutCredentials(folder) : this.repository.files.name(folder);
     const cluster = this.clusters.get(key) ?? new Cluster(name, this.repository, scenario);
@@ -117,7 +117,7 @@ class Search {
     for (const entry of entries) this.entered.add(entry.path);
   }
 
-  async enter(folder: string, entries: Entry[]): Promise<void> {
+  async enter(folder: string, entries: EntryPoint[]): Promise<void> {
     const { files, settings } = this.repository;
     const plain = entries.filter(({ kind }) => kind !== 'chart');
     if (plain.length > 0) await this.#follow(folder, plain);
@@ -129,10 +129,10 @@ class Search {
   }
 
   /** Enters those that nothing so far loads or deploys. */
-  async enterNew(starts: Start[]): Promise<void> {
+  async enterNew(starts: EntryFolder[]): Promise<void> {
     for (const [folder, entries] of starts) {
       const { deployed } = this;
-      const isNew = (entry: Entry) =>
+      const isNew = (entry: EntryPoint) =>
         !this.isLoaded(entry) && !deployed.some((own) => entry.path.startsWith(own) && isInside(own, entry.path));
       await this.enter(folder, entries.filter(isNew));
     }
@@ -243,7 +243,7 @@ export async function findReleases(
   }
 
   const { carriers, entered, deployed } = search;
-  const declares = ({ kind, path: where }: Entry) =>
+  const declares = ({ kind, path: where }: EntryPoint) =>
     kind === 'chart' || kind === 'kustomization' || rawIn(where).some(({ owner }) => releaseKindOf(owner.reference));
   const idle = entries
     .filter(

@@ -9,7 +9,7 @@ import { lineIndexAt } from '../../support/yaml/documents.ts';
 import { INVISIBLE } from '../../support/yaml/invisible.ts';
 import {
   ANY_PLACEHOLDER,
-  notChecked,
+  notCheckedNote,
   placeholderAt,
   placeholderIn,
   placeholderInText,
@@ -67,7 +67,7 @@ function patchNote(objects: RenderedObject[], name: string): Note | undefined {
   const lacksImage = ({ object }: RenderedObject) => coreContainersOf(object)?.some((one) => !valueAt(one, ['image']));
   const isPatch = /(?<![a-z])patch/i.test(name) && objects.some(lacksImage);
   return isPatch
-    ? notChecked(name, 'This looks like a patch. Name it to check it as a whole object.', { file: name })
+    ? notCheckedNote(name, 'This looks like a patch. Name it to check it as a whole object.', { file: name })
     : undefined;
 }
 
@@ -83,7 +83,7 @@ function classifyUnparsed(text: string, name: string, error: unknown): boolean |
   if (text !== '' && !API_VERSION.test(text)) return false;
   if (versions.length > 0 && versions.every((version) => TOOL_CONFIG.test(version))) return false;
   const location = (error instanceof InputError && error.location) || { file: name };
-  if (versions.length === 0) return notChecked(name, messageOf(error), location);
+  if (versions.length === 0) return notCheckedNote(name, messageOf(error), location);
   const line = placeholderInText(text, location.line);
   return line ? placeholderAt({ file: name, line }) : (yttNote(text, name) ?? true);
 }

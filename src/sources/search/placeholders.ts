@@ -57,13 +57,13 @@ const NOT_CHECKED = 'Not checked. ';
 
 export const isNotChecked = ({ message }: Note) => message.startsWith(NOT_CHECKED);
 
-export function notChecked(source: string, message: string, location?: Location): Note {
+export function notCheckedNote(source: string, message: string, location?: Location): Note {
   return { source, message: NOT_CHECKED + message, location };
 }
 
 export function placeholderAt(location: Location, source = location.file): Note {
   const remedy = 'Fill it in first, and name the result or pipe it to `arch-lint -`.';
-  return notChecked(source, `This holds a placeholder for another tool. ${remedy}`, location);
+  return notCheckedNote(source, `This holds a placeholder for another tool. ${remedy}`, location);
 }
 
 /** `{{ name }}`, `${VERSION}`, `<CHARTNAME>` or `%%NAME%%`, before any comment. */

@@ -14,7 +14,7 @@ import { type FoundSource, hasOwnScenarios } from '../kinds/scenarios.ts';
 import { reachedFrom, tops } from './graph.ts';
 import { inflatingRoots, kustomizeRoots, loadsOf } from './kustomizations.ts';
 import { classifyManifest, looksLikeManifest } from './manifests.ts';
-import { notChecked, scaffoldNote } from './placeholders.ts';
+import { notCheckedNote, scaffoldNote } from './placeholders.ts';
 import type { FoundPath } from './walk.ts';
 
 /** Whether the parent's defaults are sure to render the dependency, from its own folder rather than a copy. */
@@ -78,7 +78,7 @@ function awaitsEnvFile(root: string, files: Files): Note | undefined {
   const loaded = reachedFrom([root], (folder) => (kustomizationIn(folder) ? loadsOf(folder, files).files : []));
   const absent = [...loaded].find((file) => file.endsWith('.env') && !files.isFile(file));
   if (absent === undefined) return undefined;
-  return notChecked(files.name(root), `It reads ${files.name(absent)}, which is not there. Write that first.`);
+  return notCheckedNote(files.name(root), `It reads ${files.name(absent)}, which is not there. Write that first.`);
 }
 
 function selectManifests(foundPaths: FoundPath[], files: Files, isBesideChart: boolean): Search {

@@ -20,7 +20,7 @@ import { componentsOf, extended, namingOf, ownKustomization } from '../../declar
 import { fromTree } from '../../declared/revision.ts';
 import { patchesOf, withCommonMetadata } from './changes.ts';
 import { type Artifact, notIncluded, pathInSource } from './git-source.ts';
-import { entriesOf, isOnCluster, labelOf, nameAt, remoteClusterOf } from './references.ts';
+import { dataOf, isOnCluster, labelOf, nameAt, remoteClusterOf } from './references.ts';
 import { KUSTOMIZATION } from './shapes.ts';
 import { substitute, type Variables } from './substitute.ts';
 
@@ -66,7 +66,7 @@ function editedKustomization(spec: Field, folder: string, artifact: Artifact): M
 function variablesOf(postBuild: Field, find: (name: ObjectName) => Field | undefined): Variables | undefined {
   const references = postBuild.items('substituteFrom').map((field) => ({ field, found: find(nameAt(field)) }));
   const supplied = references.flatMap(({ found }) =>
-    [...(found ? entriesOf(found) : [])].map(([name, { text }]) => [name, text] as const),
+    [...(found ? dataOf(found) : [])].map(([name, { text }]) => [name, text] as const),
   );
   const inline = Object.entries(postBuild.mapping('substitute')).map(([name, value]) => [name, String(value)] as const);
   const values = new Map(

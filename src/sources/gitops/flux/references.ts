@@ -36,7 +36,7 @@ export function isOnCluster(reference: Field, find: Scope['find']): boolean {
 }
 
 /** The entries of a ConfigMap or a Secret, decoded, each with the field that holds it. */
-export function entriesOf(object: Field): Map<string, { text: string; field: Field }> {
+export function dataOf(object: Field): Map<string, { text: string; field: Field }> {
   const entries = ['data', 'stringData'].flatMap((section) =>
     Object.keys(object.mapping(section)).map((key) => {
       const field = object.at(section, key);

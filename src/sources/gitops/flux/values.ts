@@ -6,7 +6,7 @@ import { keysAboveList } from '../../../support/keys.ts';
 import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
 import { assignedText, assignedValues, inlineValues, isEditable, textValues } from '../../declared/values.ts';
-import { entriesOf, isOnCluster, labelOf, nameAt } from './references.ts';
+import { dataOf, isOnCluster, labelOf, nameAt } from './references.ts';
 
 /** A text that SOPS encrypted whole, in place or as a file of its own. */
 const isSealed = (text: string) => holdsUnknown(/^(?:\s*\{\s*"data":\s*")?([\w-]+)(?:"|\s*$)/.exec(text)?.[1]);
@@ -33,7 +33,7 @@ export async function valuesOfRelease(spec: Field, scope: Scope) {
     const [name, key] = [nameAt(reference), reference.text('valuesKey') || 'values.yaml'];
     const found = scope.find(name);
     const holder = found && (await scope.current(found));
-    const entry = holder && entriesOf(holder).get(key);
+    const entry = holder && dataOf(holder).get(key);
     if (!entry && (holder ? reference.isOn('optional') : !isOnCluster(reference, scope.find))) continue;
     if (holder && !entry)
       throw reference.fault(`${labelOf(name)} has no key ${key}. Add it, or name another with valuesKey.`);
