@@ -5,7 +5,6 @@ import { groupBy } from '../../support/data.ts';
 import { withoutCredentials } from '../../support/network/guard.ts';
 import { listSome } from '../../support/words.ts';
 import { type Declaration, profilesByDestination } from './declaration.ts';
-import { labelOf } from './flux/references.ts';
 
 interface Placed {
   declaration: Declaration;
@@ -16,6 +15,16 @@ interface Placed {
 }
 
 const MOST_NAMED = 3;
+
+const STAGE = /(?:^|-)(?:dev|development|test|qa|uat|stage|staging|preprod|prod|production)(?=-|$)/g;
+
+/** What no cluster has twice. Two stages on one cluster, such as web-prod and web-staging, have a namespace each. */
+function marksOf({ field }: Declaration): string[] {
+  const { kind, namespace, name } = field.owner.reference;
+  const target = field.text('spec', 'destination', 'namespace');
+  const unstaged = name.replace(STAGE, '');
+  return [`${kind} ${namespace}/${name}`, ...(target && unstaged ? [`${unstaged} in ${target}`] : [])];
+}
 
 export const hasCapacity = ({ pools }: Profile) => pools.some(({ allocatable, nodes }) => allocatable && nodes?.max);
 
@@ -33,8 +42,7 @@ export function joinFolders(all: Placed[], profiles: Profile[]) {
   const joined = new Map<string, string>();
   const doubts: { message: string; about: Declaration[] }[] = [];
   const members = groupBy(all, ({ installedOn }) => installedOn);
-  const releasesOn = (name: string) =>
-    members.get(name)?.map(({ declaration }) => labelOf(declaration.field.owner.reference)) ?? [];
+  const releasesOn = (name: string) => members.get(name)?.flatMap(({ declaration }) => marksOf(declaration)) ?? [];
   // The scenarios of a chart exclude each other.
   const applications = all.filter(
     ({ declaration, cluster }) => declaration.kind.profiles && cluster.label === cluster.name,
@@ -48,7 +56,7 @@ export function joinFolders(all: Placed[], profiles: Profile[]) {
     for (const [destination, alike] of groupBy(judged, ({ declaration }) => declaration.destination)) {
       const folders = uniq(alike.map(({ installedOn }) => installedOn));
       const releases = folders.map(releasesOn);
-      // For each pair of folders. No cluster has one release twice.
+      // For each pair of folders.
       const areTwo = releases.flatMap((own, at) =>
         releases.slice(0, at).map((other) => intersection(own, other).length > 0),
       );

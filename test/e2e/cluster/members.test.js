@@ -90,6 +90,10 @@ describe('Applications in two folders, for the cluster of their Argo CD,', () =>
     expect(await outcomeOf(teams(profile, ['web', 'web']), { paths: EACH })).toEqual(APART);
   });
 
+  test('are two clusters where they put two stages of one release into one namespace', async () => {
+    expect(await outcomeOf(teams(NAMED, ['web-prod', 'web-staging']), { paths: EACH })).toEqual(APART);
+  });
+
   test('are two clusters where the config gives each its profile', async () => {
     const profiles = ['nodes.yaml', 'other.yaml'];
     const sources = EACH.map((path, index) => ({ path, profiles: [profiles[index]] }));
