@@ -71,6 +71,14 @@ function patchNote(objects: RenderedObject[], name: string): Note | undefined {
     : undefined;
 }
 
+/** A chart may let its values choose a workload's apiVersion and kind. */
+function valuesNote(objects: RenderedObject[], name: string): Note | undefined {
+  const keys = objects.flatMap(({ object }) => Object.keys(object));
+  return keys.some((key) => /^(?:metadata|spec)$/i.test(key))
+    ? undefined
+    : notCheckedNote(name, "This has no metadata, so it may be a chart's values. Name it to check it.", { file: name });
+}
+
 /** Whether it is for a cluster, even if it lacks a part of its head. */
 function isMeantForCluster({ reference: { apiVersion }, object }: RenderedObject): boolean {
   if (apiVersion) return !TOOL_CONFIG.test(apiVersion);
@@ -89,16 +97,15 @@ function classifyUnparsed(text: string, name: string, error: unknown): boolean |
 }
 
 /** Whether a found file is a manifest; or a note, if it may be one that cannot be checked as it is. */
-export function classifyManifest(file: string, files: Files): boolean | Note {
+export function classifyManifest(file: string, files: Files, isBesideChart = false): boolean | Note {
   const name = files.name(file);
   let text = '';
   try {
     text = manifestText(file, files) ?? '';
     const objects = readObjects(text, '', name, files.limits);
-    return (
-      objects.some(isMeantForCluster) &&
-      (placeholderNote(objects, name, ANY_PLACEHOLDER) ?? yttNote(text, name) ?? patchNote(objects, name) ?? true)
-    );
+    if (!objects.some(isMeantForCluster)) return false;
+    const note = placeholderNote(objects, name, ANY_PLACEHOLDER) ?? yttNote(text, name) ?? patchNote(objects, name);
+    return note ?? (isBesideChart ? valuesNote(objects, name) : undefined) ?? true;
   } catch (error) {
     return classifyUnparsed(text, name, error);
   }

@@ -7,6 +7,7 @@ import { peekAtContents } from '../../render/helm/contents.ts';
 import { checkoutReader, type Dependency, localPathOf, peekAtMetadata } from '../../render/helm/metadata.ts';
 import { kustomizationIn } from '../../render/kustomize/kustomization.ts';
 import { once, valueAt } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { countOf } from '../../support/words.ts';
 import { parseYaml } from '../../support/yaml/parse.ts';
@@ -73,10 +74,19 @@ function selectCharts(foundPaths: FoundPath[], files: Files, settings: Settings)
   };
 }
 
-/** A note if a kustomization reads a .env that is not there. Such a file is kept out of git, and written to deploy. */
-function awaitsEnvFile(root: string, files: Files): Note | undefined {
+/** Whether a script beside it names the file, as does a post-renderer that saves Helm's output for Kustomize. */
+function isWrittenByScript(file: string, files: Files): boolean {
+  const folder = path.dirname(file);
+  const scripts = (orNothing(() => files.list(folder)) ?? []).filter(({ name }) => /^[^.]+$|\.(?:ba)?sh$/.test(name));
+  const texts = scripts.map(({ name }) => orNothing(() => files.text(path.join(folder, name))));
+  return texts.some((text) => text?.startsWith('#!') && text.includes(path.basename(file)));
+}
+
+/** A note if a kustomization reads a file that is kept out of git, and written to deploy. */
+function awaitsFile(root: string, files: Files): Note | undefined {
   const loaded = reachedFrom([root], (folder) => (kustomizationIn(folder) ? loadsOf(folder, files).files : []));
-  const absent = [...loaded].find((file) => file.endsWith('.env') && !files.isFile(file));
+  const isWrittenLater = (file: string) => file.endsWith('.env') || isWrittenByScript(file, files);
+  const absent = [...loaded].find((file) => !files.entry(file) && isWrittenLater(file));
   if (absent === undefined) return undefined;
   return notCheckedNote(files.name(root), `It reads ${files.name(absent)}, which is not there. Write that first.`);
 }
@@ -85,12 +95,12 @@ function selectManifests(foundPaths: FoundPath[], files: Files, isBesideChart: b
   const { roots, loaded, notes } = kustomizeRoots(pathsOf(foundPaths, 'kustomization'), files);
   const candidates: FoundSource[] = [];
   for (const folder of roots) {
-    const note = isBesideChart && awaitsEnvFile(folder, files);
+    const note = isBesideChart && awaitsFile(folder, files);
     if (note) notes.push(note);
     else candidates.push({ kind: 'kustomization', path: folder, root: files.root });
   }
   for (const file of pathsOf(foundPaths, 'file').filter((found) => !loaded.has(found))) {
-    const verdict = classifyManifest(file, files);
+    const verdict = classifyManifest(file, files, isBesideChart);
     if (verdict === true) candidates.push({ kind: 'manifest', path: file, root: files.root });
     else if (verdict) notes.push(verdict);
   }

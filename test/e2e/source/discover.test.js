@@ -136,6 +136,18 @@ describe('a search', () => {
     expect(report.notes).toMatchObject([{ source: 'local', message: expect.stringContaining('local/.env') }]);
   });
 
+  test("takes neither a chart's values nor its post-renderer for a source, but a broken kustomization", async () => {
+    const files = {
+      'prod.yaml': { apiVersion: 'apps/v1', kind: 'Deployment', replicaCount: 2 },
+      'post/kustomization.yaml': overlay('all.yaml'),
+      'post/render': '#!/bin/sh\ncat > all.yaml\nkustomize build\n',
+      'typo/kustomization.yaml': overlay('all.yaml'),
+    };
+    const { notes, failures } = await checkIn(project({ ...chartAt('web'), ...files }));
+    expect(notes).toMatchObject([{ source: 'post' }, { source: 'prod.yaml' }]);
+    expect(failures).toMatchObject([{ source: 'typo' }]);
+  });
+
   test('checks a chart that git tracks in spite of .gitignore, and renders ignored subcharts', async () => {
     const folder = project({ '.gitignore': 'charts/\n', ...chartAt('charts/web'), ...chartAt('charts/scratch') });
     folder.git('init');
