@@ -15,7 +15,7 @@ import { withoutUnknownDemands } from '../../render/objects/unknown-values.ts';
 import { render } from '../../render/render.ts';
 import { groupBy, type NonEmpty } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
-import { InputError, UncheckedError } from '../../support/errors.ts';
+import { InputError, orNothing, UncheckedError } from '../../support/errors.ts';
 import { meanwhile } from '../../support/tools/run.ts';
 
 /** The profiles that a release is checked on, in groups that tell Helm the same. */
@@ -32,10 +32,10 @@ export async function renderOn(
 ): Promise<RenderedRelease> {
   const target = targetOf(profiles[0]);
   const variant = variantOf(release);
-  const [objects, crds] = await Promise.all([
-    render(release, target, context),
-    meanwhile(() => crdsOf(release, context.settings)),
-  ]);
+  const readCrds = () => crdsOf(release, context.settings);
+  // A fault in crds/ is told only after Helm's, whichever is found first.
+  const [objects, early] = await Promise.all([render(release, target, context), meanwhile(() => orNothing(readCrds))]);
+  const crds = early ?? readCrds();
   const known = release.controller ? objects.map(withoutUnknownDemands) : objects;
   const all = inventoryOf(known, release, context.settings.workloads);
   const isReal = (image: string) => !holdsUnknown(image) && !(variant && isMadeUpImage(image, variant));

@@ -32,6 +32,12 @@ describe('in a chart', () => {
     expect(findings).toMatchObject([{ rule: 'removed-api', location: { file: 'web/crds/old.yaml', line: 1 } }]);
   });
 
+  test("Helm's refusal comes before a fault in crds/, though that is found sooner", async () => {
+    const folder = project(chart({ stop: '{{ fail "no" }}' }, { files: { 'crds/a.yaml': 'a: [' } }));
+    const { failures } = await check({ cwd: folder.dir, offline: true, fixes: false, cache: false });
+    expect(failures).toMatchObject([{ location: { file: 'web/templates/stop.yaml' } }]);
+  });
+
   test('a document with content and no kind is refused', async () => {
     const rest = '{{ if false }}\napiVersion: v1\nkind: ConfigMap\n{{ end }}\ndata: {a: b}\n';
     const { findings } = await run(chart({ rest }));
