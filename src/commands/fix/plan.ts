@@ -1,4 +1,3 @@
-import { uniq } from 'es-toolkit';
 import { type Context, rulesOf } from '../../analysis/context.ts';
 import { violationId } from '../../analysis/explored.ts';
 import { judge } from '../../analysis/judge.ts';
@@ -12,6 +11,7 @@ import { type OpenSource, variantOf } from '../../model/release.ts';
 import type { Variant } from '../../model/variant.ts';
 import { collect } from '../../probe/collect.ts';
 import { openSource } from '../../sources/open.ts';
+import { distinct } from '../../support/data.ts';
 import type { Texts } from '../../support/files.ts';
 import { decodeForEditing } from '../../support/text.ts';
 
@@ -71,7 +71,7 @@ function appliedOf({ proposal, violations }: FixGroup, source: OpenSource, madeO
 
 /** Each proposal holds alone. Of those that do not hold together, the rest wait for the next pass. */
 async function combine(analysis: Analysis, groups: FixGroup[], context: Context): Promise<FixGroup[]> {
-  const trials = uniq(groups.map(({ proposal }) => proposal.passedWith));
+  const trials = distinct(groups.map(({ proposal }) => proposal.passedWith));
   const passedTogether = trials.length === 1 && trials[0]?.length === groups.length;
   if (groups.length < 2 || passedTogether) return groups;
   const { regressions, clears } = await passGate(analysis, groups, context);
