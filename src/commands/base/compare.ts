@@ -13,7 +13,7 @@ import type { SourceResult } from '../run/result.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
 import { changesIn, newFindings } from './difference.ts';
 import type { Base, MissingBase } from './open.ts';
-import { untrackedProfiles } from './untracked.ts';
+import { untrackedProfiles } from './settings.ts';
 
 /** For each kind that a program renders, the least source of that kind: its file, and the file's text. */
 const BLANKS: Record<string, [string, string]> = {

@@ -1,17 +1,54 @@
-// An object that moves between the manifests of one folder is still the object that the cluster has.
+// Objects that have moved from one source to another, and so are still on the cluster.
 import path from 'node:path';
-import { differenceBy } from 'es-toolkit';
-import { textAt } from '../../model/fields.ts';
+import { differenceBy, uniq } from 'es-toolkit';
+import { listAt, textAt } from '../../model/fields.ts';
 import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { PreviousVersion } from '../../model/upgrade.ts';
 import { digestOf } from '../../support/cache.ts';
-import { groupBy } from '../../support/data.ts';
+import { asText, groupBy } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
+import { leavesOf } from '../../support/keys.ts';
 import { readDocuments } from '../../support/yaml/place.ts';
 import { digestSource, partsOf } from '../run/digest.ts';
-import { type Base, inWorkingTree } from './open.ts';
+import type { Base } from './open.ts';
+import { inWorkingTree } from './tree.ts';
+
+const documentsIn = (file: string, files: Files) =>
+  orNothing(() => readDocuments(file, files).map(({ value }) => value)) ?? [];
+
+const MOVABLE =
+  /^(?:ServiceAccount|ConfigMap|Secret|PersistentVolumeClaim|Service|Namespace|CustomResourceDefinition)$/;
+/** These have a controller make a Secret or a ConfigMap. */
+const MAKER = /.Secret|Certificate|Bundle/;
+const GENERATORS = { configMapGenerator: 'ConfigMap', secretGenerator: 'Secret' };
+
+function namesIn(document: unknown): string[] {
+  const kind = textAt(document, ['kind']) ?? '';
+  if (MOVABLE.test(kind)) return [`${kind}/${textAt(document, ['metadata', 'name'])}`];
+  if (MAKER.test(kind)) {
+    const names = leavesOf(document).filter((leaf) => /^(?:name|secretName)$/.test(String(leaf.path.at(-1))));
+    return names.flatMap(({ value }) => Object.values(GENERATORS).map((made) => `${made}/${asText(value)}`));
+  }
+  return Object.entries(GENERATORS).flatMap(([key, made]) =>
+    listAt(document, [key]).map((entry) => `${made}/${textAt(entry, ['name'])}`),
+  );
+}
+
+/** What may have come from another source, as `KIND/NAME`: all that a changed file declares, or lists as a resource. */
+export function arrivalsSince({ root, changed, untracked }: Base, settings: Settings): string[] {
+  const files = new Files(root, settings);
+  const isPlain = (file: string) => /\.ya?ml$/.test(file) && !/[\\/]templates[\\/]/.test(path.relative(root, file));
+  const read = (file: string) => (isPlain(file) ? documentsIn(file, files) : []);
+  const documents = [...changed, ...untracked].flatMap((file) =>
+    read(file).flatMap((own) => [
+      own,
+      ...listAt(own, ['resources']).flatMap((listed) => read(path.resolve(file, '..', asText(listed)))),
+    ]),
+  );
+  return uniq(documents.flatMap(namesIn)).sort();
+}
 
 /** An object, as `KIND/NAME`, and the base's manifest that no longer has it. */
 interface Leaver {
@@ -21,8 +58,7 @@ interface Leaver {
 
 /** A manifest's objects. Their marks hold the folder, as another folder's manifests may be another cluster's. */
 export function objectsIn({ name: source, path: file, root }: Source, settings: Settings) {
-  const documents = orNothing(() => readDocuments(file, new Files(root, settings)).map(({ value }) => value)) ?? [];
-  return documents.flatMap((own) => {
+  return documentsIn(file, new Files(root, settings)).flatMap((own) => {
     const [kind, namespace, name] = [['kind'], ['metadata', 'namespace'], ['metadata', 'name']].map((keys) =>
       textAt(own, keys),
     );
@@ -36,7 +72,7 @@ export function objectsIn({ name: source, path: file, root }: Source, settings: 
 export function leaversSince(base: Base, settings: Settings): Map<string, Leaver> {
   const { root, changed, sources, run } = base;
   const edited = new Set(changed);
-  const all = [...sources.values()].flatMap((from) => {
+  const all = sources.flatMap((from) => {
     const today = inWorkingTree(base, from.path);
     if (from.kind !== 'manifest' || !edited.has(today)) return [];
     const kept = objectsIn({ ...from, path: today, root }, settings);

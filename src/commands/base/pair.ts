@@ -1,4 +1,4 @@
-// Checks each source together with its namesake at the base.
+// Checks each source together with its counterpart at the base.
 import { existsSync } from 'node:fs';
 import type { ClusterNews } from '../../model/cluster-input.ts';
 import type { Source } from '../../model/release.ts';
@@ -61,8 +61,10 @@ async function checkPair(source: Source, run: RunContext, then: Then, versions: 
 /** A source whose digest is the same at the base is checked once, for both. */
 export function withBase(versions: PreviousVersions, newsAtBase?: Map<string, ClusterNews>): CheckWithBase {
   return async (source, run) => {
-    const then = await versions.namesakeOf(source);
+    const { base } = versions;
+    if (!base || 'why' in base) return undefined;
+    const old = (await versions.counterparts(base)).earlier.get(source.name);
     const news = newsAtBase?.get(source.name);
-    return then && checkPair(source, run, { ...then, source: { ...then.source, news } }, versions);
+    return old && checkPair(source, run, { base, source: { ...old, news } }, versions);
   };
 }

@@ -5,24 +5,23 @@ import { chartOf, type Source } from '../../model/release.ts';
 import type { Settings, UpgradeFrom } from '../../model/settings.ts';
 import type { PreviousVersion } from '../../model/upgrade.ts';
 import { writtenMetadata } from '../../probe/upgrade/versions.ts';
-import { peekAtMetadata } from '../../render/helm/metadata.ts';
 import { entriesFor } from '../../sources/kinds/scenarios.ts';
 import { digestOf } from '../../support/cache.ts';
 import { getOrSet } from '../../support/data.ts';
 import { InputError } from '../../support/errors.ts';
-import { Files } from '../../support/files.ts';
 import { isInside, isRemote } from '../../support/paths.ts';
 import { resolveCommit } from '../../support/tools/git.ts';
 import { Revisions } from '../../support/tools/revisions.ts';
 import { checkoutOf } from '../run/context.ts';
 import { type Digested, digestSource, partsOf } from '../run/digest.ts';
-import { arrivalsSince } from './arrivals.ts';
-import { leaversSince, objectsIn, withOrigins } from './moves.ts';
-import { atBase, type Base, earlierSources, type MissingBase, openBase, withSomeProfile } from './open.ts';
+import { counterpartsAt, nameOfChart } from './counterparts.ts';
+import { arrivalsSince, leaversSince, objectsIn, withOrigins } from './moves.ts';
+import { type Base, type MissingBase, openBase, withSomeProfile } from './open.ts';
+import { atBase } from './tree.ts';
 
 const COMMIT = /^[\da-f]{40,}$/;
 
-/** A source's namesake at a base. */
+/** A source's counterpart at a base. */
 export interface Then {
   base: Base;
   source: Source;
@@ -46,19 +45,10 @@ function nameInChart({ open }: Digested): unknown {
   return chart && writtenMetadata(chart).name;
 }
 
-const nameOfChart = ({ kind, path, root }: Source, settings: Settings) =>
-  kind === 'chart' ? peekAtMetadata(path, new Files(root, settings))?.name : undefined;
-
-/** What a source is known by once its path has changed. */
-function marksOf(source: Source, settings: Settings): string[] {
-  if (source.kind !== 'manifest') return [nameOfChart(source, settings) ?? []].flat();
-  return objectsIn(source, settings).map(({ mark }) => mark);
-}
-
 /** Whoever makes one removes it afterwards. */
 export class PreviousVersions {
   readonly #opened = new Map<string, Promise<Base | MissingBase>>();
-  readonly #earlier = memoize((base: Base) => earlierSources(base, this.sources));
+  readonly counterparts = memoize((base: Base) => counterpartsAt(base, this.sources, this.settings));
   readonly #installed = memoize((base: Base) => withSomeProfile(base, this.settings));
   readonly #arrivals = memoize((base: Base) => arrivalsSince(base, this.settings));
   readonly #leavers = memoize((base: Base) => leaversSince(base, this.settings));
@@ -71,31 +61,14 @@ export class PreviousVersions {
     readonly base?: Base | MissingBase,
   ) {}
 
-  async namesakeOf({ name }: Source): Promise<Then | undefined> {
-    const { base } = this;
-    if (!base || !('run' in base)) return undefined;
-    const source = (await this.#earlier(base)).get(name);
-    return source && { base, source };
-  }
-
-  /** A chart that has moved to another folder still upgrades its installs, and so does a manifest under a new name. */
-  async #movedFrom(base: Base, source: Source): Promise<Source | undefined> {
-    const marks = new Set(marksOf(source, this.settings));
-    const gone = [...(await this.#earlier(base)).values()].filter(
-      (old) => marks.size > 0 && !this.sources.some((own) => own.name === old.name),
-    );
-    const alike = gone.filter((old) => marksOf(old, base.run.settings).some((mark) => marks.has(mark)));
-    return alike.length === 1 ? alike[0] : undefined;
-  }
-
   async #atCommit(source: Source, commit: Base, name: string, digested?: Digested) {
     const base = await this.#installed(commit);
     const { settings } = base.run;
-    const earlier = (await this.#earlier(base)).get(source.name) ?? (await this.#movedFrom(base, source));
+    const earlier = (await this.counterparts(base)).earlier.get(source.name);
     const objects = source.kind === 'manifest' ? objectsIn(source, this.settings) : [];
     const leavers = objects
       .flatMap(({ mark }) => this.#leavers(base).get(mark) ?? [])
-      .filter(({ from }) => from.name !== earlier?.name);
+      .filter(({ from }) => from.path !== earlier?.path);
     const first = earlier ?? leavers[0]?.from;
     if (!first) return undefined;
     const arrivals = first.kind === 'chart' ? [] : this.#arrivals(base);
@@ -139,7 +112,7 @@ export class PreviousVersions {
   }
 
   /**
-   * The version that `upgradeFrom` names for the source, or for its namesake at a base. Throws an InputError if that is
+   * The version that `upgradeFrom` names for the source, or for its counterpart at a base. Throws an InputError if that is
    * neither a ref nor a chart.
    */
   async named(source: Source, then?: Then): Promise<PreviousVersion | undefined> {

@@ -15,6 +15,7 @@ import { once } from '../../support/data.ts';
 import { asInputError, orNothing } from '../../support/errors.ts';
 import { Files, type Texts } from '../../support/files.ts';
 import { displayPath, isInside, realPath } from '../../support/paths.ts';
+import { plainName } from '../base/counterparts.ts';
 import { type RunContext, withSource } from './context.ts';
 import { digestSource, partsOf, withPrevious } from './digest.ts';
 import { type Found, type Known, repositorySources } from './repository.ts';
@@ -75,8 +76,6 @@ function mayUse({ location }: Failure, file: string, { root }: Source, settings:
   return !!text && new RegExp(String.raw`(?<![\w-])(?:${names.join('|')})/?(?![\w:./-])`).test(text);
 }
 
-const releaseName = ({ name }: Source) => name.replace(/ \(.*/, '');
-
 export function readersIn(found: Found, run: RunContext): ReadersOf {
   const repository = once(() => repositorySources(found, run.settings));
   const reads = memoize(readsOf);
@@ -120,7 +119,7 @@ export function readersIn(found: Found, run: RunContext): ReadersOf {
       const { byCharts, byOthers, unrendered } = await reads(known);
       // What carries a release's values to its controller has no pod that they could move.
       const read = [byCharts, ...(isForCharts ? [] : [byOthers])];
-      if (releaseName(known.source) === releaseName(own)) read.push(unrendered);
+      if (plainName(known.source) === plainName(own)) read.push(unrendered);
       return read.some((one) => files.some((file) => one.has(file))) && !(await isDeployed(known));
     };
     const answers = await Promise.all(sources.map(isReader));

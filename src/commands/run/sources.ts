@@ -8,7 +8,7 @@ import { digestSource, withPrevious } from './digest.ts';
 import type { SourceResult } from './result.ts';
 import { checkSource } from './source.ts';
 
-/** A source's result today and, if it has a namesake there, at the base. */
+/** A source's result today and, if it has a counterpart there, at the base. */
 export interface Pair {
   source: Source;
   now: SourceResult;
@@ -31,7 +31,7 @@ async function recentlyChanged(sources: Source[], settings: Settings): Promise<(
   return (source) => touches(changed ?? [], source);
 }
 
-/** Checks a source together with its namesake at the base; nothing if it has none. */
+/** Checks a source together with its counterpart at the base; nothing if it has none. */
 export type CheckWithBase = (source: Source, run: RunContext) => Promise<Pair | undefined>;
 
 export async function checkSources(sources: Source[], run: RunContext, checkWithBase?: CheckWithBase): Promise<Pair[]> {

@@ -59,8 +59,9 @@ export async function changedSources(
     };
   };
   const [digestNow, digestThen] = [digester(settings), digester(base.run.settings)];
+  const namesakes = new Map(base.sources.map((old) => [old.name, old]));
   const isChanged = await eachSource(sources, {}, async (source) => {
-    const earlier = base.sources.get(source.name);
+    const earlier = namesakes.get(source.name);
     if (!earlier || !path.isAbsolute(source.path)) return true;
     if (profileFilesOf(profilesOfSource(source, settings), settings).some((file) => changed.has(file))) return true;
     const [now, then] = await Promise.all([digestNow(source), digestThen(source, { base, source: earlier })]);

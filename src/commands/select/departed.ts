@@ -4,7 +4,7 @@ import type { Change, Failure, Note, Placement } from '../../model/api.ts';
 import { isNotChecked } from '../../sources/search/placeholders.ts';
 import { listSome } from '../../support/words.ts';
 import { changesIn } from '../base/difference.ts';
-import { goneSince, inWorkingTree } from '../base/open.ts';
+import { inWorkingTree } from '../base/tree.ts';
 import type { RunContext } from '../run/context.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
 import type { Selection } from './select.ts';
@@ -34,7 +34,8 @@ export async function departures(pairs: Pair[], selected: Selection, run: RunCon
     ),
   );
   const passedOver: string[] = [];
-  for (const { source, now: before } of await checkSources(await goneSince(base, selected.all), atBase)) {
+  const { gone } = await selected.versions.counterparts(base);
+  for (const { source, now: before } of await checkSources(gone, atBase)) {
     const changes = changesIn({ ...before, placements: [], checked: { gaps, templates: [] } }, before);
     const lost = changes.filter((change) => !moved.has(keyOf(change)));
     if (lost.length === 0) continue;

@@ -5,7 +5,7 @@ import { profilesOfSource, type Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { discover, type Discovery } from '../../sources/discover.ts';
 import { scenarioNotes } from '../../sources/kinds/scenarios.ts';
-import { type Base, goneSince, type MissingBase, openBase } from '../base/open.ts';
+import { type Base, type MissingBase, openBase } from '../base/open.ts';
 import { PreviousVersions } from '../base/previous.ts';
 import { changedSources } from './changed.ts';
 
@@ -35,18 +35,17 @@ function onProfiles({ sources: found, failures, notes }: Discovery, settings: Se
   return { sources, failures: [...failures, ...none], notes: [...notes, ...elsewhere.map(forOtherProfiles)] };
 }
 
-/** `share` is the part of `all` that falls to this shard. */
+/** `share` holds the sources that fall to this shard. */
 async function changedSince(
   ref: string,
   share: Source[],
-  all: Source[],
   settings: Settings,
   versions: PreviousVersions,
 ) {
   const shared = ref === settings.base ? versions.base : undefined;
   const base = shared ?? (await openBase(ref, settings));
   try {
-    const gone = 'why' in base ? [] : await goneSince(base, all);
+    const { gone = [] } = 'why' in base ? {} : await versions.counterparts(base);
     const shrunken = uniq(gone.flatMap(({ declared }) => declared?.memberOf.map(({ name }) => name) ?? []));
     return { ...(await changedSources(share, base, settings, versions)), shrunken };
   } finally {
@@ -67,7 +66,7 @@ export async function withSelection<Result>(
     versions = new PreviousVersions(settings, all, base);
     const share = settings.shard ? shareOf(all, settings.shard) : all;
     const changed =
-      settings.changed === undefined ? undefined : await changedSince(settings.changed, share, all, settings, versions);
+      settings.changed === undefined ? undefined : await changedSince(settings.changed, share, settings, versions);
     const { sources = share, shrunken = [], notes: unsure = [] } = changed ?? {};
     const notes = [...remarks.notes, ...sources.flatMap((one) => scenarioNotes(one, settings)), ...unsure];
     const unchanged = changed && difference(share, sources);

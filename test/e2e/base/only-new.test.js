@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, utimesSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { ARM_CLUSTER, headlines, PINNED, podChart, podTemplate } from '../../support/charts.js';
 import { check } from '../../support/library.js';
 import { APP_IMAGE, chartYaml, lock, project, workload, X86_IMAGE } from '../../support/project.js';
@@ -49,6 +49,23 @@ test.each([
 ])('an old finding stays old across %s', async (_, name, edit) => {
   const report = await since(repository(podChart('web', PINNED, name)).write(edit), { cache: false });
   expect(report).toMatchObject({ findings: [], changes: [], summary: { preexisting: 1, exitCode: 0 } });
+});
+
+test.each([
+  ['a search finds', undefined],
+  ['the run names', ['charts']],
+])('an old finding stays old when a chart that %s moves', async (_, paths) => {
+  const folder = repository({ ...podChart('web', PINNED), 'charts/.keep': '' });
+  renameSync(folder.path('web'), folder.path('charts/web'));
+  const report = await since(folder, { paths });
+  expect(report).toMatchObject({ findings: [], changes: [], summary: { preexisting: 1 } });
+  expect(report.sources).toMatchObject([{ name: 'charts/web', upgrade: { compared: true } }]);
+});
+
+test('an old finding stays old when its manifest is renamed', async () => {
+  const folder = repository({ 'a.yaml': workload({ pod: PINNED }) });
+  renameSync(folder.path('a.yaml'), folder.path('b.yaml'));
+  expect(await since(folder)).toMatchObject({ findings: [], changes: [], summary: { preexisting: 1 } });
 });
 
 test('a second object with the same fault is new, though its name differs only by a number', async () => {
