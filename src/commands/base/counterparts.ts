@@ -8,6 +8,7 @@ import { peekAtMetadata } from '../../render/helm/metadata.ts';
 import { openSource } from '../../sources/open.ts';
 import { orElse } from '../../support/debug.ts';
 import { Files } from '../../support/files.ts';
+import { plainName } from '../run/context.ts';
 import { objectsIn } from './moves.ts';
 import { type Base, sourcesAt } from './open.ts';
 import { atBase } from './tree.ts';
@@ -30,9 +31,6 @@ interface Unpaired {
 
 type Match = [today: Source, earlier: Source];
 type Finder = (unpaired: Unpaired) => Match[] | Promise<Match[]>;
-
-/** Without what tells a release from its namesakes, which changes as they come and go. */
-export const plainName = ({ name }: Source) => name.replace(/ \(.*/, '');
 
 export const nameOfChart = ({ kind, path, root }: Source, settings: Settings) =>
   kind === 'chart' ? peekAtMetadata(path, new Files(root, settings))?.name : undefined;

@@ -91,4 +91,3 @@ export async function layOut(ref: string, scratch: string, settings: Settings): 
   }
   return { why: `The base ${ref} is not in this checkout`, remedy: 'Fetch it first.' };
 }
-

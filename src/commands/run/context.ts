@@ -71,6 +71,9 @@ export async function withOpenSource<Result>(source: OpenSource, run: RunContext
   }
 }
 
+/** Without what tells a release from its namesakes, which changes as they come and go. */
+export const plainName = ({ name }: Source) => name.replace(/ \(.*/, '');
+
 /** The failure of a source that could not be opened. Any other error is thrown on. */
 export function failureOfSource({ name }: Source, error: unknown): Failure {
   return failureOf(name, asInputError(error));

@@ -52,7 +52,7 @@ function failureIfUnverified({ name, unverifiedImages }: SourceResult): Failure[
 }
 
 /** A run whose releases all had to be left out must not pass. Loose manifests beside a helmfile do not make up for it. */
-function nothingChecked(sources: SourceResult[], all: Source[]): Failure[] {
+function nothingChecked({ sources, preexisting }: Results, all: Source[]): Failure[] {
   const manifests = all.flatMap(({ kind, name }) => (kind === 'manifest' ? name : []));
   const skipped = sources
     .filter(({ checked }) => checked.gaps.some(({ isUnrenderable }) => isUnrenderable))
@@ -61,12 +61,11 @@ function nothingChecked(sources: SourceResult[], all: Source[]): Failure[] {
   const loose = new Set(skipped.some((name) => name.startsWith('helmfile/')) ? manifests : []);
   if (skipped.length === 0 || withPods.some(({ name }) => !loose.has(name))) return [];
   const what = withPods.length > 0 ? 'release' : 'workload';
-  return [
-    {
-      source: '.',
-      message: `No ${what} was checked, since these cannot be rendered here: ${listSome(skipped)}. Each one's finding says why.`,
-    },
-  ];
+  // The report does not show a finding that the base has too.
+  const hidden = preexisting?.find(({ rule }) => rule === 'unchecked-release');
+  const why = hidden ? hidden.message : "Each one's finding says why.";
+  const message = `No ${what} was checked, since these cannot be rendered here: ${listSome(skipped)}. ${why}`;
+  return [{ source: '.', message }];
 }
 
 function unusedIgnores(sources: SourceResult[], unchanged: number | undefined, { ignores, shard }: Settings): Note[] {
@@ -95,7 +94,7 @@ export function assembleOutcome(
   const failures = [
     ...steps.flatMap((step) => step.failures ?? []),
     ...sources.flatMap((source) => source.failures),
-    ...nothingChecked(sources, selected.all),
+    ...nothingChecked({ sources, preexisting }, selected.all),
     ...(settings.requireImages ? sources.flatMap(failureIfUnverified) : []),
   ];
   const images = distinctImages(sources.flatMap((source) => [...source.images, ...source.spawnedImages]));

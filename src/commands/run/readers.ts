@@ -15,8 +15,7 @@ import { once } from '../../support/data.ts';
 import { asInputError, orNothing } from '../../support/errors.ts';
 import { Files, type Texts } from '../../support/files.ts';
 import { displayPath, isInside, realPath } from '../../support/paths.ts';
-import { plainName } from '../base/counterparts.ts';
-import { type RunContext, withSource } from './context.ts';
+import { plainName, type RunContext, withSource } from './context.ts';
 import { digestSource, partsOf, withPrevious } from './digest.ts';
 import { type Found, type Known, repositorySources } from './repository.ts';
 

@@ -2,7 +2,8 @@ import { uniq } from 'es-toolkit';
 import { identityFinder } from '../../analysis/identity.ts';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
 import { unknownNotes } from '../../analysis/facts/unknown.ts';
-import { type Analysis, type Explained, isDeclared, workloadsIn } from '../../model/analysis.ts';
+import { matchObjects } from '../../analysis/upgrade/match.ts';
+import { type Analysis, type Explained, isDeclared, objectsOf, workloadsIn } from '../../model/analysis.ts';
 import type { Failure, ImageStatus, Note, Placement, RequiredApis } from '../../model/api.ts';
 import { type Checked, notChecked } from '../../model/checked.ts';
 import type { Footprint } from '../../model/cluster.ts';
@@ -34,6 +35,8 @@ export interface SourceResult {
   coverage: DetailedCoverage[];
   /** For a release of a GitOps cluster. They hold only names, labels and amounts. */
   footprints: Footprint[];
+  /** The claims, CRDs and namespaces that a release's controller deletes along with it. */
+  holdsData: string[];
   requires: RequiredApis[];
   failures: Failure[];
   notes: Note[];
@@ -96,6 +99,17 @@ function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
   }));
 }
 
+const HOLDS_DATA = /^(?:PersistentVolumeClaim|CustomResourceDefinition|Namespace)$/;
+
+function dataHeldBy({ renderings }: Analysis): string[] {
+  const removed = renderings.flatMap((rendering) => {
+    const objects = objectsOf(rendering).filter(({ reference }) => HOLDS_DATA.test(reference.kind));
+    const nothing = { release: rendering.release, objects: [], beside: [] };
+    return rendering.release.controller ? matchObjects({ ...nothing, objects }, nothing, []).removed : [];
+  });
+  return uniq(removed.flatMap(({ rendered, deleted }) => (deleted ? objectName(rendered.reference) : [])));
+}
+
 export function resultOf(explained: Analysis<Explained>, settings: Settings): SourceResult {
   const { profiles, explore } = settings;
   const gate = Gate.of(explained, settings);
@@ -130,6 +144,7 @@ export function resultOf(explained: Analysis<Explained>, settings: Settings): So
     })),
     coverage: coverageOf(analysis).map((one) => ({ ...one, values: gate.data(one.values) })),
     footprints: analysis.footprints,
+    holdsData: dataHeldBy(analysis),
     requires: analysis.requires.map((own) => ({ source: source.name, ...own, apis: gate.data(own.apis) })),
     failures: distinct(failures),
     notes: distinct([
@@ -161,6 +176,7 @@ export function failedResult(failure: Failure): SourceResult {
     placements: [],
     coverage: [],
     footprints: [],
+    holdsData: [],
     requires: [],
     notes: [],
     usedIgnores: [],

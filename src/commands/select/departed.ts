@@ -5,7 +5,8 @@ import { isNotChecked } from '../../sources/search/placeholders.ts';
 import { listSome } from '../../support/words.ts';
 import { changesIn } from '../base/difference.ts';
 import { inWorkingTree } from '../base/tree.ts';
-import type { RunContext } from '../run/context.ts';
+import { plainName, type RunContext } from '../run/context.ts';
+import type { SourceResult } from '../run/result.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
 import type { Selection } from './select.ts';
 
@@ -16,6 +17,12 @@ interface Departures {
 }
 
 const keyOf = ({ object: { kind, namespace, name } }: Pick<Placement, 'object'>) => [kind, namespace, name].join('/');
+
+/** To delete a release is the author's choice, and so no finding. */
+function lostData({ name, holdsData }: SourceResult): Note[] {
+  const message = `It is no longer declared. If it is uninstalled, these go too, with all that they hold: ${listSome(holdsData)}.`;
+  return holdsData.length > 0 ? [{ source: name, message }] : [];
+}
 
 /** A deleted source's workloads are removed. One that is still there, but passed over now, has lost its check. */
 export async function departures(pairs: Pair[], selected: Selection, run: RunContext): Promise<Departures> {
@@ -33,9 +40,12 @@ export async function departures(pairs: Pair[], selected: Selection, run: RunCon
       ({ isWhole, reason }) => isWhole && !then?.checked.gaps.some((old) => old.reason === reason),
     ),
   );
+  // A release is new under its old name when its cluster's folder is renamed.
+  const redeclared = new Set(pairs.flatMap(({ source, then }) => (then ? [] : plainName(source))));
   const passedOver: string[] = [];
   const { gone } = await selected.versions.counterparts(base);
   for (const { source, now: before } of await checkSources(gone, atBase)) {
+    if (count === 1 && gaps.length === 0 && !redeclared.has(plainName(source))) found.notes.push(...lostData(before));
     const changes = changesIn({ ...before, placements: [], checked: { gaps, templates: [] } }, before);
     const lost = changes.filter((change) => !moved.has(keyOf(change)));
     if (lost.length === 0) continue;
@@ -49,5 +59,6 @@ export async function departures(pairs: Pair[], selected: Selection, run: RunCon
     else if (count === 1) found.changes.push(...lost);
   }
   const message = `These were checked at the base, and are no longer checked on their own: ${listSome(passedOver)}.`;
-  return { ...found, notes: passedOver.length > 0 ? [{ message }] : [] };
+  if (passedOver.length > 0) found.notes.push({ message });
+  return found;
 }

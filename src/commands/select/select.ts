@@ -36,12 +36,7 @@ function onProfiles({ sources: found, failures, notes }: Discovery, settings: Se
 }
 
 /** `share` holds the sources that fall to this shard. */
-async function changedSince(
-  ref: string,
-  share: Source[],
-  settings: Settings,
-  versions: PreviousVersions,
-) {
+async function changedSince(ref: string, share: Source[], settings: Settings, versions: PreviousVersions) {
   const shared = ref === settings.base ? versions.base : undefined;
   const base = shared ?? (await openBase(ref, settings));
   try {

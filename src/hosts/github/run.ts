@@ -38,7 +38,13 @@ async function checkAndPublish(workspace: string): Promise<number> {
   );
   writeOutputs(outcome);
   await publish(target, outcome);
-  if (inputs.sarifFile) writeSarif(outcome, inputs.sarifFile);
+  if (inputs.sarifFile) {
+    // Code scanning would close the alerts of the sources that were left out. They still do not decide the step.
+    const whole = outcome.summary.unchanged
+      ? await tellingProgress(runCheck, { ...options, changed: undefined }, PROGRESS_MS, info)
+      : outcome;
+    writeSarif(whole, inputs.sarifFile);
+  }
   return outcome.summary.exitCode;
 }
 

@@ -1,4 +1,5 @@
-import { changed, chartFiles, web } from '../upgrade/support.js';
+import { helmRelease, OWN_SOURCE } from '../gitops/support.js';
+import { changed, chartFiles, claim, web } from '../upgrade/support.js';
 
 const BEFORE = {
   'k8s/web.yaml': web('a'),
@@ -31,4 +32,26 @@ test('a change that only deletes is not headed as no change', async () => {
     'markdown',
   ]);
   expect(stdout).toMatch(/^## ➖ arch-lint: sources were only removed.*→ removed/s);
+});
+
+test('a deleted release is no error, and the report names the data that goes with it', async () => {
+  const kept = claim('kept, annotations: {helm.sh/resource-policy: keep}');
+  const before = {
+    ...chartFiles('web', `${claim('data')}---\n${kept}`),
+    'cluster/web.yaml': helmRelease('web', { chart: { spec: { chart: 'web', sourceRef: OWN_SOURCE } } }),
+    'cluster/other.yaml': web('a'),
+  };
+  const { run } = changed(before, { 'cluster/web.yaml': null });
+  const { notes, summary } = await run({ paths: ['cluster'] });
+  expect(summary.exitCode).toBe(0);
+  expect(notes).toMatchObject([
+    { source: 'HelmRelease/apps/web', message: expect.stringMatching(/hold: PersistentVolumeClaim data\.$/) },
+  ]);
+});
+
+test('a run that checks nothing says why, though the base hides the finding', async () => {
+  const chart = { apiVersion: 'helm.cattle.io/v1', kind: 'HelmChart', metadata: { name: 'db' }, spec: { chart: 'db' } };
+  const { findings, failures } = await changed({ 'db.yaml': chart }, {}).run();
+  expect(findings).toEqual([]);
+  expect(failures).toMatchObject([{ message: expect.stringMatching(/db was not checked: .*k3s/) }]);
 });

@@ -21,6 +21,13 @@ test('only what the pull request changes is checked, but everything on an event 
   expect(scheduled.summary).toContain('has no base, so every source is checked');
 });
 
+test('sarif-file keeps the alerts of the sources that were left out, and they do not fail the step', async () => {
+  const { run } = await pullRequest({ base, head: { 'notes.txt': 'a' } });
+  const { workspace, status } = await run({ ...ONLY_CHANGED, 'sarif-file': 'a.sarif' });
+  expect(status).toBe(0);
+  expect(JSON.parse(workspace.read('a.sarif')).runs[0].results).toMatchObject([{ properties: { source: 'old.yaml' } }]);
+});
+
 test("a change of the step's own workflow checks everything, and of another workflow nothing", async () => {
   const { run } = await pullRequest({ base, head: { [WORKFLOW]: 'name: Charts\n' } });
   const from = (file) => run(ONLY_CHANGED, { env: { GITHUB_WORKFLOW_REF: `org/charts/${file}@refs/pull/7/merge` } });
