@@ -3,20 +3,18 @@ package archlint.lib.validity
 import data.archlint.lib.quantity
 import data.archlint.lib.version
 
-_faults contains _refusal(node, ["image"], "is missing or empty", "Set the image.") if {
+_faults contains fault if {
+	_nodes.PodSpec
+	some fault in _container_faults
+}
+
+_container_faults contains _refusal(node, ["image"], "is missing or empty", "Set the image.") if {
 	not input.workload.partial
 	some node in _nodes.Container
 	_text(node, "image") == ""
 }
 
-_faults contains object.union(_image_fault(image.reference, keys), {"path": image.path}) if {
-	some image in input.workload.images
-	image.status == "unverified"
-	image.registry == ""
-	keys := _keys_of(image.path)
-}
-
-_faults contains _refusal(node, ["name"], problem, "Give each container a name of its own.") if {
+_container_faults contains _refusal(node, ["name"], problem, "Give each container a name of its own.") if {
 	some node in _all("Container")
 	array.slice(node.keys, 0, 2) == ["pod", "initContainers"]
 	some other in input.decoded.stored.pod.containers
@@ -24,7 +22,7 @@ _faults contains _refusal(node, ["name"], problem, "Give each container a name o
 	problem := $"is {_quoted(other.name)}, as that of a container is"
 }
 
-_faults contains _forbidden(node, field, "an init container without restartPolicy: Always") if {
+_container_faults contains _forbidden(node, field, "an init container without restartPolicy: Always") if {
 	some node in _all("Container")
 	node.keys[1] == "initContainers"
 	not _has(node, "restartPolicy")
@@ -32,14 +30,14 @@ _faults contains _forbidden(node, field, "an init container without restartPolic
 	node.value[field]
 }
 
-_faults contains _refusal(node, ["restartPolicy"], problem, "Remove it, or move it to the pod's spec.") if {
+_container_faults contains _refusal(node, ["restartPolicy"], problem, "Remove it, or move it to the pod's spec.") if {
 	version.minor < 35
 	some node in _all("Container")
 	[node.keys[1], node.value.restartPolicy] != ["initContainers", "Always"]
 	problem := "is set, and before Kubernetes 1.35 only an init container has one, which is Always"
 }
 
-_faults contains _refusal(node, ["successThreshold"], problem, "Write 1, or leave it out.") if {
+_container_faults contains _refusal(node, ["successThreshold"], problem, "Write 1, or leave it out.") if {
 	some node in _all("Probe")
 	_last(node.keys) != "readinessProbe"
 	threshold := node.value.successThreshold
@@ -47,13 +45,13 @@ _faults contains _refusal(node, ["successThreshold"], problem, "Write 1, or leav
 	problem := $"is {threshold}, and only a readiness probe takes more than 1"
 }
 
-_faults contains _forbidden(node, "terminationGracePeriodSeconds", "a readiness probe") if {
+_container_faults contains _forbidden(node, "terminationGracePeriodSeconds", "a readiness probe") if {
 	some node in _all("Probe")
 	_last(node.keys) == "readinessProbe"
 	node.value.terminationGracePeriodSeconds
 }
 
-_faults contains _refusal(node, ["seconds"], problem, "Shorten it, or raise terminationGracePeriodSeconds.") if {
+_container_faults contains _refusal(node, ["seconds"], problem, "Shorten it, or raise terminationGracePeriodSeconds.") if {
 	some node in _all("SleepAction")
 	grace := object.get(input.decoded.stored.pod, "terminationGracePeriodSeconds", 30)
 	is_number(grace)
@@ -61,13 +59,13 @@ _faults contains _refusal(node, ["seconds"], problem, "Shorten it, or raise term
 	problem := $"is {node.value.seconds}, above the pod's grace period of {grace}"
 }
 
-_faults contains _refusal(node, ["valueFrom"], "is set beside a value", "Keep value or valueFrom.") if {
+_container_faults contains _refusal(node, ["valueFrom"], "is set beside a value", "Keep value or valueFrom.") if {
 	some node in _nodes.EnvVar
 	is_object(node.value.valueFrom)
 	_has(node, "value")
 }
 
-_faults contains _unsupported(node, ["fieldPath"], choices) if {
+_container_faults contains _unsupported(node, ["fieldPath"], choices) if {
 	some node in _all("ObjectFieldSelector")
 	_has(node, "fieldPath")
 	choices := _pod_fields[node.keys[1] == "volumes"]
@@ -75,13 +73,13 @@ _faults contains _unsupported(node, ["fieldPath"], choices) if {
 	not _names_entry(node.value.fieldPath)
 }
 
-_faults contains _missing(node, "containerName") if {
+_container_faults contains _missing(node, "containerName") if {
 	some node in _all("ResourceFieldSelector")
 	node.keys[1] == "volumes"
 	not _has(node, "containerName")
 }
 
-_faults contains _refusal(node, ["divisor"], problem, advice) if {
+_container_faults contains _refusal(node, ["divisor"], problem, advice) if {
 	some node in _all("ResourceFieldSelector")
 	not quantity.milli(node.value.divisor) in {0, 1000}
 	quantity.milli(node.value.divisor)
@@ -115,22 +113,3 @@ _names_entry(path) if {
 
 # An old name of spec.nodeName.
 _names_entry("spec.host")
-
-_keys_of(path) := array.concat(["pod"], array.slice(path, depth, count(path))) if {
-	depth := count(input.workload.path)
-	array.slice(path, 0, depth) == input.workload.path
-} else := array.concat(["object"], path)
-
-_image_fault(reference, keys) := _replacing(_fault("pods-refused", keys, problem, "Remove it."), trimmed) if {
-	trimmed := trim_space(reference)
-	trimmed != reference
-	problem := $"is {_quoted(reference)}, with white space at an end"
-} else := object.union(_fault("fails", keys, problem, advice), _faulty_piece(reference)) if {
-	problem := $"is {_quoted(reference)}, which is not an image reference (InvalidImageName)"
-	advice := "Write repository:tag, in lower case but for the tag. Look for an empty value, or a tag that needs quotes."
-}
-
-# The name is sound, so what follows it is not.
-_faulty_piece(reference) := {"piece": "tag"} if {
-	regex.match(`^([a-z\d][a-z\d._-]*(:\d+)?/)*[a-z\d][a-z\d._-]*:[^/]*$`, reference)
-} else := {}

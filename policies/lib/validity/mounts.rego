@@ -1,8 +1,11 @@
 package archlint.lib.validity
 
-import data.archlint.lib.fields
+_faults contains fault if {
+	_nodes.PodSpec
+	some fault in _mount_faults
+}
 
-_faults contains _fault(_mount_effect, array.concat(node.keys, ["name"]), problem, advice) if {
+_mount_faults contains _fault(_mount_effect, array.concat(node.keys, ["name"]), problem, advice) if {
 	not null in _volume_names
 	some node in _all_of(["VolumeMount", "VolumeDevice"])
 	node.keys[0] == "pod"
@@ -12,7 +15,7 @@ _faults contains _fault(_mount_effect, array.concat(node.keys, ["name"]), proble
 	advice := "Add the volume, or put the mount under the same condition as the volume."
 }
 
-_faults contains _refusal(node, ["mountPropagation"], problem, advice) if {
+_mount_faults contains _refusal(node, ["mountPropagation"], problem, advice) if {
 	some node in _all("VolumeMount")
 	node.value.mountPropagation == "Bidirectional"
 	container := _at(array.slice(node.keys, 0, count(node.keys) - 2))
@@ -22,14 +25,7 @@ _faults contains _refusal(node, ["mountPropagation"], problem, advice) if {
 	problem := "is Bidirectional, which needs a privileged container"
 }
 
-_faults contains _refusal(node, [sources[1]], $"is set beside {sources[0]}", "Keep one source of the volume.") if {
-	some node in _all_of(["Volume", "PersistentVolumeSpec"])
-	sources := _sources(node)
-	count(sources) > 1
-	not fields.text(node.value, "name") in _claim_template_names
-}
-
-_faults contains _refusal(node, ["sources"], $"writes the file {_quoted(path)} twice", advice) if {
+_mount_faults contains _refusal(node, ["sources"], $"writes the file {_quoted(path)} twice", advice) if {
 	some node in _all("ProjectedVolumeSource")
 	some path in _repeats([item.path |
 		some source in node.value.sources
@@ -39,18 +35,12 @@ _faults contains _refusal(node, ["sources"], $"writes the file {_quoted(path)} t
 	advice := "Give each a path of its own."
 }
 
-_faults contains _missing(secret, "name") if {
+_mount_faults contains _missing(secret, "name") if {
 	some node in _all("CSIVolumeSource")
 	secret := _child(node, ["nodePublishSecretRef"])
 	is_object(secret.value)
 	not _has(secret, "name")
 }
-
-_sources(node) := sort([field |
-	some field, value in node.value
-	is_object(value)
-	not field in {"capacity", "claimRef", "nodeAffinity"}
-])
 
 _mount_effect := object.get({"StatefulSet": "pods-refused"}, input.workload.kind, "refused")
 

@@ -2,14 +2,19 @@ package archlint.lib.validity
 
 # Ingresses, network policies and endpoints.
 
-_object_faults contains _needed(node, "rules", "an Ingress with no defaultBackend") if {
+_object_faults contains fault if {
+	input.object.kind in {"EndpointSlice", "Endpoints", "Ingress", "NetworkPolicy"}
+	some fault in _network_faults
+}
+
+_network_faults contains _needed(node, "rules", "an Ingress with no defaultBackend") if {
 	some node in _all("IngressSpec")
 	not _has(node, "rules")
 	not node.value.defaultBackend
 	not _has_stray(node)
 }
 
-_object_faults contains _refusal(node, ["ingressClassName"], problem, "Remove the annotation.") if {
+_network_faults contains _refusal(node, ["ingressClassName"], problem, "Remove the annotation.") if {
 	some node in _all("IngressSpec")
 	annotated := _metadata.value.annotations["kubernetes.io/ingress.class"]
 	is_string(annotated)
@@ -17,7 +22,7 @@ _object_faults contains _refusal(node, ["ingressClassName"], problem, "Remove th
 	problem := "differs from the annotation kubernetes.io/ingress.class"
 }
 
-_object_faults contains _refusal(node, ["path"], problem, "Start it with a slash.") if {
+_network_faults contains _refusal(node, ["path"], problem, "Start it with a slash.") if {
 	some node in _all("HTTPIngressPath")
 	path := _text(node, "path")
 	[path, node.value.pathType] != ["", "ImplementationSpecific"]
@@ -25,7 +30,7 @@ _object_faults contains _refusal(node, ["path"], problem, "Start it with a slash
 	problem := $"is {_quoted(path)}, which is not an absolute path"
 }
 
-_object_faults contains _refusal(node, ["path"], problem, "Remove that, or use ImplementationSpecific.") if {
+_network_faults contains _refusal(node, ["path"], problem, "Remove that, or use ImplementationSpecific.") if {
 	some node in _all("HTTPIngressPath")
 	node.value.pathType in {"Exact", "Prefix"}
 	path := replace($"{node.value.path}$", ".$", "./")
@@ -33,32 +38,32 @@ _object_faults contains _refusal(node, ["path"], problem, "Remove that, or use I
 	problem := $"holds {part}, which pathType {node.value.pathType} forbids"
 }
 
-_object_faults contains _refusal(node, ["number"], "is missing, and so is the port's name", "Set one of the two.") if {
+_network_faults contains _refusal(node, ["number"], "is missing, and so is the port's name", "Set one of the two.") if {
 	some node in _all("ServiceBackendPort")
 	not _has(node, "name")
 	object.get(node.value, "number", 0) == 0
 }
 
-_object_faults contains _forbidden(node, "name", "a port number") if {
+_network_faults contains _forbidden(node, "name", "a port number") if {
 	some node in _all("ServiceBackendPort")
 	_has(node, "name")
 	node.value.number != 0
 }
 
-_object_faults contains _refusal(node, [], "names no peer", advice) if {
+_network_faults contains _refusal(node, [], "names no peer", advice) if {
 	some node in _all("NetworkPolicyPeer")
 	count(node.value) == 0
 	not _has_stray(node)
 	advice := "Give it a podSelector, a namespaceSelector or an ipBlock."
 }
 
-_object_faults contains _refusal(node, ["ipBlock"], "is set beside a selector", "Make it an item of its own.") if {
+_network_faults contains _refusal(node, ["ipBlock"], "is set beside a selector", "Make it an item of its own.") if {
 	some node in _all("NetworkPolicyPeer")
 	node.value.ipBlock
 	count(node.value) > 1
 }
 
-_object_faults contains _refusal(node, ["endPort"], "needs a port that is a number, and no higher", advice) if {
+_network_faults contains _refusal(node, ["endPort"], "needs a port that is a number, and no higher", advice) if {
 	some node in _all("NetworkPolicyPort")
 	is_number(node.value.endPort)
 
@@ -67,7 +72,7 @@ _object_faults contains _refusal(node, ["endPort"], "needs a port that is a numb
 	advice := "Set port to the first of the range."
 }
 
-_object_faults contains _refusal(node, ["except", i], problem, "Name a part of the cidr, or remove it.") if {
+_network_faults contains _refusal(node, ["except", i], problem, "Name a part of the cidr, or remove it.") if {
 	some node in _all("IPBlock")
 	_is_range(node.value.cidr)
 	some i, range in node.value.except
@@ -76,18 +81,18 @@ _object_faults contains _refusal(node, ["except", i], problem, "Name a part of t
 	problem := $"is {_quoted(range)}, which is not inside {node.value.cidr}"
 }
 
-_object_faults contains _refusal(node, ["policyTypes"], "has more than two entries", "Name each type once.") if {
+_network_faults contains _refusal(node, ["policyTypes"], "has more than two entries", "Name each type once.") if {
 	some node in _all("NetworkPolicySpec")
 	count(node.value.policyTypes) > 2
 }
 
-_object_faults contains _missing(node, "addresses") if {
+_network_faults contains _missing(node, "addresses") if {
 	some node in _all("EndpointSubset")
 	not _has(node, "addresses")
 	not _has(node, "notReadyAddresses")
 }
 
-_object_faults contains _misspelled(node, ["addresses", i], address, "Address") if {
+_network_faults contains _misspelled(node, ["addresses", i], address, "Address") if {
 	input.decoded.stored.object.addressType in {"IPv4", "IPv6"}
 	some node in _all("Endpoint")
 	some i, address in node.value.addresses

@@ -14,9 +14,16 @@ _all(type) := [node | some node in _nodes[type]; not null in node.value]
 
 _all_of(types) := [node | some type in types; some node in _all(type)]
 
+_has_any(types) if count(types & object.keys(_nodes)) > 0
+
 _child(node, keys) := {"keys": array.concat(node.keys, keys), "value": object.get(node.value, keys, null)}
 
 _items(node, field) := [_child(node, [field, i]) | some i, item in node.value[field]; is_object(item)]
+
+# A field's value, or each of its items, with its keys.
+_members(field, value) := [[[field, i], item] | some i, item in value] if is_array(value)
+
+else := [[[field], value]]
 
 _text(node, field) := object.get(node.value, field, "")
 

@@ -7,14 +7,19 @@ _host_network if input.workload.pod.spec.hostNetwork == true
 # Init containers take turns, so theirs cannot clash.
 _ports := [node | some node in _all("ContainerPort"); node.keys[1] == "containers"]
 
-_faults contains _fault("pods-refused", array.concat(node.keys, ["hostPort"]), problem, "Make them equal.") if {
+_faults contains fault if {
+	_nodes.PodSpec
+	some fault in _port_faults
+}
+
+_port_faults contains _fault("pods-refused", array.concat(node.keys, ["hostPort"]), problem, "Make them equal.") if {
 	_host_network
 	some node in _ports
 	_host_port(node.value) != node.value.containerPort
 	problem := "differs from containerPort, which hostNetwork forbids"
 }
 
-_faults contains _fault("pods-refused", later.keys, problem, "Give each a port of its own.") if {
+_port_faults contains _fault("pods-refused", later.keys, problem, "Give each a port of its own.") if {
 	some earlier in _ports
 	claim := _claim(earlier.value)
 	some later in _ports
@@ -23,7 +28,7 @@ _faults contains _fault("pods-refused", later.keys, problem, "Give each a port o
 	problem := $"takes host port {claim.port}, which the pod has taken already"
 }
 
-_faults contains _refusal(node, ["ports", i, "name"], problem, "Give each port a name of its own.") if {
+_port_faults contains _refusal(node, ["ports", i, "name"], problem, "Give each port a name of its own.") if {
 	some node in _nodes.Container
 	some i, name in _repeats([fields.text(port, "name") | some port in node.value.ports])
 	problem := $"is {_quoted(name)}, as that of an earlier port is"

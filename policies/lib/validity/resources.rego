@@ -4,20 +4,12 @@ import data.archlint.lib.fields
 import data.archlint.lib.mutation
 import data.archlint.lib.quantity
 
-_faults contains _refusal(node, [], $"is {_quoted(node.value)}, which is not a quantity", advice) if {
-	some node in _nodes.Quantity
-	not quantity.milli(node.value)
-	not _is_zero(node.value)
-	advice := "Write a number with one of Kubernetes' suffixes, such as 250m, 512Mi or 2G."
+_faults contains fault if {
+	_nodes.PodSpec
+	some fault in _amount_faults
 }
 
-_faults contains _refusal(node, [], "is negative", "Write zero or more.") if {
-	some node in _nodes.Quantity
-	startswith($"{node.value}", "-")
-	quantity.milli(node.value) < 0
-}
-
-_faults contains _replacing(_fault("fails", node.keys, problem, $"Write {meant}."), meant) if {
+_amount_faults contains _replacing(_fault("fails", node.keys, problem, $"Write {meant}."), meant) if {
 	some node in _nodes.Quantity
 	endswith(node.value, "m")
 	array.slice(array.reverse(node.keys), 0, 2) == ["memory", "limits"]
@@ -27,46 +19,46 @@ _faults contains _replacing(_fault("fails", node.keys, problem, $"Write {meant}.
 	meant := $"{trim_right(node.value, "m")}Mi"
 }
 
-_faults contains _refusal(demand, ["requests", demand.name], problem, "Lower the request, or raise the limit.") if {
+_amount_faults contains _refusal(demand, ["requests", demand.name], problem, "Lower the request, or raise the limit.") if {
 	some demand in _demands
 	demand.request > demand.limit
 	not _is_lowered(demand)
 	problem := $"is {quantity.text(demand.request)}, above its limit of {quantity.text(demand.limit)}"
 }
 
-_faults contains _refusal(demand, ["requests", demand.name], problem, "Give it a limit that equals the request.") if {
+_amount_faults contains _refusal(demand, ["requests", demand.name], problem, "Give it a limit that equals the request.") if {
 	some demand in _demands
 	_is_reserved_whole(demand.name)
 	demand.request < object.get(demand, "limit", demand.request + 1)
 	problem := "has no equal limit, and this resource cannot be overcommitted"
 }
 
-_faults contains _fault("refused", keys, "is a fraction of a resource that comes whole", "Write a whole number.") if {
+_amount_faults contains _fault("refused", keys, "is a fraction of a resource that comes whole", "Write a whole number.") if {
 	some keys, amount in _amounts
 	_is_extended(_last(keys))
 	amount % 1000 != 0
 }
 
-_faults contains _fault("refused", keys, "is not a whole number of pages", "Write a multiple of the page size.") if {
+_amount_faults contains _fault("refused", keys, "is not a whole number of pages", "Write a multiple of the page size.") if {
 	some keys, amount in _amounts
 	startswith(_last(keys), "hugepages-")
 	not _fills_pages(amount, substring(_last(keys), count("hugepages-"), -1))
 }
 
-_faults contains _refusal(demand, [], "asks for huge pages, which needs cpu or memory too", "Add either.") if {
+_amount_faults contains _refusal(demand, [], "asks for huge pages, which needs cpu or memory too", "Add either.") if {
 	not input.workload.partial
 	some demand in _demands
 	startswith(demand.name, "hugepages-")
 	count({other | some other in _demands; other.keys == demand.keys; other.name in {"cpu", "memory"}}) == 0
 }
 
-_faults contains _fault("refused", keys, "is not a resource that can be asked for here", advice) if {
+_amount_faults contains _fault("refused", keys, "is not a resource that can be asked for here", advice) if {
 	some keys, _ in _amounts
 	not _is_resource(keys)
 	advice := "Use cpu, memory or hugepages-<size>; in a container also ephemeral-storage, or a name with a domain."
 }
 
-_faults contains _refusal(demand, ["limits", demand.name], "is above the pod's own limit", advice) if {
+_amount_faults contains _refusal(demand, ["limits", demand.name], "is above the pod's own limit", advice) if {
 	not input.workload.partial
 	some demand in _demands
 	demand.keys[1] == "containers"
@@ -75,7 +67,7 @@ _faults contains _refusal(demand, ["limits", demand.name], "is above the pod's o
 }
 
 # A pod with a limit and no request of its own is given its containers' sum, and a container its limit.
-_faults contains _fault("pods-refused", keys, "is below what the containers request together", advice) if {
+_amount_faults contains _fault("pods-refused", keys, "is below what the containers request together", advice) if {
 	not input.workload.partial
 	some keys, amount in _amounts
 	["pod", "resources", _, name] = keys
@@ -89,12 +81,6 @@ _amounts[node.keys] := quantity.milli(node.value) if {
 	node.keys[0] == "pod"
 	node.keys[count(node.keys) - 3] == "resources"
 	node.keys[1] != "volumes"
-}
-
-# Go's parser takes a sign, a point or a suffix with no digit for zero.
-_is_zero(text) if {
-	text != ""
-	quantity.milli(concat("", ["0", trim_left(text, "+-")])) == 0
 }
 
 # {keys, name, request?, limit?} for each resource of a container or of the pod.

@@ -3,7 +3,12 @@ package archlint.lib.validity
 import data.archlint.lib.quantity
 import data.archlint.lib.version
 
-_object_faults contains _refusal(node, ["schedule"], problem, advice) if {
+_object_faults contains fault if {
+	input.object.kind == "CronJob"
+	some fault in _cron_faults
+}
+
+_cron_faults contains _refusal(node, ["schedule"], problem, advice) if {
 	some node in _all("CronJobSpec")
 	_has(node, "schedule")
 	not _is_schedule(node.value.schedule)
@@ -11,7 +16,7 @@ _object_faults contains _refusal(node, ["schedule"], problem, advice) if {
 	advice := "Write minute, hour, day, month and weekday (0 to 6), or a word such as @daily. A zone goes in timeZone."
 }
 
-_object_faults contains _refusal(node, ["timeZone"], problem, "Name a zone such as Europe/Paris or Etc/UTC.") if {
+_cron_faults contains _refusal(node, ["timeZone"], problem, "Name a zone such as Europe/Paris or Etc/UTC.") if {
 	some node in _all("CronJobSpec")
 	_has(node, "timeZone")
 	not _is_zone(node.value.timeZone)

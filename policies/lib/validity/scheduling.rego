@@ -4,28 +4,33 @@ import data.archlint.lib.fields
 
 # What the API server asks of the scheduling fields, beyond their types and spelling.
 
-_faults contains _refusal(node, ["key"], "is empty, which needs operator Exists", advice) if {
+_faults contains fault if {
+	_has_any({"LabelSelectorRequirement", "NodeSelectorRequirement", "PodSpec", "Toleration"})
+	some fault in _placing_faults
+}
+
+_placing_faults contains _refusal(node, ["key"], "is empty, which needs operator Exists", advice) if {
 	some node in _all("Toleration")
 	fields.text(node.value, "key") == ""
 	fields.text(node.value, "operator") in {"", "Equal"}
 	advice := "Name the taint's key, or remove the toleration."
 }
 
-_faults contains _refusal(node, ["value"], "is set, which operator Exists forbids", advice) if {
+_placing_faults contains _refusal(node, ["value"], "is set, which operator Exists forbids", advice) if {
 	some node in _all("Toleration")
 	node.value.operator == "Exists"
 	fields.text(node.value, "value") != ""
 	advice := "Remove the value, or use operator Equal."
 }
 
-_faults contains _refusal(node, ["tolerationSeconds"], "is set, which needs effect NoExecute", advice) if {
+_placing_faults contains _refusal(node, ["tolerationSeconds"], "is set, which needs effect NoExecute", advice) if {
 	some node in _all("Toleration")
 	is_number(node.value.tolerationSeconds)
 	fields.text(node.value, "effect") != "NoExecute"
 	advice := "Remove tolerationSeconds, or set the effect."
 }
 
-_faults contains _refusal(node, ["values"], problem, $"Give {wanted}, or use another operator.") if {
+_placing_faults contains _refusal(node, ["values"], problem, $"Give {wanted}, or use another operator.") if {
 	some node in _all_of(["LabelSelectorRequirement", "NodeSelectorRequirement"])
 	node.value.operator in {"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}
 	given := count(fields.list(node.value, "values"))
@@ -35,7 +40,7 @@ _faults contains _refusal(node, ["values"], problem, $"Give {wanted}, or use ano
 }
 
 # A preference may name a value that no label can have.
-_faults contains _misspelled(node, ["values", i], value, "LabelValue") if {
+_placing_faults contains _misspelled(node, ["values", i], value, "LabelValue") if {
 	some node in _all("NodeSelectorRequirement")
 	"matchExpressions" in node.keys
 	node.keys[3] == "requiredDuringSchedulingIgnoredDuringExecution"
@@ -45,7 +50,7 @@ _faults contains _misspelled(node, ["values", i], value, "LabelValue") if {
 	not _spells("LabelValue", value)
 }
 
-_faults contains _unsupported(node, [field], choices) if {
+_placing_faults contains _unsupported(node, [field], choices) if {
 	some node in _all("NodeSelectorRequirement")
 	"matchFields" in node.keys
 	some field, choices in {"key": ["metadata.name"], "operator": ["In", "NotIn"]}
@@ -53,7 +58,7 @@ _faults contains _unsupported(node, [field], choices) if {
 	not node.value[field] in choices
 }
 
-_faults contains _misspelled(node, ["values", i], value, "Name") if {
+_placing_faults contains _misspelled(node, ["values", i], value, "Name") if {
 	some node in _all("NodeSelectorRequirement")
 	"matchFields" in node.keys
 	some i, value in node.value.values
@@ -61,27 +66,27 @@ _faults contains _misspelled(node, ["values", i], value, "Name") if {
 	not _spells("Name", value)
 }
 
-_faults contains _refusal(node, ["minDomains"], "is set, which needs DoNotSchedule", "Remove minDomains.") if {
+_placing_faults contains _refusal(node, ["minDomains"], "is set, which needs DoNotSchedule", "Remove minDomains.") if {
 	some node in _all("TopologySpreadConstraint")
 	node.value.whenUnsatisfiable == "ScheduleAnyway"
 	is_number(node.value.minDomains)
 }
 
-_faults contains _refusal(node, [field], "is set, which needs a labelSelector", "Add a labelSelector.") if {
+_placing_faults contains _refusal(node, [field], "is set, which needs a labelSelector", "Add a labelSelector.") if {
 	some node in _selecting
 	some field in ["matchLabelKeys", "mismatchLabelKeys"]
 	count(fields.list(node.value, field)) > 0
 	not is_object(object.get(node.value, "labelSelector", null))
 }
 
-_faults contains _refusal(node, ["matchLabelKeys", i], "is also in mismatchLabelKeys", "Keep it in one list.") if {
+_placing_faults contains _refusal(node, ["matchLabelKeys", i], "is also in mismatchLabelKeys", "Keep it in one list.") if {
 	some node in _all("PodAffinityTerm")
 	some i, key in fields.list(node.value, "matchLabelKeys")
 	key in fields.list(node.value, "mismatchLabelKeys")
 }
 
 # The server adds the pod's own value of each key to the selector, and then finds the key there twice.
-_faults contains _fault("pods-refused", keys, "is also in the labelSelector", "Keep it in one of the two.") if {
+_placing_faults contains _fault("pods-refused", keys, "is also in the labelSelector", "Keep it in one of the two.") if {
 	some node in _selecting
 	some i, key in fields.list(node.value, "matchLabelKeys")
 	input.workload.pod.labels[key]
@@ -89,7 +94,7 @@ _faults contains _fault("pods-refused", keys, "is also in the labelSelector", "K
 	keys := array.concat(node.keys, ["matchLabelKeys", i])
 }
 
-_faults contains _fault("pods-refused", ["pod", "nodeSelector", key], problem, "Remove it, or use another class.") if {
+_placing_faults contains _fault("pods-refused", ["pod", "nodeSelector", key], problem, "Remove it, or use another class.") if {
 	spec := input.workload.pod.spec
 	some key, value in data.release.runtimeClasses[spec.runtimeClassName].scheduling.nodeSelector
 	fields.as_text(spec.nodeSelector[key]) != fields.as_text(value)

@@ -6,54 +6,59 @@ import data.archlint.lib.words
 
 _found(keyword) := [fault | some fault in input.decoded.faults; fault.keyword == keyword]
 
-_faults contains _retyped(fault, _refusal(fault, [], problem, $"Write it as {wanted}.")) if {
+_faults contains fault if {
+	count(input.decoded.faults) > 0
+	some fault in _schema_faults
+}
+
+_schema_faults contains _retyped(fault, _refusal(fault, [], problem, $"Write it as {wanted}.")) if {
 	some fault in _found("type")
 	wanted := words.either([object.get(_shape_names, type, type) | some type in fault.wanted])
 	problem := $"is {_described(fault)}, where {_knower(fault)} wants {wanted}"
 }
 
-_faults contains _fault("refused", fault.keys, problem, advice) if {
+_schema_faults contains _fault("refused", fault.keys, problem, advice) if {
 	some fault in _found("required")
 	not _may_lack(fault)
 	problem := $"is missing or empty, and {_knower(fault)} requires it"
 	advice := $"Set {_last(fault.keys)}."
 }
 
-_faults contains _unless_gated(fault, _recased(fault.value, fault.wanted, _refusal(fault, [], problem, advice))) if {
+_schema_faults contains _unless_gated(fault, _recased(fault.value, fault.wanted, _refusal(fault, [], problem, advice))) if {
 	some fault in _found("enum")
 	problem := $"is {_quoted(fault.value)}, which {_knower(fault)} does not know"
 	advice := $"Use {words.either(sort([$"{choice}" | some choice in fault.wanted]))}."
 }
 
-_faults contains _refusal(fault, [], "is not valid base64", advice) if {
+_schema_faults contains _refusal(fault, [], "is not valid base64", advice) if {
 	some fault in _found("base64")
 	advice := "Encode it, with b64enc in a template. A Secret takes plain text under stringData."
 }
 
-_faults contains _refusal(fault, [], "does not hold a JSON object", "Give it the content of Docker's config.json.") if {
+_schema_faults contains _refusal(fault, [], "does not hold a JSON object", "Give it the content of Docker's config.json.") if {
 	some fault in _found("json")
 }
 
-_faults contains _refusal(fault, [], problem, "Change it to match.") if {
+_schema_faults contains _refusal(fault, [], problem, "Change it to match.") if {
 	some fault in _found("pattern")
 	regex.is_valid(fault.wanted[0])
 	not regex.match(fault.wanted[0], fault.value)
 	problem := $"is {_quoted(fault.value)}, and its CRD wants a text that matches {_quoted(fault.wanted[0])}"
 }
 
-_faults contains _refusal(fault, [], problem, "Change it to meet that rule.") if {
+_schema_faults contains _refusal(fault, [], problem, "Change it to meet that rule.") if {
 	some fault in _found("other")
 	problem := $"is {_described(fault)}, which breaks its schema's {fault.wanted[0]}{_bound(fault.wanted[1])}"
 }
 
-_faults contains _fault(_effect_of_repeat(fault), fault.keys, problem, advice) if {
+_schema_faults contains _fault(_effect_of_repeat(fault), fault.keys, problem, advice) if {
 	some fault in _found("repeated")
 	problem := $"is {_quoted(fault.value)}, as that of an earlier item is"
 	advice := "Remove one of the two, or tell them apart."
 }
 
 # A client that sends whole objects has its nulls dropped first.
-_faults contains object.union(fault, {"level": "warning", "removable": "safe"}) if {
+_schema_faults contains object.union(fault, {"level": "warning", "removable": "safe"}) if {
 	not input.synced
 	some found in _found("null")
 	fault := _fault("not-applied", found.keys, "is null, which its CRD does not allow", "Leave it out while it is empty.")

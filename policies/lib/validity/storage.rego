@@ -1,8 +1,9 @@
 package archlint.lib.validity
 
+import data.archlint.lib.fields
 import data.archlint.lib.quantity
 
-# Claims, volumes, and the data of Secrets and ConfigMaps.
+# Claims and volumes.
 
 _object_faults contains _refusal(node, ["resources", "requests", "storage"], "is missing or zero", advice) if {
 	some node in _claims
@@ -30,35 +31,17 @@ _object_faults contains _needed(node, "nodeAffinity", "a local volume") if {
 	not node.value.nodeAffinity
 }
 
-_object_faults contains _refusal(node, ["binaryData", key], "is also a key of data", "Keep one of the two.") if {
-	some node in _all("ConfigMap")
-	some key, _ in node.value.binaryData
-	node.value.data[key]
+_faults contains _refusal(node, [sources[1]], $"is set beside {sources[0]}", "Keep one source of the volume.") if {
+	some node in _all_of(["Volume", "PersistentVolumeSpec"])
+	sources := _sources(node)
+	count(sources) > 1
+	not fields.text(node.value, "name") in _claim_template_names
 }
 
-_object_faults contains _refusal(node, ["data", keys[0]], problem, "Add it, or use type Opaque.") if {
-	some node in _all("Secret")
-	some keys in _keys_by_type[node.value.type]
-	count([key | some key in keys; some field in ["data", "stringData"]; node.value[field][key]]) == 0
-	problem := $"is missing, and type {node.value.type} needs it"
-}
-
-_object_faults contains _refusal(_metadata, ["annotations", key], problem, "Name the ServiceAccount in it.") if {
-	not null in _metadata.value
-	some node in _all("Secret")
-	node.value.type == "kubernetes.io/service-account-token"
-	key := "kubernetes.io/service-account.name"
-	object.get(_metadata.value, ["annotations", key], "") == ""
-	problem := $"is missing, and type {node.value.type} needs it"
-}
+_sources(node) := sort([field |
+	some field, value in node.value
+	is_object(value)
+	not field in {"capacity", "claimRef", "nodeAffinity"}
+])
 
 _claims := [node | some node in _all("PersistentVolumeClaimSpec"); _is_certain(node)]
-
-# Of each inner list, one key is needed.
-_keys_by_type := {
-	"kubernetes.io/basic-auth": [["username", "password"]],
-	"kubernetes.io/dockercfg": [[".dockercfg"]],
-	"kubernetes.io/dockerconfigjson": [[".dockerconfigjson"]],
-	"kubernetes.io/ssh-auth": [["ssh-privatekey"]],
-	"kubernetes.io/tls": [["tls.crt"], ["tls.key"]],
-}

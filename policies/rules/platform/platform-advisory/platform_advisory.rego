@@ -12,4 +12,8 @@ package archlint.rules.platform.platform_advisory
 import data.archlint.lib.all_rules
 import data.archlint.lib.report
 
-findings contains report.advisory_finding(refusal) if some refusal in all_rules.refusals
+# Only a platform's own policies leave room for doubt.
+findings contains report.advisory_finding(refusal) if {
+	count(data.profile.admission) > 0
+	some refusal in all_rules.refusals
+}
