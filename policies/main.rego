@@ -4,6 +4,7 @@ package archlint.main
 
 import data.archlint.lib.cluster
 import data.archlint.lib.placement
+import data.archlint.lib.summary
 import data.archlint.lib.usage
 
 # METADATA
@@ -11,38 +12,30 @@ import data.archlint.lib.usage
 # entrypoint: true
 object_result := object.union({"findings": findings, "charges": _charges}, _outcome)
 
-findings contains _named(name, finding) if {
-	some group, name
-	some finding in data.archlint.rules[group][name].findings
-}
+findings := _named([[name, found] | some name; found := data.archlint.rules[_][name].findings])
 
 # METADATA
 # description: Called once for each release.
 # entrypoint: true
-release_findings contains _named(name, finding) if {
-	some group, name
-	some finding in data.archlint.rules[group][name].release_findings
-}
+release_findings := _named([[name, found] | some name; found := data.archlint.rules[_][name].release_findings])
 
 # METADATA
 # description: Called once for each source.
 # entrypoint: true
-source_findings contains _named(name, finding) if {
-	some group, name
-	some finding in data.archlint.rules[group][name].source_findings
-}
+source_findings := _named([[name, found] | some name; found := data.archlint.rules[_][name].source_findings])
 
 # METADATA
 # description: Called for each resource and each quota that the releases of a cluster share.
 # entrypoint: true
 cluster_result := {"findings": _cluster_findings, "capacity": cluster.capacity}
 
-_cluster_findings contains _named(name, finding) if {
-	some group, name
-	some finding in data.archlint.rules[group][name].cluster_findings
-}
+_cluster_findings := _named([[name, found] | some name; found := data.archlint.rules[_][name].cluster_findings])
 
-_named(name, finding) := object.union(_fields(finding), {"rule": replace(name, "_", "-")})
+# The walk over the rules is compiled once for each of them, so it only gathers their sets, and this does the rest.
+_named(sets) := {object.union(_fields(finding), {"rule": replace(name, "_", "-")}) |
+	some [name, found] in sets
+	some finding in found
+}
 
 # A bare message is a finding too; object.union would drop it silently.
 _fields(finding) := finding if is_object(finding)
@@ -51,7 +44,7 @@ _fields(finding) := {"message": finding} if not is_object(finding)
 
 default _outcome := {}
 
-_outcome := {"placement": object.union(placement.result, _worse), "summary": placement.summary} if input.workload
+_outcome := {"placement": object.union(placement.result, _worse), "summary": summary.result} if input.workload
 
 default _worse := {}
 

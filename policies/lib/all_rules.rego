@@ -4,10 +4,7 @@ package archlint.lib.all_rules
 
 # METADATA
 # description: Every rule's `refusals`.
-refusals contains refusal if {
-	some group, name
-	some refusal in data.archlint.rules[group][name].refusals
-}
+refusals := union({found | found := data.archlint.rules[_][_].refusals})
 
 # METADATA
 # scope: document

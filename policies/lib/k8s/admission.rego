@@ -7,6 +7,7 @@ package archlint.lib.admission
 
 import data.archlint.lib.fields
 import data.archlint.lib.quantity
+import data.archlint.lib.version
 
 # METADATA
 # scope: document
@@ -49,7 +50,7 @@ templated if {
 # description: Holds for the kinds that lie in no namespace. A custom kind is judged by its name.
 cluster_scoped if {
 	not input.workload
-	regex.match(_cluster_kinds, input.object.kind)
+	_is_cluster_kind(input.object.kind)
 }
 
 # METADATA
@@ -76,21 +77,29 @@ eased(refusal) if {
 	not refusal.firm
 }
 
-_cluster_kinds := concat("|", [
-	`^Cluster|Class$|(WebhookConfiguration|AdmissionPolicy|AdmissionPolicyBinding)$`,
-	`^(APIService|CertificateSigningRequest|CSIDriver|CSINode|CustomResourceDefinition|FlowSchema|IPAddress)$`,
-	`^(Namespace|Node|PersistentVolume|PodSecurityPolicy|PriorityLevelConfiguration|ResourceSlice|ServiceCIDR)$`,
-	`^(StorageVersionMigration|VolumeAttachment|VolumeSnapshotContent)$`,
-])
+_is_cluster_kind(kind) if startswith(kind, "Cluster")
 
-_minor(version) := quantity.integer(split(version, ".")[1])
+_is_cluster_kind(kind) if {
+	some suffix in ["Class", "WebhookConfiguration", "AdmissionPolicy", "AdmissionPolicyBinding"]
+	endswith(kind, suffix)
+}
+
+_is_cluster_kind(kind) if {
+	kind in {
+		"APIService", "CertificateSigningRequest", "CSIDriver", "CSINode", "CustomResourceDefinition", "FlowSchema",
+		"IPAddress", "Namespace", "Node", "PersistentVolume", "PodSecurityPolicy", "PriorityLevelConfiguration",
+		"ResourceSlice", "ServiceCIDR", "StorageVersionMigration", "VolumeAttachment", "VolumeSnapshotContent",
+	}
+}
+
+_minor(text) := quantity.integer(split(text, ".")[1])
 
 _from(entry) if not entry.fromVersion
 
-_from(entry) if _minor(data.profile.kubernetesVersion) >= _minor(entry.fromVersion)
+_from(entry) if version.minor >= _minor(entry.fromVersion)
 
 _before(entry) if not entry.beforeVersion
 
-_before(entry) if _minor(data.profile.kubernetesVersion) < _minor(entry.beforeVersion)
+_before(entry) if version.minor < _minor(entry.beforeVersion)
 
 _mildest(levels) := [each | some each in ["off", "notice", "warning", "error"]; each in levels][0]

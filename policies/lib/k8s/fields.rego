@@ -23,3 +23,11 @@ as_text(value) := value if {
 } else := "" if {
 	value == null
 } else := json.marshal(value)
+
+# METADATA
+# description: A spec's containers and then its init containers, each `{value, keys, init}`.
+containers(spec) := [{"value": container, "keys": [field, i], "init": field == "initContainers"} |
+	some field in ["containers", "initContainers"]
+	some i, container in list(spec, field)
+	is_object(container)
+]

@@ -20,6 +20,16 @@ zone := "topology.kubernetes.io/zone"
 unnamed := "?"
 
 # METADATA
+# description: The stable label for each deprecated one.
+successors := {
+	"beta.kubernetes.io/arch": "kubernetes.io/arch",
+	"beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
+	"beta.kubernetes.io/os": "kubernetes.io/os",
+	"failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
+	"failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
+}
+
+# METADATA
 # description: The stable name of the arch and os labels, whose beta twins every kubelet also sets.
 canonical(key) := object.get({"beta.kubernetes.io/arch": arch, "beta.kubernetes.io/os": os}, key, key)
 

@@ -60,12 +60,10 @@ _asks_for(spec, wanted) if {
 
 _for_extended_resources(spec) := [{"key": name, "operator": "Exists", "effect": "NoSchedule"} |
 	data.profile.mutation.extendedResourceTolerations
-	some field in ["containers", "initContainers"]
-	some container in fields.list(spec, field)
+	some container in fields.containers(spec)
 	some kind in ["requests", "limits"]
-	some name, _ in fields.map(container, ["resources", kind])
-	contains(name, "/")
-	not contains(name, "kubernetes.io/")
+	some name, _ in fields.map(container.value, ["resources", kind])
+	resources.is_extended(name)
 ]
 
 _policy(spec) := entries[0] if {

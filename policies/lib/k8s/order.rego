@@ -5,6 +5,7 @@
 package archlint.lib.order
 
 import data.archlint.lib.fields
+import data.archlint.lib.quantity
 
 # METADATA
 # description: The runs in which the object is created, the earliest first.
@@ -91,10 +92,7 @@ _is_healthy_at_once if input.object.spec.paused == true
 
 default _own_wave := 0
 
-_own_wave := to_number(trim_prefix(wave, "+")) if {
-	wave := fields.text(input.object, ["metadata", "annotations", "argocd.argoproj.io/sync-wave"])
-	regex.match(`^[+-]?\d+$`, wave)
-}
+_own_wave := quantity.integer(fields.text(input.object, ["metadata", "annotations", "argocd.argoproj.io/sync-wave"]))
 
 # METADATA
 # description: Why `made`, which is of this kind, does not exist in the run.

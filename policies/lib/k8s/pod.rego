@@ -33,6 +33,12 @@ path_to(keys) := array.concat(input.workload.fieldPaths[keys[0]], array.slice(ke
 } else := array.concat(input.workload.path, keys)
 
 # METADATA
+# description: The same for keys into the pod's metadata.
+metadata_path(keys) := array.concat(template, array.concat(["metadata"], keys)) if {
+	template := array.slice(input.workload.path, 0, count(input.workload.path) - 1)
+}
+
+# METADATA
 # description: Keys into the object, to the value that a node requirement asks for.
 requirement_path(requirement) := path_to(["runtimeClassName"]) if {
 	from_runtime_class(requirement)

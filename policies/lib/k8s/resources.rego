@@ -32,11 +32,10 @@ lacking(pool, wanted) := {name | some name, amount in wanted; offered(pool, name
 
 # METADATA
 # description: The ports that the pod holds on its node while it runs, each with its keys into the spec.
-host_ports(spec) := [_host_port(port, number, [field, i, "ports", j, key]) |
-	some field in ["containers", "initContainers"]
-	some i, container in fields.list(spec, field)
-	_keeps_running(field, container)
-	some j, port in fields.list(container, "ports")
+host_ports(spec) := [_host_port(port, number, array.concat(container.keys, ["ports", i, key])) |
+	some container in fields.containers(spec)
+	_keeps_running(container)
+	some i, port in fields.list(container.value, "ports")
 	key := _host_port_key(spec, port)
 	number := port[key]
 	is_number(number)
@@ -51,7 +50,7 @@ largest_path(spec, name) := largest_of(spec, "requests", name)
 largest_of(spec, kind, name) := max({[amount, path] |
 	some holder in _holders(spec)
 	amount := stated(holder.value, kind, name)
-	path := array.concat(holder.path, keys_of(holder.value, kind, name))
+	path := array.concat(holder.keys, keys_of(holder.value, kind, name))
 })[1]
 
 # METADATA
@@ -102,6 +101,13 @@ ports_taken(pool, spec) := [port |
 	[port.number, port.protocol] == [taken.port, taken.protocol]
 ]
 
+# METADATA
+# description: Holds for a resource that a device plugin or an operator offers, such as nvidia.com/gpu.
+is_extended(name) if {
+	contains(name, "/")
+	not contains(name, "kubernetes.io/")
+}
+
 _allocatable[pool.name] := amounts if {
 	some pool in data.profile.pools
 	pool.allocatable
@@ -124,10 +130,7 @@ _request_keys(holder, name) := ["resources", kind, name] if {
 	kind := kinds[0]
 }
 
-_holders(spec) := array.concat([{"path": [], "value": spec}], [{"path": [field, i], "value": container} |
-	some field in ["containers", "initContainers"]
-	some i, container in fields.list(spec, field)
-])
+_holders(spec) := array.concat([{"keys": [], "value": spec}], fields.containers(spec))
 
 _names(spec) := object.keys(fields.map(spec, "overhead")) | {name |
 	some holder in _holders(spec)
@@ -150,16 +153,15 @@ _set_for_the_pod(spec, kind, name) if {
 # A pod-level limit stands in for the request only where no container asks for the resource.
 _defaults_to_containers(spec, "requests", [_, "limits", name]) if {
 	name in {"cpu", "memory"}
-	some field in ["containers", "initContainers"]
-	some container in fields.list(spec, field)
-	_request_keys(container, name)
+	some container in fields.containers(spec)
+	_request_keys(container.value, name)
 }
 
 _drops_pod_level_resources if version.minor < 34
 
-_keeps_running("containers", _)
+_keeps_running(container) if not container.init
 
-_keeps_running("initContainers", container) if container.restartPolicy == "Always"
+_keeps_running(container) if container.value.restartPolicy == "Always"
 
 _host_port_key(_, port) := "hostPort" if port.hostPort > 0
 

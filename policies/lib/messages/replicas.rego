@@ -25,8 +25,8 @@ limit_reason(limit) := $"the nodes run out of {words.either(_scarce)}" if limit.
 # description: Keys into the object, to the field that sets the limit.
 limit_path(limit) := pod.path_to(limit.path) if {
 	limit.path
-} else := pod.path_to(resources.largest_path(input.workload.pod.spec, _scarce[0])) if {
-	resources.largest_path(input.workload.pod.spec, _scarce[0])
+} else := pod.path_to(keys) if {
+	keys := resources.largest_path(input.workload.pod.spec, _scarce[0])
 } else := input.workload.path
 
 # METADATA

@@ -6,6 +6,14 @@ import data.archlint.lib.quantity
 import data.archlint.lib.words
 
 # METADATA
+# description: A finding's fields for a proof of `packing`.
+shortage_wording(name, proof) := {
+	"label": $"competes for {claims.noun(name)}",
+	"details": array.concat(shortage_pools(proof), [shortage(name, proof)]),
+	"advice": shortage_advice(name),
+}
+
+# METADATA
 # description: Why the pods in a proof of `packing` do not fit.
 shortage(name, proof) := $"Each of their pods needs {claims.noun(name)}, and {_room_for_pods(proof)}." if {
 	claims.is_exclusive(name)

@@ -41,8 +41,8 @@ counted(number, noun) := $"1 {noun}" if number == 1
 else := $"{number} {noun}s"
 
 # METADATA
-# description: Such as "linux/arm/v7".
-platform(node) := concat("/", [node[field] | some field in ["os", "arch", "variant"]])
+# description: Such as "spec.ports[0].name".
+field(keys) := trim_prefix(concat("", [_step(key) | some key in keys]), ".")
 
 # METADATA
 # description: Such as "workers (2 nodes)".
@@ -54,6 +54,10 @@ confusable(a, b) if {
 	a != b
 	_stem(a) == _stem(b)
 }
+
+_step(key) := $"[{key}]" if is_number(key)
+
+else := $".{key}"
 
 _stem(key) := replace(parts[count(parts) - 1], "master", "control-plane") if parts := split(lower(key), "/")
 

@@ -47,6 +47,7 @@ unpublished_level(image) := "notice" if {
 		_has_piece(image.reference, piece)
 	}
 } else := "notice" if {
+	contains(image.reference, "0.0.0")
 	regex.match(`:v?0\.0\.0([-_][\w.-]*)?$`, image.reference)
 } else := null
 

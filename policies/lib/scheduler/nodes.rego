@@ -97,14 +97,8 @@ _left_open(node, _) if node.pool.otherLabels == "any"
 
 _left_open(node, key) if [node.platform.os, key] == ["windows", _windows_build]
 
-# A provisioner reads these beta keys as their stable twins.
-_aliases := {
-	"beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
-	"failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
-	"failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
-}
-
-_stable(key) := object.get(_aliases, key, key)
+# A provisioner reads the beta keys as their stable twins.
+_stable(key) := object.get(labels.successors, key, key)
 
 _requirements(node, key) := [labels.equals(key, value)] if {
 	count(node.pool.requirements) > 0

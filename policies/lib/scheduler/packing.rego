@@ -13,8 +13,8 @@ import data.archlint.lib.quantity
 
 # METADATA
 # description: The first proof found.
-shortage(name, claimants) := _among_daemons(name, claimants)[0] if {
-	count(_among_daemons(name, claimants)) > 0
+shortage(name, claimants) := first if {
+	first := _among_daemons(name, claimants)[0]
 } else := [proof | some bound in _bounds(name, claimants); some proof in _proofs(bound, "nothing")][0]
 
 # METADATA

@@ -22,23 +22,10 @@ finding(upgrade, given) := report.finding(object.union(given, {
 _allowance := "The chart's new version announces a break, so this is a warning. Put the steps in its upgrade notes."
 
 # METADATA
-# description: The options that an object's annotation gives Argo CD, such as "Prune=false".
-sync_options(annotated) := {trim_space(option) |
-	some option in split(fields.text(annotated, ["metadata", "annotations", "argocd.argoproj.io/sync-options"]), ",")
-}
-
-# METADATA
-# description: The values of one of Flux's settings on an object, which may be a label or an annotation.
-flux_setting(annotated, name) := {lower(fields.text(annotated, ["metadata", section, key])) |
-	key := $"kustomize.toolkit.fluxcd.io/{name}"
-	some section in ["labels", "annotations"]
-}
-
-# METADATA
 # scope: document
 # description: Holds if the object's controller deletes it and makes it anew when an update is refused.
 is_recreated if {
-	options := sync_options(input.object) | {option |
+	options := _sync_options(input.object) | {option |
 		some name, option in {"force": "Force=true", "replace": "Replace=true"}
 		data.release.sync[name]
 	}
@@ -49,7 +36,7 @@ is_recreated if {
 
 is_recreated if {
 	_heeds_marks
-	"enabled" in flux_setting(input.object, "force")
+	"enabled" in _flux_setting(input.object, "force")
 }
 
 # METADATA
@@ -66,10 +53,21 @@ is_never_updated if not input.object.metadata.name
 is_never_updated if {
 	_heeds_marks
 	some name, value in {"ssa": {"ifnotpresent", "ignore"}, "reconcile": {"disabled"}}
-	count(value & flux_setting(input.object, name)) > 0
+	count(value & _flux_setting(input.object, name)) > 0
 }
 
 _heeds_marks if data.release.sync
 
 # A manifest that bears a controller's mark is applied by that controller, though it may be declared elsewhere.
 _heeds_marks if data.release.helm == false
+
+# The options that an object's annotation gives Argo CD, such as "Prune=false".
+_sync_options(annotated) := {trim_space(option) |
+	some option in split(fields.text(annotated, ["metadata", "annotations", "argocd.argoproj.io/sync-options"]), ",")
+}
+
+# The values of one of Flux's settings on an object, which may be a label or an annotation.
+_flux_setting(annotated, name) := {lower(fields.text(annotated, ["metadata", section, key])) |
+	key := $"kustomize.toolkit.fluxcd.io/{name}"
+	some section in ["labels", "annotations"]
+}

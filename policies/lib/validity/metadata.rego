@@ -118,5 +118,3 @@ _name_syntaxes := {
 _longest_names := {"CronJob": [52, "refused"], "Job": [63, "refused"], "StatefulSet": [54, "pods-refused"]}
 
 _name_parts := {"APIService": [["version"], ["group"]], "CustomResourceDefinition": [["names", "plural"], ["group"]]}
-
-

@@ -1,5 +1,7 @@
 package archlint.lib.validity
 
+import data.archlint.lib.pod
+
 # The rest of a pod: its security settings, its DNS and its pull secrets.
 
 _faults contains fault if {
@@ -29,7 +31,7 @@ _pod_faults contains _needed(node, "localhostProfile", "type Localhost") if {
 _pod_faults contains _refusal(node, ["annotations", key], "names no container of the pod", advice) if {
 	input.decoded.isPodOwn
 	some node in _all("ObjectMeta")
-	_rest(node.keys) == array.concat(array.slice(input.workload.path, 0, count(input.workload.path) - 1), ["metadata"])
+	_rest(node.keys) == pod.metadata_path([])
 	some key, _ in node.value.annotations
 	[prefix, name] := split(key, "/")
 	prefix == "container.apparmor.security.beta.kubernetes.io"

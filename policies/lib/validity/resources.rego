@@ -3,6 +3,7 @@ package archlint.lib.validity
 import data.archlint.lib.fields
 import data.archlint.lib.mutation
 import data.archlint.lib.quantity
+import data.archlint.lib.resources
 
 _faults contains fault if {
 	_nodes.PodSpec
@@ -35,7 +36,7 @@ _amount_faults contains _refusal(demand, ["requests", demand.name], problem, "Gi
 
 _amount_faults contains _fault("refused", keys, "is a fraction of a resource that comes whole", "Write a whole number.") if {
 	some keys, amount in _amounts
-	_is_extended(_last(keys))
+	resources.is_extended(_last(keys))
 	amount % 1000 != 0
 }
 
@@ -98,14 +99,9 @@ _is_lowered(demand) if {
 	mutation.lowers_to_limit(demand.name)
 }
 
-_is_reserved_whole(name) if _is_extended(name)
+_is_reserved_whole(name) if resources.is_extended(name)
 
 _is_reserved_whole(name) if startswith(name, "hugepages-")
-
-_is_extended(name) if {
-	contains(name, "/")
-	not contains(name, "kubernetes.io/")
-}
 
 _fills_pages(amount, size) if amount % quantity.milli(size) == 0
 

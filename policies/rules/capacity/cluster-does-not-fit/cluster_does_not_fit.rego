@@ -23,16 +23,13 @@ cluster_findings contains finding if {
 	some proof in cluster.shortages
 	place := messages.shortage_place(proof)
 	finding := cluster.finding(
-		{
+		object.union(messages.shortage_wording(name, proof), {
 			"message": concat("", [
 				$"The releases of {input.cluster.name} fit on {data.profile.name} one by one, but not together: ",
 				$"{_lack(name)} on {place}",
 			]),
 			"key": $"{name} on {place}",
-			"label": $"competes for {claims.noun(name)}",
-			"details": array.concat(messages.shortage_pools(proof), [messages.shortage(name, proof)]),
-			"advice": messages.shortage_advice(name),
-		},
+		}),
 		proof,
 	)
 }

@@ -10,16 +10,14 @@ cluster_findings contains finding if {
 	some proof in cluster.shortages
 	place := messages.shortage_place(proof)
 	finding := cluster.finding(
-		{
+		object.union(messages.shortage_wording(name, proof), {
 			"message": concat("", [
 				$"Releases of {input.cluster.name} need {name} on the same nodes of {data.profile.name}, ",
 				"so a pod stays Pending",
 			]),
 			"key": $"{name} on {place}",
 			"label": "another release needs this port too",
-			"details": array.concat(messages.shortage_pools(proof), [messages.shortage(name, proof)]),
-			"advice": messages.shortage_advice(name),
-		},
+		}),
 		proof,
 	)
 }

@@ -42,7 +42,7 @@ release_findings contains finding if {
 	count(sturdy) > 1
 	proof := _worst({loss: packing.after_loss(name, sturdy, loss) | some loss in data.profile.survive})[0]
 	workloads := together.ranked(proof)
-	finding := report.finding(object.union(_explained(name, proof), {
+	finding := report.finding(object.union(messages.shortage_wording(name, proof), {
 		"message": $"{together.names(workloads)} {_no_longer_fit(name, proof)}",
 		"object": report.reference(workloads[0]),
 		"path": object.get(workloads[0].claims.paths, name, workloads[0].path),
@@ -55,7 +55,7 @@ cluster_findings contains finding if {
 	name := input.cluster.resource
 	some proof in _worst({loss: cluster.after_loss(loss) | some loss in data.profile.survive})
 	finding := cluster.finding(
-		object.union(_explained(name, proof), {
+		object.union(messages.shortage_wording(name, proof), {
 			"message": $"The releases of {input.cluster.name} {_no_longer_fit(name, proof)}",
 			"key": $"{name} on {messages.shortage_place(proof)}",
 		}),
@@ -74,12 +74,6 @@ _no_longer_fit(name, proof) := concat("", [
 	$"they compete for {claims.noun(name)}",
 ])
 
-_explained(name, proof) := {
-	"label": $"competes for {claims.noun(name)}",
-	"details": array.concat(messages.shortage_pools(proof), [messages.shortage(name, proof)]),
-	"advice": messages.shortage_advice(name),
-}
-
 _outcome(limit) := "has no place" if limit.fit == 0
 
 else := $"has room for {limit.fit} of its {replicas.wanted} pods"
@@ -93,7 +87,7 @@ _limit := placement.fatal_loss
 _pins := [requirement |
 	_limit.fit == 0
 	some requirement in filters.needs.terms[0]
-	requirement.key in {labels.zone, labels.hostname, "metadata.name"}
+	requirement.key in {labels.zone, labels.hostname}
 ]
 
 _cause := {

@@ -96,9 +96,8 @@ default _pod_refused := "has its pod refused"
 
 _pod_refused := "is refused" if input.workload.controller == "pod"
 
-_containers(spec) := [{"value": container, "title": title, "keys": [field, i], "init": field == "initContainers"} |
-	some field, noun in {"containers": "container", "initContainers": "init container"}
-	some i, container in fields.list(spec, field)
-	is_object(container)
-	title := $"{noun} {fields.text(container, "name")}"
+_containers(spec) := [object.union(container, {"title": title}) |
+	some container in fields.containers(spec)
+	noun := {false: "container", true: "init container"}[container.init]
+	title := $"{noun} {fields.text(container.value, "name")}"
 ]

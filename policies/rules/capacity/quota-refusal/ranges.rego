@@ -137,6 +137,6 @@ _bound_path(holder, kind, name) := pod.path_to(array.concat(holder.keys, keys)) 
 	keys := resources.keys_of(object.get(input.workload.pod.spec, holder.keys, {}), kind, name)
 } else := pod.path_to(array.concat(holder.keys, ["resources", kind, name])) if {
 	holder.keys
-} else := pod.path_to(resources.largest_of(input.workload.pod.spec, kind, name)) if {
-	resources.largest_of(input.workload.pod.spec, kind, name)
+} else := pod.path_to(keys) if {
+	keys := resources.largest_of(input.workload.pod.spec, kind, name)
 } else := pod.path_to(["containers", 0, "resources"])

@@ -9,7 +9,6 @@
 #   advice: Lower the requests or the replicas, move a host port, or add nodes.
 package archlint.rules.capacity.release_does_not_fit
 
-import data.archlint.lib.claims
 import data.archlint.lib.messages
 import data.archlint.lib.packing
 import data.archlint.lib.report
@@ -20,13 +19,10 @@ release_findings contains finding if {
 	count(claimants) > 1
 	shortage := packing.shortage(name, claimants)
 	workloads := together.ranked(shortage)
-	finding := report.finding({
+	finding := report.finding(object.union(messages.shortage_wording(name, shortage), {
 		"message": $"{together.names(workloads)} fit on {data.profile.name} one by one, but not together",
 		"object": report.reference(workloads[0]),
 		"path": workloads[0].path,
 		"key": name,
-		"label": $"competes for {claims.noun(name)}",
-		"details": array.concat(messages.shortage_pools(shortage), [messages.shortage(name, shortage)]),
-		"advice": messages.shortage_advice(name),
-	})
+	}))
 }

@@ -18,7 +18,6 @@ import data.archlint.lib.messages
 import data.archlint.lib.placement
 import data.archlint.lib.remedies
 import data.archlint.lib.report
-import data.archlint.lib.taints
 import data.archlint.lib.volumes
 import data.archlint.lib.words
 
@@ -32,10 +31,7 @@ findings contains finding if {
 		"label": "its volume is on other nodes",
 		"details": array.concat(messages.pool_rejections, _own_selection),
 		"advice": "Let the pod run where the volume is, or correct the nodes that the volume names.",
-		"remedies": [remedies.tolerate([taints.narrowest(taint) | some taint in filters.blocking_taints(pool)]) |
-			some pool in filters.tainted_pools
-			remedies.may_tolerate(pool)
-		],
+		"remedies": remedies.tolerate_pools(filters.tainted_pools),
 	})
 }
 

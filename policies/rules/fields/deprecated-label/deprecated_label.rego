@@ -8,6 +8,7 @@
 #   advice: Use the stable label, which has the same values.
 package archlint.rules.fields.deprecated_label
 
+import data.archlint.lib.labels
 import data.archlint.lib.remedies
 import data.archlint.lib.report
 import data.archlint.lib.validity
@@ -15,7 +16,7 @@ import data.archlint.lib.words
 
 findings contains finding if {
 	some label in validity.node_labels
-	stable := _stable[label.key]
+	stable := labels.successors[label.key]
 	finding := report.finding({
 		"message": $"{words.subject} relies on {label.key}, a deprecated label that {data.profile.name} may drop",
 		"path": label.path,
@@ -24,12 +25,4 @@ findings contains finding if {
 		"key": label.key,
 		"remedies": [remedies.set_field(label.path, stable) | not "nodeSelector" in label.path],
 	})
-}
-
-_stable := {
-	"beta.kubernetes.io/arch": "kubernetes.io/arch",
-	"beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
-	"beta.kubernetes.io/os": "kubernetes.io/os",
-	"failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
-	"failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
 }

@@ -109,11 +109,7 @@ _remedies(fault) := [remedies.set_field(fault.path, fault.replacement)] if {
 
 _dotted(keys) := "the pod's spec" if keys == ["pod"]
 
-else := trim_prefix(concat("", [_step(key) | some key in array.slice(keys, 1, count(keys))]), ".")
-
-_step(key) := $"[{key}]" if is_number(key)
-
-_step(key) := $".{key}" if is_string(key)
+else := words.field(array.slice(keys, 1, count(keys)))
 
 # A list item goes by its name or key where it has one, so that the fingerprint outlives a reordering.
 _key(fault) := concat(".", [_identity(array.slice(fault.path, 0, depth + 1), key) | some depth, key in fault.path])

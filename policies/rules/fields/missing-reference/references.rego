@@ -31,18 +31,16 @@ _fields contains ["ServiceAccount", [field], {}] if {
 
 _fields contains ["Secret", ["imagePullSecrets", i, "name"], {"pulls": true}] if some i, _ in _spec.imagePullSecrets
 
-_fields contains [kind, [field, i, "env", j, "valueFrom", source, "name"], {}] if {
-	some field in ["containers", "initContainers"]
-	some i, container in _spec[field]
-	some j, variable in container.env
+_fields contains [kind, array.concat(container.keys, ["env", j, "valueFrom", source, "name"]), {}] if {
+	some container in fields.containers(_spec)
+	some j, variable in container.value.env
 	some source, _ in variable.valueFrom
 	kind := {"configMapKeyRef": "ConfigMap", "secretKeyRef": "Secret"}[source]
 }
 
-_fields contains [kind, [field, i, "envFrom", j, source, "name"], {}] if {
-	some field in ["containers", "initContainers"]
-	some i, container in _spec[field]
-	some j, entry in container.envFrom
+_fields contains [kind, array.concat(container.keys, ["envFrom", j, source, "name"]), {}] if {
+	some container in fields.containers(_spec)
+	some j, entry in container.value.envFrom
 	some source, _ in entry
 	kind := {"configMapRef": "ConfigMap", "secretRef": "Secret"}[source]
 }

@@ -1,5 +1,6 @@
 package archlint.rules.fields.missing_reference
 
+import data.archlint.lib.fields
 import data.archlint.lib.order
 import data.archlint.lib.placement
 import data.archlint.lib.pod
@@ -29,17 +30,15 @@ findings contains finding if {
 }
 
 # [keys, a variable's name or "", text]
-_settings contains [[field, i, "env", j, "value"], variable.name, variable.value] if {
-	some field in ["containers", "initContainers"]
-	some i, container in _spec[field]
-	some j, variable in container.env
+_settings contains [array.concat(container.keys, ["env", j, "value"]), variable.name, variable.value] if {
+	some container in fields.containers(_spec)
+	some j, variable in container.value.env
 }
 
-_settings contains [[field, i, list, j], "", text] if {
-	some field in ["containers", "initContainers"]
-	some i, container in _spec[field]
+_settings contains [array.concat(container.keys, [list, j]), "", text] if {
+	some container in fields.containers(_spec)
 	some list in ["args", "command"]
-	some j, text in container[list]
+	some j, text in container.value[list]
 }
 
 # A hook that makes a certificate names the Service too, but with no port, scheme or client.

@@ -10,6 +10,7 @@
 package archlint.rules.operators.arch_specific_download
 
 import data.archlint.lib.placement
+import data.archlint.lib.platforms
 import data.archlint.lib.remedies
 import data.archlint.lib.report
 import data.archlint.lib.words
@@ -27,7 +28,7 @@ findings contains finding if {
 		"path": download.path,
 		"label": $"for {download.arch} only",
 		"details": array.concat(
-			sort({$"{node.pool}: {words.platform(node)}" | some node in nodes}),
+			sort({$"{node.pool}: {platforms.name(node)}" | some node in nodes}),
 			[$"container {download.container} fetches it{_through(download)}"],
 		),
 		"advice": "Build the address from `uname -m`, or put the tool in the image.",

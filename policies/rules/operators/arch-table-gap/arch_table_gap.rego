@@ -9,6 +9,7 @@
 #   advice: Add a real entry for the architecture, or keep what reads the table off those nodes.
 package archlint.rules.operators.arch_table_gap
 
+import data.archlint.lib.platforms
 import data.archlint.lib.report
 import data.archlint.lib.words
 
@@ -40,7 +41,7 @@ source_findings contains finding if {
 }
 
 _gap(table, arch, pools, place, wording) := object.union(wording, {
-	"details": sort({$"{pool.name}: {words.platform(pool.platform)}" | some pool in pools}),
+	"details": sort({$"{pool.name}: {platforms.name(pool.platform)}" | some pool in pools}),
 	"key": $"{table.name}/{arch}",
 	"subject": report.location(place),
 })

@@ -12,6 +12,7 @@ package archlint.rules.operators.spawned_pod_mismatch
 
 import data.archlint.lib.images
 import data.archlint.lib.placement
+import data.archlint.lib.platforms
 import data.archlint.lib.remedies
 import data.archlint.lib.report
 import data.archlint.lib.taints
@@ -22,12 +23,12 @@ findings contains finding if {
 	spawned.image.status == "known"
 	nodes := [node | some node in _nodes(spawned); images.outcome(node, spawned.image) in {"none", "wrong-binary"}]
 	count(nodes) > 0
-	lacking := words.either({words.platform(node) | some node in nodes})
+	lacking := words.either({platforms.name(node) | some node in nodes})
 	why := $"{spawned.image.reference} has no {lacking} build"
 	finding := report.image_finding(spawned.image, {
 		"message": $"{words.subject} {_verb(spawned)} {spawned.name}, which can fail to start on {data.profile.name}: {why}",
 		"label": $"no {lacking} build",
-		"details": array.concat(sort({$"{node.pool}: {words.platform(node)}" | some node in nodes}), [_why(spawned)]),
+		"details": array.concat(sort({$"{node.pool}: {platforms.name(node)}" | some node in nodes}), [_why(spawned)]),
 		"advice": object.get(spawned, "advice", _advice(spawned)),
 		"key": spawned.name,
 		"remedies": _remedies(spawned),
@@ -65,7 +66,7 @@ _pending(spawned, path) := wording if {
 
 _pool(pool) := concat("", [
 	words.pool(pool), ": ",
-	words.either([words.platform(platform) | some platform in pool.platforms]),
+	words.either([platforms.name(platform) | some platform in pool.platforms]),
 	concat("", [$", tainted {taints.text(taint)}" | some taint in pool.taints]),
 ])
 

@@ -56,7 +56,7 @@ _widen(pin) := array.flatten([remedies.accept_value(pin, arch) | some arch in _r
 
 _advice := $"The pin is needed: {words.list(_lacking)}. Publish builds for {wanted}, or add a pool." if {
 	count(_runnable_arches) == 0
-	wanted := words.either({words.platform(node.platform) | some node in nodes.kinds})
+	wanted := words.either({platforms.name(node.platform) | some node in nodes.kinds})
 } else := $"If its images are published for {words.either(_runnable_arches)}, lift or widen the pin." if {
 	count(images.known) < count(input.workload.images)
 } else := $"Lift the pin, or let it accept {words.either(_runnable_arches)}."

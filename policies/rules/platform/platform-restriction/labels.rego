@@ -1,5 +1,7 @@
 package archlint.rules.platform.platform_restriction
 
+import data.archlint.lib.pod
+
 refusals contains refusal if {
 	_examines_labels_of(input.object.kind)
 	some key, _ in input.object.metadata.labels
@@ -10,8 +12,7 @@ refusals contains refusal if {
 	_examines_labels_of("Pod")
 	input.object.kind != "Pod"
 	some key, _ in input.workload.pod.labels
-	template := array.slice(input.workload.path, 0, count(input.workload.path) - 1)
-	path := array.concat(template, ["metadata", "labels", key])
+	path := pod.metadata_path(["labels", key])
 	refusal := _reserved_label(key, {"key": "pod-label", "owner": "its pods'", "path": path})
 }
 

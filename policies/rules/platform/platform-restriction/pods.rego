@@ -6,6 +6,12 @@ import data.archlint.lib.remedies
 import data.archlint.lib.selection
 
 refusals contains refusal if {
+	input.workload
+	count(data.profile.admission) > 0
+	some refusal in _pod_refusals
+}
+
+_pod_refusals contains refusal if {
 	data.profile.admission.latestTags
 	some entry in pod.containers
 	image := entry.container.image
@@ -21,7 +27,7 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
+_pod_refusals contains refusal if {
 	data.profile.admission.customSchedulers
 	name := fields.text(input.workload.pod.spec, "schedulerName")
 	not name in {"", "default-scheduler"}
@@ -36,7 +42,7 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
+_pod_refusals contains refusal if {
 	settings := data.profile.admission.nodeSelectors
 	some key, paths in _selected_keys
 	refusal := object.union(_selector_objection(settings, key), {
@@ -48,7 +54,7 @@ refusals contains refusal if {
 	})
 }
 
-refusals contains refusal if {
+_pod_refusals contains refusal if {
 	some type in data.profile.admission.volumeTypes.names
 	some i, volume in input.workload.pod.spec.volumes
 	is_object(volume[type])
@@ -63,7 +69,10 @@ refusals contains refusal if {
 
 # Istio's webhook replaces the image "auto".
 _floating(image) := "has no tag, which means latest" if {
-	regex.match(`^([^@]*/)?[^:@/]+$`, image)
+	name := array.reverse(split(image, "/"))[0]
+	name != ""
+	not contains(name, ":")
+	not contains(image, "@")
 	image != "auto"
 }
 

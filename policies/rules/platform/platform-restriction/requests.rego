@@ -10,6 +10,12 @@ import data.archlint.lib.selection
 import data.archlint.lib.words
 
 refusals contains refusal if {
+	input.workload
+	count(data.profile.admission) > 0
+	some refusal in _request_refusals
+}
+
+_request_refusals contains refusal if {
 	settings := data.profile.admission.maximumRequests
 	some name, most in _amounts(settings)
 	_requested(name) > quantity.milli(most)
@@ -22,7 +28,7 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
+_request_refusals contains refusal if {
 	settings := data.profile.admission.missingRequests
 	input.object.kind in object.get(settings, "kinds", [input.object.kind])
 	not input.workload.partial
@@ -42,7 +48,7 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
+_request_refusals contains refusal if {
 	data.profile.admission.antiAffinityMinimum
 	mutation.keeps_apart(input.workload.pod.spec)
 	not input.workload.partial
@@ -61,7 +67,7 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
+_request_refusals contains refusal if {
 	settings := data.profile.admission.accelerators
 	not _selects_any(settings.selectors)
 	some name in settings.resources
@@ -75,7 +81,7 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
+_request_refusals contains refusal if {
 	not input.workload.partial
 	some name in data.profile.admission.accelerators.resources
 	some i, toleration in input.workload.pod.spec.tolerations
@@ -109,19 +115,10 @@ _such(settings) := "a pod on such nodes" if {
 	_selected(settings)
 } else := "a pod"
 
-_running := array.concat(
-	fields.list(pod.spec, "containers"),
-	[init | some init in fields.list(pod.spec, "initContainers"); init.restartPolicy == "Always"],
-)
+_requested(name) := resources.total(pod.spec, "requests", name)
 
-_requested(name) := max(array.concat([running], starting)) if {
-	input.workload
-	running := sum([resources.request(container, name) | some container in _running])
-	starting := [resources.request(init, name) | some init in fields.list(pod.spec, "initContainers")]
-}
-
-_request_path(name) := pod.path_to(resources.largest_path(input.workload.pod.spec, name)) if {
-	resources.largest_path(input.workload.pod.spec, name)
+_request_path(name) := pod.path_to(keys) if {
+	keys := resources.largest_path(input.workload.pod.spec, name)
 } else := pod.path_to(["containers"])
 
 _sized_as_a_whole if count(fields.map(input.workload.pod.spec, "resources")) > 0

@@ -4,8 +4,13 @@ import data.archlint.lib.fields
 import data.archlint.lib.words
 
 refusals contains refusal if {
-	data.profile.admission.externalIPs
 	_is("", {"Service"})
+	count(data.profile.admission) > 0
+	some refusal in _service_refusals
+}
+
+_service_refusals contains refusal if {
+	data.profile.admission.externalIPs
 	count(fields.list(input.object, ["spec", "externalIPs"])) > 0
 	refusal := {
 		"by": "externalIPs",
@@ -16,8 +21,7 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
-	_is("", {"Service"})
+_service_refusals contains refusal if {
 	some address in data.profile.admission.serviceAddresses.addresses
 	paths := {["spec", field] |
 		some field in ["clusterIP", "clusterIPs", "externalIPs", "loadBalancerIP"]
@@ -32,14 +36,14 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
+_service_refusals contains refusal if {
 	data.profile.admission.sharedServiceSelectors
 	count(_rivals) > 0
 	refusal := _shared_selector($"{_naming(_rivals)} the same selector and a port in common")
 }
 
 # The published policy refuses any equal selectors, but only those that clash have been seen refused.
-refusals contains refusal if {
+_service_refusals contains refusal if {
 	data.profile.admission.sharedServiceSelectors
 	count(_twins) > 0
 	count(_rivals) == 0
@@ -60,7 +64,6 @@ _naming(services) := $"it and {words.list(shown)} have" if {
 }
 
 _alike := data.release.services[input.namespace][concat(",", sort(pairs))] if {
-	_is("", {"Service"})
 	pairs := [$"{key}={fields.as_text(value)}" | some key, value in fields.map(input.object, ["spec", "selector"])]
 }
 

@@ -63,8 +63,7 @@ _breaches.apparmor contains {"what": $"AppArmor {value}", "path": path} if {
 	some key, value in input.workload.pod.annotations
 	startswith(key, "container.apparmor.security.beta.kubernetes.io/")
 	not regex.match(`^$|^runtime/default$|^localhost/`, value)
-	template := array.slice(input.workload.path, 0, count(input.workload.path) - 1)
-	path := array.concat(template, ["metadata", "annotations", key])
+	path := pod.metadata_path(["annotations", key])
 }
 
 _breaches.selinux contains _breach($"the SELinux {field} {value}", context, ["seLinuxOptions", field]) if {

@@ -51,7 +51,9 @@ _unsure if {
 # Nothing tells the scope of a custom kind that names no namespace.
 _meant_for_a_namespace if fields.text(input.object, _path) != ""
 
-_meant_for_a_namespace if regex.match(`^[^.]*$|\.k8s\.io$`, admission.group)
+_meant_for_a_namespace if not contains(admission.group, ".")
+
+_meant_for_a_namespace if endswith(admission.group, ".k8s.io")
 
 default _way_out := {"advice": "Put the object, and the release, in a namespace of your own."}
 

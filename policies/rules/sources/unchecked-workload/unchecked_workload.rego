@@ -33,7 +33,7 @@ findings contains finding if {
 	not _is_built_in
 	group := split(fields.text(input.object, "apiVersion"), "/")[0]
 	contains(group, ".")
-	not regex.match(_describing_kinds, $"{input.object.kind}.{group}")
+	not _only_describes_pods(group)
 	finding := report.finding({
 		"message": $"{words.subject} has {_sign.what} and was not checked, since its kind is unknown",
 		"path": array.concat(["spec"], _sign.path),
@@ -76,10 +76,12 @@ _cause(template) := $"it depends on {concat(", ", template.switches)}" if {
 	count(template.switches) > 0
 } else := "no scenario renders it"
 
-_describing_kinds := concat("|", [
-	`(kyverno\.io|gatekeeper\.sh|fluxcd\.io|helm\.cattle\.io)$`,
-	`^(Application|ApplicationSet|SidecarSet)\.`,
-])
+_only_describes_pods(_) if input.object.kind in {"Application", "ApplicationSet", "SidecarSet"}
+
+_only_describes_pods(group) if {
+	some domain in ["kyverno.io", "gatekeeper.sh", "fluxcd.io", "helm.cattle.io"]
+	endswith(group, domain)
+}
 
 _sign := {"what": "containers", "path": path} if {
 	path := min([path | walk(input.object.spec, [path, value]); _holds_container(path, value)])
@@ -90,7 +92,7 @@ _sign := {"what": "containers", "path": path} if {
 }
 
 _names_image(path, value) if {
-	regex.match(`^(image|imageName|baseImage|dockerImage|containerImage)$`, path[count(path) - 1])
+	path[count(path) - 1] in {"image", "imageName", "baseImage", "dockerImage", "containerImage"}
 	count(value) > 0
 }
 

@@ -30,7 +30,7 @@ findings contains finding if {
 	finding := upgrades.finding(upgrade, {
 		"message": $"{words.subject} {_verb(doubts)} in {upgrades.phrase(upgrade)}: {_why(refusal)}",
 		"path": first.path,
-		"key": _spelt(refusal.field),
+		"key": words.field(refusal.field),
 		"label": _label(first),
 		"level": _level(doubts),
 		"details": array.concat(_listed(first, refusal.changes), [$"It goes through if {doubt}." | some doubt in doubts]),
@@ -40,7 +40,7 @@ findings contains finding if {
 }
 
 findings contains finding if {
-	input.versioned
+	count(input.versioned) > 0
 	not upgrades.is_never_updated
 	not _deletes_itself(input.object)
 	some held in input.versioned
@@ -51,10 +51,10 @@ findings contains finding if {
 	finding := report.finding({
 		"message": concat("", [
 			$"{words.subject} cannot be upgraded to the chart's next release: ",
-			$"{_spelt(keys)} holds its {held.what}, and cannot be changed",
+			$"{words.field(keys)} holds its {held.what}, and cannot be changed",
 		]),
 		"path": held.path,
-		"key": $"version in {_spelt(keys)}",
+		"key": $"version in {words.field(keys)}",
 		"label": "changes with each release",
 		"level": "warning",
 		"inTemplate": true,

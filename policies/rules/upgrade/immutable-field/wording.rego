@@ -1,20 +1,15 @@
 package archlint.rules.upgrade.immutable_field
 
 import data.archlint.lib.updates
+import data.archlint.lib.words
 
 _most_listed := 3
 
 _longest_value := 200
 
-_why(refusal) := $"{_spelt(refusal.field)} cannot change so, since {why}" if {
+_why(refusal) := $"{words.field(refusal.field)} cannot change so, since {why}" if {
 	why := refusal.why
-} else := $"{_spelt(refusal.field)} cannot be changed"
-
-_spelt(path) := trim_prefix(concat("", [_step(key) | some key in path]), ".")
-
-_step(key) := $"[{key}]" if is_number(key)
-
-else := $".{key}"
+} else := $"{words.field(refusal.field)} cannot be changed"
 
 _listed(first, all_changes) := array.concat(shown, more) if {
 	ordered := array.concat([first], [change | some change in all_changes; change != first])
@@ -22,14 +17,14 @@ _listed(first, all_changes) := array.concat(shown, more) if {
 	more := [$"{left} more of its values change." | left := count(ordered) - _most_listed; left > 0]
 }
 
-_described(change, is_first) := $"{_spelt(change.path)} was {_shown(change.from)}, and is now {_shown(change.to)}." if {
+_described(change, is_first) := $"{words.field(change.path)} was {_shown(change.from)}, and is now {_shown(change.to)}." if {
 	_may_quote(change)
 	_is_quoted(is_first)
-} else := $"{_spelt(change.path)} is added." if {
+} else := $"{words.field(change.path)} is added." if {
 	change.from == null
-} else := $"{_spelt(change.path)} is removed." if {
+} else := $"{words.field(change.path)} is removed." if {
 	change.to == null
-} else := $"{_spelt(change.path)} changes."
+} else := $"{words.field(change.path)} changes."
 
 # A pod's spec may hold anything, so only the field that the finding stands on is quoted.
 _is_pod if updates.kind in {"Job.batch", "Pod"}

@@ -47,6 +47,7 @@ release_findings contains finding if {
 }
 
 findings contains finding if {
+	input.update
 	updates.kind == "StatefulSet.apps"
 	left := _claims(input.update.from) - _claims(input.update.to)
 	count(left) > 0

@@ -1,9 +1,16 @@
 package archlint.rules.platform.platform_restriction
 
+import data.archlint.lib.admission
 import data.archlint.lib.fields
 import data.archlint.lib.words
 
 refusals contains refusal if {
+	admission.group == _admission_group
+	count(data.profile.admission) > 0
+	some refusal in _webhook_refusals
+}
+
+_webhook_refusals contains refusal if {
 	data.profile.admission.mutatingAdmission
 	_is(_admission_group, {"MutatingWebhookConfiguration", "MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"})
 	refusal := {
@@ -15,7 +22,7 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
+_webhook_refusals contains refusal if {
 	some by, verb in {"mutatingTargets": "mutate", "validatingTargets": "validate"}
 	targets := data.profile.admission[by].resources
 	some entry in _admission_rules[verb]
@@ -31,49 +38,9 @@ refusals contains refusal if {
 	}
 }
 
-refusals contains refusal if {
-	_is(_rbac_group, {"Role", "ClusterRole"})
-	some target in data.profile.admission.roleGrants.resources
-	grant := _grant(target)
-	refusal := {
-		"by": "roleGrants",
-		"key": $"grants:{target}",
-		"reason": concat(" ", array.concat(["it grants", target], ["through a wildcard" | grant.wildcard])),
-		"path": ["rules", grant.index, "resources", grant.item],
-		"advice": $"Leave {target} out of the role, and turn off what needs it.",
-		"unsure": grant.wildcard,
-	}
-}
-
-refusals contains refusal if {
-	input.object.roleRef.name in data.profile.admission.clusterRoleBindings.roles
-	_is(_rbac_group, {"ClusterRoleBinding"})
-	refusal := {
-		"by": "clusterRoleBindings",
-		"key": "binding",
-		"reason": $"it binds the privileged role {input.object.roleRef.name}",
-		"path": ["roleRef", "name"],
-		"advice": "Bind a ClusterRole that grants only what the workload needs.",
-	}
-}
-
-refusals contains refusal if {
-	input.object.provisioner in data.profile.admission.storageProvisioners.names
-	_is("storage.k8s.io", {"StorageClass"})
-	refusal := {
-		"by": "storageProvisioners",
-		"key": "provisioner",
-		"reason": $"it uses the provisioner {input.object.provisioner}",
-		"path": ["provisioner"],
-		"advice": "Use the platform's CSI driver as the provisioner.",
-	}
-}
-
 _needs := {"mutate": "change", "validate": "check"}
 
 _admission_group := "admissionregistration.k8s.io"
-
-_rbac_group := "rbac.authorization.k8s.io"
 
 default _until := ""
 
@@ -97,20 +64,4 @@ _admission_rules.mutate contains {"rule": object.union({"scope": "*"}, rule), "p
 # In a webhook's rule, unlike a role's, RESOURCE/* covers the resource itself.
 _webhook_wildcards(target) := {"*", "*/*", $"{split(target, ".")[0]}/*"}
 
-# The first rule that names the target, else the first whose wildcard covers it.
-_grant(target) := {"index": index, "item": item, "wildcard": false} if {
-	[index, item] := min({[i, j] | some i, rule in input.object.rules; some j in _items(rule, target, set())})
-} else := {"index": index, "item": item, "wildcard": true} if {
-	[index, item] := min({[i, j] | some i, rule in input.object.rules; some j in _items(rule, target, {"*"})})
-}
-
 _covers(rule, target, wildcards) if count(_items(rule, target, wildcards)) > 0
-
-# The indexes of the resources that cover the target, which is RESOURCE[.GROUP][/SUBRESOURCE].
-_items(rule, target, wildcards) := {i |
-	[[_, resource, group, subresource]] := regex.find_all_string_submatch_n(`^([^./]+)\.?([^/]*)(.*)$`, target, 1)
-	some stated_group in rule.apiGroups
-	fields.as_text(stated_group) in {group, "*"}
-	some i, stated in rule.resources
-	stated in (wildcards | {concat("", [resource, subresource])})
-}
