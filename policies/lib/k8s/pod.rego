@@ -34,7 +34,7 @@ path_to(keys) := array.concat(input.workload.fieldPaths[keys[0]], array.slice(ke
 
 # METADATA
 # description: The same for keys into the pod's metadata.
-metadata_path(keys) := array.concat(template, array.concat(["metadata"], keys)) if {
+metadata_path(keys) := array.flatten([template, "metadata", keys]) if {
 	template := array.slice(input.workload.path, 0, count(input.workload.path) - 1)
 }
 

@@ -33,10 +33,18 @@ demand(requirement) := concat("", [
 ])
 
 # METADATA
-# description: What terms ask of a node, such as "selects a for topology.kubernetes.io/zone".
-selection_text(terms) := concat(", or ", [_term_text(term) | some term in terms])
+# description: What terms ask of labels, such as "requires topology.kubernetes.io/zone=a".
+selection_text(terms) := $"requires {concat(", or ", alternatives)}" if {
+	alternatives := [words.list([_as_selector(each) | some each in term]) | some term in terms]
+}
 
-_term_text(term) := words.list([$"{demand(each)} for {each.key}" | some each in term])
+_as_selector(requirement) := $"{requirement.key}={requirement.values[0]}" if {
+	[requirement.operator, count(requirement.values)] == ["In", 1]
+} else := $"{requirement.key} {requirement.operator} ({concat(", ", requirement.values)})" if {
+	count(requirement.values) > 0
+} else := $"no label {requirement.key}" if {
+	requirement.operator == "DoesNotExist"
+} else := $"the label {requirement.key}"
 
 _against(pool) := "has no nodes" if {
 	pool.nodes.max == 0

@@ -19,7 +19,7 @@ _container_faults contains _refusal(node, ["name"], problem, "Give each containe
 	array.slice(node.keys, 0, 2) == ["pod", "initContainers"]
 	some other in input.decoded.stored.pod.containers
 	other.name == node.value.name
-	problem := $"is {_quoted(other.name)}, as that of a container is"
+	problem := $"is {_quoted(other.name)}, which is also the name of a regular container"
 }
 
 _container_faults contains _forbidden(node, field, "an init container without restartPolicy: Always") if {
@@ -34,7 +34,7 @@ _container_faults contains _refusal(node, ["restartPolicy"], problem, "Remove it
 	version.minor < 35
 	some node in _all("Container")
 	[node.keys[1], node.value.restartPolicy] != ["initContainers", "Always"]
-	problem := "is set, and before Kubernetes 1.35 only an init container has one, which is Always"
+	problem := "is set, and before Kubernetes 1.35 it can only be Always, on an init container"
 }
 
 _container_faults contains _refusal(node, ["successThreshold"], problem, "Write 1, or leave it out.") if {
@@ -51,12 +51,13 @@ _container_faults contains _forbidden(node, "terminationGracePeriodSeconds", "a 
 	node.value.terminationGracePeriodSeconds
 }
 
-_container_faults contains _refusal(node, ["seconds"], problem, "Shorten it, or raise terminationGracePeriodSeconds.") if {
+_container_faults contains _refusal(node, ["seconds"], problem, advice) if {
 	some node in _all("SleepAction")
 	grace := object.get(input.decoded.stored.pod, "terminationGracePeriodSeconds", 30)
 	is_number(grace)
 	node.value.seconds > max([grace, 1])
 	problem := $"is {node.value.seconds}, above the pod's grace period of {grace}"
+	advice := "Shorten it, or raise terminationGracePeriodSeconds."
 }
 
 _container_faults contains _refusal(node, ["valueFrom"], "is set beside a value", "Keep value or valueFrom.") if {

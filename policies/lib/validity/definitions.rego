@@ -13,7 +13,7 @@ _api_faults contains _refusal(node, ["versions"], problem, "Set storage: true on
 	count(_all("CustomResourceDefinitionVersion")) == count(node.value.versions)
 	stored := count([each | some each in node.value.versions; each.storage == true])
 	stored != 1
-	problem := $"has {stored} versions for storage"
+	problem := $"has {stored} versions with storage: true"
 }
 
 _api_faults contains _refusal(node, ["versions", i, "name"], $"is {_quoted(name)} a second time", "Keep one.") if {

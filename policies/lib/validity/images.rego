@@ -14,13 +14,13 @@ _keys_of(path) := array.concat(["pod"], array.slice(path, depth, count(path))) i
 	array.slice(path, 0, depth) == input.workload.path
 } else := array.concat(["object"], path)
 
-_image_fault(reference, keys) := _replacing(_fault("pods-refused", keys, problem, "Remove it."), trimmed) if {
+_image_fault(reference, keys) := _replacing(_fault("pods-refused", keys, problem, "Trim it."), trimmed) if {
 	trimmed := trim_space(reference)
 	trimmed != reference
-	problem := $"is {_quoted(reference)}, with white space at an end"
+	problem := $"is {_quoted(reference)}, which starts or ends with white space"
 } else := object.union(_fault("fails", keys, problem, advice), _faulty_piece(reference)) if {
 	problem := $"is {_quoted(reference)}, which is not an image reference (InvalidImageName)"
-	advice := "Write repository:tag, in lower case but for the tag. Look for an empty value, or a tag that needs quotes."
+	advice := "Write repository:tag, with the repository in lower case. Look for an empty value or an unquoted tag."
 }
 
 # The name is sound, so what follows it is not.

@@ -19,7 +19,7 @@ _job_faults contains _refusal(_pod, ["restartPolicy"], "must be Never or OnFailu
 	_kind in {"CronJob", "Job"}
 	_has(_pod, "containers")
 	_text(_pod, "restartPolicy") in {"", "Always"}
-	advice := "Set it to either."
+	advice := "Set restartPolicy to Never or OnFailure."
 }
 
 _job_faults contains _refusal(_pod, ["restartPolicy"], "must be Never beside a podFailurePolicy", "Use Never.") if {
@@ -40,7 +40,7 @@ _job_faults contains _refusal(node, [field], "is set, which needs completionMode
 	_text(node, "completionMode") != "Indexed"
 	some field in ["backoffLimitPerIndex", "maxFailedIndexes", "successPolicy"]
 	node.value[field]
-	advice := "Remove it, or set that mode."
+	advice := "Remove it, or set completionMode: Indexed."
 }
 
 _job_faults contains _refusal(node, ["containerName"], "names no container of the pod", "Name one that it has.") if {

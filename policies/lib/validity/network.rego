@@ -63,7 +63,7 @@ _network_faults contains _refusal(node, ["ipBlock"], "is set beside a selector",
 	count(node.value) > 1
 }
 
-_network_faults contains _refusal(node, ["endPort"], "needs a port that is a number, and no higher", advice) if {
+_network_faults contains _refusal(node, ["endPort"], "needs a numeric port that is not above it", advice) if {
 	some node in _all("NetworkPolicyPort")
 	is_number(node.value.endPort)
 

@@ -44,7 +44,7 @@ _needed(node, field, why) := _refusal(node, [field], $"is missing or empty, and 
 
 # To remove it changes what the author asked for, so the fix needs their consent.
 _forbidden(node, field, why) := object.union(fault, {"removable": "unsafe"}) if {
-	fault := _refusal(node, [field], $"is set, which {why} forbids", $"Remove {field}, or change the other.")
+	fault := _refusal(node, [field], $"is set, which {why} forbids", $"Remove {field}.")
 }
 
 _unsupported(node, keys, choices) := _recased(value, choices, _refusal(node, keys, problem, advice)) if {

@@ -25,13 +25,13 @@ _port_faults contains _fault("pods-refused", later.keys, problem, "Give each a p
 	some later in _ports
 	earlier.keys < later.keys
 	_claim(later.value) == claim
-	problem := $"takes host port {claim.port}, which the pod has taken already"
+	problem := $"takes host port {claim.port}, as an earlier port of the pod does"
 }
 
 _port_faults contains _refusal(node, ["ports", i, "name"], problem, "Give each port a name of its own.") if {
 	some node in _nodes.Container
 	some i, name in _repeats([fields.text(port, "name") | some port in node.value.ports])
-	problem := $"is {_quoted(name)}, as that of an earlier port is"
+	problem := $"is {_quoted(name)}, the same as in an earlier port"
 }
 
 _claim(port) := {

@@ -39,7 +39,7 @@ _quota_faults contains _refusal(node, ["hard", name], "is not a resource that a 
 	advice := "Use a name such as requests.cpu, limits.memory or pods, or count/RESOURCE.GROUP."
 }
 
-_quota_faults contains _refusal(node, ["value"], "is above what a class of your own may have", advice) if {
+_quota_faults contains _refusal(node, ["value"], "is too high for a user-defined PriorityClass", advice) if {
 	not _name in {"system-cluster-critical", "system-node-critical"}
 	some node in _all("PriorityClass")
 	node.value.value > 1000000000
@@ -52,13 +52,14 @@ _quota_faults contains _refusal(_metadata, ["name"], "starts with system-, which
 	not _name in {"system-cluster-critical", "system-node-critical"}
 }
 
-_quota_faults contains _refusal(node, [lower_bound, name], $"is above {upper_bound}", "Lower it, or raise that.") if {
+_quota_faults contains _refusal(node, [lower_bound, name], $"is above {upper_bound}", advice) if {
 	some node in _all("LimitRangeItem")
 	order := ["min", "defaultRequest", "default", "max"]
 	some i, lower_bound in order
 	some name, amount in node.value[lower_bound]
 	some upper_bound in array.slice(order, i + 1, 4)
 	quantity.compare(amount, node.value[upper_bound][name]) > 0
+	advice := $"Lower it, or raise {upper_bound}."
 }
 
 _quota_resources := {

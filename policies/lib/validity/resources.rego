@@ -20,30 +20,33 @@ _amount_faults contains _replacing(_fault("fails", node.keys, problem, $"Write {
 	meant := $"{trim_right(node.value, "m")}Mi"
 }
 
-_amount_faults contains _refusal(demand, ["requests", demand.name], problem, "Lower the request, or raise the limit.") if {
+_amount_faults contains _refusal(demand, ["requests", demand.name], problem, advice) if {
 	some demand in _demands
 	demand.request > demand.limit
 	not _is_lowered(demand)
 	problem := $"is {quantity.text(demand.request)}, above its limit of {quantity.text(demand.limit)}"
+	advice := "Lower the request, or raise the limit."
 }
 
-_amount_faults contains _refusal(demand, ["requests", demand.name], problem, "Give it a limit that equals the request.") if {
+_amount_faults contains _refusal(demand, ["requests", demand.name], problem, advice) if {
 	some demand in _demands
 	_is_reserved_whole(demand.name)
 	demand.request < object.get(demand, "limit", demand.request + 1)
 	problem := "has no equal limit, and this resource cannot be overcommitted"
+	advice := "Give it a limit that equals the request."
 }
 
-_amount_faults contains _fault("refused", keys, "is a fraction of a resource that comes whole", "Write a whole number.") if {
+_amount_faults contains _fault("refused", keys, "is a fraction of an extended resource", "Write a whole number.") if {
 	some keys, amount in _amounts
 	resources.is_extended(_last(keys))
 	amount % 1000 != 0
 }
 
-_amount_faults contains _fault("refused", keys, "is not a whole number of pages", "Write a multiple of the page size.") if {
+_amount_faults contains _fault("refused", keys, "is not a whole number of pages", advice) if {
 	some keys, amount in _amounts
 	startswith(_last(keys), "hugepages-")
 	not _fills_pages(amount, substring(_last(keys), count("hugepages-"), -1))
+	advice := "Write a multiple of the page size."
 }
 
 _amount_faults contains _refusal(demand, [], "asks for huge pages, which needs cpu or memory too", "Add either.") if {

@@ -21,7 +21,7 @@ _role_faults contains _refusal(node, ["nonResourceURLs"], problem, advice) if {
 		["is set in a Role" | _kind == "Role"],
 		[$"is set beside {field}" | some field in ["resources", "apiGroups", "resourceNames"]; _has(node, field)],
 	)[0]
-	advice := "Give them a rule of their own in a ClusterRole."
+	advice := "Give nonResourceURLs a rule of their own in a ClusterRole."
 }
 
 _role_faults contains _unsupported(node, ["kind"], choices) if {

@@ -1,6 +1,7 @@
 package archlint.lib.validity
 
 import data.archlint.lib.fields
+import data.archlint.lib.words
 
 # What the API server asks of the scheduling fields, beyond their types and spelling.
 
@@ -36,7 +37,7 @@ _placing_faults contains _refusal(node, ["values"], problem, $"Give {wanted}, or
 	given := count(fields.list(node.value, "values"))
 	wanted := _values_wanted(node)
 	not [wanted, min([given, 2])] in {["none", 0], ["exactly one", 1], ["at least one", 1], ["at least one", 2]}
-	problem := $"holds {given}, and operator {node.value.operator} takes {wanted}"
+	problem := $"has {words.counted(given, "item")}, and operator {node.value.operator} takes {wanted}"
 }
 
 # A preference may name a value that no label can have.
@@ -79,10 +80,11 @@ _placing_faults contains _refusal(node, [field], "is set, which needs a labelSel
 	not is_object(object.get(node.value, "labelSelector", null))
 }
 
-_placing_faults contains _refusal(node, ["matchLabelKeys", i], "is also in mismatchLabelKeys", "Keep it in one list.") if {
+_placing_faults contains _refusal(node, ["matchLabelKeys", i], "is also in mismatchLabelKeys", advice) if {
 	some node in _all("PodAffinityTerm")
 	some i, key in fields.list(node.value, "matchLabelKeys")
 	key in fields.list(node.value, "mismatchLabelKeys")
+	advice := "Keep it in one list."
 }
 
 # The server adds the pod's own value of each key to the selector, and then finds the key there twice.
@@ -94,11 +96,12 @@ _placing_faults contains _fault("pods-refused", keys, "is also in the labelSelec
 	keys := array.concat(node.keys, ["matchLabelKeys", i])
 }
 
-_placing_faults contains _fault("pods-refused", ["pod", "nodeSelector", key], problem, "Remove it, or use another class.") if {
+_placing_faults contains _fault("pods-refused", ["pod", "nodeSelector", key], problem, advice) if {
 	spec := input.workload.pod.spec
 	some key, value in data.release.runtimeClasses[spec.runtimeClassName].scheduling.nodeSelector
 	fields.as_text(spec.nodeSelector[key]) != fields.as_text(value)
 	problem := $"conflicts with RuntimeClass {spec.runtimeClassName}, which selects {_quoted(value)}"
+	advice := "Remove it, or use another class."
 }
 
 _values_wanted(node) := "exactly one" if {

@@ -24,10 +24,11 @@ _schema_faults contains _fault("refused", fault.keys, problem, advice) if {
 	advice := $"Set {_last(fault.keys)}."
 }
 
-_schema_faults contains _unless_gated(fault, _recased(fault.value, fault.wanted, _refusal(fault, [], problem, advice))) if {
+_schema_faults contains _unless_gated(fault, _recased(fault.value, fault.wanted, refusal)) if {
 	some fault in _found("enum")
 	problem := $"is {_quoted(fault.value)}, which {_knower(fault)} does not know"
 	advice := $"Use {words.either(sort([$"{choice}" | some choice in fault.wanted]))}."
+	refusal := _refusal(fault, [], problem, advice)
 }
 
 _schema_faults contains _refusal(fault, [], "is not valid base64", advice) if {
@@ -35,8 +36,9 @@ _schema_faults contains _refusal(fault, [], "is not valid base64", advice) if {
 	advice := "Encode it, with b64enc in a template. A Secret takes plain text under stringData."
 }
 
-_schema_faults contains _refusal(fault, [], "does not hold a JSON object", "Give it the content of Docker's config.json.") if {
+_schema_faults contains _refusal(fault, [], "does not hold a JSON object", advice) if {
 	some fault in _found("json")
+	advice := "Give it the content of Docker's config.json."
 }
 
 _schema_faults contains _refusal(fault, [], problem, "Change it to match.") if {
@@ -53,8 +55,8 @@ _schema_faults contains _refusal(fault, [], problem, "Change it to meet that rul
 
 _schema_faults contains _fault(_effect_of_repeat(fault), fault.keys, problem, advice) if {
 	some fault in _found("repeated")
-	problem := $"is {_quoted(fault.value)}, as that of an earlier item is"
-	advice := "Remove one of the two, or tell them apart."
+	problem := $"is {_quoted(fault.value)}, the same as in an earlier item"
+	advice := "Remove one of the two, or make them differ."
 }
 
 # A client that sends whole objects has its nulls dropped first.

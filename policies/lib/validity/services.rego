@@ -36,9 +36,12 @@ _service_faults contains _forbidden(_service, "externalTrafficPolicy", $"type {_
 	not _has(_service, "externalIPs")
 }
 
-_service_faults contains _forbidden(_service, "healthCheckNodePort", "all but a LoadBalancer with policy Local") if {
-	_service.value.healthCheckNodePort != 0
+_service_faults contains object.union(_refusal(_service, [field], problem, advice), {"removable": "unsafe"}) if {
+	field := "healthCheckNodePort"
+	_service.value[field] != 0
 	[_service_type, _text(_service, "externalTrafficPolicy")] != ["LoadBalancer", "Local"]
+	problem := "is set, which needs type LoadBalancer and externalTrafficPolicy Local"
+	advice := $"Remove {field}."
 }
 
 _service_faults contains _needed(_service, "externalName", "type ExternalName") if {
@@ -61,7 +64,7 @@ _service_faults contains _needed(port, "name", "a Service of several ports") if 
 
 _service_faults contains _refusal(_service, ["ports", i, "name"], problem, "Give each port a name of its own.") if {
 	some i, name in _repeats([object.get(port, "name", "") | some port in _service.value.ports])
-	problem := $"is {_quoted(name)}, as that of an earlier port is"
+	problem := $"is {_quoted(name)}, the same as in an earlier port"
 }
 
 _service_faults contains _forbidden(port, "nodePort", "type ClusterIP") if {
@@ -84,7 +87,7 @@ _service_faults contains _refusal(later, ["nodePort"], problem, "Give each a nod
 	some later in _node_ports
 	earlier.keys < later.keys
 	object.filter(earlier.value, ["nodePort", "protocol"]) == object.filter(later.value, ["nodePort", "protocol"])
-	problem := $"is {later.value.nodePort}, as that of an earlier port is"
+	problem := $"is {later.value.nodePort}, the same as in an earlier port"
 }
 
 _node_ports := [port | some port in _all("ServicePort"); port.value.nodePort != 0]

@@ -165,9 +165,14 @@ _is_key(parts) if {
 
 _is_key(parts) if {
 	count(parts) == 2
-	_is_domain(parts[0])
+	_is_key_prefix(parts[0])
 	_is_label_word(parts[1])
 }
+
+# Most labels of most objects have one of these, and spelling it out is slow.
+_is_key_prefix(text) if text in {"app.kubernetes.io", "helm.sh"}
+
+else if _is_domain(text)
 
 _is_label_word(text) if {
 	count(text) <= 63

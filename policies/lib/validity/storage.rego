@@ -19,7 +19,7 @@ _object_faults contains _refusal(node, ["accessModes"], "has ReadWriteOncePod be
 	count({mode | some mode in node.value.accessModes}) > 1
 }
 
-_object_faults contains _refusal(node, [], "has no source of the volume", "Add one, such as csi or nfs.") if {
+_object_faults contains _refusal(node, [], "has no volume source", "Add one, such as csi or nfs.") if {
 	some node in _all("PersistentVolumeSpec")
 	count(_sources(node)) == 0
 	not _has_stray(node)
@@ -31,7 +31,7 @@ _object_faults contains _needed(node, "nodeAffinity", "a local volume") if {
 	not node.value.nodeAffinity
 }
 
-_faults contains _refusal(node, [sources[1]], $"is set beside {sources[0]}", "Keep one source of the volume.") if {
+_faults contains _refusal(node, [sources[1]], $"is set beside {sources[0]}", "Keep one of the two sources.") if {
 	some node in _all_of(["Volume", "PersistentVolumeSpec"])
 	sources := _sources(node)
 	count(sources) > 1

@@ -3,8 +3,8 @@
 #   What the API server makes of an object's fields. `input.decoded` has the faults that a schema shows, and says where
 #   each built-in type stands. The other files of this package add the checks that no schema holds.
 #
-#   They add to `_faults`, which may lie in a pod that an operator completes, or to `_object_faults`. A file whose checks
-#   concern only some objects keeps them in a set of its own behind one guard, so that other objects skip them all.
+#   They add to `_faults`, which may lie in a pod that an operator completes, or to `_object_faults`. A file whose
+#   checks concern only some objects keeps them in a set of its own behind one guard, so that other objects skip them.
 package archlint.lib.validity
 
 import data.archlint.lib.pod

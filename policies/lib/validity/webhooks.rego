@@ -20,7 +20,7 @@ _webhook_faults contains _refusal(node, [field, i], "is empty", "Name one, or wr
 	some i, "" in node.value[field]
 }
 
-_webhook_faults contains _refusal(node, ["resources"], $"has {wildcard} beside what it covers", advice) if {
+_webhook_faults contains _refusal(node, ["resources"], $"has {wildcard} beside resources that it covers", advice) if {
 	some node in _all_of(["NamedRuleWithOperations", "RuleWithOperations"])
 	wildcard := _needless_beside(node.value.resources)
 	advice := $"Keep {wildcard} alone."

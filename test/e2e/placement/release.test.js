@@ -87,7 +87,7 @@ describe('required pod affinity', () => {
   const seeking = (matchLabels, fields) => ({ pod: beside(HOSTNAME, { labelSelector: { matchLabels } }), ...fields });
   const DB = { app: 'db' };
   const early = { kind: 'Job', metadata: { annotations: { 'helm.sh/hook': 'pre-install' } } };
-  const unmet = { verdict: 'fits', rules: ['pod-affinity-unmet'], message: saying('selects db for app') };
+  const unmet = { verdict: 'fits', rules: ['pod-affinity-unmet'], message: saying('requires app=db') };
 
   test.each([
     ['is met by another workload', [seeking(DB), { name: 'db' }], quiet],

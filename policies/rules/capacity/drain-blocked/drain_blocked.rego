@@ -144,7 +144,7 @@ _cause_in(budget, field, value, selected) := {
 _none_to_spare(budget, value, selected) := {
 	"path": ["spec", "minAvailable"],
 	"label": $"{words.counted(pods, "pod")}, and none to spare",
-	"details": [$"minAvailable is {value}, which keeps {words.counted(kept, "pod")}, and it selects {pods}."],
+	"details": [$"minAvailable is {value}, so {words.counted(kept, "pod")} must stay up, and it selects only {pods}."],
 	"advice": _advice(value),
 	"remedies": array.concat(
 		[_as_one_unavailable(budget) | count(_unscaled(selected)) == 0],

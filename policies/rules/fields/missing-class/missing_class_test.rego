@@ -13,6 +13,13 @@ test_listed_class if {
 	count(rule.findings) == 0 with input as given with data.profile as _profile
 }
 
+test_class_in_a_later_sync_wave if {
+	given := _input({"priorityClassName": "urgent"})
+	release := {"priorityClasses": {"urgent": {"wave": 1}}}
+	some finding in rule.findings with input as given with data.profile as _profile with data.release as release
+	contains(finding.advice, "sync wave")
+}
+
 _profile := {"name": "prod", "priorityClasses": ["batch"]}
 
 _input(spec) := {

@@ -36,9 +36,15 @@ _installed_after_pods(use, class, "release") if {
 	not class.outside
 }
 
-_too_late(use, class) := {"problem": "is not there in time", "details": [_when(use, class)], "advice": advice} if {
-	advice := $"Make the {use.kind} a pre-install hook with a lower helm.sh/hook-weight, and no hook-succeeded policy."
+_too_late(use, class) := {
+	"problem": "is not there in time",
+	"details": [_when(use, class)],
+	"advice": _earlier(use.kind, class),
 }
+
+_earlier(kind, class) := $"Move the {kind} to the same sync wave, or an earlier one." if order.in_later_wave(class)
+
+else := $"Make the {kind} a pre-install hook with a lower helm.sh/hook-weight, and no hook-succeeded policy."
 
 _when(use, class) := "Helm creates a RuntimeClass after Pods, and nothing retries a bare Pod" if {
 	_installed_after_pods(use, class, order.runs[0])

@@ -18,7 +18,7 @@ findings contains finding if {
 	not _served(versions, "pre-install")
 	keys := min([keys | some [keys, label, text] in _settings; _is_address_of(name, label, text)])
 	finding := report.finding({
-		"message": $"{_on_profile("may wait in vain")}, and fail a first install: {_absent("Service", versions)}",
+		"message": $"{_on_profile("may fail a first install")}: {_absent("Service", versions)}",
 		"path": pod.path_to(keys),
 		"key": $"Service/{name}",
 		"label": "is not there in time",

@@ -16,7 +16,7 @@ findings contains finding if {
 		"path": reference.path,
 		"key": $"no longer {kind}/{name}",
 		"label": "is no longer made",
-		"advice": $"Name the {kind} that takes its place, or go on making it.",
+		"advice": $"Name the {kind} that takes its place, or keep the old one.",
 	}))
 }
 
@@ -31,7 +31,7 @@ findings contains finding if {
 		"key": $"no longer Service/{service.name}",
 		"label": "is no longer made",
 		"level": level,
-		"advice": "Name the Service that takes its place, or go on making it.",
+		"advice": "Name the Service that takes its place, or keep the old one.",
 	})
 }
 

@@ -96,10 +96,9 @@ _carriers[pair] contains i if {
 	pair := $"{key}={value}"
 }
 
-_describe(term) := $"Of a pod in {_namespaces(term)}, it {words.list(demands)}." if {
+_describe(term) := $"It looks for a pod in {_namespaces(term)}, and {messages.selection_text([requirements])}." if {
 	requirements := labels.selector(term.labelSelector)
-	demands := [$"{messages.demand(requirement)} for {requirement.key}" | some requirement in requirements]
-	count(demands) > 0
+	count(requirements) > 0
 } else := "A term has no labelSelector, and so matches no pod." if {
 	not labels.selector(term.labelSelector)
 }

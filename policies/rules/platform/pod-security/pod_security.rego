@@ -26,9 +26,23 @@ refusals contains refusal if {
 
 refusals contains refusal if some refusal in _label_refusals
 
-_refusals contains _refusal(control, found) if {
-	_standard in {"baseline", "restricted"}
-	some control, found in _breaches
+_refusals contains refusal if {
+	some [control, found] in _breached
+	not control in fields.list(_settings, "skipControls")
+	not _lifted(control)
+	_since(object.get(_introduced, control, 0))
+	sure := {breach | some breach in found; not breach.unsure}
+	breaches := [each | some each in [sure, found]; count(each) > 0][0]
+	listed := words.list({breach.what | some breach in breaches})
+	refusal := {
+		"by": "podSecurity",
+		"unsure": count(sure) == 0,
+		"key": control,
+		"reason": $"{_enforcer} forbids {object.get(_lead_ins, control, "")}{listed}",
+		"path": min({breach.path | some breach in breaches}),
+		"label": _label,
+		"advice": "Do without this if the workload can. If it cannot, it needs an exemption on this cluster.",
+	}
 }
 
 # What is missing has no line of its own, so it makes one finding.
@@ -52,22 +66,10 @@ _refusals contains refusal if {
 	}
 }
 
-_refusal(control, found) := refusal if {
-	not control in fields.list(_settings, "skipControls")
-	not _lifted(control)
-	_since(object.get(_introduced, control, 0))
-	sure := {breach | some breach in found; not breach.unsure}
-	breaches := [each | some each in [sure, found]; count(each) > 0][0]
-	listed := words.list({breach.what | some breach in breaches})
-	refusal := {
-		"by": "podSecurity",
-		"unsure": count(sure) == 0,
-		"key": control,
-		"reason": $"{_enforcer} forbids {object.get(_lead_ins, control, "")}{listed}",
-		"path": min({breach.path | some breach in breaches}),
-		"label": _label,
-		"advice": "Do without this if the workload can. If it cannot, it needs an exemption on this cluster.",
-	}
+# A loop over `_breaches` is compiled once for each control, so this one does nothing else.
+_breached contains [control, found] if {
+	_standard in {"baseline", "restricted"}
+	some control, found in _breaches
 }
 
 _lifted(control) if {

@@ -85,7 +85,7 @@ _only_describes_pods(group) if {
 
 _sign := {"what": "containers", "path": path} if {
 	path := min([path | walk(input.object.spec, [path, value]); _holds_container(path, value)])
-} else := {"what": "an image and fields that place a pod,", "path": path} if {
+} else := {"what": "an image and placement fields", "path": path} if {
 	path := min([path | walk(input.object.spec, [path, value]); _names_image(path, value)])
 	walk(input.object.spec, [other, placing])
 	_places_pod(other, placing)

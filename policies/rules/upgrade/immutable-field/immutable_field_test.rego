@@ -22,6 +22,14 @@ test_class_that_is_the_default if {
 	count(findings) == 0
 }
 
+test_deleting_is_advised_only_where_the_claims_stay[policy] if {
+	some policy, advised in {"Retain": true, "Delete": false}
+	old := {"selector": {"matchLabels": {"app": "a"}}, "persistentVolumeClaimRetentionPolicy": {"whenDeleted": policy}}
+	new := {"selector": {"matchLabels": {"app": "b"}}}
+	some finding in _findings("apps/v1", "StatefulSet", {"spec": old}, {"spec": new})
+	contains(finding.advice, "kubectl delete") == advised
+}
+
 _findings(api_version, kind, old, new) := findings if {
 	head := {"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}}
 	update := {"from": object.union(head, old), "to": object.union(head, new), "unknown": [], "lookedUp": []}

@@ -7,7 +7,7 @@ _most_listed := 3
 
 _longest_value := 200
 
-_why(refusal) := $"{words.field(refusal.field)} cannot change so, since {why}" if {
+_why(refusal) := $"{words.field(refusal.field)} cannot change in this way, since {why}" if {
 	why := refusal.why
 } else := $"{words.field(refusal.field)} cannot be changed"
 
@@ -17,9 +17,10 @@ _listed(first, all_changes) := array.concat(shown, more) if {
 	more := [$"{left} more of its values change." | left := count(ordered) - _most_listed; left > 0]
 }
 
-_described(change, is_first) := $"{words.field(change.path)} was {_shown(change.from)}, and is now {_shown(change.to)}." if {
+_described(change, is_first) := sentence if {
 	_may_quote(change)
 	_is_quoted(is_first)
+	sentence := $"{words.field(change.path)} was {_shown(change.from)}, and is now {_shown(change.to)}."
 } else := $"{words.field(change.path)} is added." if {
 	change.from == null
 } else := $"{words.field(change.path)} is removed." if {
@@ -66,7 +67,9 @@ _way_through(field) := $"Set {field[1]}.rollingUpdate to null beside it, or keep
 	field == ["spec", "selector"]
 } else := _way
 
-_way_for_selector := $"Keep the old value, or have users run `{_delete}` first. Its claims stay by default." if {
+_way_for_selector := "Keep the old value: deleting this StatefulSet deletes its claims, as whenDeleted is Delete." if {
+	input.update.from.spec.persistentVolumeClaimRetentionPolicy.whenDeleted == "Delete"
+} else := $"Keep the old value, or have users run `{_delete}` first. Its claims stay." if {
 	updates.kind == "StatefulSet.apps"
 } else := _way
 
@@ -81,10 +84,10 @@ _ways := {
 	"CustomResourceDefinition.apiextensions.k8s.io": "Keep the old value: deleting the CRD deletes all its objects.",
 }
 
-_anew := "Have it made anew: make it a hook, or end its name with the release's revision or a hash of its spec." if {
+_anew := "Have it recreated: make it a hook, or end its name with the release's revision or a hash of its spec." if {
 	data.release.helm
 } else := $"Give it a new name, or run `{_delete}` first."
 
-default _without_version := "Keep the version out of that field. That is such a change too, so make it once, and soon."
+default _without_version := "Take the version out of that field. That change is refused too, so announce it."
 
 _without_version := "Make it a hook, or end its name with the release's revision." if _is_pod

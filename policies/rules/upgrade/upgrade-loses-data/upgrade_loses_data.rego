@@ -71,7 +71,7 @@ findings contains finding if {
 	some refusal in updates.refusals
 	not refusal.unless
 	finding := upgrades.finding(data.release.previous, {
-		"message": $"{words.subject} is made anew in {upgrades.phrase(data.release.previous)}, which loses {loss}",
+		"message": $"{words.subject} is recreated in {upgrades.phrase(data.release.previous)}, which loses {loss}",
 		"path": refusal.changes[0].path,
 		"key": "forced",
 		"details": ["This field cannot be changed, and its controller is told to force the change."],

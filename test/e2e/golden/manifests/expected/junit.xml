@@ -109,7 +109,7 @@ batch (0 to 4 nodes): tainted batch=true:NoSchedule
 Set whenUnsatisfiable: ScheduleAnyway, or spread over a label that the nodes have. If the nodes do have topology.kubernetes.io/zone, add it to the profile.</failure><system-out>verdict: unschedulable</system-out></testcase>
 <testcase classname="placement.yaml" name="Pod follower in default on small"><system-out>verdict: fits
 placement.yaml:65: warning[pod-affinity-unmet]: Pod follower stays Pending on small until a pod that it needs runs
-Of a pod in its own namespace, it selects leader for app.
+It looks for a pod in its own namespace, and requires app=leader.
 Correct the selector, or make the affinity a preference. If that pod is installed apart, ignore this.</system-out></testcase>
 <testcase classname="placement.yaml" name="Pod accepted in default on small"><system-out>verdict: unschedulable</system-out></testcase>
 </testsuite>
