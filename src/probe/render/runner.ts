@@ -12,8 +12,9 @@ import { withChartFiles } from '../../render/helm/tree.ts';
 import { withValues } from '../../render/helm/values.ts';
 import { type Mapping, memoizeWeakly } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
+import { withoutKeys } from './keys.ts';
 
-export interface ProbeChange {
+interface ProbeChange {
   /** New texts for the chart's files, by their `name`. */
   files?: ReadonlyMap<string, string>;
   /** Laid over every other layer, --set included. */
@@ -41,20 +42,31 @@ function isGuard({ name, text }: ChartFile): boolean {
 const SMALLEST_BALLAST = 100_000;
 
 const filesOf = (charts: ChartTree['charts']) => charts.flatMap(({ files }) => [...files.values()]);
+const isTemplate = ({ name }: ChartFile) => /(^|\/)templates\//.test(name);
 const guardsOf = memoizeWeakly((charts: ChartTree['charts']) => filesOf(charts).filter(isGuard));
 
 /** Templates that hold nothing but CRDs, and that no other includes. Helm can spend most of a render on them. */
 const ballastOf = memoizeWeakly((charts: ChartTree['charts']) => {
   const [crds, others] = partition(
-    filesOf(charts).filter(({ name }) => /(^|\/)templates\//.test(name)),
+    filesOf(charts).filter(isTemplate),
     ({ text }) => /^kind: /m.test(text()) && !/^kind: (?!CustomResourceDefinition)|\{\{-? *define\b/m.test(text()),
   );
   const unused = crds.filter(({ name }) => !others.some(({ text }) => text().includes(path.posix.basename(name))));
   return sumBy(unused, ({ text }) => text().length) < SMALLEST_BALLAST ? [] : unused;
 });
 
+/** None if a value or another file makes keys too, through `tpl`: it could be handed a stand-in, and refuse that. */
+const keyMakersOf = memoizeWeakly((charts: ChartTree['charts']) => {
+  const texts = filesOf(charts).filter((file) => isTemplate(file) || /\.(ya?ml|tpl)$/.test(file.name));
+  const makers = texts.filter(({ text }) => withoutKeys(text()) !== text());
+  return makers.every(isTemplate) ? makers : [];
+});
+
+/** The chart with the new texts, and without its keys or the dropped files. */
 function without(dropped: ChartFile[], tree: ChartTree, files: ProbeChange['files'] = new Map()): ChartTree {
-  const changed = new Map([...files, ...dropped.map(({ name }) => [name, undefined] as const)]);
+  const changed = new Map<string, string | undefined>(files);
+  for (const { name, text } of keyMakersOf(tree.charts)) changed.set(name, withoutKeys(files.get(name) ?? text()));
+  for (const { name } of dropped) changed.set(name, undefined);
   return changed.size > 0 ? withChartFiles(tree, changed) : tree;
 }
 
