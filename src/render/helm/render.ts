@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { omit, uniq } from 'es-toolkit';
 import type { RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
 import { digestOf } from '../../support/cache.ts';
@@ -48,7 +48,8 @@ function targetFor(release: ChartRelease, target: RenderTarget, limits: Limits):
 
 /** Equal for two renders that give Helm the same chart, values and capabilities. */
 function renderKey({ chart, given, ...rest }: ChartRelease, target: RenderTarget): string {
-  const plain = Object.entries(rest).filter(([, field]) => typeof field === 'string' || typeof field === 'boolean');
+  const fields = Object.entries(omit(rest, ['scenario', 'optional']));
+  const plain = fields.filter(([, field]) => typeof field === 'string' || typeof field === 'boolean');
   const values = [given.map(({ text }) => text()), rest.set, rest.setString];
   return digestOf([contentsDigest(chart.contents), values, plain, target]);
 }
@@ -68,15 +69,11 @@ export async function renderChart(
   const { settings, copies, documents } = context;
   const chart = asPackaged(release);
   const told = targetFor(release, target, settings.limits);
-  const run = (folder: string) =>
-    runTool(HELM, templateArguments(folder, release, told, copies), settings, {
-      env: helmEnvironment(settings.limits),
-    });
+  const env = helmEnvironment(settings.limits);
+  const run = (folder: string) => runTool(HELM, templateArguments(folder, release, told, copies), settings, { env });
   const start = () => (chart.rendersInPlace && chart.home ? run(chart.home) : copies.folder(chart.contents, run));
-  const { ok, stdout, stderr } = await renderOnce(
-    { tool: HELM, keyOf: () => renderKey(release, told), start },
-    context,
-  );
+  const keyOf = () => renderKey(release, told);
+  const { ok, stdout, stderr } = await renderOnce({ tool: HELM, keyOf, start }, context);
   if (!ok) throw helmError(stderr, release, settings);
   refuseExcludedSuffix(release, target, settings);
   try {

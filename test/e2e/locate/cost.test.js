@@ -7,7 +7,7 @@ import { ARM, packaged, pod } from './support.js';
 const SELECTOR = 'nodeSelector: {{ toJson $pod.nodeSelector }}';
 
 /** A chart with one pod for each of `count` entries of its values, each with its own pin. */
-function pinned(count, arch = 'amd64') {
+function pinned(count, arch = 'amd64', files = {}) {
   const entries = Array.from(
     { length: count },
     (_, index) => `  p${index}:\n    nodeSelector: {kubernetes.io/arch: ${arch}} # p${index}\n`,
@@ -18,6 +18,7 @@ function pinned(count, arch = 'amd64') {
     'chart/templates/pods.yaml': `{{- range $name, $pod := .Values.pods }}\n---\n${pod(SELECTOR, '{{ $name }} ')}{{- end }}\n`,
     'old.yaml': { ...ARM, kubernetesVersion: '1.30' },
     'new.yaml': { ...ARM, kubernetesVersion: '1.34' },
+    ...files,
   });
 }
 
@@ -39,6 +40,11 @@ describe.each(HELMS)('with %s', (name) => {
 
   test('a clean chart is rendered once', async () => {
     expect(await checkWith(helm, pinned(3, 'arm64'), '--no-explore')).toEqual({ findings: [], renders: 1 });
+  });
+
+  test('scenarios with equal values share a render', async () => {
+    const folder = pinned(1, 'arm64', { 'chart/ci/a-values.yaml': 'same: 1', 'chart/ci/b-values.yaml': 'same: 1' });
+    expect(await checkWith(helm, folder, '--no-explore')).toEqual({ findings: [], renders: 2 });
   });
 
   test('thirty findings each get their own values line for the renders that one costs', async () => {
