@@ -45,9 +45,7 @@ function gitignoresAbove(start: string, root: string): Patterns[] {
   return [...readGitignore(root, '.git/info/exclude'), ...lists].filter((list) => !covers(list, start));
 }
 
-function covers(list: Patterns, folder: string): boolean {
-  return list.folder !== folder && isIgnored([list], folder, true);
-}
+const covers = (list: Patterns, folder: string) => list.folder !== folder && isIgnored([list], folder, true);
 
 /** The files that git tracks under `start` in spite of .gitignore, and the folders that hold them. */
 async function trackedThoughIgnored(start: string): Promise<Set<string>> {
@@ -83,11 +81,11 @@ interface Visit {
   inChart: boolean;
 }
 
-/** A chart that stands in charts/ is shipped, even if it is called docs; and a cluster may be called test. */
+/** A chart that stands in charts/ is shipped, even if it is called docs; and a cluster or an overlay may be called test. */
 function isTestOrDocs(folder: string): boolean {
   if (!TEST_OR_DOCS.test(path.basename(folder))) return false;
   const parent = path.basename(path.dirname(folder));
-  if (/^(?:clusters|envs|environments)$/.test(parent) && path.basename(folder) === 'test') return false;
+  if (/^(?:clusters|envs|environments|overlays)$/.test(parent) && path.basename(folder) === 'test') return false;
   const isAmongCharts = /^(?:charts|helm|helm-charts)$/.test(parent);
   return !(isAmongCharts && existsSync(path.join(folder, 'Chart.yaml')));
 }

@@ -40,6 +40,11 @@ describe('a search', () => {
       { ...chartAt('charts/web'), ...chartAt('charts/examples/demo'), ...chartAt('make/config/helper') },
       ['charts/web'],
     ],
+    [
+      'takes an overlay called test for an environment',
+      { 'pod.yaml': pod, 'overlays/test/kustomization.yaml': overlay('pod.yaml'), 'overlays/test/pod.yaml': pod },
+      ['overlays/test', 'pod.yaml'],
+    ],
     ['takes an example chart if there is nothing else', chartAt('examples/web'), ['examples/web']],
     ['prefers manifests to a chart that is a fixture', { ...chartAt('test/web'), 'pod.yaml': pod }, ['pod.yaml']],
     ['looks past a library chart', { ...library('lib'), 'pod.yaml': pod }, ['pod.yaml']],
