@@ -13,35 +13,27 @@ function questionFor({ path }: ImageUse, { pod }: Workload, object: Mapping): Im
   return { command: firstWordOf('command'), args: firstWordOf('args'), ...(wantsUser && { wantsUser }) };
 }
 
-async function withAnswers(workload: Workload, object: Mapping, resolve: ImageResolver): Promise<Workload> {
+/** The release, with what is known of each image that it names. An image that is not real is left out. */
+export async function attachImages(
+  release: Inventory,
+  resolve: ImageResolver,
+  isReal: (use: ImageUse) => boolean = () => true,
+): Promise<Inventory> {
   const answered = async (use: ImageUse, question?: ImageQuestion) => ({
     ...use,
     ...(await resolve(use.reference, question)),
   });
-  const [images, spawned] = await Promise.all([
-    Promise.all(workload.images.map((use) => answered(use, questionFor(use, workload, object)))),
-    Promise.all(workload.spawned.map(async (pod) => ({ ...pod, image: await answered(pod.image) }))),
-  ]);
-  return { ...workload, images, spawned };
-}
-
-/** The release, with what is known of each image that it names. */
-export async function attachImages(release: Inventory, resolve: ImageResolver): Promise<Inventory> {
+  const withAnswers = async (workload: Workload, object: Mapping): Promise<Workload> => {
+    const pods = workload.spawned.filter(({ image }) => isReal(image));
+    const [images, spawned] = await Promise.all([
+      Promise.all(workload.images.filter(isReal).map((use) => answered(use, questionFor(use, workload, object)))),
+      Promise.all(pods.map(async (pod) => ({ ...pod, image: await answered(pod.image) }))),
+    ]);
+    return { ...workload, images, spawned };
+  };
   const resources = release.resources.map(async (resource) => ({
     ...resource,
-    workloads: await Promise.all(resource.workloads.map((own) => withAnswers(own, resource.rendered.object, resolve))),
+    workloads: await Promise.all(resource.workloads.map((own) => withAnswers(own, resource.rendered.object))),
   }));
   return { ...release, resources: await Promise.all(resources) };
-}
-
-export function withImagesThat(isKept: (reference: string) => boolean, inventory: Inventory): Inventory {
-  const resources = inventory.resources.map((resource) => ({
-    ...resource,
-    workloads: resource.workloads.map((workload) => ({
-      ...workload,
-      images: workload.images.filter(({ reference }) => isKept(reference)),
-      spawned: workload.spawned.filter(({ image }) => isKept(image.reference)),
-    })),
-  }));
-  return { ...inventory, resources };
 }

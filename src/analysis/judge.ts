@@ -42,12 +42,8 @@ export function judgeRendering(
 function aboutSource({ renderings, facts, evidence }: Collected, profile: Profile, policy: Policy): Detected[] {
   const handed = handedImagesOf(renderings.filter((own) => isDeclared(own) && own.profiles.includes(profile)));
   const handedImages = handed.map(({ image }, index) => ({ ...image, evidence: evidence.length + index }));
-  return evaluateSource(
-    { ...facts, handedImages },
-    [...evidence, ...handed.map(({ holder }) => holder)],
-    profile,
-    policy,
-  );
+  const holders = handed.map(({ holder }) => holder);
+  return evaluateSource({ ...facts, handedImages }, [...evidence, ...holders], profile, policy);
 }
 
 /** Judges each render on each of its profiles, and then the source as a whole. */

@@ -3,6 +3,7 @@ import type { Place } from '../support/errors.ts';
 import type { YamlReader } from '../support/yaml/parse.ts';
 import { documentOf, type YamlFile, type YamlPlace } from '../support/yaml/place.ts';
 import type { ObjectReference } from './api.ts';
+import { annotationsOf } from './fields.ts';
 
 export interface RenderedObject {
   /** With the release's namespace where the object names none. */
@@ -55,3 +56,9 @@ export function withObject(rendered: RenderedObject, object: Mapping): RenderedO
 
 /** "Deployment web" */
 export const objectName = ({ kind, name }: Pick<ObjectReference, 'kind' | 'name'>) => `${kind} ${name}`;
+
+/** The Helm hook events of an object. */
+export function helmEventsOf({ object }: RenderedObject): string[] {
+  const events = annotationsOf(object)['helm.sh/hook']?.split(',') ?? [];
+  return events.map((event) => event.trim().toLowerCase()).filter(Boolean);
+}

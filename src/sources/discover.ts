@@ -8,9 +8,10 @@ import { isPackaged } from '../render/helm/load.ts';
 import { peekAtMetadata } from '../render/helm/metadata.ts';
 import { KUSTOMIZATION_FILES, kustomizationIn } from '../render/kustomize/kustomization.ts';
 import { statOf } from '../support/disk.ts';
-import { InputError } from '../support/errors.ts';
+import { asInputError, InputError } from '../support/errors.ts';
 import { Files } from '../support/files.ts';
 import { displayPath, realPath, repositoryRoot } from '../support/paths.ts';
+import type { EntryPoint } from './gitops/entry-objects.ts';
 import { findReleases } from './gitops/find.ts';
 import { chartAt } from './kinds/chart.ts';
 import { type FoundSource, scenariosOf } from './kinds/scenarios.ts';
@@ -83,22 +84,18 @@ async function candidatesAt(
       ? [{ kind: named.kind === 'chart' ? 'chart' : 'file', path: start, inTestOrDocs: false }]
       : await walk(start, files, settings);
   const releases = await releasesAt(start, found, files, settings);
-  const { sources = [], accountsFor = () => false } = releases ?? {};
   notes.push(...(releases?.notes ?? []));
   failures.push(...(releases?.failures ?? []));
+  const sources = releases?.sources ?? [];
   const hasReleases = sources.length + (releases?.failures.length ?? 0) > 0;
+  const isLoose = (own: EntryPoint) => !hasReleases || !releases?.accountsFor(own);
   if (named?.kind === 'chart') return [named, ...sources];
-  if (named)
-    return hasReleases && accountsFor({ kind: named.kind === 'manifest' ? 'file' : 'kustomization', path: start })
-      ? sources
-      : [named, ...sources];
+  if (named) {
+    const kind = named.kind === 'manifest' ? 'file' : 'kustomization';
+    return isLoose({ kind, path: start }) ? [named, ...sources] : sources;
+  }
 
-  const rest = search(
-    start,
-    found.filter((own) => !hasReleases || !accountsFor(own)),
-    files,
-    settings,
-  );
+  const rest = search(start, found.filter(isLoose), files, settings);
   notes.push(...rest.notes);
   if (hasReleases || rest.candidates.length > 0) return [...rest.candidates, ...sources];
   const where = name === '.' ? 'this folder' : name;
@@ -113,8 +110,8 @@ export async function discover(settings: Settings): Promise<Discovery> {
     try {
       await step();
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      discovery.failures.push({ source: nameOf(target, settings), message: error.message, location: error.location });
+      const { message, location } = asInputError(error);
+      discovery.failures.push({ source: nameOf(target, settings), message, location });
     }
   };
 

@@ -21,9 +21,9 @@ export function statOf(file: string): Stats | undefined {
 }
 
 /** Reads a user's file; `name` is how errors spell it. */
-export function readBytes(file: string, name = file, limits?: Limits, size?: number): Buffer {
+export function readBytes(file: string, name: string, limits: Limits, size?: number): Buffer {
   try {
-    if (!limits || (size ?? statSync(file).size) <= limits['source-mib'] * MIB) return readFileSync(file);
+    if ((size ?? statSync(file).size) <= limits['source-mib'] * MIB) return readFileSync(file);
   } catch (error) {
     throw new InputError(REMEDIES[codeOf(error) ?? ''] ?? `Cannot read this file: ${messageOf(error)}`, { file: name });
   }

@@ -7,11 +7,12 @@ export interface Place {
 /** A fault in what the user gave, or in their machine. Its message says what is wrong and what to do. */
 export class InputError extends Error {
   override name = 'InputError';
-  readonly location: Place | undefined;
 
-  constructor(message: string, location?: Place) {
+  constructor(
+    message: string,
+    readonly location?: Place,
+  ) {
     super(message);
-    this.location = location;
   }
 }
 
@@ -56,7 +57,7 @@ export async function withPlaceInMessage<Result>(use: () => Result | Promise<Res
     return await use();
   } catch (error) {
     if (!(error instanceof InputError) || !error.location) throw error;
-    throw new InputError(`${formatLocation(error.location)}: ${error.message}`);
+    throw new InputError(describeError(error));
   }
 }
 

@@ -69,9 +69,7 @@ function offsetsOf(word: string, text: string): number[] {
 export const holdsWord = (text: string, word: string) => offsetsOf(word, text).length > 0;
 
 /** Hides the values in a text, but for the spellings that `spares`. What SOPS encrypted is always hidden. */
-export type Mask = (text: string, spares: (spelling: PrivateValue) => boolean) => string;
-
-export function maskOf(values: PrivateValue[]): Mask {
+export function maskOf(values: PrivateValue[]): (text: string, spares: (spelling: PrivateValue) => boolean) => string {
   const known = new Map<string, boolean>();
   for (const value of values) {
     for (const text of spellingsOf(value)) known.set(text, value.isSecret || known.get(text) === true);

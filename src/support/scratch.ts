@@ -4,11 +4,6 @@ import path from 'node:path';
 import { onExit } from 'signal-exit';
 import { codeOf, InputError } from './errors.ts';
 
-export interface Scratch {
-  folder: string;
-  remove: () => void;
-}
-
 /** A new folder that stays. */
 export function temporaryFolder(parent = tmpdir()): string {
   try {
@@ -23,7 +18,7 @@ export function temporaryFolder(parent = tmpdir()): string {
 }
 
 /** An empty folder. If nobody removes it, it goes when the process exits. */
-export function createScratch(): Scratch {
+export function createScratch(): { folder: string; remove: () => void } {
   const folder = temporaryFolder();
   const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   // Last, since a program must be gone before its folder is removed.
@@ -55,7 +50,7 @@ interface Copy {
 export class Copies {
   readonly #copies = new Set<Copy>();
   readonly #loans = new Set<Promise<unknown>>();
-  #scratch?: Scratch;
+  #scratch?: ReturnType<typeof createScratch>;
   #made = 0;
 
   #freshPath(): string {

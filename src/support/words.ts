@@ -1,3 +1,4 @@
+import { minBy } from 'es-toolkit';
 import { distance } from 'fastest-levenshtein';
 
 /** "1 chart", "2 charts". */
@@ -10,10 +11,9 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   const typed = word.toLowerCase();
   const completed = candidates.filter((candidate) => typed.length >= 3 && candidate.toLowerCase().startsWith(typed));
   if (completed.length === 1) return completed[0];
-  const [best] = candidates
-    .map((candidate) => ({ candidate, edits: distance(typed, candidate.toLowerCase()) }))
-    .sort((a, b) => a.edits - b.edits);
-  return best && best.edits <= Math.max(2, word.length / 2) ? best.candidate : undefined;
+  const editsTo = (candidate: string) => distance(typed, candidate.toLowerCase());
+  const best = minBy(candidates, editsTo);
+  return best !== undefined && editsTo(best) <= Math.max(2, word.length / 2) ? best : undefined;
 }
 
 /** The remedy for a word that is none of `candidates`. */

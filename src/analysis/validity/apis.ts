@@ -3,16 +3,15 @@ import { API_TABLE, apiOf, type Schema } from '../../model/api-table.ts';
 import type { RenderedRelease } from '../../model/analysis.ts';
 import type { ObjectReference } from '../../model/api.ts';
 import type { ApiFacts } from '../../model/decoded.ts';
-import { groupOf, listAt, mappingAt, textAt } from '../../model/fields.ts';
-import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import { groupOf, textAt } from '../../model/fields.ts';
+import type { RenderedObject } from '../../model/object.ts';
 import type { Profile } from '../../model/profile.ts';
 import { isInstalledByHelm, type Release } from '../../model/release.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
 import { templatesOf } from '../../render/helm/outline/actions.ts';
 import type { Resource } from '../../model/workload.ts';
-import { isDefinition, skimmedDefinition } from '../../render/objects/definitions.ts';
-import { groupBy, once, valueAt } from '../../support/data.ts';
-import { orNothing } from '../../support/errors.ts';
+import { isDefinition, schemaIn, servedVersionsOf, skimmedDefinition } from '../../render/objects/definitions.ts';
+import { groupBy, once } from '../../support/data.ts';
 import { nearest } from '../../support/words.ts';
 import { timingOf } from '../workloads/tables.ts';
 
@@ -49,37 +48,11 @@ function mayBeServed({ apiVersion, kind }: ObjectReference): boolean {
 
 function meantFor({ apiVersion, kind }: ObjectReference): ApiFacts['meant'] {
   const current = BUILT_IN.filter(({ isCurrent }) => isCurrent);
-  const name =
-    kind === ''
-      ? undefined
-      : nearest(
-          kind,
-          current.map((own) => own.kind),
-        );
+  const kinds = current.map((own) => own.kind);
+  const name = kind && nearest(kind, kinds);
   const namesakes = current.filter((own) => own.kind === name);
   const meant = namesakes.find((own) => own.apiVersion === apiVersion) ?? namesakes.at(-1);
   return meant && { apiVersion: meant.apiVersion, kind: meant.kind };
-}
-
-function servedVersionsOf(definition: RenderedObject): string[] {
-  const { spec } = skimmedDefinition(definition);
-  const served = listAt(spec, ['versions']).filter((version) => valueAt(version, ['served']) !== false);
-  return [textAt(spec, ['version']), ...served.map((version) => textAt(version, ['name']))].flatMap(
-    (name) => name ?? [],
-  );
-}
-
-/** Before v1 of their API, CRDs kept the fields that they did not know. */
-function schemaIn(definition: RenderedObject, version: string): Schema | undefined {
-  if (definition.reference.apiVersion !== 'apiextensions.k8s.io/v1') return undefined;
-  const versions = listAt(
-    orNothing(() => wholeObject(definition)),
-    ['spec', 'versions'],
-  );
-  return mappingAt(
-    versions.find((own) => textAt(own, ['name']) === version),
-    ['schema', 'openAPIV3Schema'],
-  );
 }
 
 /** A CRD is named PLURAL.GROUP, and an APIService VERSION.GROUP. */

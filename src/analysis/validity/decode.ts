@@ -15,6 +15,7 @@ import {
   memoizeWeakly,
   valueAt,
 } from '../../support/data.ts';
+import { orNothing } from '../../support/errors.ts';
 import { samePath, startsWithKeys, withValueAt } from '../../support/keys.ts';
 import type { ServedApi } from './apis.ts';
 import { Decoder } from './decoder.ts';
@@ -70,12 +71,8 @@ const DOCKER_KEYS: Mapping = {
 };
 
 function holdsJsonObject(text: string): boolean {
-  try {
-    const value: unknown = JSON.parse(text);
-    return value === null || isMapping(value);
-  } catch {
-    return false;
-  }
+  const value = orNothing((): unknown => JSON.parse(text));
+  return value === null || isMapping(value);
 }
 
 /** The server parses the login of a pull secret. */
@@ -106,7 +103,7 @@ function withPodApart({ stored: { object }, places, faults, bytes }: Decoded, pa
   };
 }
 
-export interface ToDecode {
+interface ToDecode {
   rendered: RenderedObject;
   workload?: Workload;
   /** An object with several pods is itself judged with the first. */
@@ -124,12 +121,8 @@ function decodeAnew({ rendered, workload, isFirst }: ToDecode, api: ServedApi, r
   const object = api.type ? asMapping(decoder.builtIn(sent, api.type, ['object'])) : head();
   if (schema) decoder.custom(sent, schema, ['object']);
 
-  let decoded: Decoded = {
-    stored: { object: withoutData(object) },
-    places,
-    faults,
-    bytes: bytesOf(api.type ? sent : {}),
-  };
+  const bytes = bytesOf(api.type ? sent : {});
+  let decoded: Decoded = { stored: { object: withoutData(object) }, places, faults, bytes };
   if (api.type === 'Secret') decoded.faults = [...faults.map(withoutValue), ...loginFaults(sent, object)];
   if (workload && places.PodSpec?.some((keys) => samePath(keys.slice(1), workload.path)))
     decoded = withPodApart(decoded, workload.path);

@@ -44,12 +44,9 @@ export class Decoder {
   readonly faults: SchemaFault[] = [];
   /** It has passed a value that a CRD has CEL rules for. */
   skippedCel = false;
-  readonly #isUnknown: (text: string, keys: KeyPath) => boolean;
 
   /** `isUnknown` tells a text that stands for a value which is filled in later. */
-  constructor(isUnknown: (text: string, keys: KeyPath) => boolean) {
-    this.#isUnknown = isUnknown;
-  }
+  constructor(private readonly isUnknown: (text: string, keys: KeyPath) => boolean) {}
 
   /** Gives the value as it is stored. */
   builtIn(value: unknown, type: string, keys: KeyPath): unknown {
@@ -71,13 +68,11 @@ export class Decoder {
     const type = reference.$ref === 'JSONSchemaPropsOrArray' ? 'JSONSchemaProps' : reference.$ref;
     const schema = type === undefined ? reference : (API_TABLE.types[type] ?? {});
     const value = given ?? ZEROS[String(schema.type)] ?? 0;
-    if (typeof value === 'string' && this.#isUnknown(value, spot.keys)) return null;
+    if (typeof value === 'string' && this.isUnknown(value, spot.keys)) return null;
     const fault = faultOf(value, schema);
     // An empty text is how Go leaves a field unset.
-    if (
-      fault &&
-      !(fault.keyword === 'enum' && (spot.isStatus || (value === '' && typeof spot.keys.at(-1) === 'string')))
-    )
+    const isLeftUnset = value === '' && typeof spot.keys.at(-1) === 'string';
+    if (fault && !(fault.keyword === 'enum' && (spot.isStatus || isLeftUnset)))
       return this.#report(spot, fault.keyword, value, fault.wanted);
     if (type !== undefined && type !== 'IntOrString' && !spot.isStatus) (this.places[type] ??= []).push(spot.keys);
     const { items, additionalProperties: entry } = schema;
@@ -115,7 +110,7 @@ export class Decoder {
   }
 
   #custom(value: unknown, schema: Schema, spot: Spot): unknown {
-    if ((value === null && schema.nullable) || (typeof value === 'string' && this.#isUnknown(value, spot.keys)))
+    if ((value === null && schema.nullable) || (typeof value === 'string' && this.isUnknown(value, spot.keys)))
       return value;
     if (!isEmpty(schema['x-kubernetes-validations'])) this.skippedCel = true;
     const keepsUnknown = spot.keepsUnknown || schema['x-kubernetes-preserve-unknown-fields'];

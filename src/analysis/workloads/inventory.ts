@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { annotationsOf, qualifiedKindOf } from '../../model/fields.ts';
-import type { RenderedObject } from '../../model/object.ts';
+import { helmEventsOf, type RenderedObject } from '../../model/object.ts';
 import type { Release } from '../../model/release.ts';
 import type { Hook } from '../../model/release-data.ts';
 import type { Inventory, Resource, WorkloadSettings } from '../../model/workload.ts';
@@ -14,15 +14,11 @@ import { injectedBy, isSidecarSet } from './sidecars.ts';
 import { spawnedPodsOf } from './spawned.ts';
 import { settleNodePools } from './strimzi.ts';
 
-function hookOf({ object, synced }: RenderedObject): Hook | undefined {
-  const annotations = annotationsOf(object);
-  const events = (annotations['helm.sh/hook'] ?? '')
-    .split(',')
-    .map((event) => event.trim().toLowerCase())
-    .map((event) => (event === 'test-success' ? 'test' : event))
-    .filter(Boolean);
+function hookOf(rendered: RenderedObject): Hook | undefined {
+  const { object, synced } = rendered;
+  const events = helmEventsOf(rendered).map((event) => (event === 'test-success' ? 'test' : event));
   if (events.length === 0) return undefined;
-  const weight = annotations['helm.sh/hook-weight'] ?? '';
+  const weight = annotationsOf(object)['helm.sh/hook-weight'] ?? '';
   return {
     events: uniq(events),
     weight: /^[+-]?\d+$/.test(weight) ? Number(weight) : 0,

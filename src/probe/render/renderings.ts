@@ -3,13 +3,14 @@ import { type Context, failureOf } from '../../analysis/context.ts';
 import { isMadeUpImage } from '../../analysis/explored.ts';
 import { attachApiGuards } from '../../analysis/facts/api-guards.ts';
 import { upgradeWithNewPods } from '../../analysis/facts/lookups.ts';
-import { attachImages, withImagesThat } from '../../analysis/images.ts';
+import { attachImages } from '../../analysis/images.ts';
 import { inventoryOf } from '../../analysis/workloads/inventory.ts';
 import { isDeclared, isRenderedChart, type Rendered, type RenderedRelease } from '../../model/analysis.ts';
 import { type Profile, profilesOf } from '../../model/profile.ts';
 import { dependsOnTarget, type OpenSource, type Release, targetOf, variantOf } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
+import type { ImageUse } from '../../model/workload.ts';
 import { crdsOf } from '../../render/helm/crds.ts';
 import { withoutUnknownDemands } from '../../render/objects/unknown-values.ts';
 import { render } from '../../render/render.ts';
@@ -37,11 +38,10 @@ export async function renderOn(
   const [objects, early] = await Promise.all([render(release, target, context), meanwhile(() => orNothing(readCrds))]);
   const crds = early ?? readCrds();
   const known = release.controller ? objects.map(withoutUnknownDemands) : objects;
-  const all = inventoryOf(known, release, context.settings.workloads);
-  const isReal = (image: string) => !holdsUnknown(image) && !(variant && isMadeUpImage(image, variant));
-  const inventory = variant || release.controller ? withImagesThat(isReal, all) : all;
-  const withImages = await attachImages(attachApiGuards(inventory, release), context.resolveImage);
-  return { ...withImages, crds, release, target, profiles };
+  const inventory = attachApiGuards(inventoryOf(known, release, context.settings.workloads), release);
+  const isReal = ({ reference }: ImageUse) =>
+    !holdsUnknown(reference) && !(variant && isMadeUpImage(reference, variant));
+  return { ...(await attachImages(inventory, context.resolveImage, isReal)), crds, release, target, profiles };
 }
 
 /** Whoever installs a release will upgrade it. If that does not render, its new pods are named as unchecked. */

@@ -1,5 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import path from 'node:path';
+import { escapeRegExp } from 'es-toolkit';
 import type { Contents } from '../../model/chart.ts';
 import { memoizeWeakly } from '../../support/data.ts';
 import { InputError, orNothing } from '../../support/errors.ts';
@@ -10,7 +11,7 @@ import { decodeText } from '../../support/text.ts';
 import type { ChartReader } from './metadata.ts';
 
 /** Whether Helm passes over a path, relative to the chart and with forward slashes. */
-export type HelmIgnore = (name: string, isFolder: boolean) => boolean;
+type HelmIgnore = (name: string, isFolder: boolean) => boolean;
 
 /** Matching slows down steeply with each wildcard. */
 const MOST_WILDCARDS = 2;
@@ -22,11 +23,7 @@ function isPlainPattern(line: string): boolean {
 function compile(line: string): HelmIgnore {
   const foldersOnly = line.endsWith('/');
   const glob = foldersOnly ? line.slice(0, -1) : line;
-  const source = glob
-    .replace(/^\//, '')
-    .replace(/[.+^${}()|\]]/g, '\\$&')
-    .replaceAll('?', '[^/]')
-    .replaceAll('*', '[^/]*');
+  const source = escapeRegExp(glob.replace(/^\//, '')).replaceAll('\\?', '[^/]').replaceAll('\\*', '[^/]*');
   const pattern = new RegExp(`${glob.includes('/') ? '^' : '(?:^|/)'}${source}$`, 'u');
   return (name, isFolder) => (isFolder || !foldersOnly) && pattern.test(name);
 }
@@ -51,12 +48,10 @@ export function unreadPatterns(text: string): string {
 
 /** What a source may still hold. Its folders, archives and dependencies all draw on one budget. */
 export class SizeBudget {
-  readonly limits: Limits;
   bytes: number;
   #files: number;
 
-  constructor(limits: Limits) {
-    this.limits = limits;
+  constructor(readonly limits: Limits) {
     this.bytes = limits['source-mib'] * MIB;
     this.#files = limits['source-files'];
   }
@@ -76,7 +71,7 @@ export class SizeBudget {
   }
 }
 
-export interface Survey {
+interface Survey {
   contents: Contents;
   /** It holds a .git that Helm would load, and that `contents` leave out: templates could print its credentials. */
   exposesGit: boolean;

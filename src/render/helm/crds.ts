@@ -40,12 +40,8 @@ function readApis(charts: Chart[], limits: Limits): [Chart, string[]][] {
   const asksIndirectly = /APIVersions(?!\.Has\s+"[^"]*")/.test(code);
   const asked = asksIndirectly ? code : (code.match(/APIVersions\.Has\s+"[^"]*"/g) ?? []).join();
   const isNamed = (text: string) => [...text.matchAll(GROUP)].some(([, group = '']) => asked.includes(group));
-  return owners.map((chart) => [
-    chart,
-    textsOf(chart, CRD_FILE)
-      .filter(isNamed)
-      .flatMap((text) => apisIn(text, limits)),
-  ]);
+  const namedIn = (chart: Chart) => textsOf(chart, CRD_FILE).filter(isNamed);
+  return owners.map((chart) => [chart, namedIn(chart).flatMap((text) => apisIn(text, limits))]);
 }
 
 function isEnabled({ scope }: Chart, { chart, values }: ChartRelease): boolean {

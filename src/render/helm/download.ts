@@ -6,7 +6,7 @@ import type { Settings } from '../../model/settings.ts';
 import { readCache, writeCache } from '../../support/cache.ts';
 import { getOrSet } from '../../support/data.ts';
 import { readBytes } from '../../support/disk.ts';
-import { InputError, OfflineError, orNothing, withPlaceInMessage } from '../../support/errors.ts';
+import { asInputError, InputError, OfflineError, orNothing, withPlaceInMessage } from '../../support/errors.ts';
 import { perRun } from '../../support/limits.ts';
 import { hostOf, refuseLinkLocal, withoutCredentials } from '../../support/network/guard.ts';
 import { isLoopback } from '../../support/network/http.ts';
@@ -41,10 +41,10 @@ const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
 const TAG_AGAINST_RANGE = /chart reference and version mismatch: .* is not (\S+)/;
 
 /** Each run asks once for what its charts share. */
-const answersOf = perRun(() => new Map<string, Promise<unknown>>());
+const answersOf = perRun(() => new Map<string, unknown>());
 
-function askOnce<Answer>(settings: DownloadSettings, question: string, ask: () => Promise<Answer>): Promise<Answer> {
-  return getOrSet(answersOf(settings.limits), question, ask) as Promise<Answer>;
+function askOnce<Answer>(settings: DownloadSettings, question: string, ask: () => Answer): Answer {
+  return getOrSet(answersOf(settings.limits), question, ask) as Answer;
 }
 
 const withoutSlash = (url: string) => url.replace(/\/$/, '');
@@ -147,8 +147,9 @@ async function inspected(
     const { version } = await withPlaceInMessage(() => readMetadata(readerOf(contents, label), limits));
     return { archive, version };
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(error.message.replace(REPACKAGE, 'Try again, or tell whoever keeps that repository.'));
+    throw new InputError(
+      asInputError(error).message.replace(REPACKAGE, 'Try again, or tell whoever keeps that repository.'),
+    );
   }
 }
 
@@ -168,9 +169,9 @@ async function obtain(chart: RemoteChart, had: Download[], settings: DownloadSet
   const download =
     (newest ? await atHand(newest) : undefined) ?? (await inspected(await pullChart(chart, settings), chart, settings));
   had.push(download);
-  const isTag = /[:@]/.test(chart.name);
-  for (const version of settings.cache ? uniq([chart.version, isTag ? chart.version : download.version]) : [])
-    writeCache(CACHE_NAMESPACE, keyOf(version), download.archive);
+  // The version inside a chart says nothing of what a tag or a digest stands for.
+  const versions = /[:@]/.test(chart.name) ? [chart.version] : uniq([chart.version, download.version]);
+  if (settings.cache) for (const version of versions) writeCache(CACHE_NAMESPACE, keyOf(version), download.archive);
   return download;
 }
 
@@ -179,11 +180,8 @@ export async function downloadChart(wanted: RemoteChart, settings: DownloadSetti
   const chart = { ...wanted, repository: await addressOf(wanted.repository, settings) };
   const address = `${chart.repository}/${chart.name}`;
   // One at a time for each chart, since two ranges may come to the same version.
-  const { had, inTurn } = await askOnce(settings, address, () => Promise.resolve({ had: [], inTurn: pLimit(1) }));
-  const { archive } = await askOnce(settings, `${address} ${chart.version}`, () =>
-    inTurn(obtain, chart, had, settings),
-  );
-  return archive;
+  const { had, inTurn } = askOnce(settings, address, () => ({ had: [], inTurn: pLimit(1) }));
+  return (await askOnce(settings, `${address} ${chart.version}`, () => inTurn(obtain, chart, had, settings))).archive;
 }
 
 /** The chart at REPOSITORY/NAME, with or without `:VERSION` or `@DIGEST`. */

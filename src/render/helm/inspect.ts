@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Contents, OutsideSchema } from '../../model/chart.ts';
 import { isMapping, type Mapping } from '../../support/data.ts';
-import { InputError, withPlaceInMessage } from '../../support/errors.ts';
+import { InputError, orNothing, withPlaceInMessage } from '../../support/errors.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
 import { readerOf, type SizeBudget } from './contents.ts';
 import { unpack } from './package.ts';
@@ -46,6 +46,7 @@ function leadsOutside({ keyword, address }: Reference): boolean {
   return !KNOWN_DRAFT.test(address) && (keyword === '$schema' || !address.startsWith('#'));
 }
 
+/** That of es-toolkit would drop a property called `__proto__`, and a reference in it. */
 const mapValues = (mapping: Mapping, change: (value: unknown) => unknown) =>
   Object.fromEntries(Object.entries(mapping).map(([key, value]) => [key, change(value)]));
 
@@ -66,21 +67,17 @@ const isToDefinition = ({ address }: Reference) => /^#(?:\/(?:\$defs|definitions
 
 /** Whether Helm is sure to follow none of a schema's outside references, as they all stand in samples. */
 function areOnlySamples(json: string): boolean {
-  try {
-    const schema = JSON.parse(json) as Mapping;
-    // Below the top, an id changes what `#` stands for.
-    if (/"\$?id":"/.test(JSON.stringify({ ...schema, $id: undefined }))) return false;
-    const live = referencesIn(JSON.stringify(withoutSamples(schema)));
-    return live.every((found) => !leadsOutside(found) && (KNOWN_DRAFT.test(found.address) || isToDefinition(found)));
-  } catch {
-    return false;
-  }
+  const schema = JSON.parse(json) as Mapping;
+  // Below the top, an id changes what `#` stands for.
+  if (/"\$?id":"/.test(JSON.stringify({ ...schema, $id: undefined }))) return false;
+  const live = referencesIn(JSON.stringify(withoutSamples(schema)));
+  return live.every((found) => !leadsOutside(found) && (KNOWN_DRAFT.test(found.address) || isToDefinition(found)));
 }
 
 /** The first place where a values.schema.json would make Helm load a file or URL. */
 function outsideReference(schema: string): { address: string; line: number } | undefined {
   const first = referencesIn(schema).find(leadsOutside);
-  if (!first || areOnlySamples(schema)) return undefined;
+  if (!first || orNothing(() => areOnlySamples(schema))) return undefined;
   return { address: first.address, line: lineIndexAt(schema, first.offset) + 1 };
 }
 

@@ -2,7 +2,8 @@
 import type { ChartRelease, RenderContext, RenderTarget } from '../../model/release.ts';
 import { InputError } from '../../support/errors.ts';
 import { displayPath } from '../../support/paths.ts';
-import { isWithin, readKubeVersion } from './metadata.ts';
+import { documentOf } from '../../support/yaml/place.ts';
+import { isWithin } from './metadata.ts';
 
 const PRE_RELEASE = /[\dx*]-\w/i;
 
@@ -10,11 +11,11 @@ const PRE_RELEASE = /[\dx*]-\w/i;
 export function refuseExcludedSuffix(
   { chart, controller }: ChartRelease,
   { kubeVersion }: RenderTarget,
-  { cwd, limits }: RenderContext['settings'],
+  { cwd }: RenderContext['settings'],
 ): void {
   const file = chart.charts[0].files.get('Chart.yaml');
   if (controller?.sync || !file || !/^v?[\d.]+-/.test(kubeVersion)) return;
-  const field = readKubeVersion({ text: file.text(), name: displayPath(cwd, file.path ?? 'Chart.yaml') }, limits);
+  const field = documentOf({ text: file.text(), name: displayPath(cwd, file.path ?? 'Chart.yaml') }).at('kubeVersion');
   const range = field.text().trim();
   if (range === '' || range.split('||').some((part) => PRE_RELEASE.test(part) && isWithin(kubeVersion, part))) return;
   throw new InputError(

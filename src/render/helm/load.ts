@@ -36,11 +36,8 @@ async function assembleFolder(folder: string, context: Assembling): Promise<Asse
   const metadata = readMetadata(readerOf(contents, label), files.limits);
   const missing = await missingDependencies(metadata, contents, label, context);
   if (missing.length > 0) {
-    const whole = await addDependencies(contents, missing, folder, context, {
-      folder: assembleFolder,
-      standIn: contentsOf,
-    });
-    return { ...metadata, contents: whole, needsCopy: true };
+    const load = { folder: assembleFolder, standIn: contentsOf };
+    return { ...metadata, contents: await addDependencies(contents, missing, folder, context, load), needsCopy: true };
   }
   const isEdited = [...files.edits.keys()].some((file) => isInside(folder, file));
   return { ...metadata, contents, needsCopy: exposesGit || isEdited };
@@ -51,14 +48,8 @@ export function isPackaged(path: string): boolean {
 }
 
 function startLoading(files: Files, settings: DownloadSettings): Assembling {
-  return {
-    files,
-    settings,
-    budget: new SizeBudget(files.limits),
-    packages: new Map(),
-    outsideSchemas: [],
-    parents: [],
-  };
+  const budget = new SizeBudget(files.limits);
+  return { files, settings, budget, packages: new Map(), outsideSchemas: [], parents: [] };
 }
 
 /** A stand-in's path is the config's, wherever the chart that needs it lies. */
@@ -110,10 +101,7 @@ export async function loadChart(
     return chartTree({ contents, rendersInPlace: false }, loading, isCopy ? undefined : { file: where });
   }
   const { contents, needsCopy } = await assembleFolder(where, loading);
-  return chartTree(
-    isCopy ? { contents, rendersInPlace: false } : { contents, home: where, rendersInPlace: !needsCopy },
-    loading,
-  );
+  return chartTree({ contents, home: isCopy ? undefined : where, rendersInPlace: !isCopy && !needsCopy }, loading);
 }
 
 export function versionOf({ contents }: Pick<ChartTree, 'contents'>, { limits }: Files): string {

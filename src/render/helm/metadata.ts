@@ -1,7 +1,7 @@
 import path from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
-import { asText, isMapping } from '../../support/data.ts';
+import { isMapping } from '../../support/data.ts';
 import { orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import type { Limits } from '../../support/limits.ts';
@@ -35,35 +35,27 @@ function readTop(read: ChartReader, name: string, limits: Limits): YamlPlace {
 }
 
 function dependenciesIn(top: YamlPlace): Dependency[] {
-  return top.items('dependencies').flatMap((at) => {
-    const field = (name: string) => asText(at.at(name).value);
-    if (!isMapping(at.value)) return [];
-    return {
-      name: field('name'),
-      alias: field('alias'),
-      version: field('version'),
-      repository: field('repository'),
-      condition: field('condition'),
-      tags: at.items('tags').map(({ value }) => asText(value)),
-      at,
-    };
-  });
+  const entries = top.items('dependencies').filter(({ value }) => isMapping(value));
+  return entries.map((at) => ({
+    name: at.text('name'),
+    alias: at.text('alias'),
+    version: at.text('version'),
+    repository: at.text('repository'),
+    condition: at.text('condition'),
+    tags: at.texts('tags'),
+    at,
+  }));
 }
 
 export function readMetadata(read: ChartReader, limits: Limits): ChartMetadata {
   const top = readTop(read, 'Chart.yaml', limits);
   const listed = dependenciesIn(top);
   return {
-    name: asText(top.at('name').value),
-    version: asText(top.at('version').value),
+    name: top.text('name'),
+    version: top.text('version'),
     isLibrary: top.text('type').toLowerCase() === 'library',
     dependencies: listed.length > 0 ? listed : dependenciesIn(readTop(read, 'requirements.yaml', limits)),
   };
-}
-
-/** The range of Kubernetes versions in a Chart.yaml. */
-export function readKubeVersion(file: YamlFile, limits: Limits): YamlPlace {
-  return readTop(() => file, 'Chart.yaml', limits).at('kubeVersion');
 }
 
 /** The versions that the chart's lock pins, if it has one. */

@@ -11,7 +11,7 @@ import type { RemoteChart } from './download.ts';
 import { isWithin } from './metadata.ts';
 
 /** The chart to download, or its folder or archive in the checkout. */
-export type ChartOrigin = RemoteChart | { local: string; standIn: StandIn };
+type ChartOrigin = RemoteChart | { local: string; standIn: StandIn };
 
 /** In a folder of charts: NAME-VERSION.tgz, as `helm pull` saves it, or else the folder NAME. */
 function chartAmong(folder: string, { name, version }: RemoteChart, files: Files): string {

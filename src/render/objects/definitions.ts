@@ -1,5 +1,6 @@
 // CRDs run to megabytes, nearly all of it schemas, which are parsed only for a resource of their kind.
-import { listAt } from '../../model/fields.ts';
+import type { Schema } from '../../model/api-table.ts';
+import { listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import { unknownValue } from '../../model/unknown.ts';
 import { asMapping, type Mapping, valueAt } from '../../support/data.ts';
@@ -10,6 +11,8 @@ import { parseYaml } from '../../support/yaml/parse.ts';
 /** A CRD that is longer was made by a generator, and its schemas are taken on trust. */
 const LONGEST_CHECKED = 16 * 1024;
 
+const VERSIONS = ['spec', 'versions'];
+const SCHEMA = ['schema', 'openAPIV3Schema'];
 const OPEN_SCHEMA = { type: 'object' };
 
 export const isDefinition = ({ reference }: RenderedObject) =>
@@ -47,13 +50,7 @@ function readOutline(rendered: RenderedObject): Mapping {
   if (text.length <= LONGEST_CHECKED) return wholeObject(rendered);
   // An alias may lead into a schema, and JSON has no lines to blank.
   const skimmed = orNothing(() => valueAt(parseYaml(withoutSchemas(text)), pathInDocument)) ?? wholeObject(rendered);
-  const schemas = listAt(skimmed, ['spec', 'versions']).map((_, i) => [
-    'spec',
-    'versions',
-    i,
-    'schema',
-    'openAPIV3Schema',
-  ]);
+  const schemas = listAt(skimmed, VERSIONS).map((_, index) => [...VERSIONS, index, ...SCHEMA]);
   const present = schemas.filter((path) => valueAt(skimmed, path));
   return asMapping(present.reduce<unknown>((outline, path) => withValueAt(outline, path, OPEN_SCHEMA), skimmed));
 }
@@ -68,4 +65,19 @@ export function skimmedDefinition(rendered: RenderedObject): Mapping {
   const outline = known?.text === rendered.text ? known.outline : readOutline(rendered);
   outlines.set(head, { text: rendered.text, outline });
   return outline;
+}
+
+export function servedVersionsOf(definition: RenderedObject): string[] {
+  const { spec } = skimmedDefinition(definition);
+  const served = listAt(spec, ['versions']).filter((version) => valueAt(version, ['served']) !== false);
+  const names = [textAt(spec, ['version']), ...served.map((version) => textAt(version, ['name']))];
+  return names.filter((name) => name !== undefined);
+}
+
+/** Before v1 of their API, CRDs kept the fields that they did not know. */
+export function schemaIn(definition: RenderedObject, version: string): Schema | undefined {
+  if (definition.reference.apiVersion !== 'apiextensions.k8s.io/v1') return undefined;
+  const whole = orNothing(() => wholeObject(definition));
+  const named = listAt(whole, VERSIONS).find((own) => textAt(own, ['name']) === version);
+  return mappingAt(named, SCHEMA);
 }

@@ -1,5 +1,6 @@
 // A slip in the head of a GitOps release would make it an object like any other, and its pods would go unchecked.
 import { distance } from 'fastest-levenshtein';
+import { groupOf } from '../../model/fields.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { asSeen, spellInvisible } from '../../support/yaml/invisible.ts';
@@ -24,8 +25,6 @@ const RELEASES = [
     marks: ['sourceRef path', 'sourceRef prune'],
   },
 ];
-
-const groupOf = (apiVersion: string) => apiVersion.split('/')[0] ?? '';
 
 function hasMarks(object: Mapping, { marks }: (typeof RELEASES)[number]): boolean {
   const has = (mark: string) => valueAt(object, ['spec', ...mark.split('.')]) !== undefined;

@@ -3,7 +3,7 @@ import type { Contents } from '../../model/chart.ts';
 import type { RenderContext } from '../../model/release.ts';
 import { digestOf, digestOfBytes, readSealed, writeSealed } from '../../support/cache.ts';
 import { memoizeWeakly } from '../../support/data.ts';
-import { type Limits, perRun } from '../../support/limits.ts';
+import { perRun } from '../../support/limits.ts';
 import type { Tool } from '../../support/tools/catalog.ts';
 import { ownIdentity, toolIdentity } from '../../support/tools/identity.ts';
 
@@ -16,10 +16,8 @@ export const contentsDigest = memoizeWeakly((contents: Contents) =>
   digestOf([...contents].map(([name, read]) => [name, digestOfBytes(read())])),
 );
 
-const early = perRun((): Renders => new Map());
-
 /** What was rendered to find the releases, here and at the base. */
-export const earlyRenders = ({ limits }: { limits: Limits }) => early(limits);
+export const earlyRenders = perRun((): Renders => new Map());
 
 interface Render {
   tool: Tool;
@@ -43,7 +41,7 @@ async function fromCache({ tool, keyOf, start }: Render, { settings }: RenderCon
 /** The tool's output, from an earlier render with the same key if there is one. */
 export function renderOnce(render: Render, context: RenderContext): Promise<Output> {
   const { renders, settings } = context;
-  const found = earlyRenders(settings);
+  const found = earlyRenders(settings.limits);
   if (!renders && found.size === 0) return render.start();
   const key = render.keyOf();
   const known = renders?.get(key);

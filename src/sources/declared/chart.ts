@@ -1,14 +1,12 @@
 import path from 'node:path';
-import { uniq } from 'es-toolkit';
 import type { ChartTree, GivenValues } from '../../model/chart.ts';
-import type { RenderedObject } from '../../model/object.ts';
+import { helmEventsOf, type RenderedObject } from '../../model/object.ts';
 import type { ChartRelease, Controller } from '../../model/release.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
 import type { RemoteChart } from '../../render/helm/download.ts';
 import { isPackaged, loadChart, loadRemoteChart } from '../../render/helm/load.ts';
 import { originOf } from '../../render/helm/stand-ins.ts';
 import { chartRelease } from '../../render/helm/values.ts';
-import { valueAt } from '../../support/data.ts';
 import { InputError, OfflineError, UncheckedError } from '../../support/errors.ts';
 import { leavesOf } from '../../support/keys.ts';
 import { hostOf } from '../../support/network/guard.ts';
@@ -67,11 +65,8 @@ export function chartAtUrl(url: string, wanted: string, fetching: Fetching, scop
   const version = wanted.replace('_', '+');
   if (/^v?\d+\.\d+\.\d+/.test(version) || isVersionRange(version))
     return remoteChart({ repository, name, version: version.replace(/^\*$/, '') }, fetching, scope);
-  return remoteChart(
-    { repository, name: name + (wanted.includes(':') ? '@' : ':') + wanted, version: '' },
-    fetching,
-    scope,
-  );
+  const pinned = name + (wanted.includes(':') ? '@' : ':') + wanted;
+  return remoteChart({ repository, name: pinned, version: '' }, fetching, scope);
 }
 
 /** A chart's folder or archive in the checkout, or in the copy of a `revision`. */
@@ -92,12 +87,6 @@ export async function localChart(
   });
 }
 
-/** The Helm hook events of an object. */
-export function helmEventsOf({ object }: RenderedObject): string[] {
-  const events = valueAt(object, ['metadata', 'annotations', 'helm.sh/hook']);
-  return typeof events === 'string' ? events.split(',').map((event) => event.trim().toLowerCase()) : [];
-}
-
 export function isHelmTest(rendered: RenderedObject): boolean {
   const events = helmEventsOf(rendered);
   return events.length > 0 && events.every((event) => event.startsWith('test'));
@@ -114,13 +103,11 @@ function blamesUnknown(message: string, given: GivenValues[]): boolean {
   const words = new Set(message.match(/[\w-]+/g));
   return (
     keys.length > 0 &&
-    (holdsUnknown(message) ||
-      /wrong type|cannot convert/.test(message) ||
-      uniq(keys).some((key) => words.has(String(key))))
+    (holdsUnknown(message) || /wrong type|cannot convert/.test(message) || keys.some((key) => words.has(String(key))))
   );
 }
 
-export interface DeclaredChart
+interface DeclaredChart
   extends
     Pick<ChartRelease, 'chart' | 'name' | 'namespace' | 'given'>,
     Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString' | 'target' | 'skipsSchemas' | 'skipsCrds' | 'version'>>,
@@ -153,14 +140,7 @@ export function declaredChart({ field, unknownValues = [], ...declared }: Declar
       unknownValues.length > 0 ? `the values in ${unknownValues.join(' and ')}` : 'a value that only the cluster knows';
     return field.unchecked(`its chart does not render without ${lacking} (${complaint})`);
   };
-  const controller: Controller = {
-    finish,
-    tells,
-    hasNoLookup,
-    sync,
-    unknownValues,
-    explain,
-    location: () => field.location(),
-  };
+  const location = () => field.location();
+  const controller: Controller = { finish, tells, hasNoLookup, sync, unknownValues, explain, location };
   return chartRelease({ scenario: 'default', set: [], setString: [], ...release, controller });
 }

@@ -31,13 +31,16 @@ export interface Revision {
 }
 
 /** A git repository that a release names. */
-export interface GitSource {
+interface GitSource {
   /** Empty where it is not known. */
   url: string;
   revision?: Revision;
   /** It is known to be this checkout, whatever its URL. */
   isOwn?: boolean;
 }
+
+/** Says that a chart or folder is a release's, so that neither it nor what its source ignores in it is checked bare. */
+export type Deploys = (folder: string, isIgnored?: (file: string) => boolean) => void;
 
 /** The files of a git source. */
 export interface GitTree extends GitSource {
@@ -46,8 +49,7 @@ export interface GitTree extends GitSource {
   top: string;
   /** Set only where `files` are a copy of that revision. Nothing in a copy has a line, or may be edited. */
   revision?: Revision;
-  /** Says that this chart or folder is a release's, so that it is not checked bare as well. */
-  deploys: (folder: string) => void;
+  deploys: Deploys;
 }
 
 function howToFetch(name: string): string {

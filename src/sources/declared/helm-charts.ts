@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { omitBy } from 'es-toolkit';
 import type { ChartTree, GivenValues } from '../../model/chart.ts';
-import type { RenderedObject } from '../../model/object.ts';
+import { helmEventsOf, type RenderedObject } from '../../model/object.ts';
 import type {
   Controller,
   KustomizationRelease,
@@ -22,7 +22,7 @@ import { asMapping, groupBy, isMapping, type Mapping } from '../../support/data.
 import { UncheckedError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { YamlPlace } from '../../support/yaml/place.ts';
-import { declaredChart, helmEventsOf, helmOptionsAt, isHelmTest, localChart, remoteChart } from './chart.ts';
+import { declaredChart, helmOptionsAt, isHelmTest, localChart, remoteChart } from './chart.ts';
 import { pathWithin } from './checkout.ts';
 import { Field, fieldAt } from './field.ts';
 import type { Scope } from './kind.ts';

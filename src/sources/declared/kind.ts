@@ -6,7 +6,7 @@ import type { Settings } from '../../model/settings.ts';
 import { UncheckedError } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { howToRaise, type Limits } from '../../support/limits.ts';
-import type { Checkout } from './checkout.ts';
+import type { Checkout, Deploys } from './checkout.ts';
 import type { Field } from './field.ts';
 import { inCheckout } from './revision.ts';
 import type { Shape } from './shape.ts';
@@ -26,8 +26,7 @@ export interface Scope {
   current: (object: Field) => Promise<Field | undefined>;
   /** Whether any manifest of the repository holds this text. */
   mentions: (text: string) => boolean;
-  /** Says that this chart or folder is the release's, so that it is not checked bare as well. */
-  deploys: (folder: string) => void;
+  deploys: Deploys;
 }
 
 /** A kind of object that declares a release. To add one, list it in `sources/gitops/kinds.ts`. */

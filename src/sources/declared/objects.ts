@@ -87,7 +87,7 @@ export async function renderAlone(release: Release, settings: Settings): Promise
       ? await render(release, targetOf(profile), {
           settings,
           copies,
-          renders: earlyRenders(settings),
+          renders: earlyRenders(settings.limits),
           documents: parsedInRun(settings.limits),
         })
       : [];

@@ -27,16 +27,9 @@ export function fromTree({ releases, unchecked }: Parts, { revision }: GitTree):
       return objects.map((rendered) => ({ ...rendered, file: undefined, built: undefined, patchedAt: undefined }));
     };
     const controller = { ...release.controller, finish, explain: undefined, location: () => revision.field.location() };
-    const { scenario, namespace } = release;
-    return {
-      kind: 'manifest',
-      scenario,
-      namespace,
-      file: { text: '' },
-      others: [],
-      controller,
-      hidesChart: release.kind === 'chart',
-    };
+    const { kind, scenario, namespace } = release;
+    const hidesChart = kind === 'chart';
+    return { kind: 'manifest', scenario, namespace, file: { text: '' }, others: [], controller, hidesChart };
   };
   return { releases: releases.map(sealed), unchecked: unchecked?.map((error) => inCheckout(error, revision.field)) };
 }

@@ -1,43 +1,28 @@
 // Follows a cluster's declarations from its entry points, through all that they deploy.
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { partition, uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Failure } from '../../model/api.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import type { Parts, Release, Scenario } from '../../model/release.ts';
-import type { Settings } from '../../model/settings.ts';
 import { slipsOf } from '../../render/objects/slips.ts';
 import { groupBy, once } from '../../support/data.ts';
 import { orElse } from '../../support/debug.ts';
 import type { Files } from '../../support/files.ts';
 import { isInside } from '../../support/paths.ts';
-import type { Checkout } from '../declared/checkout.ts';
 import { type Field, recordObject } from '../declared/field.ts';
-import { assertFewEnough, type ObjectName, orUnchecked, type Scope } from '../declared/kind.ts';
+import { orUnchecked } from '../declared/kind.ts';
 import { declaredObjects, renderAlone } from '../declared/objects.ts';
 import { checkShape } from '../declared/shape.ts';
 import { chartMayDeclare, DECLARES_RELEASES } from '../search/declarations.ts';
-import { routeBetween } from '../search/graph.ts';
-import { type Declaration, lineageOf } from './declaration.ts';
-import { labelOf } from './flux/references.ts';
+import { ClusterObjects } from './cluster-objects.ts';
+import { type Declaration, idOf, lineageOf } from './declaration.ts';
+import { Hierarchy, isWrittenAs } from './hierarchy.ts';
 import { releaseKindOf } from './kinds.ts';
 import { type Producer, producerOf } from './producer.ts';
+import type { GitOpsRepository } from './repository.ts';
 import { sharedByDestination, type Sharing, sharingOf } from './shared.ts';
-
-const DEEPEST = 20;
-
-export interface GitOpsRepository {
-  files: Files;
-  settings: Settings;
-  checkout: Checkout;
-  /** An object that no entry point leads to, but that one file declares: in the repository, or in the cluster's folder. */
-  findAnywhere: (name: ObjectName, cluster: string) => { field: Field; producer: Producer } | undefined;
-  mentions: Scope['mentions'];
-  /** Whether the run checks it. */
-  isWanted: (declaration: Declaration) => boolean;
-}
 
 /** What finding the releases has learnt of one, so that nothing is rendered twice. */
 interface Known extends Sharing {
@@ -54,33 +39,17 @@ const mayDeclare = (release: Release) =>
 const isDeclaration = (rendered: RenderedObject) =>
   (!!releaseKindOf(rendered.reference) || rendered.reference.apiVersion.includes('fluxcd.io/')) && !slipsOf(rendered);
 
-const idOf = ({ field, destination }: Declaration) => `${labelOf(field.owner.reference)} ${destination}`;
-
-/** A generated name ends in a hash of the content. */
-const bareLabelOf = ({ owner }: Field) => labelOf(owner.reference).replace(/-[2456789bcdfghkmt]{10}$/, '');
-
-const isAlike = (a: Field, b: Field) => isDeepStrictEqual(a.at('spec').value ?? a.value, b.at('spec').value ?? b.value);
-
-/** One declaration is often met twice: in its file, and in a build that loads the file and may change it. */
-const isWrittenAs = (a: Field, b: Field) =>
-  a.owner.reference.name === b.owner.reference.name &&
-  a.owner.reference.kind === b.owner.reference.kind &&
-  isDeepStrictEqual(a.location(), b.location());
+/** Opening it downloads nothing. */
+const isLocal = ({ kind, field }: Declaration) => !!(kind.isFolder ?? kind.generate ?? kind.folders?.(field).length);
 
 export class Cluster {
   readonly declarations: Declaration[] = [];
-  readonly failures: Failure[] = [];
   /** All that its builds have read. */
   readonly loaded = new Set<string>();
   /** Tells it from the other clusters in reports. */
   readonly label: string;
-  readonly #objects = new Map<string, Field>();
-  readonly #producers = new Map<Field, Producer>();
-  readonly #seen = new Map<string, Declaration[]>();
-  /** For each release, those that it deploys. */
-  readonly #children = new Map<string, Set<string>>();
-  /** What counts towards the limit: the releases that deploy no others. */
-  readonly #leaves = new Set<Declaration>();
+  readonly #objects: ClusterObjects;
+  readonly #hierarchy = new Hierarchy();
   readonly #known = new Map<Declaration, Known>();
 
   /** Each `scenario` of a chart that declares releases is a cluster of its own. */
@@ -90,6 +59,11 @@ export class Cluster {
     readonly scenario?: Scenario,
   ) {
     this.label = scenario && scenario.name !== 'default' ? `${name}, ${scenario.name}` : name;
+    this.#objects = new ClusterObjects(name, repository);
+  }
+
+  get failures(): Failure[] {
+    return this.#hierarchy.faults.map((fault) => ({ source: this.name, ...fault }));
   }
 
   /** The files at its entry that declare one release in two ways. No cluster can have both, so each is one of its own. */
@@ -117,50 +91,10 @@ export class Cluster {
     this.declarations.filter((own) => own.kind.generate && !this.onlyDeclares(own)),
   );
 
-  #find(name: ObjectName, destination: string): Field | undefined {
-    const own = this.#objects.get(`${labelOf(name)} ${destination}`) ?? this.#objects.get(labelOf(name));
-    const loose = own ? undefined : this.repository.findAnywhere(name, this.name);
-    if (loose) this.#producers.set(loose.field, loose.producer);
-    return own ?? loose?.field;
-  }
-
-  async #current(field: Field, files: Files, producer = this.#producers.get(field)): Promise<Field | undefined> {
-    for (const file of producer?.inputs ?? []) files.consulted.add(file);
-    if (!producer || files.edits.size === 0) return field;
-    const namesakesIn = async (own: Files) =>
-      (await producer.objectsIn(own)).filter((other) => bareLabelOf(other) === bareLabelOf(field));
-    return (await namesakesIn(files))[Math.max(0, (await namesakesIn(this.repository.files)).indexOf(field))];
-  }
-
-  #scope({ parent, deploys }: Declaration, files: Files): Scope {
-    const { settings, checkout } = this.repository;
-    const find = (name: ObjectName) => {
-      const found = this.#find(name, parent?.destination ?? '');
-      for (const file of (found && this.#producers.get(found)?.inputs) ?? []) files.consulted.add(file);
-      recordObject(labelOf(name), found, files);
-      return found;
-    };
-    const mentions = (text: string) => {
-      const isMentioned = this.repository.mentions(text);
-      files.recordPart(text, isMentioned);
-      return isMentioned;
-    };
-    return {
-      files,
-      settings,
-      checkout,
-      parent: parent?.field,
-      find,
-      mentions,
-      current: (object) => this.#current(object, files),
-      deploys: (folder) => deploys.add(folder),
-    };
-  }
-
   async #open(declaration: Declaration, files: Files): Promise<Parts & { objects?: Field[] }> {
     const { kind, field: found, producer } = declaration;
-    const field = (await this.#current(found, files, producer)) ?? found;
-    const scope = this.#scope(declaration, files);
+    const field = (await this.#objects.current(found, files, producer)) ?? found;
+    const scope = this.#objects.scopeOf(declaration, files);
     recordObject('its declaration', field, files);
     // Some are looked up only while it renders, which is too late for its digest.
     for (const name of kind.needs?.(field) ?? []) scope.find(name);
@@ -204,51 +138,17 @@ export class Cluster {
     return generated ?? rendered.flatMap((release) => declaredObjects(release, release.objects ?? [], files));
   }
 
-  /** Notes that its parent deploys it. Fails, and says so, if that closes a loop or makes too long a chain. */
-  #isInOrder(declaration: Declaration): boolean {
-    const { parent, field } = declaration;
-    if (!parent) return true;
-    const [own, above] = [idOf(declaration), idOf(parent)];
-    // An entry point commonly deploys the very folder that it stands in.
-    const loop = own === above ? undefined : routeBetween(own, above, (id) => [...(this.#children.get(id) ?? [])]);
-    const lineage = lineageOf(declaration).toReversed();
-    if (!loop && lineage.length <= DEEPEST) {
-      this.#children.set(above, (this.#children.get(above) ?? new Set<string>()).add(own));
-      return true;
-    }
-    const ids = loop ? [...loop, own] : lineage.map(idOf);
-    const names = ids
-      .slice(-5)
-      .map((id) => this.#seen.get(id)?.[0]?.field.owner.reference.name ?? field.owner.reference.name);
-    const fault = loop ? 'in a loop' : `more than ${DEEPEST} deep`;
-    const message = `These releases deploy each other ${fault}: ${names.join(' → ')}. Take one of them out.`;
-    this.failures.push({ source: this.name, message, location: field.location() });
-    return false;
-  }
-
   /** Takes in a producer's objects, and gives the declarations among them that are new. */
   #admit(objects: Field[], producer: Producer, parent?: Declaration): Declaration[] {
     const { files, settings } = this.repository;
     for (const file of producer.inputs) this.loaded.add(file);
     return objects.flatMap((field) => {
-      const { reference } = field.owner;
-      this.#producers.set(field, producer);
-      this.#objects.set(labelOf(reference), field).set(`${labelOf(reference)} ${parent?.destination ?? ''}`, field);
-      if (reference.kind === 'ArtifactGenerator')
-        for (const artifact of field.items('spec', 'artifacts'))
-          this.#objects.set(labelOf({ ...reference, kind: 'ExternalArtifact', name: artifact.text('name') }), field);
-      const kind = releaseKindOf(reference);
+      this.#objects.add(field, producer, parent?.destination);
+      const kind = releaseKindOf(field.owner.reference);
       if (!kind) return [];
       const destination = kind.destination?.(field, settings.profiles) || (parent?.destination ?? '');
-      const declaration = { field, kind, producer, parent, destination, deploys: new Set<string>() };
-      const namesakes = this.#seen.get(idOf(declaration)) ?? [];
-      if (!this.#isInOrder(declaration) || namesakes.some((other) => isAlike(other.field, field))) return [];
-      if (parent && isWrittenAs(parent.field, field)) return [];
-      this.#seen.set(idOf(declaration), [...namesakes, declaration]);
-      if (parent) this.#leaves.delete(parent);
-      if (!kind.generate) this.#leaves.add(declaration);
-      assertFewEnough(Math.max(this.#leaves.size, this.#seen.size / DEEPEST), field, files.limits);
-      return declaration;
+      const declaration: Declaration = { field, kind, producer, parent, destination, deploys: new Map() };
+      return this.#hierarchy.admit(declaration, files.limits) ? declaration : [];
     });
   }
 
@@ -261,9 +161,7 @@ export class Cluster {
   /** Those to open next. What deploys its own folder may change the others there, and the rest wait for what they refer to. */
   #nextWave(waiting: Declaration[]): [wave: Declaration[], later: Declaration[]] {
     const isReady = ({ kind, field }: Declaration) =>
-      (kind.needs?.(field) ?? []).every((name) => this.#objects.has(labelOf(name)));
-    const isLocal = ({ kind, field }: Declaration) =>
-      !!(kind.isFolder ?? kind.generate ?? kind.folders?.(field).length);
+      (kind.needs?.(field) ?? []).every((name) => this.#objects.has(name));
     const tests = [(own: Declaration) => this.#deploysItself(own), isReady, isLocal];
     return partition(waiting, tests.find((test) => waiting.some(test)) ?? (() => true));
   }
@@ -277,20 +175,15 @@ export class Cluster {
       const [wave, later] = this.#nextWave(waiting);
       this.declarations.push(...wave);
       // A chart from elsewhere may declare releases too, but is not downloaded for a part that the run leaves out.
-      const opened = wave.filter(
-        (own) => own.kind.isFolder || own.kind.generate || own.kind.folders?.(own.field).length || isWanted(own),
-      );
+      const opened = wave.filter((own) => isLocal(own) || isWanted(own));
       const found = await pLimit(2 * availableParallelism()).map(opened, async (declaration) => {
         const producer = producerOf((own) => this.#objectsOf(declaration, own), files, declaration.producer);
         // Checking it reports the fault.
-        return {
-          declaration,
-          producer,
-          objects: await orElse('what a release deploys', [], () => producer.objectsIn(files)),
-        };
+        const objects = await orElse('what a release deploys', [], () => producer.objectsIn(files));
+        return { declaration, producer, objects };
       });
       const fresh = found.flatMap(({ objects, producer, declaration }) => this.#admit(objects, producer, declaration));
-      const isRebuilt = (own: Declaration) => !own.parent && fresh.some(({ field }) => isWrittenAs(own.field, field));
+      const isRebuilt = (own: Declaration) => !own.parent && fresh.some((other) => isWrittenAs(own, other));
       waiting = [...later.filter((own) => !isRebuilt(own)), ...fresh];
     }
   }

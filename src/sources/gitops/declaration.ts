@@ -3,6 +3,7 @@ import { baseNameOf, type Profile, profilesOf } from '../../model/profile.ts';
 import { withoutCredentials } from '../../support/network/guard.ts';
 import type { Field } from '../declared/field.ts';
 import type { ReleaseKind } from '../declared/kind.ts';
+import { labelOf } from './flux/references.ts';
 import type { Producer } from './producer.ts';
 
 /** A release, with what declares it. */
@@ -13,13 +14,18 @@ export interface Declaration {
   parent?: Declaration;
   /** The cluster that it installs on, as a hub names it. What a release deploys lives on that release's cluster. */
   destination: string;
-  /** The charts and folders of the checkout that it deploys. */
-  deploys: Set<string>;
+  /** The charts and folders of the checkout that it deploys, each with what its source ignores. */
+  deploys: Map<string, ((file: string) => boolean) | undefined>;
 }
 
 /** It, and then those that deploy it. */
 export const lineageOf = (declaration?: Declaration): Declaration[] =>
   declaration ? [declaration, ...lineageOf(declaration.parent)] : [];
+
+export const idOf = ({ field, destination }: Declaration) => `${labelOf(field.owner.reference)} ${destination}`;
+
+/** What it asks for. A helmfile's release has no `spec`. */
+export const specOf = ({ field }: Declaration) => field.at('spec').value ?? field.value;
 
 export function profilesByDestination(declaration: Declaration, profiles: Profile[]) {
   const placing = lineageOf(declaration).findLast(

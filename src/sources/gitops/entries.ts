@@ -33,23 +33,15 @@ export function entryPoints(
   const helmfiles = candidates
     .filter((own) => own.kind !== 'chart' && isHelmfile(own.path, files))
     .map((own) => own.path);
-  const uppermost = tops(
-    helmfiles,
-    memoize((file: string) => includedBy(file, files)),
-  );
+  const includes = memoize((file: string) => includedBy(file, files));
+  const uppermost = tops(helmfiles, includes);
   const declaring = candidates.filter((own) => !helmfiles.includes(own.path) || uppermost.includes(own.path));
-  const declarations = declaring.flatMap(({ kind, path: file }) =>
-    (kind === 'chart' ? [] : objectsIn(file)).map((field) => ({
-      file,
-      field,
-      kind: releaseKindOf(field.owner.reference),
-    })),
-  );
+  const declarations = declaring
+    .flatMap(({ kind, path: file }) => (kind === 'chart' ? [] : objectsIn(file).map((field) => ({ file, field }))))
+    .map((own) => ({ ...own, kind: releaseKindOf(own.field.owner.reference) }));
+  const inRoot = (folder: string) => path.resolve(files.root, folder.replace(/^\/(?!.*\/)/, ''));
   const deployed = declarations.flatMap(({ file, field, kind }) =>
-    (kind?.folders?.(field) ?? []).map((folder) => ({
-      file,
-      folder: path.resolve(files.root, folder.replace(/^\/(?!.*\/)/, '')),
-    })),
+    (kind?.folders?.(field) ?? []).map((folder) => ({ file, folder: inRoot(folder) })),
   );
 
   // A file is entered through the outermost kustomization that loads it.

@@ -7,10 +7,22 @@ import { orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { isInside } from '../../support/paths.ts';
 import { Checkout } from '../declared/checkout.ts';
-import type { ObjectName } from '../declared/kind.ts';
+import type { Field } from '../declared/field.ts';
+import type { ObjectName, Scope } from '../declared/kind.ts';
 import { looksLikeManifest } from '../search/manifests.ts';
 import type { FoundPath } from '../search/walk.ts';
+import type { Declaration } from './declaration.ts';
 import { objectsInFile } from './entry-objects.ts';
+import type { Producer } from './producer.ts';
+
+export interface GitOpsRepository extends Pick<Scope, 'files' | 'settings' | 'checkout' | 'mentions'> {
+  /** The objects of a file, as they are written. */
+  rawIn: (file: string) => Field[];
+  /** An object that no entry point leads to, but that one file declares: in the repository, or in the cluster's folder. */
+  findAnywhere: (name: ObjectName, cluster: string) => { field: Field; producer: Producer } | undefined;
+  /** Whether the run checks it. */
+  isWanted: (declaration: Declaration) => boolean;
+}
 
 /** `found` is all that the repository holds. */
 export async function openRepository(found: FoundPath[], files: Files, settings: Settings) {

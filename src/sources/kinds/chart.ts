@@ -55,8 +55,7 @@ export async function chartReleases(
   const valuesOf = givenValuesReader(files);
   return scenarios.map((scenario) => {
     const { name, releaseName, namespace, set, setString, optional, appVersion } = scenario;
-    const given = valuesOf(scenario);
     const fields = { namespace, set, setString, optional, appVersion };
-    return chartRelease({ ...fields, scenario: name, name: releaseName, chart, given });
+    return chartRelease({ ...fields, scenario: name, name: releaseName, chart, given: valuesOf(scenario) });
   });
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Note } from '../../model/api.ts';
 import { chartFolderOf, kustomizationIn, readKustomization } from '../../render/kustomize/kustomization.ts';
-import { InputError, orNothing } from '../../support/errors.ts';
+import { asInputError, orNothing } from '../../support/errors.ts';
 import type { Files } from '../../support/files.ts';
 import { reachedFrom, tops } from './graph.ts';
 import { awaitsSubstitution } from './manifests.ts';
@@ -27,9 +27,9 @@ export function loadsOf(folder: string, files: Files): Loads {
       unfinished: top && keys && placeholderAt(top.at(...keys).location()),
     };
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    const faulty = asInputError(error).location?.line;
     // Unless it is a template, it stays a source, and fails as it does when it is named.
-    const line = error.location?.line && placeholderInText(files.text(kustomization), error.location.line);
+    const line = faulty && placeholderInText(files.text(kustomization), faulty);
     return { files: [], unfinished: line ? placeholderAt({ file, line }) : undefined };
   }
 }

@@ -36,7 +36,7 @@ function exempts(entry: string, url: URL): boolean {
   return (host === name || host.endsWith(`.${name}`)) && (!port || Number(port) === portOf(url));
 }
 
-/** The proxy that the environment names for this address. As with Docker and Helm, loopback never has one. */
+/** As Docker and Helm choose it. Undici's own choice knows no subnets, and would send loopback to the proxy too. */
 export function proxyFor(url: URL, env = process.env): string | undefined {
   const setting = (name: string) => env[name.toUpperCase()] || env[name] || '';
   const proxy = setting(url.protocol === 'https:' ? 'https_proxy' : 'http_proxy');

@@ -1,4 +1,4 @@
-export interface Machine {
+interface Machine {
   /** As Go spells them: linux, darwin, windows; amd64, arm64. */
   os: string;
   arch: string;

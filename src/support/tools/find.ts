@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
 import { cacheFolder } from '../cache.ts';
+import { getOrSet } from '../data.ts';
 import { InputError, messageOf } from '../errors.ts';
 import { writeAtomically } from '../disk.ts';
 import { foldersOnPath } from '../process.ts';
@@ -18,6 +19,7 @@ function isProgram(file: string): boolean {
   }
 }
 
+/** The `which` package would look in the working folder first on Windows, and so in the checkout. */
 export function findOnPath(program: string): string | undefined {
   return foldersOnPath()
     .map((folder) => path.join(folder, executable(program, thisMachine)))
@@ -43,10 +45,8 @@ async function install(tool: Tool, file: string): Promise<void> {
 /** The pinned version from the cache, downloaded first if need be. */
 export async function pinnedTool(tool: Tool, { offline = false } = {}): Promise<string> {
   const file = path.join(toolHome(tool), 'bin', executable(tool.program, thisMachine));
-  if (!isProgram(file) && !offline) {
-    if (!installing.has(file)) installing.set(file, install(tool, file));
-    await installing.get(file)?.finally(() => installing.delete(file));
-  }
+  if (!isProgram(file) && !offline)
+    await getOrSet(installing, file, () => install(tool, file).finally(() => installing.delete(file)));
   if (isProgram(file)) return file;
   const remedy = offline ? 'Install it, or run once without --offline.' : 'Install it.';
   throw new InputError(`${tool.program} is neither on PATH nor in the cache. ${remedy}`);

@@ -60,10 +60,8 @@ export async function filesChangedSince(root: string, ref: string): Promise<stri
 
 /** Those of these files and folders that git tracks. */
 export async function trackedFiles(root: string, among: string[]): Promise<string[]> {
-  return filesIn(
-    root,
-    await git(root, ['--literal-pathspecs', 'ls-files', '--recurse-submodules', '-z', '--', ...among]),
-  );
+  const args = ['--literal-pathspecs', 'ls-files', '--recurse-submodules', '-z', '--', ...among];
+  return filesIn(root, await git(root, args));
 }
 
 /** Files that git neither tracks nor ignores; or, with `patterns`, all that match and are not tracked. */

@@ -1,5 +1,6 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { memoize } from 'es-toolkit';
 import { sha256 } from '../cache.ts';
 import { once } from '../data.ts';
@@ -12,17 +13,6 @@ import { findOnPath } from './find.ts';
 const SMALLEST_REAL_BINARY = 10 * 1024 * 1024;
 const HEAD_BYTES = 64 * 1024;
 
-function headDigest(file: string): string {
-  const head = Buffer.alloc(HEAD_BYTES);
-  const descriptor = openSync(file, 'r');
-  try {
-    readSync(descriptor, head);
-  } finally {
-    closeSync(descriptor);
-  }
-  return sha256(head);
-}
-
 async function versionOf(tool: Tool): Promise<string> {
   const program = findOnPath(tool.program);
   if (!program) return tool.version;
@@ -30,7 +20,7 @@ async function versionOf(tool: Tool): Promise<string> {
   const { size } = statSync(file);
   // A Go binary opens with its build id, which is far quicker to read than `version` is to run.
   if (size >= SMALLEST_REAL_BINARY && path.basename(file) === path.basename(program))
-    return `${size}:${headDigest(file)}`;
+    return `${size}:${sha256(await buffer(createReadStream(file, { end: HEAD_BYTES })))}`;
   // A shim stays the same while the version behind it changes.
   return (await runProgram(program, ['version'], { timeoutSeconds: 30 })).stdout.toString();
 }

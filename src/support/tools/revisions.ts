@@ -2,12 +2,12 @@
 import path from 'node:path';
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
 import validRange from 'semver/ranges/valid.js';
-import { once } from '../data.ts';
+import { getOrSet, once } from '../data.ts';
 import { createScratch } from '../scratch.ts';
 import { exportCommit, git, resolveCommit } from './git.ts';
 
 /** What a CI system knows of a checkout, and can fetch for it. */
-export interface GitHost {
+interface GitHost {
   defaultBranch?: string;
   /** The two sides of the pull request, or the branch that was pushed. */
   branches: string[];
@@ -36,24 +36,21 @@ const exports = new Map<string, Promise<string | undefined>>();
 const exportsFolder = once(() => createScratch().folder);
 
 export class Revisions {
-  readonly #root: string;
   readonly #commits = new Map<string, Promise<string | undefined>>();
 
   /** `bases` are what the run compares with. */
   constructor(
-    root: string,
+    private readonly root: string,
     private readonly bases: string[],
     private readonly offline: boolean,
-  ) {
-    this.#root = root;
-  }
+  ) {}
 
-  readonly #host = once(async () => (hosts.size > 0 ? hosts.get(await gitFolderOf(this.#root)) : undefined));
+  readonly #host = once(async () => (hosts.size > 0 ? hosts.get(await gitFolderOf(this.root)) : undefined));
 
   /** Each ref's commit, and for a symbolic one the ref behind it. */
   readonly #refs = once(async () => {
     const format = '--format=%(refname) %(objectname) %(*objectname) %(symref)';
-    const lines = (await git(this.#root, ['for-each-ref', format]))?.split('\n') ?? [];
+    const lines = (await git(this.root, ['for-each-ref', format]))?.split('\n') ?? [];
     const rows = lines.map((line) => line.split(' '));
     return new Map(rows.map(([name = '', id = '', tagged, target]) => [name, { commit: tagged || id, target }]));
   });
@@ -64,7 +61,7 @@ export class Revisions {
     const known = new Set([...refs.keys()].map(branchOf));
     const stated = host?.defaultBranch ?? branchOf(refs.get('refs/remotes/origin/HEAD')?.target ?? '');
     const usual = ['main', 'master'];
-    const inHand = await git(this.#root, ['symbolic-ref', '--quiet', 'HEAD']);
+    const inHand = await git(this.root, ['symbolic-ref', '--quiet', 'HEAD']);
     const bases = this.bases.flatMap((base) =>
       [base, `refs/heads/${base}`, `refs/remotes/${base}`].filter((ref) => refs.has(ref)).map(branchOf),
     );
@@ -78,7 +75,7 @@ export class Revisions {
 
   /** The highest tag within a range. A shallow clone has too few tags to tell. */
   async #highestTag(range: string, prefix: string, host?: GitHost): Promise<string | undefined> {
-    const isShallow = (await git(this.#root, ['rev-parse', '--is-shallow-repository'])) === 'true';
+    const isShallow = (await git(this.root, ['rev-parse', '--is-shallow-repository'])) === 'true';
     const local = [...(await this.#refs()).keys()].flatMap((ref) => /^refs\/tags\/(.+)/.exec(ref)?.[1] ?? []);
     const tags = (await host?.tags()) ?? (isShallow ? [] : local);
     const versions = tags.flatMap((tag) => (tag.startsWith(prefix) ? tag.slice(prefix.length) : []));
@@ -100,25 +97,20 @@ export class Revisions {
     const spellings = [`refs/tags/${name}`, `refs/remotes/origin/${branch}`, ...remote, `refs/heads/${name}`, name];
     const found = spellings.map((ref) => refs.get(ref)?.commit).find(Boolean);
     return (
-      found ?? (/^[\da-f]{7,64}$/i.test(name) ? await resolveCommit(this.#root, name) : undefined) ?? host?.fetch(name)
+      found ?? (/^[\da-f]{7,64}$/i.test(name) ? await resolveCommit(this.root, name) : undefined) ?? host?.fetch(name)
     );
   }
 
   /** Nothing if the checkout lacks it, and it cannot be fetched. A range is sought among the tags with `tagPrefix`. */
   commitOf(name: string, tagPrefix = ''): Promise<string | undefined> {
-    const commit = this.#commits.get(`${tagPrefix} ${name}`) ?? this.#find(name, tagPrefix);
-    this.#commits.set(`${tagPrefix} ${name}`, commit);
-    return commit;
+    return getOrSet(this.#commits, `${tagPrefix} ${name}`, () => this.#find(name, tagPrefix));
   }
 
   /** A folder with the commit's files, called `@` and the start of its id. It goes when the process exits. */
   folderOf(commit: string): Promise<string | undefined> {
-    const write = async () => {
+    return getOrSet(exports, commit, async () => {
       const folder = path.join(exportsFolder(), `@${commit.slice(0, 12)}`);
-      return (await exportCommit(this.#root, commit, folder, `${folder}.index`)) ? folder : undefined;
-    };
-    const folder = exports.get(commit) ?? write();
-    exports.set(commit, folder);
-    return folder;
+      return (await exportCommit(this.root, commit, folder, `${folder}.index`)) ? folder : undefined;
+    });
   }
 }

@@ -11,7 +11,7 @@ interface Expanded {
 }
 
 /** Each is called with the offset of the node in question, and throws to refuse it. */
-export interface ExpansionChecks {
+interface ExpansionChecks {
   alias: (offset: number, size: number | undefined) => void;
   depth: (offset: number, depth: number) => void;
 }

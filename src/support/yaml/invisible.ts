@@ -72,12 +72,12 @@ export interface HiddenKey {
 }
 
 export function hiddenKeysIn(value: unknown): HiddenKey[] {
-  return textsIn(value, (text, isKey) => isKey && OUT_OF_PLACE.test(text) && /^[\w./-]+$/.test(asSeen(text))).map(
-    (path) => {
-      const key = String(path.at(-1));
-      return { path, meant: asSeen(key), character: invisibleIn(key) ?? '' };
-    },
-  );
+  const isHidden = (text: string, isKey: boolean) =>
+    isKey && OUT_OF_PLACE.test(text) && /^[\w./-]+$/.test(asSeen(text));
+  return textsIn(value, isHidden).map((path) => {
+    const key = String(path.at(-1));
+    return { path, meant: asSeen(key), character: invisibleIn(key) ?? '' };
+  });
 }
 
 /** The keys and strings that such a character spoils. */

@@ -8,7 +8,7 @@ import {
   strTag,
   YAMLException,
 } from 'js-yaml';
-import type { Mapping } from '../data.ts';
+import { getOrSet, type Mapping } from '../data.ts';
 import type { Place } from '../errors.ts';
 import { DEFAULT_LIMITS, howToRaise, type Limits, MIB, perRun } from '../limits.ts';
 import { addPair, readPlainScalar } from './dialect.ts';
@@ -105,10 +105,7 @@ export function createYamlReader(limits: Limits): YamlReader {
 
 /** Reads no text twice. Those who share `known` share the values too, so none may change them. */
 export function remembering(read: YamlReader, known: Map<string, unknown>): YamlReader {
-  return (text, origin) => {
-    if (!known.has(text)) known.set(text, read(text, origin));
-    return known.get(text);
-  };
+  return (text, origin) => getOrSet(known, text, () => read(text, origin));
 }
 
 export const parsedInRun = perRun(() => new Map<string, unknown>());

@@ -3,6 +3,7 @@ import type { core } from 'zod';
 import { safeParse } from 'zod/mini';
 import { isMapping, type KeyPath, valueAt } from '../data.ts';
 import { InputError } from '../errors.ts';
+import { startsWithKeys } from '../keys.ts';
 import { suggest } from '../words.ts';
 import { asSeen, hasInvisible, invisibleIn, spellInvisible, spoiltTextsIn } from './invisible.ts';
 import { documentOf, type YamlPlace } from './place.ts';
@@ -46,7 +47,7 @@ function mostTelling(issues: core.$ZodIssue[], value: unknown): core.$ZodIssue |
   const unknownKey = issues.find(({ code }) => code === 'unrecognized_keys');
   const [first] = issues;
   if (unknownKey || !first) return unknownKey;
-  const below = issues.filter(({ path }) => first.path.every((key, index) => path[index] === key));
+  const below = issues.filter(({ path }) => startsWithKeys(path as KeyPath, first.path as KeyPath));
   const deeper = below.filter(({ path }) => path.length > first.path.length);
   return mostTelling(deeper, value) ?? below.find((issue) => !isWrongBranch(issue, value)) ?? first;
 }

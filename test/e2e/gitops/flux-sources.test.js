@@ -53,6 +53,22 @@ test('what a source ignores, and an object that is marked Ignore, are not applie
   expect(namesOf(await checked(folder, 'cluster'))).toEqual(['kept']);
 });
 
+test('a search passes over what Flux ignores in a folder that it deploys, unless that is named', async () => {
+  const folder = repository({
+    '.sourceignore': 'drafts/\n',
+    'cluster/apps.yaml': fluxKustomization('apps', { path: './apps' }),
+    'apps/kustomization.yaml': { resources: ['app.yaml'] },
+    'apps/app.yaml': workload({ name: 'kept' }),
+    'apps/drafts/app.yaml': workload({ name: 'draft' }),
+    'apps/drafts/built/kustomization.yaml': { resources: ['app.yaml'] },
+    'apps/drafts/built/app.yaml': workload({ name: 'built' }),
+    'by-hand/drafts/app.yaml': workload({ name: 'by-hand' }),
+    '.arch-lint.yaml': { exclude: ['charts'] },
+  });
+  expect(namesOf(await checked(folder, '.'))).toEqual(['by-hand', 'kept']);
+  expect(namesOf(await checked(folder, 'apps/drafts'))).toEqual(['built', 'draft']);
+});
+
 test("a Kustomization that renames an image keeps the folder's tag", async () => {
   const images = (change) => [{ name: 'example.com/app', ...change }];
   const folder = repository({

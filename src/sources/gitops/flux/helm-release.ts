@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { partition } from 'es-toolkit';
-import type { RenderedObject } from '../../../model/object.ts';
+import { helmEventsOf, type RenderedObject } from '../../../model/object.ts';
 import type { Controller, KustomizationRelease, RenderContext } from '../../../model/release.ts';
 import { versionOf } from '../../../render/helm/load.ts';
 import { withPatchLines } from '../../../render/kustomize/history.ts';
 import { transformObjects } from '../../../render/kustomize/transform.ts';
 import { sha256 } from '../../../support/cache.ts';
 import type { Files } from '../../../support/files.ts';
-import { declaredChart, helmEventsOf, isHelmTest } from '../../declared/chart.ts';
+import { declaredChart, isHelmTest } from '../../declared/chart.ts';
 import type { Field } from '../../declared/field.ts';
 import type { ReleaseKind } from '../../declared/kind.ts';
 import { patchesOf, withCommonMetadata } from './changes.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { labelsAt } from '../../../model/fields.ts';
-import type { RenderedObject } from '../../../model/object.ts';
+import { helmEventsOf, type RenderedObject } from '../../../model/object.ts';
 import type { KustomizationRelease, Parts } from '../../../model/release.ts';
 import { withoutEncrypted } from '../../../model/unknown.ts';
 import { buildInputsOf } from '../../../render/kustomize/inputs.ts';
@@ -12,7 +12,6 @@ import { asInputError, InputError, orNothing } from '../../../support/errors.ts'
 import { withValueAt } from '../../../support/keys.ts';
 import type { Limits } from '../../../support/limits.ts';
 import { displayPath, isInside } from '../../../support/paths.ts';
-import { helmEventsOf } from '../../declared/chart.ts';
 import type { Field } from '../../declared/field.ts';
 import type { ObjectName, ReleaseKind, Scope } from '../../declared/kind.ts';
 import { declaredObjects } from '../../declared/objects.ts';
@@ -128,7 +127,7 @@ async function open(declared: Field, scope: Scope): Promise<Parts> {
   const { artifact, target: folder } = await pathInSource(spec.at('sourceRef'), spec.at('path'), scope);
   const { files } = artifact;
   if (!statOf(folder)?.isDirectory()) throw spec.at('path').fault(`${files.name(folder)} is a file. Name a folder.`);
-  artifact.deploys(folder);
+  artifact.deploys(folder, artifact.isIgnored);
   const location = () => declared.location();
 
   const finish = (objects: RenderedObject[]) => {

@@ -44,7 +44,7 @@ export class Layout {
   }
 
   column(offset: number): number {
-    return offset - this.lineStart(offset);
+    return lineAround(this.text, offset).column;
   }
 
   startsLine(offset: number): boolean {

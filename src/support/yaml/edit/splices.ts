@@ -1,3 +1,5 @@
+import sortedLastIndex from 'es-toolkit/compat/sortedLastIndex';
+
 /** The characters from `start` up to `end` give way to `text`. */
 export interface Splice {
   start: number;
@@ -39,15 +41,7 @@ export function lineStartsOf(text: string): number[] {
 }
 
 /** The line, from 1, that holds an offset. */
-function lineOf(starts: number[], offset: number): number {
-  let [low, high] = [1, starts.length];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((starts[middle - 1] ?? 0) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
+const lineOf = (starts: number[], offset: number) => Math.max(1, sortedLastIndex(starts, offset));
 
 const isLineStart = (text: string, offset: number) => offset === 0 || text[offset - 1] === '\n';
 
