@@ -3,6 +3,7 @@ import { uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Context } from '../../analysis/context.ts';
 import { resolveSettings } from '../../config/resolve.ts';
+import { workloadsIn } from '../../model/analysis.ts';
 import type { CheckOptions, Failure } from '../../model/api.ts';
 import { baseNameOf, type Profile } from '../../model/profile.ts';
 import { chartOf, DEFAULT_KUBE_VERSION, type OpenSource, profilesOfSource, type Source } from '../../model/release.ts';
@@ -16,11 +17,18 @@ import { eachSource, failureOfSource, type RunContext, startRun, withSource } fr
 import { requiredImagesFailure } from '../run/outcome.ts';
 import { withSelection } from '../select/select.ts';
 import { cellOf, type Judged } from './cell.ts';
+import { withoutTag } from './reasons.ts';
 import { notRendered } from './status.ts';
 
 interface Row {
   cells: DetailedCell[];
   failures: Failure[];
+  unanswered: string[];
+}
+
+export interface MatrixRun extends MatrixOutcome {
+  /** The images that no registry answered for, as the table names them. */
+  unanswered: string[];
 }
 
 function placeOf({ name }: Source, profile: Profile) {
@@ -45,6 +53,14 @@ function failuresOf(source: Source, judged: Judged[], { settings }: Context): Fa
   return requiredImagesFailure(source.name, unverified);
 }
 
+function unansweredIn({ analysis }: Judged): string[] {
+  const images = workloadsIn(analysis.renderings).flatMap((workload) => workload.images);
+  // A malformed reference has no registry to ask.
+  return images.flatMap(({ status, registry, reference }) =>
+    status === 'unverified' && registry ? withoutTag(reference) : [],
+  );
+}
+
 async function rowOfOpen(source: OpenSource, context: Context): Promise<Row> {
   const chart = chartOf(source);
   const metadata = chart && readMetadata(readerOf(chart.contents, source.name), context.settings.limits);
@@ -59,6 +75,7 @@ async function rowOfOpen(source: OpenSource, context: Context): Promise<Row> {
   return {
     cells: judged.map(({ profile, cell }) => ({ ...placeOf(source, profile), ...about, ...cell })),
     failures: failuresOf(source, judged, context),
+    unanswered: judged.flatMap(unansweredIn),
   };
 }
 
@@ -69,12 +86,12 @@ async function rowOf(source: Source, run: RunContext): Promise<Row> {
     const failure = failureOfSource(source, error);
     const cell = { ...notRendered(failure.message), values: {} };
     const unknown = (profile: Profile) => ({ ...placeOf(source, profile), ...cell });
-    return { cells: profilesOfSource(source, run.settings).map(unknown), failures: [failure] };
+    return { cells: profilesOfSource(source, run.settings).map(unknown), failures: [failure], unanswered: [] };
   }
 }
 
 /** Which source runs on which profile. */
-export async function runMatrix(options: CheckOptions): Promise<MatrixOutcome> {
+export async function runMatrix(options: CheckOptions): Promise<MatrixRun> {
   if (options.base !== undefined)
     throw new InputError('The matrix shows the sources as they are now. Leave out --base.');
   const settings = await resolveSettings(options);
@@ -93,5 +110,6 @@ export async function runMatrix(options: CheckOptions): Promise<MatrixOutcome> {
     cells,
     failures: [...failures, ...rows.flatMap((row) => row.failures)],
     notes: [...settings.notes, ...notes, ...leftOut, ...caveats],
+    unanswered: uniq(rows.flatMap((row) => row.unanswered)),
   };
 }

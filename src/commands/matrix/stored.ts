@@ -1,13 +1,16 @@
 // The table as it is kept in a user's file, between two markers.
 import path from 'node:path';
+import { escapeRegExp } from 'es-toolkit';
 import type { marked as Marked } from 'marked';
+import { inline } from '../../report/markdown-entry.ts';
 import { assertNoLinkOut, readBytes, statOf } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { DEFAULT_LIMITS } from '../../support/limits.ts';
 import { displayPath, isInside, repositoryRoot } from '../../support/paths.ts';
 import { decodeForEditing } from '../../support/text.ts';
-import { shellWord } from '../../support/words.ts';
+import { listSome, shellWord } from '../../support/words.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
+import { UNVERIFIED } from './status.ts';
 
 const START = '<!-- arch-lint matrix start -->';
 const END = '<!-- arch-lint matrix end -->';
@@ -19,6 +22,8 @@ export interface StoredTable {
   name: string;
   /** That of the first marker. */
   line?: number;
+  /** What stands between the markers. */
+  table: string;
   holds: (table: string) => boolean;
   /** The file's bytes with this table between its markers, which go at its end if it has none. */
   with: (table: string) => Buffer;
@@ -70,6 +75,7 @@ export async function readStoredTable(given: string, cwd: string): Promise<Store
     file,
     name,
     line: start && lineOf(start),
+    table: old,
     holds: (table) => gistOf(old) === gistOf(table),
     with(table) {
       const whole = before + spelled(`\n\n${table}\n`) + after;
@@ -82,6 +88,26 @@ export async function readStoredTable(given: string, cwd: string): Promise<Store
       throw new InputError('This file is not UTF-8, so it cannot hold the table. Save it as UTF-8.', { file: name });
     },
   };
+}
+
+/** Whether one of a table's reasons lists the image. With `lead`, only a reason that ends in those words counts. */
+const lists = (table: string, image: string, lead = '') =>
+  new RegExp(`${lead}: (?:[^|<]*, )?${escapeRegExp(inline(image))}(?:[,.]| and )`).test(table);
+
+/**
+ * Throws if the new table differs for want of an answer that the stored one had, as in a registry's outage. An image
+ * that the stored table already calls unknown holds nothing up.
+ */
+export function assertNothingForgotten(stored: StoredTable, table: string, unanswered: string[]): void {
+  if (!stored.table.includes('|') || stored.holds(table)) return;
+  const forgotten = unanswered.filter(
+    (image) => !lists(stored.table, image, UNVERIFIED) && (lists(table, image) || lists(stored.table, image)),
+  );
+  if (forgotten.length === 0) return;
+  const message =
+    `The matrix cannot be renewed or checked, since these images could not be looked up: ${listSome(forgotten)}. ` +
+    'Try again, log in, or lock them. To publish them as unknown, delete the table and write it anew.';
+  throw new InputError(message, { file: stored.name, line: stored.line });
 }
 
 export function staleMessage({ name, line }: StoredTable): string {

@@ -1,6 +1,11 @@
 import { type Command, Option } from 'commander';
 import { runMatrix } from '../../commands/matrix/matrix.ts';
-import { readStoredTable, staleMessage, type StoredTable } from '../../commands/matrix/stored.ts';
+import {
+  assertNothingForgotten,
+  readStoredTable,
+  staleMessage,
+  type StoredTable,
+} from '../../commands/matrix/stored.ts';
 import { jsonText } from '../../report/escape.ts';
 import { formatMatrix, toMatrix } from '../../report/matrix.ts';
 import { formatFailures } from '../../report/print.ts';
@@ -16,7 +21,8 @@ interface MatrixFlags extends CheckFlags {
   check?: string;
 }
 
-function keepUpToDate(stored: StoredTable, table: string, mayWrite: boolean): void {
+function keepUpToDate(stored: StoredTable, table: string, unanswered: string[], mayWrite: boolean): void {
+  assertNothingForgotten(stored, table, unanswered);
   if (stored.holds(table)) {
     say(`The matrix in ${stored.name} is up to date.`);
   } else if (mayWrite) {
@@ -39,7 +45,7 @@ async function runMatrixCommand(paths: string[], { format, output, write, check,
   if (output !== undefined) writeOutputFile(output, text);
   else if (file === undefined) process.stdout.write(text);
   else if (outcome.failures.length > 0) say(`${file} was left as it is, because not everything could be checked.`);
-  else keepUpToDate(await readStoredTable(file, process.cwd()), text, write !== undefined);
+  else keepUpToDate(await readStoredTable(file, process.cwd()), text, outcome.unanswered, write !== undefined);
 }
 
 export function addMatrixCommand(program: Command): void {

@@ -1,5 +1,5 @@
 import { runMatrix } from '../../commands/matrix/matrix.ts';
-import { readStoredTable, staleMessage } from '../../commands/matrix/stored.ts';
+import { assertNothingForgotten, readStoredTable, staleMessage } from '../../commands/matrix/stored.ts';
 import { annotationsOf, workflowCommands } from '../../report/annotations.ts';
 import { fenced, plainText } from '../../report/escape.ts';
 import { formatMatrix } from '../../report/matrix.ts';
@@ -15,6 +15,7 @@ export async function checkMatrix(file: string, inputs: Inputs, cwd: string): Pr
   const stored = await readStoredTable(file, cwd);
   const outcome = await runMatrix({ ...inputs.check, cwd });
   const table = formatMatrix(outcome);
+  if (outcome.failures.length === 0) assertNothingForgotten(stored, table, outcome.unanswered);
   const isStale = outcome.failures.length === 0 && !stored.holds(table);
   const stale = { source: '', message: staleMessage(stored), location: { file: stored.name, line: stored.line } };
   const failures = isStale ? [stale] : outcome.failures;

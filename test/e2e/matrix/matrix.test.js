@@ -233,6 +233,23 @@ describe('the table', () => {
     expect(await checkFile()).toBe(1);
   });
 
+  test('keeps what it knew of an image that cannot be looked up, and is not held up by one that it never knew', async () => {
+    const folder = project({ 'app.yaml': workload() });
+    const run = (flag) => folder.run(['matrix', 'app.yaml', '--offline', '-p', 'amd64', flag, 'README.md']);
+    await run('--write');
+    const known = folder.read('README.md');
+    folder.write({ 'arch-lint.lock.yaml': { version: 1, images: {} } });
+    for (const flag of ['--write', '--check'])
+      expect(await run(flag)).toMatchObject({ status: 2, stderr: expect.stringContaining('could not be looked up') });
+    expect(folder.read('README.md')).toBe(known);
+
+    folder.write({ 'README.md': MARKED });
+    await run('--write');
+    expect(folder.read('README.md')).toContain('unknown');
+    folder.write({ 'README.md': folder.read('README.md').replace('1.36', '1.30') });
+    expect((await run('--check')).status).toBe(1);
+  });
+
   test("goes at the end of a file with no markers, in that file's own line ends and encoding", async () => {
     const folder = charts({ 'README.md': Buffer.from('\uFEFF# Wéb\r\nText', 'utf16le') });
     await folder.run(['matrix', '--offline', '-p', 'amd64', '--write', 'README.md']);
