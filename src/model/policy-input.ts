@@ -52,7 +52,11 @@ export interface RemovedObject {
   object: Mapping;
   /** The new object that takes its place. */
   renamed?: Mapping;
+  /** That one is in another namespace, to which Flux has moved the release. */
+  moved?: boolean;
   deleted: boolean;
+  /** Flux uninstalls the whole release, and installs it anew. */
+  reinstalled?: boolean;
 }
 
 /** What one object takes of one resource of a quota, as the library's `usage.charges` passes it on. In thousandths. */

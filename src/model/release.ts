@@ -10,6 +10,16 @@ import { type Profile, profilesOf } from './profile.ts';
 import type { Installation, Settings } from './settings.ts';
 import type { Variant } from './variant.ts';
 
+/** What Flux knows a Helm release by. When one of these changes, it uninstalls the release and installs it anew. */
+export interface HelmInstall {
+  /** The HelmRelease, and the release's name and namespaces. */
+  target: string[];
+  /** Absent where it is told to upgrade from a chart of any name. */
+  chart?: string;
+  /** It stays installed when its declaration is removed. */
+  lingers: boolean;
+}
+
 /** What Flux, Argo CD or the like does to a release beside rendering it. */
 export interface Controller {
   /** Post-renderers, variables, and hooks that are never run. */
@@ -24,6 +34,7 @@ export interface Controller {
   hasNoLookup?: boolean;
   /** Set where Helm does not install the objects itself: how the controller applies a change. */
   sync?: { prunes?: boolean; force?: boolean; replace?: boolean };
+  install?: HelmInstall;
   /** The Secrets and the like whose values cannot be read here. */
   unknownValues?: string[];
   /** Words a failed render for whoever wrote the declaration. */

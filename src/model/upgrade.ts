@@ -44,6 +44,8 @@ export interface Removed {
   renamed?: RenderedObject;
   /** Whatever installs the release deletes it. */
   deleted: boolean;
+  /** It goes because the whole release is uninstalled, though today's may make it again. */
+  reinstalled: boolean;
   /** It is marked to stay, or something else may make it now. */
   stays: boolean;
 }

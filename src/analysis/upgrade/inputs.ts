@@ -96,11 +96,15 @@ export function previousInput(rendered: RenderedObject, { previous }: RenderedRe
 /** What both are told beside the release. */
 export function releaseHistoryInput({ previous }: RenderedRelease) {
   const previousObjects = previous?.objects.map(({ reference }) => reference);
-  const removed = removedWithData(previous?.removed).map(({ rendered, renamed, deleted }): RemovedObject => ({
-    object: rendered.object,
-    renamed: renamed?.object,
-    deleted,
-  }));
+  const removed = removedWithData(previous?.removed).map(
+    ({ rendered, renamed, deleted, reinstalled }): RemovedObject => ({
+      object: rendered.object,
+      renamed: renamed?.object,
+      moved: reinstalled && renamed && renamed.reference.namespace !== rendered.reference.namespace,
+      deleted,
+      reinstalled,
+    }),
+  );
   return { previousObjects, removed: previous && removed };
 }
 

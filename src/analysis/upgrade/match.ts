@@ -51,6 +51,12 @@ function successorOf(old: RenderedObject, gone: RenderedObject[], added: Rendere
   return test && added.find(test);
 }
 
+function isReinstalled(then: Release, now: Release): boolean {
+  const [old, own] = [then.controller?.install, now.controller?.install];
+  if (!old || !own) return false;
+  return old.target.join() !== own.target.join() || (!!old.chart && !!own.chart && old.chart !== own.chart);
+}
+
 interface Side {
   release: Release;
   objects: RenderedObject[];
@@ -62,23 +68,30 @@ export function matchObjects(then: Side, now: Side, arrivals: string[]): Pick<Co
   const before = byAddress([...then.beside, ...then.objects], then.release);
   const after = byAddress([...now.beside, ...now.objects], now.release);
   const [own, old] = [byAddress(now.objects, now.release), byAddress(then.objects, then.release)];
+  const reinstalled = isReinstalled(then.release, now.release);
+  const isUninstalled = (rendered: RenderedObject) => reinstalled && !isKept(rendered, then.release);
   const twins = new Map<RenderedObject, RenderedObject>();
   const added: RenderedObject[] = [];
   for (const [address, rendered] of own) {
     const twin = before.get(address);
-    if (twin) twins.set(rendered, twin);
+    if (twin && !isUninstalled(twin)) twins.set(rendered, twin);
     else added.push(rendered);
   }
 
   const prunes = now.release.controller?.sync?.prunes === true;
-  const gone = [...old].flatMap(([address, rendered]) => (after.has(address) ? [] : rendered));
+  const gone = [...old].flatMap(([address, rendered]) =>
+    after.has(address) && !isUninstalled(rendered) ? [] : rendered,
+  );
   const removed = gone.map((rendered): Removed => {
     const { kind, name } = rendered.reference;
     const hasMoved = arrivals.includes(`${kind}/${name}`);
     const kept = isKept(rendered, now.release);
     // Helm deletes what leaves its release, whoever else has taken it up.
     const deleted = !kept && (isInstalledByHelm(now.release) || (prunes && !hasMoved));
-    return { rendered, renamed: successorOf(rendered, gone, added), deleted, stays: kept || hasMoved };
+    // After an uninstall only a StatefulSet may find its data again, as its claims stay.
+    const mayGoOn = !reinstalled || (kind === 'StatefulSet' && !after.has(addressOf(rendered)));
+    const renamed = mayGoOn ? successorOf(rendered, gone, added) : undefined;
+    return { rendered, renamed, deleted, reinstalled, stays: kept || hasMoved };
   });
   return { twins, removed };
 }

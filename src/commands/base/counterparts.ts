@@ -80,14 +80,37 @@ const renamed: Finder = async (unpaired) => {
   });
 };
 
+const ownName = (source: Source) => plainName(source).replace(/.*\//, '');
+
+const peekAt = (source: Source, settings: Settings) =>
+  orElse('a release that may have moved', undefined, () => openSource(source, settings));
+
+/** Many releases may share a chart, so a renamed one must also have kept one of its names, or its values. */
+async function marksOfInstall(source: Source, settings: Settings): Promise<string[]> {
+  const [release] = (source.name.startsWith('HelmRelease/') && (await peekAt(source, settings))?.releases) || [];
+  if (release?.kind !== 'chart' || release.controller?.install?.lingers !== false) return [];
+  const kept = [ownName(source), release.name, release.given.map(({ text }) => text())];
+  return kept.flatMap((one) => onItsCluster(JSON.stringify([release.chart.charts[0].id, one]), source));
+}
+
+/** Flux uninstalls a HelmRelease that is renamed, or moved to another namespace, which its author may not expect. */
+const reinstalled: Finder = async (unpaired) => {
+  const { come, gone, base, settings } = unpaired;
+  if (come.length === 0 || gone.length === 0) return [];
+  const marks = new Map<Source, string[]>();
+  for (const source of come) marks.set(source, await marksOfInstall(source, settings));
+  for (const source of gone) marks.set(source, await marksOfInstall(source, base.run.settings));
+  return paired(unpaired, (source) => marks.get(source) ?? []);
+};
+
 /**
- * A release that has moved to another namespace or tool is a new install. It counts only if it can no longer be
- * rendered: its check was lost, and its pods were not removed.
+ * Any other release that has moved to another namespace or tool is a new install. It counts only if it can no
+ * longer be rendered: its check was lost, and its pods were not removed.
  */
 const outOfReach: Finder = async (unpaired) => {
   const matches: Match[] = [];
-  for (const [source, old] of paired(unpaired, (own) => onItsCluster(plainName(own).replace(/.*\//, ''), own))) {
-    const open = await orElse('a release that has moved', undefined, () => openSource(source, unpaired.settings));
+  for (const [source, old] of paired(unpaired, (own) => onItsCluster(ownName(own), own))) {
+    const open = await peekAt(source, unpaired.settings);
     if (open?.releases.length === 0 && open.unchecked?.length) matches.push([source, old]);
   }
   return matches;
@@ -110,7 +133,7 @@ const declarers: Finder = ({ come, base }) => {
   });
 };
 
-const FINDERS = [passedOver, renamed, outOfReach, declarers];
+const FINDERS = [passedOver, renamed, reinstalled, outOfReach, declarers];
 
 export async function counterpartsAt(base: Base, today: Source[], settings: Settings): Promise<Counterparts> {
   const earlier = new Map(base.sources.map((old) => [old.name, old]));

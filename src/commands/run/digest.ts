@@ -89,12 +89,14 @@ function readRelease(release: Release): {
   built?: string[];
   autoscalers?: string[];
   overlay?: unknown;
+  install?: unknown;
   fetches?: boolean;
 } {
   if (release.kind === 'chart') {
     readChart(release);
     // At another revision, the source has read only a commit's id, which does not tell what its dependencies resolve to.
-    return { contents: release.chart.home ? undefined : orNothing(() => contentsDigest(release.chart.contents)) };
+    const contents = release.chart.home ? undefined : orNothing(() => contentsDigest(release.chart.contents));
+    return { contents, install: release.controller?.install };
   }
   const built = release.objects?.map(({ text }) => text);
   if (release.kind === 'manifest') return { built, autoscalers: release.autoscalers?.map(objectDigest) };

@@ -111,7 +111,7 @@ interface DeclaredChart
   extends
     Pick<ChartRelease, 'chart' | 'name' | 'namespace' | 'given'>,
     Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString' | 'target' | 'skipsSchemas' | 'skipsCrds' | 'version'>>,
-    Pick<Controller, 'finish' | 'unknownValues' | 'tells' | 'hasNoLookup' | 'sync'> {
+    Pick<Controller, 'finish' | 'unknownValues' | 'tells' | 'hasNoLookup' | 'sync' | 'install'> {
   /** The declaration. */
   field: Field;
 }
@@ -126,7 +126,7 @@ export function helmOptionsAt(field: Field): Pick<ChartRelease, 'target' | 'skip
 
 /** A chart as a controller installs it. */
 export function declaredChart({ field, unknownValues = [], ...declared }: DeclaredChart): ChartRelease {
-  const { finish, tells, hasNoLookup, sync, ...release } = declared;
+  const { finish, tells, hasNoLookup, sync, install, ...release } = declared;
   const explain = (error: InputError) => {
     const [complaint = ''] = error.message.replace(/^.*? does not render: /, '').split(/\n(?=If a value is missing)/);
     if (unknownValues.length === 0 && !blamesUnknown(complaint, release.given)) {
@@ -141,6 +141,6 @@ export function declaredChart({ field, unknownValues = [], ...declared }: Declar
     return field.unchecked(`its chart does not render without ${lacking} (${complaint})`);
   };
   const location = () => field.location();
-  const controller: Controller = { finish, tells, hasNoLookup, sync, unknownValues, explain, location };
+  const controller: Controller = { finish, tells, hasNoLookup, sync, install, unknownValues, explain, location };
   return chartRelease({ scenario: 'default', set: [], setString: [], ...release, controller });
 }

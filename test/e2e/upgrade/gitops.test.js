@@ -1,5 +1,5 @@
-import { toYaml } from '../../support/project.js';
-import { application, fluxKustomization, helmRelease } from '../gitops/support.js';
+import { APP_IMAGE, toYaml } from '../../support/project.js';
+import { application, fluxKustomization, helmRelease, OWN_SOURCE } from '../gitops/support.js';
 import { changed, chartFiles, claim, job, mounting, object, problemsOf, web } from './support.js';
 
 const synced = (name, syncPolicy) => {
@@ -132,4 +132,45 @@ test('an object that moves between manifests is compared, and one that is copied
       'immutable-field c.yaml split',
     ]);
   }
+});
+
+describe('a HelmRelease whose claim has a fixed name', () => {
+  const sets = `apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  selector: {matchLabels: {app: db}}
+  template: {metadata: {labels: {app: db}}, spec: {containers: [{name: c, image: "${APP_IMAGE}"}]}}
+  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]
+`;
+  const charts = {
+    ...chartFiles('web', `${claim('data')}---\n${web('"{{ .Release.Name }}"')}`),
+    ...chartFiles('fork', claim('data')),
+    ...chartFiles('kept', claim('data, annotations: {helm.sh/resource-policy: keep}')),
+    ...chartFiles('sets', sets),
+  };
+  const of = (chart, name, spec) => helmRelease(name, { chart: { spec: { chart, sourceRef: OWN_SOURCE } }, ...spec });
+  const LOST = ['upgrade-loses-data error'];
+  const inPlace = { upgrade: { chartNameChangeStrategy: 'InPlaceUpdate' } };
+
+  test.each([
+    ['is renamed', of('web', 'a'), of('web', 'b'), LOST],
+    ['gets another release name', of('web', 'a'), of('web', 'a', { releaseName: 'b' }), LOST],
+    ['is stored in another namespace', of('web', 'a'), of('web', 'a', { storageNamespace: 'b' }), LOST],
+    ['gets another chart', of('web', 'a'), of('fork', 'a'), LOST],
+    ['takes a StatefulSet to another namespace', of('sets', 'a'), of('sets', 'a', { targetNamespace: 'b' }), LOST],
+    ['gets another chart in place', of('web', 'a'), of('fork', 'a', inPlace), []],
+    ['states its defaults', of('web', 'a'), of('web', 'a', { releaseName: 'a', storageNamespace: 'apps' }), []],
+    ['is renamed, and keeps its claim', of('kept', 'a'), of('kept', 'b'), []],
+    ["is renamed, and finds its StatefulSet's claims again", of('sets', 'a'), of('sets', 'b'), []],
+    ['is renamed while it is suspended', of('web', 'a', { suspend: true }), of('web', 'b'), []],
+    ['gives way to another of its chart', of('web', 'a', { values: { a: 1 } }), of('web', 'b'), []],
+  ])('%s', async (_, before, after, problems) => {
+    const { run } = changed({ ...charts, 'cluster/a.yaml': before }, { 'cluster/a.yaml': after });
+    const found = await run({ paths: ['cluster'] });
+    expect([found.failures, problemsOf(found).filter((own) => !own.startsWith('nothing-rendered'))]).toEqual([
+      [],
+      problems,
+    ]);
+  });
 });

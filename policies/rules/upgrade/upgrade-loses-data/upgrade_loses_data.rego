@@ -25,9 +25,9 @@ release_findings contains finding if {
 	finding := upgrades.finding(upgrade, object.union(_place(gone, index), {
 		"message": $"{_named(gone.object)} is deleted in {upgrades.phrase(upgrade)}, and with it {loss}",
 		"key": _named(gone.object),
-		"details": [$"This version makes {_named(renamed)} in its place." | renamed := gone.renamed],
+		"details": _causes(gone),
 		"level": _level,
-		"advice": _advice,
+		"advice": _advice(gone),
 	}))
 }
 
@@ -35,13 +35,13 @@ release_findings contains finding if {
 	upgrade := data.release.previous
 	some index, gone in input.removed
 	gone.object.kind == "StatefulSet"
-	left := _claims(gone.object) - _claims(gone.renamed)
+	left := _claims(gone.object) - {claim | some claim in _claims(gone.renamed); not gone.moved}
 	count(left) > 0
 	count(_claims(gone.renamed)) > 0
 	finding := upgrades.finding(upgrade, object.union(_place(gone, index), {
 		"message": _on_other_claims(_named(gone.renamed), upgrade),
 		"key": $"claims of {gone.object.metadata.name}",
-		"details": [$"It was named {gone.object.metadata.name}, and its data stays in {words.list(left)}."],
+		"details": [$"It was {_former(gone)}, and its data stays in {words.list(left)}."],
 		"advice": "Keep the old name, or tell users how to move their volumes to the new claims.",
 	}))
 }
@@ -93,6 +93,14 @@ _loss(gone) := "its claims" if {
 	count(_claims(gone)) > 0
 }
 
+_causes(gone) := ["Flux uninstalls a release whose name, namespace or chart changes, and installs it anew."] if {
+	gone.reinstalled
+} else := [$"This version makes {_named(renamed)} in its place." | renamed := gone.renamed]
+
+_former(gone) := "in another namespace" if {
+	gone.moved
+} else := $"named {gone.object.metadata.name}"
+
 _named(one) := $"{one.kind} {one.metadata.name}"
 
 _claims(owner) := {_claim(template, owner) | some template in fields.list(owner, ["spec", "volumeClaimTemplates"])}
@@ -111,6 +119,8 @@ default _level := null
 # Another release of the cluster may take the object over.
 _level := "warning" if data.release.sync
 
-default _advice := "Keep it under its old name, or first release a version that marks it helm.sh/resource-policy: keep."
-
-_advice := "Keep it, or have its controller spare it from pruning first." if data.release.sync
+_advice(gone) := "Undo that change, or first have the chart mark the object helm.sh/resource-policy: keep." if {
+	gone.reinstalled
+} else := "Keep it, or have its controller spare it from pruning first." if {
+	data.release.sync
+} else := "Keep it under its old name, or first release a version that marks it helm.sh/resource-policy: keep."

@@ -76,6 +76,14 @@ function finisher(spec: Field, namespace: string, files: Files): Controller['fin
   };
 }
 
+/** Flux uninstalls nothing that is suspended, or that its Kustomization does not prune. Bootstrap's own one prunes. */
+function lingers(declared: Field, parent: Field | undefined): boolean {
+  const isSpared = (marks: string) =>
+    declared.text('metadata', marks, 'kustomize.toolkit.fluxcd.io/prune').toLowerCase() === 'disabled';
+  const isPruned = parent?.isOn('spec', 'prune') ?? true;
+  return !isPruned || declared.isOn('spec', 'suspend') || ['labels', 'annotations'].some(isSpared);
+}
+
 export const helmRelease: ReleaseKind = {
   group: 'helm.toolkit.fluxcd.io',
   kind: 'HelmRelease',
@@ -101,9 +109,26 @@ export const helmRelease: ReleaseKind = {
     const name = releaseNameOf(spec);
     const version =
       build.length > 0 ? `${versionOf(chart, scope.files).replace(/^v|\+.*/g, '')}+${build.join('.')}` : undefined;
+    const own = declared.owner.reference;
+    const install = {
+      target: [own.namespace, own.name, name, namespace, spec.text('storageNamespace') || own.namespace],
+      chart: spec.text('upgrade', 'chartNameChangeStrategy') === 'InPlaceUpdate' ? undefined : chart.charts[0].id,
+      lingers: lingers(declared, scope.parent),
+    };
     return {
       releases: [
-        declaredChart({ field: declared, chart, version, name, namespace, finish, skipsSchemas, skipsCrds, ...values }),
+        declaredChart({
+          field: declared,
+          chart,
+          version,
+          name,
+          namespace,
+          finish,
+          install,
+          skipsSchemas,
+          skipsCrds,
+          ...values,
+        }),
       ],
     };
   },
