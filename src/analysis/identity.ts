@@ -22,10 +22,10 @@ export function objectId({ resources }: RenderedRelease, { rendered }: Resource)
 }
 
 /** For each object of the original render, what became of it. */
-export type Counterparts = Map<RenderedObject, RenderedObject>;
+export type PairedObjects = Map<RenderedObject, RenderedObject>;
 
 /** With both renders at hand, twins whose names changed can be paired too: by their order. */
-export function pairObjects(originals: RenderedObject[], changed: RenderedObject[]): Counterparts {
+export function pairObjects(originals: RenderedObject[], changed: RenderedObject[]): PairedObjects {
   const changedTwins = groupBy(changed, originOf);
   const pairs = [...groupBy(originals, originOf)].flatMap(([origin, before]) => {
     const after: RenderedObject[] = changedTwins.get(origin) ?? [];

@@ -31,7 +31,7 @@ function messageOfEntry(entry: Entry): string {
 }
 
 /** What could not be checked, then one annotation for each cause, the worst first. */
-export function annotationsOf({ failures, findings, cwd }: Pick<Outcome, 'failures' | 'findings' | 'cwd'>) {
+export function toAnnotations({ failures, findings, cwd }: Pick<Outcome, 'failures' | 'findings' | 'cwd'>) {
   const fromRoot = (location?: Location) => location && { ...location, file: repositoryPath(cwd, location.file) };
   return [
     ...failures.map((failure) =>
@@ -74,6 +74,6 @@ export function workflowCommands(annotations: Annotation[], whereToLook: string)
 
 export function formatGithub(outcome: Outcome): string {
   const notes = outcome.notes.map((note) => plainText(`note: ${placedMessage(note)}\n`));
-  const commands = workflowCommands(annotationsOf(outcome), 'Every other format lists them all.');
+  const commands = workflowCommands(toAnnotations(outcome), 'Every other format lists them all.');
   return `${commands}${notes.join('')}${summaryLine(outcome)}\n`;
 }

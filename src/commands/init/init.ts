@@ -8,12 +8,12 @@ import { InputError } from '../../support/errors.ts';
 import { displayPath, gitTopLevel, outsideReason } from '../../support/paths.ts';
 import { countOf } from '../../support/words.ts';
 import { survey } from './survey.ts';
-import { type Cluster, configText, workflowText } from './texts.ts';
+import { type ClusterFolder, configText, workflowText } from './texts.ts';
 
 const WORKFLOW = '.github/workflows/arch-lint.yml';
 
 /** On another cluster's profile, its releases would get false alarms. So prod.yaml goes with clusters/prod. */
-function withProfiles(folders: string[], profiles: string[]): Cluster[] {
+function withProfiles(folders: string[], profiles: string[]): ClusterFolder[] {
   const namesakeOf = (folder: string) => profiles.find((name) => path.parse(name).name === path.basename(folder));
   return folders.map((folder) => ({ folder, profile: folders.length > 1 ? namesakeOf(folder) : undefined }));
 }
@@ -45,7 +45,7 @@ export async function initialise(options: Pick<CheckOptions, 'profiles' | 'offli
     writeAtomically(file, text);
     return `Wrote ${name}.`;
   };
-  const describe = ({ folder, profile }: Cluster) => {
+  const describe = ({ folder, profile }: ClusterFolder) => {
     const releases = countOf(sources.filter(({ cluster }) => cluster === folder).length, 'release');
     const advice = !kept && !profile && clusters.length > 1 ? ' Give it its own `profiles` in the config.' : '';
     return `${folder} is a cluster's entry point, with ${releases}.${advice}`;

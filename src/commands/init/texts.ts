@@ -5,7 +5,7 @@ import { plainLine } from '../../report/escape.ts';
 import { listSome } from '../../support/words.ts';
 import type { SurveyedSource } from './survey.ts';
 
-export interface Cluster {
+export interface ClusterFolder {
   folder: string;
   /** The profile that is named after it. */
   profile?: string;
@@ -25,14 +25,14 @@ function stubLines({ name, needsValues = '' }: SurveyedSource): string[] {
   ];
 }
 
-const clusterLines = ({ folder, profile }: Cluster) => [
+const clusterLines = ({ folder, profile }: ClusterFolder) => [
   `  - path: ${scalar(folder)}`,
   profile
     ? `    profiles: ${scalar(profile)}`
     : '    # profiles: [] # those above that describe this cluster; by default, all',
 ];
 
-export function configText(profiles: string[], found: SurveyedSource[], clusters: Cluster[]): string {
+export function configText(profiles: string[], found: SurveyedSource[], clusters: ClusterFolder[]): string {
   const [needy, plain] = partition(found, ({ needsValues }) => needsValues !== undefined);
   const names = listSome(plain.filter(({ name, cluster }) => !cluster && name !== '.').map(({ name }) => name));
   const search = `  - . # finds ${names && `${plainLine(names)}, and `}whatever is added later`;

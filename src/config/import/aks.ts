@@ -2,7 +2,7 @@
 import { uniq } from 'es-toolkit';
 import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { INSTANCE_TYPE_LABEL } from '../profile/well-known.ts';
-import { countAt, labelsAt, listAt, mappingAt, textAt, textsAt } from './fields.ts';
+import { writtenCount, labelsAt, writtenList, mappingAt, writtenText, writtenTexts } from './fields.ts';
 import {
   ARCH_ASSUMED,
   archOfAzureSize,
@@ -34,18 +34,20 @@ const TERRAFORM_FIELDS = {
 /** A pool of the type VirtualMachines may mix sizes, and lists them apart. */
 function sizesOf(pool: Mapping): string[] {
   const scales = Object.values(mappingAt(pool, ['virtualMachinesProfile', 'scale']) ?? {}).flat();
-  return uniq([textAt(pool, ['vmSize']) ?? [], ...scales.map((scale) => textAt(scale, ['size']) ?? [])].flat());
+  return uniq(
+    [writtenText(pool, ['vmSize']) ?? [], ...scales.map((scale) => writtenText(scale, ['size']) ?? [])].flat(),
+  );
 }
 
 function nodesOf(pool: Mapping): ImportedPool['nodes'] {
   return pool.enableAutoScaling === true
-    ? nodeRange(countAt(pool, ['minCount']), countAt(pool, ['maxCount']))
-    : countAt(pool, ['count']);
+    ? nodeRange(writtenCount(pool, ['minCount']), writtenCount(pool, ['maxCount']))
+    : writtenCount(pool, ['count']);
 }
 
 /** A zone's label is its region and number, as in westus2-1. A node in no zone has the label 0. */
 function zonesOf(pool: Mapping, location: string | undefined): Pick<ImportedPool, 'zones' | 'remarks'> {
-  const numbers = textsAt(pool, ['availabilityZones']).sort();
+  const numbers = writtenTexts(pool, ['availabilityZones']).sort();
   if (numbers.length === 0) return { zones: ['0'] };
   const region = location?.toLowerCase().replaceAll(' ', '');
   const zones = numbers.map((number) => `${region ?? 'REGION'}-${number}`);
@@ -54,8 +56,8 @@ function zonesOf(pool: Mapping, location: string | undefined): Pick<ImportedPool
 }
 
 function poolOf(pool: Mapping, location?: string): ImportedPool {
-  const lowered = (field: string) => textAt(pool, [field])?.toLowerCase();
-  const name = textAt(pool, ['name']) ?? 'default';
+  const lowered = (field: string) => writtenText(pool, [field])?.toLowerCase();
+  const name = writtenText(pool, ['name']) ?? 'default';
   const [size, ...otherSizes] = sizesOf(pool);
   const isSpot = lowered('scaleSetPriority') === 'spot';
   const { zones, remarks = [] } = zonesOf(pool, location);
@@ -76,7 +78,7 @@ function poolOf(pool: Mapping, location?: string): ImportedPool {
       ...(/^standard_n/i.test(size ?? '') && GPU_LABELS),
       ...labelsAt(pool, ['nodeLabels']),
     },
-    taints: uniq([...textsAt(pool, ['nodeTaints']), ...(isSpot ? [SPOT_TAINT] : [])]),
+    taints: uniq([...writtenTexts(pool, ['nodeTaints']), ...(isSpot ? [SPOT_TAINT] : [])]),
     remarks: size === undefined ? [ARCH_ASSUMED, ...remarks] : remarks,
   };
 }
@@ -87,15 +89,17 @@ export function isAksOutput(value: Mapping): boolean {
 
 /** One pool of `az aks nodepool list`, or the cluster of `az aks show`. */
 export function importAks(value: Mapping): Imported {
-  const listed = 'agentPoolProfiles' in value ? listAt(value, ['agentPoolProfiles']).filter(isMapping) : [value];
+  const listed = 'agentPoolProfiles' in value ? writtenList(value, ['agentPoolProfiles']).filter(isMapping) : [value];
   const pools = listed.map((pool) => ({ ...pool, ...mappingAt(pool, ['properties']) }));
-  const imported = pools.map((pool) => poolOf(pool, textAt(value, ['location'])));
+  const imported = pools.map((pool) => poolOf(pool, writtenText(value, ['location'])));
   const versions = [
-    ...pools.map((pool) => textAt(pool, ['currentOrchestratorVersion']) ?? textAt(pool, ['orchestratorVersion'])),
-    textAt(value, ['currentKubernetesVersion']),
+    ...pools.map(
+      (pool) => writtenText(pool, ['currentOrchestratorVersion']) ?? writtenText(pool, ['orchestratorVersion']),
+    ),
+    writtenText(value, ['currentKubernetesVersion']),
   ];
-  const remarks = textAt(value, ['nodeProvisioningProfile', 'mode']) === 'Auto' ? [PROVISIONED_POOLS_MISSING] : [];
-  if (textAt(value, ['sku', 'name']) !== 'Automatic') return { cloud: 'aks', pools: imported, remarks, versions };
+  const remarks = writtenText(value, ['nodeProvisioningProfile', 'mode']) === 'Auto' ? [PROVISIONED_POOLS_MISSING] : [];
+  if (writtenText(value, ['sku', 'name']) !== 'Automatic') return { cloud: 'aks', pools: imported, remarks, versions };
 
   const isHosted = valueAt(value, ['hostedSystemProfile', 'enabled']) === true;
   const system = isHosted
@@ -113,16 +117,16 @@ function asCliPrintsIt(values: unknown): Mapping {
 }
 
 export function importAksCluster(values: Mapping): Imported {
-  const pools = listAt(values, ['default_node_pool']).map((pool) => {
+  const pools = writtenList(values, ['default_node_pool']).map((pool) => {
     const forAddOns = valueAt(pool, ['only_critical_addons_enabled']) === true;
     const reserving = forAddOns ? ['CriticalAddonsOnly=true:NoSchedule'] : [];
-    const nodeTaints = [...textsAt(pool, ['node_taints']), ...reserving];
-    return poolOf({ ...asCliPrintsIt(pool), mode: 'System', nodeTaints }, textAt(values, ['location']));
+    const nodeTaints = [...writtenTexts(pool, ['node_taints']), ...reserving];
+    return poolOf({ ...asCliPrintsIt(pool), mode: 'System', nodeTaints }, writtenText(values, ['location']));
   });
-  return { cloud: 'aks', pools, versions: [textAt(values, ['kubernetes_version'])] };
+  return { cloud: 'aks', pools, versions: [writtenText(values, ['kubernetes_version'])] };
 }
 
 export function importAksPool(values: Mapping, location: string | undefined): Imported {
-  const versions = [textAt(values, ['orchestrator_version'])];
+  const versions = [writtenText(values, ['orchestrator_version'])];
   return { cloud: 'aks', pools: [poolOf(asCliPrintsIt(values), location)], versions };
 }

@@ -1,7 +1,7 @@
 // Terraform's resources for EKS
 import { type Mapping, valueAt } from '../../support/data.ts';
 import { INSTANCE_TYPE_LABEL } from '../profile/well-known.ts';
-import { countAt, labelsAt, textAt, textsAt } from './fields.ts';
+import { writtenCount, labelsAt, writtenText, writtenTexts } from './fields.ts';
 import {
   ARCH_ASSUMED,
   archOfAwsType,
@@ -19,36 +19,36 @@ function archOf(image: string, [type]: string[]): string | undefined {
 }
 
 export function importEksNodeGroup(values: Mapping, resourceName: string): Imported {
-  const name = textAt(values, ['node_group_name']);
-  const image = textAt(values, ['ami_type']) ?? '';
-  const types = textsAt(values, ['instance_types']);
+  const name = writtenText(values, ['node_group_name']);
+  const image = writtenText(values, ['ami_type']) ?? '';
+  const types = writtenTexts(values, ['instance_types']);
   const arch = archOf(image, types);
-  const size = (field: string) => countAt(values, ['scaling_config', 0, field]);
+  const size = (field: string) => writtenCount(values, ['scaling_config', 0, field]);
   const pool: ImportedPool = {
-    name: name ?? textAt(values, ['node_group_name_prefix'])?.replace(/-$/, '') ?? resourceName,
+    name: name ?? writtenText(values, ['node_group_name_prefix'])?.replace(/-$/, '') ?? resourceName,
     arch: arch ?? 'amd64',
     os: image.startsWith('WINDOWS') ? 'windows' : 'linux',
     nodes: nodeRange(size('min_size'), size('max_size')),
     wellKnownLabels: 'eks',
     labels: {
       ...(name && { 'eks.amazonaws.com/nodegroup': name }),
-      'eks.amazonaws.com/capacityType': textAt(values, ['capacity_type']) ?? 'ON_DEMAND',
+      'eks.amazonaws.com/capacityType': writtenText(values, ['capacity_type']) ?? 'ON_DEMAND',
       ...labelsAt(values, ['labels']),
     },
     requirements: types.length > 0 ? [{ key: INSTANCE_TYPE_LABEL, operator: 'In', values: types }] : [],
     taints: lastingTaintsAt(values, ['taint']),
     remarks: arch === undefined ? [ARCH_ASSUMED] : [],
   };
-  return { cloud: 'eks', pools: [pool], versions: [textAt(values, ['version'])] };
+  return { cloud: 'eks', pools: [pool], versions: [writtenText(values, ['version'])] };
 }
 
 export function importEksCluster(values: Mapping): Imported {
   const isAutoMode = valueAt(values, ['compute_config', 0, 'enabled']) === true;
-  const hasBothPools = textsAt(values, ['compute_config', 0, 'node_pools']).length === 2;
+  const hasBothPools = writtenTexts(values, ['compute_config', 0, 'node_pools']).length === 2;
   return {
     cloud: 'eks',
     pools: [],
-    versions: [textAt(values, ['version'])],
+    versions: [writtenText(values, ['version'])],
     preset: isAutoMode && hasBothPools ? 'eks-auto-mode' : undefined,
     remarks: isAutoMode && !hasBothPools ? [PROVISIONED_POOLS_MISSING] : [],
   };

@@ -15,24 +15,24 @@ function fieldAt(root: unknown, path: KeyPath): unknown {
 }
 
 /** YAML makes numbers and booleans of unquoted text. */
-export function textAt(root: unknown, path: KeyPath): string | undefined {
+export function writtenText(root: unknown, path: KeyPath): string | undefined {
   const value = fieldAt(root, path);
   return isScalar(value) && value !== '' ? String(value) : undefined;
 }
 
-export function countAt(root: unknown, path: KeyPath): number | undefined {
-  const text = textAt(root, path);
+export function writtenCount(root: unknown, path: KeyPath): number | undefined {
+  const text = writtenText(root, path);
   if (text === undefined) return undefined;
   if (/^\d+$/.test(text)) return Number(text);
   throw new InputError(`${dotted(path)} is no number of nodes. Write a whole number, such as 3.`);
 }
 
-export function listAt(root: unknown, path: KeyPath): unknown[] {
+export function writtenList(root: unknown, path: KeyPath): unknown[] {
   const value = fieldAt(root, path) ?? [];
   if (Array.isArray(value)) return value;
   throw new InputError(`${dotted(path)} must be a list. Start each item with "- ".`);
 }
 
-export function textsAt(root: unknown, path: KeyPath): string[] {
-  return listAt(root, path).flatMap((item) => textAt(item, []) ?? []);
+export function writtenTexts(root: unknown, path: KeyPath): string[] {
+  return writtenList(root, path).flatMap((item) => writtenText(item, []) ?? []);
 }

@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import type { WrittenProfile } from '../profile/schema.ts';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL } from '../profile/well-known.ts';
-import { countAt, labelsAt, listAt, mappingAt, textAt, textsAt } from './fields.ts';
+import { writtenCount, labelsAt, writtenList, mappingAt, writtenText, writtenTexts } from './fields.ts';
 import { lastingTaintsAt, nodeRange, type Imported, type ImportedPool } from './pools.ts';
 
 const ARM_TAINT = 'kubernetes.io/arch=arm64:NoSchedule';
@@ -23,28 +23,28 @@ export function gkeTolerations(pools: ImportedPool[]): NonNullable<WrittenProfil
 }
 
 function zonesOf(values: unknown): string[] {
-  const location = textAt(values, ['location']) ?? '';
-  const listed = textsAt(values, ['node_locations']).sort();
+  const location = writtenText(values, ['location']) ?? '';
+  const listed = writtenTexts(values, ['node_locations']).sort();
   return listed.length === 0 && ZONE_NAME.test(location) ? [location] : listed;
 }
 
 /** GKE counts nodes per zone, except in the total_ fields. */
 function nodesOf(values: unknown, zones: number): ImportedPool['nodes'] {
-  const scaling = (field: string) => countAt(values, ['autoscaling', 0, `${field}_node_count`]) ?? 0;
+  const scaling = (field: string) => writtenCount(values, ['autoscaling', 0, `${field}_node_count`]) ?? 0;
   if (scaling('total_max') > 0) return nodeRange(scaling('total_min'), scaling('total_max'));
   if (scaling('max') > 0) return nodeRange(scaling('min') * zones, scaling('max') * zones);
-  const perZone = countAt(values, ['node_count']) ?? countAt(values, ['initial_node_count']);
+  const perZone = writtenCount(values, ['node_count']) ?? writtenCount(values, ['initial_node_count']);
   return perZone === undefined ? undefined : perZone * zones;
 }
 
 function poolOf(values: unknown, fallbackName: string): ImportedPool {
-  const name = textAt(values, ['name']);
+  const name = writtenText(values, ['name']);
   const config = mappingAt(values, ['node_config', 0]) ?? {};
-  const machine = textAt(config, ['machine_type']) ?? 'e2-medium';
-  const accelerator = textAt(config, ['guest_accelerator', 0, 'type']);
+  const machine = writtenText(config, ['machine_type']) ?? 'e2-medium';
+  const accelerator = writtenText(config, ['guest_accelerator', 0, 'type']);
   const isArm = ARM_MACHINE.test(machine);
-  const isWindows = /^windows/i.test(textAt(config, ['image_type']) ?? '');
-  const taintsArm = textAt(config, ['taint_config', 0, 'architecture_taint_behavior']) !== 'NONE';
+  const isWindows = /^windows/i.test(writtenText(config, ['image_type']) ?? '');
+  const taintsArm = writtenText(config, ['taint_config', 0, 'architecture_taint_behavior']) !== 'NONE';
   const zones = zonesOf(values);
   return {
     name: name ?? fallbackName,
@@ -73,25 +73,25 @@ function poolOf(values: unknown, fallbackName: string): ImportedPool {
 /** A pool lies where its cluster does, unless it says otherwise. */
 function within(cluster: Mapping | undefined, pool: unknown): Mapping {
   const own = mappingAt(pool, []);
-  const location = textAt(own, ['location']) ?? textAt(cluster, ['location']);
-  const inherited = uniq([...zonesOf({ location }), ...textsAt(cluster, ['node_locations'])]);
-  const listed = textsAt(own, ['node_locations']);
+  const location = writtenText(own, ['location']) ?? writtenText(cluster, ['location']);
+  const inherited = uniq([...zonesOf({ location }), ...writtenTexts(cluster, ['node_locations'])]);
+  const listed = writtenTexts(own, ['node_locations']);
   return { ...own, location, node_locations: listed.length > 0 ? listed : inherited };
 }
 
 export function importGkePool(values: Mapping, resourceName: string, cluster: Mapping | undefined): Imported {
   const pool = poolOf(within(cluster, values), resourceName);
-  return { cloud: 'gke', pools: [pool], versions: [textAt(values, ['version'])] };
+  return { cloud: 'gke', pools: [pool], versions: [writtenText(values, ['version'])] };
 }
 
 /** `declared` names the pools that have a resource of their own; a cluster's state lists those too. */
 export function importGkeCluster(values: Mapping, declared: (string | undefined)[]): Imported {
-  const versions = [textAt(values, ['master_version']) ?? textAt(values, ['min_master_version'])];
+  const versions = [writtenText(values, ['master_version']) ?? writtenText(values, ['min_master_version'])];
   if (valueAt(values, ['enable_autopilot']) === true) return { pools: [], versions, preset: 'gke-autopilot' };
-  const listed = listAt(values, ['node_pool']);
+  const listed = writtenList(values, ['node_pool']);
   const hasDefaultPool = listed.length === 0 && values.remove_default_node_pool !== true;
   const pools = (hasDefaultPool ? [{ ...values, name: 'default-pool', node_locations: [] }] : listed)
-    .filter((pool) => !declared.includes(textAt(pool, ['name'])))
+    .filter((pool) => !declared.includes(writtenText(pool, ['name'])))
     .map((pool) => poolOf(within(values, pool), 'default-pool'));
   return { cloud: 'gke', pools, versions };
 }

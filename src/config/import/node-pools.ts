@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import type { Requirement } from '../../model/profile.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import { ARCH_LABEL, NODE_POOL_LABEL, OS_LABEL, type Provider } from '../profile/well-known.ts';
-import { countAt, labelsAt, listAt, textAt, textsAt } from './fields.ts';
+import { writtenCount, labelsAt, writtenList, writtenText, writtenTexts } from './fields.ts';
 import { archOfAwsType, archOfAzureSize, lastingTaintsAt, type Imported, type ImportedPool } from './pools.ts';
 
 /** Each provider's kind of node class, and the domain of its labels. */
@@ -28,11 +28,11 @@ function requirementsOf(template: unknown): Requirement[] {
   const labels = Object.entries(labelsAt(template, ['metadata', 'labels']));
   return [
     ...labels.map(([key, value]) => ({ key, operator: 'In' as const, values: [value] })),
-    ...listAt(template, ['spec', 'requirements']).map((requirement) => ({
-      key: textAt(requirement, ['key']) ?? '',
+    ...writtenList(template, ['spec', 'requirements']).map((requirement) => ({
+      key: writtenText(requirement, ['key']) ?? '',
       // The profile's schema checks it.
-      operator: textAt(requirement, ['operator']) as Requirement['operator'],
-      values: textsAt(requirement, ['values']),
+      operator: writtenText(requirement, ['operator']) as Requirement['operator'],
+      values: writtenTexts(requirement, ['values']),
     })),
   ].map((requirement) => ({ ...requirement, key: stableKey(requirement.key) }));
 }
@@ -65,7 +65,7 @@ function archesOfMachines(requirements: Requirement[], cloud: Imported['cloud'])
 function nodesOf(spec: unknown): ImportedPool['nodes'] {
   const { nodes, cpu, memory } = labelsAt(spec, ['limits']);
   const max = cpu === '0' || memory === '0' ? 0 : nodes === undefined ? undefined : Number(nodes);
-  return countAt(spec, ['replicas']) ?? { min: 0, max };
+  return writtenCount(spec, ['replicas']) ?? { min: 0, max };
 }
 
 /** Karpenter labels a node GROUP/KIND of its node class. */
@@ -75,7 +75,7 @@ function nodeClassLabel(template: unknown): Record<string, string> {
 }
 
 export function importNodePool(object: Mapping): Imported {
-  const name = textAt(object, ['metadata', 'name']) ?? 'default';
+  const name = writtenText(object, ['metadata', 'name']) ?? 'default';
   const template = valueAt(object, ['spec', 'template']);
   const all = requirementsOf(template);
   const { provider = 'karpenter', cloud } = providerOf(template, all) ?? {};

@@ -1,7 +1,7 @@
 import type { KeyPath } from '../../support/data.ts';
 import type { WrittenPool, WrittenProfile } from '../profile/schema.ts';
 import { formatTaint, parseEffect } from '../profile/spelling.ts';
-import { labelsAt, listAt, textAt } from './fields.ts';
+import { labelsAt, writtenList, writtenText } from './fields.ts';
 
 // What the importers share.
 
@@ -44,11 +44,11 @@ const RESERVING_TAINT = /^(CriticalAddonsOnly|node-role\.kubernetes\.io\/(contro
 
 /** A list of `{key, value, effect}`, less the taints that pass. */
 export function lastingTaintsAt(root: unknown, path: KeyPath): string[] {
-  return listAt(root, path)
+  return writtenList(root, path)
     .map((taint) => ({
-      key: textAt(taint, ['key']) ?? '',
-      value: textAt(taint, ['value']) ?? '',
-      effect: parseEffect(textAt(taint, ['effect']) ?? ''),
+      key: writtenText(taint, ['key']) ?? '',
+      value: writtenText(taint, ['value']) ?? '',
+      effect: parseEffect(writtenText(taint, ['effect']) ?? ''),
     }))
     .filter(({ key }) => !PASSING_TAINT.test(key))
     .map(formatTaint)

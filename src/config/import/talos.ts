@@ -2,7 +2,7 @@
 import { uniq } from 'es-toolkit';
 import { type Mapping, valueAt } from '../../support/data.ts';
 import type { WrittenProfile } from '../profile/schema.ts';
-import { labelsAt, listAt, mappingAt, textAt, textsAt } from './fields.ts';
+import { labelsAt, writtenList, mappingAt, writtenText, writtenTexts } from './fields.ts';
 import {
   ARCH_ASSUMED,
   HOSTNAME_LABEL,
@@ -15,28 +15,28 @@ import {
 const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
 
 export const isTalosConfig = (value: Mapping) =>
-  value.version === 'v1alpha1' && textAt(value, ['machine', 'type']) !== undefined;
+  value.version === 'v1alpha1' && writtenText(value, ['machine', 'type']) !== undefined;
 
 function admissionOf(config: Mapping): WrittenProfile['admission'] {
-  const plugin = listAt(config, ['cluster', 'apiServer', 'admissionControl']).find(
-    (own) => textAt(own, ['name']) === 'PodSecurity',
+  const plugin = writtenList(config, ['cluster', 'apiServer', 'admissionControl']).find(
+    (own) => writtenText(own, ['name']) === 'PodSecurity',
   );
-  const enforce = textAt(plugin, ['configuration', 'defaults', 'enforce']);
+  const enforce = writtenText(plugin, ['configuration', 'defaults', 'enforce']);
   if (enforce !== 'baseline' && enforce !== 'restricted') return undefined;
   return {
     podSecurity: { enforce },
-    excludedNamespaces: textsAt(plugin, ['configuration', 'exemptions', 'namespaces']),
+    excludedNamespaces: writtenTexts(plugin, ['configuration', 'exemptions', 'namespaces']),
   };
 }
 
 /** A config with a host name is one node's; any other may be applied to many. */
 export function importTalos(config: Mapping): Imported {
   const machine = mappingAt(config, ['machine']);
-  const isControlPlane = textAt(machine, ['type']) !== 'worker';
+  const isControlPlane = writtenText(machine, ['type']) !== 'worker';
   const isOpen = ['allowSchedulingOnControlPlanes', 'allowSchedulingOnMasters'].some(
     (field) => valueAt(config, ['cluster', field]) === true,
   );
-  const host = textAt(machine, ['network', 'hostname']);
+  const host = writtenText(machine, ['network', 'hostname']);
   const pool: ImportedPool = {
     name: host ?? (isControlPlane ? 'control-plane' : 'workers'),
     arch: 'amd64',
@@ -55,7 +55,7 @@ export function importTalos(config: Mapping): Imported {
   };
   return {
     pools: [pool],
-    versions: [textAt(machine, ['kubelet', 'image'])?.split(':').at(-1)],
+    versions: [writtenText(machine, ['kubelet', 'image'])?.split(':').at(-1)],
     fields: { admission: admissionOf(config) },
   };
 }

@@ -1,7 +1,7 @@
 // Typhoon's Terraform modules. A plan shows what a module was called with; a state, only what it made.
 import { countAt, listAt, mappingAt, textAt } from '../../model/fields.ts';
 import { type Mapping, valueAt } from '../../support/data.ts';
-import { textsAt } from './fields.ts';
+import { writtenTexts } from './fields.ts';
 import { archOfAwsType, archOfAzureSize, type Imported, type ImportedPool } from './pools.ts';
 
 const CONTROLLER_LABEL = 'node.kubernetes.io/controller=true';
@@ -15,7 +15,7 @@ function parseLabels(pairs: string[]): Record<string, string> {
 /** A module's inputs, as far as they are constants or plain variables. */
 export function inputsOf(call: unknown, variables: Mapping): Mapping {
   const entries = Object.entries(mappingAt(call, ['expressions']) ?? {}).map(([name, expression]) => {
-    const [reference, ...others] = textsAt(expression, ['references']);
+    const [reference, ...others] = writtenTexts(expression, ['references']);
     const variable = others.length === 0 ? /^var\.([\w-]+)$/.exec(reference ?? '')?.[1] : undefined;
     return [name, variable === undefined ? valueAt(expression, ['constant_value']) : variables[variable]] as const;
   });
@@ -42,8 +42,8 @@ export function importTyphoonCall(name: string, source: string, inputs: Mapping)
     name: isPool ? (textAt(inputs, ['name']) ?? name) : 'workers',
     arch: archOf('worker'),
     nodes: listAt(inputs, ['workers']).length || countOf(inputs, 'worker_count'),
-    labels: parseLabels([WORKER_LABEL, ...textsAt(inputs, [`${prefix}node_labels`])]),
-    taints: textsAt(inputs, [`${prefix}node_taints`]),
+    labels: parseLabels([WORKER_LABEL, ...writtenTexts(inputs, [`${prefix}node_labels`])]),
+    taints: writtenTexts(inputs, [`${prefix}node_taints`]),
     remarks: unknownInputs(inputs),
   };
   const controllers: ImportedPool = {

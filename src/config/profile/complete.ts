@@ -3,12 +3,12 @@ import type { Pool, Profile, Requirement } from '../../model/profile.ts';
 import type { WrittenLimitRange } from './quota-schema.ts';
 import type { WrittenPool, WrittenProfile } from './schema.ts';
 import { parseHostPort, parseTaint, platformOf, splitKubernetesVersion } from './spelling.ts';
-import { labelsOf, ZONE_LABEL } from './well-known.ts';
+import { wellKnownLabelsOf, ZONE_LABEL } from './well-known.ts';
 
 function requirementsOf({ requirements = [], wellKnownLabels, labels = {}, zones = [] }: WrittenPool): Requirement[] {
   const stated = new Set([...Object.keys(labels), ...requirements.map(({ key }) => key)]);
   if (zones.length > 0) stated.add(ZONE_LABEL).add('failure-domain.beta.kubernetes.io/zone');
-  const open = (wellKnownLabels ? labelsOf(wellKnownLabels) : []).filter((key) => !stated.has(key));
+  const open = (wellKnownLabels ? wellKnownLabelsOf(wellKnownLabels) : []).filter((key) => !stated.has(key));
   return [
     ...requirements.map(({ key, operator, values = [] }) => ({ key, operator, values })),
     ...open.map((key) => ({ key, operator: 'Exists' as const, values: [] })),

@@ -72,7 +72,7 @@ const FAMILIES: Record<Provider, Family[]> = {
 };
 
 /** The labels that a provider puts on nodes although their pool does not declare them. */
-export function labelsOf(provider: Provider): string[] {
+export function wellKnownLabelsOf(provider: Provider): string[] {
   return [...EVERY_CLOUD, ...FAMILIES[provider]].flatMap(([prefix, names]) =>
     names.split(/\s+/).map((name) => prefix + name),
   );

@@ -5,7 +5,7 @@ import type { Context } from '../../analysis/context.ts';
 import { objectsOf, type RenderedRelease } from '../../model/analysis.ts';
 import { objectName, type RenderedObject, wholeObject } from '../../model/object.ts';
 import { fieldNamed, PLACEMENT_FIELDS } from '../../model/placement-fields.ts';
-import { type Counterparts, pairObjects } from '../../analysis/identity.ts';
+import { type PairedObjects, pairObjects } from '../../analysis/identity.ts';
 import { render } from '../../render/render.ts';
 import { entriesOf, getOrSet, type KeyPath, memoizeWeakly, valueAt } from '../../support/data.ts';
 import { dotted, startsWithKeys } from '../../support/keys.ts';
@@ -50,7 +50,7 @@ function isIntended({ path, before, after }: Difference, { fields, taints }: Int
 }
 
 /** A selector's label that goes back to what the previous version had must go back on the pods and the Service too. */
-function restoredValues({ previous }: RenderedRelease, counterparts: Counterparts, intent: Intent) {
+function restoredValues({ previous }: RenderedRelease, counterparts: PairedObjects, intent: Intent) {
   const goesBack = (object: RenderedObject, { path, after }: Difference) => {
     const twin = previous?.twins.get(object);
     return twin !== undefined && valueAt(wholeObject(twin), path) === after;
@@ -70,7 +70,7 @@ const unsteadyFields = memoizeWeakly<Context['copies'], Set<string>>(() => new S
 /** For each object in which another field than the intended ones differs, a reason that names that field. */
 export async function sideEffectsOf(
   rendering: RenderedRelease,
-  counterparts: Counterparts,
+  counterparts: PairedObjects,
   intent: Intent,
   context: Context,
 ): Promise<Map<RenderedObject, string>> {

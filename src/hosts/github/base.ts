@@ -5,9 +5,9 @@ import { filesChangedSince, git } from '../../support/tools/git.ts';
 import { isMergeOf, obtainCommit, type WorkflowCheckout } from './checkout.ts';
 import { payloadCommit } from './event.ts';
 import type { Inputs } from './inputs.ts';
-import type { Target } from './target.ts';
+import type { GitHubTarget } from './target.ts';
 
-async function baseOfEvent({ checkout, pull, api }: Target): Promise<string | undefined> {
+async function baseOfEvent({ checkout, pull, api }: GitHubTarget): Promise<string | undefined> {
   if (!pull) return context.eventName === 'push' ? payloadCommit('before') : payloadCommit('merge_group', 'base_sha');
   const { base, head } = pull;
   // The event's base can be older than the one that GitHub merged into.
@@ -30,7 +30,7 @@ async function hasWorkflowChanged({ root }: WorkflowCheckout, commit: string): P
 }
 
 /** The commits for --base and --changed, fetched if they can be. One that cannot be had is left for the check to report. */
-export async function findCommits({ check, onlyNew, onlyChanged }: Inputs, target: Target) {
+export async function findCommits({ check, onlyNew, onlyChanged }: Inputs, target: GitHubTarget) {
   const { checkout } = target;
   const ref = check.base ?? (onlyNew || onlyChanged ? await baseOfEvent(target) : undefined);
   const commit = ref && checkout ? ((await obtainCommit(checkout, ref)) ?? ref) : ref;

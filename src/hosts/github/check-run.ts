@@ -5,7 +5,7 @@ import { plainLine } from '../../report/escape.ts';
 import type { Outcome } from '../../report/types.ts';
 import { answerOf } from '../../report/wording.ts';
 import { MAX_BODY_BYTES, NotTheApi, ONCE } from './api.ts';
-import { markdownFor, type Target } from './target.ts';
+import { markdownFor, type GitHubTarget } from './target.ts';
 
 const ANNOTATIONS_PER_REQUEST = 50;
 /** Writes go out one a second, and every workflow of a repository shares one hourly budget. */
@@ -20,7 +20,11 @@ function toApi({ level, title, message, location }: Annotation) {
 }
 
 /** Publishes the check run, and returns the annotations that it does not carry. */
-export async function publishCheckRun(target: Target, outcome: Outcome, all: Annotation[]): Promise<Annotation[]> {
+export async function publishCheckRun(
+  target: GitHubTarget,
+  outcome: Outcome,
+  all: Annotation[],
+): Promise<Annotation[]> {
   const { api, pull, name } = target;
   const waiting = all.filter(({ location }) => location).slice(0, ANNOTATIONS_PER_REQUEST * MOST_REQUESTS);
   const carried = new Set<Annotation>();

@@ -7,7 +7,7 @@ import { digestOf } from '../../support/cache.ts';
 import { MAX_BODY_BYTES, type Octokit, ONCE } from './api.ts';
 import { pageUrl } from './event.ts';
 import { MOST_RECORD_BYTES, type OpenFindings, openIn, progressSince, recordOf } from './open-findings.ts';
-import { markdownFor, type Target } from './target.ts';
+import { markdownFor, type GitHubTarget } from './target.ts';
 
 /** Leaves room for the marker, the record and the last line. */
 const MAX_REPORT_BYTES = MAX_BODY_BYTES - MOST_RECORD_BYTES - 1024;
@@ -32,7 +32,7 @@ async function findOwn(octokit: Octokit, number: number, mark: string) {
   return owner && marked.find(({ user }) => user?.login === owner.data.login);
 }
 
-async function publishComment({ api, pull, name, comment }: Target, compose: Compose, onlyReplaces = false) {
+async function publishComment({ api, pull, name, comment }: GitHubTarget, compose: Compose, onlyReplaces = false) {
   if (!api || !pull || !comment) return;
   // The name tells this run's comment from those of other jobs and shards.
   const mark = marker(context.workflow, name);
@@ -48,11 +48,11 @@ async function publishComment({ api, pull, name, comment }: Target, compose: Com
 }
 
 /** For a run that stopped at an error: the comment must not go on showing an earlier commit's result. */
-export function commentOnRefusal(target: Target, message: string): Promise<void> {
+export function commentOnRefusal(target: GitHubTarget, message: string): Promise<void> {
   return publishComment(target, (open) => ({ report: formatRefusal(message, target.name), open }));
 }
 
-export function commentOnOutcome(target: Target, outcome: Outcome): Promise<void> {
+export function commentOnOutcome(target: GitHubTarget, outcome: Outcome): Promise<void> {
   const { errors, warnings, exitCode } = outcome.summary;
   const clean = exitCode === 0 && errors + warnings === 0;
   const compose: Compose = (earlier) => {

@@ -4,7 +4,7 @@ import { repositoryPath } from '../../report/repository-path.ts';
 import type { Outcome } from '../../report/types.ts';
 import { git } from '../../support/tools/git.ts';
 import { isMergeOf, obtainCommit } from './checkout.ts';
-import type { Target } from './target.ts';
+import type { GitHubTarget } from './target.ts';
 
 export type Hunk = StructuredPatchHunk;
 
@@ -38,7 +38,7 @@ function headNames(nameStatus: string): Map<string, string | undefined> {
 }
 
 /** Maps the places of a run from a test merge to the pull request's head. Nothing if that commit cannot be had. */
-export async function mapToHead({ checkout, pull }: Target, outcome: Outcome): Promise<ToHead | undefined> {
+export async function mapToHead({ checkout, pull }: GitHubTarget, outcome: Outcome): Promise<ToHead | undefined> {
   const edits = outcome.findings.flatMap(({ fix }) => fix?.edits ?? []);
   const places = [...outcome.failures, ...outcome.findings].flatMap(({ location }) => location ?? []);
   if (!checkout || !pull || !isMergeOf(checkout, pull.head) || places.length === 0) return (location) => location;

@@ -1,6 +1,6 @@
 import { runMatrix } from '../../commands/matrix/matrix.ts';
 import { assertNothingForgotten, readStoredTable, staleMessage } from '../../commands/matrix/stored.ts';
-import { annotationsOf, workflowCommands } from '../../report/annotations.ts';
+import { toAnnotations, workflowCommands } from '../../report/annotations.ts';
 import { fenced, plainText } from '../../report/escape.ts';
 import { formatMatrix } from '../../report/matrix.ts';
 import { InputError } from '../../support/errors.ts';
@@ -20,7 +20,7 @@ export async function checkMatrix(file: string, inputs: Inputs, cwd: string): Pr
   const stale = { source: '', message: staleMessage(stored), location: { file: stored.name, line: stored.line } };
   const failures = isStale ? [stale] : outcome.failures;
 
-  process.stdout.write(plainText(table) + workflowCommands(annotationsOf({ failures, findings: [], cwd }), ''));
+  process.stdout.write(plainText(table) + workflowCommands(toAnnotations({ failures, findings: [], cwd }), ''));
   writeSummary([...failures.map(({ message }) => fenced('text', plainText(message))), table].join('\n\n'));
   return isStale ? 1 : failures.length > 0 ? 2 : 0;
 }

@@ -1,11 +1,11 @@
-import { annotation, type Annotation, annotationsOf, workflowCommands } from '../../report/annotations.ts';
+import { annotation, type Annotation, toAnnotations, workflowCommands } from '../../report/annotations.ts';
 import type { Outcome } from '../../report/types.ts';
 import { publishCheckRun } from './check-run.ts';
 import { commentOnOutcome } from './comment.ts';
 import { writeSummary } from './files.ts';
 import { mapToHead, type ToHead } from './head-lines.ts';
 import { publishReview } from './review.ts';
-import { markdownFor, type Target } from './target.ts';
+import { markdownFor, type GitHubTarget } from './target.ts';
 
 /** One byte more, and GitHub drops the whole summary. */
 const MAX_SUMMARY_BYTES = 1024 * 1024;
@@ -21,11 +21,11 @@ export function annotateStep(warnings: string[] = [], annotations: Annotation[] 
 }
 
 /** Shows each annotation once: in the check run where that works, and else through the log. */
-export async function publish(target: Target, outcome: Outcome): Promise<void> {
+export async function publish(target: GitHubTarget, outcome: Outcome): Promise<void> {
   writeSummary(markdownFor(target, outcome, { maxBytes: MAX_SUMMARY_BYTES }));
   const mapped = await mapToHead(target, outcome);
   const toHead: ToHead = mapped ?? (({ file }) => ({ file }));
-  const all = annotationsOf(outcome).map((one) => ({ ...one, location: one.location && toHead(one.location) }));
+  const all = toAnnotations(outcome).map((one) => ({ ...one, location: one.location && toHead(one.location) }));
   const left = await publishCheckRun(target, outcome, all);
   await commentOnOutcome(target, outcome);
   await publishReview(target, outcome, toHead);

@@ -11,7 +11,7 @@ import { firstLine } from '../../support/words.ts';
 import { ONCE } from './api.ts';
 import { parseHunks, type ToHead } from './head-lines.ts';
 import { type Diff, type Suggestion, suggestionsFor } from './suggestions.ts';
-import type { Target } from './target.ts';
+import type { GitHubTarget } from './target.ts';
 
 /** Larger reviews run into GitHub's limits on creating content. */
 const MOST_COMMENTS = 30;
@@ -44,7 +44,7 @@ function reviewOf(fresh: Suggestion[][]): { body: string; comments: Suggestion[]
 }
 
 /** Posts one review with the verified fixes that lie in the diff and have not been suggested before. */
-export async function publishReview({ api, pull }: Target, outcome: Outcome, toHead: ToHead): Promise<void> {
+export async function publishReview({ api, pull }: GitHubTarget, outcome: Outcome, toHead: ToHead): Promise<void> {
   if (!api || !pull || !outcome.findings.some(({ fix }) => fix)) return;
   const address = { ...context.repo, pull_number: pull.number };
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { info, setSecret } from '@actions/core';
 import { runCheck } from '../../commands/check.ts';
-import { annotationsOf } from '../../report/annotations.ts';
+import { toAnnotations } from '../../report/annotations.ts';
 import { formatRefusal } from '../../report/markdown.ts';
 import { formatFailures, formatOutcome } from '../../report/print.ts';
 import { describeError, InputError } from '../../support/errors.ts';
@@ -51,7 +51,7 @@ async function checkAndPublish(workspace: string): Promise<number> {
 function refuse(error: unknown, workspace: string): void {
   const message = describeError(error);
   const failure = { source: '', message, location: error instanceof InputError ? error.location : undefined };
-  annotateStep([], annotationsOf({ failures: [failure], findings: [], cwd: workspace }));
+  annotateStep([], toAnnotations({ failures: [failure], findings: [], cwd: workspace }));
   writeSummary(formatRefusal(message));
 }
 

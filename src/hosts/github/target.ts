@@ -11,7 +11,7 @@ import { isMergeOf, openCheckout } from './checkout.ts';
 import { pageUrl, pullRequestOfEvent, runName } from './event.ts';
 import type { Inputs } from './inputs.ts';
 
-export type Target = Awaited<ReturnType<typeof findTarget>>;
+export type GitHubTarget = Awaited<ReturnType<typeof findTarget>>;
 
 const NOT_THE_PULL_REQUEST =
   'The checkout is not this pull request, so none of it can be checked: on pull_request_target, ' +
@@ -26,7 +26,11 @@ export async function findTarget(workspace: string, inputs: Inputs) {
   return { name: runName(inputs), comment: inputs.comment, verbose: inputs.verbose, checkout, pull, api };
 }
 
-export function markdownFor({ name, checkout, verbose }: Target, outcome: Outcome, options: MarkdownOptions): string {
+export function markdownFor(
+  { name, checkout, verbose }: GitHubTarget,
+  outcome: Outcome,
+  options: MarkdownOptions,
+): string {
   const pathOf = memoize((file: string) => repositoryPath(outcome.cwd, file));
   const link = ({ file, line }: Location) =>
     checkout && !pathOf(file).startsWith('../')

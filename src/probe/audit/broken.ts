@@ -14,7 +14,7 @@ import { turnsOn } from '../explore/broken.ts';
 import { nameOf, variantFrom } from '../explore/changes.ts';
 import type { Start } from '../explore/search.ts';
 import { findTemplateLines } from '../lines/template-lines.ts';
-import { releaseOf } from '../placement/installs.ts';
+import { releaseOfInstall } from '../placement/installs.ts';
 import { printsOf } from '../placement/prints.ts';
 import type { Sampler } from '../placement/sampler.ts';
 import { readable, sampledIn } from '../placement/samples.ts';
@@ -76,7 +76,7 @@ export async function locateFaults(faults: ConfirmedFault[], sampler: Sampler, e
       fault: 'broken',
       valuePath: value.path,
       others: [],
-      release: releaseOf(install),
+      release: releaseOfInstall(install),
       template,
     };
     const shownBy = shownWith(install, [value, ...beside]);

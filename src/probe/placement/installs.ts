@@ -21,7 +21,7 @@ export function installOf(rendering: RenderedChart): RenderedInstall {
   return { release, changes: [], profiles, rendering, plans: [] };
 }
 
-export function releaseOf({ release, changes }: Install): ChartRelease {
+export function releaseOfInstall({ release, changes }: Install): ChartRelease {
   return changes.length > 0 ? variantRelease(release, variantFrom(release, changes)) : release;
 }
 

@@ -1,7 +1,7 @@
 // A probe renders a changed chart to learn where things land. No verdict comes from it.
 import path from 'node:path';
 import { partition, sumBy } from 'es-toolkit';
-import { type Counterparts, pairObjects } from '../../analysis/identity.ts';
+import { type PairedObjects, pairObjects } from '../../analysis/identity.ts';
 import type { RenderedChart } from '../../model/analysis.ts';
 import type { ChartFile, ChartTree, Values } from '../../model/chart.ts';
 import type { RenderedObject } from '../../model/object.ts';
@@ -27,7 +27,7 @@ export interface ChartProbe {
   tree: ChartTree;
   values: () => Values;
   /** What became of each object. Undefined if Helm refuses the change. */
-  render: (change: ProbeChange) => Promise<Counterparts | undefined>;
+  render: (change: ProbeChange) => Promise<PairedObjects | undefined>;
 }
 
 const MAY_FAIL = /\b(fail|required|include|template|tpl|semver\w*)\b/;

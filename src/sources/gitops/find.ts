@@ -13,7 +13,7 @@ import type { EntryPoint } from './entry-objects.ts';
 import { releaseKindOf } from './kinds.ts';
 import { openRepository } from './repository.ts';
 import { ClusterSearch } from './search.ts';
-import { isDeclaredIn, sourcesOf } from './sources.ts';
+import { isDeclaredIn, sourcesFoundBy } from './sources.ts';
 
 interface FoundReleases {
   sources: FoundSource[];
@@ -70,7 +70,7 @@ export async function findReleases(
     if (entered.has(own.path)) return !isChart && deployed.some((folder) => isInside(folder, own.path));
     return search.isLoaded(own) || deployed.includes(own.path) || (!isChart && search.isIgnored(own));
   };
-  const { sources, notes } = sourcesOf(search);
+  const { sources, notes } = sourcesFoundBy(search);
   return {
     sources: [...search.faulty, ...sources],
     failures: distinct([...search.failures, ...[...search.clusters.values()].flatMap(({ failures }) => failures)]),

@@ -42,7 +42,7 @@ function placed({ target, repository, declarations }: ClusterSearch) {
 }
 
 /** The notes are about clusters that may be one. */
-export function sourcesOf(search: ClusterSearch): { sources: FoundSource[]; notes: Note[] } {
+export function sourcesFoundBy(search: ClusterSearch): { sources: FoundSource[]; notes: Note[] } {
   const { files, settings, isWanted } = search.repository;
   const apart = placed(search);
   const { joined, doubts } = joinFolders(apart, settings.profiles);

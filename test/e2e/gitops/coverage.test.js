@@ -38,6 +38,17 @@ test('loose manifests do not make up for a helmfile of which nothing was checked
   expect(report.failures).toMatchObject([{ message: expect.stringMatching(/^No release was checked/) }]);
 });
 
+test('a shard that has only a release which cannot be rendered passes, as the whole run does', async () => {
+  const folder = project({
+    'apps/db.yaml': object('helm.cattle.io/v1', 'HelmChart', 'db'),
+    'apps/web.yaml': workload(),
+  });
+  const reports = await Promise.all(['1/2', '2/2'].map((shard) => folder.check(...ARGS, '--shard', shard)));
+  expect(reports.map(({ summary }) => summary.workloads).sort()).toEqual([0, 1]);
+  expect(reports.flatMap(unchecked)).toEqual(['HelmChart/apps/db']);
+  expect(reports.flatMap(({ failures }) => failures)).toEqual([]);
+});
+
 test('under missingkey=error, a parameter that an ApplicationSet lacks is an error where it is read', async () => {
   const first = { list: { elements: [{ app: { name: 'a', tiers: [{ n: 1 }] }, metadata: { labels: {} } }] } };
   const second = { list: { elements: [{ tier: '{{ .app.teirs }}' }] } };
