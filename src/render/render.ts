@@ -9,6 +9,7 @@ import {
 } from '../model/release.ts';
 import { explainingDiskFaults } from '../support/disk.ts';
 import { InputError, OfflineError, UncheckedError, withPlaceInMessage } from '../support/errors.ts';
+import { createYamlReader, remembering } from '../support/yaml/parse.ts';
 import { renderChart } from './helm/render.ts';
 import { buildKustomization } from './kustomize/build.ts';
 import { transformObjects } from './kustomize/transform.ts';
@@ -16,8 +17,9 @@ import { readObjects } from './objects/read.ts';
 import { refuseUnknownKinds } from './objects/slips.ts';
 import { withoutGivenValues } from './tools/errors.ts';
 
-function objectsOf(text: string, name: string, { namespace }: Release, { settings }: RenderContext): RenderedObject[] {
-  return refuseUnknownKinds(readObjects(text, namespace, name, settings.limits), name);
+function objectsOf(text: string, name: string, { namespace }: Release, { settings, documents }: RenderContext) {
+  const read = remembering(createYamlReader(settings.limits), documents ?? new Map<string, unknown>());
+  return refuseUnknownKinds(readObjects(text, namespace, name, settings.limits, read), name);
 }
 
 async function readManifest(release: ManifestRelease, context: RenderContext): Promise<RenderedObject[]> {

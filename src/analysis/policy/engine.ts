@@ -25,8 +25,8 @@ const PAGE_BYTES = 64 * 1024;
 // In pages. A large start sets off V8's full garbage collection, which a short run feels.
 const MEMORY = { initial: 128, maximum: 32768 };
 
-/** Parsed and worked on, JSON takes about this many times its size. */
-const EXPANSION = 32;
+/** Parsed and worked on, JSON takes up to this many times its size. Room that stays unused costs nothing. */
+const EXPANSION = 64;
 
 /** Left to itself, the module grows one page at a time, which takes seconds for a large input. */
 function makeRoom(memory: WebAssembly.Memory, jsonBytes: number): void {

@@ -6,7 +6,8 @@ import { type RenderedObject, wholeObject } from '../../model/object.ts';
 import type { KustomizationRelease } from '../../model/release.ts';
 import { asList, asText, groupBy, type KeyPath, type Mapping, valueAt } from '../../support/data.ts';
 import type { Files } from '../../support/files.ts';
-import { documentOf, readDocuments, type YamlPlace } from '../../support/yaml/place.ts';
+import { readerOfRun } from '../../support/yaml/parse.ts';
+import { documentOf, documentsOf, readYamlFile, type YamlPlace } from '../../support/yaml/place.ts';
 import { kustomizationIn, readKustomization } from './kustomization.ts';
 import { type FieldSetter, imageSetter, mountSetter, operationSetter, shapeSetter } from './setters.ts';
 
@@ -86,7 +87,9 @@ function transform(kustomization: YamlPlace, histories: ResourceHistory[], load:
   }
 }
 
-const documentsIn = (file: string, files: Files) => (files.isFile(file) ? readDocuments(file, files) : []);
+/** Each fix that is tried asks for the history anew, of files that mostly stay the same. */
+const documentsIn = (file: string, files: Files) =>
+  files.isFile(file) ? documentsOf(readYamlFile(file, files), files.limits, readerOfRun(files.limits)) : [];
 
 /** Of an entry of `resources`: a folder or a file. */
 function historiesAt(entry: string, files: Files): ResourceHistory[] {

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { KustomizationRelease } from '../../model/release.ts';
 import { InputError } from '../../support/errors.ts';
-import { realPath } from '../../support/paths.ts';
 import {
   kustomizationIn,
   type Kustomization,
@@ -48,8 +47,8 @@ export function buildInputsOf({ folder: start, files, overlay }: KustomizationRe
 
   /** Under a plugin's field, every file is a configuration, whose paths are relative to the kustomization `user`. */
   const visit = (target: string, user?: string, above?: BuildLayer) => {
-    const kustomization = kustomizationIn(target);
-    const folder = realPath(target);
+    const kustomization = files.entry(target)?.isFolder ? kustomizationIn(target) : undefined;
+    const folder = files.realPath(target);
     const visited = `${kustomization ? folder : target}\0${user}`;
     if (seen.has(visited) || !files.isFile(kustomization ?? target)) return;
     seen.add(visited);
@@ -66,7 +65,7 @@ export function buildInputsOf({ folder: start, files, overlay }: KustomizationRe
     visit(start);
     return inputs;
   }
-  const [folder, own] = [realPath(start), overlay.alone ? undefined : kustomizationIn(start)];
+  const [folder, own] = [files.realPath(start), overlay.alone ? undefined : kustomizationIn(start)];
   seen.add(`${folder}\0undefined`);
   if (own) inputs.local.add(own);
   const file = own ?? path.join(start, 'kustomization.yaml');

@@ -4,7 +4,7 @@ import type { Contents } from '../../model/chart.ts';
 import type { KustomizationRelease } from '../../model/release.ts';
 import { isMapping, type Mapping, valueAt } from '../../support/data.ts';
 import { withValueAt } from '../../support/keys.ts';
-import { displayPath, isInside, realPath } from '../../support/paths.ts';
+import { displayPath, isInside } from '../../support/paths.ts';
 import type { BuildInputs, BuildLayer } from './inputs.ts';
 import { kustomizationIn } from './kustomization.ts';
 
@@ -13,20 +13,19 @@ export type ExtraResources = ReadonlyMap<string, string>;
 
 const OWN_FOLDER = '.arch-lint';
 
-const inRealFolder = (file: string) => path.join(realPath(path.dirname(file)), path.basename(file));
-
 /**
  * Flux and Argo CD let a kustomization load files above its folder. Such a file is copied into the folder, so that
  * Kustomize's own restriction stays on and nothing outside the copy can be read.
  */
 export function stage({ files, overlay }: KustomizationRelease, inputs: BuildInputs, extra: ExtraResources): Contents {
-  const root = realPath(files.root);
+  const root = files.realPath(files.root);
+  const inRealFolder = (file: string) => path.join(files.realPath(path.dirname(file)), path.basename(file));
   const contents: Contents = new Map();
   const put = (file: string, read: () => Buffer) => contents.set(displayPath(root, inRealFolder(file)), read);
   for (const file of inputs.local) put(file, () => files.read(file));
 
   const addressInCopy = ({ folder }: BuildLayer, file: string, index: number) => {
-    if (kustomizationIn(file)) return displayPath(folder, realPath(file));
+    if (files.entry(file)?.isFolder && kustomizationIn(file)) return displayPath(folder, files.realPath(file));
     if (!overlay || !files.isFile(file) || isInside(folder, inRealFolder(file)))
       return displayPath(folder, inRealFolder(file));
     const address = `${OWN_FOLDER}/${index}/${path.basename(file)}`;

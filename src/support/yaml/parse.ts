@@ -110,7 +110,7 @@ export function remembering(read: YamlReader, known: Map<string, unknown>): Yaml
 
 export const parsedInRun = perRun(() => new Map<string, unknown>());
 
-/** For the small files that a run meets again and again, here and at the base: Chart.yaml, and what declares releases. */
+/** For the files that a run meets again and again: Chart.yaml, what declares releases, and what Kustomize loads. */
 export const readerOfRun = (limits: Limits) => remembering(createYamlReader(limits), parsedInRun(limits));
 
 /** The value of one document, as Kubernetes reads it. `origin` is where the text starts, for errors. */

@@ -87,8 +87,7 @@ export function documentOf(
   return new YamlPlace({ file, text, line, value, syntax });
 }
 
-export function documentsOf(file: YamlFile, limits = DEFAULT_LIMITS): YamlPlace[] {
-  const read = createYamlReader(limits);
+export function documentsOf(file: YamlFile, limits = DEFAULT_LIMITS, read = createYamlReader(limits)): YamlPlace[] {
   return splitDocuments(file.text, limits).map((document) => documentOf(file, document, read));
 }
 

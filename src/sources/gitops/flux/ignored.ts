@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { memoize } from 'es-toolkit';
+import { perRun } from '../../../support/limits.ts';
 import { displayPath } from '../../../support/paths.ts';
 import type { GitTree } from '../../declared/checkout.ts';
 import { compilePatterns } from '../../search/walk.ts';
@@ -29,6 +30,9 @@ function rulesOf(folder: string, text: string) {
   });
 }
 
+/** A matcher remembers its answers, and each fix that is tried asks again. */
+const defaultRulesAt = perRun(() => memoize((root: string) => rulesOf(root, BY_DEFAULT.join('\n'))));
+
 /** Tells whether Flux leaves a file out: by default, by a .sourceignore above it, or by the source's `ignore`. */
 export function sourceIgnore({ files }: GitTree, patterns: string): (file: string) => boolean {
   const { root } = files;
@@ -39,7 +43,7 @@ export function sourceIgnore({ files }: GitTree, patterns: string): (file: strin
       ...(files.isFile(file) ? rulesOf(folder, files.text(file)) : []),
     ];
   });
-  const [own, defaults] = [rulesOf(root, patterns), rulesOf(root, BY_DEFAULT.join('\n'))];
+  const [own, defaults] = [rulesOf(root, patterns), defaultRulesAt(files.limits)(root)];
   return (file) => {
     const rules = [...rulesIn(path.dirname(file)), ...own];
     return (rules.length > 0 ? rules : defaults).findLast(({ matches }) => matches(file))?.keeps === false;
