@@ -11,7 +11,7 @@ import type { DetailedCell, MatrixOutcome } from './types.ts';
 
 type Cells = NonEmpty<DetailedCell>;
 
-const STATUSES: Record<MatrixCell['status'], { icon: string; words: string }> = {
+export const STATUSES: Record<MatrixCell['status'], { icon: string; words: string }> = {
   works: { icon: '✅', words: 'works' },
   'works-with-values': { icon: '🔧', words: 'with values' },
   no: { icon: '❌', words: 'no' },

@@ -27,7 +27,7 @@ interface Row {
 }
 
 export interface MatrixRun extends MatrixOutcome {
-  /** The images that no registry answered for, as the table names them. */
+  /** The images that no registry answered for, as the table names them. An offline run has asked none. */
   unanswered: string[];
 }
 
@@ -110,6 +110,6 @@ export async function runMatrix(options: CheckOptions): Promise<MatrixRun> {
     cells,
     failures: [...failures, ...rows.flatMap((row) => row.failures)],
     notes: [...settings.notes, ...notes, ...leftOut, ...caveats],
-    unanswered: uniq(rows.flatMap((row) => row.unanswered)),
+    unanswered: settings.offline ? [] : uniq(rows.flatMap((row) => row.unanswered)),
   };
 }

@@ -9,7 +9,6 @@ import { firstLine } from '../../support/words.ts';
 import { type About, forCustomers, type Namer, reasonsFor, sentenceOn, stableNamer, withoutTag } from './reasons.ts';
 
 const LONGEST_CAUSE = 200;
-export const UNVERIFIED = 'It is not known which processors these images run on';
 
 export const isError = ({ level, ignored }: Violation) => level === 'error' && !ignored;
 
@@ -21,7 +20,7 @@ function imageDoubts(placements: Placed[], { renderings }: Analysis): string[] {
     .flatMap(({ hook, workloads }) => (isTestHook(hook) ? [] : workloads));
   const images = [...running, ...ofUpgrades].flatMap((workload) => workload.images);
   return Object.entries({
-    unverified: UNVERIFIED,
+    unverified: 'It is not known which processors these images run on',
     'not-found': 'An image was not found',
   }).flatMap(([status, what]) => {
     const references = images.filter((image) => image.status === status).map(({ reference }) => withoutTag(reference));

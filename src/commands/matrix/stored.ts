@@ -3,6 +3,7 @@ import path from 'node:path';
 import { escapeRegExp } from 'es-toolkit';
 import type { marked as Marked } from 'marked';
 import { inline } from '../../report/markdown-entry.ts';
+import { STATUSES } from '../../report/matrix.ts';
 import { assertNoLinkOut, readBytes, statOf } from '../../support/disk.ts';
 import { InputError } from '../../support/errors.ts';
 import { DEFAULT_LIMITS } from '../../support/limits.ts';
@@ -10,7 +11,6 @@ import { displayPath, isInside, repositoryRoot } from '../../support/paths.ts';
 import { decodeForEditing } from '../../support/text.ts';
 import { listSome, shellWord } from '../../support/words.ts';
 import { lineIndexAt } from '../../support/yaml/documents.ts';
-import { UNVERIFIED } from './status.ts';
 
 const START = '<!-- arch-lint matrix start -->';
 const END = '<!-- arch-lint matrix end -->';
@@ -90,9 +90,9 @@ export async function readStoredTable(given: string, cwd: string): Promise<Store
   };
 }
 
-/** Whether one of a table's reasons lists the image. With `lead`, only a reason that ends in those words counts. */
-const lists = (table: string, image: string, lead = '') =>
-  new RegExp(`${lead}: (?:[^|<]*, )?${escapeRegExp(inline(image))}(?:[,.]| and )`).test(table);
+/** Whether one of a table's reasons lists the image. */
+const lists = (table: string, image: string) =>
+  new RegExp(String.raw`: (?:[^|<]*, )?${escapeRegExp(inline(image))}(?![\w/-])`).test(table);
 
 /**
  * Throws if the new table differs for want of an answer that the stored one had, as in a registry's outage. An image
@@ -100,8 +100,9 @@ const lists = (table: string, image: string, lead = '') =>
  */
 export function assertNothingForgotten(stored: StoredTable, table: string, unanswered: string[]): void {
   if (!stored.table.includes('|') || stored.holds(table)) return;
+  const unknownRows = stored.table.split('\n').filter((row) => row.includes(STATUSES.unknown.icon));
   const forgotten = unanswered.filter(
-    (image) => !lists(stored.table, image, UNVERIFIED) && (lists(table, image) || lists(stored.table, image)),
+    (image) => !unknownRows.some((row) => lists(row, image)) && (lists(table, image) || lists(stored.table, image)),
   );
   if (forgotten.length === 0) return;
   const message =

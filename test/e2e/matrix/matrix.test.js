@@ -5,7 +5,8 @@ import { format } from 'prettier';
 import { PINNED, placedChart, placedTemplate, TAINTED_CLUSTER } from '../../support/charts.js';
 import { countingHelm } from '../../support/counting-helm.js';
 import { check, matrix } from '../../support/library.js';
-import { project, workload } from '../../support/project.js';
+import { lock, project, workload } from '../../support/project.js';
+import { replying, serve } from '../image/support/servers.js';
 
 const X86 = { repository: 'example.com/x86' };
 const BLUE = { tolerations: [expect.objectContaining({ key: 'team' })] };
@@ -234,8 +235,12 @@ describe('the table', () => {
   });
 
   test('keeps what it knew of an image that cannot be looked up, and is not held up by one that it never knew', async () => {
-    const folder = project({ 'app.yaml': workload() });
-    const run = (flag) => folder.run(['matrix', 'app.yaml', '--offline', '-p', 'amd64', flag, 'README.md']);
+    const image = `${(await serve(replying(403))).host}/app:1`;
+    const folder = project({
+      'app.yaml': workload({ pod: { containers: [{ image }] } }),
+      'arch-lint.lock.yaml': lock({ [image]: ['linux/amd64'] }),
+    });
+    const run = (flag, ...more) => folder.run(['matrix', 'app.yaml', '-p', 'amd64', flag, 'README.md', ...more]);
     await run('--write');
     const known = folder.read('README.md');
     folder.write({ 'arch-lint.lock.yaml': { version: 1, images: {} } });
@@ -243,10 +248,11 @@ describe('the table', () => {
       expect(await run(flag)).toMatchObject({ status: 2, stderr: expect.stringContaining('could not be looked up') });
     expect(folder.read('README.md')).toBe(known);
 
-    folder.write({ 'README.md': MARKED });
-    await run('--write');
+    await run('--write', '--offline');
     expect(folder.read('README.md')).toContain('unknown');
-    folder.write({ 'README.md': folder.read('README.md').replace('1.36', '1.30') });
+    // As 1.0.0 worded it.
+    const reason = `An image's platforms are unknown: ${image}. |`;
+    folder.write({ 'README.md': folder.read('README.md').replace(/It is not known.*/, reason) });
     expect((await run('--check')).status).toBe(1);
   });
 
