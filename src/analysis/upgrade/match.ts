@@ -1,8 +1,10 @@
 // Pairs the objects of two versions as the API server would, and finds those that are left over.
+import { zip } from 'es-toolkit';
 import { API_TABLE } from '../../model/api-table.ts';
 import { annotationsOf, isKeptByHelm, labelsOf, qualifiedKindOf, textAt } from '../../model/fields.ts';
 import type { RenderedObject } from '../../model/object.ts';
 import { isInstalledByHelm, type Release } from '../../model/release.ts';
+import { holdsUnknown } from '../../model/unknown.ts';
 import type { Comparison, Removed } from '../../model/upgrade.ts';
 
 /** A namespace on one of these is dropped, so it tells no two of them apart. */
@@ -55,6 +57,13 @@ function isReinstalled(then: Release, now: Release): boolean {
   const [old, own] = [then.controller?.install, now.controller?.install];
   if (!old || !own) return false;
   return old.target.join() !== own.target.join() || (!!old.chart && !!own.chart && old.chart !== own.chart);
+}
+
+/** A variable that takes the place of a name may well hold that very name. */
+export function mayHaveMoved(then: Release, now: Release): boolean {
+  const [old = [], own = []] = [then.controller?.install?.target, now.controller?.install?.target];
+  const changed = zip(old, own).filter(([before, after]) => before !== after);
+  return changed.length > 0 && changed.every((pair) => pair.some(holdsUnknown));
 }
 
 interface Side {

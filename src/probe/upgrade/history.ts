@@ -1,7 +1,7 @@
 // Sets each render beside its like in the previous version.
 import { type Context, rulesOf } from '../../analysis/context.ts';
 import { judgeRendering } from '../../analysis/judge.ts';
-import { matchObjects } from '../../analysis/upgrade/match.ts';
+import { matchObjects, mayHaveMoved } from '../../analysis/upgrade/match.ts';
 import {
   isRenderedChart,
   objectsOf,
@@ -86,6 +86,8 @@ async function compare(
     uncompared: { from: upgrade.from, release: like, reason: firstLine(reason) },
   });
   if (!like) return fault === undefined ? {} : uncompared(fault);
+  if (mayHaveMoved(like, release))
+    return uncompared('Its name or namespace rests on a value that only the cluster knows.');
   const others = variantOf(release)
     ? []
     : releases.filter((own) => own.scenario === like.scenario && own.controller && own !== like);

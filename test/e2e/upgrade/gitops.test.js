@@ -173,4 +173,14 @@ spec:
       problems,
     ]);
   });
+
+  test('is not compared once its namespace is a variable that only the cluster knows', async () => {
+    const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'vars' }] };
+    const installedIn = (targetNamespace) => ({ 'apps/a.yaml': of('web', 'a', { targetNamespace }) });
+    const entry = { 'cluster/apps.yaml': fluxKustomization('apps', { path: 'apps', postBuild }) };
+    const { run } = changed({ ...charts, ...entry, ...installedIn('shop') }, installedIn('${NS}'));
+    const found = await run({ paths: ['cluster'] });
+    expect(problemsOf(found)).toEqual([]);
+    expect(found.sources).toMatchObject([{ upgrade: { compared: false } }]);
+  });
 });
