@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { difference, uniq, uniqBy } from 'es-toolkit';
 import { chooseProfiles } from '../../config/choose-profiles.ts';
+import type { Config } from '../../config/config.ts';
 import { configAt } from '../../config/resolve.ts';
 import type { Failure } from '../../model/api.ts';
 import type { Source } from '../../model/release.ts';
@@ -30,10 +31,9 @@ export interface Known {
 }
 
 /** The config's profiles. Where it gives a source none, the run's are the best guess. */
-async function withoutOptions(settings: Settings): Promise<Settings> {
+async function withoutOptions(settings: Settings, config: Config | undefined): Promise<Settings> {
   const bare = { ...settings, helm: { valueFiles: [], set: [], setString: [] }, archTables: [] };
-  if (settings.configFile === undefined) return bare;
-  const config = await configAt(settings.configFile, settings.cwd);
+  if (!config) return bare;
   const { profiles, configuredSources } = await chooseProfiles({}, config, [], settings.cwd);
   const general = settings.profiles.filter(({ onlyWhereNamed }) => !onlyWhereNamed);
   if (config.profiles?.length || general.length === 0) return { ...bare, profiles, configuredSources };
@@ -65,10 +65,10 @@ async function foldersIn(root: string, settings: Settings): Promise<Known[]> {
 }
 
 /** Whether the run's options leave the sources that it has found as they are without any. */
-async function isPlain({ helm, configFile, cwd, paths, profiles }: Settings): Promise<boolean> {
+async function isPlain({ helm, cwd, paths, profiles }: Settings, config: Config | undefined): Promise<boolean> {
   if (givesValues(helm) || helm.namespace || helm.releaseName || helm.appVersion) return false;
-  if (configFile === undefined) return true;
-  const own = await chooseProfiles({}, await configAt(configFile, cwd), paths, cwd);
+  if (!config) return true;
+  const own = await chooseProfiles({}, config, paths, cwd);
   return isDeepStrictEqual(own.profiles, profiles);
 }
 
@@ -77,9 +77,10 @@ export async function repositorySources(
   found: Found,
   run: Settings,
 ): Promise<{ sources: Known[]; failures: Failure[] }> {
-  const settings = await withoutOptions(run);
+  const config = run.configFile === undefined ? undefined : await configAt(run.configFile, run.cwd);
+  const settings = await withoutOptions(run, config);
   const roots = uniq(found.all.map(({ root }) => root)).filter((root) => statOf(root)?.isDirectory());
-  const searched = (await isPlain(run)) ? run.paths : [];
+  const searched = (await isPlain(run, config)) ? run.paths : [];
   const paths = difference(uniq([...settings.configuredSources.map(({ path }) => path), ...roots]), searched);
   const { sources, failures } = await discover({ ...settings, paths });
   const folders = await Promise.all(roots.map((root) => foldersIn(root, settings)));
