@@ -23,8 +23,7 @@ export async function survey(options: CheckOptions): Promise<SurveyedSource[]> {
   const settings = await resolveSettings({ ...options, paths: ['.'], fixes: false, explore: false });
   const { sources } = await discover({ ...settings, offline: true });
   const results = await checkSources(sources, createContext(settings, { lookUpImages: false }));
-  return results.map(({ now: { name, checked, failures } }, index) => {
-    const { kind, declared } = sources[index] ?? {};
+  return results.map(({ source: { kind, declared }, now: { name, checked, failures } }) => {
     const cluster = declared && displayPath(settings.cwd, declared.cluster);
     // A release has all the values that it will get.
     const fault = failures.find(({ message }) => declared ?? !mayLackValues(message));
