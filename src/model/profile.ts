@@ -112,6 +112,8 @@ export function baseNameOf({ name, baseName }: Profile): string {
   return baseName ?? name;
 }
 
+export const hasCapacity = ({ pools }: Profile) => pools.some(({ allocatable, nodes }) => allocatable && nodes?.max);
+
 /** The profiles of the run that a scenario or a release is checked on. */
 export function profilesOf({ profiles: named }: { profiles?: string[] }, { profiles }: { profiles: Profile[] }) {
   return profiles.filter((profile) => (named ? named.includes(baseNameOf(profile)) : !profile.onlyWhereNamed));

@@ -1,6 +1,6 @@
 // Applications in several folders, with no root Application, may be one cluster's or each that of an Argo CD of its own.
 import { intersection, uniq } from 'es-toolkit';
-import { baseNameOf, type Profile, profilesOf } from '../../model/profile.ts';
+import { baseNameOf, hasCapacity, type Profile, profilesOf } from '../../model/profile.ts';
 import { groupBy } from '../../support/data.ts';
 import { withoutCredentials } from '../../support/network/guard.ts';
 import { listSome } from '../../support/words.ts';
@@ -25,8 +25,6 @@ function marksOf({ field }: Declaration): string[] {
   const unstaged = name.replace(STAGE, '');
   return [`${kind} ${namespace}/${name}`, ...(target && unstaged ? [`${unstaged} in ${target}`] : [])];
 }
-
-export const hasCapacity = ({ pools }: Profile) => pools.some(({ allocatable, nodes }) => allocatable && nodes?.max);
 
 function summedApart(names: string[], destination: string, profile: string): string {
   const argo = `${destination.includes('://') ? 'server' : 'name'}: ${withoutCredentials(destination) || 'in-cluster'}`;
