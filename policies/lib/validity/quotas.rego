@@ -40,7 +40,7 @@ _quota_faults contains _refusal(node, ["hard", name], "is not a resource that a 
 }
 
 _quota_faults contains _refusal(node, ["value"], "is too high for a user-defined PriorityClass", advice) if {
-	not _name in {"system-cluster-critical", "system-node-critical"}
+	not _name in _built_in_priorities
 	some node in _all("PriorityClass")
 	node.value.value > 1000000000
 	advice := "Use 1000000000 or less."
@@ -49,7 +49,7 @@ _quota_faults contains _refusal(node, ["value"], "is too high for a user-defined
 _quota_faults contains _refusal(_metadata, ["name"], "starts with system-, which is reserved", "Rename it.") if {
 	_kind == "PriorityClass"
 	startswith(_name, "system-")
-	not _name in {"system-cluster-critical", "system-node-critical"}
+	not _name in _built_in_priorities
 }
 
 _quota_faults contains _refusal(node, [lower_bound, name], $"is above {upper_bound}", advice) if {
@@ -61,6 +61,8 @@ _quota_faults contains _refusal(node, [lower_bound, name], $"is above {upper_bou
 	quantity.compare(amount, node.value[upper_bound][name]) > 0
 	advice := $"Lower it, or raise {upper_bound}."
 }
+
+_built_in_priorities := {"system-cluster-critical", "system-node-critical"}
 
 _quota_resources := {
 	"configmaps", "cpu", "ephemeral-storage", "limits.cpu", "limits.ephemeral-storage", "limits.memory", "memory",
