@@ -6,6 +6,8 @@ import { startControlPlane } from './control-plane.js';
 import { COUNT, eventually, expectAgreement, hasError, maybe, oneOf, sample } from './generated.js';
 
 const PODS = '/api/v1/namespaces/default/pods';
+const VOLUMES = '/api/v1/persistentvolumes';
+const CLAIMS = '/api/v1/namespaces/default/persistentvolumeclaims';
 const ARCH = 'kubernetes.io/arch';
 const TAINT = { key: 'db', effect: 'NoSchedule' };
 const POOLS = [
@@ -79,14 +81,14 @@ function objectsOf({ nodeSelectorTerms, pod, binding }, index) {
   const claimRef = binding === 'claimRef' ? { namespace: 'default', name } : undefined;
   const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: name } }];
   return {
-    '/apis/storage.k8s.io/v1/storageclasses': {
+    storageClass: {
       apiVersion: 'storage.k8s.io/v1',
       kind: 'StorageClass',
       metadata: { name },
       provisioner: 'kubernetes.io/no-provisioner',
       volumeBindingMode: 'WaitForFirstConsumer',
     },
-    '/api/v1/persistentvolumes': core('PersistentVolume', name, {
+    volume: core('PersistentVolume', name, {
       spec: {
         ...shared,
         claimRef,
@@ -95,56 +97,69 @@ function objectsOf({ nodeSelectorTerms, pod, binding }, index) {
         nodeAffinity: { required: { nodeSelectorTerms } },
       },
     }),
-    '/api/v1/namespaces/default/persistentvolumeclaims': core('PersistentVolumeClaim', name, {
+    claim: core('PersistentVolumeClaim', name, {
       spec: { ...shared, resources, volumeName: binding === 'volumeName' ? name : undefined },
     }),
-    [PODS]: workload({ kind: 'Pod', name, pod: mounting({ ...pod, volumes }) }),
+    pod: workload({ kind: 'Pod', name, pod: mounting({ ...pod, volumes }) }),
   };
 }
 
-/** Makes the pod, and removes it once the scheduler has answered. */
-async function schedule(pod) {
-  const url = `${PODS}/${pod.metadata.name}`;
-  await api.call('POST', PODS, pod);
-  const answer = await eventually(async () => {
-    const { spec, status } = await api.call('GET', url);
-    const refusal = status.conditions?.find(({ status: holds }) => holds === 'False')?.message;
-    return spec.nodeName || refusal ? { node: spec.nodeName, refusal } : undefined;
-  });
-  await api.call('DELETE', `${url}?gracePeriodSeconds=0`);
-  return answer;
+const untilPhase = (url, { metadata }, phase) =>
+  eventually(async () => (await api.call('GET', `${url}/${metadata.name}`)).status.phase === phase || undefined);
+
+/** The scheduler refuses a pod until the volume controller has dealt with its volume and claim, so wait for that. */
+async function provide({ storageClass, volume, claim }) {
+  await api.call('POST', '/apis/storage.k8s.io/v1/storageclasses', storageClass);
+  await api.call('POST', VOLUMES, volume);
+  await untilPhase(VOLUMES, volume, 'Available');
+  await api.call('POST', CLAIMS, claim);
+  const waitsForPod = claim.spec.storageClassName === storageClass.metadata.name;
+  if (!waitsForPod) await untilPhase(CLAIMS, claim, 'Bound');
 }
 
-/** The node that the pod gets, or null. The scheduler hears of a new volume a moment late, so a refusal is asked twice. */
-async function nodeOf(pod) {
-  const settled = () =>
-    eventually(async () => {
-      const { node, refusal } = await schedule(pod);
-      return node ?? (/unbound immediate|" not found|not bound/.test(refusal) ? undefined : null);
-    });
-  return (await settled()) ?? settled();
+/** The node that the pod got, null if it was refused, or undefined so far. */
+async function nodeOf({ metadata }) {
+  const { spec, status } = await api.call('GET', `${PODS}/${metadata.name}`);
+  return spec.nodeName ?? (status.conditions?.some(({ reason }) => reason === 'Unschedulable') ? null : undefined);
+}
+
+/** The scheduler learns of each kind in order. Once it binds the last claim on the last node, it knows all before them. */
+async function untilSchedulerKnowsAll() {
+  const matchExpressions = [{ key: HOSTNAME, operator: 'In', values: [POOLS.at(-1).name] }];
+  const pod = { tolerations: [{ operator: 'Exists' }] };
+  const probe = objectsOf({ nodeSelectorTerms: [{ matchExpressions }], pod, binding: 'class' }, 'probe');
+  await provide(probe);
+  await api.call('POST', PODS, probe.pod);
+  await eventually(async () => (await nodeOf(probe.pod)) ?? undefined);
 }
 
 test(
   'a pod with a local volume is unschedulable exactly when the scheduler finds it no node',
   async () => {
+    const room = { pods: String(COUNT) };
     for (const { name, arch, zones, labels, taints } of POOLS) {
       const metadata = { name, labels: { ...labels, [HOSTNAME]: name, [ARCH]: arch, [ZONE]: zones[0] } };
       await api.call('POST', '/api/v1/nodes', {
         metadata,
         spec: { taints },
-        status: { allocatable: { pods: '100' }, capacity: { pods: '100' } },
+        status: { allocatable: room, capacity: room },
       });
     }
     const recipes = sample(
       fc.record({ nodeSelectorTerms: terms, pod: placement, binding: oneOf('volumeName', 'claimRef', 'class') }),
       Math.ceil(COUNT / 3),
     );
+    const trials = recipes.map((recipe, index) => ({
+      recipe,
+      objects: JSON.parse(JSON.stringify(objectsOf(recipe, index))),
+    }));
+    for (const { objects } of trials) await provide(objects);
+    await untilSchedulerKnowsAll();
+    for (const { objects } of trials) await api.call('POST', PODS, objects.pod);
+
     const answers = [];
-    for (const [index, recipe] of recipes.entries()) {
-      const objects = JSON.parse(JSON.stringify(objectsOf(recipe, index)));
-      for (const [url, object] of Object.entries(objects)) if (url !== PODS) await api.call('POST', url, object);
-      const node = await nodeOf(objects[PODS]);
+    for (const { recipe, objects } of trials) {
+      const node = await eventually(() => nodeOf(objects.pod));
       const { placements } = await checkObjects({ pools: POOLS }, Object.values(objects));
       const [{ verdict, pools }] = placements;
       if (node) expect({ recipe, pools }).toMatchObject({ pools: expect.arrayContaining([node]) });
