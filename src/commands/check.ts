@@ -10,6 +10,7 @@ import { assembleOutcome } from './run/outcome.ts';
 import { readersIn } from './run/readers.ts';
 import { checkSources } from './run/sources.ts';
 import { departures } from './select/departed.ts';
+import { nothingChecked } from './select/nothing-checked.ts';
 import { type Selection, withSelection } from './select/select.ts';
 
 /** Lets the check of one source ask for its previous version, and whether a fix would harm the others. */
@@ -30,7 +31,8 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
     const built = await run.built.review(selected.sources.length < selected.all.length);
     const compared = await compareWithBase(pairs, selected.base, run);
     const departed = await departures(pairs, selected, run);
+    const unchecked = await nothingChecked(compared, selected.all, run);
     const upgrades = { notes: pairs.length > 0 ? selected.versions.notes() : [] };
-    return assembleOutcome(compared, selected, [built, compared, departed, clusters, upgrades], settings);
+    return assembleOutcome(compared, selected, [built, compared, departed, clusters, unchecked, upgrades], settings);
   });
 }

@@ -13,9 +13,10 @@ import { listSome } from '../../support/words.ts';
 import type { Base, MissingBase } from '../base/open.ts';
 import { withBase } from '../base/pair.ts';
 import type { RunContext } from '../run/context.ts';
+import { measure, type Measured } from '../run/measure.ts';
 import { checkSources, type Pair } from '../run/sources.ts';
 import type { Selection } from '../select/select.ts';
-import { byCluster, measure, type Measured, membersOn } from './footprints.ts';
+import { byCluster, membersOn } from './footprints.ts';
 import { capacityOf, omissions, whyNoTable } from './sums.ts';
 
 /** A source that has to be checked again, with what it is told today and at the base. */

@@ -7,7 +7,8 @@ import type { Footprint } from '../../model/cluster.ts';
 import type { Profile } from '../../model/profile.ts';
 import { profilesOfSource, type Source } from '../../model/release.ts';
 import type { RunContext } from '../run/context.ts';
-import { byCluster, measure, membersOn } from './footprints.ts';
+import { measure } from '../run/measure.ts';
+import { byCluster, membersOn } from './footprints.ts';
 
 /** What the footprints take that another release could miss, as text. */
 function takenOn(profile: Profile, footprints: Footprint[]): string {

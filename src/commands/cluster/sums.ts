@@ -8,7 +8,7 @@ import type { Resident } from '../../model/policy-input.ts';
 import { hasCapacity, type Profile } from '../../model/profile.ts';
 import { compareText } from '../../support/data.ts';
 import { countOf, listSome } from '../../support/words.ts';
-import type { Measured } from './footprints.ts';
+import type { Measured } from '../run/measure.ts';
 
 const MOST_NAMED = 3;
 const FIRST_RESOURCES = ['cpu', 'memory', 'pods'];

@@ -6,7 +6,6 @@ import type { Source } from '../../model/release.ts';
 import type { Settings } from '../../model/settings.ts';
 import type { DetailedFinding, Outcome } from '../../report/types.ts';
 import { compareText } from '../../support/data.ts';
-import { listSome } from '../../support/words.ts';
 import { declarationNotes, distinctImages } from './image-status.ts';
 import { oncePerSource } from './once-per-source.ts';
 import type { SourceResult } from './result.ts';
@@ -26,7 +25,6 @@ export interface Remarks {
 }
 
 interface Selected extends Remarks {
-  all: Source[];
   /** With --changed: those that were left out, unless their cluster had news for them. */
   unchanged?: Source[];
 }
@@ -49,25 +47,6 @@ export function requiredImagesFailure(source: string, missing: string[]): Failur
 function failureIfUnverified({ name, unverifiedImages }: SourceResult): Failure[] {
   const missing = unverifiedImages.filter(({ ignored }) => !ignored).map(({ reference }) => reference);
   return requiredImagesFailure(name, missing);
-}
-
-/** A run whose releases all had to be left out must not pass. Loose manifests beside a helmfile do not make up for it. */
-function nothingChecked({ sources, preexisting }: Results, all: Source[]): Failure[] {
-  // What --changed or a shard leaves out may well have been checked.
-  if (sources.length < all.length) return [];
-  const manifests = all.flatMap(({ kind, name }) => (kind === 'manifest' ? name : []));
-  const skipped = sources
-    .filter(({ checked }) => checked.gaps.some(({ isUnrenderable }) => isUnrenderable))
-    .map(({ name }) => name);
-  const withPods = sources.filter(({ workloads }) => workloads > 0);
-  const loose = new Set(skipped.some((name) => name.startsWith('helmfile/')) ? manifests : []);
-  if (skipped.length === 0 || withPods.some(({ name }) => !loose.has(name))) return [];
-  const what = withPods.length > 0 ? 'release' : 'workload';
-  // The report does not show a finding that the base has too.
-  const hidden = preexisting?.find(({ rule }) => rule === 'unchecked-release');
-  const why = hidden ? hidden.message : "Each one's finding says why.";
-  const message = `No ${what} was checked, since these cannot be rendered here: ${listSome(skipped)}. ${why}`;
-  return [{ source: '.', message }];
 }
 
 function unusedIgnores(sources: SourceResult[], unchanged: number | undefined, { ignores, shard }: Settings): Note[] {
@@ -96,7 +75,6 @@ export function assembleOutcome(
   const failures = [
     ...steps.flatMap((step) => step.failures ?? []),
     ...sources.flatMap((source) => source.failures),
-    ...nothingChecked({ sources, preexisting }, selected.all),
     ...(settings.requireImages ? sources.flatMap(failureIfUnverified) : []),
   ];
   const images = distinctImages(sources.flatMap((source) => [...source.images, ...source.spawnedImages]));

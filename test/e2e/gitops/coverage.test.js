@@ -49,6 +49,15 @@ test('a shard that has only a release which cannot be rendered passes, as the wh
   expect(reports.flatMap(({ failures }) => failures)).toEqual([]);
 });
 
+test('where no release can be rendered, shards and --changed fail, as the whole run does', async () => {
+  const folder = project({ 'apps/db.yaml': k3sChart('db'), 'apps/queue.yaml': k3sChart('queue') }).commitAll();
+  folder.write({ 'apps/db.yaml': object('helm.cattle.io/v1', 'HelmChart', 'db', { chart: 'other' }) });
+  for (const part of [[], ['--shard', '1/2'], ['--shard', '2/2'], ['--changed', 'HEAD']]) {
+    const { failures } = await folder.check(...ARGS, ...part);
+    expect([part, failures]).toMatchObject([part, [{ message: expect.stringMatching(/^No workload was checked/) }]]);
+  }
+});
+
 test('under missingkey=error, a parameter that an ApplicationSet lacks is an error where it is read', async () => {
   const first = { list: { elements: [{ app: { name: 'a', tiers: [{ n: 1 }] }, metadata: { labels: {} } }] } };
   const second = { list: { elements: [{ tier: '{{ .app.teirs }}' }] } };
