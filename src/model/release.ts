@@ -14,11 +14,15 @@ import type { Variant } from './variant.ts';
 export interface HelmInstall {
   /** The HelmRelease, and the release's name and namespaces. */
   target: string[];
-  /** Absent where it is told to upgrade from a chart of any name. */
-  chart?: string;
+  chart: string;
+  /** Then a new chart alone is no reason to uninstall. */
+  upgradesFromAnyChart: boolean;
   /** It stays installed when its declaration is removed. */
   lingers: boolean;
 }
+
+/** Why an object is up for deletion: it has left its release, or the whole release goes. */
+export type Deletion = 'prune' | 'uninstall';
 
 /** What Flux, Argo CD or the like does to a release beside rendering it. */
 export interface Controller {
@@ -34,6 +38,8 @@ export interface Controller {
   hasNoLookup?: boolean;
   /** Set where Helm does not install the objects itself: how the controller applies a change. */
   sync?: { prunes?: boolean; force?: boolean; replace?: boolean };
+  /** Whether it leaves the object on the cluster. Where this is absent, Helm's own mark decides. */
+  spares?: (object: Mapping, deletion: Deletion) => boolean;
   install?: HelmInstall;
   /** The Secrets and the like whose values cannot be read here. */
   unknownValues?: string[];

@@ -1,9 +1,9 @@
 // Pairs the objects of two versions as the API server would, and finds those that are left over.
 import { zip } from 'es-toolkit';
 import { API_TABLE } from '../../model/api-table.ts';
-import { annotationsOf, isKeptByHelm, labelsOf, qualifiedKindOf, textAt } from '../../model/fields.ts';
+import { annotationsOf, isKeptByHelm, qualifiedKindOf, textAt } from '../../model/fields.ts';
 import type { RenderedObject } from '../../model/object.ts';
-import { isInstalledByHelm, type Release } from '../../model/release.ts';
+import { type Deletion, isInstalledByHelm, type Release } from '../../model/release.ts';
 import { holdsUnknown } from '../../model/unknown.ts';
 import type { Comparison, Removed } from '../../model/upgrade.ts';
 
@@ -35,14 +35,14 @@ export function byAddress(objects: RenderedObject[], release: Release): Map<stri
   return new Map(objects.filter((own) => isTracked(own, release)).map((own) => [addressOf(own), own]));
 }
 
-function isKept({ object }: RenderedObject, { controller }: Release): boolean {
-  if (isKeptByHelm(object)) return true;
-  if (!controller?.sync) return false;
-  const marks = { ...labelsOf(object), ...annotationsOf(object) };
-  return (
-    marks['kustomize.toolkit.fluxcd.io/prune']?.toLowerCase() === 'disabled' ||
-    /\bPrune=(?:false|confirm)\b/.test(marks['argocd.argoproj.io/sync-options'] ?? '')
-  );
+function isKept({ object }: RenderedObject, { controller }: Release, deletion: Deletion): boolean {
+  return controller?.spares?.(object, deletion) ?? isKeptByHelm(object);
+}
+
+/** Those of its objects that go when the release itself is deleted. */
+export function deletedWith(release: Release, objects: RenderedObject[]): RenderedObject[] {
+  if (!isInstalledByHelm(release) && !release.controller?.sync?.prunes) return [];
+  return objects.filter((own) => isTracked(own, release) && !isKept(own, release, 'uninstall'));
 }
 
 /** The one new object of its kind from the same template, or else in the whole release. */
@@ -56,7 +56,7 @@ function successorOf(old: RenderedObject, gone: RenderedObject[], added: Rendere
 function isReinstalled(then: Release, now: Release): boolean {
   const [old, own] = [then.controller?.install, now.controller?.install];
   if (!old || !own) return false;
-  return old.target.join() !== own.target.join() || (!!old.chart && !!own.chart && old.chart !== own.chart);
+  return old.target.join() !== own.target.join() || (old.chart !== own.chart && !own.upgradesFromAnyChart);
 }
 
 /** A variable that takes the place of a name may well hold that very name. */
@@ -78,7 +78,7 @@ export function matchObjects(then: Side, now: Side, arrivals: string[]): Pick<Co
   const after = byAddress([...now.beside, ...now.objects], now.release);
   const [own, old] = [byAddress(now.objects, now.release), byAddress(then.objects, then.release)];
   const reinstalled = isReinstalled(then.release, now.release);
-  const isUninstalled = (rendered: RenderedObject) => reinstalled && !isKept(rendered, then.release);
+  const isUninstalled = (rendered: RenderedObject) => reinstalled && !isKept(rendered, then.release, 'uninstall');
   const twins = new Map<RenderedObject, RenderedObject>();
   const added: RenderedObject[] = [];
   for (const [address, rendered] of own) {
@@ -94,13 +94,15 @@ export function matchObjects(then: Side, now: Side, arrivals: string[]): Pick<Co
   const removed = gone.map((rendered): Removed => {
     const { kind, name } = rendered.reference;
     const hasMoved = arrivals.includes(`${kind}/${name}`);
-    const kept = isKept(rendered, now.release);
+    const kept = isKept(rendered, now.release, 'prune');
     // Helm deletes what leaves its release, whoever else has taken it up.
     const deleted = !kept && (isInstalledByHelm(now.release) || (prunes && !hasMoved));
     // After an uninstall only a StatefulSet may find its data again, as its claims stay.
     const mayGoOn = !reinstalled || (kind === 'StatefulSet' && !after.has(addressOf(rendered)));
     const renamed = mayGoOn ? successorOf(rendered, gone, added) : undefined;
-    return { rendered, renamed, deleted, reinstalled, stays: kept || hasMoved };
+    // Helm's mark stops no pruning, but where nothing prunes, it shows that the object is meant to stay.
+    const stays = kept || hasMoved || (!deleted && isKeptByHelm(rendered.object));
+    return { rendered, renamed, deleted, reinstalled, stays };
   });
   return { twins, removed };
 }

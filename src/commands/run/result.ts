@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import { identityFinder } from '../../analysis/identity.ts';
 import { IGNORE_ANNOTATION, rulesIgnoredBy } from '../../analysis/policy/ignore.ts';
 import { unknownNotes } from '../../analysis/facts/unknown.ts';
-import { matchObjects } from '../../analysis/upgrade/match.ts';
+import { deletedWith } from '../../analysis/upgrade/match.ts';
 import { type Analysis, type Explained, isDeclared, objectsOf, workloadsIn } from '../../model/analysis.ts';
 import type { Failure, ImageStatus, Note, Placement, RequiredApis } from '../../model/api.ts';
 import { type Checked, notChecked } from '../../model/checked.ts';
@@ -102,12 +102,8 @@ function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
 const HOLDS_DATA = /^(?:PersistentVolumeClaim|CustomResourceDefinition|Namespace)$/;
 
 function dataHeldBy({ renderings }: Analysis): string[] {
-  const removed = renderings.flatMap((rendering) => {
-    const objects = objectsOf(rendering).filter(({ reference }) => HOLDS_DATA.test(reference.kind));
-    const nothing = { release: rendering.release, objects: [], beside: [] };
-    return rendering.release.controller ? matchObjects({ ...nothing, objects }, nothing, []).removed : [];
-  });
-  return uniq(removed.flatMap(({ rendered, deleted }) => (deleted ? objectName(rendered.reference) : [])));
+  const deleted = renderings.flatMap((own) => (own.release.controller ? deletedWith(own.release, objectsOf(own)) : []));
+  return uniq(deleted.flatMap(({ reference }) => (HOLDS_DATA.test(reference.kind) ? objectName(reference) : [])));
 }
 
 export function resultOf(explained: Analysis<Explained>, settings: Settings): SourceResult {

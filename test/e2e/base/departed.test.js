@@ -1,4 +1,4 @@
-import { helmRelease, OWN_SOURCE } from '../gitops/support.js';
+import { application, helmRelease, OWN_SOURCE } from '../gitops/support.js';
 import { changed, chartFiles, claim, web } from '../upgrade/support.js';
 
 const BEFORE = {
@@ -46,6 +46,28 @@ test('a deleted release is no error, and the report names the data that goes wit
   expect(summary.exitCode).toBe(0);
   expect(notes).toMatchObject([
     { source: 'HelmRelease/apps/web', message: expect.stringMatching(/hold: PersistentVolumeClaim data\.$/) },
+  ]);
+});
+
+test('a deleted Application takes what Argo CD deletes, which is not what it prunes', async () => {
+  const marks = {
+    unmarked: '',
+    unpruned: 'argocd.argoproj.io/sync-options: Prune=false',
+    undeleted: 'argocd.argoproj.io/sync-options: Delete=false',
+    kept: 'helm.sh/resource-policy: keep',
+  };
+  const declared = application('db', { path: 'db' });
+  const before = {
+    'db/all.yaml': Object.entries(marks)
+      .map(([name, mark]) => claim(`${name}, annotations: {${mark}}`))
+      .join('---\n'),
+    'cluster/db.yaml': { ...declared, spec: { ...declared.spec, syncPolicy: { automated: { prune: true } } } },
+    'cluster/other.yaml': web('a'),
+  };
+  const { notes } = await changed(before, { 'cluster/db.yaml': null }).run({ paths: ['cluster'] });
+  expect(notes.flatMap(({ message }) => message.match(/(?<=PersistentVolumeClaim )\w+/g))).toEqual([
+    'unmarked',
+    'unpruned',
   ]);
 });
 

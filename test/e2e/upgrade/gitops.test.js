@@ -13,6 +13,22 @@ const other = object('ConfigMap', 'other');
 const using = web('a', 'a', mounting('login'));
 const withSecret = `${using}---\n${object('Secret', 'login')}`;
 
+const KEEP = 'helm.sh/resource-policy: keep';
+const FLUX_PRUNE = 'kustomize.toolkit.fluxcd.io/prune';
+const argoOption = (option) => `argocd.argoproj.io/sync-options: "${option}"`;
+const LEFT_ALONE = 'annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}';
+const usingKept = web('a', 'a', mounting('kept'));
+const withKeptSecret = `${usingKept}---\n${object('Secret', `kept, annotations: {${KEEP}}`)}`;
+const PRUNED = ['upgrade-loses-data warning'];
+const byFlux = (name) => fluxKustomization(name, { path: name, prune: true });
+const byArgo = (name, syncOptions) => synced(name, { automated: { prune: true }, syncOptions });
+
+/** A row in which a claim with these marks leaves a release that prunes. */
+const dropping = (declared, annotations, problems, labels = '') => {
+  const { name } = declared.metadata;
+  return { [name]: [declared, claim(`${name}, annotations: {${annotations}}, labels: {${labels}}`), other, problems] };
+};
+
 /** A declaration, its folder's manifest before and after, and the problems. */
 const ROWS = {
   plain: [fluxKustomization('plain', { path: 'plain' }), job('a'), job('b'), ['immutable-field error']],
@@ -40,6 +56,24 @@ const ROWS = {
     ['immutable-field error'],
   ],
   'forced-app': [synced('forced-app', { syncOptions: ['Force=true', 'Replace=true'] }), job('a'), job('b'), []],
+  ...dropping(byFlux('flux-mark'), `${FLUX_PRUNE}: Disabled`, []),
+  ...dropping(byFlux('flux-either-mark'), `${FLUX_PRUNE}: enabled`, [], `${FLUX_PRUNE}: disabled`),
+  ...dropping(byFlux('flux-helms-mark'), KEEP, PRUNED),
+  ...dropping(byFlux('flux-argos-mark'), argoOption('Prune=false'), PRUNED),
+  ...dropping(byArgo('argo-mark'), argoOption('Validate=false, Prune=false'), []),
+  ...dropping(byArgo('argo-asks'), argoOption('Prune=confirm'), []),
+  ...dropping(byArgo('argo-default', ['Prune=false']), '', []),
+  ...dropping(byArgo('argo-overruled', ['Prune=false']), argoOption('Prune=true'), PRUNED),
+  ...dropping(byArgo('argo-helms-mark'), KEEP, PRUNED),
+  ...dropping(byArgo('argo-fluxs-mark'), `${FLUX_PRUNE}: disabled`, PRUNED),
+  'handed-over': [synced('handed-over'), withKeptSecret, usingKept, []],
+  'pruned-anyway': [byArgo('pruned-anyway'), withKeptSecret, usingKept, ['missing-reference error']],
+  'left-alone': [
+    byFlux('left-alone'),
+    `${withSecret}---\n${claim('left')}`,
+    [using, object('Secret', `login, ${LEFT_ALONE}`), claim(`left, ${LEFT_ALONE}`)].join('---\n'),
+    [],
+  ],
 };
 
 const tolerating = (value) => web('a', 'a', `tolerations: {{ toJson .Values.${value} }}`);
@@ -160,6 +194,7 @@ spec:
     ['gets another chart', of('web', 'a'), of('fork', 'a'), LOST],
     ['takes a StatefulSet to another namespace', of('sets', 'a'), of('sets', 'a', { targetNamespace: 'b' }), LOST],
     ['gets another chart in place', of('web', 'a'), of('fork', 'a', inPlace), []],
+    ['gets another chart, and no longer in place', of('web', 'a', inPlace), of('fork', 'a'), LOST],
     ['states its defaults', of('web', 'a'), of('web', 'a', { releaseName: 'a', storageNamespace: 'apps' }), []],
     ['is renamed, and keeps its claim', of('kept', 'a'), of('kept', 'b'), []],
     ["is renamed, and finds its StatefulSet's claims again", of('sets', 'a'), of('sets', 'b'), []],

@@ -4,8 +4,9 @@
 #   The previous version made a claim, a CRD or a namespace that this one does not, so Helm deletes it with all that it
 #   holds. Or a StatefulSet, or one of its claim templates, has a new name, so its pods start on empty volumes.
 #
-#   An object that the previous version marked `helm.sh/resource-policy: keep` stays, and is no finding. It is a warning
-#   where Flux or Argo CD would prune the object, and where the chart's major version rises.
+#   Helm leaves an object that the previous version marked `helm.sh/resource-policy: keep`. Flux Kustomizations and
+#   Argo CD heed only their own marks against pruning. The finding is a warning where they would prune the object, and
+#   where the chart's major version rises.
 # custom:
 #   level: error
 #   advice: Keep the old name. To let go of an object, release a version that marks it as kept first.

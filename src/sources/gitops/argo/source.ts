@@ -4,6 +4,7 @@ import { unknownValue } from '../../../model/unknown.ts';
 import type { GitTree } from '../../declared/checkout.ts';
 import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
+import { isSpared } from './deletion.ts';
 import { asSynced } from './hooks.ts';
 
 /** The hydrator renders its dry source, and the Application applies the result. */
@@ -55,5 +56,6 @@ export function controllerOf(settings: Field): Omit<Controller, 'location'> {
       force: options.includes('Force=true'),
       replace: options.includes('Replace=true'),
     },
+    spares: (object, deletion) => isSpared(object, deletion, options),
   };
 }

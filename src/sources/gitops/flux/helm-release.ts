@@ -12,6 +12,7 @@ import type { Field } from '../../declared/field.ts';
 import type { ReleaseKind } from '../../declared/kind.ts';
 import { patchesOf, withCommonMetadata } from './changes.ts';
 import { chartOfRelease } from './chart.ts';
+import { isNeverPruned } from './marks.ts';
 import { nameAt, remoteClusterOf } from './references.ts';
 import { HELM_RELEASE } from './shapes.ts';
 import { valuesOfRelease } from './values.ts';
@@ -78,10 +79,8 @@ function finisher(spec: Field, namespace: string, files: Files): Controller['fin
 
 /** Flux uninstalls nothing that is suspended, or that its Kustomization does not prune. Bootstrap's own one prunes. */
 function lingers(declared: Field, parent: Field | undefined): boolean {
-  const isSpared = (marks: string) =>
-    declared.text('metadata', marks, 'kustomize.toolkit.fluxcd.io/prune').toLowerCase() === 'disabled';
   const isPruned = parent?.isOn('spec', 'prune') ?? true;
-  return !isPruned || declared.isOn('spec', 'suspend') || ['labels', 'annotations'].some(isSpared);
+  return !isPruned || declared.isOn('spec', 'suspend') || isNeverPruned(declared.value);
 }
 
 export const helmRelease: ReleaseKind = {
@@ -112,7 +111,8 @@ export const helmRelease: ReleaseKind = {
     const own = declared.owner.reference;
     const install = {
       target: [own.namespace, own.name, name, namespace, spec.text('storageNamespace') || own.namespace],
-      chart: spec.text('upgrade', 'chartNameChangeStrategy') === 'InPlaceUpdate' ? undefined : chart.charts[0].id,
+      chart: chart.charts[0].id,
+      upgradesFromAnyChart: spec.text('upgrade', 'chartNameChangeStrategy') === 'InPlaceUpdate',
       lingers: lingers(declared, scope.parent),
     };
     return {

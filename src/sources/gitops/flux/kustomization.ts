@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { labelsAt } from '../../../model/fields.ts';
 import { helmEventsOf, type RenderedObject } from '../../../model/object.ts';
 import type { KustomizationRelease, Parts } from '../../../model/release.ts';
 import { withoutEncrypted } from '../../../model/unknown.ts';
@@ -19,16 +18,10 @@ import { componentsOf, extended, namingOf, ownKustomization } from '../../declar
 import { fromTree } from '../../declared/revision.ts';
 import { patchesOf, withCommonMetadata } from './changes.ts';
 import { type Artifact, notIncluded, pathInSource } from './git-source.ts';
+import { isLeftAlone, isMarked, isNeverPruned } from './marks.ts';
 import { dataOf, isOnCluster, labelOf, nameAt, remoteClusterOf } from './references.ts';
 import { KUSTOMIZATION } from './shapes.ts';
 import { substitute, type Variables } from './substitute.ts';
-
-/** Whether a label or an annotation tells Flux this of the object. */
-function isMarked({ object }: RenderedObject, key: string, value: string): boolean {
-  return ['labels', 'annotations'].some(
-    (section) => labelsAt(object, ['metadata', section])[`kustomize.toolkit.fluxcd.io/${key}`]?.toLowerCase() === value,
-  );
-}
 
 /** What Flux lists in a folder that has no kustomization. */
 function resourcesIn(top: string, { files, isIgnored }: Artifact): string[] {
@@ -83,7 +76,7 @@ export function filledIn(
   limits: Limits,
 ): RenderedObject[] {
   return objects.flatMap((built) => {
-    const isExempt = isMarked(built, 'substitute', 'disabled');
+    const isExempt = isMarked(built.object, 'substitute', 'disabled');
     const { kind, namespace, name } = built.reference;
     try {
       const legible = withoutEncrypted(built.text);
@@ -139,9 +132,8 @@ async function open(declared: Field, scope: Scope): Promise<Parts> {
         files,
       )[0] ?? scope.find(name);
     const filled = filledIn(objects, variablesOf(spec.at('postBuild'), find), files.limits);
-    const isApplied = (built: RenderedObject) =>
-      !isMarked(built, 'ssa', 'ignore') && !isMarked(built, 'reconcile', 'disabled');
-    return withCommonMetadata(filled, spec).filter(isApplied).map(withoutHook);
+    const applied = withCommonMetadata(filled, spec).filter(({ object }) => !isLeftAlone(object));
+    return applied.map(withoutHook);
   };
   const release: KustomizationRelease = {
     kind: 'kustomization',
@@ -154,6 +146,7 @@ async function open(declared: Field, scope: Scope): Promise<Parts> {
       finish,
       location,
       sync: { prunes: spec.isOn('prune'), force: spec.isOn('force'), replace: spec.isOn('force') },
+      spares: isNeverPruned,
     },
   };
   assertInArtifact(release, artifact, spec.at('path'));
