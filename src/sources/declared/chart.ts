@@ -110,10 +110,12 @@ function blamesUnknown(message: string, given: GivenValues[]): boolean {
 interface DeclaredChart
   extends
     Pick<ChartRelease, 'chart' | 'name' | 'namespace' | 'given'>,
-    Partial<Pick<ChartRelease, 'scenario' | 'set' | 'setString' | 'target' | 'skipsSchemas' | 'skipsCrds' | 'version'>>,
-    Pick<Controller, 'finish' | 'unknownValues' | 'tells' | 'hasNoLookup' | 'sync' | 'install'> {
+    Partial<
+      Pick<ChartRelease, 'scenario' | 'set' | 'setString' | 'target' | 'skipsSchemas' | 'skipsCrds' | 'version'>
+    > {
   /** The declaration. */
   field: Field;
+  controller: Omit<Controller, 'explain' | 'location'>;
 }
 
 /** Kustomize and helmfile spell these alike. */
@@ -125,8 +127,8 @@ export function helmOptionsAt(field: Field): Pick<ChartRelease, 'target' | 'skip
 }
 
 /** A chart as a controller installs it. */
-export function declaredChart({ field, unknownValues = [], ...declared }: DeclaredChart): ChartRelease {
-  const { finish, tells, hasNoLookup, sync, install, ...release } = declared;
+export function declaredChart({ field, controller: own, ...release }: DeclaredChart): ChartRelease {
+  const { unknownValues = [] } = own;
   const explain = (error: InputError) => {
     const [complaint = ''] = error.message.replace(/^.*? does not render: /, '').split(/\n(?=If a value is missing)/);
     if (unknownValues.length === 0 && !blamesUnknown(complaint, release.given)) {
@@ -141,6 +143,6 @@ export function declaredChart({ field, unknownValues = [], ...declared }: Declar
     return field.unchecked(`its chart does not render without ${lacking} (${complaint})`);
   };
   const location = () => field.location();
-  const controller: Controller = { finish, tells, hasNoLookup, sync, install, unknownValues, explain, location };
+  const controller: Controller = { ...own, unknownValues, explain, location };
   return chartRelease({ scenario: 'default', set: [], setString: [], ...release, controller });
 }

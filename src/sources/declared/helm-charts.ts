@@ -2,9 +2,11 @@
 import path from 'node:path';
 import { omitBy } from 'es-toolkit';
 import type { ChartTree, GivenValues } from '../../model/chart.ts';
+import { isKeptByHelm } from '../../model/fields.ts';
 import { helmEventsOf, type RenderedObject } from '../../model/object.ts';
 import type {
   Controller,
+  Deletion,
   KustomizationRelease,
   Parts,
   Release,
@@ -22,9 +24,11 @@ import { asMapping, groupBy, isMapping, type Mapping } from '../../support/data.
 import { UncheckedError } from '../../support/errors.ts';
 import { Files } from '../../support/files.ts';
 import { YamlPlace } from '../../support/yaml/place.ts';
+import { isSparedByArgo } from './argo-marks.ts';
 import { declaredChart, helmOptionsAt, isHelmTest, localChart, remoteChart } from './chart.ts';
 import { pathWithin } from './checkout.ts';
 import { Field, fieldAt } from './field.ts';
+import { isNeverPruned } from './flux-marks.ts';
 import type { Scope } from './kind.ts';
 import { inlineValues, singleValue } from './values.ts';
 
@@ -62,6 +66,10 @@ function mergedByKustomize(lower: GivenValues[], upper: GivenValues): GivenValue
     { role: upper.role, layers: upper.layers, text },
   ];
 }
+
+/** Whatever applies a bare kustomization is declared elsewhere, so each tool's mark may count. */
+const isSparedByAny = (object: Mapping, deletion: Deletion) =>
+  isKeptByHelm(object) || isNeverPruned(object) || isSparedByArgo(object, deletion, []);
 
 function valuesOfEntry(entry: Field, { folder }: BuildLayer, chart: ChartTree, files: Files): GivenValues[] {
   const fromFile = (field: Field) => {
@@ -107,6 +115,7 @@ export async function withHelmCharts(
     const chart = await chartOfEntry(entry, layer, { files, settings, deploys });
     const name = entry.text('releaseName') || 'release-name';
     const namespace = entry.text('namespace') || namespaceOf(layer) || release.namespace;
+    const { tells, sync = {}, spares = isSparedByAny } = release.controller ?? {};
     const plain = declaredChart({
       field: entry,
       chart,
@@ -114,10 +123,8 @@ export async function withHelmCharts(
       namespace,
       scenario,
       given: valuesOfEntry(entry, layer, chart, files),
-      tells: release.controller?.tells,
-      hasNoLookup: true,
       skipsCrds: !entry.isOn('includeCRDs'),
-      sync: release.controller?.sync ?? {},
+      controller: { tells, hasNoLookup: true, sync, spares },
       ...helmOptionsAt(entry),
     });
     const isSkipped = (object: RenderedObject) =>

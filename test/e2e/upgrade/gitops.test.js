@@ -1,4 +1,4 @@
-import { APP_IMAGE, toYaml } from '../../support/project.js';
+import { APP_IMAGE, chartYaml, toYaml } from '../../support/project.js';
 import { application, fluxKustomization, helmRelease, OWN_SOURCE } from '../gitops/support.js';
 import { changed, chartFiles, claim, job, mounting, object, problemsOf, web } from './support.js';
 
@@ -101,6 +101,41 @@ beforeAll(async () => {
 }, 120_000);
 
 test.each(Object.keys(ROWS))('%s', (name) => expect(problems(name)).toEqual(ROWS[name][3]));
+
+test.each([
+  [KEEP, PRUNED],
+  [argoOption('Prune=false'), []],
+])("Argo CD treats a chart's claim with %s as it does a manifest's", async (mark, expected) => {
+  const before = {
+    'cluster/db.yaml': byArgo('db'),
+    ...chartFiles('db', `${claim(`data, annotations: {${mark}}`)}---\n${web('a')}`),
+  };
+  const found = await changed(before, chartFiles('db', web('a'))).run({ paths: ['cluster'] });
+  expect([found.failures, problemsOf(found)]).toEqual([[], expected]);
+});
+
+test.each([
+  ['an Application', 'cluster'],
+  ['no known controller', 'db'],
+])("a chart in a kustomization's helmCharts keeps what is marked, under %s", async (_, start) => {
+  const marked = `annotations: {${argoOption('Prune=false')}}`;
+  const chart = (...texts) =>
+    chartFiles('db/charts/db', texts.join('---\n'), { 'Chart.yaml': chartYaml('db'), 'values.yaml': {} });
+  const before = {
+    ...(start === 'cluster' && { 'cluster/db.yaml': byArgo('db') }),
+    'db/kustomization.yaml': { helmCharts: [{ name: 'db' }] },
+    ...chart(
+      using,
+      object('Secret', `login, ${marked}`),
+      claim(`data, ${marked}`),
+      object('Secret', 'plain'),
+      web('b', 'b', mounting('plain')),
+    ),
+  };
+  const found = await changed(before, chart(using, web('b', 'b', mounting('plain')))).run({ paths: [start] });
+  expect([found.failures, problemsOf(found)]).toEqual([[], ['missing-reference error']]);
+  expect(found.findings.find(({ rule }) => rule === 'missing-reference').object.name).toBe('b');
+});
 
 test('a new major version of its chart strands only the release that still gives the old value', () => {
   expect(['stranded', 'migrated', 'unplaced'].map(problems)).toEqual([['placement-value-dropped error'], [], []]);

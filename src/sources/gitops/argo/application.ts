@@ -55,7 +55,7 @@ async function helmSource(source: Field, chart: SourceChart, common: Common, sco
     given: await valuesOfSource(source, chart, scope),
     skipsCrds: helm.isOn('skipCrds'),
     skipsSchemas: helm.isOn('skipSchemaValidation'),
-    ...controllerOf(helm),
+    controller: controllerOf(helm),
   });
   return { releases: [release] };
 }

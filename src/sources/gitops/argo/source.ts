@@ -1,10 +1,10 @@
 // What all of an Application's sources share: where they are, and the variables in their settings.
 import type { Controller } from '../../../model/release.ts';
 import { unknownValue } from '../../../model/unknown.ts';
+import { isSparedByArgo } from '../../declared/argo-marks.ts';
 import type { GitTree } from '../../declared/checkout.ts';
 import type { Field } from '../../declared/field.ts';
 import type { Scope } from '../../declared/kind.ts';
-import { isSpared } from './deletion.ts';
 import { asSynced } from './hooks.ts';
 
 /** The hydrator renders its dry source, and the Application applies the result. */
@@ -56,6 +56,6 @@ export function controllerOf(settings: Field): Omit<Controller, 'location'> {
       force: options.includes('Force=true'),
       replace: options.includes('Replace=true'),
     },
-    spares: (object, deletion) => isSpared(object, deletion, options),
+    spares: (object, deletion) => isSparedByArgo(object, deletion, options),
   };
 }

@@ -9,10 +9,10 @@ import { sha256 } from '../../../support/cache.ts';
 import type { Files } from '../../../support/files.ts';
 import { declaredChart, isHelmTest } from '../../declared/chart.ts';
 import type { Field } from '../../declared/field.ts';
+import { isNeverPruned } from '../../declared/flux-marks.ts';
 import type { ReleaseKind } from '../../declared/kind.ts';
 import { patchesOf, withCommonMetadata } from './changes.ts';
 import { chartOfRelease } from './chart.ts';
-import { isNeverPruned } from './marks.ts';
 import { nameAt, remoteClusterOf } from './references.ts';
 import { HELM_RELEASE } from './shapes.ts';
 import { valuesOfRelease } from './values.ts';
@@ -101,7 +101,7 @@ export const helmRelease: ReleaseKind = {
     const spec = declared.at('spec');
     const namespace = spec.text('targetNamespace') || declared.owner.reference.namespace;
     const { chart, build } = await chartOfRelease(spec, scope);
-    const values = await valuesOfRelease(spec, scope);
+    const { unknownValues, ...values } = await valuesOfRelease(spec, scope);
     const finish = finisher(spec, namespace, scope.files);
     const skipsSchemas = ['install', 'upgrade'].some((action) => spec.isOn(action, 'disableSchemaValidation'));
     const skipsCrds = spec.isOn('install', 'skipCRDs') || spec.text('install', 'crds') === 'Skip';
@@ -123,8 +123,7 @@ export const helmRelease: ReleaseKind = {
           version,
           name,
           namespace,
-          finish,
-          install,
+          controller: { finish, install, unknownValues },
           skipsSchemas,
           skipsCrds,
           ...values,

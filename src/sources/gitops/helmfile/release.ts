@@ -121,6 +121,10 @@ export const helmfileRelease: ReleaseKind = {
     const given = valuesOfRelease(release, scope);
     const unknownValues = release.items('secrets').map((entry) => entry.text() || 'its secrets');
     const options = helmOptionsAt(release);
-    return { releases: [declaredChart({ field: release, chart, name, namespace, given, unknownValues, ...options })] };
+    return {
+      releases: [
+        declaredChart({ field: release, chart, name, namespace, given, controller: { unknownValues }, ...options }),
+      ],
+    };
   },
 };

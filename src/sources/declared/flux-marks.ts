@@ -1,5 +1,5 @@
 // What an object's own labels and annotations tell Flux.
-import { annotationsOf, labelsOf } from '../../../model/fields.ts';
+import { annotationsOf, labelsOf } from '../../model/fields.ts';
 
 /** A label and an annotation count alike, and neither overrules the other. */
 export const isMarked = (object: unknown, key: string, value: string) =>
