@@ -102,8 +102,11 @@ function coverageOf({ source, podTemplates }: Analysis): DetailedCoverage[] {
 const HOLDS_DATA = /^(?:PersistentVolumeClaim|CustomResourceDefinition|Namespace)$/;
 
 function dataHeldBy({ renderings }: Analysis): string[] {
-  const deleted = renderings.flatMap((own) => (own.release.controller ? deletedWith(own.release, objectsOf(own)) : []));
-  return uniq(deleted.flatMap(({ reference }) => (HOLDS_DATA.test(reference.kind) ? objectName(reference) : [])));
+  const deleted = renderings.flatMap((rendering) => {
+    const holders = objectsOf(rendering).filter(({ reference }) => HOLDS_DATA.test(reference.kind));
+    return rendering.release.controller ? deletedWith(rendering.release, holders) : [];
+  });
+  return uniq(deleted.map(({ reference }) => objectName(reference)));
 }
 
 export function resultOf(explained: Analysis<Explained>, settings: Settings): SourceResult {
