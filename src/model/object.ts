@@ -37,6 +37,9 @@ export function wholeObject({ object, whole }: RenderedObject): Mapping {
   return whole?.() ?? object;
 }
 
+/** An object's YAML less its metadata, which every new version of a chart changes. */
+export const withoutMetadata = (text: string) => text.replace(/^metadata:\n(?:[ #].*\n|\n)*/m, '');
+
 /** Where the object is written in a manifest. */
 export function placeOfObject(rendered: RenderedObject, file: YamlFile = { text: '' }, read?: YamlReader): YamlPlace {
   return documentOf(file, rendered, read).at(...rendered.pathInDocument);

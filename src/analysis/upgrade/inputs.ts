@@ -3,7 +3,7 @@ import { escapeRegExp, mapValues, pick } from 'es-toolkit';
 import type { Detected, RenderedRelease } from '../../model/analysis.ts';
 import { findTemplate } from '../../model/chart.ts';
 import { annotationsOf, labelsAt, listAt, mappingAt, qualifiedKindOf } from '../../model/fields.ts';
-import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import { type RenderedObject, wholeObject, withoutMetadata } from '../../model/object.ts';
 import type { RemovedObject } from '../../model/policy-input.ts';
 import type { Release } from '../../model/release.ts';
 import type { UpgradeIndex } from '../../model/release-data.ts';
@@ -59,7 +59,7 @@ function differsInBody(before: RenderedObject, after: RenderedObject): boolean {
   if (after.reference.kind === 'ConfigMap' && !before.text.includes('immutable')) return false;
   // A controller's patch changes the object, and leaves its text.
   const bodyOf = ({ object, whole, text, patchedAt }: RenderedObject) =>
-    whole && !patchedAt ? text.replace(/^metadata:\n(?:[ #].*\n|\n)*/m, '') : { ...(whole?.() ?? object), metadata: 0 };
+    whole && !patchedAt ? withoutMetadata(text) : { ...(whole?.() ?? object), metadata: 0 };
   return JSON.stringify(bodyOf(before)) !== JSON.stringify(bodyOf(after));
 }
 

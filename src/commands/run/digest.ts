@@ -1,6 +1,6 @@
 // The one test of "the same inputs". The cache, --changed and the base all skip a source by it.
 import { omit } from 'es-toolkit';
-import { type RenderedObject, wholeObject } from '../../model/object.ts';
+import { type RenderedObject, wholeObject, withoutMetadata } from '../../model/object.ts';
 import type { Profile } from '../../model/profile.ts';
 import {
   type ChartRelease,
@@ -65,7 +65,7 @@ const profileDigest = remembered((profile: Profile) => omit(profile, ['files', '
 /** A CRD is too long to parse for this. Its labels, which change with every version of its chart, bear on no other. */
 const objectDigest = remembered((object: RenderedObject) => [
   object.reference,
-  isDefinition(object) ? sha256(object.text.replace(/^metadata:\n(?:[ #].*\n|\n)*/m, '')) : wholeObject(object),
+  isDefinition(object) ? sha256(withoutMetadata(object.text)) : wholeObject(object),
 ]);
 
 const PROSE = /^(?!(?:.*\/)?templates\/).*\.md$/i;
